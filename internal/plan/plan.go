@@ -1,0 +1,65 @@
+// Package plan holds the choices that tell one variant of a kernel from
+// another. Directives, flags, the tuner and variant names all share them.
+package plan
+
+import (
+	"fmt"
+	"strings"
+)
+
+// ISA names the kind of code that a variant runs.
+type ISA string
+
+// The kinds of code that kerngen emits.
+const (
+	AVX2    ISA = "avx2"
+	Go      ISA = "go"
+	CScalar ISA = "cscalar"
+	CVector ISA = "cvector"
+)
+
+// ISAs lists every kind of code, the most preferred first.
+var ISAs = []ISA{AVX2, Go, CVector, CScalar}
+
+// Align is a strategy for the alignment of memory accesses.
+type Align string
+
+// The alignment strategies.
+const (
+	Unaligned Align = "unaligned" // accesses fall where they fall
+	Peel      Align = "peel"      // a head aligns the main stream
+	Aligned   Align = "aligned"   // aligned moves, behind a run-time check
+)
+
+// Aligns lists every alignment strategy.
+var Aligns = []Align{Unaligned, Peel, Aligned}
+
+// Limits on a plan.
+const (
+	MaxChains = 16
+	MaxRows   = 8
+)
+
+// Plan describes one variant. A zero field leaves the choice to the cost
+// model, which makes it for each loop separately.
+type Plan struct {
+	ISA    ISA
+	Chains int // independent vectors in flight along the vectorised loop
+	Rows   int // iterations of the enclosing loop jammed into one register tile
+	Align  Align
+}
+
+// String returns the variant's name, such as "avx2-c8-peel".
+func (p Plan) String() string {
+	parts := []string{string(p.ISA)}
+	if p.Rows > 0 {
+		parts = append(parts, fmt.Sprint("r", p.Rows))
+	}
+	if p.Chains > 0 {
+		parts = append(parts, fmt.Sprint("c", p.Chains))
+	}
+	if p.Align != "" {
+		parts = append(parts, string(p.Align))
+	}
+	return strings.Join(parts, "-")
+}
