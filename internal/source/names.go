@@ -1,0 +1,71 @@
+package source
+
+import (
+	"errors"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// InputsPrefix starts the names of the hooks that give inputs to generated tests.
+const InputsPrefix = "kerngenInputs"
+
+var (
+	supportNames = []string{"KernelVariant", "KernelVariants", "MakeAligned"}
+	// shadowable lists the predeclared names that generated code does without.
+	shadowable = []string{"min", "max", "clear", "print", "println"}
+)
+
+// checkNames reports each name that both the user and the output would declare,
+// and each that would change the meaning of the output.
+func (p *Package) checkNames() error {
+	var errs []error
+	owners := map[string]*Kernel{}
+	for _, k := range p.Kernels {
+		for _, name := range []string{k.Name, k.Name + "Variants"} {
+			const remedy = "rename the kernel or choose another name with name="
+			pos := k.Decl.Name.Pos()
+			if other := owners[name]; other != nil {
+				errs = append(errs, p.Errorf(pos, "%s would be generated for both %s and %s (%s); %s",
+					name, k.Decl.Name.Name, other.Decl.Name.Name, p.Fset.Position(other.Decl.Name.Pos()), remedy))
+				break
+			}
+			if isReserved(name) || types.Universe.Lookup(name) != nil || name == "init" || name == "main" {
+				errs = append(errs, p.Errorf(pos, "the generated name %s is reserved; %s", name, remedy))
+				break
+			}
+			owners[name] = k
+		}
+	}
+	for _, f := range p.filesOfAnyBuild() {
+		for _, id := range f.topLevelNames() {
+			switch name, k := id.Name, owners[id.Name]; {
+			case k != nil && (slices.Contains(p.Files, f) || f.isTest() || k.File.Constraint == nil):
+				// Otherwise it may stand in for the kernel on other platforms.
+				errs = append(errs, p.Errorf(id.Pos(), "%s clashes with the function generated for kernel %s (%s); rename it, or give the kernel name=",
+					name, k.Decl.Name.Name, p.Fset.Position(k.Decl.Name.Pos())))
+			case isReserved(name) && !strings.HasPrefix(name, InputsPrefix):
+				errs = append(errs, p.Errorf(id.Pos(), "the name %s is reserved for generated code; rename it", name))
+			case types.Universe.Lookup(name) != nil && !slices.Contains(shadowable, name):
+				errs = append(errs, p.Errorf(id.Pos(), "this declaration hides the predeclared %s, which generated code needs; rename it", name))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func isReserved(name string) bool {
+	return slices.Contains(supportNames, name) || strings.HasPrefix(name, "kerngen") || strings.HasPrefix(name, "Kerngen")
+}
+
+// checkNoCgo looks in excluded files too, so that the answer does not depend on CGO_ENABLED.
+func (p *Package) checkNoCgo() error {
+	for _, f := range p.filesOfAnyBuild() {
+		for _, spec := range f.Syntax.Imports {
+			if importPath(spec) == "C" {
+				return p.Errorf(spec.Pos(), "package %s uses cgo, and Go assembly cannot sit beside it; move the kernels to a package without cgo", p.Name)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,224 @@
+package source
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+)
+
+// Decl is the smallest piece of a package-level declaration that can stand alone.
+type Decl struct {
+	File *File
+	// Node is an *ast.FuncDecl, an *ast.TypeSpec, an *ast.ValueSpec, or the
+	// *ast.GenDecl of constants whose values depend on their order.
+	Node ast.Node
+}
+
+func (f *File) decls() []*Decl {
+	var decls []*Decl
+	for _, decl := range f.Syntax.Decls {
+		gen, ok := decl.(*ast.GenDecl)
+		if !ok || gen.Tok == token.CONST && dependsOnOrder(gen) {
+			decls = append(decls, &Decl{f, decl})
+		} else if gen.Tok != token.IMPORT {
+			for _, spec := range gen.Specs {
+				decls = append(decls, &Decl{f, spec})
+			}
+		}
+	}
+	return decls
+}
+
+func dependsOnOrder(constants *ast.GenDecl) bool {
+	for n := range ast.Preorder(constants) {
+		if spec, ok := n.(*ast.ValueSpec); ok && len(spec.Values) == 0 {
+			return true
+		}
+		if id, ok := n.(*ast.Ident); ok && id.Name == "iota" {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *Decl) names() []*ast.Ident {
+	var names []*ast.Ident
+	switch n := d.Node.(type) {
+	case *ast.FuncDecl:
+		names = append(names, n.Name)
+	case *ast.TypeSpec:
+		names = append(names, n.Name)
+	case *ast.ValueSpec:
+		names = n.Names
+	case *ast.GenDecl:
+		for _, spec := range n.Specs {
+			names = append(names, spec.(*ast.ValueSpec).Names...)
+		}
+	}
+	return names
+}
+
+func (p *Package) indexDecls() {
+	p.decls = map[types.Object]*Decl{}
+	for _, f := range p.Files {
+		for _, d := range f.decls() {
+			for _, name := range d.names() {
+				if obj := p.Info.Defs[name]; obj != nil {
+					p.decls[obj] = d
+				}
+			}
+		}
+	}
+}
+
+// Needs returns the declarations that the kernels reach, their own included, in
+// source order. A mention of a generated function reaches its kernel.
+func (p *Package) Needs(kernels []*Kernel) []*Decl {
+	w := p.newWalker()
+	w.visitKernels(kernels)
+	return w.sorted()
+}
+
+// NeedsToRun returns what a copy of the kernels needs to behave as they do here.
+// To Needs it adds their test inputs, the init functions that mention a needed
+// variable, and the methods that may be called through an interface.
+func (p *Package) NeedsToRun(kernels []*Kernel) []*Decl {
+	w := p.newWalker()
+	w.visitKernels(kernels)
+	for before := 0; before != len(w.needed); {
+		before = len(w.needed)
+		for _, k := range p.Kernels {
+			if w.needed[p.decls[k.Func]] {
+				w.visit(p.Types.Scope().Lookup(InputsPrefix + k.Name))
+			}
+		}
+		for obj := range p.decls {
+			if fn, ok := obj.(*types.Func); ok && w.calledImplicitly(fn) {
+				w.visit(fn)
+			}
+		}
+	}
+	return w.sorted()
+}
+
+// UsesImport reports whether d mentions the package that spec imports.
+func (p *Package) UsesImport(d *Decl, spec *ast.ImportSpec) bool {
+	name := p.Info.PkgNameOf(spec)
+	if name == nil {
+		return false
+	}
+	qualified := map[*ast.Ident]bool{}
+	for n := range ast.Preorder(d.Node) {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			qualified[n.Sel] = true
+		case *ast.Ident:
+			obj := p.Info.Uses[n]
+			if obj == name || name.Name() == "." && !qualified[n] && obj != nil && obj.Parent() == name.Imported().Scope() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// walker collects the declarations that some roots reach.
+type walker struct {
+	*Package
+	needed  map[*Decl]bool
+	dynamic map[string]bool // the methods of the interfaces met so far
+}
+
+func (p *Package) newWalker() *walker { return &walker{p, map[*Decl]bool{}, map[string]bool{}} }
+
+func (w *walker) sorted() []*Decl {
+	return slices.SortedFunc(maps.Keys(w.needed), func(a, b *Decl) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) })
+}
+
+func (w *walker) visitKernels(kernels []*Kernel) {
+	for _, k := range kernels {
+		w.visit(k.Func)
+	}
+}
+
+func (w *walker) visit(obj types.Object) {
+	if fn, ok := obj.(*types.Func); ok {
+		obj = fn.Origin()
+		for _, k := range w.Kernels {
+			if obj == k.Generated {
+				obj = k.Func
+			}
+			if obj == k.Func {
+				for _, name := range k.Options.Types {
+					w.visit(w.Types.Scope().Lookup(name))
+				}
+			}
+		}
+	}
+	d := w.decls[obj]
+	if d == nil || w.needed[d] {
+		return
+	}
+	w.needed[d] = true
+	for n := range ast.Preorder(d.Node) {
+		if id, ok := n.(*ast.Ident); ok && w.Info.Uses[id] != nil {
+			w.visit(w.Info.Uses[id])
+			w.noteInterfaces(w.Info.Uses[id].Type())
+		}
+		if expr, ok := n.(ast.Expr); ok && w.Info.TypeOf(expr) != nil {
+			w.noteInterfaces(w.Info.TypeOf(expr))
+		}
+	}
+}
+
+// noteInterfaces records the methods that a value of type t, or a call to one, may call.
+func (w *walker) noteInterfaces(t types.Type) {
+	met := []types.Type{t}
+	if sig, ok := t.Underlying().(*types.Signature); ok {
+		for param := range sig.Params().Variables() {
+			met = append(met, param.Type())
+		}
+		for param := range sig.TypeParams().TypeParams() {
+			met = append(met, param)
+		}
+	}
+	for _, t := range met {
+		if variadic, ok := t.(*types.Slice); ok {
+			t = variadic.Elem()
+		}
+		if iface, ok := t.Underlying().(*types.Interface); ok {
+			for method := range iface.Methods() {
+				w.dynamic[method.Name()] = true
+			}
+			if iface.Empty() { // panic and package fmt look for these
+				w.dynamic["Error"], w.dynamic["String"] = true, true
+			}
+		}
+	}
+}
+
+// calledImplicitly reports whether fn may affect the needed declarations though none names it.
+func (w *walker) calledImplicitly(fn *types.Func) bool {
+	if recv := fn.Signature().Recv(); recv != nil {
+		t := types.Unalias(recv.Type())
+		if pointer, ok := t.(*types.Pointer); ok {
+			t = types.Unalias(pointer.Elem())
+		}
+		named, ok := t.(*types.Named)
+		return ok && w.dynamic[fn.Name()] && w.needed[w.decls[named.Obj()]]
+	}
+	if fn.Name() != "init" {
+		return false
+	}
+	reached := w.newWalker()
+	reached.visit(fn)
+	for obj, d := range w.decls {
+		if _, ok := obj.(*types.Var); ok && w.needed[d] && reached.needed[d] {
+			return true
+		}
+	}
+	return false
+}

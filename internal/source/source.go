@@ -1,0 +1,74 @@
+// Package source loads Go packages, finds their kernels and checks that
+// generated code can stand beside them. Earlier output is never read as source.
+package source
+
+import (
+	"fmt"
+	"go/ast"
+	"go/build/constraint"
+	"go/token"
+	"go/types"
+
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// Package is a loaded package. Types and Info are nil if it has no kernels.
+type Package struct {
+	Name string
+	Path string // import path of the package that receives the output
+	Dir  string // absolute directory of the source
+
+	// Fset names files relative to the working directory, for messages.
+	// Generated text should use only their base names.
+	Fset    *token.FileSet
+	Types   *types.Package // its scope also holds each Kernel.Generated
+	Info    *types.Info
+	Files   []*File // the hand-written files of this build, without tests, by name
+	Kernels []*Kernel
+
+	// Others holds the hand-written tests and the files that build constraints
+	// exclude. They are parsed as far as possible, but have no types.
+	Others []*File
+	// Vendored reports that the directory was written by -out.
+	Vendored bool
+
+	decls map[types.Object]*Decl
+}
+
+// File is a hand-written Go file.
+type File struct {
+	Path       string // absolute
+	Src        []byte
+	Syntax     *ast.File
+	Constraint constraint.Expr // the //go:build line AND what the file name implies; nil if neither
+}
+
+// Kernel is a function marked with //kerngen:kernel.
+type Kernel struct {
+	Name    string // of the generated function
+	Decl    *ast.FuncDecl
+	Func    *types.Func
+	File    *File
+	Options plan.Options // the flags, overridden by the directive
+
+	// Generated is what a mention of Name resolves to: a function with the
+	// kernel's signature and no declaration in Package.Files.
+	Generated *types.Func
+	// TypeArgs holds the type that each of Options.Types names.
+	// Both are empty unless the kernel is generic.
+	TypeArgs []types.Type
+}
+
+// Error is a fault in the user's source.
+type Error struct {
+	Pos token.Position
+	Msg string
+}
+
+// Error returns "file:line:col: msg".
+func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Pos, e.Msg) }
+
+// Errorf returns an *Error at pos.
+func (p *Package) Errorf(pos token.Pos, format string, args ...any) error {
+	return &Error{p.Fset.Position(pos), fmt.Sprintf(format, args...)}
+}
