@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 )
@@ -25,6 +26,9 @@ func (cfg Config) placeOutput(p *Package) error {
 	if cfg.Out != "" {
 		var err error
 		if dir, err = cfg.Abs(cfg.Out); err != nil {
+			return err
+		}
+		if err := cfg.checkOutDir(p, dir); err != nil {
 			return err
 		}
 	}
@@ -71,4 +75,26 @@ func checkModule(name string, data []byte) (string, error) {
 		fail(mod.Module.Syntax, "generated code imports %s/cpu, which this module does not require; run go get %[1]s", sysModule)
 	}
 	return mod.Module.Mod.Path, errors.Join(errs...)
+}
+
+// checkOutDir checks that the hand-written files in dir, if any, can share it with a copy of p.
+func (cfg Config) checkOutDir(p *Package, dir string) error {
+	there := &Package{Dir: dir, Fset: p.Fset}
+	if err := cfg.parseDir(there, nil); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, f := range there.Others {
+		name := f.Syntax.Name
+		switch directive := f.firstDirective(); {
+		case f.isIgnored():
+		case directive != nil:
+			return p.Errorf(directive.Pos(), "-out %s has kernels of its own; choose another directory, or drop -out to generate in place", cfg.Out)
+		case strings.TrimSuffix(name.Name, "_test") != p.Name:
+			return p.Errorf(name.Pos(), "-out %s holds package %s, but the kernels are in package %s; choose another directory", cfg.Out, name.Name, p.Name)
+		}
+	}
+	if p.Name == "main" && len(there.Others) == 0 {
+		return p.Errorf(p.Kernels[0].File.Syntax.Name.Pos(), "a copy of package main could be neither imported nor run; move the kernels to a package of their own")
+	}
+	return nil
 }
