@@ -60,7 +60,7 @@ func (cfg Config) source() source.Config {
 // load returns the packages that the patterns and cfg.Only select.
 func (cfg Config) load(patterns []string) ([]*source.Package, error) {
 	if cfg.Options.Name != "" {
-		return nil, errors.New("Options.Name is for one kernel; set it with name= in the directive")
+		return nil, errors.New("a name suits only one kernel; clear Options.Name and put name= in the directive")
 	}
 	pkgs, err := source.Load(cfg.source(), patterns...)
 	if err != nil {

@@ -38,10 +38,10 @@ func IsCopy(src []byte) bool {
 	return Is(src) && string(second) == CopyNotice
 }
 
-// Same reports whether a file on disk has the wanted content, but for the line
-// endings and byte-order mark that a checkout or an editor may have given it.
-func Same(onDisk, want []byte) bool {
-	return bytes.Equal(bytes.ReplaceAll(trimMark(onDisk), []byte("\r\n"), []byte("\n")), want)
+// Clean returns src without the CRLF line endings and the byte-order mark that
+// a checkout or an editor may have given it.
+func Clean(src []byte) []byte {
+	return bytes.ReplaceAll(trimMark(src), []byte("\r\n"), []byte("\n"))
 }
 
 func cutLine(src []byte) (line, rest []byte) {

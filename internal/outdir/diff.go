@@ -3,6 +3,7 @@
 package outdir
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,7 +50,7 @@ func Diff(dir string, files map[string][]byte, show func(path string) string) (*
 		if old, ok := existing[name]; !ok {
 			c.Missing = append(c.Missing, name)
 			errs = append(errs, c.checkFree(name, show))
-		} else if !generated.Same(old, files[name]) {
+		} else if !bytes.Equal(generated.Clean(old), files[name]) {
 			c.Stale = append(c.Stale, name)
 		}
 	}

@@ -35,6 +35,7 @@ func (cfg Config) parseDir(p *Package, inBuild []string) error {
 			p.Vendored = p.Vendored || generated.IsCopy(f.Src)
 			continue
 		}
+		f.Src = generated.Clean(f.Src)
 		f.Syntax, err = parser.ParseFile(p.Fset, cfg.Rel(f.Path), f.Src, parseMode)
 		var syntaxErrors scanner.ErrorList
 		var fault error

@@ -38,7 +38,7 @@ type Package struct {
 // File is a hand-written Go file.
 type File struct {
 	Path       string // absolute
-	Src        []byte
+	Src        []byte // as parsed: with LF line endings and no byte-order mark
 	Syntax     *ast.File
 	Constraint constraint.Expr // the //go:build line AND what the file name implies; nil if neither
 }
