@@ -1,0 +1,13 @@
+// Package harness tests and benchmarks generated kernels against their source.
+//
+// Nothing imports it: package templates stamps its files, except this one,
+// into users' packages as test files. So it uses only the standard library of
+// Go 1.21, avoids the builtins min, max and clear, which users may redeclare,
+// and starts every top-level name with "kerngen". docs/testing.md describes
+// the method.
+package harness
+
+import "github.com/kerngen/kerngen/templates/support"
+
+// KernelVariants stands in for the type that is stamped beside the harness.
+type KernelVariants[F any] = support.KernelVariants[F]

@@ -1,0 +1,88 @@
+package harness
+
+import "bytes"
+
+// kerngenPlacement says where buffers are put.
+type kerngenPlacement string
+
+const (
+	kerngenAligned     kerngenPlacement = "aligned to 64 bytes"
+	kerngenSkewed      kerngenPlacement = "equally misaligned"
+	kerngenScattered   kerngenPlacement = "unequally misaligned"
+	kerngenBeforeGuard kerngenPlacement = "ending at a guard page"
+	kerngenAfterGuard  kerngenPlacement = "starting at a guard page"
+)
+
+// kerngenCanary surrounds buffers wherever no guard page does.
+var kerngenCanary = bytes.Repeat([]byte{0xA5}, 256)
+
+// kerngenArena is memory that starts and ends on a multiple of 64 bytes,
+// between pages that fault where the system offers them.
+type kerngenArena struct {
+	data    []byte
+	release func()
+}
+
+// kerngenMemory keeps one arena for each buffer of a call.
+type kerngenMemory struct {
+	arenas  []kerngenArena
+	margins [][]byte
+}
+
+// allocator serves one call. skew chooses among misalignments.
+func (m *kerngenMemory) allocator(where kerngenPlacement, skew int) kerngenAllocator {
+	m.margins = m.margins[:0]
+	return func(index int, block kerngenBlock) []byte {
+		size, margin := len(block.data), len(kerngenCanary)
+		arena := m.arena(index, size+2*margin+64)
+		start := margin
+		switch where {
+		case kerngenSkewed:
+			start += (1 + skew%15) * block.align % 64
+		case kerngenScattered:
+			start += (skew + 5*index) * block.align % 64
+		case kerngenBeforeGuard:
+			start = len(arena) - size
+		case kerngenAfterGuard:
+			start = 0
+		}
+		if start > 0 {
+			m.mark(arena[start-margin : start])
+		}
+		if start+size < len(arena) {
+			m.mark(arena[start+size:][:margin])
+		}
+		return arena[start : start+size]
+	}
+}
+
+func (m *kerngenMemory) arena(index, size int) []byte {
+	if index == len(m.arenas) {
+		m.arenas = append(m.arenas, kerngenNewArena(size))
+	} else if len(m.arenas[index].data) < size {
+		m.arenas[index].release()
+		m.arenas[index] = kerngenNewArena(2 * size)
+	}
+	return m.arenas[index].data
+}
+
+func (m *kerngenMemory) mark(margin []byte) {
+	copy(margin, kerngenCanary)
+	m.margins = append(m.margins, margin)
+}
+
+// intact reports whether the last call left the canaries alone.
+func (m *kerngenMemory) intact() bool {
+	for _, margin := range m.margins {
+		if !bytes.Equal(margin, kerngenCanary) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *kerngenMemory) release() {
+	for _, a := range m.arenas {
+		a.release()
+	}
+}

@@ -1,0 +1,58 @@
+// Package templates holds the Go code that kerngen stamps into users' packages.
+package templates
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+//go:embed support/*.go harness/*.go
+var sources embed.FS
+
+// Support returns, by file name, the code that generated kernels need at run
+// time, as part of package pkgName. declared lists the package-level names of
+// that package, test files included; imports that clash with them are renamed.
+func Support(pkgName string, declared ...string) map[string][]byte {
+	return stampDir("support", ".go", pkgName, declared)
+}
+
+// Harness is like [Support], for the code that generated tests need.
+func Harness(pkgName string, declared ...string) map[string][]byte {
+	return stampDir("harness", "_test.go", pkgName, declared)
+}
+
+// stampDir leaves out tests and doc.go, which serve only the template itself.
+// It panics on error: the templates are compiled packages, so they parse.
+func stampDir(dir, ending, pkgName string, declared []string) map[string][]byte {
+	paths, err := fs.Glob(sources, dir+"/*.go")
+	must(err)
+	groups := map[string][]*template{}
+	for _, file := range paths {
+		if strings.HasSuffix(file, "_test.go") || path.Base(file) == "doc.go" {
+			continue
+		}
+		text, err := sources.ReadFile(file)
+		must(err)
+		t, err := parse(path.Base(file), text, declared)
+		must(err)
+		groups[t.condition()] = append(groups[t.condition()], t)
+	}
+	files := map[string][]byte{}
+	for condition, group := range groups {
+		name := group[0].name
+		if condition == "" {
+			name = dir
+		}
+		files["kerngen_"+name+ending], err = merge(pkgName, group)
+		must(err)
+	}
+	return files
+}
+
+func must(err error) {
+	if err != nil {
+		panic("templates: " + err.Error())
+	}
+}
