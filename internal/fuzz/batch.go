@@ -1,0 +1,187 @@
+package fuzz
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/fuzz/kernel"
+)
+
+// check takes kernels through the pipeline and returns their outcomes. It may
+// leave some pending once it has found maxFailures.
+func (s *scratch) check(kernels []*kernel.Kernel, maxFailures int) ([]*entry, error) {
+	entries := newEntries(kernels)
+	return entries, s.settle(entries, func() bool {
+		failures := 0
+		for _, e := range entries {
+			if e.stage.failed() {
+				failures++
+			}
+		}
+		return failures >= maxFailures
+	})
+}
+
+// firstFailure returns an early one of the kernels that fails at the stage, or nil.
+func (s *scratch) firstFailure(kernels []*kernel.Kernel, stage Stage) (*entry, error) {
+	entries := newEntries(kernels)
+	first := func() int { return slices.IndexFunc(entries, func(e *entry) bool { return e.stage == stage }) }
+	if err := s.settle(entries, func() bool { return first() >= 0 }); err != nil || first() < 0 {
+		return nil, err
+	}
+	return entries[first()], nil
+}
+
+// A breakdown is a failure of a whole package.
+type breakdown struct {
+	stage    Stage
+	output   string
+	suspects map[string]bool // names of entries
+}
+
+// settle finds the outcome of the pending entries, or of as many as are enough.
+// When a package breaks down, it tries the suspects alone, or else each half.
+func (s *scratch) settle(entries []*entry, enough func() bool) error {
+	entries = stillPending(entries)
+	if len(entries) == 0 || enough() {
+		return nil
+	}
+	broke, err := s.attempt(entries, enough)
+	if broke == nil || err != nil {
+		return err
+	}
+	if entries = stillPending(entries); len(entries) == 1 {
+		entries[0].settle(broke.stage, broke.output)
+		return nil
+	}
+	var parts [][]*entry
+	for _, e := range entries {
+		if broke.suspects[e.name] {
+			parts = append(parts, []*entry{e})
+		}
+	}
+	if len(parts) == 0 {
+		parts = append(parts, entries[:len(entries)/2])
+	}
+	for _, part := range append(parts, entries) {
+		if err := s.settle(part, enough); err != nil {
+			return err
+		}
+	}
+	if !enough() && !slices.ContainsFunc(entries, func(e *entry) bool { return e.stage == broke.stage }) {
+		entries[0].settle(broke.stage, "only together with other kernels of its batch:\n"+broke.output)
+	}
+	return nil
+}
+
+func stillPending(entries []*entry) []*entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.stage != pending })
+}
+
+// attempt generates, builds and runs one package.
+func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, err error) {
+	dir, err := s.newPackage(entries)
+	if err != nil {
+		return nil, err
+	}
+	if !s.Keep {
+		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	}
+	for {
+		complaint := s.tool(dir, nil, s.Kerngen, slices.Concat([]string{"gen"}, s.GenFlags, []string{"."})...)
+		if complaint == "" {
+			break
+		}
+		dropped := settleDiagnosed(entries, complaint)
+		if len(dropped) == 0 {
+			return &breakdown{Generating, complaint, suspects(dir, complaint)}, nil
+		}
+		for _, e := range dropped {
+			if err := os.Remove(filepath.Join(dir, e.name+".go")); err != nil {
+				return nil, err
+			}
+		}
+		if entries = stillPending(entries); len(entries) == 0 || enough() {
+			return nil, nil
+		}
+	}
+	if err := writeFiles(dir, map[string]string{"main.go": mainFile(entries)}); err != nil {
+		return nil, err
+	}
+	program := filepath.Join(dir, "trials.exe")
+	// Leaving out debug information shortens the build.
+	build := []string{"build", "-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-s -w", "-o", program, "."}
+	if complaint := s.tool(dir, []string{"GOARCH=" + s.Arch, "CGO_ENABLED=0"}, "go", build...); complaint != "" {
+		return &breakdown{Building, complaint, suspects(dir, complaint)}, nil
+	}
+	return nil, s.execute(program, entries, enough)
+}
+
+func mainFile(entries []*entry) string {
+	var cases strings.Builder
+	for _, e := range entries {
+		cases.WriteString("\t" + e.caseLiteral() + ",\n")
+	}
+	return fmt.Sprintf("package main\n\nimport \"scratch/trial\"\n\nvar cases = []trial.Case{\n%s}\n\nfunc main() { trial.Main(cases) }\n", &cases)
+}
+
+var (
+	diagnostic = regexp.MustCompile(`(?m)^.*?(kern\d+)\.go:\d+:\d+: (.*)$`)
+	stackTrace = regexp.MustCompile(`(?m)^\s*goroutine \d+ `)
+	entryName  = regexp.MustCompile(`[kK](ern\d+)`)
+	position   = regexp.MustCompile(`([\w.]+\.(?:go|s)):(\d+)`)
+)
+
+// settleDiagnosed settles and returns the entries that kerngen's output has a message for.
+func settleDiagnosed(entries []*entry, output string) (settled []*entry) {
+	messages := diagnostic.FindAllStringSubmatchIndex(output, -1)
+	for i, at := range messages {
+		name, reason, end := output[at[2]:at[3]], output[at[4]:at[5]], len(output)
+		if i+1 < len(messages) {
+			end = messages[i+1][0]
+		}
+		index := slices.IndexFunc(entries, func(e *entry) bool { return e.name == name })
+		if index < 0 {
+			continue
+		}
+		e, message := entries[index], output[at[4]:end]
+		if e.stage == pending {
+			settled = append(settled, e)
+			e.settle(refused, reason)
+		}
+		if strings.Contains(message, "internal error") || stackTrace.MatchString(message) {
+			e.settle(Generating, message)
+		}
+	}
+	return settled
+}
+
+// suspects returns the entries that output names, and those named last before
+// each line of dir's files that it cites.
+func suspects(dir, output string) map[string]bool {
+	names := map[string]bool{}
+	for _, match := range entryName.FindAllStringSubmatch(output, -1) {
+		names["k"+match[1]] = true
+	}
+	for _, cited := range position.FindAllStringSubmatch(output, -1) {
+		content, err := os.ReadFile(filepath.Join(dir, cited[1]))
+		if err != nil {
+			continue // a file of kerngen's own, in a stack trace
+		}
+		line, _ := strconv.Atoi(cited[2])
+		lines := strings.Split(string(content), "\n")
+		for _, text := range slices.Backward(lines[:min(line, len(lines))]) {
+			if match := entryName.FindStringSubmatch(text); match != nil {
+				names["k"+match[1]] = true
+				break
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,150 @@
+package kernel
+
+import (
+	"fmt"
+
+	"github.com/kerngen/kerngen/internal/fuzz/trial"
+)
+
+// expr returns an expression that is not constant, since the compiler rejects
+// constant arithmetic that overflows.
+func (g *generator) expr(t *scalar, depth int) *node {
+	if depth <= 0 || g.chance(15) {
+		return g.leaf(t)
+	}
+	if t.class != boolean && t.class != complexNumber && !g.inHelper && g.chance(5) {
+		return g.helperCall(t, depth-1)
+	}
+	switch t.class {
+	case boolean:
+		return g.condition(depth - 1)
+	case floating:
+		return g.floatExpr(t, depth-1)
+	case complexNumber:
+		return g.complexExpr(t, depth-1)
+	}
+	return g.integerExpr(t, depth-1)
+}
+
+func (g *generator) value(t *scalar) *node { return g.expr(t, pick(g, 0, 1, 1, 1, 2, 2, 3)) }
+
+// operand returns an expression that may be constant or uniform.
+func (g *generator) operand(t *scalar, depth int) *node {
+	if g.chance(30) {
+		return g.invariant(t)
+	}
+	return g.expr(t, depth)
+}
+
+func (g *generator) invariant(t *scalar) *node {
+	if g.inHelper || g.chance(65) {
+		return g.constant(t)
+	}
+	return g.uniform(t, trial.Any)
+}
+
+func (g *generator) leaf(t *scalar) *node {
+	var matching []variable
+	for _, v := range g.values {
+		if v.typ == t {
+			matching = append(matching, v)
+		}
+	}
+	switch {
+	case len(matching) > 0 && (g.inHelper || g.chance(50)):
+		return expression(t, pick(g, matching...).name)
+	case g.inHelper:
+		return g.converted(t, expression(g.values[0].typ, g.values[0].name))
+	case t.class < complexNumber && g.chance(4):
+		return convert(t, expression(intType, pick(g, g.loops...).index))
+	}
+	return g.load(t, trial.Any)
+}
+
+func (g *generator) constant(t *scalar) *node {
+	text := pick(g, "0", "1", "2", "3", "7", "10", "100", "127")
+	switch {
+	case t.class == boolean:
+		return expression(t, pick(g, "true", "false"))
+	case t.rounds():
+		text = pick(g, "0", "1", "-1", "2", "0.5", "-2.5", "0.1", "3", "100", "1e10")
+	case g.chance(15):
+		text = fmt.Sprintf("%#x", g.r.Uint64()>>(64-t.valueBits()))
+	case g.chance(15):
+		text = fmt.Sprintf("1<<%d - %d", pick(g, t.valueBits(), 1+g.r.IntN(t.valueBits())), 1)
+	case t.class == signed && g.chance(25):
+		text = pick(g, "-1", "-3", "-128", fmt.Sprint("-1 << ", t.width-1))
+	}
+	return expression(t, "$T("+text+")")
+}
+
+// converted returns the real number x as a value of any real type or bool.
+func (g *generator) converted(t *scalar, x *node) *node {
+	switch {
+	case t.class == boolean:
+		return expression(t, "($0 > 0)", x)
+	case !t.isInteger() || x.typ.isInteger():
+		return convert(t, x)
+	}
+	// Go leaves the conversion of a float that does not fit to the implementation.
+	low := "x >= 0"
+	if t.class == signed {
+		low = fmt.Sprint("x > -(1 << ", t.valueBits(), ")")
+	}
+	name := fmt.Sprint(ownName, "_", x.typ.name, "_to_", t.name)
+	g.declareOnce(name, fmt.Sprintf("func %s(x %s) %s {\nif %s && x < 1<<%d {\nreturn %[3]s(x)\n}\nreturn 0\n}",
+		name, x.typ.name, t.name, low, t.valueBits()))
+	return expression(t, name+"($0)", x)
+}
+
+func (g *generator) conversion(t *scalar, depth int) *node {
+	return g.converted(t, g.expr(pick(g, g.realType(), g.realType(), g.integerType(), pick(g, integerTypes...), g.floatType()), depth))
+}
+
+func (g *generator) binary(t *scalar, depth int, forms ...string) *node {
+	return expression(t, pick(g, forms...), g.expr(t, depth), g.operand(t, depth))
+}
+
+func (g *generator) condition(depth int) *node {
+	return g.choose(
+		choice{60, func() *node {
+			t := g.realType()
+			return expression(boolType, "($0 "+pick(g, "<", "<", "<=", ">", ">", ">=", "==", "!=")+" $1)", g.expr(t, depth), g.operand(t, depth))
+		}},
+		choice{when(depth > 0, 30), func() *node {
+			return expression(boolType, pick(g, "($0 && $1)", "($0 && $1)", "($0 || $1)", "($0 || $1)", "($0 != $1)", "(!$0 && $1)"),
+				g.condition(depth-1), g.condition(depth-1))
+		}},
+		choice{6, func() *node {
+			return expression(boolType, pick(g, "($0&1 == 0)", "($0&4 != 0)", "($0%3 == 0)"), g.expr(g.integerType(), depth))
+		}},
+		choice{when(g.realType().class == floating, 8), func() *node {
+			t := g.floatType()
+			if g.chance(25) {
+				return expression(boolType, "math.Signbit(float64($0))", g.number(t, depth))
+			}
+			return expression(boolType, pick(g, "math.IsNaN(float64($0))", "math.IsInf(float64($0), 0)", "math.IsInf(float64($0), -1)", "($0 != $0)"), g.expr(t, depth))
+		}},
+		choice{when(!g.inHelper, 5), func() *node { return g.leaf(boolType) }},
+		choice{when(!g.inHelper, 2), func() *node { return g.uniform(boolType, trial.Any) }},
+		choice{when(!g.inHelper, 3), func() *node {
+			return expression(boolType, "("+pick(g, g.loops...).index+pick(g, " > 0", "%2 == 0", " < 20", " != 5")+")")
+		}},
+	)
+}
+
+// helperCall declares a function with early returns, and calls it.
+func (g *generator) helperCall(t *scalar, depth int) *node {
+	a, b := variable{"a", t}, variable{"b", g.realType()}
+	leave := g.enter()
+	g.scope = scope{values: []variable{a, b}, inHelper: true}
+	body := block()
+	for range pick(g, 0, 1, 1, 2) {
+		body.kids = append(body.kids, syntax("if $0 {\n"+pick(g, "return", "return", "a =")+" $1\n}", g.condition(0), g.operand(t, 1)))
+	}
+	result := g.expr(t, 1)
+	leave()
+	name := g.fresh(ownName + "_helper")
+	g.declareOnce(name, fmt.Sprintf("func %s(a %s, b %s) %[2]s {\n$0\nreturn $1\n}", name, t.name, b.typ.name), body, result)
+	return expression(t, name+"($0, $1)", g.expr(t, depth), g.operand(b.typ, depth))
+}

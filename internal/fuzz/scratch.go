@@ -1,0 +1,113 @@
+package fuzz
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+//go:embed trial
+var trialSource embed.FS
+
+// A scratch is the temporary module in which batches are generated and built.
+type scratch struct {
+	Config
+	dir      string
+	packages int
+}
+
+func newScratch(config Config) (*scratch, error) {
+	dir, err := os.MkdirTemp("", "kerngen-fuzz-")
+	if err != nil {
+		return nil, err
+	}
+	s := &scratch{Config: config, dir: dir}
+	if err := errors.Join(s.writeModule(), s.findKerngen()); err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	return s, nil
+}
+
+// writeModule takes the Go version and that of x/sys from kerngen's own module.
+func (s *scratch) writeModule() error {
+	listed, err := goCommand("list", "-m", "-f", "{{.Dir}}\n{{.GoVersion}}\n{{.Version}}", "github.com/kerngen/kerngen", "golang.org/x/sys")
+	if err != nil {
+		return fmt.Errorf("the fuzzer must run inside kerngen's module: %w", err)
+	}
+	lines := strings.Split(strings.TrimSpace(listed), "\n")
+	root, goVersion, sysVersion := lines[0], lines[1], lines[len(lines)-1]
+	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.CopyFS(s.dir, trialSource), writeFiles(s.dir, map[string]string{
+		"go.mod": fmt.Sprintf("module scratch\n\ngo %s\n\nrequire golang.org/x/sys %s\n", goVersion, sysVersion),
+		"go.sum": string(sums),
+	}))
+}
+
+func (s *scratch) findKerngen() (err error) {
+	if s.Kerngen == "" {
+		s.Kerngen = filepath.Join(s.dir, "kerngen.exe")
+		_, err = goCommand("build", "-o", s.Kerngen, "github.com/kerngen/kerngen/gen/kerngen")
+		return err
+	}
+	if s.Kerngen, err = exec.LookPath(s.Kerngen); err == nil {
+		s.Kerngen, err = filepath.Abs(s.Kerngen)
+	}
+	return err
+}
+
+func goCommand(args ...string) (string, error) {
+	var messages strings.Builder
+	command := exec.Command("go", args...)
+	command.Stderr = &messages
+	output, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, messages.String())
+	}
+	return string(output), nil
+}
+
+func writeFiles(dir string, files map[string]string) error {
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// newPackage writes the entries' sources into a new folder of the module.
+func (s *scratch) newPackage(entries []*entry) (string, error) {
+	s.packages++
+	dir := filepath.Join(s.dir, fmt.Sprint("batch", s.packages))
+	files := map[string]string{"main.go": "package main\n\nfunc main() {}\n"}
+	for _, e := range entries {
+		files[e.name+".go"] = e.source
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return "", err
+	}
+	return dir, writeFiles(dir, files)
+}
+
+// tool runs a command in dir. Unless it succeeds, complaint is its output and exit status.
+func (s *scratch) tool(dir string, environment []string, name string, args ...string) (complaint string) {
+	ctx, cancel := context.WithTimeout(context.Background(), s.Timeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, name, args...)
+	command.Dir, command.WaitDelay = dir, time.Second
+	command.Env = append(append(command.Environ(), "GOWORK=off"), environment...)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		return fmt.Sprintf("%s%v", output, errors.Join(err, ctx.Err()))
+	}
+	return ""
+}
