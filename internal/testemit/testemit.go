@@ -73,9 +73,9 @@ func (r Row) emit(f *jen.File, declared []string) {
 		return name
 	}
 	f.Var().Id(kernel).Op("=").Id("kerngenRow").Call(r.arguments()...).Line()
-	f.Func().Id(free("Test"+id+"Variants")).Params(jen.Id("t").Op("*").Qual("testing", "T")).
+	f.Func().Id(free("Test" + id + "Variants")).Params(jen.Id("t").Op("*").Qual("testing", "T")).
 		Block(jen.Id("kerngenTest").Call(jen.Id("t"), jen.Id(kernel))).Line()
-	f.Func().Id(free("Benchmark"+id)).Params(jen.Id("b").Op("*").Qual("testing", "B")).
+	f.Func().Id(free("Benchmark" + id)).Params(jen.Id("b").Op("*").Qual("testing", "B")).
 		Block(jen.Id("kerngenBenchmark").Call(jen.Id("b"), jen.Id(kernel), jen.Id(repeat))).Line()
 	f.Add(r.repeater(repeat)).Line()
 }

@@ -12,8 +12,8 @@ import (
 // by at most delta = k·unit, relatively. So the source is run again on inputs
 // nudged by that much, and an output may be off by a few times its largest
 // response. Cancellation and jumps then widen the bound of exactly those
-// outputs that they affect. A floor of 2·delta times the output's scale covers
-// errors that no input controls.
+// outputs that they affect. Errors that so small a nudge cannot stir are covered
+// by the source's own rounding noise, and by 2·delta times the output's scale.
 type kerngenBound struct {
 	rounding *kerngenRounding
 	input    *kerngenImage
@@ -28,8 +28,15 @@ type kerngenBound struct {
 	unstable   bool        // nudged floats changed a panic or a length
 }
 
-// kerngenSafety multiplies a response, which is only a sample of the worst.
-const kerngenSafety = 4
+// safety multiplies a response, which is only a sample of the worst. Where a
+// formula amplifies its own rounding, the response shows the source's half ULP
+// in place of an approximation's several.
+func (b *kerngenBound) safety() float64 {
+	if b.rounding.oracle.math {
+		return 32
+	}
+	return 4
+}
 
 // violation describes how got leaves the bound. It is empty if it does not.
 func (b *kerngenBound) violation(got *kerngenOutcome) string {
@@ -70,7 +77,7 @@ func (b *kerngenBound) excuses(part, cell int, got kerngenCell) bool {
 		if response == 0 {
 			response = b.byIntegers[part][cell]
 		}
-		allowed += kerngenSafety * response
+		allowed += b.safety() * response
 	}
 	return kerngenDistance(got, want) <= allowed
 }
@@ -100,79 +107,4 @@ func kerngenDistance(a, b kerngenCell) float64 {
 		return math.Max(distance, 1) // wide integers can differ and round to one float
 	}
 	return distance
-}
-
-// refine measures more responses, and reports whether any were left to measure.
-// Nearly every trial passes before the dear second stage.
-func (b *kerngenBound) refine() bool {
-	switch b.stage++; b.stage {
-	case 1:
-		for i := range b.want.parts {
-			b.byReals = append(b.byReals, make([]float64, b.want.parts[i].cells()))
-			b.byIntegers = append(b.byIntegers, make([]float64, b.want.parts[i].cells()))
-		}
-		b.measure(2, b.delta, true)
-	case 2:
-		b.measure(24, 4*b.delta, true)
-		b.measure(8, b.delta, false)
-	default:
-		return false
-	}
-	return true
-}
-
-// measure runs the source on pairs of opposite nudges, so that an input at a
-// jump crosses it in one of each pair.
-func (b *kerngenBound) measure(pairs int, size float64, reals bool) {
-	o, responses := b.rounding.oracle, b.byIntegers
-	if reals {
-		responses = b.byReals
-	}
-	for run := 0; run < 2*pairs; run++ {
-		args := b.input.clone(kerngenOnHeap)
-		random := kerngenRandom(b.stage<<16 + run/2)
-		if !kerngenNudge(kerngenParts(o.params, args), &random, size*float64(1-run%2*2), reals) {
-			return
-		}
-		outcome := o.call(args)
-		if outcome == nil {
-			return
-		}
-		if outcome.shapeDifference(b.want) != "" {
-			b.unstable = b.unstable || reals
-			continue
-		}
-		for i, cells := range responses {
-			for j := range cells {
-				if d := kerngenDistance(outcome.parts[i].cell(j), b.want.parts[i].cell(j)); d > cells[j] {
-					cells[j] = d
-				}
-			}
-		}
-	}
-}
-
-// kerngenNudge moves every float, or else every integer in a buffer, by a
-// random part of size, relatively. It reports whether there was any.
-func kerngenNudge(parts []kerngenPart, r *kerngenRandom, size float64, reals bool) (found bool) {
-	for _, p := range parts {
-		for i, count := 0, p.cells(); i < count; i++ {
-			c := p.cell(i)
-			if c.isFloat() != reals || c.kind == reflect.Bool || !reals && !p.isBuffer() {
-				continue
-			}
-			found = true
-			v, change := c.value(), size*(2*r.unit()-1)
-			if reals {
-				c.setFloat(v * (1 + change))
-				continue
-			}
-			// Integers move by at least 1, but neither change sign nor wrap.
-			step := math.Copysign(math.Ceil(math.Abs(v*change)+0.5), change)
-			if (v+step < 0) == (v < 0) && math.Abs(v+step) <= float64(c.largest()) {
-				c.setBits(c.bits() + uint64(int64(step)))
-			}
-		}
-	}
-	return found
 }

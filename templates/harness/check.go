@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -50,10 +51,8 @@ var kerngenPlacementPairs = [][]kerngenPlacement{
 // check runs one trial on every subject, and drops those that fail. It returns
 // the source's outcome, or nil if there is none.
 func (c *kerngenChecker) check(trial kerngenTrial) *kerngenOutcome {
-	for _, what := range c.endless {
-		if what == trial.what {
-			return nil
-		}
+	if slices.Contains(c.endless, trial.what) {
+		return nil
 	}
 	input, want := c.oracle.run(trial.args)
 	if want == nil {

@@ -39,17 +39,23 @@ type kerngenFormula struct{ nn, nm, n, m, plus, per int }
 func (f kerngenFormula) at(n int) int {
 	m := 3 + n%5
 	value := f.nn*n*n + f.nm*n*m + f.n*n + f.m*m + f.plus
+	if value < 0 {
+		return 0
+	}
 	if f.per > 0 {
 		return (value + f.per - 1) / f.per
 	}
 	return value
 }
 
+// grows reports whether the value is at least about n.
+func (f kerngenFormula) grows() bool { return f.at(1000) >= 999 }
+
 // Both lists put the simplest and cheapest first.
 var (
 	kerngenLengths = []kerngenFormula{
 		{n: 1}, {n: 1, plus: 1}, {n: 1, plus: 2}, {n: 1, m: 1, plus: -1}, {m: 1},
-		{n: 2}, {n: 3}, {n: 4}, {n: 1, per: 2}, {n: 1, per: 8}, {n: 1, plus: 64}, {n: 8},
+		{n: 2, plus: -1}, {n: 2}, {n: 3}, {n: 4}, {n: 1, per: 2}, {n: 1, per: 8}, {n: 1, plus: 64}, {n: 8},
 		{plus: 3}, {plus: 4}, {plus: 9}, {plus: 16}, {plus: 64}, {plus: 256},
 		{nm: 1}, {n: 32, plus: 64}, {nn: 1}, {nn: 1, n: 4, plus: 4}, {nn: 4, n: 8, plus: 64},
 	}

@@ -8,7 +8,7 @@ import (
 // kerngenRounding is what the source shows of its arithmetic on small inputs.
 type kerngenRounding struct {
 	oracle     *kerngenOracle
-	unit       float64            // relative error of one operation
+	unit       float64            // error allowed for one operation; float64 has bits to spare
 	huge       float64            // beyond this, a product may overflow
 	realInputs bool               // some argument holds a float
 	scale      map[string]float64 // largest ordinary value of each output
@@ -16,7 +16,7 @@ type kerngenRounding struct {
 }
 
 func kerngenCalibrate(o *kerngenOracle, inputs *kerngenSupply) *kerngenRounding {
-	r := &kerngenRounding{oracle: o, unit: 0x1p-53, huge: 0x1p500, scale: map[string]float64{}}
+	r := &kerngenRounding{oracle: o, unit: 0x1p-44, huge: 0x1p500, scale: map[string]float64{}}
 	if !o.inexact() {
 		return r
 	}

@@ -1,54 +1,40 @@
 package harness
 
-import "reflect"
-
-// kerngenGrade says how much of a kernel some arguments bring into play.
-type kerngenGrade int
-
-const (
-	kerngenIdle    kerngenGrade = iota // it panics or does nothing
-	kerngenShallow                     // it writes, or its results vary
-	kerngenDeep                        // it writes much, or depends on late elements
+import (
+	"maps"
+	"slices"
 )
 
 // kerngenSearch looks for recipes on which the source really runs.
 type kerngenSearch struct {
-	oracle *kerngenOracle
-	knobs  []kerngenKnob
-	random kerngenRandom
+	oracle  *kerngenOracle
+	knobs   []kerngenKnob
+	random  kerngenRandom
+	grades  map[string]kerngenGrade // by the options of a recipe
+	shallow int                     // how many recipes had that grade
 }
 
 const (
-	kerngenGuesses   = 6000
-	kerngenMostHangs = 4
+	kerngenGuesses     = 6000
+	kerngenMostHangs   = 4
+	kerngenMostShallow = 40 // then there is probably nothing deeper
 )
-
-// kerngenProbeSizes are primes, so that few formulas agree at both.
-var kerngenProbeSizes = []int{13, 29}
 
 // kerngenFindRecipes returns the simplest recipe that works, then a few others
 // for variety. It returns none if every guess left the source idle.
 func kerngenFindRecipes(o *kerngenOracle) []kerngenRecipe {
-	s := &kerngenSearch{oracle: o}
+	s := &kerngenSearch{oracle: o, grades: map[string]kerngenGrade{}}
 	_, consulted := kerngenBuild(o, nil, kerngenSample{n: 1})
-	seen := map[kerngenKnob]bool{}
 	for _, knob := range consulted {
-		if !seen[knob] {
-			seen[knob] = true
+		if !slices.Contains(s.knobs, knob) {
 			s.knobs = append(s.knobs, knob)
 		}
 	}
 	var best kerngenRecipe
 	grade := kerngenIdle
-	for try := 0; try < kerngenGuesses && grade < kerngenDeep && o.hangs < kerngenMostHangs; try++ {
-		if recipe := s.guess(try); s.reaches(recipe, grade+1) {
-			best, grade = recipe, grade+1
-			if grade < kerngenDeep && s.reaches(recipe, kerngenDeep) {
-				grade = kerngenDeep
-			}
-		}
-		if grade == kerngenShallow {
-			try += 9 // a better recipe is worth only a tenth of the effort
+	for try := 0; try < kerngenGuesses && grade < kerngenDeep && s.shallow < kerngenMostShallow; try++ {
+		if recipe := s.guess(try); s.grade(recipe) > grade {
+			best, grade = recipe, s.grade(recipe)
 		}
 	}
 	if grade == kerngenIdle {
@@ -62,6 +48,7 @@ func kerngenFindRecipes(o *kerngenOracle) []kerngenRecipe {
 func (s *kerngenSearch) guess(try int) kerngenRecipe {
 	recipe := kerngenRecipe{}
 	for _, knob := range s.knobs {
+		recipe[knob] = 0
 		if knob.kind == kerngenIntegerData || knob.kind == kerngenRealData {
 			recipe[knob] = try % int(kerngenContents)
 		}
@@ -70,29 +57,48 @@ func (s *kerngenSearch) guess(try int) kerngenRecipe {
 		return recipe
 	}
 	for moves := 1 + s.random.below(4); moves > 0; moves-- {
-		recipe = s.move(recipe, try > kerngenGuesses/2)
+		recipe = s.move(recipe, func(kind kerngenKnobKind, option int) bool { return s.tempting(try, kind, option) })
 	}
 	return recipe
 }
 
+// tempting reports whether a guess may use an option yet. Early guesses keep
+// every dimension of a nest growing with n, since a matrix with one row works
+// as well as any and tests little; and they keep a flat loop's slices linear
+// and its strides and offsets at 1.
+func (s *kerngenSearch) tempting(try int, kind kerngenKnobKind, option int) bool {
+	early, nested := try < kerngenGuesses/8, s.oracle.depth > 1
+	switch kind {
+	case kerngenLength:
+		length := kerngenLengths[option]
+		return !early || length.grows() && (nested || length.nn == 0)
+	case kerngenInteger:
+		if early {
+			return !nested && kerngenIntegers[option] == kerngenFormula{plus: 1}
+		}
+		return try > kerngenGuesses/2 || kerngenIntegers[option] != kerngenFormula{}
+	}
+	return true
+}
+
 // move gives one option to some knobs of one kind, since slices that must
-// change tend to change together.
-func (s *kerngenSearch) move(recipe kerngenRecipe, allowZero bool) kerngenRecipe {
+// change tend to change together. An option that is not allowed changes nothing.
+func (s *kerngenSearch) move(recipe kerngenRecipe, allowed func(kind kerngenKnobKind, option int) bool) kerngenRecipe {
 	if len(s.knobs) == 0 {
 		return recipe
 	}
 	first := s.knobs[s.random.below(len(s.knobs))]
+	option := s.random.below(first.kind.options())
+	if !allowed(first.kind, option) {
+		return recipe
+	}
 	group, share := []kerngenKnob{first}, s.random.below(4)
 	for _, knob := range s.knobs {
 		if knob.kind == first.kind && s.random.below(4) < share {
 			group = append(group, knob)
 		}
 	}
-	options := first.kind.options()
-	if first.kind == kerngenInteger && !allowZero {
-		options--
-	}
-	return recipe.with(s.random.below(options), group...)
+	return recipe.with(option, group...)
 }
 
 // simplify lowers each knob to the first option that keeps the grade.
@@ -108,7 +114,7 @@ func (s *kerngenSearch) simplify(recipe kerngenRecipe, grade kerngenGrade) kerng
 			}
 			for option := 0; option < recipe[knob]; option++ {
 				for _, simpler := range []kerngenRecipe{recipe.with(option, alike...), recipe.with(option, knob)} {
-					if option < recipe[knob] && s.reaches(simpler, grade) {
+					if option < recipe[knob] && s.grade(simpler) >= grade {
 						recipe, changed = simpler, true
 					}
 				}
@@ -122,19 +128,22 @@ func (s *kerngenSearch) simplify(recipe kerngenRecipe, grade kerngenGrade) kerng
 // lengths, other scalars.
 func (s *kerngenSearch) vary(first kerngenRecipe, grade kerngenGrade) []kerngenRecipe {
 	recipes := []kerngenRecipe{first}
-	for try := 0; try < 300 && len(recipes) < 7 && s.oracle.hangs == 0; try++ {
-		recipe := s.move(s.move(first, false), false)
-		if !reflect.DeepEqual(recipe, first) && s.comparable(recipe, first) && s.reaches(recipe, grade) {
+	add := func(recipe kerngenRecipe) {
+		known := slices.ContainsFunc(recipes, func(r kerngenRecipe) bool { return maps.Equal(r, recipe) })
+		if !known && s.oracle.hangs == 0 && s.comparable(recipe, first) && s.grade(recipe) >= grade {
 			recipes = append(recipes, recipe)
 		}
+	}
+	allowed := func(kind kerngenKnobKind, option int) bool { return s.tempting(kerngenGuesses/2, kind, option) }
+	for try := 0; try < 300 && len(recipes) < 9; try++ {
+		add(s.move(s.move(first, allowed), allowed))
 	}
 	return recipes
 }
 
-// comparable reports whether some length of recipe grows with the size, where
-// one of first does, and none is far longer than in first.
+// comparable reports whether recipe has no slice far longer than in first, and
+// scales if first does.
 func (s *kerngenSearch) comparable(recipe, first kerngenRecipe) bool {
-	grows, grew := false, false
 	for _, knob := range s.knobs {
 		if knob.kind != kerngenLength {
 			continue
@@ -143,88 +152,6 @@ func (s *kerngenSearch) comparable(recipe, first kerngenRecipe) bool {
 		if now.at(20) > 2*before.at(20) || now.at(1000) > 2*before.at(1000) {
 			return false
 		}
-		grows, grew = grows || now.at(1000) >= 1000, grew || before.at(1000) >= 1000
 	}
-	return grows || !grew
-}
-
-func (s *kerngenSearch) reaches(recipe kerngenRecipe, grade kerngenGrade) bool {
-	for _, n := range kerngenProbeSizes {
-		if s.oracle.hangs >= kerngenMostHangs || s.grade(recipe, n) < grade {
-			return false
-		}
-	}
-	return true
-}
-
-// grade runs the source on pairs of arguments that differ in their later halves.
-func (s *kerngenSearch) grade(recipe kerngenRecipe, n int) kerngenGrade {
-	run := func(sample kerngenSample) (*kerngenImage, *kerngenOutcome) {
-		args, _ := kerngenBuild(s.oracle, recipe, sample)
-		return s.oracle.run(args)
-	}
-	var activity kerngenActivity
-	styles := []kerngenStyle{kerngenRandomData, kerngenWhole, kerngenPositive}
-	for seed := 0; seed < 16; seed++ {
-		sample := kerngenSample{n: n, style: kerngenNeedle, seed: seed}
-		if seed < len(styles) {
-			sample.style = styles[seed]
-		}
-		input, outcome := run(sample)
-		if outcome == nil || outcome.panicked() && seed == 0 {
-			return kerngenIdle
-		}
-		if sample.tailSeed++; len(input.blocks) == 0 {
-			sample.n++ // with no buffers, only the scalars can matter
-		}
-		otherInput, other := run(sample)
-		if other == nil || other.panicked() && seed == 0 {
-			return kerngenIdle
-		}
-		if outcome.panicked() || other.shapeDifference(outcome) != "" && other.panicked() {
-			continue
-		}
-		if activity.record(input, outcome) > n/4 || other.shapeDifference(outcome) != "" {
-			return kerngenDeep
-		}
-		moved := false
-		outcome.eachOutput(input, func(part, cell int) {
-			a, b := outcome.parts[part].cell(cell), other.parts[part].cell(cell)
-			moved = moved || !a.same(b) && !a.isNaN() && !b.isNaN() && other.produced(otherInput, part, cell)
-		})
-		if moved {
-			return kerngenDeep
-		}
-	}
-	if activity.observed {
-		return kerngenShallow
-	}
-	return kerngenIdle
-}
-
-// kerngenActivity watches calls for a write, or for results that vary.
-type kerngenActivity struct {
-	observed bool
-	results  *kerngenOutcome // of the first call
-}
-
-// record notes a call that returned, and counts the distinct values it wrote.
-func (a *kerngenActivity) record(input *kerngenImage, outcome *kerngenOutcome) int {
-	written := map[uint64]bool{}
-	outcome.eachOutput(input, func(part, cell int) {
-		if p := &outcome.parts[part]; !p.result {
-			written[p.cell(cell).bits()] = true
-		}
-	})
-	results := &kerngenOutcome{}
-	for _, p := range outcome.parts {
-		if p.result {
-			results.parts = append(results.parts, p)
-		}
-	}
-	if a.results == nil {
-		a.results = results
-	}
-	a.observed = a.observed || len(written) > 0 || results.difference(a.results, nil) != ""
-	return len(written)
+	return !s.fixedLengths(recipe) || s.fixedLengths(first)
 }

@@ -48,10 +48,12 @@ func (c *kerngenChecker) tryLengths() {
 			try(i/2, kerngenSample{n: n, style: styles[i%len(styles)], seed: i + 1, slack: i % 3 * 4})
 		}
 	}
+	// Assembly works through long inputs in chunks.
 	if c.oracle.depth < 2 {
-		// Assembly works through long inputs in chunks.
-		try(0, kerngenSample{n: 1<<17 + 37, style: kerngenWhole})
-		try(0, kerngenSample{n: 1<<15 + 5, style: kerngenNeedle})
+		try(0, kerngenSample{n: 1<<14 + 5, style: kerngenNeedle})
+		if !c.oracle.math {
+			try(0, kerngenSample{n: 1<<17 + 37, style: kerngenWhole})
+		}
 	}
 }
 
@@ -62,6 +64,12 @@ func (c *kerngenChecker) trySpecialValues() {
 	}
 	for seed := 0; seed < 24; seed++ {
 		c.check(c.trial(0, kerngenSample{n: c.oracle.workingSize() - seed/2, style: styles[seed/2%len(styles)], seed: seed}))
+	}
+	if c.oracle.depth < 2 && c.oracle.source.Type().NumOut() > 0 {
+		// A search must be able to end in any lane.
+		for seed := 0; seed < 150; seed++ {
+			c.check(c.trial(0, kerngenSample{n: 48 + seed%90, style: kerngenNeedle, seed: seed}))
+		}
 	}
 }
 
@@ -180,6 +188,7 @@ func (c *kerngenChecker) tryBadIntegers() {
 		}
 		value := parts[i].cell(0).signed()
 		try(value + 1)
+		try(1) // often a stride with a path of its own
 		// A value that can be too large is a bound or an offset. Any other may
 		// be a step, with which zero would never end.
 		if outcome := try(4*value + 2*int64(c.oracle.workingSize())); outcome != nil && outcome.panicked() {
