@@ -84,7 +84,7 @@ func TestSearchBuildsEveryKindOfParameter(t *testing.T) {
 	}
 	type image struct {
 		rows  [][]pixel
-		next  *image
+		_     *image // recursive types must end
 		count int
 	}
 	reaches(t, "nested", 2, func(skip func(int) bool) func(*image, string, *[256]uint16, ...complex128) string {
