@@ -14,6 +14,7 @@ type command struct {
 var commands = []command{
 	genCommand,
 	explainCommand,
+	inlineCommand,
 	versionCommand,
 }
 

@@ -1,0 +1,250 @@
+package cinline
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// The real C lives in a package of its own, because a test cannot import "C"
+// and a package cannot hold both cgo and the assembly that gen will add.
+
+const buildTag = "//go:build kerngen_cgo"
+
+var (
+	//go:embed harness/compare.go
+	harnessCompare []byte
+	//go:embed harness/layout.go
+	harnessLayout []byte
+
+	notInImportPath = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+)
+
+func testPath(output string) string { return strings.TrimSuffix(output, ".go") + "_cgo_test.go" }
+
+func taggedFile(pkg string) *jen.File {
+	file := jen.NewFile(pkg)
+	file.HeaderComment(header + "\n\n" + buildTag)
+	return file
+}
+
+// A comparison builds the test of a translation, and the package that it calls.
+type comparison struct {
+	*program
+	importPath string
+	prefix     string // keeps the C's names apart from any other copy in the binary
+	shims      strings.Builder
+	calls      *jen.File
+	callbacks  *jen.File
+	test       *jen.File
+}
+
+func (p *program) addComparison(result *Result, src *source, u *unit, dest *goPackage) error {
+	output := result.Files[0].Path
+	parent, err := importPath(filepath.Dir(output))
+	if err != nil {
+		return err
+	}
+	if parent == "" {
+		result.Notes = append(result.Notes, fmt.Sprintf("%s is in no module, so it has no test against the C", output))
+		return nil
+	}
+	dirName := strings.TrimLeft(notInImportPath.ReplaceAllString(strings.TrimSuffix(filepath.Base(output), ".go"), "_")+"_cref", "_")
+	c := &comparison{program: p, importPath: path.Join(parent, dirName), calls: taggedFile("cref"), callbacks: taggedFile("cref"), test: taggedFile(dest.name)}
+	c.prefix = fmt.Sprintf("kerngen_%.4x_", sha256.Sum256([]byte(c.importPath)))
+	c.test.ImportAlias(c.importPath, "cref")
+	c.calls.PackageComment("Package cref holds the C that the package above was translated from, to test against.")
+	c.calls.CgoPreamble("#cgo LDFLAGS: -lm\n#include \"source.h\"")
+
+	for _, fn := range p.callbacks {
+		c.addCallback(fn)
+	}
+	roles := p.roles()
+	for _, fn := range p.functions {
+		if fn.entry {
+			c.addFunction(fn, roles)
+		}
+	}
+
+	dir := filepath.Join(filepath.Dir(output), dirName)
+	for _, f := range []struct {
+		path string
+		file *jen.File
+	}{{testPath(output), c.test}, {filepath.Join(dir, "calls.go"), c.calls}, {filepath.Join(dir, "callbacks.go"), c.callbacks}} {
+		content, err := render(f.file)
+		if err != nil {
+			return err
+		}
+		result.Files = append(result.Files, File{f.path, content})
+	}
+	result.Files = append(result.Files,
+		File{filepath.Join(dir, "source.h"), c.cSource(src, u)},
+		File{filepath.Join(dir, "compare.go"), stamp(harnessCompare)},
+		File{filepath.Join(dir, "layout.go"), stamp(harnessLayout)})
+	return nil
+}
+
+func stamp(harness []byte) []byte {
+	_, body, _ := bytes.Cut(harness, []byte("package harness"))
+	return append([]byte(header+"\n\n"+buildTag+"\n\npackage cref"), body...)
+}
+
+func (c *comparison) cSource(src *source, u *unit) []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "%s\n\n#include <stddef.h>\n\n// Round each operation, and wrap on overflow, as Go does.\n", header)
+	out.WriteString("#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#else\n#pragma GCC optimize(\"fp-contract=off\", \"wrapv\", \"no-strict-aliasing\")\n#endif\n\n")
+	var after strings.Builder
+	for _, name := range u.linked {
+		isCallback := slices.ContainsFunc(c.program.callbacks, func(fn *function) bool { return fn.name == name })
+		def := u.definition(name)
+		if def != nil || u.globals[name] != nil || isCallback {
+			fmt.Fprintf(&out, "#define %s %s%[1]s\n", name, c.prefix)
+		} else { // only code that was not translated can need it
+			fmt.Fprintf(&after, "#pragma weak %s\n", name)
+		}
+		if def != nil && def.Declarator.IsInline() {
+			fmt.Fprintf(&after, "extern __typeof__(%s) %[1]s;\n", name)
+		}
+	}
+	fmt.Fprintf(&out, "\n%s\n%s\n#include <stdint.h>\n%s", src.text.String(), after.String(), c.shims.String())
+	return out.Bytes()
+}
+
+// addFunction adds a C shim with plain types, a Go function that calls it with
+// the translation's signature, and the test and benchmark of the two.
+func (c *comparison) addFunction(fn *function, roles map[*variable]role) {
+	var shimParams, shimArgs []string
+	var typeParams, typeArgs, params, args, setup, roleList []jen.Code
+	// Structs belong to the package under test, so they are type parameters here.
+	generic := func(t *ctype, many bool) *jen.Statement {
+		inner := t
+		if t.kind == kindPointer {
+			inner = t.elem
+		}
+		if inner.isArithmetic() || inner == tVoid {
+			return paramType(t, many)
+		}
+		standIn := &ctype{kind: kindStruct, name: fmt.Sprint("T", len(typeParams))}
+		typeParams, typeArgs = append(typeParams, jen.Id(standIn.name).Any()), append(typeArgs, goType(inner))
+		if t.kind == kindPointer {
+			standIn = pointerTo(standIn)
+		}
+		return paramType(standIn, many)
+	}
+	for i, p := range fn.params {
+		name := fmt.Sprint("a", i)
+		params = append(params, jen.Id(name).Add(generic(p.typ, p.many)))
+		roleList = append(roleList, jen.Qual(c.importPath, roleNames[roles[p]]))
+		if p.typ.isArithmetic() {
+			shimParams, shimArgs = append(shimParams, p.typ.cName+" "+name), append(shimArgs, name)
+			args = append(args, jen.Qual("C", cgoName(p.typ)).Call(jen.Id(name)))
+			continue
+		}
+		target, arg, shimArg := p.typ.elem, jen.Id(name), name
+		if p.typ.kind == kindStruct {
+			target, arg, shimArg = p.typ, jen.Op("&").Id(name), "*("+p.typ.cName+" *)"+name
+		}
+		shimParams, shimArgs = append(shimParams, "void *"+name), append(shimArgs, shimArg)
+		switch {
+		case target.hasPointers():
+			setup = append(setup, jen.List(jen.Id("c"+name), jen.Id("restore"+name)).Op(":=").Id("LayOut").Call(arg), jen.Defer().Id("restore"+name).Call())
+			args = append(args, jen.Id("c"+name))
+		case p.many:
+			args = append(args, jen.Qual("unsafe", "Pointer").Call(jen.Qual("unsafe", "SliceData").Call(arg)))
+		default:
+			args = append(args, jen.Qual("unsafe", "Pointer").Call(arg))
+		}
+	}
+
+	shim, shimResult := c.prefix+"call_"+fmt.Sprint(slices.Index(c.functions, fn)), fn.result.cName
+	inC, result := fmt.Sprintf("%s(%s);", fn.name, strings.Join(shimArgs, ", ")), jen.Null()
+	switch call := func() *jen.Statement { return jen.Qual("C", shim).Call(args...) }; {
+	case fn.result == tVoid:
+		setup = append(setup, call())
+	case fn.result.hasPointers():
+		refuse(fn.pos, "%s returns a pointer inside a struct; return an index instead", fn.name)
+	case fn.result.kind == kindStruct:
+		shimParams, shimResult, inC = append(shimParams, "void *result"), "void", "*("+fn.result.cName+" *)result = "+inC
+		args = append(args, jen.Qual("unsafe", "Pointer").Call(jen.Op("&").Id("result")))
+		setup, result = append(setup, call(), jen.Return(jen.Id("result"))), jen.Params(jen.Id("result").Add(generic(fn.result, false)))
+	default:
+		inC, result = "return "+inC, goType(fn.result)
+		setup = append(setup, jen.Return(goType(fn.result).Call(call())))
+	}
+	fmt.Fprintf(&c.shims, "\nstatic %s %s(%s) { %s }\n", shimResult, shim, strings.Join(shimParams, ", "), inC)
+
+	wrapper := "Call" + exported(fn.goName)
+	c.calls.Commentf("%s calls the C function %s.", wrapper, fn.name)
+	c.calls.Func().Id(wrapper).Types(typeParams...).Params(params...).Add(result).Block(setup...).Line()
+	c.addTests(fn, jen.Qual(c.importPath, wrapper).Types(typeArgs...), roleList)
+}
+
+func cgoName(t *ctype) string {
+	if t.kind == kindComplex {
+		return "complex" + t.elem.cName
+	}
+	return t.cName
+}
+
+func (c *comparison) addTests(fn *function, inC *jen.Statement, roles []jen.Code) {
+	inGo, name := jen.Id(fn.goName), exported(fn.goName)
+	harness := func(name string, first ...jen.Code) *jen.Statement {
+		return jen.Qual(c.importPath, name).Call(append(first, roles...)...)
+	}
+	// The parameter may not hide the function under test.
+	local := names{fn.goName: true}
+	for _, t := range c.structs {
+		local[t.name] = true
+	}
+	t, b, args := jen.Id(local.unique("t")), jen.Id(local.unique("b")), jen.Id(local.unique("args"))
+	c.test.Func().Id(c.names.unique("Test" + name + "MatchesC")).Params(jen.Add(t).Op("*").Qual("testing", "T")).Block(
+		harness("Compare", t, inGo, inC),
+	).Line()
+
+	var body, values []jen.Code
+	if len(fn.params) > 0 {
+		body = append(body, jen.Add(args).Op(":=").Add(harness("BenchmarkArguments", b, inGo)))
+	}
+	for i, p := range fn.params {
+		values = append(values, jen.Id(local.unique(p.goName)))
+		body = append(body, jen.Add(values[i]).Op(":=").Add(args).Index(jen.Lit(i)).Assert(paramType(p.typ, p.many)))
+	}
+	for i, callee := range []*jen.Statement{inGo, inC} {
+		body = append(body, jen.Add(b).Dot("Run").Call(jen.Lit([]string{"go", "cgo"}[i]), jen.Func().Params(jen.Add(b).Op("*").Qual("testing", "B")).Block(
+			jen.For(jen.Add(b).Dot("Loop").Call()).Block(jen.Add(callee).Call(values...)),
+		)))
+	}
+	c.test.Func().Id(c.names.unique("Benchmark" + name + "AgainstC")).Params(jen.Add(b).Op("*").Qual("testing", "B")).Block(body...).Line()
+}
+
+// addCallback leads the C's call through a variable that the test points at
+// the Go function, which the package of the C cannot import.
+func (c *comparison) addCallback(fn *function) {
+	var args []jen.Code
+	for _, p := range fn.params {
+		args = append(args, jen.Id(p.goName))
+	}
+	returning := func(call *jen.Statement) *jen.Statement {
+		if fn.result == tVoid {
+			return call
+		}
+		return jen.Return(call)
+	}
+	hook, signature := "Callback"+exported(fn.goName), jen.Params(paramList(fn)...).Add(resultType(fn))
+	c.callbacks.Anon("C")
+	c.callbacks.Commentf("%s serves the C's calls of %s.", hook, fn.name)
+	c.callbacks.Var().Id(hook).Func().Add(signature).Line()
+	c.callbacks.Comment("//export " + c.prefix + fn.name)
+	c.callbacks.Func().Id(c.prefix + fn.name).Add(signature).Block(returning(jen.Id(hook).Call(args...))).Line()
+	c.test.Func().Id("init").Params().Block(
+		jen.Qual(c.importPath, hook).Op("=").Func().Add(signature).Block(returning(calling(fn, args))),
+	).Line()
+}
