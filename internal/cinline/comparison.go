@@ -148,19 +148,19 @@ func (c *comparison) addFunction(fn *function, roles map[*variable]role) {
 			args = append(args, jen.Qual("C", cgoName(p.typ)).Call(jen.Id(name)))
 			continue
 		}
-		target, arg, shimArg := p.typ.elem, jen.Id(name), name
+		target, arg, shimArg := p.typ.elem, jen.Id(name), "(void *)"+name
 		if p.typ.kind == kindStruct {
 			target, arg, shimArg = p.typ, jen.Op("&").Id(name), "*("+p.typ.cName+" *)"+name
 		}
-		shimParams, shimArgs = append(shimParams, "void *"+name), append(shimArgs, shimArg)
+		shimParams, shimArgs = append(shimParams, "char *"+name), append(shimArgs, shimArg)
 		switch {
 		case target.hasPointers():
 			setup = append(setup, jen.List(jen.Id("c"+name), jen.Id("restore"+name)).Op(":=").Id("LayOut").Call(arg), jen.Defer().Id("restore"+name).Call())
-			args = append(args, jen.Id("c"+name))
+			args = append(args, address(jen.Id("c"+name)))
 		case p.many:
-			args = append(args, jen.Qual("unsafe", "Pointer").Call(jen.Qual("unsafe", "SliceData").Call(arg)))
+			args = append(args, address(jen.Qual("unsafe", "SliceData").Call(arg)))
 		default:
-			args = append(args, jen.Qual("unsafe", "Pointer").Call(arg))
+			args = append(args, address(arg))
 		}
 	}
 
@@ -172,8 +172,8 @@ func (c *comparison) addFunction(fn *function, roles map[*variable]role) {
 	case fn.result.hasPointers():
 		refuse(fn.pos, "%s returns a pointer inside a struct; return an index instead", fn.name)
 	case fn.result.kind == kindStruct:
-		shimParams, shimResult, inC = append(shimParams, "void *result"), "void", "*("+fn.result.cName+" *)result = "+inC
-		args = append(args, jen.Qual("unsafe", "Pointer").Call(jen.Op("&").Id("result")))
+		shimParams, shimResult, inC = append(shimParams, "char *result"), "void", "*("+fn.result.cName+" *)result = "+inC
+		args = append(args, address(jen.Op("&").Id("result")))
 		setup, result = append(setup, call(), jen.Return(jen.Id("result"))), jen.Params(jen.Id("result").Add(generic(fn.result, false)))
 	default:
 		inC, result = "return "+inC, goType(fn.result)
@@ -185,6 +185,12 @@ func (c *comparison) addFunction(fn *function, roles map[*variable]role) {
 	c.calls.Commentf("%s calls the C function %s.", wrapper, fn.name)
 	c.calls.Func().Id(wrapper).Types(typeParams...).Params(params...).Add(result).Block(setup...).Line()
 	c.addTests(fn, jen.Qual(c.importPath, wrapper).Types(typeArgs...), roleList)
+}
+
+// address passes a pointer as char *. With void *, cgo would search what it
+// points to on every call, and the benchmark would overstate the cost of cgo.
+func address(pointer jen.Code) *jen.Statement {
+	return jen.Parens(jen.Op("*").Qual("C", "char")).Call(jen.Qual("unsafe", "Pointer").Call(pointer))
 }
 
 func cgoName(t *ctype) string {

@@ -94,7 +94,10 @@ func (p *program) global(v *variable) jen.Code {
 // directive marks fn as a kernel. A cgo wrapper often has the name that gen
 // would add, and the two need to coexist until the wrapper is removed.
 func directive(fn *function, dest *goPackage) string {
-	if name := exported(fn.goName); dest.names[name] {
+	switch name := exported(fn.goName); {
+	case name == "Kernel": // gen keeps KernelVariants for itself
+		return "//kerngen:kernel name=" + dest.names.unique("RunKernel")
+	case dest.names[name]:
 		return "//kerngen:kernel name=" + dest.names.unique(name+"Kernel")
 	}
 	return "//kerngen:kernel"

@@ -33,6 +33,7 @@ func TestReadsLikeGo(t *testing.T) {
 			"for i := 0; i < int(min(n-1, math.MaxInt64)); i++ { a[i] += 3 }"},
 		{"typedef struct { int hit_count; } stats; void f(stats *s) { s->hit_count++; }",
 			"function f. func f(s *stats) { s.hitCount++ }"},
+		{"void kernel(int *x) { while (*x) x++; }", "//kerngen:kernel name=RunKernel func kernel("},
 		{"int f(int a, int b) { return a < b ? a : b; }", "return min(a, b)"},
 		{"float f(float a, float b) { return a < b ? a : b; }", "if a < b { return a } return b"},
 		{"#include <math.h>\nfloat f(float x) { return expf(x); }", "return float32(math.Exp(float64(x)))"},

@@ -151,3 +151,38 @@ void blocks(uint32_t *dst, const uint32_t *src, uint8_t *bytes, size_t n) {
 	memcpy(&word, bytes + n, 8);
 	dst[100] = word >> 24 ^ *(const uint16_t *)(bytes + 40);
 }
+
+void copy_padded_rows(float *dst, const float *src, int width, int height) {
+	while (height--) {
+		int n = width;
+		while (n--) *dst++ = *src++;
+		dst += 2;
+	}
+}
+
+void read_after_step(int *dst, const int *src, int n) {
+	for (int i = 0; i < n; i++) {
+		dst[0] = *src++;
+		dst[1] ^= *src;
+		dst++;
+	}
+}
+
+void skip_negatives(int *dst, const int *src, int n) {
+	for (int i = 0; i < n; i++, src++) {
+		if (*src < 0) continue;
+		*dst++ = *src;
+	}
+}
+
+int largest(const int *a, int n) {
+	const int *best = NULL;
+	for (const int *p = a; p < a + n; p++)
+		if (!best || *p > *best) best = p;
+	return best ? *best : 0;
+}
+
+void number_backwards(int *x, int n) {
+	int *p = x + n;
+	while (p != x) *--p = n--;
+}
