@@ -1,0 +1,241 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// Class says how a carried value can be computed for many iterations at once.
+type Class int
+
+// The classes.
+const (
+	Serial    Class = iota // it cannot
+	Reduction              // only the final value of an associative Op is used
+	Scan                   // p = Op(p, Step), and the loop reads it on the way
+	Previous               // the next value does not depend on this one
+	Pick                   // some values are replaced together when a condition holds
+)
+
+// Carried describes one carried value or, for Pick, a group of them.
+type Carried struct {
+	Class Class
+	Param *ir.Value
+	Op    ir.Op     // of a Reduction or Scan; for a Pick with a Key, OpMin or OpMax
+	Step  *ir.Value // what Op combines with Param, if the update has that simple form
+
+	Group   []*ir.Value // the params of a Pick
+	Values  []*ir.Value // what each of them takes
+	Cond    *ir.Value   // when they do
+	Negated bool        // they take them when Cond is false
+	Key     int         // the index in Group of the extreme being sought, or -1
+	Last    bool        // of equal candidates, the last wins
+}
+
+// Counts returns the condition under which a Scan adds one, if that is all it does.
+func (c *Carried) Counts() *ir.Value {
+	if c.Class == Scan && c.Op == ir.OpAdd && c.Step.Op == ir.OpConvert && c.Step.Args[0].Kind() == ir.Bool {
+		return c.Step.Args[0]
+	}
+	return nil
+}
+
+// Regroups reports whether vectorising changes how the value is rounded.
+func (c *Carried) Regroups() bool {
+	return (c.Class == Reduction || c.Class == Scan) && c.Param.Kind().IsFloat() && (c.Op == ir.OpAdd || c.Op == ir.OpMul)
+}
+
+// Dependents returns the values in a loop that depend, within one iteration, on any of from.
+func Dependents(loop *ir.Value, from ...*ir.Value) map[*ir.Value]bool {
+	depends := map[*ir.Value]bool{}
+	for _, v := range from {
+		depends[v] = true
+	}
+	uses := func(v *ir.Value) bool {
+		return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return depends[arg] })
+	}
+	for _, v := range loop.Body.Values {
+		if uses(v) || v.Body != nil && v.Body.Find(uses) != nil {
+			depends[v] = true
+		}
+	}
+	return depends
+}
+
+// Chain returns the associative operation by which a param is updated, and the
+// values on the way from it to its next value. It returns nil for any other update.
+func Chain(param *ir.Value, depends map[*ir.Value]bool) (ir.Op, map[*ir.Value]bool) {
+	var op ir.Op
+	links := map[*ir.Value]bool{param: true}
+	var follow func(v *ir.Value) bool
+	through := func(by ir.Op, link *ir.Value, others ...*ir.Value) bool {
+		if op == 0 {
+			op = by
+		}
+		return op == by && !slices.ContainsFunc(others, func(v *ir.Value) bool { return depends[v] }) && follow(link)
+	}
+	follow = func(v *ir.Value) (ok bool) {
+		if links[v] || !depends[v] {
+			return links[v]
+		}
+		switch v.Op {
+		case ir.OpAdd, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax:
+			if x, y := v.Args[0], v.Args[1]; depends[x] {
+				ok = through(v.Op, x, y)
+			} else {
+				ok = through(v.Op, y)
+			}
+		case ir.OpSub:
+			ok = through(ir.OpAdd, v.Args[0], v.Args[1])
+		case ir.OpAndNot:
+			ok = through(ir.OpAnd, v.Args[0], v.Args[1])
+		case ir.OpNot:
+			ok = through(ir.OpXor, v.Args[0])
+		case ir.OpMulAdd:
+			ok = through(ir.OpAdd, v.Args[2], v.Args[:2]...)
+		case ir.OpSelect:
+			ok = !depends[v.Args[0]] && follow(v.Args[1]) && follow(v.Args[2])
+		}
+		if ok {
+			links[v] = true
+		}
+		return ok
+	}
+	if !follow(param.Next()) || op == 0 {
+		return 0, nil
+	}
+	return op, links
+}
+
+// Private reports whether, of all that depends on some params, only the values
+// in own exist, and no other param takes any of them.
+func Private(params []*ir.Value, depends, own map[*ir.Value]bool) bool {
+	for v := range depends {
+		if !own[v] && v.Op != ir.OpYield {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(params[0].Block.Params, func(other *ir.Value) bool {
+		return !slices.Contains(params, other) && depends[other.Next()]
+	})
+}
+
+// Classify describes what a loop carries, apart from its counter.
+func Classify(loop *ir.Value) []*Carried {
+	var all []*Carried
+	picked := map[*ir.Value]bool{}
+	needs := map[*ir.Value]map[*ir.Value]bool{}
+	for _, p := range loop.Body.Params[1:] {
+		if picked[p] {
+			continue
+		}
+		c, next, depends := &Carried{Param: p}, p.Next(), Dependents(loop, p)
+		op, links := Chain(p, depends)
+		if c.Op = op; next.Op == op && slices.Contains(next.Args, p) && len(next.Args) == 2 {
+			c.Step = next.Args[1-slices.Index(next.Args, p)]
+		}
+		switch {
+		case !depends[next]:
+			c.Class, needs[p] = Previous, depends
+		case links != nil && Private([]*ir.Value{p}, depends, links):
+			c.Class = Reduction
+		case links != nil && c.Step != nil:
+			c.Class, needs[p] = Scan, depends
+		case classifyPick(loop, c):
+			for _, member := range c.Group {
+				picked[member] = true
+			}
+		}
+		all = append(all, c)
+	}
+	breakCycles(all, needs)
+	return all
+}
+
+// breakCycles makes Serial the scans and previous values that need each other.
+func breakCycles(all []*Carried, needs map[*ir.Value]map[*ir.Value]bool) {
+	for progress := true; progress; {
+		progress = false
+		for p := range needs {
+			waits := false
+			for other, depends := range needs {
+				waits = waits || other != p && depends[p.Next()]
+			}
+			if !waits {
+				delete(needs, p)
+				progress = true
+			}
+		}
+	}
+	for _, c := range all {
+		if needs[c.Param] != nil {
+			c.Class = Serial
+		}
+	}
+}
+
+// classifyPick fills in c if its param is one of a group that a condition
+// replaces. The condition may compare one of them with its replacement.
+func classifyPick(loop *ir.Value, c *Carried) bool {
+	choice := c.Param.Next()
+	if choice.Op != ir.OpSelect {
+		return false
+	}
+	c.Cond, c.Negated, c.Key, c.Last = choice.Args[0], choice.Args[1] == c.Param, -1, true
+	kept, taken, joiner := 2, 1, ir.OpAnd
+	if c.Negated {
+		kept, taken, joiner = 1, 2, ir.OpOr
+	}
+	own := map[*ir.Value]bool{}
+	for _, p := range loop.Body.Params[1:] {
+		if next := p.Next(); next.Op == ir.OpSelect && next.Args[0] == c.Cond && next.Args[kept] == p {
+			c.Group, c.Values = append(c.Group, p), append(c.Values, next.Args[taken])
+			own[p], own[next] = true, true
+		}
+	}
+	if !own[c.Param] {
+		return false
+	}
+	depends := Dependents(loop, c.Group...)
+	var inspect func(v *ir.Value) bool
+	inspect = func(v *ir.Value) bool {
+		if own[v] = depends[v]; !depends[v] {
+			return true
+		}
+		if v.Op == joiner {
+			return inspect(v.Args[0]) && inspect(v.Args[1])
+		}
+		negated := c.Negated
+		if v.Op == ir.OpNot {
+			v, negated = v.Args[0], !negated
+			own[v] = true
+		}
+		return c.Key < 0 && c.findKey(v, negated)
+	}
+	if slices.Contains(c.Group, c.Cond) || !inspect(c.Cond) || !Private(c.Group, depends, own) || slices.ContainsFunc(c.Values, func(v *ir.Value) bool { return depends[v] }) {
+		return false
+	}
+	c.Class = Pick
+	return true
+}
+
+// findKey reads a comparison between a param and the value that would replace it.
+func (c *Carried) findKey(compare *ir.Value, negated bool) bool {
+	if compare.Op != ir.OpLt && compare.Op != ir.OpLe || negated && compare.Args[0].Kind().IsFloat() {
+		return false
+	}
+	lo, hi := compare.Args[0], compare.Args[1]
+	if c.Last = compare.Op == ir.OpLe; negated {
+		lo, hi, c.Last = hi, lo, !c.Last
+	}
+	for i, p := range c.Group {
+		switch {
+		case lo == p && hi == c.Values[i]:
+			c.Key, c.Op = i, ir.OpMax
+		case hi == p && lo == c.Values[i]:
+			c.Key, c.Op = i, ir.OpMin
+		}
+	}
+	return c.Key >= 0
+}

@@ -1,0 +1,161 @@
+package front
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+func (t *translator) builtinName(call *ast.CallExpr) string {
+	if b, ok := typeutil.Callee(t.info, call).(*types.Builtin); ok {
+		return b.Name()
+	}
+	return ""
+}
+
+func (t *translator) call(call *ast.CallExpr) []value {
+	t.at(call)
+	if t.info.Types[call.Fun].IsType() {
+		x := t.expr(call.Args[0])
+		t.at(call)
+		return []value{t.convert(t.info.TypeOf(call), t.info.TypeOf(call.Args[0]), x)}
+	}
+	if name := t.builtinName(call); name != "" {
+		return t.builtin(name, call)
+	}
+	fn := typeutil.StaticCallee(t.info, call)
+	if fn == nil {
+		ir.Refuse(call.Pos(), "the call of %s goes through a function value or interface; call a function of this package", types.ExprString(call.Fun))
+	}
+	decl := t.decls[fn.Origin()]
+	if decl == nil || decl.Body == nil {
+		return t.intrinsic(fn, call)
+	}
+	if fn.Signature().Variadic() {
+		ir.Refuse(call.Pos(), "%s is variadic; give it fixed parameters", fn.Name())
+	}
+	var args []value
+	if decl.Recv != nil {
+		args = append(args, t.receiver(call, fn))
+	}
+	args = append(args, t.list(call.Args)...)
+	t.at(call)
+
+	outerArgs := t.typeArgs
+	defer func() { t.typeArgs = outerArgs }()
+	t.typeArgs = t.instantiate(call, decl)
+	return t.inline(decl, args)
+}
+
+// receiver evaluates the operand of a method call as the method wants it.
+func (t *translator) receiver(call *ast.CallExpr, fn *types.Func) value {
+	selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	if !ok || t.info.Selections[selector].Kind() != types.MethodVal {
+		ir.Refuse(call.Pos(), "a method expression cannot be vectorised; call the method on its operand")
+	}
+	fields := t.info.Selections[selector].Index()
+	p := t.deref(t.follow(t.place(selector.X), fields[:len(fields)-1]))
+	if _, wantsPointer := fn.Signature().Recv().Type().(*types.Pointer); wantsPointer {
+		return t.address(p)
+	}
+	return t.read(p)
+}
+
+// instantiate returns the type arguments in force inside a call.
+func (t *translator) instantiate(call *ast.CallExpr, decl *ast.FuncDecl) map[*types.TypeParam]types.Type {
+	sig := t.info.Defs[decl.Name].(*types.Func).Signature()
+	params, args := sig.TypeParams(), (*types.TypeList)(nil)
+	ast.Inspect(call.Fun, func(n ast.Node) bool {
+		if name, ok := n.(*ast.Ident); ok && args == nil {
+			args = t.info.Instances[name].TypeArgs
+		}
+		return args == nil
+	})
+	if sig.RecvTypeParams().Len() > 0 {
+		receiver := t.info.Selections[ast.Unparen(call.Fun).(*ast.SelectorExpr)].Obj().(*types.Func).Signature().Recv().Type()
+		if pointer, ok := receiver.(*types.Pointer); ok {
+			receiver = pointer.Elem()
+		}
+		params, args = sig.RecvTypeParams(), types.Unalias(receiver).(*types.Named).TypeArgs()
+	}
+	inside := maps.Clone(t.typeArgs)
+	for i := range params.Len() {
+		inside[params.At(i)] = t.under(args.At(i))
+	}
+	return inside
+}
+
+// inline translates a function's body in place of a call.
+func (t *translator) inline(decl *ast.FuncDecl, args []value) []value {
+	switch {
+	case slices.Contains(t.calls, decl):
+		ir.Refuse(t.Pos, "%s calls itself; write the recursion as a loop", decl.Name.Name)
+	case len(t.calls) == maxInlineDepth:
+		ir.Refuse(t.Pos, "helpers are nested over %d deep", maxInlineDepth)
+	}
+	sig := t.info.Defs[decl.Name].(*types.Func).Signature()
+	caller, pos := t.frame, t.Pos
+	t.frame, t.calls = newFrame(t.running(), t.True()), append(t.calls, decl)
+	defer func() { t.frame, t.calls, t.Pos = caller, t.calls[:len(t.calls)-1], pos }()
+
+	params := slices.Collect(sig.Params().Variables())
+	if sig.Recv() != nil {
+		params = slices.Insert(params, 0, sig.Recv())
+	}
+	for i, param := range params {
+		t.write(t.variable(param), args[i])
+	}
+	t.results = slices.Collect(sig.Results().Variables())
+	for _, result := range t.results {
+		t.write(t.variable(result), t.zero(result.Type()))
+	}
+	t.within(&target{kind: returnTarget}, func() { t.statements(decl.Body.List) })
+	var results []value
+	for _, result := range t.results {
+		results = append(results, t.read(t.variable(result)))
+	}
+	return results
+}
+
+func (t *translator) builtin(name string, call *ast.CallExpr) []value {
+	switch name {
+	case "panic":
+		t.stop()
+		return nil
+	case "len", "cap":
+		p := t.deref(t.place(call.Args[0]))
+		if array, ok := t.under(p.typ).(*types.Array); ok {
+			return []value{{t.Int(array.Len())}}
+		}
+		v := t.read(p)
+		if name == "cap" && v[refBase].Op != ir.OpInput {
+			ir.Refuse(call.Pos(), "cap of a row cannot be vectorised; use len")
+		}
+		return []value{{v[map[string]int{"len": refLen, "cap": refCap}[name]]}}
+	case "min", "max":
+		args := t.list(call.Args)
+		if t.kind(t.info.TypeOf(call)) == ir.Void {
+			break
+		}
+		extreme := args[0][0]
+		for _, arg := range args[1:] {
+			extreme = t.Op(map[string]ir.Op{"min": ir.OpMin, "max": ir.OpMax}[name], extreme, arg[0])
+		}
+		return []value{{extreme}}
+	case "real":
+		return []value{t.expr(call.Args[0])[:1]}
+	case "imag":
+		return []value{t.expr(call.Args[0])[1:]}
+	case "complex":
+		return []value{slices.Concat(t.list(call.Args)...)}
+	case "append":
+		ir.Refuse(call.Pos(), "append may allocate; size the slice first, then write out[k] = v; k++")
+	}
+	ir.Refuse(call.Pos(), "%s cannot be vectorised here; move it out of the loop", name)
+	return nil
+}

@@ -1,0 +1,224 @@
+package front
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/generated"
+)
+
+// edit replaces the source between two positions.
+type edit struct {
+	from, to token.Pos
+	text     string
+}
+
+// renameLocals gives a new name, in the copy, to each local that would hide a
+// name that generated code may use.
+func (k *Kernel) renameLocals() {
+	k.renamed = map[types.Object]string{}
+	used := map[string]bool{}
+	var locals []types.Object
+	ast.Inspect(k.kernel.Decl, func(n ast.Node) bool {
+		if name, ok := n.(*ast.Ident); ok {
+			used[name.Name] = true
+			if obj := k.pkg.Info.Defs[name]; obj != nil && obj.Parent() != nil && name != k.kernel.Decl.Name {
+				locals = append(locals, obj)
+			}
+		}
+		return true
+	})
+	hides := func(name string) bool {
+		return types.Universe.Lookup(name) != nil || k.pkg.Types.Scope().Lookup(name) != nil || generated.Reserved(name)
+	}
+	for _, obj := range locals {
+		if !hides(obj.Name()) {
+			k.imports.Avoid(obj.Name())
+			continue
+		}
+		name := obj.Name() + "_"
+		if generated.Reserved(obj.Name()) {
+			name = "_" + obj.Name()
+		}
+		for used[name] || hides(name) {
+			name += "_"
+		}
+		k.renamed[obj], used[name] = name, true
+		k.imports.Avoid(name)
+	}
+}
+
+// nameOf returns the name of an object in the copy.
+func (k *Kernel) nameOf(obj types.Object) string {
+	if name, ok := k.renamed[obj]; ok {
+		return name
+	}
+	if pkg := obj.Pkg(); pkg != nil && pkg != k.pkg.Types && obj.Parent() == pkg.Scope() {
+		return k.imports.Name(pkg.Path(), pkg.Name()) + "." + obj.Name()
+	}
+	return obj.Name()
+}
+
+func (k *Kernel) typeText(typ types.Type) string {
+	switch typ := typ.(type) {
+	case *types.TypeParam:
+		return k.nameOf(typ.Obj())
+	case *types.Alias:
+		return k.typeText(types.Unalias(typ))
+	case *types.Named:
+		if typ.TypeArgs().Len() == 0 {
+			return k.nameOf(typ.Obj())
+		}
+	}
+	return types.TypeString(typ, func(pkg *types.Package) string {
+		if pkg == k.pkg.Types {
+			return ""
+		}
+		return k.imports.Name(pkg.Path(), pkg.Name())
+	})
+}
+
+// text returns the source of a node as it stands in the copy, with further edits.
+func (k *Kernel) text(n ast.Node, edits ...edit) string {
+	ast.Inspect(n, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if name, ok := n.X.(*ast.Ident); ok {
+				if _, qualified := k.pkg.Info.Uses[name].(*types.PkgName); qualified {
+					edits = append(edits, edit{n.Pos(), n.End(), k.nameOf(k.pkg.Info.Uses[n.Sel])})
+					return false
+				}
+			}
+		case *ast.Ident:
+			if obj := k.pkg.Info.ObjectOf(n); obj != nil && k.nameOf(obj) != n.Name {
+				edits = append(edits, edit{n.Pos(), n.End(), k.nameOf(obj)})
+			}
+		}
+		return true
+	})
+	// An insertion comes before a replacement, and that before the edits that it swallows.
+	slices.SortStableFunc(edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(min(a.to-a.from, 1), min(b.to-b.from, 1)), cmp.Compare(b.to, a.to))
+	})
+	file := k.pkg.Fset.File(n.Pos())
+	source := func(from, to token.Pos) []byte { return k.kernel.File.Src[file.Offset(from):file.Offset(to)] }
+	var out strings.Builder
+	at := n.Pos()
+	for _, e := range edits {
+		if e.from >= at {
+			out.Write(source(at, e.from))
+			out.WriteString(e.text)
+			at = e.to
+		}
+	}
+	out.Write(source(at, n.End()))
+	return out.String()
+}
+
+func (l *Loop) operandName() string { return fmt.Sprint(generated.LocalPrefix, "Range", l.Number) }
+func (l *Loop) indexName() string   { return fmt.Sprint(generated.LocalPrefix, "Index", l.Number) }
+
+// Insertion is Go code that gives one loop its fast path.
+type Insertion struct {
+	Before string // statements in front of the loop
+	Top    string // statements at the top of its body
+}
+
+// Body returns the statements of the kernel with insertions made. A range loop
+// that gets one is rewritten with an index that the insertion can advance.
+func (k *Kernel) Body(insertions map[*Loop]Insertion) string {
+	var edits []edit
+	var visit func(loops []*Loop)
+	visit = func(loops []*Loop) {
+		for _, l := range loops {
+			if in, ok := insertions[l]; ok {
+				edits = append(edits, k.insert(l, in)...)
+			}
+			visit(l.Inner)
+		}
+	}
+	visit(k.Loops)
+	body := k.text(k.kernel.Decl.Body, edits...)
+	return strings.TrimSpace(body[1 : len(body)-1])
+}
+
+func (k *Kernel) insert(l *Loop, in Insertion) []edit {
+	edits := []edit{{l.start, l.start, in.Before + "\n"}}
+	s, isRange := l.stmt.(*ast.RangeStmt)
+	if !isRange {
+		open := l.stmt.(*ast.ForStmt).Body.Lbrace
+		return append(edits, edit{open, open + 1, "{\n" + in.Top + "\n"})
+	}
+	x, count, zero := s.X, "len("+l.operandName()+")", "0"
+	if call, ok := ast.Unparen(x).(*ast.CallExpr); ok && isBytesOfString(k.pkg.Info, call) {
+		x = call.Args[0]
+	}
+	operand := k.text(x)
+	if typ := types.Default(k.pkg.Info.TypeOf(x)); isInteger(typ) {
+		count, zero, operand = l.operandName(), k.typeText(typ)+"(0)", k.typeText(typ)+"("+operand+")"
+	} else if tv := k.pkg.Info.Types[x]; tv.Value == nil && !hasValue(s) && isArray(tv.Type) {
+		// The operand is not evaluated, so all that may be taken from it is its length.
+		operand = "[len(" + operand + ")]struct{}{}"
+	}
+	header := fmt.Sprintf("for %s, %s := (%s), %s; %[2]s < %[5]s; %[2]s++ {\n%[6]s\n", l.operandName(), l.indexName(), operand, zero, count, in.Top)
+	var names, values []string
+	if blank, _ := s.Key.(*ast.Ident); s.Key != nil && (blank == nil || blank.Name != "_") {
+		names, values = append(names, k.text(s.Key)), append(values, l.indexName())
+	}
+	if hasValue(s) {
+		names, values = append(names, k.text(s.Value)), append(values, l.operandName()+"["+l.indexName()+"]")
+	}
+	if len(names) > 0 {
+		header += fmt.Sprintf("%s %s %s\n", strings.Join(names, ", "), s.Tok, strings.Join(values, ", "))
+	}
+	return append(edits, edit{s.Pos(), s.Body.Lbrace, header}, edit{s.Body.Rbrace, s.Body.Rbrace + 1, "}\n}"})
+}
+
+func isBytesOfString(info *types.Info, call *ast.CallExpr) bool {
+	if !info.Types[call.Fun].IsType() {
+		return false
+	}
+	from, _ := info.TypeOf(call.Args[0]).Underlying().(*types.Basic)
+	return from != nil && from.Info()&types.IsString != 0 && types.Identical(info.TypeOf(call).Underlying(), types.NewSlice(types.Typ[types.Byte]))
+}
+
+func isInteger(typ types.Type) bool {
+	basic, ok := typ.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsInteger != 0
+}
+
+func isArray(typ types.Type) bool {
+	if pointer, ok := typ.Underlying().(*types.Pointer); ok {
+		typ = pointer.Elem()
+	}
+	_, ok := typ.Underlying().(*types.Array)
+	return ok
+}
+
+// Signature returns the kernel's signature as Go text. Every parameter has a name.
+func (k *Kernel) Signature() generated.Signature {
+	fn := k.kernel.Decl.Type
+	var sig generated.Signature
+	if fn.TypeParams != nil {
+		sig.TypeParams, sig.TypeName = k.text(fn.TypeParams), k.text(fn.TypeParams.List[0].Names[0])
+	}
+	if fn.Results != nil {
+		sig.Results = k.text(fn.Results)
+	}
+	for _, field := range fn.Params.List {
+		_, sig.Variadic = field.Type.(*ast.Ellipsis)
+		for i := range max(len(field.Names), 1) {
+			name := fmt.Sprint(generated.LocalPrefix, "Unused", len(sig.Params))
+			if i < len(field.Names) && field.Names[i].Name != "_" {
+				name = k.text(field.Names[i])
+			}
+			sig.Params = append(sig.Params, generated.Param{Name: name, Type: k.text(field.Type)})
+		}
+	}
+	return sig
+}

@@ -1,0 +1,333 @@
+package front
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strconv"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// list evaluates the expressions on one side of an assignment or call.
+func (t *translator) list(exprs []ast.Expr) []value {
+	var values []value
+	for _, e := range exprs {
+		values = append(values, t.values(e)...)
+	}
+	return values
+}
+
+// values evaluates an expression that may yield any number of values.
+func (t *translator) values(e ast.Expr) []value {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && t.info.Types[e].Value == nil {
+		return t.call(call)
+	}
+	return []value{t.expr(e)}
+}
+
+func (t *translator) scalar(e ast.Expr) *ir.Value { return t.expr(e)[0] }
+
+func (t *translator) expr(e ast.Expr) value {
+	t.at(e)
+	tv := t.info.Types[e]
+	if tv.Value != nil {
+		return t.constant(tv.Type, tv.Value)
+	}
+	switch e := e.(type) {
+	case *ast.ParenExpr:
+		return t.expr(e.X)
+	case *ast.Ident:
+		if _, ok := t.info.Uses[e].(*types.Var); ok {
+			return t.read(t.place(e))
+		}
+	case *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
+		p := t.place(e)
+		t.at(e)
+		return t.read(p)
+	case *ast.SliceExpr:
+		return t.slice(e)
+	case *ast.CallExpr:
+		return t.call(e)[0]
+	case *ast.CompositeLit:
+		return t.composite(e)
+	case *ast.UnaryExpr:
+		return t.unary(e)
+	case *ast.BinaryExpr:
+		x := t.expr(e.X)
+		if e.Op == token.LAND || e.Op == token.LOR {
+			return value{t.shortCircuit(e.Op, x[0], func() *ir.Value { return t.scalar(e.Y) })}
+		}
+		y := t.expr(e.Y)
+		t.at(e)
+		return t.binary(e.Op, t.info.TypeOf(e.X), x, y)
+	}
+	ir.Refuse(e.Pos(), "%s cannot be vectorised; move it out of the loop", types.ExprString(e))
+	return nil
+}
+
+func (t *translator) constant(typ types.Type, c constant.Value) value {
+	if t.is(typ, types.IsString) {
+		text := strconv.QuoteToASCII(constant.StringVal(c))
+		return t.bindOuter(place{typ: typ, expr: text, title: "table"})
+	}
+	kinds := t.leaves(typ)
+	if len(kinds) == 2 {
+		return value{t.number(kinds[0], constant.Real(c)), t.number(kinds[1], constant.Imag(c))}
+	}
+	return value{t.number(kinds[0], c)}
+}
+
+func (t *translator) number(k ir.Kind, c constant.Value) *ir.Value {
+	switch k {
+	case ir.Bool:
+		if constant.BoolVal(c) {
+			return t.True()
+		}
+		return t.False()
+	case ir.F32:
+		f, _ := constant.Float32Val(constant.ToFloat(c))
+		return t.Float(ir.Scalar(k), float64(f)+0)
+	case ir.F64:
+		f, _ := constant.Float64Val(constant.ToFloat(c))
+		return t.Float(ir.Scalar(k), f+0)
+	}
+	bits, fits := constant.Int64Val(constant.ToInt(c))
+	if !fits {
+		unsigned, _ := constant.Uint64Val(constant.ToInt(c))
+		bits = int64(unsigned)
+	}
+	return t.Const(ir.Scalar(k), bits)
+}
+
+func (t *translator) one(typ types.Type) value { return t.constant(typ, constant.MakeInt64(1)) }
+
+func (t *translator) composite(e *ast.CompositeLit) value {
+	typ := t.info.TypeOf(e)
+	parts, ok := t.parts(typ)
+	if !ok {
+		ir.Refuse(e.Pos(), "a %s literal allocates; make it before the loop", typeName(typ))
+	}
+	filled, next := make([]value, len(parts)), 0
+	for _, elt := range e.Elts {
+		if pair, ok := elt.(*ast.KeyValueExpr); ok {
+			next, elt = t.keyIndex(parts, pair.Key), pair.Value
+		}
+		filled[next] = t.expr(elt)
+		next++
+	}
+	v := value{}
+	for i, p := range parts {
+		if filled[i] == nil {
+			filled[i] = t.zero(p.typ)
+		}
+		v = append(v, filled[i]...)
+	}
+	return v
+}
+
+func (t *translator) keyIndex(parts []part, key ast.Expr) int {
+	if t.info.Types[key].Value != nil {
+		i, _ := constant.Int64Val(constant.ToInt(t.info.Types[key].Value))
+		return int(i)
+	}
+	i := 0
+	for parts[i].suffix != "."+key.(*ast.Ident).Name {
+		i++
+	}
+	return i
+}
+
+func (t *translator) unary(e *ast.UnaryExpr) value {
+	switch e.Op {
+	case token.AND:
+		return t.address(t.place(e.X))
+	case token.ADD:
+		return t.expr(e.X)
+	case token.ARROW:
+		ir.Refuse(e.Pos(), "a channel receive cannot be vectorised; move it out of the loop")
+	}
+	op := ir.OpNot
+	if e.Op == token.SUB {
+		op = ir.OpNeg
+	}
+	var v value
+	for _, leaf := range t.expr(e.X) {
+		v = append(v, t.Op(op, leaf))
+	}
+	return v
+}
+
+// shortCircuit translates x && y or x || y, where y runs only if it is needed.
+func (t *translator) shortCircuit(op token.Token, x *ir.Value, y func() *ir.Value) *ir.Value {
+	needed, join := x, ir.OpAnd
+	if op == token.LOR {
+		needed, join = t.Op(ir.OpNot, x), ir.OpOr
+	}
+	result := x
+	t.branch(needed, func() { result = t.Op(join, x, y()) }, func() {})
+	return result
+}
+
+var arithmetic = map[token.Token]ir.Op{
+	token.ADD: ir.OpAdd, token.SUB: ir.OpSub, token.QUO: ir.OpDiv, token.REM: ir.OpRem,
+	token.AND: ir.OpAnd, token.OR: ir.OpOr, token.XOR: ir.OpXor, token.AND_NOT: ir.OpAndNot,
+	token.LSS: ir.OpLt, token.LEQ: ir.OpLe, token.SHL: ir.OpShl, token.SHR: ir.OpShr,
+}
+
+// binary applies an operator to operands, the first of which has type typ.
+func (t *translator) binary(op token.Token, typ types.Type, x, y value) value {
+	if len(x) > 0 && x[0].Kind() == ir.Ptr {
+		ir.Refuse(t.Pos, "%s on a %s cannot be vectorised; move it out of the loop", op, typeName(typ))
+	}
+	switch op {
+	case token.NEQ:
+		return value{t.Op(ir.OpNot, t.binary(token.EQL, typ, x, y)[0])}
+	case token.EQL:
+		return value{t.equal(typ, x, y)}
+	case token.GTR:
+		return t.binary(token.LSS, typ, y, x)
+	case token.GEQ:
+		return t.binary(token.LEQ, typ, y, x)
+	case token.SHL, token.SHR:
+		return value{t.shift(arithmetic[op], x[0], y[0])}
+	}
+	switch {
+	case len(x) == 2:
+		return t.complexBinary(op, x, y)
+	case op == token.MUL:
+		return value{t.multiply(x[0], y[0])}
+	case (op == token.QUO || op == token.REM) && y[0].Kind().IsInt():
+		t.require(t.Op(ir.OpNot, t.OpImm(ir.OpEq, y[0], 0)))
+	}
+	return value{t.Op(arithmetic[op], x[0], y[0])}
+}
+
+func (t *translator) equal(typ types.Type, x, y value) *ir.Value {
+	if s, ok := t.under(typ).(*types.Struct); ok {
+		for f := range s.Fields() {
+			if f.Name() == "_" {
+				ir.Refuse(t.Pos, "comparing structs with blank fields cannot be vectorised; compare their fields")
+			}
+		}
+	}
+	all := t.True()
+	for i := range x {
+		all = t.Op(ir.OpAnd, all, t.Op(ir.OpEq, x[i], y[i]))
+	}
+	return all
+}
+
+func (t *translator) multiply(x, y *ir.Value) *ir.Value {
+	product := ir.Value{Op: ir.OpMul, Type: x.Type, Args: value{x, y}}
+	if x.Kind().IsFloat() && t.fuses {
+		product.Imm = ir.Fusable
+	}
+	return t.Make(product)
+}
+
+// shift brings a count of any integer type into the range that the IR asks for.
+func (t *translator) shift(op ir.Op, x, count *ir.Value) *ir.Value {
+	if count.Kind().IsFloat() { // an untyped constant such as 2.0
+		count = t.Convert(ir.I64, count)
+	}
+	t.require(t.Op(ir.OpNot, t.OpImm(ir.OpLt, count, 0)))
+	count = t.OpImm(ir.OpMin, t.Convert(ir.Unsigned(count.Kind().Size()), count), x.Kind().Bits())
+	return t.Op(op, x, t.Convert(x.Kind(), count))
+}
+
+// complexBinary multiplies as the Go compiler does, in float64 whatever the type.
+func (t *translator) complexBinary(op token.Token, x, y value) value {
+	switch op {
+	case token.QUO:
+		ir.Refuse(t.Pos, "complex division cannot be vectorised; multiply by the conjugate and divide by the squared modulus")
+	case token.MUL:
+		term := func(i, j int) *ir.Value { return t.multiply(t.Convert(ir.F64, x[i]), t.Convert(ir.F64, y[j])) }
+		re, im := t.Op(ir.OpSub, term(0, 0), term(1, 1)), t.Op(ir.OpAdd, term(0, 1), term(1, 0))
+		return value{t.Convert(x[0].Kind(), re), t.Convert(x[0].Kind(), im)}
+	}
+	return value{t.Op(arithmetic[op], x[0], y[0]), t.Op(arithmetic[op], x[1], y[1])}
+}
+
+// convert translates an explicit conversion.
+func (t *translator) convert(to, from types.Type, x value) value {
+	if !t.is(to, types.IsNumeric) {
+		if !types.Identical(t.under(to), t.under(from)) && t.kind(to) != ir.Bool {
+			return t.sliceToArray(to, from, x)
+		}
+		return x
+	}
+	if !t.is(from, types.IsNumeric) {
+		ir.Refuse(t.Pos, "converting a %s cannot be vectorised", typeName(from))
+	}
+	var v value
+	for i, k := range t.leaves(to) {
+		v = append(v, t.convertNumber(k, x[i]))
+	}
+	return v
+}
+
+func (t *translator) convertNumber(k ir.Kind, x *ir.Value) *ir.Value {
+	switch {
+	case x.Kind() == k && k.IsFloat() && x.Op == ir.OpMul:
+		return t.Op(ir.OpMul, x.Args...) // the conversion rounds it
+	case x.Kind() == k && k.IsFloat() && x.Op == ir.OpNeg:
+		return t.Op(ir.OpNeg, t.convertNumber(k, x.Args[0]))
+	case x.Kind() == ir.F32 && k == ir.F64:
+		x = t.convertNumber(ir.F32, x) // a later conversion back may cancel this one
+	case x.Kind().IsFloat() && (k == ir.U32 || k.IsInt() && k.Size() == 8):
+		return t.toWideInt(k, x)
+	case x.Op == ir.OpMath && k == ir.F32 && !t.exact:
+		narrow := *x
+		if args := t.Singles(x.Args[1:]); args != nil {
+			narrow.Type, narrow.Args = ir.Scalar(k), append(value{x.Args[0]}, args...)
+			return t.Make(narrow)
+		}
+	}
+	return t.Convert(k, x)
+}
+
+// toWideInt converts a float to an integer that vector units have no single
+// conversion for. Values too large for a short sequence, whose results may also
+// differ between machines, are left to the plain loop.
+func (t *translator) toWideInt(k ir.Kind, x *ir.Value) *ir.Value {
+	x = t.narrowest(value{x})[0]
+	via, limit := ir.I64, 0x1p51
+	if k == ir.U32 {
+		limit = 0x1p32
+	} else if x.Kind() == ir.F32 {
+		via, limit = ir.I32, 0x1p31
+	}
+	fits := t.Op(ir.OpLt, t.Op(ir.OpAbs, x), t.Float(x.Type, limit))
+	if !k.IsSigned() {
+		fits = t.Op(ir.OpAnd, t.Op(ir.OpLt, t.Float(x.Type, -1), x), t.Op(ir.OpLt, x, t.Float(x.Type, limit)))
+	}
+	t.require(fits)
+	return t.Convert(k, t.Convert(via, x))
+}
+
+// sliceToArray translates [N]T(s) and (*[N]T)(s).
+func (t *translator) sliceToArray(to, from types.Type, x value) value {
+	arrayType := to
+	pointer, byPointer := t.under(to).(*types.Pointer)
+	if byPointer {
+		arrayType = pointer.Elem()
+	}
+	array, ok := t.under(arrayType).(*types.Array)
+	if !ok || t.element(from) == nil || array.Len() == 0 {
+		ir.Refuse(t.Pos, "converting a %s to %s cannot be vectorised; do it before the loop", typeName(from), typeName(to))
+	}
+	ref := t.leading(x, array.Len())
+	if byPointer {
+		return ref
+	}
+	return t.read(place{typ: arrayType, ref: ref})
+}
+
+// leading returns a pointer to the first n elements of a slice, and checks that it has them.
+func (t *translator) leading(slice value, n int64) value {
+	valid := t.Op(ir.OpInRange, t.Int(n-1), slice[refLen])
+	t.require(valid)
+	return value{slice[refBase], slice[refOffset], t.Op(ir.OpAnd, slice[refValid], valid)}
+}

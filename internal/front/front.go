@@ -1,0 +1,195 @@
+// Package front reads a kernel's Go syntax. It translates each loop to IR, and
+// copies the function's text with a gap in each loop that gets a fast path.
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/source"
+)
+
+// Limits on one loop with its helpers inlined.
+const (
+	maxValues      = 40000
+	maxInlineDepth = 32
+	maxLoopDepth   = 8
+	maxLeaves      = 256 // numbers in one struct or array value
+)
+
+// Kernel is a marked function.
+type Kernel struct {
+	Loops []*Loop // the outermost loops, in source order
+
+	pkg     *source.Package
+	kernel  *source.Kernel
+	imports *generated.Imports
+	decls   map[*types.Func]*ast.FuncDecl
+	renamed map[types.Object]string
+	exposed map[*types.Var]bool // variables whose address is taken
+}
+
+// Loop is a for statement of a kernel.
+type Loop struct {
+	Number int // from 1, in source order
+	Pos    token.Pos
+	Inner  []*Loop
+
+	stmt  ast.Stmt
+	start token.Pos // of its labels, if it has any
+	label string
+}
+
+// New prepares a kernel. Text that it returns names packages through imports.
+func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports) *Kernel {
+	k := &Kernel{pkg: pkg, kernel: kernel, imports: imports, decls: map[*types.Func]*ast.FuncDecl{}, exposed: map[*types.Var]bool{}}
+	for _, need := range pkg.Needs([]*source.Kernel{kernel}) {
+		if decl, ok := need.Node.(*ast.FuncDecl); ok {
+			k.decls[pkg.Info.Defs[decl.Name].(*types.Func)] = decl
+		}
+	}
+	for _, other := range pkg.Kernels {
+		k.decls[other.Generated] = other.Decl
+	}
+	k.renameLocals()
+	k.findExposed()
+	count := 0
+	k.Loops = findLoops(kernel.Decl.Body, &count)
+	return k
+}
+
+func findLoops(in *ast.BlockStmt, count *int) []*Loop {
+	var loops []*Loop
+	labels := map[ast.Stmt]*ast.LabeledStmt{}
+	ast.Inspect(in, func(n ast.Node) bool {
+		var body *ast.BlockStmt
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.LabeledStmt:
+			labels[n.Stmt] = n
+		case *ast.ForStmt:
+			body = n.Body
+		case *ast.RangeStmt:
+			body = n.Body
+		}
+		if body == nil {
+			return true
+		}
+		*count++
+		loop := &Loop{Number: *count, Pos: n.Pos(), stmt: n.(ast.Stmt), start: n.Pos()}
+		if own := labels[loop.stmt]; own != nil {
+			loop.label = own.Label.Name
+		}
+		for l := labels[loop.stmt]; l != nil; l = labels[l] {
+			loop.start = l.Pos()
+		}
+		loop.Inner = findLoops(body, count)
+		loops = append(loops, loop)
+		return false
+	})
+	return loops
+}
+
+// findExposed notes the variables that a pointer may reach. They are treated
+// as memory, so that the overlap guard covers them.
+func (k *Kernel) findExposed() {
+	info := k.pkg.Info
+	expose := func(e ast.Expr) {
+		if v := rootVariable(info, e); v != nil {
+			k.exposed[v] = true
+		}
+	}
+	ast.Inspect(k.kernel.Decl.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				expose(n.X)
+			}
+		case *ast.SelectorExpr:
+			if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && takesAddress(s) {
+				expose(n.X)
+			}
+		}
+		return true
+	})
+}
+
+// takesAddress reports whether calling a method may take its operand's address.
+func takesAddress(s *types.Selection) bool {
+	_, wantsPointer := s.Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer)
+	_, isPointer := s.Recv().Underlying().(*types.Pointer)
+	return wantsPointer && !isPointer
+}
+
+// rootVariable returns the variable whose own storage holds e, or nil.
+func rootVariable(info *types.Info, e ast.Expr) *types.Var {
+	for {
+		switch x := ast.Unparen(e).(type) {
+		case *ast.Ident:
+			v, _ := info.ObjectOf(x).(*types.Var)
+			return v
+		case *ast.SelectorExpr:
+			if s := info.Selections[x]; s == nil || s.Indirect() {
+				return nil
+			}
+			e = x.X
+		case *ast.IndexExpr:
+			if _, isArray := info.TypeOf(x.X).Underlying().(*types.Array); !isArray {
+				return nil
+			}
+			e = x.X
+		default:
+			return nil
+		}
+	}
+}
+
+// Translate returns the IR of a loop. typeArg instantiates a generic kernel.
+// It calls ir.Refuse on what the IR cannot express.
+func (k *Kernel) Translate(loop *Loop, typeArg types.Type) *ir.Site {
+	t := newTranslator(k.pkg.Info, k.decls)
+	t.outer = &outer{Kernel: k, loop: loop, inputs: map[string]*ir.Value{},
+		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
+	t.exact = k.kernel.Options.Exact
+	t.fuses = !k.kernel.Options.Reproducible
+	if typeArg != nil {
+		t.typeArgs[k.kernel.Func.Signature().TypeParams().At(0)] = typeArg
+	}
+	site := t.root(loop)
+	site.Func = expandMath(site.Func, t.exact, k.kernel.Options.Reproducible)
+	return site
+}
+
+// translator turns statements into predicated IR.
+type translator struct {
+	*ir.Builder
+	*frame
+	info     *types.Info
+	decls    map[*types.Func]*ast.FuncDecl
+	outer    *outer // nil within the math library
+	typeArgs map[*types.TypeParam]types.Type
+	calls    []*ast.FuncDecl // being inlined
+	exact    bool
+	fuses    bool
+}
+
+func newTranslator(info *types.Info, decls map[*types.Func]*ast.FuncDecl) *translator {
+	t := &translator{Builder: ir.NewBuilder(), info: info, decls: decls, typeArgs: map[*types.TypeParam]types.Type{}}
+	t.frame = newFrame(t.True(), t.True())
+	return t
+}
+
+// at records the syntax being translated, and enforces the size limit.
+func (t *translator) at(n ast.Node) {
+	if t.outer == nil {
+		return
+	}
+	t.Pos = n.Pos()
+	if t.Size() > maxValues {
+		ir.Refuse(t.outer.loop.Pos, "the loop has over %d operations with its helpers inlined; split it", maxValues)
+	}
+}

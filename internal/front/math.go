@@ -1,0 +1,120 @@
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/vmath"
+)
+
+// library is the vector math library, ready to inline from.
+type library struct {
+	info  *types.Info
+	decls map[*types.Func]*ast.FuncDecl
+	named map[string]*ast.FuncDecl
+}
+
+// loadLibrary panics on a fault, since the source is part of this program.
+var loadLibrary = sync.OnceValue(func() *library {
+	lib := &library{decls: map[*types.Func]*ast.FuncDecl{}, named: map[string]*ast.FuncDecl{}, info: &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+	}}
+	fset := token.NewFileSet()
+	var files []*ast.File
+	for _, name := range must(fs.Glob(vmath.Source(), "*")) {
+		files = append(files, must(parser.ParseFile(fset, name, must(fs.ReadFile(vmath.Source(), name)), parser.SkipObjectResolution)))
+	}
+	must(new(types.Config).Check("vmath", fset, files, lib.info))
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				lib.decls[lib.info.Defs[decl.Name].(*types.Func)], lib.named[decl.Name.Name] = decl, decl
+			}
+		}
+	}
+	return lib
+})
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// angle is a use of an argument by a function. A sine and a cosine of one
+// argument cost less together.
+type angle struct {
+	of *ir.Value
+	by string
+}
+
+var sinCos = []string{"Sin", "Cos"}
+
+// expandMath inlines the library in place of each OpMath that a loop computes.
+// This waits until the function is whole, so that a call whose float64 result
+// is never used leaves no trace. A call that the loop does not affect is left
+// to package math, unless its bits must be the same on every machine.
+func expandMath(f *ir.Func, exact, reproducible bool) *ir.Func {
+	angles := map[angle]bool{}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpMath {
+			angles[angle{v.Args[1], ir.MathNames[v.Imm]}] = true
+		}
+	}
+	if len(angles) == 0 {
+		return f
+	}
+	lib := loadLibrary()
+	t := newTranslator(lib.info, lib.decls)
+	root := f.Root()
+	r := ir.NewRewriter(f)
+	t.Builder = r.Builder
+	t.frame = newFrame(t.True(), t.True())
+	var early []*ir.Value // stops of calls that were hoisted out of the loop
+	r.Hook = func(v *ir.Value) *ir.Value {
+		if v == root.Body.Values[0] {
+			for _, unfit := range early {
+				t.Effect(ir.OpStop, unfit)
+			}
+		}
+		if v.Op != ir.OpMath {
+			return nil
+		}
+		name, args := ir.MathNames[v.Imm], r.OfAll(v.Args)
+		invariant := true
+		for _, arg := range v.Args[1:] {
+			invariant = invariant && !arg.In(root)
+		}
+		if invariant && !reproducible {
+			args[0] = t.True()
+			return t.Make(ir.Value{Op: ir.OpMath, Type: v.Type, Imm: v.Imm, Args: args})
+		}
+		if exact && name != "Round" {
+			ir.Refuse(v.Pos, "exact needs the bits of math.%s itself", name)
+		}
+		var inputs []value
+		for _, arg := range args[1:] {
+			inputs = append(inputs, value{arg})
+		}
+		which := 0
+		if i := slices.Index(sinCos, name); i >= 0 && angles[angle{v.Args[1], sinCos[1-i]}] {
+			name, which = "Sincos", i
+		}
+		results := t.inline(lib.named[fmt.Sprint(name, v.Kind().Bits())], inputs)
+		if unfit := t.Op(ir.OpAnd, args[0], t.Op(ir.OpNot, results[len(results)-1][0])); v.In(root) {
+			t.Effect(ir.OpStop, unfit)
+		} else {
+			early = append(early, unfit)
+		}
+		return results[which][0]
+	}
+	return r.Return(r.Body(f.Body)...)
+}

@@ -1,0 +1,241 @@
+package ir
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+)
+
+// Builder makes a function. It simplifies each value as it is made, reuses an
+// equal pure value, and puts a pure value outside every loop that it does not
+// depend on. Any pass that copies a function therefore also cleans it up.
+type Builder struct {
+	Pos token.Pos // given to new values
+
+	fn     *Func
+	open   []*Block // from the function's body to the current block
+	shared map[valueKey]*Value
+}
+
+type valueKey struct {
+	op   Op
+	typ  Type
+	imm  int64
+	args [4]*Value
+	rest string
+	inst *Inst
+	Access
+}
+
+// NewBuilder starts an empty function.
+func NewBuilder() *Builder {
+	body := &Block{Trips: 1}
+	return &Builder{fn: &Func{Body: body}, open: []*Block{body}, shared: map[valueKey]*Value{}}
+}
+
+// Size returns how many values have been made.
+func (b *Builder) Size() int { return b.fn.Size }
+
+// Block returns the block under construction.
+func (b *Builder) Block() *Block { return b.open[len(b.open)-1] }
+
+// Return ends the function, removes what is unused and returns it.
+func (b *Builder) Return(results ...*Value) *Func {
+	b.Make(Value{Op: OpReturn, Args: results})
+	removeDead(b.fn)
+	return b.fn
+}
+
+// Input adds an input to the function.
+func (b *Builder) Input(t Type) *Value {
+	v := b.number(Value{Op: OpInput, Type: t, Imm: int64(len(b.fn.Inputs))}, b.open[0])
+	b.fn.Inputs = append(b.fn.Inputs, v)
+	return v
+}
+
+func (b *Builder) number(v Value, in *Block) *Value {
+	v.ID, v.Block, v.Args = b.fn.Size, in, slices.Clone(v.Args)
+	if !v.Pos.IsValid() {
+		v.Pos = b.Pos
+	}
+	b.fn.Size++
+	return &v
+}
+
+// Make adds a value like v, or returns a simpler one that equals it.
+func (b *Builder) Make(v Value) *Value {
+	if v.Op.has(commutes) && rank(v.Args[0]) > rank(v.Args[1]) {
+		v.Args = []*Value{v.Args[1], v.Args[0]}
+	}
+	if simpler := b.simplify(&v); simpler != nil {
+		return simpler
+	}
+	if !v.Pure() {
+		return b.put(v, b.Block())
+	}
+	key := valueKey{op: v.Op, typ: v.Type, imm: v.Imm, inst: v.Inst, Access: v.Access}
+	for _, arg := range v.Args[copy(key.args[:], v.Args):] {
+		key.rest += fmt.Sprint(arg.ID, " ")
+	}
+	if v.Data != nil {
+		key.rest += fmt.Sprint(v.Data)
+	}
+	if old := b.shared[key]; old != nil && b.Sees(old) {
+		return old
+	}
+	made := b.put(v, b.home(&v))
+	b.shared[key] = made
+	return made
+}
+
+// rank orders the arguments of a commutative operation, constants last.
+func rank(v *Value) int {
+	if v.Op == OpConst {
+		return 1<<30 + v.ID
+	}
+	return v.ID
+}
+
+func (b *Builder) put(v Value, in *Block) *Value {
+	made := b.number(v, in)
+	in.Values = append(in.Values, made)
+	return made
+}
+
+// Sees reports whether v can be used in the current block.
+func (b *Builder) Sees(v *Value) bool {
+	return v.Block.Depth < len(b.open) && b.open[v.Block.Depth] == v.Block
+}
+
+// home returns the outermost block that can hold a pure value. Work never
+// leaves an If, which may be there to skip it.
+func (b *Builder) home(v *Value) *Block {
+	if len(v.Args) == 0 {
+		return b.open[0]
+	}
+	depth := 0
+	for _, arg := range v.Args {
+		depth = max(depth, arg.Block.Depth)
+	}
+	for d := len(b.open) - 1; d > depth && v.Op != OpResult; d-- {
+		if b.open[d].Owner.Op == OpIf {
+			return b.open[d]
+		}
+	}
+	return b.open[depth]
+}
+
+// Open starts a region, whose body receives the values made until Close.
+func (b *Builder) Open(op Op, control *Value, inits ...*Value) *Value {
+	outer := b.Block()
+	region := b.number(Value{Op: op, Args: append([]*Value{control}, inits...)}, outer)
+	region.Body = &Block{Owner: region, Parent: outer, Depth: outer.Depth + 1, Trips: 1}
+	if op == OpLoop {
+		for i, init := range inits {
+			region.Body.Params = append(region.Body.Params, b.number(Value{Op: OpParam, Type: init.Type, Imm: int64(i)}, region.Body))
+		}
+	}
+	b.open = append(b.open, region.Body)
+	return region
+}
+
+// Carry adds a param to an open loop.
+func (b *Builder) Carry(loop, init *Value) *Value {
+	param := b.number(Value{Op: OpParam, Type: init.Type, Imm: int64(len(loop.Body.Params))}, loop.Body)
+	loop.Args, loop.Body.Params = append(loop.Args, init), append(loop.Body.Params, param)
+	return param
+}
+
+// Close ends the innermost open region and returns its results.
+func (b *Builder) Close(yields ...*Value) []*Value {
+	region := b.Block().Owner
+	b.Make(Value{Op: OpYield, Args: yields})
+	b.open = b.open[:len(b.open)-1]
+	region.Block.Values = append(region.Block.Values, region)
+	results := make([]*Value, len(yields))
+	for i, y := range yields {
+		results[i] = b.Result(region, i, y.Type)
+	}
+	return results
+}
+
+// Result returns a result of a region, call or grouped load.
+func (b *Builder) Result(of *Value, i int, t Type) *Value {
+	return b.Make(Value{Op: OpResult, Type: t, Args: []*Value{of}, Imm: int64(i)})
+}
+
+// If runs then when cond holds, and returns what it yields or else otherwise.
+func (b *Builder) If(cond *Value, otherwise []*Value, then func() []*Value) []*Value {
+	switch {
+	case cond.Is(0):
+		return otherwise
+	case cond.Is(1):
+		return then()
+	}
+	b.Open(OpIf, cond, otherwise...)
+	return b.Close(then()...)
+}
+
+// Op applies an operation whose type follows from its arguments.
+func (b *Builder) Op(op Op, args ...*Value) *Value {
+	t := args[len(args)-1].Type
+	if op.Compares() {
+		t = t.With(Bool)
+	}
+	return b.Make(Value{Op: op, Type: t, Args: args})
+}
+
+// OpImm applies a binary operation to x and the constant bits c.
+func (b *Builder) OpImm(op Op, x *Value, c int64) *Value { return b.Op(op, x, b.Const(x.Type, c)) }
+
+// Effect adds an operation that yields nothing.
+func (b *Builder) Effect(op Op, args ...*Value) { b.Make(Value{Op: op, Args: args}) }
+
+// Const returns a constant with the given bits in every lane.
+func (b *Builder) Const(t Type, bits int64) *Value {
+	return b.Make(Value{Op: OpConst, Type: t, Imm: t.Kind.Wrap(bits)})
+}
+
+// Float returns a constant of a float type.
+func (b *Builder) Float(t Type, x float64) *Value { return b.Const(t, t.Kind.Encode(x)) }
+
+// Int returns a scalar I64.
+func (b *Builder) Int(x int64) *Value { return b.Const(Scalar(I64), x) }
+
+// True returns the scalar true.
+func (b *Builder) True() *Value { return b.Const(Scalar(Bool), 1) }
+
+// False returns the scalar false.
+func (b *Builder) False() *Value { return b.Const(Scalar(Bool), 0) }
+
+// Vector returns the constant vector whose lane i is lane(i).
+func (b *Builder) Vector(t Type, lane func(i int64) int64) *Value {
+	data := make([]int64, t.Lanes)
+	for i := range data {
+		data[i] = t.Kind.Wrap(lane(int64(i)))
+	}
+	return b.Make(Value{Op: OpVector, Type: t, Data: data})
+}
+
+// Convert converts the lanes of x as Go does.
+func (b *Builder) Convert(k Kind, x *Value) *Value {
+	return b.Make(Value{Op: OpConvert, Type: x.Type.With(k), Args: []*Value{x}})
+}
+
+// Bitcast reads the lanes of x as another kind of the same size.
+func (b *Builder) Bitcast(k Kind, x *Value) *Value {
+	return b.Make(Value{Op: OpBitcast, Type: x.Type.With(k), Args: []*Value{x}})
+}
+
+// Splat repeats a scalar in every lane. It leaves a vector as it is.
+func (b *Builder) Splat(x *Value, lanes int) *Value {
+	if x.Type.Lanes == lanes {
+		return x
+	}
+	return b.Make(Value{Op: OpSplat, Type: Type{x.Kind(), lanes}, Args: []*Value{x}})
+}
+
+// Extract returns one lane of a vector.
+func (b *Builder) Extract(x *Value, lane int) *Value {
+	return b.Make(Value{Op: OpExtract, Type: Scalar(x.Kind()), Args: []*Value{x}, Imm: int64(lane)})
+}

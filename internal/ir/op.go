@@ -1,0 +1,186 @@
+package ir
+
+// Op is an operation. Arithmetic follows Go, except that nothing traps: the
+// front end guards whatever could panic with a Stop.
+type Op uint8
+
+// The operations, with their arguments.
+const (
+	OpConst  Op = iota // Imm in every lane
+	OpVector           // the constant lanes in Data
+	OpInput            // input number Imm of the function
+	OpParam            // carried value number Imm of a loop; number 0 is its counter
+	OpResult           // (region): its result number Imm
+
+	OpLoop   // (limit, initial params...): repeats its body while the counter is under limit
+	OpIf     // (cond, results if false...)
+	OpYield  // (next params or results...): ends a body
+	OpBreak  // (cond): leaves the loop with its params as they were at the top of this iteration
+	OpStop   // (cond): this iteration of the outermost loop is left to the plain Go loop
+	OpAssume // (index, length): the guard has proved index < length, unsigned
+	OpPause  // (budget): the outermost loop may end here once loops of unknown length have run this often
+	OpCall   // (args...): runs a variant of the loop
+	OpReturn // (results...)
+
+	OpAdd
+	OpSub
+	OpMul // Imm is Fusable if the product may skip its rounding
+	OpDiv
+	OpRem
+	OpNeg
+	OpAnd
+	OpOr
+	OpXor
+	OpAndNot
+	OpNot
+	OpShl // (x, count): count has the kind of x and lies between 0 and its width inclusive
+	OpShr
+	OpMin // as Go's builtin
+	OpMax
+	OpLesser  // (a, b): a if a < b, else b
+	OpGreater // (a, b): a if a > b, else b
+	OpAbs
+	OpSqrt
+	OpFloor
+	OpCeil
+	OpTrunc
+	OpRoundEven
+	OpFMA     // (a, b, c): a*b + c, rounded once
+	OpMulAdd  // (a, b, c): a*b + c, rounded once or twice
+	OpMulHigh // the upper half of the double-width product
+	OpAddSat
+	OpSubSat
+	OpAverage // (a + b + 1) >> 1 without overflow
+	OpAbsDiff // the larger of two unsigned integers less the smaller
+	OpPopCount
+	OpLeadingZeros
+	OpByteSwap
+	OpReciprocal // (d): 2^64 * (2^ceil(log2 d) - d) / d + 1, which divides by d
+
+	OpEq
+	OpLt
+	OpLe
+	OpInRange // (index, length): index < length, unsigned
+	OpSelect  // (cond, a, b)
+	OpConvert // Go's conversion; Bool becomes 0 or 1
+	OpBitcast
+
+	OpMath     // (cond, args...): MathNames[Imm] of package math, needed only where cond holds
+	OpPool     // (bytes): pooled space that lasts until the driver returns
+	OpDistance // (ptr, other): the bytes from other to ptr
+	OpRows     // (ptr, extent, first, last, low, high): see kerngenRows in the support code; Imm is the element size
+
+	OpLoad  // (ptr, offset, safe): Disp is added; where safe is false the address may be invalid
+	OpStore // (ptr, offset, cond, value)
+
+	OpSplat         // (scalar)
+	OpExtract       // (vector): lane Imm
+	OpReduce        // (vector): the lanes folded by halves with the Op in Imm
+	OpScan          // (vector): the inclusive prefix under the Op in Imm
+	OpAny           // (mask)
+	OpMaskBits      // (mask): one bit a lane, as an I64
+	OpSlide         // (a, b): the lanes of a then b, starting at lane Imm
+	OpRotate        // (vector, n): lane i takes lane (i + n) mod lanes
+	OpReverse       // (vector)
+	OpSumInto       // (acc, x): adds the lanes of x to any of the fewer, wider lanes of acc
+	OpDotInto       // (acc, a, b): the same for the full products of a and b
+	OpLoadGroup     // (ptr, offset): results are the Imm interleaved fields
+	OpStoreGroup    // (ptr, offset, fields...)
+	OpGather        // (ptr, offset, mask, index): index counts units of Imm bytes
+	OpScatter       // (ptr, offset, mask, index, value), in lane order
+	OpCompressStore // (ptr, offset, mask, value); if Imm is 1 it may write a whole vector
+
+	OpPart     // (register): its bytes from Imm on, at most to the next multiple of Imm
+	OpJoin     // (a, b): the lower halves of two registers, side by side
+	OpPack     // (a, b): the lanes of two registers, truncated to half their width
+	OpPackSat  // (a, b): the same from signed lanes, saturating
+	OpShuffle  // (register): byte i of each 16-byte segment takes byte Data[i], or zero if negative
+	OpBlend    // (a, b): lane i of each segment comes from b if Data[i] is 1
+	OpUnzip    // (a, b): in each segment, the even (Imm 0) or odd lanes of a then b
+	OpZip      // (a, b): in each segment, the lower (Imm 0) or upper halves interleaved
+	OpMulLow   // (a, b): the product of the low 32 bits of 64-bit lanes
+	OpCompress // (register, mask): the chosen lanes first
+	OpScratch  // the address of Disp bytes in the frame, numbered Imm
+	OpTable    // the address of the constant bytes in Data
+	OpInst     // the machine instruction Inst
+
+	numOps
+)
+
+// Fusable is the Imm of an OpMul whose rounding may be skipped.
+const Fusable = 1
+
+// trait is a set of facts about an Op.
+type trait uint8
+
+const (
+	commutes trait = 1 << iota
+	compares       // yields Bool
+	pinned         // belongs to its region or function: never shared or moved
+	effect         // pinned, and kept even when unused
+	reads          // pinned unless it is marked ReadOnly
+	lanewise       // each lane depends on that lane of the arguments alone
+)
+
+var ops = [numOps]struct {
+	name   string
+	args   int // -1 for any number
+	traits trait
+}{
+	OpConst: {"const", 0, 0}, OpVector: {"vector", 0, 0}, OpInput: {"input", 0, pinned},
+	OpParam: {"param", 0, pinned}, OpResult: {"result", 1, 0},
+
+	OpLoop: {"loop", -1, pinned}, OpIf: {"if", -1, pinned}, OpYield: {"yield", -1, effect},
+	OpBreak: {"break", -1, effect}, OpStop: {"stop", 1, effect},
+	OpAssume: {"assume", 2, effect}, OpPause: {"pause", 1, effect},
+	OpCall: {"call", -1, effect}, OpReturn: {"return", -1, effect},
+
+	OpAdd: {"add", 2, lanewise | commutes}, OpSub: {"sub", 2, lanewise}, OpMul: {"mul", 2, lanewise | commutes},
+	OpDiv: {"div", 2, lanewise}, OpRem: {"rem", 2, lanewise}, OpNeg: {"neg", 1, lanewise},
+	OpAnd: {"and", 2, lanewise | commutes}, OpOr: {"or", 2, lanewise | commutes}, OpXor: {"xor", 2, lanewise | commutes},
+	OpAndNot: {"andnot", 2, lanewise}, OpNot: {"not", 1, lanewise},
+	OpShl: {"shl", 2, lanewise}, OpShr: {"shr", 2, lanewise},
+	OpMin: {"min", 2, lanewise | commutes}, OpMax: {"max", 2, lanewise | commutes},
+	OpLesser: {"lesser", 2, lanewise}, OpGreater: {"greater", 2, lanewise},
+	OpAbs: {"abs", 1, lanewise}, OpSqrt: {"sqrt", 1, lanewise}, OpFloor: {"floor", 1, lanewise},
+	OpCeil: {"ceil", 1, lanewise}, OpTrunc: {"trunc", 1, lanewise}, OpRoundEven: {"roundeven", 1, lanewise},
+	OpFMA: {"fma", 3, lanewise}, OpMulAdd: {"muladd", 3, lanewise}, OpMulHigh: {"mulhigh", 2, lanewise | commutes},
+	OpAddSat: {"addsat", 2, lanewise | commutes}, OpSubSat: {"subsat", 2, lanewise},
+	OpAverage: {"average", 2, lanewise | commutes}, OpAbsDiff: {"absdiff", 2, lanewise | commutes},
+	OpPopCount: {"popcount", 1, lanewise}, OpLeadingZeros: {"leadingzeros", 1, lanewise}, OpByteSwap: {"byteswap", 1, lanewise},
+
+	OpEq: {"eq", 2, lanewise | commutes | compares}, OpLt: {"lt", 2, lanewise | compares},
+	OpLe: {"le", 2, lanewise | compares}, OpInRange: {"inrange", 2, lanewise | compares},
+	OpSelect: {"select", 3, lanewise}, OpConvert: {"convert", 1, lanewise}, OpBitcast: {"bitcast", 1, lanewise},
+
+	OpReciprocal: {"reciprocal", 1, lanewise}, OpPool: {"pool", 1, pinned}, OpDistance: {"distance", 2, 0},
+	OpMath: {"math", -1, 0}, OpRows: {"rows", 6, 0},
+
+	OpLoad: {"load", 3, reads}, OpStore: {"store", 4, effect},
+
+	OpSplat: {"splat", 1, 0}, OpExtract: {"extract", 1, 0}, OpReduce: {"reduce", 1, 0}, OpScan: {"scan", 1, 0},
+	OpAny: {"any", 1, 0}, OpMaskBits: {"maskbits", 1, 0}, OpSlide: {"slide", 2, 0}, OpRotate: {"rotate", 2, 0},
+	OpReverse: {"reverse", 1, 0}, OpSumInto: {"suminto", 2, 0}, OpDotInto: {"dotinto", 3, 0},
+	OpLoadGroup: {"loadgroup", 2, reads}, OpStoreGroup: {"storegroup", -1, effect},
+	OpGather: {"gather", 4, reads}, OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
+
+	OpPart: {"part", 1, 0}, OpJoin: {"join", 2, 0}, OpPack: {"pack", 2, 0}, OpPackSat: {"packsat", 2, 0},
+	OpShuffle: {"shuffle", 1, 0}, OpBlend: {"blend", 2, 0}, OpUnzip: {"unzip", 2, 0}, OpZip: {"zip", 2, 0},
+	OpMulLow: {"mullow", 2, commutes}, OpCompress: {"compress", 2, 0},
+	OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
+}
+
+func (op Op) String() string { return ops[op].name }
+
+func (op Op) has(t trait) bool { return ops[op].traits&t != 0 }
+
+// Lanewise reports whether op treats each lane on its own, and so has the
+// same meaning on scalars and vectors.
+func (op Op) Lanewise() bool { return op.has(lanewise) }
+
+// Compares reports whether op yields Bool from numbers.
+func (op Op) Compares() bool { return op.has(compares) }
+
+// MathNames lists the functions of package math that OpMath stands for.
+var MathNames = []string{"Exp", "Exp2", "Expm1", "Log", "Log2", "Log10", "Log1p", "Pow", "Sin", "Cos", "Tan",
+	"Asin", "Acos", "Atan", "Atan2", "Tanh", "Erf", "Erfc", "Cbrt", "Hypot", "Round"}

@@ -1,0 +1,85 @@
+package ir
+
+import (
+	"fmt"
+	"strings"
+)
+
+// String prints f with its values numbered in program order.
+func (f *Func) String() string {
+	p := printer{names: map[*Value]string{}}
+	fmt.Fprintf(&p, "func(%s)\n", p.declare(f.Inputs))
+	p.block(f.Body)
+	return p.String()
+}
+
+type printer struct {
+	strings.Builder
+	names map[*Value]string
+}
+
+func (p *printer) name(v *Value) string {
+	switch {
+	case v.Op == OpConst && v.Kind().IsFloat():
+		return fmt.Sprint(v.Kind().Decode(v.Imm))
+	case v.Op == OpConst && v.Kind() == Bool:
+		return fmt.Sprint(v.Imm != 0)
+	case v.Op == OpConst:
+		return fmt.Sprint(v.Imm)
+	case p.names[v] == "":
+		p.names[v] = fmt.Sprint("v", len(p.names))
+	}
+	return p.names[v]
+}
+
+func (p *printer) declare(values []*Value) string {
+	var parts []string
+	for _, v := range values {
+		parts = append(parts, p.name(v)+" "+v.Type.String())
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *printer) block(b *Block) {
+	for _, v := range b.Values {
+		if v.Op == OpConst {
+			continue
+		}
+		p.WriteString(strings.Repeat("  ", b.Depth+1))
+		if v.Kind() != Void {
+			fmt.Fprintf(p, "%s = %s ", p.name(v), v.Type)
+		} else if v.Body != nil || v.Op == OpCall {
+			fmt.Fprintf(p, "%s = ", p.name(v))
+		}
+		p.WriteString(v.Op.String())
+		for _, arg := range v.Args {
+			p.WriteString(" " + p.name(arg))
+		}
+		p.qualifiers(v)
+		if v.Op == OpLoop {
+			fmt.Fprintf(p, " (%s)", p.declare(v.Body.Params))
+		}
+		p.WriteByte('\n')
+		if v.Body != nil {
+			p.block(v.Body)
+		}
+	}
+}
+
+func (p *printer) qualifiers(v *Value) {
+	switch {
+	case v.Inst != nil:
+		fmt.Fprintf(p, " %q #%d", v.Inst.Forms[0].Text, v.Imm)
+	case v.Op == OpReduce || v.Op == OpScan:
+		fmt.Fprintf(p, " %s", Op(v.Imm))
+	case v.Op == OpMul && v.Imm == Fusable:
+		p.WriteString(" fusable")
+	case v.Op == OpVector:
+		fmt.Fprint(p, " ", v.Data)
+	case v.Imm != 0 || v.Op == OpResult:
+		fmt.Fprintf(p, " #%d", v.Imm)
+	}
+	if v.Disp != 0 {
+		fmt.Fprintf(p, " %+d", v.Disp)
+	}
+}

@@ -1,0 +1,126 @@
+package ir
+
+// Rewriter copies a function through a Builder, value by value. A pass is a
+// Hook that replaces the values it cares about.
+type Rewriter struct {
+	*Builder
+	// Hook returns the replacement for v, or nil to have it copied. To drop
+	// an effect, return Dropped.
+	Hook func(v *Value) *Value
+
+	copies  map[*Value]*Value
+	results map[*Value][]*Value
+}
+
+// Dropped is what a Hook returns for a value that nothing stands in for.
+var Dropped = &Value{}
+
+// NewRewriter returns a Rewriter into a new function with the inputs of f.
+func NewRewriter(f *Func) *Rewriter {
+	r := RewriteInto(NewBuilder())
+	for _, in := range f.Inputs {
+		r.copies[in] = r.Input(in.Type)
+		r.copies[in].Data = in.Data
+	}
+	return r
+}
+
+// RewriteInto returns a Rewriter that adds to what b is building.
+func RewriteInto(b *Builder) *Rewriter {
+	return &Rewriter{Builder: b, copies: map[*Value]*Value{}, results: map[*Value][]*Value{}}
+}
+
+// Rewrite returns a copy of f in which hook has replaced what it chose to.
+func Rewrite(f *Func, hook func(r *Rewriter, v *Value) *Value) *Func {
+	r := NewRewriter(f)
+	r.Hook = func(v *Value) *Value { return hook(r, v) }
+	return r.Return(r.Body(f.Body)...)
+}
+
+// Of returns the copy of v, or nil if it has none yet.
+func (r *Rewriter) Of(v *Value) *Value { return r.copies[v] }
+
+// OfAll returns the copies of several values.
+func (r *Rewriter) OfAll(values []*Value) []*Value {
+	copies := make([]*Value, len(values))
+	for i, v := range values {
+		copies[i] = r.copies[v]
+	}
+	return copies
+}
+
+// Set makes replacement the copy of v.
+func (r *Rewriter) Set(v, replacement *Value) { r.copies[v] = replacement }
+
+// SetResults makes results stand for those of a region. It returns Dropped.
+func (r *Rewriter) SetResults(region *Value, results []*Value) *Value {
+	r.results[region] = results
+	return Dropped
+}
+
+// Body copies a block into the current one, and returns what it yields.
+func (r *Rewriter) Body(b *Block) []*Value {
+	for _, v := range b.Values[:len(b.Values)-1] {
+		r.Visit(v)
+	}
+	return r.OfAll(b.Last().Args)
+}
+
+// Visit replaces or copies one value.
+func (r *Rewriter) Visit(v *Value) {
+	r.Pos = v.Pos
+	var made *Value
+	if r.Hook != nil {
+		made = r.Hook(v)
+	}
+	if made == nil {
+		made = r.Copy(v)
+	}
+	r.copies[v] = made
+}
+
+// Copy copies v without asking the Hook about v itself.
+func (r *Rewriter) Copy(v *Value) *Value {
+	switch {
+	case v.Body != nil:
+		r.OpenLike(v, r.Of(v.Args[0]), r.OfAll(v.Args[1:]))
+		return r.SetResults(v, r.Close(r.Body(v.Body)...))
+	case v.Op == OpResult && v.Args[0].Body != nil:
+		return r.results[v.Args[0]][v.Imm]
+	}
+	like := *v
+	like.Args = r.OfAll(v.Args)
+	return r.Make(like)
+}
+
+// OpenLike opens a region that stands for an old one.
+func (r *Rewriter) OpenLike(old, control *Value, inits []*Value) *Value {
+	r.Pos = old.Pos
+	region := r.Open(old.Op, control, inits...)
+	region.Body.Trips, region.Body.Role, region.Body.Note = old.Body.Trips, old.Body.Role, old.Body.Note
+	for i, param := range old.Body.Params {
+		r.copies[param] = region.Body.Params[i]
+	}
+	return region
+}
+
+// Substitute computes v anew from the copies made so far, with some values
+// replaced. Only values inside loop are computed again; they must be pure or loads.
+func (r *Rewriter) Substitute(v, loop *Value, with map[*Value]*Value) *Value {
+	if made, ok := with[v]; ok {
+		return made
+	}
+	if !v.In(loop) || v.Op == OpParam || v.Op == OpResult {
+		return r.Of(v)
+	}
+	like, changed := *v, r.Of(v) == nil
+	like.Args = make([]*Value, len(v.Args))
+	for i, arg := range v.Args {
+		like.Args[i] = r.Substitute(arg, loop, with)
+		changed = changed || like.Args[i] != r.Of(arg)
+	}
+	if with[v] = r.Of(v); changed {
+		with[v] = r.Make(like)
+	}
+	return with[v]
+}

@@ -1,0 +1,72 @@
+package ir
+
+import (
+	"fmt"
+	"go/token"
+)
+
+// MaxTrips bounds the iterations of any loop in one call of a variant. Guards
+// and chunking enforce it, so narrow lanes can hold counts and partial sums.
+const MaxTrips = 1 << 17
+
+// Site is one loop statement of a kernel, seen from the top of its body: what
+// remains of the loop, given the values that the variables have there.
+type Site struct {
+	Func    *Func     // ends in the loop, and returns its count and the values of Outputs
+	Inputs  []Binding // one for each input of Func
+	Outputs []Binding
+	Needs   []string // Go conditions without which Inputs cannot be evaluated
+	Cond    string   // the loop's condition in Go, or "" if it has none
+}
+
+// Binding ties an input or output to the Go around the loop.
+type Binding struct {
+	Name   string // short, for people
+	Expr   string // an input's value; an output's variable
+	Type   string // an output's type
+	Leaves int    // an output's values: two for a complex number, else one
+	Extent int    // for a pointer, the input that holds how many bytes it reaches
+}
+
+// Refusal says why a loop is left as Go.
+type Refusal struct {
+	Pos    token.Pos
+	Reason string
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// Refuse abandons the loop being compiled. Catch turns that into an error.
+func Refuse(pos token.Pos, format string, args ...any) {
+	panic(&Refusal{pos, fmt.Sprintf(format, args...)})
+}
+
+// Catch runs a stage and returns the Refusal that ended it, if any. A refusal
+// can come from deep in any recursion, and none is ever handled half way up.
+func Catch(stage func()) (refusal *Refusal) {
+	defer func() {
+		r := recover()
+		if refusal, _ = r.(*Refusal); refusal == nil && r != nil {
+			panic(r)
+		}
+	}()
+	stage()
+	return nil
+}
+
+// Nest is a loop ready for vectorising, split between Go and a variant.
+type Nest struct {
+	// Driver has the inputs of the Site. Its first Stop gives up on the loop
+	// and any other on this attempt; then it calls Body. It returns how many
+	// iterations remained, how many it asked for, how many were done, and the
+	// Site's outputs.
+	Driver *Func
+	// Body is scalar code whose loops have their Role. It returns how many
+	// iterations it did, and then what the loop carries.
+	Body   *Func
+	Names  []string // of Body's inputs
+	MinLen int      // below this many iterations the plain loop is faster
+	Pauses bool     // Body may return early with nothing wrong
+	Notes  []string // what was done to the loops
+	Guards []string // what Driver checks
+}

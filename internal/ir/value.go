@@ -1,0 +1,199 @@
+package ir
+
+import (
+	"go/token"
+	"iter"
+	"slices"
+)
+
+// Value is one node: an operation and the value that it yields.
+type Value struct {
+	Op   Op
+	Type Type
+	Args []*Value
+	Imm  int64
+	Data []int64
+	Access
+	Inst *Inst     // of OpInst
+	Body *Block    // of OpLoop and OpIf
+	Pos  token.Pos // the source that it came from
+
+	ID    int    // grows in order of creation
+	Block *Block // the block that holds it
+}
+
+// Access qualifies an operation on memory.
+type Access struct {
+	Disp       int64 // bytes added to the address
+	Scale      int8  // of the index in a machine address; zero without an index
+	ReadOnly   bool  // no store can change what is read, so the read may be shared and moved
+	Aligned    bool  // the address is a multiple of the access's size
+	RowElement int32 // if it reads the header of a row of a slice of slices, the size of the row's elements
+	Before     int32 // bytes of the same slice element that lie before the access
+	Element    int32 // the size of that element
+}
+
+// Block is a sequence of values: a function's body or a region's.
+type Block struct {
+	Values []*Value
+	Params []*Value // of a loop
+	Owner  *Value   // the region, or nil in a function's body
+	Parent *Block
+	Depth  int
+	Trips  float64 // how often the body is expected to run for each entry
+	Role   Role    // of a loop in a kernel's scalar form
+	Note   string  // what the region is for, as a comment in the output
+}
+
+// Role says what the vectoriser makes of a loop.
+type Role uint8
+
+// The roles.
+const (
+	Sequential Role = iota // stays a loop, for all lanes together
+	Vectorised             // its iterations become lanes and chains
+	Jammed                 // its iterations become the rows of a tile
+)
+
+// Func is a function.
+type Func struct {
+	Inputs []*Value
+	Body   *Block
+	Size   int // one more than the largest ID
+}
+
+// Kind returns the kind of v's lanes.
+func (v *Value) Kind() Kind { return v.Type.Kind }
+
+// Const returns the constant in every lane of v, if there is one.
+func (v *Value) Const() (int64, bool) { return v.Imm, v.Op == OpConst }
+
+// Is reports whether every lane of v has the constant bits c.
+func (v *Value) Is(c int64) bool { return v.Op == OpConst && v.Imm == v.Kind().Wrap(c) }
+
+// Writes reports whether v itself stores to memory.
+func (v *Value) Writes() bool {
+	switch v.Op {
+	case OpStore, OpStoreGroup, OpScatter, OpCompressStore:
+		return true
+	}
+	return v.Inst != nil && v.Inst.Stores
+}
+
+// Reads reports whether v itself loads from memory.
+func (v *Value) Reads() bool { return v.Op.has(reads) || v.Inst != nil && v.Inst.Loads }
+
+// HasEffect reports whether v itself matters even when nothing uses it.
+func (v *Value) HasEffect() bool { return v.Op.has(effect) || v.Writes() }
+
+// Pure reports whether v depends on its arguments alone.
+func (v *Value) Pure() bool {
+	return !v.Op.has(pinned) && !v.HasEffect() && (v.ReadOnly || !v.Reads())
+}
+
+// Limit returns the bound on a loop's counter.
+func (v *Value) Limit() *Value { return v.Args[0] }
+
+// Counter returns a loop's counter.
+func (v *Value) Counter() *Value { return v.Body.Params[0] }
+
+// Init returns the value with which a loop's param starts.
+func (v *Value) Init() *Value { return v.Block.Owner.Args[1+v.Imm] }
+
+// Next returns the value that a loop's param has in the following iteration.
+func (v *Value) Next() *Value { return v.Block.Last().Args[v.Imm] }
+
+// IsCounter reports whether v is the counter of a loop.
+func (v *Value) IsCounter() bool { return v.Op == OpParam && v.Imm == 0 }
+
+// In reports whether v is defined inside a region, at any depth.
+func (v *Value) In(region *Value) bool {
+	b := v.Block
+	for b.Depth > region.Body.Depth {
+		b = b.Parent
+	}
+	return b == region.Body
+}
+
+// Last returns the OpYield or OpReturn that ends b.
+func (b *Block) Last() *Value { return b.Values[len(b.Values)-1] }
+
+// All visits the values of b and of the regions in it, in program order.
+func (b *Block) All() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) { b.walk(yield) }
+}
+
+func (b *Block) walk(yield func(*Value) bool) bool {
+	for _, v := range b.Values {
+		if !yield(v) || v.Body != nil && !v.Body.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Find returns the first value in b, at any depth, that satisfies match.
+func (b *Block) Find(match func(*Value) bool) *Value {
+	for v := range b.All() {
+		if match(v) {
+			return v
+		}
+	}
+	return nil
+}
+
+// Each returns the values directly in b that have the given Op.
+func (b *Block) Each(op Op) []*Value {
+	return slices.DeleteFunc(slices.Clone(b.Values), func(v *Value) bool { return v.Op != op })
+}
+
+// Has reports whether a value directly in b has the given Op.
+func (b *Block) Has(op Op) bool {
+	return slices.ContainsFunc(b.Values, func(v *Value) bool { return v.Op == op })
+}
+
+// Loops returns the loops in b, at any depth, in program order.
+func (b *Block) Loops() []*Value {
+	var loops []*Value
+	for _, loop := range b.Each(OpLoop) {
+		loops = append(append(loops, loop), loop.Body.Loops()...)
+	}
+	return loops
+}
+
+// Root returns the outermost loop of a kernel's scalar form.
+func (f *Func) Root() *Value {
+	loops := f.Body.Each(OpLoop)
+	return loops[len(loops)-1]
+}
+
+// Users maps the ID of each value to the values that use it, once for each use.
+func (f *Func) Users() [][]*Value {
+	users := make([][]*Value, f.Size)
+	for v := range f.Body.All() {
+		for _, arg := range v.Args {
+			users[arg.ID] = append(users[arg.ID], v)
+		}
+	}
+	return users
+}
+
+// Terms returns the operands of the tree of op nodes that has v at its top.
+func Terms(op Op, v *Value) []*Value {
+	var terms []*Value
+	seen := map[*Value]bool{}
+	var visit func(v *Value)
+	visit = func(v *Value) {
+		switch {
+		case seen[v]:
+		case v.Op == op:
+			visit(v.Args[0])
+			visit(v.Args[1])
+		default:
+			terms = append(terms, v)
+		}
+		seen[v] = true
+	}
+	visit(v)
+	return terms
+}

@@ -1,0 +1,230 @@
+package nest
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// isCountedOrFixed reports whether the guard can bound a factor before the nest starts.
+func isCountedOrFixed(v *ir.Value) bool {
+	return v.Block.Depth == 0 || v.IsCounter() && v.Block.Owner.Limit().Block.Depth == 0 && !v.Block.Owner.Limit().Is(math.MaxInt64) ||
+		v.IsCounter() && v.Block.Depth == 1
+}
+
+// isAffine reports whether p is a fixed value plus fixed multiples of counters.
+func isAffine(p analysis.Poly) bool {
+	return p.All(isCountedOrFixed) && !slices.ContainsFunc(p, func(t analysis.Term) bool {
+		counters := 0
+		for _, f := range t.Factors {
+			counters += min(f.Block.Depth, 1)
+		}
+		return counters > 1
+	})
+}
+
+// offsets gives indices as polynomials in which a conditional counter of the
+// outermost loop stands at its upper bound, as if it advanced every time.
+type offsets struct {
+	analysis.Polys
+	counters []*ir.Value
+}
+
+func newOffsets(f *ir.Func) offsets {
+	o := offsets{Polys: analysis.Polys{}}
+	for _, c := range analysis.Classify(f.Root()) {
+		if c.Counts() != nil && c.Param.Kind() == ir.I64 {
+			o.counters = append(o.counters, c.Param)
+		}
+	}
+	return o
+}
+
+// bounding returns the polynomial, and whether it is only a bound.
+func (o offsets) bounding(v *ir.Value) (analysis.Poly, bool) {
+	p := o.Of(v)
+	for _, k := range o.counters {
+		// The counter's range says nothing of how it moves against other counters.
+		if stride, rest := p.Divide(k); len(stride) > 0 && stride.Outside(k.Block.Owner) && rest.Outside(k.Block.Owner) {
+			return p.Replace(k, o.Of(k.Init()).Add(analysis.Factor(k.Block.Params[0]))), true
+		}
+	}
+	return p, false
+}
+
+// widenIndices computes in 64 bits each affine index that the source computes
+// in 32, and has the guard check that it never wraps.
+func widenIndices(f *ir.Func) *ir.Func {
+	polys, indices := analysis.Polys{}, map[*ir.Value]bool{}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpInRange {
+			for _, factor := range polys.Of(v.Args[0]).Factors() {
+				indices[factor] = true
+			}
+		}
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if !indices[v] || v.Op != ir.OpConvert || v.Block.Depth == 0 {
+			return nil
+		}
+		k := v.Args[0].Kind()
+		if !k.IsInt() || k.Size() != 4 || !isAffine(polys.Of(v.Args[0])) {
+			return nil
+		}
+		wide := polys.Of(v.Args[0]).Build(r.Builder, r.Of)
+		r.Effect(ir.OpAssume, r.OpImm(ir.OpSub, wide, k.Least()), r.Int(1<<32))
+		return r.Convert(v.Kind(), wide)
+	})
+}
+
+// hoistBounds hands every affine bounds check to the guard, and checks the
+// whole range of the others in front of their loop where it can.
+func hoistBounds(f *ir.Func) *ir.Func {
+	h := hoister{offsets: newOffsets(f), asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{}}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot {
+			h.asserted[v.Args[0].Args[0]] = true
+		}
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		switch {
+		case v.Op == ir.OpLoop && v != f.Root():
+			return h.checkAhead(r, v)
+		case v.Op == ir.OpLoad && v.Block.Depth > 0:
+			load := *v
+			load.Args = append(r.OfAll(v.Args[:2]), h.unproved(r, v.Args[2], v.Block))
+			return r.Make(load)
+		case v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot:
+			r.Effect(ir.OpStop, r.Op(ir.OpNot, h.unproved(r, v.Args[0].Args[0], v.Block)))
+			return ir.Dropped
+		case v.Op != ir.OpInRange || v.Block.Depth == 0:
+			return nil
+		case h.proved[v]:
+			return r.True()
+		}
+		index, _ := h.bounding(v.Args[0])
+		if !h.guardable(index, v.Args[1]) {
+			return nil
+		}
+		r.Effect(ir.OpAssume, index.Build(r.Builder, r.Of), r.Of(v.Args[1]))
+		return r.True()
+	})
+}
+
+type hoister struct {
+	offsets
+	asserted map[*ir.Value]bool // conditions whose failure always stops the iteration
+	proved   map[*ir.Value]bool // checks that hold in every iteration that their loop runs
+	entered  map[*ir.Block][]*ir.Value
+}
+
+// guardable reports whether the guard can prove an index under a length.
+func (h *hoister) guardable(index analysis.Poly, length *ir.Value) bool {
+	return isAffine(index) && (isAffine(h.Of(length)) || isRowLength(length, h.Polys))
+}
+
+// isRowLength reports whether v is the length of a row of a slice of slices,
+// and the guard can tell which rows it comes from.
+func isRowLength(v *ir.Value, polys analysis.Polys) bool {
+	return v.Op == ir.OpLoad && v.RowElement > 0 && v.Block.Depth > 0 && isAffine(polys.Of(v.Args[1]))
+}
+
+// unproved returns the part of a condition that is not known to hold in a block.
+// A check that no loop affects becomes the guard's, unless a branch protects it.
+func (h *hoister) unproved(r *ir.Rewriter, cond *ir.Value, in *ir.Block) *ir.Value {
+	rest := r.True()
+	for _, term := range ir.Terms(ir.OpAnd, cond) {
+		known := false
+		for b := in; b != nil; b = b.Parent {
+			known = known || slices.Contains(h.entered[b], term)
+		}
+		switch {
+		case known:
+		case term.Op == ir.OpInRange && term.Block.Depth == 0 && h.asserted[term]:
+			r.Effect(ir.OpAssume, r.OfAll(term.Args)...)
+		default:
+			rest = r.Op(ir.OpAnd, rest, r.Of(term))
+		}
+	}
+	return rest
+}
+
+// checkAhead checks both ends of each index that moves with an inner loop but
+// that the guard cannot bound. If one fails, the loop is skipped and the
+// iteration stops.
+func (h *hoister) checkAhead(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+	if loop.Body.Has(ir.OpBreak) {
+		return nil
+	}
+	limit, ok := r.Of(loop.Limit()), r.True()
+	var entered []*ir.Value
+	for _, v := range loop.Body.Values {
+		if v.Op == ir.OpLoad || v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot {
+			cond := v.Args[len(v.Args)-1]
+			if v.Op == ir.OpStop {
+				cond = cond.Args[0]
+			}
+			for _, term := range ir.Terms(ir.OpAnd, cond) {
+				if h.asserted[term] && !term.In(loop) && term.Block.Depth > 0 {
+					ok, entered = r.Op(ir.OpAnd, ok, h.unproved(r, term, loop.Block)), append(entered, term)
+				}
+			}
+		}
+		if v.Op != ir.OpInRange || v.Args[1].In(loop) || !h.asserted[v] {
+			continue
+		}
+		index := h.Of(v.Args[0])
+		stride, start, linear := index.Stride(loop)
+		if step, isConst := stride.Const(); linear && isConst && max(step, -step) < 1<<20 && !h.guardable(index, v.Args[1]) {
+			first := start.Build(r.Builder, r.Of)
+			last := r.Op(ir.OpAdd, first, r.OpImm(ir.OpMul, r.OpImm(ir.OpSub, limit, 1), step))
+			ok = r.Op(ir.OpAnd, ok, r.Op(ir.OpAnd, r.Op(ir.OpInRange, first, r.Of(v.Args[1])), r.Op(ir.OpInRange, last, r.Of(v.Args[1]))))
+			h.proved[v] = true
+		}
+	}
+	if h.entered == nil {
+		h.entered = map[*ir.Block][]*ir.Value{}
+	}
+	if h.entered[loop.Body] = entered; ok.Is(1) {
+		return nil
+	}
+	r.Effect(ir.OpStop, r.Op(ir.OpAnd, r.Op(ir.OpLt, r.Int(0), limit), r.Op(ir.OpNot, ok)))
+	r.OpenLike(loop, r.Op(ir.OpSelect, ok, limit, r.Int(0)), r.OfAll(loop.Args[1:]))
+	return r.SetResults(loop, r.Close(r.Body(loop.Body)...))
+}
+
+// narrowCounters lets indices that are compared, or converted to floats, use
+// 32-bit lanes. The guard leaves indices past 2^31 to the plain loop.
+func narrowCounters(f *ir.Func) *ir.Func {
+	polys, indices := analysis.Polys{}, map[string]bool{}
+	base := func(v *ir.Value) string { _, rest := polys.Of(v).Split(); return rest.Key() }
+	for v := range f.Body.All() {
+		if v.Op == ir.OpAssume {
+			indices[base(v.Args[0])] = true
+		}
+	}
+	isIndex := func(v *ir.Value) bool {
+		offset, _ := polys.Of(v).Split()
+		return v.Kind() == ir.I64 && v.Block.Depth > 0 && isAffine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		toFloat := v.Op == ir.OpConvert && v.Kind().IsFloat()
+		if !toFloat && v.Op != ir.OpEq && v.Op != ir.OpLt || !slices.ContainsFunc(v.Args, isIndex) ||
+			slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Block.Depth > 0 && !isIndex(arg) }) {
+			return nil
+		}
+		narrow := *v
+		narrow.Args = r.OfAll(v.Args)
+		for i, arg := range narrow.Args {
+			if isIndex(v.Args[i]) {
+				r.Effect(ir.OpAssume, r.OpImm(ir.OpAdd, arg, math.MaxInt32), r.Int(2*math.MaxInt32))
+			} else {
+				arg = r.OpImm(ir.OpMax, r.OpImm(ir.OpMin, arg, math.MaxInt32), math.MinInt32)
+			}
+			narrow.Args[i] = r.Convert(ir.I32, arg)
+		}
+		return r.Make(narrow)
+	})
+}

@@ -1,0 +1,128 @@
+package nest
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// build makes the driver and body of one schedule, or refuses it.
+func (c *compiler) build(v version, roles schedule) *ir.Nest {
+	g := &guard{Rewriter: ir.NewRewriter(v.Func), compiler: c, version: v, offsets: newOffsets(v.Func), roles: roles, ranges: analysis.NewRanges()}
+	root := v.Root()
+	at := slices.Index(v.Body.Values, root)
+	for _, before := range v.Body.Values[:at] {
+		if !before.HasEffect() {
+			like := *before
+			like.Args, like.ReadOnly = g.OfAll(before.Args), before.Op == ir.OpLoad
+			g.Set(before, g.Make(like))
+		}
+	}
+	g.ok, g.signs = g.True(), g.Int(0)
+	nest := &ir.Nest{MinLen: minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
+	limit := g.value(g.Polys.Of(root.Limit()))
+	g.Effect(ir.OpStop, g.OpImm(ir.OpLt, limit, int64(nest.MinLen)))
+
+	tiles := g.findTiles()
+	g.count = limit
+	g.boundWork(tiles)
+	g.checkAssumptions()
+	g.checkDependences()
+	g.require(g.Op(ir.OpLe, g.Int(0), g.signs))
+	if g.count != limit {
+		g.require(g.Op(ir.OpLe, g.Int(int64(min(nest.MinLen, minDistance))), g.count))
+	}
+	if g.ok.Is(0) {
+		ir.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
+	}
+	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
+
+	o := newOutliner(g)
+	var results []*ir.Value
+	if tiles != nil {
+		results = tiles.call(o, nest)
+	} else {
+		o.limits[root] = o.pass(g.count, "count")
+		results = o.call(nest)
+	}
+	g.SetResults(root, results)
+	for _, after := range v.Body.Values[at+1 : len(v.Body.Values)-1] {
+		if after.Pure() {
+			g.Visit(after)
+		}
+	}
+	outputs := g.OfAll(v.Body.Last().Args)
+	asked := g.count
+	if v.whole {
+		limit, asked = outputs[0], outputs[0]
+	}
+	nest.Driver, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
+	if v.reordered {
+		nest.Notes = append(nest.Notes, "loops interchanged")
+	}
+	return nest
+}
+
+// minLen returns the count from which a call pays for itself. The cost of an
+// iteration is a guess at the plain loop's, in operations.
+func minLen(v version, roles schedule) int {
+	root := v.Root()
+	if roles[root] != ir.Vectorised {
+		return 1
+	}
+	if root.Body.Has(ir.OpLoop) {
+		return 2
+	}
+	cost := 0
+	for _, u := range root.Body.Values {
+		if u.Op != ir.OpAssume && (!u.Kind().IsInt() || u.Op != ir.OpAdd && u.Op != ir.OpMul && u.Op != ir.OpConvert) {
+			cost++
+		}
+	}
+	return min(max(96/cost, 4), 20)
+}
+
+// boundWork keeps each call within callBudget, and every count within MaxTrips.
+func (g *guard) boundWork(tiles *tiling) {
+	root := g.Root()
+	for _, loop := range root.Body.Loops() {
+		switch {
+		case tiles != nil && loop == tiles.columns:
+			g.requireBetween(g.Of(loop.Limit()), 1, maxCount)
+		case loop.Limit().Block.Depth == 0:
+			g.requireBetween(g.Of(loop.Limit()), 1, ir.MaxTrips)
+		}
+	}
+	if tiles != nil {
+		g.shorten(root, g.Int(maxWholeCount))
+		tiles.size()
+		return
+	}
+	g.count = g.chunk(g.count, work(g.Rewriter, root), g.roles[root] == ir.Vectorised)
+}
+
+// chunk returns how many of count iterations one call may take. Cutting at a
+// round number keeps vectors whole and aligned.
+func (g *guard) chunk(count, each *ir.Value, lanes bool) *ir.Value {
+	most := func() *ir.Value {
+		n := g.OpImm(ir.OpMin, g.Op(ir.OpDiv, g.Int(callBudget), each), ir.MaxTrips)
+		for _, unit := range []int64{8, 24, 192} {
+			n = g.Op(ir.OpSelect, g.OpImm(ir.OpLt, n, unit), n, g.Op(ir.OpSub, n, g.OpImm(ir.OpRem, n, unit)))
+		}
+		return n
+	}
+	// A vector takes as long for one iteration as for all its lanes.
+	least := int64(1)
+	if lanes {
+		least = 8
+	}
+	g.requireBetween(each, 0, callBudget/least)
+	if each.Op == ir.OpConst {
+		return g.Op(ir.OpMin, count, most())
+	}
+	count = g.OpImm(ir.OpMin, count, ir.MaxTrips)
+	return g.If(g.Op(ir.OpLt, g.Int(callBudget), g.Op(ir.OpMul, count, each)), []*ir.Value{count}, func() []*ir.Value {
+		return []*ir.Value{most()}
+	})[0]
+}

@@ -1,0 +1,250 @@
+package nest
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// The passes in this file assume that different streams never meet. The guard
+// sees to that, or else proves that the way they meet is harmless.
+
+func isAccess(v *ir.Value) bool { return v.Op == ir.OpLoad || v.Op == ir.OpStore }
+
+func accessKind(v *ir.Value) ir.Kind {
+	if v.Op == ir.OpStore {
+		return v.Args[3].Kind()
+	}
+	return v.Kind()
+}
+
+// markReadOnly frees the loads of arrays that the nest never stores to, so that
+// they are shared and hoisted.
+func markReadOnly(f *ir.Func) *ir.Func {
+	stored := map[*ir.Value]bool{}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpStore {
+			stored[v.Args[0]] = true
+		}
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		switch {
+		case !isAccess(v):
+			return nil
+		case v.Op == ir.OpStore && v.Args[0].Op == ir.OpLoad:
+			ir.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, and rows may overlap")
+		case v.Op == ir.OpStore || stored[v.Args[0]]:
+			return nil
+		}
+		load := *v
+		load.Args, load.ReadOnly = r.OfAll(v.Args), true
+		return r.Make(load)
+	})
+}
+
+// cell is the memory that one access covers.
+type cell struct {
+	ptr  *ir.Value
+	base string // the offset without its constant
+	disp int64
+	kind ir.Kind
+}
+
+func cellOf(v *ir.Value, polys analysis.Polys) cell {
+	disp, base := polys.Of(v.Args[1]).Split()
+	return cell{v.Args[0], base.Key(), disp, accessKind(v)}
+}
+
+// clashes reports whether c and d surely share bytes without being the same cell.
+func (c cell) clashes(d cell) bool {
+	return c != d && c.ptr == d.ptr && c.base == d.base && c.disp < d.disp+int64(d.kind.Size()) && d.disp < c.disp+int64(c.kind.Size())
+}
+
+// pendingStore is a store that has been put off to the end of its block.
+type pendingStore struct {
+	cell
+	like        *ir.Value
+	cond, value *ir.Value
+}
+
+// blockMemory is what is known of memory part of the way through a block.
+type blockMemory struct {
+	*ir.Rewriter
+	loaded  map[cell]*ir.Value
+	pending []*pendingStore
+}
+
+// sinkStores moves each store to the end of its block, merges those to one
+// cell, and hands their values to the loads that they pass.
+func sinkStores(f *ir.Func) *ir.Func {
+	polys := analysis.Polys{}
+	r := ir.NewRewriter(f)
+	m := &blockMemory{Rewriter: r, loaded: map[cell]*ir.Value{}}
+	r.Hook = func(v *ir.Value) *ir.Value {
+		switch {
+		case v.Op == ir.OpStore:
+			return m.store(v, cellOf(v, polys))
+		case v.Op == ir.OpLoad && !v.ReadOnly:
+			return m.load(v, cellOf(v, polys))
+		case v.Op == ir.OpBreak:
+			m.flush(func(*ir.Value) bool { return true })
+		case v.Op == ir.OpLoop:
+			m.flush(func(ptr *ir.Value) bool {
+				return v.Body.Find(func(u *ir.Value) bool { return isAccess(u) && u.Args[0] == ptr }) != nil
+			})
+			outer := m
+			m = &blockMemory{Rewriter: r, loaded: map[cell]*ir.Value{}}
+			r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
+			nexts := r.Body(v.Body)
+			m.flush(func(*ir.Value) bool { return true })
+			m = outer
+			return r.SetResults(v, r.Close(nexts...))
+		}
+		return nil
+	}
+	results := r.Body(f.Body)
+	m.flush(func(*ir.Value) bool { return true })
+	return r.Return(results...)
+}
+
+func (m *blockMemory) find(v *ir.Value, c cell) *pendingStore {
+	var same *pendingStore
+	for _, s := range m.pending {
+		if s.clashes(c) {
+			ir.Refuse(v.Pos, "this overlaps a store of another width in the same iteration; use one width")
+		}
+		if s.cell == c {
+			same = s
+		}
+	}
+	return same
+}
+
+func (m *blockMemory) load(v *ir.Value, c cell) *ir.Value {
+	s := m.find(v, c)
+	if s != nil && s.cond.Is(1) {
+		return s.value
+	}
+	// A load that was safe in fewer cases cannot stand in for this one.
+	if old := m.loaded[c]; old == nil || m.Op(ir.OpAnd, old.Args[2], m.Of(v.Args[2])) != m.Of(v.Args[2]) {
+		m.loaded[c] = m.Copy(v)
+	}
+	if s != nil {
+		return m.Op(ir.OpSelect, s.cond, s.value, m.loaded[c])
+	}
+	return m.loaded[c]
+}
+
+func (m *blockMemory) store(v *ir.Value, c cell) *ir.Value {
+	cond, value := m.Of(v.Args[2]), m.Of(v.Args[3])
+	if s := m.find(v, c); s != nil {
+		s.cond, s.value = m.Op(ir.OpOr, s.cond, cond), m.Op(ir.OpSelect, cond, value, s.value)
+	} else {
+		m.pending = append(m.pending, &pendingStore{c, v, cond, value})
+	}
+	return ir.Dropped
+}
+
+// flush makes the pending stores to some arrays, and forgets what they hold.
+func (m *blockMemory) flush(touches func(ptr *ir.Value) bool) {
+	m.pending = slices.DeleteFunc(m.pending, func(s *pendingStore) bool {
+		if !touches(s.ptr) {
+			return false
+		}
+		store := *s.like
+		store.Args = append(m.OfAll(s.like.Args[:2]), s.cond, s.value)
+		m.Make(store)
+		return true
+	})
+	for c := range m.loaded {
+		if touches(c.ptr) {
+			delete(m.loaded, c)
+		}
+	}
+}
+
+// promote keeps in a register each cell that a loop stores to over and over.
+// Bounds must have been hoisted, so that the cell can be loaded in advance.
+func promote(f *ir.Func) *ir.Func {
+	polys := analysis.Polys{}
+	type promoted struct{ value, written *ir.Value }
+	held := map[*ir.Value]*promoted{} // by access
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if p := held[v]; p != nil && v.Op == ir.OpLoad {
+			return p.value
+		} else if p != nil {
+			cond := r.Of(v.Args[2])
+			p.value, p.written = r.Op(ir.OpSelect, cond, r.Of(v.Args[3]), p.value), r.Op(ir.OpOr, p.written, cond)
+			return ir.Dropped
+		}
+		if v.Op != ir.OpLoop {
+			return nil
+		}
+		cells := fixedCells(v, polys)
+		if len(cells) == 0 {
+			return nil
+		}
+		inits := r.OfAll(v.Args[1:])
+		offsets := make([]*ir.Value, len(cells))
+		for i, accesses := range cells {
+			first := accesses[0]
+			offsets[i] = polys.Of(first.Args[1]).Build(r.Builder, r.Of)
+			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(accessKind(first)), Args: []*ir.Value{r.Of(first.Args[0]), offsets[i], r.True()}, Access: first.Access, Pos: first.Pos}
+			inits = append(inits, r.Make(load), r.False())
+		}
+		own := len(v.Body.Params)
+		params := r.OpenLike(v, r.Of(v.Limit()), inits).Body.Params[own:]
+		for i, accesses := range cells {
+			p := &promoted{params[2*i], params[2*i+1]}
+			for _, access := range accesses {
+				held[access] = p
+			}
+		}
+		nexts := r.Body(v.Body)
+		for _, accesses := range cells {
+			nexts = append(nexts, held[accesses[0]].value, held[accesses[0]].written)
+		}
+		results := r.Close(nexts...)
+		for i, accesses := range cells {
+			written := results[own+2*i+1]
+			if nexts[own+2*i+1].Is(1) {
+				// The guard asks for at least one iteration of a rectangular inner loop.
+				if written = r.Op(ir.OpLt, r.Int(0), results[0]); analysis.Rectangular(v) && v != f.Root() {
+					written = r.True()
+				}
+			}
+			args := []*ir.Value{r.Of(accesses[0].Args[0]), offsets[i], written, results[own+2*i]}
+			r.Make(ir.Value{Op: ir.OpStore, Args: args, Access: accesses[0].Access, Pos: accesses[0].Pos})
+		}
+		return r.SetResults(v, results[:own])
+	})
+}
+
+// fixedCells returns, grouped by cell, the accesses of a loop that can be
+// promoted: those to arrays that it reaches only at one fixed base.
+func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
+	var order []cell
+	accesses, unfit := map[cell][]*ir.Value{}, map[*ir.Value]bool{}
+	for v := range loop.Body.All() {
+		if !isAccess(v) || v.ReadOnly {
+			continue
+		}
+		c, offset := cellOf(v, polys), polys.Of(v.Args[1])
+		differs := func(d cell) bool { return d.ptr == c.ptr && (d.base != c.base || d.clashes(c)) }
+		if v.Block != loop.Body || !offset.Outside(loop) || !offset.All(isCountedOrFixed) || slices.ContainsFunc(order, differs) {
+			unfit[c.ptr] = true
+		}
+		if accesses[c] == nil {
+			order = append(order, c)
+		}
+		accesses[c] = append(accesses[c], v)
+	}
+	var cells [][]*ir.Value
+	for _, c := range order {
+		if !unfit[c.ptr] && slices.ContainsFunc(accesses[c], (*ir.Value).Writes) {
+			cells = append(cells, accesses[c])
+		}
+	}
+	return cells
+}

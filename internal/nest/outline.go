@@ -1,0 +1,194 @@
+package nest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// outliner moves a nest into a function of its own, whose inputs the driver computes.
+type outliner struct {
+	*ir.Rewriter // into the body
+	g            *guard
+	args         []*ir.Value // of the driver, one for each input
+	names        []string
+	assumed      map[[2]*ir.Value]bool
+
+	limits map[*ir.Value]*ir.Value // loops that run over part of their range
+	starts map[*ir.Value]*ir.Value
+	loads  map[*ir.Value]func() *ir.Value // loads that are replaced
+	ahead  func()                         // runs in front of the nest
+}
+
+func newOutliner(g *guard) *outliner {
+	o := &outliner{Rewriter: ir.RewriteInto(ir.NewBuilder()), g: g, assumed: map[[2]*ir.Value]bool{}, ahead: func() {},
+		limits: map[*ir.Value]*ir.Value{}, starts: map[*ir.Value]*ir.Value{}, loads: map[*ir.Value]func() *ir.Value{}}
+	for v := range g.Body.All() {
+		if v.Op == ir.OpAssume {
+			o.assumed[[2]*ir.Value(v.Args)] = true
+		}
+	}
+	o.Hook = o.rewrite
+	return o
+}
+
+// pass returns the input that receives a value of the driver.
+func (o *outliner) pass(v *ir.Value, name string) *ir.Value {
+	if v.Op == ir.OpConst {
+		return o.Const(v.Type, v.Imm)
+	}
+	in := o.Input(v.Type)
+	if r := o.g.ranges.Of(v); v.Kind().IsInt() && r.Known() {
+		in.Data = []int64{r.Lo, r.Hi}
+	}
+	o.args, o.names = append(o.args, v), append(o.names, name)
+	return in
+}
+
+// inside reports whether a value that precedes the nest is better computed in
+// the body: it is a load, or the kind of arithmetic that indices are made of.
+func (o *outliner) inside(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpConst:
+		return true
+	case ir.OpLoad:
+		return !v.ReadOnly || !slices.ContainsFunc(ir.Terms(ir.OpAnd, v.Args[2]), func(check *ir.Value) bool {
+			return !check.Is(1) && (check.Op != ir.OpInRange || !o.assumed[[2]*ir.Value(check.Args)])
+		})
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpNeg:
+		return v.Kind() == ir.I64
+	case ir.OpConvert:
+		return v.Args[0].Op == ir.OpLoad && v.Kind().IsInt() && v.Args[0].Kind().IsInt() && o.inside(v.Args[0])
+	}
+	return false
+}
+
+// bring makes a value that precedes the nest available in the body.
+func (o *outliner) bring(v *ir.Value) *ir.Value {
+	if o.Of(v) != nil || v.Block.Depth > 0 {
+		return o.Of(v)
+	}
+	if !o.inside(v) {
+		name := "value"
+		if v.Op == ir.OpInput {
+			name = o.g.site.Inputs[v.Imm].Name
+		}
+		o.Set(v, o.pass(o.g.Of(v), name))
+		return o.Of(v)
+	}
+	like := *v
+	like.Args = nil
+	for i, arg := range v.Args {
+		if v.Op == ir.OpLoad && i == 2 {
+			like.Args = append(like.Args, o.True())
+		} else {
+			like.Args = append(like.Args, o.bring(arg))
+		}
+	}
+	o.Set(v, o.Make(like))
+	return o.Of(v)
+}
+
+func (o *outliner) rewrite(v *ir.Value) *ir.Value {
+	switch {
+	case v.Op == ir.OpAssume:
+		return ir.Dropped
+	case o.loads[v] != nil:
+		return o.loads[v]()
+	case v.Op != ir.OpLoop:
+		return nil
+	}
+	limit := o.limits[v]
+	if limit == nil {
+		limit = o.Of(v.Limit())
+	}
+	loop := o.OpenLike(v, limit, o.OfAll(v.Args[1:]))
+	loop.Body.Role, loop.Body.Trips = o.g.roles[v], expectedTrips(v)
+	if start := o.starts[v]; start != nil {
+		o.Set(v.Counter(), o.Op(ir.OpAdd, start, loop.Counter()))
+	}
+	nexts := o.Body(v.Body)
+	nexts[0] = o.OpImm(ir.OpAdd, loop.Counter(), 1)
+	return o.SetResults(v, o.Close(nexts...))
+}
+
+// expectedTrips is the length that the cost model assumes for a loop.
+func expectedTrips(loop *ir.Value) float64 {
+	switch {
+	case loop.Limit().Op == ir.OpConst:
+		return float64(loop.Limit().Imm)
+	case !analysis.Rectangular(loop):
+		return 24
+	case loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop):
+		return 2000
+	}
+	return 100
+}
+
+// call builds the body, calls it from the driver, and returns the results of the outermost loop.
+func (o *outliner) call(nest *ir.Nest) []*ir.Value {
+	root := o.g.Root()
+	values := o.g.Body.Values
+	after := values[slices.Index(values, root)+1:]
+	for _, v := range values {
+		if v == root || v.Op == ir.OpStore {
+			o.bringOperands(v, after)
+		}
+	}
+	o.ahead()
+	o.Visit(root)
+	for _, v := range after[:len(after)-1] {
+		// What only the outputs use has not been brought in, and is not needed.
+		if !slices.Contains(o.OfAll(v.Args), nil) {
+			o.Visit(v)
+		}
+	}
+	var returned []*ir.Value
+	for _, p := range root.Body.Params {
+		returned = append(returned, o.Copy(&ir.Value{Op: ir.OpResult, Args: []*ir.Value{root}, Imm: p.Imm}))
+	}
+	nest.Body = o.Return(returned...)
+
+	call := o.g.Make(ir.Value{Op: ir.OpCall, Args: o.dropUnused(nest)})
+	var results []*ir.Value
+	for i, v := range returned {
+		results = append(results, o.g.Result(call, i, v.Type))
+	}
+	return results
+}
+
+// bringOperands brings in what v, and all that is in it, uses from before the nest.
+func (o *outliner) bringOperands(v *ir.Value, after []*ir.Value) {
+	for _, arg := range v.Args {
+		switch {
+		case v.Op == ir.OpAssume || arg.Op == ir.OpLoop:
+		case arg.Block.Depth == 0 && slices.Contains(after, arg) && arg.Op != ir.OpConst:
+			o.bringOperands(arg, after)
+		default:
+			o.bring(arg)
+		}
+	}
+	if v.Body != nil {
+		for _, inner := range v.Body.Values {
+			o.bringOperands(inner, after)
+		}
+	}
+}
+
+// dropUnused removes the inputs that the body ignores, names the rest, and returns the arguments.
+func (o *outliner) dropUnused(nest *ir.Nest) (args []*ir.Value) {
+	users, inputs := nest.Body.Users(), nest.Body.Inputs
+	nest.Body.Inputs = nil
+	for i, in := range inputs {
+		if len(users[in.ID]) == 0 {
+			continue
+		}
+		in.Imm = int64(len(args))
+		// The number keeps a name clear of registers, keywords and the other names.
+		nest.Names = append(nest.Names, fmt.Sprintf("%s_%d", o.names[i], len(args)))
+		nest.Body.Inputs, args = append(nest.Body.Inputs, in), append(args, o.args[i])
+	}
+	return args
+}

@@ -1,0 +1,107 @@
+package nest
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// scheduler lists the loops that could be vectorised and jammed, as far as
+// values go. Whether memory allows it is settled when the guard is built.
+type scheduler struct {
+	*compiler
+	version
+	refusal *ir.Refusal // the first, which is that of the innermost loop
+}
+
+// choices returns the schedules for a loop and those inside it. Each
+// vectorises at most one loop on any path into the nest.
+func (s *scheduler) choices(loop *ir.Value) []schedule {
+	if loop.Body.Role == ir.Vectorised {
+		s.checkVectorisable(loop)
+		return []schedule{{loop: ir.Vectorised}}
+	}
+	all := []schedule{{}}
+	children := loop.Body.Each(ir.OpLoop)
+	for _, child := range children {
+		var combined []schedule
+		for _, choice := range s.choices(child) {
+			for _, before := range all {
+				both := maps.Clone(before)
+				maps.Copy(both, choice)
+				combined = append(combined, both)
+			}
+		}
+		if len(combined) > 0 {
+			all = combined[:min(len(combined), maxCandidates)]
+		}
+	}
+	all = slices.DeleteFunc(all, func(choice schedule) bool { return len(choice) == 0 })
+	for _, choice := range slices.Clone(all) {
+		if len(children) == 1 && choice[children[0]] == ir.Vectorised && canJam(loop, children[0]) {
+			jammed := maps.Clone(choice)
+			jammed[loop] = ir.Jammed
+			all = append(all, jammed)
+		}
+	}
+	if loop.Body.Find(func(v *ir.Value) bool { return v.Body != nil && v.Body.Role == ir.Vectorised }) != nil {
+		return all
+	}
+	if r := ir.Catch(func() { s.checkVectorisable(loop) }); r == nil {
+		all = append(all, schedule{loop: ir.Vectorised})
+	} else if s.refusal == nil {
+		s.refusal = r
+	}
+	return all
+}
+
+func (s *scheduler) checkVectorisable(loop *ir.Value) {
+	if loop.Body.Has(ir.OpBreak) {
+		ir.Refuse(loop.Pos, "this inner loop ends on a condition that it computes")
+	}
+	flat := !loop.Body.Has(ir.OpLoop)
+	for _, c := range analysis.Classify(loop) {
+		pos := c.Param.Next().Pos
+		switch {
+		case c.Class == analysis.Serial || !flat && (c.Class == analysis.Scan || c.Class == analysis.Previous):
+			ir.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme, count or prefix of one; break the dependence, or move the loop out of the kernel")
+		case c.Regroups() && s.options.Exact:
+			ir.Refuse(pos, "exact keeps this float arithmetic in order")
+		case c.Regroups() && s.options.Reproducible && (c.Class == analysis.Scan || loop != s.Root()):
+			ir.Refuse(pos, "reproducible keeps this float arithmetic in order")
+		case c.Param.Kind() == ir.Ptr:
+			ir.Refuse(pos, "the loop carries a slice or pointer from one iteration to the next")
+		}
+	}
+	varies := analysis.Varying(loop)
+	if row := loop.Body.Find(func(v *ir.Value) bool { return v.Kind() == ir.Ptr && varies[v] }); row != nil {
+		ir.Refuse(row.Pos, "each iteration uses a different row of a slice of slices; use one flat slice")
+	}
+}
+
+// canJam reports whether several iterations of outer can share one run of inner.
+func canJam(outer, inner *ir.Value) bool {
+	return !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
+		!slices.ContainsFunc(analysis.Classify(inner), func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous }) &&
+		(len(outer.Body.Params) == 1 || !outer.Body.Has(ir.OpStop))
+}
+
+// enclosing returns the loop around v that has a role, or nil.
+func (s schedule) enclosing(v *ir.Value, role ir.Role) *ir.Value {
+	for b := v.Block; b.Owner != nil; b = b.Parent {
+		if s[b.Owner] == role {
+			return b.Owner
+		}
+	}
+	return nil
+}
+
+// window returns the outermost loop around v whose iterations are run out of order, or nil.
+func (s schedule) window(v *ir.Value) *ir.Value {
+	if jammed := s.enclosing(v, ir.Jammed); jammed != nil {
+		return jammed
+	}
+	return s.enclosing(v, ir.Vectorised)
+}

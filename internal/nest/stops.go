@@ -1,0 +1,125 @@
+package nest
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// capLoops bounds the inner loops whose length the guard cannot know, so that
+// no call holds up the collector. One that would run longer stops the iteration.
+func capLoops(f *ir.Func) *ir.Func {
+	root := f.Root()
+	open := func(v *ir.Value) bool { return v.Op == ir.OpLoop && !analysis.Rectangular(v) }
+	if root.Body.Find(open) == nil {
+		return f
+	}
+	var most *ir.Value
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if v == root {
+			most = r.OpImm(ir.OpMin, r.Op(ir.OpDiv, r.Int(callBudget), work(r, root)), ir.MaxTrips)
+			r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
+			r.Effect(ir.OpPause, most)
+			return r.SetResults(v, r.Close(r.Body(v.Body)...))
+		}
+		if !open(v) {
+			return nil
+		}
+		if inner := v.Body.Find(open); inner != nil {
+			ir.Refuse(inner.Pos, "this loop and the one around it both have lengths that are not known in advance")
+		}
+		limit := r.Of(v.Limit())
+		over, breaks := r.Op(ir.OpLt, most, limit), v.Body.Has(ir.OpBreak)
+		if breaks {
+			limit = r.Op(ir.OpMin, limit, most)
+		} else {
+			r.Effect(ir.OpStop, over)
+			limit = r.Op(ir.OpSelect, over, r.Int(0), limit)
+		}
+		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
+		results := r.Close(r.Body(v.Body)...)
+		if breaks {
+			r.Effect(ir.OpStop, r.Op(ir.OpAnd, over, r.Op(ir.OpEq, r.Convert(ir.I32, results[0]), r.Convert(ir.I32, most))))
+		}
+		return r.SetResults(v, results)
+	})
+}
+
+// gatherStops leaves one Stop, in the outermost loop and ahead of all its
+// stores, so that a stopped iteration has changed nothing. Stops that no loop
+// affects go to the guard.
+func gatherStops(f *ir.Func) *ir.Func {
+	root := f.Root()
+	moving := func(v *ir.Value) bool { return v.Op == ir.OpStop && v.Args[0].Block.Depth > 0 }
+	stops := func(v *ir.Value) bool { return moving(v) || v.Body != nil && v.Body.Find(moving) != nil }
+	last := -1
+	for i, v := range root.Body.Values {
+		if stops(v) {
+			last = i
+		}
+	}
+	for _, v := range root.Body.Values[:last+1] {
+		if v.Writes() || v.Body != nil && v.Body.Find((*ir.Value).Writes) != nil {
+			check := root.Body.Values[last]
+			if check.Body != nil {
+				check = check.Body.Find(moving)
+			}
+			ir.Refuse(check.Pos, "this can end the loop, or hand it to plain Go, after an inner loop has stored")
+		}
+	}
+	var stopped *ir.Value
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) (made *ir.Value) {
+		switch {
+		case v == root:
+			stopped = r.False()
+		case moving(v):
+			stopped, made = r.Op(ir.OpOr, stopped, r.Of(v.Args[0])), ir.Dropped
+		case v.Op == ir.OpStop && v.Block.Depth > 0:
+			r.Effect(ir.OpAssume, r.Convert(ir.I64, r.Of(v.Args[0])), r.Int(1))
+			return ir.Dropped
+		case stops(v):
+			before := stopped
+			stopped = r.Carry(r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:])), r.False())
+			nexts := r.Body(v.Body)
+			results := r.Close(append(nexts, stopped)...)
+			stopped, made = r.Op(ir.OpOr, before, results[len(nexts)]), r.SetResults(v, results)
+		}
+		if last >= 0 && v == root.Body.Values[last] {
+			r.Effect(ir.OpStop, stopped)
+		}
+		return made
+	})
+}
+
+// repeatHeaders is needed before gatherStops: a Break yields its loop's params
+// as they were at the top, which would lose a check in the last evaluation of
+// the condition. So that evaluation is repeated after the loop.
+func repeatHeaders(f *ir.Func) *ir.Func {
+	return ir.Rewrite(f, func(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+		if loop.Op != ir.OpLoop || !loop.Body.Has(ir.OpBreak) {
+			return nil
+		}
+		header := loop.Body.Values[:slices.Index(loop.Body.Values, loop.Body.Each(ir.OpBreak)[0])]
+		r.OpenLike(loop, r.Of(loop.Limit()), r.OfAll(loop.Args[1:]))
+		results := r.Close(r.Body(loop.Body)...)
+		final := map[*ir.Value]*ir.Value{}
+		for i, p := range loop.Body.Params {
+			final[p] = results[i]
+		}
+		for _, v := range header {
+			switch {
+			case v.Body != nil || v.Writes():
+				ir.Refuse(v.Pos, "a loop's condition holds a loop or a store; move it into the body")
+			case v.Op == ir.OpStop:
+				broke := r.Op(ir.OpLt, results[0], r.Of(loop.Limit()))
+				if loop.Limit().Is(math.MaxInt64) {
+					broke = r.True()
+				}
+				r.Effect(ir.OpStop, r.Op(ir.OpAnd, broke, r.Substitute(v.Args[0], loop, final)))
+			}
+		}
+		return r.SetResults(loop, results)
+	})
+}

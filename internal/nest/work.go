@@ -1,0 +1,68 @@
+package nest
+
+import (
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// callBudget is how long one call of a variant may take, in the picoseconds
+// that work estimates. Assembly cannot be preempted, so this is how long the
+// collector may have to wait. It leaves a margin of five to the promised 2 ms.
+const callBudget = 400_000_000
+
+// Estimated picoseconds.
+const (
+	perByteComputed = 8    // in a vector operation
+	perByteDivided  = 60   // or under a square root
+	perByteStreamed = 125  // from main memory
+	perByteCached   = 20   // read again by an enclosing loop
+	perScattered    = 8000 // for an access that may miss every cache
+	perScalar       = 400  // for an operation outside any innermost loop
+)
+
+// work estimates the time of one iteration of a loop, as an I64 that the driver
+// can compute. A loop of unknown length counts once; capLoops bounds the rest.
+// r must have copied the limits of the rectangular loops.
+func work(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+	polys := analysis.Polys{}
+	var own int64 = 1
+	total := r.Int(0)
+	for _, v := range loop.Body.Values {
+		switch {
+		case v.Op == ir.OpLoop:
+			inner := work(r, v)
+			if analysis.Rectangular(v) {
+				inner = r.Op(ir.OpMul, inner, r.OpImm(ir.OpMax, r.OpImm(ir.OpMin, r.Of(v.Limit()), ir.MaxTrips), 1))
+			}
+			total = r.Op(ir.OpAdd, total, inner)
+		case isAccess(v):
+			own += accessWork(v, polys.Of(v.Args[1]))
+		case !v.Op.Lanewise() || v.Kind().IsInt() && polys.Of(v).All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(loop) }):
+		case loop.Body.Has(ir.OpLoop):
+			own += perScalar
+		case v.Op == ir.OpDiv || v.Op == ir.OpSqrt:
+			own += perByteDivided * int64(v.Kind().Size())
+		default:
+			own += perByteComputed * int64(v.Args[len(v.Args)-1].Kind().Size())
+		}
+	}
+	return r.OpImm(ir.OpMin, r.OpImm(ir.OpAdd, total, own), 1<<40)
+}
+
+func accessWork(v *ir.Value, offset analysis.Poly) int64 {
+	size, step, reused := int64(accessKind(v).Size()), int64(64), false
+	for b := v.Block; b.Owner != nil; b = b.Parent {
+		stride, _ := offset.Divide(b.Params[0])
+		reused = reused || offset.Outside(b.Owner)
+		if c, ok := stride.Const(); ok && c != 0 {
+			step = min(step, max(c, -c))
+		}
+	}
+	switch {
+	case reused:
+		return perByteCached * size
+	case v.Block.Owner != nil && !offset.All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(v.Block.Owner) }):
+		return perScattered
+	}
+	return perByteStreamed * max(step, size)
+}
