@@ -110,7 +110,7 @@ func (rs *Ranges) derive(v *ir.Value) Range {
 		return Range{}.Sub(x)
 	case ir.OpMul:
 		return x.Mul(y)
-	case ir.OpPopCount, ir.OpLeadingZeros:
+	case ir.OpPopCount, ir.OpLeadingZeros, ir.OpTrailingZeros:
 		return Range{0, v.Kind().Bits()}
 	case ir.OpMin, ir.OpMax:
 		return extremeRange(v, x, y)

@@ -123,20 +123,15 @@ func (k *Kernel) text(n ast.Node, edits ...edit) string {
 func (l *Loop) operandName() string { return fmt.Sprint(generated.LocalPrefix, "Range", l.Number) }
 func (l *Loop) indexName() string   { return fmt.Sprint(generated.LocalPrefix, "Index", l.Number) }
 
-// Insertion is Go code that gives one loop its fast path.
-type Insertion struct {
-	Before string // statements in front of the loop
-	Top    string // statements at the top of its body
-}
-
-// Body returns the statements of the kernel with insertions made. A range loop
+// Body returns the statements of the kernel with insertions made, by loop number.
+// A range loop
 // that gets one is rewritten with an index that the insertion can advance.
-func (k *Kernel) Body(insertions map[*Loop]Insertion) string {
+func (k *Kernel) Body(insertions map[int]generated.Insertion) string {
 	var edits []edit
 	var visit func(loops []*Loop)
 	visit = func(loops []*Loop) {
 		for _, l := range loops {
-			if in, ok := insertions[l]; ok {
+			if in, ok := insertions[l.Number]; ok {
 				edits = append(edits, k.insert(l, in)...)
 			}
 			visit(l.Inner)
@@ -147,7 +142,7 @@ func (k *Kernel) Body(insertions map[*Loop]Insertion) string {
 	return strings.TrimSpace(body[1 : len(body)-1])
 }
 
-func (k *Kernel) insert(l *Loop, in Insertion) []edit {
+func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 	edits := []edit{{l.start, l.start, in.Before + "\n"}}
 	s, isRange := l.stmt.(*ast.RangeStmt)
 	if !isRange {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
 )
 
@@ -35,6 +36,7 @@ type Kernel struct {
 // Loop is a for statement of a kernel.
 type Loop struct {
 	Number int // from 1, in source order
+	Depth  int // 1 for an outermost loop
 	Pos    token.Pos
 	Inner  []*Loop
 
@@ -42,6 +44,9 @@ type Loop struct {
 	start token.Pos // of its labels, if it has any
 	label string
 }
+
+// Holds reports whether inner is inside l.
+func (l *Loop) Holds(inner *Loop) bool { return l.Pos < inner.Pos && inner.Pos < l.stmt.End() }
 
 // New prepares a kernel. Text that it returns names packages through imports.
 func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports) *Kernel {
@@ -57,11 +62,11 @@ func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports)
 	k.renameLocals()
 	k.findExposed()
 	count := 0
-	k.Loops = findLoops(kernel.Decl.Body, &count)
+	k.Loops = findLoops(kernel.Decl.Body, 1, &count)
 	return k
 }
 
-func findLoops(in *ast.BlockStmt, count *int) []*Loop {
+func findLoops(in *ast.BlockStmt, depth int, count *int) []*Loop {
 	var loops []*Loop
 	labels := map[ast.Stmt]*ast.LabeledStmt{}
 	ast.Inspect(in, func(n ast.Node) bool {
@@ -80,14 +85,14 @@ func findLoops(in *ast.BlockStmt, count *int) []*Loop {
 			return true
 		}
 		*count++
-		loop := &Loop{Number: *count, Pos: n.Pos(), stmt: n.(ast.Stmt), start: n.Pos()}
+		loop := &Loop{Number: *count, Depth: depth, Pos: n.Pos(), stmt: n.(ast.Stmt), start: n.Pos()}
 		if own := labels[loop.stmt]; own != nil {
 			loop.label = own.Label.Name
 		}
 		for l := labels[loop.stmt]; l != nil; l = labels[l] {
 			loop.start = l.Pos()
 		}
-		loop.Inner = findLoops(body, count)
+		loop.Inner = findLoops(body, depth+1, count)
 		loops = append(loops, loop)
 		return false
 	})
@@ -150,17 +155,16 @@ func rootVariable(info *types.Info, e ast.Expr) *types.Var {
 
 // Translate returns the IR of a loop. typeArg instantiates a generic kernel.
 // It calls ir.Refuse on what the IR cannot express.
-func (k *Kernel) Translate(loop *Loop, typeArg types.Type) *ir.Site {
+func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options) *ir.Site {
 	t := newTranslator(k.pkg.Info, k.decls)
 	t.outer = &outer{Kernel: k, loop: loop, inputs: map[string]*ir.Value{},
 		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
-	t.exact = k.kernel.Options.Exact
-	t.fuses = !k.kernel.Options.Reproducible
+	t.exact, t.fuses = options.Exact, !options.Reproducible
 	if typeArg != nil {
 		t.typeArgs[k.kernel.Func.Signature().TypeParams().At(0)] = typeArg
 	}
 	site := t.root(loop)
-	site.Func = expandMath(site.Func, t.exact, k.kernel.Options.Reproducible)
+	expandMath(site, options.Exact, options.Reproducible)
 	return site
 }
 

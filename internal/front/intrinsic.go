@@ -126,7 +126,7 @@ func (t *translator) bitsCall(name string, args []value) []value {
 	case "Len":
 		return count(t.Op(ir.OpSub, t.Const(x.Type, k.Bits()), t.Op(ir.OpLeadingZeros, x)))
 	case "TrailingZeros":
-		return count(t.Op(ir.OpPopCount, t.Op(ir.OpAndNot, t.OpImm(ir.OpSub, x, 1), x)))
+		return count(t.Op(ir.OpTrailingZeros, x))
 	case "RotateLeft":
 		by := t.OpImm(ir.OpAnd, t.Convert(k, args[1][0]), k.Bits()-1)
 		return single(t.Op(ir.OpOr, t.Op(ir.OpShl, x, by), t.Op(ir.OpShr, x, t.Op(ir.OpSub, t.Const(x.Type, k.Bits()), by))))

@@ -62,7 +62,8 @@ var sinCos = []string{"Sin", "Cos"}
 // This waits until the function is whole, so that a call whose float64 result
 // is never used leaves no trace. A call that the loop does not affect is left
 // to package math, unless its bits must be the same on every machine.
-func expandMath(f *ir.Func, exact, reproducible bool) *ir.Func {
+func expandMath(site *ir.Site, exact, reproducible bool) {
+	f := site.Func
 	angles := map[angle]bool{}
 	for v := range f.Body.All() {
 		if v.Op == ir.OpMath {
@@ -70,7 +71,7 @@ func expandMath(f *ir.Func, exact, reproducible bool) *ir.Func {
 		}
 	}
 	if len(angles) == 0 {
-		return f
+		return
 	}
 	lib := loadLibrary()
 	t := newTranslator(lib.info, lib.decls)
@@ -100,6 +101,7 @@ func expandMath(f *ir.Func, exact, reproducible bool) *ir.Func {
 		if exact && name != "Round" {
 			ir.Refuse(v.Pos, "exact needs the bits of math.%s itself", name)
 		}
+		site.Approximates = true
 		var inputs []value
 		for _, arg := range args[1:] {
 			inputs = append(inputs, value{arg})
@@ -116,5 +118,5 @@ func expandMath(f *ir.Func, exact, reproducible bool) *ir.Func {
 		}
 		return results[which][0]
 	}
-	return r.Return(r.Body(f.Body)...)
+	site.Func = r.Return(r.CopyBlock(f.Body)...)
 }

@@ -34,6 +34,16 @@ var basicKinds = map[types.BasicKind]ir.Kind{
 	types.Float32: ir.F32, types.Float64: ir.F64,
 }
 
+// KindOf returns the kind of a real number, or Void for any other type or nil.
+func KindOf(typ types.Type) ir.Kind {
+	if typ != nil {
+		if basic, ok := typ.Underlying().(*types.Basic); ok {
+			return basicKinds[basic.Kind()]
+		}
+	}
+	return ir.Void
+}
+
 var sizes = types.SizesFor("gc", "amd64")
 
 // under returns the underlying type, with type parameters resolved.
@@ -50,10 +60,7 @@ func (t *translator) under(typ types.Type) types.Type {
 
 // kind returns the kind of a real number or Boolean, or Void.
 func (t *translator) kind(typ types.Type) ir.Kind {
-	if basic, ok := t.under(typ).(*types.Basic); ok {
-		return basicKinds[basic.Kind()]
-	}
-	return ir.Void
+	return KindOf(t.under(typ))
 }
 
 func (t *translator) is(typ types.Type, info types.BasicInfo) bool {

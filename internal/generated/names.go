@@ -29,6 +29,12 @@ type Signature struct {
 // Param is one parameter of a kernel.
 type Param struct{ Name, Type string }
 
+// Insertion is Go code that gives one loop its fast path.
+type Insertion struct {
+	Before string // statements in front of the loop
+	Top    string // statements at the top of its body
+}
+
 // Imports names the packages that one generated file uses, so that none hides
 // or is hidden by a name of the user's.
 type Imports struct {

@@ -10,7 +10,8 @@ import (
 // equal pure value, and puts a pure value outside every loop that it does not
 // depend on. Any pass that copies a function therefore also cleans it up.
 type Builder struct {
-	Pos token.Pos // given to new values
+	Pos     token.Pos // given to new values
+	Lowered bool      // comparisons of vectors yield masks
 
 	fn     *Func
 	open   []*Block // from the function's body to the current block
@@ -43,6 +44,7 @@ func (b *Builder) Block() *Block { return b.open[len(b.open)-1] }
 func (b *Builder) Return(results ...*Value) *Func {
 	b.Make(Value{Op: OpReturn, Args: results})
 	removeDead(b.fn)
+	b.fn.Lowered = b.Lowered
 	return b.fn
 }
 
@@ -179,7 +181,9 @@ func (b *Builder) If(cond *Value, otherwise []*Value, then func() []*Value) []*V
 // Op applies an operation whose type follows from its arguments.
 func (b *Builder) Op(op Op, args ...*Value) *Value {
 	t := args[len(args)-1].Type
-	if op.Compares() {
+	if op.Compares() && b.Lowered && t.Lanes > 0 {
+		t = t.With(Mask(t.Kind.Size()))
+	} else if op.Compares() {
 		t = t.With(Bool)
 	}
 	return b.Make(Value{Op: op, Type: t, Args: args})
@@ -222,9 +226,9 @@ func (b *Builder) Convert(k Kind, x *Value) *Value {
 	return b.Make(Value{Op: OpConvert, Type: x.Type.With(k), Args: []*Value{x}})
 }
 
-// Bitcast reads the lanes of x as another kind of the same size.
+// Bitcast reads the bits of x as lanes of another kind.
 func (b *Builder) Bitcast(k Kind, x *Value) *Value {
-	return b.Make(Value{Op: OpBitcast, Type: x.Type.With(k), Args: []*Value{x}})
+	return b.Make(Value{Op: OpBitcast, Type: Type{k, x.Type.Lanes * x.Kind().Size() / k.Size()}, Args: []*Value{x}})
 }
 
 // Splat repeats a scalar in every lane. It leaves a vector as it is.

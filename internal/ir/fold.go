@@ -16,19 +16,21 @@ func Eval(v *Value, args ...int64) (int64, bool) {
 	case v.Op == OpSelect:
 		return y, true
 	case v.Op == OpBitcast:
-		return to.Wrap(x), true
+		return to.Wrap(x), from.Size() == to.Size() || x == 0
 	case v.Op == OpConvert:
 		return evalConvert(from, to, x)
 	case from.IsFloat():
-		return evalFloat(v.Op, from, from.Decode(x), from.Decode(y))
+		r, ok := evalFloat(v.Op, from, from.Decode(x), from.Decode(y))
+		return to.Wrap(r), ok
 	}
 	r, ok := evalInt(v.Op, from, x, y)
 	return to.Wrap(r), ok
 }
 
+// truth returns all ones for true, which wraps to a Bool or a mask.
 func truth(b bool) int64 {
 	if b {
-		return 1
+		return -1
 	}
 	return 0
 }
@@ -134,6 +136,8 @@ func evalInt(op Op, k Kind, x, y int64) (int64, bool) {
 		return int64(bits.OnesCount64(ux << (64 - k.Bits()))), true
 	case OpLeadingZeros:
 		return min(int64(bits.LeadingZeros64(ux<<(64-k.Bits()))), k.Bits()), true
+	case OpTrailingZeros:
+		return min(int64(bits.TrailingZeros64(ux)), k.Bits()), true
 	case OpReciprocal:
 		q, _ := bits.Div64(1<<bits.Len64(ux-1)-ux, 0, ux)
 		return int64(q + 1), true

@@ -54,6 +54,7 @@ const (
 	OpAbsDiff // the larger of two unsigned integers less the smaller
 	OpPopCount
 	OpLeadingZeros
+	OpTrailingZeros
 	OpByteSwap
 	OpReciprocal // (d): 2^64 * (2^ceil(log2 d) - d) / d + 1, which divides by d
 
@@ -73,14 +74,13 @@ const (
 	OpLoad  // (ptr, offset, safe): Disp is added; where safe is false the address may be invalid
 	OpStore // (ptr, offset, cond, value)
 
-	OpSplat         // (scalar)
+	OpSplat         // (scalar); after lowering also (register), of which it repeats lane Imm
 	OpExtract       // (vector): lane Imm
 	OpReduce        // (vector): the lanes folded by halves with the Op in Imm
 	OpScan          // (vector): the inclusive prefix under the Op in Imm
 	OpAny           // (mask)
 	OpMaskBits      // (mask): one bit a lane, as an I64
 	OpSlide         // (a, b): the lanes of a then b, starting at lane Imm
-	OpRotate        // (vector, n): lane i takes lane (i + n) mod lanes
 	OpReverse       // (vector)
 	OpSumInto       // (acc, x): adds the lanes of x to any of the fewer, wider lanes of acc
 	OpDotInto       // (acc, a, b): the same for the full products of a and b
@@ -90,25 +90,38 @@ const (
 	OpScatter       // (ptr, offset, mask, index, value), in lane order
 	OpCompressStore // (ptr, offset, mask, value); if Imm is 1 it may write a whole vector
 
-	OpPart     // (register): its bytes from Imm on, at most to the next multiple of Imm
-	OpJoin     // (a, b): the lower halves of two registers, side by side
-	OpPack     // (a, b): the lanes of two registers, truncated to half their width
-	OpPackSat  // (a, b): the same from signed lanes, saturating
-	OpShuffle  // (register): byte i of each 16-byte segment takes byte Data[i], or zero if negative
-	OpBlend    // (a, b): lane i of each segment comes from b if Data[i] is 1
-	OpUnzip    // (a, b): in each segment, the even (Imm 0) or odd lanes of a then b
-	OpZip      // (a, b): in each segment, the lower (Imm 0) or upper halves interleaved
-	OpMulLow   // (a, b): the product of the low 32 bits of 64-bit lanes
-	OpCompress // (register, mask): the chosen lanes first
-	OpScratch  // the address of Disp bytes in the frame, numbered Imm
-	OpTable    // the address of the constant bytes in Data
-	OpInst     // the machine instruction Inst
+	// After lowering, every vector fills a register, and loads and stores of
+	// vectors have their size in Imm. A segment is 16 bytes.
+	OpLoadSplat     // (ptr, offset): one element in every lane
+	OpLoadWide      // (ptr, offset): a register of lanes, converted from the narrower Kind in Imm
+	OpLoadSegments  // (ptr, offset): Data[0] segments that lie Imm bytes apart
+	OpStoreSegments // (ptr, offset, value)
+	OpPart          // (register): its bytes from Imm on, a multiple of 16 or else within the first segment
+	OpWiden         // (register): its first lanes, converted to a wider kind
+	OpNarrow        // (register): its F64 lanes converted to half the width, in the lower half
+	OpJoin          // (a, b): the lower halves of two registers, side by side
+	OpPack          // (a, b): the lanes of two registers, truncated to half their width
+	OpPackSat       // (a, b): the same from signed lanes, saturating
+	OpShuffle       // (register): byte i of each segment takes its byte Data[i], or zero if that is negative
+	OpLookup        // (table, index): each byte takes the byte of its segment of table that index names
+	OpBlend         // (a, b): lane i of each segment comes from b if Data[i] is 1
+	OpUnzip         // (a, b): in each segment, the even (Imm 0) or odd lanes of a then b
+	OpZip           // (a, b): in each segment, the lower (Imm 0) or upper halves interleaved
+	OpMulLow        // (a, b): the product of the low 32 bits of 64-bit lanes
+	OpSumLanes      // (register): in each lane, the sum of the narrower lanes that it covers
+	OpCompress      // (register, mask): the chosen lanes first
+	OpScratch       // the address of Disp bytes in the frame, numbered Imm
+	OpTable         // the address of the constant bytes in Data
+	OpInst          // the machine instruction Inst
 
 	numOps
 )
 
 // Fusable is the Imm of an OpMul whose rounding may be skipped.
 const Fusable = 1
+
+// ForGood is the Imm of a driver's OpStop after which no later attempt can succeed.
+const ForGood = 1
 
 // trait is a set of facts about an Op.
 type trait uint8
@@ -147,7 +160,8 @@ var ops = [numOps]struct {
 	OpFMA: {"fma", 3, lanewise}, OpMulAdd: {"muladd", 3, lanewise}, OpMulHigh: {"mulhigh", 2, lanewise | commutes},
 	OpAddSat: {"addsat", 2, lanewise | commutes}, OpSubSat: {"subsat", 2, lanewise},
 	OpAverage: {"average", 2, lanewise | commutes}, OpAbsDiff: {"absdiff", 2, lanewise | commutes},
-	OpPopCount: {"popcount", 1, lanewise}, OpLeadingZeros: {"leadingzeros", 1, lanewise}, OpByteSwap: {"byteswap", 1, lanewise},
+	OpPopCount: {"popcount", 1, lanewise}, OpLeadingZeros: {"leadingzeros", 1, lanewise}, OpTrailingZeros: {"trailingzeros", 1, lanewise},
+	OpByteSwap: {"byteswap", 1, lanewise},
 
 	OpEq: {"eq", 2, lanewise | commutes | compares}, OpLt: {"lt", 2, lanewise | compares},
 	OpLe: {"le", 2, lanewise | compares}, OpInRange: {"inrange", 2, lanewise | compares},
@@ -159,15 +173,17 @@ var ops = [numOps]struct {
 	OpLoad: {"load", 3, reads}, OpStore: {"store", 4, effect},
 
 	OpSplat: {"splat", 1, 0}, OpExtract: {"extract", 1, 0}, OpReduce: {"reduce", 1, 0}, OpScan: {"scan", 1, 0},
-	OpAny: {"any", 1, 0}, OpMaskBits: {"maskbits", 1, 0}, OpSlide: {"slide", 2, 0}, OpRotate: {"rotate", 2, 0},
+	OpAny: {"any", 1, 0}, OpMaskBits: {"maskbits", 1, 0}, OpSlide: {"slide", 2, 0},
 	OpReverse: {"reverse", 1, 0}, OpSumInto: {"suminto", 2, 0}, OpDotInto: {"dotinto", 3, 0},
 	OpLoadGroup: {"loadgroup", 2, reads}, OpStoreGroup: {"storegroup", -1, effect},
 	OpGather: {"gather", 4, reads}, OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
 
-	OpPart: {"part", 1, 0}, OpJoin: {"join", 2, 0}, OpPack: {"pack", 2, 0}, OpPackSat: {"packsat", 2, 0},
-	OpShuffle: {"shuffle", 1, 0}, OpBlend: {"blend", 2, 0}, OpUnzip: {"unzip", 2, 0}, OpZip: {"zip", 2, 0},
-	OpMulLow: {"mullow", 2, commutes}, OpCompress: {"compress", 2, 0},
-	OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
+	OpLoadSplat: {"loadsplat", 2, reads}, OpLoadWide: {"loadwide", 2, reads},
+	OpLoadSegments: {"loadsegments", 2, reads}, OpStoreSegments: {"storesegments", 3, effect},
+	OpPart: {"part", 1, 0}, OpWiden: {"widen", 1, 0}, OpNarrow: {"narrow", 1, 0}, OpJoin: {"join", 2, 0},
+	OpPack: {"pack", 2, 0}, OpPackSat: {"packsat", 2, 0}, OpShuffle: {"shuffle", 1, 0}, OpLookup: {"lookup", 2, 0},
+	OpBlend: {"blend", 2, 0}, OpUnzip: {"unzip", 2, 0}, OpZip: {"zip", 2, 0}, OpMulLow: {"mullow", 2, commutes},
+	OpSumLanes: {"sumlanes", 1, 0}, OpCompress: {"compress", 2, 0}, OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
 }
 
 func (op Op) String() string { return ops[op].name }

@@ -18,6 +18,7 @@ var Dropped = &Value{}
 // NewRewriter returns a Rewriter into a new function with the inputs of f.
 func NewRewriter(f *Func) *Rewriter {
 	r := RewriteInto(NewBuilder())
+	r.Lowered = f.Lowered
 	for _, in := range f.Inputs {
 		r.copies[in] = r.Input(in.Type)
 		r.copies[in].Data = in.Data
@@ -34,7 +35,7 @@ func RewriteInto(b *Builder) *Rewriter {
 func Rewrite(f *Func, hook func(r *Rewriter, v *Value) *Value) *Func {
 	r := NewRewriter(f)
 	r.Hook = func(v *Value) *Value { return hook(r, v) }
-	return r.Return(r.Body(f.Body)...)
+	return r.Return(r.CopyBlock(f.Body)...)
 }
 
 // Of returns the copy of v, or nil if it has none yet.
@@ -58,8 +59,8 @@ func (r *Rewriter) SetResults(region *Value, results []*Value) *Value {
 	return Dropped
 }
 
-// Body copies a block into the current one, and returns what it yields.
-func (r *Rewriter) Body(b *Block) []*Value {
+// CopyBlock copies a block into the current one, and returns what it yields.
+func (r *Rewriter) CopyBlock(b *Block) []*Value {
 	for _, v := range b.Values[:len(b.Values)-1] {
 		r.Visit(v)
 	}
@@ -84,7 +85,7 @@ func (r *Rewriter) Copy(v *Value) *Value {
 	switch {
 	case v.Body != nil:
 		r.OpenLike(v, r.Of(v.Args[0]), r.OfAll(v.Args[1:]))
-		return r.SetResults(v, r.Close(r.Body(v.Body)...))
+		return r.SetResults(v, r.Close(r.CopyBlock(v.Body)...))
 	case v.Op == OpResult && v.Args[0].Body != nil:
 		return r.results[v.Args[0]][v.Imm]
 	}

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -63,7 +64,7 @@ func (b *Builder) simplifyLanes(v *Value) *Value {
 		if x.Op == OpConst {
 			return b.Const(v.Type, x.Imm)
 		}
-		if x.Op == OpSplat {
+		if x.Op == OpSplat && x.Args[0].Type == v.Type {
 			return x.Args[0]
 		}
 		if v.Op == OpAny && x.Type.Lanes == 1 {
@@ -84,7 +85,7 @@ func (b *Builder) simplifyLanes(v *Value) *Value {
 		if x == v.Args[1] {
 			return b.Int(0)
 		}
-	case OpSlide:
+	case OpSlide, OpPart:
 		if v.Imm == 0 {
 			return x
 		}
@@ -139,6 +140,9 @@ func (b *Builder) simplifyInt(v *Value) *Value {
 		if y.Is(1) {
 			return x
 		}
+		if isConst && c > 0 && c&(c-1) == 0 && !v.Kind().IsSigned() {
+			return b.OpImm(OpShr, x, int64(bits.TrailingZeros64(uint64(c))))
+		}
 	case OpAnd, OpOr, OpMin, OpMax, OpXor:
 		return b.simplifyAssociative(v.Op, x, y)
 	case OpAndNot:
@@ -150,12 +154,12 @@ func (b *Builder) simplifyInt(v *Value) *Value {
 			return x.Args[0]
 		}
 	case OpShl, OpShr:
-		switch bits := v.Kind().Bits(); {
+		switch width := v.Kind().Bits(); {
 		case y.Is(0):
 			return x
-		case isConst && uint64(c) >= uint64(bits) && v.Op == OpShr && v.Kind().IsSigned():
-			return b.OpImm(OpShr, x, bits-1)
-		case isConst && uint64(c) >= uint64(bits):
+		case isConst && uint64(c) >= uint64(width) && v.Op == OpShr && v.Kind().IsSigned():
+			return b.OpImm(OpShr, x, width-1)
+		case isConst && uint64(c) >= uint64(width):
 			return b.Const(v.Type, 0)
 		}
 	case OpEq, OpLe, OpLt:
@@ -300,7 +304,7 @@ func (b *Builder) Singles(values []*Value) []*Value {
 
 func (b *Builder) simplifySelect(cond, x, y *Value) *Value {
 	switch {
-	case x == y || cond.Is(1):
+	case x == y || cond.Is(-1):
 		return x
 	case cond.Is(0):
 		return y
@@ -333,7 +337,7 @@ func (b *Builder) simplifySelect(cond, x, y *Value) *Value {
 		return b.Op(OpSelect, b.Op(OpOr, cond, y.Args[0]), x, y.Args[2])
 	case y.Op == OpSelect && y.Args[2] == x:
 		return b.Op(OpSelect, b.Op(OpAnd, b.Op(OpNot, cond), y.Args[0]), y.Args[1], x)
-	case cond.Op == OpLt:
+	case cond.Op == OpLt && !b.Lowered:
 		return b.selectExtreme(cond.Args[0], cond.Args[1], x, y)
 	}
 	return nil

@@ -12,11 +12,12 @@ const MaxTrips = 1 << 17
 // Site is one loop statement of a kernel, seen from the top of its body: what
 // remains of the loop, given the values that the variables have there.
 type Site struct {
-	Func    *Func     // ends in the loop, and returns its count and the values of Outputs
-	Inputs  []Binding // one for each input of Func
-	Outputs []Binding
-	Needs   []string // Go conditions without which Inputs cannot be evaluated
-	Cond    string   // the loop's condition in Go, or "" if it has none
+	Func         *Func     // ends in the loop, and returns its count and the values of Outputs
+	Inputs       []Binding // one for each input of Func
+	Outputs      []Binding
+	Needs        []string // Go conditions without which Inputs cannot be evaluated
+	Approximates bool     // it holds a function of the vector math library
+	Cond         string   // the loop's condition in Go, or "" if it has none
 }
 
 // Binding ties an input or output to the Go around the loop.
@@ -56,8 +57,8 @@ func Catch(stage func()) (refusal *Refusal) {
 
 // Nest is a loop ready for vectorising, split between Go and a variant.
 type Nest struct {
-	// Driver has the inputs of the Site. Its first Stop gives up on the loop
-	// and any other on this attempt; then it calls Body. It returns how many
+	// Driver has the inputs of the Site. A Stop in it gives up on this attempt;
+	// after those it calls Body. It returns how many
 	// iterations remained, how many it asked for, how many were done, and the
 	// Site's outputs.
 	Driver *Func

@@ -57,9 +57,10 @@ const (
 
 // Func is a function.
 type Func struct {
-	Inputs []*Value
-	Body   *Block
-	Size   int // one more than the largest ID
+	Inputs  []*Value
+	Body    *Block
+	Lowered bool // its vectors are registers
+	Size    int  // one more than the largest ID
 }
 
 // Kind returns the kind of v's lanes.
@@ -74,7 +75,7 @@ func (v *Value) Is(c int64) bool { return v.Op == OpConst && v.Imm == v.Kind().W
 // Writes reports whether v itself stores to memory.
 func (v *Value) Writes() bool {
 	switch v.Op {
-	case OpStore, OpStoreGroup, OpScatter, OpCompressStore:
+	case OpStore, OpStoreGroup, OpStoreSegments, OpScatter, OpCompressStore:
 		return true
 	}
 	return v.Inst != nil && v.Inst.Stores

@@ -192,7 +192,7 @@ func (h *hoister) checkAhead(r *ir.Rewriter, loop *ir.Value) *ir.Value {
 	}
 	r.Effect(ir.OpStop, r.Op(ir.OpAnd, r.Op(ir.OpLt, r.Int(0), limit), r.Op(ir.OpNot, ok)))
 	r.OpenLike(loop, r.Op(ir.OpSelect, ok, limit, r.Int(0)), r.OfAll(loop.Args[1:]))
-	return r.SetResults(loop, r.Close(r.Body(loop.Body)...))
+	return r.SetResults(loop, r.Close(r.CopyBlock(loop.Body)...))
 }
 
 // narrowCounters lets indices that are compared, or converted to floats, use

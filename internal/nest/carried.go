@@ -112,7 +112,7 @@ func carryLookups(f *ir.Func) *ir.Func {
 			}
 			return outer(v)
 		}
-		nexts := r.Body(loop.Body)
+		nexts := r.CopyBlock(loop.Body)
 		r.Hook = outer
 		for i, l := range lookups {
 			arms := r.OfAll(l.param.Next().Args)

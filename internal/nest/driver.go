@@ -22,7 +22,7 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	g.ok, g.signs = g.True(), g.Int(0)
 	nest := &ir.Nest{MinLen: minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
 	limit := g.value(g.Polys.Of(root.Limit()))
-	g.Effect(ir.OpStop, g.OpImm(ir.OpLt, limit, int64(nest.MinLen)))
+	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.OpImm(ir.OpLt, limit, int64(nest.MinLen))}})
 
 	tiles := g.findTiles()
 	g.count = limit

@@ -32,7 +32,7 @@ func findInductions(f *ir.Func) *ir.Func {
 				r.Set(p, at[i](copied.Counter()))
 			}
 		}
-		results := r.Close(r.Body(loop.Body)...)
+		results := r.Close(r.CopyBlock(loop.Body)...)
 		for i := range results {
 			if at[i] != nil {
 				results[i] = at[i](results[0])

@@ -56,7 +56,7 @@ func findLimits(f *ir.Func) *ir.Func {
 			}
 		}
 		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
-		results := r.Close(r.Body(v.Body)...)
+		results := r.Close(r.CopyBlock(v.Body)...)
 		if whole && v != root {
 			results[0] = r.OpImm(ir.OpMax, limit, 0)
 		}

@@ -96,14 +96,14 @@ func sinkStores(f *ir.Func) *ir.Func {
 			outer := m
 			m = &blockMemory{Rewriter: r, loaded: map[cell]*ir.Value{}}
 			r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
-			nexts := r.Body(v.Body)
+			nexts := r.CopyBlock(v.Body)
 			m.flush(func(*ir.Value) bool { return true })
 			m = outer
 			return r.SetResults(v, r.Close(nexts...))
 		}
 		return nil
 	}
-	results := r.Body(f.Body)
+	results := r.CopyBlock(f.Body)
 	m.flush(func(*ir.Value) bool { return true })
 	return r.Return(results...)
 }
@@ -201,7 +201,7 @@ func promote(f *ir.Func) *ir.Func {
 				held[access] = p
 			}
 		}
-		nexts := r.Body(v.Body)
+		nexts := r.CopyBlock(v.Body)
 		for _, accesses := range cells {
 			nexts = append(nexts, held[accesses[0]].value, held[accesses[0]].written)
 		}

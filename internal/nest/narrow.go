@@ -27,7 +27,7 @@ func narrow(f *ir.Func) *ir.Func {
 		}
 	}
 	n.Hook = n.rewrite
-	return n.Return(n.Body(f.Body)...)
+	return n.Return(n.CopyBlock(f.Body)...)
 }
 
 // wraps reports whether the low bits of a result depend on the low bits of argument i alone.

@@ -109,7 +109,7 @@ func (o *outliner) rewrite(v *ir.Value) *ir.Value {
 	if start := o.starts[v]; start != nil {
 		o.Set(v.Counter(), o.Op(ir.OpAdd, start, loop.Counter()))
 	}
-	nexts := o.Body(v.Body)
+	nexts := o.CopyBlock(v.Body)
 	nexts[0] = o.OpImm(ir.OpAdd, loop.Counter(), 1)
 	return o.SetResults(v, o.Close(nexts...))
 }

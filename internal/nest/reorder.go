@@ -52,13 +52,13 @@ func interchange(f *ir.Func) (swapped *ir.Func, atRoot bool) {
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		switch v {
 		case inner:
-			r.Body(inner.Body)
+			r.CopyBlock(inner.Body)
 			return ir.Dropped
 		case outer:
 			lanes := r.OpenLike(inner, r.Of(inner.Limit()), r.OfAll(inner.Args[1:]))
 			lanes.Body.Role = ir.Vectorised
 			r.OpenLike(outer, r.Of(outer.Limit()), r.OfAll(outer.Args[1:]))
-			r.Close(r.Body(outer.Body)...)
+			r.Close(r.CopyBlock(outer.Body)...)
 			r.Close(r.OpImm(ir.OpAdd, lanes.Counter(), 1))
 			return r.SetResults(outer, []*ir.Value{r.Of(outer.Limit())})
 		}
@@ -107,7 +107,7 @@ func join(f *ir.Func) *ir.Func {
 				continue
 			}
 			r.Set(member.Counter(), joined.Counter())
-			r.Body(member.Body)
+			r.CopyBlock(member.Body)
 			r.Set(member, ir.Dropped)
 		}
 		r.Close(r.OpImm(ir.OpAdd, joined.Counter(), 1))

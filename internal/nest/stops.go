@@ -22,7 +22,7 @@ func capLoops(f *ir.Func) *ir.Func {
 			most = r.OpImm(ir.OpMin, r.Op(ir.OpDiv, r.Int(callBudget), work(r, root)), ir.MaxTrips)
 			r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
 			r.Effect(ir.OpPause, most)
-			return r.SetResults(v, r.Close(r.Body(v.Body)...))
+			return r.SetResults(v, r.Close(r.CopyBlock(v.Body)...))
 		}
 		if !open(v) {
 			return nil
@@ -39,7 +39,7 @@ func capLoops(f *ir.Func) *ir.Func {
 			limit = r.Op(ir.OpSelect, over, r.Int(0), limit)
 		}
 		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
-		results := r.Close(r.Body(v.Body)...)
+		results := r.Close(r.CopyBlock(v.Body)...)
 		if breaks {
 			r.Effect(ir.OpStop, r.Op(ir.OpAnd, over, r.Op(ir.OpEq, r.Convert(ir.I32, results[0]), r.Convert(ir.I32, most))))
 		}
@@ -82,7 +82,7 @@ func gatherStops(f *ir.Func) *ir.Func {
 		case stops(v):
 			before := stopped
 			stopped = r.Carry(r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:])), r.False())
-			nexts := r.Body(v.Body)
+			nexts := r.CopyBlock(v.Body)
 			results := r.Close(append(nexts, stopped)...)
 			stopped, made = r.Op(ir.OpOr, before, results[len(nexts)]), r.SetResults(v, results)
 		}
@@ -103,7 +103,7 @@ func repeatHeaders(f *ir.Func) *ir.Func {
 		}
 		header := loop.Body.Values[:slices.Index(loop.Body.Values, loop.Body.Each(ir.OpBreak)[0])]
 		r.OpenLike(loop, r.Of(loop.Limit()), r.OfAll(loop.Args[1:]))
-		results := r.Close(r.Body(loop.Body)...)
+		results := r.Close(r.CopyBlock(loop.Body)...)
 		final := map[*ir.Value]*ir.Value{}
 		for i, p := range loop.Body.Params {
 			final[p] = results[i]

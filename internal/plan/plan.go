@@ -4,6 +4,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,25 @@ const (
 
 // ISAs lists every kind of code, the most preferred first.
 var ISAs = []ISA{AVX2, Go, CVector, CScalar}
+
+// Platform is a group of ISAs whose code is built under one constraint.
+type Platform struct {
+	Name       string // in file names; for assembly, the GOARCH
+	Constraint string
+	ISAs       []ISA
+}
+
+// Platforms lists where code other than pure Go is built.
+var Platforms = []Platform{
+	{"amd64", "amd64 && gc && !purego", []ISA{AVX2}},
+	{"cgo", "kerngen_cgo && cgo", []ISA{CVector, CScalar}},
+}
+
+// IsC reports whether the code is C, which only those who ask for it get.
+func (isa ISA) IsC() bool { return isa == CVector || isa == CScalar }
+
+// Has reports whether an ISA belongs to the platform.
+func (p Platform) Has(isa ISA) bool { return slices.Contains(p.ISAs, isa) }
 
 // Align is a strategy for the alignment of memory accesses.
 type Align string

@@ -36,3 +36,27 @@ func (list KernelVariants[F]) For(n int) KernelVariant[F] {
 	}
 	return list[0]
 }
+
+// kerngenList builds a kernel's list. The dispatcher uses variant best for
+// loops of at least shortest iterations.
+func kerngenList[F any](names []string, available []bool, best, shortest int, source F, variant func(int) F) KernelVariants[F] {
+	list := make(KernelVariants[F], len(names))
+	for i := range list {
+		i := i
+		list[i] = KernelVariant[F]{names[i], available[i], source, func(n int) bool { return i == best && n >= shortest }}
+		if i > 0 && available[i] {
+			list[i].Func = variant(i)
+		}
+	}
+	return list
+}
+
+// kerngenFirst returns the first available variant after the source, or else the source.
+func kerngenFirst(available []bool) int {
+	for i := 1; i < len(available); i++ {
+		if available[i] {
+			return i
+		}
+	}
+	return 0
+}

@@ -1,0 +1,141 @@
+package gen
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/source"
+	"github.com/kerngen/kerngen/internal/unit"
+)
+
+// explainer describes what became of each loop.
+type explainer struct {
+	bytes.Buffer
+	*kernel
+	showIR, showAsm bool
+}
+
+func explain(w io.Writer, pkg *source.Package, showIR, showAsm bool) error {
+	files, refused := compileKernels(pkg)
+	e := &explainer{showIR: showIR, showAsm: showAsm}
+	for _, file := range files {
+		for _, e.kernel = range file.kernels {
+			e.line(0, "%s: %s becomes %s", pkg.Fset.Position(e.source.Decl.Name.Pos()), e.Source, e.Name)
+			for _, o := range e.outcomes {
+				if err := e.outcome(o); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	if _, err := e.WriteTo(w); err != nil {
+		return err
+	}
+	return refused
+}
+
+func (e *explainer) line(indent int, format string, args ...any) {
+	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
+		e.WriteString(strings.Repeat("  ", indent) + strings.TrimSuffix(line, "\n") + "\n")
+	}
+}
+
+func (e *explainer) outcome(o *outcome) error {
+	title := fmt.Sprintf("loop %d, line %d", o.loop.Number, e.pkg.Fset.Position(o.loop.Pos).Line)
+	if o.typeName != "" {
+		title += ", for " + o.typeName
+	}
+	switch {
+	case o.unit == nil && o.backup:
+		e.line(1, "%s: compiled as part of the loop around it", title)
+		return nil
+	case o.refusal != nil:
+		e.line(1, "%s: stays Go\n  %s: %s", title, e.pkg.Fset.Position(o.refusal.Pos), o.refusal.Reason)
+		return nil
+	case o.backup:
+		title += ", when the guard of the loop around it fails"
+	}
+	nest := o.unit.Nest
+	e.line(1, "%s: vectorised, for counts from %d; modelled at %.1f times scalar code", title, nest.MinLen, o.gain)
+	e.list("transformed", nest.Notes)
+	e.list("guards", nest.Guards)
+	e.loops(nest.Body)
+	for _, p := range e.Variants {
+		e.variant(p, o.unit.Routines[p])
+	}
+	if e.showIR {
+		e.line(2, "translated: %sdriver: %sbody: %s", o.site.Func, nest.Driver, nest.Body)
+	}
+	for _, r := range e.Routines(func(plan.ISA) bool { return true }) {
+		if r.Loop == o.unit {
+			if err := e.stages(r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (e *explainer) list(title string, items []string) {
+	if len(items) > 0 {
+		e.line(2, "%s: %s", title, strings.Join(items, "; "))
+	}
+}
+
+// loops gives the intensity of each innermost loop, and names those that run scalar.
+func (e *explainer) loops(body *ir.Func) {
+	if stop := body.Root().Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop }); stop != nil {
+		e.line(2, "an iteration that exits, panics or has an argument out of range is left to the plain loop")
+	}
+	for _, loop := range body.Root().Block.Loops() {
+		if loop.Body.Has(ir.OpLoop) || loop != body.Root() && !loop.In(body.Root()) {
+			continue
+		}
+		in, line := analysis.IntensityOf(loop), e.pkg.Fset.Position(loop.Pos).Line
+		text := fmt.Sprintf("line %d: %d flops and %d bytes an iteration", line, in.Flops, in.Bytes)
+		if in.Bytes > 0 {
+			text += fmt.Sprintf(", arithmetic intensity %.3g", float64(in.Flops)/float64(in.Bytes))
+		}
+		inLanes := false
+		for b := loop.Body; b != nil; b = b.Parent {
+			inLanes = inLanes || b.Role == ir.Vectorised
+		}
+		if !inLanes {
+			text += "; scalar, since each iteration depends on the one before or ends the loop"
+		}
+		e.line(2, "%s", text)
+	}
+}
+
+func (e *explainer) variant(p plan.Plan, r *unit.Routine) {
+	switch {
+	case r == nil:
+		e.line(2, "%s: the plain loop, whose branches and calls unrolling would not beat", p)
+	case r.Machine != nil:
+		e.line(2, "%s: %s; %d spills", p, strings.Join(r.Notes, "; "), r.Machine.Spills)
+	default:
+		e.line(2, "%s: %s", p, strings.Join(r.Notes, "; "))
+	}
+}
+
+func (e *explainer) stages(r *unit.Routine) error {
+	if e.showIR {
+		e.line(2, "%s: %s", r.Plan, r.Vector)
+	}
+	for _, platform := range plan.Platforms {
+		if e.showAsm && r.Machine != nil && platform.Has(r.Plan.ISA) {
+			text, _, err := assemblers[platform.Name]([]*machine.Function{r.Machine})
+			if err != nil {
+				return err
+			}
+			e.line(2, "%s", text)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,202 @@
+package gen
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/front"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/nest"
+	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/source"
+	"github.com/kerngen/kerngen/internal/unit"
+)
+
+// matrixChains are the chain counts of variants=all.
+var matrixChains = []int{1, 2, 4, 8}
+
+// kernel is a marked function on its way through the compiler.
+type kernel struct {
+	*unit.Kernel
+	pkg      *source.Package
+	source   *source.Kernel
+	front    *front.Kernel
+	outcomes []*outcome
+}
+
+// outcome is what became of one loop in one instantiation.
+type outcome struct {
+	loop     *front.Loop
+	typeName string
+	typeArg  types.Type
+	backup   bool // a loop around it has a fast path
+	site     *ir.Site
+	planner  *planner
+	refusal  *ir.Refusal
+	gain     float64 // modelled, over scalar code
+	unit     *unit.Loop
+}
+
+// variantsFor lists the plans that options ask for, and how many of them are for the dispatcher.
+func variantsFor(o plan.Options) (plans []plan.Plan, defaults int) {
+	var isas []plan.ISA
+	for _, isa := range plan.ISAs {
+		if slices.Contains(o.ISAs, isa) || len(o.ISAs) == 0 && (o.AllVariants || !isa.IsC()) || isa == plan.Go {
+			isas = append(isas, isa)
+		}
+	}
+	add := func(isa plan.ISA, chains int, align plan.Align) {
+		p := plan.Plan{ISA: isa, Rows: o.Rows, Chains: cmp.Or(o.Chains, chains)}
+		if machines[isa] != nil {
+			p.Align = cmp.Or(o.Align, align)
+		}
+		if !slices.Contains(plans, p) {
+			plans = append(plans, p)
+		}
+	}
+	for _, isa := range isas {
+		add(isa, 0, "")
+	}
+	if defaults = len(plans); !o.AllVariants {
+		return plans, defaults
+	}
+	for _, isa := range isas {
+		for _, chains := range matrixChains {
+			for _, align := range plan.Aligns {
+				add(isa, chains, align)
+			}
+		}
+	}
+	return plans, defaults
+}
+
+// translate reads every loop. It is the part that shares the file's imports, so kernels take turns.
+func (k *kernel) translate() error {
+	k.Kernel = &unit.Kernel{Name: k.source.Name, Source: k.source.Decl.Name.Name, Options: k.source.Options,
+		Signature: k.front.Signature(), Body: k.front.Body}
+	k.Variants, k.Defaults = variantsFor(k.Options)
+	if len(k.front.Loops) == 0 {
+		return k.pkg.Errorf(k.source.Decl.Name.Pos(), "%s has no loop of its own to vectorise; mark the function that holds the loop", k.Source)
+	}
+	var visit func(loops []*front.Loop, typeName string, typeArg types.Type)
+	visit = func(loops []*front.Loop, typeName string, typeArg types.Type) {
+		for _, loop := range loops {
+			o := &outcome{loop: loop, typeName: typeName, typeArg: typeArg}
+			o.refusal = ir.Catch(func() { o.site = k.front.Translate(loop, typeArg, k.Options) })
+			k.outcomes = append(k.outcomes, o)
+			visit(loop.Inner, typeName, typeArg)
+		}
+	}
+	for i, typeArg := range k.source.TypeArgs {
+		visit(k.front.Loops, k.Options.Types[i], typeArg)
+	}
+	if len(k.source.TypeArgs) == 0 {
+		visit(k.front.Loops, "", nil)
+	}
+	return nil
+}
+
+// compile gives a fast path to each loop that can have one. A loop inside one
+// that has is compiled too, for the calls on which the outer guard fails.
+func (k *kernel) compile() {
+	var accepted []*outcome
+	for _, o := range k.outcomes {
+		if o.refusal == nil {
+			o.refusal = ir.Catch(func() { o.planner = chooseNest(nest.Candidates(o.site, k.Options), k.Options) })
+		}
+		o.backup = slices.ContainsFunc(accepted, func(outer *outcome) bool { return outer.typeName == o.typeName && outer.loop.Holds(o.loop) })
+		if o.refusal != nil {
+			continue
+		}
+		o.gain = o.planner.scalarCycles() / o.planner.choose(plan.Plan{ISA: reference}).code.Cycles
+		if o.backup && o.gain < backupGain {
+			continue
+		}
+		accepted = append(accepted, o)
+		k.Loops = append(k.Loops, k.routines(o))
+		k.Fuses = k.Fuses || o.site.Func.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpMul && v.Imm == ir.Fusable }) != nil
+	}
+	has := func(p plan.Plan) bool {
+		return slices.ContainsFunc(k.Loops, func(loop *unit.Loop) bool { return loop.Routines[p] != nil })
+	}
+	k.Defaults = len(slices.DeleteFunc(slices.Clone(k.Variants[:k.Defaults]), func(p plan.Plan) bool { return !has(p) }))
+	k.Variants = slices.DeleteFunc(k.Variants, func(p plan.Plan) bool { return !has(p) })
+}
+
+// backupGain is the modelled gain that earns a fast path for a loop that seldom needs one.
+const backupGain = 1.5
+
+func (k *kernel) routines(o *outcome) *unit.Loop {
+	o.unit = &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: front.KindOf(o.typeArg),
+		Site: o.site, Nest: o.planner.nest, Routines: map[plan.Plan]*unit.Routine{}}
+	made := map[*attempt]*unit.Routine{}
+	for _, p := range k.Variants {
+		if p.ISA == plan.Go && p.Chains == 0 && !k.Options.Reproducible && !suitsGo(o.unit.Nest) {
+			continue
+		}
+		a := o.planner.choose(p)
+		if made[a] == nil {
+			made[a] = k.routine(o, a)
+		}
+		o.unit.Routines[p] = made[a]
+	}
+	return o.unit
+}
+
+func (k *kernel) routine(o *outcome, a *attempt) *unit.Routine {
+	shown := a.plan
+	if a.code == nil {
+		shown.Align = ""
+	}
+	if shown.Rows == 1 {
+		shown.Rows = 0
+	}
+	name := fmt.Sprintf("kerngen_%s_%d%s_%s", k.Name, o.loop.Number, o.typeName, strings.ReplaceAll(shown.String(), "-", "_"))
+	r := &unit.Routine{Name: name, Plan: a.plan, Loop: o.unit, Vector: a.vector}
+	for _, loop := range a.loops {
+		r.Notes = append(r.Notes, fmt.Sprintf("line %d in %s", k.pkg.Fset.Position(loop.Source.Pos).Line, loop))
+	}
+	if a.code != nil {
+		r.Machine = &machine.Function{Code: a.code, Signature: o.unit.Nest.Signature(), Target: machines[a.plan.ISA], Name: name, Notes: r.Notes, Source: k.sourceLine}
+	}
+	return r
+}
+
+// sourceLine returns a line of the user's code, fit to be a comment in assembly.
+func (k *kernel) sourceLine(pos token.Pos) string {
+	for _, f := range k.pkg.Files {
+		if f.Syntax.FileStart <= pos && pos < f.Syntax.FileEnd {
+			file := k.pkg.Fset.File(pos)
+			line, _, _ := strings.Cut(string(f.Src[file.Offset(file.LineStart(file.PositionFor(pos, false).Line)):]), "\n")
+			return strings.TrimRight(strings.Join(strings.Fields(line), " "), `\`)
+		}
+	}
+	return ""
+}
+
+// refusal returns the error for an instantiation in which no loop can be vectorised.
+func (k *kernel) refusal() error {
+	for _, first := range k.outcomes {
+		own := slices.DeleteFunc(slices.Clone(k.outcomes), func(o *outcome) bool { return o.typeName != first.typeName })
+		if slices.ContainsFunc(own, func(o *outcome) bool { return o.refusal == nil || k.onlyOrderForbids(o) }) {
+			continue
+		}
+		// The first innermost loop has the most particular reason.
+		o := own[slices.IndexFunc(own, func(o *outcome) bool { return len(o.loop.Inner) == 0 })]
+		return k.pkg.Errorf(cmp.Or(o.refusal.Pos, o.loop.Pos), "cannot vectorise %s: %s", k.Source, o.refusal.Reason)
+	}
+	return nil
+}
+
+// onlyOrderForbids reports whether a refused loop would be vectorised but for
+// exact or reproducible, which keep such a loop as it is without refusing it.
+func (k *kernel) onlyOrderForbids(o *outcome) bool {
+	free := k.Options
+	free.Exact, free.Reproducible = false, false
+	return (k.Options.Exact || k.Options.Reproducible) && ir.Catch(func() { nest.Candidates(k.front.Translate(o.loop, o.typeArg, free), free) }) == nil
+}

@@ -1,0 +1,51 @@
+package gen
+
+import (
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/testemit"
+)
+
+// testRows tells the generated tests what each instantiation's variants may do differently.
+func (k *kernel) testRows() (rows []testemit.Row) {
+	typeNames := k.Options.Types
+	if len(k.source.TypeArgs) == 0 {
+		typeNames = []string{""}
+	}
+	sig := k.source.Func.Signature()
+	for _, typeName := range typeNames {
+		row := testemit.Row{Name: k.Name, Source: k.Source, TypeArg: typeName, Variadic: sig.Variadic(), Results: sig.Results().Len(),
+			Depth: 1, Exact: k.Options.Exact, Reproducible: k.Options.Reproducible}
+		for param := range sig.Params().Variables() {
+			row.ParamNames = append(row.ParamNames, param.Name())
+		}
+		for _, o := range k.outcomes {
+			if o.typeName != typeName {
+				continue
+			}
+			row.Depth = max(row.Depth, o.loop.Depth)
+			if o.unit != nil {
+				noteLiberties(&row, o)
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func noteLiberties(row *testemit.Row, o *outcome) {
+	roundings := 0
+	for _, loop := range o.unit.Nest.Body.Body.Loops() {
+		row.Depth = max(row.Depth, o.loop.Depth-1+loop.Body.Depth)
+		roundings += analysis.IntensityOf(loop).Flops
+		for _, c := range analysis.Classify(loop) {
+			row.Liberties.Regroups = row.Liberties.Regroups || c.Regroups() && !row.Exact
+			row.Liberties.Products = row.Liberties.Products || c.Regroups() && c.Op == ir.OpMul && !row.Exact
+		}
+	}
+	for v := range o.site.Func.Body.All() {
+		row.Liberties.Fuses = row.Liberties.Fuses || v.Op == ir.OpMul && v.Kind().IsFloat() && !row.Exact
+		row.Liberties.Float32 = row.Liberties.Float32 || v.Kind() == ir.F32
+	}
+	row.Roundings, row.Liberties.Math = max(row.Roundings, roundings), row.Liberties.Math || o.site.Approximates
+}

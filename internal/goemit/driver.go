@@ -1,0 +1,201 @@
+package goemit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/unit"
+)
+
+// The variables that a driver adds to the copy of a kernel.
+const (
+	variantVar = generated.LocalPrefix + "Variant"
+	valueVar   = generated.LocalPrefix + "V"
+)
+
+// driver writes the fast path of one loop. It stands at the top of the loop's
+// body, and moves the loop's own variables on by as many iterations as it did.
+// The plain body then runs, for as many iterations as wait says, before the
+// fast path is tried again.
+type driver struct {
+	*printer
+	kernel      *unit.Kernel
+	loop        *unit.Loop
+	wait, delay string
+	pooled      []string
+}
+
+func waitVar(loop int) string  { return fmt.Sprint(generated.LocalPrefix, "Wait", loop) }
+func delayVar(loop int) string { return fmt.Sprint(generated.LocalPrefix, "Delay", loop) }
+
+// insertion returns the code for one loop, given its instantiations.
+func (f *file) insertion(k *unit.Kernel, loops []*unit.Loop) generated.Insertion {
+	wait, delay := waitVar(loops[0].Number), delayVar(loops[0].Number)
+	top := jen.If(jen.Id(wait).Op("--"), jen.Id(wait).Op("<").Lit(0)).BlockFunc(func(g *jen.Group) {
+		g.Id(wait).Op("=").Id("kerngenNever")
+		for _, loop := range loops {
+			var inputs []string
+			for _, in := range loop.Site.Inputs {
+				inputs = append(inputs, in.Expr)
+			}
+			d := &driver{printer: f.newPrinter(loop.Nest.Driver, valueVar, inputs), kernel: k, loop: loop, wait: wait, delay: delay}
+			d.special = d.statement
+			g.For(d.applies()).BlockFunc(d.attempt)
+		}
+		if cond := loops[0].Site.Cond; cond != "" {
+			g.If(jen.Op("!").Parens(jen.Id(cond))).Block(jen.Break())
+		}
+	})
+	return generated.Insertion{Before: fmt.Sprintf("%s, %s = 0, 0", wait, delay), Top: f.text(top)}
+}
+
+// applies returns the condition under which the fast path is worth a look.
+func (d *driver) applies() *jen.Statement {
+	cond := jen.Id(variantVar).Op("!=").Lit(0)
+	for i, p := range d.kernel.Variants {
+		if d.loop.Routines[p] == nil {
+			cond.Op("&&").Id(variantVar).Op("!=").Lit(1 + i)
+		}
+	}
+	if k := d.loop.TypeKind; k != ir.Void {
+		class := "Unsigned"
+		if k.IsFloat() {
+			class = "Float"
+		} else if k.IsSigned() {
+			class = "Signed"
+		}
+		cond.Op("&&").Id("kerngenIs" + class).Index(jen.Id(d.kernel.Signature.TypeName)).Call(jen.Lit(k.Size()))
+	}
+	for _, need := range d.loop.Site.Needs {
+		cond.Op("&&").Id(need)
+	}
+	return cond
+}
+
+func (d *driver) attempt(g *jen.Group) {
+	d.statements(g, shortCallsFirst(d.loop.Nest.Driver.Body))
+	for _, scratch := range d.pooled {
+		g.Id(scratch).Dot("release").Call()
+	}
+	results := d.loop.Nest.Driver.Body.Last().Args
+	// The counts may be formulas of the variables that are about to change.
+	counts := make([]string, 3)
+	for i, v := range results[:3] {
+		if first := slices.Index(results, v); first < i {
+			counts[i] = counts[first]
+		} else if counts[i] = d.names[v]; v.Op == ir.OpResult {
+			counts[i] = d.slots[v.Args[0]][v.Imm]
+		} else if v.Op == ir.OpInput || counts[i] == "" {
+			counts[i] = d.newName()
+			g.Id(counts[i]).Op(":=").Add(d.value(v))
+		}
+	}
+	remaining, asked, done := counts[0], counts[1], counts[2]
+	d.assignOutputs(g, results[3:])
+	if done == remaining {
+		g.Id("_").Op("=").Id(done)
+		g.Break()
+		return
+	}
+	g.If(jen.Id(done).Op("==").Id(remaining)).Block(jen.Break())
+	stopped := jen.Id(done).Op("<").Id(asked)
+	if d.loop.Nest.Pauses {
+		stopped.Op("&&").Id(done).Op("==").Lit(0)
+	}
+	if done != asked {
+		g.If(stopped).Block(d.backOff(jen.Id(done))...)
+	}
+	g.Id("kerngenYield").Call()
+}
+
+func (d *driver) assignOutputs(g *jen.Group, results []*ir.Value) {
+	var variables, values []jen.Code
+	for _, out := range d.loop.Site.Outputs {
+		own := results[:out.Leaves]
+		value := d.value(own[0])
+		if results = results[out.Leaves:]; out.Leaves == 2 {
+			value = jen.Complex(value, d.value(own[1]))
+		}
+		if own[0].Op != ir.OpInput || out.Leaves == 2 || d.names[own[0]] != fmt.Sprintf("%s(%s)", own[0].Kind(), out.Expr) {
+			variables, values = append(variables, jen.Id(out.Expr)), append(values, jen.Id(out.Type).Call(value))
+		}
+	}
+	if len(variables) > 0 {
+		g.List(variables...).Op("=").List(values...)
+	}
+}
+
+func (d *driver) backOff(done jen.Code) []jen.Code {
+	return []jen.Code{jen.List(jen.Id(d.wait), jen.Id(d.delay)).Op("=").Id("kerngenBackOff").Call(jen.Id(d.delay), done), jen.Break()}
+}
+
+// shortCallsFirst orders a driver so that its first Stop, which ends short
+// calls, waits for nothing that it does not need.
+func shortCallsFirst(b *ir.Block) []*ir.Value {
+	needed := map[*ir.Value]bool{}
+	for _, v := range slices.Backward(b.Values) {
+		if needed[v] || v.Op == ir.OpStop && v.Imm == ir.ForGood {
+			needed[v] = true
+			for _, arg := range v.Args {
+				needed[arg] = true
+			}
+		}
+		if needed[v] && v.Body != nil {
+			return b.Values
+		}
+	}
+	first := slices.DeleteFunc(slices.Clone(b.Values), func(v *ir.Value) bool { return !needed[v] })
+	return append(first, slices.DeleteFunc(slices.Clone(b.Values), func(v *ir.Value) bool { return needed[v] })...)
+}
+
+func (d *driver) statement(g *jen.Group, v *ir.Value) {
+	switch v.Op {
+	case ir.OpStop:
+		leave := d.backOff(jen.Lit(0))
+		if v.Imm == ir.ForGood {
+			leave = leave[1:]
+		}
+		g.If(d.value(v.Args[0])).Block(leave...)
+	case ir.OpPool:
+		scratch := d.newName()
+		d.pooled = append(d.pooled, scratch)
+		g.Id(scratch).Op(":=").Id("kerngenBorrow").Call(d.value(v.Args[0]))
+		d.declare(g, v, jen.Id(scratch).Dot("data").Call())
+	default:
+		d.call(g, v)
+	}
+}
+
+// call switches on the variant, since a function value would make the arguments escape.
+func (d *driver) call(g *jen.Group, v *ir.Value) {
+	var results []string
+	for i, k := range d.loop.Nest.Signature().Results {
+		name := "_"
+		if slices.ContainsFunc(d.users[v.ID], func(result *ir.Value) bool { return result.Imm == int64(i) }) {
+			name = d.newName()
+			g.Var().Id(name).Id(k.GoType())
+		}
+		results = append(results, name)
+	}
+	d.slots[v] = results
+	g.Switch(jen.Id(variantVar)).BlockFunc(func(g *jen.Group) {
+		for _, r := range d.kernel.Routines(anyISA) {
+			var cases []jen.Code
+			for i, p := range d.kernel.Variants {
+				if d.loop.Routines[p] == r {
+					cases = append(cases, jen.Lit(1+i))
+				}
+			}
+			if len(cases) > 0 {
+				g.Case(cases...).Block(jen.List(ids(results)...).Op("=").Id(r.Name).Call(d.values(v.Args)...))
+			}
+		}
+	})
+	if v.Block.Depth > 0 {
+		g.Id("kerngenYield").Call()
+	}
+}

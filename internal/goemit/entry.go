@@ -1,0 +1,142 @@
+package goemit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/unit"
+)
+
+// entry writes the declarations of one kernel.
+type entry struct {
+	*file
+	*unit.Kernel
+	sig generated.Signature
+}
+
+func (e entry) copyName() string      { return "kerngen_" + e.Name }
+func (e entry) bestName() string      { return e.copyName() + "_best" }
+func (e entry) availableName() string { return e.copyName() + "_available" }
+
+// signature returns the parameters and results, after any others.
+func (e entry) signature(first ...string) string {
+	for _, p := range e.sig.Params {
+		first = append(first, p.Name+" "+p.Type)
+	}
+	return fmt.Sprintf("(%s) %s", strings.Join(first, ", "), e.sig.Results)
+}
+
+// instance returns a generic function of the kernel's, with its type argument.
+func (e entry) instance(name string) *jen.Statement {
+	if e.sig.TypeName == "" {
+		return jen.Id(name)
+	}
+	return jen.Id(name).Index(jen.Id(e.sig.TypeName))
+}
+
+// forward returns a statement that calls the copy of the kernel as some variant.
+func (e entry) forward(variant jen.Code) jen.Code {
+	args := []jen.Code{variant}
+	for i, p := range e.sig.Params {
+		if args = append(args, jen.Id(p.Name)); e.sig.Variadic && i == len(e.sig.Params)-1 {
+			args[1+i] = jen.Id(p.Name).Op("...")
+		}
+	}
+	call := e.instance(e.copyName()).Call(args...)
+	if e.sig.Results == "" {
+		return call
+	}
+	return jen.Return(call)
+}
+
+func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
+	e := entry{f, k, k.Signature}
+	return []jen.Code{
+		jen.Commentf("%s does what %s does, with the best variant that this CPU can run.", k.Name, k.Source).Line().
+			Func().Id(k.Name + e.sig.TypeParams + e.signature()).Block(e.forward(jen.Id(e.bestName()))),
+		e.variants(),
+		jen.Commentf("%s says which variants this CPU and build can run.", e.availableName()).Line().
+			Var().Id(e.availableName()).Op("=").Index(jen.Op("...")).Bool().CustomFunc(lines("{", "}"), e.availability),
+		jen.Var().Id(e.bestName()).Op("=").Id("kerngenFirst").Call(jen.Id(e.availableName()).Index(jen.Op(":").Lit(1 + k.Defaults))),
+		e.copy(),
+	}
+}
+
+func lines(open, close string) jen.Options {
+	return jen.Options{Open: open, Close: close, Separator: ",", Multi: true}
+}
+
+func (e entry) variants() jen.Code {
+	funcType := "func" + e.signature()
+	names := []jen.Code{jen.Lit("source")}
+	for _, p := range e.Variants {
+		names = append(names, jen.Lit(p.String()))
+	}
+	shortest := 0
+	for _, loop := range e.Loops {
+		if shortest == 0 || loop.Nest.MinLen < shortest {
+			shortest = loop.Nest.MinLen
+		}
+	}
+	call := jen.Func().Params(jen.Id(variantVar).Int()).Id(funcType).Block(jen.Return(jen.Id(funcType).Block(e.forward(jen.Id(variantVar)))))
+	return jen.Commentf("%sVariants lists the implementations of %[1]s.", e.Name).Line().
+		Func().Id(e.Name + "Variants" + e.sig.TypeParams).Params().Id("KernelVariants").Index(jen.Id(funcType)).Block(
+		jen.Return(jen.Id("kerngenList").Custom(lines("(", ")"),
+			jen.Index().String().Values(names...), jen.Id(e.availableName()).Index(jen.Op(":")), jen.Id(e.bestName()), jen.Lit(shortest),
+			e.instance(e.Source), call)))
+}
+
+// availability lists the condition of each variant. That of assembly comes from its own instructions.
+func (e entry) availability(g *jen.Group) {
+	g.True()
+	for _, p := range e.Variants {
+		cond := jen.Id("kerngenCanRun")
+		if e.Options.Exact && e.Fuses {
+			cond.Op("&& !").Id("kerngenCompilerFuses").Call()
+		}
+		for _, platform := range plan.Platforms {
+			if platform.Has(p.ISA) {
+				cond.Op("&&").Id(builtFor(e.Kernel, platform))
+			}
+		}
+		features := map[string]bool{}
+		for _, loop := range e.Loops {
+			if r := loop.Routines[p]; r != nil {
+				for _, feature := range r.Features {
+					features[feature] = true
+				}
+			}
+		}
+		for _, feature := range slices.Sorted(maps.Keys(features)) {
+			cond.Op("&&").Add(e.qualified("golang.org/x/sys/cpu", feature))
+		}
+		g.Add(cond)
+	}
+}
+
+// copy returns the kernel's own statements, with a fast path in each loop that has one.
+func (e entry) copy() jen.Code {
+	byNumber := map[int][]*unit.Loop{}
+	for _, loop := range e.Loops {
+		byNumber[loop.Number] = append(byNumber[loop.Number], loop)
+	}
+	insertions := map[int]generated.Insertion{}
+	var pacing []string
+	for _, number := range slices.Sorted(maps.Keys(byNumber)) {
+		insertions[number], pacing = e.insertion(e.Kernel, byNumber[number]), append(pacing, waitVar(number), delayVar(number))
+	}
+	return jen.Commentf("%s is %s with a fast path at the top of its loops. The fast path does the", e.copyName(), e.Source).Line().
+		Comment("iterations that it can prove safe, and leaves the rest to the loop itself.").Line().
+		Func().Id(e.copyName() + e.sig.TypeParams + e.signature(variantVar+" int")).BlockFunc(func(g *jen.Group) {
+		if len(pacing) > 0 {
+			g.Var().List(ids(pacing)...).Int()
+		}
+		g.Id(e.Body(insertions))
+	})
+}

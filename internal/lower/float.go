@@ -1,0 +1,92 @@
+package lower
+
+import (
+	"math"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+func (b builder) expandFloat(op ir.Op, x, y *ir.Value) *ir.Value {
+	ints := ir.Signed(x.Kind().Size())
+	switch op {
+	case ir.OpNeg:
+		return b.as(ints, ir.OpXor, x, b.constant(ints, ints.Least()))
+	case ir.OpAbs:
+		return b.as(ints, ir.OpAnd, x, b.constant(ints, ints.Greatest()))
+	case ir.OpLesser:
+		return b.Op(ir.OpSelect, b.Op(ir.OpLt, x, y), x, y)
+	case ir.OpGreater:
+		return b.Op(ir.OpSelect, b.Op(ir.OpLt, y, x), x, y)
+	case ir.OpMin, ir.OpMax:
+		return b.expandExtreme(op, x, y)
+	}
+	return nil
+}
+
+// expandExtreme builds Go's min and max, for which a NaN wins and -0 is under
+// +0, from the choices that return their second argument on a NaN or a tie.
+func (b builder) expandExtreme(op ir.Op, x, y *ir.Value) *ir.Value {
+	k := x.Kind()
+	choose, ints := ir.OpLesser, ir.Signed(k.Size())
+	if op == ir.OpMax {
+		choose = ir.OpGreater
+	}
+	if c := k.Decode(y.Imm); y.Op == ir.OpConst && !math.IsNaN(c) {
+		switch {
+		case c != 0 || math.Signbit(c) == (op == ir.OpMax):
+			return b.Op(choose, y, x)
+		case op == ir.OpMax:
+			return b.Op(ir.OpAdd, b.Op(choose, y, x), y) // -0 + 0 is +0
+		}
+	}
+	first, second := b.Op(choose, x, y), b.Op(choose, y, x)
+	// The two differ only for a NaN or for zeros. Their union is a NaN, or -0.
+	either := b.as(ints, ir.OpOr, first, second)
+	if op == ir.OpMin {
+		return either
+	}
+	return b.Op(ir.OpSub, either, b.as(ints, ir.OpXor, first, second))
+}
+
+// rounder is a float64 whose last bit has weight one, with room on both sides.
+const rounder = 0x1.8p52
+
+// smallIntToFloat converts integers under 2^51 in size.
+func (b builder) smallIntToFloat(x *ir.Value) *ir.Value {
+	bias := b.Float(b.full(ir.F64), rounder)
+	return b.Op(ir.OpSub, b.as(ir.I64, ir.OpAdd, bias, x), bias)
+}
+
+// roundToOdd clears the bits of a large integer that float64 would round away,
+// and leaves a trace of them, so that it is rounded only once on the way to float32.
+func (b builder) roundToOdd(x *ir.Value) *ir.Value {
+	const lost = 1<<11 - 1
+	odd := b.OpImm(ir.OpAnd, b.Op(ir.OpOr, x, b.OpImm(ir.OpAdd, b.OpImm(ir.OpAnd, x, lost), lost)), ^lost)
+	size := x
+	if x.Kind().IsSigned() {
+		size = b.OpImm(ir.OpAdd, x, 1<<52)
+	}
+	return b.Op(ir.OpSelect, b.OpImm(ir.OpEq, b.shift(ir.U64, ir.OpShr, size, 53), 0), x, odd)
+}
+
+func (b builder) expandConversion(to ir.Kind, x *ir.Value) *ir.Value {
+	float := func(c float64) *ir.Value { return b.Float(b.full(to), c) }
+	switch from := x.Kind(); {
+	case from == ir.F64 && to == ir.I64:
+		bias := b.Float(x.Type, rounder)
+		return b.Bitcast(to, b.as(to, ir.OpSub, b.Op(ir.OpAdd, b.Op(ir.OpTrunc, x), bias), bias))
+	case from == ir.U32:
+		// Each half converts exactly, so the sum is the only rounding.
+		half := func(v *ir.Value) *ir.Value { return b.op(ir.OpConvert, to, 0, b.Bitcast(ir.I32, v)) }
+		return b.Op(ir.OpFMA, half(b.OpImm(ir.OpShr, x, 16)), float(1<<16), half(b.OpImm(ir.OpAnd, x, 1<<16-1)))
+	case to == ir.F64:
+		// Each half becomes the low bits of a float of the right weight.
+		bias, high := 0x1p84+0x1p52, b.shift(ir.U64, ir.OpShr, x, 32)
+		if from.IsSigned() {
+			bias, high = bias+0x1p63, b.OpImm(ir.OpXor, high, 1<<31)
+		}
+		upper, lower := b.as(from, ir.OpOr, float(0x1p84), high), b.as(from, ir.OpOr, float(0x1p52), b.OpImm(ir.OpAnd, x, 1<<32-1))
+		return b.Op(ir.OpAdd, b.Op(ir.OpSub, upper, float(bias)), lower)
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package lower
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
+)
+
+func (s *splitter) lanewise(v *ir.Value) registers {
+	last := v.Args[len(v.Args)-1]
+	// Logic on comparisons of floats stays where their masks are.
+	onMasks := v.Kind() == ir.Bool && last.Kind() == ir.Bool && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return s.vectors[arg] == nil })
+	if v.Type.Lanes == 0 && machine.InIntegerRegister(v) && !onMasks {
+		like := *v
+		like.Args = apply(v.Args, s.integer)
+		return registers{s.Make(like)}
+	}
+	if v.Op == ir.OpConvert {
+		return s.convert(last, v.Kind())
+	}
+	size := last.Kind().Size()
+	if last.Kind() == ir.Bool {
+		size = s.maskSize(v)
+	}
+	args := make([]registers, len(v.Args))
+	for i, arg := range v.Args {
+		if arg.Kind() == ir.Bool {
+			args[i] = s.mask(arg, size)
+		} else {
+			args[i] = s.vector(arg)
+		}
+	}
+	return each(len(args[0]), func(i int) *ir.Value {
+		return s.onRegisters(v, each(len(args), func(j int) *ir.Value { return args[j][i] }))
+	})
+}
+
+// onRegisters does a lanewise operation on one register of each argument.
+func (s *splitter) onRegisters(v *ir.Value, args registers) *ir.Value {
+	x, y := args[0], args[len(args)-1]
+	both := func(k ir.Kind) bool { return s.ranges.Of(v.Args[0]).Fits(k) && s.ranges.Of(v.Args[1]).Fits(k) }
+	switch k := x.Kind(); {
+	case v.Op == ir.OpBitcast:
+		return s.Bitcast(v.Kind(), x)
+	case v.Op == ir.OpMulAdd:
+		return s.Op(ir.OpFMA, args...)
+	case v.Op == ir.OpInRange:
+		return s.Op(ir.OpLt, s.Bitcast(ir.U64, x), s.Bitcast(ir.U64, y))
+	case v.Op == ir.OpAnd && y.Op == ir.OpNot:
+		return s.Op(ir.OpAndNot, x, y.Args[0])
+	case v.Op == ir.OpAnd && x.Op == ir.OpNot:
+		return s.Op(ir.OpAndNot, y, x.Args[0])
+	case v.Op == ir.OpMul && k.IsInt() && y.Op == ir.OpConst && y.Imm > 0 && y.Imm&(y.Imm-1) == 0:
+		return s.OpImm(ir.OpShl, x, int64(bits.TrailingZeros64(uint64(y.Imm))))
+	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.U32):
+		return s.Op(ir.OpMulLow, x, y)
+	case v.Op == ir.OpLt && k.IsInt() && both(ir.Signed(k.Size())):
+		return s.Op(ir.OpLt, s.Bitcast(ir.Signed(k.Size()), x), s.Bitcast(ir.Signed(k.Size()), y))
+	case v.Op == ir.OpShr && k.IsSigned() && s.ranges.Of(v.Args[0]).Lo >= 0:
+		unsigned := ir.Unsigned(k.Size())
+		return s.Bitcast(k, s.Op(ir.OpShr, s.Bitcast(unsigned, x), s.Bitcast(unsigned, y)))
+	}
+	return s.Op(v.Op, args...)
+}
+
+// convert converts a value's lanes as Go does.
+func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
+	from, lanes, within := v.Kind(), v.Type.Lanes, s.ranges.Of(v)
+	same := func(all registers, op ir.Op, k ir.Kind) registers {
+		return apply(all, func(x *ir.Value) *ir.Value { return s.op(op, k, 0, x) })
+	}
+	switch {
+	case from == ir.Bool:
+		return apply(s.mask(v, to.Size()), func(x *ir.Value) *ir.Value { return s.Op(ir.OpNeg, s.Bitcast(to, x)) })
+	case from.IsInt() && to.IsInt():
+		if x, clamp := analysis.Unclamp(v); to.Size() < from.Size() && from.IsSigned() && from.Size() <= 4 &&
+			clamp.Within(s.ranges.Of(x)) == analysis.Whole(to).Within(s.ranges.Of(x)) && x != v {
+			return s.saturate(s.vector(x), to)
+		}
+		if wide := s.loadWide(v, to); wide != nil {
+			return wide
+		}
+		return s.resize(s.vector(v), lanes, to, within)
+	case from == ir.F32 && to == ir.F64:
+		if wide := s.loadWide(v, to); wide != nil {
+			return wide
+		}
+		return s.widen(s.vector(v), lanes, to)
+	case from == ir.F64 && to == ir.F32:
+		return s.narrowFloats(s.vector(v), to)
+	case from.IsFloat() && to.Size() <= 4 && to != ir.U32:
+		ints := same(s.vector(v), ir.OpConvert, ir.I32)
+		if from == ir.F64 {
+			ints = s.narrowFloats(s.vector(v), ir.I32)
+		}
+		return s.resize(ints, lanes, to, analysis.Whole(ir.I32))
+	case from.IsFloat():
+		// The front end has made sure that the value is under 2^51.
+		return s.resize(same(s.convertOrKeep(v, ir.F64), ir.OpConvert, ir.I64), lanes, to, analysis.Whole(ir.I64))
+	case within.Fits(ir.I32) && to == ir.F64:
+		return s.widen(s.convertOrKeep(v, ir.I32), lanes, to)
+	case within.Fits(ir.I32):
+		return same(s.convertOrKeep(v, ir.I32), ir.OpConvert, to)
+	case from == ir.U32 && to == ir.F32:
+		return same(s.vector(v), ir.OpConvert, to)
+	case within.Magnitude() < 1<<51:
+		doubles := apply(s.convertOrKeep(v, ir.I64), s.smallIntToFloat)
+		if to == ir.F32 {
+			return s.narrowFloats(doubles, to)
+		}
+		return doubles
+	case to == ir.F32:
+		return s.narrowFloats(same(apply(s.vector(v), s.roundToOdd), ir.OpConvert, ir.F64), to)
+	}
+	return same(s.vector(v), ir.OpConvert, to)
+}
+
+func (s *splitter) convertOrKeep(v *ir.Value, to ir.Kind) registers {
+	if v.Kind() == to {
+		return s.vector(v)
+	}
+	return s.convert(v, to)
+}
+
+// widen converts the lanes of some registers to a wider kind.
+func (b builder) widen(all registers, lanes int, to ir.Kind) registers {
+	ratio := to.Size() / all[0].Kind().Size()
+	return each(max(lanes*to.Size()/b.target.VectorBytes, 1), func(i int) *ir.Value {
+		return b.op(ir.OpWiden, to, 0, b.part(all[i/ratio], i%ratio*b.target.VectorBytes/ratio))
+	})
+}
+
+// pairs joins registers two by two. A single one is joined with itself.
+func pairs(all registers, join func(a, b *ir.Value) *ir.Value) registers {
+	return each((len(all)+1)/2, func(i int) *ir.Value { return join(all[2*i], all[min(2*i+1, len(all)-1)]) })
+}
+
+func (b builder) narrowFloats(all registers, to ir.Kind) registers {
+	halves := apply(all, func(x *ir.Value) *ir.Value { return b.op(ir.OpNarrow, to, 0, x) })
+	if len(halves) == 1 {
+		return halves
+	}
+	return pairs(halves, func(x, y *ir.Value) *ir.Value { return b.op(ir.OpJoin, to, 0, x, y) })
+}
+
+// resize extends or truncates integers, all of which lie within a range.
+func (b builder) resize(all registers, lanes int, to ir.Kind, within analysis.Range) registers {
+	if from := all[0].Kind(); from.Size() < to.Size() {
+		all = b.widen(all, lanes, from.Resized(to.Size()))
+	}
+	for size := all[0].Kind().Size(); size > to.Size(); size /= 2 {
+		op, k := ir.OpPack, ir.Unsigned(size/2)
+		if size < 8 && !b.has(ir.OpPack, k, ir.Signed(size), ir.Signed(size)) {
+			// Saturating changes nothing that fits, and the rest is made to fit first.
+			if op = ir.OpPackSat; within.Fits(ir.Signed(size / 2)) {
+				k = ir.Signed(size / 2)
+			} else if !within.Fits(k) {
+				within = analysis.Whole(ir.Unsigned(to.Size()))
+				all = apply(all, func(x *ir.Value) *ir.Value { return b.OpImm(ir.OpAnd, x, within.Hi) })
+			}
+		}
+		all = pairs(all, func(x, y *ir.Value) *ir.Value {
+			return b.op(op, k, 0, b.Bitcast(ir.Signed(size), x), b.Bitcast(ir.Signed(size), y))
+		})
+	}
+	return apply(all, func(x *ir.Value) *ir.Value { return b.Bitcast(to, x) })
+}
+
+// saturate clamps signed integers to a narrower kind.
+func (b builder) saturate(all registers, to ir.Kind) registers {
+	for size := all[0].Kind().Size() / 2; size >= to.Size(); size /= 2 {
+		k := ir.Signed(size)
+		if size == to.Size() {
+			k = to
+		}
+		all = pairs(all, func(x, y *ir.Value) *ir.Value { return b.op(ir.OpPackSat, k, 0, x, y) })
+	}
+	return all
+}

@@ -1,0 +1,258 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// access makes an operation on the memory of v, disp bytes further on.
+func (s *splitter) access(op ir.Op, t ir.Type, v *ir.Value, disp int, imm int64, rest ...*ir.Value) *ir.Value {
+	made := ir.Value{Op: op, Type: t, Imm: imm, Access: v.Access, Args: append(registers{s.integer(v.Args[0]), s.integer(v.Args[1])}, rest...)}
+	made.Disp += int64(disp)
+	return s.Make(made)
+}
+
+// at makes a load or, given a value, a store, of some bytes at base + offset + disp.
+func (b builder) at(t ir.Type, bytes int, base, offset *ir.Value, disp int, value ...*ir.Value) *ir.Value {
+	v := ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(bytes), Access: ir.Access{Disp: int64(disp)}, Args: append(registers{base, offset, b.True()}, value...)}
+	if value != nil {
+		v.Op, v.Type = ir.OpStore, ir.Type{}
+	}
+	return b.Make(v)
+}
+
+func (b builder) scratch(bytes int) *ir.Value {
+	return b.Make(ir.Value{Op: ir.OpScratch, Type: ir.Scalar(ir.Ptr), Imm: int64(b.Size()), Access: ir.Access{Disp: int64(bytes)}})
+}
+
+// park stores registers in the frame, so that their lanes can be read one by one.
+func (b builder) park(all registers) *ir.Value {
+	width := b.target.VectorBytes
+	space := b.scratch(len(all) * width)
+	for i, x := range all {
+		b.at(ir.Type{}, width, space, b.Int(0), i*width, x)
+	}
+	return space
+}
+
+// conditions returns the mask of each register of an access, or the scalar true.
+func (s *splitter) conditions(v *ir.Value, t ir.Type) registers {
+	if v.Args[2].Is(1) {
+		return slices.Repeat(registers{s.True()}, s.count(t.Lanes, t.Kind.Size()))
+	}
+	return s.validMask(v.Args[2], t.Kind.Size())
+}
+
+func (s *splitter) load(v *ir.Value) registers {
+	width := s.target.VectorBytes
+	switch {
+	case v.Op == ir.OpGather:
+		return s.gather(v)
+	case v.Type.Lanes > 0:
+		masks := s.conditions(v, v.Type)
+		return each(len(masks), func(i int) *ir.Value {
+			return s.access(ir.OpLoad, s.full(v.Kind()), v, i*width, int64(min(v.Type.Bytes(), width)), masks[i])
+		})
+	}
+	load := ir.Value{Op: ir.OpLoad, Type: v.Type, Access: v.Access, Args: registers{s.integer(v.Args[0]), s.integer(v.Args[1]), s.True()}}
+	if !v.Args[2].Is(1) {
+		// Where the address is not safe, any other will do.
+		address := s.OpImm(ir.OpAdd, s.Op(ir.OpAdd, s.Convert(ir.I64, load.Args[0]), load.Args[1]), v.Disp)
+		load.Args[0], load.Args[1], load.Disp = s.Op(ir.OpSelect, s.integer(v.Args[2]), address, s.Convert(ir.I64, s.scratch(8))), s.Int(0), 0
+	}
+	if v.Kind().IsFloat() {
+		load.Op, load.Type, load.Args = ir.OpLoadSplat, s.full(v.Kind()), load.Args[:2]
+	}
+	return registers{s.Make(load)}
+}
+
+// loadWide converts while loading, if v is a plain load that no store has followed.
+func (s *splitter) loadWide(v *ir.Value, to ir.Kind) registers {
+	from := v.Kind()
+	if v.Op != ir.OpLoad || !v.Args[2].Is(1) || v.ID < s.stored || to.Size() <= from.Size() || v.Type.Lanes*to.Size() < s.target.VectorBytes ||
+		s.target.Select(&ir.Value{Op: ir.OpLoadWide, Type: s.full(to), Imm: int64(from)}) == nil || !v.ReadOnly && !s.Sees(s.vectors[v][0]) {
+		return nil
+	}
+	return each(s.count(v.Type.Lanes, to.Size()), func(i int) *ir.Value {
+		return s.access(ir.OpLoadWide, s.full(to), v, i*s.full(to).Lanes*from.Size(), int64(from))
+	})
+}
+
+func (s *splitter) store(v *ir.Value) {
+	if v.Op == ir.OpStoreGroup {
+		s.storeGroup(v)
+		return
+	}
+	value, width := v.Args[len(v.Args)-1], s.target.VectorBytes
+	size := value.Kind().Size()
+	whole := func(masks registers) []*ir.Value {
+		for i, x := range s.vector(value) {
+			s.access(ir.OpStore, ir.Type{}, v, i*width, int64(min(value.Type.Bytes(), width)), masks[i], x)
+		}
+		return nil
+	}
+	switch {
+	case v.Op == ir.OpScatter:
+		s.scatter(v)
+	case v.Op == ir.OpCompressStore:
+		s.compress(v)
+	case value.Type.Lanes == 0:
+		s.If(s.integer(v.Args[2]), nil, func() []*ir.Value {
+			s.access(ir.OpStore, ir.Type{}, v, 0, int64(size), s.True(), s.carried(value, 0)[0])
+			return nil
+		})
+	case v.Args[2].Is(1) || s.target.MaskedSize > 0 && size >= s.target.MaskedSize:
+		whole(s.conditions(v, value.Type))
+	default:
+		bits := s.maskBits(v.Args[2])
+		full := s.OpImm(ir.OpEq, bits, 1<<value.Type.Lanes-1)
+		s.If(full, nil, func() []*ir.Value { return whole(slices.Repeat(registers{s.True()}, len(s.vector(value)))) })
+		s.storeLanes(v, s.Op(ir.OpSelect, full, s.Int(0), bits), func(lane, _ *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, lane, int64(size)) })
+	}
+}
+
+// storeLanes stores the lanes whose bits are set, one at a time and in order.
+// place gives the offset for a lane, which is the nth to be stored.
+func (s *splitter) storeLanes(v, bits *ir.Value, place func(lane, nth *ir.Value) *ir.Value) {
+	value := v.Args[len(v.Args)-1]
+	k := ir.Scalar(ir.Unsigned(value.Kind().Size()))
+	parked := s.park(s.vector(value))
+	base := s.Op(ir.OpAdd, s.Convert(ir.I64, s.integer(v.Args[0])), s.integer(v.Args[1]))
+	one := func(lane, nth *ir.Value) {
+		s.at(k, k.Bytes(), base, place(lane, nth), int(v.Disp), s.at(k, k.Bytes(), parked, s.OpImm(ir.OpMul, lane, int64(k.Bytes())), 0))
+	}
+	if v.Args[2].Is(1) {
+		for lane := range int64(value.Type.Lanes) {
+			one(s.Int(lane), s.Int(lane))
+		}
+		return
+	}
+	loop := s.Open(ir.OpLoop, s.Op(ir.OpPopCount, bits), s.Int(0), bits)
+	loop.Body.Trips, loop.Body.Note = float64(value.Type.Lanes)/2, "store lane by lane"
+	left := loop.Body.Params[1]
+	one(s.Op(ir.OpTrailingZeros, left), loop.Counter())
+	s.Close(s.OpImm(ir.OpAdd, loop.Counter(), 1), s.Op(ir.OpAnd, left, s.OpImm(ir.OpSub, left, 1)))
+}
+
+// indexReader returns how to read the offset in bytes of one lane of a gather or scatter.
+func (s *splitter) indexReader(v *ir.Value, index registers) func(lane *ir.Value) *ir.Value {
+	k, parked := ir.Scalar(index[0].Kind()), s.park(index)
+	return func(lane *ir.Value) *ir.Value {
+		return s.OpImm(ir.OpMul, s.Convert(ir.I64, s.at(k, k.Bytes(), parked, s.OpImm(ir.OpMul, lane, int64(k.Bytes())), 0)), v.Imm)
+	}
+}
+
+func (s *splitter) scatter(v *ir.Value) {
+	value := v.Args[4]
+	if index, scale := s.hardwareIndex(v, value.Kind()); index != nil {
+		masks := s.validMask(v.Args[2], value.Kind().Size())
+		for i, x := range s.vector(value) {
+			s.access(ir.OpScatter, ir.Type{}, v, 0, scale, masks[i], index[i], x)
+		}
+		return
+	}
+	offsetOf := s.indexReader(v, s.vector(v.Args[3]))
+	s.storeLanes(v, s.maskBits(v.Args[2]), func(lane, _ *ir.Value) *ir.Value { return offsetOf(lane) })
+}
+
+// hardwareIndex returns, for each register of elements, a register that starts
+// with their indices, and the scale. It returns nil if the target cannot use them.
+func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64) {
+	scale := min(v.Imm&-v.Imm, 8)
+	k, rest := ir.I64, v.Imm/scale
+	if s.ranges.Of(v.Args[3]).Mul(analysis.Range{Lo: rest, Hi: rest}).Fits(ir.I32) {
+		k = ir.I32
+	}
+	if !s.has(v.Op, element, ir.I64, ir.I64, ir.Mask(element.Size()), k, element) || v.Op == ir.OpScatter && k.Size() > element.Size() {
+		return nil, 0
+	}
+	index := apply(s.convertOrKeep(v.Args[3], k), func(x *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, x, rest) })
+	if k.Size() >= element.Size() {
+		return index, scale
+	}
+	return each(s.count(v.Args[3].Type.Lanes, 8), func(i int) *ir.Value { return s.part(index[i/2], i%2*s.target.VectorBytes/2) }), scale
+}
+
+func (s *splitter) gather(v *ir.Value) registers {
+	k := v.Kind()
+	index, scale := s.hardwareIndex(v, k)
+	if index == nil {
+		return s.gatherLanes(v)
+	}
+	masks := s.validMask(v.Args[2], k.Size())
+	if index[0].Kind().Size() <= k.Size() {
+		return each(len(masks), func(i int) *ir.Value { return s.access(ir.OpGather, s.full(k), v, 0, scale, masks[i], index[i]) })
+	}
+	// A register of wide indices fetches half a register of elements.
+	halves := each(len(index), func(i int) *ir.Value {
+		mask := s.part(s.Bitcast(ir.I32, masks[i/2]), i%2*s.target.VectorBytes/2)
+		return s.access(ir.OpGather, s.full(k), v, 0, scale, s.Bitcast(ir.M32, mask), index[i])
+	})
+	return pairs(halves, func(x, y *ir.Value) *ir.Value { return s.op(ir.OpJoin, k, 0, x, y) })
+}
+
+// gatherLanes loads lane by lane, and puts each eight bytes together in an
+// integer register. Lanes that are masked off repeat the first that is not.
+func (s *splitter) gatherLanes(v *ir.Value) registers {
+	k, lanes, index := ir.Scalar(ir.Unsigned(v.Kind().Size())), v.Type.Lanes, s.vector(v.Args[3])
+	n, bits := s.count(lanes, k.Bytes()), s.maskBits(v.Args[2])
+	some := s.Op(ir.OpNot, s.OpImm(ir.OpEq, bits, 0))
+	return s.If(some, slices.Repeat(registers{s.constant(v.Kind(), 0)}, n), func() registers {
+		if indexKind := ir.Scalar(index[0].Kind()); !v.Args[2].Is(1) {
+			first := s.at(indexKind, indexKind.Bytes(), s.park(index), s.OpImm(ir.OpMul, s.Op(ir.OpTrailingZeros, bits), int64(indexKind.Bytes())), 0)
+			masks := s.mask(v.Args[2], indexKind.Bytes())
+			index = each(len(index), func(i int) *ir.Value {
+				return s.Op(ir.OpSelect, masks[i], index[i], s.op(ir.OpSplat, indexKind.Kind, 0, first))
+			})
+		}
+		offsetOf := s.indexReader(v, index)
+		base := s.Op(ir.OpAdd, s.Convert(ir.I64, s.integer(v.Args[0])), s.integer(v.Args[1]))
+		perWord, words := 8/k.Bytes(), s.full(ir.I64)
+		return each(n, func(r int) (filled *ir.Value) {
+			for w := range min(words.Lanes, (lanes+perWord-1)/perWord) {
+				word := s.Int(0)
+				for i := range min(perWord, lanes) {
+					x := s.at(k, k.Bytes(), base, offsetOf(s.Int(int64((r*words.Lanes+w)*perWord+i))), int(v.Disp))
+					word = s.Op(ir.OpOr, word, s.OpImm(ir.OpShl, s.Convert(ir.I64, x), int64(i)*k.Kind.Bits()))
+				}
+				if all := s.op(ir.OpSplat, ir.I64, 0, word); w == 0 {
+					filled = all
+				} else {
+					filled = s.Op(ir.OpSelect, s.firstLanes(8, s.Int(int64(w))), filled, all)
+				}
+			}
+			return s.Bitcast(v.Kind(), filled)
+		})
+	})
+}
+
+func truth(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (s *splitter) compress(v *ir.Value) {
+	value := v.Args[3]
+	k, size, width := value.Kind(), value.Kind().Size(), s.target.VectorBytes
+	canMask := s.target.MaskedSize > 0 && size >= s.target.MaskedSize
+	if !s.has(ir.OpCompress, k, k, ir.Mask(size)) || !canMask && v.Imm == 0 {
+		s.storeLanes(v, s.maskBits(v.Args[2]), func(_, nth *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, nth, int64(size)) })
+		return
+	}
+	masks := s.validMask(v.Args[2], size)
+	store := ir.Value{Op: ir.OpStore, Imm: int64(min(value.Type.Bytes(), width)), Access: v.Access}
+	offset := s.integer(v.Args[1])
+	for i, x := range s.vector(value) {
+		count, chosen := s.Op(ir.OpPopCount, s.bitsOf(masks[i])), s.True()
+		if v.Imm == 0 {
+			chosen = s.firstLanes(size, count)
+		}
+		store.Args = registers{s.integer(v.Args[0]), offset, chosen, s.op(ir.OpCompress, k, 0, x, masks[i])}
+		s.Make(store)
+		offset = s.Op(ir.OpAdd, offset, s.OpImm(ir.OpMul, count, int64(size)))
+	}
+}

@@ -1,0 +1,327 @@
+package machine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// workingRegisters is how many of a class a region always leaves for the
+// operands of its instructions.
+var workingRegisters = [NumClasses]int{Integer: 5, Vector: 4, Predicate: 3}
+
+// region is an open loop or If.
+type region struct {
+	owner *ir.Value
+	homes []Operand // of the values that it carries
+	outer registers // the values from outside that are in registers at its top and after it
+	exit  int
+}
+
+func (r *region) keeps(v *ir.Value) bool {
+	for _, held := range r.outer {
+		for _, kept := range held {
+			if kept == v {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (a *allocator) isHome(class Class, n int) bool {
+	return len(a.regions) > 0 && slices.ContainsFunc(a.regions[len(a.regions)-1].homes, func(home Operand) bool {
+		return home.Kind == Register && home.Class == class && home.N == n
+	})
+}
+
+func (a *allocator) newLabel() int {
+	a.labels++
+	return a.labels
+}
+
+func (a *allocator) region(v *ir.Value) {
+	r := &region{owner: v, exit: a.newLabel()}
+	top, yield := a.newLabel(), v.Body.Last()
+	if v.Op == ir.OpLoop {
+		a.enterLoop(r)
+		a.compareCounter(r, 0, r.exit)
+		kind := LoopLabel
+		if v.Body.Has(ir.OpLoop) || v.Body.Trips < 4 {
+			kind = Label
+		}
+		entry := a.emit(Op{Kind: kind, Label: top, Note: v.Body.Note, Pos: v.Pos})
+		a.settle(r, v.Body.Params, entry)
+	} else {
+		a.enterIf(r)
+		a.emit(Op{Kind: Jump, Text: v.Args[0].Inst.Jumps[0], Label: r.exit, Note: v.Body.Note})
+	}
+	for i, next := range yield.Args {
+		if home := r.homes[i]; home.Kind == Register {
+			a.hints[next] = home.N
+		} else if a.mayShareHome(v, i) {
+			a.slots[next] = home.N
+		}
+	}
+
+	a.regions = append(a.regions, r)
+	a.body(v.Body)
+	a.regions = a.regions[:len(a.regions)-1]
+	a.arrange(a.restoring(r, yield.Args, v.Op == ir.OpLoop))
+	if v.Op == ir.OpLoop {
+		a.compareCounter(r, 1, top)
+	}
+
+	a.held, a.block = r.outer.clone(), v.Block
+	for class := range a.held {
+		maps.DeleteFunc(a.held[class], func(_ int, held *ir.Value) bool { return !a.usedAfter(held, v) })
+	}
+	results := make([]*ir.Value, len(r.homes))
+	for _, result := range v.Block.Values {
+		if result.Op == ir.OpResult && result.Args[0] == v {
+			results[result.Imm] = result
+		}
+	}
+	a.settle(r, results, a.emit(Op{Kind: Label, Label: r.exit}))
+}
+
+// mayShareHome reports whether a next value can be stored straight to its param's slot.
+func (a *allocator) mayShareHome(loop *ir.Value, i int) bool {
+	next := loop.Body.Last().Args[i]
+	_, placed := a.slots[next]
+	return loop.Op == ir.OpLoop && !placed && next.Op == ir.OpInst && next.Block == loop.Body && a.until[loop.Body.Params[i].ID] <= a.at[next.ID]
+}
+
+// settle records that values are in the region's homes.
+func (a *allocator) settle(r *region, values []*ir.Value, by *step) {
+	for i, v := range values {
+		switch {
+		case v == nil || len(a.uses[v.ID]) == 0:
+		case r.homes[i].Kind == Register:
+			a.define(v, r.homes[i], by)
+		default:
+			a.slots[v] = r.homes[i].N
+		}
+	}
+}
+
+// compareCounter jumps if the counter is under the limit (1), or if it is not (0).
+func (a *allocator) compareCounter(r *region, outcome, label int) {
+	limit := Operand{Kind: Register, Class: Integer}
+	for n, held := range r.outer[Integer] {
+		if held == r.owner.Limit() {
+			limit.N = n
+		}
+	}
+	op := Op{Text: a.target.Less.Forms[0].Text, Args: []Operand{r.homes[0], limit}}
+	a.use(a.block).addInstruction(a.target.Less, op)
+	a.emit(op)
+	a.emit(Op{Kind: Jump, Text: a.target.Less.Jumps[outcome], Label: label})
+}
+
+// enterLoop gives registers first to what the loop carries and computes, and
+// the rest to the outer values that it uses most.
+func (a *allocator) enterLoop(r *region) {
+	loop := r.owner
+	peak, weights := a.demand(loop, a.target)
+	var wanted []*ir.Value
+	for _, held := range a.held {
+		for _, v := range held {
+			if _, used := weights[v]; !used && a.usedAfter(v, loop) {
+				weights[v] = 0
+			}
+		}
+	}
+	weights[loop.Limit()] += 1 << 40
+	byWeight := slices.SortedFunc(maps.Keys(weights), func(x, y *ir.Value) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), x.ID-y.ID) })
+	var carried [NumClasses]int
+	for _, init := range loop.Args[1:] {
+		carried[a.class(init)]++
+	}
+	for class, all := range a.target.Registers {
+		candidates := slices.DeleteFunc(slices.Clone(byWeight), func(v *ir.Value) bool { return a.class(v) != Class(class) })
+		room := len(all) - peak[class]
+		if room > 0 && room < len(candidates) && weights[candidates[room]] > 0 {
+			room-- // for loading those that are left out
+		}
+		if room < 0 {
+			carried[class] = min(carried[class], max(carried[class]+room, len(all)-workingRegisters[class]))
+		}
+		if Class(class) == Integer {
+			room, carried[class] = max(room, 1), min(carried[class], len(all)-workingRegisters[class])
+		}
+		wanted = append(wanted, candidates[:min(max(room, 0), len(candidates))]...)
+	}
+	a.enter(r, wanted, carried)
+}
+
+// enterIf keeps what is in registers, as far as the results leave room, and emits the test.
+func (a *allocator) enterIf(r *region) {
+	test := r.owner.Args[0]
+	var carried [NumClasses]int
+	var wanted []*ir.Value
+	for class, all := range a.target.Registers {
+		for _, init := range r.owner.Args[1:] {
+			if a.class(init) == Class(class) && carried[class] < len(all)-workingRegisters[class] {
+				carried[class]++
+			}
+		}
+		kept := slices.SortedFunc(maps.Values(a.held[class]), func(x, y *ir.Value) int { return cmp.Or(cmp.Compare(a.distance(x), a.distance(y)), x.ID-y.ID) })
+		kept = slices.DeleteFunc(kept, func(v *ir.Value) bool { return a.until[v.ID] <= a.now && !slices.Contains(test.Args, v) })
+		wanted = append(wanted, kept[:min(len(kept), len(all)-carried[class])]...)
+	}
+	a.enter(r, wanted, carried)
+	a.test(test, r.homes)
+	a.release(test.Args)
+	r.outer = a.held.clone()
+}
+
+// enter arranges the registers for the top of a region: the outer values in
+// wanted, and homes for as many carried values as carried allows.
+func (a *allocator) enter(r *region, wanted []*ir.Value, carried [NumClasses]int) {
+	r.outer = registers{{}, {}, {}}
+	taken := registers{{}, {}, {}}
+	inits := r.owner.Args[1:]
+	r.homes = make([]Operand, len(inits))
+	inRegister := make([]bool, len(inits))
+	// What is in a register already stays there; then the rest is placed.
+	for _, stay := range []bool{true, false} {
+		place := func(v *ir.Value) (int, bool) {
+			class := a.class(v)
+			n, held := a.inRegisterNow(v)
+			if !stay {
+				n = a.target.Registers[class][slices.IndexFunc(a.target.Registers[class], func(n int) bool { return taken[class][n] == nil })]
+			} else if !held || taken[class][n] != nil {
+				return 0, false
+			}
+			taken[class][n] = v
+			return n, true
+		}
+		for _, v := range wanted {
+			if !r.keeps(v) {
+				if n, ok := place(v); ok {
+					r.outer[a.class(v)][n] = v
+				}
+			}
+		}
+		for i, init := range inits {
+			class := a.class(init)
+			if stay && carried[class] > 0 {
+				carried[class], inRegister[i] = carried[class]-1, true
+			}
+			if r.homes[i].Kind != None {
+				continue
+			}
+			if !inRegister[i] {
+				r.homes[i] = Operand{Kind: Slot, Class: class, N: a.newSlot(class)}
+			} else if n, ok := place(init); ok {
+				r.homes[i] = Operand{Kind: Register, Class: class, N: n}
+			}
+		}
+	}
+	a.arrange(a.restoring(r, inits, true))
+	a.held = r.outer.clone()
+}
+
+// transfer is one of several moves that happen at once.
+type transfer struct{ to, from Operand }
+
+// restoring returns the moves that put values in a region's homes, and the
+// outer values in their registers: all of them, or those needed after it.
+func (a *allocator) restoring(r *region, values []*ir.Value, all bool) (moves []transfer) {
+	add := func(to Operand, v *ir.Value) {
+		to.Value = v
+		if from := a.find(v); !from.same(to) {
+			moves = append(moves, transfer{to, from})
+		}
+	}
+	for i, v := range values {
+		if slot, placed := a.slots[v]; placed && r.homes[i].Kind == Slot && slot == r.homes[i].N {
+			a.save(v)
+		} else {
+			add(r.homes[i], v)
+		}
+	}
+	for class, held := range r.outer {
+		for _, n := range slices.Sorted(maps.Keys(held)) {
+			if all || a.usedAfter(held[n], r.owner) {
+				add(Operand{Kind: Register, Class: Class(class), N: n}, held[n])
+			}
+		}
+	}
+	return moves
+}
+
+func (o Operand) same(other Operand) bool {
+	return o.Kind == other.Kind && o.Kind != Known && o.Class == other.Class && o.N == other.N
+}
+
+// arrange makes moves that must seem to happen at once. The frame stands in
+// for the spare register that a cycle or a move within memory would need.
+func (a *allocator) arrange(moves []transfer) {
+	involved := slices.Clone(moves)
+	for len(moves) > 0 {
+		i := slices.IndexFunc(moves, func(m transfer) bool {
+			return !slices.ContainsFunc(moves, func(other transfer) bool { return other.from.same(m.to) })
+		})
+		if i >= 0 {
+			a.transfer(moves[i])
+			moves = slices.Delete(moves, i, i+1)
+			continue
+		}
+		blocked := moves[0].to
+		aside := a.spare(blocked.Class, involved)
+		involved = append(involved, transfer{to: aside})
+		a.transfer(transfer{aside, blocked})
+		for j := range moves {
+			if moves[j].from.same(blocked) {
+				moves[j].from = aside
+			}
+		}
+	}
+}
+
+// spare returns somewhere to put a value aside: a register that holds nothing
+// and that no move involves, or else a new slot.
+func (a *allocator) spare(class Class, moves []transfer) Operand {
+	for _, n := range a.target.Registers[class] {
+		o := Operand{Kind: Register, Class: class, N: n}
+		if a.held[class][n] == nil && !slices.ContainsFunc(moves, func(m transfer) bool { return m.to.same(o) || m.from.same(o) }) {
+			return o
+		}
+	}
+	return Operand{Kind: Slot, Class: class, N: a.newSlot(class)}
+}
+
+func (a *allocator) transfer(m transfer) {
+	if m.to.Kind == Register || m.from.Kind == Register {
+		a.move(m.to, m.from)
+		return
+	}
+	class := m.to.Class
+	borrowed, aside := Operand{Kind: Register, Class: class, N: a.target.Registers[class][0]}, Operand{Kind: Slot, Class: class, N: a.newSlot(class)}
+	a.move(aside, borrowed)
+	a.move(borrowed, m.from)
+	a.move(m.to, borrowed)
+	a.move(borrowed, aside)
+}
+
+// exit emits a Break. If the registers must be rearranged, that is done out of line.
+func (a *allocator) exit(v *ir.Value) {
+	r, test := a.regions[len(a.regions)-1], v.Args[0]
+	a.test(test, nil)
+	label := r.exit
+	if moves := a.restoring(r, v.Block.Params, false); len(moves) > 0 {
+		label = a.newLabel()
+		inLine, block := a.steps, a.block
+		a.steps, a.block = a.stubs, nil
+		a.emit(Op{Kind: Label, Label: label})
+		a.arrange(moves)
+		a.emit(Op{Kind: Jump, Label: r.exit})
+		a.steps, a.stubs, a.block = inLine, a.steps, block
+	}
+	a.emit(Op{Kind: Jump, Text: test.Inst.Jumps[1], Label: label})
+	a.release(a.needs(v))
+}

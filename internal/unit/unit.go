@@ -1,0 +1,104 @@
+// Package unit describes compiled kernels, for the stages that write them out.
+package unit
+
+import (
+	"go/build/constraint"
+	"go/token"
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// File holds the kernels of one source file.
+type File struct {
+	Package    string // its name
+	Path       string // the import path of the output
+	Prefix     string // of the names of the generated files
+	Constraint constraint.Expr
+	Imports    *generated.Imports
+	Declared   []string // the package's own names
+	Kernels    []*Kernel
+}
+
+// Kernel is one marked function.
+type Kernel struct {
+	Name, Source string // of the generated function and the plain one
+	Signature    generated.Signature
+	Options      plan.Options
+	Variants     []plan.Plan // in order of preference; the source function is variant 0, so these count from 1
+	Defaults     int         // how many of Variants, from the first, the dispatcher chooses among
+	Loops        []*Loop     // that have a fast path
+	Fuses        bool        // the Go compiler may fuse a product in one of Loops
+
+	// Body returns the kernel's statements, with code inserted in the loops that have these numbers.
+	Body func(map[int]generated.Insertion) string
+}
+
+// Loop is a loop with a fast path, in one instantiation of its kernel.
+type Loop struct {
+	Number   int
+	Pos      token.Pos
+	TypeName string  // the type argument, if the kernel is generic
+	TypeKind ir.Kind // and its kind
+	Site     *ir.Site
+	Nest     *ir.Nest
+	// Routines has the code of each variant that has any. Variants may share it.
+	Routines map[plan.Plan]*Routine
+}
+
+// Routine is the code of a loop for one plan.
+type Routine struct {
+	Name     string
+	Plan     plan.Plan // with the chains and rows that were chosen
+	Loop     *Loop
+	Notes    []string // what became of each vectorised loop
+	Vector   *ir.Func
+	Machine  *machine.Function // of assembly
+	Features []string          // of assembly: the fields of package cpu that it needs, such as "X86.HasAVX2"
+}
+
+// Routines returns the distinct routines of a kernel for which keep holds, in a fixed order.
+func (k *Kernel) Routines(keep func(plan.ISA) bool) []*Routine {
+	var all []*Routine
+	seen := map[*Routine]bool{nil: true}
+	for _, loop := range k.Loops {
+		for _, p := range k.Variants {
+			if r := loop.Routines[p]; !seen[r] && keep(p.ISA) {
+				all, seen[r] = append(all, r), true
+			}
+		}
+	}
+	return all
+}
+
+// Routines returns the routines of all kernels for which keep holds.
+func (f *File) Routines(keep func(plan.ISA) bool) (all []*Routine) {
+	for _, k := range f.Kernels {
+		all = append(all, k.Routines(keep)...)
+	}
+	return all
+}
+
+// Header returns the start of a generated file that is built when the source
+// file is and a further constraint, which may be empty, holds.
+func (f *File) Header(when string) string {
+	var parts []string
+	if f.Constraint != nil {
+		parts = append(parts, "("+f.Constraint.String()+")")
+	}
+	if when != "" {
+		parts = append(parts, "("+when+")")
+	}
+	if parts == nil {
+		return generated.Header + "\n\n"
+	}
+	// Parsing drops the needless brackets. Both parts are valid.
+	expr, _ := constraint.Parse("//go:build " + strings.Join(parts, " && "))
+	return generated.Header + "\n\n//go:build " + expr.String() + "\n\n"
+}
+
+// Exported returns the routine's name in the cgo subpackage.
+func (r *Routine) Exported() string { return "K" + strings.TrimPrefix(r.Name, "k") }

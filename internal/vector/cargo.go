@@ -1,0 +1,220 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// accumulator is the vector form of a carried value, in one chain.
+type accumulator []*ir.Value
+
+// carrier keeps one carried value, or one picked group, of one row.
+type carrier interface {
+	// shared reports whether all chains use one accumulator.
+	shared() bool
+	// fresh returns an accumulator that has seen no iterations.
+	fresh() accumulator
+	// bind returns how to get each chain's value of a param, and of anything
+	// else that the carrier computes; and how to advance, once the body is done.
+	bind(s *scope, accs []accumulator) (map[*ir.Value]func() []*ir.Value, func() []accumulator)
+	// merge folds the accumulators of several chains into one.
+	merge(accs []accumulator) accumulator
+	// close stores in finals the scalar value of each param, after done iterations.
+	close(acc accumulator, done *ir.Value, finals map[*ir.Value]*ir.Value)
+}
+
+// berth is what every carrier knows of where it works.
+type berth struct {
+	*widener
+	*analysis.Carried
+	*layout
+	outer *scope
+	row   int
+	lanes int
+	inits map[*ir.Value]*ir.Value
+}
+
+// own returns the instances of v that belong to the row, as vectors.
+func (b berth) own(s *scope, v *ir.Value) []*ir.Value {
+	return b.wide(s, v, b.lanes)[b.row*s.strip.chains:][:s.strip.chains]
+}
+
+func (b berth) vectorOf(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: b.lanes} }
+
+// committed returns next in the lanes whose iteration counts, and otherwise in the rest.
+func (b berth) committed(s *scope, next, otherwise *ir.Value) *ir.Value {
+	return b.Builder.Op(ir.OpSelect, b.and(b.lanes, s.strip.commit), next, otherwise)
+}
+
+func (b berth) across(op ir.Op, with ir.Op, x *ir.Value) *ir.Value {
+	t := x.Type
+	if op == ir.OpReduce {
+		t.Lanes = 0
+	}
+	return b.Make(ir.Value{Op: op, Type: t, Args: []*ir.Value{x}, Imm: int64(with)})
+}
+
+func (w *widener) slide(a, b *ir.Value, by int) *ir.Value {
+	if by == a.Type.Lanes {
+		return b
+	}
+	return w.Make(ir.Value{Op: ir.OpSlide, Type: a.Type, Args: []*ir.Value{a, b}, Imm: int64(by)})
+}
+
+// cargo is all the carriers of a loop. Their accumulators travel through
+// regions as one flat list.
+type cargo struct {
+	*widener
+	loop     *ir.Value
+	rows     int
+	lanes    int
+	carriers []carrier // row by row
+}
+
+func (w *widener) newCargo(s *scope, l *layout, lanes, chains int, scalars []*ir.Value) *cargo {
+	c := &cargo{widener: w, loop: l.loop, rows: s.n, lanes: lanes}
+	for row := range s.n {
+		inits := map[*ir.Value]*ir.Value{}
+		for i, param := range l.loop.Body.Params[1:] {
+			inits[param] = scalars[i*s.n+row]
+		}
+		for _, carried := range l.carried {
+			c.carriers = append(c.carriers, newCarrier(berth{w, carried, l, s, row, lanes, inits}, chains))
+		}
+	}
+	return c
+}
+
+func newCarrier(b berth, chains int) carrier {
+	switch {
+	case b.Class == analysis.Pick:
+		return newPick(b)
+	case b.Class == analysis.Previous:
+		return previous{berth: b}
+	case b.Counts() != nil:
+		return counter{berth: b}
+	case b.Class == analysis.Scan:
+		return scan{berth: b}
+	}
+	if sum := newNarrowSum(b, chains); sum != nil {
+		return sum
+	}
+	return reduction{b}
+}
+
+// unpack splits a state into each carrier's accumulators.
+func (c *cargo) unpack(state []*ir.Value, chains int) [][]accumulator {
+	all := make([][]accumulator, len(c.carriers))
+	for i, k := range c.carriers {
+		size := len(k.fresh())
+		for chain := range chains {
+			if chain == 0 || !k.shared() {
+				all[i], state = append(all[i], state[:size]), state[size:]
+			}
+		}
+	}
+	return all
+}
+
+// remap builds a state from what change makes of each carrier's accumulators.
+func (c *cargo) remap(state []*ir.Value, chains int, change func(i int, accs []accumulator) []accumulator) (changed []*ir.Value) {
+	for i, accs := range c.unpack(state, chains) {
+		for _, acc := range change(i, accs) {
+			changed = append(changed, acc...)
+		}
+	}
+	return changed
+}
+
+func (c *cargo) fresh() (state []*ir.Value) {
+	for _, k := range c.carriers {
+		state = append(state, k.fresh()...)
+	}
+	return state
+}
+
+// spread makes the state of one chain that of the last of several.
+func (c *cargo) spread(state []*ir.Value, chains int) []*ir.Value {
+	return c.remap(state, 1, func(i int, accs []accumulator) []accumulator {
+		if c.carriers[i].shared() {
+			return accs
+		}
+		return append(slices.Repeat([]accumulator{c.carriers[i].fresh()}, chains-1), accs...)
+	})
+}
+
+func (c *cargo) merge(state []*ir.Value, chains int) []*ir.Value {
+	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator {
+		if len(accs) == 1 {
+			return accs
+		}
+		return []accumulator{c.carriers[i].merge(accs)}
+	})
+}
+
+func (c *cargo) first(state []*ir.Value, chains int) []*ir.Value {
+	return c.remap(state, chains, func(_ int, accs []accumulator) []accumulator { return accs[:1] })
+}
+
+// rotate drops the first chain, and appends the state of one chain as the last.
+func (c *cargo) rotate(state, last []*ir.Value, chains int) []*ir.Value {
+	lasts := c.unpack(last, 1)
+	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator { return slices.Concat(accs[1:], lasts[i]) })
+}
+
+// slide moves the slots of each reduction down by one lane, as a ring.
+func (c *cargo) slide(state []*ir.Value, chains int) []*ir.Value {
+	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator {
+		if r, ok := c.carriers[i].(reduction); !ok || !r.Regroups() {
+			return accs
+		}
+		moved := make([]accumulator, chains)
+		for chain := range moved {
+			moved[chain] = accumulator{c.widener.slide(accs[chain][0], accs[(chain+1)%chains][0], 1)}
+		}
+		return moved
+	})
+}
+
+// bind gives a strip its params, and returns how to get the state that follows it.
+func (c *cargo) bind(s *scope, state []*ir.Value) func() []*ir.Value {
+	var advances []func() []accumulator
+	for i, accs := range c.unpack(state, s.strip.chains) {
+		provides, advance := c.carriers[i].bind(s, accs)
+		for v, ownRow := range provides {
+			earlierRows := s.late[v]
+			if s.late[v] = ownRow; earlierRows != nil {
+				s.late[v] = func() []*ir.Value { return slices.Concat(earlierRows(), ownRow()) }
+			}
+		}
+		advances = append(advances, advance)
+	}
+	return func() []*ir.Value {
+		return c.remap(state, s.strip.chains, func(i int, _ []accumulator) []accumulator { return advances[i]() })
+	}
+}
+
+// close returns the loop's carried scalars, by param and then by row.
+func (c *cargo) close(state []*ir.Value, done *ir.Value) (scalars []*ir.Value) {
+	finals := make([]map[*ir.Value]*ir.Value, c.rows)
+	for i, accs := range c.unpack(state, 1) {
+		row := i * c.rows / len(c.carriers)
+		if finals[row] == nil {
+			finals[row] = map[*ir.Value]*ir.Value{}
+		}
+		c.carriers[i].close(accs[0], done, finals[row])
+	}
+	for _, param := range c.loop.Body.Params[1:] {
+		scalars = append(scalars, each(c.rows, func(row int) *ir.Value { return finals[row][param] })...)
+	}
+	return scalars
+}
+
+type providers = map[*ir.Value]func() []*ir.Value
+
+// column returns one value of each accumulator.
+func column(accs []accumulator, i int) []*ir.Value {
+	return each(len(accs), func(chain int) *ir.Value { return accs[chain][i] })
+}

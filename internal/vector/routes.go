@@ -1,0 +1,183 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// maxFields is the largest stride, in elements, that shuffles serve better than a gather.
+const maxFields = 16
+
+// route is how the lanes of one access reach memory.
+type route struct {
+	kind   routeKind
+	stride int64 // in bytes, unless scattered
+	start  int64 // the constant offset of the access, or of the first field of its group
+	field  int64
+	peers  []*ir.Value // the accesses to the same stream in the same block
+	filter *analysis.Carried
+}
+
+type routeKind int
+
+const (
+	scattered  routeKind = iota // each lane on its own
+	contiguous                  // forward or backward
+	grouped                     // as one field of interleaved groups
+	compressed                  // the chosen lanes side by side
+)
+
+func elementSize(v *ir.Value) int {
+	if v.Op == ir.OpStore {
+		return v.Args[3].Kind().Size()
+	}
+	return v.Kind().Size()
+}
+
+func (l *layout) filters() bool {
+	return slices.ContainsFunc(l.loop.Body.Values, func(v *ir.Value) bool { return l.routes[v].kind == compressed })
+}
+
+func (w *widener) constantOffset(v *ir.Value) int64 {
+	c, _ := w.polys.Of(v.Args[1]).Split()
+	return c
+}
+
+func (w *widener) chooseRoutes(l *layout) {
+	type streamKey struct {
+		ptr   *ir.Value
+		block *ir.Block
+		base  string
+	}
+	streams := map[streamKey][]*ir.Value{}
+	key := func(v *ir.Value) streamKey {
+		_, base := w.polys.Of(v.Args[1]).Split()
+		return streamKey{v.Args[0], v.Block, base.Key()}
+	}
+	var accesses []*ir.Value
+	for v := range l.loop.Body.All() {
+		if l.varies[v] && (v.Op == ir.OpLoad || v.Op == ir.OpStore) {
+			accesses, streams[key(v)] = append(accesses, v), append(streams[key(v)], v)
+		}
+	}
+	l.routes = map[*ir.Value]route{}
+	probe := &scope{strip: &strip{layout: l}}
+	for _, v := range accesses {
+		r := route{start: w.constantOffset(v), peers: streams[key(v)]}
+		along, _, regular := w.along(probe, v.Args[1])
+		stride, isConst := along.Const()
+		size := int64(elementSize(v))
+		switch r.stride = stride; {
+		case v.Op == ir.OpStore && l.width > 1 && !regular:
+			if r.filter = analysis.Filter(v, w.polys.Of(v.Args[1]), l.carried); r.filter != nil && l.loop.Block.Depth == 0 {
+				r.kind = compressed
+			}
+		case !regular || !isConst:
+		case stride == size || stride == -size || l.width == 1:
+			r.kind = contiguous
+		case stride != 0 && stride%size == 0 && max(stride, -stride) <= maxFields*size && int64(l.width)*size >= 16 && !w.diverges(l, v):
+			w.group(l, v, &r)
+		}
+		l.routes[v] = r
+	}
+}
+
+// diverges reports whether v is in a loop that lanes leave at different times.
+func (w *widener) diverges(l *layout, v *ir.Value) bool {
+	for b := v.Block; b != l.loop.Body; b = b.Parent {
+		if l.varies[b.Owner] {
+			return true
+		}
+	}
+	return false
+}
+
+// group finds a whole stride around an access that may be read, or written.
+func (w *widener) group(l *layout, v *ir.Value, r *route) {
+	span, size, at := max(r.stride, -r.stride), int64(elementSize(v)), r.start
+	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) }
+	lo, hi := at, at+size
+	for _, peer := range r.peers {
+		if sure(peer) {
+			lo, hi = min(lo, w.constantOffset(peer)), max(hi, w.constantOffset(peer)+int64(elementSize(peer)))
+		}
+	}
+	start, spare := min(lo+(at-lo)/span*span, hi-span), false
+	switch {
+	case int64(v.Element) == span:
+		start = at - int64(v.Before)
+	case hi-lo < span && r.stride > 0:
+		start, spare = lo, true
+	case hi-lo < span:
+		spare = true
+	}
+	if (at-start)%size != 0 || v.Op == ir.OpLoad && !sure(v) {
+		return
+	}
+	if v.Op == ir.OpStore && !w.coversGroup(r.peers, start, span, size) {
+		return
+	}
+	r.kind, r.start, r.field = grouped, start, (at-start)/size
+	l.groups, l.spare = true, l.spare || spare
+}
+
+// coversGroup reports whether a group may be stored whole. A field that is not
+// stored is written back, which is harmless if the loop reads it anyway: no
+// other goroutine may then be writing it.
+func (w *widener) coversGroup(peers []*ir.Value, start, span, size int64) bool {
+	covered := map[int64]bool{}
+	for _, peer := range peers {
+		at := w.constantOffset(peer)
+		if at < start || at >= start+span {
+			if peer.Writes() {
+				return false
+			}
+			continue
+		}
+		if peer.Writes() && (int64(elementSize(peer)) != size || !peer.Args[2].Is(1) || (at-start)%size != 0) {
+			return false
+		}
+		if peer.Args[2].Is(1) && int64(elementSize(peer)) == size && (at-start)%size == 0 {
+			covered[at] = true
+		}
+	}
+	return int64(len(covered))*size == span
+}
+
+// alignable returns one forward access to each array, with the main stream first.
+func (w *widener) alignable(l *layout) []*ir.Value {
+	var streams []*ir.Value
+	for _, op := range []ir.Op{ir.OpStore, ir.OpLoad} {
+		for _, v := range l.loop.Body.Each(op) {
+			_, start := w.polys.Of(v.Args[1]).Divide(l.loop.Counter())
+			if r := l.routes[v]; l.width > 1 && r.kind == contiguous && r.stride > 0 && start.Outside(l.loop) && !v.Args[0].In(l.loop) &&
+				!slices.ContainsFunc(streams, func(u *ir.Value) bool { return u.Args[0] == v.Args[0] }) {
+				streams = append(streams, v)
+			}
+		}
+	}
+	return streams
+}
+
+// startAddress returns, as an integer, where an access is in the first iteration.
+func (w *widener) startAddress(s *scope, l *layout, v *ir.Value, row int) *ir.Value {
+	_, start := w.polys.Of(v.Args[1]).Divide(l.loop.Counter())
+	return w.Op(ir.OpAdd, w.Convert(ir.I64, w.get(s, v.Args[0])[row]), w.scalar(s, start, row, nil))
+}
+
+// checkAlignment returns whether every stream starts aligned, and the accesses that then are.
+func (w *widener) checkAlignment(s *scope, l *layout) (*ir.Value, map[*ir.Value]bool) {
+	stray, aligned := w.Int(0), map[*ir.Value]bool{}
+	for _, v := range w.alignable(l) {
+		bytes := min(elementSize(v)*l.width, w.shape.VectorBytes)
+		for row := range s.n {
+			stray = w.Op(ir.OpOr, stray, w.OpImm(ir.OpAnd, w.startAddress(s, l, v, row), int64(bytes-1)))
+		}
+		for _, peer := range l.routes[v].peers {
+			aligned[peer] = l.routes[peer].start == l.routes[v].start && elementSize(peer) == elementSize(v)
+		}
+	}
+	return w.OpImm(ir.OpEq, stray, 0), aligned
+}

@@ -1,0 +1,100 @@
+package vector
+
+import "github.com/kerngen/kerngen/internal/ir"
+
+// inOrder is part of the carriers whose chains follow one another.
+type inOrder struct{}
+
+func (inOrder) shared() bool                         { return true }
+func (inOrder) merge(accs []accumulator) accumulator { return accs[0] }
+
+// scan keeps a running value in every lane, and adds each vector's prefixes to it.
+type scan struct {
+	berth
+	inOrder
+}
+
+func (c scan) fresh() accumulator { return accumulator{c.Splat(c.inits[c.Param], c.lanes)} }
+
+func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
+	b, op := c.Builder, c.Carried.Op
+	var before, after []*ir.Value
+	running := accs[0][0]
+	compute := func() {
+		if after != nil {
+			return
+		}
+		for _, step := range c.own(s, c.Step) {
+			prefix := c.across(ir.OpScan, op, step)
+			next := b.Op(op, running, prefix)
+			if op == ir.OpAdd && step.Kind().IsInt() {
+				before = append(before, b.Op(ir.OpSub, next, step))
+			} else {
+				before = append(before, c.slide(running, next, c.lanes-1))
+			}
+			after, running = append(after, next), b.Op(op, running, b.Splat(b.Extract(prefix, c.lanes-1), c.lanes))
+		}
+	}
+	return providers{
+			c.Param:        func() []*ir.Value { compute(); return before },
+			c.Param.Next(): func() []*ir.Value { compute(); return after },
+		},
+		func() []accumulator { compute(); return []accumulator{{running}} }
+}
+
+func (c scan) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
+	finals[c.Param] = c.Extract(acc[0], 0)
+}
+
+// previous keeps the last vector of values, to shift its last lane into the next.
+type previous struct {
+	berth
+	inOrder
+}
+
+func (c previous) fresh() accumulator { return accumulator{c.Splat(c.inits[c.Param], c.lanes)} }
+
+func (c previous) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
+	shifted := func() []*ir.Value {
+		values := append([]*ir.Value{accs[0][0]}, c.own(s, c.Param.Next())...)
+		return each(s.strip.chains, func(chain int) *ir.Value { return c.slide(values[chain], values[chain+1], c.lanes-1) })
+	}
+	return providers{c.Param: shifted}, func() []accumulator { return []accumulator{c.own(s, c.Param.Next())[s.strip.chains-1:]} }
+}
+
+func (c previous) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
+	finals[c.Param] = c.Extract(acc[0], c.lanes-1)
+}
+
+// counter keeps a conditional count as a scalar, which is what places a filter's stores.
+type counter struct {
+	berth
+	inOrder
+}
+
+func (c counter) fresh() accumulator { return accumulator{c.inits[c.Param]} }
+
+func (c counter) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
+	b, k := c.Builder, c.Param.Kind()
+	// count returns the counter ahead of a chain, given the lanes that count.
+	count := func(chain int, lanes *ir.Value) *ir.Value {
+		n := accs[0][0]
+		for _, cond := range c.own(s, c.Counts())[:chain] {
+			n = b.Op(ir.OpAdd, n, b.Convert(k, b.Op(ir.OpPopCount, c.maskBits(c.and(c.lanes, cond, lanes)))))
+		}
+		return n
+	}
+	s.strip.places[c.Param] = func(chain int) *ir.Value { return count(chain, s.strip.commit) }
+	inLanes := func() []*ir.Value {
+		return each(s.strip.chains, func(chain int) *ir.Value {
+			step := b.Convert(ir.Signed(min(c.narrowest, k.Size())), c.and(c.lanes, c.own(s, c.Counts())[chain], s.strip.active))
+			earlier := b.Op(ir.OpSub, c.across(ir.OpScan, ir.OpAdd, step), step)
+			return b.Op(ir.OpAdd, b.Splat(count(chain, s.strip.active), c.lanes), b.Convert(k, earlier))
+		})
+	}
+	return providers{c.Param: inLanes}, func() []accumulator { return []accumulator{{count(s.strip.chains, s.strip.commit)}} }
+}
+
+func (c counter) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
+	finals[c.Param] = acc[0]
+}

@@ -1,0 +1,312 @@
+package vector
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// How the iterations that do not fill a vector are done.
+const (
+	maskedTail     = "masked"     // by masked loads and stores
+	overlappedTail = "overlapped" // by a last whole vector that ignores the lanes already done
+	scalarTail     = "scalar"
+)
+
+// peelFrom is how many vectors repay a head, where the plan leaves that open.
+const peelFrom = 24
+
+// layout is how one loop is vectorised.
+type layout struct {
+	loop    *ir.Value
+	varies  map[*ir.Value]bool
+	carried []*analysis.Carried
+	routes  map[*ir.Value]route
+
+	width, chains int // lanes in each chain, and chains in the main loop
+	narrowest     int // the size of the smallest element
+	tail          string
+	spare         bool // the last iteration must be scalar, since grouped loads read past their fields
+	groups        bool
+	regroups      bool      // it carries a float sum or product
+	stream        *ir.Value // the access that a head aligns, or nil for no head
+}
+
+// strip is a run of iterations that are done together.
+type strip struct {
+	*layout
+	at            *ir.Value
+	lanes, chains int
+	active        *ir.Value // the lanes that hold an iteration; nil if all do
+	commit        *ir.Value // those of them that come before a Stop
+	masked        bool      // memory must not be touched outside active
+	aligned       map[*ir.Value]bool
+	places        map[*ir.Value]func(instance int) *ir.Value // the value of a conditional counter in its first lane
+	slack         bool                                       // a vector's worth of iterations follows
+}
+
+// offset returns how many iterations after at an instance starts.
+func (t *strip) offset(instance int) int64 { return int64(instance % t.chains * t.lanes) }
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// vectorise emits a vectorised loop: whole strips and a tail if it is long
+// enough for them, and scalar iterations for anything left.
+func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
+	l := w.layOut(s, loop)
+	limit := w.get(s, loop.Limit())[0]
+	end := limit
+	if l.spare {
+		end = w.OpImm(ir.OpSub, limit, 1)
+	}
+	if l.tail == maskedTail && !l.spare {
+		return w.pass(s, l, l.width, l.chains, end, p)
+	}
+	fills := func(lanes int) *ir.Value { return w.Op(ir.OpLe, w.Int(int64(lanes)), end) }
+	least := l.width
+	p = w.region(ir.OpIf, w.Op(ir.OpOr, fills(least), w.Const(ir.Scalar(ir.Bool), truth(least == 1))), stage{trips: 1}, p,
+		func(p progress) progress { return w.pass(s, l, l.width, l.chains, end, p) })
+	if l.width >= 16 && l.tail == overlappedTail && !l.groups {
+		least = max(l.width/4, 8)
+		p = w.region(ir.OpIf, w.Op(ir.OpAnd, fills(least), w.Op(ir.OpNot, fills(l.width))), stage{note: "too short for whole vectors"}, p,
+			func(p progress) progress { return w.pass(s, l, least, 1, end, p) })
+	}
+	info := stage{note: "one at a time"}
+	switch {
+	case l.width == 1 && !l.spare && !(w.reproducible && l.regroups):
+		return p
+	case l.tail == scalarTail:
+		info.trips = float64(l.width) / 2
+	case !l.spare:
+		limit = w.Op(ir.OpSelect, fills(least), w.Int(0), limit)
+	}
+	return w.sequential(s, loop, limit, info, p)
+}
+
+func truth(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// layOut chooses the lanes, the tail and the head of a loop.
+func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
+	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains, tail: maskedTail}
+	w.chooseWidth(l)
+	w.chooseRoutes(l)
+	stops, positions := loop.Body.Has(ir.OpStop), false
+	for v, r := range l.routes {
+		switch {
+		case r.kind == grouped && v.Writes() && stops:
+			l.tail = scalarTail
+		case l.tail == scalarTail:
+		case r.kind == grouped, r.kind == contiguous && (w.shape.MaskedSize == 0 || elementSize(v) < w.shape.MaskedSize):
+			l.tail = overlappedTail
+		}
+	}
+	if l.spare && l.tail == maskedTail {
+		l.tail = overlappedTail
+	}
+	for _, c := range l.carried {
+		l.regroups, positions = l.regroups || c.Regroups(), positions || c.Class == analysis.Pick || c.Counts() != nil
+		if c.Class == analysis.Previous || c.Class == analysis.Scan && c.Counts() == nil {
+			l.tail = scalarTail
+		}
+	}
+	if w.reproducible && l.regroups {
+		// Every variant deals the terms into the same slots, and adds what is left over in order.
+		l.chains, l.tail = reproducibleSlots/l.width, scalarTail
+	}
+	if loop.Block.Owner != nil && loop.Block.Note != "" {
+		l.chains = min(l.chains, 2) // a copy made for packing
+	}
+	align := plan.Unaligned
+	canPeel := !stops && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail == maskedTail || l.tail == overlappedTail && !l.regroups)
+	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
+		align = plan.Aligned
+	} else if len(streams) > 0 && canPeel && (w.plan.Align == plan.Peel || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop)) {
+		l.stream, align = streams[0], plan.Peel
+	}
+	if loop.Block.Note == "" && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {
+		w.loops = append(w.loops, Loop{loop, l.width, l.chains, s.n, align, l.tail})
+	}
+	return l
+}
+
+// reproducibleSlots is how many partial sums a reproducible loop keeps.
+const reproducibleSlots = 32
+
+// chooseWidth gives each chain as many lanes as fill a register with the
+// narrowest element, but at most four registers of the widest.
+func (w *widener) chooseWidth(l *layout) {
+	narrowest, widest := 8, 1
+	for v := range l.loop.Body.All() {
+		if l.varies[v] && (v.Op == ir.OpLoad || v.Op == ir.OpStore || v.Kind().IsFloat()) {
+			narrowest, widest = min(narrowest, elementSize(v)), max(widest, elementSize(v))
+		}
+	}
+	l.narrowest, l.width = narrowest, max(w.shape.VectorBytes/max(narrowest, widest/4), 1)
+	if w.reproducible && slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups) {
+		l.width = min(l.width, reproducibleSlots)
+	}
+}
+
+// pass runs a loop from its start in strips of some number of lanes.
+func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p progress) progress {
+	cargo := w.newCargo(s, l, lanes, chains, p.state)
+	whole := func(p progress, chains int, t strip) []*ir.Value {
+		t.layout, t.at, t.lanes, t.chains = l, p.at, lanes, chains
+		state, _ := w.run(s, &t, cargo, p.state, nil)
+		return state
+	}
+	peels := l.stream != nil && lanes == l.width
+	// With a head, each element of a float sum must reach the slot that its index gives it.
+	ring := peels && l.regroups
+	q, shift := progress{p.at, cargo.fresh()}, w.Int(0)
+	if peels {
+		q, shift = w.head(s, l, cargo, end, q)
+	}
+	q.state = cargo.spread(q.state, chains)
+
+	left, step := l.loop.Body.Trips, lanes*chains
+	info := stage{expectTrips(&left, step, 1), fmt.Sprintf("%s of %s", plural(chains, "chain"), plural(lanes, "lane"))}
+	mainEnd, slack := end, l.filters() && lanes > 1
+	if slack {
+		mainEnd = w.OpImm(ir.OpSub, end, int64(lanes))
+	}
+	if w.plan.Align == plan.Aligned && lanes == l.width && len(w.alignable(l)) > 0 {
+		ok, aligned := w.checkAlignment(s, l)
+		q = w.repeat(w.Op(ir.OpSelect, ok, mainEnd, w.Int(0)), step, stage{info.trips, info.note + ", aligned"}, q,
+			func(p progress) []*ir.Value { return whole(p, chains, strip{aligned: aligned, slack: slack}) })
+		info.trips = 0
+	}
+	q = w.repeat(mainEnd, step, info, q, func(p progress) []*ir.Value { return whole(p, chains, strip{slack: slack}) })
+	if w.reproducible && l.regroups {
+		return progress{q.at, cargo.close(cargo.merge(q.state, chains), q.at)}
+	}
+
+	afterMain, sizes := q.at, []int{1}
+	if len(l.carried) == 0 && l.loop.Body.Has(ir.OpLoop) {
+		sizes = ladder(chains, 3)[1:]
+	} else if chains == 1 && !slack {
+		sizes = nil
+	}
+	if !ring {
+		q.state = cargo.merge(q.state, chains)
+	}
+	// first runs a step on the first chain of a ring, or on the only one.
+	first := func(p progress, step func(p progress) progress) progress {
+		if !ring {
+			return step(p)
+		}
+		q := step(progress{p.at, cargo.first(p.state, chains)})
+		return progress{q.at, cargo.rotate(p.state, q.state, chains)}
+	}
+	for _, size := range sizes {
+		q = w.repeat(end, size*lanes, stage{expectTrips(&left, size*lanes, 1), plural(size, "chain")}, q, func(p progress) []*ir.Value {
+			return first(p, func(p progress) progress { return progress{p.at, whole(p, size, strip{})} }).state
+		})
+	}
+	turns := w.OpImm(ir.OpDiv, w.Convert(ir.U64, w.Op(ir.OpSub, q.at, afterMain)), int64(lanes))
+	if l.tail != scalarTail && lanes > 1 {
+		q = first(q, func(q progress) progress {
+			return w.region(ir.OpIf, w.Op(ir.OpLt, q.at, end), stage{1, "tail"}, q, func(p progress) progress { return w.tail(s, l, lanes, cargo, end, p) })
+		})
+	}
+	if ring {
+		q.state = cargo.merge(w.unwind(cargo, q.state, chains, w.Convert(ir.I64, turns), shift), chains)
+	}
+	return progress{q.at, cargo.close(q.state, q.at)}
+}
+
+// before returns the mask of the lanes under n, which is between 0 and lanes.
+func (w *widener) before(l *layout, lanes int, n *ir.Value) *ir.Value {
+	t := ir.Type{Kind: ir.Signed(l.narrowest), Lanes: lanes}
+	return w.Op(ir.OpLt, w.Vector(t, func(lane int64) int64 { return lane }), w.Splat(w.Convert(t.Kind, n), lanes))
+}
+
+// tail does up to one vector of iterations, and ends exactly at a Stop.
+func (w *widener) tail(s *scope, l *layout, lanes int, cargo *cargo, end *ir.Value, p progress) progress {
+	t := &strip{layout: l, at: p.at, lanes: lanes, chains: 1, masked: l.tail == maskedTail}
+	count := w.Int(int64(lanes))
+	if t.masked {
+		count = w.Op(ir.OpMin, w.Op(ir.OpSub, end, p.at), count)
+		t.active = w.before(l, lanes, count)
+	} else {
+		t.at = w.Op(ir.OpMin, p.at, w.OpImm(ir.OpSub, end, int64(lanes)))
+		t.active = w.Op(ir.OpNot, w.before(l, lanes, w.Op(ir.OpSub, p.at, t.at)))
+	}
+	state, count := w.run(s, t, cargo, p.state, count)
+	return progress{w.Op(ir.OpAdd, t.at, count), state}
+}
+
+// head does the iterations before the main stream's first aligned vector. It
+// also returns how many there are.
+func (w *widener) head(s *scope, l *layout, cargo *cargo, end *ir.Value, p progress) (progress, *ir.Value) {
+	size, lanes := int64(elementSize(l.stream)), int64(l.width)
+	bytes := min(size*lanes, int64(w.shape.VectorBytes))
+	ahead := w.OpImm(ir.OpAnd, w.Op(ir.OpNeg, w.startAddress(s, l, l.stream, 0)), bytes-1)
+	count := w.Convert(ir.I64, w.OpImm(ir.OpDiv, w.Convert(ir.U64, ahead), size))
+	least := lanes
+	if w.plan.Align == "" {
+		least *= peelFrom
+	}
+	count = w.Op(ir.OpSelect, w.OpImm(ir.OpLt, end, least), w.Int(0), count)
+	return w.region(ir.OpIf, w.Op(ir.OpLt, w.Int(0), count), stage{0.5, "head"}, p, func(p progress) progress {
+		t := &strip{layout: l, at: w.Int(0), lanes: l.width, chains: 1, active: w.before(l, l.width, count)}
+		if l.regroups {
+			t.at, t.masked = w.OpImm(ir.OpSub, count, lanes), true
+			t.active = w.Op(ir.OpNot, w.before(l, l.width, w.Op(ir.OpNeg, t.at)))
+		}
+		state, _ := w.run(s, t, cargo, p.state, count)
+		return progress{count, state}
+	}), count
+}
+
+// unwind turns a ring of accumulators back to where it would be with no head.
+// Folding by halves does not depend on that when the ring's size is a power of two.
+func (w *widener) unwind(cargo *cargo, state []*ir.Value, chains int, turns, shift *ir.Value) []*ir.Value {
+	if chains&(chains-1) == 0 {
+		return state
+	}
+	info := stage{1, "turn the partial sums back"}
+	p := w.repeat(w.Int(int64(chains)), 1, info, progress{turns, state}, func(p progress) []*ir.Value {
+		return cargo.rotate(p.state, cargo.first(p.state, chains), chains)
+	})
+	return w.repeat(w.Int(int64(cargo.lanes)), 1, info, progress{shift, p.state}, func(p progress) []*ir.Value {
+		return cargo.slide(p.state, chains)
+	}).state
+}
+
+// run emits one strip. A whole strip, for which count is nil, leaves its loop at
+// a Stop. A partial one does the lanes before it, and returns where they end.
+func (w *widener) run(s *scope, t *strip, cargo *cargo, state []*ir.Value, count *ir.Value) ([]*ir.Value, *ir.Value) {
+	inner := newScope(s, t.chains, t.loop.Body)
+	inner.strip, t.commit, t.places = t, t.active, map[*ir.Value]func(int) *ir.Value{}
+	inner.late[t.loop.Counter()] = func() []*ir.Value { return w.ramp(inner, t.loop.Counter()) }
+	inner.exit = func(stops []*ir.Value) {
+		if count == nil {
+			w.Effect(ir.OpBreak, w.anyOf(stops))
+			return
+		}
+		count = w.Op(ir.OpMin, count, w.Op(ir.OpTrailingZeros, w.maskBits(w.and(t.lanes, stops[0], t.active))))
+		t.commit = w.Op(ir.OpAnd, t.active, w.before(t.layout, t.lanes, count))
+	}
+	advance := cargo.bind(inner, state)
+	w.get(inner, t.loop.Counter())
+	w.block(inner)
+	return advance(), count
+}
+
+func (w *widener) maskBits(mask *ir.Value) *ir.Value {
+	return w.Make(ir.Value{Op: ir.OpMaskBits, Type: ir.Scalar(ir.I64), Args: []*ir.Value{mask}})
+}

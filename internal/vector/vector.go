@@ -1,0 +1,276 @@
+// Package vector turns a scheduled nest into vector code for one plan, in the
+// manner of ISPC. It evaluates each scalar value for a grid of instances, the
+// rows of a tile times its chains, one operation at a time so that independent
+// work is interleaved. What instances have in common the builder shares.
+//
+// The result has vectors of any number of lanes, and no notion of registers.
+package vector
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// Shape is what the vectoriser needs to know of a target.
+type Shape struct {
+	VectorBytes int // zero for scalar code, where each chain is one lane
+	MaskedSize  int // the smallest element that loads and stores can mask; zero if none
+}
+
+// Loop reports what became of one vectorised loop.
+type Loop struct {
+	Source        *ir.Value
+	Lanes, Chains int
+	Rows          int
+	Align         plan.Align
+	Tail          string
+}
+
+func (l Loop) String() string {
+	text := plural(l.Chains, "chain")
+	if l.Lanes > 1 {
+		text = fmt.Sprintf("%s of %d lanes, %s, %s tail", text, l.Lanes, l.Align, l.Tail)
+	}
+	if l.Rows > 1 {
+		return fmt.Sprintf("tiles of %d rows by %s", l.Rows, text)
+	}
+	return text
+}
+
+type widener struct {
+	*ir.Builder
+	shape        Shape
+	plan         plan.Plan
+	reproducible bool
+
+	polys  analysis.Polys
+	ranges *analysis.Ranges
+	masks  analysis.MaskSizes
+	users  [][]*ir.Value
+	fuel   *ir.Value // iterations of loops of unknown length so far; nil if there are none
+	loops  []Loop
+}
+
+// Widen vectorises the body of a nest. The plan's Chains and Rows must be set.
+func Widen(nest *ir.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Func, []Loop) {
+	w := &widener{Builder: ir.NewBuilder(), shape: shape, plan: p, reproducible: reproducible,
+		polys: analysis.Polys{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: nest.Body.Users()}
+	s := newScope(nil, 1, nest.Body.Body)
+	for _, in := range nest.Body.Inputs {
+		copied := w.Input(in.Type)
+		copied.Data, s.values[in] = in.Data, []*ir.Value{copied}
+	}
+	if nest.Pauses {
+		w.fuel = w.Int(0)
+	}
+	w.block(s)
+	var results []*ir.Value
+	for _, v := range nest.Body.Body.Last().Args {
+		results = append(results, w.get(s, v)[0])
+	}
+	f := w.Return(results...)
+	if err := ir.Verify(f); err != nil {
+		panic(fmt.Errorf("after vectorising: %w", err))
+	}
+	return f, w.loops
+}
+
+// scope holds the instances of the values of one source block.
+type scope struct {
+	parent  *scope
+	source  *ir.Block
+	n       int // instances; each of the parent's has the same number of them
+	pick    int // if not negative, the one instance of the parent that this scope continues
+	values  map[*ir.Value][]*ir.Value
+	results map[*ir.Value][][]*ir.Value // of loops, by slot
+	groups  map[groupKey][]*ir.Value
+	late    map[*ir.Value]func() []*ir.Value
+
+	strip *strip      // the lanes under way, or nil outside a vectorised loop
+	live  []*ir.Value // within a loop that instances leave at different times, those still in it
+	exit  func(cond []*ir.Value)
+}
+
+func newScope(parent *scope, fan int, source *ir.Block) *scope {
+	s := &scope{parent: parent, source: source, n: fan, pick: -1, values: map[*ir.Value][]*ir.Value{},
+		results: map[*ir.Value][][]*ir.Value{}, groups: map[groupKey][]*ir.Value{}, late: map[*ir.Value]func() []*ir.Value{}}
+	if parent != nil {
+		s.n, s.strip, s.live = fan*parent.n, parent.strip, spread(parent.live, fan*parent.n)
+	}
+	return s
+}
+
+// spread repeats each of some instances, to make n.
+func spread(values []*ir.Value, n int) []*ir.Value {
+	if len(values) == n || values == nil {
+		return values
+	}
+	return each(n, func(i int) *ir.Value { return values[i*len(values)/n] })
+}
+
+func each(n int, instance func(i int) *ir.Value) []*ir.Value {
+	values := make([]*ir.Value, n)
+	for i := range values {
+		values[i] = instance(i)
+	}
+	return values
+}
+
+// lanes returns how many lanes the instances of v have, or zero if they are scalars.
+func (s *scope) lanes(v *ir.Value) int {
+	if s.strip != nil && s.strip.varies[v] {
+		return s.strip.lanes
+	}
+	return 0
+}
+
+// get returns the instances of v. Values are made in program order, unless a
+// carried value needs one early.
+func (w *widener) get(s *scope, v *ir.Value) []*ir.Value {
+	if values, ok := s.values[v]; ok {
+		return values
+	}
+	switch {
+	case s.late[v] != nil:
+		s.values[v] = s.late[v]()
+	case s.pick >= 0 && s.parent.has(v):
+		return w.get(s.parent, v)[s.pick : s.pick+1]
+	case v.Block == s.source || s.parent == nil:
+		w.evaluate(s, v)
+	default:
+		return spread(w.get(s.parent, v), s.n)
+	}
+	return s.values[v]
+}
+
+func (s *scope) has(v *ir.Value) bool { return v.Block != s.source || s.values[v] != nil }
+
+func (w *widener) block(s *scope) {
+	for _, v := range s.source.Values[:len(s.source.Values)-1] {
+		w.get(s, v)
+	}
+}
+
+// wide returns the instances of v with the given number of lanes.
+func (w *widener) wide(s *scope, v *ir.Value, lanes int) []*ir.Value {
+	values := w.get(s, v)
+	return each(s.n, func(i int) *ir.Value { return w.Splat(values[i], lanes) })
+}
+
+func (w *widener) evaluate(s *scope, v *ir.Value) {
+	var made []*ir.Value
+	switch w.Pos = v.Pos; v.Op {
+	case ir.OpLoop:
+		s.results[v] = w.emitLoop(s, v)
+	case ir.OpResult:
+		made = s.results[v.Args[0]][v.Imm]
+	case ir.OpLoad:
+		made = w.load(s, v)
+	case ir.OpStore:
+		w.store(s, v)
+	case ir.OpStop, ir.OpBreak:
+		s.exit(w.get(s, v.Args[0]))
+	case ir.OpPause:
+		if w.Block().Owner.Op == ir.OpLoop {
+			w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.get(s, v.Args[0])[0], w.fuel))
+		}
+	default:
+		if made = w.ramp(s, v); made == nil {
+			made = w.lanewise(s, v)
+		}
+	}
+	s.values[v] = made
+}
+
+func (w *widener) lanewise(s *scope, v *ir.Value) []*ir.Value {
+	args := make([][]*ir.Value, len(v.Args))
+	for j, arg := range v.Args {
+		args[j] = w.wide(s, arg, s.lanes(v))
+	}
+	like := *v
+	like.Type.Lanes, like.Args = s.lanes(v), slices.Clone(v.Args)
+	return each(s.n, func(i int) *ir.Value {
+		for j := range args {
+			like.Args[j] = args[j][i]
+		}
+		return w.Make(like)
+	})
+}
+
+// along splits an integer into a stride along the lanes and a start, if both
+// are the same in every lane.
+func (w *widener) along(s *scope, v *ir.Value) (stride, start analysis.Poly, ok bool) {
+	uniform := func(f *ir.Value) bool { return !s.strip.varies[f] }
+	stride, start = w.polys.Of(v).Divide(s.strip.loop.Counter())
+	return stride, start, stride.All(uniform) && start.All(uniform)
+}
+
+// scalar computes a polynomial for one instance, with a given value for the counter of the lanes.
+func (w *widener) scalar(s *scope, p analysis.Poly, instance int, counter *ir.Value) *ir.Value {
+	return p.Build(w.Builder, func(f *ir.Value) *ir.Value {
+		if s.strip != nil && f == s.strip.loop.Counter() {
+			return counter
+		}
+		return w.get(s, f)[instance]
+	})
+}
+
+// ramp makes an integer that rises evenly along the lanes from its first lane,
+// in its own width. It returns nil for any other value.
+func (w *widener) ramp(s *scope, v *ir.Value) []*ir.Value {
+	if s.lanes(v) == 0 || !v.Kind().IsInt() {
+		return nil
+	}
+	stride, _, ok := w.along(s, v)
+	step, isConst := stride.Const()
+	if !ok || !isConst {
+		return nil
+	}
+	t := ir.Type{Kind: v.Kind(), Lanes: s.strip.lanes}
+	return each(s.n, func(i int) *ir.Value {
+		c, rest := w.polys.Of(v).Split()
+		first := w.Convert(t.Kind, w.scalar(s, rest, i, s.strip.at))
+		return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.Vector(t, func(lane int64) int64 { return c + (s.strip.offset(i)+lane)*step }))
+	})
+}
+
+// anyOf returns whether a condition holds in any lane of any instance.
+func (w *widener) anyOf(conds []*ir.Value) *ir.Value {
+	all := w.tree(ir.OpOr, conds)
+	if all.Type.Lanes == 0 {
+		return all
+	}
+	return w.Make(ir.Value{Op: ir.OpAny, Type: ir.Scalar(ir.Bool), Args: []*ir.Value{all}})
+}
+
+// tree combines values by halves: each with the one half the list away.
+func (w *widener) tree(op ir.Op, values []*ir.Value) *ir.Value {
+	return byHalves(values, func(a, b *ir.Value) *ir.Value { return w.Op(op, a, b) })
+}
+
+func byHalves[T any](items []T, join func(a, b T) T) T {
+	items = slices.Clone(items)
+	for len(items) > 1 {
+		half := (len(items) + 1) / 2
+		for i, later := range items[half:] {
+			items[i] = join(items[i], later)
+		}
+		items = items[:half]
+	}
+	return items[0]
+}
+
+// and joins conditions, any of which may be nil for true or a scalar.
+func (w *widener) and(lanes int, conds ...*ir.Value) *ir.Value {
+	all := w.Const(ir.Type{Kind: ir.Bool, Lanes: lanes}, 1)
+	for _, cond := range conds {
+		if cond != nil {
+			all = w.Op(ir.OpAnd, all, w.Splat(cond, lanes))
+		}
+	}
+	return all
+}

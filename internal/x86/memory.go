@@ -1,0 +1,109 @@
+package x86
+
+import (
+	"fmt"
+
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
+)
+
+// access is the rule for an instruction on memory that takes some of the value's arguments.
+func access(inst *ir.Inst, args ...int) machine.Rule {
+	return func(e machine.Emitter) *ir.Value {
+		var taken []*ir.Value
+		for _, i := range args {
+			taken = append(taken, e.Arg(i))
+		}
+		return e.Access(inst, 0, taken...)
+	}
+}
+
+func selectMemory(v *ir.Value) machine.Rule {
+	switch v.Op {
+	case ir.OpLoad:
+		return selectLoad(v)
+	case ir.OpStore:
+		return selectStore(v)
+	case ir.OpLoadSplat:
+		return access(plain(load, "VPBROADCAST"+suffix(ir.Signed(v.Kind().Size()))+" @, vd", loads))
+	case ir.OpLoadWide:
+		return access(plain(cost{ir.UnitShuffle, 1, 9}, widening(ir.Kind(v.Imm), v.Kind())+" @, vd", loads))
+	case ir.OpLoadSegments:
+		return func(e machine.Emitter) *ir.Value {
+			low := e.Access(plain(load, "VMOVDQU @, xd", loads), 0)
+			if v.Data[0] == 1 {
+				return low
+			}
+			return e.Access(plain(load, "VINSERTI128 $1, @, y0, yd", loads), v.Imm, low)
+		}
+	case ir.OpStoreSegments:
+		return func(e machine.Emitter) *ir.Value {
+			low := e.Access(plain(store, "VMOVDQU x0, @", stores), 0, e.Arg(2))
+			if v.Data[0] == 1 {
+				return low
+			}
+			return e.Access(plain(store, "VEXTRACTI128 $1, y0, @", stores), v.Imm, e.Arg(2))
+		}
+	case ir.OpGather:
+		return selectGather(v)
+	}
+	return nil
+}
+
+func wholeMove(v *ir.Value) string {
+	if v.Aligned {
+		return "VMOVDQA"
+	}
+	return "VMOVDQU"
+}
+
+func selectLoad(v *ir.Value) machine.Rule {
+	var text string
+	switch {
+	case v.Type.Lanes == 0:
+		name, _ := extension(v.Kind())
+		return access(plain(cost{ir.UnitLoad, 0.67, 4}, name+" @, qd", loads))
+	case v.Args[2].Type.Lanes > 0:
+		return access(plain(load, "VPMASKMOV"+suffix(ir.Signed(v.Kind().Size()))+" @, v0, vd", loads), 2)
+	case v.Imm == 32 && !v.Aligned:
+		return access(plain(load, "VMOVDQU @, vd", whole))
+	case v.Imm >= 16:
+		text = wholeMove(v) + map[int64]string{16: " @, xd", 32: " @, vd"}[v.Imm]
+	default:
+		text = "VPBROADCAST" + suffix(ir.Signed(int(v.Imm))) + " @, vd"
+	}
+	return access(plain(load, text, loads))
+}
+
+func selectStore(v *ir.Value) machine.Rule {
+	value := v.Args[3]
+	switch {
+	case value.Type.Lanes == 0:
+		text := map[int64]string{1: "MOVB b0, @", 2: "MOVW w0, @", 4: "MOVL l0, @", 8: "MOVQ q0, @"}[v.Imm]
+		return access(plain(store, text, stores), 3)
+	case v.Args[2].Type.Lanes > 0:
+		return access(plain(store.times(5), "VPMASKMOV"+suffix(ir.Signed(value.Kind().Size()))+" v1, v0, @", stores), 2, 3)
+	}
+	text := map[int64]string{1: "VPEXTRB $0, x0, @", 2: "VPEXTRW $0, x0, @", 4: "VMOVD x0, @", 8: "VMOVQ x0, @", 16: wholeMove(v) + " x0, @", 32: wholeMove(v) + " v0, @"}[v.Imm]
+	return access(plain(store, text, stores), 3)
+}
+
+// selectGather copies the mask, which the instruction clears, and clears the
+// result, so that it does not wait for what the register held.
+func selectGather(v *ir.Value) machine.Rule {
+	element, index := v.Kind().Size(), v.Args[3].Kind().Size()
+	if element < 4 {
+		return nil
+	}
+	width, indexWidth := "v", "v"
+	if element < index {
+		width = "x"
+	} else if index < element {
+		indexWidth = "x"
+	}
+	text := fmt.Sprintf("VMOVDQA v0, vt; VPXOR xd, xd, xd; VPGATHER%s%s %st, @%s, %[3]sd", suffix(v.Args[3].Kind()), suffix(ir.Signed(element)), width, indexWidth)
+	inst := plain(cost{ir.UnitLoad, 64 / float64(max(element, index)), 22}, text, loads, early, needs(vectorTemp))
+	return func(e machine.Emitter) *ir.Value {
+		return e.Make(ir.Value{Op: ir.OpInst, Type: v.Type, Inst: inst, Imm: v.Imm, Access: v.Access, Args: []*ir.Value{e.Arg(2), e.Arg(3), e.Arg(0)}})
+	}
+}
