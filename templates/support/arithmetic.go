@@ -6,12 +6,12 @@ import (
 	"unsafe"
 )
 
-type kerngenWhole interface {
+type kerngenIntegral interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
 
 type kerngenNumber interface {
-	kerngenWhole | ~float32 | ~float64
+	kerngenIntegral | ~float32 | ~float64
 }
 
 // The compiler decides these for each instantiation, so they cost nothing.
@@ -47,7 +47,7 @@ func kerngenMax[T kerngenNumber](a, b T) T {
 	return b
 }
 
-func kerngenAbs[T kerngenWhole](x T) T {
+func kerngenAbs[T kerngenIntegral](x T) T {
 	if x < 0 {
 		return -x
 	}
@@ -55,7 +55,7 @@ func kerngenAbs[T kerngenWhole](x T) T {
 }
 
 // kerngenNonZero makes a divisor harmless. A check elsewhere sees to it that the quotient by zero is not used.
-func kerngenNonZero[T kerngenWhole](x T) T {
+func kerngenNonZero[T kerngenIntegral](x T) T {
 	if x == 0 {
 		return 1
 	}
