@@ -78,7 +78,7 @@ func variantsFor(o plan.Options) (plans []plan.Plan, defaults int) {
 // translate reads every loop. It is the part that shares the file's imports, so kernels take turns.
 func (k *kernel) translate() error {
 	k.Kernel = &unit.Kernel{Name: k.source.Name, Source: k.source.Decl.Name.Name, Options: k.source.Options,
-		Signature: k.front.Signature(), Body: k.front.Body}
+		Doc: k.source.Decl.Doc.Text(), Signature: k.front.Signature(), Body: k.front.Body}
 	k.Variants, k.Defaults = variantsFor(k.Options)
 	if len(k.front.Loops) == 0 {
 		return k.pkg.Errorf(k.source.Decl.Name.Pos(), "%s has no loop of its own to vectorise; mark the function that holds the loop", k.Source)

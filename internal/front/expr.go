@@ -33,6 +33,11 @@ func (t *translator) expr(e ast.Expr) value {
 	t.at(e)
 	tv := t.info.Types[e]
 	if tv.Value != nil {
+		if t.outer != nil {
+			if name := t.outer.pkg.PlatformConstant(e); name != nil {
+				ir.Refuse(name.Pos(), "the constant %s differs between platforms; copy it to a variable before the loop", name.Name)
+			}
+		}
 		return t.constant(tv.Type, tv.Value)
 	}
 	switch e := e.(type) {

@@ -58,14 +58,27 @@ func (e entry) forward(variant jen.Code) jen.Code {
 func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
 	e := entry{f, k, k.Signature}
 	return []jen.Code{
-		jen.Commentf("%s does what %s does, with the best variant that this CPU can run.", k.Name, k.Source).Line().
-			Func().Id(k.Name + e.sig.TypeParams + e.signature()).Block(e.forward(jen.Id(e.bestName()))),
+		e.doc().Func().Id(k.Name + e.sig.TypeParams + e.signature()).Block(e.forward(jen.Id(e.bestName()))),
 		e.variants(),
 		jen.Commentf("%s says which variants this CPU and build can run.", e.availableName()).Line().
 			Var().Id(e.availableName()).Op("=").Index(jen.Op("...")).Bool().CustomFunc(lines("{", "}"), e.availability),
 		jen.Var().Id(e.bestName()).Op("=").Id("kerngenFirst").Call(jen.Id(e.availableName()).Index(jen.Op(":").Lit(1 + k.Defaults))),
 		e.copy(),
 	}
+}
+
+// doc returns the source function's doc comment under the generated name, and how the two relate.
+func (e entry) doc() *jen.Statement {
+	text, subject := e.Doc, e.Name
+	if rest, ok := strings.CutPrefix(text, e.Source+" "); ok {
+		text, subject = e.Name+" "+rest, "It"
+	}
+	text += fmt.Sprintf("\n%s does what %s does, with the best variant that this CPU can run.", subject, e.Source)
+	comment := new(jen.Statement)
+	for line := range strings.SplitSeq(strings.TrimPrefix(text, "\n"), "\n") {
+		comment.Comment("// " + line).Line()
+	}
+	return comment
 }
 
 func lines(open, close string) jen.Options {

@@ -96,6 +96,13 @@ func (p *printer) expression(v *ir.Value) *jen.Statement {
 		return p.conversion(v)
 	case k == ir.Bool && v.Op == ir.OpNot:
 		return jen.Op("!").Add(p.operand(x))
+	case k == ir.Bool && (v.Op == ir.OpAnd || v.Op == ir.OpOr):
+		terms := p.terms(p.terms(nil, v.Op, x), v.Op, y)
+		chain := p.operand(terms[0])
+		for _, term := range terms[1:] {
+			chain.Op(logicalOperators[v.Op]).Add(p.operand(term))
+		}
+		return chain
 	case k == ir.Bool:
 		return p.operand(x).Op(logicalOperators[v.Op]).Add(p.operand(y))
 	case k.IsFloat() && v.Op == ir.OpMul:
@@ -113,6 +120,18 @@ func (p *printer) expression(v *ir.Value) *jen.Statement {
 		return as(k, p.qualified("math/bits", fmt.Sprint(bitsFunctions[v.Op], k.Bits())).Call(p.converted(ir.Unsigned(k.Size()), x)))
 	}
 	return p.rarer(v, x, y)
+}
+
+// terms adds the operands of a chain of && or || to list, each once: the vet
+// checks of go test fail on a repeated one.
+func (p *printer) terms(list []*ir.Value, op ir.Op, v *ir.Value) []*ir.Value {
+	if v.Op == op && p.names[v] == "" {
+		return p.terms(p.terms(list, op, v.Args[0]), op, v.Args[1])
+	}
+	if slices.Contains(list, v) {
+		return list
+	}
+	return append(list, v)
 }
 
 func (p *printer) rarer(v, x, y *ir.Value) *jen.Statement {

@@ -18,10 +18,7 @@ import (
 func (p *Package) Copies() (map[string][]byte, error) {
 	needed := p.NeedsToRun(p.Kernels)
 	files := map[string][]byte{}
-	var errs []error
-	for _, d := range needed {
-		errs = append(errs, p.checkSameInEveryBuild(d))
-	}
+	errs := []error{p.checkSameInEveryBuild(p.NeedsToRun)}
 	for _, f := range p.Files {
 		c := copier{Package: p, file: f}
 		c.kept = slices.DeleteFunc(slices.Clone(needed), func(d *Decl) bool { return d.File != f })
@@ -33,24 +30,6 @@ func (p *Package) Copies() (map[string][]byte, error) {
 		errs = append(errs, err)
 	}
 	return files, errors.Join(errs...)
-}
-
-// checkSameInEveryBuild refuses a declaration that has a twin in an excluded
-// file, since a copy without the twin would not build where the kernels do.
-func (p *Package) checkSameInEveryBuild(d *Decl) error {
-	if d.File.Constraint == nil || d.File.firstDirective() != nil {
-		return nil
-	}
-	for _, f := range p.filesOfAnyBuild() {
-		for _, twin := range f.topLevelNames() {
-			obj := p.Types.Scope().Lookup(twin.Name)
-			if f != d.File && p.decls[obj] == d {
-				return p.Errorf(obj.Pos(), "-out cannot copy %s, which other builds take from %s; declare it once",
-					twin.Name, filepath.Base(f.Path))
-			}
-		}
-	}
-	return nil
 }
 
 // copier copies some declarations of one file as text, so that their comments come along.

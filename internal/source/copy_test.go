@@ -125,14 +125,19 @@ func TestCopiesRefuse(t *testing.T) {
 	}
 }
 
-func TestCopiesRefuseTwins(t *testing.T) {
-	_, err := load(t, Config{}, files{
-		"k.go":    "package p\n//kerngen:kernel\nfunc dot() int { return width }",
-		"wide.go": "//go:build wide\n\npackage p\nconst width = 8",
-		"slim.go": "//go:build !wide\n\npackage p\nconst width = 4",
-	}).Copies()
-	if err == nil || !strings.HasPrefix(err.Error(), "slim.go:4:7: -out cannot copy width") {
-		t.Errorf("got %v", err)
+func TestTwinsAreRefused(t *testing.T) {
+	for _, test := range []struct{ use, twin, want string }{
+		{"width", "const width = 4", "slim.go:4:7: dot needs width, which other builds take from wide.go"},
+		{"new(T).width()", "func (*T) width() int { return 4 }", "slim.go:4:11: dot needs width"},
+	} {
+		dir := testmodule.New(t, files{
+			"k.go":    "package p\ntype T int\n//kerngen:kernel\nfunc dot() int { return " + test.use + " }",
+			"wide.go": "//go:build wide\n\npackage p\n" + test.twin,
+			"slim.go": "//go:build !wide\n\npackage p\n" + test.twin,
+		})
+		if _, err := Load(Config{Dir: dir}); err == nil || !strings.HasPrefix(err.Error(), test.want) {
+			t.Errorf("got %v, want %q", err, test.want)
+		}
 	}
 }
 

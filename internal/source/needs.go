@@ -20,13 +20,19 @@ type Decl struct {
 func (f *File) decls() []*Decl {
 	var decls []*Decl
 	for _, decl := range f.Syntax.Decls {
-		gen, ok := decl.(*ast.GenDecl)
-		if !ok || gen.Tok == token.CONST && dependsOnOrder(gen) {
-			decls = append(decls, &Decl{f, decl})
-		} else if gen.Tok != token.IMPORT {
-			for _, spec := range gen.Specs {
-				decls = append(decls, &Decl{f, spec})
-			}
+		decls = append(decls, f.split(decl)...)
+	}
+	return decls
+}
+
+func (f *File) split(decl ast.Decl) (decls []*Decl) {
+	gen, ok := decl.(*ast.GenDecl)
+	if !ok || gen.Tok == token.CONST && dependsOnOrder(gen) {
+		return []*Decl{{f, decl}}
+	}
+	if gen.Tok != token.IMPORT {
+		for _, spec := range gen.Specs {
+			decls = append(decls, &Decl{f, spec})
 		}
 	}
 	return decls

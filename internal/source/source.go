@@ -32,7 +32,8 @@ type Package struct {
 	// Vendored reports that the directory was written by -out.
 	Vendored bool
 
-	decls map[types.Object]*Decl
+	decls             map[types.Object]*Decl
+	platformConstants map[types.Object]bool // of this package
 }
 
 // File is a hand-written Go file.

@@ -99,7 +99,8 @@ func (p *Package) checkTypes(imp importer, goVersion string) error {
 			errs = append(errs, p.Errorf(e.Pos, "%s", e.Msg))
 		}
 	}
-	return errors.Join(errs...)
+	p.findPlatformConstants()
+	return errors.Join(append(errs, p.checkSameInEveryBuild(p.Needs))...)
 }
 
 // spoils reports whether the error lies in d or in an import that d uses.

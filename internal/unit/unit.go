@@ -26,6 +26,7 @@ type File struct {
 // Kernel is one marked function.
 type Kernel struct {
 	Name, Source string // of the generated function and the plain one
+	Doc          string // the text of the plain one's doc comment
 	Signature    generated.Signature
 	Options      plan.Options
 	Variants     []plan.Plan // in order of preference; the source function is variant 0, so these count from 1
