@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/kerngen/kerngen/internal/cemit"
 	"github.com/kerngen/kerngen/internal/front"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/goemit"
@@ -95,8 +96,8 @@ func compile(pkg *source.Package) (map[string][]byte, error) {
 	out := templates.Support(pkg.Name, declared...)
 	maps.Copy(out, templates.Harness(pkg.Name, declared...))
 	for _, file := range files {
-		// Assembly comes first, since the Go needs to know what it asks of the CPU.
-		for _, emit := range []func(*unit.File) (map[string][]byte, error){assemble, goemit.Files, file.tests} {
+		// Assembly and C come first, since the Go needs to know what they ask of the CPU.
+		for _, emit := range []func(*unit.File) (map[string][]byte, error){assemble, cemit.Cgo, goemit.Files, file.tests} {
 			emitted, err := emit(file.File)
 			if err != nil {
 				return nil, err

@@ -127,7 +127,11 @@ func (e entry) availability(g *jen.Group) {
 			}
 		}
 		for _, feature := range slices.Sorted(maps.Keys(features)) {
-			cond.Op("&&").Add(e.qualified("golang.org/x/sys/cpu", feature))
+			has := e.qualified("golang.org/x/sys/cpu", feature)
+			if p.ISA.IsC() {
+				has = jen.Parens(e.qualified("runtime", "GOARCH").Op("!=").Lit("amd64").Op("||").Add(has))
+			}
+			cond.Op("&&").Add(has)
 		}
 		g.Add(cond)
 	}

@@ -58,7 +58,7 @@ type Routine struct {
 	Notes    []string // what became of each vectorised loop
 	Vector   *ir.Func
 	Machine  *machine.Function // of assembly
-	Features []string          // of assembly: the fields of package cpu that it needs, such as "X86.HasAVX2"
+	Features []string          // of assembly, or of C on amd64: the fields of package cpu that it needs, such as "X86.HasAVX2"
 }
 
 // Routines returns the distinct routines of a kernel for which keep holds, in a fixed order.
