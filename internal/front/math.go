@@ -118,5 +118,5 @@ func expandMath(site *ir.Site, exact, reproducible bool) {
 		}
 		return results[which][0]
 	}
-	site.Func = r.Return(r.CopyBlock(f.Body)...)
+	site.Func, site.Plain = r.Return(r.CopyBlock(f.Body)...), f
 }

@@ -18,6 +18,16 @@ type Site struct {
 	Needs        []string // Go conditions without which Inputs cannot be evaluated
 	Approximates bool     // it holds a function of the vector math library
 	Cond         string   // the loop's condition in Go, or "" if it has none
+	Plain        *Func     // Func before the vector math library was inlined, if it was
+	LooksAhead   bool      // no plain loop stands behind it, so even one iteration is worth a call
+}
+
+// Unexpanded returns the site with its calls of package math left as OpMath.
+func (s Site) Unexpanded() *Site {
+	if s.Plain != nil {
+		s.Func, s.Plain = s.Plain, nil
+	}
+	return &s
 }
 
 // Binding ties an input or output to the Go around the loop.
@@ -62,6 +72,8 @@ type Nest struct {
 	// iterations remained, how many it asked for, how many were done, and the
 	// Site's outputs.
 	Driver *Func
+	// Ranged is Driver with one more input, the most iterations that remain.
+	Ranged *Func
 	// Body is scalar code whose loops have their Role. It returns how many
 	// iterations it did, and then what the loop carries.
 	Body   *Func

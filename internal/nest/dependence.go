@@ -162,8 +162,8 @@ func (g *guard) checkDistances(store *ir.Value, others []*ir.Value, stride int64
 	}
 }
 
-// checkNested requires each stride to step over all that the smaller ones cover.
-func (g *guard) checkNested(store *ir.Value, width int64, dims []dimension) {
+// sortByStride puts the fixed strides first, from the smallest.
+func sortByStride(dims []dimension) {
 	size := func(d dimension) uint64 {
 		if c, ok := d.stride.Const(); ok {
 			return uint64(max(c, -c))
@@ -171,6 +171,11 @@ func (g *guard) checkNested(store *ir.Value, width int64, dims []dimension) {
 		return 1 << 63
 	}
 	slices.SortStableFunc(dims, func(a, b dimension) int { return cmp.Compare(size(a), size(b)) })
+}
+
+// checkNested requires each stride to step over all that the smaller ones cover.
+func (g *guard) checkNested(store *ir.Value, width int64, dims []dimension) {
+	sortByStride(dims)
 	covered := g.Int(width)
 	for i, d := range dims {
 		pace := g.Op(ir.OpMax, d.stride, g.Op(ir.OpNeg, d.stride))

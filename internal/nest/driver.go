@@ -1,27 +1,42 @@
 package nest
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// build makes the driver and body of one schedule, or refuses it.
-func (c *compiler) build(v version, roles schedule) *ir.Nest {
+func (c *compiler) newGuard(v version, roles schedule) *guard {
 	g := &guard{Rewriter: ir.NewRewriter(v.Func), compiler: c, version: v, offsets: newOffsets(v.Func), roles: roles, ranges: analysis.NewRanges()}
-	root := v.Root()
-	at := slices.Index(v.Body.Values, root)
-	for _, before := range v.Body.Values[:at] {
+	copyPrelude(g.Rewriter, v.Func)
+	g.ok, g.signs = g.True(), g.Int(0)
+	return g
+}
+
+// copyPrelude copies the values that precede the outermost loop.
+func copyPrelude(r *ir.Rewriter, f *ir.Func) {
+	for _, before := range f.Body.Values[:slices.Index(f.Body.Values, f.Root())] {
 		if !before.HasEffect() {
 			like := *before
-			like.Args, like.ReadOnly = g.OfAll(before.Args), before.Op == ir.OpLoad
-			g.Set(before, g.Make(like))
+			like.Args, like.ReadOnly = r.OfAll(before.Args), before.Op == ir.OpLoad
+			r.Set(before, r.Make(like))
 		}
 	}
-	g.ok, g.signs = g.True(), g.Int(0)
+}
+
+// build makes the driver and body of one schedule, or refuses it.
+func (c *compiler) build(v version, roles schedule) *ir.Nest {
+	g, root := c.newGuard(v, roles), v.Root()
+	at := slices.Index(v.Body.Values, root)
 	nest := &ir.Nest{MinLen: minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
-	limit := g.value(g.Polys.Of(root.Limit()))
+	if c.site.LooksAhead {
+		nest.MinLen = 1
+	}
+	most := g.Input(ir.Scalar(ir.I64))
+	most.Data = []int64{0, math.MaxInt64}
+	limit := g.Op(ir.OpMin, g.value(g.Polys.Of(root.Limit())), most)
 	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.OpImm(ir.OpLt, limit, int64(nest.MinLen))}})
 
 	tiles := g.findTiles()
@@ -57,7 +72,14 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	if v.whole {
 		limit, asked = outputs[0], outputs[0]
 	}
-	nest.Driver, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
+	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
+	nest.Driver = ir.Rewrite(nest.Ranged, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if i := slices.Index(v.Args, most); i >= 0 {
+			return r.Of(v.Args[1-i])
+		}
+		return nil
+	})
+	nest.Driver.Inputs = nest.Driver.Inputs[:most.Imm]
 	if v.reordered {
 		nest.Notes = append(nest.Notes, "loops interchanged")
 	}

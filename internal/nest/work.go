@@ -14,6 +14,7 @@ const callBudget = 400_000_000
 const (
 	perByteComputed = 8    // in a vector operation
 	perByteDivided  = 60   // or under a square root
+	perByteOfMath   = 200  // in a function of package math
 	perByteStreamed = 125  // from main memory
 	perByteCached   = 20   // read again by an enclosing loop
 	perScattered    = 8000 // for an access that may miss every cache
@@ -37,6 +38,8 @@ func work(r *ir.Rewriter, loop *ir.Value) *ir.Value {
 			total = r.Op(ir.OpAdd, total, inner)
 		case isAccess(v):
 			own += accessWork(v, polys.Of(v.Args[1]))
+		case v.Op == ir.OpMath:
+			own += perByteOfMath * int64(v.Kind().Size())
 		case !v.Op.Lanewise() || v.Kind().IsInt() && polys.Of(v).All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(loop) }):
 		case loop.Body.Has(ir.OpLoop):
 			own += perScalar

@@ -1,0 +1,46 @@
+package ir
+
+// Split says how the iterations of a Site's outermost loop can be run in
+// ranges, in any order or at once. Each function begins with the Site's inputs.
+// A state is the values of the Site's outputs, leaf by leaf.
+//
+// A range is the Site itself, run for some iterations from the state that
+// Start gives. Merging the states in which the ranges end, in order, gives the
+// state of the plain loop after them all.
+type Split struct {
+	// Guard returns how many iterations are independent and within bounds, and
+	// the estimated picoseconds of each. A Stop in it means that none is. It has
+	// one more input: the least total of picoseconds for which it need answer.
+	Guard *Func
+	// Start takes the number of a range's first iteration, and returns its state.
+	Start *Func
+	// Merge takes, in the Site's inputs, the state before a range, and then the
+	// state in which the range ended. It returns the state after the range.
+	Merge *Func
+	// State has, for each leaf of a state, the number of the input that holds it.
+	State []int
+
+	// Body is the Site's function with counted loops, accesses in the order of
+	// the source, and no check that Guard makes. Its outermost loop may be ended
+	// early. What it carries is a Reduction, a Pick or a Previous value, but an
+	// inner loop may do the updating.
+	Body *Func
+	// Lookahead is nil unless Body has a Stop, which then depends on the data.
+	// It is the Site without its stores and reductions. No iteration may store
+	// until Lookahead has got past it and all those before it.
+	Lookahead *Site
+
+	// Extents takes a count that Guard allows. For each of Spans it returns the
+	// offsets in bytes of the start and the end, and whether all between is stored.
+	Extents *Func
+	Spans   []Span
+
+	Regroups bool     // a float sum or product depends on where the ranges are cut
+	Guards   []string // what Guard checks
+}
+
+// Span is the part of an array that a loop reads, or the part that it writes.
+type Span struct {
+	Input  int // the array, or -1 for the rows of a slice of slices, whose extent means nothing
+	Writes bool
+}

@@ -1,0 +1,214 @@
+package nest
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// openTrips is the length that a split expects of a loop whose length the guard cannot know.
+const openTrips = 24
+
+// Split returns how to share out the iterations of a site's outermost loop, or
+// calls ir.Refuse with the reason that it cannot be done. Stops of the vector
+// math library count like any other; site.Unexpanded() has none.
+func Split(site *ir.Site, options plan.Options) *ir.Split {
+	c := &compiler{site: site, options: options}
+	f := run(site.Func, findInductions)
+	c.order = findAccessOrder(f)
+	f = run(f, checkBases, markReadOnly, findLimits)
+	if f.Root().Body.Has(ir.OpLoop) {
+		f = run(f, findInductions, repeatHeaders)
+	}
+	f = run(f, carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
+
+	state := c.newState(f)
+	split := &ir.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
+	c.guardSplit(split, f, state.allowsInPlace())
+	c.findExtents(split, f)
+	split.Body = ir.Rewrite(f, func(_ *ir.Rewriter, v *ir.Value) *ir.Value {
+		if v.Op == ir.OpAssume || v.Op == ir.OpStop && v.Block.Depth == 0 {
+			return ir.Dropped
+		}
+		return nil
+	})
+	if split.Body.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop }) != nil {
+		split.Lookahead = state.lookahead()
+	}
+	return split
+}
+
+// assumeFixedStops hands the guard each Stop that no loop affects.
+func assumeFixedStops(f *ir.Func) *ir.Func {
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if v.Op != ir.OpStop || v.Block.Depth == 0 || v.Args[0].Block.Depth > 0 {
+			return nil
+		}
+		r.Effect(ir.OpAssume, r.Convert(ir.I64, r.Of(v.Args[0])), r.Int(1))
+		return ir.Dropped
+	})
+}
+
+func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {
+	g, root := c.newGuard(version{Func: f}, nil), f.Root()
+	g.count = g.value(g.Polys.Of(root.Limit()))
+	each := work(g.Rewriter, root)
+	if root.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoop && !analysis.Rectangular(v) }) != nil {
+		each = g.OpImm(ir.OpMul, each, openTrips)
+	}
+	each = g.OpImm(ir.OpMin, each, math.MaxUint32)
+	total := g.Op(ir.OpMul, g.OpImm(ir.OpMin, g.count, math.MaxInt32), each)
+	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.Op(ir.OpLt, total, g.Input(ir.Scalar(ir.I64)))}})
+
+	g.shorten(root, g.Int(maxWholeCount))
+	for _, loop := range root.Body.Loops() {
+		if isCountedOrFixed(loop.Counter()) {
+			g.requireBetween(g.Of(loop.Limit()), 1, maxCount)
+		}
+	}
+	g.checkAssumptions()
+	g.checkIndependence(inPlace)
+	g.require(g.Op(ir.OpAnd, g.Op(ir.OpLe, g.Int(0), g.signs), g.Op(ir.OpLt, g.Int(0), g.count)))
+	if g.ok.Is(0) {
+		ir.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
+	}
+	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
+	split.Guard, split.Guards = g.Return(g.count, each), g.checks
+}
+
+// checkIndependence makes sure that no iteration of the outermost loop uses a byte that another stores.
+func (g *guard) checkIndependence(inPlace bool) {
+	streams := g.findStreams()
+	for i, a := range streams {
+		if !a.stored {
+			continue
+		}
+		store := a.accesses[slices.IndexFunc(a.accesses, (*ir.Value).Writes)]
+		switch stride := g.rootStride(a); {
+		case !isAffine(a.base):
+			ir.Refuse(store.Pos, "two iterations may use the same element here, since its index is not a fixed multiple of each loop's; give each iteration its own element")
+		case len(stride) == 0:
+			ir.Refuse(store.Pos, "every iteration stores to these same elements; accumulate in a variable and store it after the loop")
+		}
+		own := g.nested(a, func(d dimension) bool { return d.loop == g.Root() })
+		if own.Is(0) {
+			ir.Refuse(store.Pos, "an iteration uses an element that another stores here; write to a separate slice")
+		} else if !own.Is(1) {
+			g.require(own)
+			g.note("rows of %s apart", g.name(a.ptr))
+		}
+		for j, b := range streams {
+			if i != j && (i < j || !b.stored) {
+				g.checkUnshared(a, b, inPlace)
+			}
+		}
+	}
+}
+
+func (g *guard) rootStride(s *stream) analysis.Poly {
+	stride, _ := s.base.Divide(g.Root().Counter())
+	return stride
+}
+
+// nested reports whether each stride of a stream, from the first that from
+// selects, steps over all that the smaller ones cover.
+func (g *guard) nested(s *stream, from func(dimension) bool) *ir.Value {
+	dims, _ := g.dimensions(s.base, anyLoop)
+	sortByStride(dims)
+	ok, covered := g.True(), g.Int(s.hi-s.lo)
+	for i, d := range dims {
+		pace := g.Op(ir.OpMax, d.stride, g.Op(ir.OpNeg, d.stride))
+		if slices.ContainsFunc(dims[:i+1], from) {
+			ok = g.Op(ir.OpAnd, ok, g.Op(ir.OpLe, covered, pace))
+		}
+		covered = g.Op(ir.OpAdd, covered, g.Op(ir.OpMul, pace, g.OpImm(ir.OpSub, g.trips(d.loop), 1)))
+	}
+	return ok
+}
+
+// checkUnshared lets a stored stream meet another only within one iteration.
+func (g *guard) checkUnshared(a, b *stream, inPlace bool) {
+	if b.ptr.Op != ir.OpInput || !isAffine(b.base) || len(g.rootStride(a).Sub(g.rootStride(b))) > 0 {
+		g.checkPair(a, b)
+		return
+	}
+	g.note("overlap of %s and %s", g.name(a.ptr), g.name(b.ptr))
+	safe, shift := g.disjoint(a, b), a.base.Sub(b.base)
+	switch order := g.order[[2]int64{a.ptr.Imm, b.ptr.Imm}]; {
+	case a.ptr == b.ptr:
+		// Both stay within one stride.
+		aLow, aHigh := g.firstSpan(a)
+		bLow, bHigh := g.firstSpan(b)
+		width, stride := g.Op(ir.OpSub, g.Op(ir.OpMax, aHigh, bHigh), g.Op(ir.OpMin, aLow, bLow)), g.value(g.rootStride(a))
+		safe = g.Op(ir.OpOr, safe, g.Op(ir.OpLe, width, g.Op(ir.OpMax, stride, g.Op(ir.OpNeg, stride))))
+	case inPlace && !b.stored && order != never && a.lo <= b.lo && b.hi <= a.hi && shift.Outside(g.Root()):
+		// Each element must be loaded before its one store, since the loads are free to move.
+		same := g.OpImm(ir.OpEq, g.Op(ir.OpAdd, g.distance(a, b), g.value(shift)), 0)
+		if dims, _ := g.dimensions(a.base, anyLoop); len(dims) >= order {
+			safe = g.Op(ir.OpOr, safe, g.Op(ir.OpAnd, same, g.nested(a, func(dimension) bool { return true })))
+		}
+	}
+	g.require(safe)
+}
+
+// firstSpan returns the offsets between which a stream stays in the first iteration.
+func (g *guard) firstSpan(s *stream) (low, high *ir.Value) {
+	count := g.count
+	defer func() { g.count = count }()
+	g.count = g.Int(1)
+	return g.span(s)
+}
+
+func (c *compiler) findExtents(split *ir.Split, f *ir.Func) {
+	g := c.newGuard(version{Func: f, whole: true}, nil)
+	g.count = g.Input(ir.Scalar(ir.I64))
+	var results []*ir.Value
+	for _, s := range g.findStreams() {
+		for _, writes := range []bool{false, true} {
+			if !slices.ContainsFunc(s.accesses, func(v *ir.Value) bool { return v.Writes() == writes }) {
+				continue
+			}
+			span, low, high := ir.Span{Input: -1, Writes: writes}, g.Int(0), g.Int(0)
+			if s.ptr.Op == ir.OpInput {
+				span.Input = int(s.ptr.Imm)
+				low, high = g.span(s)
+			}
+			if i := slices.Index(split.Spans, span); i >= 0 {
+				old := results[3*i:]
+				old[0], old[1], old[2] = g.Op(ir.OpMin, old[0], low), g.Op(ir.OpMax, old[1], high), g.False()
+			} else if split.Spans, results = append(split.Spans, span), append(results, low, high, g.False()); writes {
+				results[len(results)-1] = g.fills(s)
+			}
+		}
+	}
+	split.Extents = g.Return(results...)
+}
+
+// fills reports whether a stream stores every byte of its span.
+func (g *guard) fills(s *stream) *ir.Value {
+	stored := map[int64]bool{}
+	for _, v := range s.accesses {
+		always := v.Writes() && v.Args[2].Is(1)
+		for b := v.Block; b.Depth > 1; b = b.Parent {
+			always = always && analysis.Rectangular(b.Owner)
+		}
+		disp, _ := g.Polys.Of(v.Args[1]).Split()
+		for i := 0; always && i < accessKind(v).Size(); i++ {
+			stored[disp+int64(i)] = true
+		}
+	}
+	if int64(len(stored)) != s.hi-s.lo {
+		return g.False()
+	}
+	dims, _ := g.dimensions(s.base, anyLoop)
+	sortByStride(dims)
+	full, covered := g.True(), g.Int(s.hi-s.lo)
+	for _, d := range dims {
+		full = g.Op(ir.OpAnd, full, g.Op(ir.OpEq, covered, g.Op(ir.OpMax, d.stride, g.Op(ir.OpNeg, d.stride))))
+		covered = g.Op(ir.OpMul, covered, g.trips(d.loop))
+	}
+	return full
+}
