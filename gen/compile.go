@@ -30,8 +30,8 @@ type sourceFile struct {
 }
 
 // compileKernels compiles every kernel of a package. Kernels that are refused
-// are returned too, beside the errors.
-func compileKernels(pkg *source.Package) ([]*sourceFile, error) {
+// are returned too, beside the errors. adjust may add variants to each kernel.
+func compileKernels(pkg *source.Package, adjust func(*kernel)) ([]*sourceFile, error) {
 	declared := pkg.DeclaredNames()
 	var files []*sourceFile
 	var kernels []*kernel
@@ -49,7 +49,9 @@ func compileKernels(pkg *source.Package) ([]*sourceFile, error) {
 	}
 	errs := make([]error, len(kernels))
 	for i, k := range kernels {
-		errs[i] = k.contain(k.translate)
+		if errs[i] = k.contain(k.translate); errs[i] == nil {
+			adjust(k)
+		}
 	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -87,15 +89,26 @@ func (k *kernel) contain(stage func() error) (err error) {
 }
 
 // compile returns every generated file of a package, by name.
-func compile(pkg *source.Package) (map[string][]byte, error) {
-	files, err := compileKernels(pkg)
+func (cfg Config) compile(pkg *source.Package) (map[string][]byte, error) {
+	tune, err := cfg.withTuning(pkg)
 	if err != nil {
 		return nil, err
 	}
+	files, err := compileKernels(pkg, tune)
+	if err != nil {
+		return nil, err
+	}
+	return emitPackage(pkg, files)
+}
+
+func emitPackage(pkg *source.Package, files []*sourceFile) (map[string][]byte, error) {
 	declared := files[0].Declared
 	out := templates.Support(pkg.Name, declared...)
 	maps.Copy(out, templates.Harness(pkg.Name, declared...))
 	for _, file := range files {
+		if slices.ContainsFunc(file.Kernels, func(k *unit.Kernel) bool { return k.Tunings != nil }) {
+			maps.Copy(out, templates.Tuned(pkg.Name, declared...))
+		}
 		// Assembly and C come first, since the Go needs to know what they ask of the CPU.
 		for _, emit := range []func(*unit.File) (map[string][]byte, error){assemble, cemit.Cgo, goemit.Files, file.tests} {
 			emitted, err := emit(file.File)

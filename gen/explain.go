@@ -21,9 +21,13 @@ type explainer struct {
 	showIR, showAsm bool
 }
 
-func explain(w io.Writer, pkg *source.Package, showIR, showAsm bool) error {
-	files, refused := compileKernels(pkg)
-	e := &explainer{showIR: showIR, showAsm: showAsm}
+func (cfg Config) explain(w io.Writer, pkg *source.Package) error {
+	tune, err := cfg.withTuning(pkg)
+	if err != nil {
+		return err
+	}
+	files, refused := compileKernels(pkg, tune)
+	e := &explainer{showIR: cfg.ShowIR, showAsm: cfg.ShowAsm}
 	for _, file := range files {
 		for _, e.kernel = range file.kernels {
 			e.line(0, "%s: %s becomes %s", pkg.Fset.Position(e.source.Decl.Name.Pos()), e.Source, e.Name)

@@ -48,7 +48,7 @@ func Explain(w io.Writer, cfg Config, patterns ...string) error {
 	}
 	var errs []error
 	for _, pkg := range pkgs {
-		errs = append(errs, explain(w, pkg, cfg.ShowIR, cfg.ShowAsm))
+		errs = append(errs, cfg.explain(w, pkg))
 	}
 	return errors.Join(errs...)
 }

@@ -61,7 +61,7 @@ func (cfg Config) diffInPlace(pkg *source.Package) (*outdir.Change, error) {
 	case pkg.Vendored:
 		return &outdir.Change{}, nil // only another -out may change it
 	case len(pkg.Kernels) > 0:
-		if files, err = compile(pkg); err != nil {
+		if files, err = cfg.compile(pkg); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +81,7 @@ func (cfg Config) diffInPlace(pkg *source.Package) (*outdir.Change, error) {
 
 // diffOut returns the change that makes cfg.Out a self-contained copy of the package.
 func (cfg Config) diffOut(pkg *source.Package) (*outdir.Change, error) {
-	files, err := compile(pkg)
+	files, err := cfg.compile(pkg)
 	if err != nil {
 		return nil, err
 	}

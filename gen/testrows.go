@@ -8,12 +8,8 @@ import (
 
 // testRows tells the generated tests what each instantiation's variants may do differently.
 func (k *kernel) testRows() (rows []testemit.Row) {
-	typeNames := k.Options.Types
-	if len(k.source.TypeArgs) == 0 {
-		typeNames = []string{""}
-	}
 	sig := k.source.Func.Signature()
-	for _, typeName := range typeNames {
+	for _, typeName := range typeNames(k.source) {
 		row := testemit.Row{Name: k.Name, Source: k.Source, TypeArg: typeName, Variadic: sig.Variadic(), Results: sig.Results().Len(),
 			Depth: 1, Exact: k.Options.Exact, Reproducible: k.Options.Reproducible}
 		for param := range sig.Params().Variables() {

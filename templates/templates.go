@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/kerngen/kerngen/internal/generated"
 )
 
-//go:embed support/*.go harness/*.go
+//go:embed support/*.go harness/*.go tuned
 var sources embed.FS
 
 // Support returns, by file name, the code that generated kernels need at run
@@ -21,6 +23,15 @@ func Support(pkgName string, declared ...string) map[string][]byte {
 // Harness is like [Support], for the code that generated tests need.
 func Harness(pkgName string, declared ...string) map[string][]byte {
 	return stampDir("harness", "_test.go", pkgName, declared)
+}
+
+// Tuned is like [Support], for the code that chooses variants by CPU model and length.
+func Tuned(pkgName string, declared ...string) map[string][]byte {
+	files := stampDir("tuned", ".go", pkgName, declared)
+	assembly, err := sources.ReadFile("tuned/model_amd64.s")
+	must(err)
+	files["kerngen_model_amd64.s"] = append([]byte(generated.Header+"\n\n"), assembly...)
+	return files
 }
 
 // stampDir leaves out tests and doc.go, which serve only the template itself.

@@ -61,14 +61,8 @@ func (d *driver) applies() *jen.Statement {
 			cond.Op("&&").Id(variantVar).Op("!=").Lit(1 + i)
 		}
 	}
-	if k := d.loop.TypeKind; k != ir.Void {
-		class := "Unsigned"
-		if k.IsFloat() {
-			class = "Float"
-		} else if k.IsSigned() {
-			class = "Signed"
-		}
-		cond.Op("&&").Id("kerngenIs" + class).Index(jen.Id(d.kernel.Signature.TypeName)).Call(jen.Lit(k.Size()))
+	if d.loop.TypeKind != ir.Void {
+		cond.Op("&&").Add(isInstance(d.kernel, d.loop.TypeKind))
 	}
 	for _, need := range d.loop.Site.Needs {
 		cond.Op("&&").Id(need)
@@ -76,7 +70,21 @@ func (d *driver) applies() *jen.Statement {
 	return cond
 }
 
+// isInstance returns the condition that a generic kernel's type argument is of some kind.
+func isInstance(kernel *unit.Kernel, k ir.Kind) jen.Code {
+	class := "Unsigned"
+	if k.IsFloat() {
+		class = "Float"
+	} else if k.IsSigned() {
+		class = "Signed"
+	}
+	return jen.Id("kerngenIs" + class).Index(jen.Id(kernel.Signature.TypeName)).Call(jen.Lit(k.Size()))
+}
+
 func (d *driver) attempt(g *jen.Group) {
+	if lengthOf(d.loop.Nest.Driver) == nil {
+		d.pick(g, jen.Id("kerngenNever"))
+	}
 	d.statements(g, shortCallsFirst(d.loop.Nest.Driver.Body))
 	for _, scratch := range d.pooled {
 		g.Id(scratch).Dot("release").Call()
@@ -160,6 +168,9 @@ func (d *driver) statement(g *jen.Group, v *ir.Value) {
 			leave = leave[1:]
 		}
 		g.If(d.value(v.Args[0])).Block(leave...)
+		if length := lengthOf(d.loop.Nest.Driver); length != nil && v.Imm == ir.ForGood {
+			d.pick(g, d.value(length))
+		}
 	case ir.OpPool:
 		scratch := d.newName()
 		d.pooled = append(d.pooled, scratch)

@@ -62,7 +62,7 @@ func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
 		e.variants(),
 		jen.Commentf("%s says which variants this CPU and build can run.", e.availableName()).Line().
 			Var().Id(e.availableName()).Op("=").Index(jen.Op("...")).Bool().CustomFunc(lines("{", "}"), e.availability),
-		jen.Var().Id(e.bestName()).Op("=").Id("kerngenFirst").Call(jen.Id(e.availableName()).Index(jen.Op(":").Lit(1 + k.Defaults))),
+		e.best(),
 		e.copy(),
 	}
 }
@@ -101,7 +101,7 @@ func (e entry) variants() jen.Code {
 	return jen.Commentf("%sVariants lists the implementations of %[1]s.", e.Name).Line().
 		Func().Id(e.Name + "Variants" + e.sig.TypeParams).Params().Id("KernelVariants").Index(jen.Id(funcType)).Block(
 		jen.Return(jen.Id("kerngenList").Custom(lines("(", ")"),
-			jen.Index().String().Values(names...), jen.Id(e.availableName()).Index(jen.Op(":")), jen.Id(e.bestName()), jen.Lit(shortest),
+			jen.Index().String().Values(names...), jen.Id(e.availableName()).Index(jen.Op(":")), e.picker(), jen.Lit(shortest),
 			e.instance(e.Source), call)))
 }
 

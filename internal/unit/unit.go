@@ -34,8 +34,21 @@ type Kernel struct {
 	Loops        []*Loop     // that have a fast path
 	Fuses        bool        // the Go compiler may fuse a product in one of Loops
 
+	// Tunings holds what kerngen.tune.json says of each instantiation, by type name. It is nil if that is nothing.
+	Tunings map[string]Tuning
+	Probed  bool // the code is for the tuner, which needs to see inside it
+
 	// Body returns the kernel's statements, with code inserted in the loops that have these numbers.
 	Body func(map[int]generated.Insertion) string
+}
+
+// Tuning gives the size ranges of a kernel for each CPU model.
+type Tuning map[string][]Range
+
+// Range gives the variant for loops from one length up to the next range's. The zero plan is the plain loop.
+type Range struct {
+	From int64
+	Plan plan.Plan
 }
 
 // Loop is a loop with a fast path, in one instantiation of its kernel.

@@ -1,0 +1,144 @@
+package tunefile
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// FormatSource is the Go of the format's types, which the tuner is built with.
+//
+//go:embed format.go
+var FormatSource string
+
+// Limits on a file.
+const (
+	maxBytes  = 16 << 20
+	maxRanges = 64
+)
+
+// Read returns the entries of a tuning file, or of several joined, as the tuner prints them.
+func Read(path string) ([]Entry, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(f, maxBytes+1))
+	if err := errors.Join(err, f.Close()); err != nil {
+		return nil, err
+	}
+	if len(data) > maxBytes {
+		return nil, fmt.Errorf("%s is larger than the %d MiB that a tuning file may be", path, maxBytes>>20)
+	}
+	return parse(path, generated.Clean(data))
+}
+
+// Load is like Read, but a missing file has no entries.
+func Load(path string) ([]Entry, error) {
+	entries, err := Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return entries, err
+}
+
+func parse(path string, data []byte) (entries []Entry, err error) {
+	damaged := func(offset int64, cause error) error {
+		line := 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
+		return fmt.Errorf("%s:%d: damaged tuning file: %w; repair it, or delete it and tune again", path, line, cause)
+	}
+	for d := json.NewDecoder(bytes.NewReader(data)); d.InputOffset() == 0 || len(bytes.TrimSpace(data[d.InputOffset():])) > 0; {
+		var f File
+		rest := data[d.InputOffset():]
+		start := d.InputOffset()
+		err := d.Decode(&f) // reads the version even if the rest has changed its shape
+		var mistyped *json.UnmarshalTypeError
+		var syntax *json.SyntaxError
+		switch {
+		case f.Version > Version:
+			return nil, fmt.Errorf("%s has format version %d, and this kerngen reads up to %d; upgrade kerngen", path, f.Version, Version)
+		case errors.As(err, &mistyped):
+			return nil, damaged(start+mistyped.Offset, fmt.Errorf("field %q cannot be a JSON %s", mistyped.Field, mistyped.Value))
+		case errors.As(err, &syntax):
+			return nil, damaged(syntax.Offset, err)
+		case err != nil:
+			return nil, damaged(int64(len(data)), errors.New("it ends early"))
+		case f.Version < 1:
+			return nil, damaged(start, errors.New("it has no version"))
+		}
+		for i, e := range f.Entries {
+			if err := e.check(f.Entries[:i]); err != nil {
+				at := max(bytes.Index(rest, fmt.Appendf(nil, "%q", e.Kernel)), 0)
+				return nil, damaged(start+int64(at), fmt.Errorf("kernel %q on %q: %w", e.Kernel, e.CPU, err))
+			}
+		}
+		entries = append(entries, f.Entries...)
+	}
+	return Merge(nil, entries...), nil
+}
+
+func (e Entry) check(earlier []Entry) error {
+	switch {
+	case e.Kernel == "" || e.CPU == "" || e.Hash == "":
+		return errors.New("an entry needs a kernel, a cpu and a hash")
+	case slices.ContainsFunc(earlier, func(other Entry) bool { return compare(e, other) == 0 }):
+		return errors.New("it is listed twice")
+	case len(e.Ranges) == 0 || len(e.Ranges) > maxRanges || e.Ranges[0].From != 0:
+		return fmt.Errorf("want 1 to %d ranges, the first from 0", maxRanges)
+	}
+	for i, r := range e.Ranges {
+		if i > 0 && r.From <= e.Ranges[i-1].From {
+			return errors.New("the ranges are out of order")
+		}
+		if _, err := plan.Parse(r.Variant); err != nil && r.Variant != Plain {
+			return fmt.Errorf("%w in this release", err)
+		}
+	}
+	return nil
+}
+
+func compare(a, b Entry) int {
+	return cmp.Or(cmp.Compare(a.Kernel, b.Kernel), cmp.Compare(a.CPU, b.CPU))
+}
+
+// Merge returns old and fresh in order. The last entry for a kernel and CPU stands.
+func Merge(old []Entry, fresh ...Entry) []Entry {
+	all := slices.Concat(old, fresh)
+	slices.Reverse(all)
+	slices.SortStableFunc(all, compare)
+	return slices.CompactFunc(all, func(a, b Entry) bool { return compare(a, b) == 0 })
+}
+
+// spreadRange matches a range as indenting prints it. One line each reads better in a diff.
+var spreadRange = regexp.MustCompile(`\{\n\s*("from": \d+,)\n\s*(.*)\n\s*\}`)
+
+// Store merges entries into the file at path, wholly or not at all.
+func Store(path string, entries ...Entry) error {
+	old, err := Load(path)
+	if err != nil {
+		return err
+	}
+	data, err := json.MarshalIndent(File{Version, Merge(old, entries...)}, "", "  ")
+	if err != nil {
+		return err
+	}
+	aside := fmt.Sprintf("%s.%d", path, os.Getpid())
+	if err = os.WriteFile(aside, append(spreadRange.ReplaceAll(data, []byte("{$1 $2}")), '\n'), 0o666); err == nil {
+		err = os.Rename(aside, path)
+	}
+	if err != nil {
+		_ = os.Remove(aside) // it may never have been made
+	}
+	return err
+}

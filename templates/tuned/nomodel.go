@@ -1,0 +1,5 @@
+//go:build purego || !((amd64 && gc) || (arm64 && (linux || darwin)))
+
+package tuned
+
+func kerngenModel() string { return "" }
