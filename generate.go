@@ -5,3 +5,4 @@ package kerngen
 
 //go:generate go run ./gen/kerngen gen -variants all -out out/classic ./templates/classic
 //go:generate go run ./gen/kerngen gen -out out/suite ./templates/suite
+//go:generate go run ./gen/kerngen gen -types float32,float64 -out out/vec ./templates/vec
