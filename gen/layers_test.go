@@ -1,0 +1,46 @@
+package gen_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// sharedLayers lists, from the bottom, the packages under internal/ that stages
+// share. Every other one is a stage.
+var sharedLayers = [][]string{
+	{"ir", "plan", "vmath", "generated"},
+	{"analysis", "machine", "source", "tunefile"},
+	{"unit"},
+}
+
+func layerOf(name string) int {
+	if i := slices.IndexFunc(sharedLayers, func(layer []string) bool { return slices.Contains(layer, name) }); i >= 0 {
+		return i
+	}
+	return len(sharedLayers)
+}
+
+func TestImportsPointDown(t *testing.T) {
+	const module = "github.com/kerngen/kerngen/"
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports}, module+"internal/...")
+	if err != nil || len(pkgs) == 0 {
+		t.Fatalf("listed %d packages: %v", len(pkgs), err)
+	}
+	// A package and its subpackages count as one.
+	family := func(path string) (string, bool) {
+		rest, internal := strings.CutPrefix(path, module+"internal/")
+		name, _, _ := strings.Cut(rest, "/")
+		return name, internal
+	}
+	for _, pkg := range pkgs {
+		from, _ := family(pkg.PkgPath)
+		for path := range pkg.Imports {
+			if to, internal := family(path); internal && to != from && layerOf(to) >= layerOf(from) || strings.HasPrefix(path, module+"gen") {
+				t.Errorf("%s imports %s, which is not in a lower layer", pkg.PkgPath, path)
+			}
+		}
+	}
+}
