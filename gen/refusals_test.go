@@ -48,7 +48,7 @@ func TestLimits(t *testing.T) {
 		{helperChain(30, "next(next(v))"), call, "k.go:4:1: cannot vectorise big: the loop has over 40000 operations with its helpers inlined; split it"},
 		{helperChain(30, "next(v) | next(v)"), call, "the loop has over 40000 operations"},
 		{helperChain(1000, "next(v)"), call, "helpers are nested over 32 deep"},
-		{"", strings.Repeat("for i := range x { x[i]++; ", 200) + strings.Repeat("}", 200), "loops are nested over 8 deep"},
+		{"func deep(x []int32) {" + strings.Repeat("for i := range x { x[i]++; ", 200) + strings.Repeat("}", 201), "for range x { deep(x) }", "loops are nested over 8 deep"},
 		{"var table [1 << 20]int32", "for i := range x { t := table; x[i] = t[i] }", "an array of 1048576 elements is used as a value"},
 	} {
 		src := "package p\n//kerngen:kernel\nfunc big(x []int32) {\n" + test.body + "\n}\n" + test.decls

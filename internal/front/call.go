@@ -98,6 +98,7 @@ func (t *translator) inline(decl *ast.FuncDecl, args []value) []value {
 	case len(t.calls) == maxInlineDepth:
 		ir.Refuse(t.Pos, "helpers are nested over %d deep", maxInlineDepth)
 	}
+	t.inlined++
 	sig := t.info.Defs[decl.Name].(*types.Func).Signature()
 	caller, pos := t.frame, t.Pos
 	t.frame, t.calls = newFrame(t.running(), t.True()), append(t.calls, decl)

@@ -177,6 +177,7 @@ type translator struct {
 	outer    *outer // nil within the math library
 	typeArgs map[*types.TypeParam]types.Type
 	calls    []*ast.FuncDecl // being inlined
+	inlined  int             // calls so far; they count as operations, since shared values do not show their cost
 	exact    bool
 	fuses    bool
 }
@@ -193,7 +194,7 @@ func (t *translator) at(n ast.Node) {
 		return
 	}
 	t.Pos = n.Pos()
-	if t.Size() > maxValues {
+	if t.Size()+t.inlined > maxValues {
 		ir.Refuse(t.outer.loop.Pos, "the loop has over %d operations with its helpers inlined; split it", maxValues)
 	}
 }

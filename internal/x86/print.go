@@ -188,6 +188,8 @@ func moveText(to, from machine.Operand, results []ir.Kind) string {
 		return map[int]string{4: "VMOVSS", 8: "VMOVSD"}[results[to.N].Size()] + " x0, xd"
 	case to.Kind == machine.Result:
 		return map[int]string{1: "MOVB b0, bd", 2: "MOVW w0, wd", 4: "MOVL l0, ld", 8: "MOVQ q0, qd"}[results[to.N].Size()]
+	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput && v.Kind().Size() == 4:
+		return "VBROADCASTSS v0, vd" // go vet takes VPBROADCASTD for a load of eight bytes
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput:
 		return "VPBROADCAST" + suffix(ir.Signed(v.Kind().Size())) + " v0, vd"
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Is(0):

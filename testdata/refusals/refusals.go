@@ -8,14 +8,14 @@ import (
 )
 
 //kerngen:kernel
-func noLoop(x []int) int {
+func noLoop(x []int) int { // refused at 6: no loop of its own.*; mark the function
 	return x[0]
 }
 
 //kerngen:kernel
 func recurrence(x []float32) (s float32) {
 	for _, v := range x {
-		s = s*s + v
+		s = s*s + v // refused at 7: from the one before.*; break the dependence
 	}
 	return s
 }
@@ -23,21 +23,21 @@ func recurrence(x []float32) (s float32) {
 //kerngen:kernel
 func lag(x []int32) {
 	for i := 1; i < len(x); i++ {
-		x[i] = x[i-1] * x[i]
+		x[i] = x[i-1] * x[i] // refused at 10: stored 1 iteration.*; carry the value
 	}
 }
 
 //kerngen:kernel
 func histogram(counts []float32, x []uint8) {
 	for _, v := range x {
-		counts[v] *= 2
+		counts[v] *= 2 // refused at 3: index comes from the data; give each
 	}
 }
 
 //kerngen:kernel
 func grow(x []int32) (out []int32) {
 	for _, v := range x {
-		out = append(out, v)
+		out = append(out, v) // refused at 9: append may allocate; size the slice
 	}
 	return out
 }
@@ -45,14 +45,14 @@ func grow(x []int32) (out []int32) {
 //kerngen:kernel
 func apply(x []float32, f func(float32) float32) {
 	for i := range x {
-		x[i] = f(x[i])
+		x[i] = f(x[i]) // refused at 10: function value or interface; call a function
 	}
 }
 
 //kerngen:kernel
 func foreign(x []rune) (n int) {
 	for _, v := range x {
-		if strconv.IsPrint(v) {
+		if strconv.IsPrint(v) { // refused at 6: IsPrint has no vector form.*; move the call
 			n++
 		}
 	}
@@ -63,7 +63,7 @@ func factorial(n int) int {
 	if n < 2 {
 		return 1
 	}
-	return n * factorial(n-1)
+	return n * factorial(n-1) // refused at 13: calls itself; write the recursion
 }
 
 //kerngen:kernel
@@ -75,7 +75,7 @@ func recursive(x []int) {
 
 //kerngen:kernel
 func runes(s string) (n rune) {
-	for _, r := range s {
+	for _, r := range s { // refused at 20: decodes runes.*; range over
 		n += r
 	}
 	return n
@@ -83,7 +83,7 @@ func runes(s string) (n rune) {
 
 //kerngen:kernel
 func overMap(m map[int]int) (n int) {
-	for _, v := range m {
+	for _, v := range m { // refused at 20: map.*; use a slice
 		n += v
 	}
 	return n
@@ -95,7 +95,7 @@ const onWindows = runtime.GOOS == "windows"
 func perPlatform(x []int32) {
 	const doubles = !onWindows
 	for i := range x {
-		if doubles {
+		if doubles { // refused at 6: doubles differs between platforms; copy it
 			x[i] *= 2
 		}
 	}
