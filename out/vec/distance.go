@@ -94,7 +94,10 @@ func distanceMany[T Float](dst, rows, x []T) {
 // cosineMany sets dst[r] to the [Cosine] of x and row r of rows, a matrix of
 // len(dst) by len(x).
 func cosineMany[T Float](dst, rows, x []T) {
-	xx := Dot(x, x)
+	var xx T
+	for _, v := range x {
+		xx += v * v
+	}
 	n := len(x)
 	for r := range dst {
 		var xy, yy T

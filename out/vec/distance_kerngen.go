@@ -2047,20 +2047,89 @@ var kerngen_CosineMany_best = kerngenFirst(kerngen_CosineMany_available[:3])
 // kerngen_CosineMany is cosineMany with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
-	xx := Dot(x, x)
-	n := len(x)
+	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	var xx T
 	kgWait1, kgDelay1 = 0, 0
-	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 20 {
+					break
+				}
+				kgV2 := min(kgV1, min(kgV1, 130944))
+				if kgV2 < 8 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV3 int64
+				var kgV4 float32
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_CosineMany_1float32_avx2_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(kgRange1))
+				case 2:
+					kgV3, kgV4 = kerngen_CosineMany_1float32_go_c4(kgV2, float32(xx), int64(kgIndex1), kerngenData(kgRange1))
+				}
+				xx, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				if kgV3 == kgV1 {
+					break
+				}
+				if kgV3 < kgV2 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
+					break
+				}
+				kerngenYield()
+			}
+			for kgVariant != 0 && kerngenIsFloat[T](8) {
+				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 20 {
+					break
+				}
+				kgV2 := min(kgV1, min(kgV1, 130944))
+				if kgV2 < 8 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV3 int64
+				var kgV4 float64
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_CosineMany_1float64_avx2_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(kgRange1))
+				case 2:
+					kgV3, kgV4 = kerngen_CosineMany_1float64_go_c4(kgV2, float64(xx), int64(kgIndex1), kerngenData(kgRange1))
+				}
+				xx, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				if kgV3 == kgV1 {
+					break
+				}
+				if kgV3 < kgV2 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(kgRange1)) {
+				break
+			}
+		}
+		v := kgRange1[kgIndex1]
+		{
+			xx += v * v
+		}
+	}
+	n := len(x)
+	kgWait2, kgDelay2 = 0, 0
+	for kgRange2, kgIndex2 := (dst), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+		if kgWait2--; kgWait2 < 0 {
+			kgWait2 = kerngenNever
+			for kgVariant != 0 && kerngenIsFloat[T](4) {
+				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := float32(math.Sqrt(float64(float32(xx))))
-				kgV3 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(kgIndex2) * int64(n)
 				kgV4 := int64(len(x)) + -1
 				kgV5 := min((max(min(int64(len(x)), 131072), 1)*1065)+1701, 1099511627776)
 				kgV6 := min(kgV1, 131072)
@@ -2088,14 +2157,14 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				kgV14 := -int64(n)
 				kgV15 := min(min(kgV12, kgV13), 1073741824)
-				kgV16 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV16 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
 				kgV17 := kgV16 - kgV4
 				kgV18 := kgV15
 				if (kgV17 + ((kgV15 + -1) * min(kgV14, 0))) < 0 {
 					kgV18 = (kgV17 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV19 := min(min(kgV15, kgV18), (int64(len(dst)) - int64(kgIndex1)))
-				kgV20 := int64(kgIndex1) * 4
+				kgV19 := min(min(kgV15, kgV18), (int64(len(dst)) - int64(kgIndex2)))
+				kgV20 := int64(kgIndex2) * 4
 				kgV21 := kgV4 * 4
 				kgV22 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
 				kgV23 := int64(n) * 4
@@ -2104,33 +2173,33 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				kgV26 := int64(n) * kgV20
 				kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
 				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV20-kgV27)))+-1) < uint64((kgV22+((((kgV21+(kgV25*max(kgV23, 0)))+kgV26)+4)-kgV27))+-1)) && !((kgV17 | ((kgV3 | (kgV3 | kgV4)) | kgV16)) < 0) && !(kgV24 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
 				var kgV28 int64
 				switch kgVariant {
 				case 1:
-					kgV28 = kerngen_CosineMany_1float32_avx2_r6_c1(kgV24, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV28 = kerngen_CosineMany_2float32_avx2_r6_c1(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				case 2:
-					kgV28 = kerngen_CosineMany_1float32_go_r2_c3(kgV24, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV28 = kerngen_CosineMany_2float32_go_r2_c3(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV28)
+				kgIndex2 = int(int64(kgIndex2) + kgV28)
 				if kgV28 == kgV1 {
 					break
 				}
 				if kgV28 < kgV24 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV28)
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV28)
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := math.Sqrt(float64(xx))
-				kgV3 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(kgIndex2) * int64(n)
 				kgV4 := int64(len(x)) + -1
 				kgV5 := min((max(min(int64(len(x)), 131072), 1)*2129)+2201, 1099511627776)
 				kgV6 := min(kgV1, 131072)
@@ -2158,14 +2227,14 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				kgV14 := -int64(n)
 				kgV15 := min(min(kgV12, kgV13), 1073741824)
-				kgV16 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV16 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
 				kgV17 := kgV16 - kgV4
 				kgV18 := kgV15
 				if (kgV17 + ((kgV15 + -1) * min(kgV14, 0))) < 0 {
 					kgV18 = (kgV17 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV19 := min(min(kgV15, kgV18), (int64(len(dst)) - int64(kgIndex1)))
-				kgV20 := int64(kgIndex1) * 8
+				kgV19 := min(min(kgV15, kgV18), (int64(len(dst)) - int64(kgIndex2)))
+				kgV20 := int64(kgIndex2) * 8
 				kgV21 := kgV4 * 8
 				kgV22 := ((((kgV19 + -1) * 8) + kgV20) + 8) - kgV20
 				kgV23 := int64(n) * 8
@@ -2174,45 +2243,45 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				kgV26 := int64(n) * kgV20
 				kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
 				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV22)+-1) < uint64(((kgV21+8)+kgV22)+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV20-kgV27)))+-1) < uint64((kgV22+((((kgV21+(kgV25*max(kgV23, 0)))+kgV26)+8)-kgV27))+-1)) && !((kgV17 | ((kgV3 | (kgV3 | kgV4)) | kgV16)) < 0) && !(kgV24 < 1)) {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
 				var kgV28 int64
 				switch kgVariant {
 				case 1:
-					kgV28 = kerngen_CosineMany_1float64_avx2_r4_c1(kgV24, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV28 = kerngen_CosineMany_2float64_avx2_r4_c1(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				case 2:
-					kgV28 = kerngen_CosineMany_1float64_go_r2_c3(kgV24, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV28 = kerngen_CosineMany_2float64_go_r2_c3(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV28)
+				kgIndex2 = int(int64(kgIndex2) + kgV28)
 				if kgV28 == kgV1 {
 					break
 				}
 				if kgV28 < kgV24 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV28)
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV28)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex2 < len(kgRange2)) {
 				break
 			}
 		}
-		r := kgIndex1
+		r := kgIndex2
 		{
 			var xy, yy T
-			kgWait2, kgDelay2 = 0, 0
-			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
-				if kgWait2--; kgWait2 < 0 {
-					kgWait2 = kerngenNever
+			kgWait3, kgDelay3 = 0, 0
+			for kgRange3, kgIndex3 := (x), 0; kgIndex3 < len(kgRange3); kgIndex3++ {
+				if kgWait3--; kgWait3 < 0 {
+					kgWait3 = kerngenNever
 					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
 						if kgV1 < 19 {
 							break
 						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
+						if !(!((int64(kgIndex3) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
+							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 							break
 						}
 						var kgV3 int64
@@ -2220,28 +2289,28 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV5 float32
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_2float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_2float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
 						}
-						xy, yy, kgIndex2 = T(kgV4), T(kgV5), int(int64(kgIndex2)+kgV3)
+						xy, yy, kgIndex3 = T(kgV4), T(kgV5), int(int64(kgIndex3)+kgV3)
 						if kgV3 == kgV1 {
 							break
 						}
 						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
 							break
 						}
 						kerngenYield()
 					}
 					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
 						if kgV1 < 19 {
 							break
 						}
-						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
-						if !(!((int64(kgIndex2) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
+						if !(!((int64(kgIndex3) + (int64(r) * int64(n))) < 0) && !(kgV2 < 8)) {
+							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 							break
 						}
 						var kgV3 int64
@@ -2249,25 +2318,25 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV5 float64
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_2float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_2float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
 						}
-						xy, yy, kgIndex2 = T(kgV4), T(kgV5), int(int64(kgIndex2)+kgV3)
+						xy, yy, kgIndex3 = T(kgV4), T(kgV5), int(int64(kgIndex3)+kgV3)
 						if kgV3 == kgV1 {
 							break
 						}
 						if kgV3 < kgV2 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+							kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
 							break
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex3 < len(kgRange3)) {
 						break
 					}
 				}
-				i, v := kgIndex2, kgRange2[kgIndex2]
+				i, v := kgIndex3, kgRange3[kgIndex3]
 				{
 					y := rows[r*n+i]
 					xy += v * y
@@ -2279,8 +2348,32 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	}
 }
 
-// kerngen_CosineMany_1float32_go_r2_c3 is loop 1 as go: line 116 in tiles of 2 rows by 3 chains.
-func kerngen_CosineMany_1float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64) {
+// kerngen_CosineMany_1float32_go_c4 is loop 1 as go: line 113 in 4 chains.
+func kerngen_CosineMany_1float32_go_c4(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+	v1 := count_0 + -3
+	v2 := index_2 * 4
+	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v8 := v2 + (v3 * 4)
+		v9 := *(*float32)(unsafe.Add(x_3, v8))
+		v10 := *(*float32)(unsafe.Add(x_3, v8+4))
+		v11 := *(*float32)(unsafe.Add(x_3, v8+8))
+		v12 := *(*float32)(unsafe.Add(x_3, v8+12))
+		v3, v4, v5, v6, v7 = v3+4, v9*v9+v4, v10*v10+v5, v11*v11+v6, v12*v12+v7
+	}
+	v13 := (v4 + v6) + (v5 + v7)
+	v14, v15 := v3, v13
+	for v14 < count_0 {
+		// 1 chain
+		v16 := *(*float32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
+		v14, v15 = v14+1, v16*v16+v15
+	}
+	return v14, xx_1 + v15
+}
+
+// kerngen_CosineMany_2float32_go_r2_c3 is loop 2 as go: line 119 in tiles of 2 rows by 3 chains.
+func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64) {
 	v1 := count_0 + -1
 	v2 := xLen_3 + -2
 	v3 := index_1 * 4
@@ -2359,8 +2452,8 @@ func kerngen_CosineMany_1float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 	return v48
 }
 
-// kerngen_CosineMany_2float32_go_c4 is loop 2 as go: line 116 in 4 chains.
-func kerngen_CosineMany_2float32_go_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
+// kerngen_CosineMany_3float32_go_c4 is loop 3 as go: line 119 in 4 chains.
+func kerngen_CosineMany_3float32_go_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	v1 := count_0 + -3
 	v2 := index_3 * 4
 	v3 := v2 + (n_6 * (r_5 * 4))
@@ -2393,8 +2486,32 @@ func kerngen_CosineMany_2float32_go_c4(count_0 int64, xy_1 float32, yy_2 float32
 	return v26, xy_1 + v27, yy_2 + v28
 }
 
-// kerngen_CosineMany_1float64_go_r2_c3 is loop 1 as go: line 116 in tiles of 2 rows by 3 chains.
-func kerngen_CosineMany_1float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64) {
+// kerngen_CosineMany_1float64_go_c4 is loop 1 as go: line 113 in 4 chains.
+func kerngen_CosineMany_1float64_go_c4(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	v1 := count_0 + -3
+	v2 := index_2 * 8
+	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v8 := v2 + (v3 * 8)
+		v9 := *(*float64)(unsafe.Add(x_3, v8))
+		v10 := *(*float64)(unsafe.Add(x_3, v8+8))
+		v11 := *(*float64)(unsafe.Add(x_3, v8+16))
+		v12 := *(*float64)(unsafe.Add(x_3, v8+24))
+		v3, v4, v5, v6, v7 = v3+4, v9*v9+v4, v10*v10+v5, v11*v11+v6, v12*v12+v7
+	}
+	v13 := (v4 + v6) + (v5 + v7)
+	v14, v15 := v3, v13
+	for v14 < count_0 {
+		// 1 chain
+		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
+		v14, v15 = v14+1, v16*v16+v15
+	}
+	return v14, xx_1 + v15
+}
+
+// kerngen_CosineMany_2float64_go_r2_c3 is loop 2 as go: line 119 in tiles of 2 rows by 3 chains.
+func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64) {
 	v1 := count_0 + -1
 	v2 := xLen_3 + -2
 	v3 := index_1 * 8
@@ -2473,8 +2590,8 @@ func kerngen_CosineMany_1float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 	return v48
 }
 
-// kerngen_CosineMany_2float64_go_c4 is loop 2 as go: line 116 in 4 chains.
-func kerngen_CosineMany_2float64_go_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
+// kerngen_CosineMany_3float64_go_c4 is loop 3 as go: line 119 in 4 chains.
+func kerngen_CosineMany_3float64_go_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
 	v1 := count_0 + -3
 	v2 := index_3 * 8
 	v3 := v2 + (n_6 * (r_5 * 8))
@@ -2673,7 +2790,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 	}
 }
 
-// kerngen_HammingMany_1_go_r2_c4 is loop 1 as go: line 133 in tiles of 2 rows by 4 chains.
+// kerngen_HammingMany_1_go_r2_c4 is loop 1 as go: line 136 in tiles of 2 rows by 4 chains.
 func kerngen_HammingMany_1_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	v1 := count_0 + -1
 	v2 := xLen_3 + -3
@@ -2755,7 +2872,7 @@ func kerngen_HammingMany_1_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, xLe
 	return v43
 }
 
-// kerngen_HammingMany_2_go_c4 is loop 2 as go: line 133 in 4 chains.
+// kerngen_HammingMany_2_go_c4 is loop 2 as go: line 136 in 4 chains.
 func kerngen_HammingMany_2_go_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	v1 := count_0 + -3
 	v2 := index_2 * 8

@@ -117,34 +117,44 @@ func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 i
 
 const kerngen_CosineMany_has_amd64 = true
 
-// kerngen_CosineMany_1float32_avx2_r6_c1 is loop 1 as avx2: line 116 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_CosineMany_1float32_avx2_c8 is loop 1 as avx2: line 113 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64)
+func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_CosineMany_2float32_avx2_c4 is loop 2 as avx2: line 116 in 4 chains of 8 lanes, peel, masked tail.
+// kerngen_CosineMany_2float32_avx2_r6_c1 is loop 2 as avx2: line 119 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_2float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+func kerngen_CosineMany_2float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64)
 
-// kerngen_CosineMany_1float64_avx2_r4_c1 is loop 1 as avx2: line 116 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail.
+// kerngen_CosineMany_3float32_avx2_c4 is loop 3 as avx2: line 119 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_1float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64)
+func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 
-// kerngen_CosineMany_2float64_avx2_c4 is loop 2 as avx2: line 116 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_CosineMany_1float64_avx2_c8 is loop 1 as avx2: line 113 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_CosineMany_2float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
+func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_CosineMany_2float64_avx2_r4_c1 is loop 2 as avx2: line 119 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64)
+
+// kerngen_CosineMany_3float64_avx2_c4 is loop 3 as avx2: line 119 in 4 chains of 4 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
 
 const kerngen_HammingMany_has_amd64 = true
 
-// kerngen_HammingMany_1_avx2_r4_c1 is loop 1 as avx2: line 133 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail.
+// kerngen_HammingMany_1_avx2_r4_c1 is loop 1 as avx2: line 136 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
 func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
-// kerngen_HammingMany_2_avx2_c3 is loop 2 as avx2: line 133 in 3 chains of 4 lanes, peel, masked tail.
+// kerngen_HammingMany_2_avx2_c3 is loop 2 as avx2: line 136 in 3 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_HammingMany_2_avx2_c3(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)

@@ -4109,10 +4109,146 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_CosineMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
+// func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_CosineMany_1float32_avx2_r6_c1(SB), $408-72
-	// line 116 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $0-44
+	// line 113 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
+	VMOVDQU constants<>+0(SB), Y0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+32(SB), Y1, Y1
+	VPXOR        constants<>+64(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VFMADD213PS  constants<>+0(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -63(DX), CX
+	VMOVDQU constants<>+0(SB), Y1
+	VMOVDQU constants<>+0(SB), Y2
+	VMOVDQU constants<>+0(SB), Y3
+	VMOVDQU constants<>+0(SB), Y4
+	VMOVDQU constants<>+0(SB), Y5
+	VMOVDQU constants<>+0(SB), Y6
+	VMOVDQU constants<>+0(SB), Y7
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// for _, v := range x {
+	VMOVDQU (AX)(BX*4), Y8
+
+	// xx += v * v
+	VFMADD231PS Y8, Y8, Y1
+	VMOVDQU     32(AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y2
+	VMOVDQU     64(AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y3
+	VMOVDQU     96(AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y4
+	VMOVDQU     128(AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y5
+	VMOVDQU     160(AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y6
+	VMOVDQU     192(AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y7
+	VMOVDQU     224(AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y0
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (AX)(BX*4), Y8
+	VFMADD231PS Y8, Y8, Y1
+	ADDQ        $+8, BX
+	VMOVDQA     Y1, Y8
+	VMOVDQA     Y2, Y1
+	VMOVDQA     Y3, Y2
+	VMOVDQA     Y4, Y3
+	VMOVDQA     Y5, Y4
+	VMOVDQA     Y6, Y5
+	VMOVDQA     Y7, Y6
+	VMOVDQA     Y0, Y7
+	VMOVDQA     Y8, Y0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ    BX, CX
+	VMOVDQA Y1, Y8
+	CMPQ    BX, DX
+	JGE     L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     constants<>+32(SB), Y9, Y9
+	VPMASKMOVD   (AX)(BX*4), Y9, Y10
+	VFMADD213PS  Y1, Y10, Y10
+	VBLENDVPS    Y9, Y10, Y1, Y8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPS       Y6, Y2, Y1
+	VADDPS       Y7, Y3, Y2
+	VADDPS       Y0, Y4, Y0
+	VADDPS       Y8, Y5, Y3
+	VADDPS       Y0, Y1, Y0
+	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPS       Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPS       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS xx_1+8(FP), Y1
+	VADDPS       Y1, Y0, Y0
+	MOVQ         CX, done+32(FP)
+	VMOVSS       X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_CosineMany_2float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·kerngen_CosineMany_2float32_avx2_r6_c1(SB), $408-72
+	// line 119 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-5, AX
 	MOVQ  AX, 384(SP)
@@ -4690,10 +4826,10 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_CosineMany_2float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
+// func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_CosineMany_2float32_avx2_c4(SB), NOSPLIT, $0-72
-	// line 116 in 4 chains of 8 lanes, peel, masked tail
+TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
+	// line 119 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_3+16(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_4+24(FP), CX
@@ -4856,10 +4992,142 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_CosineMany_1float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
+// func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_CosineMany_1float64_avx2_r4_c1(SB), $80-72
-	// line 116 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
+TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 113 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	SHRQ    $0x03, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
+	VMOVDQU constants<>+96(SB), Y0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+128(SB), Y1, Y1
+	VPXOR        constants<>+64(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VFMADD213PD  constants<>+96(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -31(DX), CX
+	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+96(SB), Y3
+	VMOVDQU constants<>+96(SB), Y4
+	VMOVDQU constants<>+96(SB), Y5
+	VMOVDQU constants<>+96(SB), Y6
+	VMOVDQU constants<>+96(SB), Y7
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// for _, v := range x {
+	VMOVDQU (AX)(BX*8), Y8
+
+	// xx += v * v
+	VFMADD231PD Y8, Y8, Y1
+	VMOVDQU     32(AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y2
+	VMOVDQU     64(AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y3
+	VMOVDQU     96(AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y4
+	VMOVDQU     128(AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y5
+	VMOVDQU     160(AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y6
+	VMOVDQU     192(AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y7
+	VMOVDQU     224(AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y0
+	ADDQ        $+32, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (AX)(BX*8), Y8
+	VFMADD231PD Y8, Y8, Y1
+	ADDQ        $+4, BX
+	VMOVDQA     Y1, Y8
+	VMOVDQA     Y2, Y1
+	VMOVDQA     Y3, Y2
+	VMOVDQA     Y4, Y3
+	VMOVDQA     Y5, Y4
+	VMOVDQA     Y6, Y5
+	VMOVDQA     Y7, Y6
+	VMOVDQA     Y0, Y7
+	VMOVDQA     Y8, Y0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ    BX, CX
+	VMOVDQA Y1, Y8
+	CMPQ    BX, DX
+	JGE     L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+4, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VMOVQ        DX, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+128(SB), Y9, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
+	VFMADD213PD  Y1, Y10, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPD       Y6, Y2, Y1
+	VADDPD       Y7, Y3, Y2
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y8, Y5, Y3
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPD       Y1, Y0, Y0
+	VPBROADCASTQ xx_1+8(FP), Y1
+	VADDPD       Y1, Y0, Y0
+	MOVQ         CX, done+32(FP)
+	VMOVSD       X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $80-72
+	// line 119 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-3, AX
 	MOVQ  AX, 56(SP)
@@ -5266,10 +5534,10 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_CosineMany_2float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
+// func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_CosineMany_2float64_avx2_c4(SB), NOSPLIT, $0-88
-	// line 116 in 4 chains of 4 lanes, peel, masked tail
+TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
+	// line 119 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_3+24(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_4+32(FP), CX
@@ -5429,7 +5697,7 @@ L7:
 // func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $48-64
-	// line 133 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
+	// line 136 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
 	MOVQ    AX, 24(SP)
@@ -5836,7 +6104,7 @@ L13:
 // func kerngen_HammingMany_2_avx2_c3(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_HammingMany_2_avx2_c3(SB), NOSPLIT, $0-72
-	// line 133 in 3 chains of 4 lanes, peel, masked tail
+	// line 136 in 3 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX

@@ -98,19 +98,27 @@ func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 i
 
 const kerngen_CosineMany_has_amd64 = false
 
-func kerngen_CosineMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64) {
+func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_2float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
+func kerngen_CosineMany_2float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_1float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64) {
+func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_2float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
+func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
 	panic("not in this build")
 }
 

@@ -57,11 +57,19 @@ func sigmoid[T Float](dst, x []T) {
 // softmax sets dst[i] to exp(x[i]), scaled so that dst sums to 1. Large elements
 // do not overflow.
 func softmax[T Float](dst, x []T) {
-	top := Max(x[:min(len(x), len(dst))])
+	top := T(math.Inf(-1))
+	for i := range dst {
+		if x[i] > top {
+			top = x[i]
+		}
+	}
 	var s T
 	for i := range dst {
 		dst[i] = T(math.Exp(float64(x[i] - top)))
 		s += dst[i]
 	}
-	Scale(dst, dst, 1/s)
+	s = 1 / s
+	for i := range dst {
+		dst[i] *= s
+	}
 }

@@ -4,6 +4,7 @@ package vec
 
 import (
 	"math"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 )
@@ -829,7 +830,7 @@ func Softmax[T Float](dst []T, x []T) {
 // SoftmaxVariants lists the implementations of Softmax.
 func SoftmaxVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "go"},
 		kerngen_Softmax_available[:],
 		func(n int) int {
 			return kerngen_Softmax_best
@@ -848,80 +849,68 @@ func SoftmaxVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 var kerngen_Softmax_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun,
 }
 
-var kerngen_Softmax_best = kerngenFirst(kerngen_Softmax_available[:2])
+var kerngen_Softmax_best = kerngenFirst(kerngen_Softmax_available[:3])
 
 // kerngen_Softmax is softmax with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
-	var kgWait1, kgDelay1 int
-	top := Max(x[:min(len(x), len(dst))])
-	var s T
+	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	top := T(math.Inf(-1))
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
-			for kgVariant != 0 && kerngenIsFloat[T](4) {
+			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](4) {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				if kgV1 < 20 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+				if kgV2 < 8 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV6 int64
-				var kgV7 float32
+				var kgV3 int64
+				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV6, kgV7 = kerngen_Softmax_1float32_avx2_c6(kgV5, float32(s), int64(kgIndex1), kerngenData(x), float32(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_1float32_avx2_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
 				}
-				s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
-				if kgV6 == kgV1 {
+				top, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				if kgV3 == kgV1 {
 					break
 				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+				if kgV3 < kgV2 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
 					break
 				}
 				kerngenYield()
 			}
-			for kgVariant != 0 && kerngenIsFloat[T](8) {
+			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](8) {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				if kgV1 < 20 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 105984), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
-				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV4 := kgV2
-				if int64(0) < kgV3 {
-					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
-				}
-				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
+				if kgV2 < 8 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV6 int64
-				var kgV7 float64
+				var kgV3 int64
+				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV6, kgV7 = kerngen_Softmax_1float64_avx2_c12(kgV5, float64(s), int64(kgIndex1), kerngenData(x), float64(top), kerngenData(dst))
+					kgV3, kgV4 = kerngen_Softmax_1float64_avx2_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 				}
-				s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
-				if kgV6 == kgV1 {
+				top, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				if kgV3 == kgV1 {
 					break
 				}
-				if kgV6 < kgV5 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV6)
+				if kgV3 < kgV2 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV3)
 					break
 				}
 				kerngenYield()
@@ -932,9 +921,214 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		}
 		i := kgIndex1
 		{
+			if x[i] > top {
+				top = x[i]
+			}
+		}
+	}
+	var s T
+	kgWait2, kgDelay2 = 0, 0
+	for kgRange2, kgIndex2 := (dst), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+		if kgWait2--; kgWait2 < 0 {
+			kgWait2 = kerngenNever
+			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](4) {
+				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+				if kgV1 < 4 {
+					break
+				}
+				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex2))), (int64(len(x)) - int64(kgIndex2)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV4 := kgV2
+				if int64(0) < kgV3 {
+					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+				}
+				kgV5 := min(kgV2, kgV4)
+				if kgV5 < 4 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					break
+				}
+				var kgV6 int64
+				var kgV7 float32
+				switch kgVariant {
+				case 1:
+					kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c6(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+				}
+				s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
+				if kgV6 == kgV1 {
+					break
+				}
+				if kgV6 < kgV5 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+					break
+				}
+				kerngenYield()
+			}
+			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](8) {
+				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+				if kgV1 < 4 {
+					break
+				}
+				kgV2 := min(min(min(kgV1, 105984), (int64(len(dst))-int64(kgIndex2))), (int64(len(x)) - int64(kgIndex2)))
+				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV4 := kgV2
+				if int64(0) < kgV3 {
+					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
+				}
+				kgV5 := min(kgV2, kgV4)
+				if kgV5 < 4 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					break
+				}
+				var kgV6 int64
+				var kgV7 float64
+				switch kgVariant {
+				case 1:
+					kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c12(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+				}
+				s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
+				if kgV6 == kgV1 {
+					break
+				}
+				if kgV6 < kgV5 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex2 < len(kgRange2)) {
+				break
+			}
+		}
+		i := kgIndex2
+		{
 			dst[i] = T(math.Exp(float64(x[i] - top)))
 			s += dst[i]
 		}
 	}
-	Scale(dst, dst, 1/s)
+	s = 1 / s
+	kgWait3, kgDelay3 = 0, 0
+	for kgRange3, kgIndex3 := (dst), 0; kgIndex3 < len(kgRange3); kgIndex3++ {
+		if kgWait3--; kgWait3 < 0 {
+			kgWait3 = kerngenNever
+			for kgVariant != 0 && kerngenIsFloat[T](4) {
+				kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
+				if kgV1 < 20 {
+					break
+				}
+				kgV2 := min(min(kgV1, 130944), (int64(len(dst)) - int64(kgIndex3)))
+				if kgV2 < 8 {
+					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+					break
+				}
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Softmax_3float32_avx2_c1(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+				case 2:
+					kgV3 = kerngen_Softmax_3float32_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+				}
+				kgIndex3 = int(int64(kgIndex3) + kgV3)
+				if kgV3 == kgV1 {
+					break
+				}
+				if kgV3 < kgV2 {
+					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
+					break
+				}
+				kerngenYield()
+			}
+			for kgVariant != 0 && kerngenIsFloat[T](8) {
+				kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
+				if kgV1 < 20 {
+					break
+				}
+				kgV2 := min(min(kgV1, 130944), (int64(len(dst)) - int64(kgIndex3)))
+				if kgV2 < 8 {
+					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+					break
+				}
+				var kgV3 int64
+				switch kgVariant {
+				case 1:
+					kgV3 = kerngen_Softmax_3float64_avx2_c3(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+				case 2:
+					kgV3 = kerngen_Softmax_3float64_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+				}
+				kgIndex3 = int(int64(kgIndex3) + kgV3)
+				if kgV3 == kgV1 {
+					break
+				}
+				if kgV3 < kgV2 {
+					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV3)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex3 < len(kgRange3)) {
+				break
+			}
+		}
+		i := kgIndex3
+		{
+			dst[i] *= s
+		}
+	}
+}
+
+// kerngen_Softmax_3float32_go_c4 is loop 3 as go: line 85 in 4 chains.
+func kerngen_Softmax_3float32_go_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64) {
+	v1 := count_0 + -3
+	v2 := index_1 * 4
+	v3 := int64(0)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v4 := v2 + (v3 * 4)
+		v5 := *(*float32)(unsafe.Add(dst_2, v4))
+		v6 := *(*float32)(unsafe.Add(dst_2, v4+4))
+		v7 := *(*float32)(unsafe.Add(dst_2, v4+8))
+		v8 := *(*float32)(unsafe.Add(dst_2, v4+12))
+		*(*float32)(unsafe.Add(dst_2, v4)) = float32(v5 * s_3)
+		*(*float32)(unsafe.Add(dst_2, v4+4)) = float32(v6 * s_3)
+		*(*float32)(unsafe.Add(dst_2, v4+8)) = float32(v7 * s_3)
+		*(*float32)(unsafe.Add(dst_2, v4+12)) = float32(v8 * s_3)
+		v3 = v3 + 4
+	}
+	v9 := v3
+	for v9 < count_0 {
+		// 1 chain
+		v10 := v2 + (v9 * 4)
+		v11 := *(*float32)(unsafe.Add(dst_2, v10))
+		*(*float32)(unsafe.Add(dst_2, v10)) = float32(s_3 * v11)
+		v9 = v9 + 1
+	}
+	return v9
+}
+
+// kerngen_Softmax_3float64_go_c4 is loop 3 as go: line 85 in 4 chains.
+func kerngen_Softmax_3float64_go_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64) {
+	v1 := count_0 + -3
+	v2 := index_1 * 8
+	v3 := int64(0)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v4 := v2 + (v3 * 8)
+		v5 := *(*float64)(unsafe.Add(dst_2, v4))
+		v6 := *(*float64)(unsafe.Add(dst_2, v4+8))
+		v7 := *(*float64)(unsafe.Add(dst_2, v4+16))
+		v8 := *(*float64)(unsafe.Add(dst_2, v4+24))
+		*(*float64)(unsafe.Add(dst_2, v4)) = float64(v5 * s_3)
+		*(*float64)(unsafe.Add(dst_2, v4+8)) = float64(v6 * s_3)
+		*(*float64)(unsafe.Add(dst_2, v4+16)) = float64(v7 * s_3)
+		*(*float64)(unsafe.Add(dst_2, v4+24)) = float64(v8 * s_3)
+		v3 = v3 + 4
+	}
+	v9 := v3
+	for v9 < count_0 {
+		// 1 chain
+		v10 := v2 + (v9 * 8)
+		v11 := *(*float64)(unsafe.Add(dst_2, v10))
+		*(*float64)(unsafe.Add(dst_2, v10)) = float64(s_3 * v11)
+		v9 = v9 + 1
+	}
+	return v9
 }

@@ -5478,10 +5478,171 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_1float32_avx2_c6(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
+// func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Softmax_1float32_avx2_c4(SB), NOSPLIT, $0-44
+	// line 74 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS top_1+8(FP), Y0
+	VPXOR        X1, X1, X1
+	VBROADCASTSS top_1+8(FP), Y2
+	VPXOR        X3, X3, X3
+	VBROADCASTSS top_1+8(FP), Y4
+	VPXOR        X5, X5, X5
+	VBROADCASTSS top_1+8(FP), Y6
+	VPXOR        X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// if x[i] > top {
+	VMOVDQU (CX)(DX*4), Y8
+
+	// top = x[i]
+	VMAXPS  Y0, Y8, Y0
+	VMOVDQU 32(CX)(DX*4), Y8
+	VMAXPS  Y2, Y8, Y2
+	VMOVDQU 64(CX)(DX*4), Y8
+	VMAXPS  Y4, Y8, Y4
+	VMOVDQU 96(CX)(DX*4), Y8
+	VMAXPS  Y6, Y8, Y6
+	ADDQ    $+32, DX
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	VCMPPS $0x00, Y4, Y0, Y8
+	VPXOR  Y4, Y0, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPS Y4, Y0, Y0
+	VPOR   Y5, Y1, Y1
+	VPOR   Y1, Y8, Y1
+	VCMPPS $0x00, Y6, Y2, Y4
+	VPXOR  Y6, Y2, Y5
+	VPAND  Y4, Y5, Y4
+	VMAXPS Y6, Y2, Y2
+	VPOR   Y7, Y3, Y3
+	VPOR   Y3, Y4, Y3
+	VCMPPS $0x00, Y2, Y0, Y4
+	VPXOR  Y2, Y0, Y5
+	VPAND  Y4, Y5, Y4
+	VMAXPS Y2, Y0, Y0
+	VPOR   Y3, Y1, Y1
+	VPOR   Y1, Y4, Y1
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VMOVDQU (CX)(DX*4), Y2
+	VMAXPS  Y0, Y2, Y0
+	ADDQ    $+8, DX
+	CMPQ    DX, AX
+	JLT     L4
+
+L3:
+	MOVQ    DX, AX
+	VMOVDQA Y0, Y2
+	VMOVDQA Y1, Y3
+	MOVQ    count_0+0(FP), BX
+	CMPQ    DX, BX
+	JGE     L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+384(SB), Y4, Y4
+	VPMASKMOVD   (CX)(DX*4), Y4, Y5
+	VMAXPS       Y0, Y5, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y2
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA      Y1, Y3
+
+L5:
+	VPERM2I128 $0x21, Y2, Y2, Y0
+	VPERM2I128 $0x21, Y3, Y3, Y1
+	VCMPPS     $0x00, Y0, Y2, Y4
+	VPXOR      Y0, Y2, Y5
+	VPAND      Y4, Y5, Y4
+	VMAXPS     Y0, Y2, Y0
+	VPOR       Y1, Y3, Y1
+	VPOR       Y1, Y4, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x08, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
+	VCMPPS     $0x00, Y2, Y0, Y4
+	VPXOR      Y2, Y0, Y5
+	VPAND      Y4, Y5, Y4
+	VMAXPS     Y2, Y0, Y0
+	VPOR       Y3, Y1, Y1
+	VPOR       Y1, Y4, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x04, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x04, Y1, Y3, Y3
+	VCMPPS     $0x00, Y2, Y0, Y4
+	VPXOR      Y2, Y0, Y5
+	VPAND      Y4, Y5, Y4
+	VMAXPS     Y2, Y0, Y0
+	VPOR       Y3, Y1, Y1
+	VPOR       Y1, Y4, Y1
+	VCMPPS     $0x00, constants<>+2144(SB), Y0, Y2
+	VMOVQ      X1, DX
+	MOVLQSX    DX, DX
+	CMPQ       DX, $+0
+	SETLT      DL
+	MOVBLZX    DL, DX
+	VMOVMSKPS  Y2, BX
+	ANDQ       $+1, BX
+	CMPQ       BX, $+0
+	SETNE      BL
+	MOVBLZX    BL, BX
+	ANDQ       BX, DX
+	TESTQ      DX, DX
+	JEQ        L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VBROADCASTSS top_1+8(FP), Y0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTD (CX)(DX*4), Y1
+	VCMPPS       $0x11, Y1, Y0, Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Softmax_2float32_avx2_c6(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
 // Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Softmax_1float32_avx2_c6(SB), $64-60
-	// line 75 in 6 chains of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_Softmax_2float32_avx2_c6(SB), $64-60
+	// line 80 in 6 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-47, AX
 	MOVQ    index_2+16(FP), CX
@@ -5753,10 +5914,231 @@ L3:
 	VMOVDQU (SP), Y0
 	JMP     L1
 
-// func kerngen_Softmax_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
+// func kerngen_Softmax_3float32_avx2_c1(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Softmax_3float32_avx2_c1(SB), NOSPLIT, $0-40
+	// line 85 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_2+16(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      CX, SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+384(SB), Y0, Y0
+	VBROADCASTSS s_3+24(FP), Y1
+	VMULPS       (AX), Y1, Y2
+	VMOVDQU      (AX), Y3
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMOVDQU      Y0, (AX)
+	MOVQ         CX, BX
+
+L1:
+	LEAQ         -7(DX), CX
+	VBROADCASTSS s_3+24(FP), Y0
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// dst[i] *= s
+	VMULPS  (AX)(BX*4), Y0, Y1
+	VMOVDQU Y1, (AX)(BX*4)
+	ADDQ    $+8, BX
+	CMPQ    BX, CX
+	JLT     L4
+
+L3:
+	MOVQ BX, CX
+	CMPQ BX, DX
+	JGE  L5
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+384(SB), Y1, Y1
+	VPMASKMOVD   (AX)(BX*4), Y1, Y2
+	VMULPS       Y2, Y0, Y0
+	VPMASKMOVD   Y0, Y1, (AX)(BX*4)
+	LEAQ         (BX)(DX*1), CX
+
+L5:
+	MOVQ CX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Softmax_1float64_avx2_c4(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Softmax_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 74 in 4 chains of 4 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ top_1+8(FP), Y0
+	VPXOR        X1, X1, X1
+	VPBROADCASTQ top_1+8(FP), Y2
+	VPXOR        X3, X3, X3
+	VPBROADCASTQ top_1+8(FP), Y4
+	VPXOR        X5, X5, X5
+	VPBROADCASTQ top_1+8(FP), Y6
+	VPXOR        X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 4 lanes
+	// if x[i] > top {
+	VMOVDQU (CX)(DX*8), Y8
+
+	// top = x[i]
+	VMAXPD  Y0, Y8, Y0
+	VMOVDQU 32(CX)(DX*8), Y8
+	VMAXPD  Y2, Y8, Y2
+	VMOVDQU 64(CX)(DX*8), Y8
+	VMAXPD  Y4, Y8, Y4
+	VMOVDQU 96(CX)(DX*8), Y8
+	VMAXPD  Y6, Y8, Y6
+	ADDQ    $+16, DX
+	CMPQ    DX, AX
+	JLT     L2
+
+L1:
+	VCMPPD $0x00, Y4, Y0, Y8
+	VPXOR  Y4, Y0, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPD Y4, Y0, Y0
+	VPOR   Y5, Y1, Y1
+	VPOR   Y1, Y8, Y1
+	VCMPPD $0x00, Y6, Y2, Y4
+	VPXOR  Y6, Y2, Y5
+	VPAND  Y4, Y5, Y4
+	VMAXPD Y6, Y2, Y2
+	VPOR   Y7, Y3, Y3
+	VPOR   Y3, Y4, Y3
+	VCMPPD $0x00, Y2, Y0, Y4
+	VPXOR  Y2, Y0, Y5
+	VPAND  Y4, Y5, Y4
+	VMAXPD Y2, Y0, Y0
+	VPOR   Y3, Y1, Y1
+	VPOR   Y1, Y4, Y1
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-3, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VMOVDQU (CX)(DX*8), Y2
+	VMAXPD  Y0, Y2, Y0
+	ADDQ    $+4, DX
+	CMPQ    DX, AX
+	JLT     L4
+
+L3:
+	MOVQ    DX, AX
+	VMOVDQA Y0, Y2
+	VMOVDQA Y1, Y3
+	MOVQ    count_0+0(FP), BX
+	CMPQ    DX, BX
+	JGE     L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+4, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+864(SB), Y4, Y4
+	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
+	VMAXPD       Y0, Y5, Y5
+	VBLENDVPD    Y4, Y5, Y0, Y2
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA      Y1, Y3
+
+L5:
+	VPERM2I128 $0x21, Y2, Y2, Y0
+	VPERM2I128 $0x21, Y3, Y3, Y1
+	VCMPPD     $0x00, Y0, Y2, Y4
+	VPXOR      Y0, Y2, Y5
+	VPAND      Y4, Y5, Y4
+	VMAXPD     Y0, Y2, Y0
+	VPOR       Y1, Y3, Y1
+	VPOR       Y1, Y4, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x08, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
+	VCMPPD     $0x00, Y2, Y0, Y4
+	VPXOR      Y2, Y0, Y5
+	VPAND      Y4, Y5, Y4
+	VMAXPD     Y2, Y0, Y0
+	VPOR       Y3, Y1, Y1
+	VPOR       Y1, Y4, Y1
+	VCMPPD     $0x00, constants<>+2144(SB), Y0, Y2
+	VMOVQ      X1, DX
+	CMPQ       DX, $+0
+	SETLT      DL
+	MOVBLZX    DL, DX
+	VMOVMSKPD  Y2, BX
+	ANDQ       $+1, BX
+	CMPQ       BX, $+0
+	SETNE      BL
+	MOVBLZX    BL, BX
+	ANDQ       BX, DX
+	TESTQ      DX, DX
+	JEQ        L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VPBROADCASTQ top_1+8(FP), Y0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTQ (CX)(DX*8), Y1
+	VCMPPD       $0x11, Y1, Y0, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSD X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Softmax_2float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Softmax_1float64_avx2_c12(SB), $544-64
-	// line 75 in 12 chains of 4 lanes, unaligned, masked tail
+TEXT ·kerngen_Softmax_2float64_avx2_c12(SB), $544-64
+	// line 80 in 12 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-47, AX
 	MOVQ    index_2+16(FP), CX
@@ -6277,6 +6659,93 @@ L3:
 	VMOVDQU 224(SP), Y7
 	VMOVDQU 256(SP), Y8
 	JMP     L1
+
+// func kerngen_Softmax_3float64_avx2_c3(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Softmax_3float64_avx2_c3(SB), NOSPLIT, $0-40
+	// line 85 in 3 chains of 4 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_2+16(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	SHRQ    $0x03, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+864(SB), Y0, Y0
+	VPBROADCASTQ s_3+24(FP), Y1
+	VMULPD       (AX), Y1, Y2
+	VMOVDQU      (AX), Y3
+	VBLENDVPD    Y0, Y2, Y3, Y0
+	VMOVDQU      Y0, (AX)
+	MOVQ         CX, BX
+
+L1:
+	LEAQ         -11(DX), CX
+	VPBROADCASTQ s_3+24(FP), Y0
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 3 chains of 4 lanes
+	// dst[i] *= s
+	VMULPD  (AX)(BX*8), Y0, Y1
+	VMULPD  32(AX)(BX*8), Y0, Y2
+	VMULPD  64(AX)(BX*8), Y0, Y3
+	VMOVDQU Y1, (AX)(BX*8)
+	VMOVDQU Y2, 32(AX)(BX*8)
+	VMOVDQU Y3, 64(AX)(BX*8)
+	ADDQ    $+12, BX
+	CMPQ    BX, CX
+	JLT     L4
+
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPD  (AX)(BX*8), Y0, Y1
+	VMOVDQU Y1, (AX)(BX*8)
+	ADDQ    $+4, BX
+	CMPQ    BX, CX
+	JLT     L6
+
+L5:
+	MOVQ BX, CX
+	CMPQ BX, DX
+	JGE  L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+4, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+864(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(BX*8), Y1, Y2
+	VMULPD       Y2, Y0, Y0
+	VPMASKMOVQ   Y0, Y1, (AX)(BX*8)
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	MOVQ CX, done+32(FP)
+	VZEROUPPER
+	RET
 
 DATA constants<>+0(SB)/8, $0xc2d15498c2d15498
 DATA constants<>+8(SB)/8, $0xc2d15498c2d15498

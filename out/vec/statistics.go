@@ -24,7 +24,11 @@ func mean[T Float](x []T) (s T) {
 // variance returns the mean squared deviation of x from its mean, or NaN if x is
 // empty.
 func variance[T Float](x []T) (s T) {
-	m := Mean(x)
+	var m T
+	for _, v := range x {
+		m += v
+	}
+	m /= T(len(x))
 	for _, v := range x {
 		s += (v - m) * (v - m)
 	}

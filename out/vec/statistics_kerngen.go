@@ -363,8 +363,8 @@ var kerngen_Variance_best = kerngenFirst(kerngen_Variance_available[:3])
 // kerngen_Variance is variance with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
-	var kgWait1, kgDelay1 int
-	m := Mean(x)
+	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var m T
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
@@ -383,11 +383,11 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Variance_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), float32(m))
+					kgV3, kgV4 = kerngen_Variance_1float32_avx2_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(kgRange1))
 				case 2:
-					kgV3, kgV4 = kerngen_Variance_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), float32(m))
+					kgV3, kgV4 = kerngen_Variance_1float32_go_c4(kgV2, float32(m), int64(kgIndex1), kerngenData(kgRange1))
 				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				m, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
 					break
 				}
@@ -411,11 +411,11 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Variance_1float64_avx2_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), float64(m))
+					kgV3, kgV4 = kerngen_Variance_1float64_avx2_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(kgRange1))
 				case 2:
-					kgV3, kgV4 = kerngen_Variance_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), float64(m))
+					kgV3, kgV4 = kerngen_Variance_1float64_go_c4(kgV2, float64(m), int64(kgIndex1), kerngenData(kgRange1))
 				}
-				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
+				m, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
 					break
 				}
@@ -431,6 +431,76 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 		}
 		v := kgRange1[kgIndex1]
 		{
+			m += v
+		}
+	}
+	m /= T(len(x))
+	kgWait2, kgDelay2 = 0, 0
+	for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+		if kgWait2--; kgWait2 < 0 {
+			kgWait2 = kerngenNever
+			for kgVariant != 0 && kerngenIsFloat[T](4) {
+				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+				if kgV1 < 20 {
+					break
+				}
+				kgV2 := min(kgV1, min(kgV1, 130944))
+				if kgV2 < 8 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					break
+				}
+				var kgV3 int64
+				var kgV4 float32
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_Variance_2float32_avx2_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), float32(m))
+				case 2:
+					kgV3, kgV4 = kerngen_Variance_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), float32(m))
+				}
+				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+				if kgV3 == kgV1 {
+					break
+				}
+				if kgV3 < kgV2 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+					break
+				}
+				kerngenYield()
+			}
+			for kgVariant != 0 && kerngenIsFloat[T](8) {
+				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+				if kgV1 < 20 {
+					break
+				}
+				kgV2 := min(kgV1, min(kgV1, 130944))
+				if kgV2 < 8 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+					break
+				}
+				var kgV3 int64
+				var kgV4 float64
+				switch kgVariant {
+				case 1:
+					kgV3, kgV4 = kerngen_Variance_2float64_avx2_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), float64(m))
+				case 2:
+					kgV3, kgV4 = kerngen_Variance_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), float64(m))
+				}
+				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
+				if kgV3 == kgV1 {
+					break
+				}
+				if kgV3 < kgV2 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex2 < len(kgRange2)) {
+				break
+			}
+		}
+		v := kgRange2[kgIndex2]
+		{
 			s += (v - m) * (v - m)
 		}
 	}
@@ -438,7 +508,31 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 }
 
 // kerngen_Variance_1float32_go_c4 is loop 1 as go: line 31 in 4 chains.
-func kerngen_Variance_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
+func kerngen_Variance_1float32_go_c4(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+	v1 := count_0 + -3
+	v2 := index_2 * 4
+	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v8 := v2 + (v3 * 4)
+		v9 := *(*float32)(unsafe.Add(x_3, v8))
+		v10 := *(*float32)(unsafe.Add(x_3, v8+4))
+		v11 := *(*float32)(unsafe.Add(x_3, v8+8))
+		v12 := *(*float32)(unsafe.Add(x_3, v8+12))
+		v3, v4, v5, v6, v7 = v3+4, v4+v9, v5+v10, v6+v11, v7+v12
+	}
+	v13 := (v4 + v6) + (v5 + v7)
+	v14, v15 := v3, v13
+	for v14 < count_0 {
+		// 1 chain
+		v16 := *(*float32)(unsafe.Add(x_3, (v2 + (v14 * 4))))
+		v14, v15 = v14+1, v15+v16
+	}
+	return v14, m_1 + v15
+}
+
+// kerngen_Variance_2float32_go_c4 is loop 2 as go: line 35 in 4 chains.
+func kerngen_Variance_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
 	v1 := count_0 + -3
 	v2 := index_2 * 4
 	v3, v4, v5, v6, v7 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
@@ -467,7 +561,31 @@ func kerngen_Variance_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 }
 
 // kerngen_Variance_1float64_go_c4 is loop 1 as go: line 31 in 4 chains.
-func kerngen_Variance_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
+func kerngen_Variance_1float64_go_c4(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	v1 := count_0 + -3
+	v2 := index_2 * 8
+	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v8 := v2 + (v3 * 8)
+		v9 := *(*float64)(unsafe.Add(x_3, v8))
+		v10 := *(*float64)(unsafe.Add(x_3, v8+8))
+		v11 := *(*float64)(unsafe.Add(x_3, v8+16))
+		v12 := *(*float64)(unsafe.Add(x_3, v8+24))
+		v3, v4, v5, v6, v7 = v3+4, v4+v9, v5+v10, v6+v11, v7+v12
+	}
+	v13 := (v4 + v6) + (v5 + v7)
+	v14, v15 := v3, v13
+	for v14 < count_0 {
+		// 1 chain
+		v16 := *(*float64)(unsafe.Add(x_3, (v2 + (v14 * 8))))
+		v14, v15 = v14+1, v15+v16
+	}
+	return v14, m_1 + v15
+}
+
+// kerngen_Variance_2float64_go_c4 is loop 2 as go: line 35 in 4 chains.
+func kerngen_Variance_2float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
 	v1 := count_0 + -3
 	v2 := index_2 * 8
 	v3, v4, v5, v6, v7 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
@@ -1058,7 +1176,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 	}
 }
 
-// kerngen_CumSum_1float32_go_c4 is loop 1 as go: line 98 in 4 chains.
+// kerngen_CumSum_1float32_go_c4 is loop 1 as go: line 102 in 4 chains.
 func kerngen_CumSum_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32) {
 	v1 := count_0 + -3
 	v2 := index_2 * 4
@@ -1092,7 +1210,7 @@ func kerngen_CumSum_1float32_go_c4(count_0 int64, s_1 float32, index_2 int64, x_
 	return v14, v15
 }
 
-// kerngen_CumSum_1float64_go_c4 is loop 1 as go: line 98 in 4 chains.
+// kerngen_CumSum_1float64_go_c4 is loop 1 as go: line 102 in 4 chains.
 func kerngen_CumSum_1float64_go_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
 	v1 := count_0 + -3
 	v2 := index_2 * 8

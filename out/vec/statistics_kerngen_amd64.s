@@ -488,10 +488,133 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Variance_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-52
+// func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
+	VMOVDQU constants<>+0(SB), Y0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+32(SB), Y1, Y1
+	VPXOR        constants<>+64(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -63(DX), CX
+	VMOVDQU constants<>+0(SB), Y1
+	VMOVDQU constants<>+0(SB), Y2
+	VMOVDQU constants<>+0(SB), Y3
+	VMOVDQU constants<>+0(SB), Y4
+	VMOVDQU constants<>+0(SB), Y5
+	VMOVDQU constants<>+0(SB), Y6
+	VMOVDQU constants<>+0(SB), Y7
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// m += v
+	VADDPS (AX)(BX*4), Y1, Y1
+	VADDPS 32(AX)(BX*4), Y2, Y2
+	VADDPS 64(AX)(BX*4), Y3, Y3
+	VADDPS 96(AX)(BX*4), Y4, Y4
+	VADDPS 128(AX)(BX*4), Y5, Y5
+	VADDPS 160(AX)(BX*4), Y6, Y6
+	VADDPS 192(AX)(BX*4), Y7, Y7
+	VADDPS 224(AX)(BX*4), Y0, Y0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPS  (AX)(BX*4), Y1, Y8
+	ADDQ    $+8, BX
+	VMOVDQA Y2, Y1
+	VMOVDQA Y3, Y2
+	VMOVDQA Y4, Y3
+	VMOVDQA Y5, Y4
+	VMOVDQA Y6, Y5
+	VMOVDQA Y7, Y6
+	VMOVDQA Y0, Y7
+	VMOVDQA Y8, Y0
+	CMPQ    BX, CX
+	JLT     L6
+
+L5:
+	MOVQ    BX, CX
+	VMOVDQA Y1, Y8
+	CMPQ    BX, DX
+	JGE     L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VMOVQ        SI, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     constants<>+32(SB), Y9, Y9
+	VPMASKMOVD   (AX)(BX*4), Y9, Y10
+	VADDPS       Y10, Y1, Y10
+	VBLENDVPS    Y9, Y10, Y1, Y8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPS       Y6, Y2, Y1
+	VADDPS       Y7, Y3, Y2
+	VADDPS       Y0, Y4, Y0
+	VADDPS       Y8, Y5, Y3
+	VADDPS       Y0, Y1, Y0
+	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPS       Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPS       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS m_1+8(FP), Y1
+	VADDPS       Y1, Y0, Y0
+	MOVQ         CX, done+32(FP)
+	VMOVSS       X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $0-52
+	// line 35 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
@@ -637,10 +760,129 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Variance_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
+// func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 31 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	SHRQ    $0x03, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
+	VMOVDQU constants<>+96(SB), Y0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+128(SB), Y1, Y1
+	VPXOR        constants<>+64(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -31(DX), CX
+	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+96(SB), Y3
+	VMOVDQU constants<>+96(SB), Y4
+	VMOVDQU constants<>+96(SB), Y5
+	VMOVDQU constants<>+96(SB), Y6
+	VMOVDQU constants<>+96(SB), Y7
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// m += v
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y2, Y2
+	VADDPD 64(AX)(BX*8), Y3, Y3
+	VADDPD 96(AX)(BX*8), Y4, Y4
+	VADDPD 128(AX)(BX*8), Y5, Y5
+	VADDPD 160(AX)(BX*8), Y6, Y6
+	VADDPD 192(AX)(BX*8), Y7, Y7
+	VADDPD 224(AX)(BX*8), Y0, Y0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD  (AX)(BX*8), Y1, Y8
+	ADDQ    $+4, BX
+	VMOVDQA Y2, Y1
+	VMOVDQA Y3, Y2
+	VMOVDQA Y4, Y3
+	VMOVDQA Y5, Y4
+	VMOVDQA Y6, Y5
+	VMOVDQA Y7, Y6
+	VMOVDQA Y0, Y7
+	VMOVDQA Y8, Y0
+	CMPQ    BX, CX
+	JLT     L6
+
+L5:
+	MOVQ    BX, CX
+	VMOVDQA Y1, Y8
+	CMPQ    BX, DX
+	JGE     L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+4, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VMOVQ        DX, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+128(SB), Y9, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
+	VADDPD       Y10, Y1, Y10
+	VBLENDVPD    Y9, Y10, Y1, Y8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPD       Y6, Y2, Y1
+	VADDPD       Y7, Y3, Y2
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y8, Y5, Y3
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPD       Y1, Y0, Y0
+	VPBROADCASTQ m_1+8(FP), Y1
+	VADDPD       Y1, Y0, Y0
+	MOVQ         CX, done+32(FP)
+	VMOVSD       X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Variance_2float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Variance_1float64_avx2_c12(SB), NOSPLIT, $0-56
-	// line 31 in 12 chains of 4 lanes, peel, masked tail
+TEXT ·kerngen_Variance_2float64_avx2_c12(SB), NOSPLIT, $0-56
+	// line 35 in 12 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
@@ -878,7 +1120,7 @@ L11:
 // func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Min_1float32_avx2_c4(SB), NOSPLIT, $0-44
-	// line 43 in 4 chains of 8 lanes, unaligned, masked tail
+	// line 47 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         index_2+16(FP), CX
@@ -1039,7 +1281,7 @@ L7:
 // func kerngen_Min_1float64_avx2_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Min_1float64_avx2_c4(SB), NOSPLIT, $0-48
-	// line 43 in 4 chains of 4 lanes, unaligned, masked tail
+	// line 47 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_2+16(FP), CX
@@ -1188,7 +1430,7 @@ L7:
 // func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Max_1float32_avx2_c4(SB), NOSPLIT, $0-44
-	// line 57 in 4 chains of 8 lanes, unaligned, masked tail
+	// line 61 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         index_2+16(FP), CX
@@ -1349,7 +1591,7 @@ L7:
 // func kerngen_Max_1float64_avx2_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Max_1float64_avx2_c4(SB), NOSPLIT, $0-48
-	// line 57 in 4 chains of 4 lanes, unaligned, masked tail
+	// line 61 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_2+16(FP), CX
@@ -1498,7 +1740,7 @@ L7:
 // func kerngen_ArgMin_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMin_1float32_avx2_c4(SB), NOSPLIT, $0-60
-	// line 71 in 4 chains of 8 lanes, unaligned, masked tail
+	// line 75 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         index_3+24(FP), CX
@@ -1680,7 +1922,7 @@ L5:
 // func kerngen_ArgMin_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMin_1float64_avx2_c4(SB), NOSPLIT, $0-64
-	// line 71 in 4 chains of 4 lanes, unaligned, masked tail
+	// line 75 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_3+24(FP), CX
@@ -1844,7 +2086,7 @@ L5:
 // func kerngen_ArgMax_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMax_1float32_avx2_c4(SB), NOSPLIT, $0-60
-	// line 85 in 4 chains of 8 lanes, unaligned, masked tail
+	// line 89 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         index_3+24(FP), CX
@@ -2026,7 +2268,7 @@ L5:
 // func kerngen_ArgMax_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMax_1float64_avx2_c4(SB), NOSPLIT, $0-64
-	// line 85 in 4 chains of 4 lanes, unaligned, masked tail
+	// line 89 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_3+24(FP), CX
@@ -2190,7 +2432,7 @@ L5:
 // func kerngen_CumSum_1float32_avx2_c12(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
 // Requires: AVX, AVX2
 TEXT ·kerngen_CumSum_1float32_avx2_c12(SB), NOSPLIT, $0-52
-	// line 98 in 12 chains of 8 lanes, unaligned, scalar tail
+	// line 102 in 12 chains of 8 lanes, unaligned, scalar tail
 	MOVQ         $+0, AX
 	VBROADCASTSS s_1+8(FP), Y0
 	MOVQ         count_0+0(FP), CX
@@ -2458,7 +2700,7 @@ L7:
 // func kerngen_CumSum_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2
 TEXT ·kerngen_CumSum_1float64_avx2_c12(SB), NOSPLIT, $0-56
-	// line 98 in 12 chains of 4 lanes, unaligned, scalar tail
+	// line 102 in 12 chains of 4 lanes, unaligned, scalar tail
 	MOVQ         $+0, AX
 	VPBROADCASTQ s_1+8(FP), Y0
 	MOVQ         count_0+0(FP), CX

@@ -26,11 +26,19 @@ func kerngen_Mean_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_
 
 const kerngen_Variance_has_amd64 = false
 
-func kerngen_Variance_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
+func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Variance_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
+func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, m_4 float32) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Variance_2float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, m_4 float64) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

@@ -109,7 +109,10 @@ func distanceMany[T Float](dst, rows, x []T) {
 //
 //kerngen:kernel
 func cosineMany[T Float](dst, rows, x []T) {
-	xx := Dot(x, x)
+	var xx T
+	for _, v := range x {
+		xx += v * v
+	}
 	n := len(x)
 	for r := range dst {
 		var xy, yy T

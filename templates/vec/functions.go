@@ -70,11 +70,19 @@ func sigmoid[T Float](dst, x []T) {
 //
 //kerngen:kernel
 func softmax[T Float](dst, x []T) {
-	top := Max(x[:min(len(x), len(dst))])
+	top := T(math.Inf(-1))
+	for i := range dst {
+		if x[i] > top {
+			top = x[i]
+		}
+	}
 	var s T
 	for i := range dst {
 		dst[i] = T(math.Exp(float64(x[i] - top)))
 		s += dst[i]
 	}
-	Scale(dst, dst, 1/s)
+	s = 1 / s
+	for i := range dst {
+		dst[i] *= s
+	}
 }

@@ -27,7 +27,11 @@ func mean[T Float](x []T) (s T) {
 //
 //kerngen:kernel
 func variance[T Float](x []T) (s T) {
-	m := Mean(x)
+	var m T
+	for _, v := range x {
+		m += v
+	}
+	m /= T(len(x))
 	for _, v := range x {
 		s += (v - m) * (v - m)
 	}
