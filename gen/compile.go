@@ -68,6 +68,9 @@ func compileKernels(pkg *source.Package, adjust func(*kernel)) ([]*sourceFile, e
 		if errs[i] == nil {
 			errs[i] = k.contain(k.refusal)
 		}
+		if errs[i] == nil && k.Options.Parallel {
+			errs[i] = k.contain(k.sharingRefusal)
+		}
 	}
 	for _, file := range files {
 		for _, k := range file.kernels {
@@ -108,6 +111,9 @@ func emitPackage(pkg *source.Package, files []*sourceFile) (map[string][]byte, e
 	for _, file := range files {
 		if slices.ContainsFunc(file.Kernels, func(k *unit.Kernel) bool { return k.Tunings != nil }) {
 			maps.Copy(out, templates.Tuned(pkg.Name, declared...))
+		}
+		if slices.ContainsFunc(file.Kernels, func(k *unit.Kernel) bool { return k.Options.Parallel }) {
+			maps.Copy(out, templates.Threads(pkg.Name, declared...))
 		}
 		// Assembly and C come first, since the Go needs to know what they ask of the CPU.
 		for _, emit := range []func(*unit.File) (map[string][]byte, error){assemble, cemit.Cgo, goemit.Files, file.tests} {

@@ -35,6 +35,7 @@ func (cfg Config) explain(w io.Writer, pkg *source.Package) error {
 				if err := e.outcome(o); err != nil {
 					return err
 				}
+				e.threads(o)
 			}
 		}
 	}

@@ -40,6 +40,11 @@ type outcome struct {
 	refusal  *ir.Refusal
 	gain     float64 // modelled, over scalar code
 	unit     *unit.Loop
+	threads  sharing
+}
+
+func (o *outcome) newLoop(site *ir.Site) *unit.Loop {
+	return &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: front.KindOf(o.typeArg), Site: site}
 }
 
 // variantsFor lists the plans that options ask for, and how many of them are for the dispatcher.
@@ -126,17 +131,20 @@ func (k *kernel) compile() {
 	}
 	k.Defaults = len(slices.DeleteFunc(slices.Clone(k.Variants[:k.Defaults]), func(p plan.Plan) bool { return !has(p) }))
 	k.Variants = slices.DeleteFunc(k.Variants, func(p plan.Plan) bool { return !has(p) })
+	if k.Options.Parallel {
+		k.share()
+	}
 }
 
 // backupGain is the modelled gain that earns a fast path for a loop that seldom needs one.
 const backupGain = 1.5
 
 func (k *kernel) routines(o *outcome) *unit.Loop {
-	o.unit = &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: front.KindOf(o.typeArg),
-		Site: o.site, Nest: o.planner.nest, Routines: map[plan.Plan]*unit.Routine{}}
+	o.unit = o.newLoop(o.site)
+	o.unit.Nest, o.unit.Routines = o.planner.nest, map[plan.Plan]*unit.Routine{}
 	made := map[*attempt]*unit.Routine{}
 	for _, p := range k.Variants {
-		if p.ISA == plan.Go && p.Chains == 0 && !k.Options.Reproducible && !suitsGo(o.unit.Nest) {
+		if p.ISA == plan.Go && p.Chains == 0 && !k.Options.Reproducible && !o.site.LooksAhead && !suitsGo(o.unit.Nest) {
 			continue
 		}
 		a := o.planner.choose(p)
@@ -157,6 +165,9 @@ func (k *kernel) routine(o *outcome, a *attempt) *unit.Routine {
 		shown.Rows = 0
 	}
 	name := fmt.Sprintf("kerngen_%s_%d%s_%s", k.Name, o.loop.Number, o.typeName, strings.ReplaceAll(shown.String(), "-", "_"))
+	if o.site.LooksAhead {
+		name += "_ahead"
+	}
 	r := &unit.Routine{Name: name, Plan: a.plan, Loop: o.unit, Vector: a.vector}
 	for _, loop := range a.loops {
 		r.Notes = append(r.Notes, fmt.Sprintf("line %d in %s", k.pkg.Fset.Position(loop.Source.Pos).Line, loop))

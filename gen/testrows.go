@@ -2,6 +2,7 @@ package gen
 
 import (
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/testemit"
 )
@@ -12,6 +13,9 @@ func (k *kernel) testRows() (rows []testemit.Row) {
 	for _, typeName := range typeNames(k.source) {
 		row := testemit.Row{Name: k.Name, Source: k.Source, TypeArg: typeName, Variadic: sig.Variadic(), Results: sig.Results().Len(),
 			Depth: 1, Exact: k.Options.Exact, Reproducible: k.Options.Reproducible}
+		if k.Options.Parallel {
+			row.Extras = append(row.Extras, k.Name+"Parallel", generated.AlwaysSplit(k.Name))
+		}
 		for param := range sig.Params().Variables() {
 			row.ParamNames = append(row.ParamNames, param.Name())
 		}
@@ -23,6 +27,7 @@ func (k *kernel) testRows() (rows []testemit.Row) {
 			if o.unit != nil {
 				noteLiberties(&row, o)
 			}
+			row.Liberties.Regroups = row.Liberties.Regroups || o.threads.shared != nil && o.threads.shared.Split.Regroups
 		}
 		rows = append(rows, row)
 	}

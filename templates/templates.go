@@ -10,7 +10,7 @@ import (
 	"github.com/kerngen/kerngen/internal/generated"
 )
 
-//go:embed support/*.go harness/*.go tuned
+//go:embed support/*.go harness/*.go threads/*.go tuned
 var sources embed.FS
 
 // Support returns, by file name, the code that generated kernels need at run
@@ -23,6 +23,11 @@ func Support(pkgName string, declared ...string) map[string][]byte {
 // Harness is like [Support], for the code that generated tests need.
 func Harness(pkgName string, declared ...string) map[string][]byte {
 	return stampDir("harness", "_test.go", pkgName, declared)
+}
+
+// Threads is like [Support], for the code that shares loops among goroutines.
+func Threads(pkgName string, declared ...string) map[string][]byte {
+	return stampDir("threads", ".go", pkgName, declared)
 }
 
 // Tuned is like [Support], for the code that chooses variants by CPU model and length.

@@ -127,19 +127,18 @@ func (l *Loop) indexName() string   { return fmt.Sprint(generated.LocalPrefix, "
 // A range loop
 // that gets one is rewritten with an index that the insertion can advance.
 func (k *Kernel) Body(insertions map[int]generated.Insertion) string {
-	var edits []edit
-	var visit func(loops []*Loop)
-	visit = func(loops []*Loop) {
-		for _, l := range loops {
-			if in, ok := insertions[l.Number]; ok {
-				edits = append(edits, k.insert(l, in)...)
-			}
-			visit(l.Inner)
-		}
-	}
-	visit(k.Loops)
-	body := k.text(k.kernel.Decl.Body, edits...)
+	body := k.text(k.kernel.Decl.Body, k.insertAll(k.Loops, insertions)...)
 	return strings.TrimSpace(body[1 : len(body)-1])
+}
+
+func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion) (edits []edit) {
+	for _, l := range loops {
+		if in, ok := insertions[l.Number]; ok {
+			edits = append(edits, k.insert(l, in)...)
+		}
+		edits = append(edits, k.insertAll(l.Inner, insertions)...)
+	}
+	return edits
 }
 
 func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
@@ -161,6 +160,12 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 		operand = "[len(" + operand + ")]struct{}{}"
 	}
 	header := fmt.Sprintf("for %s, %s := (%s), %s; %[2]s < %[5]s; %[2]s++ {\n%[6]s\n", l.operandName(), l.indexName(), operand, zero, count, in.Top)
+	return append(edits, k.rangeBody(l, header)...)
+}
+
+// rangeBody gives a range loop a new header, and sets its variables from the hidden index.
+func (k *Kernel) rangeBody(l *Loop, header string) []edit {
+	s := l.stmt.(*ast.RangeStmt)
 	var names, values []string
 	if blank, _ := s.Key.(*ast.Ident); s.Key != nil && (blank == nil || blank.Name != "_") {
 		names, values = append(names, k.text(s.Key)), append(values, l.indexName())
@@ -171,7 +176,7 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 	if len(names) > 0 {
 		header += fmt.Sprintf("%s %s %s\n", strings.Join(names, ", "), s.Tok, strings.Join(values, ", "))
 	}
-	return append(edits, edit{s.Pos(), s.Body.Lbrace, header}, edit{s.Body.Rbrace, s.Body.Rbrace + 1, "}\n}"})
+	return []edit{{s.Pos(), s.Body.Lbrace, header}, {s.Body.Rbrace, s.Body.Rbrace + 1, "}\n}"}}
 }
 
 func isBytesOfString(info *types.Info, call *ast.CallExpr) bool {

@@ -17,6 +17,9 @@ func Reserved(name string) bool {
 	return local && rest != "" && unicode.IsUpper(rune(rest[0])) || strings.HasPrefix(name, "kerngen")
 }
 
+// AlwaysSplit names the function that is a kernel's NameParallel without a threshold.
+func AlwaysSplit(kernel string) string { return "kerngen_" + kernel + "_alwaysSplit" }
+
 // Signature is a kernel's signature, as Go text.
 type Signature struct {
 	TypeParams string // with its brackets; empty unless the kernel is generic
@@ -33,6 +36,15 @@ type Param struct{ Name, Type string }
 type Insertion struct {
 	Before string // statements in front of the loop
 	Top    string // statements at the top of its body
+}
+
+// Range is a loop as a worker runs part of it.
+type Range struct {
+	Variables []string // of the function around it, which each worker must have a copy of
+	Unread    []string // those of Variables that it may only assign
+	Inner     []int    // the numbers of the loops in it
+	// Loop returns the statement, without its initialisation. It runs while more holds.
+	Loop func(insertions map[int]Insertion, more string) string
 }
 
 // Imports names the packages that one generated file uses, so that none hides

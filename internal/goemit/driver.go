@@ -23,34 +23,45 @@ const (
 // fast path is tried again.
 type driver struct {
 	*printer
-	kernel      *unit.Kernel
-	loop        *unit.Loop
-	wait, delay string
-	pooled      []string
+	kernel *unit.Kernel
+	loop   *unit.Loop
+	fn     *ir.Func
+	pooled []string
 }
 
 func waitVar(loop int) string  { return fmt.Sprint(generated.LocalPrefix, "Wait", loop) }
 func delayVar(loop int) string { return fmt.Sprint(generated.LocalPrefix, "Delay", loop) }
 
-// insertion returns the code for one loop, given its instantiations.
-func (f *file) insertion(k *unit.Kernel, loops []*unit.Loop) generated.Insertion {
-	wait, delay := waitVar(loops[0].Number), delayVar(loops[0].Number)
+// newDriver returns the writer of a function of a loop's inputs and then some others.
+func (f *file) newDriver(k *unit.Kernel, loop *unit.Loop, fn *ir.Func, prefix string, extra ...string) *driver {
+	var inputs []string
+	for _, in := range loop.Site.Inputs {
+		inputs = append(inputs, in.Expr)
+	}
+	d := &driver{printer: f.newPrinter(fn, prefix, append(inputs, extra...)), kernel: k, loop: loop, fn: fn}
+	d.special = d.statement
+	return d
+}
+
+// insertion returns the code for one loop, around that which tries its fast paths.
+func (f *file) insertion(number int, cond string, attempts func(*jen.Group)) generated.Insertion {
+	wait := waitVar(number)
 	top := jen.If(jen.Id(wait).Op("--"), jen.Id(wait).Op("<").Lit(0)).BlockFunc(func(g *jen.Group) {
 		g.Id(wait).Op("=").Id("kerngenNever")
-		for _, loop := range loops {
-			var inputs []string
-			for _, in := range loop.Site.Inputs {
-				inputs = append(inputs, in.Expr)
-			}
-			d := &driver{printer: f.newPrinter(loop.Nest.Driver, valueVar, inputs), kernel: k, loop: loop, wait: wait, delay: delay}
-			d.special = d.statement
-			g.For(d.applies()).BlockFunc(d.attempt)
-		}
-		if cond := loops[0].Site.Cond; cond != "" {
+		attempts(g)
+		if cond != "" {
 			g.If(jen.Op("!").Parens(jen.Id(cond))).Block(jen.Break())
 		}
 	})
-	return generated.Insertion{Before: fmt.Sprintf("%s, %s = 0, 0", wait, delay), Top: f.text(top)}
+	return generated.Insertion{Before: fmt.Sprintf("%s, %s = 0, 0", wait, delayVar(number)), Top: f.text(top)}
+}
+
+// attempts writes the fast paths of one loop, given its instantiations.
+func (f *file) attempts(g *jen.Group, k *unit.Kernel, loops []*unit.Loop) {
+	for _, loop := range loops {
+		d := f.newDriver(k, loop, loop.Nest.Driver, valueVar)
+		g.For(d.applies()).BlockFunc(d.attempt)
+	}
 }
 
 // applies returns the condition under which the fast path is worth a look.
@@ -61,6 +72,11 @@ func (d *driver) applies() *jen.Statement {
 			cond.Op("&&").Id(variantVar).Op("!=").Lit(1 + i)
 		}
 	}
+	return d.evaluable(cond)
+}
+
+// evaluable adds to cond what the loop's inputs need.
+func (d *driver) evaluable(cond *jen.Statement) *jen.Statement {
 	if d.loop.TypeKind != ir.Void {
 		cond.Op("&&").Add(isInstance(d.kernel, d.loop.TypeKind))
 	}
@@ -82,14 +98,14 @@ func isInstance(kernel *unit.Kernel, k ir.Kind) jen.Code {
 }
 
 func (d *driver) attempt(g *jen.Group) {
-	if lengthOf(d.loop.Nest.Driver) == nil {
+	if lengthOf(d.fn) == nil {
 		d.pick(g, jen.Id("kerngenNever"))
 	}
-	d.statements(g, shortCallsFirst(d.loop.Nest.Driver.Body))
+	d.statements(g, shortCallsFirst(d.fn.Body))
 	for _, scratch := range d.pooled {
 		g.Id(scratch).Dot("release").Call()
 	}
-	results := d.loop.Nest.Driver.Body.Last().Args
+	results := d.fn.Body.Last().Args
 	// The counts may be formulas of the variables that are about to change.
 	counts := make([]string, 3)
 	for i, v := range results[:3] {
@@ -104,6 +120,9 @@ func (d *driver) attempt(g *jen.Group) {
 	}
 	remaining, asked, done := counts[0], counts[1], counts[2]
 	d.assignOutputs(g, results[3:])
+	if d.fn == d.loop.Nest.Ranged {
+		g.Id(leftVar).Op("-=").Id(done)
+	}
 	if done == remaining {
 		g.Id("_").Op("=").Id(done)
 		g.Break()
@@ -124,6 +143,10 @@ func (d *driver) assignOutputs(g *jen.Group, results []*ir.Value) {
 	var variables, values []jen.Code
 	for _, out := range d.loop.Site.Outputs {
 		own := results[:out.Leaves]
+		if own[0].Op == ir.OpConst && d.loop.TypeKind != ir.Void && d.names[own[0]] == "" {
+			// A constant would have to fit every type that the type parameter allows.
+			d.declare(g, own[0], d.value(own[0]))
+		}
 		value := d.value(own[0])
 		if results = results[out.Leaves:]; out.Leaves == 2 {
 			value = jen.Complex(value, d.value(own[1]))
@@ -138,7 +161,11 @@ func (d *driver) assignOutputs(g *jen.Group, results []*ir.Value) {
 }
 
 func (d *driver) backOff(done jen.Code) []jen.Code {
-	return []jen.Code{jen.List(jen.Id(d.wait), jen.Id(d.delay)).Op("=").Id("kerngenBackOff").Call(jen.Id(d.delay), done), jen.Break()}
+	if d.loop.Site.LooksAhead {
+		return []jen.Code{jen.Null(), jen.Break()}
+	}
+	delay := jen.Id(delayVar(d.loop.Number))
+	return []jen.Code{jen.List(jen.Id(waitVar(d.loop.Number)), delay).Op("=").Id("kerngenBackOff").Call(delay, done), jen.Break()}
 }
 
 // shortCallsFirst orders a driver so that its first Stop, which ends short
@@ -168,7 +195,7 @@ func (d *driver) statement(g *jen.Group, v *ir.Value) {
 			leave = leave[1:]
 		}
 		g.If(d.value(v.Args[0])).Block(leave...)
-		if length := lengthOf(d.loop.Nest.Driver); length != nil && v.Imm == ir.ForGood {
+		if length := lengthOf(d.fn); length != nil && v.Imm == ir.ForGood {
 			d.pick(g, d.value(length))
 		}
 	case ir.OpPool:

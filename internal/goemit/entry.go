@@ -41,14 +41,16 @@ func (e entry) instance(name string) *jen.Statement {
 }
 
 // forward returns a statement that calls the copy of the kernel as some variant.
-func (e entry) forward(variant jen.Code) jen.Code {
-	args := []jen.Code{variant}
+func (e entry) forward(variant jen.Code) jen.Code { return e.forwardTo(e.copyName(), variant) }
+
+// forwardTo returns a statement that calls a function with the kernel's arguments, after some others.
+func (e entry) forwardTo(name string, args ...jen.Code) jen.Code {
 	for i, p := range e.sig.Params {
 		if args = append(args, jen.Id(p.Name)); e.sig.Variadic && i == len(e.sig.Params)-1 {
-			args[1+i] = jen.Id(p.Name).Op("...")
+			args[len(args)-1] = jen.Id(p.Name).Op("...")
 		}
 	}
-	call := e.instance(e.copyName()).Call(args...)
+	call := e.instance(name).Call(args...)
 	if e.sig.Results == "" {
 		return call
 	}
@@ -57,7 +59,7 @@ func (e entry) forward(variant jen.Code) jen.Code {
 
 func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
 	e := entry{f, k, k.Signature}
-	return []jen.Code{
+	decls := []jen.Code{
 		e.doc().Func().Id(k.Name + e.sig.TypeParams + e.signature()).Block(e.forward(jen.Id(e.bestName()))),
 		e.variants(),
 		jen.Commentf("%s says which variants this CPU and build can run.", e.availableName()).Line().
@@ -65,6 +67,10 @@ func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
 		e.best(),
 		e.copy(),
 	}
+	if k.Options.Parallel {
+		decls = append(decls, e.parallel())
+	}
+	return decls
 }
 
 // doc returns the source function's doc comment under the generated name, and how the two relate.
@@ -119,7 +125,7 @@ func (e entry) availability(g *jen.Group) {
 			}
 		}
 		features := map[string]bool{}
-		for _, loop := range e.Loops {
+		for _, loop := range e.Compiled() {
 			if r := loop.Routines[p]; r != nil {
 				for _, feature := range r.Features {
 					features[feature] = true
@@ -137,23 +143,39 @@ func (e entry) availability(g *jen.Group) {
 	}
 }
 
+// numbered returns the instantiations of one loop.
+func numbered(loops []*unit.Loop, number int) []*unit.Loop {
+	return slices.DeleteFunc(slices.Clone(loops), func(l *unit.Loop) bool { return l.Number != number })
+}
+
+// insertions returns the fast paths of some loops, by number.
+func (e entry) insertions(loops []*unit.Loop) map[int]generated.Insertion {
+	insertions := map[int]generated.Insertion{}
+	for _, loop := range loops {
+		if _, made := insertions[loop.Number]; !made {
+			insertions[loop.Number] = e.insertion(loop.Number, loop.Site.Cond, func(g *jen.Group) { e.attempts(g, e.Kernel, numbered(loops, loop.Number)) })
+		}
+	}
+	return insertions
+}
+
+func declarePacing(g *jen.Group, insertions map[int]generated.Insertion) {
+	var pacing []string
+	for _, number := range slices.Sorted(maps.Keys(insertions)) {
+		pacing = append(pacing, waitVar(number), delayVar(number))
+	}
+	if len(pacing) > 0 {
+		g.Var().List(ids(pacing)...).Int()
+	}
+}
+
 // copy returns the kernel's own statements, with a fast path in each loop that has one.
 func (e entry) copy() jen.Code {
-	byNumber := map[int][]*unit.Loop{}
-	for _, loop := range e.Loops {
-		byNumber[loop.Number] = append(byNumber[loop.Number], loop)
-	}
-	insertions := map[int]generated.Insertion{}
-	var pacing []string
-	for _, number := range slices.Sorted(maps.Keys(byNumber)) {
-		insertions[number], pacing = e.insertion(e.Kernel, byNumber[number]), append(pacing, waitVar(number), delayVar(number))
-	}
+	insertions := e.insertions(e.Loops)
 	return jen.Commentf("%s is %s with a fast path at the top of its loops. The fast path does the", e.copyName(), e.Source).Line().
 		Comment("iterations that it can prove safe, and leaves the rest to the loop itself.").Line().
 		Func().Id(e.copyName() + e.sig.TypeParams + e.signature(variantVar+" int")).BlockFunc(func(g *jen.Group) {
-		if len(pacing) > 0 {
-			g.Var().List(ids(pacing)...).Int()
-		}
+		declarePacing(g, insertions)
 		g.Id(e.Body(insertions))
 	})
 }

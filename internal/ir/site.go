@@ -18,8 +18,8 @@ type Site struct {
 	Needs        []string // Go conditions without which Inputs cannot be evaluated
 	Approximates bool     // it holds a function of the vector math library
 	Cond         string   // the loop's condition in Go, or "" if it has none
-	Plain        *Func     // Func before the vector math library was inlined, if it was
-	LooksAhead   bool      // no plain loop stands behind it, so even one iteration is worth a call
+	Plain        *Func    // Func before the vector math library was inlined, if it was
+	LooksAhead   bool     // no plain loop stands behind it, so even one iteration is worth a call
 }
 
 // Unexpanded returns the site with its calls of package math left as OpMath.

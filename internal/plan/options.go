@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Options are the settings of one kernel: the flags of gen, overridden by the
@@ -22,7 +24,21 @@ type Options struct {
 	Exact        bool     // exact
 	Reproducible bool     // reproducible
 	AllVariants  bool     // variants=all
+	Parallel     bool     // parallel
+	// Threshold (threshold=) is the estimated time of a loop from which
+	// NameParallel cuts it into blocks.
+	Threshold time.Duration
 }
+
+// defaultThreshold is well over what it takes to wake a thread, since estimates
+// are for data in main memory and so run high.
+const defaultThreshold = 200 * time.Microsecond
+
+// maxThreshold keeps estimates, which are in picoseconds, from overflowing.
+const maxThreshold = time.Hour
+
+// SplitFrom returns Threshold, or else its default.
+func (o Options) SplitFrom() time.Duration { return cmp.Or(o.Threshold, defaultThreshold) }
 
 // option is one setting, spelt alike in a directive and as a flag.
 type option struct {
@@ -57,6 +73,10 @@ var options = []option{
 		func(o *Options, v string) (err error) { o.Exact, err = parseBool(v); return }},
 	{"reproducible", boolean, "give the same bits on every CPU and in every variant",
 		func(o *Options, v string) (err error) { o.Reproducible, err = parseBool(v); return }},
+	{"parallel", boolean, "add NameParallel, which uses every core",
+		func(o *Options, v string) (err error) { o.Parallel, err = parseBool(v); return }},
+	{"threshold", valued, "NameParallel splits a loop from this estimated `time`, such as " + defaultThreshold.String(),
+		func(o *Options, v string) (err error) { o.Threshold, err = parseThreshold(v); return }},
 	{"variants", valued, "`which` variants to emit: default (those that serve) or all",
 		func(o *Options, v string) error {
 			which, err := parseChoice(v, []string{"default", "all"})
@@ -112,6 +132,7 @@ func (o Options) Validate() error {
 	check(o.Name != "", "name", o.Name)
 	check(o.Chains != 0, "chains", strconv.Itoa(o.Chains))
 	check(o.Rows != 0, "rows", strconv.Itoa(o.Rows))
+	check(o.Threshold != 0, "threshold", o.Threshold.String())
 	check(o.Align != "", "align", string(o.Align))
 	check(len(o.Types) > 0, "types", strings.Join(o.Types, ","))
 	for _, isa := range o.ISAs {
@@ -133,6 +154,14 @@ func parseCount(s string, limit int) (int, error) {
 		return 0, fmt.Errorf("want a number from 1 to %d", limit)
 	}
 	return n, nil
+}
+
+func parseThreshold(s string) (time.Duration, error) {
+	d, err := time.ParseDuration(s)
+	if err != nil || d <= 0 || d > maxThreshold {
+		return 0, errors.New("want a time from 1ns to 1h, such as 200us")
+	}
+	return d, nil
 }
 
 func parseBool(s string) (bool, error) {

@@ -22,7 +22,11 @@ func (p *Package) checkNames() error {
 	var errs []error
 	owners := map[string]*Kernel{}
 	for _, k := range p.Kernels {
-		for _, name := range []string{k.Name, k.Name + "Variants"} {
+		names := []string{k.Name, k.Name + "Variants"}
+		if k.Options.Parallel {
+			names = append(names, k.Name+"Parallel")
+		}
+		for _, name := range names {
 			const remedy = "rename the kernel or choose another name with name="
 			pos := k.Decl.Name.Pos()
 			if other := owners[name]; other != nil {

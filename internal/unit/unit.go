@@ -4,6 +4,7 @@ package unit
 import (
 	"go/build/constraint"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/generated"
@@ -32,6 +33,7 @@ type Kernel struct {
 	Variants     []plan.Plan // in order of preference; the source function is variant 0, so these count from 1
 	Defaults     int         // how many of Variants, from the first, the dispatcher chooses among
 	Loops        []*Loop     // that have a fast path
+	Shared       []*Shared   // that NameParallel splits
 	Fuses        bool        // the Go compiler may fuse a product in one of Loops
 
 	// Tunings holds what kerngen.tune.json says of each instantiation, by type name. It is nil if that is nothing.
@@ -63,6 +65,15 @@ type Loop struct {
 	Routines map[plan.Plan]*Routine
 }
 
+// Shared is a loop that NameParallel splits among threads.
+type Shared struct {
+	*Loop        // without a Nest; the loop's fast path, if it has one, is among the kernel's Loops
+	Split        *ir.Split
+	Range        generated.Range
+	Lookahead    *Loop // Split.Lookahead, compiled
+	NeedsUnfused bool  // Lookahead agrees with the plain loop only if the Go compiler does not fuse
+}
+
 // Routine is the code of a loop for one plan.
 type Routine struct {
 	Name     string
@@ -74,11 +85,22 @@ type Routine struct {
 	Features []string          // of assembly, or of C on amd64: the fields of package cpu that it needs, such as "X86.HasAVX2"
 }
 
+// Compiled returns the loops that have routines.
+func (k *Kernel) Compiled() []*Loop {
+	loops := slices.Clone(k.Loops)
+	for _, s := range k.Shared {
+		if s.Lookahead != nil {
+			loops = append(loops, s.Lookahead)
+		}
+	}
+	return loops
+}
+
 // Routines returns the distinct routines of a kernel for which keep holds, in a fixed order.
 func (k *Kernel) Routines(keep func(plan.ISA) bool) []*Routine {
 	var all []*Routine
 	seen := map[*Routine]bool{nil: true}
-	for _, loop := range k.Loops {
+	for _, loop := range k.Compiled() {
 		for _, p := range k.Variants {
 			if r := loop.Routines[p]; !seen[r] && keep(p.ISA) {
 				all, seen[r] = append(all, r), true

@@ -25,9 +25,9 @@ import (
 type function struct {
 	*build.Context
 	*machine.Function
-	pool *pool
+	pool  *pool
 	fault error
-	seen map[string]bool // source lines already shown since the last label
+	seen  map[string]bool // source lines already shown since the last label
 }
 
 // pool holds the constants of one file.

@@ -1,0 +1,110 @@
+package gen
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest"
+	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/unit"
+)
+
+// sharing is what became of one loop in NameParallel.
+type sharing struct {
+	shared  *unit.Shared
+	refusal *ir.Refusal
+}
+
+// share decides which loops NameParallel splits among threads. A loop inside
+// one that is split is split too if it has a fast path and needs no look-ahead,
+// for the calls on which the outer one is too short.
+func (k *kernel) share() {
+	for i, o := range k.outcomes {
+		within := slices.ContainsFunc(k.outcomes[:i], func(outer *outcome) bool {
+			return outer.threads.shared != nil && outer.typeName == o.typeName && outer.loop.Holds(o.loop)
+		})
+		if within && o.unit == nil {
+			continue
+		}
+		o.threads.refusal = ir.Catch(func() { o.threads.shared = k.shareLoop(o, k.Options) })
+		if o.threads.shared != nil && within && o.threads.shared.Lookahead != nil {
+			o.threads.shared = nil
+		}
+		if o.threads.shared != nil {
+			k.Shared = append(k.Shared, o.threads.shared)
+		}
+	}
+}
+
+func (k *kernel) shareLoop(o *outcome, options plan.Options) *unit.Shared {
+	if o.site == nil {
+		panic(o.refusal)
+	}
+	if options.Reproducible && o.site.Approximates {
+		ir.Refuse(o.loop.Pos, "reproducible keeps math functions on one thread, since the ends of a block may go to package math")
+	}
+	// A worker has the plain body for the elements that need package math.
+	site := o.site.Unexpanded()
+	s := &unit.Shared{Loop: o.newLoop(site), Split: nest.Split(site, options)}
+	s.Range = k.front.Range(o.loop, site)
+	if ahead := s.Split.Lookahead; ahead != nil {
+		s.NeedsUnfused = checkRounding(ahead.Func, options)
+		options.Exact = true
+		probe := &outcome{loop: o.loop, typeName: o.typeName, typeArg: o.typeArg, site: ahead, planner: chooseNest(nest.Candidates(ahead, options), options)}
+		s.Lookahead = k.routines(probe)
+	}
+	return s
+}
+
+// checkRounding refuses a look-ahead whose verdict could differ from that of a
+// worker's plain body. It reports whether the two agree only if Go does not fuse.
+func checkRounding(ahead *ir.Func, options plan.Options) (needsUnfused bool) {
+	for v := range ahead.Root().Body.All() {
+		fusable := v.Op == ir.OpMul && v.Imm == ir.Fusable
+		needsUnfused = needsUnfused || fusable
+		if !options.Exact && (v.Op == ir.OpMath || fusable && v.Block.Depth > 1 ||
+			v.Op == ir.OpLoop && slices.ContainsFunc(analysis.Classify(v), (*analysis.Carried).Regroups)) {
+			ir.Refuse(v.Pos, "whether the loop exits or panics depends on how this is rounded; clamp the index, or test in a loop of its own")
+		}
+	}
+	return needsUnfused
+}
+
+// sharingRefusal returns the error for an instantiation in which no loop can be split.
+func (k *kernel) sharingRefusal() error {
+	free := k.Options
+	free.Exact, free.Reproducible = false, false
+	for _, first := range k.outcomes {
+		// Like a loop that exact or reproducible keeps scalar, one that they keep on one thread is not refused.
+		if !slices.ContainsFunc(k.outcomes, func(o *outcome) bool {
+			return o.typeName == first.typeName && (o.threads.shared != nil || (k.Options.Exact || k.Options.Reproducible) && ir.Catch(func() {
+				nest.Split(k.front.Translate(o.loop, o.typeArg, free).Unexpanded(), free)
+			}) == nil)
+		}) {
+			r := first.threads.refusal
+			return k.pkg.Errorf(cmp.Or(r.Pos, first.loop.Pos), "cannot split %s among threads: %s", k.Source, r.Reason)
+		}
+	}
+	return nil
+}
+
+// threads says what NameParallel does with a loop.
+func (e *explainer) threads(o *outcome) {
+	if r := o.threads.refusal; r != nil {
+		e.line(2, "threads: not split\n  %s: %s", e.pkg.Fset.Position(cmp.Or(r.Pos, o.loop.Pos)), r.Reason)
+	}
+	s := o.threads.shared
+	if s == nil {
+		return
+	}
+	e.line(2, "threads: split from an estimated %v", e.Options.SplitFrom())
+	if s.Lookahead != nil {
+		e.line(3, "a first pass, which stores nothing, finds how far the loop gets without an exit or a panic")
+	}
+	e.list("guards for threads", s.Split.Guards)
+	if e.showIR {
+		e.line(3, "body: %sguard: %sstart: %smerge: %s", s.Split.Body, s.Split.Guard, s.Split.Start, s.Split.Merge)
+	}
+}

@@ -1,0 +1,219 @@
+package goemit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/unit"
+)
+
+// The variables that threads add to the copy of a kernel.
+const (
+	thresholdVar = generated.LocalPrefix + "Threshold"
+	blocksVar    = generated.LocalPrefix + "Blocks"
+	blockVar     = generated.LocalPrefix + "Block"
+	fromVar      = generated.LocalPrefix + "From"
+	leftVar      = generated.LocalPrefix + "Left"
+	endsVar      = generated.LocalPrefix + "Ends"
+	endVar       = generated.LocalPrefix + "End"
+)
+
+// blockUnits are the iterations that fill whole strips or tiles under every plan.
+var blockUnits = map[ir.Role]int{ir.Sequential: 1, ir.Jammed: 12, ir.Vectorised: 192}
+
+// parallel returns NameParallel, and the copy of the kernel behind it.
+func (e entry) parallel() jen.Code {
+	name := e.copyName() + "_parallel"
+	call := func(picoseconds int64) jen.Code {
+		return e.forwardTo(name, jen.Id(e.bestName()), jen.Op(fmt.Sprint(picoseconds)))
+	}
+	insertions := e.insertions(e.Loops)
+	for _, first := range e.Shared {
+		insertions[first.Number] = e.insertion(first.Number, first.Site.Cond, func(g *jen.Group) {
+			for _, s := range e.Shared {
+				if s.Number == first.Number {
+					splitter{e, s}.write(g)
+				}
+			}
+			if fast := numbered(e.Loops, first.Number); len(fast) > 0 {
+				e.attempts(g, e.Kernel, fast)
+			} else {
+				discard(g, []string{delayVar(first.Number)})
+			}
+		})
+	}
+	return jen.Commentf("%sParallel does what %[1]s does, and shares a long loop among up to GOMAXPROCS", e.Name).Line().
+		Comment("goroutines. Its results do not depend on how many there are.").Line().
+		Func().Id(e.Name+"Parallel"+e.sig.TypeParams+e.signature()).Block(call(1000*e.Options.SplitFrom().Nanoseconds())).Line().Line().
+		Commentf("%s splits every loop that it can, however short, for the tests.", generated.AlwaysSplit(e.Name)).Line().
+		Func().Id(generated.AlwaysSplit(e.Name)+e.sig.TypeParams+e.signature()).Block(call(0)).Line().Line().
+		Commentf("%s is %s, but splits a loop that it expects to take %s picoseconds.", name, e.copyName(), thresholdVar).Line().
+		Func().Id(name + e.sig.TypeParams + e.signature(variantVar+" int", thresholdVar+" int64")).BlockFunc(func(g *jen.Group) {
+		declarePacing(g, insertions)
+		g.Id(e.Body(insertions))
+	})
+}
+
+// splitter writes the code that shares one loop among threads. Like a fast
+// path, it stands at the top of the loop's body and moves the loop's variables on.
+type splitter struct {
+	entry
+	*unit.Shared
+}
+
+// printerOf returns a printer of one of the split's functions, in which a Stop gives up.
+func (s splitter) printerOf(fn *ir.Func, prefix string, extra ...string) *driver {
+	d := s.newDriver(s.Kernel, s.Loop, fn, generated.LocalPrefix+prefix, extra...)
+	d.special = func(g *jen.Group, stop *ir.Value) { g.If(d.value(stop.Args[0])).Block(jen.Break()) }
+	return d
+}
+
+// assign sets the loop's variables to the state that fn returns.
+func (s splitter) assign(g *jen.Group, fn *ir.Func, extra ...string) {
+	d := s.printerOf(fn, "S", extra...)
+	d.statements(g, fn.Body.Values)
+	d.assignOutputs(g, fn.Body.Last().Args)
+}
+
+func (s splitter) fastPath() *unit.Loop {
+	if i := slices.IndexFunc(s.Loops, func(l *unit.Loop) bool { return l.Number == s.Number && l.TypeName == s.TypeName }); i >= 0 {
+		return s.Loops[i]
+	}
+	return nil
+}
+
+func (s splitter) write(g *jen.Group) {
+	guard := s.printerOf(s.Split.Guard, "G", thresholdVar)
+	applies := guard.evaluable(jen.Id("kerngenCanRun"))
+	if s.NeedsUnfused {
+		applies.Op("&& !").Id("kerngenCompilerFuses").Call()
+	}
+	g.For(applies).BlockFunc(func(g *jen.Group) {
+		guard.statements(g, shortCallsFirst(s.Split.Guard.Body))
+		results := guard.values(s.Split.Guard.Body.Last().Args)
+		g.Id(blocksVar).Op(":=").Add(s.cut(results[0], results[1]))
+		g.If(jen.Id(blocksVar).Dot("count").Op("<").Lit(2)).Block(jen.Break())
+		guard.pick(g, jen.Id(blocksVar).Dot("iterations"))
+
+		carries := len(s.Split.Body.Root().Body.Params) > 1
+		var fields, leaves []string
+		for i, input := range s.Split.State {
+			fields = append(fields, fmt.Sprintf("v%d %s", i, s.Site.Func.Inputs[input].Kind().GoType()))
+			leaves = append(leaves, fmt.Sprint(endVar, ".v", i))
+		}
+		if carries {
+			g.Id(endsVar).Op(":=").Make(jen.Index().Struct(ids(fields)...), jen.Id(blocksVar).Dot("count"))
+		}
+		g.BlockFunc(func(g *jen.Group) { s.share(g, carries) })
+		if carries {
+			g.For(jen.List(jen.Id("_"), jen.Id(endVar)).Op(":=").Range().Id(endsVar).Index(jen.Op(":").Id(blocksVar).Dot("count"))).
+				BlockFunc(func(g *jen.Group) { s.assign(g, s.Split.Merge, leaves...) })
+		} else {
+			s.assign(g, s.Split.Start, blocksVar+".iterations")
+		}
+		g.Break()
+	})
+}
+
+func (s splitter) cut(count, each jen.Code) jen.Code {
+	size, packs := 1, false
+	if fast := s.fastPath(); fast != nil {
+		size, packs = blockUnits[fast.Nest.Body.Root().Body.Role], fast.Nest.Driver.Body.Has(ir.OpPool)
+	}
+	blocks := jen.Id("kerngenCut").Call(count, each, jen.Id(thresholdVar), jen.Lit(size))
+	if packs {
+		blocks.Dot("coarse").Call(jen.Lit(size))
+	}
+	return blocks
+}
+
+// share writes the passes over the blocks.
+func (s splitter) share(g *jen.Group, carries bool) {
+	g.Comment("The workers get copies, so that the variables of a short call stay on its stack.")
+	shadow(g, append([]string{variantVar}, s.Range.Variables...))
+	discard(g, s.Range.Unread)
+	if s.Lookahead != nil {
+		g.Id(blocksVar).Op("=").Id(blocksVar).Dot("upToStop").Call(jen.Func().Params(jen.List(ids([]string{fromVar, leftVar})...).Int64()).Bool().BlockFunc(func(g *jen.Group) {
+			s.begin(g)
+			discard(g, s.assigned())
+			s.ranged(g, s.Lookahead)
+			g.Return(jen.Id(leftVar).Op("==").Lit(0))
+		}))
+	}
+	if !carries && s.Split.Body.Body.Find((*ir.Value).Writes) == nil {
+		// A search has nothing left to do.
+		discard(g, s.Range.Variables)
+		return
+	}
+	g.Id(blocksVar).Dot("run").Call(jen.Func().Params(jen.Id(blockVar).Int(), jen.List(ids([]string{fromVar, leftVar})...).Int64()).BlockFunc(func(g *jen.Group) {
+		s.begin(g)
+		s.loop(g)
+		if !carries {
+			discard(g, s.assigned())
+			return
+		}
+		g.Id(endVar).Op(":=").Op("&").Id(endsVar).Index(jen.Id(blockVar))
+		for i, input := range s.Split.State {
+			g.Id(endVar).Dot(fmt.Sprint("v", i)).Op("=").Id(s.Site.Inputs[input].Expr)
+		}
+	}))
+}
+
+// assigned lists the variables that hold the state.
+func (s splitter) assigned() (names []string) {
+	for _, out := range s.Site.Outputs {
+		if name, _, _ := strings.Cut(out.Expr, "."); !slices.Contains(names, name) && slices.Contains(s.Range.Variables, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// begin gives a block variables of its own, in the state from which it starts.
+func (s splitter) begin(g *jen.Group) {
+	shadow(g, append([]string{variantVar}, s.assigned()...))
+	s.assign(g, s.Split.Start, fromVar)
+}
+
+// ranged writes a fast path that does no more iterations than its block has left.
+func (s splitter) ranged(g *jen.Group, loop *unit.Loop) {
+	d := s.newDriver(s.Kernel, loop, loop.Nest.Ranged, valueVar, leftVar)
+	g.For(d.applies()).BlockFunc(d.attempt)
+}
+
+// loop writes the loop itself with its fast paths, to end with the block.
+func (s splitter) loop(g *jen.Group) {
+	insertions := s.insertions(slices.DeleteFunc(slices.Clone(s.Loops), func(l *unit.Loop) bool {
+		return l.TypeName != s.TypeName || !slices.Contains(s.Range.Inner, l.Number)
+	}))
+	var own generated.Insertion
+	if fast := s.fastPath(); fast != nil {
+		own = s.insertion(s.Number, leftVar+" > 0", func(g *jen.Group) { s.ranged(g, fast) })
+		insertions[s.Number] = own
+	}
+	declarePacing(g, insertions)
+	if len(insertions) == 0 {
+		discard(g, []string{variantVar})
+	}
+	own.Top += "\n" + leftVar + "--"
+	insertions[s.Number] = own
+	g.Id(s.Range.Loop(insertions, leftVar+" > 0"))
+}
+
+func shadow(g *jen.Group, names []string) {
+	if len(names) > 0 {
+		g.List(ids(names)...).Op(":=").List(ids(names)...)
+	}
+}
+
+// discard keeps the compiler from calling variables unused.
+func discard(g *jen.Group, names []string) {
+	if len(names) > 0 {
+		g.List(ids(slices.Repeat([]string{"_"}, len(names)))...).Op("=").List(ids(names)...)
+	}
+}
