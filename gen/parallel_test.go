@@ -1,0 +1,37 @@
+package gen_test
+
+import (
+	"testing"
+
+	"github.com/kerngen/kerngen/gen"
+	"github.com/kerngen/kerngen/internal/testmodule"
+)
+
+func TestParallelKernels(t *testing.T) {
+	dir := testmodule.New(t, testmodule.Read(t, "../testdata/parallel"))
+	generate(t, gen.Config{Dir: dir, Options: gen.Options{Parallel: true, Chains: 2}})
+	testmodule.Go(t, dir, "test", ".")
+}
+
+func TestParallelRefusals(t *testing.T) {
+	for body, want := range map[string]string{
+		"s += x[i]; x[i] = s":                  "uses this running value",
+		"x[i+20] = x[i]":                       "uses an element that another stores",
+		"x[at[i]] = 1":                         "its index is not a fixed multiple",
+		"if x[i] > 0 { s = x[i] }":             "the last iteration to set this wins",
+		"s += x[int(math.Exp(float64(x[i])))]": "depends on how this is rounded",
+	} {
+		src := "package p\nimport \"math\"\nvar _ = math.Pi\n//kerngen:kernel parallel\nfunc f(x []float32, at []int32) (s float32) {\nfor i := range at {" + body + "}\nreturn s\n}"
+		refuse(t, want, gen.Config{Dir: testmodule.New(t, files{"k.go": src})})
+	}
+}
+
+func TestThreadsOnlyOnRequest(t *testing.T) {
+	dir := testmodule.New(t, files{"k.go": kernelFile("twice")})
+	if !mentions(generate(t, gen.Config{Dir: dir, Options: gen.Options{Parallel: true}}), "kerngenTeam") ||
+		mentions(generate(t, gen.Config{Dir: dir}), "kerngenTeam") {
+		t.Error("the threading support should come and go with the option")
+	}
+	testmodule.Write(t, dir, files{"own.go": "package p\nfunc TwiceParallel() {}"})
+	refuse(t, "TwiceParallel clashes", gen.Config{Dir: dir, Options: gen.Options{Parallel: true}})
+}
