@@ -2,13 +2,14 @@ package gen
 
 import (
 	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/neon"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/vector"
 	"github.com/kerngen/kerngen/internal/x86"
 )
 
 // machines holds the targets that get assembly.
-var machines = map[plan.ISA]*machine.Target{plan.AVX2: x86.AVX2}
+var machines = map[plan.ISA]*machine.Target{plan.AVX2: x86.AVX2, plan.NEON: neon.Base}
 
 // reference is the target whose costs choose among the orders of a nest. The
 // guard depends on that order, so all variants of a loop share it.
@@ -18,7 +19,7 @@ const reference = plan.AVX2
 type assembler func([]*machine.Function) (text []byte, features [][]string, err error)
 
 // assemblers holds an assembler for each platform that has assembly.
-var assemblers = map[string]assembler{"amd64": x86.Print}
+var assemblers = map[string]assembler{"amd64": x86.Print, "arm64": neon.Print}
 
 // shapeOf returns what the vectoriser may assume of an ISA.
 func shapeOf(isa plan.ISA) vector.Shape {

@@ -120,6 +120,10 @@ const (
 // Fusable is the Imm of an OpMul whose rounding may be skipped.
 const Fusable = 1
 
+// AnyLanes is the Imm of a lowered OpSumInto or OpDotInto whose lanes all count.
+// Without it, each lane of acc takes only those that it covers.
+const AnyLanes = 1
+
 // ForGood is the Imm of a driver's OpStop after which no later attempt can succeed.
 const ForGood = 1
 

@@ -162,7 +162,7 @@ func (s *splitter) accumulate(v *ir.Value) registers {
 			products := s.op(v.Op, v.Kind(), 0, append(registers{s.constant(v.Kind(), 0)}, args...)...)
 			*acc = s.Op(ir.OpAdd, *acc, s.Op(ir.OpAdd, products, s.part(products, v.Type.Bytes())))
 		} else {
-			*acc = s.op(v.Op, v.Kind(), 0, append(registers{*acc}, args...)...)
+			*acc = s.op(v.Op, v.Kind(), ir.AnyLanes*truth(v.Type.Bytes() >= s.target.VectorBytes), append(registers{*acc}, args...)...)
 		}
 	}
 	return accs

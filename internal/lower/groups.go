@@ -29,18 +29,40 @@ func (s *splitter) groupAccess(v *ir.Value, t ir.Type, fields, r, j int, value .
 func (s *splitter) loadGroup(v *ir.Value) []registers {
 	fields := make([]registers, v.Imm)
 	for r := range s.count(v.Type.Lanes, v.Kind().Size()) {
-		mixed := each(len(fields), func(j int) *ir.Value { return s.groupAccess(v, v.Type, len(fields), r, j) })
-		for f, x := range s.separate(mixed) {
+		for f, x := range s.loadFields(v, r) {
 			fields[f] = append(fields[f], x)
 		}
 	}
 	return fields
 }
 
+// loadFields returns the rth register of each field.
+func (s *splitter) loadFields(v *ir.Value, r int) registers {
+	n := int(v.Imm)
+	if group := s.wholeGroup(v, s.full(v.Kind()), n, r); group != nil {
+		return each(n, func(f int) *ir.Value { return s.Result(group, f, group.Type) })
+	}
+	return s.separate(each(n, func(j int) *ir.Value { return s.groupAccess(v, v.Type, n, r, j) }))
+}
+
+// wholeGroup makes one access for the rth registers of n fields, or returns nil if the target has none.
+func (s *splitter) wholeGroup(v *ir.Value, t ir.Type, n, r int, fields ...*ir.Value) *ir.Value {
+	if s.target.Select(&ir.Value{Op: v.Op, Type: t, Imm: int64(n)}) == nil {
+		return nil
+	}
+	pinned := *v
+	pinned.ReadOnly = false // its results must directly follow it, so it is never shared
+	return s.access(v.Op, t, &pinned, r*n*s.target.VectorBytes, int64(n), fields...)
+}
+
 func (s *splitter) storeGroup(v *ir.Value) {
 	fields := v.Args[2:]
 	for r := range s.vector(fields[0]) {
-		for j, x := range s.interleave(apply(fields, func(field *ir.Value) *ir.Value { return s.vector(field)[r] })) {
+		values := apply(fields, func(field *ir.Value) *ir.Value { return s.vector(field)[r] })
+		if s.wholeGroup(v, ir.Type{}, len(fields), r, values...) != nil {
+			continue
+		}
+		for j, x := range s.interleave(values) {
 			s.groupAccess(v, fields[0].Type, len(fields), r, j, x)
 		}
 	}

@@ -71,8 +71,10 @@ func selectInstructions(f *ir.Func, t *Target) *ir.Func {
 // Structural reports whether v needs no instruction of its own.
 func Structural(v *ir.Value) bool {
 	switch v.Op {
-	case ir.OpConst, ir.OpVector, ir.OpScratch, ir.OpResult, ir.OpLoop, ir.OpIf, ir.OpBreak:
+	case ir.OpConst, ir.OpVector, ir.OpScratch, ir.OpLoop, ir.OpIf, ir.OpBreak:
 		return true
+	case ir.OpResult:
+		return v.Args[0].Body != nil
 	}
 	return false
 }

@@ -28,6 +28,10 @@ type Target struct {
 	Registers   [NumClasses][]int // that may be allocated
 	Indexed     bool              // an address may add a scaled register to its base
 
+	// GroupRegisters is how many of the last vector registers are not allocated in
+	// a function with grouped loads or stores, whose fields pass through them.
+	GroupRegisters int
+
 	// Select returns how to compute a lowered value, or nil if the target has
 	// no way to, in which case lowering expands it. Every target must take the
 	// scalar operations that InIntegerRegister accepts.
@@ -137,6 +141,11 @@ type Code struct {
 
 // Compile selects, schedules and allocates a lowered function.
 func Compile(f *ir.Func, t *Target) *Code {
+	if f.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoadGroup || v.Op == ir.OpStoreGroup }) != nil {
+		fewer := *t
+		fewer.Registers[Vector] = t.Registers[Vector][:len(t.Registers[Vector])-t.GroupRegisters]
+		t = &fewer
+	}
 	f = selectInstructions(f, t)
 	folded := foldLoads(f, t)
 	schedule(f, t, folded)

@@ -14,13 +14,14 @@ type ISA string
 // The kinds of code that kerngen emits.
 const (
 	AVX2    ISA = "avx2"
+	NEON    ISA = "neon"
 	Go      ISA = "go"
 	CScalar ISA = "cscalar"
 	CVector ISA = "cvector"
 )
 
 // ISAs lists every kind of code, the most preferred first.
-var ISAs = []ISA{AVX2, Go, CVector, CScalar}
+var ISAs = []ISA{AVX2, NEON, Go, CVector, CScalar}
 
 // Platform is a group of ISAs whose code is built under one constraint.
 type Platform struct {
@@ -32,6 +33,7 @@ type Platform struct {
 // Platforms lists where code other than pure Go is built.
 var Platforms = []Platform{
 	{"amd64", "amd64 && gc && !purego", []ISA{AVX2}},
+	{"arm64", "arm64 && gc && !purego", []ISA{NEON}},
 	{"cgo", "kerngen_cgo && cgo", []ISA{CVector, CScalar}},
 }
 

@@ -1,0 +1,206 @@
+package neon
+
+import (
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
+)
+
+// half is the lower or upper lanes of a selected register, which a widening instruction reads.
+type half struct {
+	of    *ir.Value
+	kind  ir.Kind
+	upper bool
+}
+
+func (h half) opcode(name string) opcode {
+	return opcode{name: signed(h.kind, name), size: h.kind.Size(), upper: h.upper}
+}
+
+// extended returns the lanes of h at twice their width. Interleaving with zero
+// runs in more pipes than a shift does.
+func (e emitter) extended(h half) *ir.Value {
+	switch {
+	case h.kind.IsFloat():
+		return e.emit(opcode{name: "fcvtl", size: 4, upper: h.upper}, h.of)
+	case h.kind.IsSigned():
+		return e.emit(h.opcode("xtl"), h.of)
+	}
+	return e.do(map[bool]string{false: "zip1", true: "zip2"}[h.upper], h.kind.Size(), h.of, e.zero())
+}
+
+func (e emitter) zero() *ir.Value { return e.Const(lanesOf(ir.U8), 0) }
+
+// lastHalf returns what the last doubling of an OpWiden reads.
+func (e emitter) lastHalf(widen *ir.Value) half {
+	x, start := widen.Args[0], 0
+	k, size := x.Kind(), widen.Kind().Size()
+	if x.Op == ir.OpPart && int(x.Imm)%(16*k.Size()/size) == 0 {
+		x, start = x.Args[0], int(x.Imm)
+	}
+	h := half{e.Of(x), k, start >= 8}
+	for 2*h.kind.Size() < size {
+		start = start % 8 * 2
+		h = half{e.extended(h), h.kind.Resized(2 * h.kind.Size()), start >= 8}
+	}
+	return h
+}
+
+func isExtension(v *ir.Value) bool { return uncast(v).Op == ir.OpWiden && uncast(v).Kind().IsInt() }
+
+// halves reports whether x and y are extended from like halves, and returns
+// those. A small constant will do for y.
+func (e emitter) halves(x, y *ir.Value) (h half, other *ir.Value, ok bool) {
+	if !isExtension(x) {
+		return h, nil, false
+	}
+	h = e.lastHalf(uncast(x))
+	if y.Op == ir.OpConst && h.kind.Wrap(y.Imm) == y.Imm {
+		return h, e.Const(lanesOf(h.kind), y.Imm), true
+	}
+	if !isExtension(y) {
+		return h, nil, false
+	}
+	g := e.lastHalf(uncast(y))
+	return h, g.of, g.kind == h.kind && g.upper == h.upper
+}
+
+// addOrSubtract takes into the instruction what made one or both of its arguments.
+func addOrSubtract(e emitter) *ir.Value {
+	x, y, size := e.V.Args[0], e.V.Args[1], e.V.Kind().Size()
+	name, orders := "sub", [][2]*ir.Value{{x, y}}
+	if e.V.Op == ir.OpAdd {
+		name, orders = "add", append(orders, [2]*ir.Value{y, x})
+	}
+	if h, other, ok := e.halves(x, y); ok {
+		return e.emit(h.opcode(name+"l"), h.of, other)
+	}
+	for _, order := range orders {
+		sum, term := e.Of(order[0]), uncast(order[1])
+		if term.Block != e.V.Block {
+			continue // it is made less often than this
+		}
+		switch product := "ml" + name[:1]; {
+		case isExtension(term):
+			h := e.lastHalf(term)
+			return e.emit(h.opcode(name+"w"), sum, h.of)
+		case term.Op == ir.OpMul && term.Kind().IsInt():
+			if h, other, ok := e.halves(term.Args[0], term.Args[1]); ok {
+				return e.update(h.opcode(product+"l"), sum, h.of, other)
+			} else if size < 8 {
+				return e.update(opcode{name: product, size: size}, sum, e.Of(term.Args[0]), e.Of(term.Args[1]))
+			}
+		case term.Op == ir.OpMulLow:
+			return e.update(opcode{name: "u" + product + "l", size: 4}, sum, e.lowWords(term.Args[0]), e.lowWords(term.Args[1]))
+		case name == "sub":
+		case term.Op == ir.OpSumLanes:
+			from := term.Args[0].Kind()
+			return e.update(opcode{name: signed(from, "adalp"), size: from.Size()}, sum, e.Of(term.Args[0]))
+		case term.Op == ir.OpShr && term.Args[1].Op == ir.OpConst:
+			return e.update(opcode{name: signed(term.Kind(), "sra"), size: size, imm: term.Args[1].Imm}, sum, e.Of(term.Args[0]))
+		}
+	}
+	return e.do(name, size, e.Arg(0), e.Arg(1))
+}
+
+// lowWords returns the low 32 bits of two 64-bit lanes, side by side.
+func (e emitter) lowWords(v *ir.Value) *ir.Value {
+	switch v = uncast(v); {
+	case v.Op == ir.OpConst:
+		return e.Const(lanesOf(ir.U32), v.Imm)
+	case v.Op == ir.OpShr && v.Args[1].Is(32):
+		return e.do("uzp2", 4, e.Of(v.Args[0]), e.Of(v.Args[0]))
+	}
+	return e.do("xtn", 4, e.Of(v))
+}
+
+// products returns the full products of the lower lanes of x and y, and of the upper.
+func (e emitter) products(k ir.Kind, x, y *ir.Value) (lower, upper *ir.Value) {
+	return e.emit(half{kind: k}.opcode("mull"), x, y), e.emit(half{kind: k, upper: true}.opcode("mull"), x, y)
+}
+
+func selectProduct(v *ir.Value) machine.Rule {
+	k := v.Kind()
+	if v.Op == ir.OpMulHigh && k.Size() == 8 {
+		return nil
+	}
+	return rule(func(e emitter) *ir.Value {
+		x, y := e.Arg(0), e.Arg(1)
+		if v.Op == ir.OpMulHigh {
+			lower, upper := e.products(k, x, y)
+			return e.do("uzp2", k.Size(), lower, upper)
+		}
+		if h, other, ok := e.halves(v.Args[0], v.Args[1]); ok {
+			return e.emit(h.opcode("mull"), h.of, other)
+		}
+		if k.Size() < 8 {
+			return e.do("mul", k.Size(), x, y)
+		}
+		// One multiplication of 32-bit lanes gives both cross products.
+		cross := e.do("uaddlp", 4, e.do("mul", 4, x, e.do("rev64", 4, y)))
+		return e.update(opcode{name: "umlal", size: 4}, e.emit(opcode{name: "shl", size: 8, imm: 32}, cross), e.lowWords(v.Args[0]), e.lowWords(v.Args[1]))
+	})
+}
+
+// selectAccumulation adds bytes or 16-bit lanes, or their products, to 32-bit lanes.
+func selectAccumulation(v *ir.Value, hasDot bool) machine.Rule {
+	k := v.Args[1].Kind()
+	if v.Kind().Size() != 4 || k.Size() > 2 || k != v.Args[len(v.Args)-1].Kind() {
+		return nil
+	}
+	return rule(func(e emitter) *ir.Value {
+		sum, x, y := e.Arg(0), e.Arg(1), e.Arg(len(v.Args)-1)
+		addPairs := opcode{name: signed(k, "adalp"), size: 2}
+		switch {
+		case k.Size() == 1 && hasDot:
+			if v.Op == ir.OpSumInto {
+				y = e.Const(lanesOf(k), 1)
+			}
+			return e.update(opcode{name: signed(k, "dot"), size: 1}, sum, x, y)
+		case v.Op == ir.OpSumInto && k.Size() == 1:
+			return e.update(addPairs, sum, e.do(signed(k, "addlp"), 1, x))
+		case v.Op == ir.OpSumInto:
+			return e.update(addPairs, sum, x)
+		}
+		lower, upper := e.products(k, x, y)
+		switch anyLanes := v.Imm == ir.AnyLanes; {
+		case anyLanes && k.Size() == 1:
+			return e.update(addPairs, e.update(addPairs, sum, lower), upper)
+		case anyLanes:
+			return e.update(half{kind: k, upper: true}.opcode("mlal"), e.update(half{kind: k}.opcode("mlal"), sum, x, y), x, y)
+		case k.Size() == 1:
+			lower, upper = e.do(signed(k, "addlp"), 2, lower), e.do(signed(k, "addlp"), 2, upper)
+		}
+		return e.do("add", 4, sum, e.do("addp", 4, lower, upper))
+	})
+}
+
+// narrowed converts the F64 lanes of an OpNarrow, into the upper half of lower
+// if that is given. Integers saturate, as Go's conversion does on arm64.
+func (e emitter) narrowed(v, lower *ir.Value) *ir.Value {
+	o, x := opcode{name: "fcvtn", size: 4, upper: lower != nil}, e.Of(v.Args[0])
+	if v.Kind().IsInt() {
+		o.name, x = "sqxtn", e.do("fcvtzs", 8, x)
+	}
+	if lower == nil {
+		return e.emit(o, x)
+	}
+	return e.update(o, lower, x)
+}
+
+// pack narrows two registers into one, together with a shift that both have had.
+func pack(e emitter) *ir.Value {
+	k, x, y := e.V.Kind(), uncast(e.V.Args[0]), uncast(e.V.Args[1])
+	o := opcode{name: sign(k, "sqxtn", "sqxtun"), size: k.Size()}
+	if e.V.Op == ir.OpPack {
+		if x.Op != ir.OpShr || y.Op != ir.OpShr || x.Args[1] != y.Args[1] || x.Args[1].Op != ir.OpConst || x.Args[1].Imm > k.Bits() {
+			return e.do("uzp1", k.Size(), e.Arg(0), e.Arg(1))
+		}
+		o.name, o.imm, x, y = "shrn", x.Args[1].Imm, x.Args[0], y.Args[0]
+		if o.imm == k.Bits() {
+			return e.do("uzp2", k.Size(), e.Of(x), e.Of(y))
+		}
+	}
+	lower := e.emit(o, e.Of(x))
+	o.upper = true
+	return e.update(o, lower, e.Of(y))
+}
