@@ -71,6 +71,9 @@ func compileKernels(pkg *source.Package, adjust func(*kernel)) ([]*sourceFile, e
 		if errs[i] == nil && k.Options.Parallel {
 			errs[i] = k.contain(k.sharingRefusal)
 		}
+		if errs[i] == nil && k.Options.GPU {
+			errs[i] = k.contain(k.launchRefusal)
+		}
 	}
 	for _, file := range files {
 		for _, k := range file.kernels {
@@ -115,8 +118,15 @@ func emitPackage(pkg *source.Package, files []*sourceFile) (map[string][]byte, e
 		if slices.ContainsFunc(file.Kernels, func(k *unit.Kernel) bool { return k.Options.Parallel }) {
 			maps.Copy(out, templates.Threads(pkg.Name, declared...))
 		}
+		if slices.ContainsFunc(file.Kernels, func(k *unit.Kernel) bool { return k.Options.GPU }) {
+			support, err := gpuSupport(pkg.Name, declared)
+			if err != nil {
+				return nil, err
+			}
+			maps.Copy(out, support)
+		}
 		// Assembly and C come first, since the Go needs to know what they ask of the CPU.
-		for _, emit := range []func(*unit.File) (map[string][]byte, error){assemble, cemit.Cgo, goemit.Files, file.tests} {
+		for _, emit := range []func(*unit.File) (map[string][]byte, error){assemble, cemit.Cgo, goemit.Files, file.tests, file.gpuTests} {
 			emitted, err := emit(file.File)
 			if err != nil {
 				return nil, err

@@ -36,6 +36,7 @@ func (cfg Config) explain(w io.Writer, pkg *source.Package) error {
 					return err
 				}
 				e.threads(o)
+				e.launch(o)
 			}
 		}
 	}

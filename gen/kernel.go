@@ -41,6 +41,7 @@ type outcome struct {
 	gain     float64 // modelled, over scalar code
 	unit     *unit.Loop
 	threads  sharing
+	gpu      launching
 }
 
 func (o *outcome) newLoop(site *ir.Site) *unit.Loop {
@@ -124,7 +125,7 @@ func (k *kernel) compile() {
 		}
 		accepted = append(accepted, o)
 		k.Loops = append(k.Loops, k.routines(o))
-		k.Fuses = k.Fuses || o.site.Func.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpMul && v.Imm == ir.Fusable }) != nil
+		k.Fuses = k.Fuses || fuses(o.site)
 	}
 	has := func(p plan.Plan) bool {
 		return slices.ContainsFunc(k.Loops, func(loop *unit.Loop) bool { return loop.Routines[p] != nil })
@@ -134,6 +135,14 @@ func (k *kernel) compile() {
 	if k.Options.Parallel {
 		k.share()
 	}
+	if k.Options.GPU {
+		k.launch()
+	}
+}
+
+// fuses reports whether the Go compiler may fuse a product in a loop.
+func fuses(site *ir.Site) bool {
+	return site.Func.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpMul && v.Imm == ir.Fusable }) != nil
 }
 
 // backupGain is the modelled gain that earns a fast path for a loop that seldom needs one.

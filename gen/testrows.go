@@ -25,7 +25,11 @@ func (k *kernel) testRows() (rows []testemit.Row) {
 			}
 			row.Depth = max(row.Depth, o.loop.Depth)
 			if o.unit != nil {
-				noteLiberties(&row, o)
+				noteLiberties(&row, o, o.unit.Nest.Body)
+			}
+			if l := o.gpu.launched; l != nil {
+				noteLiberties(&row, o, l.Grid.Body)
+				row.Launches = !row.Exact || !k.Fuses
 			}
 			row.Liberties.Regroups = row.Liberties.Regroups || o.threads.shared != nil && o.threads.shared.Split.Regroups
 		}
@@ -34,9 +38,9 @@ func (k *kernel) testRows() (rows []testemit.Row) {
 	return rows
 }
 
-func noteLiberties(row *testemit.Row, o *outcome) {
+func noteLiberties(row *testemit.Row, o *outcome, body *ir.Func) {
 	roundings := 0
-	for _, loop := range o.unit.Nest.Body.Body.Loops() {
+	for _, loop := range body.Body.Loops() {
 		row.Depth = max(row.Depth, o.loop.Depth-1+loop.Body.Depth)
 		roundings += analysis.IntensityOf(loop).Flops
 		for _, c := range analysis.Classify(loop) {

@@ -10,7 +10,7 @@ import (
 	"github.com/kerngen/kerngen/internal/generated"
 )
 
-//go:embed support/*.go harness/*.go threads/*.go tuned
+//go:embed support/*.go harness/*.go threads/*.go gpu/*.go tuned
 var sources embed.FS
 
 // Support returns, by file name, the code that generated kernels need at run
@@ -28,6 +28,11 @@ func Harness(pkgName string, declared ...string) map[string][]byte {
 // Threads is like [Support], for the code that shares loops among goroutines.
 func Threads(pkgName string, declared ...string) map[string][]byte {
 	return stampDir("threads", ".go", pkgName, declared)
+}
+
+// GPU is like [Support], for the code that drives a GPU.
+func GPU(pkgName string, declared ...string) map[string][]byte {
+	return stampDir("gpu", ".go", pkgName, declared)
 }
 
 // Tuned is like [Support], for the code that chooses variants by CPU model and length.

@@ -23,6 +23,9 @@ type printer struct {
 	names  map[*ir.Value]string
 	slots  map[*ir.Value][]string // the variables that hold a region's or group's results
 	masks  analysis.MaskSizes
+
+	// special, if set, is asked first about each value, and reports whether it has written it.
+	special func(v *ir.Value) bool
 }
 
 func newPrinter() *printer {
@@ -107,8 +110,13 @@ func (p *printer) block(b *ir.Block) {
 
 func (p *printer) statement(v *ir.Value) {
 	switch {
-	case v.Body != nil:
-		p.region(v)
+	case p.special != nil && p.special(v):
+	case v.Op == ir.OpLoop:
+		p.loop(v, "")
+	case v.Op == ir.OpIf:
+		p.open(v)
+		p.line("if (%s) {", p.names[v.Args[0]])
+		p.body(v)
 	case v.Op == ir.OpBreak:
 		p.line("if (%s) break;", p.names[v.Args[0]])
 	case v.Op == ir.OpResult:
@@ -150,22 +158,23 @@ func (p *printer) open(region *ir.Value) []string {
 	return slots
 }
 
-func (p *printer) region(v *ir.Value) {
-	if slots := p.open(v); v.Op == ir.OpIf {
-		p.line("if (%s) {", p.names[v.Args[0]])
-	} else {
-		p.line("while ((i64)%s < (i64)%s) {", slots[0], p.names[v.Limit()])
-	}
+// loop writes a loop, with any further condition as a format that takes its counter.
+func (p *printer) loop(v *ir.Value, further string) {
+	p.line("while ((i64)%[1]s < (i64)%[2]s"+further+") {", p.open(v)[0], p.names[v.Limit()])
+	p.body(v)
+}
+
+func (p *printer) body(v *ir.Value) {
 	if v.Body.Note != "" {
 		p.line("// %s", identifier(v.Body.Note))
 	}
 	p.block(v.Body)
-	p.yield(v)
+	p.yield(v, 0)
 	p.line("}")
 }
 
-// yield assigns a region's variables, as if all at once.
-func (p *printer) yield(region *ir.Value) {
+// yield assigns a region's variables from number first on, as if all at once.
+func (p *printer) yield(region *ir.Value, first int) {
 	slots, nexts := p.slots[region], []string{}
 	for i, v := range region.Body.Last().Args {
 		t := p.slotShape(region, i)
@@ -174,7 +183,7 @@ func (p *printer) yield(region *ir.Value) {
 		}
 	}
 	for i, next := range nexts {
-		if next != slots[i] {
+		if i >= first && next != slots[i] {
 			p.line("%s = %s;", slots[i], next)
 		}
 	}

@@ -209,6 +209,9 @@ func (k *Kernel) Signature() generated.Signature {
 	}
 	if fn.Results != nil {
 		sig.Results = k.text(fn.Results)
+		for _, field := range fn.Results.List {
+			sig.ResultTypes = append(sig.ResultTypes, slices.Repeat([]string{k.text(field.Type)}, max(len(field.Names), 1))...)
+		}
 	}
 	for _, field := range fn.Params.List {
 		_, sig.Variadic = field.Type.(*ast.Ellipsis)
@@ -217,7 +220,11 @@ func (k *Kernel) Signature() generated.Signature {
 			if i < len(field.Names) && field.Names[i].Name != "_" {
 				name = k.text(field.Names[i])
 			}
-			sig.Params = append(sig.Params, generated.Param{Name: name, Type: k.text(field.Type)})
+			param := generated.Param{Name: name, Type: k.text(field.Type)}
+			if slice, ok := k.kernel.Func.Signature().Params().At(len(sig.Params)).Type().Underlying().(*types.Slice); ok {
+				param.Element = k.typeText(slice.Elem())
+			}
+			sig.Params = append(sig.Params, param)
 		}
 	}
 	return sig

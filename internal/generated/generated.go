@@ -16,6 +16,9 @@ const CopyNotice = "// Copied from the kernels' source by kerngen gen -out."
 // CgoDir is the subpackage that holds the cgo variants.
 const CgoDir = "kerngencgo"
 
+// GPUTag is the build tag that adds the GPU entry points.
+const GPUTag = "kerngen_gpu"
+
 // SupportPrefix starts the names of the files that all kernels of a package share.
 const SupportPrefix = "kerngen_"
 

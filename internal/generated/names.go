@@ -22,15 +22,19 @@ func AlwaysSplit(kernel string) string { return "kerngen_" + kernel + "_alwaysSp
 
 // Signature is a kernel's signature, as Go text.
 type Signature struct {
-	TypeParams string // with its brackets; empty unless the kernel is generic
-	TypeName   string // of the type parameter
-	Params     []Param
-	Variadic   bool
-	Results    string
+	TypeParams  string // with its brackets; empty unless the kernel is generic
+	TypeName    string // of the type parameter
+	Params      []Param
+	Variadic    bool
+	Results     string
+	ResultTypes []string
 }
 
 // Param is one parameter of a kernel.
-type Param struct{ Name, Type string }
+type Param struct {
+	Name, Type string
+	Element    string // the type of its elements, if it is a slice
+}
 
 // Insertion is Go code that gives one loop its fast path.
 type Insertion struct {

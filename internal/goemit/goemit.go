@@ -46,6 +46,9 @@ func Files(u *unit.File) (map[string][]byte, error) {
 				output{"_no" + platform.Name, "!(" + platform.Constraint + ")", f.stubs(platform)})
 		}
 	}
+	if decls := f.gpu(); decls != nil {
+		outputs = append(outputs, output{"_gpu", generated.GPUTag, decls})
+	}
 	files := map[string][]byte{}
 	for _, out := range outputs {
 		name := f.Prefix + out.name + ".go"

@@ -17,14 +17,7 @@ const openTrips = 24
 // math library count like any other; site.Unexpanded() has none.
 func Split(site *ir.Site, options plan.Options) *ir.Split {
 	c := &compiler{site: site, options: options}
-	f := run(site.Func, findInductions)
-	c.order = findAccessOrder(f)
-	f = run(f, checkBases, markReadOnly, findLimits)
-	if f.Root().Body.Has(ir.OpLoop) {
-		f = run(f, findInductions, repeatHeaders)
-	}
-	f = run(f, carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
-
+	f := c.prepareSplit()
 	state := c.newState(f)
 	split := &ir.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
 	c.guardSplit(split, f, state.allowsInPlace())
@@ -39,6 +32,17 @@ func Split(site *ir.Site, options plan.Options) *ir.Split {
 		split.Lookahead = state.lookahead()
 	}
 	return split
+}
+
+// prepareSplit is like prepare, but leaves accesses in the order of the source.
+func (c *compiler) prepareSplit() *ir.Func {
+	f := run(c.site.Func, findInductions)
+	c.order = findAccessOrder(f)
+	f = run(f, checkBases, markReadOnly, findLimits)
+	if f.Root().Body.Has(ir.OpLoop) {
+		f = run(f, findInductions, repeatHeaders)
+	}
+	return run(f, carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
 }
 
 // assumeFixedStops hands the guard each Stop that no loop affects.
@@ -64,6 +68,13 @@ func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {
 	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.Op(ir.OpLt, total, g.Input(ir.Scalar(ir.I64)))}})
 
 	g.shorten(root, g.Int(maxWholeCount))
+	g.requireIndependent(inPlace)
+	split.Guard, split.Guards = g.Return(g.count, each), g.checks
+}
+
+// requireIndependent ends a guard with a Stop unless its iterations are within bounds and independent.
+func (g *guard) requireIndependent(inPlace bool) {
+	root := g.Root()
 	for _, loop := range root.Body.Loops() {
 		if isCountedOrFixed(loop.Counter()) {
 			g.requireBetween(g.Of(loop.Limit()), 1, maxCount)
@@ -76,7 +87,6 @@ func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {
 		ir.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
 	}
 	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
-	split.Guard, split.Guards = g.Return(g.count, each), g.checks
 }
 
 // checkIndependence makes sure that no iteration of the outermost loop uses a byte that another stores.

@@ -24,6 +24,7 @@ type Options struct {
 	Exact        bool     // exact
 	Reproducible bool     // reproducible
 	AllVariants  bool     // variants=all
+	GPU          bool     // gpu
 	Parallel     bool     // parallel
 	// Threshold (threshold=) is the estimated time of a loop from which
 	// NameParallel cuts it into blocks.
@@ -77,6 +78,8 @@ var options = []option{
 		func(o *Options, v string) (err error) { o.Parallel, err = parseBool(v); return }},
 	{"threshold", valued, "NameParallel splits a loop from this estimated `time`, such as " + defaultThreshold.String(),
 		func(o *Options, v string) (err error) { o.Threshold, err = parseThreshold(v); return }},
+	{"gpu", boolean, "add NameGPU and NameOnGPU, behind the kerngen_gpu build tag",
+		func(o *Options, v string) (err error) { o.GPU, err = parseBool(v); return }},
 	{"variants", valued, "`which` variants to emit: default (those that serve) or all",
 		func(o *Options, v string) error {
 			which, err := parseChoice(v, []string{"default", "all"})

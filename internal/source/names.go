@@ -12,6 +12,7 @@ const InputsPrefix = "kerngenInputs"
 
 var (
 	supportNames = []string{"KernelVariant", "KernelVariants", "MakeAligned"}
+	gpuNames     = []string{"GPUBuffer", "NewGPUBuffer", "GPUStatus", "GPUReport", "GPUOptions", "SetGPUOptions", "ErrNoGPU"}
 	// shadowable lists the predeclared names that generated code does without.
 	shadowable = []string{"min", "max", "clear", "print", "println"}
 )
@@ -25,6 +26,9 @@ func (p *Package) checkNames() error {
 		names := []string{k.Name, k.Name + "Variants"}
 		if k.Options.Parallel {
 			names = append(names, k.Name+"Parallel")
+		}
+		if k.Options.GPU {
+			names = append(names, k.Name+"GPU", k.Name+"OnGPU")
 		}
 		for _, name := range names {
 			const remedy = "rename the kernel or choose another name with name="
@@ -48,7 +52,8 @@ func (p *Package) checkNames() error {
 				// Otherwise it may stand in for the kernel on other platforms.
 				errs = append(errs, p.Errorf(id.Pos(), "%s clashes with the function generated for kernel %s (%s); rename it, or give the kernel name=",
 					name, k.Decl.Name.Name, p.Fset.Position(k.Decl.Name.Pos())))
-			case isReserved(name) && !strings.HasPrefix(name, InputsPrefix):
+			case isReserved(name) && !strings.HasPrefix(name, InputsPrefix),
+				slices.Contains(gpuNames, name) && slices.ContainsFunc(p.Kernels, func(k *Kernel) bool { return k.Options.GPU }):
 				errs = append(errs, p.Errorf(id.Pos(), "the name %s is reserved for generated code; rename it", name))
 			case types.Universe.Lookup(name) != nil && !slices.Contains(shadowable, name):
 				errs = append(errs, p.Errorf(id.Pos(), "this declaration hides the predeclared %s, which generated code needs; rename it", name))

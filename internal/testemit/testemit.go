@@ -27,6 +27,7 @@ type Row struct {
 	Depth     int // of the deepest loop nest, with helpers inlined
 	Roundings int // float operations per iteration
 
+	Launches            bool // its GPU entry point is sure to use the device
 	Exact, Reproducible bool
 	Liberties           Liberties
 }
@@ -65,19 +66,20 @@ func File(pkgName string, when constraint.Expr, rows []Row, declared ...string) 
 func (r Row) emit(f *jen.File, declared []string) {
 	id := r.identifier()
 	kernel, repeat := "kerngenRowOf"+id, "kerngenRepeatOf"+id
-	// The user's own TestDot or BenchmarkDot keeps its name.
-	free := func(name string) string {
-		for slices.Contains(declared, name) {
-			name += "Generated"
-		}
-		return name
-	}
 	f.Var().Id(kernel).Op("=").Id("kerngenRow").Call(r.arguments()...).Line()
-	f.Func().Id(free("Test" + id + "Variants")).Params(jen.Id("t").Op("*").Qual("testing", "T")).
+	f.Func().Id(free("Test"+id+"Variants", declared)).Params(jen.Id("t").Op("*").Qual("testing", "T")).
 		Block(jen.Id("kerngenTest").Call(jen.Id("t"), jen.Id(kernel))).Line()
-	f.Func().Id(free("Benchmark" + id)).Params(jen.Id("b").Op("*").Qual("testing", "B")).
+	f.Func().Id(free("Benchmark"+id, declared)).Params(jen.Id("b").Op("*").Qual("testing", "B")).
 		Block(jen.Id("kerngenBenchmark").Call(jen.Id("b"), jen.Id(kernel), jen.Id(repeat))).Line()
 	f.Add(r.repeater(repeat)).Line()
+}
+
+// free returns a name that is not declared, so that the user's own TestDot or BenchmarkDot keeps its name.
+func free(name string, declared []string) string {
+	for slices.Contains(declared, name) {
+		name += "Generated"
+	}
+	return name
 }
 
 // identifier is "Dot" or "Dot_float32", and starts as the go command wants the

@@ -34,7 +34,10 @@ type Kernel struct {
 	Defaults     int         // how many of Variants, from the first, the dispatcher chooses among
 	Loops        []*Loop     // that have a fast path
 	Shared       []*Shared   // that NameParallel splits
-	Fuses        bool        // the Go compiler may fuse a product in one of Loops
+	Launched     []*Launched // that NameGPU runs on the device
+	// Outside the launched loops, the kernel may read or write the elements of slices.
+	HostReads, HostWrites bool
+	Fuses                 bool // the Go compiler may fuse a product in one of Loops
 
 	// Tunings holds what kerngen.tune.json says of each instantiation, by type name. It is nil if that is nothing.
 	Tunings map[string]Tuning
@@ -72,6 +75,13 @@ type Shared struct {
 	Range        generated.Range
 	Lookahead    *Loop // Split.Lookahead, compiled
 	NeedsUnfused bool  // Lookahead agrees with the plain loop only if the Go compiler does not fuse
+}
+
+// Launched is a loop that NameGPU runs on the device.
+type Launched struct {
+	*Loop  // without a Nest
+	Grid   *ir.Grid
+	Source string // in the C that OpenCL and CUDA share
 }
 
 // Routine is the code of a loop for one plan.

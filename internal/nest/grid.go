@@ -1,0 +1,187 @@
+package nest
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// Grid maps a site onto the threads of a GPU, or calls ir.Refuse with the reason that it cannot.
+func Grid(site *ir.Site, options plan.Options) (grid *ir.Grid) {
+	c := &compiler{site: site, options: options}
+	tryReordered := func() {
+		v, _ := c.reorder(run(c.prepare(site.Func), assumeFixedStops))
+		if v.Func = run(v.Func, promote); v.reordered {
+			v.Func = run(v.Func, promote, join)
+		}
+		v.Func = run(v.Func, sinkStores, c.simplifyCarried)
+		if lanes := innerGridLoop(v); lanes != nil {
+			grid = c.buildGrid(v, lanes)
+		}
+	}
+	if ir.Catch(tryReordered) == nil && grid != nil {
+		return grid
+	}
+	return c.buildGrid(version{Func: c.prepareSplit()}, nil)
+}
+
+// innerGridLoop returns the columns of a nest that suits a grid of two
+// dimensions, or the outermost loop if interchange put it there, or else nil.
+func innerGridLoop(v version) *ir.Value {
+	root := v.Root()
+	lanes, loops := root, root.Body.Each(ir.OpLoop)
+	if !v.whole && len(loops) == 1 && !root.Body.Has(ir.OpStore) {
+		lanes = loops[0]
+	}
+	unchecked := func(loop *ir.Value) bool { return loop.Body.Role == ir.Vectorised && loop != lanes }
+	if lanes == root && !v.whole || !plain(root) || !plain(lanes) || v.Body.Has(ir.OpStore) || slices.ContainsFunc(v.Body.Loops(), unchecked) {
+		return nil
+	}
+	return lanes
+}
+
+// buildGrid makes the driver and the body. If lanes is not nil, accesses have
+// been moved on the assumption that its iterations are independent too.
+func (c *compiler) buildGrid(v version, lanes *ir.Value) *ir.Grid {
+	if !c.options.Exact {
+		v.Func, lanes = rewriteKeeping(v.Func, lanes, fuse)
+	}
+	root := v.Root()
+	if row := v.Body.Find(func(u *ir.Value) bool { return u.Op == ir.OpLoad && u.Kind() == ir.Ptr }); row != nil {
+		ir.Refuse(row.Pos, "the rows of a slice of slices lie apart in the host's memory; use one flat slice")
+	}
+	g := c.newGuard(v, schedule{lanes: ir.Vectorised})
+	g.count = g.value(g.Polys.Of(root.Limit()))
+	g.shorten(root, g.Int(maxCount))
+	columns := g.Int(1)
+	if lanes != nil {
+		if lanes != root {
+			columns = g.trips(lanes)
+		}
+		g.checkLanes(lanes)
+	}
+	g.requireIndependent(c.newState(v.Func).allowsInPlace() && !v.reordered)
+
+	o, nest := newOutliner(g), &ir.Nest{}
+	o.limits[root] = o.pass(g.count, "count")
+	o.keepAssumptions()
+	extents := map[*ir.Value][]*ir.Value{}
+	for _, s := range g.findStreams() {
+		ptr := g.Of(s.ptr)
+		extents[ptr] = g.addStream(extents[ptr], s)
+	}
+	results := o.call(nest)
+	grid := &ir.Grid{Names: nest.Names, Guards: g.checks}
+	grid.Body, grid.Merge = threadBody(nest.Body)
+	call := results[0].Args[0]
+	call.Args = append(call.Args, g.count, columns)
+	for _, arg := range call.Args {
+		call.Args = append(call.Args, extents[arg]...)
+	}
+	g.Effect(ir.OpStop, g.OpImm(ir.OpEq, results[0], 0))
+	g.SetResults(root, results)
+	for _, after := range v.Body.Values[slices.Index(v.Body.Values, root)+1 : len(v.Body.Values)-1] {
+		if after.Pure() {
+			g.Visit(after)
+		}
+	}
+	grid.Driver = g.Return(g.OfAll(v.Body.Last().Args[1:])...)
+	if lanes != nil && lanes != root {
+		grid.Columns = grid.Body.Root().Body.Each(ir.OpLoop)[0]
+		grid.Shared = sharedLoads(grid)
+	}
+	return grid
+}
+
+// rewriteKeeping runs a pass that leaves the loops as they are, and finds one of them again.
+func rewriteKeeping(f *ir.Func, loop *ir.Value, pass func(*ir.Func) *ir.Func) (*ir.Func, *ir.Value) {
+	made := run(f, pass)
+	if i := slices.Index(f.Body.Loops(), loop); i >= 0 {
+		return made, made.Body.Loops()[i]
+	}
+	return made, nil
+}
+
+// checkLanes makes sure that the iterations of a loop can run in any order. The
+// vectoriser's checks alone would let one read what a later one stores.
+func (g *guard) checkLanes(lanes *ir.Value) {
+	g.checkDependences()
+	for _, s := range g.findStreams() {
+		if s.stored && isAffine(s.base) {
+			g.require(g.nested(s, func(d dimension) bool { return d.loop == lanes }))
+		}
+	}
+}
+
+// keepAssumptions leaves in the body the checks that the guard has made, so that a benchmark can turn them back on.
+func (o *outliner) keepAssumptions() {
+	for v := range o.g.Root().Body.All() {
+		if v.Op == ir.OpAssume {
+			o.bring(v.Args[0])
+			o.bring(v.Args[1])
+		}
+	}
+	o.Hook = func(v *ir.Value) *ir.Value {
+		if v.Op == ir.OpAssume && v.Block.Depth > 0 {
+			return nil
+		}
+		return o.rewrite(v)
+	}
+}
+
+// addStream widens the ir.ArrayArgs of an array, which are nil at first, to cover a stream.
+func (g *guard) addStream(args []*ir.Value, s *stream) []*ir.Value {
+	if args == nil {
+		args = []*ir.Value{g.Of(g.extent(s.ptr)), g.Int(math.MaxInt64), g.Int(0), g.Int(math.MaxInt64), g.Int(0), g.False()}
+	}
+	low, high := g.span(s)
+	widen := func(part []*ir.Value) {
+		if part[1].Is(0) {
+			part[0], part[1] = low, high
+		} else {
+			part[0], part[1] = g.Op(ir.OpMin, part[0], low), g.Op(ir.OpMax, part[1], high)
+		}
+	}
+	if slices.ContainsFunc(s.accesses, (*ir.Value).Reads) {
+		widen(args[1:3])
+	}
+	if s.stored {
+		if args[5] = g.False(); args[4].Is(0) && !slices.ContainsFunc(s.accesses, isGuardedLoad) {
+			args[5] = g.fills(s)
+		}
+		widen(args[3:5])
+	}
+	return args
+}
+
+func isGuardedLoad(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.Args[2].Is(1) }
+
+// sharedLoads returns the operands of a product: in one loop, loads that depend
+// on the row but not the column, and others the other way round. Threads that
+// share them wait for one another, so all must run every loop equally often.
+func sharedLoads(grid *ir.Grid) []*ir.Value {
+	const maxShared = 8
+	loops, polys := grid.Columns.Body.Loops(), analysis.Polys{}
+	if len(loops) != 1 || grid.Stops() || !analysis.Rectangular(loops[0]) || loops[0].Body.Has(ir.OpStore) {
+		return nil
+	}
+	var across, down []*ir.Value
+	for _, load := range loops[0].Body.Each(ir.OpLoad) {
+		offset := polys.Of(load.Args[1])
+		uses := func(loop *ir.Value) bool { return slices.Contains(offset.Factors(), loop.Counter()) }
+		switch row, column := uses(grid.Body.Root()), uses(grid.Columns); {
+		case !load.ReadOnly || !load.Args[2].Is(1) || !isAffine(offset) || !uses(loops[0]) || row == column:
+		case row:
+			across = append(across, load)
+		default:
+			down = append(down, load)
+		}
+	}
+	if len(across) == 0 || len(down) == 0 || len(across)+len(down) > maxShared {
+		return nil
+	}
+	return append(across, down...)
+}

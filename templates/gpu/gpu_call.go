@@ -1,0 +1,84 @@
+//go:build kerngen_gpu
+
+package gpu
+
+import "fmt"
+
+// kerngenGPUCall is one call of a GPU entry point.
+type kerngenGPUCall struct {
+	// strict calls end at the first error. The others go on on the CPU.
+	strict bool
+	// The kernel's own statements may use the elements of slices, so the host's copies of buffers must be kept up.
+	hostReads, hostWrites bool
+
+	mirrors []*kerngenMirror
+	reason  string // why the last launch did not finish its loop
+}
+
+// kerngenFailure carries an error out of the copy of a kernel, which has no result for it.
+type kerngenFailure struct{ err error }
+
+func (c *kerngenGPUCall) fail(err error) {
+	if c.strict && err != nil {
+		panic(kerngenFailure{err})
+	}
+}
+
+// kerngenRecover must be deferred by a strict call. The kernel's own panics go on.
+func kerngenRecover(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case kerngenFailure:
+		*err = r.err
+	default:
+		panic(r)
+	}
+}
+
+// begin readies the call once its buffers are bound, and returns it.
+func (c *kerngenGPUCall) begin() *kerngenGPUCall {
+	err := kerngenGPU.do(func() {})
+	if c.fail(err); kerngenGPU.demanded && kerngenGPU.kerngenBackend == nil {
+		panic(err)
+	}
+	if c.hostWrites {
+		c.unbind()
+	}
+	c.refreshHost()
+	return c
+}
+
+func (c *kerngenGPUCall) refreshHost() {
+	if c.hostReads && c.mirrors != nil {
+		c.fail(kerngenGPU.do(func() {
+			for _, m := range c.mirrors {
+				m.toHost()
+			}
+		}))
+	}
+}
+
+// unbind hands the buffers to the host for the rest of the call, which then treats them as slices.
+func (c *kerngenGPUCall) unbind() {
+	c.hostReads = true
+	c.refreshHost()
+	kerngenGPU.locked(func() {
+		for _, m := range c.mirrors {
+			m.deviceStale = true
+		}
+	})
+	c.mirrors = nil
+}
+
+// fallBack notes that the CPU is about to run some of a loop.
+func (c *kerngenGPUCall) fallBack(loop string) {
+	if c.reason == "" {
+		c.reason = "its guard failed: slices overlap or are too short, or a count is out of range"
+	}
+	c.unbind()
+	kerngenGPU.locked(func() {
+		kerngenGPU.report.Fallbacks++
+		kerngenGPU.report.LastFallback = fmt.Sprintf("%s: %s", loop, c.reason)
+	})
+	c.reason = ""
+}
