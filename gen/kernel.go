@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 	"strings"
 
@@ -85,6 +86,7 @@ func variantsFor(o plan.Options) (plans []plan.Plan, defaults int) {
 func (k *kernel) translate() error {
 	k.Kernel = &unit.Kernel{Name: k.source.Name, Source: k.source.Decl.Name.Name, Options: k.source.Options,
 		Doc: k.source.Decl.Doc.Text(), Signature: k.front.Signature(), Body: k.front.Body}
+	k.Helpers = k.front.Helpers()
 	k.Variants, k.Defaults = variantsFor(k.Options)
 	if len(k.front.Loops) == 0 {
 		return k.pkg.Errorf(k.source.Decl.Name.Pos(), "%s has no loop of its own to vectorise; mark the function that holds the loop", k.Source)
@@ -127,6 +129,7 @@ func (k *kernel) compile() {
 		k.Loops = append(k.Loops, k.routines(o))
 		k.Fuses = k.Fuses || fuses(o.site)
 	}
+	k.Short = k.short(accepted)
 	has := func(p plan.Plan) bool {
 		return slices.ContainsFunc(k.Loops, func(loop *unit.Loop) bool { return loop.Routines[p] != nil })
 	}
@@ -143,6 +146,22 @@ func (k *kernel) compile() {
 // fuses reports whether the Go compiler may fuse a product in a loop.
 func fuses(site *ir.Site) bool {
 	return site.Func.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpMul && v.Imm == ir.Fusable }) != nil
+}
+
+// short returns the condition for sending a call to the plain function, if all loops run over one length.
+func (k *kernel) short(accepted []*outcome) string {
+	measure, least := "", math.MaxInt
+	for _, o := range accepted {
+		own := k.front.Measure(o.loop)
+		if own == "" || o.loop.Depth > 1 || measure != "" && own != measure {
+			return ""
+		}
+		measure, least = own, min(least, o.unit.Nest.MinLen)
+	}
+	if measure == "" || least <= 2 {
+		return ""
+	}
+	return fmt.Sprintf("%s < %d", measure, least)
 }
 
 // backupGain is the modelled gain that earns a fast path for a loop that seldom needs one.

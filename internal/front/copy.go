@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/source"
 )
 
 // edit replaces the source between two positions.
@@ -86,6 +87,9 @@ func (k *Kernel) typeText(typ types.Type) string {
 // text returns the source of a node as it stands in the copy, with further edits.
 func (k *Kernel) text(n ast.Node, edits ...edit) string {
 	ast.Inspect(n, func(n ast.Node) bool {
+		if k.kernel.Options.Reproducible {
+			edits = append(edits, k.roundProduct(n)...)
+		}
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
 			if name, ok := n.X.(*ast.Ident); ok {
@@ -106,7 +110,8 @@ func (k *Kernel) text(n ast.Node, edits ...edit) string {
 		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(min(a.to-a.from, 1), min(b.to-b.from, 1)), cmp.Compare(b.to, a.to))
 	})
 	file := k.pkg.Fset.File(n.Pos())
-	source := func(from, to token.Pos) []byte { return k.kernel.File.Src[file.Offset(from):file.Offset(to)] }
+	in := k.pkg.Files[slices.IndexFunc(k.pkg.Files, func(f *source.File) bool { return f.Syntax.FileStart == token.Pos(file.Base()) })]
+	source := func(from, to token.Pos) []byte { return in.Src[file.Offset(from):file.Offset(to)] }
 	var out strings.Builder
 	at := n.Pos()
 	for _, e := range edits {

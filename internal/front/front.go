@@ -29,6 +29,7 @@ type Kernel struct {
 	kernel  *source.Kernel
 	imports *generated.Imports
 	decls   map[*types.Func]*ast.FuncDecl
+	helpers []*ast.FuncDecl // that the copy has its own copies of
 	renamed map[types.Object]string
 	exposed map[*types.Var]bool // variables whose address is taken
 }
@@ -54,12 +55,16 @@ func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports)
 	for _, need := range pkg.Needs([]*source.Kernel{kernel}) {
 		if decl, ok := need.Node.(*ast.FuncDecl); ok {
 			k.decls[pkg.Info.Defs[decl.Name].(*types.Func)] = decl
+			if kernel.Options.Reproducible && decl != kernel.Decl && decl.Body != nil {
+				k.helpers = append(k.helpers, decl)
+			}
 		}
 	}
 	for _, other := range pkg.Kernels {
 		k.decls[other.Generated] = other.Decl
 	}
 	k.renameLocals()
+	k.renameHelpers()
 	k.findExposed()
 	count := 0
 	k.Loops = findLoops(kernel.Decl.Body, 1, &count)

@@ -66,6 +66,7 @@ func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
 			Var().Id(e.availableName()).Op("=").Index(jen.Op("...")).Bool().CustomFunc(lines("{", "}"), e.availability),
 		e.best(),
 		e.copy(),
+		jen.Id(k.Helpers),
 	}
 	if k.Options.Parallel {
 		decls = append(decls, e.parallel())
@@ -169,12 +170,30 @@ func declarePacing(g *jen.Group, insertions map[int]generated.Insertion) {
 	}
 }
 
+// shortcut sends to the plain function the calls that no fast path would take.
+// A reproducible kernel keeps them, since the plain function may round otherwise.
+func (e entry) shortcut(g *jen.Group) {
+	if e.Options.Reproducible {
+		return
+	}
+	cond := jen.Id(variantVar).Op("==").Lit(0)
+	if e.Short != "" {
+		cond.Op("||").Id(e.Short)
+	}
+	g.If(cond).BlockFunc(func(g *jen.Group) {
+		if g.Add(e.forwardTo(e.Source)); e.sig.Results == "" {
+			g.Return()
+		}
+	})
+}
+
 // copy returns the kernel's own statements, with a fast path in each loop that has one.
 func (e entry) copy() jen.Code {
 	insertions := e.insertions(e.Loops)
 	return jen.Commentf("%s is %s with a fast path at the top of its loops. The fast path does the", e.copyName(), e.Source).Line().
 		Comment("iterations that it can prove safe, and leaves the rest to the loop itself.").Line().
 		Func().Id(e.copyName() + e.sig.TypeParams + e.signature(variantVar+" int")).BlockFunc(func(g *jen.Group) {
+		e.shortcut(g)
 		declarePacing(g, insertions)
 		g.Id(e.Body(insertions))
 	})

@@ -200,6 +200,12 @@ func (b *Builder) simplifyAssociative(op Op, x, y *Value) *Value {
 
 func (b *Builder) simplifyFloat(v *Value) *Value {
 	x, y, k := v.Args[0], v.Args[len(v.Args)-1], v.Args[0].Kind()
+	// These give a float32 when given float32, so they can be done in its lanes.
+	if slices.Contains([]Op{OpFloor, OpCeil, OpTrunc, OpRoundEven, OpAbs, OpMin, OpMax}, v.Op) && !b.Lowered {
+		if args := b.Singles(v.Args); args != nil {
+			return b.Convert(F64, b.Op(v.Op, args...))
+		}
+	}
 	switch v.Op {
 	case OpAdd, OpMul, OpMin, OpMax:
 		if y.Op == OpConst && y.Imm == Identity(v.Op, k) {

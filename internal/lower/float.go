@@ -36,7 +36,7 @@ func (b builder) expandExtreme(op ir.Op, x, y *ir.Value) *ir.Value {
 		case c != 0 || math.Signbit(c) == (op == ir.OpMax):
 			return b.Op(choose, y, x)
 		case op == ir.OpMax:
-			return b.Op(ir.OpAdd, b.Op(choose, y, x), y) // -0 + 0 is +0
+			return b.Op(ir.OpAbs, b.Op(choose, y, x))
 		}
 	}
 	first, second := b.Op(choose, x, y), b.Op(choose, y, x)

@@ -62,8 +62,16 @@ func (s *splitter) storeGroup(v *ir.Value) {
 		if s.wholeGroup(v, ir.Type{}, len(fields), r, values...) != nil {
 			continue
 		}
-		for j, x := range s.interleave(values) {
-			s.groupAccess(v, fields[0].Type, len(fields), r, j, x)
+		mixed := s.interleave(values)
+		// With two segments to a register, joining them in memory order halves the stores.
+		width, n := s.target.VectorBytes, len(mixed)
+		half := func(i int) *ir.Value { return s.part(mixed[i%n], i/n*segment) }
+		for j, x := range mixed {
+			if width == 2*segment && fields[0].Type.Bytes() >= width {
+				s.access(ir.OpStore, ir.Type{}, v, (r*n+j)*width, int64(width), s.True(), s.op(ir.OpJoin, x.Kind(), 0, half(2*j), half(2*j+1)))
+			} else {
+				s.groupAccess(v, fields[0].Type, n, r, j, x)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -96,11 +97,17 @@ func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
 		if from == ir.F64 {
 			ints = s.narrowFloats(s.vector(v), ir.I32)
 		}
+		if lo, hi := floatBounds(v); !to.IsSigned() && to.Size() < 4 && lo >= 0 && hi <= float64(to.Greatest()) {
+			return s.saturate(ints, to) // a NaN becomes 0 either way
+		}
 		return s.resize(ints, lanes, to, analysis.Whole(ir.I32))
 	case from.IsFloat():
 		// The front end has made sure that the value is under 2^51.
 		return s.resize(same(s.convertOrKeep(v, ir.F64), ir.OpConvert, ir.I64), lanes, to, analysis.Whole(ir.I64))
 	case within.Fits(ir.I32) && to == ir.F64:
+		if wide := s.loadWide(v, to); from == ir.I32 && wide != nil {
+			return wide
+		}
 		return s.widen(s.convertOrKeep(v, ir.I32), lanes, to)
 	case within.Fits(ir.I32):
 		return same(s.convertOrKeep(v, ir.I32), ir.OpConvert, to)
@@ -116,6 +123,20 @@ func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
 		return s.narrowFloats(same(apply(s.vector(v), s.roundToOdd), ir.OpConvert, ir.F64), to)
 	}
 	return same(s.vector(v), ir.OpConvert, to)
+}
+
+// floatBounds returns the constants that a float is clamped between, unless it is a NaN.
+func floatBounds(v *ir.Value) (lo, hi float64) {
+	if v.Op != ir.OpMin && v.Op != ir.OpMax || v.Args[1].Op != ir.OpConst {
+		return math.Inf(-1), math.Inf(1)
+	}
+	lo, hi = floatBounds(v.Args[0])
+	if c := v.Kind().Decode(v.Args[1].Imm); v.Op == ir.OpMin {
+		lo, hi = min(lo, c), min(hi, c)
+	} else {
+		lo, hi = max(lo, c), max(hi, c)
+	}
+	return lo, hi
 }
 
 func (s *splitter) convertOrKeep(v *ir.Value, to ir.Kind) registers {

@@ -17,6 +17,9 @@ func (s *splitter) access(op ir.Op, t ir.Type, v *ir.Value, disp int, imm int64,
 // at makes a load or, given a value, a store, of some bytes at base + offset + disp.
 func (b builder) at(t ir.Type, bytes int, base, offset *ir.Value, disp int, value ...*ir.Value) *ir.Value {
 	v := ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(bytes), Access: ir.Access{Disp: int64(disp)}, Args: append(registers{base, offset, b.True()}, value...)}
+	if offset.Op == ir.OpConst {
+		v.Args[1], v.Disp = b.Int(0), v.Disp+offset.Imm
+	}
 	if value != nil {
 		v.Op, v.Type = ir.OpStore, ir.Type{}
 	}
@@ -178,7 +181,7 @@ func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64
 func (s *splitter) gather(v *ir.Value) registers {
 	k := v.Kind()
 	index, scale := s.hardwareIndex(v, k)
-	if index == nil {
+	if index == nil || s.target.SlowGather && (v.Args[2].Is(1) || v.Element > 0) {
 		return s.gatherLanes(v)
 	}
 	masks := s.validMask(v.Args[2], k.Size())
@@ -193,38 +196,55 @@ func (s *splitter) gather(v *ir.Value) registers {
 	return pairs(halves, func(x, y *ir.Value) *ir.Value { return s.op(ir.OpJoin, k, 0, x, y) })
 }
 
-// gatherLanes loads lane by lane, and puts each eight bytes together in an
-// integer register. Lanes that are masked off repeat the first that is not.
+// gatherLanes loads lane by lane. Lanes that are masked off read element 0 if
+// there surely is one, or else repeat the first lane that is not masked off.
 func (s *splitter) gatherLanes(v *ir.Value) registers {
-	k, lanes, index := ir.Scalar(ir.Unsigned(v.Kind().Size())), v.Type.Lanes, s.vector(v.Args[3])
-	n, bits := s.count(lanes, k.Bytes()), s.maskBits(v.Args[2])
-	some := s.Op(ir.OpNot, s.OpImm(ir.OpEq, bits, 0))
-	return s.If(some, slices.Repeat(registers{s.constant(v.Kind(), 0)}, n), func() registers {
-		if indexKind := ir.Scalar(index[0].Kind()); !v.Args[2].Is(1) {
-			first := s.at(indexKind, indexKind.Bytes(), s.park(index), s.OpImm(ir.OpMul, s.Op(ir.OpTrailingZeros, bits), int64(indexKind.Bytes())), 0)
-			masks := s.mask(v.Args[2], indexKind.Bytes())
-			index = each(len(index), func(i int) *ir.Value {
-				return s.Op(ir.OpSelect, masks[i], index[i], s.op(ir.OpSplat, indexKind.Kind, 0, first))
-			})
+	index := s.vector(v.Args[3])
+	k := ir.Scalar(index[0].Kind())
+	otherwise := func(idle *ir.Value) registers {
+		masks := s.mask(v.Args[2], k.Bytes())
+		return each(len(index), func(i int) *ir.Value { return s.Op(ir.OpSelect, masks[i], index[i], idle) })
+	}
+	if v.Args[2].Is(1) || v.Element > 0 {
+		return s.fetchLanes(v, otherwise(s.constant(k.Kind, 0)))
+	}
+	bits, zeros := s.maskBits(v.Args[2]), slices.Repeat(registers{s.constant(v.Kind(), 0)}, s.count(v.Type.Lanes, v.Kind().Size()))
+	return s.If(s.Op(ir.OpNot, s.OpImm(ir.OpEq, bits, 0)), zeros, func() registers {
+		first := s.at(k, k.Bytes(), s.park(index), s.OpImm(ir.OpMul, s.Op(ir.OpTrailingZeros, bits), int64(k.Bytes())), 0)
+		return s.fetchLanes(v, otherwise(s.op(ir.OpSplat, k.Kind, 0, first)))
+	})
+}
+
+// fetchLanes broadcasts each word of the result and blends the words together.
+// A word is one wide element, or eight bytes put together in an integer register.
+func (s *splitter) fetchLanes(v *ir.Value, index registers) registers {
+	k, lanes := ir.Scalar(ir.Unsigned(v.Kind().Size())), v.Type.Lanes
+	offsetOf := s.indexReader(v, index)
+	base := s.Op(ir.OpAdd, s.Convert(ir.I64, s.integer(v.Args[0])), s.integer(v.Args[1]))
+	words, perWord := s.full(v.Kind()), 1
+	if k.Bytes() < 4 {
+		words, perWord = s.full(ir.I64), min(8/k.Bytes(), lanes)
+	}
+	word := func(first int) *ir.Value {
+		if k.Bytes() >= 4 {
+			return s.Make(ir.Value{Op: ir.OpLoadSplat, Type: words, Access: v.Access, Args: registers{base, offsetOf(s.Int(int64(first)))}})
 		}
-		offsetOf := s.indexReader(v, index)
-		base := s.Op(ir.OpAdd, s.Convert(ir.I64, s.integer(v.Args[0])), s.integer(v.Args[1]))
-		perWord, words := 8/k.Bytes(), s.full(ir.I64)
-		return each(n, func(r int) (filled *ir.Value) {
-			for w := range min(words.Lanes, (lanes+perWord-1)/perWord) {
-				word := s.Int(0)
-				for i := range min(perWord, lanes) {
-					x := s.at(k, k.Bytes(), base, offsetOf(s.Int(int64((r*words.Lanes+w)*perWord+i))), int(v.Disp))
-					word = s.Op(ir.OpOr, word, s.OpImm(ir.OpShl, s.Convert(ir.I64, x), int64(i)*k.Kind.Bits()))
-				}
-				if all := s.op(ir.OpSplat, ir.I64, 0, word); w == 0 {
-					filled = all
-				} else {
-					filled = s.Op(ir.OpSelect, s.firstLanes(8, s.Int(int64(w))), filled, all)
-				}
+		packed := s.Int(0)
+		for i := range perWord {
+			x := s.at(k, k.Bytes(), base, offsetOf(s.Int(int64(first+i))), int(v.Disp))
+			packed = s.Op(ir.OpOr, packed, s.OpImm(ir.OpShl, s.Convert(ir.I64, x), int64(i)*k.Kind.Bits()))
+		}
+		return s.op(ir.OpSplat, ir.I64, 0, packed)
+	}
+	return each(s.count(lanes, k.Bytes()), func(r int) *ir.Value {
+		var fill func(from, n int) *ir.Value
+		fill = func(from, n int) *ir.Value {
+			if n == 1 {
+				return word((r*words.Lanes + from) * perWord)
 			}
-			return s.Bitcast(v.Kind(), filled)
-		})
+			return s.Op(ir.OpSelect, s.firstLanes(words.Kind.Size(), s.Int(int64(from+n/2))), fill(from, n/2), fill(from+n/2, n/2))
+		}
+		return s.Bitcast(v.Kind(), fill(0, min(words.Lanes, lanes/perWord)))
 	})
 }
 

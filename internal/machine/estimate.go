@@ -7,6 +7,10 @@ const (
 	window = 40
 	// regionCycles is the cost of entering and leaving a region.
 	regionCycles = 1.5
+	// branchCycles is the cost of going round a loop.
+	branchCycles = 0.3
+	// spillCycles is what a move through the frame adds to the paths that the model does not follow.
+	spillCycles = 0.3
 )
 
 // usage counts what one pass through a block asks of the machine.
@@ -90,7 +94,7 @@ func (u *usage) cycles(b *ir.Block, t *Target) float64 {
 		bound = max(bound, longestPath(b, p))
 	}
 	// Bounds that are all near each other are never met together.
-	return bound + 0.1*u.issued/t.IssueRate
+	return bound + 0.1*u.issued/t.IssueRate + spillCycles*float64(u.spills) + branchCycles*min(float64(len(b.Params)), 1)
 }
 
 // longestPath returns the latency from a param to its next value or, given no

@@ -30,7 +30,7 @@ func copyPrelude(r *ir.Rewriter, f *ir.Func) {
 func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	g, root := c.newGuard(v, roles), v.Root()
 	at := slices.Index(v.Body.Values, root)
-	nest := &ir.Nest{MinLen: minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
+	nest := &ir.Nest{MinLen: c.minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
 	if c.site.LooksAhead {
 		nest.MinLen = 1
 	}
@@ -88,9 +88,10 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 
 // minLen returns the count from which a call pays for itself. The cost of an
 // iteration is a guess at the plain loop's, in operations.
-func minLen(v version, roles schedule) int {
+func (c *compiler) minLen(v version, roles schedule) int {
 	root := v.Root()
-	if roles[root] != ir.Vectorised {
+	// The plain loop would call package math, whose bits differ between machines.
+	if roles[root] != ir.Vectorised || c.options.Reproducible && c.site.Approximates {
 		return 1
 	}
 	if root.Body.Has(ir.OpLoop) {

@@ -133,6 +133,9 @@ func (g *guard) checkAssumptions() {
 		switch {
 		case v.Op == ir.OpStop && v.Block.Depth == 0:
 			g.require(g.Op(ir.OpNot, g.Of(v.Args[0])))
+		case v.Op == ir.OpLoad && v.Block.Depth > 0 && !v.Args[2].Is(1) && v.Args[0].Op == ir.OpInput:
+			// Lanes that must not load may read the first element instead.
+			g.require(g.Op(ir.OpLe, g.Int(int64(v.Element)), g.Of(g.extent(v.Args[0]))))
 		case v.Op == ir.OpAssume:
 			if length := v.Args[1]; isRowLength(length, g.Polys) {
 				g.Set(length, g.shortestRow(length, nil, nil))

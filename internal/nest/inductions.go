@@ -41,3 +41,15 @@ func findInductions(f *ir.Func) *ir.Func {
 		return r.SetResults(loop, results)
 	})
 }
+
+// cancelTerms lifts out of a loop the sums from which its counter cancels, such
+// as the length of a[i*n : (i+1)*n].
+func cancelTerms(f *ir.Func) *ir.Func {
+	polys := analysis.Polys{}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if v.Kind() != ir.I64 || v.Op != ir.OpSub && v.Op != ir.OpAdd || v.Block.Depth == 0 || !polys.Of(v).Outside(v.Block.Owner) {
+			return nil
+		}
+		return polys.Of(v).Build(r.Builder, r.Of)
+	})
+}

@@ -159,6 +159,19 @@ func (b bound) count(r *ir.Rewriter, root bool) (count, start, step, sound *ir.V
 		sound = r.Op(ir.OpAnd, sound, r.Op(ir.OpLe, r.OpImm(ir.OpAdd, stride, beyond-1), room))
 	}
 	start = r.Convert(ir.I64, first)
+	if apart := (analysis.Polys{}).Of(hi).Sub((analysis.Polys{}).Of(lo)); k == ir.I64 && !root &&
+		apart.All(func(f *ir.Value) bool { return f.Block.Depth < max(lo.Block.Depth, hi.Block.Depth) }) {
+		// Both ends move with an outer loop, and the count does not, unless they overflow.
+		length := apart.Build(r.Builder, func(f *ir.Value) *ir.Value { return f })
+		for _, v := range []*ir.Value{lo, length} {
+			r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, v, 1<<60), r.Int(1<<61))))
+		}
+		lo, hi = r.Int(0), length
+		entered, sound = r.Op(ir.OpLt, r.Int(-beyond), hi), r.Op(ir.OpInRange, r.OpImm(ir.OpSub, pace, 1), r.Int(1<<60))
+		if b.unequal {
+			sound = r.Op(ir.OpLe, lo, hi)
+		}
+	}
 	// With a unit step a difference that cannot overflow is the count, negative or not.
 	ranges := analysis.NewRanges()
 	if pace.Is(1) && k != ir.U64 && (ranges.Of(hi).Sub(ranges.Of(lo)).Known() || !b.inclusive && ranges.Of(lo).Lo >= 0 && ranges.Of(hi).Lo >= 0) {

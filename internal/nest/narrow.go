@@ -16,11 +16,12 @@ type narrower struct {
 	ranges *analysis.Ranges // of the old values and the new
 	polys  analysis.Polys
 	masks  analysis.MaskSizes
+	users  [][]*ir.Value
 	needed []int64 // by ID, how many low bits of a value matter
 }
 
 func narrow(f *ir.Func) *ir.Func {
-	n := narrower{ir.NewRewriter(f), analysis.NewRanges(), analysis.Polys{}, analysis.MaskSizes{}, make([]int64, f.Size)}
+	n := narrower{ir.NewRewriter(f), analysis.NewRanges(), analysis.Polys{}, analysis.MaskSizes{}, f.Users(), make([]int64, f.Size)}
 	for _, v := range slices.Backward(slices.Collect(f.Body.All())) {
 		for i, arg := range v.Args {
 			n.needed[arg.ID] = max(n.needed[arg.ID], n.demand(v, i))
@@ -119,6 +120,9 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 	args := n.OfAll(v.Args)
 	operands, k := n.ranges.Of(v.Args[0]).Union(n.ranges.Of(v.Args[len(args)-1])), args[len(args)-1].Kind()
 	size := n.floor(args)
+	if slices.ContainsFunc(n.users[v.ID], func(u *ir.Value) bool { return u.Kind().IsFloat() }) {
+		size = max(size, 4) // operands widen as they load, which their result cannot
+	}
 	switch {
 	case wraps(v, len(args)-1) || wraps(v, 0):
 		if v.Op == ir.OpMul {

@@ -74,7 +74,7 @@ func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 func (c *compiler) prepare(f *ir.Func) *ir.Func {
 	f = run(f, findInductions)
 	c.order = findAccessOrder(f)
-	f = run(f, checkBases, markReadOnly, findLimits)
+	f = run(f, checkBases, markReadOnly, cancelTerms, findLimits)
 	if f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
 		f = run(f, findInductions, repeatHeaders)

@@ -124,7 +124,10 @@ func expectedTrips(loop *ir.Value) float64 {
 	case loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop):
 		return 2000
 	}
-	return 100
+	if loop.Block.Depth == 0 {
+		return 200
+	}
+	return 48
 }
 
 // call builds the body, calls it from the driver, and returns the results of the outermost loop.

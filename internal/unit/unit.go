@@ -43,6 +43,10 @@ type Kernel struct {
 	Tunings map[string]Tuning
 	Probed  bool // the code is for the tuner, which needs to see inside it
 
+	// Short is a Go condition under which no loop is long enough for its fast path, or "".
+	Short string
+	// Helpers holds the declarations that Body needs.
+	Helpers string
 	// Body returns the kernel's statements, with code inserted in the loops that have these numbers.
 	Body func(map[int]generated.Insertion) string
 }

@@ -119,7 +119,9 @@ func (w *widener) indexed(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mas
 		index = w.Op(ir.OpSub, w.Convert(ir.I64, w.get(s, v.Args[1])[i]), w.Splat(offset, lanes))
 	}
 	made := w.access(op, t, v, w.get(s, v.Args[0])[i], offset, 0, append([]*ir.Value{mask, index}, value...)...)
-	made.Imm = scale
+	if made.Imm = scale; offset.Is(int64(v.Before)) && v.Args[0].Op == ir.OpInput && !v.Args[2].Is(1) {
+		made.Element = v.Element // the guard has seen to it that index 0 exists
+	}
 	return made
 }
 
@@ -154,13 +156,22 @@ func (w *widener) store(s *scope, v *ir.Value) {
 	}
 }
 
+// put makes a store now, or when the strip wants its stores.
+func (w *widener) put(t *strip, store ir.Value) {
+	if store.Pos = w.Pos; t.later == nil {
+		w.Make(store)
+	} else {
+		*t.later = append(*t.later, func() { w.Make(store) })
+	}
+}
+
 // storeRun stores contiguous lanes. Where the other lanes are the loop's own to
 // write, it blends them in instead of using a mask, which is slow or missing.
 func (w *widener) storeRun(s *scope, v *ir.Value, i int, mask, value *ir.Value) {
 	t, r := s.strip, s.strip.routes[v]
 	all := w.and(t.lanes)
 	put := func(mask, value *ir.Value) {
-		w.Make(w.lowest(s, v, i, ir.OpStore, ir.Type{}, w.inMemoryOrder(r, mask), w.inMemoryOrder(r, value)))
+		w.put(t, w.lowest(s, v, i, ir.OpStore, ir.Type{}, w.inMemoryOrder(r, mask), w.inMemoryOrder(r, value)))
 	}
 	always := v.Args[2].Is(1) && s.live == nil && t.commit == t.active
 	read := slices.IndexFunc(r.peers, func(u *ir.Value) bool {
@@ -196,7 +207,7 @@ func (w *widener) storeGroup(s *scope, v *ir.Value, i int) {
 		value := w.Bitcast(fields[0].Kind(), w.wide(s, store.Args[3], t.lanes)[i])
 		fields[field] = w.Op(ir.OpSelect, w.inMemoryOrder(r, w.and(t.lanes, t.commit)), w.inMemoryOrder(r, value), fields[field])
 	}
-	w.Make(w.lowest(s, v, i, ir.OpStoreGroup, ir.Type{}, fields...))
+	w.put(t, w.lowest(s, v, i, ir.OpStoreGroup, ir.Type{}, fields...))
 }
 
 // compress stores the chosen lanes side by side. With slack, each chain stores

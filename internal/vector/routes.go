@@ -40,6 +40,14 @@ func (l *layout) filters() bool {
 	return slices.ContainsFunc(l.loop.Body.Values, func(v *ir.Value) bool { return l.routes[v].kind == compressed })
 }
 
+// storesAlways reports whether a flat loop stores, and only whole runs under no condition.
+func (l *layout) storesAlways() bool {
+	stores := l.loop.Body.Each(ir.OpStore)
+	return len(stores) > 0 && !l.loop.Body.Has(ir.OpLoop) && !slices.ContainsFunc(stores, func(v *ir.Value) bool {
+		return !v.Args[2].Is(1) || l.routes[v].kind != contiguous && l.routes[v].kind != grouped
+	})
+}
+
 func (w *widener) constantOffset(v *ir.Value) int64 {
 	c, _ := w.polys.Of(v.Args[1]).Split()
 	return c

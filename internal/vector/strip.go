@@ -13,6 +13,7 @@ import (
 const (
 	maskedTail     = "masked"     // by masked loads and stores
 	overlappedTail = "overlapped" // by a last whole vector that ignores the lanes already done
+	earlyTail      = "early"      // by a last whole vector that is computed first and stored last
 	scalarTail     = "scalar"
 )
 
@@ -45,6 +46,7 @@ type strip struct {
 	masked        bool      // memory must not be touched outside active
 	aligned       map[*ir.Value]bool
 	places        map[*ir.Value]func(instance int) *ir.Value // the value of a conditional counter in its first lane
+	later         *[]func()                                  // if not nil, where stores are put off to
 	slack         bool                                       // a vector's worth of iterations follows
 }
 
@@ -74,7 +76,7 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	least := l.width
 	p = w.region(ir.OpIf, w.Op(ir.OpOr, fills(least), w.Const(ir.Scalar(ir.Bool), truth(least == 1))), stage{trips: 1}, p,
 		func(p progress) progress { return w.pass(s, l, l.width, l.chains, end, p) })
-	if l.width >= 16 && l.tail == overlappedTail && !l.groups {
+	if l.width >= 16 && l.tail != scalarTail && !l.groups {
 		least = max(l.width/4, 8)
 		p = w.region(ir.OpIf, w.Op(ir.OpAnd, fills(least), w.Op(ir.OpNot, fills(l.width))), stage{note: "too short for whole vectors"}, p,
 			func(p progress) progress { return w.pass(s, l, least, 1, end, p) })
@@ -122,6 +124,9 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 			l.tail = scalarTail
 		}
 	}
+	if len(l.carried) == 0 && !stops && !l.spare && l.width > 1 && w.shape.MaskedSize != 1 && l.storesAlways() {
+		l.tail = earlyTail
+	}
 	if w.reproducible && l.regroups {
 		// Every variant deals the terms into the same slots, and adds what is left over in order.
 		l.chains, l.tail = reproducibleSlots/l.width, scalarTail
@@ -130,7 +135,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		l.chains = min(l.chains, 2) // a copy made for packing
 	}
 	align := plan.Unaligned
-	canPeel := !stops && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail == maskedTail || l.tail == overlappedTail && !l.regroups)
+	canPeel := !stops && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail != earlyTail || w.plan.Align == plan.Peel || isLight(loop)) && (l.tail == maskedTail || l.tail != scalarTail && !l.regroups)
 	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
 		align = plan.Aligned
 	} else if len(streams) > 0 && canPeel && (w.plan.Align == plan.Peel || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop)) {
@@ -141,6 +146,9 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	}
 	return l
 }
+
+// isLight reports whether memory is likely to bound a loop, so that alignment matters.
+func isLight(loop *ir.Value) bool { return len(loop.Body.Values) < 32 }
 
 // reproducibleSlots is how many partial sums a reproducible loop keeps.
 const reproducibleSlots = 32
@@ -153,6 +161,12 @@ func (w *widener) chooseWidth(l *layout) {
 		if l.varies[v] && (v.Op == ir.OpLoad || v.Op == ir.OpStore || v.Kind().IsFloat()) {
 			narrowest, widest = min(narrowest, elementSize(v)), max(widest, elementSize(v))
 		}
+	}
+	// In a nest the inner loops decide, unless that would leave bytes too few to shuffle.
+	if inner := l.loop.Body.Each(ir.OpLoop); narrowest >= 4 && len(inner) > 0 && !slices.ContainsFunc(inner, func(loop *ir.Value) bool {
+		return loop.Body.Find(func(v *ir.Value) bool { return l.varies[v] && v.Kind().Size() == 4 }) != nil
+	}) {
+		narrowest = widest
 	}
 	l.narrowest, l.width = narrowest, max(w.shape.VectorBytes/max(narrowest, widest/4), 1)
 	if w.reproducible && slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups) {
@@ -172,7 +186,17 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 	// With a head, each element of a float sum must reach the slot that its index gives it.
 	ring := peels && l.regroups
 	q, shift := progress{p.at, cargo.fresh()}, w.Int(0)
-	if peels {
+	var later []func()
+	last := end
+	if l.tail == earlyTail {
+		// Nothing has been stored yet, so both ends see their inputs as the plain
+		// loop would. They store what the vectors that they overlap do.
+		whole(progress{at: w.OpImm(ir.OpSub, end, int64(lanes))}, 1, strip{later: &later})
+		if end = w.OpImm(ir.OpSub, end, 1); peels {
+			whole(q, 1, strip{later: &later})
+			q.at = w.headLength(s, l, end)
+		}
+	} else if peels {
 		q, shift = w.head(s, l, cargo, end, q)
 	}
 	q.state = cargo.spread(q.state, chains)
@@ -216,6 +240,12 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 			return first(p, func(p progress) progress { return progress{p.at, whole(p, size, strip{})} }).state
 		})
 	}
+	if l.tail == earlyTail {
+		for _, store := range later {
+			store()
+		}
+		return progress{at: last}
+	}
 	turns := w.OpImm(ir.OpDiv, w.Convert(ir.U64, w.Op(ir.OpSub, q.at, afterMain)), int64(lanes))
 	if l.tail != scalarTail && lanes > 1 {
 		q = first(q, func(q progress) progress {
@@ -249,9 +279,8 @@ func (w *widener) tail(s *scope, l *layout, lanes int, cargo *cargo, end *ir.Val
 	return progress{w.Op(ir.OpAdd, t.at, count), state}
 }
 
-// head does the iterations before the main stream's first aligned vector. It
-// also returns how many there are.
-func (w *widener) head(s *scope, l *layout, cargo *cargo, end *ir.Value, p progress) (progress, *ir.Value) {
+// headLength returns how many iterations come before the main stream's first aligned vector.
+func (w *widener) headLength(s *scope, l *layout, end *ir.Value) *ir.Value {
 	size, lanes := int64(elementSize(l.stream)), int64(l.width)
 	bytes := min(size*lanes, int64(w.shape.VectorBytes))
 	ahead := w.OpImm(ir.OpAnd, w.Op(ir.OpNeg, w.startAddress(s, l, l.stream, 0)), bytes-1)
@@ -260,7 +289,13 @@ func (w *widener) head(s *scope, l *layout, cargo *cargo, end *ir.Value, p progr
 	if w.plan.Align == "" {
 		least *= peelFrom
 	}
-	count = w.Op(ir.OpSelect, w.OpImm(ir.OpLt, end, least), w.Int(0), count)
+	return w.Op(ir.OpSelect, w.OpImm(ir.OpLt, end, least), w.Int(0), count)
+}
+
+// head does the iterations before the main stream's first aligned vector. It
+// also returns how many there are.
+func (w *widener) head(s *scope, l *layout, cargo *cargo, end *ir.Value, p progress) (progress, *ir.Value) {
+	count, lanes := w.headLength(s, l, end), int64(l.width)
 	return w.region(ir.OpIf, w.Op(ir.OpLt, w.Int(0), count), stage{0.5, "head"}, p, func(p progress) progress {
 		t := &strip{layout: l, at: w.Int(0), lanes: l.width, chains: 1, active: w.before(l, l.width, count)}
 		if l.regroups {
@@ -278,11 +313,11 @@ func (w *widener) unwind(cargo *cargo, state []*ir.Value, chains int, turns, shi
 	if chains&(chains-1) == 0 {
 		return state
 	}
-	info := stage{1, "turn the partial sums back"}
-	p := w.repeat(w.Int(int64(chains)), 1, info, progress{turns, state}, func(p progress) []*ir.Value {
+	const note = "turn the partial sums back"
+	p := w.repeat(w.Int(int64(chains)), 1, stage{float64(chains), note}, progress{turns, state}, func(p progress) []*ir.Value {
 		return cargo.rotate(p.state, cargo.first(p.state, chains), chains)
 	})
-	return w.repeat(w.Int(int64(cargo.lanes)), 1, info, progress{shift, p.state}, func(p progress) []*ir.Value {
+	return w.repeat(w.Int(int64(cargo.lanes)), 1, stage{float64(cargo.lanes), note}, progress{shift, p.state}, func(p progress) []*ir.Value {
 		return cargo.slide(p.state, chains)
 	}).state
 }

@@ -161,6 +161,12 @@ func selectChoice(v *ir.Value) machine.Rule {
 			return e.Inst(intInst(ir.OpAnd, ir.I64), 0, e.Arg(1), e.Arg(0))
 		case yes.Is(0):
 			return e.Inst(intInst(ir.OpAndNot, ir.I64), 0, e.Arg(2), e.Arg(0))
+		case size >= 4 && cond.Op == ir.OpBitcast && cond.Args[0].Op == ir.OpVector && v.Type.Bytes() == 32:
+			var taken int64
+			for word := range 8 {
+				taken |= cond.Args[0].Data[word*4/cond.Args[0].Kind().Size()] & 1 << word
+			}
+			return e.Inst(reading(logic, "VPBLENDD $, v1, v0, vd", 1), taken, e.Arg(2), e.Arg(1))
 		case size == 2:
 		case cond.Op == ir.OpLt && cond.Args[0].Kind().IsSigned() && cond.Args[1].Is(0):
 			cond = cond.Args[0] // a blend reads only the sign

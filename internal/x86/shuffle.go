@@ -44,7 +44,7 @@ func selectShuffle(v *ir.Value) machine.Rule {
 		}
 		return direct(plain(shuffle, "VPSRLDQ $, x0, xd"), v.Imm)
 	case ir.OpJoin:
-		return direct(plain(shuffle, "VINSERTI128 $1, x1, y0, yd"), 0)
+		return join
 	case ir.OpSlide:
 		return slide
 	case ir.OpReverse:
@@ -57,9 +57,7 @@ func selectShuffle(v *ir.Value) machine.Rule {
 		if v.Op == ir.OpPack && from.Size() < 8 {
 			return nil
 		}
-		return func(e machine.Emitter) *ir.Value {
-			return e.Inst(permuteQuads(), segmentsInOrder, pack(e, from, k, e.Arg(0), e.Arg(1)))
-		}
+		return packInOrder
 	case ir.OpShuffle:
 		return shuffleWithin
 	case ir.OpLookup:
@@ -117,6 +115,43 @@ func selectSplat(v *ir.Value) machine.Rule {
 		within := e.Inst(shuffleBytes(), 0, e.Arg(0), bytePattern(e, func(i int64) int64 { return first%16 + i%int64(size) }))
 		return e.Inst(plain(crossing, "VPERM2I128 $, y0, y0, yd"), first/16*0x11, within)
 	}
+}
+
+// join takes an upper segment straight from its register.
+func join(e machine.Emitter) *ir.Value {
+	var upper [2]int64
+	args := slices.Clone(e.V.Args)
+	for i, arg := range args {
+		if arg.Op == ir.OpPart && arg.Imm == 16 {
+			args[i], upper[i] = arg.Args[0], 1
+		}
+	}
+	switch upper {
+	case [2]int64{0, 0}:
+		return e.Inst(plain(shuffle, "VINSERTI128 $1, x1, y0, yd"), 0, e.OfAll(args)...)
+	case [2]int64{0, 1}:
+		return e.Inst(reading(logic, "VPBLENDD $, v1, v0, vd", 1), 0xf0, e.OfAll(args)...)
+	}
+	return e.Inst(reading(cost{ir.UnitShuffle, 1, 3}, "VPERM2I128 $, v1, v0, vd", 1), upper[0]|(2+upper[1])<<4, e.OfAll(args)...)
+}
+
+// packInOrder packs, and puts the segments in order. Two rounds of packing share one permutation.
+func packInOrder(e machine.Emitter) *ir.Value {
+	within := func(v *ir.Value, x, y *ir.Value) *ir.Value { return pack(e, v.Args[0].Kind(), v.Kind(), x, y) }
+	var earlier []*ir.Value
+	for _, arg := range e.V.Args {
+		if arg.Op == ir.OpBitcast {
+			arg = arg.Args[0]
+		}
+		if arg.Op == ir.OpPack || arg.Op == ir.OpPackSat {
+			earlier = append(earlier, within(arg, e.Of(arg.Args[0]), e.Of(arg.Args[1])))
+		}
+	}
+	if len(earlier) < 2 {
+		return e.Inst(permuteQuads(), segmentsInOrder, within(e.V, e.Arg(0), e.Arg(1)))
+	}
+	order := e.Vector(ir.Type{Kind: ir.I32, Lanes: 8}, func(i int64) int64 { return i/2 + i%2*4 })
+	return e.Inst(permuteWords(), 0, within(e.V, earlier[0], earlier[1]), order)
 }
 
 func slide(e machine.Emitter) *ir.Value {

@@ -1,0 +1,61 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+// The Go compiler fuses a*b + c on some machines. The plain code of a
+// reproducible kernel must round alike on all, so its copy has each product
+// wrapped in a conversion, and calls copies of its helpers that have too.
+
+// renameHelpers points the copy of a reproducible kernel at copies of its helpers.
+func (k *Kernel) renameHelpers() {
+	for _, decl := range k.helpers {
+		k.renamed[k.pkg.Info.Defs[decl.Name]] = "kerngen_" + k.kernel.Name + "_unfused_" + decl.Name.Name
+	}
+}
+
+// Helpers returns the declarations that the copy of the kernel needs.
+func (k *Kernel) Helpers() string {
+	var decls []string
+	for _, decl := range k.helpers {
+		decls = append(decls, k.text(&ast.FuncDecl{Recv: decl.Recv, Name: decl.Name, Type: decl.Type, Body: decl.Body}))
+	}
+	return strings.Join(decls, "\n\n")
+}
+
+// roundProduct returns the edits that keep a product from being fused.
+func (k *Kernel) roundProduct(n ast.Node) []edit {
+	typeOf := func(e ast.Expr) string {
+		tv := k.pkg.Info.Types[e]
+		basic, _ := tv.Type.Underlying().(*types.Basic)
+		if _, generic := tv.Type.(*types.TypeParam); tv.Value == nil && (generic || basic != nil && basic.Info()&types.IsFloat != 0) {
+			return k.typeText(tv.Type)
+		}
+		return ""
+	}
+	switch n := n.(type) {
+	case *ast.BinaryExpr:
+		// Division by a power of two is compiled as a product.
+		if typ := typeOf(n); typ != "" && (n.Op == token.MUL || n.Op == token.QUO) {
+			return []edit{{n.Pos(), n.Pos(), typ + "("}, {n.End(), n.End(), ")"}}
+		}
+	case *ast.AssignStmt:
+		if n.Tok == token.MUL_ASSIGN && typeOf(n.Lhs[0]) != "" && !hasCall(n.Lhs[0]) {
+			return []edit{{n.TokPos, n.TokPos + 2, "= " + typeOf(n.Lhs[0]) + "(" + k.text(n.Lhs[0]) + " * ("}, {n.End(), n.End(), "))"}}
+		}
+	}
+	return nil
+}
+
+func hasCall(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if _, ok := n.(*ast.CallExpr); ok {
+			return true
+		}
+	}
+	return false
+}
