@@ -181,7 +181,7 @@ func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64
 func (s *splitter) gather(v *ir.Value) registers {
 	k := v.Kind()
 	index, scale := s.hardwareIndex(v, k)
-	if index == nil || s.target.SlowGather && (v.Args[2].Is(1) || v.Element > 0) {
+	if index == nil {
 		return s.gatherLanes(v)
 	}
 	masks := s.validMask(v.Args[2], k.Size())

@@ -4,7 +4,7 @@ import "github.com/kerngen/kerngen/internal/ir"
 
 const (
 	// window is about how many waiting instructions a core can look past to start the next iteration.
-	window = 40
+	window = 64
 	// regionCycles is the cost of entering and leaving a region.
 	regionCycles = 1.5
 	// branchCycles is the cost of going round a loop.

@@ -121,7 +121,7 @@ func (s *scheduler) graph(values []*ir.Value) []*node {
 		}
 		if len(n.users) == 0 && s.weight(n.v) == 0 && !n.v.Writes() {
 			// The next counter comes last, so that it can take the register of this one.
-			n.order, n.depth, n.visited = n.order+len(nodes), 1<<23, true
+			n.order, n.depth, n.visited = n.order+len(nodes), 1<<30, true
 		}
 		n.lazy = n.waits == 0 && len(n.users) > 0 && !n.v.Writes() && !takesVectors && (n.v.Reads() || s.weight(n.v) == 0 || len(n.needs) == 0)
 	}

@@ -26,7 +26,6 @@ type Target struct {
 	VectorBytes int
 	MaskedSize  int               // the smallest element that loads and stores can mask; zero if none
 	Registers   [NumClasses][]int // that may be allocated
-	SlowGather  bool              // loading lane by lane beats the gather instruction
 	Indexed     bool              // an address may add a scaled register to its base
 
 	// GroupRegisters is how many of the last vector registers are not allocated in

@@ -83,7 +83,12 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 
 // canJam reports whether several iterations of outer can share one run of inner.
 func canJam(outer, inner *ir.Value) bool {
-	return !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
+	// Rows gain by sharing loads, or by overlapping the work at the end of each.
+	polys := analysis.Polys{}
+	gains := len(inner.Body.Params) > 1 || inner.Body.Find(func(v *ir.Value) bool {
+		return v.Op == ir.OpLoad && polys.Of(v.Args[1]).All(func(f *ir.Value) bool { return !f.In(outer) || f.In(inner) })
+	}) != nil
+	return gains && !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
 		!slices.ContainsFunc(analysis.Classify(inner), func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous }) &&
 		(len(outer.Body.Params) == 1 || !outer.Body.Has(ir.OpStop))
 }

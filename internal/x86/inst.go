@@ -18,7 +18,7 @@ var (
 	scalar      = cost{ir.UnitScalar, 1, 1}
 	logic       = cost{ir.UnitLogic, 1, 1}
 	floatAdd    = cost{ir.UnitAdd, 1, 4}
-	floatChoice = cost{ir.UnitAdd, 1, 2}
+	floatChoice = cost{ir.UnitMul, 1, 2}
 	multiply    = cost{ir.UnitMul, 1, 4}
 	shift       = cost{ir.UnitShuffle, 0.75, 1}
 	shuffle     = cost{ir.UnitShuffle, 1, 1}

@@ -26,7 +26,6 @@ var AVX2 = &machine.Target{
 	MaskedSize:  4,
 	Registers:   [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}},
 	Indexed:     true,
-	SlowGather:  true, // on AMD, and on Intel with the microcode for Downfall
 	Select:      selectAVX2,
 	Test:        test,
 	Less:        branch("CMPQ q0, q1", "LT"),
