@@ -262,8 +262,20 @@ func (r *reader) conditional(cond, x, y *expr) *expr {
 		if same(a, y) && same(b, x) {
 			return convert(goCall(cond.args[0].typ, "", "max", cond.args...), t)
 		}
+		if same(b, x) && completesClamp(y, "min", a, token.LEQ, x) {
+			return goCall(t, "", "max", y, x)
+		}
+		if same(a, x) && completesClamp(y, "max", b, token.GEQ, x) {
+			return goCall(t, "", "min", y, x)
+		}
 	}
 	return node(opCond, t, 0, cond, x, y)
+}
+
+// completesClamp reports whether call is name(v, other), for constants with bound tok other.
+func completesClamp(call *expr, name string, v *expr, tok token.Token, bound *expr) bool {
+	return call.op == opGoCall && call.pkg == "" && call.name == name && same(call.args[0], v) &&
+		bound.op == opConst && call.args[1].op == opConst && foldComparison(tok, bound, call.args[1])
 }
 
 func (r *reader) assign(target, value *expr) *expr {
