@@ -3,6 +3,7 @@ package gen_test
 import (
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -24,13 +25,13 @@ func BenchmarkStopTheWorld(b *testing.B) {
 		run  func()
 	}{
 		{"flat", func() { classic.Sum(x) }},
-		{"long-inner-loop", func() { classic.HornerDataFirst(y[:1024], x[:1024], x[:side*side]) }},
+		{"long-inner-loop", func() { classic.HornerDataFirst(y[:1<<17], x[:1<<17], x[:1<<14]) }},
 		{"matrix", func() { suite.MatMul(z, x, x, side) }},
 	} {
 		b.Run(call.name, func(b *testing.B) {
 			defer debug.SetGCPercent(debug.SetGCPercent(-1))
 			call.run()
-			var worst time.Duration
+			var waits []float64
 			for b.Loop() {
 				var done atomic.Bool
 				go func() { call.run(); done.Store(true) }()
@@ -38,10 +39,12 @@ func BenchmarkStopTheWorld(b *testing.B) {
 					time.Sleep(time.Millisecond)
 					start := time.Now()
 					runtime.ReadMemStats(stats) // stops the world
-					worst = max(worst, time.Since(start))
+					waits = append(waits, time.Since(start).Seconds()*1000)
 				}
 			}
-			b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+			slices.Sort(waits)
+			b.ReportMetric(waits[len(waits)/2], "median-ms")
+			b.ReportMetric(slices.Max(waits), "worst-ms")
 		})
 	}
 }
