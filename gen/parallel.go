@@ -17,15 +17,20 @@ type sharing struct {
 	refusal *ir.Refusal
 }
 
+// isShared reports whether threads share the loop, or the one interchanged with it.
+func (o *outcome) isShared() bool {
+	return o.threads.shared != nil || o.unit != nil && o.unit.Nest.Panel > 0
+}
+
 // share decides which loops NameParallel splits among threads. A loop inside
 // one that is split is split too if it has a fast path and needs no look-ahead,
 // for the calls on which the outer one is too short.
 func (k *kernel) share() {
 	for i, o := range k.outcomes {
 		within := slices.ContainsFunc(k.outcomes[:i], func(outer *outcome) bool {
-			return outer.threads.shared != nil && outer.typeName == o.typeName && outer.loop.Holds(o.loop)
+			return outer.isShared() && outer.typeName == o.typeName && outer.loop.Holds(o.loop)
 		})
-		if within && o.unit == nil {
+		if within && o.unit == nil || o.isShared() {
 			continue
 		}
 		o.threads.refusal = ir.Catch(func() { o.threads.shared = k.shareLoop(o, k.Options) })
@@ -79,7 +84,7 @@ func (k *kernel) sharingRefusal() error {
 	for _, first := range k.outcomes {
 		// Like a loop that exact or reproducible keeps scalar, one that they keep on one thread is not refused.
 		if !slices.ContainsFunc(k.outcomes, func(o *outcome) bool {
-			return o.typeName == first.typeName && (o.threads.shared != nil || (k.Options.Exact || k.Options.Reproducible) && ir.Catch(func() {
+			return o.typeName == first.typeName && (o.isShared() || (k.Options.Exact || k.Options.Reproducible) && ir.Catch(func() {
 				nest.Split(k.front.Translate(o.loop, o.typeArg, free).Unexpanded(), free)
 			}) == nil)
 		}) {
@@ -97,6 +102,9 @@ func (e *explainer) threads(o *outcome) {
 	}
 	s := o.threads.shared
 	if s == nil {
+		if o.isShared() {
+			e.line(2, "threads: split along the inner loop, which has become the outer")
+		}
 		return
 	}
 	e.line(2, "threads: split from an estimated %v", e.Options.SplitFrom())

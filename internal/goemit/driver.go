@@ -57,9 +57,9 @@ func (f *file) insertion(number int, cond string, attempts func(*jen.Group)) gen
 }
 
 // attempts writes the fast paths of one loop, given its instantiations.
-func (f *file) attempts(g *jen.Group, k *unit.Kernel, loops []*unit.Loop) {
+func (e entry) attempts(g *jen.Group, loops []*unit.Loop) {
 	for _, loop := range loops {
-		d := f.newDriver(k, loop, loop.Nest.Driver, valueVar)
+		d := e.newDriver(e.Kernel, loop, loop.Nest.Driver, valueVar)
 		g.For(d.applies()).BlockFunc(d.attempt)
 	}
 }

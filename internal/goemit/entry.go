@@ -149,12 +149,12 @@ func numbered(loops []*unit.Loop, number int) []*unit.Loop {
 	return slices.DeleteFunc(slices.Clone(loops), func(l *unit.Loop) bool { return l.Number != number })
 }
 
-// insertions returns the fast paths of some loops, by number.
-func (e entry) insertions(loops []*unit.Loop) map[int]generated.Insertion {
+// insertions returns the code for some loops, by number. attempts is given the instantiations of each.
+func (e entry) insertions(loops []*unit.Loop, attempts func(*jen.Group, []*unit.Loop)) map[int]generated.Insertion {
 	insertions := map[int]generated.Insertion{}
 	for _, loop := range loops {
 		if _, made := insertions[loop.Number]; !made {
-			insertions[loop.Number] = e.insertion(loop.Number, loop.Site.Cond, func(g *jen.Group) { e.attempts(g, e.Kernel, numbered(loops, loop.Number)) })
+			insertions[loop.Number] = e.insertion(loop.Number, loop.Site.Cond, func(g *jen.Group) { attempts(g, numbered(loops, loop.Number)) })
 		}
 	}
 	return insertions
@@ -189,7 +189,7 @@ func (e entry) shortcut(g *jen.Group) {
 
 // copy returns the kernel's own statements, with a fast path in each loop that has one.
 func (e entry) copy() jen.Code {
-	insertions := e.insertions(e.Loops)
+	insertions := e.insertions(e.Loops, e.attempts)
 	return jen.Commentf("%s is %s with a fast path at the top of its loops. The fast path does the", e.copyName(), e.Source).Line().
 		Comment("iterations that it can prove safe, and leaves the rest to the loop itself.").Line().
 		Func().Id(e.copyName() + e.sig.TypeParams + e.signature(variantVar+" int")).BlockFunc(func(g *jen.Group) {

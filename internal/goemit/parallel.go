@@ -2,6 +2,7 @@ package goemit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,8 +24,9 @@ const (
 	endVar       = generated.LocalPrefix + "End"
 )
 
-// blockUnits are the iterations that fill whole strips or tiles under every plan.
-var blockUnits = map[ir.Role]int{ir.Sequential: 1, ir.Jammed: 12, ir.Vectorised: 192}
+// blockUnits are the iterations that fill whole strips or tiles under the usual
+// plans, and the fewest that run at about full speed.
+var blockUnits = map[ir.Role]struct{ whole, least int }{ir.Sequential: {1, 1}, ir.Jammed: {12, 1}, ir.Vectorised: {192, 96}}
 
 // parallel returns NameParallel, and the copy of the kernel behind it.
 func (e entry) parallel() jen.Code {
@@ -32,21 +34,11 @@ func (e entry) parallel() jen.Code {
 	call := func(picoseconds int64) jen.Code {
 		return e.forwardTo(name, jen.Id(e.bestName()), jen.Op(fmt.Sprint(picoseconds)))
 	}
-	insertions := e.insertions(e.Loops)
-	for _, first := range e.Shared {
-		insertions[first.Number] = e.insertion(first.Number, first.Site.Cond, func(g *jen.Group) {
-			for _, s := range e.Shared {
-				if s.Number == first.Number {
-					splitter{e, s}.write(g)
-				}
-			}
-			if fast := numbered(e.Loops, first.Number); len(fast) > 0 {
-				e.attempts(g, e.Kernel, fast)
-			} else {
-				discard(g, []string{delayVar(first.Number)})
-			}
-		})
+	loops := slices.Clone(e.Loops)
+	for _, s := range e.Shared {
+		loops = append(loops, s.Loop)
 	}
+	insertions := e.insertions(loops, e.threadedAttempts)
 	return jen.Commentf("%sParallel does what %[1]s does, and shares a long loop among up to GOMAXPROCS", e.Name).Line().
 		Comment("goroutines. Its results do not depend on how many there are.").Line().
 		Func().Id(e.Name+"Parallel"+e.sig.TypeParams+e.signature()).Block(call(1000*e.Options.SplitFrom().Nanoseconds())).Line().Line().
@@ -57,6 +49,52 @@ func (e entry) parallel() jen.Code {
 		declarePacing(g, insertions)
 		g.Id(e.Body(insertions))
 	})
+}
+
+// threadedAttempts writes the splits of one loop, and then its fast paths for what they leave.
+func (e entry) threadedAttempts(g *jen.Group, loops []*unit.Loop) {
+	for _, s := range e.Shared {
+		if slices.Contains(loops, s.Loop) {
+			splitter{e, s}.write(g)
+		}
+	}
+	fast := numbered(e.Loops, loops[0].Number)
+	for _, loop := range fast {
+		d := e.newDriver(e.Kernel, loop, loop.Nest.Driver, valueVar)
+		if loop.Nest.Panel > 0 {
+			d.outermost = d.sharePanels
+		}
+		g.For(d.applies()).BlockFunc(d.attempt)
+	}
+	if len(fast) == 0 {
+		discard(g, []string{delayVar(loops[0].Number)})
+	}
+}
+
+// sharePanels writes the loop of an interchanged nest's driver, whose steps the guard has proved independent.
+func (d *driver) sharePanels(g *jen.Group, loop *ir.Value) {
+	step := loop.Counter().Next().Args[1-slices.Index(loop.Counter().Next().Args, loop.Counter())]
+	steps := jen.Parens(d.operand(loop.Limit()).Op("-").Lit(1)).Op("/").Add(d.operand(step)).Op("+").Lit(1)
+	g.If(d.operand(step).Op("<").Add(d.operand(loop.Limit()))).BlockFunc(func(g *jen.Group) {
+		g.Comment("The workers get copies, so that the variables of a short call stay on its stack.")
+		shadow(g, []string{variantVar})
+		g.Id(blocksVar).Op(":=").Id("kerngenCut").Call(steps, jen.Lit(int(d.loop.Nest.Panel)), jen.Id(thresholdVar), jen.Lit(1), jen.Lit(1))
+		outer := maps.Clone(d.names)
+		defer func() { d.names = outer }()
+		for v := range loop.Body.All() {
+			for _, arg := range v.Args {
+				if !arg.In(loop) && arg.Op != ir.OpConst && d.names[arg] == outer[arg] {
+					d.declare(g, arg, d.value(arg))
+				}
+			}
+		}
+		g.Id(blocksVar).Dot("run").Call(jen.Func().Params(jen.Id("_").Int(), jen.List(ids([]string{fromVar, leftVar})...).Int64()).Block(
+			jen.For(jen.Empty(), jen.Id(leftVar).Op(">").Lit(0), jen.List(ids([]string{fromVar, leftVar})...).Op("=").List(jen.Id(fromVar).Op("+").Lit(1), jen.Id(leftVar).Op("-").Lit(1))).
+				BlockFunc(func(g *jen.Group) {
+					d.declare(g, loop.Counter(), jen.Id(fromVar).Op("*").Add(d.operand(step)))
+					d.statements(g, loop.Body.Values)
+				})))
+	}).Else().BlockFunc(func(g *jen.Group) { d.region(g, loop) })
 }
 
 // splitter writes the code that shares one loop among threads. Like a fast
@@ -121,13 +159,13 @@ func (s splitter) write(g *jen.Group) {
 }
 
 func (s splitter) cut(count, each jen.Code) jen.Code {
-	size, packs := 1, false
+	size, packs := blockUnits[ir.Sequential], false
 	if fast := s.fastPath(); fast != nil {
 		size, packs = blockUnits[fast.Nest.Body.Root().Body.Role], fast.Nest.Driver.Body.Has(ir.OpPool)
 	}
-	blocks := jen.Id("kerngenCut").Call(count, each, jen.Id(thresholdVar), jen.Lit(size))
+	blocks := jen.Id("kerngenCut").Call(count, each, jen.Id(thresholdVar), jen.Lit(size.whole), jen.Lit(size.least))
 	if packs {
-		blocks.Dot("coarse").Call(jen.Lit(size))
+		blocks.Dot("coarse").Call(jen.Lit(size.whole))
 	}
 	return blocks
 }
@@ -190,7 +228,7 @@ func (s splitter) ranged(g *jen.Group, loop *unit.Loop) {
 func (s splitter) loop(g *jen.Group) {
 	insertions := s.insertions(slices.DeleteFunc(slices.Clone(s.Loops), func(l *unit.Loop) bool {
 		return l.TypeName != s.TypeName || !slices.Contains(s.Range.Inner, l.Number)
-	}))
+	}), s.attempts)
 	var own generated.Insertion
 	if fast := s.fastPath(); fast != nil {
 		own = s.insertion(s.Number, leftVar+" > 0", func(g *jen.Group) { s.ranged(g, fast) })

@@ -19,6 +19,8 @@ type printer struct {
 
 	// special writes the operations that only a driver has.
 	special func(g *jen.Group, v *ir.Value)
+	// outermost, if set, writes the loops that lie in no other region.
+	outermost func(g *jen.Group, loop *ir.Value)
 }
 
 func (f *file) newPrinter(fn *ir.Func, prefix string, inputs []string) *printer {
@@ -79,7 +81,11 @@ func (p *printer) statements(g *jen.Group, values []*ir.Value) {
 	for _, v := range values {
 		switch v.Op {
 		case ir.OpLoop, ir.OpIf:
-			p.region(g, v)
+			if v.Op == ir.OpLoop && v.Block.Depth == 0 && p.outermost != nil {
+				p.outermost(g, v)
+			} else {
+				p.region(g, v)
+			}
 		case ir.OpBreak:
 			g.If(p.value(v.Args[0])).Block(jen.Break())
 		case ir.OpStore, ir.OpScatter:

@@ -80,6 +80,7 @@ type Nest struct {
 	Names  []string // of Body's inputs
 	MinLen int      // below this many iterations the plain loop is faster
 	Pauses bool     // Body may return early with nothing wrong
+	Panel  int64    // if not zero, Driver has a loop whose steps are independent and take about this many picoseconds
 	Notes  []string // what was done to the loops
 	Guards []string // what Driver checks
 }

@@ -111,6 +111,7 @@ func (t *tiling) call(o *outliner, nest *ir.Nest) []*ir.Value {
 		o.call(nest)
 		endRows()
 	} else {
+		nest.Panel = callBudget
 		o.call(nest)
 	}
 	endColumns()

@@ -23,19 +23,24 @@ type kerngenBlocks struct {
 }
 
 // kerngenCut cuts a loop whose iterations take an estimated each picoseconds.
-// Blocks are multiples of unit where the loop is long enough. They depend on
-// nothing but the arguments, and so neither do the results.
-func kerngenCut(iterations, each, threshold, unit int64) kerngenBlocks {
-	for unit > 3 && iterations < 4*unit {
+// Blocks are multiples of unit, or of as little as least in a short loop. They
+// depend on nothing but the arguments, and so neither do the results.
+func kerngenCut(iterations, each, threshold, unit, least int64) kerngenBlocks {
+	if threshold == 0 && least > 3 {
+		least = 3 // so that the tests' short loops are cut too
+	}
+	for unit > least && iterations < 4*unit {
 		unit /= 2
 	}
 	size := iterations / kerngenMostBlocks
-	if least := threshold / 4 / each; size < least {
-		size = least
+	if worthwhile := threshold / 4 / each; size < worthwhile {
+		size = worthwhile
 	}
 	b := kerngenBlocks{iterations: iterations, perWorker: time.Duration(threshold / 4000), long: iterations >= kerngenOvershoot*(threshold/each)}
 	b.size = (size/unit + 1) * unit
-	b.count = int(iterations / b.size)
+	if b.count = int(iterations / b.size); b.count == 0 {
+		b.count = 1
+	}
 	return b
 }
 

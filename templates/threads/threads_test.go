@@ -13,11 +13,11 @@ func TestEachIterationRunsOnce(t *testing.T) {
 	for range 300 {
 		runtime.GOMAXPROCS(1 + r.IntN(9))
 		n := 1 + r.Int64N(1<<r.IntN(15))
-		b := kerngenCut(n, 1+r.Int64N(1000), r.Int64N(1<<r.IntN(22)), 192)
+		b := kerngenCut(n, 1+r.Int64N(1000), r.Int64N(1<<r.IntN(22)), 192, 96)
 		if r.IntN(4) == 0 {
 			b = b.coarse(12)
 		}
-		if b.count < 2 {
+		if b.iterations == 0 {
 			continue
 		}
 		want, stop := n, r.Int64N(2*n)
@@ -42,10 +42,10 @@ func TestEachIterationRunsOnce(t *testing.T) {
 // One block waits for all the others, which only stealing from its stretch can finish.
 func TestIdleWorkersTakeBlocks(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	b, others := kerngenCut(64, 1, 0, 1), make(chan bool, 64)
+	b, others := kerngenCut(64, 1, 0, 1, 1), make(chan bool, 64)
 	var inner atomic.Int64
 	b.run(func(block int, _, _ int64) {
-		kerngenCut(8, 1, 0, 1).run(func(_ int, _, count int64) { inner.Add(count) })
+		kerngenCut(8, 1, 0, 1, 1).run(func(_ int, _, count int64) { inner.Add(count) })
 		if block > 0 {
 			others <- true
 			return
@@ -67,7 +67,7 @@ func TestHelpersPanicReachesTheCaller(t *testing.T) {
 		}
 	}()
 	reached := make(chan bool)
-	kerngenCut(2, 1, 0, 1).run(func(block int, _, _ int64) {
+	kerngenCut(2, 1, 0, 1, 1).run(func(block int, _, _ int64) {
 		if block == 0 {
 			<-reached
 			return

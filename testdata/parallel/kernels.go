@@ -124,3 +124,21 @@ func collatz(steps []int32, width, height int) {
 		}
 	}
 }
+
+//kerngen:kernel
+func horner(y, x, coef []int32) {
+	for _, c := range coef {
+		for i, v := range x {
+			y[i] = y[i]*v + c
+		}
+	}
+}
+
+//kerngen:kernel
+func butterflies(x []int32, gap int) {
+	for base := 0; base+2*gap <= len(x) && gap > 0; base += 2 * gap {
+		for i := base; i < base+gap; i++ {
+			x[i], x[i+gap] = x[i]+x[i+gap], x[i]-x[i+gap]
+		}
+	}
+}

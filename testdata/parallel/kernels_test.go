@@ -71,6 +71,17 @@ func TestWorkersFinishMathFallbacks(t *testing.T) {
 	}
 }
 
+func TestInterchangedNestIsShared(t *testing.T) {
+	x, got, want, coef := make([]int32, long/4+5), make([]int32, long/4+5), make([]int32, long/4+5), []int32{3, 1, 4, 1, 5}
+	for i := range x {
+		x[i], got[i], want[i] = int32(i), 7, 7
+	}
+	horner(want, x, coef)
+	if HornerParallel(got, x, coef); !slices.Equal(got, want) {
+		t.Error("the results differ")
+	}
+}
+
 func TestShortCallsDoNotAllocate(t *testing.T) {
 	x, dst, codes, text := noise(1000), noise(1000), make([]int32, 1000), make([]byte, 1000)
 	if n := testing.AllocsPerRun(10, func() {
@@ -78,6 +89,7 @@ func TestShortCallsDoNotAllocate(t *testing.T) {
 		DecodeParallel(dst, x, codes)
 		FindParallel(text, 1)
 		TallyGridParallel(codes, 10, 100)
+		HornerParallel(codes[:400], codes[400:800], codes[990:])
 	}); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
