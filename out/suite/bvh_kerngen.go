@@ -96,6 +96,149 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 	}
 }
 
+// TriangleBoundsParallel does what TriangleBounds does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func TriangleBoundsParallel(boxes []Box, triangles []Triangle) {
+	kerngen_TriangleBounds_parallel(kerngen_TriangleBounds_best, 200000000, boxes, triangles)
+}
+
+// kerngen_TriangleBounds_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_TriangleBounds_alwaysSplit(boxes []Box, triangles []Triangle) {
+	kerngen_TriangleBounds_parallel(kerngen_TriangleBounds_best, 0, boxes, triangles)
+}
+
+// kerngen_TriangleBounds_parallel is kerngen_TriangleBounds, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []Box, triangles []Triangle) {
+	var kgWait1, kgDelay1 int
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (triangles), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if (min(kgG1, 2147483647) * 58885) < kgThreshold {
+					break
+				}
+				kgG2 := min(min(kgG1, min(kgG1, 274877906944)), (int64(len(boxes)) - int64(kgIndex1)))
+				kgG3 := kgG2 + -1
+				kgG4 := int64(kgIndex1) * 24
+				kgG5 := int64(kgIndex1) * 36
+				kgG6 := (((kgG3 * 24) + kgG4) + 24) - kgG4
+				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(kgRange1)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*36)+kgG5)+36)-kgG5))+-1)) && (int64(0) < kgG2)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG2, int64(58885), kgThreshold, 192, 96)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, boxes := kgVariant, kgRange1, kgIndex1, boxes
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+									kgV2 := min(kgLeft, kgV1)
+									if kgV2 < 4 {
+										break
+									}
+									kgV3 := min(min(kgV1, min(kgV2, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
+									kgV4 := kgV3 + -1
+									kgV5 := int64(kgIndex1) * 24
+									kgV6 := int64(kgIndex1) * 36
+									kgV7 := (((kgV4 * 24) + kgV5) + 24) - kgV5
+									if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(kgRange1)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*36)+kgV6)+36)-kgV6))+-1)) && !(kgV3 < 4)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV8 int64
+									switch kgVariant {
+									case 1:
+										kgV8 = kerngen_TriangleBounds_1_avx2_c2(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+									case 2:
+										kgV8 = kerngen_TriangleBounds_1_go_c3(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+									}
+									kgIndex1 = int(int64(kgIndex1) + kgV8)
+									kgLeft -= kgV8
+									if kgV8 == kgV2 {
+										break
+									}
+									if kgV8 < kgV3 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV8)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							i, t := kgIndex1, kgRange1[kgIndex1]
+							{
+								boxes[i] = Box{
+									Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
+									Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+								}
+							}
+						}
+						_ = kgIndex1
+					})
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 4 {
+					break
+				}
+				kgV2 := min(min(kgV1, min(kgV1, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
+				kgV3 := kgV2 + -1
+				kgV4 := int64(kgIndex1) * 24
+				kgV5 := int64(kgIndex1) * 36
+				kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
+				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(kgRange1)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && !(kgV2 < 4)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV7 int64
+				switch kgVariant {
+				case 1:
+					kgV7 = kerngen_TriangleBounds_1_avx2_c2(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+				case 2:
+					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV7)
+				if kgV7 == kgV1 {
+					break
+				}
+				if kgV7 < kgV2 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV7)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(kgRange1)) {
+				break
+			}
+		}
+		i, t := kgIndex1, kgRange1[kgIndex1]
+		{
+			boxes[i] = Box{
+				Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
+				Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+			}
+		}
+	}
+}
+
 // kerngen_TriangleBounds_1_go_c3 is loop 1 as go: line 18 in 3 chains.
 func kerngen_TriangleBounds_1_go_c3(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64) {
 	v1 := count_0 + -2
@@ -232,22 +375,95 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 				if kgV3 < 1 {
 					break
 				}
-				kgV4 := min(kgV3, 30912)
-				if !((!(uint64((int64(gap)*-4)+524287) < uint64(1048575)) || !(uint64(int64(len(keys))*4+-1) < uint64((int64(len(keys))*4+int64(len(keys))*4)+-1))) && !(kgV4 < 1)) {
+				kgV4 := int64(gap) + 1152921504606846976
+				kgV5 := int64(base) + int64(gap)
+				kgV6 := int64(gap) + -1
+				kgV7 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+				kgV8 := min(kgV3, 131072)
+				kgV9 := kgV8
+				if int64(400000000) < (kgV7 * kgV8) {
+					kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
+					kgV11 := kgV10 - (kgV10 % 8)
+					if kgV10 < 8 {
+						kgV11 = kgV10
+					}
+					kgV12 := kgV11 - (kgV11 % 24)
+					if kgV11 < 24 {
+						kgV12 = kgV11
+					}
+					kgV13 := kgV12 - (kgV12 % 192)
+					if kgV12 < 192 {
+						kgV13 = kgV12
+					}
+					kgV9 = kgV13
+				}
+				kgV14 := min(kgV9, 1073741824)
+				kgV15 := int64(base) + 1152921504606846976
+				kgV16 := min(kgV1, 0)
+				kgV17 := kgV14
+				if (kgV15 + ((kgV14 + -1) * kgV16)) < 0 {
+					kgV17 = (kgV15 / kerngenNonZero(-kgV1)) + 1
+				}
+				kgV18 := int64(gap) * -2
+				kgV19 := min(min(kgV14, kgV17), 1073741824)
+				kgV20 := -int64(base)
+				kgV21 := kgV20 + 1152921504606846975
+				kgV22 := min(kgV18, 0)
+				kgV23 := kgV19
+				if (kgV21 + ((kgV19 + -1) * kgV22)) < 0 {
+					kgV23 = (kgV21 / kerngenNonZero(-kgV18)) + 1
+				}
+				kgV24 := (-int64(gap)) + 1152921504606846975
+				kgV25 := min(min(kgV19, kgV23), 1073741824)
+				kgV26 := kgV25
+				if (int64(base) + (kgV16 * (kgV25 + -1))) < 0 {
+					kgV26 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+				}
+				kgV27 := min(min(kgV25, kgV26), 1073741824)
+				kgV28 := (int64(len(keys)) - int64(base)) + -1
+				kgV29 := kgV28 - kgV6
+				kgV30 := kgV27
+				if (kgV29 + (kgV22 * (kgV27 + -1))) < 0 {
+					kgV30 = (kgV29 / kerngenNonZero(-kgV18)) + 1
+				}
+				kgV31 := min(min(kgV27, kgV30), 1073741824)
+				kgV32 := kgV31
+				if (kgV5 + (kgV16 * (kgV31 + -1))) < 0 {
+					kgV32 = (kgV5 / kerngenNonZero(-kgV1)) + 1
+				}
+				kgV33 := min(min(kgV31, kgV32), 1073741824)
+				kgV34 := (int64(len(keys)) + (kgV20 - int64(gap))) + -1
+				kgV35 := kgV34 - kgV6
+				kgV36 := kgV33
+				if (kgV35 + (kgV22 * (kgV33 + -1))) < 0 {
+					kgV36 = (kgV35 / kerngenNonZero(-kgV18)) + 1
+				}
+				kgV37 := int64(gap) * 8
+				kgV38 := uint64(kgV37+536870912) < uint64(1073741825)
+				kgV39 := min(min(kgV33, kgV36), 1073741824)
+				kgV40 := kgV6 * 4
+				kgV41 := kgV40 + 4
+				kgV42 := max(kgV37, (-kgV37))
+				kgV43 := !(kgV42 < kgV41)
+				kgV44 := kgV39 + -1
+				kgV45 := int64(gap) * -4
+				kgV46 := ((kgV40 + (kgV44 * max(kgV37, 0))) - (kgV44 * min(kgV37, 0))) + 4
+				kgV47 := kgV41 + kgV45
+				if !(kgV43 && kgV38 && (uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && (!(uint64((kgV45+kgV46)+-1) < uint64((kgV46+kgV46)+-1)) || (!(uint64(kgV47+-1) < uint64((kgV41+kgV41)+-1)) && !(kgV42 < (max(kgV41, kgV47) - min(kgV45, 0))))) && !((kgV35 | ((kgV5 | (kgV5 | (kgV29 | ((int64(base) | (int64(base) | (kgV24 | ((kgV4 | (kgV4 | (kgV21 | (kgV15 | kgV21)))) | kgV24)))) | kgV28)))) | kgV34)) < 0) && !(kgV39 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV5 int64
+				var kgV48 int64
 				switch kgVariant {
 				case 1:
-					kgV5 = kerngen_BitonicPass_1_avx2_c1(kgV4, int64(gap), int64(base), int64(run), int64(len(keys)), kerngenData(keys))
+					kgV48 = kerngen_BitonicPass_1_avx2_r4_c1(kgV39, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
-				base = int(int64(base) + (kgV1 * kgV5))
-				if kgV5 == kgV3 {
+				base = int(int64(base) + (kgV1 * kgV48))
+				if kgV48 == kgV3 {
 					break
 				}
-				if kgV5 < kgV4 && kgV5 == 0 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV5)
+				if kgV48 < kgV39 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV48)
 					break
 				}
 				kerngenYield()
@@ -262,6 +478,518 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 		for i := base; i < base+gap; i++ {
 			if kgWait2--; kgWait2 < 0 {
 				kgWait2 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(base) + int64(gap)
+					kgV2 := int64(0)
+					if int64(i) < kgV1 {
+						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					}
+					if kgV2 < 10 {
+						break
+					}
+					kgV3 := int64(i) + int64(gap)
+					kgV4 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+					kgV5 := ((kgV4 + -1) * 4) + 4
+					if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && !((kgV3 | (int64(i) | kgV3)) < 0) && !(kgV4 < 8)) {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					var kgV6 int64
+					switch kgVariant {
+					case 1:
+						kgV6 = kerngen_BitonicPass_2_avx2_c2(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+					}
+					i = int(int64(i) + kgV6)
+					if kgV6 == kgV2 {
+						break
+					}
+					if kgV6 < kgV4 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+						break
+					}
+					kerngenYield()
+				}
+				if !(i < base+gap) {
+					break
+				}
+			}
+
+			lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+			if !ascending {
+				lo, hi = hi, lo
+			}
+			keys[i], keys[i+gap] = lo, hi
+		}
+	}
+}
+
+// BitonicPassParallel does what BitonicPass does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func BitonicPassParallel(keys []uint32, run int, gap int) {
+	kerngen_BitonicPass_parallel(kerngen_BitonicPass_best, 200000000, keys, run, gap)
+}
+
+// kerngen_BitonicPass_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_BitonicPass_alwaysSplit(keys []uint32, run int, gap int) {
+	kerngen_BitonicPass_parallel(kerngen_BitonicPass_best, 0, keys, run, gap)
+}
+
+// kerngen_BitonicPass_parallel is kerngen_BitonicPass, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint32, run int, gap int) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	kgWait1, kgDelay1 = 0, 0
+	for base := 0; base+2*gap <= len(keys); base += 2 * gap {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(gap) * 2
+				kgG2 := int64(base) + kgG1
+				kgG3 := int64(0)
+				if !(int64(len(keys)) < kgG2) && (int64(0) < kgG1) {
+					kgG3 = int64(min((uint64(int64(len(keys)))-uint64(kgG2))/kerngenNonZero(uint64(max(kgG1, 1))), 4611686018427387903)) + 1
+				}
+				kgG4 := min((max(min(int64(gap), 131072), 1)*3129)+801, 4294967295)
+				if (kgG4 * min(kgG3, 2147483647)) < kgThreshold {
+					break
+				}
+				kgG5 := int64(gap) + 1152921504606846976
+				kgG6 := int64(base) + int64(gap)
+				kgG7 := int64(gap) + -1
+				kgG8 := min(kgG3, 1073741824)
+				kgG9 := int64(base) + 1152921504606846976
+				kgG10 := min(kgG1, 0)
+				kgG11 := kgG8
+				if (kgG9 + ((kgG8 + -1) * kgG10)) < 0 {
+					kgG11 = (kgG9 / kerngenNonZero(-kgG1)) + 1
+				}
+				kgG12 := int64(gap) * -2
+				kgG13 := min(min(kgG8, kgG11), 1073741824)
+				kgG14 := -int64(base)
+				kgG15 := kgG14 + 1152921504606846975
+				kgG16 := min(kgG12, 0)
+				kgG17 := kgG13
+				if (kgG15 + ((kgG13 + -1) * kgG16)) < 0 {
+					kgG17 = (kgG15 / kerngenNonZero(-kgG12)) + 1
+				}
+				kgG18 := (-int64(gap)) + 1152921504606846975
+				kgG19 := min(min(kgG13, kgG17), 1073741824)
+				kgG20 := kgG19
+				if (int64(base) + (kgG10 * (kgG19 + -1))) < 0 {
+					kgG20 = (int64(base) / kerngenNonZero(-kgG1)) + 1
+				}
+				kgG21 := min(min(kgG19, kgG20), 1073741824)
+				kgG22 := (int64(len(keys)) - int64(base)) + -1
+				kgG23 := kgG22 - kgG7
+				kgG24 := kgG21
+				if (kgG23 + (kgG16 * (kgG21 + -1))) < 0 {
+					kgG24 = (kgG23 / kerngenNonZero(-kgG12)) + 1
+				}
+				kgG25 := min(min(kgG21, kgG24), 1073741824)
+				kgG26 := kgG25
+				if (kgG6 + (kgG10 * (kgG25 + -1))) < 0 {
+					kgG26 = (kgG6 / kerngenNonZero(-kgG1)) + 1
+				}
+				kgG27 := min(min(kgG25, kgG26), 1073741824)
+				kgG28 := (int64(len(keys)) + (kgG14 - int64(gap))) + -1
+				kgG29 := kgG28 - kgG7
+				kgG30 := kgG27
+				if (kgG29 + (kgG16 * (kgG27 + -1))) < 0 {
+					kgG30 = (kgG29 / kerngenNonZero(-kgG12)) + 1
+				}
+				kgG31 := int64(gap) * 8
+				kgG32 := uint64(kgG31+536870912) < uint64(1073741825)
+				kgG33 := min(min(kgG27, kgG30), 1073741824)
+				kgG34 := kgG7 * 4
+				kgG35 := max(kgG31, (-kgG31))
+				kgG36 := !(kgG35 < (kgG34 + 4))
+				kgG37 := kgG33 + -1
+				kgG38 := kgG37 * min(kgG31, 0)
+				kgG39 := kgG34 + (kgG37 * max(kgG31, 0))
+				kgG40 := int64(base) * 4
+				kgG41 := kgG38 + kgG40
+				kgG42 := kgG40 + (int64(gap) * 4)
+				kgG43 := kgG38 + kgG42
+				kgG44 := ((kgG39 + kgG40) + 4) - kgG41
+				if !(kgG36 && kgG32 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG1+536870912) < uint64(1073741825)) && (uint64(kgG12+536870912) < uint64(1073741825)) && (!(uint64(((kgG41-kgG43)+kgG44)+-1) < uint64((kgG44+(((kgG39+kgG42)+4)-kgG43))+-1)) || !(kgG35 < (max((kgG34+kgG40)+4, ((kgG34+kgG42)+4)) - min(kgG40, kgG42)))) && !((kgG29 | ((kgG6 | (kgG6 | (kgG23 | ((int64(base) | (int64(base) | (kgG18 | ((kgG5 | (kgG5 | (kgG15 | (kgG9 | kgG15)))) | kgG18)))) | kgG22)))) | kgG28)) < 0) && (int64(0) < kgG33)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG33, kgG4, kgThreshold, 12, 1)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, base, gap, keys, run := kgVariant, base, gap, keys, run
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, base := kgVariant, base
+						base = int(int64(base) + ((int64(gap) * 2) * kgFrom))
+						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (base+2*gap <= len(keys)); base += 2 * gap {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := int64(gap) * 2
+									kgV2 := int64(base) + kgV1
+									kgV3 := int64(0)
+									if !(int64(len(keys)) < kgV2) && (int64(0) < kgV1) {
+										kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
+									}
+									kgV4 := min(kgV3, kgLeft)
+									if kgV4 < 1 {
+										break
+									}
+									kgV5 := int64(gap) + 1152921504606846976
+									kgV6 := int64(base) + int64(gap)
+									kgV7 := int64(gap) + -1
+									kgV8 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+									kgV9 := min(kgV4, 131072)
+									kgV10 := kgV9
+									if int64(400000000) < (kgV8 * kgV9) {
+										kgV11 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+										kgV12 := kgV11 - (kgV11 % 8)
+										if kgV11 < 8 {
+											kgV12 = kgV11
+										}
+										kgV13 := kgV12 - (kgV12 % 24)
+										if kgV12 < 24 {
+											kgV13 = kgV12
+										}
+										kgV14 := kgV13 - (kgV13 % 192)
+										if kgV13 < 192 {
+											kgV14 = kgV13
+										}
+										kgV10 = kgV14
+									}
+									kgV15 := min(kgV10, 1073741824)
+									kgV16 := int64(base) + 1152921504606846976
+									kgV17 := min(kgV1, 0)
+									kgV18 := kgV15
+									if (kgV16 + ((kgV15 + -1) * kgV17)) < 0 {
+										kgV18 = (kgV16 / kerngenNonZero(-kgV1)) + 1
+									}
+									kgV19 := int64(gap) * -2
+									kgV20 := min(min(kgV15, kgV18), 1073741824)
+									kgV21 := -int64(base)
+									kgV22 := kgV21 + 1152921504606846975
+									kgV23 := min(kgV19, 0)
+									kgV24 := kgV20
+									if (kgV22 + ((kgV20 + -1) * kgV23)) < 0 {
+										kgV24 = (kgV22 / kerngenNonZero(-kgV19)) + 1
+									}
+									kgV25 := (-int64(gap)) + 1152921504606846975
+									kgV26 := min(min(kgV20, kgV24), 1073741824)
+									kgV27 := kgV26
+									if (int64(base) + (kgV17 * (kgV26 + -1))) < 0 {
+										kgV27 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+									}
+									kgV28 := min(min(kgV26, kgV27), 1073741824)
+									kgV29 := (int64(len(keys)) - int64(base)) + -1
+									kgV30 := kgV29 - kgV7
+									kgV31 := kgV28
+									if (kgV30 + (kgV23 * (kgV28 + -1))) < 0 {
+										kgV31 = (kgV30 / kerngenNonZero(-kgV19)) + 1
+									}
+									kgV32 := min(min(kgV28, kgV31), 1073741824)
+									kgV33 := kgV32
+									if (kgV6 + (kgV17 * (kgV32 + -1))) < 0 {
+										kgV33 = (kgV6 / kerngenNonZero(-kgV1)) + 1
+									}
+									kgV34 := min(min(kgV32, kgV33), 1073741824)
+									kgV35 := (int64(len(keys)) + (kgV21 - int64(gap))) + -1
+									kgV36 := kgV35 - kgV7
+									kgV37 := kgV34
+									if (kgV36 + (kgV23 * (kgV34 + -1))) < 0 {
+										kgV37 = (kgV36 / kerngenNonZero(-kgV19)) + 1
+									}
+									kgV38 := int64(gap) * 8
+									kgV39 := uint64(kgV38+536870912) < uint64(1073741825)
+									kgV40 := min(min(kgV34, kgV37), 1073741824)
+									kgV41 := kgV7 * 4
+									kgV42 := kgV41 + 4
+									kgV43 := max(kgV38, (-kgV38))
+									kgV44 := !(kgV43 < kgV42)
+									kgV45 := kgV40 + -1
+									kgV46 := int64(gap) * -4
+									kgV47 := ((kgV41 + (kgV45 * max(kgV38, 0))) - (kgV45 * min(kgV38, 0))) + 4
+									kgV48 := kgV42 + kgV46
+									if !(kgV44 && kgV39 && (uint64(kgV7) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV19+536870912) < uint64(1073741825)) && (!(uint64((kgV46+kgV47)+-1) < uint64((kgV47+kgV47)+-1)) || (!(uint64(kgV48+-1) < uint64((kgV42+kgV42)+-1)) && !(kgV43 < (max(kgV42, kgV48) - min(kgV46, 0))))) && !((kgV36 | ((kgV6 | (kgV6 | (kgV30 | ((int64(base) | (int64(base) | (kgV25 | ((kgV5 | (kgV5 | (kgV22 | (kgV16 | kgV22)))) | kgV25)))) | kgV29)))) | kgV35)) < 0) && !(kgV40 < 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV49 int64
+									switch kgVariant {
+									case 1:
+										kgV49 = kerngen_BitonicPass_1_avx2_r4_c1(kgV40, int64(gap), int64(base), int64(run), kerngenData(keys))
+									}
+									base = int(int64(base) + (kgV1 * kgV49))
+									kgLeft -= kgV49
+									if kgV49 == kgV4 {
+										break
+									}
+									if kgV49 < kgV40 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV49)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+
+							ascending := base&run == 0
+							kgWait2, kgDelay2 = 0, 0
+							for i := base; i < base+gap; i++ {
+								if kgWait2--; kgWait2 < 0 {
+									kgWait2 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(base) + int64(gap)
+										kgV2 := int64(0)
+										if int64(i) < kgV1 {
+											kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+										}
+										if kgV2 < 10 {
+											break
+										}
+										kgV3 := int64(i) + int64(gap)
+										kgV4 := min(min(min(kgV2, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+										kgV5 := ((kgV4 + -1) * 4) + 4
+										if !(!(uint64(((int64(gap)*-4)+kgV5)+-1) < uint64((kgV5+kgV5)+-1)) && !((kgV3 | (int64(i) | kgV3)) < 0) && !(kgV4 < 8)) {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											break
+										}
+										var kgV6 int64
+										switch kgVariant {
+										case 1:
+											kgV6 = kerngen_BitonicPass_2_avx2_c2(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+										}
+										i = int(int64(i) + kgV6)
+										if kgV6 == kgV2 {
+											break
+										}
+										if kgV6 < kgV4 {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+											break
+										}
+										kerngenYield()
+									}
+									if !(i < base+gap) {
+										break
+									}
+								}
+
+								lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+								if !ascending {
+									lo, hi = hi, lo
+								}
+								keys[i], keys[i+gap] = lo, hi
+							}
+						}
+						_ = base
+					})
+				}
+				base = int(int64(base) + ((int64(gap) * 2) * kgBlocks.iterations))
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(gap) * 2
+				kgV2 := int64(base) + kgV1
+				kgV3 := int64(0)
+				if !(int64(len(keys)) < kgV2) && (int64(0) < kgV1) {
+					kgV3 = int64(min((uint64(int64(len(keys)))-uint64(kgV2))/kerngenNonZero(uint64(max(kgV1, 1))), 4611686018427387903)) + 1
+				}
+				if kgV3 < 1 {
+					break
+				}
+				kgV4 := int64(gap) + 1152921504606846976
+				kgV5 := int64(base) + int64(gap)
+				kgV6 := int64(gap) + -1
+				kgV7 := min((max(min(int64(gap), 131072), 1)*2129)+801, 1099511627776)
+				kgV8 := min(kgV3, 131072)
+				kgV9 := kgV8
+				if int64(400000000) < (kgV7 * kgV8) {
+					kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
+					kgV11 := kgV10 - (kgV10 % 8)
+					if kgV10 < 8 {
+						kgV11 = kgV10
+					}
+					kgV12 := kgV11 - (kgV11 % 24)
+					if kgV11 < 24 {
+						kgV12 = kgV11
+					}
+					kgV13 := kgV12 - (kgV12 % 192)
+					if kgV12 < 192 {
+						kgV13 = kgV12
+					}
+					kgV9 = kgV13
+				}
+				kgV14 := min(kgV9, 1073741824)
+				kgV15 := int64(base) + 1152921504606846976
+				kgV16 := min(kgV1, 0)
+				kgV17 := kgV14
+				if (kgV15 + ((kgV14 + -1) * kgV16)) < 0 {
+					kgV17 = (kgV15 / kerngenNonZero(-kgV1)) + 1
+				}
+				kgV18 := int64(gap) * -2
+				kgV19 := min(min(kgV14, kgV17), 1073741824)
+				kgV20 := -int64(base)
+				kgV21 := kgV20 + 1152921504606846975
+				kgV22 := min(kgV18, 0)
+				kgV23 := kgV19
+				if (kgV21 + ((kgV19 + -1) * kgV22)) < 0 {
+					kgV23 = (kgV21 / kerngenNonZero(-kgV18)) + 1
+				}
+				kgV24 := (-int64(gap)) + 1152921504606846975
+				kgV25 := min(min(kgV19, kgV23), 1073741824)
+				kgV26 := kgV25
+				if (int64(base) + (kgV16 * (kgV25 + -1))) < 0 {
+					kgV26 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+				}
+				kgV27 := min(min(kgV25, kgV26), 1073741824)
+				kgV28 := (int64(len(keys)) - int64(base)) + -1
+				kgV29 := kgV28 - kgV6
+				kgV30 := kgV27
+				if (kgV29 + (kgV22 * (kgV27 + -1))) < 0 {
+					kgV30 = (kgV29 / kerngenNonZero(-kgV18)) + 1
+				}
+				kgV31 := min(min(kgV27, kgV30), 1073741824)
+				kgV32 := kgV31
+				if (kgV5 + (kgV16 * (kgV31 + -1))) < 0 {
+					kgV32 = (kgV5 / kerngenNonZero(-kgV1)) + 1
+				}
+				kgV33 := min(min(kgV31, kgV32), 1073741824)
+				kgV34 := (int64(len(keys)) + (kgV20 - int64(gap))) + -1
+				kgV35 := kgV34 - kgV6
+				kgV36 := kgV33
+				if (kgV35 + (kgV22 * (kgV33 + -1))) < 0 {
+					kgV36 = (kgV35 / kerngenNonZero(-kgV18)) + 1
+				}
+				kgV37 := int64(gap) * 8
+				kgV38 := uint64(kgV37+536870912) < uint64(1073741825)
+				kgV39 := min(min(kgV33, kgV36), 1073741824)
+				kgV40 := kgV6 * 4
+				kgV41 := kgV40 + 4
+				kgV42 := max(kgV37, (-kgV37))
+				kgV43 := !(kgV42 < kgV41)
+				kgV44 := kgV39 + -1
+				kgV45 := int64(gap) * -4
+				kgV46 := ((kgV40 + (kgV44 * max(kgV37, 0))) - (kgV44 * min(kgV37, 0))) + 4
+				kgV47 := kgV41 + kgV45
+				if !(kgV43 && kgV38 && (uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && (!(uint64((kgV45+kgV46)+-1) < uint64((kgV46+kgV46)+-1)) || (!(uint64(kgV47+-1) < uint64((kgV41+kgV41)+-1)) && !(kgV42 < (max(kgV41, kgV47) - min(kgV45, 0))))) && !((kgV35 | ((kgV5 | (kgV5 | (kgV29 | ((int64(base) | (int64(base) | (kgV24 | ((kgV4 | (kgV4 | (kgV21 | (kgV15 | kgV21)))) | kgV24)))) | kgV28)))) | kgV34)) < 0) && !(kgV39 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV48 int64
+				switch kgVariant {
+				case 1:
+					kgV48 = kerngen_BitonicPass_1_avx2_r4_c1(kgV39, int64(gap), int64(base), int64(run), kerngenData(keys))
+				}
+				base = int(int64(base) + (kgV1 * kgV48))
+				if kgV48 == kgV3 {
+					break
+				}
+				if kgV48 < kgV39 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV48)
+					break
+				}
+				kerngenYield()
+			}
+			if !(base+2*gap <= len(keys)) {
+				break
+			}
+		}
+
+		ascending := base&run == 0
+		kgWait2, kgDelay2 = 0, 0
+		for i := base; i < base+gap; i++ {
+			if kgWait2--; kgWait2 < 0 {
+				kgWait2 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(base) + int64(gap)
+					kgG2 := int64(0)
+					if int64(i) < kgG1 {
+						kgG2 = int64(min((uint64(kgG1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+					}
+					if (min(kgG2, 2147483647) * 3129) < kgThreshold {
+						break
+					}
+					kgG3 := int64(i) + int64(gap)
+					kgG4 := min(min(min(kgG2, 274877906944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+					kgG5 := (kgG4 + -1) * 4
+					kgG6 := int64(i) * 4
+					kgG7 := kgG6 + (int64(gap) * 4)
+					kgG8 := ((kgG5 + kgG6) + 4) - kgG6
+					if !((!(uint64(((kgG6-kgG7)+kgG8)+-1) < uint64((kgG8+(((kgG5+kgG7)+4)-kgG7))+-1)) || !(int64(4) < (max(kgG6+4, (kgG7+4)) - min(kgG6, kgG7)))) && !((kgG3 | (int64(i) | kgG3)) < 0) && (int64(0) < kgG4)) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG4, int64(3129), kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, i, base, gap, keys, ascending := kgVariant, i, base, gap, keys, ascending
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, i := kgVariant, i
+							i = int(int64(i) + kgFrom)
+							var kgWait2, kgDelay2 int
+							kgWait2, kgDelay2 = 0, 0
+							for ; kgLeft > 0 && (i < base+gap); i++ {
+								if kgWait2--; kgWait2 < 0 {
+									kgWait2 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(base) + int64(gap)
+										kgV2 := int64(0)
+										if int64(i) < kgV1 {
+											kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+										}
+										kgV3 := min(kgV2, kgLeft)
+										if kgV3 < 10 {
+											break
+										}
+										kgV4 := int64(i) + int64(gap)
+										kgV5 := min(min(min(kgV3, 130944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
+										kgV6 := ((kgV5 + -1) * 4) + 4
+										if !(!(uint64(((int64(gap)*-4)+kgV6)+-1) < uint64((kgV6+kgV6)+-1)) && !((kgV4 | (int64(i) | kgV4)) < 0) && !(kgV5 < 8)) {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											break
+										}
+										var kgV7 int64
+										switch kgVariant {
+										case 1:
+											kgV7 = kerngen_BitonicPass_2_avx2_c2(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+										}
+										i = int(int64(i) + kgV7)
+										kgLeft -= kgV7
+										if kgV7 == kgV3 {
+											break
+										}
+										if kgV7 < kgV5 {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV7)
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgLeft > 0) {
+										break
+									}
+								}
+								kgLeft--
+
+								lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+								if !ascending {
+									lo, hi = hi, lo
+								}
+								keys[i], keys[i+gap] = lo, hi
+							}
+							_ = i
+						})
+					}
+					i = int(int64(i) + kgBlocks.iterations)
+					break
+				}
 				for kgVariant != 0 {
 					kgV1 := int64(base) + int64(gap)
 					kgV2 := int64(0)
@@ -425,6 +1153,412 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 			for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
+					for kgVariant != 0 {
+						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if kgV1 < 4 {
+							break
+						}
+						kgV2 := min(min(kgV1, 21312), (int64(len(boxes)) - int64(kgIndex2)))
+						kgV3 := (int64(len(invX)) - int64(r)) + -1
+						kgV4 := (int64(len(invY)) - int64(r)) + -1
+						kgV5 := (int64(len(invZ)) - int64(r)) + -1
+						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							break
+						}
+						var kgV6 int64
+						var kgV7 int32
+						var kgV8 float32
+						switch kgVariant {
+						case 1:
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+						}
+						best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
+						if kgV6 == kgV1 {
+							break
+						}
+						if kgV6 < kgV2 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+							break
+						}
+						kerngenYield()
+					}
+					if !(kgIndex2 < len(kgRange2)) {
+						break
+					}
+				}
+				k := kgIndex2
+				{
+					b := &boxes[k]
+					near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+					near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+					near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+					if near <= far && near < nearest {
+						best, nearest = int32(k), near
+					}
+				}
+			}
+			hit[r] = best
+		}
+	}
+}
+
+// NearestBoxParallel does what NearestBox does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func NearestBoxParallel(hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box) {
+	kerngen_NearestBox_parallel(kerngen_NearestBox_best, 200000000, hit, invX, invY, invZ, boxes)
+}
+
+// kerngen_NearestBox_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_NearestBox_alwaysSplit(hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box) {
+	kerngen_NearestBox_parallel(kerngen_NearestBox_best, 0, hit, invX, invY, invZ, boxes)
+}
+
+// kerngen_NearestBox_parallel is kerngen_NearestBox, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (hit), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG2 := min((max(min(int64(len(boxes)), 131072), 1)*18713)+2001, 4294967295)
+				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+					break
+				}
+				kgG3 := int64(len(boxes)) + -1
+				kgG4 := min(min(min(min(min(kgG1, 274877906944), (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))), (int64(len(hit)) - int64(kgIndex1)))
+				kgG5 := int64(kgIndex1) * 4
+				kgG6 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+				kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
+				kgG8 := (kgG7 + kgG7) + -1
+				kgG9 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+				kgG10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+				if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes)))))+-1) < uint64((kgG7+((kgG3*24)+24))+-1)) && !(kgG3 < 0) && (int64(0) < kgG4)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit := kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
+									if kgV1 < 2 {
+										break
+									}
+									kgV2 := int64(len(boxes)) + -1
+									kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*18713)+2001, 1099511627776)
+									kgV4 := min(kgV1, 131072)
+									kgV5 := kgV4
+									if int64(400000000) < (kgV3 * kgV4) {
+										kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+										kgV7 := kgV6 - (kgV6 % 8)
+										if kgV6 < 8 {
+											kgV7 = kgV6
+										}
+										kgV8 := kgV7 - (kgV7 % 24)
+										if kgV7 < 24 {
+											kgV8 = kgV7
+										}
+										kgV9 := kgV8 - (kgV8 % 192)
+										if kgV8 < 192 {
+											kgV9 = kgV8
+										}
+										kgV5 = kgV9
+									}
+									kgV10 := min(min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))), (int64(len(hit)) - int64(kgIndex1)))
+									kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+									kgV12 := kgV10
+									if int64(0) < kgV11 {
+										kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+									}
+									kgV13 := min(kgV10, kgV12)
+									kgV14 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+									kgV15 := kgV13
+									if int64(0) < kgV14 {
+										kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+									}
+									kgV16 := min(kgV13, kgV15)
+									kgV17 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+									kgV18 := kgV16
+									if int64(0) < kgV17 {
+										kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+									}
+									kgV19 := min(kgV16, kgV18)
+									kgV20 := int64(kgIndex1) * 4
+									kgV21 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
+									if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV21)+-1) < uint64((((kgV2*24)+24)+kgV21)+-1)) && !(kgV2 < 0) && !(kgV19 < 2)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV22 int64
+									switch kgVariant {
+									case 1:
+										kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+									}
+									kgIndex1 = int(int64(kgIndex1) + kgV22)
+									kgLeft -= kgV22
+									if kgV22 == kgV1 {
+										break
+									}
+									if kgV22 < kgV19 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV22)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							r := kgIndex1
+							{
+								best, nearest := int32(-1), float32(math.MaxFloat32)
+								kgWait2, kgDelay2 = 0, 0
+								for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											if kgV1 < 4 {
+												break
+											}
+											kgV2 := min(min(kgV1, 21312), (int64(len(boxes)) - int64(kgIndex2)))
+											kgV3 := (int64(len(invX)) - int64(r)) + -1
+											kgV4 := (int64(len(invY)) - int64(r)) + -1
+											kgV5 := (int64(len(invZ)) - int64(r)) + -1
+											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV6 int64
+											var kgV7 int32
+											var kgV8 float32
+											switch kgVariant {
+											case 1:
+												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+											}
+											best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
+											if kgV6 == kgV1 {
+												break
+											}
+											if kgV6 < kgV2 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgIndex2 < len(kgRange2)) {
+											break
+										}
+									}
+									k := kgIndex2
+									{
+										b := &boxes[k]
+										near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+										near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+										near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+										if near <= far && near < nearest {
+											best, nearest = int32(k), near
+										}
+									}
+								}
+								hit[r] = best
+							}
+						}
+						_ = kgIndex1
+					})
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 2 {
+					break
+				}
+				kgV2 := int64(len(boxes)) + -1
+				kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*18713)+2001, 1099511627776)
+				kgV4 := min(kgV1, 131072)
+				kgV5 := kgV4
+				if int64(400000000) < (kgV3 * kgV4) {
+					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+					kgV7 := kgV6 - (kgV6 % 8)
+					if kgV6 < 8 {
+						kgV7 = kgV6
+					}
+					kgV8 := kgV7 - (kgV7 % 24)
+					if kgV7 < 24 {
+						kgV8 = kgV7
+					}
+					kgV9 := kgV8 - (kgV8 % 192)
+					if kgV8 < 192 {
+						kgV9 = kgV8
+					}
+					kgV5 = kgV9
+				}
+				kgV10 := min(min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))), (int64(len(hit)) - int64(kgIndex1)))
+				kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+				kgV12 := kgV10
+				if int64(0) < kgV11 {
+					kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+				}
+				kgV13 := min(kgV10, kgV12)
+				kgV14 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+				kgV15 := kgV13
+				if int64(0) < kgV14 {
+					kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+				}
+				kgV16 := min(kgV13, kgV15)
+				kgV17 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+				kgV18 := kgV16
+				if int64(0) < kgV17 {
+					kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+				}
+				kgV19 := min(kgV16, kgV18)
+				kgV20 := int64(kgIndex1) * 4
+				kgV21 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV21)+-1) < uint64((((kgV2*24)+24)+kgV21)+-1)) && !(kgV2 < 0) && !(kgV19 < 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV22 int64
+				switch kgVariant {
+				case 1:
+					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV22)
+				if kgV22 == kgV1 {
+					break
+				}
+				if kgV22 < kgV19 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV22)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(kgRange1)) {
+				break
+			}
+		}
+		r := kgIndex1
+		{
+			best, nearest := int32(-1), float32(math.MaxFloat32)
+			kgWait2, kgDelay2 = 0, 0
+			for kgRange2, kgIndex2 := (boxes), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kerngenCanRun {
+						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if (min(kgG1, 2147483647) * 18713) < kgThreshold {
+							break
+						}
+						kgG2 := min(min(kgG1, 274877906944), (int64(len(boxes)) - int64(kgIndex2)))
+						kgG3 := (int64(len(invX)) - int64(r)) + -1
+						kgG4 := (int64(len(invY)) - int64(r)) + -1
+						kgG5 := (int64(len(invZ)) - int64(r)) + -1
+						if !(!((kgG5 | ((kgG4 | ((kgG3 | (int64(r) | kgG3)) | kgG4)) | kgG5)) < 0) && (int64(0) < kgG2)) {
+							break
+						}
+						kgBlocks := kerngenCut(kgG2, int64(18713), kgThreshold, 192, 96)
+						if kgBlocks.count < 2 {
+							break
+						}
+						kgEnds := make([]struct {
+							v0 int32
+							v1 float32
+							v2 int64
+						}, kgBlocks.count)
+						{
+							// The workers get copies, so that the variables of a short call stay on its stack.
+							kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best := kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best
+							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+								kgVariant, best, nearest, kgIndex2 := kgVariant, best, nearest, kgIndex2
+								kgIndex2 = int(int64(kgIndex2) + kgFrom)
+								var kgWait2, kgDelay2 int
+								kgWait2, kgDelay2 = 0, 0
+								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := min(kgLeft, (int64(len(kgRange2)) - int64(kgIndex2)))
+											if kgV1 < 4 {
+												break
+											}
+											kgV2 := min(min(kgV1, 21312), (int64(len(boxes)) - int64(kgIndex2)))
+											kgV3 := (int64(len(invX)) - int64(r)) + -1
+											kgV4 := (int64(len(invY)) - int64(r)) + -1
+											kgV5 := (int64(len(invZ)) - int64(r)) + -1
+											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV6 int64
+											var kgV7 int32
+											var kgV8 float32
+											switch kgVariant {
+											case 1:
+												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+											}
+											best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
+											kgLeft -= kgV6
+											if kgV6 == kgV1 {
+												break
+											}
+											if kgV6 < kgV2 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgLeft > 0) {
+											break
+										}
+									}
+									kgLeft--
+									k := kgIndex2
+									{
+										b := &boxes[k]
+										near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+										near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+										near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+										if near <= far && near < nearest {
+											best, nearest = int32(k), near
+										}
+									}
+								}
+								kgEnd := &kgEnds[kgBlock]
+								kgEnd.v0 = int32(best)
+								kgEnd.v1 = float32(nearest)
+								kgEnd.v2 = int64(kgIndex2)
+							})
+						}
+						for _, kgEnd := range kgEnds[:kgBlocks.count] {
+							kgS1 := int32(best)
+							if kgEnd.v1 < float32(nearest) {
+								kgS1 = kgEnd.v0
+							}
+							kgS2 := float32(nearest)
+							if kgEnd.v1 < kgS2 {
+								kgS2 = kgEnd.v1
+							}
+							best, nearest, kgIndex2 = int32(kgS1), float32(kgS2), int(kgEnd.v2)
+						}
+						break
+					}
 					for kgVariant != 0 {
 						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
 						if kgV1 < 4 {

@@ -755,169 +755,424 @@ L9:
 	VZEROUPPER
 	RET
 
-// func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keysLen_4 int64, keys_5 uintptr) (done int64)
+// func kerngen_BitonicPass_1_avx2_r4_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_BitonicPass_1_avx2_c1(SB), $40-56
-	// line 35 in 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ    gap_1+8(FP), AX
-	SHLQ    $0x01, AX
-	MOVQ    AX, (SP)
-	MOVQ    base_2+16(FP), CX
-	MOVQ    gap_1+8(FP), DX
-	ADDQ    CX, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    gap_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    BX, 16(SP)
-	MOVQ    CX, SI
-	SHLQ    $0x02, SI
-	MOVQ    SI, 24(SP)
-	MOVQ    gap_1+8(FP), DI
-	SHLQ    $0x02, DI
-	ADDQ    SI, DI
-	MOVQ    DI, 32(SP)
-	MOVQ    $+0, CX
-	MOVQ    $+0, DX
-	MOVQ    count_0+0(FP), AX
-	VMOVDQU constants<>+0(SB), Y0
-	CMPQ    CX, AX
-	JGE     L1
+TEXT ·kerngen_BitonicPass_1_avx2_r4_c1(SB), $96-48
+	// line 35 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ gap_1+8(FP), AX
+	SHLQ $0x01, AX
+	MOVQ AX, (SP)
+	MOVQ count_0+0(FP), CX
+	ADDQ $-3, CX
+	MOVQ CX, 80(SP)
+	MOVQ gap_1+8(FP), DX
+	ADDQ $-7, DX
+	MOVQ DX, 32(SP)
+	MOVQ gap_1+8(FP), BX
+	SHLQ $0x03, BX
+	MOVQ BX, 8(SP)
+	MOVQ base_2+16(FP), SI
+	SHLQ $0x02, SI
+	MOVQ SI, 16(SP)
+	MOVQ gap_1+8(FP), DI
+	SHLQ $0x02, DI
+	ADDQ SI, DI
+	MOVQ DI, 24(SP)
+	MOVQ $+0, AX
+	CMPQ AX, CX
+	JGE  L1
 
 L2:
-	CMPQ         DX, $+36596
-	JGT          L1
-	MOVQ         (SP), BX
-	IMULQ        CX, BX
-	MOVQ         base_2+16(FP), SI
-	ADDQ         BX, SI
-	MOVQ         run_3+24(FP), DI
+	// 4 rows
+	MOVQ         AX, 72(SP)
+	MOVQ         (SP), DX
+	IMULQ        AX, DX
+	MOVQ         base_2+16(FP), BX
+	ADDQ         BX, DX
+	MOVQ         run_3+24(FP), SI
+	ANDQ         SI, DX
+	CMPQ         DX, $+0
+	SETEQ        DL
+	MOVBLZX      DL, DX
+	NEGQ         DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	LEAQ         1(AX), DX
+	MOVQ         (SP), DI
+	IMULQ        DX, DI
+	ADDQ         BX, DI
 	ANDQ         SI, DI
 	CMPQ         DI, $+0
 	SETEQ        DI
 	MOVBLZX      DI, DI
-	MOVQ         gap_1+8(FP), R8
-	ADDQ         SI, R8
-	MOVQ         R8, R9
-	SUBQ         SI, R9
-	ADDQ         $-1, R9
-	MOVQ         $+4611686018427387903, R10
-	CMPQ         R9, R10
-	CMOVQHI      R10, R9
-	ADDQ         $+1, R9
-	MOVQ         $+0, R11
-	CMPQ         SI, R8
-	CMOVQLT      R9, R11
-	CMPQ         R11, $+0
-	SETGT        R12
-	MOVBLZX      R12, R12
-	MOVQ         keysLen_4+32(FP), R13
-	CMPQ         SI, R13
-	SETCS        R14
-	MOVBLZX      R14, R14
-	ADDQ         $-1, R11
-	LEAQ         (SI)(R11*1), R10
-	CMPQ         R10, R13
-	SETCS        R10
-	MOVBLZX      R10, R10
-	ANDQ         R10, R14
-	ADDQ         8(SP), BX
-	CMPQ         BX, R13
-	SETCS        R10
-	MOVBLZX      R10, R10
-	ADDQ         BX, R11
-	CMPQ         R11, R13
-	SETCS        BL
-	MOVBLZX      BL, BX
-	ANDQ         BX, R10
-	ANDQ         R10, R14
-	MOVQ         R14, BX
-	XORQ         $+1, BX
-	ANDQ         BX, R12
-	CMPQ         SI, R8
-	SETLT        BL
-	MOVBLZX      BL, BX
-	ANDQ         R14, BX
-	MOVQ         $+0, SI
-	TESTQ        BX, BX
-	CMOVQNE      R9, SI
-	CMPQ         SI, $+36596
-	SETGT        R8
-	MOVBLZX      R8, R8
-	ORQ          R8, R12
-	TESTQ        R12, R12
-	JNE          L1
-	CMPQ         SI, $+36596
-	SETLE        SI
-	MOVBLZX      SI, SI
-	ANDQ         SI, BX
-	MOVQ         $+0, SI
-	TESTQ        BX, BX
-	CMOVQEQ      SI, R9
-	LEAQ         -7(R9), BX
 	NEGQ         DI
 	MOVLQSX      DI, DI
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
-	MOVQ         16(SP), DI
-	IMULQ        CX, DI
-	MOVQ         24(SP), R8
-	ADDQ         DI, R8
-	MOVQ         keys_5+40(FP), R10
-	ADDQ         R10, R8
-	ADDQ         32(SP), DI
-	ADDQ         R10, DI
-	MOVQ         SI, R11
-	CMPQ         R11, BX
+	LEAQ         2(AX), DI
+	MOVQ         (SP), R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	ANDQ         SI, R8
+	CMPQ         R8, $+0
+	SETEQ        R8
+	MOVBLZX      R8, R8
+	NEGQ         R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X2
+	VPBROADCASTD X2, Y2
+	LEAQ         3(AX), R8
+	MOVQ         (SP), R9
+	IMULQ        R8, R9
+	ADDQ         BX, R9
+	ANDQ         SI, R9
+	CMPQ         R9, $+0
+	SETEQ        R9
+	MOVBLZX      R9, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         8(SP), R9
+	IMULQ        AX, R9
+	MOVQ         16(SP), R10
+	ADDQ         R9, R10
+	MOVQ         keys_4+32(FP), R11
+	ADDQ         R11, R10
+	IMULQ        8(SP), DX
+	MOVQ         16(SP), R12
+	ADDQ         DX, R12
+	ADDQ         R11, R12
+	IMULQ        8(SP), DI
+	MOVQ         16(SP), R13
+	ADDQ         DI, R13
+	ADDQ         R11, R13
+	IMULQ        8(SP), R8
+	MOVQ         16(SP), R14
+	ADDQ         R8, R14
+	ADDQ         R11, R14
+	ADDQ         24(SP), R9
+	ADDQ         R11, R9
+	ADDQ         24(SP), DX
+	ADDQ         R11, DX
+	ADDQ         24(SP), DI
+	ADDQ         R11, DI
+	ADDQ         24(SP), R8
+	ADDQ         R11, R8
+	MOVQ         $+0, CX
+	MOVQ         32(SP), AX
+	CMPQ         CX, AX
 	JGE          L3
+	NOP
+	PCALIGN      $0x20
 
 L4:
 	// 1 chain of 8 lanes
-	VMOVDQU   (R8)(R11*4), Y2
-	VMOVDQU   (DI)(R11*4), Y3
-	VPMINUD   Y3, Y2, Y4
-	VPMAXUD   Y3, Y2, Y2
-	VBLENDVPS Y1, Y4, Y2, Y3
-	VBLENDVPS Y1, Y2, Y4, Y2
-	VMOVDQU   Y3, (R8)(R11*4)
-	VMOVDQU   Y2, (DI)(R11*4)
-	ADDQ      $+8, R11
-	CMPQ      R11, BX
-	JLT       L4
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	VMOVDQU (R10)(CX*4), Y4
+	VMOVDQU (R9)(CX*4), Y5
+	VPMINUD Y5, Y4, Y6
+	VMOVDQU (R12)(CX*4), Y7
+	VMOVDQU (DX)(CX*4), Y8
+	VPMINUD Y8, Y7, Y9
+	VMOVDQU (R13)(CX*4), Y10
+	VMOVDQU (DI)(CX*4), Y11
+	VPMINUD Y11, Y10, Y12
+	VMOVDQU (R14)(CX*4), Y13
+	VMOVDQU (R8)(CX*4), Y14
+	VPMINUD Y14, Y13, Y15
+	VPMAXUD Y5, Y4, Y4
+	VPMAXUD Y8, Y7, Y5
+	VPMAXUD Y11, Y10, Y7
+	VPMAXUD Y14, Y13, Y8
+
+	// lo, hi = hi, lo
+	VBLENDVPS Y0, Y6, Y4, Y10
+	VBLENDVPS Y1, Y9, Y5, Y11
+	VBLENDVPS Y2, Y12, Y7, Y13
+	VBLENDVPS Y3, Y15, Y8, Y14
+	VBLENDVPS Y0, Y4, Y6, Y4
+	VBLENDVPS Y1, Y5, Y9, Y5
+	VBLENDVPS Y2, Y7, Y12, Y6
+	VBLENDVPS Y3, Y8, Y15, Y7
+
+	// keys[i], keys[i+gap] = lo, hi
+	VMOVDQU Y10, (R10)(CX*4)
+	VMOVDQU Y11, (R12)(CX*4)
+	VMOVDQU Y13, (R13)(CX*4)
+	VMOVDQU Y14, (R14)(CX*4)
+	VMOVDQU Y4, (R9)(CX*4)
+	VMOVDQU Y5, (DX)(CX*4)
+	VMOVDQU Y6, (DI)(CX*4)
+	VMOVDQU Y7, (R8)(CX*4)
+	ADDQ    $+8, CX
+	CMPQ    CX, AX
+	JLT     L4
 
 L3:
-	MOVQ R11, BX
-	MOVQ DX, R12
-	CMPQ R11, R9
+	MOVQ gap_1+8(FP), AX
+	CMPQ CX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         R11, R9
+	MOVQ         AX, BX
+	SUBQ         CX, BX
+	MOVQ         $+8, AX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+0(SB), Y4, Y4
+	VMOVDQU      Y4, 40(SP)
+	VPMASKMOVD   (R10)(CX*4), Y4, Y5
+	VPMASKMOVD   (R12)(CX*4), Y4, Y6
+	VPMASKMOVD   (R13)(CX*4), Y4, Y7
+	VPMASKMOVD   (R14)(CX*4), Y4, Y8
+	VPMASKMOVD   (R9)(CX*4), Y4, Y9
+	VPMASKMOVD   (DX)(CX*4), Y4, Y10
+	VPMASKMOVD   (DI)(CX*4), Y4, Y11
+	VPMASKMOVD   (R8)(CX*4), Y4, Y12
+	VPMINUD      Y9, Y5, Y13
+	VPMINUD      Y10, Y6, Y14
+	VPMINUD      Y11, Y7, Y15
+	VPMINUD      Y12, Y8, Y4
+	VPMAXUD      Y9, Y5, Y5
+	VPMAXUD      Y10, Y6, Y6
+	VPMAXUD      Y11, Y7, Y7
+	VPMAXUD      Y12, Y8, Y8
+	VBLENDVPS    Y0, Y13, Y5, Y9
+	VBLENDVPS    Y1, Y14, Y6, Y10
+	VBLENDVPS    Y2, Y15, Y7, Y11
+	VBLENDVPS    Y3, Y4, Y8, Y12
+	VBLENDVPS    Y0, Y5, Y13, Y0
+	VBLENDVPS    Y1, Y6, Y14, Y1
+	VBLENDVPS    Y2, Y7, Y15, Y2
+	VBLENDVPS    Y3, Y8, Y4, Y3
+	VMOVDQU      40(SP), Y4
+	VPMASKMOVD   Y9, Y4, (R10)(CX*4)
+	VPMASKMOVD   Y10, Y4, (R12)(CX*4)
+	VPMASKMOVD   Y11, Y4, (R13)(CX*4)
+	VPMASKMOVD   Y12, Y4, (R14)(CX*4)
+	VPMASKMOVD   Y0, Y4, (R9)(CX*4)
+	VPMASKMOVD   Y1, Y4, (DX)(CX*4)
+	VPMASKMOVD   Y2, Y4, (DI)(CX*4)
+	VPMASKMOVD   Y3, Y4, (R8)(CX*4)
+	MOVQ         gap_1+8(FP), AX
+	MOVQ         base_2+16(FP), BX
+
+L5:
+	MOVQ 72(SP), CX
+	ADDQ $+4, CX
+	MOVQ CX, AX
+	MOVQ 80(SP), CX
+	CMPQ AX, CX
+	JLT  L2
+
+L1:
+	MOVQ    count_0+0(FP), CX
+	ADDQ    $-1, CX
+	MOVQ    32(SP), DX
+	MOVQ    gap_1+8(FP), BX
+	MOVQ    keys_4+32(FP), SI
+	MOVQ    base_2+16(FP), DI
+	VMOVDQU constants<>+0(SB), Y0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// 2 rows
+	MOVQ         AX, 88(SP)
+	MOVQ         (SP), R8
+	IMULQ        AX, R8
+	ADDQ         DI, R8
+	MOVQ         run_3+24(FP), R9
+	ANDQ         R9, R8
+	CMPQ         R8, $+0
+	SETEQ        R8
+	MOVBLZX      R8, R8
+	NEGQ         R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Y1
+	LEAQ         1(AX), R8
+	MOVQ         (SP), R10
+	IMULQ        R8, R10
+	ADDQ         DI, R10
+	ANDQ         R9, R10
+	CMPQ         R10, $+0
+	SETEQ        R10
+	MOVBLZX      R10, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         8(SP), R10
+	IMULQ        AX, R10
+	MOVQ         16(SP), R11
+	ADDQ         R10, R11
+	ADDQ         SI, R11
+	IMULQ        8(SP), R8
+	MOVQ         16(SP), R12
+	ADDQ         R8, R12
+	ADDQ         SI, R12
+	ADDQ         24(SP), R10
+	ADDQ         SI, R10
+	ADDQ         24(SP), R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R13
+	CMPQ         R13, DX
+	JGE          L9
+	NOP
+	PCALIGN      $0x20
+
+L10:
+	// 1 chain of 8 lanes
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	VMOVDQU (R11)(R13*4), Y3
+	VMOVDQU (R10)(R13*4), Y4
+	VPMINUD Y4, Y3, Y5
+	VMOVDQU (R12)(R13*4), Y6
+	VMOVDQU (R8)(R13*4), Y7
+	VPMINUD Y7, Y6, Y8
+	VPMAXUD Y4, Y3, Y3
+	VPMAXUD Y7, Y6, Y4
+
+	// lo, hi = hi, lo
+	VBLENDVPS Y1, Y5, Y3, Y6
+	VBLENDVPS Y2, Y8, Y4, Y7
+	VBLENDVPS Y1, Y3, Y5, Y3
+	VBLENDVPS Y2, Y4, Y8, Y4
+
+	// keys[i], keys[i+gap] = lo, hi
+	VMOVDQU Y6, (R11)(R13*4)
+	VMOVDQU Y7, (R12)(R13*4)
+	VMOVDQU Y3, (R10)(R13*4)
+	VMOVDQU Y4, (R8)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DX
+	JLT     L10
+
+L9:
+	CMPQ R13, BX
+	JGE  L11
+
+	// tail
+	MOVQ         BX, R14
+	SUBQ         R13, R14
+	MOVQ         $+8, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     Y0, Y3, Y3
+	VPMASKMOVD   (R11)(R13*4), Y3, Y4
+	VPMASKMOVD   (R12)(R13*4), Y3, Y5
+	VPMASKMOVD   (R10)(R13*4), Y3, Y6
+	VPMASKMOVD   (R8)(R13*4), Y3, Y7
+	VPMINUD      Y6, Y4, Y8
+	VPMINUD      Y7, Y5, Y9
+	VPMAXUD      Y6, Y4, Y4
+	VPMAXUD      Y7, Y5, Y5
+	VBLENDVPS    Y1, Y8, Y4, Y6
+	VBLENDVPS    Y2, Y9, Y5, Y7
+	VBLENDVPS    Y1, Y4, Y8, Y1
+	VBLENDVPS    Y2, Y5, Y9, Y2
+	VPMASKMOVD   Y6, Y3, (R11)(R13*4)
+	VPMASKMOVD   Y7, Y3, (R12)(R13*4)
+	VPMASKMOVD   Y1, Y3, (R10)(R13*4)
+	VPMASKMOVD   Y2, Y3, (R8)(R13*4)
+	MOVQ         88(SP), AX
+
+L11:
+	ADDQ $+2, AX
+	CMPQ AX, CX
+	JLT  L8
+
+L7:
+	MOVQ count_0+0(FP), CX
+	MOVQ $+0, R8
+	MOVQ run_3+24(FP), R9
+	CMPQ AX, CX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ         (SP), R10
+	IMULQ        AX, R10
+	ADDQ         DI, R10
+	ANDQ         R9, R10
+	CMPQ         R10, $+0
+	SETEQ        R10
+	MOVBLZX      R10, R10
+	NEGQ         R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         8(SP), R10
+	IMULQ        AX, R10
+	MOVQ         16(SP), R11
+	ADDQ         R10, R11
+	ADDQ         SI, R11
+	ADDQ         24(SP), R10
+	ADDQ         SI, R10
+	MOVQ         R8, R12
+	CMPQ         R12, DX
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// 1 chain of 8 lanes
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	VMOVDQU (R11)(R12*4), Y2
+	VMOVDQU (R10)(R12*4), Y3
+	VPMINUD Y3, Y2, Y4
+	VPMAXUD Y3, Y2, Y2
+
+	// lo, hi = hi, lo
+	VBLENDVPS Y1, Y4, Y2, Y3
+	VBLENDVPS Y1, Y2, Y4, Y2
+
+	// keys[i], keys[i+gap] = lo, hi
+	VMOVDQU Y3, (R11)(R12*4)
+	VMOVDQU Y2, (R10)(R12*4)
+	ADDQ    $+8, R12
+	CMPQ    R12, DX
+	JLT     L16
+
+L15:
+	CMPQ R12, BX
+	JGE  L17
+
+	// tail
+	MOVQ         BX, R13
+	SUBQ         R12, R13
 	MOVQ         $+8, R14
-	CMPQ         R9, R14
-	CMOVQGT      R14, R9
-	MOVLQSX      R9, BX
-	VMOVQ        BX, X2
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y0, Y2, Y2
-	VPMASKMOVD   (R8)(R11*4), Y2, Y3
-	VPMASKMOVD   (DI)(R11*4), Y2, Y4
+	VPMASKMOVD   (R11)(R12*4), Y2, Y3
+	VPMASKMOVD   (R10)(R12*4), Y2, Y4
 	VPMINUD      Y4, Y3, Y5
 	VPMAXUD      Y4, Y3, Y3
 	VBLENDVPS    Y1, Y5, Y3, Y4
 	VBLENDVPS    Y1, Y3, Y5, Y1
-	VPMASKMOVD   Y4, Y2, (R8)(R11*4)
-	VPMASKMOVD   Y1, Y2, (DI)(R11*4)
-	LEAQ         (R11)(R9*1), BX
-	MOVQ         DX, R12
+	VPMASKMOVD   Y4, Y2, (R11)(R12*4)
+	VPMASKMOVD   Y1, Y2, (R10)(R12*4)
 
-L5:
-	LEAQ (BX)(R12*1), DX
-	ADDQ $+1, CX
-	CMPQ CX, AX
-	JLT  L2
+L17:
+	ADDQ $+1, AX
+	CMPQ AX, CX
+	JLT  L14
 
-L1:
-	MOVQ CX, done+48(FP)
+L13:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 

@@ -8,7 +8,7 @@ var kerngenRowOfTriangleBounds = kerngenRow(triangleBounds, TriangleBounds, Tria
 	depth:  1,
 	name:   "TriangleBounds",
 	params: []string{"boxes", "triangles"},
-})
+}, kerngenExtra("TriangleBoundsParallel", TriangleBoundsParallel), kerngenExtra("kerngen_TriangleBounds_alwaysSplit", kerngen_TriangleBounds_alwaysSplit))
 
 func TestTriangleBoundsVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfTriangleBounds)
@@ -30,7 +30,7 @@ var kerngenRowOfBitonicPass = kerngenRow(bitonicPass, BitonicPass, BitonicPassVa
 	depth:  2,
 	name:   "BitonicPass",
 	params: []string{"keys", "run", "gap"},
-})
+}, kerngenExtra("BitonicPassParallel", BitonicPassParallel), kerngenExtra("kerngen_BitonicPass_alwaysSplit", kerngen_BitonicPass_alwaysSplit))
 
 func TestBitonicPassVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfBitonicPass)
@@ -56,7 +56,7 @@ var kerngenRowOfNearestBox = kerngenRow(nearestBox, NearestBox, NearestBoxVarian
 	params:    []string{"hit", "invX", "invY", "invZ", "boxes"},
 	roundings: 6,
 	single:    true,
-})
+}, kerngenExtra("NearestBoxParallel", NearestBoxParallel), kerngenExtra("kerngen_NearestBox_alwaysSplit", kerngen_NearestBox_alwaysSplit))
 
 func TestNearestBoxVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfNearestBox)

@@ -109,3 +109,184 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 		dst[i+4], dst[i+5], dst[i+6], dst[i+7] = byte(c>>8), byte(c), byte(d>>8), byte(d)
 	}
 }
+
+// CryptParallel does what Crypt does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func CryptParallel(dst []byte, src []byte, key []uint16) {
+	kerngen_Crypt_parallel(kerngen_Crypt_best, 200000000, dst, src, key)
+}
+
+// kerngen_Crypt_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_Crypt_alwaysSplit(dst []byte, src []byte, key []uint16) {
+	kerngen_Crypt_parallel(kerngen_Crypt_best, 0, dst, src, key)
+}
+
+// kerngen_Crypt_parallel is kerngen_Crypt, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []byte, key []uint16) {
+	var kgWait1, kgDelay1 int
+	kgWait1, kgDelay1 = 0, 0
+	for i := 0; i+8 <= len(src); i += 8 {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(i) + 8
+				kgG2 := int64(min((uint64(int64(len(src)))-uint64(kgG1))>>3, 4611686018427387903)) + 1
+				if int64(len(src)) < kgG1 {
+					kgG2 = int64(0)
+				}
+				if (min(kgG2, 2147483647) * 123529) < kgThreshold {
+					break
+				}
+				kgG3 := (int64(len(src)) - int64(i)) + -8
+				kgG4 := int64(len(key)) + -52
+				kgG5 := (int64(len(dst)) - int64(i)) + -8
+				kgG6 := min(min(min(kgG2, 274877906944), ((kgG3/8)+1)), ((kgG5 / 8) + 1))
+				kgG7 := ((int64(i) + ((kgG6 + -1) * 8)) + 8) - int64(i)
+				kgG8 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgG7) + -1
+				kgG9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+				if !(!(uint64(kgG8) < uint64((int64(len(key))*2+kgG7)+-1)) && (!(uint64((kgG7+kgG9)+-1) < uint64((kgG7+kgG7)+-1)) || (kgG9 == 0)) && !(uint64(kgG8) < uint64(kgG7+95)) && !((kgG5 | ((kgG4 | (((int64(len(key)) + -48) | ((kgG3 | (int64(i) | kgG3)) | (int64(len(key)) + -6))) | kgG4)) | kgG5)) < 0) && (int64(0) < kgG6)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG6, int64(123529), kgThreshold, 192, 96)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, i, src, key, dst := kgVariant, i, src, key, dst
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, i := kgVariant, i
+						i = int(int64(i) + (kgFrom * 8))
+						var kgWait1, kgDelay1 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (i+8 <= len(src)); i += 8 {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := int64(i) + 8
+									kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
+									if int64(len(src)) < kgV1 {
+										kgV2 = int64(0)
+									}
+									kgV3 := min(kgV2, kgLeft)
+									if kgV3 < 2 {
+										break
+									}
+									kgV4 := (int64(len(src)) - int64(i)) + -8
+									kgV5 := int64(len(key)) + -52
+									kgV6 := (int64(len(dst)) - int64(i)) + -8
+									kgV7 := min(min(min(kgV3, 3264), ((kgV4/8)+1)), ((kgV6 / 8) + 1))
+									kgV8 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
+									kgV9 := ((int64(i) + ((kgV7 + -1) * 8)) + 8) - int64(i)
+									kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+									kgV11 := kgV7
+									if int64(0) < kgV10 {
+										kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
+									}
+									kgV12 := min(kgV7, kgV11)
+									kgV13 := ((int64(i) + ((kgV12 + -1) * 8)) + 8) - int64(i)
+									if !(!(uint64((kgV8+kgV9)+-1) < uint64((int64(len(key))*2+kgV9)+-1)) && !(uint64((kgV8+kgV13)+-1) < uint64(kgV13+95)) && !((kgV6 | ((kgV5 | (((int64(len(key)) + -48) | ((kgV4 | (int64(i) | kgV4)) | (int64(len(key)) + -6))) | kgV5)) | kgV6)) < 0) && !(kgV12 < 2)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV14 int64
+									switch kgVariant {
+									case 1:
+										kgV14 = kerngen_Crypt_1_avx2_c2(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+									}
+									i = int(int64(i) + (kgV14 * 8))
+									kgLeft -= kgV14
+									if kgV14 == kgV3 {
+										break
+									}
+									if kgV14 < kgV12 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+
+							a, b := word(src[i], src[i+1]), word(src[i+2], src[i+3])
+							c, d := word(src[i+4], src[i+5]), word(src[i+6], src[i+7])
+							for k := 0; k < 48; k += 6 {
+								a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
+								e := times(a^c, key[k+4])
+								f := times((b^d)+e, key[k+5])
+								e += f
+								a, b, c, d = a^f, c^f, b^e, d^e
+							}
+							a, b, c, d = times(a, key[48]), c+key[49], b+key[50], times(d, key[51])
+							dst[i], dst[i+1], dst[i+2], dst[i+3] = byte(a>>8), byte(a), byte(b>>8), byte(b)
+							dst[i+4], dst[i+5], dst[i+6], dst[i+7] = byte(c>>8), byte(c), byte(d>>8), byte(d)
+						}
+						_ = i
+					})
+				}
+				i = int(int64(i) + (kgBlocks.iterations * 8))
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(i) + 8
+				kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
+				if int64(len(src)) < kgV1 {
+					kgV2 = int64(0)
+				}
+				if kgV2 < 2 {
+					break
+				}
+				kgV3 := (int64(len(src)) - int64(i)) + -8
+				kgV4 := int64(len(key)) + -52
+				kgV5 := (int64(len(dst)) - int64(i)) + -8
+				kgV6 := min(min(min(kgV2, 3264), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
+				kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
+				kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
+				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
+				kgV10 := kgV6
+				if int64(0) < kgV9 {
+					kgV10 = int64(uint64(max(kgV9, 0)) >> 3)
+				}
+				kgV11 := min(kgV6, kgV10)
+				kgV12 := ((int64(i) + ((kgV11 + -1) * 8)) + 8) - int64(i)
+				if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && !((kgV5 | ((kgV4 | (((int64(len(key)) + -48) | ((kgV3 | (int64(i) | kgV3)) | (int64(len(key)) + -6))) | kgV4)) | kgV5)) < 0) && !(kgV11 < 2)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV13 int64
+				switch kgVariant {
+				case 1:
+					kgV13 = kerngen_Crypt_1_avx2_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				}
+				i = int(int64(i) + (kgV13 * 8))
+				if kgV13 == kgV2 {
+					break
+				}
+				if kgV13 < kgV11 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+					break
+				}
+				kerngenYield()
+			}
+			if !(i+8 <= len(src)) {
+				break
+			}
+		}
+
+		a, b := word(src[i], src[i+1]), word(src[i+2], src[i+3])
+		c, d := word(src[i+4], src[i+5]), word(src[i+6], src[i+7])
+		for k := 0; k < 48; k += 6 {
+			a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
+			e := times(a^c, key[k+4])
+			f := times((b^d)+e, key[k+5])
+			e += f
+			a, b, c, d = a^f, c^f, b^e, d^e
+		}
+		a, b, c, d = times(a, key[48]), c+key[49], b+key[50], times(d, key[51])
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = byte(a>>8), byte(a), byte(b>>8), byte(b)
+		dst[i+4], dst[i+5], dst[i+6], dst[i+7] = byte(c>>8), byte(c), byte(d>>8), byte(d)
+	}
+}

@@ -8,7 +8,7 @@ var kerngenRowOfCrypt = kerngenRow(crypt, Crypt, CryptVariants, kerngenTraits{
 	depth:  2,
 	name:   "Crypt",
 	params: []string{"dst", "src", "key"},
-})
+}, kerngenExtra("CryptParallel", CryptParallel), kerngenExtra("kerngen_Crypt_alwaysSplit", kerngen_Crypt_alwaysSplit))
 
 func TestCryptVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfCrypt)

@@ -11,7 +11,7 @@ var kerngenRowOfBlackScholes = kerngenRow(blackScholes, BlackScholes, BlackSchol
 	name:      "BlackScholes",
 	params:    []string{"call", "put", "spot", "strike", "years", "rate", "vol"},
 	roundings: 178,
-})
+}, kerngenExtra("BlackScholesParallel", BlackScholesParallel), kerngenExtra("kerngen_BlackScholes_alwaysSplit", kerngen_BlackScholes_alwaysSplit))
 
 func TestBlackScholesVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfBlackScholes)

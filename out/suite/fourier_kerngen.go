@@ -163,6 +163,366 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 	}
 }
 
+// SeriesParallel does what Series does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func SeriesParallel(a []float64, b []float64, f []float64) {
+	kerngen_Series_parallel(kerngen_Series_best, 200000000, a, b, f)
+}
+
+// kerngen_Series_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_Series_alwaysSplit(a []float64, b []float64, f []float64) {
+	kerngen_Series_parallel(kerngen_Series_best, 0, a, b, f)
+}
+
+// kerngen_Series_parallel is kerngen_Series, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []float64, f []float64) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	last := len(f) - 1
+	dx := 2 / float64(last)
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (a), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG2 := min((max(min(int64(len(f)), 131072), 1)*4913)+3601, 4294967295)
+				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+					break
+				}
+				kgG3 := int64(len(f)) + -1
+				kgG4 := min(min(min(kgG1, 274877906944), (int64(len(a))-int64(kgIndex1))), (int64(len(b)) - int64(kgIndex1)))
+				kgG5 := int64(kgIndex1) * 8
+				kgG6 := ((((kgG4 + -1) * 8) + kgG5) + 8) - kgG5
+				kgG7 := (((kgG3 * 8) + 8) + kgG6) + -1
+				if !((uint64(kgG3) < uint64(1073741824)) && !(uint64(((kgG5+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgG6)+-1) < uint64(kgG7)) && !(uint64((kgG6+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgG6+kgG6)+-1)) && !(uint64((kgG6+(kgG5+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgG7)) && !(kgG3 < 0) && (int64(0) < kgG4)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 12, 1)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, f, last, dx, a, b := kgVariant, kgRange1, kgIndex1, f, last, dx, a, b
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
+									if kgV1 < 1 {
+										break
+									}
+									kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
+									kgV3 := int64(len(f)) + -1
+									kgV4 := min((max(min(int64(len(f)), 131072), 1)*3809)+3601, 1099511627776)
+									kgV5 := min(kgV1, 131072)
+									kgV6 := kgV5
+									if int64(400000000) < (kgV4 * kgV5) {
+										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+										kgV8 := kgV7 - (kgV7 % 8)
+										if kgV7 < 8 {
+											kgV8 = kgV7
+										}
+										kgV9 := kgV8 - (kgV8 % 24)
+										if kgV8 < 24 {
+											kgV9 = kgV8
+										}
+										kgV10 := kgV9 - (kgV9 % 192)
+										if kgV9 < 192 {
+											kgV10 = kgV9
+										}
+										kgV6 = kgV10
+									}
+									kgV11 := min(min(min(kgV6, ((-int64(kgIndex1))+2147483647)), (int64(len(a))-int64(kgIndex1))), (int64(len(b)) - int64(kgIndex1)))
+									kgV12 := (kgV11 + -1) * 8
+									kgV13 := kgV12 + 8
+									kgV14 := int64(kgIndex1) * 8
+									kgV15 := ((kgV12 + kgV14) + 8) - kgV14
+									kgV16 := (((kgV3 * 8) + 8) + kgV15) + -1
+									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(400000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV17 int64
+									switch kgVariant {
+									case 1:
+										kgV17 = kerngen_Series_1_avx2_r6_c1(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+									}
+									kgIndex1 = int(int64(kgIndex1) + kgV17)
+									kgLeft -= kgV17
+									if kgV17 == kgV1 {
+										break
+									}
+									if kgV17 < kgV11 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							k := kgIndex1
+							{
+								omega := math.Pi * float64(k)
+								var c, s float64
+								kgWait2, kgDelay2 = 0, 0
+								for kgRange2, kgIndex2 := (f), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											if kgV1 < 4 {
+												break
+											}
+											kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
+											kgV3 := min(min(kgV1, min(kgV1, 105216)), ((-int64(kgIndex2)) + 2147483647))
+											if kgV3 < 4 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV4 int64
+											var kgV5 float64
+											var kgV6 float64
+											switch kgVariant {
+											case 1:
+												kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+											}
+											c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
+											if kgV4 == kgV1 {
+												break
+											}
+											if kgV4 < kgV3 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgIndex2 < len(kgRange2)) {
+											break
+										}
+									}
+									j, v := kgIndex2, kgRange2[kgIndex2]
+									{
+										if j == 0 || j == last {
+											v /= 2
+										}
+										x := float64(j) * dx
+										c += v * math.Cos(omega*x)
+										s += v * math.Sin(omega*x)
+									}
+								}
+								a[k], b[k] = c*dx, s*dx
+							}
+						}
+						_ = kgIndex1
+					})
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					break
+				}
+				kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
+				kgV3 := int64(len(f)) + -1
+				kgV4 := min((max(min(int64(len(f)), 131072), 1)*3809)+3601, 1099511627776)
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 8)
+					if kgV7 < 8 {
+						kgV8 = kgV7
+					}
+					kgV9 := kgV8 - (kgV8 % 24)
+					if kgV8 < 24 {
+						kgV9 = kgV8
+					}
+					kgV10 := kgV9 - (kgV9 % 192)
+					if kgV9 < 192 {
+						kgV10 = kgV9
+					}
+					kgV6 = kgV10
+				}
+				kgV11 := min(min(min(kgV6, ((-int64(kgIndex1))+2147483647)), (int64(len(a))-int64(kgIndex1))), (int64(len(b)) - int64(kgIndex1)))
+				kgV12 := (kgV11 + -1) * 8
+				kgV13 := kgV12 + 8
+				kgV14 := int64(kgIndex1) * 8
+				kgV15 := ((kgV12 + kgV14) + 8) - kgV14
+				kgV16 := (((kgV3 * 8) + 8) + kgV15) + -1
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(400000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV17 int64
+				switch kgVariant {
+				case 1:
+					kgV17 = kerngen_Series_1_avx2_r6_c1(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV17)
+				if kgV17 == kgV1 {
+					break
+				}
+				if kgV17 < kgV11 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(kgRange1)) {
+				break
+			}
+		}
+		k := kgIndex1
+		{
+			omega := math.Pi * float64(k)
+			var c, s float64
+			kgWait2, kgDelay2 = 0, 0
+			for kgRange2, kgIndex2 := (f), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kerngenCanRun {
+						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if (min(kgG1, 2147483647) * 4913) < kgThreshold {
+							break
+						}
+						kgG2 := min(kgG1, min(kgG1, 274877906944))
+						if !(int64(0) < kgG2) {
+							break
+						}
+						kgBlocks := kerngenCut(kgG2, int64(4913), kgThreshold, 192, 96)
+						if kgBlocks.count < 2 {
+							break
+						}
+						kgEnds := make([]struct {
+							v0 float64
+							v1 float64
+							v2 int64
+						}, kgBlocks.count)
+						{
+							// The workers get copies, so that the variables of a short call stay on its stack.
+							kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s := kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s
+							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+								kgVariant, c, s, kgIndex2 := kgVariant, c, s, kgIndex2
+								c, s, kgIndex2 = float64(math.Float64frombits(0x8000000000000000)), float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex2)+kgFrom)
+								var kgWait2, kgDelay2 int
+								kgWait2, kgDelay2 = 0, 0
+								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											kgV2 := min(kgLeft, kgV1)
+											if kgV2 < 4 {
+												break
+											}
+											kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
+											kgV4 := min(min(kgV1, min(kgV2, 105216)), ((-int64(kgIndex2)) + 2147483647))
+											if kgV4 < 4 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV5 int64
+											var kgV6 float64
+											var kgV7 float64
+											switch kgVariant {
+											case 1:
+												kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV3, float64(dx), float64(omega))
+											}
+											c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
+											kgLeft -= kgV5
+											if kgV5 == kgV2 {
+												break
+											}
+											if kgV5 < kgV4 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgLeft > 0) {
+											break
+										}
+									}
+									kgLeft--
+									j, v := kgIndex2, kgRange2[kgIndex2]
+									{
+										if j == 0 || j == last {
+											v /= 2
+										}
+										x := float64(j) * dx
+										c += v * math.Cos(omega*x)
+										s += v * math.Sin(omega*x)
+									}
+								}
+								kgEnd := &kgEnds[kgBlock]
+								kgEnd.v0 = float64(c)
+								kgEnd.v1 = float64(s)
+								kgEnd.v2 = int64(kgIndex2)
+							})
+						}
+						for _, kgEnd := range kgEnds[:kgBlocks.count] {
+							c, s, kgIndex2 = float64(float64(c)+kgEnd.v0), float64(float64(s)+kgEnd.v1), int(kgEnd.v2)
+						}
+						break
+					}
+					for kgVariant != 0 {
+						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if kgV1 < 4 {
+							break
+						}
+						kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
+						kgV3 := min(min(kgV1, min(kgV1, 105216)), ((-int64(kgIndex2)) + 2147483647))
+						if kgV3 < 4 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							break
+						}
+						var kgV4 int64
+						var kgV5 float64
+						var kgV6 float64
+						switch kgVariant {
+						case 1:
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+						}
+						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
+						if kgV4 == kgV1 {
+							break
+						}
+						if kgV4 < kgV3 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+							break
+						}
+						kerngenYield()
+					}
+					if !(kgIndex2 < len(kgRange2)) {
+						break
+					}
+				}
+				j, v := kgIndex2, kgRange2[kgIndex2]
+				{
+					if j == 0 || j == last {
+						v /= 2
+					}
+					x := float64(j) * dx
+					c += v * math.Cos(omega*x)
+					s += v * math.Sin(omega*x)
+				}
+			}
+			a[k], b[k] = c*dx, s*dx
+		}
+	}
+}
+
 // MRIQ sets re and im to the Q matrix of non-Cartesian MRI reconstruction, at the
 // voxels with the coordinates x, y and z.
 //
@@ -273,6 +633,384 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 			for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
+					for kgVariant != 0 {
+						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if kgV1 < 4 {
+							break
+						}
+						kgV2 := min(kgV1, min(kgV1, 43584))
+						kgV3 := (int64(len(x)) - int64(i)) + -1
+						kgV4 := (int64(len(y)) - int64(i)) + -1
+						kgV5 := (int64(len(z)) - int64(i)) + -1
+						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							break
+						}
+						var kgV6 int64
+						var kgV7 float32
+						var kgV8 float32
+						switch kgVariant {
+						case 1:
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+						}
+						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
+						if kgV6 == kgV1 {
+							break
+						}
+						if kgV6 < kgV2 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+							break
+						}
+						kerngenYield()
+					}
+					if !(kgIndex2 < len(kgRange2)) {
+						break
+					}
+				}
+				s := kgRange2[kgIndex2]
+				{
+					phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+					sin, cos := math.Sincos(float64(phase))
+					qr += s.Magnitude * float32(cos)
+					qi += s.Magnitude * float32(sin)
+				}
+			}
+			re[i], im[i] = qr, qi
+		}
+	}
+}
+
+// MRIQParallel does what MRIQ does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func MRIQParallel(re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
+	kerngen_MRIQ_parallel(kerngen_MRIQ_best, 200000000, re, im, x, y, z, samples)
+}
+
+// kerngen_MRIQ_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_MRIQ_alwaysSplit(re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
+	kerngen_MRIQ_parallel(kerngen_MRIQ_best, 0, re, im, x, y, z, samples)
+}
+
+// kerngen_MRIQ_parallel is kerngen_MRIQ, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG2 := min((max(min(int64(len(samples)), 131072), 1)*9921)+2501, 4294967295)
+				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+					break
+				}
+				kgG3 := int64(len(samples)) + -1
+				kgG4 := min(min(min(min(min(min(kgG1, 274877906944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+				kgG5 := int64(kgIndex1) * 4
+				kgG6 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+				kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
+				kgG8 := (kgG7 + kgG7) + -1
+				kgG9 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+				kgG10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+				kgG11 := (kgG7 + ((kgG3 * 16) + 16)) + -1
+				kgG12 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+				kgG13 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+				kgG14 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+				if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && !(uint64((kgG7+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgG8)) && (!(uint64((kgG7+kgG12)+-1) < uint64(kgG8)) || (kgG12 == 0)) && (!(uint64((kgG7+kgG13)+-1) < uint64(kgG8)) || (kgG13 == 0)) && (!(uint64((kgG7+kgG14)+-1) < uint64(kgG8)) || (kgG14 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && !(kgG3 < 0) && (int64(0) < kgG4)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 12, 1)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im := kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
+									if kgV1 < 1 {
+										break
+									}
+									kgV2 := int64(len(samples)) + -1
+									kgV3 := min((max(min(int64(len(samples)), 131072), 1)*9169)+2501, 1099511627776)
+									kgV4 := min(kgV1, 131072)
+									kgV5 := kgV4
+									if int64(400000000) < (kgV3 * kgV4) {
+										kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+										kgV7 := kgV6 - (kgV6 % 8)
+										if kgV6 < 8 {
+											kgV7 = kgV6
+										}
+										kgV8 := kgV7 - (kgV7 % 24)
+										if kgV7 < 24 {
+											kgV8 = kgV7
+										}
+										kgV9 := kgV8 - (kgV8 % 192)
+										if kgV8 < 192 {
+											kgV9 = kgV8
+										}
+										kgV5 = kgV9
+									}
+									kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+									kgV11 := (kgV10 + -1) * 4
+									kgV12 := kgV11 + 4
+									kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+									kgV14 := (kgV12 + kgV12) + -1
+									kgV15 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+									kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+									kgV17 := int64(kgIndex1) * 4
+									kgV18 := ((kgV11 + kgV17) + 4) - kgV17
+									kgV19 := (((kgV2 * 16) + 16) + kgV18) + -1
+									kgV20 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+									kgV21 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+									kgV22 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+									if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(400000001)) && (!(uint64((kgV12+kgV13)+-1) < uint64(kgV14)) || (kgV13 == 0)) && (!(uint64((kgV12+kgV15)+-1) < uint64(kgV14)) || (kgV15 == 0)) && (!(uint64((kgV12+kgV16)+-1) < uint64(kgV14)) || (kgV16 == 0)) && !(uint64(((kgV17+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV18)+-1) < uint64(kgV19)) && !(uint64((kgV12+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgV14)) && (!(uint64((kgV12+kgV20)+-1) < uint64(kgV14)) || (kgV20 == 0)) && (!(uint64((kgV12+kgV21)+-1) < uint64(kgV14)) || (kgV21 == 0)) && (!(uint64((kgV12+kgV22)+-1) < uint64(kgV14)) || (kgV22 == 0)) && !(uint64((kgV18+(kgV17+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV19)) && !(kgV2 < 0) && !(kgV10 < 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV23 int64
+									switch kgVariant {
+									case 1:
+										kgV23 = kerngen_MRIQ_1_avx2_r6_c1(kgV10, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+									}
+									kgIndex1 = int(int64(kgIndex1) + kgV23)
+									kgLeft -= kgV23
+									if kgV23 == kgV1 {
+										break
+									}
+									if kgV23 < kgV10 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV23)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							i := kgIndex1
+							{
+								var qr, qi float32
+								kgWait2, kgDelay2 = 0, 0
+								for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											if kgV1 < 4 {
+												break
+											}
+											kgV2 := min(kgV1, min(kgV1, 43584))
+											kgV3 := (int64(len(x)) - int64(i)) + -1
+											kgV4 := (int64(len(y)) - int64(i)) + -1
+											kgV5 := (int64(len(z)) - int64(i)) + -1
+											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV6 int64
+											var kgV7 float32
+											var kgV8 float32
+											switch kgVariant {
+											case 1:
+												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+											}
+											qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
+											if kgV6 == kgV1 {
+												break
+											}
+											if kgV6 < kgV2 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgIndex2 < len(kgRange2)) {
+											break
+										}
+									}
+									s := kgRange2[kgIndex2]
+									{
+										phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+										sin, cos := math.Sincos(float64(phase))
+										qr += s.Magnitude * float32(cos)
+										qi += s.Magnitude * float32(sin)
+									}
+								}
+								re[i], im[i] = qr, qi
+							}
+						}
+						_ = kgIndex1
+					})
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					break
+				}
+				kgV2 := int64(len(samples)) + -1
+				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*9169)+2501, 1099511627776)
+				kgV4 := min(kgV1, 131072)
+				kgV5 := kgV4
+				if int64(400000000) < (kgV3 * kgV4) {
+					kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
+					kgV7 := kgV6 - (kgV6 % 8)
+					if kgV6 < 8 {
+						kgV7 = kgV6
+					}
+					kgV8 := kgV7 - (kgV7 % 24)
+					if kgV7 < 24 {
+						kgV8 = kgV7
+					}
+					kgV9 := kgV8 - (kgV8 % 192)
+					if kgV8 < 192 {
+						kgV9 = kgV8
+					}
+					kgV5 = kgV9
+				}
+				kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+				kgV11 := (kgV10 + -1) * 4
+				kgV12 := kgV11 + 4
+				kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+				kgV14 := (kgV12 + kgV12) + -1
+				kgV15 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+				kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+				kgV17 := int64(kgIndex1) * 4
+				kgV18 := ((kgV11 + kgV17) + 4) - kgV17
+				kgV19 := (((kgV2 * 16) + 16) + kgV18) + -1
+				kgV20 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+				kgV21 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+				kgV22 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(400000001)) && (!(uint64((kgV12+kgV13)+-1) < uint64(kgV14)) || (kgV13 == 0)) && (!(uint64((kgV12+kgV15)+-1) < uint64(kgV14)) || (kgV15 == 0)) && (!(uint64((kgV12+kgV16)+-1) < uint64(kgV14)) || (kgV16 == 0)) && !(uint64(((kgV17+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV18)+-1) < uint64(kgV19)) && !(uint64((kgV12+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgV14)) && (!(uint64((kgV12+kgV20)+-1) < uint64(kgV14)) || (kgV20 == 0)) && (!(uint64((kgV12+kgV21)+-1) < uint64(kgV14)) || (kgV21 == 0)) && (!(uint64((kgV12+kgV22)+-1) < uint64(kgV14)) || (kgV22 == 0)) && !(uint64((kgV18+(kgV17+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV19)) && !(kgV2 < 0) && !(kgV10 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV23 int64
+				switch kgVariant {
+				case 1:
+					kgV23 = kerngen_MRIQ_1_avx2_r6_c1(kgV10, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV23)
+				if kgV23 == kgV1 {
+					break
+				}
+				if kgV23 < kgV10 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV23)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(kgRange1)) {
+				break
+			}
+		}
+		i := kgIndex1
+		{
+			var qr, qi float32
+			kgWait2, kgDelay2 = 0, 0
+			for kgRange2, kgIndex2 := (samples), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kerngenCanRun {
+						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if (min(kgG1, 2147483647) * 9921) < kgThreshold {
+							break
+						}
+						kgG2 := min(kgG1, min(kgG1, 274877906944))
+						kgG3 := (int64(len(x)) - int64(i)) + -1
+						kgG4 := (int64(len(y)) - int64(i)) + -1
+						kgG5 := (int64(len(z)) - int64(i)) + -1
+						if !(!((kgG5 | ((kgG4 | ((kgG3 | (int64(i) | kgG3)) | kgG4)) | kgG5)) < 0) && (int64(0) < kgG2)) {
+							break
+						}
+						kgBlocks := kerngenCut(kgG2, int64(9921), kgThreshold, 192, 96)
+						if kgBlocks.count < 2 {
+							break
+						}
+						kgEnds := make([]struct {
+							v0 float32
+							v1 float32
+							v2 int64
+						}, kgBlocks.count)
+						{
+							// The workers get copies, so that the variables of a short call stay on its stack.
+							kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi := kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi
+							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+								kgVariant, qr, qi, kgIndex2 := kgVariant, qr, qi, kgIndex2
+								qr, qi, kgIndex2 = float32(math.Float32frombits(0x80000000)), float32(math.Float32frombits(0x80000000)), int(int64(kgIndex2)+kgFrom)
+								var kgWait2, kgDelay2 int
+								kgWait2, kgDelay2 = 0, 0
+								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											kgV2 := min(kgLeft, kgV1)
+											if kgV2 < 4 {
+												break
+											}
+											kgV3 := min(kgV1, min(kgV2, 43584))
+											kgV4 := (int64(len(x)) - int64(i)) + -1
+											kgV5 := (int64(len(y)) - int64(i)) + -1
+											kgV6 := (int64(len(z)) - int64(i)) + -1
+											if !(!((kgV6 | ((kgV5 | ((kgV4 | (int64(i) | kgV4)) | kgV5)) | kgV6)) < 0) && !(kgV3 < 4)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV7 int64
+											var kgV8 float32
+											var kgV9 float32
+											switch kgVariant {
+											case 1:
+												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+											}
+											qr, qi, kgIndex2 = float32(kgV8), float32(kgV9), int(int64(kgIndex2)+kgV7)
+											kgLeft -= kgV7
+											if kgV7 == kgV2 {
+												break
+											}
+											if kgV7 < kgV3 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV7)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgLeft > 0) {
+											break
+										}
+									}
+									kgLeft--
+									s := kgRange2[kgIndex2]
+									{
+										phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+										sin, cos := math.Sincos(float64(phase))
+										qr += s.Magnitude * float32(cos)
+										qi += s.Magnitude * float32(sin)
+									}
+								}
+								kgEnd := &kgEnds[kgBlock]
+								kgEnd.v0 = float32(qr)
+								kgEnd.v1 = float32(qi)
+								kgEnd.v2 = int64(kgIndex2)
+							})
+						}
+						for _, kgEnd := range kgEnds[:kgBlocks.count] {
+							qr, qi, kgIndex2 = float32(float32(qr)+kgEnd.v0), float32(float32(qi)+kgEnd.v1), int(kgEnd.v2)
+						}
+						break
+					}
 					for kgVariant != 0 {
 						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
 						if kgV1 < 4 {

@@ -12,7 +12,7 @@ var kerngenRowOfSeries = kerngenRow(series, Series, SeriesVariants, kerngenTrait
 	params:    []string{"a", "b", "f"},
 	regroups:  true,
 	roundings: 46,
-})
+}, kerngenExtra("SeriesParallel", SeriesParallel), kerngenExtra("kerngen_Series_alwaysSplit", kerngen_Series_alwaysSplit))
 
 func TestSeriesVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfSeries)
@@ -40,7 +40,7 @@ var kerngenRowOfMRIQ = kerngenRow(mriQ, MRIQ, MRIQVariants, kerngenTraits{
 	regroups:  true,
 	roundings: 34,
 	single:    true,
-})
+}, kerngenExtra("MRIQParallel", MRIQParallel), kerngenExtra("kerngen_MRIQ_alwaysSplit", kerngen_MRIQ_alwaysSplit))
 
 func TestMRIQVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfMRIQ)

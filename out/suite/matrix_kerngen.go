@@ -324,6 +324,942 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 	}
 }
 
+// MatMulParallel does what MatMul does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func MatMulParallel(c []float64, a []float64, b []float64, n int) {
+	kerngen_MatMul_parallel(kerngen_MatMul_best, 200000000, c, a, b, n)
+}
+
+// kerngen_MatMul_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_MatMul_alwaysSplit(c []float64, a []float64, b []float64, n int) {
+	kerngen_MatMul_parallel(kerngen_MatMul_best, 0, c, a, b, n)
+}
+
+// kerngen_MatMul_parallel is kerngen_MatMul, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []float64, b []float64, n int) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (int(n)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(0)
+				if int64(kgIndex1) < int64(kgRange1) {
+					kgG1 = int64(min((uint64(int64(kgRange1))-uint64(int64(kgIndex1)))+18446744073709551615, 4611686018427387903)) + 1
+				}
+				kgG2 := max(min(int64(n), 131072), 1)
+				kgG3 := min((kgG2*min((kgG2*2129)+1001, 1099511627776))+1, 4294967295)
+				if (kgG3 * min(kgG1, 2147483647)) < kgThreshold {
+					break
+				}
+				kgG4 := int64(kgIndex1) * int64(n)
+				kgG5 := int64(n) + -1
+				kgG6 := min(kgG1, 1073741824)
+				kgG7 := min(int64(n), 0)
+				kgG8 := kgG6
+				if (kgG4 + ((kgG6 + -1) * kgG7)) < 0 {
+					kgG8 = (kgG4 / kerngenNonZero(-int64(n))) + 1
+				}
+				kgG9 := -int64(n)
+				kgG10 := min(min(kgG6, kgG8), 1073741824)
+				kgG11 := int64(n) * (-int64(kgIndex1))
+				kgG12 := (int64(len(a)) + kgG11) + -1
+				kgG13 := kgG12 - kgG5
+				kgG14 := min(kgG9, 0)
+				kgG15 := kgG10
+				if (kgG13 + ((kgG10 + -1) * kgG14)) < 0 {
+					kgG15 = (kgG13 / kerngenNonZero(int64(n))) + 1
+				}
+				kgG16 := !(int64(1073741824) < int64(n))
+				kgG17 := int64(len(b)) + -1
+				kgG18 := min(min(kgG10, kgG15), 1073741824)
+				kgG19 := kgG18
+				if (kgG4 + (kgG7 * (kgG18 + -1))) < 0 {
+					kgG19 = (kgG4 / kerngenNonZero(kgG9)) + 1
+				}
+				kgG20 := min(min(kgG18, kgG19), 1073741824)
+				kgG21 := (int64(len(c)) + kgG11) + -1
+				kgG22 := kgG21 - kgG5
+				kgG23 := kgG20
+				if (kgG22 + (kgG14 * (kgG20 + -1))) < 0 {
+					kgG23 = (kgG22 / kerngenNonZero(int64(n))) + 1
+				}
+				kgG24 := int64(n) * 8
+				kgG25 := uint64(kgG24+536870912) < uint64(1073741825)
+				kgG26 := min(min(kgG20, kgG23), 1073741824)
+				kgG27 := kgG5 * 8
+				kgG28 := kgG26 + -1
+				kgG29 := min(kgG24, 0)
+				kgG30 := max(kgG24, 0)
+				kgG31 := int64(n) * (int64(kgIndex1) * 8)
+				kgG32 := (kgG28 * kgG29) + kgG31
+				kgG33 := (((kgG27 + (kgG28 * kgG30)) + kgG31) + 8) - kgG32
+				kgG34 := kgG5 * kgG29
+				if !(kgG16 && kgG25 && (uint64(kgG5) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG9+536870912) < uint64(1073741825)) && !(max(kgG24, (-kgG24)) < (kgG27 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgG33)+-1) < uint64((kgG33+kgG33)+-1)) && !(uint64((kgG33+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG32-kgG34)))+-1) < uint64((kgG33+(((kgG27+(kgG5*kgG30))+8)-kgG34))+-1)) && !((kgG22 | ((kgG4 | (kgG4 | ((kgG17 + ((kgG5 * kgG14) - kgG5)) | (((kgG13 | (kgG4 | kgG12)) | (kgG5 * kgG7)) | kgG17)))) | kgG21)) < 0) && (int64(0) < kgG26)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG26, kgG3, kgThreshold, 12, 1).coarse(12)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, n, a, b, c := kgVariant, kgRange1, kgIndex1, n, a, b, c
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < kgRange1); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := int64(0)
+									if int64(kgIndex1) < int64(kgRange1) {
+										kgV1 = int64(min((uint64(int64(kgRange1))-uint64(int64(kgIndex1)))+18446744073709551615, 4611686018427387903)) + 1
+									}
+									kgV2 := min(kgV1, kgLeft)
+									if kgV2 < 1 {
+										break
+									}
+									kgV3 := int64(kgIndex1) * int64(n)
+									kgV4 := int64(n) + -1
+									kgV5 := int64(n) * 8
+									kgV6 := int64(n) * kgV5
+									kgV7 := int64(n)
+									if int64(262144) < kgV6 {
+										kgV7 = min(int64(n), (max(int64(5461)/kerngenNonZero(kgV5), 1) * 48))
+									}
+									kgV8 := min(kgV7, 131072)
+									kgV9 := min(min((max(min(int64(n), 131072), 1)*2065)+1001, 1099511627776)*kgV8, 1099511627776)
+									kgV10 := min(kgV2, 131072)
+									kgV11 := kgV10
+									if int64(400000000) < (kgV9 * kgV10) {
+										kgV12 := min(int64(400000000)/kerngenNonZero(kgV9), 131072)
+										kgV13 := kgV12 - (kgV12 % 8)
+										if kgV12 < 8 {
+											kgV13 = kgV12
+										}
+										kgV14 := kgV13 - (kgV13 % 24)
+										if kgV13 < 24 {
+											kgV14 = kgV13
+										}
+										kgV15 := kgV14 - (kgV14 % 192)
+										if kgV14 < 192 {
+											kgV15 = kgV14
+										}
+										kgV11 = kgV15
+									}
+									kgV16 := min(kgV2, 1073741824)
+									kgV17 := min(int64(n), 0)
+									kgV18 := kgV16
+									if (kgV3 + ((kgV16 + -1) * kgV17)) < 0 {
+										kgV18 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+									}
+									kgV19 := -int64(n)
+									kgV20 := min(min(kgV16, kgV18), 1073741824)
+									kgV21 := int64(n) * (-int64(kgIndex1))
+									kgV22 := (int64(len(a)) + kgV21) + -1
+									kgV23 := kgV22 - kgV4
+									kgV24 := min(kgV19, 0)
+									kgV25 := kgV20
+									if (kgV23 + ((kgV20 + -1) * kgV24)) < 0 {
+										kgV25 = (kgV23 / kerngenNonZero(int64(n))) + 1
+									}
+									kgV26 := !(int64(1073741824) < int64(n))
+									kgV27 := int64(len(b)) + -1
+									kgV28 := min(min(kgV20, kgV25), 1073741824)
+									kgV29 := kgV28
+									if (kgV3 + (kgV17 * (kgV28 + -1))) < 0 {
+										kgV29 = (kgV3 / kerngenNonZero(kgV19)) + 1
+									}
+									kgV30 := min(min(kgV28, kgV29), 1073741824)
+									kgV31 := (int64(len(c)) + kgV21) + -1
+									kgV32 := kgV31 - kgV4
+									kgV33 := kgV30
+									if (kgV32 + (kgV24 * (kgV30 + -1))) < 0 {
+										kgV33 = (kgV32 / kerngenNonZero(int64(n))) + 1
+									}
+									kgV34 := uint64(kgV5+536870912) < uint64(1073741825)
+									kgV35 := min(min(kgV30, kgV33), 1073741824)
+									kgV36 := kgV4 * 8
+									kgV37 := kgV35 + -1
+									kgV38 := min(kgV5, 0)
+									kgV39 := max(kgV5, 0)
+									kgV40 := int64(n) * (int64(kgIndex1) * 8)
+									kgV41 := (kgV37 * kgV38) + kgV40
+									kgV42 := (((kgV36 + (kgV37 * kgV39)) + kgV40) + 8) - kgV41
+									kgV43 := kgV4 * kgV38
+									if !(kgV26 && kgV34 && (uint64(kgV4) < uint64(1073741824)) && (uint64(kgV4) < uint64(131072)) && (uint64(kgV9) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(max(kgV5, (-kgV5)) < (kgV36 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV42)+-1) < uint64((kgV42+kgV42)+-1)) && !(uint64((kgV42+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV41-kgV43)))+-1) < uint64((kgV42+(((kgV36+(kgV4*kgV39))+8)-kgV43))+-1)) && !((kgV32 | ((kgV3 | (kgV3 | ((kgV27 + ((kgV4 * kgV24) - kgV4)) | (((kgV23 | (kgV3 | kgV22)) | (kgV4 * kgV17)) | kgV27)))) | kgV31)) < 0) && !(kgV35 < 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									kgV44 := (int64(24576) < kgV6) && !(kgV35 < 16)
+									kgV45 := int64(0)
+									if kgV44 {
+										kgV45 = kgV5 * ((kgV8 + 63) & -64)
+									}
+									kgV46 := kerngenBorrow(kgV45)
+									kgV47 := kgV46.data()
+									kgV48 := kerngenData(b)
+									if kgV44 {
+										kgV48 = kgV47
+									}
+									kgV49 := kgV5
+									if kgV44 {
+										kgV49 = ((kgV8 * 8) + 63) & -64
+									}
+									kgV50 := int64(0)
+									for kgV50 < int64(n) {
+										kgV51 := min(kgV8, (int64(n) - kgV50))
+										kgV52 := kgV50 * 8
+										if kgV44 {
+											kgV52 = int64(0)
+										}
+										kgV53 := int64(0)
+										for kgV53 < kgV35 {
+											kgV54 := min(kgV11, (kgV35 - kgV53))
+											kgV55 := int64(0)
+											if kgV44 && (kgV53 == 0) {
+												kgV55 = int64(n)
+											}
+											switch kgVariant {
+											case 1:
+												_ = kerngen_MatMul_1_avx2_r4_c3(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 2:
+												_ = kerngen_MatMul_1_go_r2_c3(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+											}
+											kerngenYield()
+											kgV53 = kgV11 + kgV53
+										}
+										kgV50 = kgV8 + kgV50
+									}
+									kgV46.release()
+									kgIndex1 = int(int64(kgIndex1) + kgV35)
+									kgLeft -= kgV35
+									if kgV35 == kgV2 {
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							i := kgIndex1
+							{
+								kgWait2, kgDelay2 = 0, 0
+								for kgRange2, kgIndex2 := (int(n)), int(0); kgIndex2 < kgRange2; kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(0)
+											if int64(kgIndex2) < int64(kgRange2) {
+												kgV1 = int64(min((uint64(int64(kgRange2))-uint64(int64(kgIndex2)))+18446744073709551615, 4611686018427387903)) + 1
+											}
+											if kgV1 < 2 {
+												break
+											}
+											kgV2 := int64(n) * int64(i)
+											kgV3 := int64(kgIndex2) + kgV2
+											kgV4 := int64(n) + -1
+											kgV5 := min((max(min(int64(n), 131072), 1)*2065)+1001, 1099511627776)
+											kgV6 := min(kgV1, 131072)
+											kgV7 := kgV6
+											if int64(400000000) < (kgV5 * kgV6) {
+												kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+												kgV9 := kgV8 - (kgV8 % 8)
+												if kgV8 < 8 {
+													kgV9 = kgV8
+												}
+												kgV10 := kgV9 - (kgV9 % 24)
+												if kgV9 < 24 {
+													kgV10 = kgV9
+												}
+												kgV11 := kgV10 - (kgV10 % 192)
+												if kgV10 < 192 {
+													kgV11 = kgV10
+												}
+												kgV7 = kgV11
+											}
+											kgV12 := -int64(n)
+											kgV13 := int64(i) * kgV12
+											kgV14 := (int64(len(a)) + kgV13) + -1
+											kgV15 := !(int64(1073741824) < int64(n))
+											kgV16 := (int64(len(b)) - int64(kgIndex2)) + -1
+											kgV17 := kgV16 + (kgV4 * min(kgV12, 0))
+											kgV18 := min(min(kgV7, (kgV17+1)), (int64(len(c)) + (kgV13 - int64(kgIndex2))))
+											kgV19 := (kgV18 + -1) * 8
+											kgV20 := int64(kgIndex2) * 8
+											kgV21 := int64(n) * 8
+											kgV22 := int64(i) * kgV21
+											kgV23 := kgV20 + kgV22
+											kgV24 := ((kgV19 + kgV23) + 8) - kgV23
+											kgV25 := kgV20 + (kgV4 * min(kgV21, 0))
+											if !(kgV15 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV24)+-1) < uint64((kgV24+(((kgV22+(kgV4*8))+8)-kgV22))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV24+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV23-kgV25)))+-1) < uint64((kgV24+(((kgV20+(kgV19+(kgV4*max(kgV21, 0))))+8)-kgV25))+-1)) && !((kgV3 | (kgV3 | (kgV17 | ((((kgV14 - kgV4) | (kgV2 | kgV14)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV16)))) < 0) && !(kgV18 < 2)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV26 int64
+											switch kgVariant {
+											case 1:
+												kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 2:
+												kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											}
+											kgIndex2 = int(int64(kgIndex2) + kgV26)
+											if kgV26 == kgV1 {
+												break
+											}
+											if kgV26 < kgV18 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV26)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgIndex2 < kgRange2) {
+											break
+										}
+									}
+									j := kgIndex2
+									{
+										var s float64
+										kgWait3, kgDelay3 = 0, 0
+										for kgRange3, kgIndex3 := (int(n)), int(0); kgIndex3 < kgRange3; kgIndex3++ {
+											if kgWait3--; kgWait3 < 0 {
+												kgWait3 = kerngenNever
+												for kgVariant != 0 {
+													kgV1 := int64(0)
+													if int64(kgIndex3) < int64(kgRange3) {
+														kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
+													}
+													if kgV1 < 20 {
+														break
+													}
+													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
+													kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+													kgV4 := kgV3
+													if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+														kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+													}
+													kgV5 := -int64(n)
+													kgV6 := min(min(kgV3, kgV4), 1073741824)
+													kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
+													kgV8 := kgV6
+													if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
+													}
+													kgV9 := min(kgV6, kgV8)
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+														break
+													}
+													var kgV10 int64
+													var kgV11 float64
+													switch kgVariant {
+													case 1:
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 2:
+														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													}
+													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
+													if kgV10 == kgV1 {
+														break
+													}
+													if kgV10 < kgV9 {
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+														break
+													}
+													kerngenYield()
+												}
+												if !(kgIndex3 < kgRange3) {
+													break
+												}
+											}
+											k := kgIndex3
+											{
+												s += a[i*n+k] * b[k*n+j]
+											}
+										}
+										c[i*n+j] = s
+									}
+								}
+							}
+						}
+						_ = kgIndex1
+					})
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(0)
+				if int64(kgIndex1) < int64(kgRange1) {
+					kgV1 = int64(min((uint64(int64(kgRange1))-uint64(int64(kgIndex1)))+18446744073709551615, 4611686018427387903)) + 1
+				}
+				if kgV1 < 1 {
+					break
+				}
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(n) + -1
+				kgV4 := int64(n) * 8
+				kgV5 := int64(n) * kgV4
+				kgV6 := int64(n)
+				if int64(262144) < kgV5 {
+					kgV6 = min(int64(n), (max(int64(5461)/kerngenNonZero(kgV4), 1) * 48))
+				}
+				kgV7 := min(kgV6, 131072)
+				kgV8 := min(min((max(min(int64(n), 131072), 1)*2065)+1001, 1099511627776)*kgV7, 1099511627776)
+				kgV9 := min(kgV1, 131072)
+				kgV10 := kgV9
+				if int64(400000000) < (kgV8 * kgV9) {
+					kgV11 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
+					kgV12 := kgV11 - (kgV11 % 8)
+					if kgV11 < 8 {
+						kgV12 = kgV11
+					}
+					kgV13 := kgV12 - (kgV12 % 24)
+					if kgV12 < 24 {
+						kgV13 = kgV12
+					}
+					kgV14 := kgV13 - (kgV13 % 192)
+					if kgV13 < 192 {
+						kgV14 = kgV13
+					}
+					kgV10 = kgV14
+				}
+				kgV15 := min(kgV1, 1073741824)
+				kgV16 := min(int64(n), 0)
+				kgV17 := kgV15
+				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
+					kgV17 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				}
+				kgV18 := -int64(n)
+				kgV19 := min(min(kgV15, kgV17), 1073741824)
+				kgV20 := int64(n) * (-int64(kgIndex1))
+				kgV21 := (int64(len(a)) + kgV20) + -1
+				kgV22 := kgV21 - kgV3
+				kgV23 := min(kgV18, 0)
+				kgV24 := kgV19
+				if (kgV22 + ((kgV19 + -1) * kgV23)) < 0 {
+					kgV24 = (kgV22 / kerngenNonZero(int64(n))) + 1
+				}
+				kgV25 := !(int64(1073741824) < int64(n))
+				kgV26 := int64(len(b)) + -1
+				kgV27 := min(min(kgV19, kgV24), 1073741824)
+				kgV28 := kgV27
+				if (kgV2 + (kgV16 * (kgV27 + -1))) < 0 {
+					kgV28 = (kgV2 / kerngenNonZero(kgV18)) + 1
+				}
+				kgV29 := min(min(kgV27, kgV28), 1073741824)
+				kgV30 := (int64(len(c)) + kgV20) + -1
+				kgV31 := kgV30 - kgV3
+				kgV32 := kgV29
+				if (kgV31 + (kgV23 * (kgV29 + -1))) < 0 {
+					kgV32 = (kgV31 / kerngenNonZero(int64(n))) + 1
+				}
+				kgV33 := uint64(kgV4+536870912) < uint64(1073741825)
+				kgV34 := min(min(kgV29, kgV32), 1073741824)
+				kgV35 := kgV3 * 8
+				kgV36 := kgV34 + -1
+				kgV37 := min(kgV4, 0)
+				kgV38 := max(kgV4, 0)
+				kgV39 := int64(n) * (int64(kgIndex1) * 8)
+				kgV40 := (kgV36 * kgV37) + kgV39
+				kgV41 := (((kgV35 + (kgV36 * kgV38)) + kgV39) + 8) - kgV40
+				kgV42 := kgV3 * kgV37
+				if !(kgV25 && kgV33 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(max(kgV4, (-kgV4)) < (kgV35 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV41)+-1) < uint64((kgV41+kgV41)+-1)) && !(uint64((kgV41+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV40-kgV42)))+-1) < uint64((kgV41+(((kgV35+(kgV3*kgV38))+8)-kgV42))+-1)) && !((kgV31 | ((kgV2 | (kgV2 | ((kgV26 + ((kgV3 * kgV23) - kgV3)) | (((kgV22 | (kgV2 | kgV21)) | (kgV3 * kgV16)) | kgV26)))) | kgV30)) < 0) && !(kgV34 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				kgV43 := (int64(24576) < kgV5) && !(kgV34 < 16)
+				kgV44 := int64(0)
+				if kgV43 {
+					kgV44 = kgV4 * ((kgV7 + 63) & -64)
+				}
+				kgV45 := kerngenBorrow(kgV44)
+				kgV46 := kgV45.data()
+				kgV47 := kerngenData(b)
+				if kgV43 {
+					kgV47 = kgV46
+				}
+				kgV48 := kgV4
+				if kgV43 {
+					kgV48 = ((kgV7 * 8) + 63) & -64
+				}
+				kgV49 := int64(0)
+				for kgV49 < int64(n) {
+					kgV50 := min(kgV7, (int64(n) - kgV49))
+					kgV51 := kgV49 * 8
+					if kgV43 {
+						kgV51 = int64(0)
+					}
+					kgV52 := int64(0)
+					for kgV52 < kgV34 {
+						kgV53 := min(kgV10, (kgV34 - kgV52))
+						kgV54 := int64(0)
+						if kgV43 && (kgV52 == 0) {
+							kgV54 = int64(n)
+						}
+						switch kgVariant {
+						case 1:
+							_ = kerngen_MatMul_1_avx2_r4_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 2:
+							_ = kerngen_MatMul_1_go_r2_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+						}
+						kerngenYield()
+						kgV52 = kgV10 + kgV52
+					}
+					kgV49 = kgV7 + kgV49
+				}
+				kgV45.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV34)
+				if kgV34 == kgV1 {
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < kgRange1) {
+				break
+			}
+		}
+		i := kgIndex1
+		{
+			kgWait2, kgDelay2 = 0, 0
+			for kgRange2, kgIndex2 := (int(n)), int(0); kgIndex2 < kgRange2; kgIndex2++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kerngenCanRun {
+						kgG1 := int64(0)
+						if int64(kgIndex2) < int64(kgRange2) {
+							kgG1 = int64(min((uint64(int64(kgRange2))-uint64(int64(kgIndex2)))+18446744073709551615, 4611686018427387903)) + 1
+						}
+						kgG2 := min((max(min(int64(n), 131072), 1)*2129)+1001, 4294967295)
+						if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+							break
+						}
+						kgG3 := int64(n) * int64(i)
+						kgG4 := int64(kgIndex2) + kgG3
+						kgG5 := int64(n) + -1
+						kgG6 := -int64(n)
+						kgG7 := int64(i) * kgG6
+						kgG8 := (int64(len(a)) + kgG7) + -1
+						kgG9 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgG10 := kgG9 + (kgG5 * min(kgG6, 0))
+						kgG11 := min(min(min(kgG1, 274877906944), (kgG10+1)), (int64(len(c)) + (kgG7 - int64(kgIndex2))))
+						kgG12 := (kgG11 + -1) * 8
+						kgG13 := int64(kgIndex2) * 8
+						kgG14 := int64(n) * 8
+						kgG15 := int64(i) * kgG14
+						kgG16 := kgG13 + kgG15
+						kgG17 := ((kgG12 + kgG16) + 8) - kgG16
+						kgG18 := kgG13 + (kgG5 * min(kgG14, 0))
+						if !((uint64(kgG5) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && !(int64(1073741824) < int64(n)) && (uint64(kgG6+536870912) < uint64(1073741825)) && !(uint64(((kgG13+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgG17)+-1) < uint64((kgG17+(((kgG15+(kgG5*8))+8)-kgG15))+-1)) && (uint64(kgG14+536870912) < uint64(1073741825)) && !(uint64((kgG17+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG16-kgG18)))+-1) < uint64((kgG17+(((kgG13+(kgG12+(kgG5*max(kgG14, 0))))+8)-kgG18))+-1)) && !((kgG4 | (kgG4 | (kgG10 | ((((kgG8 - kgG5) | (kgG3 | kgG8)) | (int64(kgIndex2) + (kgG5 * min(int64(n), 0)))) | kgG9)))) < 0) && (int64(0) < kgG11)) {
+							break
+						}
+						kgBlocks := kerngenCut(kgG11, kgG2, kgThreshold, 192, 96)
+						if kgBlocks.count < 2 {
+							break
+						}
+						{
+							// The workers get copies, so that the variables of a short call stay on its stack.
+							kgVariant, kgRange2, kgIndex2, n, a, i, b, c := kgVariant, kgRange2, kgIndex2, n, a, i, b, c
+							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+								kgVariant, kgIndex2 := kgVariant, kgIndex2
+								kgIndex2 = int(int64(kgIndex2) + kgFrom)
+								var kgWait2, kgDelay2, kgWait3, kgDelay3 int
+								kgWait2, kgDelay2 = 0, 0
+								for ; kgLeft > 0 && (kgIndex2 < kgRange2); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(0)
+											if int64(kgIndex2) < int64(kgRange2) {
+												kgV1 = int64(min((uint64(int64(kgRange2))-uint64(int64(kgIndex2)))+18446744073709551615, 4611686018427387903)) + 1
+											}
+											kgV2 := min(kgV1, kgLeft)
+											if kgV2 < 2 {
+												break
+											}
+											kgV3 := int64(n) * int64(i)
+											kgV4 := int64(kgIndex2) + kgV3
+											kgV5 := int64(n) + -1
+											kgV6 := min((max(min(int64(n), 131072), 1)*2065)+1001, 1099511627776)
+											kgV7 := min(kgV2, 131072)
+											kgV8 := kgV7
+											if int64(400000000) < (kgV6 * kgV7) {
+												kgV9 := min(int64(400000000)/kerngenNonZero(kgV6), 131072)
+												kgV10 := kgV9 - (kgV9 % 8)
+												if kgV9 < 8 {
+													kgV10 = kgV9
+												}
+												kgV11 := kgV10 - (kgV10 % 24)
+												if kgV10 < 24 {
+													kgV11 = kgV10
+												}
+												kgV12 := kgV11 - (kgV11 % 192)
+												if kgV11 < 192 {
+													kgV12 = kgV11
+												}
+												kgV8 = kgV12
+											}
+											kgV13 := -int64(n)
+											kgV14 := int64(i) * kgV13
+											kgV15 := (int64(len(a)) + kgV14) + -1
+											kgV16 := !(int64(1073741824) < int64(n))
+											kgV17 := (int64(len(b)) - int64(kgIndex2)) + -1
+											kgV18 := kgV17 + (kgV5 * min(kgV13, 0))
+											kgV19 := min(min(kgV8, (kgV18+1)), (int64(len(c)) + (kgV14 - int64(kgIndex2))))
+											kgV20 := (kgV19 + -1) * 8
+											kgV21 := int64(kgIndex2) * 8
+											kgV22 := int64(n) * 8
+											kgV23 := int64(i) * kgV22
+											kgV24 := kgV21 + kgV23
+											kgV25 := ((kgV20 + kgV24) + 8) - kgV24
+											kgV26 := kgV21 + (kgV5 * min(kgV22, 0))
+											if !(kgV16 && (uint64(kgV5) < uint64(131072)) && (uint64(kgV6) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV21+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV25)+-1) < uint64((kgV25+(((kgV23+(kgV5*8))+8)-kgV23))+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV24-kgV26)))+-1) < uint64((kgV25+(((kgV21+(kgV20+(kgV5*max(kgV22, 0))))+8)-kgV26))+-1)) && !((kgV4 | (kgV4 | (kgV18 | ((((kgV15 - kgV5) | (kgV3 | kgV15)) | (int64(kgIndex2) + (kgV5 * min(int64(n), 0)))) | kgV17)))) < 0) && !(kgV19 < 2)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV27 int64
+											switch kgVariant {
+											case 1:
+												kgV27 = kerngen_MatMul_2_avx2_c8(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 2:
+												kgV27 = kerngen_MatMul_2_go_c4(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											}
+											kgIndex2 = int(int64(kgIndex2) + kgV27)
+											kgLeft -= kgV27
+											if kgV27 == kgV2 {
+												break
+											}
+											if kgV27 < kgV19 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV27)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgLeft > 0) {
+											break
+										}
+									}
+									kgLeft--
+									j := kgIndex2
+									{
+										var s float64
+										kgWait3, kgDelay3 = 0, 0
+										for kgRange3, kgIndex3 := (int(n)), int(0); kgIndex3 < kgRange3; kgIndex3++ {
+											if kgWait3--; kgWait3 < 0 {
+												kgWait3 = kerngenNever
+												for kgVariant != 0 {
+													kgV1 := int64(0)
+													if int64(kgIndex3) < int64(kgRange3) {
+														kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
+													}
+													if kgV1 < 20 {
+														break
+													}
+													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
+													kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+													kgV4 := kgV3
+													if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+														kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+													}
+													kgV5 := -int64(n)
+													kgV6 := min(min(kgV3, kgV4), 1073741824)
+													kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
+													kgV8 := kgV6
+													if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+														kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
+													}
+													kgV9 := min(kgV6, kgV8)
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+														break
+													}
+													var kgV10 int64
+													var kgV11 float64
+													switch kgVariant {
+													case 1:
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 2:
+														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													}
+													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
+													if kgV10 == kgV1 {
+														break
+													}
+													if kgV10 < kgV9 {
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+														break
+													}
+													kerngenYield()
+												}
+												if !(kgIndex3 < kgRange3) {
+													break
+												}
+											}
+											k := kgIndex3
+											{
+												s += a[i*n+k] * b[k*n+j]
+											}
+										}
+										c[i*n+j] = s
+									}
+								}
+								_ = kgIndex2
+							})
+						}
+						kgIndex2 = int(int64(kgIndex2) + kgBlocks.iterations)
+						break
+					}
+					for kgVariant != 0 {
+						kgV1 := int64(0)
+						if int64(kgIndex2) < int64(kgRange2) {
+							kgV1 = int64(min((uint64(int64(kgRange2))-uint64(int64(kgIndex2)))+18446744073709551615, 4611686018427387903)) + 1
+						}
+						if kgV1 < 2 {
+							break
+						}
+						kgV2 := int64(n) * int64(i)
+						kgV3 := int64(kgIndex2) + kgV2
+						kgV4 := int64(n) + -1
+						kgV5 := min((max(min(int64(n), 131072), 1)*2065)+1001, 1099511627776)
+						kgV6 := min(kgV1, 131072)
+						kgV7 := kgV6
+						if int64(400000000) < (kgV5 * kgV6) {
+							kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+							kgV9 := kgV8 - (kgV8 % 8)
+							if kgV8 < 8 {
+								kgV9 = kgV8
+							}
+							kgV10 := kgV9 - (kgV9 % 24)
+							if kgV9 < 24 {
+								kgV10 = kgV9
+							}
+							kgV11 := kgV10 - (kgV10 % 192)
+							if kgV10 < 192 {
+								kgV11 = kgV10
+							}
+							kgV7 = kgV11
+						}
+						kgV12 := -int64(n)
+						kgV13 := int64(i) * kgV12
+						kgV14 := (int64(len(a)) + kgV13) + -1
+						kgV15 := !(int64(1073741824) < int64(n))
+						kgV16 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV17 := kgV16 + (kgV4 * min(kgV12, 0))
+						kgV18 := min(min(kgV7, (kgV17+1)), (int64(len(c)) + (kgV13 - int64(kgIndex2))))
+						kgV19 := (kgV18 + -1) * 8
+						kgV20 := int64(kgIndex2) * 8
+						kgV21 := int64(n) * 8
+						kgV22 := int64(i) * kgV21
+						kgV23 := kgV20 + kgV22
+						kgV24 := ((kgV19 + kgV23) + 8) - kgV23
+						kgV25 := kgV20 + (kgV4 * min(kgV21, 0))
+						if !(kgV15 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV24)+-1) < uint64((kgV24+(((kgV22+(kgV4*8))+8)-kgV22))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV24+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV23-kgV25)))+-1) < uint64((kgV24+(((kgV20+(kgV19+(kgV4*max(kgV21, 0))))+8)-kgV25))+-1)) && !((kgV3 | (kgV3 | (kgV17 | ((((kgV14 - kgV4) | (kgV2 | kgV14)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV16)))) < 0) && !(kgV18 < 2)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							break
+						}
+						var kgV26 int64
+						switch kgVariant {
+						case 1:
+							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 2:
+							kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+						}
+						kgIndex2 = int(int64(kgIndex2) + kgV26)
+						if kgV26 == kgV1 {
+							break
+						}
+						if kgV26 < kgV18 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV26)
+							break
+						}
+						kerngenYield()
+					}
+					if !(kgIndex2 < kgRange2) {
+						break
+					}
+				}
+				j := kgIndex2
+				{
+					var s float64
+					kgWait3, kgDelay3 = 0, 0
+					for kgRange3, kgIndex3 := (int(n)), int(0); kgIndex3 < kgRange3; kgIndex3++ {
+						if kgWait3--; kgWait3 < 0 {
+							kgWait3 = kerngenNever
+							for kerngenCanRun {
+								kgG1 := int64(0)
+								if int64(kgIndex3) < int64(kgRange3) {
+									kgG1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
+								}
+								if (min(kgG1, 2147483647) * 9129) < kgThreshold {
+									break
+								}
+								kgG2 := int64(j) + (int64(kgIndex3) * int64(n))
+								kgG3 := min(min(min(kgG1, 274877906944), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+								kgG4 := kgG3
+								if (kgG2 + ((kgG3 + -1) * min(int64(n), 0))) < 0 {
+									kgG4 = (kgG2 / kerngenNonZero(-int64(n))) + 1
+								}
+								kgG5 := -int64(n)
+								kgG6 := min(min(kgG3, kgG4), 1073741824)
+								kgG7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
+								kgG8 := kgG6
+								if (kgG7 + ((kgG6 + -1) * min(kgG5, 0))) < 0 {
+									kgG8 = (kgG7 / kerngenNonZero(int64(n))) + 1
+								}
+								kgG9 := min(kgG6, kgG8)
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG5+536870912) < uint64(1073741825)) && !((kgG7 | ((kgG2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgG2)) | kgG7)) < 0) && (int64(0) < kgG9)) {
+									break
+								}
+								kgBlocks := kerngenCut(kgG9, int64(9129), kgThreshold, 192, 96)
+								if kgBlocks.count < 2 {
+									break
+								}
+								kgEnds := make([]struct {
+									v0 float64
+									v1 int64
+								}, kgBlocks.count)
+								{
+									// The workers get copies, so that the variables of a short call stay on its stack.
+									kgVariant, kgRange3, kgIndex3, s, a, i, n, b, j := kgVariant, kgRange3, kgIndex3, s, a, i, n, b, j
+									kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+										kgVariant, s, kgIndex3 := kgVariant, s, kgIndex3
+										s, kgIndex3 = float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex3)+kgFrom)
+										var kgWait3, kgDelay3 int
+										kgWait3, kgDelay3 = 0, 0
+										for ; kgLeft > 0 && (kgIndex3 < kgRange3); kgIndex3++ {
+											if kgWait3--; kgWait3 < 0 {
+												kgWait3 = kerngenNever
+												for kgVariant != 0 {
+													kgV1 := int64(0)
+													if int64(kgIndex3) < int64(kgRange3) {
+														kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
+													}
+													kgV2 := min(kgV1, kgLeft)
+													if kgV2 < 20 {
+														break
+													}
+													kgV3 := int64(j) + (int64(kgIndex3) * int64(n))
+													kgV4 := min(min(min(kgV2, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+													kgV5 := kgV4
+													if (kgV3 + ((kgV4 + -1) * min(int64(n), 0))) < 0 {
+														kgV5 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+													}
+													kgV6 := -int64(n)
+													kgV7 := min(min(kgV4, kgV5), 1073741824)
+													kgV8 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
+													kgV9 := kgV7
+													if (kgV8 + ((kgV7 + -1) * min(kgV6, 0))) < 0 {
+														kgV9 = (kgV8 / kerngenNonZero(int64(n))) + 1
+													}
+													kgV10 := min(kgV7, kgV9)
+													if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !((kgV8 | ((kgV3 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV3)) | kgV8)) < 0) && !(kgV10 < 8)) {
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+														break
+													}
+													var kgV11 int64
+													var kgV12 float64
+													switch kgVariant {
+													case 1:
+														kgV11, kgV12 = kerngen_MatMul_3_avx2_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 2:
+														kgV11, kgV12 = kerngen_MatMul_3_go_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													}
+													s, kgIndex3 = float64(kgV12), int(int64(kgIndex3)+kgV11)
+													kgLeft -= kgV11
+													if kgV11 == kgV2 {
+														break
+													}
+													if kgV11 < kgV10 {
+														kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV11)
+														break
+													}
+													kerngenYield()
+												}
+												if !(kgLeft > 0) {
+													break
+												}
+											}
+											kgLeft--
+											k := kgIndex3
+											{
+												s += a[i*n+k] * b[k*n+j]
+											}
+										}
+										kgEnd := &kgEnds[kgBlock]
+										kgEnd.v0 = float64(s)
+										kgEnd.v1 = int64(kgIndex3)
+									})
+								}
+								for _, kgEnd := range kgEnds[:kgBlocks.count] {
+									s, kgIndex3 = float64(float64(s)+kgEnd.v0), int(kgEnd.v1)
+								}
+								break
+							}
+							for kgVariant != 0 {
+								kgV1 := int64(0)
+								if int64(kgIndex3) < int64(kgRange3) {
+									kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
+								}
+								if kgV1 < 20 {
+									break
+								}
+								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
+								kgV3 := min(min(min(kgV1, 43968), (int64(len(a))+((int64(n)*(-int64(i)))-int64(kgIndex3)))), 1073741824)
+								kgV4 := kgV3
+								if (kgV2 + ((kgV3 + -1) * min(int64(n), 0))) < 0 {
+									kgV4 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+								}
+								kgV5 := -int64(n)
+								kgV6 := min(min(kgV3, kgV4), 1073741824)
+								kgV7 := (int64(len(b)) + ((int64(n) * (-int64(kgIndex3))) - int64(j))) + -1
+								kgV8 := kgV6
+								if (kgV7 + ((kgV6 + -1) * min(kgV5, 0))) < 0 {
+									kgV8 = (kgV7 / kerngenNonZero(int64(n))) + 1
+								}
+								kgV9 := min(kgV6, kgV8)
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV5+536870912) < uint64(1073741825)) && !((kgV7 | ((kgV2 | ((int64(kgIndex3) + (int64(i) * int64(n))) | kgV2)) | kgV7)) < 0) && !(kgV9 < 8)) {
+									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+									break
+								}
+								var kgV10 int64
+								var kgV11 float64
+								switch kgVariant {
+								case 1:
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+								case 2:
+									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+								}
+								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
+								if kgV10 == kgV1 {
+									break
+								}
+								if kgV10 < kgV9 {
+									kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV10)
+									break
+								}
+								kerngenYield()
+							}
+							if !(kgIndex3 < kgRange3) {
+								break
+							}
+						}
+						k := kgIndex3
+						{
+							s += a[i*n+k] * b[k*n+j]
+						}
+					}
+					c[i*n+j] = s
+				}
+			}
+		}
+	}
+}
+
 // kerngen_MatMul_1_go_r2_c3 is loop 1 as go: line 8 in tiles of 2 rows by 3 chains.
 func kerngen_MatMul_1_go_r2_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64) {
 	v1 := n_9 * 8
@@ -635,8 +1571,155 @@ var kerngen_Gemm_best = kerngenFirst(kerngen_Gemm_available[:3])
 // kerngen_Gemm is gemm with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32) {
-	var kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
+	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
+	kgWait1, kgDelay1 = 0, 0
 	for i := 0; i < rows; i++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kgVariant != 0 {
+				kgV1 := int64(0)
+				if int64(i) < int64(rows) {
+					kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+				}
+				if kgV1 < 1 {
+					break
+				}
+				kgV2 := int64(cols) * (int64(i) + 1)
+				kgV3 := int64(i) * int64(cols)
+				kgV4 := int64(i) * int64(depth)
+				kgV5 := int64(cols) + -1
+				kgV6 := int64(depth) + -1
+				kgV7 := int64(depth) * 4
+				kgV8 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV7) {
+					kgV8 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV7), 1) * 96))
+				}
+				kgV9 := min(kgV8, 131072)
+				kgV10 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV9, 1099511627776)
+				kgV11 := min(kgV1, 131072)
+				kgV12 := kgV11
+				if int64(400000000) < (kgV10 * kgV11) {
+					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV14 := kgV13 - (kgV13 % 8)
+					if kgV13 < 8 {
+						kgV14 = kgV13
+					}
+					kgV15 := kgV14 - (kgV14 % 24)
+					if kgV14 < 24 {
+						kgV15 = kgV14
+					}
+					kgV16 := kgV15 - (kgV15 % 192)
+					if kgV15 < 192 {
+						kgV16 = kgV15
+					}
+					kgV12 = kgV16
+				}
+				kgV17 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV18 := min(kgV1, 1073741824)
+				kgV19 := min(int64(cols), 0)
+				kgV20 := kgV18
+				if (kgV2 + ((kgV18 + -1) * kgV19)) < 0 {
+					kgV20 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				}
+				kgV21 := -int64(cols)
+				kgV22 := min(min(kgV18, kgV20), 1073741824)
+				kgV23 := -int64(i)
+				kgV24 := int64(cap(c)) + (int64(cols) * (kgV23 + -1))
+				kgV25 := min(kgV21, 0)
+				kgV26 := kgV22
+				if (kgV24 + ((kgV22 + -1) * kgV25)) < 0 {
+					kgV26 = (kgV24 / kerngenNonZero(int64(cols))) + 1
+				}
+				kgV27 := min(min(kgV22, kgV26), 1073741824)
+				kgV28 := kgV27
+				if (kgV3 + (kgV19 * (kgV27 + -1))) < 0 {
+					kgV28 = (kgV3 / kerngenNonZero(kgV21)) + 1
+				}
+				kgV29 := min(min(kgV27, kgV28), 1073741824)
+				kgV30 := kgV29
+				if (kgV4 + ((kgV29 + -1) * min(int64(depth), 0))) < 0 {
+					kgV30 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				}
+				kgV31 := -int64(depth)
+				kgV32 := min(min(kgV29, kgV30), 1073741824)
+				kgV33 := (int64(len(a)) + (int64(depth) * kgV23)) + -1
+				kgV34 := kgV33 - kgV6
+				kgV35 := kgV32
+				if (kgV34 + ((kgV32 + -1) * min(kgV31, 0))) < 0 {
+					kgV35 = (kgV34 / kerngenNonZero(int64(depth))) + 1
+				}
+				kgV36 := !(int64(1073741824) < int64(depth))
+				kgV37 := int64(len(b)) + -1
+				kgV38 := int64(cols) * 4
+				kgV39 := uint64(kgV38+536870912) < uint64(1073741825)
+				kgV40 := min(min(kgV32, kgV35), 1073741824)
+				kgV41 := kgV5 * 4
+				kgV42 := kgV40 + -1
+				kgV43 := min(kgV38, 0)
+				kgV44 := max(kgV38, 0)
+				kgV45 := int64(i) * 4
+				kgV46 := int64(cols) * kgV45
+				kgV47 := (kgV42 * kgV43) + kgV46
+				kgV48 := int64(depth) * kgV45
+				kgV49 := (kgV42 * min(kgV7, 0)) + kgV48
+				kgV50 := (((kgV41 + (kgV42 * kgV44)) + kgV46) + 4) - kgV47
+				kgV51 := kgV6 * kgV43
+				if !(kgV36 && kgV39 && kgV17 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV31+536870912) < uint64(1073741825)) && !(max(kgV38, (-kgV38)) < (kgV41 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV47-kgV49))+kgV50)+-1) < uint64((kgV50+(((((kgV6*4)+(kgV42*max(kgV7, 0)))+kgV48)+4)-kgV49))+-1)) && !(uint64((kgV50+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV47-kgV51)))+-1) < uint64((kgV50+(((kgV41+(kgV6*kgV44))+4)-kgV51))+-1)) && !(((kgV37 + ((kgV6 * kgV25) - kgV5)) | (((kgV34 | ((kgV4 | (kgV4 | (kgV5 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV24 | (kgV2 | kgV24))))))))) | kgV33)) | (kgV6 * kgV19)) | kgV37)) < 0) && !(kgV40 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				kgV52 := (int64(24576) < (int64(depth) * kgV38)) && !(kgV40 < 16)
+				kgV53 := int64(0)
+				if kgV52 {
+					kgV53 = kgV7 * ((kgV9 + 63) & -64)
+				}
+				kgV54 := kerngenBorrow(kgV53)
+				kgV55 := kgV54.data()
+				kgV56 := kerngenData(b)
+				if kgV52 {
+					kgV56 = kgV55
+				}
+				kgV57 := kgV38
+				if kgV52 {
+					kgV57 = ((kgV9 * 4) + 63) & -64
+				}
+				kgV58 := int64(0)
+				for kgV58 < int64(cols) {
+					kgV59 := min(kgV9, (int64(cols) - kgV58))
+					kgV60 := kgV58 * 4
+					if kgV52 {
+						kgV60 = int64(0)
+					}
+					kgV61 := int64(0)
+					for kgV61 < kgV40 {
+						kgV62 := min(kgV12, (kgV40 - kgV61))
+						kgV63 := int64(0)
+						if kgV52 && (kgV61 == 0) {
+							kgV63 = int64(depth)
+						}
+						switch kgVariant {
+						case 1:
+							_ = kerngen_Gemm_1_avx2_r6_c4(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						case 2:
+							_ = kerngen_Gemm_1_go_r2_c2(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						}
+						kerngenYield()
+						kgV61 = kgV12 + kgV61
+					}
+					kgV58 = kgV9 + kgV58
+				}
+				kgV54.release()
+				i = int(int64(i) + kgV40)
+				if kgV40 == kgV1 {
+					break
+				}
+				kerngenYield()
+			}
+			if !(i < rows) {
+				break
+			}
+		}
+
 		row := c[i*cols : (i+1)*cols]
 		kgWait2, kgDelay2 = 0, 0
 		for kgRange2, kgIndex2 := (row), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
@@ -809,6 +1892,1053 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 			}
 		}
 	}
+}
+
+// GemmParallel does what Gemm does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func GemmParallel(c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32) {
+	kerngen_Gemm_parallel(kerngen_Gemm_best, 200000000, c, a, b, rows, cols, depth, alpha, beta)
+}
+
+// kerngen_Gemm_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_Gemm_alwaysSplit(c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32) {
+	kerngen_Gemm_parallel(kerngen_Gemm_best, 0, c, a, b, rows, cols, depth, alpha, beta)
+}
+
+// kerngen_Gemm_parallel is kerngen_Gemm, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
+	kgWait1, kgDelay1 = 0, 0
+	for i := 0; i < rows; i++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(0)
+				if int64(i) < int64(rows) {
+					kgG1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+				}
+				kgG2 := max(min(int64(cols), 131072), 1)
+				kgG3 := min(((kgG2*1033)+(min((kgG2*1565)+901, 1099511627776)*max(min(int64(depth), 131072), 1)))+1, 4294967295)
+				if (kgG3 * min(kgG1, 2147483647)) < kgThreshold {
+					break
+				}
+				kgG4 := int64(cols) * (int64(i) + 1)
+				kgG5 := int64(i) * int64(cols)
+				kgG6 := int64(i) * int64(depth)
+				kgG7 := int64(cols) + -1
+				kgG8 := int64(depth) + -1
+				kgG9 := min(kgG1, 1073741824)
+				kgG10 := min(int64(cols), 0)
+				kgG11 := kgG9
+				if (kgG4 + ((kgG9 + -1) * kgG10)) < 0 {
+					kgG11 = (kgG4 / kerngenNonZero(-int64(cols))) + 1
+				}
+				kgG12 := -int64(cols)
+				kgG13 := uint64(kgG12+536870912) < uint64(1073741825)
+				kgG14 := min(min(kgG9, kgG11), 1073741824)
+				kgG15 := -int64(i)
+				kgG16 := int64(cap(c)) + (int64(cols) * (kgG15 + -1))
+				kgG17 := min(kgG12, 0)
+				kgG18 := kgG14
+				if (kgG16 + ((kgG14 + -1) * kgG17)) < 0 {
+					kgG18 = (kgG16 / kerngenNonZero(int64(cols))) + 1
+				}
+				kgG19 := min(min(kgG14, kgG18), 1073741824)
+				kgG20 := kgG19
+				if (kgG5 + (kgG10 * (kgG19 + -1))) < 0 {
+					kgG20 = (kgG5 / kerngenNonZero(kgG12)) + 1
+				}
+				kgG21 := min(min(kgG19, kgG20), 1073741824)
+				kgG22 := kgG21
+				if (kgG6 + ((kgG21 + -1) * min(int64(depth), 0))) < 0 {
+					kgG22 = (kgG6 / kerngenNonZero(-int64(depth))) + 1
+				}
+				kgG23 := -int64(depth)
+				kgG24 := min(min(kgG21, kgG22), 1073741824)
+				kgG25 := (int64(len(a)) + (int64(depth) * kgG15)) + -1
+				kgG26 := kgG25 - kgG8
+				kgG27 := kgG24
+				if (kgG26 + ((kgG24 + -1) * min(kgG23, 0))) < 0 {
+					kgG27 = (kgG26 / kerngenNonZero(int64(depth))) + 1
+				}
+				kgG28 := !(int64(1073741824) < int64(depth))
+				kgG29 := int64(len(b)) + -1
+				kgG30 := int64(cols) * 4
+				kgG31 := uint64(kgG30+536870912) < uint64(1073741825)
+				kgG32 := min(min(kgG24, kgG27), 1073741824)
+				kgG33 := kgG7 * 4
+				kgG34 := max(kgG30, (-kgG30))
+				kgG35 := !(kgG34 < (kgG33 + 4))
+				kgG36 := kgG32 + -1
+				kgG37 := min(kgG30, 0)
+				kgG38 := max(kgG30, 0)
+				kgG39 := int64(i) * 4
+				kgG40 := int64(cols) * kgG39
+				kgG41 := (kgG36 * kgG37) + kgG40
+				kgG42 := int64(depth) * 4
+				kgG43 := uint64(kgG42+536870912) < uint64(1073741825)
+				kgG44 := int64(depth) * kgG39
+				kgG45 := (kgG36 * min(kgG42, 0)) + kgG44
+				kgG46 := (((kgG33 + (kgG36 * kgG38)) + kgG40) + 4) - kgG41
+				kgG47 := !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgG41-kgG45))+kgG46)+-1) < uint64((kgG46+(((((kgG8*4)+(kgG36*max(kgG42, 0)))+kgG44)+4)-kgG45))+-1))
+				kgG48 := kgG8 * kgG37
+				kgG49 := !(uint64((kgG46+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgG41-kgG48)))+-1) < uint64((kgG46+(((kgG33+(kgG8*kgG38))+4)-kgG48))+-1))
+				if !(kgG49 && kgG28 && kgG31 && kgG47 && kgG43 && kgG35 && kgG13 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG8) < uint64(1073741824)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgG23+536870912) < uint64(1073741825)) && (!(uint64(kgG46+-1) < uint64((kgG46+kgG46)+-1)) || !(kgG34 < (((kgG33 + kgG40) + 4) - kgG40))) && !(((kgG29 + ((kgG8 * kgG17) - kgG7)) | (((kgG7 | (kgG26 | ((kgG6 | (kgG6 | (kgG7 | (int64(cols) | (int64(cols) | (kgG5 | (kgG5 | (kgG16 | (kgG4 | kgG16))))))))) | kgG25))) | (kgG8 * kgG10)) | kgG29)) < 0) && (int64(0) < kgG32)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG32, kgG3, kgThreshold, 12, 1).coarse(12)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, i, rows, c, cols, beta, depth, alpha, a, b := kgVariant, i, rows, c, cols, beta, depth, alpha, a, b
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, i := kgVariant, i
+						i = int(int64(i) + kgFrom)
+						var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (i < rows); i++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := int64(0)
+									if int64(i) < int64(rows) {
+										kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+									}
+									kgV2 := min(kgV1, kgLeft)
+									if kgV2 < 1 {
+										break
+									}
+									kgV3 := int64(cols) * (int64(i) + 1)
+									kgV4 := int64(i) * int64(cols)
+									kgV5 := int64(i) * int64(depth)
+									kgV6 := int64(cols) + -1
+									kgV7 := int64(depth) + -1
+									kgV8 := int64(depth) * 4
+									kgV9 := int64(cols)
+									if int64(262144) < (int64(cols) * kgV8) {
+										kgV9 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV8), 1) * 96))
+									}
+									kgV10 := min(kgV9, 131072)
+									kgV11 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV10, 1099511627776)
+									kgV12 := min(kgV2, 131072)
+									kgV13 := kgV12
+									if int64(400000000) < (kgV11 * kgV12) {
+										kgV14 := min(int64(400000000)/kerngenNonZero(kgV11), 131072)
+										kgV15 := kgV14 - (kgV14 % 8)
+										if kgV14 < 8 {
+											kgV15 = kgV14
+										}
+										kgV16 := kgV15 - (kgV15 % 24)
+										if kgV15 < 24 {
+											kgV16 = kgV15
+										}
+										kgV17 := kgV16 - (kgV16 % 192)
+										if kgV16 < 192 {
+											kgV17 = kgV16
+										}
+										kgV13 = kgV17
+									}
+									kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
+									kgV19 := min(kgV2, 1073741824)
+									kgV20 := min(int64(cols), 0)
+									kgV21 := kgV19
+									if (kgV3 + ((kgV19 + -1) * kgV20)) < 0 {
+										kgV21 = (kgV3 / kerngenNonZero(-int64(cols))) + 1
+									}
+									kgV22 := -int64(cols)
+									kgV23 := min(min(kgV19, kgV21), 1073741824)
+									kgV24 := -int64(i)
+									kgV25 := int64(cap(c)) + (int64(cols) * (kgV24 + -1))
+									kgV26 := min(kgV22, 0)
+									kgV27 := kgV23
+									if (kgV25 + ((kgV23 + -1) * kgV26)) < 0 {
+										kgV27 = (kgV25 / kerngenNonZero(int64(cols))) + 1
+									}
+									kgV28 := min(min(kgV23, kgV27), 1073741824)
+									kgV29 := kgV28
+									if (kgV4 + (kgV20 * (kgV28 + -1))) < 0 {
+										kgV29 = (kgV4 / kerngenNonZero(kgV22)) + 1
+									}
+									kgV30 := min(min(kgV28, kgV29), 1073741824)
+									kgV31 := kgV30
+									if (kgV5 + ((kgV30 + -1) * min(int64(depth), 0))) < 0 {
+										kgV31 = (kgV5 / kerngenNonZero(-int64(depth))) + 1
+									}
+									kgV32 := -int64(depth)
+									kgV33 := min(min(kgV30, kgV31), 1073741824)
+									kgV34 := (int64(len(a)) + (int64(depth) * kgV24)) + -1
+									kgV35 := kgV34 - kgV7
+									kgV36 := kgV33
+									if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
+										kgV36 = (kgV35 / kerngenNonZero(int64(depth))) + 1
+									}
+									kgV37 := !(int64(1073741824) < int64(depth))
+									kgV38 := int64(len(b)) + -1
+									kgV39 := int64(cols) * 4
+									kgV40 := uint64(kgV39+536870912) < uint64(1073741825)
+									kgV41 := min(min(kgV33, kgV36), 1073741824)
+									kgV42 := kgV6 * 4
+									kgV43 := kgV41 + -1
+									kgV44 := min(kgV39, 0)
+									kgV45 := max(kgV39, 0)
+									kgV46 := int64(i) * 4
+									kgV47 := int64(cols) * kgV46
+									kgV48 := (kgV43 * kgV44) + kgV47
+									kgV49 := int64(depth) * kgV46
+									kgV50 := (kgV43 * min(kgV8, 0)) + kgV49
+									kgV51 := (((kgV42 + (kgV43 * kgV45)) + kgV47) + 4) - kgV48
+									kgV52 := kgV7 * kgV44
+									if !(kgV37 && kgV40 && kgV18 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV11) < uint64(400000001)) && (uint64(kgV22+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV32+536870912) < uint64(1073741825)) && !(max(kgV39, (-kgV39)) < (kgV42 + 4)) && (uint64(kgV8+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV48-kgV50))+kgV51)+-1) < uint64((kgV51+(((((kgV7*4)+(kgV43*max(kgV8, 0)))+kgV49)+4)-kgV50))+-1)) && !(uint64((kgV51+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV48-kgV52)))+-1) < uint64((kgV51+(((kgV42+(kgV7*kgV45))+4)-kgV52))+-1)) && !(((kgV38 + ((kgV7 * kgV26) - kgV6)) | (((kgV35 | ((kgV5 | (kgV5 | (kgV6 | (int64(cols) | (int64(cols) | (kgV4 | (kgV4 | (kgV25 | (kgV3 | kgV25))))))))) | kgV34)) | (kgV7 * kgV20)) | kgV38)) < 0) && !(kgV41 < 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									kgV53 := (int64(24576) < (int64(depth) * kgV39)) && !(kgV41 < 16)
+									kgV54 := int64(0)
+									if kgV53 {
+										kgV54 = kgV8 * ((kgV10 + 63) & -64)
+									}
+									kgV55 := kerngenBorrow(kgV54)
+									kgV56 := kgV55.data()
+									kgV57 := kerngenData(b)
+									if kgV53 {
+										kgV57 = kgV56
+									}
+									kgV58 := kgV39
+									if kgV53 {
+										kgV58 = ((kgV10 * 4) + 63) & -64
+									}
+									kgV59 := int64(0)
+									for kgV59 < int64(cols) {
+										kgV60 := min(kgV10, (int64(cols) - kgV59))
+										kgV61 := kgV59 * 4
+										if kgV53 {
+											kgV61 = int64(0)
+										}
+										kgV62 := int64(0)
+										for kgV62 < kgV41 {
+											kgV63 := min(kgV13, (kgV41 - kgV62))
+											kgV64 := int64(0)
+											if kgV53 && (kgV62 == 0) {
+												kgV64 = int64(depth)
+											}
+											switch kgVariant {
+											case 1:
+												_ = kerngen_Gemm_1_avx2_r6_c4(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+											case 2:
+												_ = kerngen_Gemm_1_go_r2_c2(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+											}
+											kerngenYield()
+											kgV62 = kgV13 + kgV62
+										}
+										kgV59 = kgV10 + kgV59
+									}
+									kgV55.release()
+									i = int(int64(i) + kgV41)
+									kgLeft -= kgV41
+									if kgV41 == kgV2 {
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+
+							row := c[i*cols : (i+1)*cols]
+							kgWait2, kgDelay2 = 0, 0
+							for kgRange2, kgIndex2 := (row), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+								if kgWait2--; kgWait2 < 0 {
+									kgWait2 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+										if kgV1 < 20 {
+											break
+										}
+										kgV2 := min(min(kgV1, 130944), (int64(len(row)) - int64(kgIndex2)))
+										if kgV2 < 8 {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											break
+										}
+										var kgV3 int64
+										switch kgVariant {
+										case 1:
+											kgV3 = kerngen_Gemm_2_avx2_c1(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+										case 2:
+											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+										}
+										kgIndex2 = int(int64(kgIndex2) + kgV3)
+										if kgV3 == kgV1 {
+											break
+										}
+										if kgV3 < kgV2 {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgIndex2 < len(kgRange2)) {
+										break
+									}
+								}
+								j := kgIndex2
+								{
+									row[j] *= beta
+								}
+							}
+							kgWait3, kgDelay3 = 0, 0
+							for k := 0; k < depth; k++ {
+								if kgWait3--; kgWait3 < 0 {
+									kgWait3 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := int64(0)
+										if int64(k) < int64(depth) {
+											kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+										}
+										if kgV1 < 1 {
+											break
+										}
+										kgV2 := int64(k) * int64(cols)
+										kgV3 := int64(len(row)) + -1
+										kgV4 := min((max(min(int64(len(row)), 131072), 1)*1565)+901, 1099511627776)
+										kgV5 := min(kgV1, 131072)
+										kgV6 := kgV5
+										if int64(400000000) < (kgV4 * kgV5) {
+											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+											kgV8 := kgV7 - (kgV7 % 8)
+											if kgV7 < 8 {
+												kgV8 = kgV7
+											}
+											kgV9 := kgV8 - (kgV8 % 24)
+											if kgV8 < 24 {
+												kgV9 = kgV8
+											}
+											kgV10 := kgV9 - (kgV9 % 192)
+											if kgV9 < 192 {
+												kgV10 = kgV9
+											}
+											kgV6 = kgV10
+										}
+										kgV11 := min(min(kgV6, (int64(len(a))+((int64(i)*(-int64(depth)))-int64(k)))), 1073741824)
+										kgV12 := kgV11
+										if (kgV2 + ((kgV11 + -1) * min(int64(cols), 0))) < 0 {
+											kgV12 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+										}
+										kgV13 := -int64(cols)
+										kgV14 := min(min(kgV11, kgV12), 1073741824)
+										kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+										kgV16 := kgV15 - kgV3
+										kgV17 := kgV14
+										if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
+											kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
+										}
+										kgV18 := min(kgV14, kgV17)
+										kgV19 := kgV3 * 4
+										kgV20 := kgV19 + 4
+										kgV21 := int64(k) * 4
+										kgV22 := kgV21 + (int64(i) * (int64(depth) * 4))
+										kgV23 := int64(cols) * 4
+										kgV24 := min(kgV18, 1073741824)
+										kgV25 := kgV24 + -1
+										kgV26 := int64(cols) * kgV21
+										kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
+										if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV22))+-1) < uint64((kgV20+(((((kgV18+-1)*4)+kgV22)+4)-kgV22))+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV27))+-1) < uint64((kgV20+((((kgV19+(kgV25*max(kgV23, 0)))+kgV26)+4)-kgV27))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | ((int64(k) + (int64(depth) * int64(i))) | kgV3))) | kgV15)) < 0) && !(kgV24 < 1)) {
+											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+											break
+										}
+										var kgV28 int64
+										switch kgVariant {
+										case 1:
+											kgV28 = kerngen_Gemm_3_avx2_c2(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
+										case 2:
+											kgV28 = kerngen_Gemm_3_go_c4(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
+										}
+										k = int(int64(k) + kgV28)
+										if kgV28 == kgV1 {
+											break
+										}
+										if kgV28 < kgV24 {
+											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV28)
+											break
+										}
+										kerngenYield()
+									}
+									if !(k < depth) {
+										break
+									}
+								}
+
+								scaled := alpha * a[i*depth+k]
+								kgWait4, kgDelay4 = 0, 0
+								for kgRange4, kgIndex4 := (row), 0; kgIndex4 < len(kgRange4); kgIndex4++ {
+									if kgWait4--; kgWait4 < 0 {
+										kgWait4 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange4)) - int64(kgIndex4)
+											if kgV1 < 20 {
+												break
+											}
+											kgV2 := min(min(min(kgV1, 130944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+											kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
+											kgV4 := kgV2
+											if int64(0) < kgV3 {
+												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+											}
+											kgV5 := min(kgV2, kgV4)
+											if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
+												break
+											}
+											var kgV6 int64
+											switch kgVariant {
+											case 1:
+												kgV6 = kerngen_Gemm_4_avx2_c2(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											case 2:
+												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											}
+											kgIndex4 = int(int64(kgIndex4) + kgV6)
+											if kgV6 == kgV1 {
+												break
+											}
+											if kgV6 < kgV5 {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgIndex4 < len(kgRange4)) {
+											break
+										}
+									}
+									j := kgIndex4
+									{
+										row[j] += scaled * b[k*cols+j]
+									}
+								}
+							}
+						}
+						_ = i
+					})
+				}
+				i = int(int64(i) + kgBlocks.iterations)
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(0)
+				if int64(i) < int64(rows) {
+					kgV1 = int64(min((uint64(int64(rows))-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
+				}
+				if kgV1 < 1 {
+					break
+				}
+				kgV2 := int64(cols) * (int64(i) + 1)
+				kgV3 := int64(i) * int64(cols)
+				kgV4 := int64(i) * int64(depth)
+				kgV5 := int64(cols) + -1
+				kgV6 := int64(depth) + -1
+				kgV7 := int64(depth) * 4
+				kgV8 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV7) {
+					kgV8 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV7), 1) * 96))
+				}
+				kgV9 := min(kgV8, 131072)
+				kgV10 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV9, 1099511627776)
+				kgV11 := min(kgV1, 131072)
+				kgV12 := kgV11
+				if int64(400000000) < (kgV10 * kgV11) {
+					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV14 := kgV13 - (kgV13 % 8)
+					if kgV13 < 8 {
+						kgV14 = kgV13
+					}
+					kgV15 := kgV14 - (kgV14 % 24)
+					if kgV14 < 24 {
+						kgV15 = kgV14
+					}
+					kgV16 := kgV15 - (kgV15 % 192)
+					if kgV15 < 192 {
+						kgV16 = kgV15
+					}
+					kgV12 = kgV16
+				}
+				kgV17 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV18 := min(kgV1, 1073741824)
+				kgV19 := min(int64(cols), 0)
+				kgV20 := kgV18
+				if (kgV2 + ((kgV18 + -1) * kgV19)) < 0 {
+					kgV20 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				}
+				kgV21 := -int64(cols)
+				kgV22 := min(min(kgV18, kgV20), 1073741824)
+				kgV23 := -int64(i)
+				kgV24 := int64(cap(c)) + (int64(cols) * (kgV23 + -1))
+				kgV25 := min(kgV21, 0)
+				kgV26 := kgV22
+				if (kgV24 + ((kgV22 + -1) * kgV25)) < 0 {
+					kgV26 = (kgV24 / kerngenNonZero(int64(cols))) + 1
+				}
+				kgV27 := min(min(kgV22, kgV26), 1073741824)
+				kgV28 := kgV27
+				if (kgV3 + (kgV19 * (kgV27 + -1))) < 0 {
+					kgV28 = (kgV3 / kerngenNonZero(kgV21)) + 1
+				}
+				kgV29 := min(min(kgV27, kgV28), 1073741824)
+				kgV30 := kgV29
+				if (kgV4 + ((kgV29 + -1) * min(int64(depth), 0))) < 0 {
+					kgV30 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				}
+				kgV31 := -int64(depth)
+				kgV32 := min(min(kgV29, kgV30), 1073741824)
+				kgV33 := (int64(len(a)) + (int64(depth) * kgV23)) + -1
+				kgV34 := kgV33 - kgV6
+				kgV35 := kgV32
+				if (kgV34 + ((kgV32 + -1) * min(kgV31, 0))) < 0 {
+					kgV35 = (kgV34 / kerngenNonZero(int64(depth))) + 1
+				}
+				kgV36 := !(int64(1073741824) < int64(depth))
+				kgV37 := int64(len(b)) + -1
+				kgV38 := int64(cols) * 4
+				kgV39 := uint64(kgV38+536870912) < uint64(1073741825)
+				kgV40 := min(min(kgV32, kgV35), 1073741824)
+				kgV41 := kgV5 * 4
+				kgV42 := kgV40 + -1
+				kgV43 := min(kgV38, 0)
+				kgV44 := max(kgV38, 0)
+				kgV45 := int64(i) * 4
+				kgV46 := int64(cols) * kgV45
+				kgV47 := (kgV42 * kgV43) + kgV46
+				kgV48 := int64(depth) * kgV45
+				kgV49 := (kgV42 * min(kgV7, 0)) + kgV48
+				kgV50 := (((kgV41 + (kgV42 * kgV44)) + kgV46) + 4) - kgV47
+				kgV51 := kgV6 * kgV43
+				if !(kgV36 && kgV39 && kgV17 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV31+536870912) < uint64(1073741825)) && !(max(kgV38, (-kgV38)) < (kgV41 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV47-kgV49))+kgV50)+-1) < uint64((kgV50+(((((kgV6*4)+(kgV42*max(kgV7, 0)))+kgV48)+4)-kgV49))+-1)) && !(uint64((kgV50+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV47-kgV51)))+-1) < uint64((kgV50+(((kgV41+(kgV6*kgV44))+4)-kgV51))+-1)) && !(((kgV37 + ((kgV6 * kgV25) - kgV5)) | (((kgV34 | ((kgV4 | (kgV4 | (kgV5 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV24 | (kgV2 | kgV24))))))))) | kgV33)) | (kgV6 * kgV19)) | kgV37)) < 0) && !(kgV40 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				kgV52 := (int64(24576) < (int64(depth) * kgV38)) && !(kgV40 < 16)
+				kgV53 := int64(0)
+				if kgV52 {
+					kgV53 = kgV7 * ((kgV9 + 63) & -64)
+				}
+				kgV54 := kerngenBorrow(kgV53)
+				kgV55 := kgV54.data()
+				kgV56 := kerngenData(b)
+				if kgV52 {
+					kgV56 = kgV55
+				}
+				kgV57 := kgV38
+				if kgV52 {
+					kgV57 = ((kgV9 * 4) + 63) & -64
+				}
+				kgV58 := int64(0)
+				for kgV58 < int64(cols) {
+					kgV59 := min(kgV9, (int64(cols) - kgV58))
+					kgV60 := kgV58 * 4
+					if kgV52 {
+						kgV60 = int64(0)
+					}
+					kgV61 := int64(0)
+					for kgV61 < kgV40 {
+						kgV62 := min(kgV12, (kgV40 - kgV61))
+						kgV63 := int64(0)
+						if kgV52 && (kgV61 == 0) {
+							kgV63 = int64(depth)
+						}
+						switch kgVariant {
+						case 1:
+							_ = kerngen_Gemm_1_avx2_r6_c4(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						case 2:
+							_ = kerngen_Gemm_1_go_r2_c2(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						}
+						kerngenYield()
+						kgV61 = kgV12 + kgV61
+					}
+					kgV58 = kgV9 + kgV58
+				}
+				kgV54.release()
+				i = int(int64(i) + kgV40)
+				if kgV40 == kgV1 {
+					break
+				}
+				kerngenYield()
+			}
+			if !(i < rows) {
+				break
+			}
+		}
+
+		row := c[i*cols : (i+1)*cols]
+		kgWait2, kgDelay2 = 0, 0
+		for kgRange2, kgIndex2 := (row), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+			if kgWait2--; kgWait2 < 0 {
+				kgWait2 = kerngenNever
+				for kerngenCanRun {
+					kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+					if (min(kgG1, 2147483647) * 1033) < kgThreshold {
+						break
+					}
+					kgG2 := min(min(kgG1, 274877906944), (int64(len(row)) - int64(kgIndex2)))
+					if !(int64(0) < kgG2) {
+						break
+					}
+					kgBlocks := kerngenCut(kgG2, int64(1033), kgThreshold, 192, 96)
+					if kgBlocks.count < 2 {
+						break
+					}
+					{
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant, kgRange2, kgIndex2, row, beta := kgVariant, kgRange2, kgIndex2, row, beta
+						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+							kgVariant, kgIndex2 := kgVariant, kgIndex2
+							kgIndex2 = int(int64(kgIndex2) + kgFrom)
+							var kgWait2, kgDelay2 int
+							kgWait2, kgDelay2 = 0, 0
+							for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+								if kgWait2--; kgWait2 < 0 {
+									kgWait2 = kerngenNever
+									for kgVariant != 0 {
+										kgV1 := min(kgLeft, (int64(len(kgRange2)) - int64(kgIndex2)))
+										if kgV1 < 20 {
+											break
+										}
+										kgV2 := min(min(kgV1, 130944), (int64(len(row)) - int64(kgIndex2)))
+										if kgV2 < 8 {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+											break
+										}
+										var kgV3 int64
+										switch kgVariant {
+										case 1:
+											kgV3 = kerngen_Gemm_2_avx2_c1(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+										case 2:
+											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+										}
+										kgIndex2 = int(int64(kgIndex2) + kgV3)
+										kgLeft -= kgV3
+										if kgV3 == kgV1 {
+											break
+										}
+										if kgV3 < kgV2 {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+											break
+										}
+										kerngenYield()
+									}
+									if !(kgLeft > 0) {
+										break
+									}
+								}
+								kgLeft--
+								j := kgIndex2
+								{
+									row[j] *= beta
+								}
+							}
+							_ = kgIndex2
+						})
+					}
+					kgIndex2 = int(int64(kgIndex2) + kgBlocks.iterations)
+					break
+				}
+				for kgVariant != 0 {
+					kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+					if kgV1 < 20 {
+						break
+					}
+					kgV2 := min(min(kgV1, 130944), (int64(len(row)) - int64(kgIndex2)))
+					if kgV2 < 8 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+						break
+					}
+					var kgV3 int64
+					switch kgVariant {
+					case 1:
+						kgV3 = kerngen_Gemm_2_avx2_c1(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					case 2:
+						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					}
+					kgIndex2 = int(int64(kgIndex2) + kgV3)
+					if kgV3 == kgV1 {
+						break
+					}
+					if kgV3 < kgV2 {
+						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+						break
+					}
+					kerngenYield()
+				}
+				if !(kgIndex2 < len(kgRange2)) {
+					break
+				}
+			}
+			j := kgIndex2
+			{
+				row[j] *= beta
+			}
+		}
+		kgWait3, kgDelay3 = 0, 0
+		for k := 0; k < depth; k++ {
+			if kgWait3--; kgWait3 < 0 {
+				kgWait3 = kerngenNever
+				for kgVariant != 0 {
+					kgV1 := int64(0)
+					if int64(k) < int64(depth) {
+						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
+					}
+					if kgV1 < 1 {
+						break
+					}
+					kgV2 := int64(k) * int64(cols)
+					kgV3 := int64(len(row)) + -1
+					kgV4 := min((max(min(int64(len(row)), 131072), 1)*1565)+901, 1099511627776)
+					kgV5 := min(kgV1, 131072)
+					kgV6 := kgV5
+					if int64(400000000) < (kgV4 * kgV5) {
+						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+						kgV8 := kgV7 - (kgV7 % 8)
+						if kgV7 < 8 {
+							kgV8 = kgV7
+						}
+						kgV9 := kgV8 - (kgV8 % 24)
+						if kgV8 < 24 {
+							kgV9 = kgV8
+						}
+						kgV10 := kgV9 - (kgV9 % 192)
+						if kgV9 < 192 {
+							kgV10 = kgV9
+						}
+						kgV6 = kgV10
+					}
+					kgV11 := min(min(kgV6, (int64(len(a))+((int64(i)*(-int64(depth)))-int64(k)))), 1073741824)
+					kgV12 := kgV11
+					if (kgV2 + ((kgV11 + -1) * min(int64(cols), 0))) < 0 {
+						kgV12 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+					}
+					kgV13 := -int64(cols)
+					kgV14 := min(min(kgV11, kgV12), 1073741824)
+					kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV16 := kgV15 - kgV3
+					kgV17 := kgV14
+					if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
+						kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
+					}
+					kgV18 := min(kgV14, kgV17)
+					kgV19 := kgV3 * 4
+					kgV20 := kgV19 + 4
+					kgV21 := int64(k) * 4
+					kgV22 := kgV21 + (int64(i) * (int64(depth) * 4))
+					kgV23 := int64(cols) * 4
+					kgV24 := min(kgV18, 1073741824)
+					kgV25 := kgV24 + -1
+					kgV26 := int64(cols) * kgV21
+					kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
+					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV22))+-1) < uint64((kgV20+(((((kgV18+-1)*4)+kgV22)+4)-kgV22))+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV27))+-1) < uint64((kgV20+((((kgV19+(kgV25*max(kgV23, 0)))+kgV26)+4)-kgV27))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | ((int64(k) + (int64(depth) * int64(i))) | kgV3))) | kgV15)) < 0) && !(kgV24 < 1)) {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
+						break
+					}
+					var kgV28 int64
+					switch kgVariant {
+					case 1:
+						kgV28 = kerngen_Gemm_3_avx2_c2(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
+					case 2:
+						kgV28 = kerngen_Gemm_3_go_c4(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
+					}
+					k = int(int64(k) + kgV28)
+					if kgV28 == kgV1 {
+						break
+					}
+					if kgV28 < kgV24 {
+						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV28)
+						break
+					}
+					kerngenYield()
+				}
+				if !(k < depth) {
+					break
+				}
+			}
+
+			scaled := alpha * a[i*depth+k]
+			kgWait4, kgDelay4 = 0, 0
+			for kgRange4, kgIndex4 := (row), 0; kgIndex4 < len(kgRange4); kgIndex4++ {
+				if kgWait4--; kgWait4 < 0 {
+					kgWait4 = kerngenNever
+					for kerngenCanRun {
+						kgG1 := int64(len(kgRange4)) - int64(kgIndex4)
+						if (min(kgG1, 2147483647) * 1565) < kgThreshold {
+							break
+						}
+						kgG2 := min(min(min(kgG1, 274877906944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgG3 := (kgG2 + -1) * 4
+						kgG4 := int64(kgIndex4) * 4
+						kgG5 := kgG4 + (int64(cols) * (int64(k) * 4))
+						kgG6 := int64(uintptr(kerngenData(row)) - uintptr(kerngenData(b)))
+						kgG7 := ((kgG3 + kgG4) + 4) - kgG4
+						if !((!(uint64(((kgG6+(kgG4-kgG5))+kgG7)+-1) < uint64((kgG7+(((kgG3+kgG5)+4)-kgG5))+-1)) || ((kgG6 + (int64(cols) * (int64(k) * -4))) == 0)) && !((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && (int64(0) < kgG2)) {
+							break
+						}
+						kgBlocks := kerngenCut(kgG2, int64(1565), kgThreshold, 192, 96)
+						if kgBlocks.count < 2 {
+							break
+						}
+						{
+							// The workers get copies, so that the variables of a short call stay on its stack.
+							kgVariant, kgRange4, kgIndex4, row, scaled, b, k, cols := kgVariant, kgRange4, kgIndex4, row, scaled, b, k, cols
+							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+								kgVariant, kgIndex4 := kgVariant, kgIndex4
+								kgIndex4 = int(int64(kgIndex4) + kgFrom)
+								var kgWait4, kgDelay4 int
+								kgWait4, kgDelay4 = 0, 0
+								for ; kgLeft > 0 && (kgIndex4 < len(kgRange4)); kgIndex4++ {
+									if kgWait4--; kgWait4 < 0 {
+										kgWait4 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := min(kgLeft, (int64(len(kgRange4)) - int64(kgIndex4)))
+											if kgV1 < 20 {
+												break
+											}
+											kgV2 := min(min(min(kgV1, 130944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+											kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
+											kgV4 := kgV2
+											if int64(0) < kgV3 {
+												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+											}
+											kgV5 := min(kgV2, kgV4)
+											if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
+												break
+											}
+											var kgV6 int64
+											switch kgVariant {
+											case 1:
+												kgV6 = kerngen_Gemm_4_avx2_c2(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											case 2:
+												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											}
+											kgIndex4 = int(int64(kgIndex4) + kgV6)
+											kgLeft -= kgV6
+											if kgV6 == kgV1 {
+												break
+											}
+											if kgV6 < kgV5 {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgLeft > 0) {
+											break
+										}
+									}
+									kgLeft--
+									j := kgIndex4
+									{
+										row[j] += scaled * b[k*cols+j]
+									}
+								}
+								_ = kgIndex4
+							})
+						}
+						kgIndex4 = int(int64(kgIndex4) + kgBlocks.iterations)
+						break
+					}
+					for kgVariant != 0 {
+						kgV1 := int64(len(kgRange4)) - int64(kgIndex4)
+						if kgV1 < 20 {
+							break
+						}
+						kgV2 := min(min(min(kgV1, 130944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
+						kgV4 := kgV2
+						if int64(0) < kgV3 {
+							kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+						}
+						kgV5 := min(kgV2, kgV4)
+						if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
+							break
+						}
+						var kgV6 int64
+						switch kgVariant {
+						case 1:
+							kgV6 = kerngen_Gemm_4_avx2_c2(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						case 2:
+							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						}
+						kgIndex4 = int(int64(kgIndex4) + kgV6)
+						if kgV6 == kgV1 {
+							break
+						}
+						if kgV6 < kgV5 {
+							kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+							break
+						}
+						kerngenYield()
+					}
+					if !(kgIndex4 < len(kgRange4)) {
+						break
+					}
+				}
+				j := kgIndex4
+				{
+					row[j] += scaled * b[k*cols+j]
+				}
+			}
+		}
+	}
+}
+
+// kerngen_Gemm_1_go_r2_c2 is loop 1 as go: line 25 in tiles of 2 rows by 2 chains.
+func kerngen_Gemm_1_go_r2_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64) {
+	v1 := cols_9 * 4
+	v2 := columns_1 + -1
+	v3 := column_0 * 4
+	v4 := int64(0)
+	for v4 < packRows_7 {
+		// pack b
+		v5 := panelStart_5 + (panelStride_6 * v4)
+		v6 := (v1 * v4) + v3
+		v7 := int64(0)
+		for v7 < v2 {
+			// 2 chains of 1 lane
+			v8 := v7 * 4
+			v9 := v8 + v6
+			v10 := *(*int32)(unsafe.Add(b_15, v9))
+			v11 := *(*int32)(unsafe.Add(b_15, v9+4))
+			v12 := v5 + v8
+			*(*int32)(unsafe.Add(panel_4, v12)) = v10
+			*(*int32)(unsafe.Add(panel_4, v12+4)) = v11
+			v7 = v7 + 2
+		}
+		v13 := v7
+		for v13 < columns_1 {
+			// 1 chain
+			v14 := v13 * 4
+			v15 := *(*int32)(unsafe.Add(b_15, (v6 + v14)))
+			*(*int32)(unsafe.Add(panel_4, (v5 + v14))) = v15
+			v13 = v13 + 1
+		}
+		v4 = v4 + 1
+	}
+	v16 := rows_3 + -1
+	v17 := (row_2 * 4) + (i_8 * 4)
+	v18 := v3 + (cols_9 * v17)
+	v19 := depth_10 * v17
+	v20 := depth_10 * 4
+	v21 := int64(0)
+	for v21 < v16 {
+		// 2 rows
+		v22 := v21 + 1
+		v23 := v18 + (v1 * v21)
+		v24 := v18 + (v1 * v22)
+		v25 := v19 + (v21 * v20)
+		v26 := v19 + (v22 * v20)
+		v27 := int64(0)
+		for v27 < v2 {
+			// 2 chains of 1 lane
+			v28 := v27 * 4
+			v29 := v28 + v23
+			v30 := v28 + v24
+			v31 := *(*int32)(unsafe.Add(c_11, v29))
+			v32 := *(*int32)(unsafe.Add(c_11, v29+4))
+			v33 := *(*int32)(unsafe.Add(c_11, v30))
+			v34 := *(*int32)(unsafe.Add(c_11, v30+4))
+			v35 := v31 * beta_12
+			v36 := v32 * beta_12
+			v37 := v33 * beta_12
+			v38 := v34 * beta_12
+			v39 := panelStart_5 + v28
+			v40, v41, v42, v43, v44 := int64(0), v35, v36, v37, v38
+			for v40 < depth_10 {
+				v45 := v40 * 4
+				v46 := *(*int32)(unsafe.Add(a_13, (v25 + v45)))
+				v47 := *(*int32)(unsafe.Add(a_13, (v45 + v26)))
+				v48 := (panelStride_6 * v40) + v39
+				v49 := *(*int32)(unsafe.Add(panel_4, v48))
+				v50 := *(*int32)(unsafe.Add(panel_4, v48+4))
+				v40, v41, v42, v43, v44 = v40+1, v41+(v49*(alpha_14*v46)), v42+(v50*(alpha_14*v46)), v43+(v49*(alpha_14*v47)), v44+(v50*(alpha_14*v47))
+			}
+			*(*int32)(unsafe.Add(c_11, v29)) = v41
+			*(*int32)(unsafe.Add(c_11, v29+4)) = v42
+			*(*int32)(unsafe.Add(c_11, v30)) = v43
+			*(*int32)(unsafe.Add(c_11, v30+4)) = v44
+			v27 = v27 + 2
+		}
+		v51 := v27
+		for v51 < columns_1 {
+			// 1 chain
+			v52 := v51 * 4
+			v53 := v23 + v52
+			v54 := v24 + v52
+			v55 := *(*int32)(unsafe.Add(c_11, v53))
+			v56 := *(*int32)(unsafe.Add(c_11, v54))
+			v57 := beta_12 * v55
+			v58 := beta_12 * v56
+			v59 := panelStart_5 + v52
+			v60, v61, v62 := int64(0), v57, v58
+			for v60 < depth_10 {
+				v63 := v60 * 4
+				v64 := *(*int32)(unsafe.Add(a_13, (v25 + v63)))
+				v65 := *(*int32)(unsafe.Add(a_13, (v26 + v63)))
+				v66 := *(*int32)(unsafe.Add(panel_4, ((panelStride_6 * v60) + v59)))
+				v60, v61, v62 = v60+1, v61+(v66*(alpha_14*v64)), v62+(v66*(alpha_14*v65))
+			}
+			*(*int32)(unsafe.Add(c_11, v53)) = v61
+			*(*int32)(unsafe.Add(c_11, v54)) = v62
+			v51 = v51 + 1
+		}
+		v21 = v21 + 2
+	}
+	v67 := v21
+	for v67 < rows_3 {
+		// 1 row
+		v68 := v18 + (v1 * v67)
+		v69 := v19 + (v20 * v67)
+		v70 := int64(0)
+		for v70 < v2 {
+			// 2 chains of 1 lane
+			v71 := v70 * 4
+			v72 := v71 + v68
+			v73 := *(*int32)(unsafe.Add(c_11, v72))
+			v74 := *(*int32)(unsafe.Add(c_11, v72+4))
+			v75 := beta_12 * v73
+			v76 := beta_12 * v74
+			v77 := panelStart_5 + v71
+			v78, v79, v80 := int64(0), v75, v76
+			for v78 < depth_10 {
+				v81 := *(*int32)(unsafe.Add(a_13, (v69 + (v78 * 4))))
+				v82 := (panelStride_6 * v78) + v77
+				v83 := *(*int32)(unsafe.Add(panel_4, v82))
+				v84 := *(*int32)(unsafe.Add(panel_4, v82+4))
+				v78, v79, v80 = v78+1, v79+(v83*(alpha_14*v81)), v80+(v84*(alpha_14*v81))
+			}
+			*(*int32)(unsafe.Add(c_11, v72)) = v79
+			*(*int32)(unsafe.Add(c_11, v72+4)) = v80
+			v70 = v70 + 2
+		}
+		v85 := v70
+		for v85 < columns_1 {
+			// 1 chain
+			v86 := v85 * 4
+			v87 := v68 + v86
+			v88 := *(*int32)(unsafe.Add(c_11, v87))
+			v89 := beta_12 * v88
+			v90 := panelStart_5 + v86
+			v91, v92 := int64(0), v89
+			for v91 < depth_10 {
+				v93 := *(*int32)(unsafe.Add(a_13, (v69 + (v91 * 4))))
+				v94 := *(*int32)(unsafe.Add(panel_4, ((panelStride_6 * v91) + v90)))
+				v91, v92 = v91+1, v92+(v94*(alpha_14*v93))
+			}
+			*(*int32)(unsafe.Add(c_11, v87)) = v92
+			v85 = v85 + 1
+		}
+		v67 = v67 + 1
+	}
+	return v67
 }
 
 // kerngen_Gemm_2_go_c4 is loop 2 as go: line 25 in 4 chains.
@@ -1103,6 +3233,449 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 	}
 }
 
+// GesummvParallel does what Gesummv does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func GesummvParallel(y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32) {
+	kerngen_Gesummv_parallel(kerngen_Gesummv_best, 200000000, y, a, b, x, alpha, beta)
+}
+
+// kerngen_Gesummv_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_Gesummv_alwaysSplit(y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32) {
+	kerngen_Gesummv_parallel(kerngen_Gesummv_best, 0, y, a, b, x, alpha, beta)
+}
+
+// kerngen_Gesummv_parallel is kerngen_Gesummv, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	n := len(x)
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG2 := min((max(min(int64(len(x)), 131072), 1)*1629)+1701, 4294967295)
+				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
+					break
+				}
+				kgG3 := int64(kgIndex1) * int64(n)
+				kgG4 := int64(len(x)) + -1
+				kgG5 := min(kgG1, 1073741824)
+				kgG6 := kgG5
+				if (kgG3 + ((kgG5 + -1) * min(int64(n), 0))) < 0 {
+					kgG6 = (kgG3 / kerngenNonZero(-int64(n))) + 1
+				}
+				kgG7 := -int64(n)
+				kgG8 := min(min(kgG5, kgG6), 1073741824)
+				kgG9 := int64(n) * (-int64(kgIndex1))
+				kgG10 := (int64(len(a)) + kgG9) + -1
+				kgG11 := kgG10 - kgG4
+				kgG12 := min(kgG7, 0)
+				kgG13 := kgG8
+				if (kgG11 + ((kgG8 + -1) * kgG12)) < 0 {
+					kgG13 = (kgG11 / kerngenNonZero(int64(n))) + 1
+				}
+				kgG14 := min(min(kgG8, kgG13), 1073741824)
+				kgG15 := (int64(len(b)) + kgG9) + -1
+				kgG16 := kgG15 - kgG4
+				kgG17 := kgG14
+				if (kgG16 + (kgG12 * (kgG14 + -1))) < 0 {
+					kgG17 = (kgG16 / kerngenNonZero(int64(n))) + 1
+				}
+				kgG18 := min(min(kgG14, kgG17), (int64(len(y)) - int64(kgIndex1)))
+				kgG19 := int64(kgIndex1) * 4
+				kgG20 := kgG4 * 4
+				kgG21 := ((((kgG18 + -1) * 4) + kgG19) + 4) - kgG19
+				kgG22 := int64(n) * 4
+				kgG23 := min(kgG18, 1073741824)
+				kgG24 := kgG23 + -1
+				kgG25 := int64(n) * kgG19
+				kgG26 := (kgG24 * min(kgG22, 0)) + kgG25
+				kgG27 := kgG19 - kgG26
+				kgG28 := (((kgG20 + (kgG24 * max(kgG22, 0))) + kgG25) + 4) - kgG26
+				kgG29 := ((kgG19 + (kgG24 * 4)) + 4) - kgG19
+				if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG7+536870912) < uint64(1073741825)) && !(uint64(((kgG19+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgG21)+-1) < uint64(((kgG20+4)+kgG21)+-1)) && (uint64(kgG22+536870912) < uint64(1073741825)) && !(uint64((kgG21+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgG27))+-1) < uint64((kgG21+kgG28)+-1)) && !(uint64(((kgG27+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgG29)+-1) < uint64((kgG28+kgG29)+-1)) && !((kgG16 | ((kgG11 | ((kgG3 | (kgG3 | kgG4)) | kgG10)) | kgG15)) < 0) && (int64(0) < kgG23)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG23, kgG2, kgThreshold, 12, 1)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta := kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
+									if kgV1 < 1 {
+										break
+									}
+									kgV2 := int64(kgIndex1) * int64(n)
+									kgV3 := int64(len(x)) + -1
+									kgV4 := min((max(min(int64(len(x)), 131072), 1)*1629)+1701, 1099511627776)
+									kgV5 := min(kgV1, 131072)
+									kgV6 := kgV5
+									if int64(400000000) < (kgV4 * kgV5) {
+										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+										kgV8 := kgV7 - (kgV7 % 8)
+										if kgV7 < 8 {
+											kgV8 = kgV7
+										}
+										kgV9 := kgV8 - (kgV8 % 24)
+										if kgV8 < 24 {
+											kgV9 = kgV8
+										}
+										kgV10 := kgV9 - (kgV9 % 192)
+										if kgV9 < 192 {
+											kgV10 = kgV9
+										}
+										kgV6 = kgV10
+									}
+									kgV11 := min(kgV6, 1073741824)
+									kgV12 := kgV11
+									if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
+										kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+									}
+									kgV13 := -int64(n)
+									kgV14 := min(min(kgV11, kgV12), 1073741824)
+									kgV15 := int64(n) * (-int64(kgIndex1))
+									kgV16 := (int64(len(a)) + kgV15) + -1
+									kgV17 := kgV16 - kgV3
+									kgV18 := min(kgV13, 0)
+									kgV19 := kgV14
+									if (kgV17 + ((kgV14 + -1) * kgV18)) < 0 {
+										kgV19 = (kgV17 / kerngenNonZero(int64(n))) + 1
+									}
+									kgV20 := min(min(kgV14, kgV19), 1073741824)
+									kgV21 := (int64(len(b)) + kgV15) + -1
+									kgV22 := kgV21 - kgV3
+									kgV23 := kgV20
+									if (kgV22 + (kgV18 * (kgV20 + -1))) < 0 {
+										kgV23 = (kgV22 / kerngenNonZero(int64(n))) + 1
+									}
+									kgV24 := min(min(kgV20, kgV23), (int64(len(y)) - int64(kgIndex1)))
+									kgV25 := int64(kgIndex1) * 4
+									kgV26 := kgV3 * 4
+									kgV27 := ((((kgV24 + -1) * 4) + kgV25) + 4) - kgV25
+									kgV28 := int64(n) * 4
+									kgV29 := min(kgV24, 1073741824)
+									kgV30 := kgV29 + -1
+									kgV31 := int64(n) * kgV25
+									kgV32 := (kgV30 * min(kgV28, 0)) + kgV31
+									kgV33 := kgV25 - kgV32
+									kgV34 := (((kgV26 + (kgV30 * max(kgV28, 0))) + kgV31) + 4) - kgV32
+									kgV35 := ((kgV25 + (kgV30 * 4)) + 4) - kgV25
+									if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV25+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV27)+-1) < uint64(((kgV26+4)+kgV27)+-1)) && (uint64(kgV28+536870912) < uint64(1073741825)) && !(uint64((kgV27+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV33))+-1) < uint64((kgV27+kgV34)+-1)) && !(uint64(((kgV33+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV35)+-1) < uint64((kgV34+kgV35)+-1)) && !((kgV22 | ((kgV17 | ((kgV2 | (kgV2 | kgV3)) | kgV16)) | kgV21)) < 0) && !(kgV29 < 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV36 int64
+									switch kgVariant {
+									case 1:
+										kgV36 = kerngen_Gesummv_1_avx2_r6_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									case 2:
+										kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									}
+									kgIndex1 = int(int64(kgIndex1) + kgV36)
+									kgLeft -= kgV36
+									if kgV36 == kgV1 {
+										break
+									}
+									if kgV36 < kgV29 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV36)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							i := kgIndex1
+							{
+								var ax, bx int32
+								kgWait2, kgDelay2 = 0, 0
+								for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											if kgV1 < 20 {
+												break
+											}
+											kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+											kgV3 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+											if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV3 < 8)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV4 int64
+											var kgV5 int32
+											var kgV6 int32
+											switch kgVariant {
+											case 1:
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											case 2:
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											}
+											ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
+											if kgV4 == kgV1 {
+												break
+											}
+											if kgV4 < kgV3 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgIndex2 < len(kgRange2)) {
+											break
+										}
+									}
+									j, v := kgIndex2, kgRange2[kgIndex2]
+									{
+										ax += a[i*n+j] * v
+										bx += b[i*n+j] * v
+									}
+								}
+								y[i] = alpha*ax + beta*bx
+							}
+						}
+						_ = kgIndex1
+					})
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				break
+			}
+			for kgVariant != 0 {
+				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					break
+				}
+				kgV2 := int64(kgIndex1) * int64(n)
+				kgV3 := int64(len(x)) + -1
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1629)+1701, 1099511627776)
+				kgV5 := min(kgV1, 131072)
+				kgV6 := kgV5
+				if int64(400000000) < (kgV4 * kgV5) {
+					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+					kgV8 := kgV7 - (kgV7 % 8)
+					if kgV7 < 8 {
+						kgV8 = kgV7
+					}
+					kgV9 := kgV8 - (kgV8 % 24)
+					if kgV8 < 24 {
+						kgV9 = kgV8
+					}
+					kgV10 := kgV9 - (kgV9 % 192)
+					if kgV9 < 192 {
+						kgV10 = kgV9
+					}
+					kgV6 = kgV10
+				}
+				kgV11 := min(kgV6, 1073741824)
+				kgV12 := kgV11
+				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
+					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				}
+				kgV13 := -int64(n)
+				kgV14 := min(min(kgV11, kgV12), 1073741824)
+				kgV15 := int64(n) * (-int64(kgIndex1))
+				kgV16 := (int64(len(a)) + kgV15) + -1
+				kgV17 := kgV16 - kgV3
+				kgV18 := min(kgV13, 0)
+				kgV19 := kgV14
+				if (kgV17 + ((kgV14 + -1) * kgV18)) < 0 {
+					kgV19 = (kgV17 / kerngenNonZero(int64(n))) + 1
+				}
+				kgV20 := min(min(kgV14, kgV19), 1073741824)
+				kgV21 := (int64(len(b)) + kgV15) + -1
+				kgV22 := kgV21 - kgV3
+				kgV23 := kgV20
+				if (kgV22 + (kgV18 * (kgV20 + -1))) < 0 {
+					kgV23 = (kgV22 / kerngenNonZero(int64(n))) + 1
+				}
+				kgV24 := min(min(kgV20, kgV23), (int64(len(y)) - int64(kgIndex1)))
+				kgV25 := int64(kgIndex1) * 4
+				kgV26 := kgV3 * 4
+				kgV27 := ((((kgV24 + -1) * 4) + kgV25) + 4) - kgV25
+				kgV28 := int64(n) * 4
+				kgV29 := min(kgV24, 1073741824)
+				kgV30 := kgV29 + -1
+				kgV31 := int64(n) * kgV25
+				kgV32 := (kgV30 * min(kgV28, 0)) + kgV31
+				kgV33 := kgV25 - kgV32
+				kgV34 := (((kgV26 + (kgV30 * max(kgV28, 0))) + kgV31) + 4) - kgV32
+				kgV35 := ((kgV25 + (kgV30 * 4)) + 4) - kgV25
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV25+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV27)+-1) < uint64(((kgV26+4)+kgV27)+-1)) && (uint64(kgV28+536870912) < uint64(1073741825)) && !(uint64((kgV27+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV33))+-1) < uint64((kgV27+kgV34)+-1)) && !(uint64(((kgV33+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV35)+-1) < uint64((kgV34+kgV35)+-1)) && !((kgV22 | ((kgV17 | ((kgV2 | (kgV2 | kgV3)) | kgV16)) | kgV21)) < 0) && !(kgV29 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV36 int64
+				switch kgVariant {
+				case 1:
+					kgV36 = kerngen_Gesummv_1_avx2_r6_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 2:
+					kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV36)
+				if kgV36 == kgV1 {
+					break
+				}
+				if kgV36 < kgV29 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV36)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(kgRange1)) {
+				break
+			}
+		}
+		i := kgIndex1
+		{
+			var ax, bx int32
+			kgWait2, kgDelay2 = 0, 0
+			for kgRange2, kgIndex2 := (x), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kerngenCanRun {
+						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if (min(kgG1, 2147483647) * 1629) < kgThreshold {
+							break
+						}
+						kgG2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+						kgG3 := min(min(min(kgG1, min(kgG1, 274877906944)), (int64(len(a))+kgG2)), (int64(len(b)) + kgG2))
+						if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && (int64(0) < kgG3)) {
+							break
+						}
+						kgBlocks := kerngenCut(kgG3, int64(1629), kgThreshold, 192, 96)
+						if kgBlocks.count < 2 {
+							break
+						}
+						kgEnds := make([]struct {
+							v0 int32
+							v1 int32
+							v2 int64
+						}, kgBlocks.count)
+						{
+							// The workers get copies, so that the variables of a short call stay on its stack.
+							kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b := kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b
+							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+								kgVariant, ax, bx, kgIndex2 := kgVariant, ax, bx, kgIndex2
+								ax, bx, kgIndex2 = int32(int32(0)), int32(int32(0)), int(int64(kgIndex2)+kgFrom)
+								var kgWait2, kgDelay2 int
+								kgWait2, kgDelay2 = 0, 0
+								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											kgV2 := min(kgLeft, kgV1)
+											if kgV2 < 20 {
+												break
+											}
+											kgV3 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+											kgV4 := min(min(min(kgV1, min(kgV2, 130944)), (int64(len(a))+kgV3)), (int64(len(b)) + kgV3))
+											if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV4 < 8)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV5 int64
+											var kgV6 int32
+											var kgV7 int32
+											switch kgVariant {
+											case 1:
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx2_c3(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											case 2:
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											}
+											ax, bx, kgIndex2 = int32(kgV6), int32(kgV7), int(int64(kgIndex2)+kgV5)
+											kgLeft -= kgV5
+											if kgV5 == kgV2 {
+												break
+											}
+											if kgV5 < kgV4 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV5)
+												break
+											}
+											kerngenYield()
+										}
+										if !(kgLeft > 0) {
+											break
+										}
+									}
+									kgLeft--
+									j, v := kgIndex2, kgRange2[kgIndex2]
+									{
+										ax += a[i*n+j] * v
+										bx += b[i*n+j] * v
+									}
+								}
+								kgEnd := &kgEnds[kgBlock]
+								kgEnd.v0 = int32(ax)
+								kgEnd.v1 = int32(bx)
+								kgEnd.v2 = int64(kgIndex2)
+							})
+						}
+						for _, kgEnd := range kgEnds[:kgBlocks.count] {
+							ax, bx, kgIndex2 = int32(int32(ax)+kgEnd.v0), int32(int32(bx)+kgEnd.v1), int(kgEnd.v2)
+						}
+						break
+					}
+					for kgVariant != 0 {
+						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						if kgV1 < 20 {
+							break
+						}
+						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
+						kgV3 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(a))+kgV2)), (int64(len(b)) + kgV2))
+						if !(!((int64(kgIndex2) + (int64(i) * int64(n))) < 0) && !(kgV3 < 8)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							break
+						}
+						var kgV4 int64
+						var kgV5 int32
+						var kgV6 int32
+						switch kgVariant {
+						case 1:
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+						}
+						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
+						if kgV4 == kgV1 {
+							break
+						}
+						if kgV4 < kgV3 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
+							break
+						}
+						kerngenYield()
+					}
+					if !(kgIndex2 < len(kgRange2)) {
+						break
+					}
+				}
+				j, v := kgIndex2, kgRange2[kgIndex2]
+				{
+					ax += a[i*n+j] * v
+					bx += b[i*n+j] * v
+				}
+			}
+			y[i] = alpha*ax + beta*bx
+		}
+	}
+}
+
 // kerngen_Gesummv_1_go_r2_c3 is loop 1 as go: line 45 in tiles of 2 rows by 3 chains.
 func kerngen_Gesummv_1_go_r2_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64) {
 	v1 := count_0 + -1
@@ -1281,6 +3854,280 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
+			for kgVariant != 0 {
+				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if kgV1 < 1 {
+					break
+				}
+				kgV2 := int64(len(values)) + -1
+				kgV3 := uint32(min(kgV2, 2147483647))
+				kgV4 := int64(len(cols)) + -1
+				kgV5 := uint32(min(kgV4, 2147483647))
+				kgV6 := int64(len(x)) + -1
+				kgV7 := uint32(min(kgV6, 2147483647))
+				kgV8 := min(min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
+				kgV9 := kgV8 + -1
+				kgV10 := int64(kgIndex1) * 8
+				kgV11 := int64(kgIndex1) * 4
+				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
+				if !(!(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+					break
+				}
+				var kgV13 int64
+				switch kgVariant {
+				case 1:
+					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgV13)
+				if kgV13 == kgV1 {
+					break
+				}
+				if kgV13 < kgV8 && kgV13 == 0 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+					break
+				}
+				kerngenYield()
+			}
+			if !(kgIndex1 < len(kgRange1)) {
+				break
+			}
+		}
+		r := kgIndex1
+		{
+			var s float64
+			kgWait2, kgDelay2 = 0, 0
+			for k := rowStart[r]; k < rowStart[r+1]; k++ {
+				if kgWait2--; kgWait2 < 0 {
+					kgWait2 = kerngenNever
+					for kgVariant != 0 {
+						kgV1 := int64(r) + 1
+						var kgV2 int32
+						if uint64(kgV1) < uint64(int64(len(rowStart))) {
+							kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+						}
+						kgV3 := int64(int32(k))
+						kgV4 := int64(kgV2) - kgV3
+						if kgV4 < 12 {
+							break
+						}
+						kgV5 := int64(len(x)) + -1
+						kgV6 := uint32(min(kgV5, 2147483647))
+						kgV7 := (int64(len(rowStart)) - int64(r)) + -2
+						kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+						if !(!((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+							break
+						}
+						var kgV9 int64
+						var kgV10 float64
+						switch kgVariant {
+						case 1:
+							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c3(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+						}
+						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
+						if kgV9 == kgV4 {
+							break
+						}
+						if kgV9 < kgV8 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV9)
+							break
+						}
+						kerngenYield()
+					}
+					if !(k < rowStart[r+1]) {
+						break
+					}
+				}
+
+				s += values[k] * x[cols[k]]
+			}
+			y[r] = s
+		}
+	}
+}
+
+// SparseMulParallel does what SparseMul does, and shares a long loop among up to GOMAXPROCS
+// goroutines. Its results do not depend on how many there are.
+func SparseMulParallel(y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
+	kerngen_SparseMul_parallel(kerngen_SparseMul_best, 200000000, y, x, values, cols, rowStart)
+}
+
+// kerngen_SparseMul_alwaysSplit splits every loop that it can, however short, for the tests.
+func kerngen_SparseMul_alwaysSplit(y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
+	kerngen_SparseMul_parallel(kerngen_SparseMul_best, 0, y, x, values, cols, rowStart)
+}
+
+// kerngen_SparseMul_parallel is kerngen_SparseMul, but splits a loop that it expects to take kgThreshold picoseconds.
+func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
+	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	kgWait1, kgDelay1 = 0, 0
+	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
+		if kgWait1--; kgWait1 < 0 {
+			kgWait1 = kerngenNever
+			for kerngenCanRun {
+				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				if (min(kgG1, 2147483647) * 455952) < kgThreshold {
+					break
+				}
+				kgG2 := min(min(min(kgG1, 274877906944), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
+				kgG3 := kgG2 + -1
+				kgG4 := int64(kgIndex1) * 8
+				kgG5 := int64(kgIndex1) * 4
+				kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
+				if !(!(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
+					break
+				}
+				kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
+				if kgBlocks.count < 2 {
+					break
+				}
+				{
+					// The workers get copies, so that the variables of a short call stay on its stack.
+					kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y := kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y
+					kgBlocks = kgBlocks.upToStop(func(kgFrom, kgLeft int64) bool {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						_ = kgIndex1
+						for kgVariant != 0 {
+							kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
+							if kgV1 < 1 {
+								break
+							}
+							kgV2 := int64(len(values)) + -1
+							kgV3 := uint32(min(kgV2, 2147483647))
+							kgV4 := int64(len(cols)) + -1
+							kgV5 := uint32(min(kgV4, 2147483647))
+							kgV6 := int64(len(x)) + -1
+							kgV7 := uint32(min(kgV6, 2147483647))
+							kgV8 := min(min(min(kgV1, 32256), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
+							if !(!((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+								break
+							}
+							var kgV9 int64
+							switch kgVariant {
+							case 1:
+								kgV9 = kerngen_SparseMul_1_avx2_c1_ahead(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(cols), kgV7)
+							}
+							kgIndex1 = int(int64(kgIndex1) + kgV9)
+							kgLeft -= kgV9
+							if kgV9 == kgV1 {
+								break
+							}
+							if kgV9 < kgV8 && kgV9 == 0 {
+								break
+							}
+							kerngenYield()
+						}
+						return kgLeft == 0
+					})
+					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
+						kgVariant, kgIndex1 := kgVariant, kgIndex1
+						kgIndex1 = int(int64(kgIndex1) + kgFrom)
+						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+						kgWait1, kgDelay1 = 0, 0
+						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+							if kgWait1--; kgWait1 < 0 {
+								kgWait1 = kerngenNever
+								for kgVariant != 0 {
+									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
+									if kgV1 < 1 {
+										break
+									}
+									kgV2 := int64(len(values)) + -1
+									kgV3 := uint32(min(kgV2, 2147483647))
+									kgV4 := int64(len(cols)) + -1
+									kgV5 := uint32(min(kgV4, 2147483647))
+									kgV6 := int64(len(x)) + -1
+									kgV7 := uint32(min(kgV6, 2147483647))
+									kgV8 := min(min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
+									kgV9 := kgV8 + -1
+									kgV10 := int64(kgIndex1) * 8
+									kgV11 := int64(kgIndex1) * 4
+									kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
+									if !(!(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
+										break
+									}
+									var kgV13 int64
+									switch kgVariant {
+									case 1:
+										kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+									}
+									kgIndex1 = int(int64(kgIndex1) + kgV13)
+									kgLeft -= kgV13
+									if kgV13 == kgV1 {
+										break
+									}
+									if kgV13 < kgV8 && kgV13 == 0 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+										break
+									}
+									kerngenYield()
+								}
+								if !(kgLeft > 0) {
+									break
+								}
+							}
+							kgLeft--
+							r := kgIndex1
+							{
+								var s float64
+								kgWait2, kgDelay2 = 0, 0
+								for k := rowStart[r]; k < rowStart[r+1]; k++ {
+									if kgWait2--; kgWait2 < 0 {
+										kgWait2 = kerngenNever
+										for kgVariant != 0 {
+											kgV1 := int64(r) + 1
+											var kgV2 int32
+											if uint64(kgV1) < uint64(int64(len(rowStart))) {
+												kgV2 = *(*int32)(unsafe.Add(kerngenData(rowStart), (kgV1 * 4)))
+											}
+											kgV3 := int64(int32(k))
+											kgV4 := int64(kgV2) - kgV3
+											if kgV4 < 12 {
+												break
+											}
+											kgV5 := int64(len(x)) + -1
+											kgV6 := uint32(min(kgV5, 2147483647))
+											kgV7 := (int64(len(rowStart)) - int64(r)) + -2
+											kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
+											if !(!((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
+												break
+											}
+											var kgV9 int64
+											var kgV10 float64
+											switch kgVariant {
+											case 1:
+												kgV9, kgV10 = kerngen_SparseMul_2_avx2_c3(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+											}
+											s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
+											if kgV9 == kgV4 {
+												break
+											}
+											if kgV9 < kgV8 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV9)
+												break
+											}
+											kerngenYield()
+										}
+										if !(k < rowStart[r+1]) {
+											break
+										}
+									}
+
+									s += values[k] * x[cols[k]]
+								}
+								y[r] = s
+							}
+						}
+						_ = kgIndex1
+					})
+				}
+				kgIndex1 = int(int64(kgIndex1) + kgBlocks.iterations)
+				break
+			}
 			for kgVariant != 0 {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
 				if kgV1 < 1 {

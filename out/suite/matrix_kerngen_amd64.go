@@ -23,6 +23,11 @@ func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int
 
 const kerngen_Gemm_has_amd64 = true
 
+// kerngen_Gemm_1_avx2_r6_c4 is loop 1 as avx2: line 25 in tiles of 6 rows by 4 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Gemm_1_avx2_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
+
 // kerngen_Gemm_2_avx2_c1 is loop 2 as avx2: line 25 in 1 chain of 8 lanes, peel, masked tail.
 //
 //go:noescape
@@ -61,3 +66,8 @@ func kerngen_SparseMul_1_avx2_c2(count_0 int64, index_1 int64, rowStart_2 kernge
 //
 //go:noescape
 func kerngen_SparseMul_2_avx2_c3(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_SparseMul_1_avx2_c1_ahead is loop 1 as avx2: line 61 in 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_SparseMul_1_avx2_c1_ahead(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 kerngenPointer, value_8 uint32) (done int64)

@@ -1238,6 +1238,1455 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Gemm_1_avx2_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Gemm_1_avx2_r6_c4(SB), $1360-136
+	// line 25 in tiles of 6 rows by 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ    cols_9+72(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    AX, (SP)
+	MOVQ    columns_1+8(FP), CX
+	ADDQ    $-15, CX
+	MOVQ    CX, 1144(SP)
+	MOVQ    column_0+0(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    DX, 8(SP)
+	MOVQ    columns_1+8(FP), BX
+	ADDQ    $-7, BX
+	MOVQ    BX, 1160(SP)
+	MOVQ    $+0, R9
+	MOVQ    packRows_7+56(FP), AX
+	MOVQ    columns_1+8(FP), DX
+	MOVQ    $+0, SI
+	MOVQ    panel_4+32(FP), DI
+	MOVQ    panelStart_5+40(FP), R8
+	VMOVDQU constants<>+96(SB), Y0
+	CMPQ    R9, AX
+	JGE     L1
+
+L2:
+	// pack b
+	MOVQ  (SP), R10
+	IMULQ R9, R10
+	ADDQ  8(SP), R10
+	MOVQ  b_15+120(FP), R11
+	ADDQ  R11, R10
+	MOVQ  panelStride_6+48(FP), R12
+	IMULQ R9, R12
+	ADDQ  R8, R12
+	ADDQ  DI, R12
+	MOVQ  SI, R13
+	CMPQ  R13, CX
+	JGE   L3
+
+L4:
+	// 2 chains of 8 lanes
+	VMOVDQU (R10)(R13*4), Y1
+	VMOVDQU 32(R10)(R13*4), Y2
+	VMOVDQU Y1, (R12)(R13*4)
+	VMOVDQU Y2, 32(R12)(R13*4)
+	ADDQ    $+16, R13
+	CMPQ    R13, CX
+	JLT     L4
+
+L3:
+	CMPQ R13, BX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (R10)(R13*4), Y1
+	VMOVDQU Y1, (R12)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, BX
+	JLT     L6
+
+L5:
+	CMPQ R13, DX
+	JGE  L7
+
+	// tail
+	MOVQ         DX, R14
+	SUBQ         R13, R14
+	MOVQ         $+8, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     Y0, Y1, Y1
+	VPMASKMOVD   (R10)(R13*4), Y1, Y2
+	VPMASKMOVD   Y2, Y1, (R12)(R13*4)
+	MOVQ         packRows_7+56(FP), AX
+
+L7:
+	ADDQ $+1, R9
+	CMPQ R9, AX
+	JLT  L2
+
+L1:
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 1192(SP)
+	LEAQ         -31(DX), R9
+	MOVQ         R9, 40(SP)
+	MOVQ         row_2+16(FP), R10
+	SHLQ         $0x02, R10
+	MOVQ         i_8+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	MOVQ         cols_9+72(FP), R11
+	IMULQ        R10, R11
+	ADDQ         8(SP), R11
+	MOVQ         R11, 16(SP)
+	MOVLQSX      beta_12+96(FP), R12
+	VMOVQ        R12, X1
+	VPBROADCASTD X1, Y1
+	VMOVDQU      Y1, 48(SP)
+	MOVQ         depth_10+80(FP), R12
+	IMULQ        R12, R10
+	MOVQ         R10, 32(SP)
+	MOVQ         R12, R13
+	SHLQ         $0x02, R13
+	MOVQ         R13, 24(SP)
+	CMPQ         SI, AX
+	JGE          L9
+
+L10:
+	// 6 rows
+	MOVQ    SI, 1184(SP)
+	MOVQ    (SP), CX
+	IMULQ   SI, CX
+	ADDQ    16(SP), CX
+	MOVQ    c_11+88(FP), DX
+	ADDQ    DX, CX
+	MOVQ    CX, 80(SP)
+	LEAQ    1(SI), BX
+	MOVQ    (SP), DI
+	IMULQ   BX, DI
+	ADDQ    16(SP), DI
+	ADDQ    DX, DI
+	MOVQ    DI, 88(SP)
+	LEAQ    2(SI), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	ADDQ    16(SP), R9
+	ADDQ    DX, R9
+	MOVQ    R9, 96(SP)
+	LEAQ    3(SI), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	ADDQ    16(SP), R11
+	ADDQ    DX, R11
+	MOVQ    R11, 104(SP)
+	LEAQ    4(SI), R12
+	MOVQ    (SP), R13
+	IMULQ   R12, R13
+	ADDQ    16(SP), R13
+	ADDQ    DX, R13
+	MOVQ    R13, 112(SP)
+	LEAQ    5(SI), R14
+	MOVQ    (SP), AX
+	IMULQ   R14, AX
+	ADDQ    16(SP), AX
+	ADDQ    DX, AX
+	MOVQ    AX, 120(SP)
+	MOVQ    24(SP), DX
+	IMULQ   SI, DX
+	ADDQ    32(SP), DX
+	MOVQ    a_13+104(FP), SI
+	ADDQ    SI, DX
+	IMULQ   24(SP), BX
+	ADDQ    32(SP), BX
+	ADDQ    SI, BX
+	IMULQ   24(SP), R8
+	ADDQ    32(SP), R8
+	ADDQ    SI, R8
+	IMULQ   24(SP), R10
+	ADDQ    32(SP), R10
+	ADDQ    SI, R10
+	IMULQ   24(SP), R12
+	ADDQ    32(SP), R12
+	ADDQ    SI, R12
+	MOVQ    R12, 800(SP)
+	IMULQ   24(SP), R14
+	ADDQ    32(SP), R14
+	ADDQ    SI, R14
+	MOVQ    R14, 808(SP)
+	MOVQ    $+0, DI
+	MOVQ    40(SP), AX
+	MOVLQSX alpha_14+112(FP), CX
+	MOVQ    depth_10+80(FP), SI
+	CMPQ    DI, AX
+	JGE     L11
+
+L12:
+	// 4 chains of 8 lanes
+	MOVQ    DI, 1136(SP)
+	VMOVDQU 48(SP), Y0
+	MOVQ    80(SP), R9
+	VPMULLD (R9)(DI*4), Y0, Y1
+	VMOVDQU Y1, 512(SP)
+	VPMULLD 32(R9)(DI*4), Y0, Y2
+	VPMULLD 64(R9)(DI*4), Y0, Y3
+	VPMULLD 96(R9)(DI*4), Y0, Y4
+	MOVQ    88(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y5
+	VPMULLD 32(R11)(DI*4), Y0, Y6
+	VPMULLD 64(R11)(DI*4), Y0, Y7
+	VPMULLD 96(R11)(DI*4), Y0, Y8
+	MOVQ    96(SP), R12
+	VPMULLD (R12)(DI*4), Y0, Y9
+	VPMULLD 32(R12)(DI*4), Y0, Y10
+	VPMULLD 64(R12)(DI*4), Y0, Y11
+	VPMULLD 96(R12)(DI*4), Y0, Y12
+	MOVQ    104(SP), R13
+	VPMULLD (R13)(DI*4), Y0, Y13
+	VPMULLD 32(R13)(DI*4), Y0, Y14
+	MOVQ    DI, R14
+	SHLQ    $0x02, R14
+	MOVQ    panelStart_5+40(FP), AX
+	ADDQ    AX, R14
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R14
+	VPMULLD 64(R13)(DI*4), Y0, Y15
+	VPMULLD 96(R13)(DI*4), Y0, Y1
+	VMOVDQU Y1, 544(SP)
+	MOVQ    112(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y1
+	VMOVDQU Y1, 576(SP)
+	VPMULLD 32(AX)(DI*4), Y0, Y1
+	VMOVDQU Y1, 608(SP)
+	VPMULLD 64(AX)(DI*4), Y0, Y1
+	VMOVDQU Y1, 640(SP)
+	VPMULLD 96(AX)(DI*4), Y0, Y1
+	VMOVDQU Y1, 672(SP)
+	MOVQ    120(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y1
+	VMOVDQU Y1, 704(SP)
+	VPMULLD 32(AX)(DI*4), Y0, Y1
+	VMOVDQU Y1, 736(SP)
+	VPMULLD 64(AX)(DI*4), Y0, Y1
+	VMOVDQU Y1, 768(SP)
+	VPMULLD 96(AX)(DI*4), Y0, Y1
+	MOVQ    $+0, R11
+	VMOVDQU 512(SP), Y0
+	VMOVDQU Y13, 128(SP)
+	VMOVDQU Y14, 160(SP)
+	VMOVDQU Y15, 192(SP)
+	VMOVDQU Y0, 816(SP)
+	VMOVDQU 544(SP), Y0
+	VMOVDQU Y0, 224(SP)
+	VMOVDQU 816(SP), Y0
+	VMOVDQU Y0, 848(SP)
+	VMOVDQU 576(SP), Y0
+	VMOVDQU Y0, 256(SP)
+	VMOVDQU 848(SP), Y0
+	VMOVDQU Y0, 880(SP)
+	VMOVDQU 608(SP), Y0
+	VMOVDQU Y0, 288(SP)
+	VMOVDQU 880(SP), Y0
+	VMOVDQU Y0, 912(SP)
+	VMOVDQU 640(SP), Y0
+	VMOVDQU Y0, 320(SP)
+	VMOVDQU 912(SP), Y0
+	VMOVDQU Y0, 944(SP)
+	VMOVDQU 672(SP), Y0
+	VMOVDQU Y0, 352(SP)
+	VMOVDQU 944(SP), Y0
+	VMOVDQU Y0, 976(SP)
+	VMOVDQU 704(SP), Y0
+	VMOVDQU Y0, 384(SP)
+	VMOVDQU 976(SP), Y0
+	VMOVDQU Y0, 1008(SP)
+	VMOVDQU 736(SP), Y0
+	VMOVDQU Y0, 416(SP)
+	VMOVDQU 1008(SP), Y0
+	VMOVDQU Y0, 1040(SP)
+	VMOVDQU 768(SP), Y0
+	VMOVDQU Y0, 448(SP)
+	VMOVDQU 1040(SP), Y0
+	VMOVDQU Y1, 480(SP)
+	MOVQ    800(SP), AX
+	MOVQ    808(SP), DI
+	MOVQ    panelStride_6+48(FP), R9
+	CMPQ    R11, SI
+	JGE     L13
+	NOP
+	PCALIGN $0x20
+
+L14:
+	// for k := 0; k < depth; k++ {
+	LEAQ 1(R11), R12
+
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R11*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         R9, R13
+	IMULQ        R11, R13
+	VMOVDQU      (R14)(R13*1), Y13
+	VPMULLD      Y1, Y13, Y14
+	VPADDD       Y14, Y0, Y0
+	VMOVDQU      Y0, 1072(SP)
+	VMOVDQU      32(R14)(R13*1), Y14
+	VPMULLD      Y1, Y14, Y15
+	VPADDD       Y15, Y2, Y2
+	VMOVDQU      Y2, 1104(SP)
+	VMOVDQU      64(R14)(R13*1), Y15
+	VPMULLD      Y1, Y15, Y0
+	VPADDD       Y0, Y3, Y3
+	VMOVDQU      96(R14)(R13*1), Y0
+	VPMULLD      Y1, Y0, Y1
+	VPADDD       Y1, Y4, Y4
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      Y1, Y13, Y2
+	VPADDD       Y2, Y5, Y5
+	VPMULLD      Y1, Y14, Y2
+	VPADDD       Y2, Y6, Y6
+	VPMULLD      Y1, Y15, Y2
+	VPADDD       Y2, Y7, Y7
+	VPMULLD      Y1, Y0, Y1
+	VPADDD       Y1, Y8, Y8
+	MOVLQSX      (R8)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      Y1, Y13, Y2
+	VPADDD       Y2, Y9, Y9
+	VPMULLD      Y1, Y14, Y2
+	VPADDD       Y2, Y10, Y10
+	VPMULLD      Y1, Y15, Y2
+	VPADDD       Y2, Y11, Y11
+	VPMULLD      Y1, Y0, Y1
+	VPADDD       Y1, Y12, Y12
+	MOVLQSX      (R10)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      Y1, Y13, Y2
+	VPADDD       128(SP), Y2, Y2
+	VMOVDQU      Y2, 128(SP)
+	VPMULLD      Y1, Y14, Y2
+	VPADDD       160(SP), Y2, Y2
+	VMOVDQU      Y2, 160(SP)
+	VPMULLD      Y1, Y15, Y2
+	VPADDD       192(SP), Y2, Y2
+	VMOVDQU      Y2, 192(SP)
+	VPMULLD      Y1, Y0, Y1
+	VPADDD       224(SP), Y1, Y1
+	VMOVDQU      Y1, 224(SP)
+	MOVLQSX      (AX)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      Y1, Y13, Y2
+	VPADDD       256(SP), Y2, Y2
+	VMOVDQU      Y2, 256(SP)
+	VPMULLD      Y1, Y14, Y2
+	VPADDD       288(SP), Y2, Y2
+	VMOVDQU      Y2, 288(SP)
+	VPMULLD      Y1, Y15, Y2
+	VPADDD       320(SP), Y2, Y2
+	VMOVDQU      Y2, 320(SP)
+	VPMULLD      Y1, Y0, Y1
+	VPADDD       352(SP), Y1, Y1
+	VMOVDQU      Y1, 352(SP)
+	MOVLQSX      (DI)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      Y1, Y13, Y13
+	VPADDD       384(SP), Y13, Y13
+	VMOVDQU      Y13, 384(SP)
+	VPMULLD      Y1, Y14, Y14
+	VPADDD       416(SP), Y14, Y14
+	VMOVDQU      Y14, 416(SP)
+	VPMULLD      Y1, Y15, Y15
+	VPADDD       448(SP), Y15, Y15
+	VMOVDQU      Y15, 448(SP)
+	VPMULLD      Y1, Y0, Y1
+	VPADDD       480(SP), Y1, Y1
+	VMOVDQU      Y1, 480(SP)
+	MOVQ         R12, R11
+	VMOVDQU      1072(SP), Y0
+	VMOVDQU      1104(SP), Y2
+	CMPQ         R11, SI
+	JLT          L14
+
+L13:
+	MOVQ    1136(SP), R11
+	MOVQ    80(SP), R12
+	VMOVDQU Y0, (R12)(R11*4)
+	VMOVDQU Y2, 32(R12)(R11*4)
+	VMOVDQU Y3, 64(R12)(R11*4)
+	VMOVDQU Y4, 96(R12)(R11*4)
+	MOVQ    88(SP), R13
+	VMOVDQU Y5, (R13)(R11*4)
+	VMOVDQU Y6, 32(R13)(R11*4)
+	VMOVDQU Y7, 64(R13)(R11*4)
+	VMOVDQU Y8, 96(R13)(R11*4)
+	MOVQ    96(SP), R14
+	VMOVDQU Y9, (R14)(R11*4)
+	VMOVDQU Y10, 32(R14)(R11*4)
+	VMOVDQU Y11, 64(R14)(R11*4)
+	VMOVDQU Y12, 96(R14)(R11*4)
+	MOVQ    104(SP), AX
+	VMOVDQU 128(SP), Y0
+	VMOVDQU Y0, (AX)(R11*4)
+	VMOVDQU 160(SP), Y0
+	VMOVDQU Y0, 32(AX)(R11*4)
+	VMOVDQU 192(SP), Y0
+	VMOVDQU Y0, 64(AX)(R11*4)
+	VMOVDQU 224(SP), Y0
+	VMOVDQU Y0, 96(AX)(R11*4)
+	MOVQ    112(SP), AX
+	VMOVDQU 256(SP), Y0
+	VMOVDQU Y0, (AX)(R11*4)
+	VMOVDQU 288(SP), Y0
+	VMOVDQU Y0, 32(AX)(R11*4)
+	VMOVDQU 320(SP), Y0
+	VMOVDQU Y0, 64(AX)(R11*4)
+	VMOVDQU 352(SP), Y0
+	VMOVDQU Y0, 96(AX)(R11*4)
+	MOVQ    120(SP), AX
+	VMOVDQU 384(SP), Y0
+	VMOVDQU Y0, (AX)(R11*4)
+	VMOVDQU 416(SP), Y0
+	VMOVDQU Y0, 32(AX)(R11*4)
+	VMOVDQU 448(SP), Y0
+	VMOVDQU Y0, 64(AX)(R11*4)
+	VMOVDQU 480(SP), Y0
+	VMOVDQU Y0, 96(AX)(R11*4)
+	LEAQ    32(R11), R11
+	MOVQ    R11, DI
+	MOVQ    40(SP), AX
+	CMPQ    DI, AX
+	JLT     L12
+
+L11:
+	MOVQ 1144(SP), AX
+	CMPQ DI, AX
+	JGE  L15
+
+L16:
+	// 2 chains
+	MOVQ    DI, 1152(SP)
+	VMOVDQU 48(SP), Y0
+	MOVQ    80(SP), R9
+	VPMULLD (R9)(DI*4), Y0, Y1
+	VPMULLD 32(R9)(DI*4), Y0, Y2
+	MOVQ    88(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y3
+	VPMULLD 32(R11)(DI*4), Y0, Y4
+	MOVQ    96(SP), R12
+	VPMULLD (R12)(DI*4), Y0, Y5
+	VPMULLD 32(R12)(DI*4), Y0, Y6
+	MOVQ    104(SP), R13
+	VPMULLD (R13)(DI*4), Y0, Y7
+	VPMULLD 32(R13)(DI*4), Y0, Y8
+	MOVQ    112(SP), R14
+	VPMULLD (R14)(DI*4), Y0, Y9
+	VPMULLD 32(R14)(DI*4), Y0, Y10
+	MOVQ    120(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y11
+	VPMULLD 32(AX)(DI*4), Y0, Y12
+	MOVQ    DI, AX
+	SHLQ    $0x02, AX
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, AX
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, AX
+	MOVQ    $+0, R12
+	MOVQ    800(SP), DI
+	MOVQ    808(SP), R9
+	MOVQ    panelStride_6+48(FP), R11
+	CMPQ    R12, SI
+	JGE     L17
+	NOP
+	PCALIGN $0x20
+
+L18:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R12*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X0
+	VPBROADCASTD X0, Y0
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X13
+	VPBROADCASTD X13, Y13
+
+	// for k := 0; k < depth; k++ {
+	LEAQ         1(R12), R13
+	MOVQ         R11, R14
+	IMULQ        R12, R14
+	VMOVDQU      (AX)(R14*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y1, Y1
+	VMOVDQU      32(AX)(R14*1), Y15
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y2, Y2
+	VPMULLD      Y13, Y14, Y0
+	VPADDD       Y0, Y3, Y3
+	VPMULLD      Y13, Y15, Y0
+	VPADDD       Y0, Y4, Y4
+	MOVLQSX      (R8)(R12*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPADDD       Y13, Y5, Y5
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y6, Y6
+	MOVLQSX      (R10)(R12*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPADDD       Y13, Y7, Y7
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y8, Y8
+	MOVLQSX      (DI)(R12*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPADDD       Y13, Y9, Y9
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y10, Y10
+	MOVLQSX      (R9)(R12*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y13, Y11, Y11
+	VPADDD       Y0, Y12, Y12
+	MOVQ         R13, R12
+	CMPQ         R12, SI
+	JLT          L18
+
+L17:
+	MOVQ    1152(SP), AX
+	MOVQ    80(SP), R12
+	VMOVDQU Y1, (R12)(AX*4)
+	VMOVDQU Y2, 32(R12)(AX*4)
+	MOVQ    88(SP), R13
+	VMOVDQU Y3, (R13)(AX*4)
+	VMOVDQU Y4, 32(R13)(AX*4)
+	MOVQ    96(SP), R14
+	VMOVDQU Y5, (R14)(AX*4)
+	VMOVDQU Y6, 32(R14)(AX*4)
+	MOVQ    104(SP), DI
+	VMOVDQU Y7, (DI)(AX*4)
+	VMOVDQU Y8, 32(DI)(AX*4)
+	MOVQ    112(SP), DI
+	VMOVDQU Y9, (DI)(AX*4)
+	VMOVDQU Y10, 32(DI)(AX*4)
+	MOVQ    120(SP), DI
+	VMOVDQU Y11, (DI)(AX*4)
+	VMOVDQU Y12, 32(DI)(AX*4)
+	LEAQ    16(AX), AX
+	MOVQ    AX, DI
+	MOVQ    1144(SP), AX
+	CMPQ    DI, AX
+	JLT     L16
+
+L15:
+	MOVQ    1160(SP), AX
+	MOVQ    800(SP), R9
+	VMOVDQU 48(SP), Y0
+	CMPQ    DI, AX
+	JGE     L19
+
+L20:
+	// 1 chain
+	MOVQ    DI, 1168(SP)
+	MOVQ    80(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y1
+	MOVQ    88(SP), R12
+	VPMULLD (R12)(DI*4), Y0, Y2
+	MOVQ    96(SP), R13
+	VPMULLD (R13)(DI*4), Y0, Y3
+	MOVQ    104(SP), R14
+	VPMULLD (R14)(DI*4), Y0, Y4
+	MOVQ    112(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y5
+	MOVQ    120(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y6
+	MOVQ    DI, AX
+	SHLQ    $0x02, AX
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, AX
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, AX
+	MOVQ    $+0, R12
+	MOVQ    808(SP), DI
+	MOVQ    panelStride_6+48(FP), R11
+	CMPQ    R12, SI
+	JGE     L21
+	NOP
+	PCALIGN $0x20
+
+L22:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R12*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X7
+	VPBROADCASTD X7, Y7
+	MOVLQSX      (BX)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X8
+	VPBROADCASTD X8, Y8
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X9
+	VPBROADCASTD X9, Y9
+	MOVLQSX      (R10)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X10
+	VPBROADCASTD X10, Y10
+	MOVLQSX      (R9)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X11
+	VPBROADCASTD X11, Y11
+	MOVLQSX      (DI)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X12
+	VPBROADCASTD X12, Y12
+	MOVQ         R11, R13
+	IMULQ        R12, R13
+	VMOVDQU      (AX)(R13*1), Y13
+	VPMULLD      Y7, Y13, Y7
+	VPMULLD      Y8, Y13, Y8
+	VPMULLD      Y9, Y13, Y9
+	VPMULLD      Y10, Y13, Y10
+	VPMULLD      Y11, Y13, Y11
+	VPMULLD      Y12, Y13, Y12
+	VPADDD       Y7, Y1, Y1
+	VPADDD       Y8, Y2, Y2
+	VPADDD       Y9, Y3, Y3
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y11, Y5, Y5
+	VPADDD       Y12, Y6, Y6
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, SI
+	JLT  L22
+
+L21:
+	MOVQ    1168(SP), AX
+	MOVQ    80(SP), R12
+	VMOVDQU Y1, (R12)(AX*4)
+	MOVQ    88(SP), R13
+	VMOVDQU Y2, (R13)(AX*4)
+	MOVQ    96(SP), DI
+	VMOVDQU Y3, (DI)(AX*4)
+	MOVQ    104(SP), DI
+	VMOVDQU Y4, (DI)(AX*4)
+	MOVQ    112(SP), DI
+	VMOVDQU Y5, (DI)(AX*4)
+	MOVQ    120(SP), DI
+	VMOVDQU Y6, (DI)(AX*4)
+	LEAQ    8(AX), AX
+	MOVQ    AX, DI
+	MOVQ    1160(SP), AX
+	CMPQ    DI, AX
+	JLT     L20
+
+L19:
+	MOVQ DI, 1176(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ DI, R11
+	JGE  L23
+
+	// tail
+	MOVQ         R11, R12
+	SUBQ         DI, R12
+	MOVQ         $+8, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	MOVQ         80(SP), R12
+	VPMASKMOVD   (R12)(DI*4), Y1, Y2
+	MOVQ         88(SP), R14
+	VPMASKMOVD   (R14)(DI*4), Y1, Y3
+	MOVQ         96(SP), R13
+	VPMASKMOVD   (R13)(DI*4), Y1, Y4
+	MOVQ         104(SP), AX
+	VPMASKMOVD   (AX)(DI*4), Y1, Y5
+	MOVQ         112(SP), R11
+	VPMASKMOVD   (R11)(DI*4), Y1, Y6
+	MOVQ         120(SP), R11
+	VPMASKMOVD   (R11)(DI*4), Y1, Y7
+	VPMULLD      Y2, Y0, Y2
+	VPMULLD      Y3, Y0, Y3
+	VPMULLD      Y4, Y0, Y4
+	VPMULLD      Y5, Y0, Y5
+	VPMULLD      Y6, Y0, Y6
+	VPMULLD      Y7, Y0, Y7
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	MOVQ         panelStart_5+40(FP), AX
+	ADDQ         AX, R11
+	MOVQ         panel_4+32(FP), AX
+	ADDQ         AX, R11
+	MOVQ         $+0, R13
+	MOVQ         808(SP), DI
+	MOVQ         panelStride_6+48(FP), R12
+	CMPQ         R13, SI
+	JGE          L25
+	NOP
+	PCALIGN      $0x20
+
+L26:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   CX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X8
+	VPBROADCASTD X8, Y8
+	MOVLQSX      (BX)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X9
+	VPBROADCASTD X9, Y9
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X10
+	VPBROADCASTD X10, Y10
+	MOVLQSX      (R10)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X11
+	VPBROADCASTD X11, Y11
+	MOVLQSX      (R9)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X12
+	VPBROADCASTD X12, Y12
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X13
+	VPBROADCASTD X13, Y13
+	MOVQ         R12, R14
+	IMULQ        R13, R14
+	VPMASKMOVD   (R11)(R14*1), Y1, Y14
+	VPMULLD      Y8, Y14, Y8
+	VPMULLD      Y9, Y14, Y9
+	VPMULLD      Y10, Y14, Y10
+	VPMULLD      Y11, Y14, Y11
+	VPMULLD      Y12, Y14, Y12
+	VPMULLD      Y13, Y14, Y13
+	VPADDD       Y8, Y2, Y2
+	VPADDD       Y9, Y3, Y3
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y11, Y5, Y5
+	VPADDD       Y12, Y6, Y6
+	VPADDD       Y13, Y7, Y7
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, SI
+	JLT  L26
+
+L25:
+	MOVQ       1176(SP), DX
+	MOVQ       80(SP), BX
+	VPMASKMOVD Y2, Y1, (BX)(DX*4)
+	MOVQ       88(SP), BX
+	VPMASKMOVD Y3, Y1, (BX)(DX*4)
+	MOVQ       96(SP), BX
+	VPMASKMOVD Y4, Y1, (BX)(DX*4)
+	MOVQ       104(SP), BX
+	VPMASKMOVD Y5, Y1, (BX)(DX*4)
+	MOVQ       112(SP), BX
+	VPMASKMOVD Y6, Y1, (BX)(DX*4)
+	MOVQ       120(SP), BX
+	VPMASKMOVD Y7, Y1, (BX)(DX*4)
+	MOVQ       1160(SP), AX
+	MOVQ       columns_1+8(FP), R11
+
+L23:
+	MOVQ 1184(SP), DX
+	ADDQ $+6, DX
+	MOVQ DX, SI
+	MOVQ 1192(SP), AX
+	CMPQ SI, AX
+	JLT  L10
+
+L9:
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 1328(SP)
+	CMPQ SI, AX
+	JGE  L27
+
+L28:
+	// 3 rows
+	MOVQ    SI, 1320(SP)
+	MOVQ    (SP), CX
+	IMULQ   SI, CX
+	ADDQ    16(SP), CX
+	MOVQ    c_11+88(FP), DX
+	ADDQ    DX, CX
+	MOVQ    CX, 1200(SP)
+	LEAQ    1(SI), BX
+	MOVQ    (SP), DI
+	IMULQ   BX, DI
+	ADDQ    16(SP), DI
+	ADDQ    DX, DI
+	MOVQ    DI, 1208(SP)
+	LEAQ    2(SI), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	ADDQ    16(SP), R9
+	ADDQ    DX, R9
+	MOVQ    R9, 1216(SP)
+	MOVQ    24(SP), R10
+	IMULQ   SI, R10
+	ADDQ    32(SP), R10
+	MOVQ    a_13+104(FP), R11
+	ADDQ    R11, R10
+	IMULQ   24(SP), BX
+	ADDQ    32(SP), BX
+	ADDQ    R11, BX
+	IMULQ   24(SP), R8
+	ADDQ    32(SP), R8
+	ADDQ    R11, R8
+	MOVQ    $+0, DI
+	MOVQ    40(SP), AX
+	MOVLQSX alpha_14+112(FP), CX
+	MOVQ    depth_10+80(FP), DX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    DI, AX
+	JGE     L29
+
+L30:
+	// 4 chains of 8 lanes
+	MOVQ    DI, 1288(SP)
+	VMOVDQU 48(SP), Y0
+	MOVQ    1200(SP), R9
+	VPMULLD (R9)(DI*4), Y0, Y1
+	VPMULLD 32(R9)(DI*4), Y0, Y2
+	VPMULLD 64(R9)(DI*4), Y0, Y3
+	VPMULLD 96(R9)(DI*4), Y0, Y4
+	MOVQ    1208(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y5
+	VPMULLD 32(R11)(DI*4), Y0, Y6
+	VPMULLD 64(R11)(DI*4), Y0, Y7
+	VPMULLD 96(R11)(DI*4), Y0, Y8
+	MOVQ    1216(SP), R12
+	VPMULLD (R12)(DI*4), Y0, Y9
+	VPMULLD 32(R12)(DI*4), Y0, Y10
+	VPMULLD 64(R12)(DI*4), Y0, Y11
+	VPMULLD 96(R12)(DI*4), Y0, Y12
+	MOVQ    DI, R13
+	SHLQ    $0x02, R13
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, R13
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, R13
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L31
+	NOP
+	PCALIGN $0x20
+
+L32:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R11
+	IMULQ   CX, R11
+	MOVLQSX R11, R11
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R11, X0
+	VPBROADCASTD X0, Y0
+	MOVLQSX      (BX)(DI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X13
+	VPBROADCASTD X13, Y13
+
+	// for k := 0; k < depth; k++ {
+	LEAQ         1(DI), R11
+	MOVQ         SI, R12
+	IMULQ        DI, R12
+	VMOVDQU      (R13)(R12*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y1, Y1
+	VMOVDQU      Y1, 1224(SP)
+	VMOVDQU      32(R13)(R12*1), Y15
+	VPMULLD      Y0, Y15, Y1
+	VPADDD       Y1, Y2, Y2
+	VMOVDQU      Y2, 1256(SP)
+	VMOVDQU      64(R13)(R12*1), Y1
+	VPMULLD      Y0, Y1, Y2
+	VPADDD       Y2, Y3, Y3
+	VMOVDQU      96(R13)(R12*1), Y2
+	VPMULLD      Y0, Y2, Y0
+	VPADDD       Y0, Y4, Y4
+	VPMULLD      Y13, Y14, Y0
+	VPADDD       Y0, Y5, Y5
+	VPMULLD      Y13, Y15, Y0
+	VPADDD       Y0, Y6, Y6
+	VPMULLD      Y13, Y1, Y0
+	VPADDD       Y0, Y7, Y7
+	VPMULLD      Y13, Y2, Y0
+	VPADDD       Y0, Y8, Y8
+	MOVLQSX      (R8)(DI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPADDD       Y13, Y9, Y9
+	VPMULLD      Y0, Y15, Y13
+	VPADDD       Y13, Y10, Y10
+	VPMULLD      Y0, Y1, Y13
+	VPMULLD      Y0, Y2, Y0
+	VPADDD       Y13, Y11, Y11
+	VPADDD       Y0, Y12, Y12
+	MOVQ         R11, DI
+	VMOVDQU      1224(SP), Y1
+	VMOVDQU      1256(SP), Y2
+	CMPQ         DI, DX
+	JLT          L32
+
+L31:
+	MOVQ    1288(SP), R11
+	VMOVDQU Y1, (R9)(R11*4)
+	VMOVDQU Y2, 32(R9)(R11*4)
+	VMOVDQU Y3, 64(R9)(R11*4)
+	VMOVDQU Y4, 96(R9)(R11*4)
+	MOVQ    1208(SP), R12
+	VMOVDQU Y5, (R12)(R11*4)
+	VMOVDQU Y6, 32(R12)(R11*4)
+	VMOVDQU Y7, 64(R12)(R11*4)
+	VMOVDQU Y8, 96(R12)(R11*4)
+	MOVQ    1216(SP), R13
+	VMOVDQU Y9, (R13)(R11*4)
+	VMOVDQU Y10, 32(R13)(R11*4)
+	VMOVDQU Y11, 64(R13)(R11*4)
+	VMOVDQU Y12, 96(R13)(R11*4)
+	LEAQ    32(R11), DI
+	CMPQ    DI, AX
+	JLT     L30
+
+L29:
+	MOVQ    1144(SP), AX
+	MOVQ    1200(SP), R9
+	VMOVDQU 48(SP), Y0
+	CMPQ    DI, AX
+	JGE     L33
+
+L34:
+	// 2 chains
+	MOVQ    DI, 1296(SP)
+	VPMULLD (R9)(DI*4), Y0, Y1
+	VPMULLD 32(R9)(DI*4), Y0, Y2
+	MOVQ    1208(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y3
+	VPMULLD 32(R11)(DI*4), Y0, Y4
+	MOVQ    1216(SP), R12
+	VPMULLD (R12)(DI*4), Y0, Y5
+	VPMULLD 32(R12)(DI*4), Y0, Y6
+	MOVQ    DI, R13
+	SHLQ    $0x02, R13
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, R13
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, R13
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L35
+	NOP
+	PCALIGN $0x20
+
+L36:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R12, X7
+	VPBROADCASTD X7, Y7
+	MOVLQSX      (BX)(DI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X8
+	VPBROADCASTD X8, Y8
+	MOVLQSX      (R8)(DI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X9
+	VPBROADCASTD X9, Y9
+	MOVQ         SI, R12
+	IMULQ        DI, R12
+	VMOVDQU      (R13)(R12*1), Y10
+	VPMULLD      Y7, Y10, Y11
+	VMOVDQU      32(R13)(R12*1), Y12
+	VPMULLD      Y7, Y12, Y7
+	VPMULLD      Y8, Y10, Y13
+	VPMULLD      Y8, Y12, Y8
+	VPMULLD      Y9, Y10, Y10
+	VPMULLD      Y9, Y12, Y9
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y7, Y2, Y2
+	VPADDD       Y13, Y3, Y3
+	VPADDD       Y8, Y4, Y4
+	VPADDD       Y10, Y5, Y5
+	VPADDD       Y9, Y6, Y6
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L36
+
+L35:
+	MOVQ    1296(SP), R12
+	VMOVDQU Y1, (R9)(R12*4)
+	VMOVDQU Y2, 32(R9)(R12*4)
+	VMOVDQU Y3, (R11)(R12*4)
+	VMOVDQU Y4, 32(R11)(R12*4)
+	MOVQ    1216(SP), R13
+	VMOVDQU Y5, (R13)(R12*4)
+	VMOVDQU Y6, 32(R13)(R12*4)
+	LEAQ    16(R12), DI
+	CMPQ    DI, AX
+	JLT     L34
+
+L33:
+	MOVQ 1160(SP), AX
+	CMPQ DI, AX
+	JGE  L37
+
+L38:
+	// 1 chain
+	MOVQ    DI, 1304(SP)
+	VPMULLD (R9)(DI*4), Y0, Y1
+	MOVQ    1208(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y2
+	MOVQ    1216(SP), R12
+	VPMULLD (R12)(DI*4), Y0, Y3
+	MOVQ    DI, R13
+	SHLQ    $0x02, R13
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, R13
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, R13
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L39
+	NOP
+	PCALIGN $0x20
+
+L40:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R12, X4
+	VPBROADCASTD X4, Y4
+	MOVLQSX      (BX)(DI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      (R8)(DI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X6
+	VPBROADCASTD X6, Y6
+	MOVQ         SI, R12
+	IMULQ        DI, R12
+	VMOVDQU      (R13)(R12*1), Y7
+	VPMULLD      Y4, Y7, Y4
+	VPMULLD      Y5, Y7, Y5
+	VPMULLD      Y6, Y7, Y6
+	VPADDD       Y4, Y1, Y1
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y6, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L40
+
+L39:
+	MOVQ    1304(SP), R12
+	VMOVDQU Y1, (R9)(R12*4)
+	VMOVDQU Y2, (R11)(R12*4)
+	MOVQ    1216(SP), R13
+	VMOVDQU Y3, (R13)(R12*4)
+	LEAQ    8(R12), DI
+	CMPQ    DI, AX
+	JLT     L38
+
+L37:
+	MOVQ DI, 1312(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ DI, R11
+	JGE  L41
+
+	// tail
+	MOVQ         R11, R12
+	SUBQ         DI, R12
+	MOVQ         $+8, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPMASKMOVD   (R9)(DI*4), Y1, Y2
+	MOVQ         1208(SP), R12
+	VPMASKMOVD   (R12)(DI*4), Y1, Y3
+	MOVQ         1216(SP), R14
+	VPMASKMOVD   (R14)(DI*4), Y1, Y4
+	VPMULLD      Y2, Y0, Y2
+	VPMULLD      Y3, Y0, Y3
+	VPMULLD      Y4, Y0, Y4
+	MOVQ         DI, R13
+	SHLQ         $0x02, R13
+	MOVQ         panelStart_5+40(FP), AX
+	ADDQ         AX, R13
+	MOVQ         panel_4+32(FP), AX
+	ADDQ         AX, R13
+	MOVQ         $+0, DI
+	CMPQ         DI, DX
+	JGE          L43
+	NOP
+	PCALIGN      $0x20
+
+L44:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R14
+	IMULQ   CX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      (BX)(DI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X6
+	VPBROADCASTD X6, Y6
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X7
+	VPBROADCASTD X7, Y7
+	MOVQ         SI, R14
+	IMULQ        DI, R14
+	VPMASKMOVD   (R13)(R14*1), Y1, Y8
+	VPMULLD      Y5, Y8, Y5
+	VPMULLD      Y6, Y8, Y6
+	VPMULLD      Y7, Y8, Y7
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y4, Y4
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L44
+
+L43:
+	MOVQ       1312(SP), BX
+	VPMASKMOVD Y2, Y1, (R9)(BX*4)
+	VPMASKMOVD Y3, Y1, (R12)(BX*4)
+	MOVQ       1216(SP), DI
+	VPMASKMOVD Y4, Y1, (DI)(BX*4)
+	MOVQ       1160(SP), AX
+
+L41:
+	MOVQ 1320(SP), BX
+	ADDQ $+3, BX
+	MOVQ BX, SI
+	MOVQ 1328(SP), AX
+	CMPQ SI, AX
+	JLT  L28
+
+L27:
+	MOVQ    rows_3+24(FP), AX
+	MOVQ    depth_10+80(FP), CX
+	MOVQ    panelStride_6+48(FP), DX
+	MOVLQSX alpha_14+112(FP), BX
+	MOVQ    $+0, DI
+	VMOVDQU 48(SP), Y0
+	VMOVDQU constants<>+96(SB), Y1
+	CMPQ    SI, AX
+	JGE     L45
+
+L46:
+	// 1 row
+	MOVQ  SI, 1352(SP)
+	MOVQ  (SP), R8
+	IMULQ SI, R8
+	ADDQ  16(SP), R8
+	MOVQ  c_11+88(FP), R9
+	ADDQ  R9, R8
+	MOVQ  R8, 1344(SP)
+	MOVQ  24(SP), R10
+	IMULQ SI, R10
+	ADDQ  32(SP), R10
+	MOVQ  a_13+104(FP), R11
+	ADDQ  R11, R10
+	MOVQ  DI, R11
+	MOVQ  40(SP), AX
+	MOVQ  panel_4+32(FP), SI
+	MOVQ  panelStart_5+40(FP), R9
+	CMPQ  R11, AX
+	JGE   L47
+
+L48:
+	// 4 chains of 8 lanes
+	VPMULLD (R8)(R11*4), Y0, Y2
+	VPMULLD 32(R8)(R11*4), Y0, Y3
+	VPMULLD 64(R8)(R11*4), Y0, Y4
+	VPMULLD 96(R8)(R11*4), Y0, Y5
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    SI, R12
+	MOVQ    DI, R13
+	CMPQ    R13, CX
+	JGE     L49
+	NOP
+	PCALIGN $0x20
+
+L50:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R13*4), R14
+	IMULQ   BX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X6
+	VPBROADCASTD X6, Y6
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y6, Y7
+	VPMULLD      32(R12)(R14*1), Y6, Y8
+	VPMULLD      64(R12)(R14*1), Y6, Y9
+	VPMULLD      96(R12)(R14*1), Y6, Y6
+	VPADDD       Y7, Y2, Y2
+	VPADDD       Y8, Y3, Y3
+	VPADDD       Y9, Y4, Y4
+	VPADDD       Y6, Y5, Y5
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, CX
+	JLT  L50
+
+L49:
+	VMOVDQU Y2, (R8)(R11*4)
+	VMOVDQU Y3, 32(R8)(R11*4)
+	VMOVDQU Y4, 64(R8)(R11*4)
+	VMOVDQU Y5, 96(R8)(R11*4)
+	ADDQ    $+32, R11
+	CMPQ    R11, AX
+	JLT     L48
+
+L47:
+	MOVQ 1144(SP), AX
+	CMPQ R11, AX
+	JGE  L51
+
+L52:
+	// 2 chains
+	VPMULLD (R8)(R11*4), Y0, Y2
+	VPMULLD 32(R8)(R11*4), Y0, Y3
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    SI, R12
+	MOVQ    DI, R13
+	CMPQ    R13, CX
+	JGE     L53
+	NOP
+	PCALIGN $0x20
+
+L54:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R13*4), R14
+	IMULQ   BX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y4, Y5
+	VPMULLD      32(R12)(R14*1), Y4, Y4
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y4, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, CX
+	JLT  L54
+
+L53:
+	VMOVDQU Y2, (R8)(R11*4)
+	VMOVDQU Y3, 32(R8)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, AX
+	JLT     L52
+
+L51:
+	MOVQ 1160(SP), AX
+	CMPQ R11, AX
+	JGE  L55
+
+L56:
+	// 1 chain
+	VPMULLD (R8)(R11*4), Y0, Y2
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    SI, R12
+	MOVQ    DI, R13
+	CMPQ    R13, CX
+	JGE     L57
+	NOP
+	PCALIGN $0x20
+
+L58:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R13*4), R14
+	IMULQ   BX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, CX
+	JLT  L58
+
+L57:
+	VMOVDQU Y2, (R8)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, AX
+	JLT     L56
+
+L55:
+	MOVQ R11, 1336(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
+	JGE  L59
+
+	// tail
+	MOVQ         R12, R13
+	SUBQ         R11, R13
+	MOVQ         $+8, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y1, Y2, Y2
+	VPMASKMOVD   (R8)(R11*4), Y2, Y3
+	VPMULLD      Y3, Y0, Y3
+	MOVQ         R11, R13
+	SHLQ         $0x02, R13
+	ADDQ         R9, R13
+	ADDQ         SI, R13
+	MOVQ         DI, R8
+	CMPQ         R8, CX
+	JGE          L61
+	NOP
+	PCALIGN      $0x20
+
+L62:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R8*4), R11
+	IMULQ   BX, R11
+	MOVLQSX R11, R11
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R11, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         DX, R11
+	IMULQ        R8, R11
+	VPMASKMOVD   (R13)(R11*1), Y2, Y5
+	VPMULLD      Y4, Y5, Y4
+	VPADDD       Y4, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R8
+	CMPQ R8, CX
+	JLT  L62
+
+L61:
+	MOVQ       1336(SP), R8
+	MOVQ       1344(SP), R10
+	VPMASKMOVD Y3, Y2, (R10)(R8*4)
+
+L59:
+	MOVQ 1352(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, SI
+	MOVQ rows_3+24(FP), AX
+	CMPQ SI, AX
+	JLT  L46
+
+L45:
+	MOVQ SI, done+128(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Gemm_2_avx2_c1(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Gemm_2_avx2_c1(SB), NOSPLIT, $0-40
@@ -2852,6 +4301,140 @@ L5:
 	VADDPD       Y1, Y0, Y0
 	MOVQ         AX, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_SparseMul_1_avx2_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), $8-80
+	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
+	MOVLQZX      value_8+64(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        constants<>+128(SB), Y0, Y0
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         rowStart_2+16(FP), CX
+	ADDQ         CX, AX
+	MOVQ         $+0, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), CX
+	MOVQ         $+0, DX
+	VMOVDQU      constants<>+128(SB), Y1
+	VPXOR        X2, X2, X2
+	VMOVDQU      constants<>+96(SB), Y3
+	CMPQ         BX, CX
+	JGE          L1
+
+L2:
+	CMPQ    SI, $+40136
+	JGT     L1
+	MOVLQSX 4(AX)(BX*4), DI
+	MOVLQSX (AX)(BX*4), R8
+	SUBQ    R8, DI
+	CMPQ    DI, $+0
+	SETGT   R9
+	MOVBLZX R9, R9
+	MOVL    R8, R10
+	MOVLQZX value_3+24(FP), R11
+	CMPQ    R11, R10
+	SETCC   R12
+	MOVBLZX R12, R12
+	LEAQ    -1(DI), R13
+	ADDQ    R8, R13
+	MOVQ    valuesLen_4+32(FP), R14
+	CMPQ    R13, R14
+	SETCS   R11
+	MOVBLZX R11, R11
+	ANDQ    R11, R12
+	MOVLQZX value_5+40(FP), R11
+	CMPQ    R11, R10
+	SETCC   R10
+	MOVBLZX R10, R10
+	MOVQ    colsLen_6+48(FP), R11
+	CMPQ    R13, R11
+	SETCS   R13
+	MOVBLZX R13, R13
+	ANDQ    R13, R10
+	ANDQ    R10, R12
+	MOVQ    R12, R10
+	XORQ    $+1, R10
+	ANDQ    R10, R9
+	MOVQ    DX, R10
+	TESTQ   R12, R12
+	CMOVQNE DI, R10
+	CMPQ    R10, $+40136
+	SETGT   R13
+	MOVBLZX R13, R13
+	ORQ     R13, R9
+	CMPQ    R10, $+40136
+	SETLE   R10
+	MOVBLZX R10, R10
+	ANDQ    R10, R12
+	TESTQ   R12, R12
+	CMOVQEQ DX, DI
+	MOVQ    DI, (SP)
+	LEAQ    -7(DI), R10
+	SHLQ    $0x02, R8
+	MOVQ    cols_7+56(FP), R12
+	ADDQ    R12, R8
+	MOVQ    DX, DI
+	VMOVDQA Y2, Y4
+	MOVQ    SI, R13
+	CMPQ    DI, R10
+	JGE     L3
+
+L4:
+	// 1 chain of 8 lanes
+	VPXOR    (R8)(DI*4), Y1, Y5
+	VPCMPGTD Y0, Y5, Y5
+	VPOR     Y5, Y4, Y4
+	ADDQ     $+8, DI
+	CMPQ     DI, R10
+	JLT      L4
+
+L3:
+	MOVQ    DI, R10
+	VMOVDQA Y4, Y5
+	MOVQ    R13, R12
+	MOVQ    (SP), R11
+	CMPQ    DI, R11
+	JGE     L5
+
+	// tail
+	SUBQ         DI, R11
+	MOVQ         $+8, R10
+	CMPQ         R11, R10
+	CMOVQGT      R10, R11
+	MOVLQSX      R11, R12
+	VMOVQ        R12, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     Y3, Y6, Y6
+	VPMASKMOVD   (R8)(DI*4), Y6, Y7
+	VPXOR        Y1, Y7, Y7
+	VPCMPGTD     Y0, Y7, Y7
+	VPOR         Y7, Y4, Y7
+	VBLENDVPS    Y6, Y7, Y4, Y5
+	LEAQ         (DI)(R11*1), DI
+	MOVQ         DI, R10
+	MOVQ         R13, R12
+
+L5:
+	VPMOVMSKB Y5, DI
+	TESTL     DI, DI
+	SETNE     R8
+	MOVBLZX   R8, R8
+	LEAQ      (R10)(R12*1), DI
+	ORQ       R8, R9
+	TESTQ     R9, R9
+	JNE       L1
+	ADDQ      $+1, BX
+	MOVQ      DI, SI
+	CMPQ      BX, CX
+	JLT       L2
+
+L1:
+	MOVQ BX, done+72(FP)
 	VZEROUPPER
 	RET
 

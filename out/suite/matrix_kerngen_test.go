@@ -11,7 +11,7 @@ var kerngenRowOfMatMul = kerngenRow(matMul, MatMul, MatMulVariants, kerngenTrait
 	params:    []string{"c", "a", "b", "n"},
 	regroups:  true,
 	roundings: 2,
-})
+}, kerngenExtra("MatMulParallel", MatMulParallel), kerngenExtra("kerngen_MatMul_alwaysSplit", kerngen_MatMul_alwaysSplit))
 
 func TestMatMulVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfMatMul)
@@ -35,7 +35,7 @@ var kerngenRowOfGemm = kerngenRow(gemm, Gemm, GemmVariants, kerngenTraits{
 	depth:  3,
 	name:   "Gemm",
 	params: []string{"c", "a", "b", "rows", "cols", "depth", "alpha", "beta"},
-})
+}, kerngenExtra("GemmParallel", GemmParallel), kerngenExtra("kerngen_Gemm_alwaysSplit", kerngen_Gemm_alwaysSplit))
 
 func TestGemmVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfGemm)
@@ -63,7 +63,7 @@ var kerngenRowOfGesummv = kerngenRow(gesummv, Gesummv, GesummvVariants, kerngenT
 	depth:  2,
 	name:   "Gesummv",
 	params: []string{"y", "a", "b", "x", "alpha", "beta"},
-})
+}, kerngenExtra("GesummvParallel", GesummvParallel), kerngenExtra("kerngen_Gesummv_alwaysSplit", kerngen_Gesummv_alwaysSplit))
 
 func TestGesummvVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfGesummv)
@@ -92,7 +92,7 @@ var kerngenRowOfSparseMul = kerngenRow(sparseMul, SparseMul, SparseMulVariants, 
 	params:    []string{"y", "x", "values", "cols", "rowStart"},
 	regroups:  true,
 	roundings: 2,
-})
+}, kerngenExtra("SparseMulParallel", SparseMulParallel), kerngenExtra("kerngen_SparseMul_alwaysSplit", kerngen_SparseMul_alwaysSplit))
 
 func TestSparseMulVariants(t *testing.T) {
 	kerngenTest(t, kerngenRowOfSparseMul)
