@@ -92,7 +92,7 @@ func (e entry) onGPU() jen.Code {
 
 // gpuCopy returns the kernel's own statements, with a launch in front of the fast path of some loops.
 func (e entry) gpuCopy() jen.Code {
-	insertions := e.insertions(e.Loops)
+	insertions := e.insertions(e.Loops, e.attempts)
 	var flags []string
 	for _, first := range e.Launched {
 		flag := launchVar(first.Number)
@@ -101,7 +101,7 @@ func (e entry) gpuCopy() jen.Code {
 		}
 		in := e.insertion(first.Number, first.Site.Cond, func(g *jen.Group) {
 			g.If(jen.Id(flag)).BlockFunc(func(g *jen.Group) { e.launches(g, first) })
-			e.attempts(g, e.Kernel, numbered(e.Loops, first.Number))
+			e.attempts(g, numbered(e.Loops, first.Number))
 		})
 		if in.Before += "\n" + flag + " = true"; len(numbered(e.Loops, first.Number)) == 0 {
 			in.Before += "\n_ = " + delayVar(first.Number)

@@ -38,7 +38,7 @@ func Split(site *ir.Site, options plan.Options) *ir.Split {
 func (c *compiler) prepareSplit() *ir.Func {
 	f := run(c.site.Func, findInductions)
 	c.order = findAccessOrder(f)
-	f = run(f, checkBases, markReadOnly, findLimits)
+	f = run(f, checkBases, markReadOnly, cancelTerms, findLimits)
 	if f.Root().Body.Has(ir.OpLoop) {
 		f = run(f, findInductions, repeatHeaders)
 	}
