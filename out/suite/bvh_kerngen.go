@@ -19,7 +19,7 @@ func TriangleBounds(boxes []Box, triangles []Triangle) {
 // TriangleBoundsVariants lists the implementations of TriangleBounds.
 func TriangleBoundsVariants() KernelVariants[func(boxes []Box, triangles []Triangle)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx2", "neon", "go"},
 		kerngen_TriangleBounds_available[:],
 		func(n int) int {
 			return kerngen_TriangleBounds_best
@@ -38,14 +38,19 @@ func TriangleBoundsVariants() KernelVariants[func(boxes []Box, triangles []Trian
 var kerngen_TriangleBounds_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_TriangleBounds_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_TriangleBounds_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[:3])
+var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[:4])
 
 // kerngen_TriangleBounds is triangleBounds with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
+	if kgVariant == 0 || len(triangles) < 4 {
+		triangleBounds(boxes, triangles)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (triangles), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -68,8 +73,10 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c2(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
 				case 2:
+					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+				case 3:
 					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -160,8 +167,10 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 									var kgV8 int64
 									switch kgVariant {
 									case 1:
-										kgV8 = kerngen_TriangleBounds_1_avx2_c2(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+										kgV8 = kerngen_TriangleBounds_1_avx2_c1(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
 									case 2:
+										kgV8 = kerngen_TriangleBounds_1_neon_c2(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+									case 3:
 										kgV8 = kerngen_TriangleBounds_1_go_c3(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV8)
@@ -211,8 +220,10 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c2(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
 				case 2:
+					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+				case 3:
 					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -334,7 +345,7 @@ func BitonicPass(keys []uint32, run int, gap int) {
 // BitonicPassVariants lists the implementations of BitonicPass.
 func BitonicPassVariants() KernelVariants[func(keys []uint32, run int, gap int)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "neon"},
 		kerngen_BitonicPass_available[:],
 		func(n int) int {
 			return kerngen_BitonicPass_best
@@ -353,13 +364,18 @@ func BitonicPassVariants() KernelVariants[func(keys []uint32, run int, gap int)]
 var kerngen_BitonicPass_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_BitonicPass_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_BitonicPass_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_BitonicPass_best = kerngenFirst(kerngen_BitonicPass_available[:2])
+var kerngen_BitonicPass_best = kerngenFirst(kerngen_BitonicPass_available[:3])
 
 // kerngen_BitonicPass is bitonicPass with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
+	if kgVariant == 0 {
+		bitonicPass(keys, run, gap)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	for base := 0; base+2*gap <= len(keys); base += 2 * gap {
@@ -438,32 +454,25 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 				if (kgV35 + (kgV22 * (kgV33 + -1))) < 0 {
 					kgV36 = (kgV35 / kerngenNonZero(-kgV18)) + 1
 				}
-				kgV37 := int64(gap) * 8
-				kgV38 := uint64(kgV37+536870912) < uint64(1073741825)
-				kgV39 := min(min(kgV33, kgV36), 1073741824)
-				kgV40 := kgV6 * 4
-				kgV41 := kgV40 + 4
-				kgV42 := max(kgV37, (-kgV37))
-				kgV43 := !(kgV42 < kgV41)
-				kgV44 := kgV39 + -1
-				kgV45 := int64(gap) * -4
-				kgV46 := ((kgV40 + (kgV44 * max(kgV37, 0))) - (kgV44 * min(kgV37, 0))) + 4
-				kgV47 := kgV41 + kgV45
-				if !(kgV43 && kgV38 && (uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && (!(uint64((kgV45+kgV46)+-1) < uint64((kgV46+kgV46)+-1)) || (!(uint64(kgV47+-1) < uint64((kgV41+kgV41)+-1)) && !(kgV42 < (max(kgV41, kgV47) - min(kgV45, 0))))) && !((kgV35 | ((kgV5 | (kgV5 | (kgV29 | ((int64(base) | (int64(base) | (kgV24 | ((kgV4 | (kgV4 | (kgV21 | (kgV15 | kgV21)))) | kgV24)))) | kgV28)))) | kgV34)) < 0) && !(kgV39 < 1)) {
+				kgV37 := min(kgV33, kgV36)
+				kgV38 := (kgV6 * 4) + 4
+				if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV38)+-1) < uint64((kgV38+kgV38)+-1)) && !((kgV35 | ((kgV5 | (kgV5 | (kgV29 | ((int64(base) | (int64(base) | (kgV24 | ((kgV4 | (kgV4 | (kgV21 | (kgV15 | kgV21)))) | kgV24)))) | kgV28)))) | kgV34)) < 0) && !(kgV37 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV48 int64
+				var kgV39 int64
 				switch kgVariant {
 				case 1:
-					kgV48 = kerngen_BitonicPass_1_avx2_r4_c1(kgV39, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+				case 2:
+					kgV39 = kerngen_BitonicPass_1_neon_c3(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
-				base = int(int64(base) + (kgV1 * kgV48))
-				if kgV48 == kgV3 {
+				base = int(int64(base) + (kgV1 * kgV39))
+				if kgV39 == kgV3 {
 					break
 				}
-				if kgV48 < kgV39 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV48)
+				if kgV39 < kgV37 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV39)
 					break
 				}
 				kerngenYield()
@@ -497,7 +506,9 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx2_c2(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						kgV6 = kerngen_BitonicPass_2_avx2_c3(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+					case 2:
+						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
 					i = int(int64(i) + kgV6)
 					if kgV6 == kgV2 {
@@ -613,7 +624,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 				if !(kgG36 && kgG32 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG1+536870912) < uint64(1073741825)) && (uint64(kgG12+536870912) < uint64(1073741825)) && (!(uint64(((kgG41-kgG43)+kgG44)+-1) < uint64((kgG44+(((kgG39+kgG42)+4)-kgG43))+-1)) || !(kgG35 < (max((kgG34+kgG40)+4, ((kgG34+kgG42)+4)) - min(kgG40, kgG42)))) && !((kgG29 | ((kgG6 | (kgG6 | (kgG23 | ((int64(base) | (int64(base) | (kgG18 | ((kgG5 | (kgG5 | (kgG15 | (kgG9 | kgG15)))) | kgG18)))) | kgG22)))) | kgG28)) < 0) && (int64(0) < kgG33)) {
 					break
 				}
-				kgBlocks := kerngenCut(kgG33, kgG4, kgThreshold, 12, 1)
+				kgBlocks := kerngenCut(kgG33, kgG4, kgThreshold, 1, 1)
 				if kgBlocks.count < 2 {
 					break
 				}
@@ -702,33 +713,26 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 									if (kgV36 + (kgV23 * (kgV34 + -1))) < 0 {
 										kgV37 = (kgV36 / kerngenNonZero(-kgV19)) + 1
 									}
-									kgV38 := int64(gap) * 8
-									kgV39 := uint64(kgV38+536870912) < uint64(1073741825)
-									kgV40 := min(min(kgV34, kgV37), 1073741824)
-									kgV41 := kgV7 * 4
-									kgV42 := kgV41 + 4
-									kgV43 := max(kgV38, (-kgV38))
-									kgV44 := !(kgV43 < kgV42)
-									kgV45 := kgV40 + -1
-									kgV46 := int64(gap) * -4
-									kgV47 := ((kgV41 + (kgV45 * max(kgV38, 0))) - (kgV45 * min(kgV38, 0))) + 4
-									kgV48 := kgV42 + kgV46
-									if !(kgV44 && kgV39 && (uint64(kgV7) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV19+536870912) < uint64(1073741825)) && (!(uint64((kgV46+kgV47)+-1) < uint64((kgV47+kgV47)+-1)) || (!(uint64(kgV48+-1) < uint64((kgV42+kgV42)+-1)) && !(kgV43 < (max(kgV42, kgV48) - min(kgV46, 0))))) && !((kgV36 | ((kgV6 | (kgV6 | (kgV30 | ((int64(base) | (int64(base) | (kgV25 | ((kgV5 | (kgV5 | (kgV22 | (kgV16 | kgV22)))) | kgV25)))) | kgV29)))) | kgV35)) < 0) && !(kgV40 < 1)) {
+									kgV38 := min(kgV34, kgV37)
+									kgV39 := (kgV7 * 4) + 4
+									if !((uint64(kgV7) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV19+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !((kgV36 | ((kgV6 | (kgV6 | (kgV30 | ((int64(base) | (int64(base) | (kgV25 | ((kgV5 | (kgV5 | (kgV22 | (kgV16 | kgV22)))) | kgV25)))) | kgV29)))) | kgV35)) < 0) && !(kgV38 < 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV49 int64
+									var kgV40 int64
 									switch kgVariant {
 									case 1:
-										kgV49 = kerngen_BitonicPass_1_avx2_r4_c1(kgV40, int64(gap), int64(base), int64(run), kerngenData(keys))
+										kgV40 = kerngen_BitonicPass_1_avx2_c1(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
+									case 2:
+										kgV40 = kerngen_BitonicPass_1_neon_c3(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
 									}
-									base = int(int64(base) + (kgV1 * kgV49))
-									kgLeft -= kgV49
-									if kgV49 == kgV4 {
+									base = int(int64(base) + (kgV1 * kgV40))
+									kgLeft -= kgV40
+									if kgV40 == kgV4 {
 										break
 									}
-									if kgV49 < kgV40 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV49)
+									if kgV40 < kgV38 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV40)
 										break
 									}
 									kerngenYield()
@@ -763,7 +767,9 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										var kgV6 int64
 										switch kgVariant {
 										case 1:
-											kgV6 = kerngen_BitonicPass_2_avx2_c2(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											kgV6 = kerngen_BitonicPass_2_avx2_c3(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+										case 2:
+											kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										}
 										i = int(int64(i) + kgV6)
 										if kgV6 == kgV2 {
@@ -866,32 +872,25 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 				if (kgV35 + (kgV22 * (kgV33 + -1))) < 0 {
 					kgV36 = (kgV35 / kerngenNonZero(-kgV18)) + 1
 				}
-				kgV37 := int64(gap) * 8
-				kgV38 := uint64(kgV37+536870912) < uint64(1073741825)
-				kgV39 := min(min(kgV33, kgV36), 1073741824)
-				kgV40 := kgV6 * 4
-				kgV41 := kgV40 + 4
-				kgV42 := max(kgV37, (-kgV37))
-				kgV43 := !(kgV42 < kgV41)
-				kgV44 := kgV39 + -1
-				kgV45 := int64(gap) * -4
-				kgV46 := ((kgV40 + (kgV44 * max(kgV37, 0))) - (kgV44 * min(kgV37, 0))) + 4
-				kgV47 := kgV41 + kgV45
-				if !(kgV43 && kgV38 && (uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && (!(uint64((kgV45+kgV46)+-1) < uint64((kgV46+kgV46)+-1)) || (!(uint64(kgV47+-1) < uint64((kgV41+kgV41)+-1)) && !(kgV42 < (max(kgV41, kgV47) - min(kgV45, 0))))) && !((kgV35 | ((kgV5 | (kgV5 | (kgV29 | ((int64(base) | (int64(base) | (kgV24 | ((kgV4 | (kgV4 | (kgV21 | (kgV15 | kgV21)))) | kgV24)))) | kgV28)))) | kgV34)) < 0) && !(kgV39 < 1)) {
+				kgV37 := min(kgV33, kgV36)
+				kgV38 := (kgV6 * 4) + 4
+				if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV38)+-1) < uint64((kgV38+kgV38)+-1)) && !((kgV35 | ((kgV5 | (kgV5 | (kgV29 | ((int64(base) | (int64(base) | (kgV24 | ((kgV4 | (kgV4 | (kgV21 | (kgV15 | kgV21)))) | kgV24)))) | kgV28)))) | kgV34)) < 0) && !(kgV37 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV48 int64
+				var kgV39 int64
 				switch kgVariant {
 				case 1:
-					kgV48 = kerngen_BitonicPass_1_avx2_r4_c1(kgV39, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+				case 2:
+					kgV39 = kerngen_BitonicPass_1_neon_c3(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
-				base = int(int64(base) + (kgV1 * kgV48))
-				if kgV48 == kgV3 {
+				base = int(int64(base) + (kgV1 * kgV39))
+				if kgV39 == kgV3 {
 					break
 				}
-				if kgV48 < kgV39 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV48)
+				if kgV39 < kgV37 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV39)
 					break
 				}
 				kerngenYield()
@@ -959,7 +958,9 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										var kgV7 int64
 										switch kgVariant {
 										case 1:
-											kgV7 = kerngen_BitonicPass_2_avx2_c2(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											kgV7 = kerngen_BitonicPass_2_avx2_c3(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+										case 2:
+											kgV7 = kerngen_BitonicPass_2_neon_c8(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										}
 										i = int(int64(i) + kgV7)
 										kgLeft -= kgV7
@@ -1009,7 +1010,9 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx2_c2(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						kgV6 = kerngen_BitonicPass_2_avx2_c3(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+					case 2:
+						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
 					i = int(int64(i) + kgV6)
 					if kgV6 == kgV2 {
@@ -1046,7 +1049,7 @@ func NearestBox(hit []int32, invX []float32, invY []float32, invZ []float32, box
 // NearestBoxVariants lists the implementations of NearestBox.
 func NearestBoxVariants() KernelVariants[func(hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "neon"},
 		kerngen_NearestBox_available[:],
 		func(n int) int {
 			return kerngen_NearestBox_best
@@ -1065,13 +1068,18 @@ func NearestBoxVariants() KernelVariants[func(hit []int32, invX []float32, invY 
 var kerngen_NearestBox_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_NearestBox_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_NearestBox_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_NearestBox_best = kerngenFirst(kerngen_NearestBox_available[:2])
+var kerngen_NearestBox_best = kerngenFirst(kerngen_NearestBox_available[:3])
 
 // kerngen_NearestBox is nearestBox with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box) {
+	if kgVariant == 0 {
+		nearestBox(hit, invX, invY, invZ, boxes)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (hit), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -1131,6 +1139,8 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				switch kgVariant {
 				case 1:
 					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				case 2:
+					kgV22 = kerngen_NearestBox_1_neon_c3(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV22)
 				if kgV22 == kgV1 {
@@ -1172,6 +1182,8 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 						switch kgVariant {
 						case 1:
 							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+						case 2:
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						}
 						best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 						if kgV6 == kgV1 {
@@ -1307,6 +1319,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 									switch kgVariant {
 									case 1:
 										kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+									case 2:
+										kgV22 = kerngen_NearestBox_1_neon_c3(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV22)
 									kgLeft -= kgV22
@@ -1350,6 +1364,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 											switch kgVariant {
 											case 1:
 												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+											case 2:
+												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											}
 											best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 											if kgV6 == kgV1 {
@@ -1439,6 +1455,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				switch kgVariant {
 				case 1:
 					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				case 2:
+					kgV22 = kerngen_NearestBox_1_neon_c3(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV22)
 				if kgV22 == kgV1 {
@@ -1512,6 +1530,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 											switch kgVariant {
 											case 1:
 												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+											case 2:
+												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											}
 											best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 											kgLeft -= kgV6
@@ -1578,6 +1598,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						switch kgVariant {
 						case 1:
 							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+						case 2:
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						}
 						best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 						if kgV6 == kgV1 {

@@ -6,22 +6,22 @@ package suite
 
 const kerngen_TriangleBounds_has_amd64 = true
 
-// kerngen_TriangleBounds_1_avx2_c2 is loop 1 as avx2: line 18 in 2 chains of 8 lanes, unaligned, overlapped tail.
+// kerngen_TriangleBounds_1_avx2_c1 is loop 1 as avx2: line 18 in 1 chain of 8 lanes, unaligned, early tail.
 //
 //go:noescape
-func kerngen_TriangleBounds_1_avx2_c2(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64)
+func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64)
 
 const kerngen_BitonicPass_has_amd64 = true
 
-// kerngen_BitonicPass_1_avx2_r4_c1 is loop 1 as avx2: line 35 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_BitonicPass_1_avx2_c1 is loop 1 as avx2: line 35 in 1 chain of 8 lanes, unaligned, early tail.
 //
 //go:noescape
-func kerngen_BitonicPass_1_avx2_r4_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
+func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
 
-// kerngen_BitonicPass_2_avx2_c2 is loop 2 as avx2: line 35 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_BitonicPass_2_avx2_c3 is loop 2 as avx2: line 35 in 3 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_BitonicPass_2_avx2_c2(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64)
+func kerngen_BitonicPass_2_avx2_c3(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64)
 
 const kerngen_NearestBox_has_amd64 = true
 

@@ -4,70 +4,58 @@
 
 #include "textflag.h"
 
-// func kerngen_TriangleBounds_1_avx2_c2(count_0 int64, index_1 int64, triangles_2 uintptr, boxes_3 uintptr) (done int64)
+// func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 uintptr, boxes_3 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_TriangleBounds_1_avx2_c2(SB), $128-40
-	// line 18 in 2 chains of 8 lanes, unaligned, overlapped tail
-	MOVQ    $+0, AX
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+8
-	JLT     L1
-	LEAQ    -15(CX), DX
-	MOVQ    index_1+8(FP), BX
-	IMUL3Q  $+36, BX, SI
-	MOVQ    triangles_2+16(FP), DI
-	ADDQ    DI, SI
-	IMUL3Q  $+24, BX, R8
-	MOVQ    boxes_3+24(FP), R9
-	ADDQ    R9, R8
-	MOVQ    $+0, AX
-	CMPQ    AX, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 2 chains of 8 lanes
-	// for i, t := range triangles {
-	IMUL3Q      $+9, AX, R10
-	VMOVDQU     (SI)(R10*4), X0
-	VINSERTI128 $0x01, 144(SI)(R10*4), Y0, Y0
-	VMOVDQU     32(SI)(R10*4), X1
-	VINSERTI128 $0x01, 176(SI)(R10*4), Y1, Y1
+TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $96-40
+	// line 18 in 1 chain of 8 lanes, unaligned, early tail
+	MOVQ        $+0, AX
+	MOVQ        count_0+0(FP), CX
+	CMPQ        CX, $+8
+	JLT         L1
+	MOVQ        index_1+8(FP), DX
+	IMUL3Q      $+36, DX, BX
+	MOVQ        triangles_2+16(FP), SI
+	ADDQ        SI, BX
+	LEAQ        -8(CX), DI
+	IMUL3Q      $+9, DI, R8
+	VMOVDQU     (BX)(R8*4), X0
+	VINSERTI128 $0x01, 144(BX)(R8*4), Y0, Y0
+	VMOVDQU     32(BX)(R8*4), X1
+	VINSERTI128 $0x01, 176(BX)(R8*4), Y1, Y1
 	VPBLENDD    $0x22, Y1, Y0, Y2
-	VMOVDQU     64(SI)(R10*4), X3
-	VINSERTI128 $0x01, 208(SI)(R10*4), Y3, Y3
+	VMOVDQU     64(BX)(R8*4), X3
+	VINSERTI128 $0x01, 208(BX)(R8*4), Y3, Y3
 	VPBLENDD    $0x44, Y3, Y2, Y2
-	VMOVDQU     96(SI)(R10*4), X4
-	VINSERTI128 $0x01, 240(SI)(R10*4), Y4, Y4
+	VMOVDQU     96(BX)(R8*4), X4
+	VINSERTI128 $0x01, 240(BX)(R8*4), Y4, Y4
 	VPBLENDD    $0x88, Y4, Y2, Y2
 	VPBLENDD    $0x44, Y1, Y0, Y5
 	VPBLENDD    $0x88, Y3, Y5, Y5
-	VMOVDQU     112(SI)(R10*4), X6
-	VINSERTI128 $0x01, 256(SI)(R10*4), Y6, Y6
+	VMOVDQU     112(BX)(R8*4), X6
+	VINSERTI128 $0x01, 256(BX)(R8*4), Y6, Y6
 	VPBLENDD    $0x11, Y6, Y5, Y5
 	VPSHUFD     $0x39, Y5, Y5
 	VPBLENDD    $0x88, Y1, Y0, Y7
-	VMOVDQU     80(SI)(R10*4), X8
-	VINSERTI128 $0x01, 224(SI)(R10*4), Y8, Y8
+	VMOVDQU     80(BX)(R8*4), X8
+	VINSERTI128 $0x01, 224(BX)(R8*4), Y8, Y8
 	VPBLENDD    $0x11, Y8, Y7, Y7
 	VPBLENDD    $0x22, Y6, Y7, Y7
 	VPSHUFD     $0x4e, Y7, Y7
-	VMOVDQU     48(SI)(R10*4), X9
-	VINSERTI128 $0x01, 192(SI)(R10*4), Y9, Y9
+	VMOVDQU     48(BX)(R8*4), X9
+	VINSERTI128 $0x01, 192(BX)(R8*4), Y9, Y9
 	VPBLENDD    $0x11, Y9, Y0, Y0
 	VPBLENDD    $0x22, Y8, Y0, Y0
 	VPBLENDD    $0x44, Y6, Y0, Y0
 	VPSHUFD     $0x93, Y0, Y0
-	VMOVDQU     16(SI)(R10*4), X10
-	VINSERTI128 $0x01, 160(SI)(R10*4), Y10, Y10
+	VMOVDQU     16(BX)(R8*4), X10
+	VINSERTI128 $0x01, 160(BX)(R8*4), Y10, Y10
 	VPBLENDD    $0x22, Y9, Y10, Y11
 	VPBLENDD    $0x44, Y8, Y11, Y11
 	VPBLENDD    $0x88, Y6, Y11, Y6
 	VPBLENDD    $0x44, Y9, Y10, Y11
 	VPBLENDD    $0x88, Y8, Y11, Y8
-	VMOVDQU     128(SI)(R10*4), X11
-	VINSERTI128 $0x01, 272(SI)(R10*4), Y11, Y11
+	VMOVDQU     128(BX)(R8*4), X11
+	VINSERTI128 $0x01, 272(BX)(R8*4), Y11, Y11
 	VPBLENDD    $0x11, Y11, Y8, Y8
 	VPSHUFD     $0x39, Y8, Y8
 	VPBLENDD    $0x88, Y9, Y10, Y9
@@ -81,588 +69,255 @@ L4:
 	VPBLENDD    $0x22, Y3, Y1, Y1
 	VPBLENDD    $0x44, Y4, Y1, Y1
 	VPBLENDD    $0x88, Y11, Y1, Y1
-	VMOVDQU     288(SI)(R10*4), X3
-	VINSERTI128 $0x01, 432(SI)(R10*4), Y3, Y3
-	VMOVDQU     320(SI)(R10*4), X4
-	VINSERTI128 $0x01, 464(SI)(R10*4), Y4, Y4
-	VPBLENDD    $0x22, Y4, Y3, Y11
-	VMOVDQU     352(SI)(R10*4), X12
-	VINSERTI128 $0x01, 496(SI)(R10*4), Y12, Y12
-	VPBLENDD    $0x44, Y12, Y11, Y11
-	VMOVDQU     384(SI)(R10*4), X13
-	VINSERTI128 $0x01, 528(SI)(R10*4), Y13, Y13
-	VMOVDQU     Y13, 64(SP)
-	VPBLENDD    $0x88, Y13, Y11, Y11
-	VMOVDQU     Y11, 96(SP)
+	VMINPS      Y0, Y2, Y3
+	VMINPS      Y2, Y0, Y4
+	VPOR        Y4, Y3, Y3
+	VMINPS      Y3, Y9, Y4
+	VMINPS      Y9, Y3, Y3
+	VPOR        Y3, Y4, Y3
+	VMINPS      Y6, Y5, Y4
+	VMINPS      Y5, Y6, Y11
+	VPOR        Y11, Y4, Y4
+	VMINPS      Y4, Y10, Y11
+	VMINPS      Y10, Y4, Y4
+	VPOR        Y4, Y11, Y4
+	VMINPS      Y8, Y7, Y11
+	VMINPS      Y7, Y8, Y12
+	VPOR        Y12, Y11, Y11
+	VMINPS      Y11, Y1, Y12
+	VMINPS      Y1, Y11, Y11
+	VPOR        Y11, Y12, Y11
+	VMAXPS      Y0, Y2, Y12
+	VMAXPS      Y2, Y0, Y0
+	VPOR        Y0, Y12, Y2
+	VPXOR       Y0, Y12, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMAXPS      Y0, Y9, Y2
+	VMAXPS      Y9, Y0, Y0
+	VPOR        Y0, Y2, Y9
+	VPXOR       Y0, Y2, Y0
+	VSUBPS      Y0, Y9, Y0
+	VMOVDQU     Y0, 32(SP)
+	VMAXPS      Y6, Y5, Y2
+	VMAXPS      Y5, Y6, Y5
+	VPOR        Y5, Y2, Y6
+	VPXOR       Y5, Y2, Y2
+	VSUBPS      Y2, Y6, Y2
+	VMAXPS      Y2, Y10, Y5
+	VMAXPS      Y10, Y2, Y2
+	VPOR        Y2, Y5, Y6
+	VPXOR       Y2, Y5, Y2
+	VSUBPS      Y2, Y6, Y2
+	VMOVDQU     Y2, (SP)
+	VMAXPS      Y8, Y7, Y5
+	VMAXPS      Y7, Y8, Y6
+	VPOR        Y6, Y5, Y7
+	VPXOR       Y6, Y5, Y5
+	VSUBPS      Y5, Y7, Y5
+	VMAXPS      Y5, Y1, Y6
+	VMAXPS      Y1, Y5, Y1
+	VPOR        Y1, Y6, Y5
+	VPXOR       Y1, Y6, Y1
+	VSUBPS      Y1, Y5, Y1
+	VMOVDQU     Y1, 64(SP)
+	IMUL3Q      $+24, DX, R8
+	MOVQ        boxes_3+24(FP), R9
+	ADDQ        R9, R8
+	MOVQ        $+0, AX
+	CMPQ        AX, DI
+	JGE         L3
+	NOP
+	PCALIGN     $0x20
 
-	// boxes[i] = Box{
-	LEAQ 16(AX), R11
+L4:
+	// 1 chain of 8 lanes
+	// for i, t := range triangles {
+	IMUL3Q      $+9, AX, R10
+	VMOVDQU     (BX)(R10*4), X0
+	VINSERTI128 $0x01, 144(BX)(R10*4), Y0, Y0
+	VMOVDQU     32(BX)(R10*4), X1
+	VINSERTI128 $0x01, 176(BX)(R10*4), Y1, Y1
+	VPBLENDD    $0x22, Y1, Y0, Y2
+	VMOVDQU     64(BX)(R10*4), X5
+	VINSERTI128 $0x01, 208(BX)(R10*4), Y5, Y5
+	VPBLENDD    $0x44, Y5, Y2, Y2
+	VMOVDQU     96(BX)(R10*4), X6
+	VINSERTI128 $0x01, 240(BX)(R10*4), Y6, Y6
+	VPBLENDD    $0x88, Y6, Y2, Y2
+	VPBLENDD    $0x44, Y1, Y0, Y7
+	VPBLENDD    $0x88, Y5, Y7, Y7
+	VMOVDQU     112(BX)(R10*4), X8
+	VINSERTI128 $0x01, 256(BX)(R10*4), Y8, Y8
+	VPBLENDD    $0x11, Y8, Y7, Y7
+	VPSHUFD     $0x39, Y7, Y7
+	VPBLENDD    $0x88, Y1, Y0, Y9
+	VMOVDQU     80(BX)(R10*4), X10
+	VINSERTI128 $0x01, 224(BX)(R10*4), Y10, Y10
+	VPBLENDD    $0x11, Y10, Y9, Y9
+	VPBLENDD    $0x22, Y8, Y9, Y9
+	VPSHUFD     $0x4e, Y9, Y9
+	VMOVDQU     48(BX)(R10*4), X12
+	VINSERTI128 $0x01, 192(BX)(R10*4), Y12, Y12
+	VPBLENDD    $0x11, Y12, Y0, Y0
+	VPBLENDD    $0x22, Y10, Y0, Y0
+	VPBLENDD    $0x44, Y8, Y0, Y0
+	VPSHUFD     $0x93, Y0, Y0
+	VMOVDQU     16(BX)(R10*4), X13
+	VINSERTI128 $0x01, 160(BX)(R10*4), Y13, Y13
+	VPBLENDD    $0x22, Y12, Y13, Y14
+	VPBLENDD    $0x44, Y10, Y14, Y14
+	VPBLENDD    $0x88, Y8, Y14, Y8
+	VPBLENDD    $0x44, Y12, Y13, Y14
+	VPBLENDD    $0x88, Y10, Y14, Y10
+	VMOVDQU     128(BX)(R10*4), X14
+	VINSERTI128 $0x01, 272(BX)(R10*4), Y14, Y14
+	VPBLENDD    $0x11, Y14, Y10, Y10
+	VPSHUFD     $0x39, Y10, Y10
+	VPBLENDD    $0x88, Y12, Y13, Y12
+	VPBLENDD    $0x11, Y6, Y12, Y12
+	VPBLENDD    $0x22, Y14, Y12, Y12
+	VPSHUFD     $0x4e, Y12, Y12
+	VPBLENDD    $0x11, Y5, Y13, Y13
+	VPBLENDD    $0x22, Y6, Y13, Y13
+	VPBLENDD    $0x44, Y14, Y13, Y13
+	VPSHUFD     $0x93, Y13, Y13
+	VPBLENDD    $0x22, Y5, Y1, Y1
+	VPBLENDD    $0x44, Y6, Y1, Y1
+	VPBLENDD    $0x88, Y14, Y1, Y1
 
 	// Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
-	VMINPS   Y0, Y2, Y14
-	VMINPS   Y2, Y0, Y15
-	VPOR     Y15, Y14, Y14
-	VMINPS   Y14, Y9, Y15
-	VMINPS   Y9, Y14, Y14
-	VPOR     Y14, Y15, Y14
-	VPSHUFD  $0x6c, Y14, Y14
-	VMOVDQU  Y14, (SP)
-	VMINPS   Y8, Y7, Y15
-	VMINPS   Y7, Y8, Y11
-	VPOR     Y11, Y15, Y11
-	VMINPS   Y11, Y1, Y15
-	VMINPS   Y1, Y11, Y11
-	VPOR     Y11, Y15, Y11
-	VPSHUFD  $0xb1, Y11, Y11
-	VMOVDQU  Y11, 32(SP)
-	VPBLENDD $0x22, Y11, Y14, Y15
+	VMINPS Y0, Y2, Y5
+	VMINPS Y2, Y0, Y6
+	VPOR   Y6, Y5, Y5
+	VMINPS Y5, Y12, Y6
+	VMINPS Y12, Y5, Y5
+	VPOR   Y5, Y6, Y5
+	VMINPS Y8, Y7, Y6
+	VMINPS Y7, Y8, Y14
+	VPOR   Y14, Y6, Y6
+	VMINPS Y6, Y13, Y14
+	VMINPS Y13, Y6, Y6
+	VPOR   Y6, Y14, Y6
+	VMINPS Y10, Y9, Y14
+	VMINPS Y9, Y10, Y15
+	VPOR   Y15, Y14, Y14
+	VMINPS Y14, Y1, Y15
+	VMINPS Y1, Y14, Y14
+	VPOR   Y14, Y15, Y14
 
 	// Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
-	VMAXPS       Y6, Y5, Y13
-	VMAXPS       Y5, Y6, Y11
-	VPOR         Y11, Y13, Y14
-	VPXOR        Y11, Y13, Y11
-	VSUBPS       Y11, Y14, Y11
-	VMAXPS       Y11, Y10, Y13
-	VMAXPS       Y10, Y11, Y11
-	VPOR         Y11, Y13, Y14
-	VPXOR        Y11, Y13, Y11
-	VSUBPS       Y11, Y14, Y11
-	VPSHUFD      $0xc6, Y11, Y11
-	VPBLENDD     $0x44, Y11, Y15, Y13
-	VMINPS       Y6, Y5, Y14
-	VMINPS       Y5, Y6, Y5
-	VPOR         Y5, Y14, Y5
-	VMINPS       Y5, Y10, Y6
-	VMINPS       Y10, Y5, Y5
-	VPOR         Y5, Y6, Y5
-	VPSHUFD      $0x6c, Y5, Y5
-	VMAXPS       Y0, Y2, Y6
-	VMAXPS       Y2, Y0, Y0
-	VPOR         Y0, Y6, Y2
-	VPXOR        Y0, Y6, Y0
-	VSUBPS       Y0, Y2, Y0
-	VMAXPS       Y0, Y9, Y2
-	VMAXPS       Y9, Y0, Y0
-	VPOR         Y0, Y2, Y6
-	VPXOR        Y0, Y2, Y0
-	VSUBPS       Y0, Y6, Y0
-	VPSHUFD      $0xb1, Y0, Y0
-	VPBLENDD     $0x22, Y0, Y5, Y2
-	VMAXPS       Y8, Y7, Y6
-	VMAXPS       Y7, Y8, Y7
-	VPOR         Y7, Y6, Y8
-	VPXOR        Y7, Y6, Y6
-	VSUBPS       Y6, Y8, Y6
-	VMAXPS       Y6, Y1, Y7
-	VMAXPS       Y1, Y6, Y1
-	VPOR         Y1, Y7, Y6
-	VPXOR        Y1, Y7, Y1
-	VSUBPS       Y1, Y6, Y1
-	VPBLENDD     $0x44, Y4, Y3, Y6
-	VPBLENDD     $0x88, Y12, Y6, Y6
-	VPSHUFD      $0xc6, Y1, Y1
-	VPBLENDD     $0x44, Y1, Y2, Y2
-	VPUNPCKLDQ   Y2, Y13, Y7
-	VPUNPCKHDQ   Y2, Y13, Y2
-	IMUL3Q       $+3, AX, R12
-	VMOVDQU      304(SI)(R10*4), X8
-	VINSERTI128  $0x01, 448(SI)(R10*4), Y8, Y8
-	VMOVDQU      336(SI)(R10*4), X9
-	VINSERTI128  $0x01, 480(SI)(R10*4), Y9, Y9
-	VMOVDQU      368(SI)(R10*4), X10
-	VINSERTI128  $0x01, 512(SI)(R10*4), Y10, Y10
-	VMOVDQU      400(SI)(R10*4), X13
-	VINSERTI128  $0x01, 544(SI)(R10*4), Y13, Y13
-	VMOVDQU      416(SI)(R10*4), X14
-	VINSERTI128  $0x01, 560(SI)(R10*4), Y14, Y14
-	VMOVDQU      X7, (R8)(R12*8)
-	VEXTRACTI128 $0x01, Y7, 96(R8)(R12*8)
-	VMOVDQU      X2, 16(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y2, 112(R8)(R12*8)
-	VPBLENDD     $0x11, Y13, Y6, Y2
-	VPSHUFD      $0x39, Y2, Y2
-	VMOVDQU      (SP), Y6
-	VPBLENDD     $0x99, 32(SP), Y6, Y7
-	VPBLENDD     $0x44, 32(SP), Y6, Y6
-	VPBLENDD     $0x22, Y11, Y7, Y7
-	VPBLENDD     $0x99, Y11, Y6, Y6
-	VPBLENDD     $0x99, Y0, Y5, Y11
-	VPBLENDD     $0x44, Y0, Y5, Y0
-	VPBLENDD     $0x22, Y1, Y11, Y5
-	VPBLENDD     $0x99, Y1, Y0, Y0
-	VPUNPCKLDQ   Y5, Y7, Y1
-	VPUNPCKHDQ   Y5, Y7, Y5
-	VMOVDQU      X1, 32(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y1, 128(R8)(R12*8)
-	VMOVDQU      X5, 48(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y5, 144(R8)(R12*8)
-	VPBLENDD     $0x88, Y4, Y3, Y1
-	VPBLENDD     $0x11, Y10, Y1, Y1
-	VPBLENDD     $0x22, Y13, Y1, Y1
-	VPSHUFD      $0x4e, Y1, Y1
-	VPBLENDD     $0x11, Y9, Y3, Y3
-	VPBLENDD     $0x22, Y10, Y3, Y3
-	VPBLENDD     $0x44, Y13, Y3, Y3
-	VPSHUFD      $0x93, Y3, Y3
-	VPBLENDD     $0x22, Y12, Y4, Y4
-	VPBLENDD     $0x44, 64(SP), Y4, Y4
-	VPBLENDD     $0x88, Y14, Y4, Y4
-	VPBLENDD     $0x11, Y12, Y8, Y5
-	VPBLENDD     $0x22, 64(SP), Y5, Y5
-	VPBLENDD     $0x44, Y14, Y5, Y5
-	VPSHUFD      $0x93, Y5, Y5
-	VPUNPCKLDQ   Y0, Y6, Y7
-	VPUNPCKHDQ   Y0, Y6, Y0
-	VMOVDQU      X7, 64(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y7, 160(R8)(R12*8)
-	VPBLENDD     $0x22, Y9, Y8, Y6
-	VPBLENDD     $0x44, Y10, Y6, Y6
-	VPBLENDD     $0x88, Y13, Y6, Y6
-	VPBLENDD     $0x44, Y9, Y8, Y7
-	VPBLENDD     $0x88, Y10, Y7, Y7
-	VPBLENDD     $0x11, Y14, Y7, Y7
-	VPSHUFD      $0x39, Y7, Y7
-	VPBLENDD     $0x88, Y9, Y8, Y8
-	VPBLENDD     $0x11, 64(SP), Y8, Y8
-	VPBLENDD     $0x22, Y14, Y8, Y8
-	VPSHUFD      $0x4e, Y8, Y8
-	VMOVDQU      96(SP), Y9
-	VMINPS       Y3, Y9, Y10
-	VMINPS       Y9, Y3, Y11
-	VPOR         Y11, Y10, Y10
-	VMINPS       Y10, Y8, Y11
-	VMINPS       Y8, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VMINPS       Y6, Y2, Y11
-	VMINPS       Y2, Y6, Y12
-	VPOR         Y12, Y11, Y11
-	VMINPS       Y11, Y5, Y12
-	VMINPS       Y5, Y11, Y11
-	VPOR         Y11, Y12, Y11
-	VMINPS       Y7, Y1, Y12
-	VMINPS       Y1, Y7, Y13
-	VPOR         Y13, Y12, Y12
-	VMINPS       Y12, Y4, Y13
-	VMINPS       Y4, Y12, Y12
-	VPOR         Y12, Y13, Y12
-	VMAXPS       Y3, Y9, Y13
-	VMAXPS       Y9, Y3, Y3
-	VPOR         Y3, Y13, Y9
-	VPXOR        Y3, Y13, Y3
-	VSUBPS       Y3, Y9, Y3
-	VMAXPS       Y3, Y8, Y9
-	VMAXPS       Y8, Y3, Y3
-	VPOR         Y3, Y9, Y8
-	VPXOR        Y3, Y9, Y3
-	VSUBPS       Y3, Y8, Y3
-	VMAXPS       Y6, Y2, Y8
-	VMAXPS       Y2, Y6, Y2
-	VPOR         Y2, Y8, Y6
-	VPXOR        Y2, Y8, Y2
-	VSUBPS       Y2, Y6, Y2
-	VMAXPS       Y2, Y5, Y6
-	VMAXPS       Y5, Y2, Y2
-	VPOR         Y2, Y6, Y5
-	VPXOR        Y2, Y6, Y2
-	VSUBPS       Y2, Y5, Y2
-	VMAXPS       Y7, Y1, Y5
-	VMAXPS       Y1, Y7, Y1
-	VPOR         Y1, Y5, Y6
-	VPXOR        Y1, Y5, Y1
-	VSUBPS       Y1, Y6, Y1
-	VMAXPS       Y1, Y4, Y5
-	VMAXPS       Y4, Y1, Y1
-	VPOR         Y1, Y5, Y4
-	VPXOR        Y1, Y5, Y1
-	VSUBPS       Y1, Y4, Y1
-	VMOVDQU      X0, 80(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y0, 176(R8)(R12*8)
-	VPSHUFD      $0x6c, Y10, Y0
-	VPSHUFD      $0xb1, Y12, Y4
-	VPSHUFD      $0xc6, Y2, Y2
-	VPBLENDD     $0x22, Y4, Y0, Y5
-	VPBLENDD     $0x44, Y2, Y5, Y5
-	VPBLENDD     $0x99, Y4, Y0, Y6
-	VPBLENDD     $0x22, Y2, Y6, Y6
-	VPBLENDD     $0x44, Y4, Y0, Y0
-	VPBLENDD     $0x99, Y2, Y0, Y0
-	VPSHUFD      $0x6c, Y11, Y2
-	VPSHUFD      $0xb1, Y3, Y3
-	VPSHUFD      $0xc6, Y1, Y1
-	VPBLENDD     $0x22, Y3, Y2, Y4
-	VPBLENDD     $0x44, Y1, Y4, Y4
-	VPBLENDD     $0x99, Y3, Y2, Y7
-	VPBLENDD     $0x22, Y1, Y7, Y7
-	VPBLENDD     $0x44, Y3, Y2, Y2
-	VPBLENDD     $0x99, Y1, Y2, Y1
-	VPUNPCKLDQ   Y4, Y5, Y2
-	VPUNPCKHDQ   Y4, Y5, Y3
-	VPUNPCKLDQ   Y7, Y6, Y4
-	VPUNPCKHDQ   Y7, Y6, Y5
-	VPUNPCKLDQ   Y1, Y0, Y6
-	VPUNPCKHDQ   Y1, Y0, Y0
-	VMOVDQU      X2, 192(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y2, 288(R8)(R12*8)
-	VMOVDQU      X3, 208(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y3, 304(R8)(R12*8)
-	VMOVDQU      X4, 224(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y4, 320(R8)(R12*8)
-	VMOVDQU      X5, 240(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y5, 336(R8)(R12*8)
-	VMOVDQU      X6, 256(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y6, 352(R8)(R12*8)
-	VMOVDQU      X0, 272(R8)(R12*8)
-	VEXTRACTI128 $0x01, Y0, 368(R8)(R12*8)
-	MOVQ         R11, AX
-	CMPQ         AX, DX
-	JLT          L4
+	VMAXPS Y0, Y2, Y15
+	VMAXPS Y2, Y0, Y0
+	VPOR   Y0, Y15, Y2
+	VPXOR  Y0, Y15, Y0
+	VSUBPS Y0, Y2, Y0
+	VMAXPS Y0, Y12, Y2
+	VMAXPS Y12, Y0, Y0
+	VPOR   Y0, Y2, Y12
+	VPXOR  Y0, Y2, Y0
+	VSUBPS Y0, Y12, Y0
+	VMAXPS Y8, Y7, Y2
+	VMAXPS Y7, Y8, Y7
+	VPOR   Y7, Y2, Y8
+	VPXOR  Y7, Y2, Y2
+	VSUBPS Y2, Y8, Y2
+	VMAXPS Y2, Y13, Y7
+	VMAXPS Y13, Y2, Y2
+	VPOR   Y2, Y7, Y8
+	VPXOR  Y2, Y7, Y2
+	VSUBPS Y2, Y8, Y2
+	VMAXPS Y10, Y9, Y7
+	VMAXPS Y9, Y10, Y8
+	VPOR   Y8, Y7, Y9
+	VPXOR  Y8, Y7, Y7
+	VSUBPS Y7, Y9, Y7
+	VMAXPS Y7, Y1, Y8
+	VMAXPS Y1, Y7, Y1
+	VPOR   Y1, Y8, Y7
+	VPXOR  Y1, Y8, Y1
+	VSUBPS Y1, Y7, Y1
+
+	// boxes[i] = Box{
+	VPSHUFD     $0x6c, Y5, Y5
+	VPSHUFD     $0xb1, Y14, Y7
+	VPSHUFD     $0xc6, Y2, Y2
+	VPBLENDD    $0x22, Y7, Y5, Y8
+	VPBLENDD    $0x44, Y2, Y8, Y8
+	VPBLENDD    $0x99, Y7, Y5, Y9
+	VPBLENDD    $0x22, Y2, Y9, Y9
+	VPBLENDD    $0x44, Y7, Y5, Y5
+	VPBLENDD    $0x99, Y2, Y5, Y2
+	VPSHUFD     $0x6c, Y6, Y5
+	VPSHUFD     $0xb1, Y0, Y0
+	VPSHUFD     $0xc6, Y1, Y1
+	VPBLENDD    $0x22, Y0, Y5, Y6
+	VPBLENDD    $0x44, Y1, Y6, Y6
+	VPBLENDD    $0x99, Y0, Y5, Y7
+	VPBLENDD    $0x22, Y1, Y7, Y7
+	VPBLENDD    $0x44, Y0, Y5, Y0
+	VPBLENDD    $0x99, Y1, Y0, Y0
+	VPUNPCKLDQ  Y6, Y8, Y1
+	VPUNPCKHDQ  Y6, Y8, Y5
+	VPUNPCKLDQ  Y7, Y9, Y6
+	VPUNPCKHDQ  Y7, Y9, Y7
+	VPUNPCKLDQ  Y0, Y2, Y8
+	VPUNPCKHDQ  Y0, Y2, Y0
+	VINSERTI128 $0x01, X5, Y1, Y2
+	IMUL3Q      $+3, AX, R10
+	VMOVDQU     Y2, (R8)(R10*8)
+	VINSERTI128 $0x01, X7, Y6, Y2
+	VMOVDQU     Y2, 32(R8)(R10*8)
+	VINSERTI128 $0x01, X0, Y8, Y2
+	VMOVDQU     Y2, 64(R8)(R10*8)
+	VPERM2I128  $0x31, Y5, Y1, Y1
+	VMOVDQU     Y1, 96(R8)(R10*8)
+	VPERM2I128  $0x31, Y7, Y6, Y1
+	VMOVDQU     Y1, 128(R8)(R10*8)
+	VPERM2I128  $0x31, Y0, Y8, Y0
+	VMOVDQU     Y0, 160(R8)(R10*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, DI
+	JLT         L4
 
 L3:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	IMUL3Q       $+9, AX, R10
-	VMOVDQU      (SI)(R10*4), X0
-	VINSERTI128  $0x01, 144(SI)(R10*4), Y0, Y0
-	VMOVDQU      32(SI)(R10*4), X1
-	VINSERTI128  $0x01, 176(SI)(R10*4), Y1, Y1
-	VPBLENDD     $0x22, Y1, Y0, Y2
-	VMOVDQU      64(SI)(R10*4), X3
-	VINSERTI128  $0x01, 208(SI)(R10*4), Y3, Y3
-	VPBLENDD     $0x44, Y3, Y2, Y2
-	VMOVDQU      96(SI)(R10*4), X4
-	VINSERTI128  $0x01, 240(SI)(R10*4), Y4, Y4
-	VPBLENDD     $0x88, Y4, Y2, Y2
-	VPBLENDD     $0x44, Y1, Y0, Y5
-	VPBLENDD     $0x88, Y3, Y5, Y5
-	VMOVDQU      112(SI)(R10*4), X6
-	VINSERTI128  $0x01, 256(SI)(R10*4), Y6, Y6
-	VPBLENDD     $0x11, Y6, Y5, Y5
-	VPSHUFD      $0x39, Y5, Y5
-	VPBLENDD     $0x88, Y1, Y0, Y7
-	VMOVDQU      80(SI)(R10*4), X8
-	VINSERTI128  $0x01, 224(SI)(R10*4), Y8, Y8
-	VPBLENDD     $0x11, Y8, Y7, Y7
-	VPBLENDD     $0x22, Y6, Y7, Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VMOVDQU      48(SI)(R10*4), X9
-	VINSERTI128  $0x01, 192(SI)(R10*4), Y9, Y9
-	VPBLENDD     $0x11, Y9, Y0, Y0
-	VPBLENDD     $0x22, Y8, Y0, Y0
-	VPBLENDD     $0x44, Y6, Y0, Y0
-	VPSHUFD      $0x93, Y0, Y0
-	VMOVDQU      16(SI)(R10*4), X10
-	VINSERTI128  $0x01, 160(SI)(R10*4), Y10, Y10
-	VPBLENDD     $0x22, Y9, Y10, Y11
-	VPBLENDD     $0x44, Y8, Y11, Y11
-	VPBLENDD     $0x88, Y6, Y11, Y6
-	VPBLENDD     $0x44, Y9, Y10, Y11
-	VPBLENDD     $0x88, Y8, Y11, Y8
-	VMOVDQU      128(SI)(R10*4), X11
-	VINSERTI128  $0x01, 272(SI)(R10*4), Y11, Y11
-	VPBLENDD     $0x11, Y11, Y8, Y8
-	VPSHUFD      $0x39, Y8, Y8
-	VPBLENDD     $0x88, Y9, Y10, Y9
-	VPBLENDD     $0x11, Y4, Y9, Y9
-	VPBLENDD     $0x22, Y11, Y9, Y9
-	VPSHUFD      $0x4e, Y9, Y9
-	VPBLENDD     $0x11, Y3, Y10, Y10
-	VPBLENDD     $0x22, Y4, Y10, Y10
-	VPBLENDD     $0x44, Y11, Y10, Y10
-	VPSHUFD      $0x93, Y10, Y10
-	VPBLENDD     $0x22, Y3, Y1, Y1
-	VPBLENDD     $0x44, Y4, Y1, Y1
-	VPBLENDD     $0x88, Y11, Y1, Y1
-	VMINPS       Y0, Y2, Y3
-	VMINPS       Y2, Y0, Y4
-	VPOR         Y4, Y3, Y3
-	VMINPS       Y3, Y9, Y4
-	VMINPS       Y9, Y3, Y3
-	VPOR         Y3, Y4, Y3
-	VMINPS       Y6, Y5, Y4
-	VMINPS       Y5, Y6, Y11
-	VPOR         Y11, Y4, Y4
-	VMINPS       Y4, Y10, Y11
-	VMINPS       Y10, Y4, Y4
-	VPOR         Y4, Y11, Y4
-	VMINPS       Y8, Y7, Y11
-	VMINPS       Y7, Y8, Y12
-	VPOR         Y12, Y11, Y11
-	VMINPS       Y11, Y1, Y12
-	VMINPS       Y1, Y11, Y11
-	VPOR         Y11, Y12, Y11
-	VMAXPS       Y0, Y2, Y12
-	VMAXPS       Y2, Y0, Y0
-	VPOR         Y0, Y12, Y2
-	VPXOR        Y0, Y12, Y0
-	VSUBPS       Y0, Y2, Y0
-	VMAXPS       Y0, Y9, Y2
-	VMAXPS       Y9, Y0, Y0
-	VPOR         Y0, Y2, Y9
-	VPXOR        Y0, Y2, Y0
-	VSUBPS       Y0, Y9, Y0
-	VMAXPS       Y6, Y5, Y2
-	VMAXPS       Y5, Y6, Y5
-	VPOR         Y5, Y2, Y6
-	VPXOR        Y5, Y2, Y2
-	VSUBPS       Y2, Y6, Y2
-	VMAXPS       Y2, Y10, Y5
-	VMAXPS       Y10, Y2, Y2
-	VPOR         Y2, Y5, Y6
-	VPXOR        Y2, Y5, Y2
-	VSUBPS       Y2, Y6, Y2
-	VMAXPS       Y8, Y7, Y5
-	VMAXPS       Y7, Y8, Y6
-	VPOR         Y6, Y5, Y7
-	VPXOR        Y6, Y5, Y5
-	VSUBPS       Y5, Y7, Y5
-	VMAXPS       Y5, Y1, Y6
-	VMAXPS       Y1, Y5, Y1
-	VPOR         Y1, Y6, Y5
-	VPXOR        Y1, Y6, Y1
-	VSUBPS       Y1, Y5, Y1
-	VPSHUFD      $0x6c, Y3, Y3
-	VPSHUFD      $0xb1, Y11, Y5
-	VPSHUFD      $0xc6, Y2, Y2
-	VPBLENDD     $0x22, Y5, Y3, Y6
-	VPBLENDD     $0x44, Y2, Y6, Y6
-	VPBLENDD     $0x99, Y5, Y3, Y7
-	VPBLENDD     $0x22, Y2, Y7, Y7
-	VPBLENDD     $0x44, Y5, Y3, Y3
-	VPBLENDD     $0x99, Y2, Y3, Y2
-	VPSHUFD      $0x6c, Y4, Y3
-	VPSHUFD      $0xb1, Y0, Y0
-	VPSHUFD      $0xc6, Y1, Y1
-	VPBLENDD     $0x22, Y0, Y3, Y4
-	VPBLENDD     $0x44, Y1, Y4, Y4
-	VPBLENDD     $0x99, Y0, Y3, Y5
-	VPBLENDD     $0x22, Y1, Y5, Y5
-	VPBLENDD     $0x44, Y0, Y3, Y0
-	VPBLENDD     $0x99, Y1, Y0, Y0
-	VPUNPCKLDQ   Y4, Y6, Y1
-	VPUNPCKHDQ   Y4, Y6, Y3
-	VPUNPCKLDQ   Y5, Y7, Y4
-	VPUNPCKHDQ   Y5, Y7, Y5
-	VPUNPCKLDQ   Y0, Y2, Y6
-	VPUNPCKHDQ   Y0, Y2, Y0
-	IMUL3Q       $+3, AX, R10
-	VMOVDQU      X1, (R8)(R10*8)
-	VEXTRACTI128 $0x01, Y1, 96(R8)(R10*8)
-	VMOVDQU      X3, 16(R8)(R10*8)
-	VEXTRACTI128 $0x01, Y3, 112(R8)(R10*8)
-	VMOVDQU      X4, 32(R8)(R10*8)
-	VEXTRACTI128 $0x01, Y4, 128(R8)(R10*8)
-	VMOVDQU      X5, 48(R8)(R10*8)
-	VEXTRACTI128 $0x01, Y5, 144(R8)(R10*8)
-	VMOVDQU      X6, 64(R8)(R10*8)
-	VEXTRACTI128 $0x01, Y6, 160(R8)(R10*8)
-	VMOVDQU      X0, 80(R8)(R10*8)
-	VEXTRACTI128 $0x01, Y0, 176(R8)(R10*8)
-	ADDQ         $+8, AX
-	CMPQ         AX, DX
-	JLT          L6
-
-L5:
-	MOVQ AX, DX
-	CMPQ AX, CX
-	JGE  L7
-
-	// tail
-	LEAQ         -8(CX), R10
-	CMPQ         R10, AX
-	CMOVQGT      AX, R10
-	SUBQ         R10, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	IMUL3Q       $+9, R10, AX
-	VMOVDQU      (SI)(AX*4), X1
-	VINSERTI128  $0x01, 144(SI)(AX*4), Y1, Y1
-	VMOVDQU      32(SI)(AX*4), X2
-	VINSERTI128  $0x01, 176(SI)(AX*4), Y2, Y2
-	VPBLENDD     $0x22, Y2, Y1, Y3
-	VMOVDQU      64(SI)(AX*4), X4
-	VINSERTI128  $0x01, 208(SI)(AX*4), Y4, Y4
-	VPBLENDD     $0x44, Y4, Y3, Y3
-	VMOVDQU      96(SI)(AX*4), X5
-	VINSERTI128  $0x01, 240(SI)(AX*4), Y5, Y5
-	VPBLENDD     $0x88, Y5, Y3, Y3
-	VPBLENDD     $0x44, Y2, Y1, Y6
-	VPBLENDD     $0x88, Y4, Y6, Y6
-	VMOVDQU      112(SI)(AX*4), X7
-	VINSERTI128  $0x01, 256(SI)(AX*4), Y7, Y7
-	VPBLENDD     $0x11, Y7, Y6, Y6
-	VPSHUFD      $0x39, Y6, Y6
-	VPBLENDD     $0x88, Y2, Y1, Y8
-	VMOVDQU      80(SI)(AX*4), X9
-	VINSERTI128  $0x01, 224(SI)(AX*4), Y9, Y9
-	VPBLENDD     $0x11, Y9, Y8, Y8
-	VPBLENDD     $0x22, Y7, Y8, Y8
-	VPSHUFD      $0x4e, Y8, Y8
-	VMOVDQU      48(SI)(AX*4), X10
-	VINSERTI128  $0x01, 192(SI)(AX*4), Y10, Y10
-	VPBLENDD     $0x11, Y10, Y1, Y1
-	VPBLENDD     $0x22, Y9, Y1, Y1
-	VPBLENDD     $0x44, Y7, Y1, Y1
-	VPSHUFD      $0x93, Y1, Y1
-	VMOVDQU      16(SI)(AX*4), X11
-	VINSERTI128  $0x01, 160(SI)(AX*4), Y11, Y11
-	VPBLENDD     $0x22, Y10, Y11, Y12
-	VPBLENDD     $0x44, Y9, Y12, Y12
-	VPBLENDD     $0x88, Y7, Y12, Y7
-	VPBLENDD     $0x44, Y10, Y11, Y12
-	VPBLENDD     $0x88, Y9, Y12, Y9
-	VMOVDQU      128(SI)(AX*4), X12
-	VINSERTI128  $0x01, 272(SI)(AX*4), Y12, Y12
-	VPBLENDD     $0x11, Y12, Y9, Y9
-	VPSHUFD      $0x39, Y9, Y9
-	VPBLENDD     $0x88, Y10, Y11, Y10
-	VPBLENDD     $0x11, Y5, Y10, Y10
-	VPBLENDD     $0x22, Y12, Y10, Y10
-	VPSHUFD      $0x4e, Y10, Y10
-	VPBLENDD     $0x11, Y4, Y11, Y11
-	VPBLENDD     $0x22, Y5, Y11, Y11
-	VPBLENDD     $0x44, Y12, Y11, Y11
-	VPSHUFD      $0x93, Y11, Y11
-	VPBLENDD     $0x22, Y4, Y2, Y2
-	VPBLENDD     $0x44, Y5, Y2, Y2
-	VPBLENDD     $0x88, Y12, Y2, Y2
-	VMINPS       Y1, Y3, Y4
-	VMINPS       Y3, Y1, Y5
-	VPOR         Y5, Y4, Y4
-	VMINPS       Y4, Y10, Y5
-	VMINPS       Y10, Y4, Y4
-	VPOR         Y4, Y5, Y4
-	VMINPS       Y7, Y6, Y5
-	VMINPS       Y6, Y7, Y12
-	VPOR         Y12, Y5, Y5
-	VMINPS       Y5, Y11, Y12
-	VMINPS       Y11, Y5, Y5
-	VPOR         Y5, Y12, Y5
-	VMINPS       Y9, Y8, Y12
-	VMINPS       Y8, Y9, Y13
-	VPOR         Y13, Y12, Y12
-	VMINPS       Y12, Y2, Y13
-	VMINPS       Y2, Y12, Y12
-	VPOR         Y12, Y13, Y12
-	VMAXPS       Y1, Y3, Y13
-	VMAXPS       Y3, Y1, Y1
-	VPOR         Y1, Y13, Y3
-	VPXOR        Y1, Y13, Y1
-	VSUBPS       Y1, Y3, Y1
-	VMAXPS       Y1, Y10, Y3
-	VMAXPS       Y10, Y1, Y1
-	VPOR         Y1, Y3, Y10
-	VPXOR        Y1, Y3, Y1
-	VSUBPS       Y1, Y10, Y1
-	VMAXPS       Y7, Y6, Y3
-	VMAXPS       Y6, Y7, Y6
-	VPOR         Y6, Y3, Y7
-	VPXOR        Y6, Y3, Y3
-	VSUBPS       Y3, Y7, Y3
-	VMAXPS       Y3, Y11, Y6
-	VMAXPS       Y11, Y3, Y3
-	VPOR         Y3, Y6, Y7
-	VPXOR        Y3, Y6, Y3
-	VSUBPS       Y3, Y7, Y3
-	VMAXPS       Y9, Y8, Y6
-	VMAXPS       Y8, Y9, Y7
-	VPOR         Y7, Y6, Y8
-	VPXOR        Y7, Y6, Y6
-	VSUBPS       Y6, Y8, Y6
-	VMAXPS       Y6, Y2, Y7
-	VMAXPS       Y2, Y6, Y2
-	VPOR         Y2, Y7, Y6
-	VPXOR        Y2, Y7, Y2
-	VSUBPS       Y2, Y6, Y2
-	IMUL3Q       $+3, R10, AX
-	VMOVDQU      (R8)(AX*8), X6
-	VINSERTI128  $0x01, 96(R8)(AX*8), Y6, Y6
-	VMOVDQU      16(R8)(AX*8), X7
-	VINSERTI128  $0x01, 112(R8)(AX*8), Y7, Y7
-	VSHUFPS      $0x88, Y7, Y6, Y8
-	VMOVDQU      32(R8)(AX*8), X9
-	VINSERTI128  $0x01, 128(R8)(AX*8), Y9, Y9
-	VMOVDQU      48(R8)(AX*8), X10
-	VINSERTI128  $0x01, 144(R8)(AX*8), Y10, Y10
-	VSHUFPS      $0x88, Y10, Y9, Y11
-	VSHUFPS      $0xdd, Y7, Y6, Y6
-	VSHUFPS      $0xdd, Y10, Y9, Y7
-	VMOVDQU      64(R8)(AX*8), X9
-	VINSERTI128  $0x01, 160(R8)(AX*8), Y9, Y9
-	VMOVDQU      80(R8)(AX*8), X10
-	VINSERTI128  $0x01, 176(R8)(AX*8), Y10, Y10
-	VSHUFPS      $0x88, Y10, Y9, Y13
-	VSHUFPS      $0xdd, Y10, Y9, Y9
-	VPBLENDD     $0x44, Y11, Y8, Y10
-	VPBLENDD     $0x22, Y13, Y10, Y10
-	VPSHUFD      $0x6c, Y10, Y10
-	VBLENDVPS    Y0, Y10, Y4, Y4
-	VPBLENDD     $0x99, Y11, Y8, Y10
-	VPBLENDD     $0x44, Y13, Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y10
-	VPBLENDD     $0x22, Y11, Y8, Y8
-	VPBLENDD     $0x99, Y13, Y8, Y8
-	VPSHUFD      $0xc6, Y8, Y8
-	VPBLENDD     $0x44, Y7, Y6, Y11
-	VPBLENDD     $0x22, Y9, Y11, Y11
-	VPSHUFD      $0x6c, Y11, Y11
-	VPBLENDD     $0x99, Y7, Y6, Y13
-	VPBLENDD     $0x44, Y9, Y13, Y13
-	VPSHUFD      $0xb1, Y13, Y13
-	VPBLENDD     $0x22, Y7, Y6, Y6
-	VPBLENDD     $0x99, Y9, Y6, Y6
-	VPSHUFD      $0xc6, Y6, Y6
-	VBLENDVPS    Y0, Y11, Y5, Y5
-	VBLENDVPS    Y0, Y10, Y12, Y7
-	VBLENDVPS    Y0, Y13, Y1, Y1
-	VBLENDVPS    Y0, Y8, Y3, Y3
-	VBLENDVPS    Y0, Y6, Y2, Y0
-	VPSHUFD      $0x6c, Y4, Y2
-	VPSHUFD      $0xb1, Y7, Y4
-	VPSHUFD      $0xc6, Y3, Y3
-	VPBLENDD     $0x22, Y4, Y2, Y6
-	VPBLENDD     $0x44, Y3, Y6, Y6
-	VPBLENDD     $0x99, Y4, Y2, Y7
-	VPBLENDD     $0x22, Y3, Y7, Y7
-	VPBLENDD     $0x44, Y4, Y2, Y2
-	VPBLENDD     $0x99, Y3, Y2, Y2
-	VPSHUFD      $0x6c, Y5, Y3
-	VPSHUFD      $0xb1, Y1, Y1
-	VPSHUFD      $0xc6, Y0, Y0
-	VPBLENDD     $0x22, Y1, Y3, Y4
-	VPBLENDD     $0x44, Y0, Y4, Y4
-	VPBLENDD     $0x99, Y1, Y3, Y5
-	VPBLENDD     $0x22, Y0, Y5, Y5
-	VPBLENDD     $0x44, Y1, Y3, Y1
-	VPBLENDD     $0x99, Y0, Y1, Y0
-	VPUNPCKLDQ   Y4, Y6, Y1
-	VPUNPCKHDQ   Y4, Y6, Y3
-	VPUNPCKLDQ   Y5, Y7, Y4
-	VPUNPCKHDQ   Y5, Y7, Y5
-	VPUNPCKLDQ   Y0, Y2, Y6
-	VPUNPCKHDQ   Y0, Y2, Y0
-	VMOVDQU      X1, (R8)(AX*8)
-	VEXTRACTI128 $0x01, Y1, 96(R8)(AX*8)
-	VMOVDQU      X3, 16(R8)(AX*8)
-	VEXTRACTI128 $0x01, Y3, 112(R8)(AX*8)
-	VMOVDQU      X4, 32(R8)(AX*8)
-	VEXTRACTI128 $0x01, Y4, 128(R8)(AX*8)
-	VMOVDQU      X5, 48(R8)(AX*8)
-	VEXTRACTI128 $0x01, Y5, 144(R8)(AX*8)
-	VMOVDQU      X6, 64(R8)(AX*8)
-	VEXTRACTI128 $0x01, Y6, 160(R8)(AX*8)
-	VMOVDQU      X0, 80(R8)(AX*8)
-	VEXTRACTI128 $0x01, Y0, 176(R8)(AX*8)
-	LEAQ         8(R10), DX
-
-L7:
-	MOVQ DX, AX
+	VPSHUFD     $0x6c, Y3, Y0
+	VPSHUFD     $0xb1, Y11, Y1
+	VPSHUFD     $0xc6, (SP), Y2
+	VPBLENDD    $0x22, Y1, Y0, Y3
+	VPBLENDD    $0x44, Y2, Y3, Y3
+	VPBLENDD    $0x99, Y1, Y0, Y5
+	VPBLENDD    $0x22, Y2, Y5, Y5
+	VPBLENDD    $0x44, Y1, Y0, Y0
+	VPBLENDD    $0x99, Y2, Y0, Y0
+	VPSHUFD     $0x6c, Y4, Y1
+	VPSHUFD     $0xb1, 32(SP), Y2
+	VPSHUFD     $0xc6, 64(SP), Y4
+	VPBLENDD    $0x22, Y2, Y1, Y6
+	VPBLENDD    $0x44, Y4, Y6, Y6
+	VPBLENDD    $0x99, Y2, Y1, Y7
+	VPBLENDD    $0x22, Y4, Y7, Y7
+	VPBLENDD    $0x44, Y2, Y1, Y1
+	VPBLENDD    $0x99, Y4, Y1, Y1
+	VPUNPCKLDQ  Y6, Y3, Y2
+	VPUNPCKHDQ  Y6, Y3, Y3
+	VPUNPCKLDQ  Y7, Y5, Y4
+	VPUNPCKHDQ  Y7, Y5, Y5
+	VPUNPCKLDQ  Y1, Y0, Y6
+	VPUNPCKHDQ  Y1, Y0, Y0
+	VINSERTI128 $0x01, X3, Y2, Y1
+	IMUL3Q      $+3, DI, BX
+	VMOVDQU     Y1, (R8)(BX*8)
+	VINSERTI128 $0x01, X5, Y4, Y1
+	VMOVDQU     Y1, 32(R8)(BX*8)
+	VINSERTI128 $0x01, X0, Y6, Y1
+	VMOVDQU     Y1, 64(R8)(BX*8)
+	VPERM2I128  $0x31, Y3, Y2, Y1
+	VMOVDQU     Y1, 96(R8)(BX*8)
+	VPERM2I128  $0x31, Y5, Y4, Y1
+	VMOVDQU     Y1, 128(R8)(BX*8)
+	VPERM2I128  $0x31, Y0, Y6, Y0
+	VMOVDQU     Y0, 160(R8)(BX*8)
+	MOVQ        CX, AX
 
 L1:
 	MOVQ    $+0, DX
@@ -676,9 +331,9 @@ L1:
 	MOVQ    boxes_3+24(FP), SI
 	ADDQ    SI, DX
 	CMPQ    AX, CX
-	JGE     L9
+	JGE     L5
 
-L10:
+L6:
 	// one at a time
 	IMUL3Q       $+9, AX, SI
 	VPBROADCASTD (BX)(SI*4), Y0
@@ -738,577 +393,313 @@ L10:
 	VPOR         Y3, Y4, Y5
 	VPXOR        Y3, Y4, Y3
 	VSUBPS       Y3, Y5, Y3
-	LEAQ         1(AX), SI
-	IMUL3Q       $+3, AX, DI
-	VMOVD        X2, (DX)(DI*8)
-	VMOVD        X6, 4(DX)(DI*8)
-	VMOVD        X10, 8(DX)(DI*8)
-	VMOVD        X0, 12(DX)(DI*8)
-	VMOVD        X1, 16(DX)(DI*8)
-	VMOVD        X3, 20(DX)(DI*8)
-	MOVQ         SI, AX
+	IMUL3Q       $+3, AX, SI
+	VMOVD        X2, (DX)(SI*8)
+	VMOVD        X6, 4(DX)(SI*8)
+	VMOVD        X10, 8(DX)(SI*8)
+	VMOVD        X0, 12(DX)(SI*8)
+	VMOVD        X1, 16(DX)(SI*8)
+	VMOVD        X3, 20(DX)(SI*8)
+	ADDQ         $+1, AX
 	CMPQ         AX, CX
-	JLT          L10
+	JLT          L6
 
-L9:
+L5:
 	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_BitonicPass_1_avx2_r4_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
+// func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_BitonicPass_1_avx2_r4_c1(SB), $96-48
-	// line 35 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
-	MOVQ gap_1+8(FP), AX
-	SHLQ $0x01, AX
-	MOVQ AX, (SP)
-	MOVQ count_0+0(FP), CX
-	ADDQ $-3, CX
-	MOVQ CX, 80(SP)
-	MOVQ gap_1+8(FP), DX
-	ADDQ $-7, DX
-	MOVQ DX, 32(SP)
-	MOVQ gap_1+8(FP), BX
-	SHLQ $0x03, BX
-	MOVQ BX, 8(SP)
-	MOVQ base_2+16(FP), SI
-	SHLQ $0x02, SI
-	MOVQ SI, 16(SP)
-	MOVQ gap_1+8(FP), DI
-	SHLQ $0x02, DI
-	ADDQ SI, DI
-	MOVQ DI, 24(SP)
-	MOVQ $+0, AX
-	CMPQ AX, CX
-	JGE  L1
+TEXT ·kerngen_BitonicPass_1_avx2_c1(SB), $48-48
+	// line 35 in 1 chain of 8 lanes, unaligned, early tail
+	MOVQ    gap_1+8(FP), AX
+	SHLQ    $0x01, AX
+	MOVQ    AX, (SP)
+	MOVQ    gap_1+8(FP), CX
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQLT CX, DX
+	MOVQ    DX, 32(SP)
+	MOVQ    CX, BX
+	SHLQ    $0x03, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    base_2+16(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    SI, 16(SP)
+	MOVQ    CX, DI
+	SHLQ    $0x02, DI
+	ADDQ    SI, DI
+	MOVQ    DI, 24(SP)
+	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), AX
+	MOVQ    keys_4+32(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    SI, AX
+	JGE     L1
 
 L2:
-	// 4 rows
-	MOVQ         AX, 72(SP)
-	MOVQ         (SP), DX
-	IMULQ        AX, DX
-	MOVQ         base_2+16(FP), BX
-	ADDQ         BX, DX
-	MOVQ         run_3+24(FP), SI
-	ANDQ         SI, DX
-	CMPQ         DX, $+0
-	SETEQ        DL
-	MOVBLZX      DL, DX
-	NEGQ         DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
-	VPBROADCASTD X0, Y0
-	LEAQ         1(AX), DX
+	MOVQ         SI, 40(SP)
 	MOVQ         (SP), DI
-	IMULQ        DX, DI
-	ADDQ         BX, DI
-	ANDQ         SI, DI
-	CMPQ         DI, $+0
-	SETEQ        DI
-	MOVBLZX      DI, DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	LEAQ         2(AX), DI
-	MOVQ         (SP), R8
-	IMULQ        DI, R8
-	ADDQ         BX, R8
-	ANDQ         SI, R8
-	CMPQ         R8, $+0
-	SETEQ        R8
-	MOVBLZX      R8, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X2
-	VPBROADCASTD X2, Y2
-	LEAQ         3(AX), R8
-	MOVQ         (SP), R9
-	IMULQ        R8, R9
-	ADDQ         BX, R9
-	ANDQ         SI, R9
-	CMPQ         R9, $+0
-	SETEQ        R9
-	MOVBLZX      R9, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         8(SP), R9
-	IMULQ        AX, R9
-	MOVQ         16(SP), R10
-	ADDQ         R9, R10
-	MOVQ         keys_4+32(FP), R11
-	ADDQ         R11, R10
-	IMULQ        8(SP), DX
-	MOVQ         16(SP), R12
-	ADDQ         DX, R12
-	ADDQ         R11, R12
-	IMULQ        8(SP), DI
-	MOVQ         16(SP), R13
-	ADDQ         DI, R13
-	ADDQ         R11, R13
-	IMULQ        8(SP), R8
-	MOVQ         16(SP), R14
-	ADDQ         R8, R14
-	ADDQ         R11, R14
-	ADDQ         24(SP), R9
-	ADDQ         R11, R9
-	ADDQ         24(SP), DX
-	ADDQ         R11, DX
-	ADDQ         24(SP), DI
-	ADDQ         R11, DI
-	ADDQ         24(SP), R8
-	ADDQ         R11, R8
-	MOVQ         $+0, CX
-	MOVQ         32(SP), AX
-	CMPQ         CX, AX
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
-
-L4:
-	// 1 chain of 8 lanes
-	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (R10)(CX*4), Y4
-	VMOVDQU (R9)(CX*4), Y5
-	VPMINUD Y5, Y4, Y6
-	VMOVDQU (R12)(CX*4), Y7
-	VMOVDQU (DX)(CX*4), Y8
-	VPMINUD Y8, Y7, Y9
-	VMOVDQU (R13)(CX*4), Y10
-	VMOVDQU (DI)(CX*4), Y11
-	VPMINUD Y11, Y10, Y12
-	VMOVDQU (R14)(CX*4), Y13
-	VMOVDQU (R8)(CX*4), Y14
-	VPMINUD Y14, Y13, Y15
-	VPMAXUD Y5, Y4, Y4
-	VPMAXUD Y8, Y7, Y5
-	VPMAXUD Y11, Y10, Y7
-	VPMAXUD Y14, Y13, Y8
-
-	// lo, hi = hi, lo
-	VBLENDVPS Y0, Y6, Y4, Y10
-	VBLENDVPS Y1, Y9, Y5, Y11
-	VBLENDVPS Y2, Y12, Y7, Y13
-	VBLENDVPS Y3, Y15, Y8, Y14
-	VBLENDVPS Y0, Y4, Y6, Y4
-	VBLENDVPS Y1, Y5, Y9, Y5
-	VBLENDVPS Y2, Y7, Y12, Y6
-	VBLENDVPS Y3, Y8, Y15, Y7
-
-	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y10, (R10)(CX*4)
-	VMOVDQU Y11, (R12)(CX*4)
-	VMOVDQU Y13, (R13)(CX*4)
-	VMOVDQU Y14, (R14)(CX*4)
-	VMOVDQU Y4, (R9)(CX*4)
-	VMOVDQU Y5, (DX)(CX*4)
-	VMOVDQU Y6, (DI)(CX*4)
-	VMOVDQU Y7, (R8)(CX*4)
-	ADDQ    $+8, CX
-	CMPQ    CX, AX
-	JLT     L4
-
-L3:
-	MOVQ gap_1+8(FP), AX
-	CMPQ CX, AX
-	JGE  L5
-
-	// tail
-	MOVQ         AX, BX
-	SUBQ         CX, BX
-	MOVQ         $+8, AX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+0(SB), Y4, Y4
-	VMOVDQU      Y4, 40(SP)
-	VPMASKMOVD   (R10)(CX*4), Y4, Y5
-	VPMASKMOVD   (R12)(CX*4), Y4, Y6
-	VPMASKMOVD   (R13)(CX*4), Y4, Y7
-	VPMASKMOVD   (R14)(CX*4), Y4, Y8
-	VPMASKMOVD   (R9)(CX*4), Y4, Y9
-	VPMASKMOVD   (DX)(CX*4), Y4, Y10
-	VPMASKMOVD   (DI)(CX*4), Y4, Y11
-	VPMASKMOVD   (R8)(CX*4), Y4, Y12
-	VPMINUD      Y9, Y5, Y13
-	VPMINUD      Y10, Y6, Y14
-	VPMINUD      Y11, Y7, Y15
-	VPMINUD      Y12, Y8, Y4
-	VPMAXUD      Y9, Y5, Y5
-	VPMAXUD      Y10, Y6, Y6
-	VPMAXUD      Y11, Y7, Y7
-	VPMAXUD      Y12, Y8, Y8
-	VBLENDVPS    Y0, Y13, Y5, Y9
-	VBLENDVPS    Y1, Y14, Y6, Y10
-	VBLENDVPS    Y2, Y15, Y7, Y11
-	VBLENDVPS    Y3, Y4, Y8, Y12
-	VBLENDVPS    Y0, Y5, Y13, Y0
-	VBLENDVPS    Y1, Y6, Y14, Y1
-	VBLENDVPS    Y2, Y7, Y15, Y2
-	VBLENDVPS    Y3, Y8, Y4, Y3
-	VMOVDQU      40(SP), Y4
-	VPMASKMOVD   Y9, Y4, (R10)(CX*4)
-	VPMASKMOVD   Y10, Y4, (R12)(CX*4)
-	VPMASKMOVD   Y11, Y4, (R13)(CX*4)
-	VPMASKMOVD   Y12, Y4, (R14)(CX*4)
-	VPMASKMOVD   Y0, Y4, (R9)(CX*4)
-	VPMASKMOVD   Y1, Y4, (DX)(CX*4)
-	VPMASKMOVD   Y2, Y4, (DI)(CX*4)
-	VPMASKMOVD   Y3, Y4, (R8)(CX*4)
-	MOVQ         gap_1+8(FP), AX
-	MOVQ         base_2+16(FP), BX
-
-L5:
-	MOVQ 72(SP), CX
-	ADDQ $+4, CX
-	MOVQ CX, AX
-	MOVQ 80(SP), CX
-	CMPQ AX, CX
-	JLT  L2
-
-L1:
-	MOVQ    count_0+0(FP), CX
-	ADDQ    $-1, CX
-	MOVQ    32(SP), DX
-	MOVQ    gap_1+8(FP), BX
-	MOVQ    keys_4+32(FP), SI
-	MOVQ    base_2+16(FP), DI
-	VMOVDQU constants<>+0(SB), Y0
-	CMPQ    AX, CX
-	JGE     L7
-
-L8:
-	// 2 rows
-	MOVQ         AX, 88(SP)
-	MOVQ         (SP), R8
-	IMULQ        AX, R8
-	ADDQ         DI, R8
+	IMULQ        SI, DI
+	MOVQ         base_2+16(FP), R8
+	ADDQ         R8, DI
 	MOVQ         run_3+24(FP), R9
-	ANDQ         R9, R8
-	CMPQ         R8, $+0
-	SETEQ        R8
-	MOVBLZX      R8, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	LEAQ         1(AX), R8
-	MOVQ         (SP), R10
-	IMULQ        R8, R10
-	ADDQ         DI, R10
-	ANDQ         R9, R10
-	CMPQ         R10, $+0
+	ANDQ         R9, DI
+	CMPQ         DI, $+0
 	SETEQ        R10
 	MOVBLZX      R10, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         8(SP), R10
-	IMULQ        AX, R10
-	MOVQ         16(SP), R11
-	ADDQ         R10, R11
-	ADDQ         SI, R11
-	IMULQ        8(SP), R8
-	MOVQ         16(SP), R12
-	ADDQ         R8, R12
-	ADDQ         SI, R12
-	ADDQ         24(SP), R10
-	ADDQ         SI, R10
-	ADDQ         24(SP), R8
-	ADDQ         SI, R8
-	MOVQ         $+0, R13
-	CMPQ         R13, DX
-	JGE          L9
-	NOP
-	PCALIGN      $0x20
-
-L10:
-	// 1 chain of 8 lanes
-	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (R11)(R13*4), Y3
-	VMOVDQU (R10)(R13*4), Y4
-	VPMINUD Y4, Y3, Y5
-	VMOVDQU (R12)(R13*4), Y6
-	VMOVDQU (R8)(R13*4), Y7
-	VPMINUD Y7, Y6, Y8
-	VPMAXUD Y4, Y3, Y3
-	VPMAXUD Y7, Y6, Y4
-
-	// lo, hi = hi, lo
-	VBLENDVPS Y1, Y5, Y3, Y6
-	VBLENDVPS Y2, Y8, Y4, Y7
-	VBLENDVPS Y1, Y3, Y5, Y3
-	VBLENDVPS Y2, Y4, Y8, Y4
-
-	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y6, (R11)(R13*4)
-	VMOVDQU Y7, (R12)(R13*4)
-	VMOVDQU Y3, (R10)(R13*4)
-	VMOVDQU Y4, (R8)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, DX
-	JLT     L10
-
-L9:
-	CMPQ R13, BX
-	JGE  L11
-
-	// tail
-	MOVQ         BX, R14
-	SUBQ         R13, R14
-	MOVQ         $+8, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     Y0, Y3, Y3
-	VPMASKMOVD   (R11)(R13*4), Y3, Y4
-	VPMASKMOVD   (R12)(R13*4), Y3, Y5
-	VPMASKMOVD   (R10)(R13*4), Y3, Y6
-	VPMASKMOVD   (R8)(R13*4), Y3, Y7
-	VPMINUD      Y6, Y4, Y8
-	VPMINUD      Y7, Y5, Y9
-	VPMAXUD      Y6, Y4, Y4
-	VPMAXUD      Y7, Y5, Y5
-	VBLENDVPS    Y1, Y8, Y4, Y6
-	VBLENDVPS    Y2, Y9, Y5, Y7
-	VBLENDVPS    Y1, Y4, Y8, Y1
-	VBLENDVPS    Y2, Y5, Y9, Y2
-	VPMASKMOVD   Y6, Y3, (R11)(R13*4)
-	VPMASKMOVD   Y7, Y3, (R12)(R13*4)
-	VPMASKMOVD   Y1, Y3, (R10)(R13*4)
-	VPMASKMOVD   Y2, Y3, (R8)(R13*4)
-	MOVQ         88(SP), AX
-
-L11:
-	ADDQ $+2, AX
-	CMPQ AX, CX
-	JLT  L8
-
-L7:
-	MOVQ count_0+0(FP), CX
-	MOVQ $+0, R8
-	MOVQ run_3+24(FP), R9
-	CMPQ AX, CX
-	JGE  L13
-
-L14:
-	// 1 row
-	MOVQ         (SP), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	ANDQ         R9, R10
-	CMPQ         R10, $+0
-	SETEQ        R10
-	MOVBLZX      R10, R10
+	MOVQ         BX, R11
+	CMPQ         CX, $+8
+	JLT          L3
+	MOVQ         8(SP), R12
+	IMULQ        SI, R12
+	MOVQ         16(SP), R13
+	ADDQ         R12, R13
+	ADDQ         DX, R13
+	LEAQ         -8(CX), R14
+	VMOVDQU      (R13)(R14*4), Y0
+	MOVQ         R14, R11
+	SHLQ         $0x02, R11
+	ADDQ         24(SP), R12
+	ADDQ         R12, R11
+	VMOVDQU      (DX)(R11*1), Y1
+	VPMINUD      Y1, Y0, Y2
+	VPMAXUD      Y1, Y0, Y0
 	NEGQ         R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
-	MOVQ         8(SP), R10
-	IMULQ        AX, R10
-	MOVQ         16(SP), R11
-	ADDQ         R10, R11
-	ADDQ         SI, R11
-	ADDQ         24(SP), R10
-	ADDQ         SI, R10
-	MOVQ         R8, R12
-	CMPQ         R12, DX
-	JGE          L15
+	VBLENDVPS    Y1, Y2, Y0, Y3
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	ADDQ         DX, R12
+	MOVQ         BX, R10
+	CMPQ         R10, R14
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L6:
 	// 1 chain of 8 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (R11)(R12*4), Y2
-	VMOVDQU (R10)(R12*4), Y3
-	VPMINUD Y3, Y2, Y4
-	VPMAXUD Y3, Y2, Y2
+	VMOVDQU (R13)(R10*4), Y2
+	VMOVDQU (R12)(R10*4), Y4
+	VPMINUD Y4, Y2, Y5
+	VPMAXUD Y4, Y2, Y2
 
 	// lo, hi = hi, lo
-	VBLENDVPS Y1, Y4, Y2, Y3
-	VBLENDVPS Y1, Y2, Y4, Y2
+	VBLENDVPS Y1, Y5, Y2, Y4
+	VBLENDVPS Y1, Y2, Y5, Y2
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y3, (R11)(R12*4)
-	VMOVDQU Y2, (R10)(R12*4)
-	ADDQ    $+8, R12
-	CMPQ    R12, DX
-	JLT     L16
+	VMOVDQU Y4, (R13)(R10*4)
+	VMOVDQU Y2, (R12)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, R14
+	JLT     L6
 
-L15:
-	CMPQ R12, BX
-	JGE  L17
+L5:
+	VMOVDQU Y3, (R13)(R14*4)
+	VMOVDQU Y0, (DX)(R11*1)
+	MOVQ    CX, R11
 
-	// tail
-	MOVQ         BX, R13
-	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y0, Y2, Y2
-	VPMASKMOVD   (R11)(R12*4), Y2, Y3
-	VPMASKMOVD   (R10)(R12*4), Y2, Y4
-	VPMINUD      Y4, Y3, Y5
-	VPMAXUD      Y4, Y3, Y3
-	VBLENDVPS    Y1, Y5, Y3, Y4
-	VBLENDVPS    Y1, Y3, Y5, Y1
-	VPMASKMOVD   Y4, Y2, (R11)(R12*4)
-	VPMASKMOVD   Y1, Y2, (R10)(R12*4)
+L3:
+	MOVQ  8(SP), R10
+	IMULQ SI, R10
+	MOVQ  16(SP), R12
+	ADDQ  R10, R12
+	ADDQ  DX, R12
+	ADDQ  24(SP), R10
+	ADDQ  DX, R10
+	MOVQ  32(SP), BX
+	CMPQ  R11, BX
+	JGE   L7
 
-L17:
-	ADDQ $+1, AX
-	CMPQ AX, CX
-	JLT  L14
+L8:
+	// one at a time
+	MOVLQZX (R12)(R11*4), SI
+	MOVLQZX (R10)(R11*4), R13
+	MOVQ    SI, R14
+	CMPQ    R14, R13
+	CMOVQHI R13, R14
+	CMPQ    SI, R13
+	CMOVQCS R13, SI
+	MOVQ    SI, R13
+	CMPQ    DI, $+0
+	CMOVQEQ R14, R13
+	MOVL    R13, (R12)(R11*4)
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R14
+	MOVL    R14, (R10)(R11*4)
+	ADDQ    $+1, R11
+	CMPQ    R11, BX
+	JLT     L8
 
-L13:
-	MOVQ AX, done+40(FP)
+L7:
+	MOVQ 40(SP), SI
+	ADDQ $+1, SI
+	MOVQ $+0, BX
+	CMPQ SI, AX
+	JLT  L2
+
+L1:
+	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_BitonicPass_2_avx2_c2(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
+// func kerngen_BitonicPass_2_avx2_c3(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_BitonicPass_2_avx2_c2(SB), NOSPLIT, $0-48
-	// line 35 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    i_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    keys_2+16(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VMOVDQU      (CX), Y1
-	MOVQ         gap_3+24(FP), DI
-	VMOVDQU      (CX)(DI*4), Y2
-	VPMINUD      Y2, Y1, Y3
-	VPMAXUD      Y2, Y1, Y1
-	MOVBQZX      ascending_4+32(FP), R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X2
-	VPBROADCASTD X2, Y2
-	VBLENDVPS    Y2, Y3, Y1, Y4
-	VBLENDVPS    Y2, Y1, Y3, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y4, Y2, Y2
-	VMOVDQU      Y2, (CX)
-	VMOVDQU      (CX)(DI*4), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)(DI*4)
+TEXT ·kerngen_BitonicPass_2_avx2_c3(SB), NOSPLIT, $0-48
+	// line 35 in 3 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         i_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         keys_2+16(FP), BX
 	MOVQ         DX, SI
-
-L1:
-	LEAQ         -15(BX), DX
-	MOVBQZX      ascending_4+32(FP), DI
-	NEGQ         DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         gap_3+24(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, AX
-	MOVQ         keys_2+16(FP), DI
-	ADDQ         DI, AX
-	CMPQ         SI, DX
+	ADDQ         BX, SI
+	LEAQ         -8(CX), DI
+	VMOVDQU      (SI)(DI*4), Y0
+	MOVQ         DI, R8
+	SHLQ         $0x02, R8
+	MOVQ         gap_3+24(FP), R9
+	SHLQ         $0x02, R9
+	ADDQ         R9, DX
+	ADDQ         DX, R8
+	VMOVDQU      (BX)(R8*1), Y1
+	VPMINUD      Y1, Y0, Y2
+	VPMAXUD      Y1, Y0, Y0
+	MOVBQZX      ascending_4+32(FP), R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VBLENDVPS    Y1, Y2, Y0, Y3
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	MOVQ         i_1+8(FP), R9
+	VMOVDQU      (BX)(R9*4), Y2
+	MOVQ         gap_3+24(FP), R10
+	VMOVDQU      (SI)(R10*4), Y4
+	VPMINUD      Y4, Y2, Y5
+	VPMAXUD      Y4, Y2, Y2
+	VBLENDVPS    Y1, Y5, Y2, Y4
+	VBLENDVPS    Y1, Y2, Y5, Y2
+	LEAQ         -1(CX), R11
+	MOVQ         SI, R12
+	NEGQ         R12
+	ANDQ         $+31, R12
+	SHRQ         $0x02, R12
+	MOVQ         $+0, R13
+	CMPQ         R11, $+192
+	CMOVQLT      R13, R12
+	LEAQ         -24(CX), R11
+	ADDQ         BX, DX
+	CMPQ         R12, R11
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 3 chains of 8 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (CX)(SI*4), Y1
-	VMOVDQU (AX)(SI*4), Y2
-	VPMINUD Y2, Y1, Y3
-	VMOVDQU 32(CX)(SI*4), Y4
-	VMOVDQU 32(AX)(SI*4), Y5
-	VPMINUD Y5, Y4, Y6
-	VPMAXUD Y2, Y1, Y1
-	VPMAXUD Y5, Y4, Y2
+	VMOVDQU (SI)(R12*4), Y5
+	VMOVDQU (DX)(R12*4), Y6
+	VPMINUD Y6, Y5, Y7
+	VMOVDQU 32(SI)(R12*4), Y8
+	VMOVDQU 32(DX)(R12*4), Y9
+	VPMINUD Y9, Y8, Y10
+	VMOVDQU 64(SI)(R12*4), Y11
+	VMOVDQU 64(DX)(R12*4), Y12
+	VPMINUD Y12, Y11, Y13
+	VPMAXUD Y6, Y5, Y5
+	VPMAXUD Y9, Y8, Y6
+	VPMAXUD Y12, Y11, Y8
 
 	// lo, hi = hi, lo
-	VBLENDVPS Y0, Y3, Y1, Y4
-	VBLENDVPS Y0, Y6, Y2, Y5
-	VBLENDVPS Y0, Y1, Y3, Y1
-	VBLENDVPS Y0, Y2, Y6, Y2
+	VBLENDVPS Y1, Y7, Y5, Y9
+	VBLENDVPS Y1, Y10, Y6, Y11
+	VBLENDVPS Y1, Y13, Y8, Y12
+	VBLENDVPS Y1, Y5, Y7, Y5
+	VBLENDVPS Y1, Y6, Y10, Y6
+	VBLENDVPS Y1, Y8, Y13, Y7
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y4, (CX)(SI*4)
-	VMOVDQU Y5, 32(CX)(SI*4)
-	VMOVDQU Y1, (AX)(SI*4)
-	VMOVDQU Y2, 32(AX)(SI*4)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
+	VMOVDQU Y9, (SI)(R12*4)
+	VMOVDQU Y11, 32(SI)(R12*4)
+	VMOVDQU Y12, 64(SI)(R12*4)
+	VMOVDQU Y5, (DX)(R12*4)
+	VMOVDQU Y6, 32(DX)(R12*4)
+	VMOVDQU Y7, 64(DX)(R12*4)
+	ADDQ    $+24, R12
+	CMPQ    R12, R11
 	JLT     L4
 
 L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
+	CMPQ R12, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU   (CX)(SI*4), Y1
-	VMOVDQU   (AX)(SI*4), Y2
-	VPMINUD   Y2, Y1, Y3
-	VPMAXUD   Y2, Y1, Y1
-	VBLENDVPS Y0, Y3, Y1, Y2
-	VBLENDVPS Y0, Y1, Y3, Y1
-	VMOVDQU   Y2, (CX)(SI*4)
-	VMOVDQU   Y1, (AX)(SI*4)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	VMOVDQU   (SI)(R12*4), Y5
+	VMOVDQU   (DX)(R12*4), Y6
+	VPMINUD   Y6, Y5, Y7
+	VPMAXUD   Y6, Y5, Y5
+	VBLENDVPS Y1, Y7, Y5, Y6
+	VBLENDVPS Y1, Y5, Y7, Y5
+	VMOVDQU   Y6, (SI)(R12*4)
+	VMOVDQU   Y5, (DX)(R12*4)
+	ADDQ      $+8, R12
+	CMPQ      R12, DI
 	JLT       L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+	VMOVDQU Y3, (SI)(DI*4)
+	VMOVDQU Y0, (BX)(R8*1)
+	VMOVDQU Y4, (BX)(R9*4)
+	VMOVDQU Y2, (SI)(R10*4)
+	MOVQ    CX, AX
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPMASKMOVD   (CX)(SI*4), Y1, Y2
-	VPMASKMOVD   (AX)(SI*4), Y1, Y3
-	VPMINUD      Y3, Y2, Y4
-	VPMAXUD      Y3, Y2, Y2
-	VBLENDVPS    Y0, Y4, Y2, Y3
-	VBLENDVPS    Y0, Y2, Y4, Y0
-	VPMASKMOVD   Y3, Y1, (CX)(SI*4)
-	VPMASKMOVD   Y0, Y1, (AX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    i_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    keys_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    gap_3+24(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, DX
+	ADDQ    BX, DX
+	MOVBQZX ascending_4+32(FP), BX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	MOVLQZX (SI)(AX*4), DI
+	MOVLQZX (DX)(AX*4), R8
+	MOVQ    DI, R9
+	CMPQ    R9, R8
+	CMOVQHI R8, R9
+	CMPQ    DI, R8
+	CMOVQCS R8, DI
+	MOVQ    DI, R8
+	TESTQ   BX, BX
+	CMOVQNE R9, R8
+	MOVL    R8, (SI)(AX*4)
+	TESTQ   BX, BX
+	CMOVQNE DI, R9
+	MOVL    R9, (DX)(AX*4)
+	ADDQ    $+1, AX
+	CMPQ    AX, CX
+	JLT     L8
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1353,10 +744,10 @@ L2:
 	VMOVDQU 32(DI)(R10*4), Y5
 	VMOVDQU Y5, 160(SP)
 	MOVQ    R9, R11
-	VMOVDQU constants<>+32(SB), Y0
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+0(SB), Y1
+	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+32(SB), Y3
 	CMPQ    R11, R8
 	JGE     L3
 	NOP
@@ -1383,9 +774,9 @@ L4:
 	VPOR    Y10, Y9, Y9
 	VPXOR   X10, X10, X10
 	VMAXPS  Y8, Y10, Y8
-	VADDPS  Y10, Y8, Y8
+	VPAND   constants<>+64(SB), Y8, Y8
 	VMAXPS  Y9, Y10, Y9
-	VADDPS  Y10, Y9, Y9
+	VPAND   constants<>+64(SB), Y9, Y9
 	VMAXPS  Y7, Y5, Y11
 	VMAXPS  Y5, Y7, Y5
 	VPOR    Y5, Y11, Y7
@@ -1396,7 +787,7 @@ L4:
 	VPOR    Y4, Y7, Y6
 	VPXOR   Y4, Y7, Y4
 	VSUBPS  Y4, Y6, Y4
-	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+32(SB), Y6
 	VMINPS  Y5, Y6, Y5
 	VMINPS  Y4, Y6, Y4
 
@@ -1411,37 +802,34 @@ L4:
 	VMINPS       Y11, Y13, Y15
 	VPOR         Y15, Y14, Y14
 	VMINPS       Y12, Y7, Y15
-
-	// best, nearest = int32(k), near
-	LEAQ   1(R11), R13
-	VMAXPS Y14, Y8, Y6
-	VMAXPS Y8, Y14, Y8
-	VPOR   Y8, Y6, Y14
-	VPXOR  Y8, Y6, Y6
-	VSUBPS Y6, Y14, Y6
-	VMINPS Y7, Y12, Y8
-	VPOR   Y8, Y15, Y8
-	VMAXPS Y8, Y9, Y14
-	VMAXPS Y9, Y8, Y8
-	VPOR   Y8, Y14, Y9
-	VPXOR  Y8, Y14, Y8
-	VSUBPS Y8, Y9, Y8
-	VMAXPS Y13, Y11, Y9
-	VMAXPS Y11, Y13, Y11
-	VPOR   Y11, Y9, Y13
-	VPXOR  Y11, Y9, Y9
-	VSUBPS Y9, Y13, Y9
-	VMAXPS Y12, Y7, Y11
-	VMAXPS Y7, Y12, Y7
-	VPOR   Y7, Y11, Y12
-	VPXOR  Y7, Y11, Y7
-	VSUBPS Y7, Y12, Y7
-	VMINPS Y9, Y5, Y11
-	VMINPS Y5, Y9, Y5
-	VPOR   Y5, Y11, Y5
-	VMINPS Y7, Y4, Y9
-	VMINPS Y4, Y7, Y4
-	VPOR   Y4, Y9, Y4
+	VMAXPS       Y14, Y8, Y6
+	VMAXPS       Y8, Y14, Y8
+	VPOR         Y8, Y6, Y14
+	VPXOR        Y8, Y6, Y6
+	VSUBPS       Y6, Y14, Y6
+	VMINPS       Y7, Y12, Y8
+	VPOR         Y8, Y15, Y8
+	VMAXPS       Y8, Y9, Y14
+	VMAXPS       Y9, Y8, Y8
+	VPOR         Y8, Y14, Y9
+	VPXOR        Y8, Y14, Y8
+	VSUBPS       Y8, Y9, Y8
+	VMAXPS       Y13, Y11, Y9
+	VMAXPS       Y11, Y13, Y11
+	VPOR         Y11, Y9, Y13
+	VPXOR        Y11, Y9, Y9
+	VSUBPS       Y9, Y13, Y9
+	VMAXPS       Y12, Y7, Y11
+	VMAXPS       Y7, Y12, Y7
+	VPOR         Y7, Y11, Y12
+	VPXOR        Y7, Y11, Y7
+	VSUBPS       Y7, Y12, Y7
+	VMINPS       Y9, Y5, Y11
+	VMINPS       Y5, Y9, Y5
+	VPOR         Y5, Y11, Y5
+	VMINPS       Y7, Y4, Y9
+	VMINPS       Y4, Y7, Y4
+	VPOR         Y4, Y9, Y4
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
 	VPBROADCASTD 8(DX)(R12*8), Y7
@@ -1484,12 +872,14 @@ L4:
 	VPOR         Y4, Y9, Y4
 
 	// if near <= far && near < nearest {
-	VCMPPS       $0x12, Y5, Y6, Y5
-	VCMPPS       $0x12, Y4, Y8, Y4
-	VCMPPS       $0x11, Y2, Y6, Y7
-	VCMPPS       $0x11, Y3, Y8, Y9
-	VPAND        Y7, Y5, Y5
-	VPAND        Y9, Y4, Y4
+	VCMPPS $0x12, Y5, Y6, Y5
+	VCMPPS $0x12, Y4, Y8, Y4
+	VCMPPS $0x11, Y2, Y6, Y7
+	VCMPPS $0x11, Y3, Y8, Y9
+	VPAND  Y7, Y5, Y5
+	VPAND  Y9, Y4, Y4
+
+	// best, nearest = int32(k), near
 	MOVLQSX      R11, R12
 	VMOVQ        R12, X7
 	VPBROADCASTD X7, Y7
@@ -1497,7 +887,7 @@ L4:
 	VBLENDVPS    Y4, Y7, Y1, Y1
 	VBLENDVPS    Y5, Y6, Y2, Y2
 	VBLENDVPS    Y4, Y8, Y3, Y3
-	MOVQ         R13, R11
+	ADDQ         $+1, R11
 	CMPQ         R11, R8
 	JLT          L4
 
@@ -1511,20 +901,21 @@ L3:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+32(SB), Y0
+	VPXOR   X1, X1, X1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+0(SB), Y3
 	CMPQ    R10, AX
 	JGE     L5
 
 L6:
 	// 1 chain
-	VMOVDQU (BX)(R10*4), Y3
-	VMOVDQU (SI)(R10*4), Y4
-	VMOVDQU (DI)(R10*4), Y5
+	VMOVDQU (BX)(R10*4), Y4
+	VMOVDQU (SI)(R10*4), Y5
+	VMOVDQU (DI)(R10*4), Y6
 	MOVQ    R9, R11
-	VMOVDQA Y2, Y6
-	VMOVDQA Y1, Y7
+	VMOVDQA Y3, Y7
+	VMOVDQA Y0, Y8
 	CMPQ    R11, R8
 	JGE     L7
 	NOP
@@ -1533,87 +924,87 @@ L6:
 L8:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q       $+3, R11, R12
-	VPBROADCASTD (DX)(R12*8), Y8
+	VPBROADCASTD (DX)(R12*8), Y9
 
 	// a, b := lo*inv, hi*inv
-	VMULPS       Y8, Y3, Y8
-	VPBROADCASTD 12(DX)(R12*8), Y9
-	VMULPS       Y9, Y3, Y9
+	VMULPS       Y9, Y4, Y9
+	VPBROADCASTD 12(DX)(R12*8), Y10
+	VMULPS       Y10, Y4, Y10
 
 	// return max(near, min(a, b)), min(far, max(a, b))
-	VMINPS Y9, Y8, Y10
-	VMINPS Y8, Y9, Y11
-	VPOR   Y11, Y10, Y10
-	VMAXPS Y10, Y0, Y10
-	VADDPS Y0, Y10, Y10
-	VMAXPS Y9, Y8, Y11
-	VMAXPS Y8, Y9, Y8
-	VPOR   Y8, Y11, Y9
-	VPXOR  Y8, Y11, Y8
-	VSUBPS Y8, Y9, Y8
-	VMINPS Y8, Y1, Y8
+	VMINPS Y10, Y9, Y11
+	VMINPS Y9, Y10, Y12
+	VPOR   Y12, Y11, Y11
+	VMAXPS Y11, Y1, Y11
+	VPAND  Y2, Y11, Y11
+	VMAXPS Y10, Y9, Y12
+	VMAXPS Y9, Y10, Y9
+	VPOR   Y9, Y12, Y10
+	VPXOR  Y9, Y12, Y9
+	VSUBPS Y9, Y10, Y9
+	VMINPS Y9, Y0, Y9
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DX)(R12*8), Y9
-	VMULPS       Y9, Y4, Y9
-	VPBROADCASTD 16(DX)(R12*8), Y11
-	VMULPS       Y11, Y4, Y11
-	VMINPS       Y11, Y9, Y12
-	VMINPS       Y9, Y11, Y13
-	VPOR         Y13, Y12, Y12
+	VPBROADCASTD 4(DX)(R12*8), Y10
+	VMULPS       Y10, Y5, Y10
+	VPBROADCASTD 16(DX)(R12*8), Y12
+	VMULPS       Y12, Y5, Y12
+	VMINPS       Y12, Y10, Y13
+	VMINPS       Y10, Y12, Y14
+	VPOR         Y14, Y13, Y13
+	VMAXPS       Y13, Y11, Y14
+	VMAXPS       Y11, Y13, Y11
+	VPOR         Y11, Y14, Y13
+	VPXOR        Y11, Y14, Y11
+	VSUBPS       Y11, Y13, Y11
 	VMAXPS       Y12, Y10, Y13
 	VMAXPS       Y10, Y12, Y10
 	VPOR         Y10, Y13, Y12
 	VPXOR        Y10, Y13, Y10
 	VSUBPS       Y10, Y12, Y10
-	VMAXPS       Y11, Y9, Y12
-	VMAXPS       Y9, Y11, Y9
-	VPOR         Y9, Y12, Y11
-	VPXOR        Y9, Y12, Y9
-	VSUBPS       Y9, Y11, Y9
-	VMINPS       Y9, Y8, Y11
-	VMINPS       Y8, Y9, Y8
-	VPOR         Y8, Y11, Y8
+	VMINPS       Y10, Y9, Y12
+	VMINPS       Y9, Y10, Y9
+	VPOR         Y9, Y12, Y9
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DX)(R12*8), Y9
-	VMULPS       Y9, Y5, Y9
-	VPBROADCASTD 20(DX)(R12*8), Y11
-	VMULPS       Y11, Y5, Y11
-	VMINPS       Y11, Y9, Y12
-	VMINPS       Y9, Y11, Y13
-	VPOR         Y13, Y12, Y12
+	VPBROADCASTD 8(DX)(R12*8), Y10
+	VMULPS       Y10, Y6, Y10
+	VPBROADCASTD 20(DX)(R12*8), Y12
+	VMULPS       Y12, Y6, Y12
+	VMINPS       Y12, Y10, Y13
+	VMINPS       Y10, Y12, Y14
+	VPOR         Y14, Y13, Y13
+	VMAXPS       Y13, Y11, Y14
+	VMAXPS       Y11, Y13, Y11
+	VPOR         Y11, Y14, Y13
+	VPXOR        Y11, Y14, Y11
+	VSUBPS       Y11, Y13, Y11
 	VMAXPS       Y12, Y10, Y13
 	VMAXPS       Y10, Y12, Y10
 	VPOR         Y10, Y13, Y12
 	VPXOR        Y10, Y13, Y10
 	VSUBPS       Y10, Y12, Y10
-	VMAXPS       Y11, Y9, Y12
-	VMAXPS       Y9, Y11, Y9
-	VPOR         Y9, Y12, Y11
-	VPXOR        Y9, Y12, Y9
-	VSUBPS       Y9, Y11, Y9
-	VMINPS       Y9, Y8, Y11
-	VMINPS       Y8, Y9, Y8
-	VPOR         Y8, Y11, Y8
+	VMINPS       Y10, Y9, Y12
+	VMINPS       Y9, Y10, Y9
+	VPOR         Y9, Y12, Y9
 
 	// if near <= far && near < nearest {
-	VCMPPS $0x12, Y8, Y10, Y8
-	VCMPPS $0x11, Y7, Y10, Y9
-	VPAND  Y9, Y8, Y8
+	VCMPPS $0x12, Y9, Y11, Y9
+	VCMPPS $0x11, Y8, Y11, Y10
+	VPAND  Y10, Y9, Y9
 
 	// best, nearest = int32(k), near
 	MOVLQSX      R11, R12
-	VMOVQ        R12, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS    Y8, Y9, Y6, Y6
-	VBLENDVPS    Y8, Y10, Y7, Y7
+	VMOVQ        R12, X10
+	VPBROADCASTD X10, Y10
+	VBLENDVPS    Y9, Y10, Y7, Y7
+	VBLENDVPS    Y9, Y11, Y8, Y8
 	ADDQ         $+1, R11
 	CMPQ         R11, R8
 	JLT          L8
 
 L7:
-	VMOVDQU Y6, (CX)(R10*4)
+	VMOVDQU Y7, (CX)(R10*4)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
 	JLT     L6
@@ -1630,13 +1021,13 @@ L5:
 	CMPQ         R11, R12
 	CMOVQGT      R12, R11
 	MOVLQSX      R11, R12
-	VMOVQ        R12, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+0(SB), Y3, Y3
-	VPMASKMOVD   (BX)(R10*4), Y3, Y4
-	VPMASKMOVD   (SI)(R10*4), Y3, Y5
-	VPMASKMOVD   (DI)(R10*4), Y3, Y6
-	VMOVDQA      Y1, Y7
+	VMOVQ        R12, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
+	VPMASKMOVD   (BX)(R10*4), Y4, Y5
+	VPMASKMOVD   (SI)(R10*4), Y4, Y6
+	VPMASKMOVD   (DI)(R10*4), Y4, Y7
+	VMOVDQA      Y0, Y8
 	CMPQ         R9, R8
 	JGE          L11
 	NOP
@@ -1645,87 +1036,87 @@ L5:
 L12:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q       $+3, R9, AX
-	VPBROADCASTD (DX)(AX*8), Y8
+	VPBROADCASTD (DX)(AX*8), Y9
 
 	// a, b := lo*inv, hi*inv
-	VMULPS       Y8, Y4, Y8
-	VPBROADCASTD 12(DX)(AX*8), Y9
-	VMULPS       Y9, Y4, Y9
+	VMULPS       Y9, Y5, Y9
+	VPBROADCASTD 12(DX)(AX*8), Y10
+	VMULPS       Y10, Y5, Y10
 
 	// return max(near, min(a, b)), min(far, max(a, b))
-	VMINPS Y9, Y8, Y10
-	VMINPS Y8, Y9, Y11
-	VPOR   Y11, Y10, Y10
-	VMAXPS Y10, Y0, Y10
-	VADDPS Y0, Y10, Y10
-	VMAXPS Y9, Y8, Y11
-	VMAXPS Y8, Y9, Y8
-	VPOR   Y8, Y11, Y9
-	VPXOR  Y8, Y11, Y8
-	VSUBPS Y8, Y9, Y8
-	VMINPS Y8, Y1, Y8
+	VMINPS Y10, Y9, Y11
+	VMINPS Y9, Y10, Y12
+	VPOR   Y12, Y11, Y11
+	VMAXPS Y11, Y1, Y11
+	VPAND  Y2, Y11, Y11
+	VMAXPS Y10, Y9, Y12
+	VMAXPS Y9, Y10, Y9
+	VPOR   Y9, Y12, Y10
+	VPXOR  Y9, Y12, Y9
+	VSUBPS Y9, Y10, Y9
+	VMINPS Y9, Y0, Y9
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DX)(AX*8), Y9
-	VMULPS       Y9, Y5, Y9
-	VPBROADCASTD 16(DX)(AX*8), Y11
-	VMULPS       Y11, Y5, Y11
-	VMINPS       Y11, Y9, Y12
-	VMINPS       Y9, Y11, Y13
-	VPOR         Y13, Y12, Y12
+	VPBROADCASTD 4(DX)(AX*8), Y10
+	VMULPS       Y10, Y6, Y10
+	VPBROADCASTD 16(DX)(AX*8), Y12
+	VMULPS       Y12, Y6, Y12
+	VMINPS       Y12, Y10, Y13
+	VMINPS       Y10, Y12, Y14
+	VPOR         Y14, Y13, Y13
+	VMAXPS       Y13, Y11, Y14
+	VMAXPS       Y11, Y13, Y11
+	VPOR         Y11, Y14, Y13
+	VPXOR        Y11, Y14, Y11
+	VSUBPS       Y11, Y13, Y11
 	VMAXPS       Y12, Y10, Y13
 	VMAXPS       Y10, Y12, Y10
 	VPOR         Y10, Y13, Y12
 	VPXOR        Y10, Y13, Y10
 	VSUBPS       Y10, Y12, Y10
-	VMAXPS       Y11, Y9, Y12
-	VMAXPS       Y9, Y11, Y9
-	VPOR         Y9, Y12, Y11
-	VPXOR        Y9, Y12, Y9
-	VSUBPS       Y9, Y11, Y9
-	VMINPS       Y9, Y8, Y11
-	VMINPS       Y8, Y9, Y8
-	VPOR         Y8, Y11, Y8
+	VMINPS       Y10, Y9, Y12
+	VMINPS       Y9, Y10, Y9
+	VPOR         Y9, Y12, Y9
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DX)(AX*8), Y9
-	VMULPS       Y9, Y6, Y9
-	VPBROADCASTD 20(DX)(AX*8), Y11
-	VMULPS       Y11, Y6, Y11
-	VMINPS       Y11, Y9, Y12
-	VMINPS       Y9, Y11, Y13
-	VPOR         Y13, Y12, Y12
+	VPBROADCASTD 8(DX)(AX*8), Y10
+	VMULPS       Y10, Y7, Y10
+	VPBROADCASTD 20(DX)(AX*8), Y12
+	VMULPS       Y12, Y7, Y12
+	VMINPS       Y12, Y10, Y13
+	VMINPS       Y10, Y12, Y14
+	VPOR         Y14, Y13, Y13
+	VMAXPS       Y13, Y11, Y14
+	VMAXPS       Y11, Y13, Y11
+	VPOR         Y11, Y14, Y13
+	VPXOR        Y11, Y14, Y11
+	VSUBPS       Y11, Y13, Y11
 	VMAXPS       Y12, Y10, Y13
 	VMAXPS       Y10, Y12, Y10
 	VPOR         Y10, Y13, Y12
 	VPXOR        Y10, Y13, Y10
 	VSUBPS       Y10, Y12, Y10
-	VMAXPS       Y11, Y9, Y12
-	VMAXPS       Y9, Y11, Y9
-	VPOR         Y9, Y12, Y11
-	VPXOR        Y9, Y12, Y9
-	VSUBPS       Y9, Y11, Y9
-	VMINPS       Y9, Y8, Y11
-	VMINPS       Y8, Y9, Y8
-	VPOR         Y8, Y11, Y8
+	VMINPS       Y10, Y9, Y12
+	VMINPS       Y9, Y10, Y9
+	VPOR         Y9, Y12, Y9
 
 	// if near <= far && near < nearest {
-	VCMPPS $0x12, Y8, Y10, Y8
-	VCMPPS $0x11, Y7, Y10, Y9
-	VPAND  Y9, Y8, Y8
+	VCMPPS $0x12, Y9, Y11, Y9
+	VCMPPS $0x11, Y8, Y11, Y10
+	VPAND  Y10, Y9, Y9
 
 	// best, nearest = int32(k), near
 	MOVLQSX      R9, AX
-	VMOVQ        AX, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS    Y8, Y9, Y2, Y2
-	VBLENDVPS    Y8, Y10, Y7, Y7
+	VMOVQ        AX, X10
+	VPBROADCASTD X10, Y10
+	VBLENDVPS    Y9, Y10, Y3, Y3
+	VBLENDVPS    Y9, Y11, Y8, Y8
 	ADDQ         $+1, R9
 	CMPQ         R9, R8
 	JLT          L12
 
 L11:
-	VPMASKMOVD Y2, Y3, (CX)(R10*4)
+	VPMASKMOVD Y3, Y4, (CX)(R10*4)
 	LEAQ       (R10)(R11*1), AX
 
 L9:
@@ -1760,9 +1151,9 @@ TEXT ·kerngen_NearestBox_2_avx2_c2(SB), $128-80
 	ADDQ         R8, DI
 	MOVQ         $+0, AX
 	VBROADCASTSS nearest_2+12(FP), Y0
-	VMOVDQU      constants<>+96(SB), Y1
+	VMOVDQU      constants<>+128(SB), Y1
 	VBROADCASTSS nearest_2+12(FP), Y2
-	VMOVDQU      constants<>+96(SB), Y3
+	VMOVDQU      constants<>+128(SB), Y3
 	CMPQ         AX, BX
 	JGE          L3
 	NOP
@@ -1825,16 +1216,13 @@ L4:
 	VMULPS 64(SP), Y5, Y5
 	VMULPS 64(SP), Y4, Y4
 
-	// best, nearest = int32(k), near
-	LEAQ 16(AX), R9
-
 	// return max(near, min(a, b)), min(far, max(a, b))
 	VMINPS      Y10, Y8, Y12
 	VMINPS      Y8, Y10, Y13
 	VPOR        Y13, Y12, Y12
 	VPXOR       X13, X13, X13
 	VMAXPS      Y12, Y13, Y12
-	VADDPS      Y13, Y12, Y12
+	VPAND       constants<>+64(SB), Y12, Y12
 	VMINPS      Y6, Y9, Y14
 	VMINPS      Y9, Y6, Y15
 	VPOR        Y15, Y14, Y14
@@ -1856,7 +1244,7 @@ L4:
 	VPOR        Y8, Y14, Y10
 	VPXOR       Y8, Y14, Y8
 	VSUBPS      Y8, Y10, Y8
-	VMOVDQU     constants<>+64(SB), Y10
+	VMOVDQU     constants<>+32(SB), Y10
 	VMINPS      Y8, Y10, Y8
 	VMAXPS      Y6, Y9, Y14
 	VMAXPS      Y9, Y6, Y6
@@ -1910,7 +1298,7 @@ L4:
 	VMINPS      Y8, Y7, Y15
 	VPOR        Y15, Y9, Y9
 	VMAXPS      Y9, Y13, Y9
-	VADDPS      Y13, Y9, Y9
+	VPAND       constants<>+64(SB), Y9, Y9
 	VMAXPS      Y7, Y8, Y15
 	VMAXPS      Y8, Y7, Y7
 	VPOR        Y7, Y15, Y8
@@ -1955,12 +1343,14 @@ L4:
 	VPOR        Y5, Y6, Y5
 
 	// if near <= far && near < nearest {
-	VCMPPS       $0x12, Y4, Y12, Y4
-	VCMPPS       $0x12, Y5, Y8, Y5
-	VCMPPS       $0x11, Y0, Y12, Y6
-	VCMPPS       $0x11, Y2, Y8, Y7
-	VPAND        Y6, Y4, Y4
-	VPAND        Y7, Y5, Y5
+	VCMPPS $0x12, Y4, Y12, Y4
+	VCMPPS $0x12, Y5, Y8, Y5
+	VCMPPS $0x11, Y0, Y12, Y6
+	VCMPPS $0x11, Y2, Y8, Y7
+	VPAND  Y6, Y4, Y4
+	VPAND  Y7, Y5, Y5
+
+	// best, nearest = int32(k), near
 	VBLENDVPS    Y4, Y12, Y0, Y0
 	VBLENDVPS    Y5, Y8, Y2, Y2
 	MOVLQSX      AX, CX
@@ -1969,14 +1359,14 @@ L4:
 	VBLENDVPS    Y4, Y6, Y1, Y1
 	VMOVDQU      96(SP), Y4
 	VBLENDVPS    Y5, Y6, Y4, Y3
-	MOVQ         R9, AX
+	ADDQ         $+16, AX
 	CMPQ         AX, BX
 	JLT          L4
 
 L3:
-	VPADDD    constants<>+128(SB), Y3, Y4
-	VPXOR     constants<>+160(SB), Y4, Y5
-	VPXOR     constants<>+160(SB), Y1, Y6
+	VPADDD    constants<>+160(SB), Y3, Y4
+	VPXOR     constants<>+192(SB), Y4, Y5
+	VPXOR     constants<>+192(SB), Y1, Y6
 	VPCMPGTD  Y5, Y6, Y5
 	VCMPPS    $0x11, Y0, Y2, Y6
 	VCMPPS    $0x00, Y2, Y0, Y7
@@ -1985,8 +1375,8 @@ L3:
 	VBLENDVPS Y5, Y2, Y0, Y0
 	VBLENDVPS Y5, Y4, Y1, Y1
 	LEAQ      -7(DX), BX
-	VPXOR     X2, X2, X2
-	VMOVDQU   (SP), Y3
+	VMOVDQU   (SP), Y2
+	VMOVDQU   32(SP), Y3
 	CMPQ      AX, BX
 	JGE       L5
 
@@ -2029,34 +1419,35 @@ L6:
 	VPBLENDD     $0x22, Y5, Y4, Y4
 	VPBLENDD     $0x99, Y7, Y4, Y4
 	VPSHUFD      $0xc6, Y4, Y4
-	VMULPS       Y13, Y3, Y5
-	VMULPS       Y9, Y3, Y7
+	VMULPS       Y13, Y2, Y5
+	VMULPS       Y9, Y2, Y7
 	VMINPS       Y7, Y5, Y9
 	VMINPS       Y5, Y7, Y10
 	VPOR         Y10, Y9, Y9
-	VMAXPS       Y9, Y2, Y9
-	VADDPS       Y2, Y9, Y9
-	VMAXPS       Y7, Y5, Y10
-	VMAXPS       Y5, Y7, Y5
-	VPOR         Y5, Y10, Y7
-	VPXOR        Y5, Y10, Y5
-	VSUBPS       Y5, Y7, Y5
-	VMOVDQU      constants<>+64(SB), Y7
-	VMINPS       Y5, Y7, Y5
-	VMULPS       32(SP), Y8, Y8
-	VMULPS       32(SP), Y6, Y6
-	VMINPS       Y6, Y8, Y10
-	VMINPS       Y8, Y6, Y11
-	VPOR         Y11, Y10, Y10
-	VMAXPS       Y10, Y9, Y11
+	VPXOR        X10, X10, X10
 	VMAXPS       Y9, Y10, Y9
-	VPOR         Y9, Y11, Y10
-	VPXOR        Y9, Y11, Y9
-	VSUBPS       Y9, Y10, Y9
-	VMAXPS       Y6, Y8, Y10
+	VPAND        constants<>+64(SB), Y9, Y9
+	VMAXPS       Y7, Y5, Y11
+	VMAXPS       Y5, Y7, Y5
+	VPOR         Y5, Y11, Y7
+	VPXOR        Y5, Y11, Y5
+	VSUBPS       Y5, Y7, Y5
+	VMOVDQU      constants<>+32(SB), Y7
+	VMINPS       Y5, Y7, Y5
+	VMULPS       Y8, Y3, Y8
+	VMULPS       Y6, Y3, Y6
+	VMINPS       Y6, Y8, Y11
+	VMINPS       Y8, Y6, Y12
+	VPOR         Y12, Y11, Y11
+	VMAXPS       Y11, Y9, Y12
+	VMAXPS       Y9, Y11, Y9
+	VPOR         Y9, Y12, Y11
+	VPXOR        Y9, Y12, Y9
+	VSUBPS       Y9, Y11, Y9
+	VMAXPS       Y6, Y8, Y11
 	VMAXPS       Y8, Y6, Y6
-	VPOR         Y6, Y10, Y8
-	VPXOR        Y6, Y10, Y6
+	VPOR         Y6, Y11, Y8
+	VPXOR        Y6, Y11, Y6
 	VSUBPS       Y6, Y8, Y6
 	VMINPS       Y6, Y5, Y8
 	VMINPS       Y5, Y6, Y5
@@ -2064,12 +1455,12 @@ L6:
 	VMULPS       64(SP), Y14, Y6
 	VMULPS       64(SP), Y4, Y4
 	VMINPS       Y4, Y6, Y8
-	VMINPS       Y6, Y4, Y10
-	VPOR         Y10, Y8, Y8
-	VMAXPS       Y8, Y9, Y10
+	VMINPS       Y6, Y4, Y11
+	VPOR         Y11, Y8, Y8
+	VMAXPS       Y8, Y9, Y11
 	VMAXPS       Y9, Y8, Y8
-	VPOR         Y8, Y10, Y9
-	VPXOR        Y8, Y10, Y8
+	VPOR         Y8, Y11, Y9
+	VPXOR        Y8, Y11, Y8
 	VSUBPS       Y8, Y9, Y8
 	VMAXPS       Y4, Y6, Y9
 	VMAXPS       Y6, Y4, Y4
@@ -2106,7 +1497,7 @@ L5:
 	MOVLQSX      AX, AX
 	VMOVQ        AX, X6
 	VPBROADCASTD X6, Y6
-	VPCMPGTD     constants<>+0(SB), Y6, Y6
+	VPCMPGTD     constants<>+96(SB), Y6, Y6
 	IMUL3Q       $+3, BX, AX
 	VMOVDQU      (DI)(AX*8), X7
 	VINSERTI128  $0x01, 96(DI)(AX*8), Y7, Y7
@@ -2144,34 +1535,35 @@ L5:
 	VPBLENDD     $0x22, Y8, Y7, Y7
 	VPBLENDD     $0x99, Y10, Y7, Y7
 	VPSHUFD      $0xc6, Y7, Y7
-	VMULPS       Y4, Y3, Y8
-	VMULPS       Y12, Y3, Y10
+	VMULPS       Y4, Y2, Y8
+	VMULPS       Y12, Y2, Y10
 	VMINPS       Y10, Y8, Y12
 	VMINPS       Y8, Y10, Y13
 	VPOR         Y13, Y12, Y12
-	VMAXPS       Y12, Y2, Y12
-	VADDPS       Y2, Y12, Y12
-	VMAXPS       Y10, Y8, Y13
-	VMAXPS       Y8, Y10, Y8
-	VPOR         Y8, Y13, Y10
-	VPXOR        Y8, Y13, Y8
-	VSUBPS       Y8, Y10, Y8
-	VMOVDQU      constants<>+64(SB), Y10
-	VMINPS       Y8, Y10, Y8
-	VMULPS       32(SP), Y11, Y11
-	VMULPS       32(SP), Y9, Y9
-	VMINPS       Y9, Y11, Y13
-	VMINPS       Y11, Y9, Y14
-	VPOR         Y14, Y13, Y13
-	VMAXPS       Y13, Y12, Y14
+	VPXOR        X13, X13, X13
 	VMAXPS       Y12, Y13, Y12
-	VPOR         Y12, Y14, Y13
-	VPXOR        Y12, Y14, Y12
-	VSUBPS       Y12, Y13, Y12
-	VMAXPS       Y9, Y11, Y13
+	VPAND        constants<>+64(SB), Y12, Y12
+	VMAXPS       Y10, Y8, Y14
+	VMAXPS       Y8, Y10, Y8
+	VPOR         Y8, Y14, Y10
+	VPXOR        Y8, Y14, Y8
+	VSUBPS       Y8, Y10, Y8
+	VMOVDQU      constants<>+32(SB), Y10
+	VMINPS       Y8, Y10, Y8
+	VMULPS       Y11, Y3, Y11
+	VMULPS       Y9, Y3, Y9
+	VMINPS       Y9, Y11, Y14
+	VMINPS       Y11, Y9, Y15
+	VPOR         Y15, Y14, Y14
+	VMAXPS       Y14, Y12, Y15
+	VMAXPS       Y12, Y14, Y12
+	VPOR         Y12, Y15, Y14
+	VPXOR        Y12, Y15, Y12
+	VSUBPS       Y12, Y14, Y12
+	VMAXPS       Y9, Y11, Y14
 	VMAXPS       Y11, Y9, Y9
-	VPOR         Y9, Y13, Y11
-	VPXOR        Y9, Y13, Y9
+	VPOR         Y9, Y14, Y11
+	VPXOR        Y9, Y14, Y9
 	VSUBPS       Y9, Y11, Y9
 	VMINPS       Y9, Y8, Y11
 	VMINPS       Y8, Y9, Y8
@@ -2179,12 +1571,12 @@ L5:
 	VMULPS       64(SP), Y5, Y9
 	VMULPS       64(SP), Y7, Y7
 	VMINPS       Y7, Y9, Y11
-	VMINPS       Y9, Y7, Y13
-	VPOR         Y13, Y11, Y11
-	VMAXPS       Y11, Y12, Y13
+	VMINPS       Y9, Y7, Y14
+	VPOR         Y14, Y11, Y11
+	VMAXPS       Y11, Y12, Y14
 	VMAXPS       Y12, Y11, Y11
-	VPOR         Y11, Y13, Y12
-	VPXOR        Y11, Y13, Y11
+	VPOR         Y11, Y14, Y12
+	VPXOR        Y11, Y14, Y11
 	VSUBPS       Y11, Y12, Y11
 	VMAXPS       Y7, Y9, Y12
 	VMAXPS       Y9, Y7, Y7
@@ -2206,11 +1598,11 @@ L5:
 	LEAQ         8(BX), CX
 
 L7:
-	VPADDD     constants<>+0(SB), Y5, Y0
+	VPADDD     constants<>+96(SB), Y5, Y0
 	VPERM2I128 $0x21, Y4, Y4, Y1
 	VPERM2I128 $0x21, Y0, Y0, Y5
-	VPXOR      constants<>+160(SB), Y5, Y6
-	VPXOR      constants<>+160(SB), Y0, Y7
+	VPXOR      constants<>+192(SB), Y5, Y6
+	VPXOR      constants<>+192(SB), Y0, Y7
 	VPCMPGTD   Y6, Y7, Y6
 	VCMPPS     $0x11, Y4, Y1, Y7
 	VCMPPS     $0x00, Y1, Y4, Y8
@@ -2222,8 +1614,8 @@ L7:
 	VPALIGNR   $0x08, Y1, Y4, Y4
 	VPERM2I128 $0x21, Y0, Y0, Y5
 	VPALIGNR   $0x08, Y0, Y5, Y5
-	VPXOR      constants<>+160(SB), Y5, Y6
-	VPXOR      constants<>+160(SB), Y0, Y7
+	VPXOR      constants<>+192(SB), Y5, Y6
+	VPXOR      constants<>+192(SB), Y0, Y7
 	VPCMPGTD   Y6, Y7, Y6
 	VCMPPS     $0x11, Y1, Y4, Y7
 	VCMPPS     $0x00, Y4, Y1, Y8
@@ -2235,8 +1627,8 @@ L7:
 	VPALIGNR   $0x04, Y1, Y4, Y4
 	VPERM2I128 $0x21, Y0, Y0, Y5
 	VPALIGNR   $0x04, Y0, Y5, Y5
-	VPXOR      constants<>+160(SB), Y5, Y6
-	VPXOR      constants<>+160(SB), Y0, Y7
+	VPXOR      constants<>+192(SB), Y5, Y6
+	VPXOR      constants<>+192(SB), Y0, Y7
 	VPCMPGTD   Y6, Y7, Y6
 	VCMPPS     $0x11, Y1, Y4, Y7
 	VCMPPS     $0x00, Y4, Y1, Y8
@@ -2253,10 +1645,11 @@ L7:
 	CMOVQLT    R9, DI
 	MOVQ       CX, AX
 	MOVQ       DI, CX
-	VMOVDQA    Y3, Y0
-	VMOVDQA    Y1, Y3
-	VMOVDQU    32(SP), Y1
+	VMOVDQA    Y2, Y0
 	VMOVDQU    64(SP), Y2
+	VMOVDQA    Y3, Y4
+	VMOVDQA    Y1, Y3
+	VMOVDQA    Y4, Y1
 
 L1:
 	MOVQ    $+0, BX
@@ -2267,78 +1660,79 @@ L1:
 	MOVQ    boxes_4+24(FP), DI
 	ADDQ    DI, SI
 	VPXOR   X4, X4, X4
-	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+32(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
 	CMPQ    AX, DX
 	JGE     L9
 
 L10:
 	// one at a time
 	IMUL3Q       $+3, AX, DI
-	VPBROADCASTD (SI)(DI*8), Y6
-	VMULPS       Y6, Y0, Y6
-	VPBROADCASTD 12(SI)(DI*8), Y7
+	VPBROADCASTD (SI)(DI*8), Y7
 	VMULPS       Y7, Y0, Y7
-	VMINPS       Y7, Y6, Y8
-	VMINPS       Y6, Y7, Y9
-	VPOR         Y9, Y8, Y8
-	VMAXPS       Y8, Y4, Y8
-	VADDPS       Y4, Y8, Y8
-	VMAXPS       Y7, Y6, Y9
-	VMAXPS       Y6, Y7, Y6
-	VPOR         Y6, Y9, Y7
-	VPXOR        Y6, Y9, Y6
-	VSUBPS       Y6, Y7, Y6
-	VMINPS       Y6, Y5, Y6
-	VPBROADCASTD 4(SI)(DI*8), Y7
-	VMULPS       Y7, Y1, Y7
-	VPBROADCASTD 16(SI)(DI*8), Y9
-	VMULPS       Y9, Y1, Y9
-	VMINPS       Y9, Y7, Y10
-	VMINPS       Y7, Y9, Y11
-	VPOR         Y11, Y10, Y10
+	VPBROADCASTD 12(SI)(DI*8), Y8
+	VMULPS       Y8, Y0, Y8
+	VMINPS       Y8, Y7, Y9
+	VMINPS       Y7, Y8, Y10
+	VPOR         Y10, Y9, Y9
+	VMAXPS       Y9, Y4, Y9
+	VPAND        Y6, Y9, Y9
+	VMAXPS       Y8, Y7, Y10
+	VMAXPS       Y7, Y8, Y7
+	VPOR         Y7, Y10, Y8
+	VPXOR        Y7, Y10, Y7
+	VSUBPS       Y7, Y8, Y7
+	VMINPS       Y7, Y5, Y7
+	VPBROADCASTD 4(SI)(DI*8), Y8
+	VMULPS       Y8, Y1, Y8
+	VPBROADCASTD 16(SI)(DI*8), Y10
+	VMULPS       Y10, Y1, Y10
+	VMINPS       Y10, Y8, Y11
+	VMINPS       Y8, Y10, Y12
+	VPOR         Y12, Y11, Y11
+	VMAXPS       Y11, Y9, Y12
+	VMAXPS       Y9, Y11, Y9
+	VPOR         Y9, Y12, Y11
+	VPXOR        Y9, Y12, Y9
+	VSUBPS       Y9, Y11, Y9
 	VMAXPS       Y10, Y8, Y11
 	VMAXPS       Y8, Y10, Y8
 	VPOR         Y8, Y11, Y10
 	VPXOR        Y8, Y11, Y8
 	VSUBPS       Y8, Y10, Y8
-	VMAXPS       Y9, Y7, Y10
-	VMAXPS       Y7, Y9, Y7
-	VPOR         Y7, Y10, Y9
-	VPXOR        Y7, Y10, Y7
-	VSUBPS       Y7, Y9, Y7
-	VMINPS       Y7, Y6, Y9
-	VMINPS       Y6, Y7, Y6
-	VPOR         Y6, Y9, Y6
-	VPBROADCASTD 8(SI)(DI*8), Y7
-	VMULPS       Y7, Y2, Y7
-	VPBROADCASTD 20(SI)(DI*8), Y9
-	VMULPS       Y9, Y2, Y9
-	VMINPS       Y9, Y7, Y10
-	VMINPS       Y7, Y9, Y11
-	VPOR         Y11, Y10, Y10
+	VMINPS       Y8, Y7, Y10
+	VMINPS       Y7, Y8, Y7
+	VPOR         Y7, Y10, Y7
+	VPBROADCASTD 8(SI)(DI*8), Y8
+	VMULPS       Y8, Y2, Y8
+	VPBROADCASTD 20(SI)(DI*8), Y10
+	VMULPS       Y10, Y2, Y10
+	VMINPS       Y10, Y8, Y11
+	VMINPS       Y8, Y10, Y12
+	VPOR         Y12, Y11, Y11
+	VMAXPS       Y11, Y9, Y12
+	VMAXPS       Y9, Y11, Y9
+	VPOR         Y9, Y12, Y11
+	VPXOR        Y9, Y12, Y9
+	VSUBPS       Y9, Y11, Y9
 	VMAXPS       Y10, Y8, Y11
 	VMAXPS       Y8, Y10, Y8
 	VPOR         Y8, Y11, Y10
 	VPXOR        Y8, Y11, Y8
 	VSUBPS       Y8, Y10, Y8
-	VMAXPS       Y9, Y7, Y10
-	VMAXPS       Y7, Y9, Y7
-	VPOR         Y7, Y10, Y9
-	VPXOR        Y7, Y10, Y7
-	VSUBPS       Y7, Y9, Y7
-	VMINPS       Y7, Y6, Y9
-	VMINPS       Y6, Y7, Y6
-	VPOR         Y6, Y9, Y6
-	VCMPPS       $0x12, Y6, Y8, Y6
-	VCMPPS       $0x11, Y3, Y8, Y7
-	VPAND        Y7, Y6, Y6
-	VMOVMSKPS    Y6, DI
+	VMINPS       Y8, Y7, Y10
+	VMINPS       Y7, Y8, Y7
+	VPOR         Y7, Y10, Y7
+	VCMPPS       $0x12, Y7, Y9, Y7
+	VCMPPS       $0x11, Y3, Y9, Y8
+	VPAND        Y8, Y7, Y7
+	VMOVMSKPS    Y7, DI
 	ANDQ         $+1, DI
+	VBLENDVPS    Y7, Y9, Y3, Y3
 	LEAQ         (BX)(AX*1), R8
 	MOVLQSX      R8, R8
 	CMPQ         DI, $+0
 	CMOVQNE      R8, CX
-	VBLENDVPS    Y6, Y8, Y3, Y3
 	ADDQ         $+1, AX
 	CMPQ         AX, DX
 	JLT          L10
@@ -2350,28 +1744,32 @@ L9:
 	VZEROUPPER
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000100000000
-DATA constants<>+8(SB)/8, $0x0000000300000002
-DATA constants<>+16(SB)/8, $0x0000000500000004
-DATA constants<>+24(SB)/8, $0x0000000700000006
-DATA constants<>+32(SB)/8, $0xffffffffffffffff
-DATA constants<>+40(SB)/8, $0xffffffffffffffff
-DATA constants<>+48(SB)/8, $0xffffffffffffffff
-DATA constants<>+56(SB)/8, $0xffffffffffffffff
-DATA constants<>+64(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+72(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+80(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+88(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+96(SB)/8, $0xc0000000c0000000
-DATA constants<>+104(SB)/8, $0xc0000000c0000000
-DATA constants<>+112(SB)/8, $0xc0000000c0000000
-DATA constants<>+120(SB)/8, $0xc0000000c0000000
-DATA constants<>+128(SB)/8, $0x0000000800000008
-DATA constants<>+136(SB)/8, $0x0000000800000008
-DATA constants<>+144(SB)/8, $0x0000000800000008
-DATA constants<>+152(SB)/8, $0x0000000800000008
-DATA constants<>+160(SB)/8, $0x8000000080000000
-DATA constants<>+168(SB)/8, $0x8000000080000000
-DATA constants<>+176(SB)/8, $0x8000000080000000
-DATA constants<>+184(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+DATA constants<>+0(SB)/8, $0xffffffffffffffff
+DATA constants<>+8(SB)/8, $0xffffffffffffffff
+DATA constants<>+16(SB)/8, $0xffffffffffffffff
+DATA constants<>+24(SB)/8, $0xffffffffffffffff
+DATA constants<>+32(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+40(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+48(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+56(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+64(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+72(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+80(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+88(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+96(SB)/8, $0x0000000100000000
+DATA constants<>+104(SB)/8, $0x0000000300000002
+DATA constants<>+112(SB)/8, $0x0000000500000004
+DATA constants<>+120(SB)/8, $0x0000000700000006
+DATA constants<>+128(SB)/8, $0xc0000000c0000000
+DATA constants<>+136(SB)/8, $0xc0000000c0000000
+DATA constants<>+144(SB)/8, $0xc0000000c0000000
+DATA constants<>+152(SB)/8, $0xc0000000c0000000
+DATA constants<>+160(SB)/8, $0x0000000800000008
+DATA constants<>+168(SB)/8, $0x0000000800000008
+DATA constants<>+176(SB)/8, $0x0000000800000008
+DATA constants<>+184(SB)/8, $0x0000000800000008
+DATA constants<>+192(SB)/8, $0x8000000080000000
+DATA constants<>+200(SB)/8, $0x8000000080000000
+DATA constants<>+208(SB)/8, $0x8000000080000000
+DATA constants<>+216(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $224

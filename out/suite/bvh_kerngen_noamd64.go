@@ -6,17 +6,17 @@ package suite
 
 const kerngen_TriangleBounds_has_amd64 = false
 
-func kerngen_TriangleBounds_1_avx2_c2(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64) {
+func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_BitonicPass_has_amd64 = false
 
-func kerngen_BitonicPass_1_avx2_r4_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64) {
+func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_BitonicPass_2_avx2_c2(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64) {
+func kerngen_BitonicPass_2_avx2_c3(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64) {
 	panic("not in this build")
 }
 

@@ -18,7 +18,7 @@ func Crypt(dst []byte, src []byte, key []uint16) {
 // CryptVariants lists the implementations of Crypt.
 func CryptVariants() KernelVariants[func(dst []byte, src []byte, key []uint16)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "neon"},
 		kerngen_Crypt_available[:],
 		func(n int) int {
 			return kerngen_Crypt_best
@@ -37,13 +37,18 @@ func CryptVariants() KernelVariants[func(dst []byte, src []byte, key []uint16)] 
 var kerngen_Crypt_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Crypt_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Crypt_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Crypt_best = kerngenFirst(kerngen_Crypt_available[:2])
+var kerngen_Crypt_best = kerngenFirst(kerngen_Crypt_available[:3])
 
 // kerngen_Crypt is crypt with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
+	if kgVariant == 0 {
+		crypt(dst, src, key)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for i := 0; i+8 <= len(src); i += 8 {
@@ -79,6 +84,8 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				switch kgVariant {
 				case 1:
 					kgV13 = kerngen_Crypt_1_avx2_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				case 2:
+					kgV13 = kerngen_Crypt_1_neon_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV13 * 8))
 				if kgV13 == kgV2 {
@@ -193,6 +200,8 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 									switch kgVariant {
 									case 1:
 										kgV14 = kerngen_Crypt_1_avx2_c2(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+									case 2:
+										kgV14 = kerngen_Crypt_1_neon_c2(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 									}
 									i = int(int64(i) + (kgV14 * 8))
 									kgLeft -= kgV14
@@ -260,6 +269,8 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 				switch kgVariant {
 				case 1:
 					kgV13 = kerngen_Crypt_1_avx2_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				case 2:
+					kgV13 = kerngen_Crypt_1_neon_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV13 * 8))
 				if kgV13 == kgV2 {

@@ -21,7 +21,6 @@ TEXT ·kerngen_Crypt_1_avx2_c2(SB), $2112-48
 	MOVQ         count_0+0(FP), R8
 	CMPQ         R8, $+32
 	JLT          L1
-	LEAQ         -63(R8), R9
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 768(SP)
@@ -36,6 +35,7 @@ TEXT ·kerngen_Crypt_1_avx2_c2(SB), $2112-48
 	VMOVDQU      Y4, 832(SP)
 	VPBROADCASTW 102(AX), Y5
 	VMOVDQU      Y5, 864(SP)
+	LEAQ         -63(R8), R9
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R10, R11
@@ -276,16 +276,13 @@ L6:
 	VMOVDQU Y11, 416(SP)
 	VMOVDQU Y13, 512(SP)
 
-	// for k := 0; k < 48; k += 6 {
-	LEAQ 1(SI), DI
-
 	// p := uint32(a) * uint32(b)
 	VPMOVZXWD X0, Y2
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q       $+3, SI, R14
-	MOVWQZX      (AX)(R14*4), SI
-	VMOVQ        SI, X3
+	IMUL3Q       $+3, SI, DI
+	MOVWQZX      (AX)(DI*4), R14
+	VMOVQ        R14, X3
 	VPBROADCASTD X3, Y3
 	VMOVDQU      Y3, 192(SP)
 	VPMULLD      Y3, Y2, Y2
@@ -316,7 +313,7 @@ L6:
 	VPERMQ       $0xd8, Y10, Y10
 	VMOVDQU      constants<>+128(SB), Y13
 	VPSUBW       Y0, Y13, Y11
-	VPBROADCASTW (AX)(R14*4), Y3
+	VPBROADCASTW (AX)(DI*4), Y3
 	VMOVDQU      Y3, 224(SP)
 	VPSUBW       Y3, Y11, Y11
 	VPMULHUW     Y3, Y0, Y0
@@ -330,7 +327,7 @@ L6:
 	VPADDW       Y13, Y2, Y10
 	VPBLENDVB    Y3, Y10, Y2, Y2
 	VPBLENDVB    Y15, Y11, Y2, Y2
-	VPBROADCASTW 4(AX)(R14*4), Y3
+	VPBROADCASTW 4(AX)(DI*4), Y3
 	VPADDW       Y3, Y8, Y10
 	VPADDW       Y3, Y6, Y15
 	VPADDW       Y3, Y12, Y0
@@ -341,8 +338,8 @@ L6:
 	// e := times(a^c, key[k+4])
 	VPXOR        Y10, Y2, Y6
 	VPMOVZXWD    X6, Y8
-	MOVWQZX      8(AX)(R14*4), SI
-	VMOVQ        SI, X9
+	MOVWQZX      8(AX)(DI*4), R14
+	VMOVQ        R14, X9
 	VPBROADCASTD X9, Y9
 	VPMULLD      Y9, Y8, Y8
 	VPCMPEQD     constants<>+32(SB), Y8, Y11
@@ -361,7 +358,7 @@ L6:
 	VPACKSSDW    Y3, Y11, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VPSUBW       Y6, Y13, Y11
-	VPBROADCASTW 8(AX)(R14*4), Y0
+	VPBROADCASTW 8(AX)(DI*4), Y0
 	VMOVDQU      Y0, 256(SP)
 	VPSUBW       Y0, Y11, Y11
 	VPMULHUW     Y0, Y6, Y6
@@ -373,7 +370,7 @@ L6:
 	VPADDW       Y13, Y8, Y0
 	VPBLENDVB    Y3, Y0, Y8, Y3
 	VPBLENDVB    Y12, Y11, Y3, Y3
-	VPBROADCASTW 2(AX)(R14*4), Y0
+	VPBROADCASTW 2(AX)(DI*4), Y0
 	VPADDW       Y0, Y14, Y6
 	VPADDW       Y0, Y4, Y4
 	VMOVDQU      Y4, 320(SP)
@@ -383,8 +380,8 @@ L6:
 	VMOVDQU      Y0, 576(SP)
 	VMOVDQU      (SP), Y7
 	VPMOVZXWD    X7, Y8
-	MOVWQZX      6(AX)(R14*4), SI
-	VMOVQ        SI, X11
+	MOVWQZX      6(AX)(DI*4), R14
+	VMOVQ        R14, X11
 	VPBROADCASTD X11, Y11
 	VPMULLD      Y11, Y8, Y8
 	VPCMPEQD     constants<>+32(SB), Y8, Y12
@@ -403,7 +400,7 @@ L6:
 	VPACKSSDW    Y0, Y12, Y0
 	VPERMQ       $0xd8, Y0, Y0
 	VPSUBW       Y7, Y13, Y12
-	VPBROADCASTW 6(AX)(R14*4), Y5
+	VPBROADCASTW 6(AX)(DI*4), Y5
 	VMOVDQU      Y5, 288(SP)
 	VPSUBW       Y5, Y12, Y12
 	VPMULHUW     Y5, Y7, Y7
@@ -420,8 +417,8 @@ L6:
 	VPXOR        Y0, Y6, Y4
 	VPADDW       Y4, Y3, Y4
 	VPMOVZXWD    X4, Y7
-	MOVWQZX      10(AX)(R14*4), SI
-	VMOVQ        SI, X8
+	MOVWQZX      10(AX)(DI*4), R14
+	VMOVQ        R14, X8
 	VPBROADCASTD X8, Y8
 	VMOVDQU      Y8, 352(SP)
 	VPMULLD      Y8, Y7, Y7
@@ -441,7 +438,7 @@ L6:
 	VPACKSSDW    Y8, Y12, Y8
 	VPERMQ       $0xd8, Y8, Y8
 	VPSUBW       Y4, Y13, Y12
-	VPBROADCASTW 10(AX)(R14*4), Y5
+	VPBROADCASTW 10(AX)(DI*4), Y5
 	VMOVDQU      Y5, 384(SP)
 	VPSUBW       Y5, Y12, Y12
 	VPMULHUW     Y5, Y4, Y4
@@ -834,15 +831,17 @@ L6:
 	VPXOR        576(SP), Y3, Y9
 	VPXOR        Y3, Y0, Y3
 	VMOVDQU      Y3, 96(SP)
-	MOVQ         DI, SI
-	VMOVDQU      608(SP), Y0
-	VMOVDQA      Y10, Y1
-	VMOVDQA      Y15, Y11
-	VMOVDQA      Y2, Y13
-	VMOVDQU      640(SP), Y4
-	VMOVDQU      672(SP), Y5
-	CMPQ         SI, CX
-	JLT          L6
+
+	// for k := 0; k < 48; k += 6 {
+	ADDQ    $+1, SI
+	VMOVDQU 608(SP), Y0
+	VMOVDQA Y10, Y1
+	VMOVDQA Y15, Y11
+	VMOVDQA Y2, Y13
+	VMOVDQU 640(SP), Y4
+	VMOVDQU 672(SP), Y5
+	CMPQ    SI, CX
+	JLT     L6
 
 L5:
 	VMOVDQU      Y13, 896(SP)
@@ -858,7 +857,6 @@ L5:
 	VMOVDQU      Y8, 992(SP)
 	VPADDW       736(SP), Y9, Y9
 	VMOVDQU      Y9, 1024(SP)
-	LEAQ         64(BX), SI
 	VPMOVZXWD    X0, Y10
 	VPMULLD      768(SP), Y10, Y10
 	VPCMPEQD     constants<>+32(SB), Y10, Y12
@@ -1020,89 +1018,89 @@ L5:
 	VPUNPCKHBW   Y2, Y6, Y2
 	VPUNPCKLBW   Y5, Y8, Y6
 	VPUNPCKHBW   Y5, Y8, Y5
-	VMOVDQU      X6, (R13)(BX*8)
-	VEXTRACTI128 $0x01, Y6, 128(R13)(BX*8)
-	VMOVDQU      X5, 16(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y5, 144(R13)(BX*8)
-	VPUNPCKLBW   Y2, Y3, Y5
+	VINSERTI128  $0x01, X5, Y6, Y8
+	VMOVDQU      Y8, (R13)(BX*8)
+	VPERM2I128   $0x31, Y5, Y6, Y5
+	VPUNPCKLBW   Y2, Y3, Y6
 	VPUNPCKHBW   Y2, Y3, Y2
-	VMOVDQU      X5, 32(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y5, 160(R13)(BX*8)
-	VPMOVZXWD    X11, Y3
-	VMOVDQU      X2, 48(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y2, 176(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y11, X2
-	VPMOVZXWD    X2, Y2
-	VPMULLD      768(SP), Y3, Y3
-	VPMULLD      768(SP), Y2, Y2
-	VPUNPCKLBW   Y7, Y1, Y5
+	VINSERTI128  $0x01, X2, Y6, Y3
+	VMOVDQU      Y3, 32(R13)(BX*8)
+	VPERM2I128   $0x31, Y2, Y6, Y2
+	VPUNPCKLBW   Y7, Y1, Y3
 	VPUNPCKHBW   Y7, Y1, Y1
 	VPUNPCKLBW   Y4, Y0, Y6
 	VPUNPCKHBW   Y4, Y0, Y0
-	VPUNPCKLBW   Y6, Y5, Y4
-	VPUNPCKHBW   Y6, Y5, Y5
-	VMOVDQU      X4, 64(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y4, 192(R13)(BX*8)
-	VMOVDQU      896(SP), Y4
-	VPMOVZXWD    X4, Y6
-	VMOVDQU      X5, 80(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y5, 208(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y4, X5
-	VPMOVZXWD    X5, Y5
-	VPMULLD      768(SP), Y6, Y6
-	VPMULLD      768(SP), Y5, Y5
-	VPUNPCKLBW   Y0, Y1, Y7
+	VPUNPCKLBW   Y6, Y3, Y4
+	VPUNPCKHBW   Y6, Y3, Y3
+	VINSERTI128  $0x01, X3, Y4, Y6
+	VMOVDQU      Y6, 64(R13)(BX*8)
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VPMOVZXWD    X11, Y4
+	VPMULLD      768(SP), Y4, Y4
+	VPUNPCKLBW   Y0, Y1, Y6
 	VPUNPCKHBW   Y0, Y1, Y0
-	VMOVDQU      X7, 96(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y7, 224(R13)(BX*8)
-	VPCMPEQD     constants<>+32(SB), Y3, Y1
-	VMOVDQU      X0, 112(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y0, 240(R13)(BX*8)
-	VPCMPEQD     constants<>+32(SB), Y2, Y0
-	VPAND        constants<>+64(SB), Y3, Y3
-	VPAND        constants<>+64(SB), Y2, Y2
-	VPACKUSDW    Y2, Y3, Y2
-	VPCMPEQD     constants<>+32(SB), Y6, Y3
-	VPERMQ       $0xd8, Y2, Y2
-	VPAND        constants<>+64(SB), Y6, Y6
-	VPACKSSDW    Y0, Y1, Y7
+	VINSERTI128  $0x01, X0, Y6, Y1
+	VMOVDQU      Y1, 96(R13)(BX*8)
+	VMOVDQU      Y5, 128(R13)(BX*8)
+	VEXTRACTI128 $0x01, Y11, X1
+	VPMOVZXWD    X1, Y1
+	VMOVDQU      Y2, 160(R13)(BX*8)
+	VMOVDQU      896(SP), Y2
+	VPMOVZXWD    X2, Y5
+	VMOVDQU      Y3, 192(R13)(BX*8)
+	VEXTRACTI128 $0x01, Y2, X3
+	VPMOVZXWD    X3, Y3
+	VPMULLD      768(SP), Y1, Y1
+	VPMULLD      768(SP), Y5, Y5
+	VPMULLD      768(SP), Y3, Y3
+	VPERM2I128   $0x31, Y0, Y6, Y0
+	VPCMPEQD     constants<>+32(SB), Y4, Y6
+	VMOVDQU      Y0, 224(R13)(BX*8)
+	VPCMPEQD     constants<>+32(SB), Y1, Y0
+	VPAND        constants<>+64(SB), Y4, Y4
+	VPAND        constants<>+64(SB), Y1, Y1
+	VPACKUSDW    Y1, Y4, Y1
+	VPCMPEQD     constants<>+32(SB), Y5, Y4
+	VPERMQ       $0xd8, Y1, Y1
+	VPAND        constants<>+64(SB), Y5, Y5
+	VPACKSSDW    Y0, Y6, Y7
 	VPERMQ       $0xd8, Y7, Y7
-	VPXOR        constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+96(SB), Y6, Y6
 	VPXOR        constants<>+96(SB), Y0, Y0
-	VPACKSSDW    Y0, Y1, Y0
+	VPACKSSDW    Y0, Y6, Y0
 	VPERMQ       $0xd8, Y0, Y0
-	VPSUBW       Y11, Y15, Y1
-	VPSUBW       800(SP), Y1, Y1
+	VPSUBW       Y11, Y15, Y6
+	VPSUBW       800(SP), Y6, Y6
 	VPMULHUW     800(SP), Y11, Y8
-	VPXOR        constants<>+160(SB), Y2, Y9
-	VPSUBW       Y8, Y2, Y2
+	VPXOR        constants<>+160(SB), Y1, Y9
+	VPSUBW       Y8, Y1, Y1
 	VPXOR        constants<>+160(SB), Y8, Y8
 	VPCMPGTW     Y9, Y8, Y8
 	VPAND        Y0, Y8, Y0
-	VPADDW       Y15, Y2, Y8
-	VPBLENDVB    Y0, Y8, Y2, Y0
-	VPCMPEQD     constants<>+32(SB), Y5, Y2
-	VPBLENDVB    Y7, Y1, Y0, Y0
-	VPSUBW       Y4, Y15, Y1
-	VPSUBW       800(SP), Y1, Y1
-	VPXOR        constants<>+96(SB), Y3, Y7
-	VPACKSSDW    Y2, Y3, Y3
-	VPXOR        constants<>+96(SB), Y2, Y2
-	VPAND        constants<>+64(SB), Y5, Y5
-	VPACKUSDW    Y5, Y6, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPMULHUW     800(SP), Y4, Y4
-	VPXOR        constants<>+160(SB), Y5, Y6
-	VPACKSSDW    Y2, Y7, Y2
-	VPXOR        constants<>+160(SB), Y4, Y7
-	VPCMPGTW     Y6, Y7, Y6
-	VPERMQ       $0xd8, Y2, Y2
-	VPAND        Y2, Y6, Y2
-	VPSUBW       Y4, Y5, Y4
-	VPADDW       Y15, Y4, Y5
-	VPBLENDVB    Y2, Y5, Y4, Y2
+	VPADDW       Y15, Y1, Y8
+	VPBLENDVB    Y0, Y8, Y1, Y0
+	VPCMPEQD     constants<>+32(SB), Y3, Y1
+	VPBLENDVB    Y7, Y6, Y0, Y0
+	VPSUBW       Y2, Y15, Y6
+	VPSUBW       800(SP), Y6, Y6
+	VPXOR        constants<>+96(SB), Y4, Y7
+	VPACKSSDW    Y1, Y4, Y4
+	VPXOR        constants<>+96(SB), Y1, Y1
+	VPAND        constants<>+64(SB), Y3, Y3
+	VPACKUSDW    Y3, Y5, Y3
 	VPERMQ       $0xd8, Y3, Y3
-	VPBLENDVB    Y3, Y1, Y2, Y1
+	VPMULHUW     800(SP), Y2, Y2
+	VPXOR        constants<>+160(SB), Y3, Y5
+	VPACKSSDW    Y1, Y7, Y1
+	VPXOR        constants<>+160(SB), Y2, Y7
+	VPCMPGTW     Y5, Y7, Y5
+	VPERMQ       $0xd8, Y1, Y1
+	VPAND        Y1, Y5, Y1
+	VPSUBW       Y2, Y3, Y2
+	VPADDW       Y15, Y2, Y3
+	VPBLENDVB    Y1, Y3, Y2, Y1
+	VPERMQ       $0xd8, Y4, Y2
+	VPBLENDVB    Y2, Y6, Y1, Y1
 	VMOVDQU      64(SP), Y2
 	VPMOVZXWD    X2, Y3
 	VEXTRACTI128 $0x01, Y2, X4
@@ -1223,23 +1221,23 @@ L5:
 	VPUNPCKHBW   Y7, Y5, Y5
 	VPUNPCKLBW   Y1, Y0, Y7
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVDQU      X2, 256(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y2, 384(R13)(BX*8)
-	VMOVDQU      X4, 272(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y4, 400(R13)(BX*8)
-	VMOVDQU      X8, 288(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y8, 416(R13)(BX*8)
-	VMOVDQU      X3, 304(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y3, 432(R13)(BX*8)
-	VMOVDQU      X6, 320(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y6, 448(R13)(BX*8)
-	VMOVDQU      X5, 336(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y5, 464(R13)(BX*8)
-	VMOVDQU      X7, 352(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y7, 480(R13)(BX*8)
-	VMOVDQU      X0, 368(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y0, 496(R13)(BX*8)
-	MOVQ         SI, BX
+	VINSERTI128  $0x01, X4, Y2, Y1
+	VMOVDQU      Y1, 256(R13)(BX*8)
+	VINSERTI128  $0x01, X3, Y8, Y1
+	VMOVDQU      Y1, 288(R13)(BX*8)
+	VINSERTI128  $0x01, X5, Y6, Y1
+	VMOVDQU      Y1, 320(R13)(BX*8)
+	VINSERTI128  $0x01, X0, Y7, Y1
+	VMOVDQU      Y1, 352(R13)(BX*8)
+	VPERM2I128   $0x31, Y4, Y2, Y1
+	VMOVDQU      Y1, 384(R13)(BX*8)
+	VPERM2I128   $0x31, Y3, Y8, Y1
+	VMOVDQU      Y1, 416(R13)(BX*8)
+	VPERM2I128   $0x31, Y5, Y6, Y1
+	VMOVDQU      Y1, 448(R13)(BX*8)
+	VPERM2I128   $0x31, Y0, Y7, Y0
+	VMOVDQU      Y0, 480(R13)(BX*8)
+	ADDQ         $+64, BX
 	CMPQ         BX, R9
 	JLT          L4
 
@@ -1393,9 +1391,6 @@ L10:
 	VPCMPEQD  constants<>+32(SB), Y10, Y9
 	VPERMQ    $0xd8, Y2, Y2
 	VPAND     constants<>+64(SB), Y10, Y10
-
-	// for k := 0; k < 48; k += 6 {
-	ADDQ $+1, DI
 
 	// return lo - hi
 	VPACKSSDW Y13, Y12, Y14
@@ -1666,10 +1661,13 @@ L10:
 	VPXOR        Y15, Y12, Y4
 	VPXOR        1312(SP), Y10, Y6
 	VPXOR        Y10, Y11, Y0
-	VMOVDQA      Y2, Y3
-	VMOVDQA      Y14, Y5
-	CMPQ         DI, CX
-	JLT          L10
+
+	// for k := 0; k < 48; k += 6 {
+	ADDQ    $+1, DI
+	VMOVDQA Y2, Y3
+	VMOVDQA Y14, Y5
+	CMPQ    DI, CX
+	JLT     L10
 
 L9:
 	VPMOVZXWD    X3, Y2
@@ -1695,7 +1693,6 @@ L9:
 	VPADDW       736(SP), Y7, Y7
 	VPADDW       736(SP), Y6, Y6
 	VMOVDQU      Y6, 1376(SP)
-	LEAQ         32(BX), DI
 	VPACKSSDW    Y13, Y12, Y14
 	VPERMQ       $0xd8, Y14, Y14
 	VPXOR        constants<>+96(SB), Y12, Y12
@@ -1850,23 +1847,23 @@ L9:
 	VPUNPCKHBW   Y8, Y5, Y5
 	VPUNPCKLBW   Y0, Y1, Y8
 	VPUNPCKHBW   Y0, Y1, Y0
-	VMOVDQU      X2, (R13)(BX*8)
-	VEXTRACTI128 $0x01, Y2, 128(R13)(BX*8)
-	VMOVDQU      X6, 16(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y6, 144(R13)(BX*8)
-	VMOVDQU      X7, 32(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y7, 160(R13)(BX*8)
-	VMOVDQU      X3, 48(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y3, 176(R13)(BX*8)
-	VMOVDQU      X4, 64(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y4, 192(R13)(BX*8)
-	VMOVDQU      X5, 80(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y5, 208(R13)(BX*8)
-	VMOVDQU      X8, 96(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y8, 224(R13)(BX*8)
-	VMOVDQU      X0, 112(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y0, 240(R13)(BX*8)
-	MOVQ         DI, BX
+	VINSERTI128  $0x01, X6, Y2, Y1
+	VMOVDQU      Y1, (R13)(BX*8)
+	VINSERTI128  $0x01, X3, Y7, Y1
+	VMOVDQU      Y1, 32(R13)(BX*8)
+	VINSERTI128  $0x01, X5, Y4, Y1
+	VMOVDQU      Y1, 64(R13)(BX*8)
+	VINSERTI128  $0x01, X0, Y8, Y1
+	VMOVDQU      Y1, 96(R13)(BX*8)
+	VPERM2I128   $0x31, Y6, Y2, Y1
+	VMOVDQU      Y1, 128(R13)(BX*8)
+	VPERM2I128   $0x31, Y3, Y7, Y1
+	VMOVDQU      Y1, 160(R13)(BX*8)
+	VPERM2I128   $0x31, Y5, Y4, Y1
+	VMOVDQU      Y1, 192(R13)(BX*8)
+	VPERM2I128   $0x31, Y0, Y8, Y0
+	VMOVDQU      Y0, 224(R13)(BX*8)
+	ADDQ         $+32, BX
 	CMPQ         BX, SI
 	JLT          L8
 
@@ -2028,9 +2025,6 @@ L14:
 	VPCMPEQD  constants<>+32(SB), Y10, Y3
 	VPERMQ    $0xd8, Y0, Y0
 	VPAND     constants<>+64(SB), Y10, Y10
-
-	// for k := 0; k < 48; k += 6 {
-	ADDQ $+1, BX
 
 	// return lo - hi
 	VPACKSSDW Y13, Y12, Y14
@@ -2301,9 +2295,12 @@ L14:
 	VPXOR        Y14, Y12, Y6
 	VPXOR        1664(SP), Y10, Y2
 	VPXOR        Y10, Y11, Y1
-	VMOVDQA      Y0, Y4
-	CMPQ         BX, CX
-	JLT          L14
+
+	// for k := 0; k < 48; k += 6 {
+	ADDQ    $+1, BX
+	VMOVDQA Y0, Y4
+	CMPQ    BX, CX
+	JLT     L14
 
 L13:
 	VMOVDQU      Y8, 1824(SP)
@@ -2326,7 +2323,6 @@ L13:
 	VMOVDQU      Y9, 1760(SP)
 	VPADDW       736(SP), Y2, Y2
 	VMOVDQU      Y2, 1792(SP)
-	LEAQ         32(DI), SI
 	VMOVDQU      (R13)(DI*8), X13
 	VINSERTI128  $0x01, 128(R13)(DI*8), Y13, Y13
 	VPSHUFB      constants<>+0(SB), Y13, Y13
@@ -2569,22 +2565,23 @@ L13:
 	VPUNPCKHBW   Y7, Y8, Y7
 	VPUNPCKLBW   Y0, Y1, Y8
 	VPUNPCKHBW   Y0, Y1, Y0
-	VMOVDQU      X2, (R13)(DI*8)
-	VEXTRACTI128 $0x01, Y2, 128(R13)(DI*8)
-	VMOVDQU      X3, 16(R13)(DI*8)
-	VEXTRACTI128 $0x01, Y3, 144(R13)(DI*8)
-	VMOVDQU      X4, 32(R13)(DI*8)
-	VEXTRACTI128 $0x01, Y4, 160(R13)(DI*8)
-	VMOVDQU      X5, 48(R13)(DI*8)
-	VEXTRACTI128 $0x01, Y5, 176(R13)(DI*8)
-	VMOVDQU      X6, 64(R13)(DI*8)
-	VEXTRACTI128 $0x01, Y6, 192(R13)(DI*8)
-	VMOVDQU      X7, 80(R13)(DI*8)
-	VEXTRACTI128 $0x01, Y7, 208(R13)(DI*8)
-	VMOVDQU      X8, 96(R13)(DI*8)
-	VEXTRACTI128 $0x01, Y8, 224(R13)(DI*8)
-	VMOVDQU      X0, 112(R13)(DI*8)
-	VEXTRACTI128 $0x01, Y0, 240(R13)(DI*8)
+	VINSERTI128  $0x01, X3, Y2, Y1
+	VMOVDQU      Y1, (R13)(DI*8)
+	VINSERTI128  $0x01, X5, Y4, Y1
+	VMOVDQU      Y1, 32(R13)(DI*8)
+	VINSERTI128  $0x01, X7, Y6, Y1
+	VMOVDQU      Y1, 64(R13)(DI*8)
+	VINSERTI128  $0x01, X0, Y8, Y1
+	VMOVDQU      Y1, 96(R13)(DI*8)
+	VPERM2I128   $0x31, Y3, Y2, Y1
+	VMOVDQU      Y1, 128(R13)(DI*8)
+	VPERM2I128   $0x31, Y5, Y4, Y1
+	VMOVDQU      Y1, 160(R13)(DI*8)
+	VPERM2I128   $0x31, Y7, Y6, Y1
+	VMOVDQU      Y1, 192(R13)(DI*8)
+	VPERM2I128   $0x31, Y0, Y8, Y0
+	VMOVDQU      Y0, 224(R13)(DI*8)
+	LEAQ         32(DI), SI
 
 L11:
 	MOVQ SI, DI
@@ -2594,14 +2591,14 @@ L11:
 	MOVQ 2072(SP), SI
 
 L1:
-	MOVQ         $+0, R9
-	CMPQ         R8, $+32
-	CMOVQGE      R9, R8
-	MOVQ         R8, 2104(SP)
 	VMOVQ        CX, X0
 	VPBROADCASTW X0, Y0
 	VMOVQ        SI, X1
 	VPBROADCASTW X1, Y1
+	MOVQ         $+0, R9
+	CMPQ         R8, $+32
+	CMOVQGE      R9, R8
+	MOVQ         R8, 2104(SP)
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R10, R11
@@ -2894,8 +2891,6 @@ L17:
 	MOVWQZX      R9, R9
 	MOVBQZX      R9, R9
 	MOVBQZX      CL, CX
-	MOVQ         2088(SP), DI
-	ADDQ         $+1, DI
 	MOVQ         2088(SP), R10
 	MOVQ         2096(SP), R11
 	MOVB         SI, (R11)(R10*8)
@@ -2920,6 +2915,7 @@ L17:
 	MOVB         DL, 5(R11)(R10*8)
 	MOVB         R9, 6(R11)(R10*8)
 	MOVB         CL, 7(R11)(R10*8)
+	LEAQ         1(R10), DI
 	MOVQ         2104(SP), R8
 	CMPQ         DI, R8
 	JLT          L16

@@ -19,7 +19,7 @@ func BlackScholes(call []float64, put []float64, spot []float64, strike []float6
 // BlackScholesVariants lists the implementations of BlackScholes.
 func BlackScholesVariants() KernelVariants[func(call []float64, put []float64, spot []float64, strike []float64, years []float64, rate float64, vol float64)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "neon"},
 		kerngen_BlackScholes_available[:],
 		func(n int) int {
 			return kerngen_BlackScholes_best
@@ -38,13 +38,18 @@ func BlackScholesVariants() KernelVariants[func(call []float64, put []float64, s
 var kerngen_BlackScholes_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_BlackScholes_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_BlackScholes_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_BlackScholes_best = kerngenFirst(kerngen_BlackScholes_available[:2])
+var kerngen_BlackScholes_best = kerngenFirst(kerngen_BlackScholes_available[:3])
 
 // kerngen_BlackScholes is blackScholes with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []float64, strike []float64, years []float64, rate float64, vol float64) {
+	if kgVariant == 0 || len(spot) < 4 {
+		blackScholes(call, put, spot, strike, years, rate, vol)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (spot), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -103,6 +108,8 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 				switch kgVariant {
 				case 1:
 					kgV24 = kerngen_BlackScholes_1_avx2_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+				case 2:
+					kgV24 = kerngen_BlackScholes_1_neon_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)
 				if kgV24 == kgV1 {
@@ -235,6 +242,8 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 									switch kgVariant {
 									case 1:
 										kgV25 = kerngen_BlackScholes_1_avx2_c4(kgV24, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+									case 2:
+										kgV25 = kerngen_BlackScholes_1_neon_c4(kgV24, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV25)
 									kgLeft -= kgV25
@@ -321,6 +330,8 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				switch kgVariant {
 				case 1:
 					kgV24 = kerngen_BlackScholes_1_avx2_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+				case 2:
+					kgV24 = kerngen_BlackScholes_1_neon_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)
 				if kgV24 == kgV1 {

@@ -292,23 +292,20 @@ L2:
 	VSUBPD 160(SP), Y6, Y8
 
 	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	VDIVPD  constants<>+992(SB), Y8, Y8
-	VDIVPD  constants<>+992(SB), Y6, Y6
-	VMOVDQU 192(SP), Y9
-	VSUBPD  224(SP), Y9, Y10
-	VDIVPD  constants<>+992(SB), Y10, Y10
-	VDIVPD  constants<>+992(SB), Y9, Y9
-	VMOVDQU 256(SP), Y11
-	VSUBPD  288(SP), Y11, Y13
-	VDIVPD  constants<>+992(SB), Y13, Y13
-	VDIVPD  constants<>+992(SB), Y11, Y11
-	VSUBPD  Y7, Y1, Y7
-	VDIVPD  constants<>+992(SB), Y7, Y7
-	VMOVDQU Y7, 448(SP)
-	VDIVPD  constants<>+992(SB), Y1, Y1
-
-	// put[i] = call[i] - s + discounted
-	LEAQ         16(DX), R9
+	VDIVPD       constants<>+992(SB), Y8, Y8
+	VDIVPD       constants<>+992(SB), Y6, Y6
+	VMOVDQU      192(SP), Y9
+	VSUBPD       224(SP), Y9, Y10
+	VDIVPD       constants<>+992(SB), Y10, Y10
+	VDIVPD       constants<>+992(SB), Y9, Y9
+	VMOVDQU      256(SP), Y11
+	VSUBPD       288(SP), Y11, Y13
+	VDIVPD       constants<>+992(SB), Y13, Y13
+	VDIVPD       constants<>+992(SB), Y11, Y11
+	VSUBPD       Y7, Y1, Y7
+	VDIVPD       constants<>+992(SB), Y7, Y7
+	VMOVDQU      Y7, 448(SP)
+	VDIVPD       constants<>+992(SB), Y1, Y1
 	VPAND        constants<>+1024(SB), Y8, Y14
 	VMOVDQU      constants<>+1056(SB), Y5
 	VMINPD       Y14, Y5, Y14
@@ -398,6 +395,8 @@ L2:
 	VMULPD       320(SP), Y6, Y6
 	VFNMADD231PD Y3, Y0, Y6
 	VMOVDQU      Y6, (R8)(DX*8)
+
+	// put[i] = call[i] - s + discounted
 	VSUBPD       320(SP), Y6, Y3
 	VADDPD       Y3, Y0, Y0
 	VPAND        constants<>+1024(SB), Y9, Y3
@@ -672,7 +671,7 @@ L2:
 	VMOVDQU      Y3, 32(CX)(DX*8)
 	VMOVDQU      Y6, 64(CX)(DX*8)
 	VMOVDQU      Y7, 96(CX)(DX*8)
-	MOVQ         R9, DX
+	ADDQ         $+16, DX
 	CMPQ         DX, AX
 	JLT          L2
 

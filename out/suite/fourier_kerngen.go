@@ -20,12 +20,12 @@ func Series(a []float64, b []float64, f []float64) {
 // SeriesVariants lists the implementations of Series.
 func SeriesVariants() KernelVariants[func(a []float64, b []float64, f []float64)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "neon"},
 		kerngen_Series_available[:],
 		func(n int) int {
 			return kerngen_Series_best
 		},
-		1,
+		2,
 		series,
 		func(kgVariant int) func(a []float64, b []float64, f []float64) {
 			return func(a []float64, b []float64, f []float64) {
@@ -39,13 +39,18 @@ func SeriesVariants() KernelVariants[func(a []float64, b []float64, f []float64)
 var kerngen_Series_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Series_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Series_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:2])
+var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:3])
 
 // kerngen_Series is series with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
+	if kgVariant == 0 {
+		series(a, b, f)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	last := len(f) - 1
 	dx := 2 / float64(last)
@@ -55,7 +60,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 1 {
+				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -85,14 +90,16 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				kgV14 := int64(kgIndex1) * 8
 				kgV15 := ((kgV12 + kgV14) + 8) - kgV14
 				kgV16 := (((kgV3 * 8) + 8) + kgV15) + -1
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(400000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 1)) {
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Series_1_avx2_r6_c1(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+				case 2:
+					kgV17 = kerngen_Series_1_neon_c8(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV17)
 				if kgV17 == kgV1 {
@@ -133,6 +140,8 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						switch kgVariant {
 						case 1:
 							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c6(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 						if kgV4 == kgV1 {
@@ -197,7 +206,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				if !((uint64(kgG3) < uint64(1073741824)) && !(uint64(((kgG5+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgG6)+-1) < uint64(kgG7)) && !(uint64((kgG6+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgG6+kgG6)+-1)) && !(uint64((kgG6+(kgG5+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgG7)) && !(kgG3 < 0) && (int64(0) < kgG4)) {
 					break
 				}
-				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 12, 1)
+				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
 				if kgBlocks.count < 2 {
 					break
 				}
@@ -214,7 +223,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
 									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-									if kgV1 < 1 {
+									if kgV1 < 2 {
 										break
 									}
 									kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -244,14 +253,16 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 									kgV14 := int64(kgIndex1) * 8
 									kgV15 := ((kgV12 + kgV14) + 8) - kgV14
 									kgV16 := (((kgV3 * 8) + 8) + kgV15) + -1
-									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(400000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 1)) {
+									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 2)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
 									var kgV17 int64
 									switch kgVariant {
 									case 1:
-										kgV17 = kerngen_Series_1_avx2_r6_c1(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+										kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+									case 2:
+										kgV17 = kerngen_Series_1_neon_c8(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV17)
 									kgLeft -= kgV17
@@ -294,6 +305,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											switch kgVariant {
 											case 1:
 												kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+											case 2:
+												kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c6(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
 											}
 											c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 											if kgV4 == kgV1 {
@@ -330,7 +343,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 			}
 			for kgVariant != 0 {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 1 {
+				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
@@ -360,14 +373,16 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				kgV14 := int64(kgIndex1) * 8
 				kgV15 := ((kgV12 + kgV14) + 8) - kgV14
 				kgV16 := (((kgV3 * 8) + 8) + kgV15) + -1
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(400000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 1)) {
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Series_1_avx2_r6_c1(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+				case 2:
+					kgV17 = kerngen_Series_1_neon_c8(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV17)
 				if kgV17 == kgV1 {
@@ -438,6 +453,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											switch kgVariant {
 											case 1:
 												kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV3, float64(dx), float64(omega))
+											case 2:
+												kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c6(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV3, float64(dx), float64(omega))
 											}
 											c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 											kgLeft -= kgV5
@@ -493,6 +510,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						switch kgVariant {
 						case 1:
 							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c6(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 						if kgV4 == kgV1 {
@@ -534,12 +553,12 @@ func MRIQ(re []float32, im []float32, x []float32, y []float32, z []float32, sam
 // MRIQVariants lists the implementations of MRIQ.
 func MRIQVariants() KernelVariants[func(re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "neon"},
 		kerngen_MRIQ_available[:],
 		func(n int) int {
 			return kerngen_MRIQ_best
 		},
-		1,
+		2,
 		mriQ,
 		func(kgVariant int) func(re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
 			return func(re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
@@ -553,13 +572,18 @@ func MRIQVariants() KernelVariants[func(re []float32, im []float32, x []float32,
 var kerngen_MRIQ_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_MRIQ_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MRIQ_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_MRIQ_best = kerngenFirst(kerngen_MRIQ_available[:2])
+var kerngen_MRIQ_best = kerngenFirst(kerngen_MRIQ_available[:3])
 
 // kerngen_MRIQ is mriQ with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
+	if kgVariant == 0 {
+		mriQ(re, im, x, y, z, samples)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -567,7 +591,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 1 {
+				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int64(len(samples)) + -1
@@ -591,33 +615,65 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					kgV5 = kgV9
 				}
 				kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-				kgV11 := (kgV10 + -1) * 4
-				kgV12 := kgV11 + 4
-				kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-				kgV14 := (kgV12 + kgV12) + -1
-				kgV15 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-				kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-				kgV17 := int64(kgIndex1) * 4
-				kgV18 := ((kgV11 + kgV17) + 4) - kgV17
-				kgV19 := (((kgV2 * 16) + 16) + kgV18) + -1
-				kgV20 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-				kgV21 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-				kgV22 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(400000001)) && (!(uint64((kgV12+kgV13)+-1) < uint64(kgV14)) || (kgV13 == 0)) && (!(uint64((kgV12+kgV15)+-1) < uint64(kgV14)) || (kgV15 == 0)) && (!(uint64((kgV12+kgV16)+-1) < uint64(kgV14)) || (kgV16 == 0)) && !(uint64(((kgV17+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV18)+-1) < uint64(kgV19)) && !(uint64((kgV12+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgV14)) && (!(uint64((kgV12+kgV20)+-1) < uint64(kgV14)) || (kgV20 == 0)) && (!(uint64((kgV12+kgV21)+-1) < uint64(kgV14)) || (kgV21 == 0)) && (!(uint64((kgV12+kgV22)+-1) < uint64(kgV14)) || (kgV22 == 0)) && !(uint64((kgV18+(kgV17+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV19)) && !(kgV2 < 0) && !(kgV10 < 1)) {
+				kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+				kgV12 := kgV10
+				if int64(0) < kgV11 {
+					kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+				}
+				kgV13 := min(kgV10, kgV12)
+				kgV14 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+				kgV15 := kgV13
+				if int64(0) < kgV14 {
+					kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+				}
+				kgV16 := min(kgV13, kgV15)
+				kgV17 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+				kgV18 := kgV16
+				if int64(0) < kgV17 {
+					kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+				}
+				kgV19 := min(kgV16, kgV18)
+				kgV20 := (kgV19 + -1) * 4
+				kgV21 := int64(kgIndex1) * 4
+				kgV22 := (kgV2 * 16) + 16
+				kgV23 := ((kgV20 + kgV21) + 4) - kgV21
+				kgV24 := kgV20 + 4
+				kgV25 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+				kgV26 := kgV19
+				if int64(0) < kgV25 {
+					kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
+				}
+				kgV27 := min(kgV19, kgV26)
+				kgV28 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+				kgV29 := kgV27
+				if int64(0) < kgV28 {
+					kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
+				}
+				kgV30 := min(kgV27, kgV29)
+				kgV31 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+				kgV32 := kgV30
+				if int64(0) < kgV31 {
+					kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
+				}
+				kgV33 := min(kgV30, kgV32)
+				kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && !(kgV2 < 0) && !(kgV33 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV23 int64
+				var kgV35 int64
 				switch kgVariant {
 				case 1:
-					kgV23 = kerngen_MRIQ_1_avx2_r6_c1(kgV10, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				case 2:
+					kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV23)
-				if kgV23 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV35)
+				if kgV35 == kgV1 {
 					break
 				}
-				if kgV23 < kgV10 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV23)
+				if kgV35 < kgV33 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
 					break
 				}
 				kerngenYield()
@@ -652,6 +708,8 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						switch kgVariant {
 						case 1:
 							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+						case 2:
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c6(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 						if kgV6 == kgV1 {
@@ -719,7 +777,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && !(uint64((kgG7+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgG8)) && (!(uint64((kgG7+kgG12)+-1) < uint64(kgG8)) || (kgG12 == 0)) && (!(uint64((kgG7+kgG13)+-1) < uint64(kgG8)) || (kgG13 == 0)) && (!(uint64((kgG7+kgG14)+-1) < uint64(kgG8)) || (kgG14 == 0)) && !(uint64((kgG7+(kgG5+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgG11)) && !(kgG3 < 0) && (int64(0) < kgG4)) {
 					break
 				}
-				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 12, 1)
+				kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
 				if kgBlocks.count < 2 {
 					break
 				}
@@ -736,7 +794,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
 									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-									if kgV1 < 1 {
+									if kgV1 < 2 {
 										break
 									}
 									kgV2 := int64(len(samples)) + -1
@@ -760,34 +818,66 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 										kgV5 = kgV9
 									}
 									kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-									kgV11 := (kgV10 + -1) * 4
-									kgV12 := kgV11 + 4
-									kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-									kgV14 := (kgV12 + kgV12) + -1
-									kgV15 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-									kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-									kgV17 := int64(kgIndex1) * 4
-									kgV18 := ((kgV11 + kgV17) + 4) - kgV17
-									kgV19 := (((kgV2 * 16) + 16) + kgV18) + -1
-									kgV20 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-									kgV21 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-									kgV22 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-									if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(400000001)) && (!(uint64((kgV12+kgV13)+-1) < uint64(kgV14)) || (kgV13 == 0)) && (!(uint64((kgV12+kgV15)+-1) < uint64(kgV14)) || (kgV15 == 0)) && (!(uint64((kgV12+kgV16)+-1) < uint64(kgV14)) || (kgV16 == 0)) && !(uint64(((kgV17+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV18)+-1) < uint64(kgV19)) && !(uint64((kgV12+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgV14)) && (!(uint64((kgV12+kgV20)+-1) < uint64(kgV14)) || (kgV20 == 0)) && (!(uint64((kgV12+kgV21)+-1) < uint64(kgV14)) || (kgV21 == 0)) && (!(uint64((kgV12+kgV22)+-1) < uint64(kgV14)) || (kgV22 == 0)) && !(uint64((kgV18+(kgV17+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV19)) && !(kgV2 < 0) && !(kgV10 < 1)) {
+									kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+									kgV12 := kgV10
+									if int64(0) < kgV11 {
+										kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+									}
+									kgV13 := min(kgV10, kgV12)
+									kgV14 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+									kgV15 := kgV13
+									if int64(0) < kgV14 {
+										kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+									}
+									kgV16 := min(kgV13, kgV15)
+									kgV17 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+									kgV18 := kgV16
+									if int64(0) < kgV17 {
+										kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+									}
+									kgV19 := min(kgV16, kgV18)
+									kgV20 := (kgV19 + -1) * 4
+									kgV21 := int64(kgIndex1) * 4
+									kgV22 := (kgV2 * 16) + 16
+									kgV23 := ((kgV20 + kgV21) + 4) - kgV21
+									kgV24 := kgV20 + 4
+									kgV25 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+									kgV26 := kgV19
+									if int64(0) < kgV25 {
+										kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
+									}
+									kgV27 := min(kgV19, kgV26)
+									kgV28 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+									kgV29 := kgV27
+									if int64(0) < kgV28 {
+										kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
+									}
+									kgV30 := min(kgV27, kgV29)
+									kgV31 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+									kgV32 := kgV30
+									if int64(0) < kgV31 {
+										kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
+									}
+									kgV33 := min(kgV30, kgV32)
+									kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
+									if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && !(kgV2 < 0) && !(kgV33 < 2)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV23 int64
+									var kgV35 int64
 									switch kgVariant {
 									case 1:
-										kgV23 = kerngen_MRIQ_1_avx2_r6_c1(kgV10, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+										kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+									case 2:
+										kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 									}
-									kgIndex1 = int(int64(kgIndex1) + kgV23)
-									kgLeft -= kgV23
-									if kgV23 == kgV1 {
+									kgIndex1 = int(int64(kgIndex1) + kgV35)
+									kgLeft -= kgV35
+									if kgV35 == kgV1 {
 										break
 									}
-									if kgV23 < kgV10 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV23)
+									if kgV35 < kgV33 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
 										break
 									}
 									kerngenYield()
@@ -823,6 +913,8 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											switch kgVariant {
 											case 1:
 												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+											case 2:
+												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c6(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											}
 											qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 											if kgV6 == kgV1 {
@@ -857,7 +949,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 			}
 			for kgVariant != 0 {
 				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 1 {
+				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int64(len(samples)) + -1
@@ -881,33 +973,65 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					kgV5 = kgV9
 				}
 				kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-				kgV11 := (kgV10 + -1) * 4
-				kgV12 := kgV11 + 4
-				kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-				kgV14 := (kgV12 + kgV12) + -1
-				kgV15 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-				kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-				kgV17 := int64(kgIndex1) * 4
-				kgV18 := ((kgV11 + kgV17) + 4) - kgV17
-				kgV19 := (((kgV2 * 16) + 16) + kgV18) + -1
-				kgV20 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-				kgV21 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-				kgV22 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(400000001)) && (!(uint64((kgV12+kgV13)+-1) < uint64(kgV14)) || (kgV13 == 0)) && (!(uint64((kgV12+kgV15)+-1) < uint64(kgV14)) || (kgV15 == 0)) && (!(uint64((kgV12+kgV16)+-1) < uint64(kgV14)) || (kgV16 == 0)) && !(uint64(((kgV17+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV18)+-1) < uint64(kgV19)) && !(uint64((kgV12+int64(uintptr(kerngenData(re))-uintptr(kerngenData(im))))+-1) < uint64(kgV14)) && (!(uint64((kgV12+kgV20)+-1) < uint64(kgV14)) || (kgV20 == 0)) && (!(uint64((kgV12+kgV21)+-1) < uint64(kgV14)) || (kgV21 == 0)) && (!(uint64((kgV12+kgV22)+-1) < uint64(kgV14)) || (kgV22 == 0)) && !(uint64((kgV18+(kgV17+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples)))))+-1) < uint64(kgV19)) && !(kgV2 < 0) && !(kgV10 < 1)) {
+				kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+				kgV12 := kgV10
+				if int64(0) < kgV11 {
+					kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+				}
+				kgV13 := min(kgV10, kgV12)
+				kgV14 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+				kgV15 := kgV13
+				if int64(0) < kgV14 {
+					kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+				}
+				kgV16 := min(kgV13, kgV15)
+				kgV17 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+				kgV18 := kgV16
+				if int64(0) < kgV17 {
+					kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+				}
+				kgV19 := min(kgV16, kgV18)
+				kgV20 := (kgV19 + -1) * 4
+				kgV21 := int64(kgIndex1) * 4
+				kgV22 := (kgV2 * 16) + 16
+				kgV23 := ((kgV20 + kgV21) + 4) - kgV21
+				kgV24 := kgV20 + 4
+				kgV25 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+				kgV26 := kgV19
+				if int64(0) < kgV25 {
+					kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
+				}
+				kgV27 := min(kgV19, kgV26)
+				kgV28 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+				kgV29 := kgV27
+				if int64(0) < kgV28 {
+					kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
+				}
+				kgV30 := min(kgV27, kgV29)
+				kgV31 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+				kgV32 := kgV30
+				if int64(0) < kgV31 {
+					kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
+				}
+				kgV33 := min(kgV30, kgV32)
+				kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && !(kgV2 < 0) && !(kgV33 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV23 int64
+				var kgV35 int64
 				switch kgVariant {
 				case 1:
-					kgV23 = kerngen_MRIQ_1_avx2_r6_c1(kgV10, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				case 2:
+					kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV23)
-				if kgV23 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV35)
+				if kgV35 == kgV1 {
 					break
 				}
-				if kgV23 < kgV10 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV23)
+				if kgV35 < kgV33 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
 					break
 				}
 				kerngenYield()
@@ -975,6 +1099,8 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											switch kgVariant {
 											case 1:
 												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+											case 2:
+												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_neon_c6(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											}
 											qr, qi, kgIndex2 = float32(kgV8), float32(kgV9), int(int64(kgIndex2)+kgV7)
 											kgLeft -= kgV7
@@ -1030,6 +1156,8 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						switch kgVariant {
 						case 1:
 							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+						case 2:
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c6(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 						if kgV6 == kgV1 {

@@ -4,1548 +4,688 @@
 
 #include "textflag.h"
 
-// func kerngen_Series_1_avx2_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Series_1_avx2_r6_c1(SB), $2560-72
-	// line 16 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 2104(SP)
-	MOVQ         fLen_2+16(FP), CX
-	ADDQ         $-3, CX
-	MOVQ         CX, 192(SP)
-	MOVLQSX      value_4+32(FP), DX
-	VMOVQ        DX, X0
-	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, 584(SP)
-	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         a_6+48(FP), BX
-	MOVQ         DX, SI
-	ADDQ         BX, SI
-	MOVQ         SI, 2088(SP)
-	MOVQ         b_7+56(FP), BX
-	ADDQ         BX, DX
-	MOVQ         DX, 2096(SP)
-	MOVQ         $+0, CX
-	CMPQ         CX, AX
-	JGE          L1
+// func kerngen_Series_1_avx2_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
+// Requires: AVX, AVX2, BMI, CMOV, FMA3
+TEXT ·kerngen_Series_1_avx2_c4(SB), $480-72
+	// line 13 in 4 chains of 4 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-15, AX
+	MOVQ    index_1+8(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    a_6+48(FP), DX
+	MOVQ    CX, BX
+	ADDQ    DX, BX
+	MOVQ    b_7+56(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, R10
+	MOVQ    fLen_2+16(FP), DX
+	MOVQ    f_3+24(FP), SI
+	MOVLQSX value_4+32(FP), DI
+	MOVQ    $+0, R8
+	MOVQ    index_1+8(FP), R9
+	CMPQ    R10, AX
+	JGE     L1
 
 L2:
-	// 6 rows
-	MOVQ         index_1+8(FP), DX
-	ADDQ         CX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
+	// 4 chains of 4 lanes
+	LEAQ         (R9)(R10*1), R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	VCVTDQ2PD    X0, Y0
-	LEAQ         1(CX), DX
-	MOVQ         index_1+8(FP), BX
-	ADDQ         DX, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y1
+	VPADDD       constants<>+0(SB), Y0, Y1
+	VPADDD       constants<>+32(SB), Y0, Y2
+	VPADDD       constants<>+64(SB), Y0, Y3
+	VPADDD       constants<>+96(SB), Y0, Y0
 	VCVTDQ2PD    X1, Y1
-	LEAQ         2(CX), BX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         BX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
 	VCVTDQ2PD    X2, Y2
-	LEAQ         3(CX), SI
-	MOVQ         index_1+8(FP), DI
-	ADDQ         SI, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X3
-	VPBROADCASTD X3, Y3
 	VCVTDQ2PD    X3, Y3
-	LEAQ         4(CX), DI
-	MOVQ         index_1+8(FP), R8
-	ADDQ         DI, R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X4
-	VPBROADCASTD X4, Y4
-	VCVTDQ2PD    X4, Y4
-	LEAQ         5(CX), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	VCVTDQ2PD    X5, Y5
-	VMULPD       constants<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 392(SP)
-	VMULPD       constants<>+0(SB), Y1, Y1
-	VMOVDQU      Y1, 424(SP)
-	VMULPD       constants<>+0(SB), Y2, Y2
-	VMOVDQU      Y2, 456(SP)
-	VMULPD       constants<>+0(SB), Y3, Y3
-	VMOVDQU      Y3, 488(SP)
-	VMULPD       constants<>+0(SB), Y4, Y4
-	VMOVDQU      Y4, 520(SP)
-	VMULPD       constants<>+0(SB), Y5, Y5
-	VMOVDQU      Y5, 552(SP)
-	MOVQ         $+0, R11
-	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      constants<>+32(SB), Y1
-	VPXOR        X2, X2, X2
-	VMOVDQU      constants<>+32(SB), Y3
-	VMOVDQU      constants<>+32(SB), Y4
-	VPXOR        X5, X5, X5
-	VMOVDQU      constants<>+32(SB), Y6
-	VMOVDQU      constants<>+32(SB), Y7
-	VPXOR        X8, X8, X8
-	VMOVDQU      constants<>+32(SB), Y9
-	VMOVDQU      constants<>+32(SB), Y10
-	VPXOR        X11, X11, X11
-	VMOVDQU      Y0, 200(SP)
-	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      Y0, (SP)
-	VMOVDQU      200(SP), Y0
-	VMOVDQU      Y0, 232(SP)
-	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      Y0, 32(SP)
-	VMOVDQU      232(SP), Y0
-	VMOVDQU      Y0, 264(SP)
-	VPXOR        X0, X0, X0
-	VMOVDQU      Y0, 64(SP)
-	VMOVDQU      264(SP), Y0
-	VMOVDQU      Y0, 296(SP)
-	VMOVDQU      constants<>+32(SB), Y0
+	VCVTDQ2PD    X0, Y0
+	VMULPD       constants<>+128(SB), Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VMULPD       constants<>+128(SB), Y2, Y2
+	VMOVDQU      Y2, 32(SP)
+	VMULPD       constants<>+128(SB), Y3, Y3
+	VMOVDQU      Y3, 64(SP)
+	VMULPD       constants<>+128(SB), Y0, Y0
 	VMOVDQU      Y0, 96(SP)
-	VMOVDQU      296(SP), Y0
-	VMOVDQU      Y0, 328(SP)
-	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      Y0, 128(SP)
-	VMOVDQU      328(SP), Y0
-	VMOVDQU      Y0, 360(SP)
+	MOVQ         R8, R11
 	VPXOR        X0, X0, X0
-	VMOVDQU      Y0, 160(SP)
-	VMOVDQU      360(SP), Y0
-	MOVQ         192(SP), R9
-	MOVQ         f_3+24(FP), R10
-	CMPQ         R11, R9
+	VPXOR        X1, X1, X1
+	VPXOR        X2, X2, X2
+	VPXOR        X3, X3, X3
+	VPXOR        X4, X4, X4
+	VPXOR        X5, X5, X5
+	VPXOR        X6, X6, X6
+	VPXOR        X7, X7, X7
+	VPXOR        X8, X8, X8
+	VPXOR        X9, X9, X9
+	VPXOR        X10, X10, X10
+	VPXOR        X11, X11, X11
+	CMPQ         R11, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 1 chain of 4 lanes
-	VMOVDQU Y9, 616(SP)
-	VMOVDQU Y10, 648(SP)
-
-	// s += v * math.Sin(omega*x)
-	LEAQ 4(R11), R12
-
-	// if j == 0 || j == last {
-	MOVLQSX      R11, R13
-	VMOVQ        R13, X12
-	VPBROADCASTD X12, Y12
-	VPADDD       constants<>+64(SB), Y12, Y12
-
-	// x := float64(j) * dx
-	VCVTDQ2PD    X12, Y13
-	VPBROADCASTQ dx_5+40(FP), Y14
-	VMULPD       Y14, Y13, Y13
-
-	// c += v * math.Cos(omega*x)
-	VMULPD   392(SP), Y13, Y15
-	VPAND    constants<>+96(SB), Y15, Y14
-	VCMPPD   $0x15, constants<>+128(SB), Y14, Y14
-	VPOR     Y14, Y2, Y2
-	VMOVDQU  Y2, 776(SP)
-	VMULPD   424(SP), Y13, Y14
-	VPAND    constants<>+96(SB), Y14, Y2
-	VCMPPD   $0x15, constants<>+128(SB), Y2, Y2
-	VPOR     Y2, Y5, Y5
-	VMOVDQU  Y5, 808(SP)
-	VMULPD   456(SP), Y13, Y2
-	VPAND    constants<>+96(SB), Y2, Y5
-	VCMPPD   $0x15, constants<>+128(SB), Y5, Y5
-	VPOR     Y5, Y8, Y8
-	VMOVDQU  Y8, 840(SP)
-	VMULPD   488(SP), Y13, Y5
-	VPAND    constants<>+96(SB), Y5, Y8
-	VCMPPD   $0x15, constants<>+128(SB), Y8, Y8
-	VPOR     Y8, Y11, Y11
-	VMOVDQU  Y11, 872(SP)
-	VMULPD   520(SP), Y13, Y8
-	VMOVDQU  Y8, 680(SP)
-	VMULPD   552(SP), Y13, Y13
-	VMOVDQU  Y13, 712(SP)
-	VPAND    constants<>+96(SB), Y8, Y11
-	VCMPPD   $0x15, constants<>+128(SB), Y11, Y11
-	VPOR     64(SP), Y11, Y11
-	VMOVDQU  Y11, 64(SP)
-	VPAND    constants<>+96(SB), Y13, Y11
-	VCMPPD   $0x15, constants<>+128(SB), Y11, Y11
-	VPOR     160(SP), Y11, Y11
-	VMOVDQU  Y11, 160(SP)
-	VPCMPEQD constants<>+160(SB), Y12, Y11
-	VPCMPEQD 584(SP), Y12, Y12
-	VPOR     Y12, Y11, Y12
-
-	// v /= 2
-	VPMOVSXDQ X12, Y12
+	VMOVDQU Y3, 128(SP)
+	VMOVDQU Y7, 160(SP)
 
 	// for j, v := range f {
-	VMOVDQU     (R10)(R11*8), Y11
-	VMULPD      constants<>+192(SB), Y11, Y13
-	VBLENDVPD   Y12, Y13, Y11, Y12
-	VMOVDQU     constants<>+224(SB), Y13
-	VFMADD231PD constants<>+256(SB), Y15, Y13
-	VPSLLQ      $0x3f, Y13, Y11
-	VPSLLQ      $0x3e, Y13, Y8
-	VPAND       constants<>+32(SB), Y8, Y8
-	VSUBPD      constants<>+224(SB), Y13, Y13
-	VFMADD231PD constants<>+288(SB), Y13, Y15
-	VFMADD231PD constants<>+320(SB), Y13, Y15
-	VFMADD231PD constants<>+352(SB), Y13, Y15
-	VMULPD      Y15, Y15, Y13
-	VPXOR       X10, X10, X10
-	VFMADD231PD Y13, Y15, Y10
-	VMOVDQU     constants<>+384(SB), Y9
-	VFMADD231PD constants<>+416(SB), Y13, Y9
-	VFMADD213PD constants<>+448(SB), Y13, Y9
-	VFMADD213PD constants<>+480(SB), Y13, Y9
-	VFMADD213PD constants<>+512(SB), Y13, Y9
-	VFMADD213PD constants<>+544(SB), Y13, Y9
-	VFMADD231PD Y9, Y10, Y15
-	VMOVDQU     constants<>+576(SB), Y9
-	VFMADD231PD constants<>+608(SB), Y13, Y9
-	VFMADD213PD constants<>+640(SB), Y13, Y9
-	VFMADD213PD constants<>+672(SB), Y13, Y9
-	VFMADD213PD constants<>+704(SB), Y13, Y9
-	VFMADD213PD constants<>+736(SB), Y13, Y9
-	VFMADD213PD constants<>+768(SB), Y9, Y13
-	VBLENDVPD   Y11, Y15, Y13, Y9
-	VBLENDVPD   Y11, Y13, Y15, Y13
-	VPXOR       Y9, Y8, Y15
-	VPXOR       Y15, Y11, Y15
-	VFMADD231PD Y15, Y12, Y0
-	VMOVDQU     Y0, 744(SP)
-	VPXOR       Y13, Y8, Y13
-	VFMADD231PD Y13, Y12, Y1
-	VMOVDQU     constants<>+224(SB), Y13
-	VFMADD231PD constants<>+256(SB), Y14, Y13
+	VPBROADCASTQ (SI)(R11*8), Y12
+
+	// v /= 2
+	VMULPD constants<>+160(SB), Y12, Y13
+
+	// if j == 0 || j == last {
+	MOVLQSX R11, R12
+
+	// x := float64(j) * dx
+	VMOVQ        R12, X14
+	VPBROADCASTD X14, Y14
+	VCVTDQ2PD    X14, Y14
+	VPBROADCASTQ dx_5+40(FP), Y15
+	VMULPD       Y15, Y14, Y14
+
+	// c += v * math.Cos(omega*x)
+	VMULPD       (SP), Y14, Y15
+	VPAND        constants<>+192(SB), Y15, Y7
+	VCMPPD       $0x15, constants<>+224(SB), Y7, Y7
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      Y8, 192(SP)
+	VMULPD       32(SP), Y14, Y7
+	VPAND        constants<>+192(SB), Y7, Y8
+	VCMPPD       $0x15, constants<>+224(SB), Y8, Y8
+	VPOR         Y8, Y9, Y9
+	VMOVDQU      Y9, 224(SP)
+	VMULPD       64(SP), Y14, Y8
+	VMULPD       96(SP), Y14, Y14
+	VPAND        constants<>+192(SB), Y8, Y9
+	VCMPPD       $0x15, constants<>+224(SB), Y9, Y9
+	VPOR         Y9, Y10, Y10
+	VMOVDQU      Y10, 256(SP)
+	VPAND        constants<>+192(SB), Y14, Y9
+	VCMPPD       $0x15, constants<>+224(SB), Y9, Y9
+	VPOR         Y9, Y11, Y11
+	VMOVDQU      Y11, 288(SP)
+	CMPQ         R12, $+0
+	SETEQ        R13
+	MOVBLZX      R13, R13
+	CMPQ         DI, R12
+	SETEQ        R12
+	MOVBLZX      R12, R12
+	ORQ          R12, R13
+	NEGQ         R13
+	VMOVQ        R13, X9
+	VPBROADCASTQ X9, Y9
+	VBLENDVPD    Y9, Y13, Y12, Y12
+	VMOVDQU      constants<>+256(SB), Y13
+	VFMADD231PD  constants<>+288(SB), Y15, Y13
+	VPSLLQ       $0x3f, Y13, Y9
+	VPSLLQ       $0x3e, Y13, Y10
+	VPAND        constants<>+320(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y13, Y13
+	VFMADD231PD  constants<>+352(SB), Y13, Y15
+	VFMADD231PD  constants<>+384(SB), Y13, Y15
+	VFMADD231PD  constants<>+416(SB), Y13, Y15
+	VMULPD       Y15, Y15, Y13
+	VPXOR        X11, X11, X11
+	VFMADD231PD  Y13, Y15, Y11
+	VMOVDQU      constants<>+448(SB), Y3
+	VFMADD231PD  constants<>+480(SB), Y13, Y3
+	VFMADD213PD  constants<>+512(SB), Y13, Y3
+	VFMADD213PD  constants<>+544(SB), Y13, Y3
+	VFMADD213PD  constants<>+576(SB), Y13, Y3
+	VFMADD213PD  constants<>+608(SB), Y13, Y3
+	VFMADD231PD  Y3, Y11, Y15
+	VMOVDQU      constants<>+640(SB), Y3
+	VFMADD231PD  constants<>+672(SB), Y13, Y3
+	VFMADD213PD  constants<>+704(SB), Y13, Y3
+	VFMADD213PD  constants<>+736(SB), Y13, Y3
+	VFMADD213PD  constants<>+768(SB), Y13, Y3
+	VFMADD213PD  constants<>+800(SB), Y13, Y3
+	VFMADD213PD  constants<>+832(SB), Y3, Y13
+	VBLENDVPD    Y9, Y15, Y13, Y3
+	VBLENDVPD    Y9, Y13, Y15, Y13
+	VPXOR        Y3, Y10, Y15
+	VPXOR        Y15, Y9, Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VPXOR        Y13, Y10, Y13
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD Y13, Y12, Y4
+	VMOVDQU     constants<>+256(SB), Y13
+	VFMADD231PD constants<>+288(SB), Y7, Y13
 	VPSLLQ      $0x3f, Y13, Y15
-	VPSLLQ      $0x3e, Y13, Y8
-	VPAND       constants<>+32(SB), Y8, Y8
-	VSUBPD      constants<>+224(SB), Y13, Y13
-	VFMADD231PD constants<>+288(SB), Y13, Y14
-	VFMADD231PD constants<>+320(SB), Y13, Y14
-	VFMADD231PD constants<>+352(SB), Y13, Y14
-	VMULPD      Y14, Y14, Y13
+	VPSLLQ      $0x3e, Y13, Y3
+	VPAND       constants<>+320(SB), Y3, Y3
+	VSUBPD      constants<>+256(SB), Y13, Y13
+	VFMADD231PD constants<>+352(SB), Y13, Y7
+	VFMADD231PD constants<>+384(SB), Y13, Y7
+	VFMADD231PD constants<>+416(SB), Y13, Y7
+	VMULPD      Y7, Y7, Y13
 	VPXOR       X9, X9, X9
-	VFMADD231PD Y13, Y14, Y9
-	VMOVDQU     constants<>+384(SB), Y10
-	VFMADD231PD constants<>+416(SB), Y13, Y10
-	VFMADD213PD constants<>+448(SB), Y13, Y10
-	VFMADD213PD constants<>+480(SB), Y13, Y10
+	VFMADD231PD Y13, Y7, Y9
+	VMOVDQU     constants<>+448(SB), Y10
+	VFMADD231PD constants<>+480(SB), Y13, Y10
 	VFMADD213PD constants<>+512(SB), Y13, Y10
 	VFMADD213PD constants<>+544(SB), Y13, Y10
-	VFMADD231PD Y10, Y9, Y14
-	VMOVDQU     constants<>+576(SB), Y9
-	VFMADD231PD constants<>+608(SB), Y13, Y9
-	VFMADD213PD constants<>+640(SB), Y13, Y9
-	VFMADD213PD constants<>+672(SB), Y13, Y9
+	VFMADD213PD constants<>+576(SB), Y13, Y10
+	VFMADD213PD constants<>+608(SB), Y13, Y10
+	VFMADD231PD Y10, Y9, Y7
+	VMOVDQU     constants<>+640(SB), Y9
+	VFMADD231PD constants<>+672(SB), Y13, Y9
 	VFMADD213PD constants<>+704(SB), Y13, Y9
 	VFMADD213PD constants<>+736(SB), Y13, Y9
-	VFMADD213PD constants<>+768(SB), Y9, Y13
-	VBLENDVPD   Y15, Y14, Y13, Y9
-	VBLENDVPD   Y15, Y13, Y14, Y13
-	VPXOR       Y9, Y8, Y14
-	VPXOR       Y14, Y15, Y14
-	VFMADD231PD Y14, Y12, Y3
-	VPXOR       Y13, Y8, Y13
-	VFMADD231PD Y13, Y12, Y4
-	VMOVDQU     constants<>+224(SB), Y13
-	VFMADD231PD constants<>+256(SB), Y2, Y13
-	VPSLLQ      $0x3f, Y13, Y14
-	VPSLLQ      $0x3e, Y13, Y15
-	VPAND       constants<>+32(SB), Y15, Y15
-	VSUBPD      constants<>+224(SB), Y13, Y13
-	VFMADD231PD constants<>+288(SB), Y13, Y2
-	VFMADD231PD constants<>+320(SB), Y13, Y2
-	VFMADD231PD constants<>+352(SB), Y13, Y2
-	VMULPD      Y2, Y2, Y13
-	VPXOR       X8, X8, X8
-	VFMADD231PD Y13, Y2, Y8
-	VMOVDQU     constants<>+384(SB), Y9
-	VFMADD231PD constants<>+416(SB), Y13, Y9
-	VFMADD213PD constants<>+448(SB), Y13, Y9
-	VFMADD213PD constants<>+480(SB), Y13, Y9
+	VFMADD213PD constants<>+768(SB), Y13, Y9
+	VFMADD213PD constants<>+800(SB), Y13, Y9
+	VFMADD213PD constants<>+832(SB), Y9, Y13
+	VBLENDVPD   Y15, Y7, Y13, Y9
+	VBLENDVPD   Y15, Y13, Y7, Y13
+	VPXOR       Y9, Y3, Y7
+	VPXOR       Y7, Y15, Y15
+	VFMADD231PD Y15, Y12, Y1
+	VPXOR       Y13, Y3, Y13
+	VFMADD231PD Y13, Y12, Y5
+	VMOVDQU     constants<>+256(SB), Y13
+	VFMADD231PD constants<>+288(SB), Y8, Y13
+	VPSLLQ      $0x3f, Y13, Y15
+	VPSLLQ      $0x3e, Y13, Y3
+	VPAND       constants<>+320(SB), Y3, Y3
+	VSUBPD      constants<>+256(SB), Y13, Y13
+	VFMADD231PD constants<>+352(SB), Y13, Y8
+	VFMADD231PD constants<>+384(SB), Y13, Y8
+	VFMADD231PD constants<>+416(SB), Y13, Y8
+	VMULPD      Y8, Y8, Y13
+	VPXOR       X7, X7, X7
+	VFMADD231PD Y13, Y8, Y7
+	VMOVDQU     constants<>+448(SB), Y9
+	VFMADD231PD constants<>+480(SB), Y13, Y9
 	VFMADD213PD constants<>+512(SB), Y13, Y9
 	VFMADD213PD constants<>+544(SB), Y13, Y9
-	VFMADD231PD Y9, Y8, Y2
-	VMOVDQU     constants<>+576(SB), Y8
-	VFMADD231PD constants<>+608(SB), Y13, Y8
-	VFMADD213PD constants<>+640(SB), Y13, Y8
-	VFMADD213PD constants<>+672(SB), Y13, Y8
-	VFMADD213PD constants<>+704(SB), Y13, Y8
-	VFMADD213PD constants<>+736(SB), Y13, Y8
-	VFMADD213PD constants<>+768(SB), Y8, Y13
-	VBLENDVPD   Y14, Y2, Y13, Y8
-	VBLENDVPD   Y14, Y13, Y2, Y13
-	VPXOR       Y8, Y15, Y2
-	VPXOR       Y2, Y14, Y14
-	VFMADD231PD Y14, Y12, Y6
-	VPXOR       Y13, Y15, Y13
-	VFMADD231PD Y13, Y12, Y7
-	VMOVDQU     constants<>+224(SB), Y13
-	VFMADD231PD constants<>+256(SB), Y5, Y13
-	VPSLLQ      $0x3f, Y13, Y14
-	VPSLLQ      $0x3e, Y13, Y15
-	VPAND       constants<>+32(SB), Y15, Y15
-	VSUBPD      constants<>+224(SB), Y13, Y13
-	VFMADD231PD constants<>+288(SB), Y13, Y5
-	VFMADD231PD constants<>+320(SB), Y13, Y5
-	VFMADD231PD constants<>+352(SB), Y13, Y5
-	VMULPD      Y5, Y5, Y13
-	VPXOR       X2, X2, X2
-	VFMADD231PD Y13, Y5, Y2
-	VMOVDQU     constants<>+384(SB), Y8
-	VFMADD231PD constants<>+416(SB), Y13, Y8
-	VFMADD213PD constants<>+448(SB), Y13, Y8
-	VFMADD213PD constants<>+480(SB), Y13, Y8
+	VFMADD213PD constants<>+576(SB), Y13, Y9
+	VFMADD213PD constants<>+608(SB), Y13, Y9
+	VFMADD231PD Y9, Y7, Y8
+	VMOVDQU     constants<>+640(SB), Y7
+	VFMADD231PD constants<>+672(SB), Y13, Y7
+	VFMADD213PD constants<>+704(SB), Y13, Y7
+	VFMADD213PD constants<>+736(SB), Y13, Y7
+	VFMADD213PD constants<>+768(SB), Y13, Y7
+	VFMADD213PD constants<>+800(SB), Y13, Y7
+	VFMADD213PD constants<>+832(SB), Y7, Y13
+	VBLENDVPD   Y15, Y8, Y13, Y7
+	VBLENDVPD   Y15, Y13, Y8, Y13
+	VPXOR       Y7, Y3, Y7
+	VPXOR       Y7, Y15, Y15
+	VFMADD231PD Y15, Y12, Y2
+	VPXOR       Y13, Y3, Y13
+	VFMADD231PD Y13, Y12, Y6
+	VMOVDQU     constants<>+256(SB), Y13
+	VFMADD231PD constants<>+288(SB), Y14, Y13
+	VPSLLQ      $0x3f, Y13, Y15
+	VPSLLQ      $0x3e, Y13, Y3
+	VPAND       constants<>+320(SB), Y3, Y3
+	VSUBPD      constants<>+256(SB), Y13, Y13
+	VFMADD231PD constants<>+352(SB), Y13, Y14
+	VFMADD231PD constants<>+384(SB), Y13, Y14
+	VFMADD231PD constants<>+416(SB), Y13, Y14
+	VMULPD      Y14, Y14, Y13
+	VPXOR       X7, X7, X7
+	VFMADD231PD Y13, Y14, Y7
+	VMOVDQU     constants<>+448(SB), Y8
+	VFMADD231PD constants<>+480(SB), Y13, Y8
 	VFMADD213PD constants<>+512(SB), Y13, Y8
 	VFMADD213PD constants<>+544(SB), Y13, Y8
-	VFMADD231PD Y8, Y2, Y5
-	VMOVDQU     constants<>+576(SB), Y2
-	VFMADD231PD constants<>+608(SB), Y13, Y2
-	VFMADD213PD constants<>+640(SB), Y13, Y2
-	VFMADD213PD constants<>+672(SB), Y13, Y2
-	VFMADD213PD constants<>+704(SB), Y13, Y2
-	VFMADD213PD constants<>+736(SB), Y13, Y2
-	VFMADD213PD constants<>+768(SB), Y2, Y13
-	VBLENDVPD   Y14, Y5, Y13, Y2
-	VBLENDVPD   Y14, Y13, Y5, Y13
-	VPXOR       Y2, Y15, Y2
-	VPXOR       Y2, Y14, Y14
-	VFMADD213PD 616(SP), Y12, Y14
-	VPXOR       Y13, Y15, Y13
-	VFMADD213PD 648(SP), Y12, Y13
-	VMOVDQU     680(SP), Y15
-	VMOVDQU     constants<>+224(SB), Y2
-	VFMADD231PD constants<>+256(SB), Y15, Y2
-	VPSLLQ      $0x3f, Y2, Y5
-	VPSLLQ      $0x3e, Y2, Y8
-	VPAND       constants<>+32(SB), Y8, Y8
-	VSUBPD      constants<>+224(SB), Y2, Y2
-	VFMADD231PD constants<>+288(SB), Y2, Y15
-	VFMADD231PD constants<>+320(SB), Y2, Y15
-	VFMADD231PD constants<>+352(SB), Y2, Y15
-	VMULPD      Y15, Y15, Y2
-	VPXOR       X9, X9, X9
-	VFMADD231PD Y2, Y15, Y9
-	VMOVDQU     constants<>+384(SB), Y10
-	VFMADD231PD constants<>+416(SB), Y2, Y10
-	VFMADD213PD constants<>+448(SB), Y2, Y10
-	VFMADD213PD constants<>+480(SB), Y2, Y10
-	VFMADD213PD constants<>+512(SB), Y2, Y10
-	VFMADD213PD constants<>+544(SB), Y2, Y10
-	VFMADD231PD Y10, Y9, Y15
-	VMOVDQU     constants<>+576(SB), Y9
-	VFMADD231PD constants<>+608(SB), Y2, Y9
-	VFMADD213PD constants<>+640(SB), Y2, Y9
-	VFMADD213PD constants<>+672(SB), Y2, Y9
-	VFMADD213PD constants<>+704(SB), Y2, Y9
-	VFMADD213PD constants<>+736(SB), Y2, Y9
-	VFMADD213PD constants<>+768(SB), Y9, Y2
-	VBLENDVPD   Y5, Y15, Y2, Y9
-	VBLENDVPD   Y5, Y2, Y15, Y15
-	VPXOR       Y9, Y8, Y2
-	VPXOR       Y2, Y5, Y2
-	VFMADD213PD (SP), Y12, Y2
-	VMOVDQU     Y2, (SP)
-	VPXOR       Y15, Y8, Y15
-	VFMADD213PD 32(SP), Y12, Y15
-	VMOVDQU     Y15, 32(SP)
-	VMOVDQU     712(SP), Y5
-	VMOVDQU     constants<>+224(SB), Y8
-	VFMADD231PD constants<>+256(SB), Y5, Y8
-	VPSLLQ      $0x3f, Y8, Y9
-	VPSLLQ      $0x3e, Y8, Y10
-	VPAND       constants<>+32(SB), Y10, Y10
-	VSUBPD      constants<>+224(SB), Y8, Y8
-	VFMADD231PD constants<>+288(SB), Y8, Y5
-	VFMADD231PD constants<>+320(SB), Y8, Y5
-	VFMADD231PD constants<>+352(SB), Y8, Y5
-	VMULPD      Y5, Y5, Y8
-	VPXOR       X11, X11, X11
-	VFMADD231PD Y8, Y5, Y11
-	VMOVDQU     constants<>+384(SB), Y0
-	VFMADD231PD constants<>+416(SB), Y8, Y0
-	VFMADD213PD constants<>+448(SB), Y8, Y0
-	VFMADD213PD constants<>+480(SB), Y8, Y0
-	VFMADD213PD constants<>+512(SB), Y8, Y0
-	VFMADD213PD constants<>+544(SB), Y8, Y0
-	VFMADD231PD Y0, Y11, Y5
-	VMOVDQU     constants<>+576(SB), Y0
-	VFMADD231PD constants<>+608(SB), Y8, Y0
-	VFMADD213PD constants<>+640(SB), Y8, Y0
-	VFMADD213PD constants<>+672(SB), Y8, Y0
-	VFMADD213PD constants<>+704(SB), Y8, Y0
-	VFMADD213PD constants<>+736(SB), Y8, Y0
-	VFMADD213PD constants<>+768(SB), Y0, Y8
-	VBLENDVPD   Y9, Y5, Y8, Y0
-	VBLENDVPD   Y9, Y8, Y5, Y5
-	VPXOR       Y0, Y10, Y0
-	VPXOR       Y0, Y9, Y0
-	VFMADD213PD 96(SP), Y12, Y0
-	VMOVDQU     Y0, 96(SP)
-	VPXOR       Y5, Y10, Y5
-	VFMADD213PD 128(SP), Y5, Y12
-	VMOVDQU     Y12, 128(SP)
-	MOVQ        R12, R11
-	VMOVDQU     744(SP), Y0
-	VMOVDQU     776(SP), Y2
-	VMOVDQU     808(SP), Y5
-	VMOVDQU     840(SP), Y8
-	VMOVDQA     Y14, Y9
-	VMOVDQA     Y13, Y10
-	VMOVDQU     872(SP), Y11
-	CMPQ        R11, R9
+	VFMADD213PD constants<>+576(SB), Y13, Y8
+	VFMADD213PD constants<>+608(SB), Y13, Y8
+	VFMADD231PD Y8, Y7, Y14
+	VMOVDQU     constants<>+640(SB), Y7
+	VFMADD231PD constants<>+672(SB), Y13, Y7
+	VFMADD213PD constants<>+704(SB), Y13, Y7
+	VFMADD213PD constants<>+736(SB), Y13, Y7
+	VFMADD213PD constants<>+768(SB), Y13, Y7
+	VFMADD213PD constants<>+800(SB), Y13, Y7
+	VFMADD213PD constants<>+832(SB), Y7, Y13
+	VBLENDVPD   Y15, Y14, Y13, Y7
+	VBLENDVPD   Y15, Y13, Y14, Y13
+	VPXOR       Y7, Y3, Y14
+	VPXOR       Y14, Y15, Y14
+	VFMADD213PD 128(SP), Y12, Y14
+	VPXOR       Y13, Y3, Y13
+	VFMADD213PD 160(SP), Y13, Y12
+	ADDQ        $+1, R11
+	VMOVDQA     Y14, Y3
+	VMOVDQA     Y12, Y7
+	VMOVDQU     192(SP), Y8
+	VMOVDQU     224(SP), Y9
+	VMOVDQU     256(SP), Y10
+	VMOVDQU     288(SP), Y11
+	CMPQ        R11, DX
 	JLT         L4
 
 L3:
-	VMOVDQU Y5, 1288(SP)
-	VMOVDQU Y4, 1320(SP)
-	VMOVDQU Y8, 1352(SP)
-	VMOVDQU Y6, 1384(SP)
-	VMOVDQU Y7, 1416(SP)
-	VMOVDQU Y11, 1480(SP)
-	VMOVDQU Y9, 1512(SP)
-	VMOVDQU Y10, 1544(SP)
-	VMOVDQA Y0, Y12
-	VMOVDQA Y1, Y13
-	VMOVDQA Y2, Y14
-	VMOVDQA Y3, Y15
-	VMOVDQU Y0, 1096(SP)
-	VMOVDQU (SP), Y0
-	VMOVDQU Y0, 904(SP)
-	VMOVDQU 1096(SP), Y0
-	VMOVDQU Y0, 1128(SP)
-	VMOVDQU 32(SP), Y0
-	VMOVDQU Y0, 936(SP)
-	VMOVDQU 1128(SP), Y0
-	VMOVDQU Y0, 1160(SP)
-	VMOVDQU 64(SP), Y0
-	VMOVDQU Y0, 968(SP)
-	VMOVDQU 1160(SP), Y0
-	VMOVDQU Y0, 1192(SP)
-	VMOVDQU 96(SP), Y0
-	VMOVDQU Y0, 1000(SP)
-	VMOVDQU 1192(SP), Y0
-	VMOVDQU Y0, 1224(SP)
-	VMOVDQU 128(SP), Y0
-	VMOVDQU Y0, 1032(SP)
-	VMOVDQU 1224(SP), Y0
-	VMOVDQU Y0, 1256(SP)
-	VMOVDQU 160(SP), Y0
-	VMOVDQU Y0, 1064(SP)
-	VMOVDQU 1256(SP), Y0
-	MOVQ    fLen_2+16(FP), R12
-	CMPQ    R11, R12
-	JGE     L5
-
-	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	VMOVQ        R13, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+800(SB), Y4, Y4
-	VPMASKMOVQ   (R10)(R11*8), Y4, Y5
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X6
-	VPBROADCASTD X6, Y6
-	VPADDD       constants<>+64(SB), Y6, Y6
-	VPCMPEQD     constants<>+160(SB), Y6, Y7
-	VPCMPEQD     584(SP), Y6, Y8
-	VPOR         Y8, Y7, Y7
-	VMULPD       constants<>+192(SB), Y5, Y8
-	VPMOVSXDQ    X7, Y7
-	VBLENDVPD    Y7, Y8, Y5, Y5
-	VCVTDQ2PD    X6, Y6
-	VPBROADCASTQ dx_5+40(FP), Y7
-	VMULPD       Y7, Y6, Y6
-	VMULPD       392(SP), Y6, Y8
-	VMULPD       424(SP), Y6, Y9
-	VMULPD       456(SP), Y6, Y10
-	VMULPD       488(SP), Y6, Y11
-	VMOVDQU      Y11, 1448(SP)
-	VMULPD       520(SP), Y6, Y12
-	VMOVDQU      Y12, 1608(SP)
-	VMULPD       552(SP), Y6, Y6
-	VMOVDQU      Y6, 1672(SP)
-	VMOVDQU      constants<>+224(SB), Y13
-	VFMADD231PD  constants<>+256(SB), Y8, Y13
-	VMOVDQU      constants<>+224(SB), Y14
-	VFMADD231PD  constants<>+256(SB), Y9, Y14
-	VMOVDQU      constants<>+224(SB), Y15
-	VFMADD231PD  constants<>+256(SB), Y10, Y15
-	VMOVDQU      constants<>+224(SB), Y7
-	VFMADD231PD  constants<>+256(SB), Y11, Y7
-	VMOVDQU      constants<>+224(SB), Y11
-	VFMADD231PD  constants<>+256(SB), Y12, Y11
-	VMOVDQU      Y11, 1576(SP)
-	VMOVDQU      constants<>+224(SB), Y12
-	VFMADD231PD  constants<>+256(SB), Y6, Y12
-	VMOVDQU      Y12, 1640(SP)
-	VPSLLQ       $0x3f, Y13, Y6
-	VPSLLQ       $0x3e, Y13, Y12
-	VPAND        constants<>+32(SB), Y12, Y12
-	VSUBPD       constants<>+224(SB), Y13, Y13
-	VMOVDQA      Y8, Y11
-	VFMADD231PD  constants<>+288(SB), Y13, Y11
-	VFMADD231PD  constants<>+320(SB), Y13, Y11
-	VFMADD231PD  constants<>+352(SB), Y13, Y11
-	VPAND        constants<>+96(SB), Y8, Y8
-	VCMPPD       $0x15, constants<>+128(SB), Y8, Y8
-	VPOR         Y8, Y2, Y8
-	VBLENDVPD    Y4, Y8, Y2, Y2
-	VMOVDQU      Y2, 1704(SP)
-	VMULPD       Y11, Y11, Y8
-	VPXOR        X13, X13, X13
-	VFMADD231PD  Y8, Y11, Y13
-	VMOVDQU      constants<>+384(SB), Y2
-	VFMADD231PD  constants<>+416(SB), Y8, Y2
-	VFMADD213PD  constants<>+448(SB), Y8, Y2
-	VFMADD213PD  constants<>+480(SB), Y8, Y2
-	VFMADD213PD  constants<>+512(SB), Y8, Y2
-	VFMADD213PD  constants<>+544(SB), Y8, Y2
-	VFMADD231PD  Y2, Y13, Y11
-	VMOVDQU      constants<>+576(SB), Y2
-	VFMADD231PD  constants<>+608(SB), Y8, Y2
-	VFMADD213PD  constants<>+640(SB), Y8, Y2
-	VFMADD213PD  constants<>+672(SB), Y8, Y2
-	VFMADD213PD  constants<>+704(SB), Y8, Y2
-	VFMADD213PD  constants<>+736(SB), Y8, Y2
-	VFMADD213PD  constants<>+768(SB), Y2, Y8
-	VBLENDVPD    Y6, Y11, Y8, Y2
-	VBLENDVPD    Y6, Y8, Y11, Y8
-	VPXOR        Y2, Y12, Y2
-	VPXOR        Y2, Y6, Y2
-	VPXOR        Y8, Y12, Y6
-	VFMADD213PD  Y0, Y5, Y2
-	VBLENDVPD    Y4, Y2, Y0, Y12
-	VFMADD213PD  Y1, Y5, Y6
-	VBLENDVPD    Y4, Y6, Y1, Y13
-	VPSLLQ       $0x3f, Y14, Y0
-	VPSLLQ       $0x3e, Y14, Y1
-	VPAND        constants<>+32(SB), Y1, Y1
-	VSUBPD       constants<>+224(SB), Y14, Y2
-	VMOVDQA      Y9, Y6
-	VFMADD231PD  constants<>+288(SB), Y2, Y6
-	VFMADD231PD  constants<>+320(SB), Y2, Y6
-	VFMADD231PD  constants<>+352(SB), Y2, Y6
-	VPAND        constants<>+96(SB), Y9, Y2
-	VCMPPD       $0x15, constants<>+128(SB), Y2, Y2
-	VPOR         1288(SP), Y2, Y2
-	VMOVDQU      1288(SP), Y8
-	VBLENDVPD    Y4, Y2, Y8, Y2
-	VMULPD       Y6, Y6, Y8
-	VPXOR        X9, X9, X9
-	VFMADD231PD  Y8, Y6, Y9
-	VMOVDQU      constants<>+384(SB), Y11
-	VFMADD231PD  constants<>+416(SB), Y8, Y11
-	VFMADD213PD  constants<>+448(SB), Y8, Y11
-	VFMADD213PD  constants<>+480(SB), Y8, Y11
-	VFMADD213PD  constants<>+512(SB), Y8, Y11
-	VFMADD213PD  constants<>+544(SB), Y8, Y11
-	VFMADD231PD  Y11, Y9, Y6
-	VMOVDQU      constants<>+576(SB), Y9
-	VFMADD231PD  constants<>+608(SB), Y8, Y9
-	VFMADD213PD  constants<>+640(SB), Y8, Y9
-	VFMADD213PD  constants<>+672(SB), Y8, Y9
-	VFMADD213PD  constants<>+704(SB), Y8, Y9
-	VFMADD213PD  constants<>+736(SB), Y8, Y9
-	VFMADD213PD  constants<>+768(SB), Y9, Y8
-	VBLENDVPD    Y0, Y6, Y8, Y9
-	VBLENDVPD    Y0, Y8, Y6, Y6
-	VPXOR        Y9, Y1, Y8
-	VPXOR        Y8, Y0, Y0
-	VPXOR        Y6, Y1, Y1
-	VFMADD213PD  Y3, Y5, Y0
-	VBLENDVPD    Y4, Y0, Y3, Y0
-	VMOVDQU      Y0, 1736(SP)
-	VFMADD213PD  1320(SP), Y5, Y1
-	VMOVDQU      1320(SP), Y3
-	VBLENDVPD    Y4, Y1, Y3, Y1
-	VMOVDQU      Y1, 1768(SP)
-	VPSLLQ       $0x3f, Y15, Y3
-	VPSLLQ       $0x3e, Y15, Y6
-	VPAND        constants<>+32(SB), Y6, Y6
-	VSUBPD       constants<>+224(SB), Y15, Y8
-	VMOVDQA      Y10, Y9
-	VFMADD231PD  constants<>+288(SB), Y8, Y9
-	VFMADD231PD  constants<>+320(SB), Y8, Y9
-	VFMADD231PD  constants<>+352(SB), Y8, Y9
-	VPAND        constants<>+96(SB), Y10, Y8
-	VCMPPD       $0x15, constants<>+128(SB), Y8, Y8
-	VPOR         1352(SP), Y8, Y8
-	VMOVDQU      1352(SP), Y10
-	VBLENDVPD    Y4, Y8, Y10, Y8
-	VMULPD       Y9, Y9, Y10
-	VPXOR        X11, X11, X11
-	VFMADD231PD  Y10, Y9, Y11
-	VMOVDQU      constants<>+384(SB), Y14
-	VFMADD231PD  constants<>+416(SB), Y10, Y14
-	VFMADD213PD  constants<>+448(SB), Y10, Y14
-	VFMADD213PD  constants<>+480(SB), Y10, Y14
-	VFMADD213PD  constants<>+512(SB), Y10, Y14
-	VFMADD213PD  constants<>+544(SB), Y10, Y14
-	VFMADD231PD  Y14, Y11, Y9
-	VMOVDQU      constants<>+576(SB), Y11
-	VFMADD231PD  constants<>+608(SB), Y10, Y11
-	VFMADD213PD  constants<>+640(SB), Y10, Y11
-	VFMADD213PD  constants<>+672(SB), Y10, Y11
-	VFMADD213PD  constants<>+704(SB), Y10, Y11
-	VFMADD213PD  constants<>+736(SB), Y10, Y11
-	VFMADD213PD  constants<>+768(SB), Y11, Y10
-	VBLENDVPD    Y3, Y9, Y10, Y11
-	VBLENDVPD    Y3, Y10, Y9, Y9
-	VPXOR        Y11, Y6, Y10
-	VPXOR        Y10, Y3, Y3
-	VPXOR        Y9, Y6, Y6
-	VFMADD213PD  1384(SP), Y5, Y3
-	VMOVDQU      1384(SP), Y9
-	VBLENDVPD    Y4, Y3, Y9, Y3
-	VFMADD213PD  1416(SP), Y5, Y6
-	VMOVDQU      1416(SP), Y9
-	VBLENDVPD    Y4, Y6, Y9, Y6
-	VPSLLQ       $0x3f, Y7, Y9
-	VPSLLQ       $0x3e, Y7, Y10
-	VPAND        constants<>+32(SB), Y10, Y10
-	VSUBPD       constants<>+224(SB), Y7, Y7
-	VMOVDQU      1448(SP), Y11
-	VFMADD231PD  constants<>+288(SB), Y7, Y11
-	VFMADD231PD  constants<>+320(SB), Y7, Y11
-	VFMADD231PD  constants<>+352(SB), Y7, Y11
-	VMOVDQU      1448(SP), Y7
-	VPAND        constants<>+96(SB), Y7, Y7
-	VCMPPD       $0x15, constants<>+128(SB), Y7, Y7
-	VPOR         1480(SP), Y7, Y7
-	VMOVDQU      1480(SP), Y14
-	VBLENDVPD    Y4, Y7, Y14, Y7
-	VMULPD       Y11, Y11, Y14
-	VPXOR        X15, X15, X15
-	VFMADD231PD  Y14, Y11, Y15
-	VMOVDQU      constants<>+384(SB), Y0
-	VFMADD231PD  constants<>+416(SB), Y14, Y0
-	VFMADD213PD  constants<>+448(SB), Y14, Y0
-	VFMADD213PD  constants<>+480(SB), Y14, Y0
-	VFMADD213PD  constants<>+512(SB), Y14, Y0
-	VFMADD213PD  constants<>+544(SB), Y14, Y0
-	VFMADD231PD  Y0, Y15, Y11
-	VMOVDQU      constants<>+576(SB), Y0
-	VFMADD231PD  constants<>+608(SB), Y14, Y0
-	VFMADD213PD  constants<>+640(SB), Y14, Y0
-	VFMADD213PD  constants<>+672(SB), Y14, Y0
-	VFMADD213PD  constants<>+704(SB), Y14, Y0
-	VFMADD213PD  constants<>+736(SB), Y14, Y0
-	VFMADD213PD  constants<>+768(SB), Y0, Y14
-	VBLENDVPD    Y9, Y11, Y14, Y0
-	VBLENDVPD    Y9, Y14, Y11, Y11
-	VPXOR        Y0, Y10, Y0
-	VPXOR        Y0, Y9, Y0
-	VPXOR        Y11, Y10, Y9
-	VFMADD213PD  1512(SP), Y5, Y0
-	VMOVDQU      1512(SP), Y10
-	VBLENDVPD    Y4, Y0, Y10, Y0
-	VMOVDQU      Y0, 1800(SP)
-	VFMADD213PD  1544(SP), Y5, Y9
-	VMOVDQU      1544(SP), Y10
-	VBLENDVPD    Y4, Y9, Y10, Y10
-	VMOVDQU      1576(SP), Y9
-	VPSLLQ       $0x3f, Y9, Y11
-	VPSLLQ       $0x3e, Y9, Y14
-	VPAND        constants<>+32(SB), Y14, Y14
-	VSUBPD       constants<>+224(SB), Y9, Y9
-	VMOVDQU      1608(SP), Y15
-	VFMADD231PD  constants<>+288(SB), Y9, Y15
-	VFMADD231PD  constants<>+320(SB), Y9, Y15
-	VFMADD231PD  constants<>+352(SB), Y9, Y15
-	VMOVDQU      1608(SP), Y9
-	VPAND        constants<>+96(SB), Y9, Y9
-	VCMPPD       $0x15, constants<>+128(SB), Y9, Y9
-	VPOR         64(SP), Y9, Y9
-	VMOVDQU      64(SP), Y0
-	VBLENDVPD    Y4, Y9, Y0, Y0
-	VMOVDQU      Y0, 1896(SP)
-	VMULPD       Y15, Y15, Y9
-	VPXOR        X0, X0, X0
-	VFMADD231PD  Y9, Y15, Y0
-	VMOVDQU      constants<>+384(SB), Y1
-	VFMADD231PD  constants<>+416(SB), Y9, Y1
-	VFMADD213PD  constants<>+448(SB), Y9, Y1
-	VFMADD213PD  constants<>+480(SB), Y9, Y1
-	VFMADD213PD  constants<>+512(SB), Y9, Y1
-	VFMADD213PD  constants<>+544(SB), Y9, Y1
-	VFMADD231PD  Y1, Y0, Y15
-	VMOVDQU      constants<>+576(SB), Y0
-	VFMADD231PD  constants<>+608(SB), Y9, Y0
-	VFMADD213PD  constants<>+640(SB), Y9, Y0
-	VFMADD213PD  constants<>+672(SB), Y9, Y0
-	VFMADD213PD  constants<>+704(SB), Y9, Y0
-	VFMADD213PD  constants<>+736(SB), Y9, Y0
-	VFMADD213PD  constants<>+768(SB), Y0, Y9
-	VBLENDVPD    Y11, Y15, Y9, Y0
-	VBLENDVPD    Y11, Y9, Y15, Y1
-	VPXOR        Y0, Y14, Y0
-	VPXOR        Y0, Y11, Y0
-	VPXOR        Y1, Y14, Y1
-	VFMADD213PD  (SP), Y5, Y0
-	VMOVDQU      (SP), Y9
-	VBLENDVPD    Y4, Y0, Y9, Y0
-	VMOVDQU      Y0, 1832(SP)
-	VFMADD213PD  32(SP), Y5, Y1
-	VMOVDQU      32(SP), Y9
-	VBLENDVPD    Y4, Y1, Y9, Y1
-	VMOVDQU      Y1, 1864(SP)
-	VMOVDQU      1640(SP), Y9
-	VPSLLQ       $0x3f, Y9, Y11
-	VPSLLQ       $0x3e, Y9, Y14
-	VPAND        constants<>+32(SB), Y14, Y14
-	VSUBPD       constants<>+224(SB), Y9, Y9
-	VMOVDQU      1672(SP), Y15
-	VFMADD231PD  constants<>+288(SB), Y9, Y15
-	VFMADD231PD  constants<>+320(SB), Y9, Y15
-	VFMADD231PD  constants<>+352(SB), Y9, Y15
-	VMOVDQU      1672(SP), Y9
-	VPAND        constants<>+96(SB), Y9, Y9
-	VCMPPD       $0x15, constants<>+128(SB), Y9, Y9
-	VPOR         160(SP), Y9, Y9
-	VMOVDQU      160(SP), Y0
-	VBLENDVPD    Y4, Y9, Y0, Y0
-	VMOVDQU      Y0, 1928(SP)
-	VMULPD       Y15, Y15, Y9
-	VPXOR        X0, X0, X0
-	VFMADD231PD  Y9, Y15, Y0
-	VMOVDQU      constants<>+384(SB), Y1
-	VFMADD231PD  constants<>+416(SB), Y9, Y1
-	VFMADD213PD  constants<>+448(SB), Y9, Y1
-	VFMADD213PD  constants<>+480(SB), Y9, Y1
-	VFMADD213PD  constants<>+512(SB), Y9, Y1
-	VFMADD213PD  constants<>+544(SB), Y9, Y1
-	VFMADD231PD  Y1, Y0, Y15
-	VMOVDQU      constants<>+576(SB), Y0
-	VFMADD231PD  constants<>+608(SB), Y9, Y0
-	VFMADD213PD  constants<>+640(SB), Y9, Y0
-	VFMADD213PD  constants<>+672(SB), Y9, Y0
-	VFMADD213PD  constants<>+704(SB), Y9, Y0
-	VFMADD213PD  constants<>+736(SB), Y9, Y0
-	VFMADD213PD  constants<>+768(SB), Y0, Y9
-	VBLENDVPD    Y11, Y15, Y9, Y0
-	VBLENDVPD    Y11, Y9, Y15, Y1
-	VPXOR        Y0, Y14, Y0
-	VPXOR        Y0, Y11, Y0
-	VPXOR        Y1, Y14, Y1
-	VFMADD213PD  96(SP), Y5, Y0
-	VFMADD213PD  128(SP), Y1, Y5
-	VMOVDQU      96(SP), Y1
-	VBLENDVPD    Y4, Y0, Y1, Y0
-	VMOVDQU      128(SP), Y1
-	VBLENDVPD    Y4, Y5, Y1, Y1
-	VMOVDQU      1704(SP), Y14
-	VMOVDQU      1736(SP), Y15
-	VMOVDQU      1768(SP), Y4
-	VMOVDQA      Y2, Y5
-	VMOVDQU      1800(SP), Y9
-	VMOVDQA      Y7, Y11
-	VMOVDQA      Y6, Y7
-	VMOVDQA      Y3, Y6
-	VMOVDQU      Y0, 1960(SP)
-	VMOVDQU      1832(SP), Y0
-	VMOVDQU      Y0, 904(SP)
-	VMOVDQU      1960(SP), Y0
-	VMOVDQU      Y0, 1992(SP)
-	VMOVDQU      1864(SP), Y0
-	VMOVDQU      Y0, 936(SP)
-	VMOVDQU      1992(SP), Y0
-	VMOVDQU      Y0, 2024(SP)
-	VMOVDQU      1896(SP), Y0
-	VMOVDQU      Y0, 968(SP)
-	VMOVDQU      2024(SP), Y0
-	VMOVDQU      Y0, 1000(SP)
-	VMOVDQU      Y1, 1032(SP)
-	VMOVDQU      Y0, 2056(SP)
-	VMOVDQU      1928(SP), Y0
-	VMOVDQU      Y0, 1064(SP)
-	VMOVDQU      2056(SP), Y0
-
-L5:
-	VPMOVMSKB    Y5, R11
-	TESTL        R11, R11
-	SETNE        R13
-	MOVBLZX      R13, R13
-	VMOVDQU      968(SP), Y0
-	VPMOVMSKB    Y0, R11
-	TESTL        R11, R11
-	SETNE        R14
-	MOVBLZX      R14, R14
-	VPMOVMSKB    Y14, R11
-	TESTL        R11, R11
-	SETNE        R9
-	MOVBLZX      R9, R9
-	VPMOVMSKB    Y11, R11
-	TESTL        R11, R11
-	SETNE        R10
-	MOVBLZX      R10, R10
+	VPOR         Y10, Y8, Y8
+	VPOR         Y11, Y9, Y9
+	VPOR         Y9, Y8, Y8
 	VPMOVMSKB    Y8, R11
 	TESTL        R11, R11
-	SETNE        R12
-	MOVBLZX      R12, R12
-	VMOVDQU      1064(SP), Y0
-	VPMOVMSKB    Y0, R11
-	TESTL        R11, R11
-	SETNE        AL
-	MOVBLZX      AL, AX
-	ORQ          R14, R13
-	ORQ          R10, R9
-	ORQ          AX, R12
-	ORQ          R12, R9
-	ORQ          R9, R13
-	VEXTRACTI128 $0x01, Y12, X0
-	VADDPD       Y0, Y12, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+160(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y13, X1
-	VADDPD       Y1, Y13, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+160(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y15, X2
-	VADDPD       Y2, Y15, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+160(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPD       Y3, Y4, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+160(SB), Y3, Y3
-	VEXTRACTI128 $0x01, Y6, X4
-	VADDPD       Y4, Y6, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+160(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y7, X5
-	VADDPD       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+160(SB), Y5, Y5
-	VEXTRACTI128 $0x01, Y9, X6
-	VADDPD       Y6, Y9, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPD       Y7, Y6, Y6
-	VADDPD       constants<>+160(SB), Y6, Y6
-	VEXTRACTI128 $0x01, Y10, X7
-	VADDPD       Y7, Y10, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VADDPD       Y8, Y7, Y7
-	VADDPD       constants<>+160(SB), Y7, Y7
-	VMOVDQU      904(SP), Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VADDPD       Y9, Y8, Y8
-	VPSRLDQ      $0x08, X8, X9
-	VADDPD       Y9, Y8, Y8
-	VADDPD       constants<>+160(SB), Y8, Y8
-	VMOVDQU      936(SP), Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VADDPD       Y10, Y9, Y9
-	VPSRLDQ      $0x08, X9, X10
-	VADDPD       Y10, Y9, Y9
-	VADDPD       constants<>+160(SB), Y9, Y9
-	VMOVDQU      1000(SP), Y10
-	VEXTRACTI128 $0x01, Y10, X11
-	VADDPD       Y11, Y10, Y10
-	VPSRLDQ      $0x08, X10, X11
-	VADDPD       Y11, Y10, Y10
-	VADDPD       constants<>+160(SB), Y10, Y10
-	VMOVDQU      1032(SP), Y11
-	VEXTRACTI128 $0x01, Y11, X12
-	VADDPD       Y12, Y11, Y11
-	VPSRLDQ      $0x08, X11, X12
-	VADDPD       Y12, Y11, Y11
-	VADDPD       constants<>+160(SB), Y11, Y11
-	TESTQ        R13, R13
 	JNE          L1
-	LEAQ         6(CX), AX
-	VPBROADCASTQ dx_5+40(FP), Y12
-	VMULPD       Y12, Y0, Y0
-	MOVQ         2088(SP), R9
-	VMOVQ        X0, (R9)(CX*8)
-	VMULPD       Y2, Y12, Y0
-	VMOVQ        X0, (R9)(DX*8)
-	VMULPD       Y4, Y12, Y0
-	VMOVQ        X0, (R9)(BX*8)
-	VMULPD       Y6, Y12, Y0
-	VMOVQ        X0, (R9)(SI*8)
-	VMULPD       Y8, Y12, Y0
-	VMOVQ        X0, (R9)(DI*8)
-	VMULPD       Y10, Y12, Y0
-	VMOVQ        X0, (R9)(R8*8)
-	VMULPD       Y1, Y12, Y0
-	MOVQ         2096(SP), R10
-	VMOVQ        X0, (R10)(CX*8)
-	VMULPD       Y3, Y12, Y0
-	VMOVQ        X0, (R10)(DX*8)
-	VMULPD       Y5, Y12, Y0
-	VMOVQ        X0, (R10)(BX*8)
-	VMULPD       Y7, Y12, Y0
-	VMOVQ        X0, (R10)(SI*8)
-	VMULPD       Y9, Y12, Y0
-	VMOVQ        X0, (R10)(DI*8)
-	VMULPD       Y11, Y12, Y0
-	VMOVQ        X0, (R10)(R8*8)
-	MOVQ         AX, CX
-	MOVQ         2104(SP), AX
-	CMPQ         CX, AX
+	VPBROADCASTQ dx_5+40(FP), Y8
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y1, Y8, Y1
+	VMULPD       Y2, Y8, Y2
+	VMULPD       Y3, Y8, Y3
+	VMULPD       Y4, Y8, Y4
+	VMULPD       Y5, Y8, Y5
+	VMULPD       Y6, Y8, Y6
+	VMULPD       Y7, Y8, Y7
+	VMOVDQU      Y0, (BX)(R10*8)
+	VMOVDQU      Y1, 32(BX)(R10*8)
+	VMOVDQU      Y2, 64(BX)(R10*8)
+	VMOVDQU      Y3, 96(BX)(R10*8)
+	VMOVDQU      Y4, (CX)(R10*8)
+	VMOVDQU      Y5, 32(CX)(R10*8)
+	VMOVDQU      Y6, 64(CX)(R10*8)
+	VMOVDQU      Y7, 96(CX)(R10*8)
+	ADDQ         $+16, R10
+	CMPQ         R10, AX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-2, AX
-	MOVQ f_3+24(FP), DX
-	MOVQ 192(SP), BX
-	MOVQ 2088(SP), SI
-	MOVQ 2096(SP), DI
-	CMPQ CX, AX
-	JGE  L7
+	ADDQ $-7, AX
+	CMPQ R10, AX
+	JGE  L5
 
-L8:
-	// 3 rows
-	MOVQ         index_1+8(FP), R8
-	ADDQ         CX, R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X0
+L6:
+	// 2 chains
+	LEAQ         (R9)(R10*1), R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	VCVTDQ2PD    X0, Y0
-	LEAQ         1(CX), R8
-	MOVQ         index_1+8(FP), R9
-	ADDQ         R8, R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
+	VPADDD       constants<>+0(SB), Y0, Y1
+	VPADDD       constants<>+32(SB), Y0, Y0
 	VCVTDQ2PD    X1, Y1
-	LEAQ         2(CX), R9
-	MOVQ         index_1+8(FP), R10
-	ADDQ         R9, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X2
-	VPBROADCASTD X2, Y2
-	VCVTDQ2PD    X2, Y2
-	VMULPD       constants<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 2112(SP)
-	VMULPD       constants<>+0(SB), Y1, Y1
-	VMOVDQU      Y1, 2144(SP)
-	VMULPD       constants<>+0(SB), Y2, Y2
-	VMOVDQU      Y2, 2176(SP)
-	MOVQ         $+0, R10
-	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      constants<>+32(SB), Y1
+	VCVTDQ2PD    X0, Y0
+	VMULPD       constants<>+128(SB), Y1, Y1
+	VMOVDQU      Y1, 320(SP)
+	VMULPD       constants<>+128(SB), Y0, Y0
+	VMOVDQU      Y0, 352(SP)
+	MOVQ         R8, R11
+	VPXOR        X0, X0, X0
+	VPXOR        X1, X1, X1
 	VPXOR        X2, X2, X2
-	VMOVDQU      constants<>+32(SB), Y3
-	VMOVDQU      constants<>+32(SB), Y4
+	VPXOR        X3, X3, X3
+	VPXOR        X4, X4, X4
 	VPXOR        X5, X5, X5
-	VMOVDQU      constants<>+32(SB), Y6
-	VMOVDQU      constants<>+32(SB), Y7
-	VPXOR        X8, X8, X8
-	CMPQ         R10, BX
-	JGE          L9
+	CMPQ         R11, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L10:
-	// 1 chain of 4 lanes
-	// if j == 0 || j == last {
-	MOVLQSX      R10, R11
-	VMOVQ        R11, X9
-	VPBROADCASTD X9, Y9
-	VPADDD       constants<>+64(SB), Y9, Y9
-	VPCMPEQD     constants<>+160(SB), Y9, Y10
-	VPCMPEQD     584(SP), Y9, Y11
-	VPOR         Y11, Y10, Y10
-
+L8:
 	// for j, v := range f {
-	VMOVDQU (DX)(R10*8), Y11
+	VPBROADCASTQ (SI)(R11*8), Y6
 
 	// v /= 2
-	VMULPD    constants<>+192(SB), Y11, Y12
-	VPMOVSXDQ X10, Y10
-	VBLENDVPD Y10, Y12, Y11, Y10
+	VMULPD constants<>+160(SB), Y6, Y7
 
-	// x := float64(j) * dx
-	VCVTDQ2PD    X9, Y9
-	VPBROADCASTQ dx_5+40(FP), Y11
-	VMULPD       Y11, Y9, Y9
-
-	// c += v * math.Cos(omega*x)
-	VMULPD      2112(SP), Y9, Y12
-	VMULPD      2144(SP), Y9, Y13
-	VMULPD      2176(SP), Y9, Y9
-	VMOVDQU     constants<>+224(SB), Y14
-	VFMADD231PD constants<>+256(SB), Y12, Y14
-
-	// s += v * math.Sin(omega*x)
-	ADDQ        $+4, R10
-	VPAND       constants<>+96(SB), Y12, Y15
-	VCMPPD      $0x15, constants<>+128(SB), Y15, Y15
-	VPOR        Y15, Y2, Y2
-	VMOVDQU     Y2, 2208(SP)
-	VPAND       constants<>+96(SB), Y13, Y15
-	VCMPPD      $0x15, constants<>+128(SB), Y15, Y15
-	VPOR        Y15, Y5, Y5
-	VMOVDQU     Y5, 2240(SP)
-	VPAND       constants<>+96(SB), Y9, Y15
-	VCMPPD      $0x15, constants<>+128(SB), Y15, Y15
-	VPOR        Y15, Y8, Y8
-	VPSLLQ      $0x3f, Y14, Y15
-	VPSLLQ      $0x3e, Y14, Y11
-	VPAND       constants<>+32(SB), Y11, Y11
-	VSUBPD      constants<>+224(SB), Y14, Y14
-	VFMADD231PD constants<>+288(SB), Y14, Y12
-	VFMADD231PD constants<>+320(SB), Y14, Y12
-	VFMADD231PD constants<>+352(SB), Y14, Y12
-	VMULPD      Y12, Y12, Y14
-	VPXOR       X2, X2, X2
-	VFMADD231PD Y14, Y12, Y2
-	VMOVDQU     constants<>+384(SB), Y5
-	VFMADD231PD constants<>+416(SB), Y14, Y5
-	VFMADD213PD constants<>+448(SB), Y14, Y5
-	VFMADD213PD constants<>+480(SB), Y14, Y5
-	VFMADD213PD constants<>+512(SB), Y14, Y5
-	VFMADD213PD constants<>+544(SB), Y14, Y5
-	VFMADD231PD Y5, Y2, Y12
-	VMOVDQU     constants<>+576(SB), Y2
-	VFMADD231PD constants<>+608(SB), Y14, Y2
-	VFMADD213PD constants<>+640(SB), Y14, Y2
-	VFMADD213PD constants<>+672(SB), Y14, Y2
-	VFMADD213PD constants<>+704(SB), Y14, Y2
-	VFMADD213PD constants<>+736(SB), Y14, Y2
-	VFMADD213PD constants<>+768(SB), Y2, Y14
-	VBLENDVPD   Y15, Y12, Y14, Y2
-	VBLENDVPD   Y15, Y14, Y12, Y12
-	VPXOR       Y2, Y11, Y14
-	VPXOR       Y14, Y15, Y14
-	VFMADD231PD Y14, Y10, Y0
-	VPXOR       Y12, Y11, Y11
-	VMOVDQU     constants<>+224(SB), Y12
-	VFMADD231PD constants<>+256(SB), Y13, Y12
-	VFMADD231PD Y11, Y10, Y1
-	VMOVDQU     constants<>+224(SB), Y11
-	VFMADD231PD constants<>+256(SB), Y9, Y11
-	VPSLLQ      $0x3f, Y12, Y14
-	VPSLLQ      $0x3e, Y12, Y15
-	VPAND       constants<>+32(SB), Y15, Y15
-	VSUBPD      constants<>+224(SB), Y12, Y12
-	VFMADD231PD constants<>+288(SB), Y12, Y13
-	VFMADD231PD constants<>+320(SB), Y12, Y13
-	VFMADD231PD constants<>+352(SB), Y12, Y13
-	VMULPD      Y13, Y13, Y12
-	VPXOR       X2, X2, X2
-	VFMADD231PD Y12, Y13, Y2
-	VMOVDQU     constants<>+384(SB), Y5
-	VFMADD231PD constants<>+416(SB), Y12, Y5
-	VFMADD213PD constants<>+448(SB), Y12, Y5
-	VFMADD213PD constants<>+480(SB), Y12, Y5
-	VFMADD213PD constants<>+512(SB), Y12, Y5
-	VFMADD213PD constants<>+544(SB), Y12, Y5
-	VFMADD231PD Y5, Y2, Y13
-	VMOVDQU     constants<>+576(SB), Y2
-	VFMADD231PD constants<>+608(SB), Y12, Y2
-	VFMADD213PD constants<>+640(SB), Y12, Y2
-	VFMADD213PD constants<>+672(SB), Y12, Y2
-	VFMADD213PD constants<>+704(SB), Y12, Y2
-	VFMADD213PD constants<>+736(SB), Y12, Y2
-	VFMADD213PD constants<>+768(SB), Y2, Y12
-	VBLENDVPD   Y14, Y13, Y12, Y2
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VPXOR       Y2, Y15, Y13
-	VPXOR       Y13, Y14, Y13
-	VFMADD231PD Y13, Y10, Y3
-	VPXOR       Y12, Y15, Y12
-	VSUBPD      constants<>+224(SB), Y11, Y13
-	VFMADD231PD constants<>+288(SB), Y13, Y9
-	VFMADD231PD constants<>+320(SB), Y13, Y9
-	VFMADD231PD constants<>+352(SB), Y13, Y9
-	VMULPD      Y9, Y9, Y13
-	VFMADD231PD Y12, Y10, Y4
-	VMOVDQU     constants<>+384(SB), Y12
-	VFMADD231PD constants<>+416(SB), Y13, Y12
-	VFMADD213PD constants<>+448(SB), Y13, Y12
-	VFMADD213PD constants<>+480(SB), Y13, Y12
-	VFMADD213PD constants<>+512(SB), Y13, Y12
-	VFMADD213PD constants<>+544(SB), Y13, Y12
-	VPSLLQ      $0x3f, Y11, Y14
-	VPSLLQ      $0x3e, Y11, Y11
-	VPAND       constants<>+32(SB), Y11, Y11
-	VPXOR       X15, X15, X15
-	VFMADD231PD Y13, Y9, Y15
-	VFMADD231PD Y12, Y15, Y9
-	VMOVDQU     constants<>+576(SB), Y12
-	VFMADD231PD constants<>+608(SB), Y13, Y12
-	VFMADD213PD constants<>+640(SB), Y13, Y12
-	VFMADD213PD constants<>+672(SB), Y13, Y12
-	VFMADD213PD constants<>+704(SB), Y13, Y12
-	VFMADD213PD constants<>+736(SB), Y13, Y12
-	VFMADD213PD constants<>+768(SB), Y12, Y13
-	VBLENDVPD   Y14, Y9, Y13, Y12
-	VBLENDVPD   Y14, Y13, Y9, Y9
-	VPXOR       Y9, Y11, Y9
-	VPXOR       Y12, Y11, Y11
-	VPXOR       Y11, Y14, Y11
-	VFMADD231PD Y11, Y10, Y6
-	VFMADD231PD Y9, Y10, Y7
-	VMOVDQU     2208(SP), Y2
-	VMOVDQU     2240(SP), Y5
-	CMPQ        R10, BX
-	JLT         L10
-
-L9:
-	VMOVDQU Y8, 2272(SP)
-	VMOVDQU Y3, 2336(SP)
-	VMOVDQU Y4, 2368(SP)
-	VMOVDQU Y6, 2432(SP)
-	VMOVDQU Y7, 2464(SP)
-	VMOVDQA Y0, Y9
-	VMOVDQA Y1, Y10
-	VMOVDQA Y2, Y11
-	VMOVDQA Y3, Y12
-	VMOVDQA Y4, Y13
-	VMOVDQA Y5, Y14
-	VMOVDQA Y6, Y15
-	MOVQ    fLen_2+16(FP), R11
-	CMPQ    R10, R11
-	JGE     L11
-
-	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	MOVQ         $+4, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	VMOVQ        R12, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     constants<>+800(SB), Y7, Y7
-	VPMASKMOVQ   (DX)(R10*8), Y7, Y8
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X9
-	VPBROADCASTD X9, Y9
-	VPADDD       constants<>+64(SB), Y9, Y9
-	VPCMPEQD     constants<>+160(SB), Y9, Y10
-	VPCMPEQD     584(SP), Y9, Y11
-	VPOR         Y11, Y10, Y10
-	VMULPD       constants<>+192(SB), Y8, Y11
-	VPMOVSXDQ    X10, Y10
-	VBLENDVPD    Y10, Y11, Y8, Y8
-	VCVTDQ2PD    X9, Y9
-	VPBROADCASTQ dx_5+40(FP), Y10
-	VMULPD       Y10, Y9, Y9
-	VMULPD       2112(SP), Y9, Y11
-	VMULPD       2144(SP), Y9, Y12
-	VMULPD       2176(SP), Y9, Y9
-	VMOVDQU      constants<>+224(SB), Y13
-	VFMADD231PD  constants<>+256(SB), Y11, Y13
-	VMOVDQU      constants<>+224(SB), Y14
-	VFMADD231PD  constants<>+256(SB), Y12, Y14
-	VMOVDQU      Y14, 2304(SP)
-	VMOVDQU      constants<>+224(SB), Y15
-	VFMADD231PD  constants<>+256(SB), Y9, Y15
-	VMOVDQU      Y15, 2400(SP)
-	VSUBPD       constants<>+224(SB), Y13, Y10
-	VSUBPD       constants<>+224(SB), Y14, Y6
-	VSUBPD       constants<>+224(SB), Y15, Y4
-	VMOVDQA      Y11, Y15
-	VFMADD231PD  constants<>+288(SB), Y10, Y15
-	VMOVDQA      Y12, Y3
-	VFMADD231PD  constants<>+288(SB), Y6, Y3
-	VMOVDQA      Y9, Y14
-	VFMADD231PD  constants<>+288(SB), Y4, Y14
-	VFMADD231PD  constants<>+320(SB), Y10, Y15
-	VFMADD231PD  constants<>+320(SB), Y6, Y3
-	VFMADD231PD  constants<>+320(SB), Y4, Y14
-	VFMADD231PD  constants<>+352(SB), Y10, Y15
-	VFMADD231PD  constants<>+352(SB), Y6, Y3
-	VFMADD231PD  constants<>+352(SB), Y4, Y14
-	VMULPD       Y15, Y15, Y4
-	VMULPD       Y3, Y3, Y6
-	VMULPD       Y14, Y14, Y10
-	VPAND        constants<>+96(SB), Y11, Y11
-	VCMPPD       $0x15, constants<>+128(SB), Y11, Y11
-	VPOR         Y11, Y2, Y11
-	VBLENDVPD    Y7, Y11, Y2, Y11
-	VPAND        constants<>+96(SB), Y12, Y2
-	VCMPPD       $0x15, constants<>+128(SB), Y2, Y2
-	VPOR         Y2, Y5, Y2
-	VBLENDVPD    Y7, Y2, Y5, Y2
-	VMOVDQU      Y2, 2496(SP)
-	VPAND        constants<>+96(SB), Y9, Y5
-	VCMPPD       $0x15, constants<>+128(SB), Y5, Y5
-	VPOR         2272(SP), Y5, Y5
-	VMOVDQU      2272(SP), Y9
-	VBLENDVPD    Y7, Y5, Y9, Y5
-	VPSLLQ       $0x3f, Y13, Y9
-	VPSLLQ       $0x3e, Y13, Y12
-	VPAND        constants<>+32(SB), Y12, Y12
-	VPXOR        X13, X13, X13
-	VFMADD231PD  Y4, Y15, Y13
-	VMOVDQU      constants<>+384(SB), Y2
-	VFMADD231PD  constants<>+416(SB), Y4, Y2
-	VFMADD213PD  constants<>+448(SB), Y4, Y2
-	VFMADD213PD  constants<>+480(SB), Y4, Y2
-	VFMADD213PD  constants<>+512(SB), Y4, Y2
-	VFMADD213PD  constants<>+544(SB), Y4, Y2
-	VFMADD231PD  Y2, Y13, Y15
-	VMOVDQU      constants<>+576(SB), Y2
-	VFMADD231PD  constants<>+608(SB), Y4, Y2
-	VFMADD213PD  constants<>+640(SB), Y4, Y2
-	VFMADD213PD  constants<>+672(SB), Y4, Y2
-	VFMADD213PD  constants<>+704(SB), Y4, Y2
-	VFMADD213PD  constants<>+736(SB), Y4, Y2
-	VFMADD213PD  constants<>+768(SB), Y2, Y4
-	VBLENDVPD    Y9, Y15, Y4, Y2
-	VBLENDVPD    Y9, Y4, Y15, Y4
-	VPXOR        Y2, Y12, Y2
-	VPXOR        Y2, Y9, Y2
-	VPXOR        Y4, Y12, Y4
-	VMOVDQU      constants<>+384(SB), Y9
-	VFMADD231PD  constants<>+416(SB), Y6, Y9
-	VFMADD213PD  Y0, Y8, Y2
-	VBLENDVPD    Y7, Y2, Y0, Y0
-	VFMADD213PD  Y1, Y8, Y4
-	VBLENDVPD    Y7, Y4, Y1, Y1
-	VFMADD213PD  constants<>+448(SB), Y6, Y9
-	VFMADD213PD  constants<>+480(SB), Y6, Y9
-	VFMADD213PD  constants<>+512(SB), Y6, Y9
-	VFMADD213PD  constants<>+544(SB), Y6, Y9
-	VMOVDQU      2304(SP), Y2
-	VPSLLQ       $0x3f, Y2, Y4
-	VPSLLQ       $0x3e, Y2, Y2
-	VPAND        constants<>+32(SB), Y2, Y2
-	VPXOR        X12, X12, X12
-	VFMADD231PD  Y6, Y3, Y12
-	VFMADD231PD  Y9, Y12, Y3
-	VMOVDQU      constants<>+576(SB), Y9
-	VFMADD231PD  constants<>+608(SB), Y6, Y9
-	VFMADD213PD  constants<>+640(SB), Y6, Y9
-	VFMADD213PD  constants<>+672(SB), Y6, Y9
-	VFMADD213PD  constants<>+704(SB), Y6, Y9
-	VFMADD213PD  constants<>+736(SB), Y6, Y9
-	VFMADD213PD  constants<>+768(SB), Y9, Y6
-	VBLENDVPD    Y4, Y3, Y6, Y9
-	VBLENDVPD    Y4, Y6, Y3, Y3
-	VPXOR        Y9, Y2, Y6
-	VPXOR        Y6, Y4, Y4
-	VMOVDQU      constants<>+384(SB), Y6
-	VFMADD231PD  constants<>+416(SB), Y10, Y6
-	VFMADD213PD  constants<>+448(SB), Y10, Y6
-	VFMADD213PD  constants<>+480(SB), Y10, Y6
-	VFMADD213PD  constants<>+512(SB), Y10, Y6
-	VFMADD213PD  constants<>+544(SB), Y10, Y6
-	VPXOR        Y3, Y2, Y2
-	VMOVDQU      constants<>+576(SB), Y3
-	VFMADD231PD  constants<>+608(SB), Y10, Y3
-	VFMADD213PD  constants<>+640(SB), Y10, Y3
-	VFMADD213PD  constants<>+672(SB), Y10, Y3
-	VFMADD213PD  constants<>+704(SB), Y10, Y3
-	VFMADD213PD  constants<>+736(SB), Y10, Y3
-	VFMADD213PD  2336(SP), Y8, Y4
-	VMOVDQU      2336(SP), Y9
-	VBLENDVPD    Y7, Y4, Y9, Y12
-	VFMADD213PD  2368(SP), Y8, Y2
-	VMOVDQU      2368(SP), Y4
-	VBLENDVPD    Y7, Y2, Y4, Y13
-	VFMADD213PD  constants<>+768(SB), Y10, Y3
-	VFMADD213PD  constants<>+160(SB), Y14, Y10
-	VFMADD231PD  Y6, Y10, Y14
-	VMOVDQU      2400(SP), Y2
-	VPSLLQ       $0x3f, Y2, Y4
-	VBLENDVPD    Y4, Y3, Y14, Y6
-	VBLENDVPD    Y4, Y14, Y3, Y3
-	VPSLLQ       $0x3e, Y2, Y2
-	VPAND        constants<>+32(SB), Y2, Y2
-	VPXOR        Y6, Y2, Y6
-	VPXOR        Y3, Y2, Y2
-	VPXOR        Y2, Y4, Y2
-	VFMADD213PD  2432(SP), Y8, Y2
-	VFMADD213PD  2464(SP), Y6, Y8
-	VMOVDQU      2432(SP), Y3
-	VBLENDVPD    Y7, Y2, Y3, Y15
-	VMOVDQU      2464(SP), Y2
-	VBLENDVPD    Y7, Y8, Y2, Y7
-	VMOVDQA      Y0, Y9
-	VMOVDQA      Y1, Y10
-	VMOVDQU      2496(SP), Y14
-	VMOVDQA      Y5, Y8
-
-L11:
-	VPMOVMSKB    Y14, R10
-	TESTL        R10, R10
-	SETNE        R12
-	MOVBLZX      R12, R12
-	VPMOVMSKB    Y11, R10
-	TESTL        R10, R10
-	SETNE        R13
+	// if j == 0 || j == last {
+	MOVLQSX      R11, R12
+	CMPQ         R12, $+0
+	SETEQ        R13
 	MOVBLZX      R13, R13
-	VPMOVMSKB    Y8, R10
-	TESTL        R10, R10
-	SETNE        R14
+	CMPQ         DI, R12
+	SETEQ        R14
 	MOVBLZX      R14, R14
 	ORQ          R14, R13
-	ORQ          R13, R12
-	VEXTRACTI128 $0x01, Y9, X0
-	VADDPD       Y0, Y9, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+160(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y10, X1
-	VADDPD       Y1, Y10, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+160(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y12, X2
-	VADDPD       Y2, Y12, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+160(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y13, X3
-	VADDPD       Y3, Y13, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+160(SB), Y3, Y3
-	VEXTRACTI128 $0x01, Y15, X4
-	VADDPD       Y4, Y15, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+160(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y7, X5
-	VADDPD       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+160(SB), Y5, Y5
-	TESTQ        R12, R12
-	JNE          L7
-	LEAQ         3(CX), R10
-	VPBROADCASTQ dx_5+40(FP), Y6
-	VMULPD       Y6, Y0, Y0
-	VMOVQ        X0, (SI)(CX*8)
-	VMULPD       Y2, Y6, Y0
-	VMOVQ        X0, (SI)(R8*8)
-	VMULPD       Y4, Y6, Y0
-	VMOVQ        X0, (SI)(R9*8)
-	VMULPD       Y1, Y6, Y0
-	VMOVQ        X0, (DI)(CX*8)
-	VMULPD       Y3, Y6, Y0
-	VMULPD       Y5, Y6, Y1
-	VMOVQ        X0, (DI)(R8*8)
-	VMOVQ        X1, (DI)(R9*8)
-	MOVQ         R10, CX
-	CMPQ         CX, AX
-	JLT          L8
+	NEGQ         R13
+	VMOVQ        R13, X8
+	VPBROADCASTQ X8, Y8
+	VBLENDVPD    Y8, Y7, Y6, Y6
+
+	// x := float64(j) * dx
+	VMOVQ        R12, X7
+	VPBROADCASTD X7, Y7
+	VCVTDQ2PD    X7, Y7
+	VPBROADCASTQ dx_5+40(FP), Y8
+	VMULPD       Y8, Y7, Y7
+
+	// c += v * math.Cos(omega*x)
+	VMULPD      320(SP), Y7, Y9
+	VMULPD      352(SP), Y7, Y7
+	VMOVDQU     constants<>+256(SB), Y10
+	VFMADD231PD constants<>+288(SB), Y9, Y10
+	VMOVDQU     constants<>+256(SB), Y11
+	VFMADD231PD constants<>+288(SB), Y7, Y11
+	VSUBPD      constants<>+256(SB), Y10, Y12
+	VSUBPD      constants<>+256(SB), Y11, Y13
+	VMOVDQA     Y9, Y14
+	VFMADD231PD constants<>+352(SB), Y12, Y14
+	VPAND       constants<>+192(SB), Y9, Y9
+	VCMPPD      $0x15, constants<>+224(SB), Y9, Y9
+	VPOR        Y9, Y4, Y4
+	VMOVDQA     Y7, Y9
+	VFMADD231PD constants<>+352(SB), Y13, Y9
+	VFMADD231PD constants<>+384(SB), Y12, Y14
+	VFMADD231PD constants<>+384(SB), Y13, Y9
+	VFMADD231PD constants<>+416(SB), Y12, Y14
+	VFMADD231PD constants<>+416(SB), Y13, Y9
+	VMULPD      Y14, Y14, Y12
+	VMULPD      Y9, Y9, Y13
+	VPAND       constants<>+192(SB), Y7, Y7
+	VCMPPD      $0x15, constants<>+224(SB), Y7, Y7
+	VPOR        Y7, Y5, Y5
+	VMOVDQU     constants<>+448(SB), Y7
+	VFMADD231PD constants<>+480(SB), Y12, Y7
+	VFMADD213PD constants<>+512(SB), Y12, Y7
+	VFMADD213PD constants<>+544(SB), Y12, Y7
+	VFMADD213PD constants<>+576(SB), Y12, Y7
+	VFMADD213PD constants<>+608(SB), Y12, Y7
+	VPSLLQ      $0x3f, Y10, Y15
+	VPSLLQ      $0x3e, Y10, Y10
+	VPAND       constants<>+320(SB), Y10, Y10
+	VPXOR       X8, X8, X8
+	VFMADD231PD Y12, Y14, Y8
+	VFMADD231PD Y7, Y8, Y14
+	VMOVDQU     constants<>+640(SB), Y7
+	VFMADD231PD constants<>+672(SB), Y12, Y7
+	VFMADD213PD constants<>+704(SB), Y12, Y7
+	VFMADD213PD constants<>+736(SB), Y12, Y7
+	VFMADD213PD constants<>+768(SB), Y12, Y7
+	VFMADD213PD constants<>+800(SB), Y12, Y7
+	VFMADD213PD constants<>+832(SB), Y7, Y12
+	VBLENDVPD   Y15, Y14, Y12, Y7
+	VBLENDVPD   Y15, Y12, Y14, Y8
+	VPXOR       Y7, Y10, Y7
+	VPXOR       Y7, Y15, Y7
+	VMOVDQU     constants<>+448(SB), Y12
+	VFMADD231PD constants<>+480(SB), Y13, Y12
+	VFMADD213PD constants<>+512(SB), Y13, Y12
+	VFMADD213PD constants<>+544(SB), Y13, Y12
+	VFMADD213PD constants<>+576(SB), Y13, Y12
+	VFMADD213PD constants<>+608(SB), Y13, Y12
+	VFMADD231PD Y7, Y6, Y0
+	VMOVDQU     constants<>+640(SB), Y7
+	VFMADD231PD constants<>+672(SB), Y13, Y7
+	VFMADD213PD constants<>+704(SB), Y13, Y7
+	VFMADD213PD constants<>+736(SB), Y13, Y7
+	VFMADD213PD constants<>+768(SB), Y13, Y7
+	VFMADD213PD constants<>+800(SB), Y13, Y7
+	VPXOR       Y8, Y10, Y8
+	VPXOR       X10, X10, X10
+	VFMADD231PD Y13, Y9, Y10
+	VFMADD231PD Y12, Y10, Y9
+	VFMADD213PD constants<>+832(SB), Y7, Y13
+	VPSLLQ      $0x3f, Y11, Y7
+	VBLENDVPD   Y7, Y13, Y9, Y10
+	VBLENDVPD   Y7, Y9, Y13, Y9
+	VPSLLQ      $0x3e, Y11, Y11
+	VPAND       constants<>+320(SB), Y11, Y11
+	VPXOR       Y10, Y11, Y10
+	VPXOR       Y9, Y11, Y9
+	VPXOR       Y9, Y7, Y7
+	VFMADD231PD Y7, Y6, Y1
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD Y8, Y6, Y2
+	VFMADD231PD Y10, Y6, Y3
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L8
 
 L7:
-	MOVQ         count_0+0(FP), AX
-	MOVQ         fLen_2+16(FP), R8
-	MOVQ         $+0, R9
-	MOVQ         index_1+8(FP), R10
-	MOVQ         $+4, R11
-	VMOVDQU      constants<>+224(SB), Y0
-	VPBROADCASTQ dx_5+40(FP), Y1
-	VPXOR        X2, X2, X2
-	CMPQ         CX, AX
-	JGE          L13
+	VPOR         Y5, Y4, Y4
+	VPMOVMSKB    Y4, R11
+	TESTL        R11, R11
+	JNE          L5
+	VPBROADCASTQ dx_5+40(FP), Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y3, Y4, Y3
+	VMOVDQU      Y0, (BX)(R10*8)
+	VMOVDQU      Y1, 32(BX)(R10*8)
+	VMOVDQU      Y2, (CX)(R10*8)
+	VMOVDQU      Y3, 32(CX)(R10*8)
+	ADDQ         $+8, R10
+	CMPQ         R10, AX
+	JLT          L6
 
-L14:
-	// 1 row
-	LEAQ         (R10)(CX*1), R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X3
+L5:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	VMOVDQU      constants<>+256(SB), Y0
+	VPXOR        X1, X1, X1
+	VPBROADCASTQ dx_5+40(FP), Y2
+	CMPQ         R10, AX
+	JGE          L9
+
+L10:
+	// 1 chain
+	LEAQ         (R9)(R10*1), R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X3
 	VPBROADCASTD X3, Y3
+	VPADDD       constants<>+0(SB), Y3, Y3
 	VCVTDQ2PD    X3, Y3
-	VMULPD       constants<>+0(SB), Y3, Y3
-	VMOVDQU      Y3, 2528(SP)
-	MOVQ         R9, R12
-	VMOVDQU      constants<>+32(SB), Y4
-	VMOVDQU      constants<>+32(SB), Y5
+	VMULPD       constants<>+128(SB), Y3, Y3
+	VMOVDQU      Y3, 384(SP)
+	MOVQ         R8, R11
+	VMOVDQA      Y1, Y4
+	VMOVDQA      Y1, Y5
 	VPXOR        X6, X6, X6
-	VMOVDQU      584(SP), Y2
-	VMOVDQU      constants<>+64(SB), Y3
-	CMPQ         R12, BX
+	VMOVDQU      constants<>+160(SB), Y3
+	CMPQ         R11, DX
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// for j, v := range f {
+	VPBROADCASTQ (SI)(R11*8), Y7
+
+	// v /= 2
+	VMULPD Y3, Y7, Y8
+
+	// if j == 0 || j == last {
+	MOVLQSX      R11, R12
+	CMPQ         R12, $+0
+	SETEQ        R13
+	MOVBLZX      R13, R13
+	CMPQ         DI, R12
+	SETEQ        R14
+	MOVBLZX      R14, R14
+	ORQ          R14, R13
+	NEGQ         R13
+	VMOVQ        R13, X9
+	VPBROADCASTQ X9, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y7
+
+	// x := float64(j) * dx
+	VMOVQ        R12, X8
+	VPBROADCASTD X8, Y8
+	VCVTDQ2PD    X8, Y8
+	VMULPD       Y8, Y2, Y8
+
+	// c += v * math.Cos(omega*x)
+	VMULPD      384(SP), Y8, Y8
+	VMOVDQA     Y0, Y9
+	VFMADD231PD constants<>+288(SB), Y8, Y9
+	VSUBPD      Y0, Y9, Y10
+	VMOVDQA     Y8, Y11
+	VFMADD231PD constants<>+352(SB), Y10, Y11
+	VFMADD231PD constants<>+384(SB), Y10, Y11
+	VFMADD231PD constants<>+416(SB), Y10, Y11
+	VMULPD      Y11, Y11, Y10
+	VMOVDQU     constants<>+448(SB), Y12
+	VFMADD231PD constants<>+480(SB), Y10, Y12
+	VFMADD213PD constants<>+512(SB), Y10, Y12
+	VFMADD213PD constants<>+544(SB), Y10, Y12
+	VFMADD213PD constants<>+576(SB), Y10, Y12
+	VFMADD213PD constants<>+608(SB), Y10, Y12
+	VMOVDQU     constants<>+640(SB), Y13
+	VFMADD231PD constants<>+672(SB), Y10, Y13
+	VFMADD213PD constants<>+704(SB), Y10, Y13
+	VFMADD213PD constants<>+736(SB), Y10, Y13
+	VFMADD213PD constants<>+768(SB), Y10, Y13
+	VFMADD213PD constants<>+800(SB), Y10, Y13
+	VMOVDQA     Y1, Y14
+	VFMADD231PD Y10, Y11, Y14
+	VFMADD231PD Y12, Y14, Y11
+	VFMADD213PD constants<>+832(SB), Y13, Y10
+	VPSLLQ      $0x3f, Y9, Y12
+	VBLENDVPD   Y12, Y10, Y11, Y13
+	VBLENDVPD   Y12, Y11, Y10, Y10
+	VPSLLQ      $0x3e, Y9, Y9
+	VPAND       constants<>+320(SB), Y9, Y9
+	VPXOR       Y13, Y9, Y11
+	VPXOR       Y10, Y9, Y9
+	VPXOR       Y9, Y12, Y9
+	VPAND       constants<>+192(SB), Y8, Y8
+	VCMPPD      $0x15, constants<>+224(SB), Y8, Y8
+	VPOR        Y8, Y6, Y6
+	VFMADD231PD Y9, Y7, Y4
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD Y11, Y7, Y5
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L12
+
+L11:
+	VPMOVMSKB Y6, R11
+	TESTL     R11, R11
+	JNE       L9
+	VMULPD    Y4, Y2, Y4
+	VMULPD    Y5, Y2, Y5
+	VMOVDQU   Y4, (BX)(R10*8)
+	VMOVDQU   Y5, (CX)(R10*8)
+	ADDQ      $+4, R10
+	CMPQ      R10, AX
+	JLT       L10
+
+L9:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R11
+	CMPQ R10, R11
+	JGE  L13
+
+	// tail
+	SUBQ         R10, R11
+	MOVQ         $+4, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	VMOVQ        R11, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     constants<>+864(SB), Y3, Y3
+	VMOVDQU      Y3, 448(SP)
+	ADDQ         R10, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       constants<>+0(SB), Y4, Y4
+	VCVTDQ2PD    X4, Y4
+	VMULPD       constants<>+128(SB), Y4, Y4
+	VMOVDQU      Y4, 416(SP)
+	VMOVDQA      Y1, Y4
+	VMOVDQA      Y1, Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+160(SB), Y3
+	CMPQ         R8, DX
 	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
 L16:
-	// 1 chain of 4 lanes
-	// if j == 0 || j == last {
-	MOVLQSX      R12, R13
-	VMOVQ        R13, X7
-	VPBROADCASTD X7, Y7
-	VPADDD       Y7, Y3, Y7
-	VPCMPEQD     constants<>+160(SB), Y7, Y8
-	VPCMPEQD     Y7, Y2, Y9
-	VPOR         Y9, Y8, Y8
-
 	// for j, v := range f {
-	VMOVDQU (DX)(R12*8), Y9
+	VPBROADCASTQ (SI)(R8*8), Y7
 
 	// v /= 2
-	VMULPD    constants<>+192(SB), Y9, Y10
-	VPMOVSXDQ X8, Y8
-	VBLENDVPD Y8, Y10, Y9, Y8
+	VMULPD Y3, Y7, Y8
+
+	// if j == 0 || j == last {
+	MOVLQSX      R8, AX
+	CMPQ         AX, $+0
+	SETEQ        R9
+	MOVBLZX      R9, R9
+	CMPQ         DI, AX
+	SETEQ        R12
+	MOVBLZX      R12, R12
+	ORQ          R12, R9
+	NEGQ         R9
+	VMOVQ        R9, X9
+	VPBROADCASTQ X9, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y7
 
 	// x := float64(j) * dx
-	VCVTDQ2PD X7, Y7
-	VMULPD    Y7, Y1, Y7
+	VMOVQ        AX, X8
+	VPBROADCASTD X8, Y8
+	VCVTDQ2PD    X8, Y8
+	VMULPD       Y8, Y2, Y8
 
 	// c += v * math.Cos(omega*x)
-	VMULPD      2528(SP), Y7, Y7
+	VMULPD      416(SP), Y8, Y8
 	VMOVDQA     Y0, Y9
-	VFMADD231PD constants<>+256(SB), Y7, Y9
+	VFMADD231PD constants<>+288(SB), Y8, Y9
 	VSUBPD      Y0, Y9, Y10
-	VMOVDQA     Y7, Y11
-	VFMADD231PD constants<>+288(SB), Y10, Y11
-	VFMADD231PD constants<>+320(SB), Y10, Y11
+	VMOVDQA     Y8, Y11
 	VFMADD231PD constants<>+352(SB), Y10, Y11
+	VFMADD231PD constants<>+384(SB), Y10, Y11
+	VFMADD231PD constants<>+416(SB), Y10, Y11
 	VMULPD      Y11, Y11, Y10
-	VMOVDQU     constants<>+384(SB), Y12
-	VFMADD231PD constants<>+416(SB), Y10, Y12
-	VFMADD213PD constants<>+448(SB), Y10, Y12
-	VFMADD213PD constants<>+480(SB), Y10, Y12
+	VMOVDQU     constants<>+448(SB), Y12
+	VFMADD231PD constants<>+480(SB), Y10, Y12
 	VFMADD213PD constants<>+512(SB), Y10, Y12
 	VFMADD213PD constants<>+544(SB), Y10, Y12
-	VMOVDQU     constants<>+576(SB), Y13
-	VFMADD231PD constants<>+608(SB), Y10, Y13
-	VFMADD213PD constants<>+640(SB), Y10, Y13
-	VFMADD213PD constants<>+672(SB), Y10, Y13
+	VFMADD213PD constants<>+576(SB), Y10, Y12
+	VFMADD213PD constants<>+608(SB), Y10, Y12
+	VMOVDQU     constants<>+640(SB), Y13
+	VFMADD231PD constants<>+672(SB), Y10, Y13
 	VFMADD213PD constants<>+704(SB), Y10, Y13
 	VFMADD213PD constants<>+736(SB), Y10, Y13
-	VPXOR       X14, X14, X14
+	VFMADD213PD constants<>+768(SB), Y10, Y13
+	VFMADD213PD constants<>+800(SB), Y10, Y13
+	VMOVDQA     Y1, Y14
 	VFMADD231PD Y10, Y11, Y14
 	VFMADD231PD Y12, Y14, Y11
-	VFMADD213PD constants<>+768(SB), Y13, Y10
+	VFMADD213PD constants<>+832(SB), Y13, Y10
 	VPSLLQ      $0x3f, Y9, Y12
 	VBLENDVPD   Y12, Y10, Y11, Y13
 	VBLENDVPD   Y12, Y11, Y10, Y10
 	VPSLLQ      $0x3e, Y9, Y9
-	VPAND       constants<>+32(SB), Y9, Y9
+	VPAND       constants<>+320(SB), Y9, Y9
 	VPXOR       Y13, Y9, Y11
 	VPXOR       Y10, Y9, Y9
 	VPXOR       Y9, Y12, Y9
-	VPAND       constants<>+96(SB), Y7, Y7
-	VCMPPD      $0x15, constants<>+128(SB), Y7, Y7
-	VPOR        Y7, Y6, Y6
-	VFMADD231PD Y9, Y8, Y4
+	VPAND       constants<>+192(SB), Y8, Y8
+	VCMPPD      $0x15, constants<>+224(SB), Y8, Y8
+	VPOR        Y8, Y6, Y6
+	VFMADD231PD Y9, Y7, Y4
 
 	// s += v * math.Sin(omega*x)
-	VFMADD231PD Y11, Y8, Y5
-	ADDQ        $+4, R12
-	CMPQ        R12, BX
+	VFMADD231PD Y11, Y7, Y5
+	ADDQ        $+1, R8
+	CMPQ        R8, DX
 	JLT         L16
 
 L15:
-	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	VMOVDQA Y6, Y9
-	CMPQ    R12, R8
-	JGE     L17
-
-	// tail
-	MOVQ         R8, R13
-	SUBQ         R12, R13
-	CMPQ         R13, R11
-	CMOVQGT      R11, R13
-	VMOVQ        R13, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+800(SB), Y10, Y10
-	VPMASKMOVQ   (DX)(R12*8), Y10, Y11
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X12
-	VPBROADCASTD X12, Y12
-	VPADDD       Y12, Y3, Y12
-	VPCMPEQD     constants<>+160(SB), Y12, Y13
-	VPCMPEQD     Y12, Y2, Y14
-	VPOR         Y14, Y13, Y13
-	VMULPD       constants<>+192(SB), Y11, Y14
-	VPMOVSXDQ    X13, Y13
-	VBLENDVPD    Y13, Y14, Y11, Y11
-	VCVTDQ2PD    X12, Y12
-	VMULPD       Y12, Y1, Y12
-	VMULPD       2528(SP), Y12, Y12
-	VMOVDQA      Y0, Y13
-	VFMADD231PD  constants<>+256(SB), Y12, Y13
-	VSUBPD       Y0, Y13, Y14
-	VMOVDQA      Y12, Y15
-	VFMADD231PD  constants<>+288(SB), Y14, Y15
-	VFMADD231PD  constants<>+320(SB), Y14, Y15
-	VFMADD231PD  constants<>+352(SB), Y14, Y15
-	VMULPD       Y15, Y15, Y14
-	VMOVDQU      constants<>+384(SB), Y7
-	VFMADD231PD  constants<>+416(SB), Y14, Y7
-	VFMADD213PD  constants<>+448(SB), Y14, Y7
-	VFMADD213PD  constants<>+480(SB), Y14, Y7
-	VFMADD213PD  constants<>+512(SB), Y14, Y7
-	VFMADD213PD  constants<>+544(SB), Y14, Y7
-	VMOVDQU      constants<>+576(SB), Y8
-	VFMADD231PD  constants<>+608(SB), Y14, Y8
-	VFMADD213PD  constants<>+640(SB), Y14, Y8
-	VFMADD213PD  constants<>+672(SB), Y14, Y8
-	VFMADD213PD  constants<>+704(SB), Y14, Y8
-	VFMADD213PD  constants<>+736(SB), Y14, Y8
-	VPXOR        X9, X9, X9
-	VFMADD231PD  Y14, Y15, Y9
-	VFMADD231PD  Y7, Y9, Y15
-	VFMADD213PD  constants<>+768(SB), Y8, Y14
-	VPSLLQ       $0x3f, Y13, Y7
-	VBLENDVPD    Y7, Y14, Y15, Y8
-	VBLENDVPD    Y7, Y15, Y14, Y14
-	VPSLLQ       $0x3e, Y13, Y13
-	VPAND        constants<>+32(SB), Y13, Y13
-	VPXOR        Y8, Y13, Y15
-	VPXOR        Y14, Y13, Y13
-	VPXOR        Y13, Y7, Y13
-	VPAND        constants<>+96(SB), Y12, Y12
-	VCMPPD       $0x15, constants<>+128(SB), Y12, Y12
-	VPOR         Y12, Y6, Y12
-	VFMADD213PD  Y4, Y11, Y13
-	VFMADD213PD  Y5, Y15, Y11
-	VBLENDVPD    Y10, Y13, Y4, Y7
-	VBLENDVPD    Y10, Y11, Y5, Y8
-	VBLENDVPD    Y10, Y12, Y6, Y9
-
-L17:
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPD       Y4, Y7, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+160(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPD       Y5, Y8, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+160(SB), Y5, Y5
-	VPMOVMSKB    Y9, R12
-	TESTL        R12, R12
-	JNE          L13
-	VMULPD       Y4, Y1, Y4
-	VMULPD       Y5, Y1, Y5
-	LEAQ         1(CX), R12
-	VMOVQ        X4, (SI)(CX*8)
-	VMOVQ        X5, (DI)(CX*8)
-	MOVQ         R12, CX
-	VPXOR        X2, X2, X2
-	CMPQ         CX, AX
-	JLT          L14
+	VPAND        448(SP), Y6, Y0
+	VMOVMSKPD    Y0, DX
+	TZCNTQ       DX, DX
+	CMPQ         R11, DX
+	CMOVQGT      DX, R11
+	VMOVQ        R11, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+864(SB), Y0, Y0
+	VPAND        448(SP), Y0, Y0
+	VMULPD       Y4, Y2, Y1
+	VMULPD       Y5, Y2, Y2
+	VPMASKMOVQ   Y1, Y0, (BX)(R10*8)
+	VPMASKMOVQ   Y2, Y0, (CX)(R10*8)
+	LEAQ         (R10)(R11*1), AX
 
 L13:
-	MOVQ CX, done+64(FP)
+	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -1553,25 +693,25 @@ L13:
 // Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_Series_2_avx2_c4(SB), $384-88
 	// line 16 in 4 chains of 4 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
-	MOVLQSX      value_5+40(FP), CX
-	VMOVQ        CX, X0
+	MOVLQSX      value_5+40(FP), AX
+	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, (SP)
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
 	MOVQ         index_3+24(FP), CX
 	SHLQ         $0x03, CX
 	MOVQ         f_4+32(FP), DX
 	ADDQ         DX, CX
 	MOVQ         $+0, BX
-	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      constants<>+32(SB), Y1
-	VMOVDQU      constants<>+32(SB), Y2
-	VMOVDQU      constants<>+32(SB), Y3
-	VMOVDQU      constants<>+32(SB), Y4
-	VMOVDQU      constants<>+32(SB), Y5
-	VMOVDQU      constants<>+32(SB), Y6
-	VMOVDQU      constants<>+32(SB), Y7
+	VMOVDQU      constants<>+320(SB), Y0
+	VMOVDQU      constants<>+320(SB), Y1
+	VMOVDQU      constants<>+320(SB), Y2
+	VMOVDQU      constants<>+320(SB), Y3
+	VMOVDQU      constants<>+320(SB), Y4
+	VMOVDQU      constants<>+320(SB), Y5
+	VMOVDQU      constants<>+320(SB), Y6
+	VMOVDQU      constants<>+320(SB), Y7
 	MOVQ         index_3+24(FP), DX
 	CMPQ         BX, AX
 	JGE          L1
@@ -1595,13 +735,13 @@ L2:
 	MOVLQSX      SI, SI
 	VMOVQ        SI, X8
 	VPBROADCASTD X8, Y8
-	VPADDD       constants<>+64(SB), Y8, Y9
-	VPADDD       constants<>+832(SB), Y8, Y10
-	VPADDD       constants<>+864(SB), Y8, Y11
+	VPADDD       constants<>+0(SB), Y8, Y9
+	VPADDD       constants<>+32(SB), Y8, Y10
+	VPADDD       constants<>+64(SB), Y8, Y11
 	VMOVDQU      Y11, 96(SP)
-	VPADDD       constants<>+896(SB), Y8, Y8
-	VPCMPEQD     constants<>+160(SB), Y9, Y12
-	VPCMPEQD     constants<>+160(SB), Y10, Y13
+	VPADDD       constants<>+96(SB), Y8, Y8
+	VPCMPEQD     constants<>+896(SB), Y9, Y12
+	VPCMPEQD     constants<>+896(SB), Y10, Y13
 
 	// x := float64(j) * dx
 	VCVTDQ2PD    X9, Y14
@@ -1616,34 +756,34 @@ L2:
 
 	// v /= 2
 	VPMOVSXDQ   X9, Y9
-	VMOVDQU     constants<>+224(SB), Y12
-	VFMADD231PD constants<>+256(SB), Y14, Y12
+	VMOVDQU     constants<>+256(SB), Y12
+	VFMADD231PD constants<>+288(SB), Y14, Y12
 	VPSLLQ      $0x3e, Y12, Y5
-	VPAND       constants<>+32(SB), Y5, Y5
+	VPAND       constants<>+320(SB), Y5, Y5
 	VPSLLQ      $0x3f, Y12, Y6
-	VSUBPD      constants<>+224(SB), Y12, Y12
+	VSUBPD      constants<>+256(SB), Y12, Y12
 	VMOVDQA     Y14, Y7
-	VFMADD231PD constants<>+288(SB), Y12, Y7
-	VFMADD231PD constants<>+320(SB), Y12, Y7
 	VFMADD231PD constants<>+352(SB), Y12, Y7
-	VPAND       constants<>+96(SB), Y14, Y12
-	VCMPPD      $0x15, constants<>+128(SB), Y12, Y12
+	VFMADD231PD constants<>+384(SB), Y12, Y7
+	VFMADD231PD constants<>+416(SB), Y12, Y7
+	VPAND       constants<>+192(SB), Y14, Y12
+	VCMPPD      $0x15, constants<>+224(SB), Y12, Y12
 	VMULPD      Y7, Y7, Y14
-	VMOVDQU     constants<>+576(SB), Y3
-	VFMADD231PD constants<>+608(SB), Y14, Y3
-	VFMADD213PD constants<>+640(SB), Y14, Y3
-	VFMADD213PD constants<>+672(SB), Y14, Y3
+	VMOVDQU     constants<>+640(SB), Y3
+	VFMADD231PD constants<>+672(SB), Y14, Y3
 	VFMADD213PD constants<>+704(SB), Y14, Y3
 	VFMADD213PD constants<>+736(SB), Y14, Y3
 	VFMADD213PD constants<>+768(SB), Y14, Y3
+	VFMADD213PD constants<>+800(SB), Y14, Y3
+	VFMADD213PD constants<>+832(SB), Y14, Y3
 	VPXOR       X2, X2, X2
 	VFMADD231PD Y14, Y7, Y2
-	VMOVDQU     constants<>+384(SB), Y1
-	VFMADD231PD constants<>+416(SB), Y14, Y1
-	VFMADD213PD constants<>+448(SB), Y14, Y1
-	VFMADD213PD constants<>+480(SB), Y14, Y1
+	VMOVDQU     constants<>+448(SB), Y1
+	VFMADD231PD constants<>+480(SB), Y14, Y1
 	VFMADD213PD constants<>+512(SB), Y14, Y1
 	VFMADD213PD constants<>+544(SB), Y14, Y1
+	VFMADD213PD constants<>+576(SB), Y14, Y1
+	VFMADD213PD constants<>+608(SB), Y14, Y1
 	VFMADD231PD Y1, Y2, Y7
 	VBLENDVPD   Y6, Y3, Y7, Y14
 	VBLENDVPD   Y6, Y7, Y3, Y1
@@ -1658,34 +798,34 @@ L2:
 	VPOR        Y10, Y13, Y10
 	VPMOVSXDQ   X10, Y10
 	VMOVDQU     Y10, 32(SP)
-	VMOVDQU     constants<>+224(SB), Y13
-	VFMADD231PD constants<>+256(SB), Y2, Y13
+	VMOVDQU     constants<>+256(SB), Y13
+	VFMADD231PD constants<>+288(SB), Y2, Y13
 	VPSLLQ      $0x3e, Y13, Y3
-	VPAND       constants<>+32(SB), Y3, Y3
+	VPAND       constants<>+320(SB), Y3, Y3
 	VPSLLQ      $0x3f, Y13, Y5
-	VSUBPD      constants<>+224(SB), Y13, Y13
+	VSUBPD      constants<>+256(SB), Y13, Y13
 	VMOVDQA     Y2, Y6
-	VFMADD231PD constants<>+288(SB), Y13, Y6
-	VFMADD231PD constants<>+320(SB), Y13, Y6
 	VFMADD231PD constants<>+352(SB), Y13, Y6
-	VPAND       constants<>+96(SB), Y2, Y13
-	VCMPPD      $0x15, constants<>+128(SB), Y13, Y13
+	VFMADD231PD constants<>+384(SB), Y13, Y6
+	VFMADD231PD constants<>+416(SB), Y13, Y6
+	VPAND       constants<>+192(SB), Y2, Y13
+	VCMPPD      $0x15, constants<>+224(SB), Y13, Y13
 	VMULPD      Y6, Y6, Y2
-	VMOVDQU     constants<>+576(SB), Y7
-	VFMADD231PD constants<>+608(SB), Y2, Y7
-	VFMADD213PD constants<>+640(SB), Y2, Y7
-	VFMADD213PD constants<>+672(SB), Y2, Y7
+	VMOVDQU     constants<>+640(SB), Y7
+	VFMADD231PD constants<>+672(SB), Y2, Y7
 	VFMADD213PD constants<>+704(SB), Y2, Y7
 	VFMADD213PD constants<>+736(SB), Y2, Y7
 	VFMADD213PD constants<>+768(SB), Y2, Y7
+	VFMADD213PD constants<>+800(SB), Y2, Y7
+	VFMADD213PD constants<>+832(SB), Y2, Y7
 	VPXOR       X14, X14, X14
 	VFMADD231PD Y2, Y6, Y14
-	VMOVDQU     constants<>+384(SB), Y10
-	VFMADD231PD constants<>+416(SB), Y2, Y10
-	VFMADD213PD constants<>+448(SB), Y2, Y10
-	VFMADD213PD constants<>+480(SB), Y2, Y10
+	VMOVDQU     constants<>+448(SB), Y10
+	VFMADD231PD constants<>+480(SB), Y2, Y10
 	VFMADD213PD constants<>+512(SB), Y2, Y10
 	VFMADD213PD constants<>+544(SB), Y2, Y10
+	VFMADD213PD constants<>+576(SB), Y2, Y10
+	VFMADD213PD constants<>+608(SB), Y2, Y10
 	VFMADD231PD Y10, Y14, Y6
 	VBLENDVPD   Y5, Y7, Y6, Y10
 	VBLENDVPD   Y5, Y6, Y7, Y14
@@ -1696,37 +836,37 @@ L2:
 	VCVTDQ2PD   X11, Y2
 	VMULPD      Y2, Y15, Y2
 	VMULPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+224(SB), Y3
-	VFMADD231PD constants<>+256(SB), Y2, Y3
+	VMOVDQU     constants<>+256(SB), Y3
+	VFMADD231PD constants<>+288(SB), Y2, Y3
 	VPSLLQ      $0x3e, Y3, Y5
-	VPAND       constants<>+32(SB), Y5, Y5
+	VPAND       constants<>+320(SB), Y5, Y5
 	VPSLLQ      $0x3f, Y3, Y6
-	VSUBPD      constants<>+224(SB), Y3, Y3
+	VSUBPD      constants<>+256(SB), Y3, Y3
 	VMOVDQA     Y2, Y7
-	VFMADD231PD constants<>+288(SB), Y3, Y7
-	VFMADD231PD constants<>+320(SB), Y3, Y7
 	VFMADD231PD constants<>+352(SB), Y3, Y7
-	VPAND       constants<>+96(SB), Y2, Y2
-	VCMPPD      $0x15, constants<>+128(SB), Y2, Y2
+	VFMADD231PD constants<>+384(SB), Y3, Y7
+	VFMADD231PD constants<>+416(SB), Y3, Y7
+	VPAND       constants<>+192(SB), Y2, Y2
+	VCMPPD      $0x15, constants<>+224(SB), Y2, Y2
 
 	// s += v * math.Sin(omega*x)
 	VPOR        Y2, Y12, Y12
 	VMULPD      Y7, Y7, Y2
-	VMOVDQU     constants<>+576(SB), Y3
-	VFMADD231PD constants<>+608(SB), Y2, Y3
-	VFMADD213PD constants<>+640(SB), Y2, Y3
-	VFMADD213PD constants<>+672(SB), Y2, Y3
+	VMOVDQU     constants<>+640(SB), Y3
+	VFMADD231PD constants<>+672(SB), Y2, Y3
 	VFMADD213PD constants<>+704(SB), Y2, Y3
 	VFMADD213PD constants<>+736(SB), Y2, Y3
 	VFMADD213PD constants<>+768(SB), Y2, Y3
+	VFMADD213PD constants<>+800(SB), Y2, Y3
+	VFMADD213PD constants<>+832(SB), Y2, Y3
 	VPXOR       X10, X10, X10
 	VFMADD231PD Y2, Y7, Y10
-	VMOVDQU     constants<>+384(SB), Y11
-	VFMADD231PD constants<>+416(SB), Y2, Y11
-	VFMADD213PD constants<>+448(SB), Y2, Y11
-	VFMADD213PD constants<>+480(SB), Y2, Y11
+	VMOVDQU     constants<>+448(SB), Y11
+	VFMADD231PD constants<>+480(SB), Y2, Y11
 	VFMADD213PD constants<>+512(SB), Y2, Y11
 	VFMADD213PD constants<>+544(SB), Y2, Y11
+	VFMADD213PD constants<>+576(SB), Y2, Y11
+	VFMADD213PD constants<>+608(SB), Y2, Y11
 	VFMADD231PD Y11, Y10, Y7
 	VBLENDVPD   Y6, Y3, Y7, Y10
 	VBLENDVPD   Y6, Y7, Y3, Y11
@@ -1736,36 +876,36 @@ L2:
 	VCVTDQ2PD   X8, Y2
 	VMULPD      Y2, Y15, Y2
 	VMULPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+224(SB), Y3
-	VFMADD231PD constants<>+256(SB), Y2, Y3
+	VMOVDQU     constants<>+256(SB), Y3
+	VFMADD231PD constants<>+288(SB), Y2, Y3
 	VPSLLQ      $0x3e, Y3, Y5
-	VPAND       constants<>+32(SB), Y5, Y5
+	VPAND       constants<>+320(SB), Y5, Y5
 	VPSLLQ      $0x3f, Y3, Y6
-	VSUBPD      constants<>+224(SB), Y3, Y3
+	VSUBPD      constants<>+256(SB), Y3, Y3
 	VMOVDQA     Y2, Y7
-	VFMADD231PD constants<>+288(SB), Y3, Y7
-	VFMADD231PD constants<>+320(SB), Y3, Y7
 	VFMADD231PD constants<>+352(SB), Y3, Y7
-	VPAND       constants<>+96(SB), Y2, Y2
-	VCMPPD      $0x15, constants<>+128(SB), Y2, Y2
+	VFMADD231PD constants<>+384(SB), Y3, Y7
+	VFMADD231PD constants<>+416(SB), Y3, Y7
+	VPAND       constants<>+192(SB), Y2, Y2
+	VCMPPD      $0x15, constants<>+224(SB), Y2, Y2
 	VPOR        Y2, Y13, Y13
 	VPOR        Y13, Y12, Y12
 	VMULPD      Y7, Y7, Y13
-	VMOVDQU     constants<>+576(SB), Y2
-	VFMADD231PD constants<>+608(SB), Y13, Y2
-	VFMADD213PD constants<>+640(SB), Y13, Y2
-	VFMADD213PD constants<>+672(SB), Y13, Y2
+	VMOVDQU     constants<>+640(SB), Y2
+	VFMADD231PD constants<>+672(SB), Y13, Y2
 	VFMADD213PD constants<>+704(SB), Y13, Y2
 	VFMADD213PD constants<>+736(SB), Y13, Y2
 	VFMADD213PD constants<>+768(SB), Y13, Y2
+	VFMADD213PD constants<>+800(SB), Y13, Y2
+	VFMADD213PD constants<>+832(SB), Y13, Y2
 	VPXOR       X3, X3, X3
 	VFMADD231PD Y13, Y7, Y3
-	VMOVDQU     constants<>+384(SB), Y4
-	VFMADD231PD constants<>+416(SB), Y13, Y4
-	VFMADD213PD constants<>+448(SB), Y13, Y4
-	VFMADD213PD constants<>+480(SB), Y13, Y4
+	VMOVDQU     constants<>+448(SB), Y4
+	VFMADD231PD constants<>+480(SB), Y13, Y4
 	VFMADD213PD constants<>+512(SB), Y13, Y4
 	VFMADD213PD constants<>+544(SB), Y13, Y4
+	VFMADD213PD constants<>+576(SB), Y13, Y4
+	VFMADD213PD constants<>+608(SB), Y13, Y4
 	VFMADD231PD Y4, Y3, Y7
 	VBLENDVPD   Y6, Y2, Y7, Y13
 	VBLENDVPD   Y6, Y7, Y2, Y2
@@ -1773,29 +913,29 @@ L2:
 	VPXOR       Y2, Y5, Y2
 	VPXOR       Y2, Y6, Y2
 	VMOVDQU     (CX)(BX*8), Y3
-	VMULPD      constants<>+192(SB), Y3, Y4
+	VMULPD      constants<>+160(SB), Y3, Y4
 	VBLENDVPD   Y9, Y4, Y3, Y9
 	VFMADD213PD Y0, Y9, Y1
 	VMOVDQU     32(CX)(BX*8), Y3
-	VMULPD      constants<>+192(SB), Y3, Y4
+	VMULPD      constants<>+160(SB), Y3, Y4
 	VMOVDQU     32(SP), Y5
 	VBLENDVPD   Y5, Y4, Y3, Y3
 	VFMADD213PD 64(SP), Y3, Y14
 	VMOVDQU     96(SP), Y4
-	VPCMPEQD    constants<>+160(SB), Y4, Y5
+	VPCMPEQD    constants<>+896(SB), Y4, Y5
 	VPCMPEQD    (SP), Y4, Y4
 	VPOR        Y4, Y5, Y4
 	VPMOVSXDQ   X4, Y4
 	VMOVDQU     64(CX)(BX*8), Y5
-	VMULPD      constants<>+192(SB), Y5, Y6
+	VMULPD      constants<>+160(SB), Y5, Y6
 	VBLENDVPD   Y4, Y6, Y5, Y4
 	VFMADD213PD 128(SP), Y4, Y11
-	VPCMPEQD    constants<>+160(SB), Y8, Y5
+	VPCMPEQD    constants<>+896(SB), Y8, Y5
 	VPCMPEQD    (SP), Y8, Y8
 	VPOR        Y8, Y5, Y8
 	VPMOVSXDQ   X8, Y8
 	VMOVDQU     96(CX)(BX*8), Y5
-	VMULPD      constants<>+192(SB), Y5, Y6
+	VMULPD      constants<>+160(SB), Y5, Y6
 	VBLENDVPD   Y8, Y6, Y5, Y8
 	VFMADD213PD 160(SP), Y8, Y2
 	VPMOVMSKB   Y12, SI
@@ -1827,11 +967,11 @@ L1:
 	VADDPD       Y2, Y1, Y1
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
-	VMOVDQU      constants<>+224(SB), Y2
+	VMOVDQU      constants<>+256(SB), Y2
 	VPBROADCASTQ dx_6+48(FP), Y3
 	VPBROADCASTQ omega_7+56(FP), Y4
 	VMOVDQU      (SP), Y5
-	VMOVDQU      constants<>+64(SB), Y6
+	VMOVDQU      constants<>+0(SB), Y6
 	CMPQ         BX, AX
 	JGE          L4
 
@@ -1842,50 +982,50 @@ L5:
 	VMOVQ        SI, X7
 	VPBROADCASTD X7, Y7
 	VPADDD       Y7, Y6, Y7
-	VPCMPEQD     constants<>+160(SB), Y7, Y8
+	VPCMPEQD     constants<>+896(SB), Y7, Y8
 	VPCMPEQD     Y7, Y5, Y9
 	VPOR         Y9, Y8, Y8
 	VMOVDQU      (CX)(BX*8), Y9
-	VMULPD       constants<>+192(SB), Y9, Y10
+	VMULPD       constants<>+160(SB), Y9, Y10
 	VPMOVSXDQ    X8, Y8
 	VBLENDVPD    Y8, Y10, Y9, Y8
 	VCVTDQ2PD    X7, Y7
 	VMULPD       Y7, Y3, Y7
 	VMULPD       Y7, Y4, Y7
 	VMOVDQA      Y2, Y9
-	VFMADD231PD  constants<>+256(SB), Y7, Y9
+	VFMADD231PD  constants<>+288(SB), Y7, Y9
 	VSUBPD       Y2, Y9, Y10
 	VMOVDQA      Y7, Y11
-	VFMADD231PD  constants<>+288(SB), Y10, Y11
-	VFMADD231PD  constants<>+320(SB), Y10, Y11
 	VFMADD231PD  constants<>+352(SB), Y10, Y11
+	VFMADD231PD  constants<>+384(SB), Y10, Y11
+	VFMADD231PD  constants<>+416(SB), Y10, Y11
 	VMULPD       Y11, Y11, Y10
-	VMOVDQU      constants<>+384(SB), Y12
-	VFMADD231PD  constants<>+416(SB), Y10, Y12
-	VFMADD213PD  constants<>+448(SB), Y10, Y12
-	VFMADD213PD  constants<>+480(SB), Y10, Y12
+	VMOVDQU      constants<>+448(SB), Y12
+	VFMADD231PD  constants<>+480(SB), Y10, Y12
 	VFMADD213PD  constants<>+512(SB), Y10, Y12
 	VFMADD213PD  constants<>+544(SB), Y10, Y12
-	VMOVDQU      constants<>+576(SB), Y13
-	VFMADD231PD  constants<>+608(SB), Y10, Y13
-	VFMADD213PD  constants<>+640(SB), Y10, Y13
-	VFMADD213PD  constants<>+672(SB), Y10, Y13
+	VFMADD213PD  constants<>+576(SB), Y10, Y12
+	VFMADD213PD  constants<>+608(SB), Y10, Y12
+	VMOVDQU      constants<>+640(SB), Y13
+	VFMADD231PD  constants<>+672(SB), Y10, Y13
 	VFMADD213PD  constants<>+704(SB), Y10, Y13
 	VFMADD213PD  constants<>+736(SB), Y10, Y13
+	VFMADD213PD  constants<>+768(SB), Y10, Y13
+	VFMADD213PD  constants<>+800(SB), Y10, Y13
 	VPXOR        X14, X14, X14
 	VFMADD231PD  Y10, Y11, Y14
 	VFMADD231PD  Y12, Y14, Y11
-	VFMADD213PD  constants<>+768(SB), Y13, Y10
+	VFMADD213PD  constants<>+832(SB), Y13, Y10
 	VPSLLQ       $0x3f, Y9, Y12
 	VBLENDVPD    Y12, Y10, Y11, Y13
 	VBLENDVPD    Y12, Y11, Y10, Y10
 	VPSLLQ       $0x3e, Y9, Y9
-	VPAND        constants<>+32(SB), Y9, Y9
+	VPAND        constants<>+320(SB), Y9, Y9
 	VPXOR        Y13, Y9, Y11
 	VPXOR        Y10, Y9, Y9
 	VPXOR        Y9, Y12, Y9
-	VPAND        constants<>+96(SB), Y7, Y7
-	VCMPPD       $0x15, constants<>+128(SB), Y7, Y7
+	VPAND        constants<>+192(SB), Y7, Y7
+	VCMPPD       $0x15, constants<>+224(SB), Y7, Y7
 	VFMADD213PD  Y0, Y8, Y9
 	VPMOVMSKB    Y7, SI
 	TESTL        SI, SI
@@ -1911,56 +1051,56 @@ L4:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+800(SB), Y9, Y9
+	VPCMPGTQ     constants<>+864(SB), Y9, Y9
 	VPMASKMOVQ   (CX)(BX*8), Y9, Y10
 	ADDQ         BX, DX
 	MOVLQSX      DX, CX
 	VMOVQ        CX, X11
 	VPBROADCASTD X11, Y11
 	VPADDD       Y11, Y6, Y6
-	VPCMPEQD     constants<>+160(SB), Y6, Y11
+	VPCMPEQD     constants<>+896(SB), Y6, Y11
 	VPCMPEQD     Y6, Y5, Y5
 	VPOR         Y5, Y11, Y5
-	VMULPD       constants<>+192(SB), Y10, Y11
+	VMULPD       constants<>+160(SB), Y10, Y11
 	VPMOVSXDQ    X5, Y5
 	VBLENDVPD    Y5, Y11, Y10, Y5
 	VCVTDQ2PD    X6, Y6
 	VMULPD       Y6, Y3, Y3
 	VMULPD       Y3, Y4, Y3
 	VMOVDQA      Y2, Y4
-	VFMADD231PD  constants<>+256(SB), Y3, Y4
+	VFMADD231PD  constants<>+288(SB), Y3, Y4
 	VSUBPD       Y2, Y4, Y2
 	VMOVDQA      Y3, Y6
-	VFMADD231PD  constants<>+288(SB), Y2, Y6
-	VFMADD231PD  constants<>+320(SB), Y2, Y6
 	VFMADD231PD  constants<>+352(SB), Y2, Y6
+	VFMADD231PD  constants<>+384(SB), Y2, Y6
+	VFMADD231PD  constants<>+416(SB), Y2, Y6
 	VMULPD       Y6, Y6, Y2
-	VMOVDQU      constants<>+384(SB), Y10
-	VFMADD231PD  constants<>+416(SB), Y2, Y10
-	VFMADD213PD  constants<>+448(SB), Y2, Y10
-	VFMADD213PD  constants<>+480(SB), Y2, Y10
+	VMOVDQU      constants<>+448(SB), Y10
+	VFMADD231PD  constants<>+480(SB), Y2, Y10
 	VFMADD213PD  constants<>+512(SB), Y2, Y10
 	VFMADD213PD  constants<>+544(SB), Y2, Y10
-	VMOVDQU      constants<>+576(SB), Y11
-	VFMADD231PD  constants<>+608(SB), Y2, Y11
-	VFMADD213PD  constants<>+640(SB), Y2, Y11
-	VFMADD213PD  constants<>+672(SB), Y2, Y11
+	VFMADD213PD  constants<>+576(SB), Y2, Y10
+	VFMADD213PD  constants<>+608(SB), Y2, Y10
+	VMOVDQU      constants<>+640(SB), Y11
+	VFMADD231PD  constants<>+672(SB), Y2, Y11
 	VFMADD213PD  constants<>+704(SB), Y2, Y11
 	VFMADD213PD  constants<>+736(SB), Y2, Y11
+	VFMADD213PD  constants<>+768(SB), Y2, Y11
+	VFMADD213PD  constants<>+800(SB), Y2, Y11
 	VPXOR        X12, X12, X12
 	VFMADD231PD  Y2, Y6, Y12
 	VFMADD231PD  Y10, Y12, Y6
-	VFMADD213PD  constants<>+768(SB), Y11, Y2
+	VFMADD213PD  constants<>+832(SB), Y11, Y2
 	VPSLLQ       $0x3f, Y4, Y10
 	VBLENDVPD    Y10, Y2, Y6, Y11
 	VBLENDVPD    Y10, Y6, Y2, Y2
 	VPSLLQ       $0x3e, Y4, Y4
-	VPAND        constants<>+32(SB), Y4, Y4
+	VPAND        constants<>+320(SB), Y4, Y4
 	VPXOR        Y11, Y4, Y6
 	VPXOR        Y2, Y4, Y2
 	VPXOR        Y2, Y10, Y2
-	VPAND        constants<>+96(SB), Y3, Y3
-	VCMPPD       $0x11, constants<>+128(SB), Y3, Y3
+	VPAND        constants<>+192(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+224(SB), Y3, Y3
 	VFMADD213PD  Y0, Y5, Y2
 	VPANDN       Y9, Y3, Y3
 	VMOVMSKPD    Y3, CX
@@ -1969,7 +1109,7 @@ L4:
 	CMOVQGT      CX, SI
 	VMOVQ        SI, X3
 	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+800(SB), Y3, Y3
+	VPCMPGTQ     constants<>+864(SB), Y3, Y3
 	VPAND        Y3, Y9, Y3
 	VFMADD213PD  Y1, Y6, Y5
 	VBLENDVPD    Y3, Y2, Y0, Y7
@@ -2005,2237 +1145,451 @@ L3:
 	VMOVDQU 288(SP), Y7
 	JMP     L1
 
-// func kerngen_MRIQ_1_avx2_r6_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, samplesLen_5 int64, samples_6 uintptr, re_7 uintptr, im_8 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MRIQ_1_avx2_r6_c1(SB), $3504-80
-	// line 39 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 2728(SP)
-	MOVQ    samplesLen_5+40(FP), CX
-	MOVQ    $+0, DX
-	CMPQ    CX, $+8
-	CMOVQLT CX, DX
-	MOVQ    DX, 2440(SP)
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    x_2+16(FP), SI
-	MOVQ    BX, DI
-	ADDQ    SI, DI
-	MOVQ    DI, (SP)
-	MOVQ    y_3+24(FP), SI
-	MOVQ    BX, R8
-	ADDQ    SI, R8
-	MOVQ    R8, 8(SP)
-	MOVQ    z_4+32(FP), SI
-	MOVQ    BX, R9
-	ADDQ    SI, R9
-	MOVQ    R9, 16(SP)
-	MOVQ    re_7+56(FP), SI
-	MOVQ    BX, R10
-	ADDQ    SI, R10
-	MOVQ    R10, 2672(SP)
-	MOVQ    im_8+64(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, 2720(SP)
-	MOVQ    $+0, CX
-	CMPQ    CX, AX
-	JGE     L1
+// func kerngen_MRIQ_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, samplesLen_5 int64, samples_6 uintptr, re_7 uintptr, im_8 uintptr) (done int64)
+// Requires: AVX, AVX2, BMI, CMOV, FMA3
+TEXT ·kerngen_MRIQ_1_avx2_c4(SB), $960-80
+	// line 37 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ x_2+16(FP), DX
+	MOVQ CX, BX
+	ADDQ DX, BX
+	MOVQ y_3+24(FP), DX
+	MOVQ CX, SI
+	ADDQ DX, SI
+	MOVQ z_4+32(FP), DX
+	MOVQ CX, DI
+	ADDQ DX, DI
+	MOVQ re_7+56(FP), DX
+	MOVQ CX, R8
+	ADDQ DX, R8
+	MOVQ im_8+64(FP), DX
+	ADDQ DX, CX
+	MOVQ $+0, R11
+	MOVQ samples_6+48(FP), DX
+	MOVQ samplesLen_5+40(FP), R9
+	MOVQ $+0, R10
+	CMPQ R11, AX
+	JGE  L1
 
 L2:
-	// 6 rows
-	MOVQ         CX, 2664(SP)
-	MOVQ         (SP), DX
-	VPBROADCASTD (DX)(CX*4), Y0
-	VMOVDQU      Y0, 408(SP)
-	LEAQ         1(CX), BX
-	MOVQ         BX, 2680(SP)
-	VPBROADCASTD (DX)(BX*4), Y1
-	VMOVDQU      Y1, 504(SP)
-	LEAQ         2(CX), SI
-	MOVQ         SI, 2688(SP)
-	VPBROADCASTD (DX)(SI*4), Y2
-	VMOVDQU      Y2, 600(SP)
-	LEAQ         3(CX), DI
-	MOVQ         DI, 2696(SP)
-	VPBROADCASTD (DX)(DI*4), Y3
-	VMOVDQU      Y3, 696(SP)
-	LEAQ         4(CX), R8
-	MOVQ         R8, 2704(SP)
-	VPBROADCASTD (DX)(R8*4), Y4
-	VMOVDQU      Y4, 792(SP)
-	LEAQ         5(CX), R9
-	MOVQ         R9, 2712(SP)
-	VPBROADCASTD (DX)(R9*4), Y5
-	VMOVDQU      Y5, 888(SP)
-	MOVQ         8(SP), R10
-	VPBROADCASTD (R10)(CX*4), Y6
-	VMOVDQU      Y6, 440(SP)
-	VPBROADCASTD (R10)(BX*4), Y7
-	VMOVDQU      Y7, 536(SP)
-	VPBROADCASTD (R10)(SI*4), Y8
-	VMOVDQU      Y8, 632(SP)
-	VPBROADCASTD (R10)(DI*4), Y9
-	VMOVDQU      Y9, 728(SP)
-	VPBROADCASTD (R10)(R8*4), Y10
-	VMOVDQU      Y10, 824(SP)
-	VPBROADCASTD (R10)(R9*4), Y11
-	VMOVDQU      Y11, 920(SP)
-	MOVQ         16(SP), R11
-	VPBROADCASTD (R11)(CX*4), Y12
-	VMOVDQU      Y12, 472(SP)
-	VPBROADCASTD (R11)(BX*4), Y13
-	VMOVDQU      Y13, 568(SP)
-	VPBROADCASTD (R11)(SI*4), Y14
-	VMOVDQU      Y14, 664(SP)
-	VPBROADCASTD (R11)(DI*4), Y15
-	VMOVDQU      Y15, 760(SP)
-	VPBROADCASTD (R11)(R8*4), Y11
-	VMOVDQU      Y11, 856(SP)
-	VPBROADCASTD (R11)(R9*4), Y5
-	VMOVDQU      Y5, 952(SP)
-	MOVQ         $+0, AX
-	VPXOR        X2, X2, X2
-	VPXOR        X3, X3, X3
-	VPXOR        X4, X4, X4
-	VPXOR        X5, X5, X5
-	VPXOR        X7, X7, X7
-	VPXOR        X8, X8, X8
-	VPXOR        X9, X9, X9
-	VPXOR        X10, X10, X10
-	VPXOR        X11, X11, X11
-	VPXOR        X13, X13, X13
-	VPXOR        X14, X14, X14
-	VPXOR        X15, X15, X15
-	MOVQ         $+0, DX
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	MOVQ         $+0, R12
-	MOVQ         $+0, R13
-	MOVQ         $+0, R14
-	MOVQ         samplesLen_5+40(FP), R9
-	CMPQ         R9, $+8
-	JLT          L3
-	LEAQ         -7(R9), AX
-	MOVQ         $+0, R10
-	VMOVDQU      constants<>+928(SB), Y0
-	VMOVDQU      constants<>+928(SB), Y1
-	VPXOR        X2, X2, X2
-	VMOVDQU      constants<>+928(SB), Y3
-	VMOVDQU      constants<>+928(SB), Y4
-	VPXOR        X5, X5, X5
-	VMOVDQU      constants<>+928(SB), Y6
-	VMOVDQU      constants<>+928(SB), Y7
-	VPXOR        X8, X8, X8
-	VMOVDQU      constants<>+928(SB), Y9
-	VMOVDQU      constants<>+928(SB), Y10
-	VPXOR        X11, X11, X11
-	VMOVDQU      Y0, 216(SP)
-	VMOVDQU      constants<>+928(SB), Y0
-	VMOVDQU      Y0, 24(SP)
-	VMOVDQU      216(SP), Y0
-	VMOVDQU      Y0, 248(SP)
-	VMOVDQU      constants<>+928(SB), Y0
-	VMOVDQU      Y0, 56(SP)
-	VMOVDQU      248(SP), Y0
-	VMOVDQU      Y0, 280(SP)
-	VPXOR        X0, X0, X0
-	VMOVDQU      Y0, 88(SP)
-	VMOVDQU      280(SP), Y0
-	VMOVDQU      Y0, 312(SP)
-	VMOVDQU      constants<>+928(SB), Y0
-	VMOVDQU      Y0, 120(SP)
-	VMOVDQU      312(SP), Y0
-	VMOVDQU      Y0, 344(SP)
-	VMOVDQU      constants<>+928(SB), Y0
-	VMOVDQU      Y0, 152(SP)
-	VMOVDQU      344(SP), Y0
-	VMOVDQU      Y0, 376(SP)
-	VPXOR        X0, X0, X0
-	VMOVDQU      Y0, 184(SP)
-	VMOVDQU      376(SP), Y0
-	MOVQ         samples_6+48(FP), DX
-	CMPQ         R10, AX
-	JGE          L5
+	// 4 chains of 8 lanes
+	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU Y0, (SP)
+	VMOVDQU 32(BX)(R11*4), Y1
+	VMOVDQU Y1, 96(SP)
+	VMOVDQU 64(BX)(R11*4), Y2
+	VMOVDQU Y2, 192(SP)
+	VMOVDQU 96(BX)(R11*4), Y3
+	VMOVDQU Y3, 288(SP)
+	VMOVDQU (SI)(R11*4), Y4
+	VMOVDQU Y4, 32(SP)
+	VMOVDQU 32(SI)(R11*4), Y5
+	VMOVDQU Y5, 128(SP)
+	VMOVDQU 64(SI)(R11*4), Y6
+	VMOVDQU Y6, 224(SP)
+	VMOVDQU 96(SI)(R11*4), Y7
+	VMOVDQU Y7, 320(SP)
+	VMOVDQU (DI)(R11*4), Y8
+	VMOVDQU Y8, 64(SP)
+	VMOVDQU 32(DI)(R11*4), Y9
+	VMOVDQU Y9, 160(SP)
+	VMOVDQU 64(DI)(R11*4), Y10
+	VMOVDQU Y10, 256(SP)
+	VMOVDQU 96(DI)(R11*4), Y11
+	VMOVDQU Y11, 352(SP)
+	MOVQ    R10, R12
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	VPXOR   X4, X4, X4
+	VPXOR   X5, X5, X5
+	VPXOR   X6, X6, X6
+	VPXOR   X7, X7, X7
+	VPXOR   X8, X8, X8
+	VPXOR   X9, X9, X9
+	VPXOR   X10, X10, X10
+	VPXOR   X11, X11, X11
+	CMPQ    R12, R9
+	JGE     L3
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
-L6:
-	// 1 chain of 8 lanes
-	VMOVDQU Y9, 984(SP)
-	VMOVDQU Y10, 1016(SP)
-
-	// qi += s.Magnitude * float32(sin)
-	LEAQ 8(R10), R11
+L4:
+	VMOVDQU Y7, 384(SP)
+	MOVQ    R12, R13
 
 	// for _, s := range samples {
-	SHLQ        $0x01, R10
-	VMOVDQU     (DX)(R10*8), X12
-	VINSERTI128 $0x01, 64(DX)(R10*8), Y12, Y12
-	VMOVDQU     16(DX)(R10*8), X13
-	VINSERTI128 $0x01, 80(DX)(R10*8), Y13, Y13
-	VSHUFPS     $0x88, Y13, Y12, Y14
-	VSHUFPS     $0xdd, Y13, Y12, Y12
-	VMOVDQU     32(DX)(R10*8), X13
-	VINSERTI128 $0x01, 96(DX)(R10*8), Y13, Y13
-	VMOVDQU     48(DX)(R10*8), X15
-	VINSERTI128 $0x01, 112(DX)(R10*8), Y15, Y15
-	VSHUFPS     $0x88, Y15, Y13, Y10
-	VSHUFPS     $0xdd, Y15, Y13, Y13
-	VSHUFPS     $0xdd, Y10, Y14, Y15
-	VSHUFPS     $0x88, Y10, Y14, Y14
-	VSHUFPS     $0x88, Y13, Y12, Y10
-	VSHUFPS     $0xdd, Y13, Y12, Y12
+	SHLQ         $0x01, R13
+	VPBROADCASTD (DX)(R13*8), Y12
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS      408(SP), Y14, Y13
-	VFMADD231PS 440(SP), Y10, Y13
-	VFMADD231PS 472(SP), Y15, Y13
+	VMULPS       (SP), Y12, Y13
+	VPBROADCASTD 4(DX)(R13*8), Y14
+	VFMADD231PS  32(SP), Y14, Y13
+	VPBROADCASTD 8(DX)(R13*8), Y15
+	VFMADD231PS  64(SP), Y15, Y13
 
 	// sin, cos := math.Sincos(float64(phase))
-	VMULPS      constants<>+960(SB), Y13, Y13
-	VPAND       constants<>+992(SB), Y13, Y9
-	VCMPPS      $0x15, constants<>+1024(SB), Y9, Y9
-	VPOR        Y9, Y2, Y2
-	VMOVDQU     Y2, 1144(SP)
-	VMULPS      504(SP), Y14, Y9
-	VFMADD231PS 536(SP), Y10, Y9
-	VFMADD231PS 568(SP), Y15, Y9
-	VMULPS      constants<>+960(SB), Y9, Y9
-	VPAND       constants<>+992(SB), Y9, Y2
-	VCMPPS      $0x15, constants<>+1024(SB), Y2, Y2
-	VPOR        Y2, Y5, Y5
-	VMOVDQU     Y5, 1176(SP)
-	VMULPS      600(SP), Y14, Y2
-	VFMADD231PS 632(SP), Y10, Y2
-	VFMADD231PS 664(SP), Y15, Y2
-	VMULPS      constants<>+960(SB), Y2, Y2
-	VPAND       constants<>+992(SB), Y2, Y5
-	VCMPPS      $0x15, constants<>+1024(SB), Y5, Y5
-	VPOR        Y5, Y8, Y8
-	VMOVDQU     Y8, 1208(SP)
-	VMULPS      696(SP), Y14, Y5
-	VFMADD231PS 728(SP), Y10, Y5
-	VFMADD231PS 760(SP), Y15, Y5
-	VMULPS      constants<>+960(SB), Y5, Y5
-	VPAND       constants<>+992(SB), Y5, Y8
-	VCMPPS      $0x15, constants<>+1024(SB), Y8, Y8
-	VPOR        Y8, Y11, Y11
-	VMOVDQU     Y11, 1240(SP)
-	VMULPS      792(SP), Y14, Y8
-	VFMADD231PS 824(SP), Y10, Y8
-	VFMADD231PS 856(SP), Y15, Y8
-	VMULPS      constants<>+960(SB), Y8, Y8
-	VMOVDQU     Y8, 1048(SP)
-	VMULPS      888(SP), Y14, Y14
-	VFMADD231PS 920(SP), Y10, Y14
-	VFMADD231PS 952(SP), Y15, Y14
-	VMULPS      constants<>+960(SB), Y14, Y14
-	VMOVDQU     Y14, 1080(SP)
-	VPAND       constants<>+992(SB), Y8, Y15
-	VCMPPS      $0x15, constants<>+1024(SB), Y15, Y15
-	VPOR        88(SP), Y15, Y15
-	VMOVDQU     Y15, 88(SP)
-	VPAND       constants<>+992(SB), Y14, Y10
-	VCMPPS      $0x15, constants<>+1024(SB), Y10, Y10
-	VPOR        184(SP), Y10, Y10
-	VMOVDQU     Y10, 184(SP)
-	VMOVDQU     constants<>+1056(SB), Y10
-	VFMADD231PS constants<>+1088(SB), Y13, Y10
-	VPSLLD      $0x1f, Y10, Y11
-	VPSLLD      $0x1e, Y10, Y15
-	VPAND       constants<>+928(SB), Y15, Y15
-	VSUBPS      constants<>+1056(SB), Y10, Y10
-	VFMADD231PS constants<>+1120(SB), Y10, Y13
-	VFMADD231PS constants<>+1152(SB), Y10, Y13
-	VFMADD231PS constants<>+1184(SB), Y10, Y13
-	VMULPS      Y13, Y13, Y10
-	VPXOR       X14, X14, X14
-	VFMADD231PS Y10, Y13, Y14
-	VMOVDQU     constants<>+1216(SB), Y8
-	VFMADD231PS constants<>+1248(SB), Y10, Y8
-	VFMADD213PS constants<>+1280(SB), Y10, Y8
-	VFMADD231PS Y8, Y14, Y13
-	VMOVDQU     constants<>+1312(SB), Y14
-	VFMADD231PS constants<>+1344(SB), Y10, Y14
-	VFMADD213PS constants<>+1376(SB), Y10, Y14
-	VFMADD213PS constants<>+1408(SB), Y14, Y10
-	VBLENDVPS   Y11, Y13, Y10, Y14
-	VBLENDVPS   Y11, Y10, Y13, Y13
-	VPXOR       Y14, Y15, Y14
-	VPXOR       Y14, Y11, Y14
+	VMULPS       constants<>+928(SB), Y13, Y13
+	VPAND        constants<>+960(SB), Y13, Y7
+	VCMPPS       $0x15, constants<>+992(SB), Y7, Y7
+	VPOR         Y7, Y8, Y8
+	VMOVDQU      Y8, 416(SP)
+	VMULPS       96(SP), Y12, Y7
+	VFMADD231PS  128(SP), Y14, Y7
+	VFMADD231PS  160(SP), Y15, Y7
+	VMULPS       constants<>+928(SB), Y7, Y7
+	VPAND        constants<>+960(SB), Y7, Y8
+	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
+	VPOR         Y8, Y9, Y9
+	VMOVDQU      Y9, 448(SP)
+	VMULPS       192(SP), Y12, Y8
+	VFMADD231PS  224(SP), Y14, Y8
+	VFMADD231PS  256(SP), Y15, Y8
+	VMULPS       constants<>+928(SB), Y8, Y8
+	VMULPS       288(SP), Y12, Y12
+	VFMADD231PS  320(SP), Y14, Y12
+	VFMADD231PS  352(SP), Y15, Y12
+	VMULPS       constants<>+928(SB), Y12, Y12
+	VPAND        constants<>+960(SB), Y8, Y14
+	VCMPPS       $0x15, constants<>+992(SB), Y14, Y14
+	VPOR         Y14, Y10, Y10
+	VMOVDQU      Y10, 480(SP)
+	VPAND        constants<>+960(SB), Y12, Y14
+	VCMPPS       $0x15, constants<>+992(SB), Y14, Y14
+	VPOR         Y14, Y11, Y11
+	VMOVDQU      Y11, 512(SP)
+	VMOVDQU      constants<>+1024(SB), Y14
+	VFMADD231PS  constants<>+1056(SB), Y13, Y14
+	VPSLLD       $0x1f, Y14, Y15
+	VPSLLD       $0x1e, Y14, Y9
+	VPAND        constants<>+1088(SB), Y9, Y9
+	VSUBPS       constants<>+1024(SB), Y14, Y14
+	VFMADD231PS  constants<>+1120(SB), Y14, Y13
+	VFMADD231PS  constants<>+1152(SB), Y14, Y13
+	VFMADD231PS  constants<>+1184(SB), Y14, Y13
+	VMULPS       Y13, Y13, Y14
+	VPXOR        X10, X10, X10
+	VFMADD231PS  Y14, Y13, Y10
+	VMOVDQU      constants<>+1216(SB), Y11
+	VFMADD231PS  constants<>+1248(SB), Y14, Y11
+	VFMADD213PS  constants<>+1280(SB), Y14, Y11
+	VFMADD231PS  Y11, Y10, Y13
+	VMOVDQU      constants<>+1312(SB), Y10
+	VFMADD231PS  constants<>+1344(SB), Y14, Y10
+	VFMADD213PS  constants<>+1376(SB), Y14, Y10
+	VFMADD213PS  constants<>+1408(SB), Y10, Y14
+	VBLENDVPS    Y15, Y13, Y14, Y10
+	VBLENDVPS    Y15, Y14, Y13, Y13
+	VPXOR        Y10, Y9, Y14
+	VPXOR        Y14, Y15, Y14
+	VPXOR        Y13, Y9, Y13
+	VPBROADCASTD 12(DX)(R13*8), Y15
 
 	// qr += s.Magnitude * float32(cos)
-	VFMADD231PS Y14, Y12, Y0
-	VMOVDQU     Y0, 1112(SP)
-	VPXOR       Y13, Y15, Y13
-	VFMADD231PS Y13, Y12, Y1
-	VMOVDQU     constants<>+1056(SB), Y13
-	VFMADD231PS constants<>+1088(SB), Y9, Y13
+	VFMADD231PS Y14, Y15, Y0
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Y13, Y15, Y4
+	VMOVDQU     constants<>+1024(SB), Y13
+	VFMADD231PS constants<>+1056(SB), Y7, Y13
 	VPSLLD      $0x1f, Y13, Y14
-	VPSLLD      $0x1e, Y13, Y15
-	VPAND       constants<>+928(SB), Y15, Y15
-	VSUBPS      constants<>+1056(SB), Y13, Y13
-	VFMADD231PS constants<>+1120(SB), Y13, Y9
-	VFMADD231PS constants<>+1152(SB), Y13, Y9
-	VFMADD231PS constants<>+1184(SB), Y13, Y9
-	VMULPS      Y9, Y9, Y13
-	VPXOR       X8, X8, X8
-	VFMADD231PS Y13, Y9, Y8
+	VPSLLD      $0x1e, Y13, Y9
+	VPAND       constants<>+1088(SB), Y9, Y9
+	VSUBPS      constants<>+1024(SB), Y13, Y13
+	VFMADD231PS constants<>+1120(SB), Y13, Y7
+	VFMADD231PS constants<>+1152(SB), Y13, Y7
+	VFMADD231PS constants<>+1184(SB), Y13, Y7
+	VMULPS      Y7, Y7, Y13
+	VPXOR       X10, X10, X10
+	VFMADD231PS Y13, Y7, Y10
+	VMOVDQU     constants<>+1216(SB), Y11
+	VFMADD231PS constants<>+1248(SB), Y13, Y11
+	VFMADD213PS constants<>+1280(SB), Y13, Y11
+	VFMADD231PS Y11, Y10, Y7
+	VMOVDQU     constants<>+1312(SB), Y10
+	VFMADD231PS constants<>+1344(SB), Y13, Y10
+	VFMADD213PS constants<>+1376(SB), Y13, Y10
+	VFMADD213PS constants<>+1408(SB), Y10, Y13
+	VBLENDVPS   Y14, Y7, Y13, Y10
+	VBLENDVPS   Y14, Y13, Y7, Y13
+	VPXOR       Y10, Y9, Y7
+	VPXOR       Y7, Y14, Y14
+	VFMADD231PS Y14, Y15, Y1
+	VPXOR       Y13, Y9, Y13
+	VFMADD231PS Y13, Y15, Y5
+	VMOVDQU     constants<>+1024(SB), Y13
+	VFMADD231PS constants<>+1056(SB), Y8, Y13
+	VPSLLD      $0x1f, Y13, Y14
+	VPSLLD      $0x1e, Y13, Y7
+	VPAND       constants<>+1088(SB), Y7, Y7
+	VSUBPS      constants<>+1024(SB), Y13, Y13
+	VFMADD231PS constants<>+1120(SB), Y13, Y8
+	VFMADD231PS constants<>+1152(SB), Y13, Y8
+	VFMADD231PS constants<>+1184(SB), Y13, Y8
+	VMULPS      Y8, Y8, Y13
+	VPXOR       X9, X9, X9
+	VFMADD231PS Y13, Y8, Y9
 	VMOVDQU     constants<>+1216(SB), Y10
 	VFMADD231PS constants<>+1248(SB), Y13, Y10
 	VFMADD213PS constants<>+1280(SB), Y13, Y10
-	VFMADD231PS Y10, Y8, Y9
-	VMOVDQU     constants<>+1312(SB), Y8
-	VFMADD231PS constants<>+1344(SB), Y13, Y8
-	VFMADD213PS constants<>+1376(SB), Y13, Y8
-	VFMADD213PS constants<>+1408(SB), Y8, Y13
-	VBLENDVPS   Y14, Y9, Y13, Y8
-	VBLENDVPS   Y14, Y13, Y9, Y13
-	VPXOR       Y8, Y15, Y8
+	VFMADD231PS Y10, Y9, Y8
+	VMOVDQU     constants<>+1312(SB), Y9
+	VFMADD231PS constants<>+1344(SB), Y13, Y9
+	VFMADD213PS constants<>+1376(SB), Y13, Y9
+	VFMADD213PS constants<>+1408(SB), Y9, Y13
+	VBLENDVPS   Y14, Y8, Y13, Y9
+	VBLENDVPS   Y14, Y13, Y8, Y13
+	VPXOR       Y9, Y7, Y8
 	VPXOR       Y8, Y14, Y14
-	VFMADD231PS Y14, Y12, Y3
-	VPXOR       Y13, Y15, Y13
-	VFMADD231PS Y13, Y12, Y4
-	VMOVDQU     constants<>+1056(SB), Y13
-	VFMADD231PS constants<>+1088(SB), Y2, Y13
+	VFMADD231PS Y14, Y15, Y2
+	VPXOR       Y13, Y7, Y13
+	VFMADD231PS Y13, Y15, Y6
+	VMOVDQU     constants<>+1024(SB), Y13
+	VFMADD231PS constants<>+1056(SB), Y12, Y13
 	VPSLLD      $0x1f, Y13, Y14
-	VPSLLD      $0x1e, Y13, Y15
-	VPAND       constants<>+928(SB), Y15, Y15
-	VSUBPS      constants<>+1056(SB), Y13, Y13
-	VFMADD231PS constants<>+1120(SB), Y13, Y2
-	VFMADD231PS constants<>+1152(SB), Y13, Y2
-	VFMADD231PS constants<>+1184(SB), Y13, Y2
-	VMULPS      Y2, Y2, Y13
+	VPSLLD      $0x1e, Y13, Y7
+	VPAND       constants<>+1088(SB), Y7, Y7
+	VSUBPS      constants<>+1024(SB), Y13, Y13
+	VFMADD231PS constants<>+1120(SB), Y13, Y12
+	VFMADD231PS constants<>+1152(SB), Y13, Y12
+	VFMADD231PS constants<>+1184(SB), Y13, Y12
+	VMULPS      Y12, Y12, Y13
 	VPXOR       X8, X8, X8
-	VFMADD231PS Y13, Y2, Y8
+	VFMADD231PS Y13, Y12, Y8
 	VMOVDQU     constants<>+1216(SB), Y9
 	VFMADD231PS constants<>+1248(SB), Y13, Y9
 	VFMADD213PS constants<>+1280(SB), Y13, Y9
-	VFMADD231PS Y9, Y8, Y2
+	VFMADD231PS Y9, Y8, Y12
 	VMOVDQU     constants<>+1312(SB), Y8
 	VFMADD231PS constants<>+1344(SB), Y13, Y8
 	VFMADD213PS constants<>+1376(SB), Y13, Y8
 	VFMADD213PS constants<>+1408(SB), Y8, Y13
-	VBLENDVPS   Y14, Y2, Y13, Y8
-	VBLENDVPS   Y14, Y13, Y2, Y13
-	VPXOR       Y8, Y15, Y2
-	VPXOR       Y2, Y14, Y14
-	VFMADD231PS Y14, Y12, Y6
-	VPXOR       Y13, Y15, Y13
-	VFMADD231PS Y13, Y12, Y7
-	VMOVDQU     constants<>+1056(SB), Y13
-	VFMADD231PS constants<>+1088(SB), Y5, Y13
-	VPSLLD      $0x1f, Y13, Y14
-	VPSLLD      $0x1e, Y13, Y15
-	VPAND       constants<>+928(SB), Y15, Y15
-	VSUBPS      constants<>+1056(SB), Y13, Y13
-	VFMADD231PS constants<>+1120(SB), Y13, Y5
-	VFMADD231PS constants<>+1152(SB), Y13, Y5
-	VFMADD231PS constants<>+1184(SB), Y13, Y5
-	VMULPS      Y5, Y5, Y13
-	VPXOR       X2, X2, X2
-	VFMADD231PS Y13, Y5, Y2
-	VMOVDQU     constants<>+1216(SB), Y8
-	VFMADD231PS constants<>+1248(SB), Y13, Y8
-	VFMADD213PS constants<>+1280(SB), Y13, Y8
-	VFMADD231PS Y8, Y2, Y5
-	VMOVDQU     constants<>+1312(SB), Y2
-	VFMADD231PS constants<>+1344(SB), Y13, Y2
-	VFMADD213PS constants<>+1376(SB), Y13, Y2
-	VFMADD213PS constants<>+1408(SB), Y2, Y13
-	VBLENDVPS   Y14, Y5, Y13, Y2
-	VBLENDVPS   Y14, Y13, Y5, Y13
-	VPXOR       Y2, Y15, Y2
-	VPXOR       Y2, Y14, Y14
-	VFMADD213PS 984(SP), Y12, Y14
-	VPXOR       Y13, Y15, Y13
-	VFMADD213PS 1016(SP), Y12, Y13
-	VMOVDQU     1048(SP), Y15
-	VMOVDQU     constants<>+1056(SB), Y2
-	VFMADD231PS constants<>+1088(SB), Y15, Y2
-	VPSLLD      $0x1f, Y2, Y5
-	VPSLLD      $0x1e, Y2, Y8
-	VPAND       constants<>+928(SB), Y8, Y8
-	VSUBPS      constants<>+1056(SB), Y2, Y2
-	VFMADD231PS constants<>+1120(SB), Y2, Y15
-	VFMADD231PS constants<>+1152(SB), Y2, Y15
-	VFMADD231PS constants<>+1184(SB), Y2, Y15
-	VMULPS      Y15, Y15, Y2
-	VPXOR       X9, X9, X9
-	VFMADD231PS Y2, Y15, Y9
-	VMOVDQU     constants<>+1216(SB), Y10
-	VFMADD231PS constants<>+1248(SB), Y2, Y10
-	VFMADD213PS constants<>+1280(SB), Y2, Y10
-	VFMADD231PS Y10, Y9, Y15
-	VMOVDQU     constants<>+1312(SB), Y9
-	VFMADD231PS constants<>+1344(SB), Y2, Y9
-	VFMADD213PS constants<>+1376(SB), Y2, Y9
-	VFMADD213PS constants<>+1408(SB), Y9, Y2
-	VBLENDVPS   Y5, Y15, Y2, Y9
-	VBLENDVPS   Y5, Y2, Y15, Y15
-	VPXOR       Y9, Y8, Y2
-	VPXOR       Y2, Y5, Y2
-	VFMADD213PS 24(SP), Y12, Y2
-	VMOVDQU     Y2, 24(SP)
-	VPXOR       Y15, Y8, Y15
-	VFMADD213PS 56(SP), Y12, Y15
-	VMOVDQU     Y15, 56(SP)
-	VMOVDQU     1080(SP), Y5
-	VMOVDQU     constants<>+1056(SB), Y8
-	VFMADD231PS constants<>+1088(SB), Y5, Y8
-	VPSLLD      $0x1f, Y8, Y9
-	VPSLLD      $0x1e, Y8, Y10
-	VPAND       constants<>+928(SB), Y10, Y10
-	VSUBPS      constants<>+1056(SB), Y8, Y8
-	VFMADD231PS constants<>+1120(SB), Y8, Y5
-	VFMADD231PS constants<>+1152(SB), Y8, Y5
-	VFMADD231PS constants<>+1184(SB), Y8, Y5
-	VMULPS      Y5, Y5, Y8
-	VPXOR       X11, X11, X11
-	VFMADD231PS Y8, Y5, Y11
-	VMOVDQU     constants<>+1216(SB), Y0
-	VFMADD231PS constants<>+1248(SB), Y8, Y0
-	VFMADD213PS constants<>+1280(SB), Y8, Y0
-	VFMADD231PS Y0, Y11, Y5
-	VMOVDQU     constants<>+1312(SB), Y0
-	VFMADD231PS constants<>+1344(SB), Y8, Y0
-	VFMADD213PS constants<>+1376(SB), Y8, Y0
-	VFMADD213PS constants<>+1408(SB), Y0, Y8
-	VBLENDVPS   Y9, Y5, Y8, Y0
-	VBLENDVPS   Y9, Y8, Y5, Y5
-	VPXOR       Y0, Y10, Y0
-	VPXOR       Y0, Y9, Y0
-	VFMADD213PS 120(SP), Y12, Y0
-	VMOVDQU     Y0, 120(SP)
-	VPXOR       Y5, Y10, Y5
-	VFMADD213PS 152(SP), Y5, Y12
-	VMOVDQU     Y12, 152(SP)
-	MOVQ        R11, R10
-	VMOVDQU     1112(SP), Y0
-	VMOVDQU     1144(SP), Y2
-	VMOVDQU     1176(SP), Y5
-	VMOVDQU     1208(SP), Y8
-	VMOVDQA     Y14, Y9
-	VMOVDQA     Y13, Y10
-	VMOVDQU     1240(SP), Y11
-	CMPQ        R10, AX
-	JLT         L6
-
-L5:
-	VMOVDQU Y5, 1656(SP)
-	VMOVDQU Y4, 1688(SP)
-	VMOVDQU Y8, 1720(SP)
-	VMOVDQU Y6, 1752(SP)
-	VMOVDQU Y7, 1784(SP)
-	VMOVDQU Y11, 1848(SP)
-	VMOVDQU Y9, 1880(SP)
-	VMOVDQU Y10, 1912(SP)
-	MOVQ    R10, AX
-	VMOVDQA Y0, Y12
-	VMOVDQA Y1, Y13
-	VMOVDQA Y2, Y14
-	VMOVDQA Y3, Y15
-	VMOVDQU Y0, 1464(SP)
-	VMOVDQU 24(SP), Y0
-	VMOVDQU Y0, 1272(SP)
-	VMOVDQU 1464(SP), Y0
-	VMOVDQU Y0, 1496(SP)
-	VMOVDQU 56(SP), Y0
-	VMOVDQU Y0, 1304(SP)
-	VMOVDQU 1496(SP), Y0
-	VMOVDQU Y0, 1528(SP)
-	VMOVDQU 88(SP), Y0
-	VMOVDQU Y0, 1336(SP)
-	VMOVDQU 1528(SP), Y0
-	VMOVDQU Y0, 1560(SP)
-	VMOVDQU 120(SP), Y0
-	VMOVDQU Y0, 1368(SP)
-	VMOVDQU 1560(SP), Y0
-	VMOVDQU Y0, 1592(SP)
-	VMOVDQU 152(SP), Y0
-	VMOVDQU Y0, 1400(SP)
-	VMOVDQU 1592(SP), Y0
-	VMOVDQU Y0, 1624(SP)
-	VMOVDQU 184(SP), Y0
-	VMOVDQU Y0, 1432(SP)
-	VMOVDQU 1624(SP), Y0
-	CMPQ    R10, R9
-	JGE     L7
-
-	// tail
-	LEAQ         -8(R9), R11
-	CMPQ         R11, R10
-	CMOVQGT      R10, R11
-	SUBQ         R11, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+1440(SB), Y4, Y4
-	MOVQ         R11, R10
-	SHLQ         $0x01, R10
-	VMOVDQU      (DX)(R10*8), X5
-	VINSERTI128  $0x01, 64(DX)(R10*8), Y5, Y5
-	VMOVDQU      16(DX)(R10*8), X6
-	VINSERTI128  $0x01, 80(DX)(R10*8), Y6, Y6
-	VSHUFPS      $0x88, Y6, Y5, Y7
-	VMOVDQU      32(DX)(R10*8), X8
-	VINSERTI128  $0x01, 96(DX)(R10*8), Y8, Y8
-	VMOVDQU      48(DX)(R10*8), X9
-	VINSERTI128  $0x01, 112(DX)(R10*8), Y9, Y9
-	VSHUFPS      $0x88, Y9, Y8, Y10
-	VSHUFPS      $0x88, Y10, Y7, Y11
-	VSHUFPS      $0xdd, Y10, Y7, Y7
-	VSHUFPS      $0xdd, Y6, Y5, Y5
-	VSHUFPS      $0xdd, Y9, Y8, Y6
-	VSHUFPS      $0x88, Y6, Y5, Y8
-	VSHUFPS      $0xdd, Y6, Y5, Y5
-	VMULPS       408(SP), Y11, Y6
-	VMULPS       504(SP), Y11, Y9
-	VMULPS       600(SP), Y11, Y10
-	VMULPS       696(SP), Y11, Y12
-	VMULPS       792(SP), Y11, Y13
-	VMULPS       888(SP), Y11, Y11
-	VFMADD231PS  440(SP), Y8, Y6
-	VFMADD231PS  536(SP), Y8, Y9
-	VFMADD231PS  632(SP), Y8, Y10
-	VFMADD231PS  728(SP), Y8, Y12
-	VFMADD231PS  824(SP), Y8, Y13
-	VFMADD231PS  920(SP), Y8, Y11
-	VFMADD231PS  472(SP), Y7, Y6
-	VFMADD231PS  568(SP), Y7, Y9
-	VFMADD231PS  664(SP), Y7, Y10
-	VFMADD231PS  760(SP), Y7, Y12
-	VFMADD231PS  856(SP), Y7, Y13
-	VFMADD231PS  952(SP), Y7, Y11
-	VMULPS       constants<>+960(SB), Y6, Y6
-	VMULPS       constants<>+960(SB), Y9, Y7
-	VMULPS       constants<>+960(SB), Y10, Y8
-	VMULPS       constants<>+960(SB), Y12, Y9
-	VMOVDQU      Y9, 1816(SP)
-	VMULPS       constants<>+960(SB), Y13, Y10
-	VMOVDQU      Y10, 1976(SP)
-	VMULPS       constants<>+960(SB), Y11, Y11
-	VMOVDQU      Y11, 2040(SP)
-	VMOVDQU      constants<>+1056(SB), Y12
-	VFMADD231PS  constants<>+1088(SB), Y6, Y12
-	VMOVDQU      constants<>+1056(SB), Y13
-	VFMADD231PS  constants<>+1088(SB), Y7, Y13
-	VMOVDQU      constants<>+1056(SB), Y14
-	VFMADD231PS  constants<>+1088(SB), Y8, Y14
-	VMOVDQU      constants<>+1056(SB), Y15
-	VFMADD231PS  constants<>+1088(SB), Y9, Y15
-	VMOVDQU      constants<>+1056(SB), Y9
-	VFMADD231PS  constants<>+1088(SB), Y10, Y9
-	VMOVDQU      Y9, 1944(SP)
-	VMOVDQU      constants<>+1056(SB), Y10
-	VFMADD231PS  constants<>+1088(SB), Y11, Y10
-	VMOVDQU      Y10, 2008(SP)
-	LEAQ         8(R11), AX
-	VPSLLD       $0x1f, Y12, Y11
-	VPSLLD       $0x1e, Y12, Y10
-	VPAND        constants<>+928(SB), Y10, Y10
-	VSUBPS       constants<>+1056(SB), Y12, Y12
-	VMOVDQA      Y6, Y9
-	VFMADD231PS  constants<>+1120(SB), Y12, Y9
-	VFMADD231PS  constants<>+1152(SB), Y12, Y9
-	VFMADD231PS  constants<>+1184(SB), Y12, Y9
-	VPAND        constants<>+992(SB), Y6, Y6
-	VCMPPS       $0x15, constants<>+1024(SB), Y6, Y6
-	VPOR         Y6, Y2, Y6
-	VBLENDVPS    Y4, Y2, Y6, Y2
-	VMOVDQU      Y2, 2104(SP)
-	VMULPS       Y9, Y9, Y6
-	VPXOR        X12, X12, X12
-	VFMADD231PS  Y6, Y9, Y12
-	VMOVDQU      constants<>+1216(SB), Y2
-	VFMADD231PS  constants<>+1248(SB), Y6, Y2
-	VFMADD213PS  constants<>+1280(SB), Y6, Y2
-	VFMADD231PS  Y2, Y12, Y9
-	VMOVDQU      constants<>+1312(SB), Y2
-	VFMADD231PS  constants<>+1344(SB), Y6, Y2
-	VFMADD213PS  constants<>+1376(SB), Y6, Y2
-	VFMADD213PS  constants<>+1408(SB), Y2, Y6
-	VBLENDVPS    Y11, Y9, Y6, Y2
-	VBLENDVPS    Y11, Y6, Y9, Y6
-	VPXOR        Y2, Y10, Y2
-	VPXOR        Y2, Y11, Y2
-	VPXOR        Y6, Y10, Y6
-	VFMADD213PS  Y0, Y5, Y2
-	VBLENDVPS    Y4, Y0, Y2, Y12
-	VFMADD213PS  Y1, Y5, Y6
-	VBLENDVPS    Y4, Y1, Y6, Y0
-	VMOVDQU      Y0, 2072(SP)
-	VPSLLD       $0x1f, Y13, Y1
-	VPSLLD       $0x1e, Y13, Y2
-	VPAND        constants<>+928(SB), Y2, Y2
-	VSUBPS       constants<>+1056(SB), Y13, Y6
-	VMOVDQA      Y7, Y9
-	VFMADD231PS  constants<>+1120(SB), Y6, Y9
-	VFMADD231PS  constants<>+1152(SB), Y6, Y9
-	VFMADD231PS  constants<>+1184(SB), Y6, Y9
-	VPAND        constants<>+992(SB), Y7, Y6
-	VCMPPS       $0x15, constants<>+1024(SB), Y6, Y6
-	VPOR         1656(SP), Y6, Y6
-	VBLENDVPS    Y4, 1656(SP), Y6, Y6
-	VMULPS       Y9, Y9, Y7
-	VPXOR        X10, X10, X10
-	VFMADD231PS  Y7, Y9, Y10
-	VMOVDQU      constants<>+1216(SB), Y11
-	VFMADD231PS  constants<>+1248(SB), Y7, Y11
-	VFMADD213PS  constants<>+1280(SB), Y7, Y11
-	VFMADD231PS  Y11, Y10, Y9
-	VMOVDQU      constants<>+1312(SB), Y10
-	VFMADD231PS  constants<>+1344(SB), Y7, Y10
-	VFMADD213PS  constants<>+1376(SB), Y7, Y10
-	VFMADD213PS  constants<>+1408(SB), Y10, Y7
-	VBLENDVPS    Y1, Y9, Y7, Y10
-	VBLENDVPS    Y1, Y7, Y9, Y7
-	VPXOR        Y10, Y2, Y9
-	VPXOR        Y9, Y1, Y1
-	VPXOR        Y7, Y2, Y2
-	VFMADD213PS  Y3, Y5, Y1
-	VBLENDVPS    Y4, Y3, Y1, Y1
-	VMOVDQU      Y1, 2136(SP)
-	VFMADD213PS  1688(SP), Y5, Y2
-	VBLENDVPS    Y4, 1688(SP), Y2, Y2
-	VMOVDQU      Y2, 2168(SP)
-	VPSLLD       $0x1f, Y14, Y3
-	VPSLLD       $0x1e, Y14, Y7
-	VPAND        constants<>+928(SB), Y7, Y7
-	VSUBPS       constants<>+1056(SB), Y14, Y9
-	VMOVDQA      Y8, Y10
-	VFMADD231PS  constants<>+1120(SB), Y9, Y10
-	VFMADD231PS  constants<>+1152(SB), Y9, Y10
-	VFMADD231PS  constants<>+1184(SB), Y9, Y10
-	VPAND        constants<>+992(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+1024(SB), Y8, Y8
-	VPOR         1720(SP), Y8, Y8
-	VBLENDVPS    Y4, 1720(SP), Y8, Y8
-	VMULPS       Y10, Y10, Y9
-	VPXOR        X11, X11, X11
-	VFMADD231PS  Y9, Y10, Y11
-	VMOVDQU      constants<>+1216(SB), Y13
-	VFMADD231PS  constants<>+1248(SB), Y9, Y13
-	VFMADD213PS  constants<>+1280(SB), Y9, Y13
-	VFMADD231PS  Y13, Y11, Y10
-	VMOVDQU      constants<>+1312(SB), Y11
-	VFMADD231PS  constants<>+1344(SB), Y9, Y11
-	VFMADD213PS  constants<>+1376(SB), Y9, Y11
-	VFMADD213PS  constants<>+1408(SB), Y11, Y9
-	VBLENDVPS    Y3, Y10, Y9, Y11
-	VBLENDVPS    Y3, Y9, Y10, Y9
-	VPXOR        Y11, Y7, Y10
-	VPXOR        Y10, Y3, Y3
-	VPXOR        Y9, Y7, Y7
-	VFMADD213PS  1752(SP), Y5, Y3
-	VBLENDVPS    Y4, 1752(SP), Y3, Y3
-	VFMADD213PS  1784(SP), Y5, Y7
-	VBLENDVPS    Y4, 1784(SP), Y7, Y7
-	VPSLLD       $0x1f, Y15, Y9
-	VPSLLD       $0x1e, Y15, Y10
-	VPAND        constants<>+928(SB), Y10, Y10
-	VSUBPS       constants<>+1056(SB), Y15, Y11
-	VMOVDQU      1816(SP), Y13
-	VFMADD231PS  constants<>+1120(SB), Y11, Y13
-	VFMADD231PS  constants<>+1152(SB), Y11, Y13
-	VFMADD231PS  constants<>+1184(SB), Y11, Y13
-	VMOVDQU      1816(SP), Y11
-	VPAND        constants<>+992(SB), Y11, Y11
-	VCMPPS       $0x15, constants<>+1024(SB), Y11, Y11
-	VPOR         1848(SP), Y11, Y11
-	VBLENDVPS    Y4, 1848(SP), Y11, Y11
-	VMULPS       Y13, Y13, Y14
-	VPXOR        X15, X15, X15
-	VFMADD231PS  Y14, Y13, Y15
-	VMOVDQU      constants<>+1216(SB), Y0
-	VFMADD231PS  constants<>+1248(SB), Y14, Y0
-	VFMADD213PS  constants<>+1280(SB), Y14, Y0
-	VFMADD231PS  Y0, Y15, Y13
-	VMOVDQU      constants<>+1312(SB), Y0
-	VFMADD231PS  constants<>+1344(SB), Y14, Y0
-	VFMADD213PS  constants<>+1376(SB), Y14, Y0
-	VFMADD213PS  constants<>+1408(SB), Y0, Y14
-	VBLENDVPS    Y9, Y13, Y14, Y0
-	VBLENDVPS    Y9, Y14, Y13, Y13
-	VPXOR        Y0, Y10, Y0
-	VPXOR        Y0, Y9, Y0
-	VPXOR        Y13, Y10, Y9
-	VFMADD213PS  1880(SP), Y5, Y0
-	VBLENDVPS    Y4, 1880(SP), Y0, Y0
-	VMOVDQU      Y0, 2200(SP)
-	VFMADD213PS  1912(SP), Y5, Y9
-	VBLENDVPS    Y4, 1912(SP), Y9, Y10
-	VMOVDQU      1944(SP), Y9
-	VPSLLD       $0x1f, Y9, Y13
-	VPSLLD       $0x1e, Y9, Y14
-	VPAND        constants<>+928(SB), Y14, Y14
-	VSUBPS       constants<>+1056(SB), Y9, Y9
-	VMOVDQU      1976(SP), Y15
-	VFMADD231PS  constants<>+1120(SB), Y9, Y15
-	VFMADD231PS  constants<>+1152(SB), Y9, Y15
-	VFMADD231PS  constants<>+1184(SB), Y9, Y15
-	VMOVDQU      1976(SP), Y9
-	VPAND        constants<>+992(SB), Y9, Y9
-	VCMPPS       $0x15, constants<>+1024(SB), Y9, Y9
-	VPOR         88(SP), Y9, Y9
-	VBLENDVPS    Y4, 88(SP), Y9, Y9
-	VMULPS       Y15, Y15, Y0
-	VPXOR        X1, X1, X1
-	VFMADD231PS  Y0, Y15, Y1
-	VMOVDQU      constants<>+1216(SB), Y2
-	VFMADD231PS  constants<>+1248(SB), Y0, Y2
-	VFMADD213PS  constants<>+1280(SB), Y0, Y2
-	VFMADD231PS  Y2, Y1, Y15
-	VMOVDQU      constants<>+1312(SB), Y1
-	VFMADD231PS  constants<>+1344(SB), Y0, Y1
-	VFMADD213PS  constants<>+1376(SB), Y0, Y1
-	VFMADD213PS  constants<>+1408(SB), Y1, Y0
-	VBLENDVPS    Y13, Y15, Y0, Y1
-	VBLENDVPS    Y13, Y0, Y15, Y0
-	VPXOR        Y1, Y14, Y1
-	VPXOR        Y1, Y13, Y1
-	VPXOR        Y0, Y14, Y0
-	VFMADD213PS  24(SP), Y5, Y1
-	VBLENDVPS    Y4, 24(SP), Y1, Y1
-	VMOVDQU      Y1, 2232(SP)
-	VFMADD213PS  56(SP), Y5, Y0
-	VBLENDVPS    Y4, 56(SP), Y0, Y0
-	VMOVDQU      Y0, 2264(SP)
-	VMOVDQU      2008(SP), Y2
-	VPSLLD       $0x1f, Y2, Y13
-	VPSLLD       $0x1e, Y2, Y14
-	VPAND        constants<>+928(SB), Y14, Y14
-	VSUBPS       constants<>+1056(SB), Y2, Y2
-	VMOVDQU      2040(SP), Y15
-	VFMADD231PS  constants<>+1120(SB), Y2, Y15
-	VFMADD231PS  constants<>+1152(SB), Y2, Y15
-	VFMADD231PS  constants<>+1184(SB), Y2, Y15
-	VMOVDQU      2040(SP), Y2
-	VPAND        constants<>+992(SB), Y2, Y2
-	VCMPPS       $0x15, constants<>+1024(SB), Y2, Y2
-	VPOR         184(SP), Y2, Y2
-	VBLENDVPS    Y4, 184(SP), Y2, Y2
-	VMOVDQU      Y2, 2296(SP)
-	VMULPS       Y15, Y15, Y0
-	VPXOR        X1, X1, X1
-	VFMADD231PS  Y0, Y15, Y1
-	VMOVDQU      constants<>+1216(SB), Y2
-	VFMADD231PS  constants<>+1248(SB), Y0, Y2
-	VFMADD213PS  constants<>+1280(SB), Y0, Y2
-	VFMADD231PS  Y2, Y1, Y15
-	VMOVDQU      constants<>+1312(SB), Y1
-	VFMADD231PS  constants<>+1344(SB), Y0, Y1
-	VFMADD213PS  constants<>+1376(SB), Y0, Y1
-	VFMADD213PS  constants<>+1408(SB), Y1, Y0
-	VBLENDVPS    Y13, Y15, Y0, Y1
-	VBLENDVPS    Y13, Y0, Y15, Y0
-	VPXOR        Y1, Y14, Y1
-	VPXOR        Y1, Y13, Y1
-	VPXOR        Y0, Y14, Y0
-	VFMADD213PS  120(SP), Y5, Y1
-	VFMADD213PS  152(SP), Y0, Y5
-	VBLENDVPS    Y4, 120(SP), Y1, Y0
-	VBLENDVPS    Y4, 152(SP), Y5, Y1
-	VMOVDQU      2072(SP), Y13
-	VMOVDQU      2104(SP), Y14
-	VMOVDQU      2136(SP), Y15
-	VMOVDQU      2168(SP), Y4
-	VMOVDQA      Y6, Y5
-	VMOVDQA      Y3, Y6
-	VMOVDQU      Y0, 2328(SP)
-	VMOVDQU      2232(SP), Y0
-	VMOVDQU      Y0, 1272(SP)
-	VMOVDQU      2328(SP), Y0
-	VMOVDQU      Y0, 2360(SP)
-	VMOVDQU      2264(SP), Y0
-	VMOVDQU      Y0, 1304(SP)
-	VMOVDQU      2360(SP), Y0
-	VMOVDQU      Y9, 1336(SP)
-	VMOVDQU      2200(SP), Y9
-	VMOVDQU      Y0, 1368(SP)
-	VMOVDQU      Y1, 1400(SP)
-	VMOVDQU      Y0, 2392(SP)
-	VMOVDQU      2296(SP), Y0
-	VMOVDQU      Y0, 1432(SP)
-	VMOVDQU      2392(SP), Y0
-
-L7:
-	MOVQ         AX, 2424(SP)
-	VPMOVMSKB    Y14, R10
-	TESTL        R10, R10
-	SETNE        R11
-	MOVBLZX      R11, R11
-	VPMOVMSKB    Y5, R10
-	TESTL        R10, R10
-	SETNE        R12
-	MOVBLZX      R12, R12
-	VPMOVMSKB    Y8, R10
-	TESTL        R10, R10
-	SETNE        R13
-	MOVBLZX      R13, R13
-	VPMOVMSKB    Y11, R10
-	TESTL        R10, R10
-	SETNE        R14
-	MOVBLZX      R14, R14
-	VMOVDQU      1336(SP), Y0
-	VPMOVMSKB    Y0, R10
-	TESTL        R10, R10
-	SETNE        DL
-	MOVBLZX      DL, DX
-	VMOVDQU      1432(SP), Y0
-	VPMOVMSKB    Y0, R10
-	TESTL        R10, R10
-	SETNE        AL
-	MOVBLZX      AL, AX
-	VEXTRACTI128 $0x01, Y12, X0
-	VADDPS       Y0, Y12, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+160(SB), Y0, Y2
-	VEXTRACTI128 $0x01, Y13, X0
-	VADDPS       Y0, Y13, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+160(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y15, X1
-	VADDPS       Y1, Y15, Y1
-	VPSRLDQ      $0x08, X1, X12
-	VADDPS       Y12, Y1, Y1
-	VPSRLDQ      $0x04, X1, X12
-	VADDPS       Y12, Y1, Y1
-	VADDPS       constants<>+160(SB), Y1, Y3
-	VEXTRACTI128 $0x01, Y4, X1
-	VADDPS       Y1, Y4, Y1
-	VPSRLDQ      $0x08, X1, X12
-	VADDPS       Y12, Y1, Y1
-	VPSRLDQ      $0x04, X1, X12
-	VADDPS       Y12, Y1, Y1
-	VADDPS       constants<>+160(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y4
-	VEXTRACTI128 $0x01, Y7, X6
-	VADDPS       Y6, Y7, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y11
-	VEXTRACTI128 $0x01, Y9, X6
-	VADDPS       Y6, Y9, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y5
-	VEXTRACTI128 $0x01, Y10, X6
-	VADDPS       Y6, Y10, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y13
-	VMOVDQU      1272(SP), Y6
-	VEXTRACTI128 $0x01, Y6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y7
-	VMOVDQU      1304(SP), Y6
-	VEXTRACTI128 $0x01, Y6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y14
-	VMOVDQU      1368(SP), Y6
-	VEXTRACTI128 $0x01, Y6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y8
-	VMOVDQU      1400(SP), Y6
-	VEXTRACTI128 $0x01, Y6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x08, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VPSRLDQ      $0x04, X6, X12
-	VADDPS       Y12, Y6, Y6
-	VADDPS       constants<>+160(SB), Y6, Y15
-	VMOVDQA      Y0, Y9
-	VMOVDQA      Y1, Y10
-	MOVQ         R12, R10
-	MOVQ         R14, R12
-	MOVQ         AX, R14
-	MOVQ         2424(SP), AX
-	VMOVDQU      408(SP), Y0
-	VMOVDQU      504(SP), Y1
-	VMOVDQU      440(SP), Y6
-	VMOVDQU      472(SP), Y12
-	MOVQ         DX, 2432(SP)
-	MOVQ         R11, DX
-	MOVQ         R13, R11
-	MOVQ         2432(SP), R13
+	VBLENDVPS   Y14, Y12, Y13, Y8
+	VBLENDVPS   Y14, Y13, Y12, Y12
+	VPXOR       Y8, Y7, Y13
+	VPXOR       Y13, Y14, Y13
+	VFMADD231PS Y13, Y15, Y3
+	VPXOR       Y12, Y7, Y12
+	VFMADD213PS 384(SP), Y12, Y15
+	ADDQ        $+1, R12
+	VMOVDQA     Y15, Y7
+	VMOVDQU     416(SP), Y8
+	VMOVDQU     448(SP), Y9
+	VMOVDQU     480(SP), Y10
+	VMOVDQU     512(SP), Y11
+	CMPQ        R12, R9
+	JLT         L4
 
 L3:
-	MOVQ 2440(SP), CX
-	CMPQ AX, CX
-	JGE  L9
-
-L10:
-	// one at a time
-	VMOVDQU      Y10, 2448(SP)
-	VMOVDQU      Y11, 2480(SP)
-	VMOVDQU      Y13, 2512(SP)
-	VMOVDQU      Y14, 2544(SP)
-	VMOVDQU      Y15, 2576(SP)
-	VMOVDQU      Y8, 2608(SP)
-	MOVQ         AX, BX
-	SHLQ         $0x01, BX
-	MOVQ         samples_6+48(FP), SI
-	VPBROADCASTD (SI)(BX*8), Y0
-	VMULPS       408(SP), Y0, Y1
-	ADDQ         $+1, AX
-	MOVQ         AX, 2640(SP)
-	VPBROADCASTD 4(SI)(BX*8), Y6
-	VFMADD231PS  440(SP), Y6, Y1
-	VPBROADCASTD 8(SI)(BX*8), Y12
-	VFMADD231PS  472(SP), Y12, Y1
-	VMULPS       constants<>+960(SB), Y1, Y1
-	VPAND        constants<>+992(SB), Y1, Y8
-	VCMPPS       $0x15, constants<>+1024(SB), Y8, Y8
-	VMOVMSKPS    Y8, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	SETNE        DI
-	MOVBLZX      DI, DI
-	ORQ          DI, DX
-	MOVQ         DX, 2648(SP)
-	VMULPS       504(SP), Y0, Y8
-	VFMADD231PS  536(SP), Y6, Y8
-	VFMADD231PS  568(SP), Y12, Y8
-	VMULPS       constants<>+960(SB), Y8, Y8
-	VPAND        constants<>+992(SB), Y8, Y15
-	VCMPPS       $0x15, constants<>+1024(SB), Y15, Y15
-	VMOVMSKPS    Y15, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	SETNE        DI
-	MOVBLZX      DI, DI
-	ORQ          DI, R10
-	MOVQ         R10, 2656(SP)
-	VMULPS       600(SP), Y0, Y15
-	VFMADD231PS  632(SP), Y6, Y15
-	VFMADD231PS  664(SP), Y12, Y15
-	VMULPS       constants<>+960(SB), Y15, Y15
-	VPAND        constants<>+992(SB), Y15, Y14
-	VCMPPS       $0x15, constants<>+1024(SB), Y14, Y14
-	VMOVMSKPS    Y14, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	SETNE        DI
-	MOVBLZX      DI, DI
-	ORQ          DI, R11
-	VMULPS       696(SP), Y0, Y14
-	VFMADD231PS  728(SP), Y6, Y14
-	VFMADD231PS  760(SP), Y12, Y14
-	VMULPS       constants<>+960(SB), Y14, Y14
-	VPAND        constants<>+992(SB), Y14, Y13
-	VCMPPS       $0x15, constants<>+1024(SB), Y13, Y13
-	VMOVMSKPS    Y13, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	SETNE        DI
-	MOVBLZX      DI, DI
-	ORQ          DI, R12
-	VMULPS       792(SP), Y0, Y13
-	VFMADD231PS  824(SP), Y6, Y13
-	VFMADD231PS  856(SP), Y12, Y13
-	VMULPS       constants<>+960(SB), Y13, Y13
-	VMULPS       888(SP), Y0, Y0
-	VFMADD231PS  920(SP), Y6, Y0
-	VFMADD231PS  952(SP), Y12, Y0
-	VMULPS       constants<>+960(SB), Y0, Y0
-	VPAND        constants<>+992(SB), Y13, Y6
-	VCMPPS       $0x15, constants<>+1024(SB), Y6, Y6
-	VMOVMSKPS    Y6, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	SETNE        DI
-	MOVBLZX      DI, DI
-	ORQ          DI, R13
-	VPAND        constants<>+992(SB), Y0, Y6
-	VCMPPS       $0x15, constants<>+1024(SB), Y6, Y6
-	VMOVMSKPS    Y6, DI
-	ANDQ         $+1, DI
-	CMPQ         DI, $+0
-	SETNE        DI
-	MOVBLZX      DI, DI
-	ORQ          DI, R14
-	VMOVDQU      constants<>+1056(SB), Y6
-	VFMADD231PS  constants<>+1088(SB), Y1, Y6
-	VMOVQ        X6, DI
-	MOVL         DI, DI
-	MOVQ         DI, R8
-	SHLQ         $0x1f, R8
-	MOVL         R8, R8
-	SHLQ         $0x1e, DI
-	MOVL         DI, DI
-	MOVQ         $+2147483648, R9
-	ANDQ         R9, DI
-	MOVLQSX      R8, AX
-	CMPQ         AX, $+0
-	SETLT        AL
-	MOVBLZX      AL, AX
-	NEGQ         AX
-	MOVLQSX      AX, AX
-	VSUBPS       constants<>+1056(SB), Y6, Y6
-	VFMADD231PS  constants<>+1120(SB), Y6, Y1
-	VFMADD231PS  constants<>+1152(SB), Y6, Y1
-	VFMADD231PS  constants<>+1184(SB), Y6, Y1
-	VMOVQ        AX, X6
-	VPBROADCASTD X6, Y6
-	VMULPS       Y1, Y1, Y12
-	VPXOR        X11, X11, X11
-	VFMADD231PS  Y12, Y1, Y11
-	VMOVDQU      constants<>+1216(SB), Y10
-	VFMADD231PS  constants<>+1248(SB), Y12, Y10
-	VFMADD213PS  constants<>+1280(SB), Y12, Y10
-	VFMADD231PS  Y10, Y11, Y1
-	VMOVDQU      constants<>+1312(SB), Y10
-	VFMADD231PS  constants<>+1344(SB), Y12, Y10
-	VFMADD213PS  constants<>+1376(SB), Y12, Y10
-	VFMADD213PS  constants<>+1408(SB), Y10, Y12
-	VBLENDVPS    Y6, Y1, Y12, Y10
-	VBLENDVPS    Y6, Y12, Y1, Y1
-	VMOVQ        X10, AX
-	VMOVQ        X1, CX
-	MOVL         AX, AX
-	XORQ         DI, AX
-	XORQ         AX, R8
-	MOVL         CX, CX
-	XORQ         CX, DI
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPBROADCASTD 12(SI)(BX*8), Y6
-	VFMADD231PS  Y1, Y6, Y2
-	VMOVDQU      constants<>+1056(SB), Y1
-	VFMADD231PS  constants<>+1088(SB), Y8, Y1
-	VMOVQ        X1, CX
-	MOVL         CX, CX
-	MOVQ         CX, BX
-	SHLQ         $0x1f, BX
-	MOVL         BX, BX
-	SHLQ         $0x1e, CX
-	MOVL         CX, CX
-	ANDQ         R9, CX
-	MOVLQSX      BX, R8
-	CMPQ         R8, $+0
-	SETLT        R8
-	MOVBLZX      R8, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VSUBPS       constants<>+1056(SB), Y1, Y1
-	VFMADD231PS  constants<>+1120(SB), Y1, Y8
-	VFMADD231PS  constants<>+1152(SB), Y1, Y8
-	VFMADD231PS  constants<>+1184(SB), Y1, Y8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VMULPS       Y8, Y8, Y12
-	VPXOR        X10, X10, X10
-	VFMADD231PS  Y12, Y8, Y10
-	VMOVDQU      constants<>+1216(SB), Y11
-	VFMADD231PS  constants<>+1248(SB), Y12, Y11
-	VFMADD213PS  constants<>+1280(SB), Y12, Y11
-	VFMADD231PS  Y11, Y10, Y8
-	VMOVDQU      constants<>+1312(SB), Y10
-	VFMADD231PS  constants<>+1344(SB), Y12, Y10
-	VFMADD213PS  constants<>+1376(SB), Y12, Y10
-	VFMADD213PS  constants<>+1408(SB), Y10, Y12
-	VBLENDVPS    Y1, Y8, Y12, Y10
-	VBLENDVPS    Y1, Y12, Y8, Y1
-	VMOVQ        X10, R8
-	VMOVQ        X1, AX
-	MOVL         R8, R8
-	XORQ         CX, R8
-	XORQ         R8, BX
-	MOVL         AX, R8
-	XORQ         R8, CX
-	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y1
-	VFMADD231PS  Y1, Y6, Y3
-	VMOVDQU      constants<>+1056(SB), Y1
-	VFMADD231PS  constants<>+1088(SB), Y15, Y1
-	VMOVQ        X1, BX
-	MOVL         BX, BX
-	MOVQ         BX, R8
-	SHLQ         $0x1f, R8
-	MOVL         R8, R8
-	SHLQ         $0x1e, BX
-	MOVL         BX, BX
-	ANDQ         R9, BX
-	MOVLQSX      R8, AX
-	CMPQ         AX, $+0
-	SETLT        AL
-	MOVBLZX      AL, AX
-	NEGQ         AX
-	MOVLQSX      AX, AX
-	VSUBPS       constants<>+1056(SB), Y1, Y1
-	VFMADD231PS  constants<>+1120(SB), Y1, Y15
-	VFMADD231PS  constants<>+1152(SB), Y1, Y15
-	VFMADD231PS  constants<>+1184(SB), Y1, Y15
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	VMULPS       Y15, Y15, Y12
-	VPXOR        X8, X8, X8
-	VFMADD231PS  Y12, Y15, Y8
-	VMOVDQU      constants<>+1216(SB), Y10
-	VFMADD231PS  constants<>+1248(SB), Y12, Y10
-	VFMADD213PS  constants<>+1280(SB), Y12, Y10
-	VFMADD231PS  Y10, Y8, Y15
-	VMOVDQU      constants<>+1312(SB), Y8
-	VFMADD231PS  constants<>+1344(SB), Y12, Y8
-	VFMADD213PS  constants<>+1376(SB), Y12, Y8
-	VFMADD213PS  constants<>+1408(SB), Y8, Y12
-	VBLENDVPS    Y1, Y15, Y12, Y8
-	VBLENDVPS    Y1, Y12, Y15, Y1
-	VMOVQ        X8, AX
-	VMOVQ        X1, SI
-	MOVL         AX, AX
-	XORQ         BX, AX
-	XORQ         AX, R8
-	MOVL         SI, SI
-	XORQ         SI, BX
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VFMADD231PS  Y1, Y6, Y4
-	VMOVDQU      constants<>+1056(SB), Y1
-	VFMADD231PS  constants<>+1088(SB), Y14, Y1
-	VMOVQ        X1, SI
-	MOVL         SI, SI
-	MOVQ         SI, R8
-	SHLQ         $0x1f, R8
-	MOVL         R8, R8
-	SHLQ         $0x1e, SI
-	MOVL         SI, SI
-	ANDQ         R9, SI
-	MOVLQSX      R8, AX
-	CMPQ         AX, $+0
-	SETLT        AL
-	MOVBLZX      AL, AX
-	NEGQ         AX
-	MOVLQSX      AX, AX
-	VSUBPS       constants<>+1056(SB), Y1, Y1
-	VFMADD231PS  constants<>+1120(SB), Y1, Y14
-	VFMADD231PS  constants<>+1152(SB), Y1, Y14
-	VFMADD231PS  constants<>+1184(SB), Y1, Y14
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	VMULPS       Y14, Y14, Y12
-	VPXOR        X8, X8, X8
-	VFMADD231PS  Y12, Y14, Y8
-	VMOVDQU      constants<>+1216(SB), Y10
-	VFMADD231PS  constants<>+1248(SB), Y12, Y10
-	VFMADD213PS  constants<>+1280(SB), Y12, Y10
-	VFMADD231PS  Y10, Y8, Y14
-	VMOVDQU      constants<>+1312(SB), Y8
-	VFMADD231PS  constants<>+1344(SB), Y12, Y8
-	VFMADD213PS  constants<>+1376(SB), Y12, Y8
-	VFMADD213PS  constants<>+1408(SB), Y8, Y12
-	VBLENDVPS    Y1, Y14, Y12, Y8
-	VBLENDVPS    Y1, Y12, Y14, Y1
-	VMOVQ        X8, AX
-	VMOVQ        X1, DX
-	MOVL         AX, AX
-	XORQ         SI, AX
-	XORQ         AX, R8
-	MOVL         DX, AX
-	XORQ         AX, SI
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VFMADD231PS  Y1, Y6, Y5
-	VMOVDQU      constants<>+1056(SB), Y1
-	VFMADD231PS  constants<>+1088(SB), Y13, Y1
-	VMOVQ        X1, R8
-	MOVL         R8, R8
-	MOVQ         R8, AX
-	SHLQ         $0x1f, AX
-	MOVL         AX, AX
-	SHLQ         $0x1e, R8
-	MOVL         R8, R8
-	ANDQ         R9, R8
-	MOVLQSX      AX, DX
-	CMPQ         DX, $+0
-	SETLT        DL
-	MOVBLZX      DL, DX
-	NEGQ         DX
-	MOVLQSX      DX, DX
-	VSUBPS       constants<>+1056(SB), Y1, Y1
-	VFMADD231PS  constants<>+1120(SB), Y1, Y13
-	VFMADD231PS  constants<>+1152(SB), Y1, Y13
-	VFMADD231PS  constants<>+1184(SB), Y1, Y13
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Y1
-	VMULPS       Y13, Y13, Y12
-	VPXOR        X8, X8, X8
-	VFMADD231PS  Y12, Y13, Y8
-	VMOVDQU      constants<>+1216(SB), Y10
-	VFMADD231PS  constants<>+1248(SB), Y12, Y10
-	VFMADD213PS  constants<>+1280(SB), Y12, Y10
-	VFMADD231PS  Y10, Y8, Y13
-	VMOVDQU      constants<>+1312(SB), Y8
-	VFMADD231PS  constants<>+1344(SB), Y12, Y8
-	VFMADD213PS  constants<>+1376(SB), Y12, Y8
-	VFMADD213PS  constants<>+1408(SB), Y8, Y12
-	VBLENDVPS    Y1, Y13, Y12, Y8
-	VBLENDVPS    Y1, Y12, Y13, Y1
-	VMOVQ        X8, DX
-	VMOVQ        X1, R10
-	MOVL         DX, DX
-	XORQ         R8, DX
-	XORQ         DX, AX
-	MOVL         R10, DX
-	XORQ         DX, R8
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	VFMADD231PS  Y1, Y6, Y7
-	VMOVDQU      constants<>+1056(SB), Y1
-	VFMADD231PS  constants<>+1088(SB), Y0, Y1
-	VMOVQ        X1, AX
-	MOVL         AX, AX
-	MOVQ         AX, DX
-	SHLQ         $0x1f, DX
-	MOVL         DX, DX
-	SHLQ         $0x1e, AX
-	MOVL         AX, AX
-	ANDQ         R9, AX
-	MOVLQSX      DX, R10
-	CMPQ         R10, $+0
-	SETLT        R10
-	MOVBLZX      R10, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VSUBPS       constants<>+1056(SB), Y1, Y1
-	VFMADD231PS  constants<>+1120(SB), Y1, Y0
-	VFMADD231PS  constants<>+1152(SB), Y1, Y0
-	VFMADD231PS  constants<>+1184(SB), Y1, Y0
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VMULPS       Y0, Y0, Y12
-	VPXOR        X8, X8, X8
-	VFMADD231PS  Y12, Y0, Y8
-	VMOVDQU      constants<>+1216(SB), Y10
-	VFMADD231PS  constants<>+1248(SB), Y12, Y10
-	VFMADD213PS  constants<>+1280(SB), Y12, Y10
-	VFMADD231PS  Y10, Y8, Y0
-	VMOVDQU      constants<>+1312(SB), Y8
-	VFMADD231PS  constants<>+1344(SB), Y12, Y8
-	VFMADD213PS  constants<>+1376(SB), Y12, Y8
-	VFMADD213PS  constants<>+1408(SB), Y8, Y12
-	VBLENDVPS    Y1, Y0, Y12, Y8
-	VBLENDVPS    Y1, Y12, Y0, Y0
-	VMOVQ        X0, R10
-	MOVL         R10, R10
-	XORQ         AX, R10
-	VMOVQ        X8, R9
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VFMADD231PS  Y0, Y6, Y9
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VFMADD213PS  2448(SP), Y6, Y0
-	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y1
-	VFMADD213PS  2480(SP), Y6, Y1
-	VMOVQ        SI, X12
-	VPBROADCASTD X12, Y12
-	VFMADD213PS  2512(SP), Y6, Y12
-	VMOVQ        R8, X8
-	VPBROADCASTD X8, Y8
-	VFMADD213PS  2544(SP), Y6, Y8
-	VMOVQ        R10, X10
-	VPBROADCASTD X10, Y10
-	MOVL         R9, CX
-	XORQ         CX, AX
-	XORQ         AX, DX
-	VFMADD213PS  2576(SP), Y6, Y10
-	VMOVQ        DX, X11
-	VPBROADCASTD X11, Y11
-	VFMADD213PS  2608(SP), Y11, Y6
-	MOVQ         2640(SP), AX
-	VMOVDQA      Y1, Y11
-	VMOVDQA      Y12, Y13
-	VMOVDQA      Y8, Y14
-	VMOVDQA      Y6, Y8
-	VMOVDQA      Y10, Y15
-	VMOVDQA      Y0, Y10
-	MOVQ         2648(SP), DX
-	MOVQ         2656(SP), R10
-	MOVQ         2440(SP), CX
-	CMPQ         AX, CX
-	JLT          L10
-
-L9:
-	ORQ   R13, R10
-	ORQ   R12, DX
-	ORQ   R14, R11
-	ORQ   R11, DX
-	ORQ   DX, R10
-	TESTQ R10, R10
-	JNE   L11
-	MOVQ  2664(SP), AX
-	MOVQ  2672(SP), DX
-	VMOVD X2, (DX)(AX*4)
-	MOVQ  2680(SP), BX
-	VMOVD X3, (DX)(BX*4)
-	MOVQ  2688(SP), SI
-	VMOVD X4, (DX)(SI*4)
-	MOVQ  2696(SP), DI
-	VMOVD X5, (DX)(DI*4)
-	MOVQ  2704(SP), R8
-	VMOVD X7, (DX)(R8*4)
-	MOVQ  2712(SP), R9
-	VMOVD X8, (DX)(R9*4)
-	MOVQ  2720(SP), R10
-	VMOVD X9, (R10)(AX*4)
-	VMOVD X10, (R10)(BX*4)
-	VMOVD X11, (R10)(SI*4)
-	VMOVD X13, (R10)(DI*4)
-	VMOVD X14, (R10)(R8*4)
-	VMOVD X15, (R10)(R9*4)
-	LEAQ  6(AX), AX
-	MOVQ  AX, CX
-	MOVQ  2728(SP), AX
-	CMPQ  CX, AX
-	JLT   L2
+	VPOR      Y10, Y8, Y8
+	VPOR      Y11, Y9, Y9
+	VPOR      Y9, Y8, Y8
+	VPMOVMSKB Y8, R12
+	TESTL     R12, R12
+	JNE       L1
+	VMOVDQU   Y0, (R8)(R11*4)
+	VMOVDQU   Y1, 32(R8)(R11*4)
+	VMOVDQU   Y2, 64(R8)(R11*4)
+	VMOVDQU   Y3, 96(R8)(R11*4)
+	VMOVDQU   Y4, (CX)(R11*4)
+	VMOVDQU   Y5, 32(CX)(R11*4)
+	VMOVDQU   Y6, 64(CX)(R11*4)
+	VMOVDQU   Y7, 96(CX)(R11*4)
+	ADDQ      $+32, R11
+	CMPQ      R11, AX
+	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 3392(SP)
-	CMPQ CX, AX
-	JGE  L12
+	ADDQ $-15, AX
+	CMPQ R11, AX
+	JGE  L5
 
-L13:
-	// 3 rows
-	MOVQ         CX, 3368(SP)
-	MOVQ         (SP), DX
-	VPBROADCASTD (DX)(CX*4), Y0
-	VMOVDQU      Y0, 2736(SP)
-	LEAQ         1(CX), BX
-	MOVQ         BX, 3376(SP)
-	VPBROADCASTD (DX)(BX*4), Y1
-	VMOVDQU      Y1, 2832(SP)
-	LEAQ         2(CX), SI
-	MOVQ         SI, 3384(SP)
-	VPBROADCASTD (DX)(SI*4), Y2
-	VMOVDQU      Y2, 2928(SP)
-	MOVQ         8(SP), DI
-	VPBROADCASTD (DI)(CX*4), Y3
-	VMOVDQU      Y3, 2768(SP)
-	VPBROADCASTD (DI)(BX*4), Y4
-	VMOVDQU      Y4, 2864(SP)
-	VPBROADCASTD (DI)(SI*4), Y5
-	VMOVDQU      Y5, 2960(SP)
-	MOVQ         16(SP), R8
-	VPBROADCASTD (R8)(CX*4), Y6
-	VMOVDQU      Y6, 2800(SP)
-	VPBROADCASTD (R8)(BX*4), Y7
-	VMOVDQU      Y7, 2896(SP)
-	VPBROADCASTD (R8)(SI*4), Y8
-	VMOVDQU      Y8, 2992(SP)
-	MOVQ         $+0, R9
-	VPXOR        X9, X9, X9
-	VPXOR        X10, X10, X10
-	VPXOR        X11, X11, X11
-	VPXOR        X12, X12, X12
-	VPXOR        X13, X13, X13
-	VPXOR        X14, X14, X14
-	MOVQ         $+0, R10
-	MOVQ         $+0, R11
-	MOVQ         $+0, R12
-	MOVQ         samplesLen_5+40(FP), R13
-	CMPQ         R13, $+8
-	JLT          L14
-	LEAQ         -7(R13), R14
-	MOVQ         $+0, R10
-	VMOVDQU      constants<>+928(SB), Y0
-	VMOVDQU      constants<>+928(SB), Y1
-	VPXOR        X2, X2, X2
-	VMOVDQU      constants<>+928(SB), Y3
-	VMOVDQU      constants<>+928(SB), Y4
-	VPXOR        X5, X5, X5
-	VMOVDQU      constants<>+928(SB), Y6
-	VMOVDQU      constants<>+928(SB), Y7
-	VPXOR        X8, X8, X8
-	MOVQ         samples_6+48(FP), R9
-	CMPQ         R10, R14
-	JGE          L16
+L6:
+	// 2 chains
+	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU Y0, 544(SP)
+	VMOVDQU 32(BX)(R11*4), Y1
+	VMOVDQU Y1, 576(SP)
+	VMOVDQU (SI)(R11*4), Y2
+	VMOVDQU Y2, 608(SP)
+	VMOVDQU 32(SI)(R11*4), Y3
+	VMOVDQU Y3, 640(SP)
+	VMOVDQU (DI)(R11*4), Y4
+	VMOVDQU Y4, 672(SP)
+	VMOVDQU 32(DI)(R11*4), Y5
+	VMOVDQU Y5, 704(SP)
+	MOVQ    R10, R12
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	VPXOR   X4, X4, X4
+	VPXOR   X5, X5, X5
+	CMPQ    R12, R9
+	JGE     L7
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
-L17:
-	// 1 chain of 8 lanes
-	MOVQ R10, R11
+L8:
+	MOVQ R12, R13
 
 	// for _, s := range samples {
-	SHLQ        $0x01, R11
-	VMOVDQU     (R9)(R11*8), X9
-	VINSERTI128 $0x01, 64(R9)(R11*8), Y9, Y9
-	VMOVDQU     16(R9)(R11*8), X10
-	VINSERTI128 $0x01, 80(R9)(R11*8), Y10, Y10
-	VSHUFPS     $0x88, Y10, Y9, Y11
-	VSHUFPS     $0xdd, Y10, Y9, Y9
-	VMOVDQU     32(R9)(R11*8), X10
-	VINSERTI128 $0x01, 96(R9)(R11*8), Y10, Y10
-	VMOVDQU     48(R9)(R11*8), X12
-	VINSERTI128 $0x01, 112(R9)(R11*8), Y12, Y12
-	VSHUFPS     $0x88, Y12, Y10, Y13
-	VSHUFPS     $0xdd, Y12, Y10, Y10
-	VSHUFPS     $0x88, Y13, Y11, Y12
-	VSHUFPS     $0xdd, Y13, Y11, Y11
-	VSHUFPS     $0x88, Y10, Y9, Y13
-	VSHUFPS     $0xdd, Y10, Y9, Y9
+	SHLQ         $0x01, R13
+	VPBROADCASTD (DX)(R13*8), Y6
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS      2736(SP), Y12, Y10
-	VFMADD231PS 2768(SP), Y13, Y10
-	VFMADD231PS 2800(SP), Y11, Y10
+	VMULPS       544(SP), Y6, Y7
+	VMULPS       576(SP), Y6, Y6
+	VPBROADCASTD 4(DX)(R13*8), Y8
+	VFMADD231PS  608(SP), Y8, Y7
+	VFMADD231PS  640(SP), Y8, Y6
+	VPBROADCASTD 8(DX)(R13*8), Y8
+	VFMADD231PS  672(SP), Y8, Y7
+	VFMADD231PS  704(SP), Y8, Y6
 
 	// sin, cos := math.Sincos(float64(phase))
-	VMULPS constants<>+960(SB), Y10, Y10
-
-	// qi += s.Magnitude * float32(sin)
-	ADDQ        $+8, R10
-	VPAND       constants<>+992(SB), Y10, Y14
-	VCMPPS      $0x15, constants<>+1024(SB), Y14, Y14
-	VPOR        Y14, Y2, Y2
-	VMOVDQU     Y2, 3024(SP)
-	VMULPS      2832(SP), Y12, Y14
-	VFMADD231PS 2864(SP), Y13, Y14
-	VFMADD231PS 2896(SP), Y11, Y14
-	VMULPS      constants<>+960(SB), Y14, Y14
-	VMULPS      2928(SP), Y12, Y12
-	VFMADD231PS 2960(SP), Y13, Y12
-	VFMADD231PS 2992(SP), Y11, Y12
-	VMULPS      constants<>+960(SB), Y12, Y11
-	VMOVDQU     constants<>+1056(SB), Y12
-	VFMADD231PS constants<>+1088(SB), Y10, Y12
-	VPAND       constants<>+992(SB), Y14, Y13
-	VCMPPS      $0x15, constants<>+1024(SB), Y13, Y13
-	VPOR        Y13, Y5, Y5
-	VMOVDQU     Y5, 3056(SP)
-	VPAND       constants<>+992(SB), Y11, Y13
-	VCMPPS      $0x15, constants<>+1024(SB), Y13, Y13
-	VPOR        Y13, Y8, Y8
-	VPSLLD      $0x1f, Y12, Y13
-	VPSLLD      $0x1e, Y12, Y15
-	VPAND       constants<>+928(SB), Y15, Y15
-	VSUBPS      constants<>+1056(SB), Y12, Y12
-	VFMADD231PS constants<>+1120(SB), Y12, Y10
-	VFMADD231PS constants<>+1152(SB), Y12, Y10
-	VFMADD231PS constants<>+1184(SB), Y12, Y10
-	VMULPS      Y10, Y10, Y12
-	VPXOR       X2, X2, X2
-	VFMADD231PS Y12, Y10, Y2
-	VMOVDQU     constants<>+1216(SB), Y5
-	VFMADD231PS constants<>+1248(SB), Y12, Y5
-	VFMADD213PS constants<>+1280(SB), Y12, Y5
-	VFMADD231PS Y5, Y2, Y10
-	VMOVDQU     constants<>+1312(SB), Y2
-	VFMADD231PS constants<>+1344(SB), Y12, Y2
-	VFMADD213PS constants<>+1376(SB), Y12, Y2
-	VFMADD213PS constants<>+1408(SB), Y2, Y12
-	VBLENDVPS   Y13, Y10, Y12, Y2
-	VBLENDVPS   Y13, Y12, Y10, Y10
-	VPXOR       Y2, Y15, Y12
-	VPXOR       Y12, Y13, Y12
+	VMULPS       constants<>+928(SB), Y7, Y7
+	VMULPS       constants<>+928(SB), Y6, Y6
+	VMOVDQU      constants<>+1024(SB), Y8
+	VFMADD231PS  constants<>+1056(SB), Y7, Y8
+	VMOVDQU      constants<>+1024(SB), Y9
+	VFMADD231PS  constants<>+1056(SB), Y6, Y9
+	VSUBPS       constants<>+1024(SB), Y8, Y10
+	VSUBPS       constants<>+1024(SB), Y9, Y11
+	VMOVDQA      Y7, Y12
+	VFMADD231PS  constants<>+1120(SB), Y10, Y12
+	VMOVDQA      Y6, Y13
+	VFMADD231PS  constants<>+1120(SB), Y11, Y13
+	VFMADD231PS  constants<>+1152(SB), Y10, Y12
+	VFMADD231PS  constants<>+1152(SB), Y11, Y13
+	VFMADD231PS  constants<>+1184(SB), Y10, Y12
+	VFMADD231PS  constants<>+1184(SB), Y11, Y13
+	VMULPS       Y12, Y12, Y10
+	VMULPS       Y13, Y13, Y11
+	VPAND        constants<>+960(SB), Y7, Y7
+	VCMPPS       $0x15, constants<>+992(SB), Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VMOVDQU      constants<>+1216(SB), Y7
+	VFMADD231PS  constants<>+1248(SB), Y10, Y7
+	VPAND        constants<>+960(SB), Y6, Y6
+	VCMPPS       $0x15, constants<>+992(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVDQU      constants<>+1216(SB), Y6
+	VFMADD231PS  constants<>+1248(SB), Y11, Y6
+	VFMADD213PS  constants<>+1280(SB), Y10, Y7
+	VFMADD213PS  constants<>+1280(SB), Y11, Y6
+	VPSLLD       $0x1f, Y8, Y14
+	VPSLLD       $0x1e, Y8, Y8
+	VPAND        constants<>+1088(SB), Y8, Y8
+	VPXOR        X15, X15, X15
+	VFMADD231PS  Y10, Y12, Y15
+	VFMADD231PS  Y7, Y15, Y12
+	VMOVDQU      constants<>+1312(SB), Y7
+	VFMADD231PS  constants<>+1344(SB), Y10, Y7
+	VFMADD213PS  constants<>+1376(SB), Y10, Y7
+	VFMADD213PS  constants<>+1408(SB), Y7, Y10
+	VBLENDVPS    Y14, Y12, Y10, Y7
+	VBLENDVPS    Y14, Y10, Y12, Y10
+	VPXOR        Y7, Y8, Y7
+	VPXOR        Y7, Y14, Y7
+	VMOVDQU      constants<>+1312(SB), Y12
+	VFMADD231PS  constants<>+1344(SB), Y11, Y12
+	VFMADD213PS  constants<>+1376(SB), Y11, Y12
+	VPXOR        Y10, Y8, Y8
+	VPXOR        X10, X10, X10
+	VFMADD231PS  Y11, Y13, Y10
+	VFMADD231PS  Y6, Y10, Y13
+	VFMADD213PS  constants<>+1408(SB), Y12, Y11
+	VPSLLD       $0x1f, Y9, Y6
+	VBLENDVPS    Y6, Y11, Y13, Y10
+	VBLENDVPS    Y6, Y13, Y11, Y11
+	VPSLLD       $0x1e, Y9, Y9
+	VPAND        constants<>+1088(SB), Y9, Y9
+	VPXOR        Y10, Y9, Y10
+	VPXOR        Y11, Y9, Y9
+	VPXOR        Y9, Y6, Y6
+	VPBROADCASTD 12(DX)(R13*8), Y9
 
 	// qr += s.Magnitude * float32(cos)
-	VFMADD231PS Y12, Y9, Y0
-	VPXOR       Y10, Y15, Y10
-	VMOVDQU     constants<>+1056(SB), Y12
-	VFMADD231PS constants<>+1088(SB), Y14, Y12
-	VFMADD231PS Y10, Y9, Y1
-	VMOVDQU     constants<>+1056(SB), Y10
-	VFMADD231PS constants<>+1088(SB), Y11, Y10
-	VPSLLD      $0x1f, Y12, Y13
-	VPSLLD      $0x1e, Y12, Y15
-	VPAND       constants<>+928(SB), Y15, Y15
-	VSUBPS      constants<>+1056(SB), Y12, Y12
-	VFMADD231PS constants<>+1120(SB), Y12, Y14
-	VFMADD231PS constants<>+1152(SB), Y12, Y14
-	VFMADD231PS constants<>+1184(SB), Y12, Y14
-	VMULPS      Y14, Y14, Y12
-	VPXOR       X2, X2, X2
-	VFMADD231PS Y12, Y14, Y2
-	VMOVDQU     constants<>+1216(SB), Y5
-	VFMADD231PS constants<>+1248(SB), Y12, Y5
-	VFMADD213PS constants<>+1280(SB), Y12, Y5
-	VFMADD231PS Y5, Y2, Y14
-	VMOVDQU     constants<>+1312(SB), Y2
-	VFMADD231PS constants<>+1344(SB), Y12, Y2
-	VFMADD213PS constants<>+1376(SB), Y12, Y2
-	VFMADD213PS constants<>+1408(SB), Y2, Y12
-	VBLENDVPS   Y13, Y14, Y12, Y2
-	VBLENDVPS   Y13, Y12, Y14, Y12
-	VPXOR       Y2, Y15, Y14
-	VPXOR       Y14, Y13, Y13
-	VFMADD231PS Y13, Y9, Y3
-	VPXOR       Y12, Y15, Y12
-	VSUBPS      constants<>+1056(SB), Y10, Y13
-	VFMADD231PS constants<>+1120(SB), Y13, Y11
-	VFMADD231PS constants<>+1152(SB), Y13, Y11
-	VFMADD231PS constants<>+1184(SB), Y13, Y11
-	VMULPS      Y11, Y11, Y13
-	VFMADD231PS Y12, Y9, Y4
-	VMOVDQU     constants<>+1216(SB), Y12
-	VFMADD231PS constants<>+1248(SB), Y13, Y12
-	VFMADD213PS constants<>+1280(SB), Y13, Y12
-	VPSLLD      $0x1f, Y10, Y14
-	VPSLLD      $0x1e, Y10, Y10
-	VPAND       constants<>+928(SB), Y10, Y10
-	VPXOR       X15, X15, X15
-	VFMADD231PS Y13, Y11, Y15
-	VFMADD231PS Y12, Y15, Y11
-	VMOVDQU     constants<>+1312(SB), Y12
-	VFMADD231PS constants<>+1344(SB), Y13, Y12
-	VFMADD213PS constants<>+1376(SB), Y13, Y12
-	VFMADD213PS constants<>+1408(SB), Y12, Y13
-	VBLENDVPS   Y14, Y11, Y13, Y12
-	VBLENDVPS   Y14, Y13, Y11, Y11
-	VPXOR       Y11, Y10, Y11
-	VPXOR       Y12, Y10, Y10
-	VPXOR       Y10, Y14, Y10
-	VFMADD231PS Y10, Y9, Y6
-	VFMADD231PS Y11, Y9, Y7
-	VMOVDQU     3024(SP), Y2
-	VMOVDQU     3056(SP), Y5
-	CMPQ        R10, R14
-	JLT         L17
+	VFMADD231PS Y7, Y9, Y0
+	VFMADD231PS Y6, Y9, Y1
 
-L16:
-	VMOVDQU Y8, 3088(SP)
-	VMOVDQU Y3, 3152(SP)
-	VMOVDQU Y4, 3184(SP)
-	VMOVDQU Y6, 3248(SP)
-	VMOVDQU Y7, 3280(SP)
-	MOVQ    R10, R11
-	VMOVDQA Y0, Y9
-	VMOVDQA Y1, Y10
-	VMOVDQA Y2, Y11
-	VMOVDQA Y3, Y12
-	VMOVDQA Y4, Y13
-	VMOVDQA Y5, Y14
-	VMOVDQA Y6, Y15
-	CMPQ    R10, R13
-	JGE     L18
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Y8, Y9, Y2
+	VFMADD231PS Y10, Y9, Y3
+	ADDQ        $+1, R12
+	CMPQ        R12, R9
+	JLT         L8
 
-	// tail
-	LEAQ         -8(R13), R12
-	CMPQ         R12, R10
-	CMOVQGT      R10, R12
-	SUBQ         R12, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X7
-	VPBROADCASTD X7, Y7
-	VPCMPGTD     constants<>+1440(SB), Y7, Y7
-	MOVQ         R12, R10
-	SHLQ         $0x01, R10
-	VMOVDQU      (R9)(R10*8), X8
-	VINSERTI128  $0x01, 64(R9)(R10*8), Y8, Y8
-	VMOVDQU      16(R9)(R10*8), X9
-	VINSERTI128  $0x01, 80(R9)(R10*8), Y9, Y9
-	VSHUFPS      $0x88, Y9, Y8, Y10
-	VMOVDQU      32(R9)(R10*8), X11
-	VINSERTI128  $0x01, 96(R9)(R10*8), Y11, Y11
-	VMOVDQU      48(R9)(R10*8), X12
-	VINSERTI128  $0x01, 112(R9)(R10*8), Y12, Y12
-	VSHUFPS      $0x88, Y12, Y11, Y13
-	VSHUFPS      $0x88, Y13, Y10, Y14
-	VSHUFPS      $0xdd, Y13, Y10, Y10
-	VSHUFPS      $0xdd, Y9, Y8, Y8
-	VSHUFPS      $0xdd, Y12, Y11, Y9
-	VSHUFPS      $0x88, Y9, Y8, Y11
-	VSHUFPS      $0xdd, Y9, Y8, Y8
-	VMULPS       2736(SP), Y14, Y9
-	VMULPS       2832(SP), Y14, Y12
-	VMULPS       2928(SP), Y14, Y13
-	VFMADD231PS  2768(SP), Y11, Y9
-	VFMADD231PS  2864(SP), Y11, Y12
-	VFMADD231PS  2960(SP), Y11, Y13
-	VFMADD231PS  2800(SP), Y10, Y9
-	VFMADD231PS  2896(SP), Y10, Y12
-	VFMADD231PS  2992(SP), Y10, Y13
-	VMULPS       constants<>+960(SB), Y9, Y9
-	VMULPS       constants<>+960(SB), Y12, Y10
-	VMULPS       constants<>+960(SB), Y13, Y11
-	VMOVDQU      constants<>+1056(SB), Y12
-	VFMADD231PS  constants<>+1088(SB), Y9, Y12
-	VMOVDQU      constants<>+1056(SB), Y13
-	VFMADD231PS  constants<>+1088(SB), Y10, Y13
-	VMOVDQU      Y13, 3120(SP)
-	VMOVDQU      constants<>+1056(SB), Y14
-	VFMADD231PS  constants<>+1088(SB), Y11, Y14
-	VMOVDQU      Y14, 3216(SP)
-	VSUBPS       constants<>+1056(SB), Y12, Y15
-	VSUBPS       constants<>+1056(SB), Y13, Y6
-	VSUBPS       constants<>+1056(SB), Y14, Y4
-	VMOVDQA      Y9, Y14
-	VFMADD231PS  constants<>+1120(SB), Y15, Y14
-	VMOVDQA      Y10, Y3
-	VFMADD231PS  constants<>+1120(SB), Y6, Y3
-	VMOVDQA      Y11, Y13
-	VFMADD231PS  constants<>+1120(SB), Y4, Y13
-	VFMADD231PS  constants<>+1152(SB), Y15, Y14
-	VFMADD231PS  constants<>+1152(SB), Y6, Y3
-	VFMADD231PS  constants<>+1152(SB), Y4, Y13
-	VFMADD231PS  constants<>+1184(SB), Y15, Y14
-	VFMADD231PS  constants<>+1184(SB), Y6, Y3
-	VFMADD231PS  constants<>+1184(SB), Y4, Y13
-	VMULPS       Y14, Y14, Y4
-	VMULPS       Y3, Y3, Y6
-	VMULPS       Y13, Y13, Y15
-	VPAND        constants<>+992(SB), Y9, Y9
-	VCMPPS       $0x15, constants<>+1024(SB), Y9, Y9
-	VPOR         Y9, Y2, Y9
-	VBLENDVPS    Y7, Y2, Y9, Y2
-	VMOVDQU      Y2, 3312(SP)
-	VPAND        constants<>+992(SB), Y10, Y9
-	VCMPPS       $0x15, constants<>+1024(SB), Y9, Y9
-	VPOR         Y9, Y5, Y9
-	VBLENDVPS    Y7, Y5, Y9, Y5
-	VPAND        constants<>+992(SB), Y11, Y9
-	VCMPPS       $0x15, constants<>+1024(SB), Y9, Y9
-	VPOR         3088(SP), Y9, Y9
-	VBLENDVPS    Y7, 3088(SP), Y9, Y9
-	LEAQ         8(R12), R11
-	VPSLLD       $0x1f, Y12, Y10
-	VPSLLD       $0x1e, Y12, Y11
-	VPAND        constants<>+928(SB), Y11, Y11
-	VPXOR        X12, X12, X12
-	VFMADD231PS  Y4, Y14, Y12
-	VMOVDQU      constants<>+1216(SB), Y2
-	VFMADD231PS  constants<>+1248(SB), Y4, Y2
-	VFMADD213PS  constants<>+1280(SB), Y4, Y2
-	VFMADD231PS  Y2, Y12, Y14
-	VMOVDQU      constants<>+1312(SB), Y2
-	VFMADD231PS  constants<>+1344(SB), Y4, Y2
-	VFMADD213PS  constants<>+1376(SB), Y4, Y2
-	VFMADD213PS  constants<>+1408(SB), Y2, Y4
-	VBLENDVPS    Y10, Y14, Y4, Y2
-	VBLENDVPS    Y10, Y4, Y14, Y4
-	VPXOR        Y2, Y11, Y2
-	VPXOR        Y2, Y10, Y2
-	VPXOR        Y4, Y11, Y4
-	VMOVDQU      constants<>+1216(SB), Y10
-	VFMADD231PS  constants<>+1248(SB), Y6, Y10
-	VFMADD213PS  Y0, Y8, Y2
-	VBLENDVPS    Y7, Y0, Y2, Y0
-	VFMADD213PS  Y1, Y8, Y4
-	VBLENDVPS    Y7, Y1, Y4, Y1
-	VFMADD213PS  constants<>+1280(SB), Y6, Y10
-	VMOVDQU      3120(SP), Y2
-	VPSLLD       $0x1f, Y2, Y4
-	VPSLLD       $0x1e, Y2, Y2
-	VPAND        constants<>+928(SB), Y2, Y2
-	VPXOR        X11, X11, X11
-	VFMADD231PS  Y6, Y3, Y11
-	VFMADD231PS  Y10, Y11, Y3
-	VMOVDQU      constants<>+1312(SB), Y10
-	VFMADD231PS  constants<>+1344(SB), Y6, Y10
-	VFMADD213PS  constants<>+1376(SB), Y6, Y10
-	VFMADD213PS  constants<>+1408(SB), Y10, Y6
-	VBLENDVPS    Y4, Y3, Y6, Y10
-	VBLENDVPS    Y4, Y6, Y3, Y3
-	VPXOR        Y10, Y2, Y6
-	VPXOR        Y6, Y4, Y4
-	VMOVDQU      constants<>+1216(SB), Y6
-	VFMADD231PS  constants<>+1248(SB), Y15, Y6
-	VFMADD213PS  constants<>+1280(SB), Y15, Y6
-	VPXOR        Y3, Y2, Y2
-	VMOVDQU      constants<>+1312(SB), Y3
-	VFMADD231PS  constants<>+1344(SB), Y15, Y3
-	VFMADD213PS  constants<>+1376(SB), Y15, Y3
-	VFMADD213PS  3152(SP), Y8, Y4
-	VBLENDVPS    Y7, 3152(SP), Y4, Y12
-	VFMADD213PS  3184(SP), Y8, Y2
-	VBLENDVPS    Y7, 3184(SP), Y2, Y2
-	VFMADD213PS  constants<>+1408(SB), Y15, Y3
-	VFMADD213PS  constants<>+160(SB), Y13, Y15
-	VFMADD231PS  Y6, Y15, Y13
-	VMOVDQU      3216(SP), Y4
-	VPSLLD       $0x1f, Y4, Y6
-	VBLENDVPS    Y6, Y3, Y13, Y10
-	VBLENDVPS    Y6, Y13, Y3, Y3
-	VPSLLD       $0x1e, Y4, Y4
-	VPAND        constants<>+928(SB), Y4, Y4
-	VPXOR        Y10, Y4, Y10
-	VPXOR        Y3, Y4, Y3
-	VPXOR        Y3, Y6, Y3
-	VFMADD213PS  3248(SP), Y8, Y3
-	VFMADD213PS  3280(SP), Y10, Y8
-	VBLENDVPS    Y7, 3248(SP), Y3, Y15
-	VBLENDVPS    Y7, 3280(SP), Y8, Y7
-	VMOVDQA      Y1, Y10
-	VMOVDQU      3312(SP), Y11
-	VMOVDQA      Y2, Y13
-	VMOVDQA      Y5, Y14
-	VMOVDQA      Y9, Y8
-	VMOVDQA      Y0, Y9
+L7:
+	VPOR      Y5, Y4, Y4
+	VPMOVMSKB Y4, R12
+	TESTL     R12, R12
+	JNE       L5
+	VMOVDQU   Y0, (R8)(R11*4)
+	VMOVDQU   Y1, 32(R8)(R11*4)
+	VMOVDQU   Y2, (CX)(R11*4)
+	VMOVDQU   Y3, 32(CX)(R11*4)
+	ADDQ      $+16, R11
+	CMPQ      R11, AX
+	JLT       L6
 
-L18:
-	VPMOVMSKB    Y11, R14
-	TESTL        R14, R14
-	SETNE        R10
-	MOVBLZX      R10, R10
-	VPMOVMSKB    Y14, R14
-	TESTL        R14, R14
-	SETNE        R12
-	MOVBLZX      R12, R12
-	VPMOVMSKB    Y8, R14
-	TESTL        R14, R14
-	SETNE        R9
-	MOVBLZX      R9, R9
-	VEXTRACTI128 $0x01, Y9, X0
-	VADDPS       Y0, Y9, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+160(SB), Y0, Y9
-	VEXTRACTI128 $0x01, Y10, X0
-	VADDPS       Y0, Y10, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+160(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y12, X1
-	VADDPS       Y1, Y12, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+160(SB), Y1, Y10
-	VEXTRACTI128 $0x01, Y13, X1
-	VADDPS       Y1, Y13, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+160(SB), Y1, Y13
-	VEXTRACTI128 $0x01, Y15, X1
-	VADDPS       Y1, Y15, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+160(SB), Y1, Y11
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPS       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+160(SB), Y1, Y14
-	VMOVDQA      Y0, Y12
-	VMOVDQU      2736(SP), Y0
-	VMOVDQU      2832(SP), Y1
-	VMOVDQU      2928(SP), Y2
-	VMOVDQU      2768(SP), Y3
-	VMOVDQU      2864(SP), Y4
-	VMOVDQU      2960(SP), Y5
-	VMOVDQU      2800(SP), Y6
-	VMOVDQU      2896(SP), Y7
-	VMOVDQU      2992(SP), Y8
-	MOVQ         R9, R14
-	MOVQ         R11, R9
-	MOVQ         R12, R11
-	MOVQ         R14, R12
+L5:
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-7, AX
+	VMOVDQU constants<>+1024(SB), Y0
+	VPXOR   X1, X1, X1
+	CMPQ    R11, AX
+	JGE     L9
 
-L14:
-	MOVQ 2440(SP), AX
-	CMPQ R9, AX
-	JGE  L20
-
-L21:
-	// one at a time
-	MOVQ         R9, CX
-	SHLQ         $0x01, CX
-	MOVQ         samples_6+48(FP), DX
-	VPBROADCASTD (DX)(CX*8), Y0
-	VMULPS       2736(SP), Y0, Y1
-	VMULPS       2832(SP), Y0, Y2
-	VMULPS       2928(SP), Y0, Y0
-	VPBROADCASTD 4(DX)(CX*8), Y3
-	VFMADD231PS  2768(SP), Y3, Y1
-	VFMADD231PS  2864(SP), Y3, Y2
-	VFMADD231PS  2960(SP), Y3, Y0
-	VPBROADCASTD 8(DX)(CX*8), Y3
-	VFMADD231PS  2800(SP), Y3, Y1
-	VFMADD231PS  2896(SP), Y3, Y2
-	VFMADD231PS  2992(SP), Y3, Y0
-	VMULPS       constants<>+960(SB), Y1, Y1
-	VMULPS       constants<>+960(SB), Y2, Y2
-	VMULPS       constants<>+960(SB), Y0, Y0
-	VMOVDQU      constants<>+1056(SB), Y3
-	VFMADD231PS  constants<>+1088(SB), Y1, Y3
-	VMOVDQU      constants<>+1056(SB), Y4
-	VFMADD231PS  constants<>+1088(SB), Y2, Y4
-	VMOVDQU      constants<>+1056(SB), Y5
-	VFMADD231PS  constants<>+1088(SB), Y0, Y5
-	VSUBPS       constants<>+1056(SB), Y3, Y6
-	VSUBPS       constants<>+1056(SB), Y4, Y7
-	VMOVQ        X3, BX
-	VSUBPS       constants<>+1056(SB), Y5, Y3
-	VMOVQ        X4, SI
-	VMOVDQA      Y1, Y4
-	VFMADD231PS  constants<>+1120(SB), Y6, Y4
-	VMOVQ        X5, DI
-	VMOVDQA      Y2, Y5
-	VFMADD231PS  constants<>+1120(SB), Y7, Y5
-	VPAND        constants<>+992(SB), Y1, Y1
-	VCMPPS       $0x15, constants<>+1024(SB), Y1, Y1
-	VMOVMSKPS    Y1, R8
-	VMOVDQA      Y0, Y1
-	VFMADD231PS  constants<>+1120(SB), Y3, Y1
-	VFMADD231PS  constants<>+1152(SB), Y6, Y4
-	VFMADD231PS  constants<>+1152(SB), Y7, Y5
-	VFMADD231PS  constants<>+1152(SB), Y3, Y1
-	VFMADD231PS  constants<>+1184(SB), Y6, Y4
-	VFMADD231PS  constants<>+1184(SB), Y7, Y5
-	VFMADD231PS  constants<>+1184(SB), Y3, Y1
-	VMULPS       Y4, Y4, Y3
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y1, Y1, Y7
-	ANDQ         $+1, R8
-	CMPQ         R8, $+0
-	SETNE        R8
-	MOVBLZX      R8, R8
-	ORQ          R8, R10
-	MOVQ         R10, 3352(SP)
-	VPAND        constants<>+992(SB), Y2, Y2
-	VCMPPS       $0x15, constants<>+1024(SB), Y2, Y2
-	VMOVMSKPS    Y2, R8
-	VMOVDQU      constants<>+1216(SB), Y2
-	VFMADD231PS  constants<>+1248(SB), Y3, Y2
-	ANDQ         $+1, R8
-	CMPQ         R8, $+0
-	SETNE        R8
-	MOVBLZX      R8, R8
-	ORQ          R8, R11
-	MOVQ         R11, 3360(SP)
-	VPAND        constants<>+992(SB), Y0, Y0
-	VCMPPS       $0x15, constants<>+1024(SB), Y0, Y0
-	VMOVMSKPS    Y0, R8
-	VMOVDQU      constants<>+1216(SB), Y0
-	VFMADD231PS  constants<>+1248(SB), Y6, Y0
-	ANDQ         $+1, R8
-	CMPQ         R8, $+0
-	SETNE        R8
-	MOVBLZX      R8, R8
-	ORQ          R8, R12
-	MOVL         BX, BX
-	MOVQ         BX, R8
-	SHLQ         $0x1f, R8
-	MOVL         R8, R8
-	SHLQ         $0x1e, BX
-	MOVL         BX, BX
-	MOVQ         $+2147483648, R13
-	ANDQ         R13, BX
-	MOVLQSX      R8, R14
-	CMPQ         R14, $+0
-	SETLT        R14
-	MOVBLZX      R14, R14
-	NEGQ         R14
-	MOVLQSX      R14, R14
-	VFMADD213PS  constants<>+1280(SB), Y3, Y2
-	MOVL         SI, SI
-	MOVQ         SI, AX
-	SHLQ         $0x1f, AX
-	MOVL         AX, AX
-	SHLQ         $0x1e, SI
-	MOVL         SI, SI
-	ANDQ         R13, SI
-	MOVLQSX      AX, R10
-	CMPQ         R10, $+0
-	SETLT        R10
-	MOVBLZX      R10, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VFMADD213PS  constants<>+1280(SB), Y6, Y0
-	MOVL         DI, DI
-	MOVQ         DI, R11
-	SHLQ         $0x1f, R11
-	MOVL         R11, R11
-	SHLQ         $0x1e, DI
-	MOVL         DI, DI
-	ANDQ         R13, DI
-	MOVLQSX      R11, R13
-	CMPQ         R13, $+0
-	SETLT        R13
-	MOVBLZX      R13, R13
-	NEGQ         R13
-	MOVLQSX      R13, R13
-	ADDQ         $+1, R9
-	MOVQ         R9, 3344(SP)
-	VMOVQ        R14, X8
-	VPBROADCASTD X8, Y8
-	VPXOR        X15, X15, X15
-	VFMADD231PS  Y3, Y4, Y15
-	VFMADD231PS  Y2, Y15, Y4
-	VMOVDQU      constants<>+1312(SB), Y2
-	VFMADD231PS  constants<>+1344(SB), Y3, Y2
-	VFMADD213PS  constants<>+1376(SB), Y3, Y2
-	VFMADD213PS  constants<>+1408(SB), Y2, Y3
-	VBLENDVPS    Y8, Y4, Y3, Y2
-	VBLENDVPS    Y8, Y3, Y4, Y3
-	VMOVDQU      constants<>+1216(SB), Y4
-	VFMADD231PS  constants<>+1248(SB), Y7, Y4
-	VFMADD213PS  constants<>+1280(SB), Y7, Y4
-	VMOVQ        X2, R14
-	VMOVDQU      constants<>+1312(SB), Y2
-	VFMADD231PS  constants<>+1344(SB), Y6, Y2
-	VMOVQ        X3, R9
-	VMOVDQU      constants<>+1312(SB), Y3
-	VFMADD231PS  constants<>+1344(SB), Y7, Y3
-	VFMADD213PS  constants<>+1376(SB), Y6, Y2
-	VFMADD213PS  constants<>+1376(SB), Y7, Y3
-	MOVL         R14, R14
-	XORQ         BX, R14
-	XORQ         R14, R8
-	VFMADD213PS  constants<>+1408(SB), Y6, Y2
-	VFMADD213PS  constants<>+160(SB), Y5, Y6
-	VFMADD231PS  Y0, Y6, Y5
-	VPXOR        X0, X0, X0
-	VFMADD231PS  Y7, Y1, Y0
-	VFMADD231PS  Y4, Y0, Y1
-	VFMADD213PS  constants<>+1408(SB), Y3, Y7
-	VMOVQ        R10, X0
-	VPBROADCASTD X0, Y0
-	VBLENDVPS    Y0, Y2, Y5, Y3
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
-	VBLENDVPS    Y4, Y7, Y1, Y6
-	VBLENDVPS    Y0, Y5, Y2, Y0
-	VBLENDVPS    Y4, Y1, Y7, Y1
-	MOVL         R9, R13
-	XORQ         R13, BX
-	VMOVQ        X3, R13
-	MOVL         R13, R13
-	XORQ         SI, R13
-	VMOVQ        X6, R14
-	MOVL         R14, R14
-	XORQ         DI, R14
-	VMOVQ        BX, X2
-	VPBROADCASTD X2, Y2
-	VMOVQ        R13, X3
-	VPBROADCASTD X3, Y3
-	VMOVQ        R14, X4
-	VPBROADCASTD X4, Y4
-	VMOVQ        X0, BX
-	MOVL         BX, BX
-	XORQ         BX, SI
-	VMOVQ        X1, BX
-	MOVL         BX, BX
-	XORQ         BX, DI
-	XORQ         SI, AX
-	XORQ         DI, R11
-	VMOVQ        R8, X0
-	VPBROADCASTD X0, Y0
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	VMOVQ        R11, X5
-	VPBROADCASTD X5, Y5
-	VPBROADCASTD 12(DX)(CX*8), Y6
-	VFMADD231PS  Y0, Y6, Y9
-	VFMADD231PS  Y1, Y6, Y10
-	VFMADD231PS  Y5, Y6, Y11
-	VFMADD231PS  Y2, Y6, Y12
-	VFMADD231PS  Y3, Y6, Y13
-	VFMADD231PS  Y4, Y6, Y14
-	MOVQ         3344(SP), R9
-	MOVQ         3352(SP), R10
-	MOVQ         3360(SP), R11
-	MOVQ         2440(SP), AX
-	CMPQ         R9, AX
-	JLT          L21
-
-L20:
-	ORQ   R12, R10
-	ORQ   R10, R11
-	TESTQ R11, R11
-	JNE   L22
-	MOVQ  3368(SP), DX
-	MOVQ  2672(SP), BX
-	VMOVD X9, (BX)(DX*4)
-	LEAQ  3(DX), CX
-	MOVQ  3376(SP), SI
-	VMOVD X10, (BX)(SI*4)
-	MOVQ  3384(SP), DI
-	VMOVD X11, (BX)(DI*4)
-	MOVQ  2720(SP), R8
-	VMOVD X12, (R8)(DX*4)
-	VMOVD X13, (R8)(SI*4)
-	VMOVD X14, (R8)(DI*4)
-	MOVQ  3392(SP), AX
-	CMPQ  CX, AX
-	JLT   L13
+L10:
+	// 1 chain
+	VMOVDQU (BX)(R11*4), Y2
+	VMOVDQU Y2, 736(SP)
+	VMOVDQU (SI)(R11*4), Y3
+	VMOVDQU Y3, 768(SP)
+	VMOVDQU (DI)(R11*4), Y4
+	VMOVDQU Y4, 800(SP)
+	MOVQ    R10, R12
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VPXOR   X7, X7, X7
+	VMOVDQU constants<>+928(SB), Y2
+	VMOVDQU constants<>+1056(SB), Y3
+	VMOVDQU constants<>+1120(SB), Y4
+	CMPQ    R12, R9
+	JGE     L11
+	NOP
+	PCALIGN $0x20
 
 L12:
-	MOVQ count_0+0(FP), AX
-	MOVQ samples_6+48(FP), DX
-	MOVQ samplesLen_5+40(FP), BX
-	MOVQ $+0, SI
-	MOVQ 2440(SP), DI
-	CMPQ CX, AX
-	JGE  L23
-
-L24:
-	// 1 row
-	MOVQ         CX, 3496(SP)
-	MOVQ         (SP), R8
-	VPBROADCASTD (R8)(CX*4), Y0
-	VMOVDQU      Y0, 3400(SP)
-	MOVQ         8(SP), R9
-	VPBROADCASTD (R9)(CX*4), Y1
-	VMOVDQU      Y1, 3432(SP)
-	MOVQ         16(SP), R10
-	VPBROADCASTD (R10)(CX*4), Y2
-	VMOVDQU      Y2, 3464(SP)
-	MOVQ         SI, R11
-	VPXOR        X3, X3, X3
-	VPXOR        X4, X4, X4
-	MOVQ         $+0, R12
-	CMPQ         BX, $+8
-	JLT          L25
-	LEAQ         -7(BX), R13
-	MOVQ         SI, R11
-	VMOVDQU      constants<>+928(SB), Y4
-	VMOVDQU      constants<>+928(SB), Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+1056(SB), Y0
-	VPXOR        X1, X1, X1
-	VMOVDQU      constants<>+960(SB), Y2
-	VMOVDQU      constants<>+1088(SB), Y3
-	CMPQ         R11, R13
-	JGE          L27
-	NOP
-	PCALIGN      $0x20
-
-L28:
-	// 1 chain of 8 lanes
-	MOVQ R11, R12
+	MOVQ R12, R13
 
 	// for _, s := range samples {
-	SHLQ        $0x01, R12
-	VMOVDQU     (DX)(R12*8), X7
-	VINSERTI128 $0x01, 64(DX)(R12*8), Y7, Y7
-	VMOVDQU     16(DX)(R12*8), X8
-	VINSERTI128 $0x01, 80(DX)(R12*8), Y8, Y8
-	VSHUFPS     $0x88, Y8, Y7, Y9
-	VMOVDQU     32(DX)(R12*8), X10
-	VINSERTI128 $0x01, 96(DX)(R12*8), Y10, Y10
-	VMOVDQU     48(DX)(R12*8), X11
-	VINSERTI128 $0x01, 112(DX)(R12*8), Y11, Y11
-	VSHUFPS     $0x88, Y11, Y10, Y12
-	VSHUFPS     $0x88, Y12, Y9, Y13
-	VSHUFPS     $0xdd, Y12, Y9, Y9
-	VSHUFPS     $0xdd, Y8, Y7, Y7
-	VSHUFPS     $0xdd, Y11, Y10, Y8
-	VSHUFPS     $0x88, Y8, Y7, Y10
-	VSHUFPS     $0xdd, Y8, Y7, Y7
+	SHLQ         $0x01, R13
+	VPBROADCASTD (DX)(R13*8), Y8
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS      3400(SP), Y13, Y8
-	VFMADD231PS 3432(SP), Y10, Y8
-	VFMADD231PS 3464(SP), Y9, Y8
+	VMULPS       736(SP), Y8, Y8
+	VPBROADCASTD 4(DX)(R13*8), Y9
+	VFMADD231PS  768(SP), Y9, Y8
+	VPBROADCASTD 8(DX)(R13*8), Y9
+	VFMADD231PS  800(SP), Y9, Y8
 
 	// sin, cos := math.Sincos(float64(phase))
-	VMULPS      Y2, Y8, Y8
-	VMOVDQA     Y0, Y9
-	VFMADD231PS Y3, Y8, Y9
-	VSUBPS      Y0, Y9, Y10
-	VMOVDQA     Y8, Y11
-	VFMADD231PS constants<>+1120(SB), Y10, Y11
-	VFMADD231PS constants<>+1152(SB), Y10, Y11
-	VFMADD231PS constants<>+1184(SB), Y10, Y11
-	VMULPS      Y11, Y11, Y10
-	VMOVDQU     constants<>+1216(SB), Y12
-	VFMADD231PS constants<>+1248(SB), Y10, Y12
-	VFMADD213PS constants<>+1280(SB), Y10, Y12
-	VMOVDQU     constants<>+1312(SB), Y13
-	VFMADD231PS constants<>+1344(SB), Y10, Y13
-	VFMADD213PS constants<>+1376(SB), Y10, Y13
-	VMOVDQA     Y1, Y14
-	VFMADD231PS Y10, Y11, Y14
-	VFMADD231PS Y12, Y14, Y11
-	VFMADD213PS constants<>+1408(SB), Y13, Y10
-	VPSLLD      $0x1f, Y9, Y12
-	VBLENDVPS   Y12, Y10, Y11, Y13
-	VBLENDVPS   Y12, Y11, Y10, Y10
-	VPSLLD      $0x1e, Y9, Y9
-	VPAND       constants<>+928(SB), Y9, Y9
-	VPXOR       Y13, Y9, Y11
-	VPXOR       Y10, Y9, Y9
-	VPXOR       Y9, Y12, Y9
-	VPAND       constants<>+992(SB), Y8, Y8
-	VCMPPS      $0x15, constants<>+1024(SB), Y8, Y8
-	VPOR        Y8, Y6, Y6
-
-	// qr += s.Magnitude * float32(cos)
-	VFMADD231PS Y9, Y7, Y4
-
-	// qi += s.Magnitude * float32(sin)
-	VFMADD231PS Y11, Y7, Y5
-	ADDQ        $+8, R11
-	CMPQ        R11, R13
-	JLT         L28
-
-L27:
-	MOVQ    R11, R12
-	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	VMOVDQA Y6, Y9
-	CMPQ    R11, BX
-	JGE     L29
-
-	// tail
-	LEAQ         -8(BX), R13
-	CMPQ         R13, R11
-	CMOVQGT      R11, R13
-	SUBQ         R13, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+1440(SB), Y10, Y10
-	MOVQ         R13, R11
-	SHLQ         $0x01, R11
-	VMOVDQU      (DX)(R11*8), X11
-	VINSERTI128  $0x01, 64(DX)(R11*8), Y11, Y11
-	VMOVDQU      16(DX)(R11*8), X12
-	VINSERTI128  $0x01, 80(DX)(R11*8), Y12, Y12
-	VSHUFPS      $0x88, Y12, Y11, Y13
-	VMOVDQU      32(DX)(R11*8), X14
-	VINSERTI128  $0x01, 96(DX)(R11*8), Y14, Y14
-	VMOVDQU      48(DX)(R11*8), X15
-	VINSERTI128  $0x01, 112(DX)(R11*8), Y15, Y15
-	VSHUFPS      $0x88, Y15, Y14, Y7
-	VSHUFPS      $0x88, Y7, Y13, Y8
-	VSHUFPS      $0xdd, Y7, Y13, Y13
-	VSHUFPS      $0xdd, Y12, Y11, Y11
-	VSHUFPS      $0xdd, Y15, Y14, Y12
-	VSHUFPS      $0x88, Y12, Y11, Y14
-	VSHUFPS      $0xdd, Y12, Y11, Y11
-	VMULPS       3400(SP), Y8, Y12
-	VFMADD231PS  3432(SP), Y14, Y12
-	VFMADD231PS  3464(SP), Y13, Y12
-	VMULPS       Y2, Y12, Y12
-	VMOVDQA      Y0, Y13
-	VFMADD231PS  Y3, Y12, Y13
-	VSUBPS       Y0, Y13, Y14
-	VMOVDQA      Y12, Y15
-	VFMADD231PS  constants<>+1120(SB), Y14, Y15
-	VFMADD231PS  constants<>+1152(SB), Y14, Y15
-	VFMADD231PS  constants<>+1184(SB), Y14, Y15
-	VMULPS       Y15, Y15, Y14
-	VMOVDQU      constants<>+1216(SB), Y7
-	VFMADD231PS  constants<>+1248(SB), Y14, Y7
-	VFMADD213PS  constants<>+1280(SB), Y14, Y7
-	VMOVDQU      constants<>+1312(SB), Y8
-	VFMADD231PS  constants<>+1344(SB), Y14, Y8
-	VFMADD213PS  constants<>+1376(SB), Y14, Y8
-	VMOVDQA      Y1, Y9
-	VFMADD231PS  Y14, Y15, Y9
-	VFMADD231PS  Y7, Y9, Y15
-	VFMADD213PS  constants<>+1408(SB), Y8, Y14
-	VPSLLD       $0x1f, Y13, Y7
-	VBLENDVPS    Y7, Y14, Y15, Y8
-	VBLENDVPS    Y7, Y15, Y14, Y14
-	VPSLLD       $0x1e, Y13, Y13
-	VPAND        constants<>+928(SB), Y13, Y13
-	VPXOR        Y8, Y13, Y15
-	VPXOR        Y14, Y13, Y13
-	VPXOR        Y13, Y7, Y13
-	VPAND        constants<>+992(SB), Y12, Y12
-	VCMPPS       $0x15, constants<>+1024(SB), Y12, Y12
-	VPOR         Y12, Y6, Y12
-	VFMADD213PS  Y4, Y11, Y13
-	VFMADD213PS  Y5, Y15, Y11
-	VBLENDVPS    Y10, Y4, Y13, Y7
-	VBLENDVPS    Y10, Y5, Y11, Y8
-	VBLENDVPS    Y10, Y6, Y12, Y9
-	LEAQ         8(R13), R12
-
-L29:
-	VEXTRACTI128 $0x01, Y7, X5
-	VADDPS       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y8, X6
-	VADDPS       Y6, Y8, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y1, Y6, Y4
-	VPMOVMSKB    Y9, R13
-	TESTL        R13, R13
-	SETNE        R14
-	MOVBLZX      R14, R14
-	MOVQ         R12, R11
-	VMOVDQA      Y5, Y3
-	MOVQ         R14, R12
-	VMOVDQU      3400(SP), Y0
-	VMOVDQU      3432(SP), Y1
-	VMOVDQU      3464(SP), Y2
-
-L25:
-	MOVQ    $+2147483648, CX
-	VMOVDQU constants<>+1056(SB), Y0
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+960(SB), Y2
-	VMOVDQU constants<>+1088(SB), Y5
-	VMOVDQU constants<>+1120(SB), Y6
-	VMOVDQU constants<>+1152(SB), Y7
-	CMPQ    R11, DI
-	JGE     L31
-
-L32:
-	// one at a time
-	MOVQ         R11, R9
-	SHLQ         $0x01, R9
-	VPBROADCASTD (DX)(R9*8), Y8
-	VMULPS       3400(SP), Y8, Y8
-	VPBROADCASTD 4(DX)(R9*8), Y9
-	VFMADD231PS  3432(SP), Y9, Y8
-	VPBROADCASTD 8(DX)(R9*8), Y9
-	VFMADD231PS  3464(SP), Y9, Y8
 	VMULPS       Y2, Y8, Y8
 	VMOVDQA      Y0, Y9
-	VFMADD231PS  Y5, Y8, Y9
+	VFMADD231PS  Y3, Y8, Y9
 	VSUBPS       Y0, Y9, Y10
 	VMOVDQA      Y8, Y11
-	VFMADD231PS  Y6, Y10, Y11
-	VFMADD231PS  Y7, Y10, Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VFMADD231PS  constants<>+1152(SB), Y10, Y11
 	VFMADD231PS  constants<>+1184(SB), Y10, Y11
 	VMULPS       Y11, Y11, Y10
 	VMOVDQU      constants<>+1216(SB), Y12
@@ -4248,80 +1602,146 @@ L32:
 	VFMADD231PS  Y10, Y11, Y14
 	VFMADD231PS  Y12, Y14, Y11
 	VFMADD213PS  constants<>+1408(SB), Y13, Y10
-	VMOVQ        X9, R10
-	MOVL         R10, R10
-	MOVQ         R10, R13
-	SHLQ         $0x1f, R13
-	MOVL         R13, R13
-	MOVLQSX      R13, R14
-	CMPQ         R14, $+0
-	SETLT        R14
-	MOVBLZX      R14, R14
-	NEGQ         R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X9
-	VPBROADCASTD X9, Y9
-	VBLENDVPS    Y9, Y10, Y11, Y12
-	VBLENDVPS    Y9, Y11, Y10, Y9
-	SHLQ         $0x1e, R10
-	MOVL         R10, R10
-	ANDQ         CX, R10
-	VMOVQ        X12, R14
-	MOVL         R14, R14
-	XORQ         R10, R14
-	VMOVQ        R14, X10
-	VPBROADCASTD X10, Y10
-	VMOVQ        X9, R14
-	MOVL         R14, R14
-	XORQ         R14, R10
-	XORQ         R10, R13
-	VMOVQ        R13, X9
-	VPBROADCASTD X9, Y9
-	VPAND        constants<>+992(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+1024(SB), Y8, Y8
-	VMOVMSKPS    Y8, R10
-	ANDQ         $+1, R10
-	CMPQ         R10, $+0
-	SETNE        R10
-	MOVBLZX      R10, R10
-	ORQ          R10, R12
-	VPBROADCASTD 12(DX)(R9*8), Y8
-	VFMADD231PS  Y9, Y8, Y3
-	VFMADD231PS  Y10, Y8, Y4
-	ADDQ         $+1, R11
-	CMPQ         R11, DI
-	JLT          L32
+	VPSLLD       $0x1f, Y9, Y12
+	VBLENDVPS    Y12, Y10, Y11, Y13
+	VBLENDVPS    Y12, Y11, Y10, Y10
+	VPSLLD       $0x1e, Y9, Y9
+	VPAND        constants<>+1088(SB), Y9, Y9
+	VPXOR        Y13, Y9, Y11
+	VPXOR        Y10, Y9, Y9
+	VPXOR        Y9, Y12, Y9
+	VPAND        constants<>+960(SB), Y8, Y8
+	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
+	VPOR         Y8, Y7, Y7
+	VPBROADCASTD 12(DX)(R13*8), Y8
 
-L31:
-	TESTQ R12, R12
-	JNE   L33
-	MOVQ  3496(SP), R9
-	ADDQ  $+1, R9
-	MOVQ  3496(SP), R10
-	MOVQ  2672(SP), R11
-	VMOVD X3, (R11)(R10*4)
-	MOVQ  2720(SP), R12
-	VMOVD X4, (R12)(R10*4)
-	MOVQ  R9, CX
-	CMPQ  CX, AX
-	JLT   L24
+	// qr += s.Magnitude * float32(cos)
+	VFMADD231PS Y9, Y8, Y5
 
-L23:
-	MOVQ CX, done+72(FP)
-	VZEROUPPER
-	RET
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Y11, Y8, Y6
+	ADDQ        $+1, R12
+	CMPQ        R12, R9
+	JLT         L12
 
 L11:
-	MOVQ 2664(SP), CX
-	JMP  L1
+	VPMOVMSKB Y7, R12
+	TESTL     R12, R12
+	JNE       L9
+	VMOVDQU   Y5, (R8)(R11*4)
+	VMOVDQU   Y6, (CX)(R11*4)
+	ADDQ      $+8, R11
+	CMPQ      R11, AX
+	JLT       L10
 
-L22:
-	MOVQ 3368(SP), CX
-	JMP  L12
+L9:
+	MOVQ R11, AX
+	MOVQ count_0+0(FP), R12
+	CMPQ R11, R12
+	JGE  L13
 
-L33:
-	MOVQ 3496(SP), CX
-	JMP  L23
+	// tail
+	SUBQ         R11, R12
+	MOVQ         $+8, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R13
+	VMOVQ        R13, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constants<>+1440(SB), Y2, Y2
+	VMOVDQU      Y2, 928(SP)
+	VPMASKMOVD   (BX)(R11*4), Y2, Y3
+	VMOVDQU      Y3, 832(SP)
+	VPMASKMOVD   (SI)(R11*4), Y2, Y4
+	VMOVDQU      Y4, 864(SP)
+	VPMASKMOVD   (DI)(R11*4), Y2, Y5
+	VMOVDQU      Y5, 896(SP)
+	VMOVDQA      Y1, Y5
+	VMOVDQA      Y1, Y6
+	VPXOR        X7, X7, X7
+	VMOVDQU      constants<>+928(SB), Y2
+	VMOVDQU      constants<>+1056(SB), Y3
+	VMOVDQU      constants<>+1120(SB), Y4
+	CMPQ         R10, R9
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	MOVQ R10, AX
+
+	// for _, s := range samples {
+	SHLQ         $0x01, AX
+	VPBROADCASTD (DX)(AX*8), Y8
+
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	VMULPS       832(SP), Y8, Y8
+	VPBROADCASTD 4(DX)(AX*8), Y9
+	VFMADD231PS  864(SP), Y9, Y8
+	VPBROADCASTD 8(DX)(AX*8), Y9
+	VFMADD231PS  896(SP), Y9, Y8
+
+	// sin, cos := math.Sincos(float64(phase))
+	VMULPS       Y2, Y8, Y8
+	VMOVDQA      Y0, Y9
+	VFMADD231PS  Y3, Y8, Y9
+	VSUBPS       Y0, Y9, Y10
+	VMOVDQA      Y8, Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VFMADD231PS  constants<>+1152(SB), Y10, Y11
+	VFMADD231PS  constants<>+1184(SB), Y10, Y11
+	VMULPS       Y11, Y11, Y10
+	VMOVDQU      constants<>+1216(SB), Y12
+	VFMADD231PS  constants<>+1248(SB), Y10, Y12
+	VFMADD213PS  constants<>+1280(SB), Y10, Y12
+	VMOVDQU      constants<>+1312(SB), Y13
+	VFMADD231PS  constants<>+1344(SB), Y10, Y13
+	VFMADD213PS  constants<>+1376(SB), Y10, Y13
+	VMOVDQA      Y1, Y14
+	VFMADD231PS  Y10, Y11, Y14
+	VFMADD231PS  Y12, Y14, Y11
+	VFMADD213PS  constants<>+1408(SB), Y13, Y10
+	VPSLLD       $0x1f, Y9, Y12
+	VBLENDVPS    Y12, Y10, Y11, Y13
+	VBLENDVPS    Y12, Y11, Y10, Y10
+	VPSLLD       $0x1e, Y9, Y9
+	VPAND        constants<>+1088(SB), Y9, Y9
+	VPXOR        Y13, Y9, Y11
+	VPXOR        Y10, Y9, Y9
+	VPXOR        Y9, Y12, Y9
+	VPAND        constants<>+960(SB), Y8, Y8
+	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
+	VPOR         Y8, Y7, Y7
+	VPBROADCASTD 12(DX)(AX*8), Y8
+
+	// qr += s.Magnitude * float32(cos)
+	VFMADD231PS Y9, Y8, Y5
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Y11, Y8, Y6
+	ADDQ        $+1, R10
+	CMPQ        R10, R9
+	JLT         L16
+
+L15:
+	VPAND        928(SP), Y7, Y0
+	VMOVMSKPS    Y0, DX
+	TZCNTQ       DX, DX
+	CMPQ         R12, DX
+	CMOVQGT      DX, R12
+	MOVLQSX      R12, DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+1440(SB), Y0, Y0
+	VPAND        928(SP), Y0, Y0
+	VPMASKMOVD   Y5, Y0, (R8)(R11*4)
+	VPMASKMOVD   Y6, Y0, (CX)(R11*4)
+	LEAQ         (R11)(R12*1), AX
+
+L13:
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
 
 // func kerngen_MRIQ_2_avx2_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
 // Requires: AVX, AVX2, BMI, CMOV, FMA3
@@ -4349,14 +1769,14 @@ TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $416-80
 	MOVQ         samples_4+24(FP), SI
 	ADDQ         SI, BX
 	MOVQ         $+0, AX
-	VMOVDQU      constants<>+928(SB), Y0
-	VMOVDQU      constants<>+928(SB), Y1
-	VMOVDQU      constants<>+928(SB), Y2
-	VMOVDQU      constants<>+928(SB), Y3
-	VMOVDQU      constants<>+928(SB), Y4
-	VMOVDQU      constants<>+928(SB), Y5
-	VMOVDQU      constants<>+928(SB), Y6
-	VMOVDQU      constants<>+928(SB), Y7
+	VMOVDQU      constants<>+1088(SB), Y0
+	VMOVDQU      constants<>+1088(SB), Y1
+	VMOVDQU      constants<>+1088(SB), Y2
+	VMOVDQU      constants<>+1088(SB), Y3
+	VMOVDQU      constants<>+1088(SB), Y4
+	VMOVDQU      constants<>+1088(SB), Y5
+	VMOVDQU      constants<>+1088(SB), Y6
+	VMOVDQU      constants<>+1088(SB), Y7
 	CMPQ         AX, DX
 	JGE          L3
 	NOP
@@ -4401,19 +1821,19 @@ L4:
 	VSHUFPS     $0xdd, Y12, Y11, Y10
 
 	// sin, cos := math.Sincos(float64(phase))
-	VMULPS      constants<>+960(SB), Y9, Y9
-	VMOVDQU     constants<>+1056(SB), Y11
-	VFMADD231PS constants<>+1088(SB), Y9, Y11
+	VMULPS      constants<>+928(SB), Y9, Y9
+	VMOVDQU     constants<>+1024(SB), Y11
+	VFMADD231PS constants<>+1056(SB), Y9, Y11
 	VPSLLD      $0x1e, Y11, Y12
-	VPAND       constants<>+928(SB), Y12, Y12
+	VPAND       constants<>+1088(SB), Y12, Y12
 	VPSLLD      $0x1f, Y11, Y14
-	VSUBPS      constants<>+1056(SB), Y11, Y11
+	VSUBPS      constants<>+1024(SB), Y11, Y11
 	VMOVDQA     Y9, Y15
 	VFMADD231PS constants<>+1120(SB), Y11, Y15
 	VFMADD231PS constants<>+1152(SB), Y11, Y15
 	VFMADD231PS constants<>+1184(SB), Y11, Y15
-	VPAND       constants<>+992(SB), Y9, Y9
-	VCMPPS      $0x15, constants<>+1024(SB), Y9, Y9
+	VPAND       constants<>+960(SB), Y9, Y9
+	VCMPPS      $0x15, constants<>+992(SB), Y9, Y9
 	VMULPS      Y15, Y15, Y11
 	VMOVDQU     constants<>+1312(SB), Y4
 	VFMADD231PS constants<>+1344(SB), Y11, Y4
@@ -4448,19 +1868,19 @@ L4:
 	VSHUFPS     $0xdd, Y14, Y10, Y10
 	VMOVDQU     Y10, 224(SP)
 	VFMADD231PS 64(SP), Y15, Y13
-	VMULPS      constants<>+960(SB), Y13, Y13
-	VMOVDQU     constants<>+1056(SB), Y14
-	VFMADD231PS constants<>+1088(SB), Y13, Y14
+	VMULPS      constants<>+928(SB), Y13, Y13
+	VMOVDQU     constants<>+1024(SB), Y14
+	VFMADD231PS constants<>+1056(SB), Y13, Y14
 	VPSLLD      $0x1e, Y14, Y15
-	VPAND       constants<>+928(SB), Y15, Y15
+	VPAND       constants<>+1088(SB), Y15, Y15
 	VPSLLD      $0x1f, Y14, Y4
-	VSUBPS      constants<>+1056(SB), Y14, Y14
+	VSUBPS      constants<>+1024(SB), Y14, Y14
 	VMOVDQA     Y13, Y5
 	VFMADD231PS constants<>+1120(SB), Y14, Y5
 	VFMADD231PS constants<>+1152(SB), Y14, Y5
 	VFMADD231PS constants<>+1184(SB), Y14, Y5
-	VPAND       constants<>+992(SB), Y13, Y13
-	VCMPPS      $0x15, constants<>+1024(SB), Y13, Y13
+	VPAND       constants<>+960(SB), Y13, Y13
+	VCMPPS      $0x15, constants<>+992(SB), Y13, Y13
 	VMULPS      Y5, Y5, Y14
 	VMOVDQU     constants<>+1312(SB), Y6
 	VFMADD231PS constants<>+1344(SB), Y14, Y6
@@ -4499,19 +1919,19 @@ L4:
 	VFMADD231PS 32(SP), Y6, Y4
 	VFMADD231PS 64(SP), Y5, Y4
 	VSHUFPS     $0xdd, Y15, Y14, Y14
-	VMULPS      constants<>+960(SB), Y4, Y15
-	VMOVDQU     constants<>+1056(SB), Y4
-	VFMADD231PS constants<>+1088(SB), Y15, Y4
+	VMULPS      constants<>+928(SB), Y4, Y15
+	VMOVDQU     constants<>+1024(SB), Y4
+	VFMADD231PS constants<>+1056(SB), Y15, Y4
 	VPSLLD      $0x1e, Y4, Y5
-	VPAND       constants<>+928(SB), Y5, Y5
+	VPAND       constants<>+1088(SB), Y5, Y5
 	VPSLLD      $0x1f, Y4, Y6
-	VSUBPS      constants<>+1056(SB), Y4, Y4
+	VSUBPS      constants<>+1024(SB), Y4, Y4
 	VMOVDQA     Y15, Y12
 	VFMADD231PS constants<>+1120(SB), Y4, Y12
 	VFMADD231PS constants<>+1152(SB), Y4, Y12
 	VFMADD231PS constants<>+1184(SB), Y4, Y12
-	VPAND       constants<>+992(SB), Y15, Y15
-	VCMPPS      $0x15, constants<>+1024(SB), Y15, Y15
+	VPAND       constants<>+960(SB), Y15, Y15
+	VCMPPS      $0x15, constants<>+992(SB), Y15, Y15
 	VPOR        Y15, Y9, Y9
 	VMULPS      Y12, Y12, Y15
 	VMOVDQU     constants<>+1312(SB), Y4
@@ -4551,19 +1971,19 @@ L4:
 	VFMADD231PS 32(SP), Y6, Y4
 	VFMADD231PS 64(SP), Y5, Y4
 	VSHUFPS     $0xdd, Y15, Y12, Y12
-	VMULPS      constants<>+960(SB), Y4, Y15
-	VMOVDQU     constants<>+1056(SB), Y4
-	VFMADD231PS constants<>+1088(SB), Y15, Y4
+	VMULPS      constants<>+928(SB), Y4, Y15
+	VMOVDQU     constants<>+1024(SB), Y4
+	VFMADD231PS constants<>+1056(SB), Y15, Y4
 	VPSLLD      $0x1e, Y4, Y5
-	VPAND       constants<>+928(SB), Y5, Y5
+	VPAND       constants<>+1088(SB), Y5, Y5
 	VPSLLD      $0x1f, Y4, Y6
-	VSUBPS      constants<>+1056(SB), Y4, Y4
+	VSUBPS      constants<>+1024(SB), Y4, Y4
 	VMOVDQA     Y15, Y10
 	VFMADD231PS constants<>+1120(SB), Y4, Y10
 	VFMADD231PS constants<>+1152(SB), Y4, Y10
 	VFMADD231PS constants<>+1184(SB), Y4, Y10
-	VPAND       constants<>+992(SB), Y15, Y15
-	VCMPPS      $0x15, constants<>+1024(SB), Y15, Y15
+	VPAND       constants<>+960(SB), Y15, Y15
+	VCMPPS      $0x15, constants<>+992(SB), Y15, Y15
 	VPOR        Y15, Y13, Y13
 	VPOR        Y13, Y9, Y9
 	VMULPS      Y10, Y10, Y13
@@ -4612,11 +2032,11 @@ L3:
 	VADDPS  Y7, Y5, Y2
 	VADDPS  Y2, Y1, Y1
 	LEAQ    -7(CX), DX
-	VMOVDQU constants<>+1056(SB), Y2
+	VMOVDQU constants<>+1024(SB), Y2
 	VMOVDQU (SP), Y3
 	VMOVDQU 32(SP), Y4
 	VMOVDQU 64(SP), Y5
-	VMOVDQU constants<>+960(SB), Y6
+	VMOVDQU constants<>+928(SB), Y6
 	CMPQ    AX, DX
 	JGE     L6
 
@@ -4645,7 +2065,7 @@ L7:
 	VFMADD231PS Y9, Y5, Y8
 	VMULPS      Y6, Y8, Y8
 	VMOVDQA     Y2, Y9
-	VFMADD231PS constants<>+1088(SB), Y8, Y9
+	VFMADD231PS constants<>+1056(SB), Y8, Y9
 	VSUBPS      Y2, Y9, Y10
 	VMOVDQA     Y8, Y11
 	VFMADD231PS constants<>+1120(SB), Y10, Y11
@@ -4666,12 +2086,12 @@ L7:
 	VBLENDVPS   Y12, Y10, Y11, Y13
 	VBLENDVPS   Y12, Y11, Y10, Y10
 	VPSLLD      $0x1e, Y9, Y9
-	VPAND       constants<>+928(SB), Y9, Y9
+	VPAND       constants<>+1088(SB), Y9, Y9
 	VPXOR       Y13, Y9, Y11
 	VPXOR       Y10, Y9, Y9
 	VPXOR       Y9, Y12, Y9
-	VPAND       constants<>+992(SB), Y8, Y8
-	VCMPPS      $0x15, constants<>+1024(SB), Y8, Y8
+	VPAND       constants<>+960(SB), Y8, Y8
+	VCMPPS      $0x15, constants<>+992(SB), Y8, Y8
 	VFMADD213PS Y0, Y7, Y9
 	VPMOVMSKB   Y8, DI
 	TESTL       DI, DI
@@ -4722,7 +2142,7 @@ L6:
 	VFMADD231PS  Y13, Y5, Y12
 	VMULPS       Y6, Y12, Y12
 	VMOVDQA      Y2, Y13
-	VFMADD231PS  constants<>+1088(SB), Y12, Y13
+	VFMADD231PS  constants<>+1056(SB), Y12, Y13
 	VSUBPS       Y2, Y13, Y14
 	VMOVDQA      Y12, Y15
 	VFMADD231PS  constants<>+1120(SB), Y14, Y15
@@ -4743,12 +2163,12 @@ L6:
 	VBLENDVPS    Y2, Y14, Y15, Y7
 	VBLENDVPS    Y2, Y15, Y14, Y14
 	VPSLLD       $0x1e, Y13, Y13
-	VPAND        constants<>+928(SB), Y13, Y13
+	VPAND        constants<>+1088(SB), Y13, Y13
 	VPXOR        Y7, Y13, Y15
 	VPXOR        Y14, Y13, Y13
 	VPXOR        Y13, Y2, Y2
-	VPAND        constants<>+992(SB), Y12, Y12
-	VCMPPS       $0x11, constants<>+1024(SB), Y12, Y12
+	VPAND        constants<>+960(SB), Y12, Y12
+	VCMPPS       $0x11, constants<>+992(SB), Y12, Y12
 	VFMADD213PS  Y0, Y11, Y2
 	VPANDN       Y10, Y12, Y10
 	VMOVMSKPS    Y10, AX
@@ -4765,7 +2185,7 @@ L6:
 	VBLENDVPS    Y9, Y2, Y0, Y7
 	VBLENDVPS    Y9, Y11, Y1, Y8
 	LEAQ         (DI)(AX*1), DX
-	VMOVDQU      constants<>+1056(SB), Y2
+	VMOVDQU      constants<>+1024(SB), Y2
 
 L8:
 	VEXTRACTI128 $0x01, Y7, X0
@@ -4802,9 +2222,9 @@ L1:
 	MOVQ    samples_4+24(FP), BX
 	ADDQ    BX, DX
 	MOVQ    $+2147483648, BX
-	VMOVDQU constants<>+1056(SB), Y5
-	VMOVDQU constants<>+960(SB), Y6
-	VMOVDQU constants<>+1088(SB), Y7
+	VMOVDQU constants<>+1024(SB), Y5
+	VMOVDQU constants<>+928(SB), Y6
+	VMOVDQU constants<>+1056(SB), Y7
 	CMPQ    AX, CX
 	JGE     L10
 
@@ -4866,8 +2286,8 @@ L11:
 	XORQ         DI, R8
 	VMOVQ        R8, X9
 	VPBROADCASTD X9, Y9
-	VPAND        constants<>+992(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+1024(SB), Y8, Y8
+	VPAND        constants<>+960(SB), Y8, Y8
+	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
 	VPBROADCASTD 12(DX)(SI*8), Y11
 	VFMADD213PS  Y3, Y11, Y9
 	VMOVMSKPS    Y8, SI
@@ -4893,146 +2313,146 @@ L5:
 	VMOVDQU 160(SP), Y6
 	JMP     L3
 
-DATA constants<>+0(SB)/8, $0x400921fb54442d18
-DATA constants<>+8(SB)/8, $0x400921fb54442d18
-DATA constants<>+16(SB)/8, $0x400921fb54442d18
-DATA constants<>+24(SB)/8, $0x400921fb54442d18
-DATA constants<>+32(SB)/8, $0x8000000000000000
-DATA constants<>+40(SB)/8, $0x8000000000000000
-DATA constants<>+48(SB)/8, $0x8000000000000000
-DATA constants<>+56(SB)/8, $0x8000000000000000
-DATA constants<>+64(SB)/8, $0x0000000100000000
-DATA constants<>+72(SB)/8, $0x0000000300000002
-DATA constants<>+80(SB)/8, $0x0000000100000000
-DATA constants<>+88(SB)/8, $0x0000000300000002
-DATA constants<>+96(SB)/8, $0x7fffffffffffffff
-DATA constants<>+104(SB)/8, $0x7fffffffffffffff
-DATA constants<>+112(SB)/8, $0x7fffffffffffffff
-DATA constants<>+120(SB)/8, $0x7fffffffffffffff
-DATA constants<>+128(SB)/8, $0x4270000000000000
-DATA constants<>+136(SB)/8, $0x4270000000000000
-DATA constants<>+144(SB)/8, $0x4270000000000000
-DATA constants<>+152(SB)/8, $0x4270000000000000
-DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000000
-DATA constants<>+176(SB)/8, $0x0000000000000000
-DATA constants<>+184(SB)/8, $0x0000000000000000
-DATA constants<>+192(SB)/8, $0x3fe0000000000000
-DATA constants<>+200(SB)/8, $0x3fe0000000000000
-DATA constants<>+208(SB)/8, $0x3fe0000000000000
-DATA constants<>+216(SB)/8, $0x3fe0000000000000
-DATA constants<>+224(SB)/8, $0x4328000000000000
-DATA constants<>+232(SB)/8, $0x4328000000000000
-DATA constants<>+240(SB)/8, $0x4328000000000000
-DATA constants<>+248(SB)/8, $0x4328000000000000
-DATA constants<>+256(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+264(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+272(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+280(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+288(SB)/8, $0xc00921fb54442d18
-DATA constants<>+296(SB)/8, $0xc00921fb54442d18
-DATA constants<>+304(SB)/8, $0xc00921fb54442d18
-DATA constants<>+312(SB)/8, $0xc00921fb54442d18
-DATA constants<>+320(SB)/8, $0xbca1a62633145c06
-DATA constants<>+328(SB)/8, $0xbca1a62633145c06
-DATA constants<>+336(SB)/8, $0xbca1a62633145c06
-DATA constants<>+344(SB)/8, $0xbca1a62633145c06
-DATA constants<>+352(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+360(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+368(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+376(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+384(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+392(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+400(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+408(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+416(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+424(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+432(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+440(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+448(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+456(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+464(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+472(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+480(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+488(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+496(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+504(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+512(SB)/8, $0x3f8111111110f759
-DATA constants<>+520(SB)/8, $0x3f8111111110f759
-DATA constants<>+528(SB)/8, $0x3f8111111110f759
-DATA constants<>+536(SB)/8, $0x3f8111111110f759
-DATA constants<>+544(SB)/8, $0xbfc5555555555548
-DATA constants<>+552(SB)/8, $0xbfc5555555555548
-DATA constants<>+560(SB)/8, $0xbfc5555555555548
-DATA constants<>+568(SB)/8, $0xbfc5555555555548
-DATA constants<>+576(SB)/8, $0xbe927df446352e6f
-DATA constants<>+584(SB)/8, $0xbe927df446352e6f
-DATA constants<>+592(SB)/8, $0xbe927df446352e6f
-DATA constants<>+600(SB)/8, $0xbe927df446352e6f
-DATA constants<>+608(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+616(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+624(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+632(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+640(SB)/8, $0x3efa019f818834fb
-DATA constants<>+648(SB)/8, $0x3efa019f818834fb
-DATA constants<>+656(SB)/8, $0x3efa019f818834fb
-DATA constants<>+664(SB)/8, $0x3efa019f818834fb
-DATA constants<>+672(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+680(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+688(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+696(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+704(SB)/8, $0x3fa555555554f05c
-DATA constants<>+712(SB)/8, $0x3fa555555554f05c
-DATA constants<>+720(SB)/8, $0x3fa555555554f05c
-DATA constants<>+728(SB)/8, $0x3fa555555554f05c
-DATA constants<>+736(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+744(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+752(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+760(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+768(SB)/8, $0x3ff0000000000000
-DATA constants<>+776(SB)/8, $0x3ff0000000000000
-DATA constants<>+784(SB)/8, $0x3ff0000000000000
-DATA constants<>+792(SB)/8, $0x3ff0000000000000
-DATA constants<>+800(SB)/8, $0x0000000000000000
-DATA constants<>+808(SB)/8, $0x0000000000000001
-DATA constants<>+816(SB)/8, $0x0000000000000002
-DATA constants<>+824(SB)/8, $0x0000000000000003
-DATA constants<>+832(SB)/8, $0x0000000500000004
-DATA constants<>+840(SB)/8, $0x0000000700000006
-DATA constants<>+848(SB)/8, $0x0000000500000004
-DATA constants<>+856(SB)/8, $0x0000000700000006
-DATA constants<>+864(SB)/8, $0x0000000900000008
-DATA constants<>+872(SB)/8, $0x0000000b0000000a
-DATA constants<>+880(SB)/8, $0x0000000900000008
-DATA constants<>+888(SB)/8, $0x0000000b0000000a
-DATA constants<>+896(SB)/8, $0x0000000d0000000c
-DATA constants<>+904(SB)/8, $0x0000000f0000000e
-DATA constants<>+912(SB)/8, $0x0000000d0000000c
-DATA constants<>+920(SB)/8, $0x0000000f0000000e
-DATA constants<>+928(SB)/8, $0x8000000080000000
-DATA constants<>+936(SB)/8, $0x8000000080000000
-DATA constants<>+944(SB)/8, $0x8000000080000000
-DATA constants<>+952(SB)/8, $0x8000000080000000
-DATA constants<>+960(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+968(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+976(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+984(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+992(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1000(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1008(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1016(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1024(SB)/8, $0x4800000048000000
-DATA constants<>+1032(SB)/8, $0x4800000048000000
-DATA constants<>+1040(SB)/8, $0x4800000048000000
-DATA constants<>+1048(SB)/8, $0x4800000048000000
-DATA constants<>+1056(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1064(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1072(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1080(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1088(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1096(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1104(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1112(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+16(SB)/8, $0x0000000100000000
+DATA constants<>+24(SB)/8, $0x0000000300000002
+DATA constants<>+32(SB)/8, $0x0000000500000004
+DATA constants<>+40(SB)/8, $0x0000000700000006
+DATA constants<>+48(SB)/8, $0x0000000500000004
+DATA constants<>+56(SB)/8, $0x0000000700000006
+DATA constants<>+64(SB)/8, $0x0000000900000008
+DATA constants<>+72(SB)/8, $0x0000000b0000000a
+DATA constants<>+80(SB)/8, $0x0000000900000008
+DATA constants<>+88(SB)/8, $0x0000000b0000000a
+DATA constants<>+96(SB)/8, $0x0000000d0000000c
+DATA constants<>+104(SB)/8, $0x0000000f0000000e
+DATA constants<>+112(SB)/8, $0x0000000d0000000c
+DATA constants<>+120(SB)/8, $0x0000000f0000000e
+DATA constants<>+128(SB)/8, $0x400921fb54442d18
+DATA constants<>+136(SB)/8, $0x400921fb54442d18
+DATA constants<>+144(SB)/8, $0x400921fb54442d18
+DATA constants<>+152(SB)/8, $0x400921fb54442d18
+DATA constants<>+160(SB)/8, $0x3fe0000000000000
+DATA constants<>+168(SB)/8, $0x3fe0000000000000
+DATA constants<>+176(SB)/8, $0x3fe0000000000000
+DATA constants<>+184(SB)/8, $0x3fe0000000000000
+DATA constants<>+192(SB)/8, $0x7fffffffffffffff
+DATA constants<>+200(SB)/8, $0x7fffffffffffffff
+DATA constants<>+208(SB)/8, $0x7fffffffffffffff
+DATA constants<>+216(SB)/8, $0x7fffffffffffffff
+DATA constants<>+224(SB)/8, $0x4270000000000000
+DATA constants<>+232(SB)/8, $0x4270000000000000
+DATA constants<>+240(SB)/8, $0x4270000000000000
+DATA constants<>+248(SB)/8, $0x4270000000000000
+DATA constants<>+256(SB)/8, $0x4328000000000000
+DATA constants<>+264(SB)/8, $0x4328000000000000
+DATA constants<>+272(SB)/8, $0x4328000000000000
+DATA constants<>+280(SB)/8, $0x4328000000000000
+DATA constants<>+288(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+296(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+304(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+312(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+320(SB)/8, $0x8000000000000000
+DATA constants<>+328(SB)/8, $0x8000000000000000
+DATA constants<>+336(SB)/8, $0x8000000000000000
+DATA constants<>+344(SB)/8, $0x8000000000000000
+DATA constants<>+352(SB)/8, $0xc00921fb54442d18
+DATA constants<>+360(SB)/8, $0xc00921fb54442d18
+DATA constants<>+368(SB)/8, $0xc00921fb54442d18
+DATA constants<>+376(SB)/8, $0xc00921fb54442d18
+DATA constants<>+384(SB)/8, $0xbca1a62633145c06
+DATA constants<>+392(SB)/8, $0xbca1a62633145c06
+DATA constants<>+400(SB)/8, $0xbca1a62633145c06
+DATA constants<>+408(SB)/8, $0xbca1a62633145c06
+DATA constants<>+416(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+424(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+432(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+440(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+448(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+456(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+464(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+472(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+480(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+488(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+496(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+504(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+512(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+520(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+528(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+536(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+544(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+552(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+560(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+568(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+576(SB)/8, $0x3f8111111110f759
+DATA constants<>+584(SB)/8, $0x3f8111111110f759
+DATA constants<>+592(SB)/8, $0x3f8111111110f759
+DATA constants<>+600(SB)/8, $0x3f8111111110f759
+DATA constants<>+608(SB)/8, $0xbfc5555555555548
+DATA constants<>+616(SB)/8, $0xbfc5555555555548
+DATA constants<>+624(SB)/8, $0xbfc5555555555548
+DATA constants<>+632(SB)/8, $0xbfc5555555555548
+DATA constants<>+640(SB)/8, $0xbe927df446352e6f
+DATA constants<>+648(SB)/8, $0xbe927df446352e6f
+DATA constants<>+656(SB)/8, $0xbe927df446352e6f
+DATA constants<>+664(SB)/8, $0xbe927df446352e6f
+DATA constants<>+672(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+680(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+688(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+696(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+704(SB)/8, $0x3efa019f818834fb
+DATA constants<>+712(SB)/8, $0x3efa019f818834fb
+DATA constants<>+720(SB)/8, $0x3efa019f818834fb
+DATA constants<>+728(SB)/8, $0x3efa019f818834fb
+DATA constants<>+736(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+744(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+752(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+760(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+768(SB)/8, $0x3fa555555554f05c
+DATA constants<>+776(SB)/8, $0x3fa555555554f05c
+DATA constants<>+784(SB)/8, $0x3fa555555554f05c
+DATA constants<>+792(SB)/8, $0x3fa555555554f05c
+DATA constants<>+800(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+808(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+816(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+824(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+832(SB)/8, $0x3ff0000000000000
+DATA constants<>+840(SB)/8, $0x3ff0000000000000
+DATA constants<>+848(SB)/8, $0x3ff0000000000000
+DATA constants<>+856(SB)/8, $0x3ff0000000000000
+DATA constants<>+864(SB)/8, $0x0000000000000000
+DATA constants<>+872(SB)/8, $0x0000000000000001
+DATA constants<>+880(SB)/8, $0x0000000000000002
+DATA constants<>+888(SB)/8, $0x0000000000000003
+DATA constants<>+896(SB)/8, $0x0000000000000000
+DATA constants<>+904(SB)/8, $0x0000000000000000
+DATA constants<>+912(SB)/8, $0x0000000000000000
+DATA constants<>+920(SB)/8, $0x0000000000000000
+DATA constants<>+928(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+936(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+944(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+952(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+960(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+968(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+976(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+984(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+992(SB)/8, $0x4800000048000000
+DATA constants<>+1000(SB)/8, $0x4800000048000000
+DATA constants<>+1008(SB)/8, $0x4800000048000000
+DATA constants<>+1016(SB)/8, $0x4800000048000000
+DATA constants<>+1024(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1032(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1040(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1048(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1056(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1064(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1072(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1080(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1088(SB)/8, $0x8000000080000000
+DATA constants<>+1096(SB)/8, $0x8000000080000000
+DATA constants<>+1104(SB)/8, $0x8000000080000000
+DATA constants<>+1112(SB)/8, $0x8000000080000000
 DATA constants<>+1120(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+1128(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+1136(SB)/8, $0xc0490fdac0490fda

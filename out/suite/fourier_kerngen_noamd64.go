@@ -6,7 +6,7 @@ package suite
 
 const kerngen_Series_has_amd64 = false
 
-func kerngen_Series_1_avx2_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
+func kerngen_Series_1_avx2_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -16,7 +16,7 @@ func kerngen_Series_2_avx2_c4(count_0 int64, c_1 float64, s_2 float64, index_3 i
 
 const kerngen_MRIQ_has_amd64 = false
 
-func kerngen_MRIQ_1_avx2_r6_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64) {
+func kerngen_MRIQ_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

@@ -19,7 +19,7 @@ func MatMul(c []float64, a []float64, b []float64, n int) {
 // MatMulVariants lists the implementations of MatMul.
 func MatMulVariants() KernelVariants[func(c []float64, a []float64, b []float64, n int)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx2", "neon", "go"},
 		kerngen_MatMul_available[:],
 		func(n int) int {
 			return kerngen_MatMul_best
@@ -38,14 +38,19 @@ func MatMulVariants() KernelVariants[func(c []float64, a []float64, b []float64,
 var kerngen_MatMul_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MatMul_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_MatMul_best = kerngenFirst(kerngen_MatMul_available[:3])
+var kerngen_MatMul_best = kerngenFirst(kerngen_MatMul_available[:4])
 
 // kerngen_MatMul is matMul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int) {
+	if kgVariant == 0 {
+		matMul(c, a, b, n)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (int(n)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
@@ -162,8 +167,10 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx2_r4_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 3:
 							_ = kerngen_MatMul_1_go_r2_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
@@ -241,6 +248,8 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 						case 1:
 							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
+							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 3:
 							kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kgIndex2 = int(int64(kgIndex2) + kgV26)
@@ -294,8 +303,10 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
+									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+								case 3:
 									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -525,8 +536,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											}
 											switch kgVariant {
 											case 1:
-												_ = kerngen_MatMul_1_avx2_r4_c3(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_1_avx2_r6_c2(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
+												_ = kerngen_MatMul_1_neon_r6_c4(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 3:
 												_ = kerngen_MatMul_1_go_r2_c3(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kerngenYield()
@@ -606,6 +619,8 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											case 1:
 												kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
+												kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 3:
 												kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kgIndex2 = int(int64(kgIndex2) + kgV26)
@@ -659,8 +674,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV11 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
+														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 3:
 														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -804,8 +821,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx2_r4_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 3:
 							_ = kerngen_MatMul_1_go_r2_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
@@ -927,6 +946,8 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											case 1:
 												kgV27 = kerngen_MatMul_2_avx2_c8(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
+												kgV27 = kerngen_MatMul_2_neon_c12(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 3:
 												kgV27 = kerngen_MatMul_2_go_c4(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kgIndex2 = int(int64(kgIndex2) + kgV27)
@@ -982,8 +1003,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV11 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
+														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 3:
 														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -1067,6 +1090,8 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						case 1:
 							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
+							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 3:
 							kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kgIndex2 = int(int64(kgIndex2) + kgV26)
@@ -1165,8 +1190,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV12 float64
 													switch kgVariant {
 													case 1:
-														kgV11, kgV12 = kerngen_MatMul_3_avx2_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV11, kgV12 = kerngen_MatMul_3_avx2_c3(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
+														kgV11, kgV12 = kerngen_MatMul_3_neon_c8(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 3:
 														kgV11, kgV12 = kerngen_MatMul_3_go_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV12), int(int64(kgIndex3)+kgV11)
@@ -1230,8 +1257,10 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
+									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+								case 3:
 									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -1544,7 +1573,7 @@ func Gemm(c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha 
 // GemmVariants lists the implementations of Gemm.
 func GemmVariants() KernelVariants[func(c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx2", "neon", "go"},
 		kerngen_Gemm_available[:],
 		func(n int) int {
 			return kerngen_Gemm_best
@@ -1563,14 +1592,19 @@ func GemmVariants() KernelVariants[func(c []int32, a []int32, b []int32, rows in
 var kerngen_Gemm_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Gemm_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Gemm_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Gemm_best = kerngenFirst(kerngen_Gemm_available[:3])
+var kerngen_Gemm_best = kerngenFirst(kerngen_Gemm_available[:4])
 
 // kerngen_Gemm is gemm with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32) {
+	if kgVariant == 0 {
+		gemm(c, a, b, rows, cols, depth, alpha, beta)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
 	kgWait1, kgDelay1 = 0, 0
 	for i := 0; i < rows; i++ {
@@ -1699,8 +1733,10 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx2_r6_c4(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r4_c3(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						case 3:
 							_ = kerngen_Gemm_1_go_r2_c2(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
@@ -1738,8 +1774,10 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx2_c1(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
+						kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					case 3:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -1766,17 +1804,17 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 			if kgWait3--; kgWait3 < 0 {
 				kgWait3 = kerngenNever
 				for kgVariant != 0 {
+					if int64(len(row)) < 2 {
+						break
+					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if kgV1 < 1 {
-						break
-					}
 					kgV2 := int64(k) * int64(cols)
-					kgV3 := int64(len(row)) + -1
-					kgV4 := min((max(min(int64(len(row)), 131072), 1)*1565)+901, 1099511627776)
-					kgV5 := min(kgV1, 131072)
+					kgV3 := kgV1 + -1
+					kgV4 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
+					kgV5 := min(int64(len(row)), 131072)
 					kgV6 := kgV5
 					if int64(400000000) < (kgV4 * kgV5) {
 						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
@@ -1794,49 +1832,39 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						}
 						kgV6 = kgV10
 					}
-					kgV11 := min(min(kgV6, (int64(len(a))+((int64(i)*(-int64(depth)))-int64(k)))), 1073741824)
-					kgV12 := kgV11
-					if (kgV2 + ((kgV11 + -1) * min(int64(cols), 0))) < 0 {
-						kgV12 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-					}
+					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV12 := !(int64(1073741824) < kgV1)
 					kgV13 := -int64(cols)
-					kgV14 := min(min(kgV11, kgV12), 1073741824)
-					kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV16 := kgV15 - kgV3
-					kgV17 := kgV14
-					if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-						kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
-					}
-					kgV18 := min(kgV14, kgV17)
-					kgV19 := kgV3 * 4
-					kgV20 := kgV19 + 4
-					kgV21 := int64(k) * 4
-					kgV22 := kgV21 + (int64(i) * (int64(depth) * 4))
-					kgV23 := int64(cols) * 4
-					kgV24 := min(kgV18, 1073741824)
-					kgV25 := kgV24 + -1
-					kgV26 := int64(cols) * kgV21
-					kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV22))+-1) < uint64((kgV20+(((((kgV18+-1)*4)+kgV22)+4)-kgV22))+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV27))+-1) < uint64((kgV20+((((kgV19+(kgV25*max(kgV23, 0)))+kgV26)+4)-kgV27))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | ((int64(k) + (int64(depth) * int64(i))) | kgV3))) | kgV15)) < 0) && !(kgV24 < 1)) {
+					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
+					kgV16 := (int64(len(row)) + -1) * 4
+					kgV17 := kgV16 + 4
+					kgV18 := int64(k) * 4
+					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
+					kgV20 := int64(cols) * 4
+					kgV21 := int64(cols) * kgV18
+					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
+					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !((kgV15 + 1) < int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && !((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | ((int64(k) + (int64(depth) * int64(i))) | kgV11)))) | kgV14)) < 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					var kgV28 int64
-					switch kgVariant {
-					case 1:
-						kgV28 = kerngen_Gemm_3_avx2_c2(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
-					case 2:
-						kgV28 = kerngen_Gemm_3_go_c4(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
+					kgV23 := int64(0)
+					for kgV23 < int64(len(row)) {
+						kgV24 := min(kgV6, (int64(len(row)) - kgV23))
+						switch kgVariant {
+						case 1:
+							_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+						case 2:
+							_ = kerngen_Gemm_3_neon_c6(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+						case 3:
+							_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+						}
+						kerngenYield()
+						kgV23 = kgV6 + kgV23
 					}
-					k = int(int64(k) + kgV28)
-					if kgV28 == kgV1 {
-						break
-					}
-					if kgV28 < kgV24 {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV28)
-						break
-					}
-					kerngenYield()
+					k = int(int64(k) + kgV1)
+					_ = kgV1
+					break
 				}
 				if !(k < depth) {
 					break
@@ -1867,8 +1895,10 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx2_c2(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
+							kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						case 3:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
 						kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -2125,8 +2155,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											}
 											switch kgVariant {
 											case 1:
-												_ = kerngen_Gemm_1_avx2_r6_c4(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_avx2_r4_c3(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 2:
+												_ = kerngen_Gemm_1_neon_r4_c6(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+											case 3:
 												_ = kerngen_Gemm_1_go_r2_c2(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											}
 											kerngenYield()
@@ -2166,8 +2198,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										var kgV3 int64
 										switch kgVariant {
 										case 1:
-											kgV3 = kerngen_Gemm_2_avx2_c1(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
+											kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+										case 3:
 											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
 										kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -2194,17 +2228,17 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								if kgWait3--; kgWait3 < 0 {
 									kgWait3 = kerngenNever
 									for kgVariant != 0 {
+										if int64(len(row)) < 2 {
+											break
+										}
 										kgV1 := int64(0)
 										if int64(k) < int64(depth) {
 											kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 										}
-										if kgV1 < 1 {
-											break
-										}
 										kgV2 := int64(k) * int64(cols)
-										kgV3 := int64(len(row)) + -1
-										kgV4 := min((max(min(int64(len(row)), 131072), 1)*1565)+901, 1099511627776)
-										kgV5 := min(kgV1, 131072)
+										kgV3 := kgV1 + -1
+										kgV4 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
+										kgV5 := min(int64(len(row)), 131072)
 										kgV6 := kgV5
 										if int64(400000000) < (kgV4 * kgV5) {
 											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
@@ -2222,49 +2256,39 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											}
 											kgV6 = kgV10
 										}
-										kgV11 := min(min(kgV6, (int64(len(a))+((int64(i)*(-int64(depth)))-int64(k)))), 1073741824)
-										kgV12 := kgV11
-										if (kgV2 + ((kgV11 + -1) * min(int64(cols), 0))) < 0 {
-											kgV12 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-										}
+										kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+										kgV12 := !(int64(1073741824) < kgV1)
 										kgV13 := -int64(cols)
-										kgV14 := min(min(kgV11, kgV12), 1073741824)
-										kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-										kgV16 := kgV15 - kgV3
-										kgV17 := kgV14
-										if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-											kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
-										}
-										kgV18 := min(kgV14, kgV17)
-										kgV19 := kgV3 * 4
-										kgV20 := kgV19 + 4
-										kgV21 := int64(k) * 4
-										kgV22 := kgV21 + (int64(i) * (int64(depth) * 4))
-										kgV23 := int64(cols) * 4
-										kgV24 := min(kgV18, 1073741824)
-										kgV25 := kgV24 + -1
-										kgV26 := int64(cols) * kgV21
-										kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
-										if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV22))+-1) < uint64((kgV20+(((((kgV18+-1)*4)+kgV22)+4)-kgV22))+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV27))+-1) < uint64((kgV20+((((kgV19+(kgV25*max(kgV23, 0)))+kgV26)+4)-kgV27))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | ((int64(k) + (int64(depth) * int64(i))) | kgV3))) | kgV15)) < 0) && !(kgV24 < 1)) {
+										kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+										kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
+										kgV16 := (int64(len(row)) + -1) * 4
+										kgV17 := kgV16 + 4
+										kgV18 := int64(k) * 4
+										kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
+										kgV20 := int64(cols) * 4
+										kgV21 := int64(cols) * kgV18
+										kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
+										if !(kgV12 && (uint64(kgV3) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !((kgV15 + 1) < int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && !((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | ((int64(k) + (int64(depth) * int64(i))) | kgV11)))) | kgV14)) < 0)) {
 											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 											break
 										}
-										var kgV28 int64
-										switch kgVariant {
-										case 1:
-											kgV28 = kerngen_Gemm_3_avx2_c2(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
-										case 2:
-											kgV28 = kerngen_Gemm_3_go_c4(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
+										kgV23 := int64(0)
+										for kgV23 < int64(len(row)) {
+											kgV24 := min(kgV6, (int64(len(row)) - kgV23))
+											switch kgVariant {
+											case 1:
+												_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+											case 2:
+												_ = kerngen_Gemm_3_neon_c6(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+											case 3:
+												_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+											}
+											kerngenYield()
+											kgV23 = kgV6 + kgV23
 										}
-										k = int(int64(k) + kgV28)
-										if kgV28 == kgV1 {
-											break
-										}
-										if kgV28 < kgV24 {
-											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV28)
-											break
-										}
-										kerngenYield()
+										k = int(int64(k) + kgV1)
+										_ = kgV1
+										break
 									}
 									if !(k < depth) {
 										break
@@ -2295,8 +2319,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											var kgV6 int64
 											switch kgVariant {
 											case 1:
-												kgV6 = kerngen_Gemm_4_avx2_c2(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
+												kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											case 3:
 												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
 											kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -2449,8 +2475,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx2_r6_c4(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r4_c3(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						case 3:
 							_ = kerngen_Gemm_1_go_r2_c2(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
@@ -2512,8 +2540,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										var kgV3 int64
 										switch kgVariant {
 										case 1:
-											kgV3 = kerngen_Gemm_2_avx2_c1(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
+											kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+										case 3:
 											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
 										kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -2556,8 +2586,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx2_c1(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
+						kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					case 3:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -2584,17 +2616,17 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 			if kgWait3--; kgWait3 < 0 {
 				kgWait3 = kerngenNever
 				for kgVariant != 0 {
+					if int64(len(row)) < 2 {
+						break
+					}
 					kgV1 := int64(0)
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if kgV1 < 1 {
-						break
-					}
 					kgV2 := int64(k) * int64(cols)
-					kgV3 := int64(len(row)) + -1
-					kgV4 := min((max(min(int64(len(row)), 131072), 1)*1565)+901, 1099511627776)
-					kgV5 := min(kgV1, 131072)
+					kgV3 := kgV1 + -1
+					kgV4 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
+					kgV5 := min(int64(len(row)), 131072)
 					kgV6 := kgV5
 					if int64(400000000) < (kgV4 * kgV5) {
 						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
@@ -2612,49 +2644,71 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						}
 						kgV6 = kgV10
 					}
-					kgV11 := min(min(kgV6, (int64(len(a))+((int64(i)*(-int64(depth)))-int64(k)))), 1073741824)
-					kgV12 := kgV11
-					if (kgV2 + ((kgV11 + -1) * min(int64(cols), 0))) < 0 {
-						kgV12 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
-					}
+					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV12 := !(int64(1073741824) < kgV1)
 					kgV13 := -int64(cols)
-					kgV14 := min(min(kgV11, kgV12), 1073741824)
-					kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV16 := kgV15 - kgV3
-					kgV17 := kgV14
-					if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-						kgV17 = (kgV16 / kerngenNonZero(int64(cols))) + 1
-					}
-					kgV18 := min(kgV14, kgV17)
-					kgV19 := kgV3 * 4
-					kgV20 := kgV19 + 4
-					kgV21 := int64(k) * 4
-					kgV22 := kgV21 + (int64(i) * (int64(depth) * 4))
-					kgV23 := int64(cols) * 4
-					kgV24 := min(kgV18, 1073741824)
-					kgV25 := kgV24 + -1
-					kgV26 := int64(cols) * kgV21
-					kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
-					if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV22))+-1) < uint64((kgV20+(((((kgV18+-1)*4)+kgV22)+4)-kgV22))+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV27))+-1) < uint64((kgV20+((((kgV19+(kgV25*max(kgV23, 0)))+kgV26)+4)-kgV27))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | ((int64(k) + (int64(depth) * int64(i))) | kgV3))) | kgV15)) < 0) && !(kgV24 < 1)) {
+					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
+					kgV16 := (int64(len(row)) + -1) * 4
+					kgV17 := kgV16 + 4
+					kgV18 := int64(k) * 4
+					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
+					kgV20 := int64(cols) * 4
+					kgV21 := int64(cols) * kgV18
+					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
+					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !((kgV15 + 1) < int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && !((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | ((int64(k) + (int64(depth) * int64(i))) | kgV11)))) | kgV14)) < 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					var kgV28 int64
-					switch kgVariant {
-					case 1:
-						kgV28 = kerngen_Gemm_3_avx2_c2(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
-					case 2:
-						kgV28 = kerngen_Gemm_3_go_c4(kgV24, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), int64(len(row)), kerngenData(b), kerngenData(row))
+					if kgV6 < int64(len(row)) {
+						// The workers get copies, so that the variables of a short call stay on its stack.
+						kgVariant := kgVariant
+						kgBlocks := kerngenCut((int64(len(row))-1)/kgV6+1, 400000000, kgThreshold, 1, 1)
+						kgV23 := int64(len(row))
+						kgV24 := kgV6
+						kgV25 := kerngenData(row)
+						kgV26 := kgV1
+						kgV27 := int64(k)
+						kgV28 := int64(depth)
+						kgV29 := int64(i)
+						kgV30 := kerngenData(a)
+						kgV31 := int32(alpha)
+						kgV32 := int64(cols)
+						kgV33 := kerngenData(b)
+						kgBlocks.run(func(_ int, kgFrom, kgLeft int64) {
+							for ; kgLeft > 0; kgFrom, kgLeft = kgFrom+1, kgLeft-1 {
+								kgV34 := kgFrom * kgV24
+								kgV35 := min(kgV24, (kgV23 - kgV34))
+								switch kgVariant {
+								case 1:
+									_ = kerngen_Gemm_3_avx2_c8(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
+								case 2:
+									_ = kerngen_Gemm_3_neon_c6(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
+								case 3:
+									_ = kerngen_Gemm_3_go_c4(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
+								}
+								kerngenYield()
+							}
+						})
+					} else {
+						kgV36 := int64(0)
+						for kgV36 < int64(len(row)) {
+							kgV37 := min(kgV6, (int64(len(row)) - kgV36))
+							switch kgVariant {
+							case 1:
+								_ = kerngen_Gemm_3_avx2_c8(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							case 2:
+								_ = kerngen_Gemm_3_neon_c6(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							case 3:
+								_ = kerngen_Gemm_3_go_c4(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							}
+							kerngenYield()
+							kgV36 = kgV6 + kgV36
+						}
 					}
-					k = int(int64(k) + kgV28)
-					if kgV28 == kgV1 {
-						break
-					}
-					if kgV28 < kgV24 {
-						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, kgV28)
-						break
-					}
-					kerngenYield()
+					k = int(int64(k) + kgV1)
+					_ = kgV1
+					break
 				}
 				if !(k < depth) {
 					break
@@ -2714,8 +2768,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											var kgV6 int64
 											switch kgVariant {
 											case 1:
-												kgV6 = kerngen_Gemm_4_avx2_c2(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
+												kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											case 3:
 												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
 											kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -2764,8 +2820,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx2_c2(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
+							kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						case 3:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
 						kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -2971,47 +3029,77 @@ func kerngen_Gemm_2_go_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, be
 }
 
 // kerngen_Gemm_3_go_c4 is loop 3 as go: line 30 in 4 chains.
-func kerngen_Gemm_3_go_c4(count_0 int64, k_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, alpha_5 int32, cols_6 int64, rowLen_7 int64, b_8 kerngenPointer, row_9 kerngenPointer) (done int64) {
-	v1 := k_1 * 4
-	v2 := v1 + (i_3 * (depth_2 * 4))
-	v3 := rowLen_7 + -3
-	v4 := cols_6 * v1
-	v5 := cols_6 * 4
-	v6 := int64(0)
-	for v6 < count_0 {
-		v7 := *(*int32)(unsafe.Add(a_4, (v2 + (v6 * 4))))
-		v8 := v4 + (v6 * v5)
-		v9 := int64(0)
-		for v9 < v3 {
-			// 4 chains of 1 lane
-			v10 := v9 * 4
-			v11 := v10 + v8
-			v12 := *(*int32)(unsafe.Add(b_8, v11))
-			v13 := *(*int32)(unsafe.Add(b_8, v11+4))
-			v14 := *(*int32)(unsafe.Add(b_8, v11+8))
-			v15 := *(*int32)(unsafe.Add(b_8, v11+12))
-			v16 := *(*int32)(unsafe.Add(row_9, v10))
-			v17 := *(*int32)(unsafe.Add(row_9, v10+4))
-			v18 := *(*int32)(unsafe.Add(row_9, v10+8))
-			v19 := *(*int32)(unsafe.Add(row_9, v10+12))
-			*(*int32)(unsafe.Add(row_9, v10)) = (v12 * (alpha_5 * v7)) + v16
-			*(*int32)(unsafe.Add(row_9, v10+4)) = (v13 * (alpha_5 * v7)) + v17
-			*(*int32)(unsafe.Add(row_9, v10+8)) = (v14 * (alpha_5 * v7)) + v18
-			*(*int32)(unsafe.Add(row_9, v10+12)) = (v15 * (alpha_5 * v7)) + v19
-			v9 = v9 + 4
+func kerngen_Gemm_3_go_c4(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
+	v1 := columns_1 + -3
+	v2 := column_0 * 4
+	v3 := k_4 * 4
+	v4 := v3 + (i_6 * (depth_5 * 4))
+	v5 := v2 + (cols_9 * v3)
+	v6 := cols_9 * 4
+	v7 := int64(0)
+	for v7 < v1 {
+		// 4 chains of 1 lane
+		v8 := v7 * 4
+		v9 := v2 + v8
+		v10 := *(*int32)(unsafe.Add(row_2, v9))
+		v11 := *(*int32)(unsafe.Add(row_2, v9+4))
+		v12 := *(*int32)(unsafe.Add(row_2, v9+8))
+		v13 := *(*int32)(unsafe.Add(row_2, v9+12))
+		v14 := v8 + v5
+		v15, v16, v17, v18, v19 := int64(0), v10, v11, v12, v13
+		for v15 < value_3 {
+			v20 := *(*int32)(unsafe.Add(a_7, (v4 + (v15 * 4))))
+			v21 := v14 + (v15 * v6)
+			v22 := *(*int32)(unsafe.Add(b_10, v21))
+			v23 := *(*int32)(unsafe.Add(b_10, v21+4))
+			v24 := *(*int32)(unsafe.Add(b_10, v21+8))
+			v25 := *(*int32)(unsafe.Add(b_10, v21+12))
+			v15, v16, v17, v18, v19 = v15+1, v16+(v22*(alpha_8*v20)), v17+(v23*(alpha_8*v20)), v18+(v24*(alpha_8*v20)), v19+(v25*(alpha_8*v20))
 		}
-		v20 := v9
-		for v20 < rowLen_7 {
-			// 1 chain
-			v21 := v20 * 4
-			v22 := *(*int32)(unsafe.Add(b_8, (v8 + v21)))
-			v23 := *(*int32)(unsafe.Add(row_9, v21))
-			*(*int32)(unsafe.Add(row_9, v21)) = ((alpha_5 * v7) * v22) + v23
-			v20 = v20 + 1
-		}
-		v6 = v6 + 1
+		*(*int32)(unsafe.Add(row_2, v9)) = v16
+		*(*int32)(unsafe.Add(row_2, v9+4)) = v17
+		*(*int32)(unsafe.Add(row_2, v9+8)) = v18
+		*(*int32)(unsafe.Add(row_2, v9+12)) = v19
+		v7 = v7 + 4
 	}
-	return v6
+	v26 := columns_1 + -1
+	v27 := v7
+	for v27 < v26 {
+		// 2 chains
+		v28 := v27 * 4
+		v29 := v2 + v28
+		v30 := *(*int32)(unsafe.Add(row_2, v29))
+		v31 := *(*int32)(unsafe.Add(row_2, v29+4))
+		v32 := v5 + v28
+		v33, v34, v35 := int64(0), v30, v31
+		for v33 < value_3 {
+			v36 := *(*int32)(unsafe.Add(a_7, (v4 + (v33 * 4))))
+			v37 := v32 + (v6 * v33)
+			v38 := *(*int32)(unsafe.Add(b_10, v37))
+			v39 := *(*int32)(unsafe.Add(b_10, v37+4))
+			v33, v34, v35 = v33+1, v34+(v38*(alpha_8*v36)), v35+(v39*(alpha_8*v36))
+		}
+		*(*int32)(unsafe.Add(row_2, v29)) = v34
+		*(*int32)(unsafe.Add(row_2, v29+4)) = v35
+		v27 = v27 + 2
+	}
+	v40 := v27
+	for v40 < columns_1 {
+		// 1 chain
+		v41 := v40 * 4
+		v42 := v2 + v41
+		v43 := *(*int32)(unsafe.Add(row_2, v42))
+		v44 := v5 + v41
+		v45, v46 := int64(0), v43
+		for v45 < value_3 {
+			v47 := *(*int32)(unsafe.Add(a_7, (v4 + (v45 * 4))))
+			v48 := *(*int32)(unsafe.Add(b_10, (v44 + (v6 * v45))))
+			v45, v46 = v45+1, v46+(v48*(alpha_8*v47))
+		}
+		*(*int32)(unsafe.Add(row_2, v42)) = v46
+		v40 = v40 + 1
+	}
+	return v40
 }
 
 // kerngen_Gemm_4_go_c4 is loop 4 as go: line 30 in 4 chains.
@@ -3063,7 +3151,7 @@ func Gesummv(y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32
 // GesummvVariants lists the implementations of Gesummv.
 func GesummvVariants() KernelVariants[func(y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx2", "neon", "go"},
 		kerngen_Gesummv_available[:],
 		func(n int) int {
 			return kerngen_Gesummv_best
@@ -3082,14 +3170,19 @@ func GesummvVariants() KernelVariants[func(y []int32, a []int32, b []int32, x []
 var kerngen_Gesummv_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_Gesummv_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Gesummv_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Gesummv_best = kerngenFirst(kerngen_Gesummv_available[:3])
+var kerngen_Gesummv_best = kerngenFirst(kerngen_Gesummv_available[:4])
 
 // kerngen_Gesummv is gesummv with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32) {
+	if kgVariant == 0 {
+		gesummv(y, a, b, x, alpha, beta)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
 	kgWait1, kgDelay1 = 0, 0
@@ -3163,8 +3256,10 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 				var kgV36 int64
 				switch kgVariant {
 				case 1:
-					kgV36 = kerngen_Gesummv_1_avx2_r6_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
+					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 3:
 					kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV36)
@@ -3206,6 +3301,8 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						case 1:
 							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c6(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+						case 3:
 							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
@@ -3379,8 +3476,10 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 									var kgV36 int64
 									switch kgVariant {
 									case 1:
-										kgV36 = kerngen_Gesummv_1_avx2_r6_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 2:
+										kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									case 3:
 										kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV36)
@@ -3424,6 +3523,8 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											case 1:
 												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c6(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											case 3:
 												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
 											ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
@@ -3522,8 +3623,10 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				var kgV36 int64
 				switch kgVariant {
 				case 1:
-					kgV36 = kerngen_Gesummv_1_avx2_r6_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
+					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 3:
 					kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV36)
@@ -3596,6 +3699,8 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											case 1:
 												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx2_c3(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_neon_c6(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											case 3:
 												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
 											ax, bx, kgIndex2 = int32(kgV6), int32(kgV7), int(int64(kgIndex2)+kgV5)
@@ -3649,6 +3754,8 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						case 1:
 							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c6(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+						case 3:
 							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
@@ -3823,7 +3930,7 @@ func SparseMul(y []float64, x []float64, values []float64, cols []int32, rowStar
 // SparseMulVariants lists the implementations of SparseMul.
 func SparseMulVariants() KernelVariants[func(y []float64, x []float64, values []float64, cols []int32, rowStart []int32)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx2", "neon"},
 		kerngen_SparseMul_available[:],
 		func(n int) int {
 			return kerngen_SparseMul_best
@@ -3842,13 +3949,18 @@ func SparseMulVariants() KernelVariants[func(y []float64, x []float64, values []
 var kerngen_SparseMul_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_SparseMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_SparseMul_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_SparseMul_best = kerngenFirst(kerngen_SparseMul_available[:2])
+var kerngen_SparseMul_best = kerngenFirst(kerngen_SparseMul_available[:3])
 
 // kerngen_SparseMul is sparseMul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
+	if kgVariant == 0 {
+		sparseMul(y, x, values, cols, rowStart)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -3870,7 +3982,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := int64(kgIndex1) * 4
 				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !(!(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+				if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
@@ -3878,6 +3990,8 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				switch kgVariant {
 				case 1:
 					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+				case 2:
+					kgV13 = kerngen_SparseMul_1_neon_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
 				if kgV13 == kgV1 {
@@ -3915,7 +4029,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						kgV6 := uint32(min(kgV5, 2147483647))
 						kgV7 := (int64(len(rowStart)) - int64(r)) + -2
 						kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !(!((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+						if !(!(int64(len(x))*8 < 8) && !((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -3923,7 +4037,9 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						var kgV10 float64
 						switch kgVariant {
 						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c3(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+						case 2:
+							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						}
 						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
 						if kgV9 == kgV4 {
@@ -3975,7 +4091,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				kgG4 := int64(kgIndex1) * 8
 				kgG5 := int64(kgIndex1) * 4
 				kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
-				if !(!(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
+				if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
@@ -4008,6 +4124,8 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							switch kgVariant {
 							case 1:
 								kgV9 = kerngen_SparseMul_1_avx2_c1_ahead(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(cols), kgV7)
+							case 2:
+								kgV9 = kerngen_SparseMul_1_neon_c3_ahead(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(cols), kgV7)
 							}
 							kgIndex1 = int(int64(kgIndex1) + kgV9)
 							kgLeft -= kgV9
@@ -4045,7 +4163,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									kgV10 := int64(kgIndex1) * 8
 									kgV11 := int64(kgIndex1) * 4
 									kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-									if !(!(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+									if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
@@ -4053,6 +4171,8 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									switch kgVariant {
 									case 1:
 										kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+									case 2:
+										kgV13 = kerngen_SparseMul_1_neon_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV13)
 									kgLeft -= kgV13
@@ -4092,7 +4212,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											kgV6 := uint32(min(kgV5, 2147483647))
 											kgV7 := (int64(len(rowStart)) - int64(r)) + -2
 											kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-											if !(!((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+											if !(!(int64(len(x))*8 < 8) && !((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
@@ -4100,7 +4220,9 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											var kgV10 float64
 											switch kgVariant {
 											case 1:
-												kgV9, kgV10 = kerngen_SparseMul_2_avx2_c3(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+											case 2:
+												kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 											}
 											s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
 											if kgV9 == kgV4 {
@@ -4144,7 +4266,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := int64(kgIndex1) * 4
 				kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-				if !(!(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+				if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
@@ -4152,6 +4274,8 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				switch kgVariant {
 				case 1:
 					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+				case 2:
+					kgV13 = kerngen_SparseMul_1_neon_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
 				if kgV13 == kgV1 {
@@ -4189,7 +4313,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						kgV6 := uint32(min(kgV5, 2147483647))
 						kgV7 := (int64(len(rowStart)) - int64(r)) + -2
 						kgV8 := min(min(min(kgV4, 41088), (int64(len(values))-kgV3)), (int64(len(cols)) - kgV3))
-						if !(!((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
+						if !(!(int64(len(x))*8 < 8) && !((kgV5 | (kgV5 | (kgV3 | (kgV3 | (kgV7 | (kgV1 | kgV7)))))) < 0) && !(kgV8 < 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -4197,7 +4321,9 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						var kgV10 float64
 						switch kgVariant {
 						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c3(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+						case 2:
+							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						}
 						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
 						if kgV9 == kgV4 {

@@ -4,249 +4,196 @@
 
 #include "textflag.h"
 
-// func kerngen_MatMul_1_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
+// func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_1_avx2_r4_c3(SB), $216-112
-	// line 8 in tiles of 4 rows by 3 chains of 4 lanes, unaligned, masked tail
+TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $240-112
+	// line 8 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    n_9+72(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    AX, (SP)
 	MOVQ    columns_1+8(FP), CX
-	ADDQ    $-7, CX
-	MOVQ    CX, 80(SP)
-	MOVQ    column_0+0(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    columns_1+8(FP), BX
-	ADDQ    $-3, BX
-	MOVQ    BX, 96(SP)
-	MOVQ    $+0, R9
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    columns_1+8(FP), DX
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQLT CX, DX
+	MOVQ    DX, 24(SP)
+	MOVQ    column_0+0(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    BX, 8(SP)
 	MOVQ    $+0, SI
-	MOVQ    panel_4+32(FP), DI
-	MOVQ    panelStart_5+40(FP), R8
-	VMOVDQU constants<>+0(SB), Y0
-	CMPQ    R9, AX
+	MOVQ    packRows_7+56(FP), AX
+	MOVQ    b_11+88(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    SI, AX
 	JGE     L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
-	MOVQ  b_11+88(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  SI, R13
-	CMPQ  R13, CX
-	JGE   L3
-
-L4:
-	// 2 chains of 4 lanes
-	VMOVDQU (R10)(R13*8), Y1
-	VMOVDQU 32(R10)(R13*8), Y2
-	VMOVDQU Y1, (R12)(R13*8)
-	VMOVDQU Y2, 32(R12)(R13*8)
-	ADDQ    $+8, R13
-	CMPQ    R13, CX
-	JLT     L4
-
-L3:
-	CMPQ R13, BX
-	JGE  L5
+	MOVQ    (SP), DI
+	IMULQ   SI, DI
+	MOVQ    panelStride_6+48(FP), R8
+	IMULQ   SI, R8
+	MOVQ    panelStart_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    BX, R10
+	CMPQ    CX, $+4
+	JLT     L3
+	LEAQ    -4(CX), R11
+	MOVQ    R11, 16(SP)
+	MOVQ    R11, R12
+	SHLQ    $0x03, R12
+	MOVQ    8(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R13, R12
+	VMOVDQU (DX)(R12*1), Y0
+	LEAQ    -8(CX), R12
+	ADDQ    DX, R13
+	MOVQ    panel_4+32(FP), R14
+	MOVQ    R8, R10
+	ADDQ    R14, R10
+	MOVQ    BX, R11
+	CMPQ    R11, R12
+	JGE     L5
 
 L6:
-	// 1 chain
-	VMOVDQU (R10)(R13*8), Y1
-	VMOVDQU Y1, (R12)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, BX
+	// 2 chains of 4 lanes
+	VMOVDQU (R13)(R11*8), Y1
+	VMOVDQU 32(R13)(R11*8), Y2
+	VMOVDQU Y1, (R10)(R11*8)
+	VMOVDQU Y2, 32(R10)(R11*8)
+	ADDQ    $+8, R11
+	CMPQ    R11, R12
 	JLT     L6
 
 L5:
-	CMPQ R13, DX
+	MOVQ 16(SP), R12
+	CMPQ R11, R12
 	JGE  L7
 
-	// tail
-	MOVQ         DX, R14
-	SUBQ         R13, R14
-	MOVQ         $+4, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
-	VMOVQ        R14, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     Y0, Y1, Y1
-	VPMASKMOVQ   (R10)(R13*8), Y1, Y2
-	VPMASKMOVQ   Y2, Y1, (R12)(R13*8)
-	MOVQ         packRows_7+56(FP), AX
+L8:
+	// 1 chain
+	VMOVDQU (R13)(R11*8), Y1
+	VMOVDQU Y1, (R10)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, R12
+	JLT     L8
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	VMOVDQU Y0, (R10)(R12*8)
+	MOVQ    CX, R10
+
+L3:
+	ADDQ 8(SP), DI
+	ADDQ DX, DI
+	MOVQ panel_4+32(FP), R11
+	ADDQ R11, R8
+	MOVQ 24(SP), R12
+	CMPQ R10, R12
+	JGE  L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (DI)(R10*8), Y0
+	VMOVQ        X0, (R8)(R10*8)
+	ADDQ         $+1, R10
+	CMPQ         R10, R12
+	JLT          L10
+
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
 	MOVQ  rows_3+24(FP), AX
-	ADDQ  $-3, AX
-	MOVQ  AX, 128(SP)
-	LEAQ  -11(DX), R9
-	MOVQ  R9, 32(SP)
-	MOVQ  row_2+16(FP), R10
-	SHLQ  $0x03, R10
-	MOVQ  index_8+64(FP), R11
-	SHLQ  $0x03, R11
-	ADDQ  R11, R10
-	MOVQ  n_9+72(FP), R11
-	IMULQ R11, R10
-	MOVQ  R10, 16(SP)
-	MOVQ  8(SP), R12
-	ADDQ  R10, R12
-	MOVQ  R12, 24(SP)
-	CMPQ  SI, AX
-	JGE   L9
-
-L10:
-	// 4 rows
-	MOVQ  SI, 120(SP)
-	MOVQ  (SP), CX
-	IMULQ SI, CX
-	MOVQ  16(SP), DX
-	ADDQ  CX, DX
-	MOVQ  a_10+80(FP), BX
-	ADDQ  BX, DX
-	LEAQ  1(SI), DI
-	IMULQ (SP), DI
-	MOVQ  16(SP), R8
-	ADDQ  DI, R8
-	ADDQ  BX, R8
-	LEAQ  2(SI), R9
-	IMULQ (SP), R9
-	MOVQ  16(SP), R10
-	ADDQ  R9, R10
-	ADDQ  BX, R10
-	LEAQ  3(SI), R11
-	IMULQ (SP), R11
-	MOVQ  16(SP), R12
-	ADDQ  R11, R12
-	ADDQ  BX, R12
-	ADDQ  24(SP), CX
-	MOVQ  c_12+96(FP), R13
-	ADDQ  R13, CX
-	MOVQ  CX, 48(SP)
-	ADDQ  24(SP), DI
-	ADDQ  R13, DI
-	MOVQ  DI, 56(SP)
-	ADDQ  24(SP), R9
-	ADDQ  R13, R9
-	MOVQ  R9, 64(SP)
-	ADDQ  24(SP), R11
-	ADDQ  R13, R11
-	MOVQ  R11, 72(SP)
-	MOVQ  $+0, SI
-	MOVQ  32(SP), AX
-	MOVQ  n_9+72(FP), CX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  SI, AX
+	ADDQ  $-5, AX
+	MOVQ  AX, 144(SP)
+	LEAQ  -7(CX), DX
+	MOVQ  DX, 48(SP)
+	MOVQ  row_2+16(FP), SI
+	SHLQ  $0x03, SI
+	MOVQ  index_8+64(FP), DI
+	SHLQ  $0x03, DI
+	ADDQ  DI, SI
+	MOVQ  n_9+72(FP), DI
+	IMULQ DI, SI
+	MOVQ  SI, 32(SP)
+	MOVQ  8(SP), R8
+	ADDQ  SI, R8
+	MOVQ  R8, 40(SP)
+	LEAQ  -3(CX), R9
+	MOVQ  R9, 112(SP)
+	CMPQ  BX, AX
 	JGE   L11
 
 L12:
-	// 3 chains of 4 lanes
-	MOVQ    SI, 40(SP)
+	// 6 rows
+	MOVQ  BX, 136(SP)
+	MOVQ  (SP), CX
+	IMULQ BX, CX
+	MOVQ  32(SP), DX
+	ADDQ  CX, DX
+	MOVQ  a_10+80(FP), SI
+	ADDQ  SI, DX
+	LEAQ  1(BX), DI
+	IMULQ (SP), DI
+	MOVQ  32(SP), R8
+	ADDQ  DI, R8
+	ADDQ  SI, R8
+	LEAQ  2(BX), R9
+	IMULQ (SP), R9
+	MOVQ  32(SP), R10
+	ADDQ  R9, R10
+	ADDQ  SI, R10
+	LEAQ  3(BX), R11
+	IMULQ (SP), R11
+	MOVQ  32(SP), R12
+	ADDQ  R11, R12
+	ADDQ  SI, R12
+	LEAQ  4(BX), R13
+	IMULQ (SP), R13
+	MOVQ  32(SP), R14
+	ADDQ  R13, R14
+	ADDQ  SI, R14
+	LEAQ  5(BX), AX
+	IMULQ (SP), AX
+	MOVQ  32(SP), BX
+	ADDQ  AX, BX
+	ADDQ  SI, BX
+	ADDQ  40(SP), CX
+	MOVQ  c_12+96(FP), SI
+	ADDQ  SI, CX
+	MOVQ  CX, 64(SP)
+	ADDQ  40(SP), DI
+	ADDQ  SI, DI
+	MOVQ  DI, 72(SP)
+	ADDQ  40(SP), R9
+	ADDQ  SI, R9
+	MOVQ  R9, 80(SP)
+	ADDQ  40(SP), R11
+	ADDQ  SI, R11
+	MOVQ  R11, 88(SP)
+	ADDQ  40(SP), R13
+	ADDQ  SI, R13
+	MOVQ  R13, 96(SP)
+	ADDQ  40(SP), AX
+	ADDQ  SI, AX
+	MOVQ  AX, 104(SP)
+	MOVQ  $+0, SI
+	MOVQ  48(SP), AX
+	MOVQ  n_9+72(FP), CX
+	VPXOR X0, X0, X0
+	CMPQ  SI, AX
+	JGE   L13
+
+L14:
+	// 2 chains of 4 lanes
+	MOVQ    SI, 56(SP)
 	MOVQ    SI, DI
 	SHLQ    $0x03, DI
 	MOVQ    panelStart_5+40(FP), R9
 	ADDQ    R9, DI
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, DI
-	MOVQ    $+0, SI
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	VPXOR   X4, X4, X4
-	VPXOR   X5, X5, X5
-	VPXOR   X6, X6, X6
-	VPXOR   X7, X7, X7
-	VPXOR   X8, X8, X8
-	VPXOR   X9, X9, X9
-	VPXOR   X10, X10, X10
-	VPXOR   X11, X11, X11
-	CMPQ    SI, CX
-	JGE     L13
-	NOP
-	PCALIGN $0x20
-
-L14:
-	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(SI*8), Y12
-	MOVQ         BX, R13
-	IMULQ        SI, R13
-	VMOVDQU      (DI)(R13*1), Y13
-	VFMADD231PD  Y13, Y12, Y0
-	LEAQ         1(SI), R14
-	VMOVDQU      32(DI)(R13*1), Y14
-	VFMADD231PD  Y14, Y12, Y1
-	VMOVDQU      64(DI)(R13*1), Y15
-	VFMADD231PD  Y15, Y12, Y2
-	VPBROADCASTQ (R8)(SI*8), Y12
-	VFMADD231PD  Y13, Y12, Y3
-	VFMADD231PD  Y14, Y12, Y4
-	VFMADD231PD  Y15, Y12, Y5
-	VPBROADCASTQ (R10)(SI*8), Y12
-	VFMADD231PD  Y13, Y12, Y6
-	VFMADD231PD  Y14, Y12, Y7
-	VFMADD231PD  Y15, Y12, Y8
-	VPBROADCASTQ (R12)(SI*8), Y12
-	VFMADD231PD  Y13, Y12, Y9
-	VFMADD231PD  Y14, Y12, Y10
-	VFMADD231PD  Y15, Y12, Y11
-	MOVQ         R14, SI
-	CMPQ         SI, CX
-	JLT          L14
-
-L13:
-	MOVQ    40(SP), DI
-	MOVQ    48(SP), R13
-	VMOVDQU Y0, (R13)(DI*8)
-	VMOVDQU Y1, 32(R13)(DI*8)
-	VMOVDQU Y2, 64(R13)(DI*8)
-	MOVQ    56(SP), R14
-	VMOVDQU Y3, (R14)(DI*8)
-	VMOVDQU Y4, 32(R14)(DI*8)
-	VMOVDQU Y5, 64(R14)(DI*8)
-	MOVQ    64(SP), SI
-	VMOVDQU Y6, (SI)(DI*8)
-	VMOVDQU Y7, 32(SI)(DI*8)
-	VMOVDQU Y8, 64(SI)(DI*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y9, (SI)(DI*8)
-	VMOVDQU Y10, 32(SI)(DI*8)
-	VMOVDQU Y11, 64(SI)(DI*8)
-	LEAQ    12(DI), DI
-	MOVQ    DI, SI
-	CMPQ    SI, AX
-	JLT     L12
-
-L11:
-	MOVQ  80(SP), AX
-	MOVQ  48(SP), DI
-	VPXOR X0, X0, X0
-	CMPQ  SI, AX
-	JGE   L15
-
-L16:
-	// 2 chains
-	MOVQ    SI, 88(SP)
-	MOVQ    SI, R9
-	SHLQ    $0x03, R9
-	MOVQ    panelStart_5+40(FP), R11
-	ADDQ    R11, R9
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R9
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -256,493 +203,470 @@ L16:
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
+	VMOVDQA Y0, Y9
+	VMOVDQA Y0, Y10
+	VMOVDQA Y0, Y11
+	VMOVDQA Y0, Y12
+	MOVQ    panelStride_6+48(FP), AX
 	CMPQ    SI, CX
-	JGE     L17
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L18:
+L16:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(SI*8), Y9
-	MOVQ         BX, R14
-	IMULQ        SI, R14
-	VMOVDQU      (R9)(R14*1), Y10
-	VFMADD231PD  Y10, Y9, Y1
-	VMOVDQU      32(R9)(R14*1), Y11
-	VFMADD231PD  Y11, Y9, Y2
-	VPBROADCASTQ (R8)(SI*8), Y9
-	VFMADD231PD  Y10, Y9, Y3
-	VFMADD231PD  Y11, Y9, Y4
-	VPBROADCASTQ (R10)(SI*8), Y9
-	VFMADD231PD  Y10, Y9, Y5
-	VFMADD231PD  Y11, Y9, Y6
-	VPBROADCASTQ (R12)(SI*8), Y9
-	VFMADD231PD  Y10, Y9, Y7
-	VFMADD231PD  Y11, Y9, Y8
+	VPBROADCASTQ (DX)(SI*8), Y13
+	MOVQ         AX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (DI)(R13*1), Y14
+	VFMADD231PD  Y14, Y13, Y1
+	VMOVDQU      32(DI)(R13*1), Y15
+	VFMADD231PD  Y15, Y13, Y2
+	VPBROADCASTQ (R8)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VPBROADCASTQ (R10)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y5
+	VFMADD231PD  Y15, Y13, Y6
+	VPBROADCASTQ (R12)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y7
+	VFMADD231PD  Y15, Y13, Y8
+	VPBROADCASTQ (R14)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VPBROADCASTQ (BX)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y11
+	VFMADD231PD  Y15, Y13, Y12
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L18
-
-L17:
-	MOVQ    88(SP), R9
-	VMOVDQU Y1, (DI)(R9*8)
-	VMOVDQU Y2, 32(DI)(R9*8)
-	MOVQ    56(SP), R14
-	VMOVDQU Y3, (R14)(R9*8)
-	VMOVDQU Y4, 32(R14)(R9*8)
-	MOVQ    64(SP), SI
-	VMOVDQU Y5, (SI)(R9*8)
-	VMOVDQU Y6, 32(SI)(R9*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y7, (SI)(R9*8)
-	VMOVDQU Y8, 32(SI)(R9*8)
-	LEAQ    8(R9), R9
-	MOVQ    R9, SI
-	CMPQ    SI, AX
-	JLT     L16
+	JLT          L16
 
 L15:
-	MOVQ 96(SP), AX
-	MOVQ $+0, DI
-	CMPQ SI, AX
-	JGE  L19
-
-L20:
-	// 1 chain
-	MOVQ    SI, 104(SP)
-	MOVQ    SI, R9
-	SHLQ    $0x03, R9
-	MOVQ    panelStart_5+40(FP), R11
-	ADDQ    R11, R9
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R9
+	MOVQ    56(SP), DI
+	MOVQ    64(SP), R13
+	VMOVDQU Y1, (R13)(DI*8)
+	VMOVDQU Y2, 32(R13)(DI*8)
+	MOVQ    72(SP), SI
+	VMOVDQU Y3, (SI)(DI*8)
+	VMOVDQU Y4, 32(SI)(DI*8)
+	MOVQ    80(SP), AX
+	VMOVDQU Y5, (AX)(DI*8)
+	VMOVDQU Y6, 32(AX)(DI*8)
+	MOVQ    88(SP), AX
+	VMOVDQU Y7, (AX)(DI*8)
+	VMOVDQU Y8, 32(AX)(DI*8)
+	MOVQ    96(SP), AX
+	VMOVDQU Y9, (AX)(DI*8)
+	VMOVDQU Y10, 32(AX)(DI*8)
+	MOVQ    104(SP), AX
+	VMOVDQU Y11, (AX)(DI*8)
+	VMOVDQU Y12, 32(AX)(DI*8)
+	LEAQ    8(DI), DI
 	MOVQ    DI, SI
+	MOVQ    48(SP), AX
+	CMPQ    SI, AX
+	JLT     L14
+
+L13:
+	MOVQ 112(SP), AX
+	CMPQ SI, AX
+	JGE  L17
+
+L18:
+	// 1 chain
+	MOVQ    SI, 120(SP)
+	MOVQ    SI, DI
+	SHLQ    $0x03, DI
+	MOVQ    panelStart_5+40(FP), R9
+	ADDQ    R9, DI
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, DI
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	MOVQ    panelStride_6+48(FP), AX
 	CMPQ    SI, CX
-	JGE     L21
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L22:
+L20:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(SI*8), Y5
-	MOVQ         BX, R14
-	IMULQ        SI, R14
-	VMOVDQU      (R9)(R14*1), Y6
-	VFMADD231PD  Y6, Y5, Y1
-	VPBROADCASTQ (R8)(SI*8), Y5
-	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (R10)(SI*8), Y5
-	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R12)(SI*8), Y5
-	VFMADD231PD  Y6, Y5, Y4
+	VPBROADCASTQ (DX)(SI*8), Y7
+	MOVQ         AX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (DI)(R13*1), Y8
+	VFMADD231PD  Y8, Y7, Y1
+	VPBROADCASTQ (R8)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y2
+	VPBROADCASTQ (R10)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y3
+	VPBROADCASTQ (R12)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y4
+	VPBROADCASTQ (R14)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y5
+	VPBROADCASTQ (BX)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
-	JLT          L22
-
-L21:
-	MOVQ    104(SP), R9
-	MOVQ    48(SP), R14
-	VMOVDQU Y1, (R14)(R9*8)
-	MOVQ    56(SP), SI
-	VMOVDQU Y2, (SI)(R9*8)
-	MOVQ    64(SP), SI
-	VMOVDQU Y3, (SI)(R9*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y4, (SI)(R9*8)
-	LEAQ    4(R9), R9
-	MOVQ    R9, SI
-	CMPQ    SI, AX
-	JLT     L20
+	JLT          L20
 
 L19:
-	MOVQ SI, 112(SP)
-	MOVQ columns_1+8(FP), R9
-	CMPQ SI, R9
-	JGE  L23
+	MOVQ    120(SP), DI
+	MOVQ    64(SP), R13
+	VMOVDQU Y1, (R13)(DI*8)
+	MOVQ    72(SP), SI
+	VMOVDQU Y2, (SI)(DI*8)
+	MOVQ    80(SP), AX
+	VMOVDQU Y3, (AX)(DI*8)
+	MOVQ    88(SP), AX
+	VMOVDQU Y4, (AX)(DI*8)
+	MOVQ    96(SP), AX
+	VMOVDQU Y5, (AX)(DI*8)
+	MOVQ    104(SP), AX
+	VMOVDQU Y6, (AX)(DI*8)
+	LEAQ    4(DI), DI
+	MOVQ    DI, SI
+	MOVQ    112(SP), AX
+	CMPQ    SI, AX
+	JLT     L18
+
+L17:
+	MOVQ SI, 128(SP)
+	MOVQ columns_1+8(FP), DI
+	CMPQ SI, DI
+	JGE  L21
 
 	// tail
-	MOVQ         R9, R11
-	SUBQ         SI, R11
-	MOVQ         $+4, R13
-	CMPQ         R11, R13
-	CMOVQGT      R13, R11
-	VMOVQ        R11, X1
+	MOVQ         DI, R9
+	SUBQ         SI, R9
+	MOVQ         $+4, R11
+	CMPQ         R9, R11
+	CMOVQGT      R11, R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	MOVQ         SI, R11
-	SHLQ         $0x03, R11
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R11
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R11
+	MOVQ         SI, R9
+	SHLQ         $0x03, R9
+	MOVQ         panelStart_5+40(FP), R13
+	ADDQ         R13, R9
+	MOVQ         panel_4+32(FP), R11
+	ADDQ         R11, R9
+	MOVQ         $+0, SI
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y0, Y3
 	VMOVDQA      Y0, Y4
 	VMOVDQA      Y0, Y5
-	CMPQ         DI, CX
-	JGE          L25
+	VMOVDQA      Y0, Y6
+	VMOVDQA      Y0, Y7
+	MOVQ         panelStride_6+48(FP), AX
+	CMPQ         SI, CX
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L26:
+L24:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DX)(DI*8), Y6
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	VPMASKMOVQ   (R11)(SI*1), Y1, Y7
-	VFMADD231PD  Y7, Y6, Y2
-	VPBROADCASTQ (R8)(DI*8), Y6
-	VFMADD231PD  Y7, Y6, Y3
-	VPBROADCASTQ (R10)(DI*8), Y6
-	VFMADD231PD  Y7, Y6, Y4
-	VPBROADCASTQ (R12)(DI*8), Y6
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $+1, DI
-	CMPQ         DI, CX
-	JLT          L26
-
-L25:
-	MOVQ       112(SP), DX
-	MOVQ       48(SP), SI
-	VPMASKMOVQ Y2, Y1, (SI)(DX*8)
-	MOVQ       56(SP), SI
-	VPMASKMOVQ Y3, Y1, (SI)(DX*8)
-	MOVQ       64(SP), SI
-	VPMASKMOVQ Y4, Y1, (SI)(DX*8)
-	MOVQ       72(SP), SI
-	VPMASKMOVQ Y5, Y1, (SI)(DX*8)
-	MOVQ       $+0, DI
+	VPBROADCASTQ (DX)(SI*8), Y8
+	MOVQ         AX, R13
+	IMULQ        SI, R13
+	VPMASKMOVQ   (R9)(R13*1), Y1, Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VPBROADCASTQ (R8)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y3
+	VPBROADCASTQ (R10)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y4
+	VPBROADCASTQ (R12)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y5
+	VPBROADCASTQ (R14)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y6
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y7
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	JLT          L24
 
 L23:
-	MOVQ 120(SP), SI
-	ADDQ $+4, SI
-	MOVQ 128(SP), AX
-	CMPQ SI, AX
-	JLT  L10
+	MOVQ       128(SP), DX
+	MOVQ       64(SP), BX
+	VPMASKMOVQ Y2, Y1, (BX)(DX*8)
+	MOVQ       72(SP), BX
+	VPMASKMOVQ Y3, Y1, (BX)(DX*8)
+	MOVQ       80(SP), BX
+	VPMASKMOVQ Y4, Y1, (BX)(DX*8)
+	MOVQ       88(SP), BX
+	VPMASKMOVQ Y5, Y1, (BX)(DX*8)
+	MOVQ       96(SP), BX
+	VPMASKMOVQ Y6, Y1, (BX)(DX*8)
+	MOVQ       104(SP), BX
+	VPMASKMOVQ Y7, Y1, (BX)(DX*8)
+	MOVQ       112(SP), AX
 
-L9:
+L21:
+	MOVQ 136(SP), BX
+	ADDQ $+6, BX
+	MOVQ 144(SP), AX
+	CMPQ BX, AX
+	JLT  L12
+
+L11:
 	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-1, AX
-	MOVQ    AX, 184(SP)
-	MOVQ    n_9+72(FP), CX
-	MOVQ    panelStride_6+48(FP), DX
+	ADDQ    $-2, AX
+	MOVQ    AX, 208(SP)
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+0(SB), Y1
-	CMPQ    SI, AX
-	JGE     L27
+	CMPQ    BX, AX
+	JGE     L25
+
+L26:
+	// 3 rows
+	MOVQ  BX, 200(SP)
+	MOVQ  (SP), CX
+	IMULQ BX, CX
+	MOVQ  32(SP), DX
+	ADDQ  CX, DX
+	MOVQ  a_10+80(FP), SI
+	ADDQ  SI, DX
+	LEAQ  1(BX), DI
+	IMULQ (SP), DI
+	MOVQ  32(SP), R8
+	ADDQ  DI, R8
+	ADDQ  SI, R8
+	LEAQ  2(BX), R9
+	IMULQ (SP), R9
+	MOVQ  32(SP), R10
+	ADDQ  R9, R10
+	ADDQ  SI, R10
+	ADDQ  40(SP), CX
+	MOVQ  c_12+96(FP), R11
+	ADDQ  R11, CX
+	MOVQ  CX, 192(SP)
+	ADDQ  40(SP), DI
+	ADDQ  R11, DI
+	MOVQ  DI, 176(SP)
+	ADDQ  40(SP), R9
+	ADDQ  R11, R9
+	MOVQ  R9, 160(SP)
+	MOVQ  $+0, R9
+	MOVQ  48(SP), AX
+	MOVQ  n_9+72(FP), BX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R9, AX
+	JGE   L27
 
 L28:
-	// 2 rows
-	MOVQ  SI, 176(SP)
-	MOVQ  (SP), BX
-	IMULQ SI, BX
-	MOVQ  16(SP), DI
-	ADDQ  BX, DI
-	MOVQ  a_10+80(FP), R8
-	ADDQ  R8, DI
-	LEAQ  1(SI), R9
-	IMULQ (SP), R9
-	MOVQ  16(SP), R10
-	ADDQ  R9, R10
-	ADDQ  R8, R10
-	ADDQ  24(SP), BX
-	MOVQ  c_12+96(FP), R11
-	ADDQ  R11, BX
-	ADDQ  24(SP), R9
-	ADDQ  R11, R9
-	MOVQ  R9, 168(SP)
-	MOVQ  $+0, R8
-	MOVQ  32(SP), AX
-	MOVQ  $+0, SI
-	CMPQ  R8, AX
-	JGE   L29
-
-L30:
-	// 3 chains of 4 lanes
-	MOVQ    R8, 136(SP)
-	MOVQ    R8, R11
+	// 2 chains of 4 lanes
+	MOVQ    R9, 152(SP)
+	MOVQ    R9, R11
 	SHLQ    $0x03, R11
 	MOVQ    panelStart_5+40(FP), R12
 	ADDQ    R12, R11
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R11
-	MOVQ    SI, R8
+	MOVQ    $+0, R9
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	CMPQ    R8, CX
-	JGE     L31
+	CMPQ    R9, BX
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L32:
+L30:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DI)(R8*8), Y8
-	MOVQ         DX, R14
-	IMULQ        R8, R14
+	VPBROADCASTQ (DX)(R9*8), Y8
+	MOVQ         SI, R14
+	IMULQ        R9, R14
 	VMOVDQU      (R11)(R14*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
 	VMOVDQU      32(R11)(R14*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
-	VMOVDQU      64(R11)(R14*1), Y11
-	VFMADD231PD  Y11, Y8, Y4
-	VPBROADCASTQ (R10)(R8*8), Y8
-	VFMADD231PD  Y9, Y8, Y5
-	VFMADD231PD  Y10, Y8, Y6
-	VFMADD231PD  Y11, Y8, Y7
-	ADDQ         $+1, R8
-	CMPQ         R8, CX
-	JLT          L32
-
-L31:
-	MOVQ    136(SP), R11
-	VMOVDQU Y2, (BX)(R11*8)
-	VMOVDQU Y3, 32(BX)(R11*8)
-	VMOVDQU Y4, 64(BX)(R11*8)
-	VMOVDQU Y5, (R9)(R11*8)
-	VMOVDQU Y6, 32(R9)(R11*8)
-	VMOVDQU Y7, 64(R9)(R11*8)
-	LEAQ    12(R11), R8
-	CMPQ    R8, AX
-	JLT     L30
+	VPBROADCASTQ (R8)(R9*8), Y8
+	VFMADD231PD  Y9, Y8, Y4
+	VFMADD231PD  Y10, Y8, Y5
+	VPBROADCASTQ (R10)(R9*8), Y8
+	VFMADD231PD  Y9, Y8, Y6
+	VFMADD231PD  Y10, Y8, Y7
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          L30
 
 L29:
-	MOVQ 80(SP), AX
-	CMPQ R8, AX
-	JGE  L33
+	MOVQ    152(SP), R11
+	VMOVDQU Y2, (CX)(R11*8)
+	VMOVDQU Y3, 32(CX)(R11*8)
+	VMOVDQU Y4, (DI)(R11*8)
+	VMOVDQU Y5, 32(DI)(R11*8)
+	MOVQ    160(SP), R14
+	VMOVDQU Y6, (R14)(R11*8)
+	VMOVDQU Y7, 32(R14)(R11*8)
+	LEAQ    8(R11), R9
+	CMPQ    R9, AX
+	JLT     L28
 
-L34:
-	// 2 chains
-	MOVQ    R8, 144(SP)
-	MOVQ    R8, R11
+L27:
+	MOVQ 112(SP), AX
+	MOVQ $+0, DI
+	CMPQ R9, AX
+	JGE  L31
+
+L32:
+	// 1 chain
+	MOVQ    R9, 168(SP)
+	MOVQ    R9, R11
 	SHLQ    $0x03, R11
 	MOVQ    panelStart_5+40(FP), R12
 	ADDQ    R12, R11
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R11
-	MOVQ    SI, R8
+	MOVQ    DI, R9
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    R8, CX
-	JGE     L35
+	CMPQ    R9, BX
+	JGE     L33
 	NOP
 	PCALIGN $0x20
 
-L36:
+L34:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DI)(R8*8), Y6
-	MOVQ         DX, R14
-	IMULQ        R8, R14
-	VMOVDQU      (R11)(R14*1), Y7
-	VFMADD231PD  Y7, Y6, Y2
-	VMOVDQU      32(R11)(R14*1), Y8
-	VFMADD231PD  Y8, Y6, Y3
-	VPBROADCASTQ (R10)(R8*8), Y6
-	VFMADD231PD  Y7, Y6, Y4
-	VFMADD231PD  Y8, Y6, Y5
-	ADDQ         $+1, R8
-	CMPQ         R8, CX
-	JLT          L36
-
-L35:
-	MOVQ    144(SP), R11
-	VMOVDQU Y2, (BX)(R11*8)
-	VMOVDQU Y3, 32(BX)(R11*8)
-	VMOVDQU Y4, (R9)(R11*8)
-	VMOVDQU Y5, 32(R9)(R11*8)
-	LEAQ    8(R11), R8
-	CMPQ    R8, AX
-	JLT     L34
+	VPBROADCASTQ (DX)(R9*8), Y5
+	MOVQ         SI, R14
+	IMULQ        R9, R14
+	VMOVDQU      (R11)(R14*1), Y6
+	VFMADD231PD  Y6, Y5, Y2
+	VPBROADCASTQ (R8)(R9*8), Y5
+	VFMADD231PD  Y6, Y5, Y3
+	VPBROADCASTQ (R10)(R9*8), Y5
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          L34
 
 L33:
-	MOVQ 96(SP), AX
-	CMPQ R8, AX
-	JGE  L37
+	MOVQ    168(SP), R11
+	VMOVDQU Y2, (CX)(R11*8)
+	MOVQ    176(SP), R14
+	VMOVDQU Y3, (R14)(R11*8)
+	MOVQ    160(SP), R9
+	VMOVDQU Y4, (R9)(R11*8)
+	LEAQ    4(R11), R11
+	MOVQ    R11, R9
+	CMPQ    R9, AX
+	JLT     L32
 
-L38:
-	// 1 chain
-	MOVQ    R8, 152(SP)
-	MOVQ    R8, R11
-	SHLQ    $0x03, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    SI, R8
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    R8, CX
-	JGE     L39
-	NOP
-	PCALIGN $0x20
-
-L40:
-	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DI)(R8*8), Y4
-	MOVQ         DX, R14
-	IMULQ        R8, R14
-	VMOVDQU      (R11)(R14*1), Y5
-	VFMADD231PD  Y5, Y4, Y2
-	VPBROADCASTQ (R10)(R8*8), Y4
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, R8
-	CMPQ         R8, CX
-	JLT          L40
-
-L39:
-	MOVQ    152(SP), R11
-	VMOVDQU Y2, (BX)(R11*8)
-	VMOVDQU Y3, (R9)(R11*8)
-	LEAQ    4(R11), R8
-	CMPQ    R8, AX
-	JLT     L38
-
-L37:
-	MOVQ R8, 160(SP)
+L31:
+	MOVQ R9, 184(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ R8, R11
-	JGE  L41
+	CMPQ R9, R11
+	JGE  L35
 
 	// tail
 	MOVQ         R11, R12
-	SUBQ         R8, R12
+	SUBQ         R9, R12
 	MOVQ         $+4, R13
 	CMPQ         R12, R13
 	CMOVQGT      R13, R12
 	VMOVQ        R12, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	MOVQ         R8, R12
+	MOVQ         R9, R12
 	SHLQ         $0x03, R12
 	MOVQ         panelStart_5+40(FP), R14
 	ADDQ         R14, R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         SI, R8
+	MOVQ         DI, CX
 	VMOVDQA      Y0, Y3
 	VMOVDQA      Y0, Y4
-	CMPQ         R8, CX
-	JGE          L43
+	VMOVDQA      Y0, Y5
+	CMPQ         CX, BX
+	JGE          L37
 	NOP
 	PCALIGN      $0x20
 
-L44:
+L38:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DI)(R8*8), Y5
-	MOVQ         DX, R9
-	IMULQ        R8, R9
-	VPMASKMOVQ   (R12)(R9*1), Y2, Y6
-	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R10)(R8*8), Y5
-	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, R8
-	CMPQ         R8, CX
-	JLT          L44
+	VPBROADCASTQ (DX)(CX*8), Y6
+	MOVQ         SI, R9
+	IMULQ        CX, R9
+	VPMASKMOVQ   (R12)(R9*1), Y2, Y7
+	VFMADD231PD  Y7, Y6, Y3
+	VPBROADCASTQ (R8)(CX*8), Y6
+	VFMADD231PD  Y7, Y6, Y4
+	VPBROADCASTQ (R10)(CX*8), Y6
+	VFMADD231PD  Y7, Y6, Y5
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
+	JLT          L38
 
-L43:
-	MOVQ       160(SP), DI
-	VPMASKMOVQ Y3, Y2, (BX)(DI*8)
-	MOVQ       168(SP), BX
-	VPMASKMOVQ Y4, Y2, (BX)(DI*8)
+L37:
+	MOVQ       184(SP), CX
+	MOVQ       192(SP), DX
+	VPMASKMOVQ Y3, Y2, (DX)(CX*8)
+	MOVQ       176(SP), DX
+	VPMASKMOVQ Y4, Y2, (DX)(CX*8)
+	MOVQ       160(SP), DX
+	VPMASKMOVQ Y5, Y2, (DX)(CX*8)
 
-L41:
-	MOVQ 176(SP), BX
-	ADDQ $+2, BX
-	MOVQ BX, SI
-	MOVQ 184(SP), AX
-	CMPQ SI, AX
-	JLT  L28
+L35:
+	MOVQ 200(SP), CX
+	ADDQ $+3, CX
+	MOVQ CX, BX
+	MOVQ 208(SP), AX
+	CMPQ BX, AX
+	JLT  L26
 
-L27:
+L25:
 	MOVQ rows_3+24(FP), AX
-	MOVQ $+0, BX
-	MOVQ 32(SP), DI
-	CMPQ SI, AX
-	JGE  L45
+	MOVQ n_9+72(FP), CX
+	MOVQ panelStride_6+48(FP), DX
+	MOVQ $+0, SI
+	MOVQ 48(SP), DI
+	CMPQ BX, AX
+	JGE  L39
 
-L46:
+L40:
 	// 1 row
-	MOVQ  SI, 208(SP)
+	MOVQ  BX, 232(SP)
 	MOVQ  (SP), R8
-	IMULQ SI, R8
-	MOVQ  16(SP), R9
+	IMULQ BX, R8
+	MOVQ  32(SP), R9
 	ADDQ  R8, R9
 	MOVQ  a_10+80(FP), R10
 	ADDQ  R10, R9
-	ADDQ  24(SP), R8
+	ADDQ  40(SP), R8
 	MOVQ  c_12+96(FP), R11
 	ADDQ  R11, R8
-	MOVQ  R8, 200(SP)
-	MOVQ  BX, R11
-	MOVQ  panel_4+32(FP), SI
+	MOVQ  R8, 224(SP)
+	MOVQ  SI, R11
+	MOVQ  panel_4+32(FP), BX
 	MOVQ  panelStart_5+40(FP), R10
 	CMPQ  R11, DI
-	JGE   L47
+	JGE   L41
 
-L48:
-	// 3 chains of 4 lanes
+L42:
+	// 2 chains of 4 lanes
 	MOVQ    R11, R12
 	SHLQ    $0x03, R12
 	ADDQ    R10, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R13, CX
-	JGE     L49
-	NOP
-	PCALIGN $0x20
-
-L50:
-	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R9)(R13*8), Y5
-	MOVQ         DX, R14
-	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Y5, Y2
-	VFMADD231PD  32(R12)(R14*1), Y5, Y3
-	VFMADD231PD  64(R12)(R14*1), Y5, Y4
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
-	JLT          L50
-
-L49:
-	VMOVDQU Y2, (R8)(R11*8)
-	VMOVDQU Y3, 32(R8)(R11*8)
-	VMOVDQU Y4, 64(R8)(R11*8)
-	ADDQ    $+12, R11
-	CMPQ    R11, DI
-	JLT     L48
-
-L47:
-	MOVQ 80(SP), DI
-	CMPQ R11, DI
-	JGE  L51
-
-L52:
-	// 2 chains
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
-	ADDQ    R10, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
+	ADDQ    BX, R12
+	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	CMPQ    R13, CX
-	JGE     L53
+	JGE     L43
 	NOP
 	PCALIGN $0x20
 
-L54:
+L44:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R9)(R13*8), Y4
 	MOVQ         DX, R14
@@ -751,34 +675,34 @@ L54:
 	VFMADD231PD  32(R12)(R14*1), Y4, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L54
+	JLT          L44
 
-L53:
+L43:
 	VMOVDQU Y2, (R8)(R11*8)
 	VMOVDQU Y3, 32(R8)(R11*8)
 	ADDQ    $+8, R11
 	CMPQ    R11, DI
-	JLT     L52
+	JLT     L42
 
-L51:
-	MOVQ 96(SP), DI
+L41:
+	MOVQ 112(SP), DI
 	CMPQ R11, DI
-	JGE  L55
+	JGE  L45
 
-L56:
+L46:
 	// 1 chain
 	MOVQ    R11, R12
 	SHLQ    $0x03, R12
 	ADDQ    R10, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
+	ADDQ    BX, R12
+	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	CMPQ    R13, CX
-	JGE     L57
+	JGE     L47
 	NOP
 	PCALIGN $0x20
 
-L58:
+L48:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R9)(R13*8), Y3
 	MOVQ         DX, R14
@@ -786,19 +710,19 @@ L58:
 	VFMADD231PD  (R12)(R14*1), Y3, Y2
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L58
+	JLT          L48
 
-L57:
+L47:
 	VMOVDQU Y2, (R8)(R11*8)
 	ADDQ    $+4, R11
 	CMPQ    R11, DI
-	JLT     L56
+	JLT     L46
 
-L55:
-	MOVQ R11, 192(SP)
+L45:
+	MOVQ R11, 216(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L59
+	JGE  L49
 
 	// tail
 	MOVQ         R12, R13
@@ -812,15 +736,15 @@ L55:
 	MOVQ         R11, R13
 	SHLQ         $0x03, R13
 	ADDQ         R10, R13
-	ADDQ         SI, R13
-	MOVQ         BX, R8
+	ADDQ         BX, R13
+	MOVQ         SI, R8
 	VMOVDQA      Y0, Y3
 	CMPQ         R8, CX
-	JGE          L61
+	JGE          L51
 	NOP
 	PCALIGN      $0x20
 
-L62:
+L52:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (R9)(R8*8), Y4
 	MOVQ         DX, R11
@@ -829,23 +753,23 @@ L62:
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         $+1, R8
 	CMPQ         R8, CX
-	JLT          L62
+	JLT          L52
 
-L61:
-	MOVQ       192(SP), R8
-	MOVQ       200(SP), R9
+L51:
+	MOVQ       216(SP), R8
+	MOVQ       224(SP), R9
 	VPMASKMOVQ Y3, Y2, (R9)(R8*8)
 
-L59:
-	MOVQ 208(SP), R8
+L49:
+	MOVQ 232(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, SI
-	MOVQ 32(SP), DI
-	CMPQ SI, AX
-	JLT  L46
+	MOVQ R8, BX
+	MOVQ 48(SP), DI
+	CMPQ BX, AX
+	JLT  L40
 
-L45:
-	MOVQ SI, done+104(FP)
+L39:
+	MOVQ BX, done+104(FP)
 	VZEROUPPER
 	RET
 
@@ -1047,10 +971,10 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
+// func kerngen_MatMul_3_avx2_c3(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
-	// line 10 in 4 chains of 4 lanes, peel, masked tail
+TEXT ·kerngen_MatMul_3_avx2_c3(SB), NOSPLIT, $0-80
+	// line 10 in 3 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    i_3+24(FP), CX
@@ -1111,7 +1035,6 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	MOVQ         BX, DI
 
 L1:
-	LEAQ         -15(SI), BX
 	MOVQ         DX, R8
 	SHLQ         $0x03, R8
 	VMOVQ        R8, X1
@@ -1125,6 +1048,7 @@ L1:
 	VPADDQ       Y1, Y4, Y1
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y2, Y1
+	LEAQ         -11(SI), R9
 	IMULQ        AX, DX
 	MOVQ         j_6+48(FP), AX
 	SHLQ         $0x03, AX
@@ -1133,99 +1057,129 @@ L1:
 	ADDQ         AX, DX
 	VMOVDQU      constants<>+32(SB), Y4
 	VMOVDQU      constants<>+32(SB), Y5
-	VMOVDQU      constants<>+32(SB), Y6
 	VMOVDQU      constants<>+64(SB), Y2
-	CMPQ         DI, BX
+	CMPQ         DI, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 4 chains of 4 lanes
+	// 3 chains of 4 lanes
 	MOVQ R8, AX
 
 	// s += a[i*n+k] * b[k*n+j]
 	IMULQ       DI, AX
 	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD (CX)(DI*8), Y8, Y4
+	VMOVDQA     Y2, Y6
+	VPXOR       X7, X7, X7
+	VPGATHERQQ  Y6, (AX)(Y1*1), Y7
+	VFMADD231PD (CX)(DI*8), Y7, Y4
 	LEAQ        4(DI), AX
 	IMULQ       R8, AX
 	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD 32(CX)(DI*8), Y8, Y5
+	VMOVDQA     Y2, Y6
+	VPXOR       X7, X7, X7
+	VPGATHERQQ  Y6, (AX)(Y1*1), Y7
+	VFMADD231PD 32(CX)(DI*8), Y7, Y5
 	LEAQ        8(DI), AX
 	IMULQ       R8, AX
 	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD 64(CX)(DI*8), Y8, Y6
-	LEAQ        12(DI), AX
-	IMULQ       R8, AX
-	ADDQ        DX, AX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
-	VFMADD231PD 96(CX)(DI*8), Y8, Y0
-	ADDQ        $+16, DI
-	CMPQ        DI, BX
+	VMOVDQA     Y2, Y6
+	VPXOR       X7, X7, X7
+	VPGATHERQQ  Y6, (AX)(Y1*1), Y7
+	VFMADD231PD 64(CX)(DI*8), Y7, Y0
+	ADDQ        $+12, DI
+	CMPQ        DI, R9
 	JLT         L4
 
 L3:
 	LEAQ -3(SI), AX
-	CMPQ DI, AX
+	MOVQ DI, R9
+	CMPQ R9, AX
 	JGE  L5
 
 L6:
 	// 1 chain
-	MOVQ        R8, BX
-	IMULQ       DI, BX
-	ADDQ        DX, BX
-	VMOVDQA     Y2, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQQ  Y7, (BX)(Y1*1), Y8
-	VFMADD231PD (CX)(DI*8), Y8, Y4
-	ADDQ        $+4, DI
-	VMOVDQA     Y4, Y7
+	MOVQ        R8, R10
+	IMULQ       R9, R10
+	ADDQ        DX, R10
+	VMOVDQA     Y2, Y6
+	VPXOR       X7, X7, X7
+	VPGATHERQQ  Y6, (R10)(Y1*1), Y7
+	VFMADD231PD (CX)(R9*8), Y7, Y4
+	ADDQ        $+4, R9
+	VMOVDQA     Y4, Y6
 	VMOVDQA     Y5, Y4
-	VMOVDQA     Y6, Y5
-	VMOVDQA     Y0, Y6
-	VMOVDQA     Y7, Y0
-	CMPQ        DI, AX
+	VMOVDQA     Y0, Y5
+	VMOVDQA     Y6, Y0
+	CMPQ        R9, AX
 	JLT         L6
 
 L5:
-	MOVQ    DI, AX
+	MOVQ    R9, AX
+	SUBQ    DI, AX
+	SHRQ    $0x02, AX
+	MOVQ    R9, DI
 	VMOVDQA Y4, Y2
-	CMPQ    DI, SI
+	CMPQ    R9, SI
 	JGE     L7
 
 	// tail
-	SUBQ         DI, SI
-	MOVQ         $+4, BX
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	VMOVQ        SI, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y3, Y7, Y3
-	VPMASKMOVQ   (CX)(DI*8), Y3, Y7
-	IMULQ        DI, R8
+	SUBQ         R9, SI
+	MOVQ         $+4, R10
+	CMPQ         SI, R10
+	CMOVQGT      R10, SI
+	VMOVQ        SI, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPGTQ     Y3, Y6, Y3
+	VPMASKMOVQ   (CX)(R9*8), Y3, Y6
+	IMULQ        R9, R8
 	ADDQ         R8, DX
-	VMOVDQA      Y3, Y8
-	VPXOR        X9, X9, X9
-	VPGATHERQQ   Y8, (DX)(Y1*1), Y9
-	VFMADD213PD  Y4, Y9, Y7
-	VBLENDVPD    Y3, Y7, Y4, Y2
-	LEAQ         (DI)(SI*1), AX
+	VMOVDQA      Y3, Y7
+	VPXOR        X8, X8, X8
+	VPGATHERQQ   Y7, (DX)(Y1*1), Y8
+	VFMADD213PD  Y4, Y8, Y6
+	VBLENDVPD    Y3, Y6, Y4, Y2
+	LEAQ         (R9)(SI*1), DI
 
 L7:
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y2, Y6, Y1
+	MOVQ $+3, CX
+	CMPQ AX, CX
+	JGE  L9
+
+L10:
+	// turn the partial sums back
+	ADDQ    $+1, AX
+	VMOVDQA Y5, Y1
+	VMOVDQA Y0, Y5
+	VMOVDQA Y2, Y0
+	VMOVDQA Y1, Y2
+	CMPQ    AX, CX
+	JLT     L10
+
+L9:
+	MOVQ    $+4, AX
+	CMPQ    BX, AX
+	JGE     L11
+	NOP
+	PCALIGN $0x20
+
+L12:
+	// turn the partial sums back
+	// s += a[i*n+k] * b[k*n+j]
+	VPERM2I128 $0x21, Y0, Y5, Y1
+	VPALIGNR   $0x08, Y5, Y1, Y1
+	VPERM2I128 $0x21, Y2, Y0, Y3
+	VPALIGNR   $0x08, Y0, Y3, Y0
+	VPERM2I128 $0x21, Y5, Y2, Y3
+	VPALIGNR   $0x08, Y2, Y3, Y2
+	ADDQ       $+1, BX
+	VMOVDQA    Y1, Y5
+	CMPQ       BX, AX
+	JLT        L12
+
+L11:
+	VADDPD       Y2, Y5, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -1233,1141 +1187,827 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+64(FP)
+	MOVQ         DI, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_1_avx2_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
+// func kerngen_Gemm_1_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gemm_1_avx2_r6_c4(SB), $1360-136
-	// line 25 in tiles of 6 rows by 4 chains of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_Gemm_1_avx2_r4_c3(SB), $304-136
+	// line 25 in tiles of 4 rows by 3 chains of 8 lanes, unaligned, masked tail
 	MOVQ    cols_9+72(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    AX, (SP)
 	MOVQ    columns_1+8(FP), CX
-	ADDQ    $-15, CX
-	MOVQ    CX, 1144(SP)
-	MOVQ    column_0+0(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    columns_1+8(FP), BX
-	ADDQ    $-7, BX
-	MOVQ    BX, 1160(SP)
-	MOVQ    $+0, R9
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    columns_1+8(FP), DX
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQLT CX, DX
+	MOVQ    DX, 24(SP)
+	MOVQ    column_0+0(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    BX, 8(SP)
 	MOVQ    $+0, SI
-	MOVQ    panel_4+32(FP), DI
-	MOVQ    panelStart_5+40(FP), R8
-	VMOVDQU constants<>+96(SB), Y0
-	CMPQ    R9, AX
+	MOVQ    packRows_7+56(FP), AX
+	MOVQ    b_15+120(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    SI, AX
 	JGE     L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
-	MOVQ  b_15+120(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  SI, R13
-	CMPQ  R13, CX
-	JGE   L3
-
-L4:
-	// 2 chains of 8 lanes
-	VMOVDQU (R10)(R13*4), Y1
-	VMOVDQU 32(R10)(R13*4), Y2
-	VMOVDQU Y1, (R12)(R13*4)
-	VMOVDQU Y2, 32(R12)(R13*4)
-	ADDQ    $+16, R13
-	CMPQ    R13, CX
-	JLT     L4
-
-L3:
-	CMPQ R13, BX
-	JGE  L5
+	MOVQ    (SP), DI
+	IMULQ   SI, DI
+	MOVQ    panelStride_6+48(FP), R8
+	IMULQ   SI, R8
+	MOVQ    panelStart_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    BX, R10
+	CMPQ    CX, $+8
+	JLT     L3
+	LEAQ    -8(CX), R11
+	MOVQ    R11, 16(SP)
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	MOVQ    8(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R13, R12
+	VMOVDQU (DX)(R12*1), Y0
+	LEAQ    -16(CX), R12
+	ADDQ    DX, R13
+	MOVQ    panel_4+32(FP), R14
+	MOVQ    R8, R10
+	ADDQ    R14, R10
+	MOVQ    BX, R11
+	CMPQ    R11, R12
+	JGE     L5
 
 L6:
-	// 1 chain
-	VMOVDQU (R10)(R13*4), Y1
-	VMOVDQU Y1, (R12)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, BX
+	// 2 chains of 8 lanes
+	VMOVDQU (R13)(R11*4), Y1
+	VMOVDQU 32(R13)(R11*4), Y2
+	VMOVDQU Y1, (R10)(R11*4)
+	VMOVDQU Y2, 32(R10)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, R12
 	JLT     L6
 
 L5:
-	CMPQ R13, DX
+	MOVQ 16(SP), R12
+	CMPQ R11, R12
 	JGE  L7
 
-	// tail
-	MOVQ         DX, R14
-	SUBQ         R13, R14
-	MOVQ         $+8, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     Y0, Y1, Y1
-	VPMASKMOVD   (R10)(R13*4), Y1, Y2
-	VPMASKMOVD   Y2, Y1, (R12)(R13*4)
-	MOVQ         packRows_7+56(FP), AX
+L8:
+	// 1 chain
+	VMOVDQU (R13)(R11*4), Y1
+	VMOVDQU Y1, (R10)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, R12
+	JLT     L8
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	VMOVDQU Y0, (R10)(R12*4)
+	MOVQ    CX, R10
+
+L3:
+	ADDQ 8(SP), DI
+	ADDQ DX, DI
+	MOVQ panel_4+32(FP), R11
+	ADDQ R11, R8
+	MOVQ 24(SP), R12
+	CMPQ R10, R12
+	JGE  L9
+
+L10:
+	// one at a time
+	MOVLQSX (DI)(R10*4), R13
+	MOVL    R13, (R8)(R10*4)
+	ADDQ    $+1, R10
+	CMPQ    R10, R12
+	JLT     L10
+
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
+	MOVLQSX      beta_12+96(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, 64(SP)
 	MOVQ         rows_3+24(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 1192(SP)
-	LEAQ         -31(DX), R9
+	ADDQ         $-3, AX
+	MOVQ         AX, 216(SP)
+	LEAQ         -23(CX), DX
+	MOVQ         DX, 56(SP)
+	MOVQ         row_2+16(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         i_8+64(FP), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, SI
+	MOVQ         cols_9+72(FP), DI
+	IMULQ        SI, DI
+	ADDQ         8(SP), DI
+	MOVQ         DI, 32(SP)
+	MOVQ         depth_10+80(FP), R8
+	IMULQ        R8, SI
+	MOVQ         SI, 48(SP)
+	MOVQ         R8, R9
+	SHLQ         $0x02, R9
 	MOVQ         R9, 40(SP)
-	MOVQ         row_2+16(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         i_8+64(FP), R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, R10
-	MOVQ         cols_9+72(FP), R11
-	IMULQ        R10, R11
-	ADDQ         8(SP), R11
-	MOVQ         R11, 16(SP)
-	MOVLQSX      beta_12+96(FP), R12
-	VMOVQ        R12, X1
-	VPBROADCASTD X1, Y1
-	VMOVDQU      Y1, 48(SP)
-	MOVQ         depth_10+80(FP), R12
-	IMULQ        R12, R10
-	MOVQ         R10, 32(SP)
-	MOVQ         R12, R13
-	SHLQ         $0x02, R13
-	MOVQ         R13, 24(SP)
-	CMPQ         SI, AX
-	JGE          L9
-
-L10:
-	// 6 rows
-	MOVQ    SI, 1184(SP)
-	MOVQ    (SP), CX
-	IMULQ   SI, CX
-	ADDQ    16(SP), CX
-	MOVQ    c_11+88(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, 80(SP)
-	LEAQ    1(SI), BX
-	MOVQ    (SP), DI
-	IMULQ   BX, DI
-	ADDQ    16(SP), DI
-	ADDQ    DX, DI
-	MOVQ    DI, 88(SP)
-	LEAQ    2(SI), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    16(SP), R9
-	ADDQ    DX, R9
-	MOVQ    R9, 96(SP)
-	LEAQ    3(SI), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	ADDQ    16(SP), R11
-	ADDQ    DX, R11
-	MOVQ    R11, 104(SP)
-	LEAQ    4(SI), R12
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    16(SP), R13
-	ADDQ    DX, R13
-	MOVQ    R13, 112(SP)
-	LEAQ    5(SI), R14
-	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    16(SP), AX
-	ADDQ    DX, AX
-	MOVQ    AX, 120(SP)
-	MOVQ    24(SP), DX
-	IMULQ   SI, DX
-	ADDQ    32(SP), DX
-	MOVQ    a_13+104(FP), SI
-	ADDQ    SI, DX
-	IMULQ   24(SP), BX
-	ADDQ    32(SP), BX
-	ADDQ    SI, BX
-	IMULQ   24(SP), R8
-	ADDQ    32(SP), R8
-	ADDQ    SI, R8
-	IMULQ   24(SP), R10
-	ADDQ    32(SP), R10
-	ADDQ    SI, R10
-	IMULQ   24(SP), R12
-	ADDQ    32(SP), R12
-	ADDQ    SI, R12
-	MOVQ    R12, 800(SP)
-	IMULQ   24(SP), R14
-	ADDQ    32(SP), R14
-	ADDQ    SI, R14
-	MOVQ    R14, 808(SP)
-	MOVQ    $+0, DI
-	MOVQ    40(SP), AX
-	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), SI
-	CMPQ    DI, AX
-	JGE     L11
+	LEAQ         -15(CX), R10
+	MOVQ         R10, 168(SP)
+	LEAQ         -7(CX), R11
+	MOVQ         R11, 184(SP)
+	CMPQ         BX, AX
+	JGE          L11
 
 L12:
-	// 4 chains of 8 lanes
-	MOVQ    DI, 1136(SP)
-	VMOVDQU 48(SP), Y0
-	MOVQ    80(SP), R9
-	VPMULLD (R9)(DI*4), Y0, Y1
-	VMOVDQU Y1, 512(SP)
-	VPMULLD 32(R9)(DI*4), Y0, Y2
-	VPMULLD 64(R9)(DI*4), Y0, Y3
-	VPMULLD 96(R9)(DI*4), Y0, Y4
-	MOVQ    88(SP), R11
-	VPMULLD (R11)(DI*4), Y0, Y5
-	VPMULLD 32(R11)(DI*4), Y0, Y6
-	VPMULLD 64(R11)(DI*4), Y0, Y7
-	VPMULLD 96(R11)(DI*4), Y0, Y8
-	MOVQ    96(SP), R12
-	VPMULLD (R12)(DI*4), Y0, Y9
-	VPMULLD 32(R12)(DI*4), Y0, Y10
-	VPMULLD 64(R12)(DI*4), Y0, Y11
-	VPMULLD 96(R12)(DI*4), Y0, Y12
-	MOVQ    104(SP), R13
-	VPMULLD (R13)(DI*4), Y0, Y13
-	VPMULLD 32(R13)(DI*4), Y0, Y14
-	MOVQ    DI, R14
-	SHLQ    $0x02, R14
-	MOVQ    panelStart_5+40(FP), AX
-	ADDQ    AX, R14
-	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R14
-	VPMULLD 64(R13)(DI*4), Y0, Y15
-	VPMULLD 96(R13)(DI*4), Y0, Y1
-	VMOVDQU Y1, 544(SP)
-	MOVQ    112(SP), AX
-	VPMULLD (AX)(DI*4), Y0, Y1
-	VMOVDQU Y1, 576(SP)
-	VPMULLD 32(AX)(DI*4), Y0, Y1
-	VMOVDQU Y1, 608(SP)
-	VPMULLD 64(AX)(DI*4), Y0, Y1
-	VMOVDQU Y1, 640(SP)
-	VPMULLD 96(AX)(DI*4), Y0, Y1
-	VMOVDQU Y1, 672(SP)
-	MOVQ    120(SP), AX
-	VPMULLD (AX)(DI*4), Y0, Y1
-	VMOVDQU Y1, 704(SP)
-	VPMULLD 32(AX)(DI*4), Y0, Y1
-	VMOVDQU Y1, 736(SP)
-	VPMULLD 64(AX)(DI*4), Y0, Y1
-	VMOVDQU Y1, 768(SP)
-	VPMULLD 96(AX)(DI*4), Y0, Y1
-	MOVQ    $+0, R11
-	VMOVDQU 512(SP), Y0
-	VMOVDQU Y13, 128(SP)
-	VMOVDQU Y14, 160(SP)
-	VMOVDQU Y15, 192(SP)
-	VMOVDQU Y0, 816(SP)
-	VMOVDQU 544(SP), Y0
-	VMOVDQU Y0, 224(SP)
-	VMOVDQU 816(SP), Y0
-	VMOVDQU Y0, 848(SP)
-	VMOVDQU 576(SP), Y0
-	VMOVDQU Y0, 256(SP)
-	VMOVDQU 848(SP), Y0
-	VMOVDQU Y0, 880(SP)
-	VMOVDQU 608(SP), Y0
-	VMOVDQU Y0, 288(SP)
-	VMOVDQU 880(SP), Y0
-	VMOVDQU Y0, 912(SP)
-	VMOVDQU 640(SP), Y0
-	VMOVDQU Y0, 320(SP)
-	VMOVDQU 912(SP), Y0
-	VMOVDQU Y0, 944(SP)
-	VMOVDQU 672(SP), Y0
-	VMOVDQU Y0, 352(SP)
-	VMOVDQU 944(SP), Y0
-	VMOVDQU Y0, 976(SP)
-	VMOVDQU 704(SP), Y0
-	VMOVDQU Y0, 384(SP)
-	VMOVDQU 976(SP), Y0
-	VMOVDQU Y0, 1008(SP)
-	VMOVDQU 736(SP), Y0
-	VMOVDQU Y0, 416(SP)
-	VMOVDQU 1008(SP), Y0
-	VMOVDQU Y0, 1040(SP)
-	VMOVDQU 768(SP), Y0
-	VMOVDQU Y0, 448(SP)
-	VMOVDQU 1040(SP), Y0
-	VMOVDQU Y1, 480(SP)
-	MOVQ    800(SP), AX
-	MOVQ    808(SP), DI
-	MOVQ    panelStride_6+48(FP), R9
-	CMPQ    R11, SI
+	// 4 rows
+	MOVQ    BX, 208(SP)
+	MOVQ    (SP), CX
+	IMULQ   BX, CX
+	ADDQ    32(SP), CX
+	MOVQ    c_11+88(FP), DX
+	ADDQ    DX, CX
+	MOVQ    CX, 96(SP)
+	LEAQ    1(BX), SI
+	MOVQ    (SP), DI
+	IMULQ   SI, DI
+	ADDQ    32(SP), DI
+	ADDQ    DX, DI
+	MOVQ    DI, 104(SP)
+	LEAQ    2(BX), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	ADDQ    32(SP), R9
+	ADDQ    DX, R9
+	MOVQ    R9, 112(SP)
+	LEAQ    3(BX), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	ADDQ    32(SP), R11
+	ADDQ    DX, R11
+	MOVQ    R11, 120(SP)
+	MOVQ    40(SP), R12
+	IMULQ   BX, R12
+	ADDQ    48(SP), R12
+	MOVQ    a_13+104(FP), R13
+	ADDQ    R13, R12
+	IMULQ   40(SP), SI
+	ADDQ    48(SP), SI
+	ADDQ    R13, SI
+	IMULQ   40(SP), R8
+	ADDQ    48(SP), R8
+	ADDQ    R13, R8
+	IMULQ   40(SP), R10
+	ADDQ    48(SP), R10
+	ADDQ    R13, R10
+	MOVQ    $+0, DI
+	MOVQ    56(SP), AX
+	MOVLQSX alpha_14+112(FP), CX
+	MOVQ    depth_10+80(FP), DX
+	MOVQ    panelStride_6+48(FP), BX
+	CMPQ    DI, AX
 	JGE     L13
-	NOP
-	PCALIGN $0x20
 
 L14:
-	// for k := 0; k < depth; k++ {
-	LEAQ 1(R11), R12
-
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R11*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         R9, R13
-	IMULQ        R11, R13
-	VMOVDQU      (R14)(R13*1), Y13
-	VPMULLD      Y1, Y13, Y14
-	VPADDD       Y14, Y0, Y0
-	VMOVDQU      Y0, 1072(SP)
-	VMOVDQU      32(R14)(R13*1), Y14
-	VPMULLD      Y1, Y14, Y15
-	VPADDD       Y15, Y2, Y2
-	VMOVDQU      Y2, 1104(SP)
-	VMOVDQU      64(R14)(R13*1), Y15
-	VPMULLD      Y1, Y15, Y0
-	VPADDD       Y0, Y3, Y3
-	VMOVDQU      96(R14)(R13*1), Y0
-	VPMULLD      Y1, Y0, Y1
-	VPADDD       Y1, Y4, Y4
-	MOVLQSX      (BX)(R11*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      Y1, Y13, Y2
-	VPADDD       Y2, Y5, Y5
-	VPMULLD      Y1, Y14, Y2
-	VPADDD       Y2, Y6, Y6
-	VPMULLD      Y1, Y15, Y2
-	VPADDD       Y2, Y7, Y7
-	VPMULLD      Y1, Y0, Y1
-	VPADDD       Y1, Y8, Y8
-	MOVLQSX      (R8)(R11*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      Y1, Y13, Y2
-	VPADDD       Y2, Y9, Y9
-	VPMULLD      Y1, Y14, Y2
-	VPADDD       Y2, Y10, Y10
-	VPMULLD      Y1, Y15, Y2
-	VPADDD       Y2, Y11, Y11
-	VPMULLD      Y1, Y0, Y1
-	VPADDD       Y1, Y12, Y12
-	MOVLQSX      (R10)(R11*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      Y1, Y13, Y2
-	VPADDD       128(SP), Y2, Y2
-	VMOVDQU      Y2, 128(SP)
-	VPMULLD      Y1, Y14, Y2
-	VPADDD       160(SP), Y2, Y2
-	VMOVDQU      Y2, 160(SP)
-	VPMULLD      Y1, Y15, Y2
-	VPADDD       192(SP), Y2, Y2
-	VMOVDQU      Y2, 192(SP)
-	VPMULLD      Y1, Y0, Y1
-	VPADDD       224(SP), Y1, Y1
-	VMOVDQU      Y1, 224(SP)
-	MOVLQSX      (AX)(R11*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      Y1, Y13, Y2
-	VPADDD       256(SP), Y2, Y2
-	VMOVDQU      Y2, 256(SP)
-	VPMULLD      Y1, Y14, Y2
-	VPADDD       288(SP), Y2, Y2
-	VMOVDQU      Y2, 288(SP)
-	VPMULLD      Y1, Y15, Y2
-	VPADDD       320(SP), Y2, Y2
-	VMOVDQU      Y2, 320(SP)
-	VPMULLD      Y1, Y0, Y1
-	VPADDD       352(SP), Y1, Y1
-	VMOVDQU      Y1, 352(SP)
-	MOVLQSX      (DI)(R11*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      Y1, Y13, Y13
-	VPADDD       384(SP), Y13, Y13
-	VMOVDQU      Y13, 384(SP)
-	VPMULLD      Y1, Y14, Y14
-	VPADDD       416(SP), Y14, Y14
-	VMOVDQU      Y14, 416(SP)
-	VPMULLD      Y1, Y15, Y15
-	VPADDD       448(SP), Y15, Y15
-	VMOVDQU      Y15, 448(SP)
-	VPMULLD      Y1, Y0, Y1
-	VPADDD       480(SP), Y1, Y1
-	VMOVDQU      Y1, 480(SP)
-	MOVQ         R12, R11
-	VMOVDQU      1072(SP), Y0
-	VMOVDQU      1104(SP), Y2
-	CMPQ         R11, SI
-	JLT          L14
-
-L13:
-	MOVQ    1136(SP), R11
-	MOVQ    80(SP), R12
-	VMOVDQU Y0, (R12)(R11*4)
-	VMOVDQU Y2, 32(R12)(R11*4)
-	VMOVDQU Y3, 64(R12)(R11*4)
-	VMOVDQU Y4, 96(R12)(R11*4)
-	MOVQ    88(SP), R13
-	VMOVDQU Y5, (R13)(R11*4)
-	VMOVDQU Y6, 32(R13)(R11*4)
-	VMOVDQU Y7, 64(R13)(R11*4)
-	VMOVDQU Y8, 96(R13)(R11*4)
-	MOVQ    96(SP), R14
-	VMOVDQU Y9, (R14)(R11*4)
-	VMOVDQU Y10, 32(R14)(R11*4)
-	VMOVDQU Y11, 64(R14)(R11*4)
-	VMOVDQU Y12, 96(R14)(R11*4)
-	MOVQ    104(SP), AX
-	VMOVDQU 128(SP), Y0
-	VMOVDQU Y0, (AX)(R11*4)
-	VMOVDQU 160(SP), Y0
-	VMOVDQU Y0, 32(AX)(R11*4)
-	VMOVDQU 192(SP), Y0
-	VMOVDQU Y0, 64(AX)(R11*4)
-	VMOVDQU 224(SP), Y0
-	VMOVDQU Y0, 96(AX)(R11*4)
-	MOVQ    112(SP), AX
-	VMOVDQU 256(SP), Y0
-	VMOVDQU Y0, (AX)(R11*4)
-	VMOVDQU 288(SP), Y0
-	VMOVDQU Y0, 32(AX)(R11*4)
-	VMOVDQU 320(SP), Y0
-	VMOVDQU Y0, 64(AX)(R11*4)
-	VMOVDQU 352(SP), Y0
-	VMOVDQU Y0, 96(AX)(R11*4)
-	MOVQ    120(SP), AX
-	VMOVDQU 384(SP), Y0
-	VMOVDQU Y0, (AX)(R11*4)
-	VMOVDQU 416(SP), Y0
-	VMOVDQU Y0, 32(AX)(R11*4)
-	VMOVDQU 448(SP), Y0
-	VMOVDQU Y0, 64(AX)(R11*4)
-	VMOVDQU 480(SP), Y0
-	VMOVDQU Y0, 96(AX)(R11*4)
-	LEAQ    32(R11), R11
-	MOVQ    R11, DI
-	MOVQ    40(SP), AX
-	CMPQ    DI, AX
-	JLT     L12
-
-L11:
-	MOVQ 1144(SP), AX
-	CMPQ DI, AX
-	JGE  L15
-
-L16:
-	// 2 chains
-	MOVQ    DI, 1152(SP)
-	VMOVDQU 48(SP), Y0
-	MOVQ    80(SP), R9
+	// 3 chains of 8 lanes
+	MOVQ    DI, 160(SP)
+	VMOVDQU 64(SP), Y0
+	MOVQ    96(SP), R9
 	VPMULLD (R9)(DI*4), Y0, Y1
 	VPMULLD 32(R9)(DI*4), Y0, Y2
-	MOVQ    88(SP), R11
-	VPMULLD (R11)(DI*4), Y0, Y3
-	VPMULLD 32(R11)(DI*4), Y0, Y4
-	MOVQ    96(SP), R12
-	VPMULLD (R12)(DI*4), Y0, Y5
-	VPMULLD 32(R12)(DI*4), Y0, Y6
-	MOVQ    104(SP), R13
+	VPMULLD 64(R9)(DI*4), Y0, Y3
+	MOVQ    104(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y4
+	VPMULLD 32(R11)(DI*4), Y0, Y5
+	VPMULLD 64(R11)(DI*4), Y0, Y6
+	MOVQ    112(SP), R13
 	VPMULLD (R13)(DI*4), Y0, Y7
 	VPMULLD 32(R13)(DI*4), Y0, Y8
-	MOVQ    112(SP), R14
-	VPMULLD (R14)(DI*4), Y0, Y9
-	VPMULLD 32(R14)(DI*4), Y0, Y10
-	MOVQ    120(SP), AX
-	VPMULLD (AX)(DI*4), Y0, Y11
-	VPMULLD 32(AX)(DI*4), Y0, Y12
+	VPMULLD 64(R13)(DI*4), Y0, Y9
+	MOVQ    120(SP), R14
+	VPMULLD (R14)(DI*4), Y0, Y10
+	VPMULLD 32(R14)(DI*4), Y0, Y11
+	VPMULLD 64(R14)(DI*4), Y0, Y12
 	MOVQ    DI, AX
 	SHLQ    $0x02, AX
 	MOVQ    panelStart_5+40(FP), R14
 	ADDQ    R14, AX
 	MOVQ    panel_4+32(FP), R14
 	ADDQ    R14, AX
-	MOVQ    $+0, R12
-	MOVQ    800(SP), DI
-	MOVQ    808(SP), R9
-	MOVQ    panelStride_6+48(FP), R11
-	CMPQ    R12, SI
-	JGE     L17
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L18:
+L16:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R12*4), R13
+	MOVLQSX (R12)(DI*4), R13
 	IMULQ   CX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R13, X0
 	VPBROADCASTD X0, Y0
-	MOVLQSX      (BX)(R12*4), R13
+	MOVLQSX      (SI)(DI*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X13
 	VPBROADCASTD X13, Y13
-
-	// for k := 0; k < depth; k++ {
-	LEAQ         1(R12), R13
-	MOVQ         R11, R14
-	IMULQ        R12, R14
-	VMOVDQU      (AX)(R14*1), Y14
+	MOVQ         BX, R13
+	IMULQ        DI, R13
+	VMOVDQU      (AX)(R13*1), Y14
 	VPMULLD      Y0, Y14, Y15
 	VPADDD       Y15, Y1, Y1
-	VMOVDQU      32(AX)(R14*1), Y15
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y0, Y2, Y2
-	VPMULLD      Y13, Y14, Y0
+	VMOVDQU      Y1, 128(SP)
+	VMOVDQU      32(AX)(R13*1), Y15
+	VPMULLD      Y0, Y15, Y1
+	VPADDD       Y1, Y2, Y2
+	VMOVDQU      64(AX)(R13*1), Y1
+	VPMULLD      Y0, Y1, Y0
 	VPADDD       Y0, Y3, Y3
-	VPMULLD      Y13, Y15, Y0
+	VPMULLD      Y13, Y14, Y0
 	VPADDD       Y0, Y4, Y4
-	MOVLQSX      (R8)(R12*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y5, Y5
-	VPMULLD      Y0, Y15, Y0
+	VPMULLD      Y13, Y15, Y0
+	VPADDD       Y0, Y5, Y5
+	VPMULLD      Y13, Y1, Y0
 	VPADDD       Y0, Y6, Y6
-	MOVLQSX      (R10)(R12*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X0
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y7, Y7
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y0, Y8, Y8
-	MOVLQSX      (DI)(R12*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X0
+	VPMULLD      Y0, Y15, Y13
+	VPADDD       Y13, Y8, Y8
+	VPMULLD      Y0, Y1, Y0
+	VPADDD       Y0, Y9, Y9
+	MOVLQSX      (R10)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y9, Y9
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y0, Y10, Y10
-	MOVLQSX      (R9)(R12*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y13, Y10, Y10
+	VPMULLD      Y0, Y15, Y13
+	VPMULLD      Y0, Y1, Y0
 	VPADDD       Y13, Y11, Y11
 	VPADDD       Y0, Y12, Y12
-	MOVQ         R13, R12
-	CMPQ         R12, SI
-	JLT          L18
 
-L17:
-	MOVQ    1152(SP), AX
-	MOVQ    80(SP), R12
-	VMOVDQU Y1, (R12)(AX*4)
-	VMOVDQU Y2, 32(R12)(AX*4)
-	MOVQ    88(SP), R13
-	VMOVDQU Y3, (R13)(AX*4)
-	VMOVDQU Y4, 32(R13)(AX*4)
-	MOVQ    96(SP), R14
-	VMOVDQU Y5, (R14)(AX*4)
-	VMOVDQU Y6, 32(R14)(AX*4)
-	MOVQ    104(SP), DI
-	VMOVDQU Y7, (DI)(AX*4)
-	VMOVDQU Y8, 32(DI)(AX*4)
-	MOVQ    112(SP), DI
-	VMOVDQU Y9, (DI)(AX*4)
-	VMOVDQU Y10, 32(DI)(AX*4)
-	MOVQ    120(SP), DI
-	VMOVDQU Y11, (DI)(AX*4)
-	VMOVDQU Y12, 32(DI)(AX*4)
-	LEAQ    16(AX), AX
-	MOVQ    AX, DI
-	MOVQ    1144(SP), AX
-	CMPQ    DI, AX
+	// for k := 0; k < depth; k++ {
+	ADDQ    $+1, DI
+	VMOVDQU 128(SP), Y1
+	CMPQ    DI, DX
 	JLT     L16
 
 L15:
-	MOVQ    1160(SP), AX
-	MOVQ    800(SP), R9
-	VMOVDQU 48(SP), Y0
+	MOVQ    160(SP), AX
+	VMOVDQU Y1, (R9)(AX*4)
+	VMOVDQU Y2, 32(R9)(AX*4)
+	VMOVDQU Y3, 64(R9)(AX*4)
+	VMOVDQU Y4, (R11)(AX*4)
+	VMOVDQU Y5, 32(R11)(AX*4)
+	VMOVDQU Y6, 64(R11)(AX*4)
+	MOVQ    112(SP), R13
+	VMOVDQU Y7, (R13)(AX*4)
+	VMOVDQU Y8, 32(R13)(AX*4)
+	VMOVDQU Y9, 64(R13)(AX*4)
+	MOVQ    120(SP), DI
+	VMOVDQU Y10, (DI)(AX*4)
+	VMOVDQU Y11, 32(DI)(AX*4)
+	VMOVDQU Y12, 64(DI)(AX*4)
+	LEAQ    24(AX), AX
+	MOVQ    AX, DI
+	MOVQ    56(SP), AX
 	CMPQ    DI, AX
-	JGE     L19
+	JLT     L14
 
-L20:
-	// 1 chain
-	MOVQ    DI, 1168(SP)
-	MOVQ    80(SP), R11
-	VPMULLD (R11)(DI*4), Y0, Y1
-	MOVQ    88(SP), R12
-	VPMULLD (R12)(DI*4), Y0, Y2
-	MOVQ    96(SP), R13
-	VPMULLD (R13)(DI*4), Y0, Y3
-	MOVQ    104(SP), R14
-	VPMULLD (R14)(DI*4), Y0, Y4
-	MOVQ    112(SP), AX
-	VPMULLD (AX)(DI*4), Y0, Y5
-	MOVQ    120(SP), AX
-	VPMULLD (AX)(DI*4), Y0, Y6
+L13:
+	MOVQ    168(SP), AX
+	VMOVDQU 64(SP), Y0
+	CMPQ    DI, AX
+	JGE     L17
+
+L18:
+	// 2 chains
+	MOVQ    DI, 176(SP)
+	MOVQ    96(SP), R9
+	VPMULLD (R9)(DI*4), Y0, Y1
+	VPMULLD 32(R9)(DI*4), Y0, Y2
+	MOVQ    104(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y3
+	VPMULLD 32(R11)(DI*4), Y0, Y4
+	MOVQ    112(SP), R13
+	VPMULLD (R13)(DI*4), Y0, Y5
+	VPMULLD 32(R13)(DI*4), Y0, Y6
+	MOVQ    120(SP), R14
+	VPMULLD (R14)(DI*4), Y0, Y7
+	VPMULLD 32(R14)(DI*4), Y0, Y8
 	MOVQ    DI, AX
 	SHLQ    $0x02, AX
 	MOVQ    panelStart_5+40(FP), R14
 	ADDQ    R14, AX
 	MOVQ    panel_4+32(FP), R14
 	ADDQ    R14, AX
-	MOVQ    $+0, R12
-	MOVQ    808(SP), DI
-	MOVQ    panelStride_6+48(FP), R11
-	CMPQ    R12, SI
-	JGE     L21
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L22:
+L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R12*4), R13
+	MOVLQSX (R12)(DI*4), R13
 	IMULQ   CX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X7
-	VPBROADCASTD X7, Y7
-	MOVLQSX      (BX)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X8
-	VPBROADCASTD X8, Y8
-	MOVLQSX      (R8)(R12*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
 	VMOVQ        R13, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R10)(R12*4), R13
+	MOVLQSX      (SI)(DI*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (R9)(R12*4), R13
+	MOVLQSX      (R8)(DI*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (DI)(R12*4), R13
+	MOVLQSX      (R10)(DI*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X12
 	VPBROADCASTD X12, Y12
-	MOVQ         R11, R13
-	IMULQ        R12, R13
+	MOVQ         BX, R13
+	IMULQ        DI, R13
 	VMOVDQU      (AX)(R13*1), Y13
-	VPMULLD      Y7, Y13, Y7
-	VPMULLD      Y8, Y13, Y8
-	VPMULLD      Y9, Y13, Y9
-	VPMULLD      Y10, Y13, Y10
-	VPMULLD      Y11, Y13, Y11
-	VPMULLD      Y12, Y13, Y12
-	VPADDD       Y7, Y1, Y1
-	VPADDD       Y8, Y2, Y2
+	VPMULLD      Y9, Y13, Y14
+	VPADDD       Y14, Y1, Y1
+	VMOVDQU      32(AX)(R13*1), Y14
+	VPMULLD      Y9, Y14, Y9
+	VPADDD       Y9, Y2, Y2
+	VPMULLD      Y10, Y13, Y9
+	VPMULLD      Y10, Y14, Y10
 	VPADDD       Y9, Y3, Y3
+	VPMULLD      Y11, Y13, Y9
+	VPMULLD      Y11, Y14, Y11
+	VPMULLD      Y12, Y13, Y13
+	VPMULLD      Y12, Y14, Y12
 	VPADDD       Y10, Y4, Y4
-	VPADDD       Y11, Y5, Y5
-	VPADDD       Y12, Y6, Y6
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y11, Y6, Y6
+	VPADDD       Y13, Y7, Y7
+	VPADDD       Y12, Y8, Y8
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R12
-	CMPQ R12, SI
-	JLT  L22
-
-L21:
-	MOVQ    1168(SP), AX
-	MOVQ    80(SP), R12
-	VMOVDQU Y1, (R12)(AX*4)
-	MOVQ    88(SP), R13
-	VMOVDQU Y2, (R13)(AX*4)
-	MOVQ    96(SP), DI
-	VMOVDQU Y3, (DI)(AX*4)
-	MOVQ    104(SP), DI
-	VMOVDQU Y4, (DI)(AX*4)
-	MOVQ    112(SP), DI
-	VMOVDQU Y5, (DI)(AX*4)
-	MOVQ    120(SP), DI
-	VMOVDQU Y6, (DI)(AX*4)
-	LEAQ    8(AX), AX
-	MOVQ    AX, DI
-	MOVQ    1160(SP), AX
-	CMPQ    DI, AX
-	JLT     L20
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L20
 
 L19:
-	MOVQ DI, 1176(SP)
-	MOVQ columns_1+8(FP), R11
-	CMPQ DI, R11
-	JGE  L23
+	MOVQ    176(SP), AX
+	VMOVDQU Y1, (R9)(AX*4)
+	VMOVDQU Y2, 32(R9)(AX*4)
+	VMOVDQU Y3, (R11)(AX*4)
+	VMOVDQU Y4, 32(R11)(AX*4)
+	MOVQ    112(SP), R13
+	VMOVDQU Y5, (R13)(AX*4)
+	VMOVDQU Y6, 32(R13)(AX*4)
+	MOVQ    120(SP), DI
+	VMOVDQU Y7, (DI)(AX*4)
+	VMOVDQU Y8, 32(DI)(AX*4)
+	LEAQ    16(AX), AX
+	MOVQ    AX, DI
+	MOVQ    168(SP), AX
+	CMPQ    DI, AX
+	JLT     L18
+
+L17:
+	MOVQ 184(SP), AX
+	CMPQ DI, AX
+	JGE  L21
+
+L22:
+	// 1 chain
+	MOVQ    DI, 192(SP)
+	MOVQ    96(SP), R9
+	VPMULLD (R9)(DI*4), Y0, Y1
+	MOVQ    104(SP), R11
+	VPMULLD (R11)(DI*4), Y0, Y2
+	MOVQ    112(SP), R13
+	VPMULLD (R13)(DI*4), Y0, Y3
+	MOVQ    120(SP), R14
+	VPMULLD (R14)(DI*4), Y0, Y4
+	MOVQ    DI, AX
+	SHLQ    $0x02, AX
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, AX
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, AX
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L23
+	NOP
+	PCALIGN $0x20
+
+L24:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R12)(DI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      (SI)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X6
+	VPBROADCASTD X6, Y6
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X7
+	VPBROADCASTD X7, Y7
+	MOVLQSX      (R10)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X8
+	VPBROADCASTD X8, Y8
+	MOVQ         BX, R13
+	IMULQ        DI, R13
+	VMOVDQU      (AX)(R13*1), Y9
+	VPMULLD      Y5, Y9, Y5
+	VPMULLD      Y6, Y9, Y6
+	VPMULLD      Y7, Y9, Y7
+	VPMULLD      Y8, Y9, Y8
+	VPADDD       Y5, Y1, Y1
+	VPADDD       Y6, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VPADDD       Y8, Y4, Y4
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L24
+
+L23:
+	MOVQ    192(SP), AX
+	VMOVDQU Y1, (R9)(AX*4)
+	VMOVDQU Y2, (R11)(AX*4)
+	MOVQ    112(SP), R13
+	VMOVDQU Y3, (R13)(AX*4)
+	MOVQ    120(SP), DI
+	VMOVDQU Y4, (DI)(AX*4)
+	LEAQ    8(AX), AX
+	MOVQ    AX, DI
+	MOVQ    184(SP), AX
+	CMPQ    DI, AX
+	JLT     L22
+
+L21:
+	MOVQ DI, 200(SP)
+	MOVQ columns_1+8(FP), R9
+	CMPQ DI, R9
+	JGE  L25
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         DI, R12
+	MOVQ         R9, R11
+	SUBQ         DI, R11
 	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X1
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	MOVQ         80(SP), R12
-	VPMASKMOVD   (R12)(DI*4), Y1, Y2
-	MOVQ         88(SP), R14
+	MOVQ         96(SP), R11
+	VPMASKMOVD   (R11)(DI*4), Y1, Y2
+	MOVQ         104(SP), R14
 	VPMASKMOVD   (R14)(DI*4), Y1, Y3
-	MOVQ         96(SP), R13
+	MOVQ         112(SP), R13
 	VPMASKMOVD   (R13)(DI*4), Y1, Y4
-	MOVQ         104(SP), AX
+	MOVQ         120(SP), AX
 	VPMASKMOVD   (AX)(DI*4), Y1, Y5
-	MOVQ         112(SP), R11
-	VPMASKMOVD   (R11)(DI*4), Y1, Y6
-	MOVQ         120(SP), R11
-	VPMASKMOVD   (R11)(DI*4), Y1, Y7
 	VPMULLD      Y2, Y0, Y2
 	VPMULLD      Y3, Y0, Y3
 	VPMULLD      Y4, Y0, Y4
 	VPMULLD      Y5, Y0, Y5
-	VPMULLD      Y6, Y0, Y6
-	VPMULLD      Y7, Y0, Y7
-	MOVQ         DI, R11
-	SHLQ         $0x02, R11
+	MOVQ         DI, R9
+	SHLQ         $0x02, R9
 	MOVQ         panelStart_5+40(FP), AX
-	ADDQ         AX, R11
+	ADDQ         AX, R9
 	MOVQ         panel_4+32(FP), AX
-	ADDQ         AX, R11
-	MOVQ         $+0, R13
-	MOVQ         808(SP), DI
-	MOVQ         panelStride_6+48(FP), R12
-	CMPQ         R13, SI
-	JGE          L25
+	ADDQ         AX, R9
+	MOVQ         $+0, DI
+	CMPQ         DI, DX
+	JGE          L27
 	NOP
 	PCALIGN      $0x20
 
-L26:
+L28:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
-	IMULQ   CX, R14
+	MOVLQSX (R12)(DI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X6
+	VPBROADCASTD X6, Y6
+	MOVLQSX      (SI)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X7
+	VPBROADCASTD X7, Y7
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X8
+	VPBROADCASTD X8, Y8
+	MOVLQSX      (R10)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X9
+	VPBROADCASTD X9, Y9
+	MOVQ         BX, R13
+	IMULQ        DI, R13
+	VPMASKMOVD   (R9)(R13*1), Y1, Y10
+	VPMULLD      Y6, Y10, Y6
+	VPMULLD      Y7, Y10, Y7
+	VPMULLD      Y8, Y10, Y8
+	VPMULLD      Y9, Y10, Y9
+	VPADDD       Y6, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VPADDD       Y8, Y4, Y4
+	VPADDD       Y9, Y5, Y5
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L28
+
+L27:
+	MOVQ       200(SP), SI
+	VPMASKMOVD Y2, Y1, (R11)(SI*4)
+	VPMASKMOVD Y3, Y1, (R14)(SI*4)
+	MOVQ       112(SP), DI
+	VPMASKMOVD Y4, Y1, (DI)(SI*4)
+	MOVQ       120(SP), DI
+	VPMASKMOVD Y5, Y1, (DI)(SI*4)
+	MOVQ       184(SP), AX
+	MOVQ       columns_1+8(FP), R9
+
+L25:
+	MOVQ 208(SP), SI
+	ADDQ $+4, SI
+	MOVQ SI, BX
+	MOVQ 216(SP), AX
+	CMPQ BX, AX
+	JLT  L12
+
+L11:
+	MOVQ    rows_3+24(FP), AX
+	ADDQ    $-1, AX
+	MOVQ    AX, 272(SP)
+	MOVQ    depth_10+80(FP), CX
+	MOVLQSX alpha_14+112(FP), DX
+	VMOVDQU 64(SP), Y0
+	VMOVDQU constants<>+96(SB), Y1
+	CMPQ    BX, AX
+	JGE     L29
+
+L30:
+	// 2 rows
+	MOVQ  BX, 264(SP)
+	MOVQ  (SP), SI
+	IMULQ BX, SI
+	ADDQ  32(SP), SI
+	MOVQ  c_11+88(FP), DI
+	ADDQ  DI, SI
+	LEAQ  1(BX), R8
+	MOVQ  (SP), R9
+	IMULQ R8, R9
+	ADDQ  32(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, 256(SP)
+	MOVQ  40(SP), R10
+	IMULQ BX, R10
+	ADDQ  48(SP), R10
+	MOVQ  a_13+104(FP), R11
+	ADDQ  R11, R10
+	IMULQ 40(SP), R8
+	ADDQ  48(SP), R8
+	ADDQ  R11, R8
+	MOVQ  $+0, DI
+	MOVQ  56(SP), AX
+	MOVQ  panelStride_6+48(FP), BX
+	CMPQ  DI, AX
+	JGE   L31
+
+L32:
+	// 3 chains of 8 lanes
+	MOVQ    DI, 224(SP)
+	VPMULLD (SI)(DI*4), Y0, Y2
+	VPMULLD 32(SI)(DI*4), Y0, Y3
+	VPMULLD 64(SI)(DI*4), Y0, Y4
+	VPMULLD (R9)(DI*4), Y0, Y5
+	VPMULLD 32(R9)(DI*4), Y0, Y6
+	VPMULLD 64(R9)(DI*4), Y0, Y7
+	MOVQ    DI, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
+	MOVQ    $+0, DI
+	CMPQ    DI, CX
+	JGE     L33
+	NOP
+	PCALIGN $0x20
+
+L34:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R14
+	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (BX)(R13*4), R14
-	IMULQ        CX, R14
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        DX, R14
 	MOVLQSX      R14, R14
 	VMOVQ        R14, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R8)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X10
-	VPBROADCASTD X10, Y10
-	MOVLQSX      (R10)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X11
-	VPBROADCASTD X11, Y11
-	MOVLQSX      (R9)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X12
-	VPBROADCASTD X12, Y12
-	MOVLQSX      (DI)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X13
-	VPBROADCASTD X13, Y13
-	MOVQ         R12, R14
-	IMULQ        R13, R14
-	VPMASKMOVD   (R11)(R14*1), Y1, Y14
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	VMOVDQU      (R11)(R14*1), Y10
+	VPMULLD      Y8, Y10, Y11
+	VMOVDQU      32(R11)(R14*1), Y12
+	VPMULLD      Y8, Y12, Y13
+	VMOVDQU      64(R11)(R14*1), Y14
 	VPMULLD      Y8, Y14, Y8
-	VPMULLD      Y9, Y14, Y9
-	VPMULLD      Y10, Y14, Y10
-	VPMULLD      Y11, Y14, Y11
-	VPMULLD      Y12, Y14, Y12
-	VPMULLD      Y13, Y14, Y13
-	VPADDD       Y8, Y2, Y2
-	VPADDD       Y9, Y3, Y3
-	VPADDD       Y10, Y4, Y4
-	VPADDD       Y11, Y5, Y5
-	VPADDD       Y12, Y6, Y6
-	VPADDD       Y13, Y7, Y7
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R13
-	CMPQ R13, SI
-	JLT  L26
-
-L25:
-	MOVQ       1176(SP), DX
-	MOVQ       80(SP), BX
-	VPMASKMOVD Y2, Y1, (BX)(DX*4)
-	MOVQ       88(SP), BX
-	VPMASKMOVD Y3, Y1, (BX)(DX*4)
-	MOVQ       96(SP), BX
-	VPMASKMOVD Y4, Y1, (BX)(DX*4)
-	MOVQ       104(SP), BX
-	VPMASKMOVD Y5, Y1, (BX)(DX*4)
-	MOVQ       112(SP), BX
-	VPMASKMOVD Y6, Y1, (BX)(DX*4)
-	MOVQ       120(SP), BX
-	VPMASKMOVD Y7, Y1, (BX)(DX*4)
-	MOVQ       1160(SP), AX
-	MOVQ       columns_1+8(FP), R11
-
-L23:
-	MOVQ 1184(SP), DX
-	ADDQ $+6, DX
-	MOVQ DX, SI
-	MOVQ 1192(SP), AX
-	CMPQ SI, AX
-	JLT  L10
-
-L9:
-	MOVQ rows_3+24(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 1328(SP)
-	CMPQ SI, AX
-	JGE  L27
-
-L28:
-	// 3 rows
-	MOVQ    SI, 1320(SP)
-	MOVQ    (SP), CX
-	IMULQ   SI, CX
-	ADDQ    16(SP), CX
-	MOVQ    c_11+88(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, 1200(SP)
-	LEAQ    1(SI), BX
-	MOVQ    (SP), DI
-	IMULQ   BX, DI
-	ADDQ    16(SP), DI
-	ADDQ    DX, DI
-	MOVQ    DI, 1208(SP)
-	LEAQ    2(SI), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    16(SP), R9
-	ADDQ    DX, R9
-	MOVQ    R9, 1216(SP)
-	MOVQ    24(SP), R10
-	IMULQ   SI, R10
-	ADDQ    32(SP), R10
-	MOVQ    a_13+104(FP), R11
-	ADDQ    R11, R10
-	IMULQ   24(SP), BX
-	ADDQ    32(SP), BX
-	ADDQ    R11, BX
-	IMULQ   24(SP), R8
-	ADDQ    32(SP), R8
-	ADDQ    R11, R8
-	MOVQ    $+0, DI
-	MOVQ    40(SP), AX
-	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), DX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    DI, AX
-	JGE     L29
-
-L30:
-	// 4 chains of 8 lanes
-	MOVQ    DI, 1288(SP)
-	VMOVDQU 48(SP), Y0
-	MOVQ    1200(SP), R9
-	VPMULLD (R9)(DI*4), Y0, Y1
-	VPMULLD 32(R9)(DI*4), Y0, Y2
-	VPMULLD 64(R9)(DI*4), Y0, Y3
-	VPMULLD 96(R9)(DI*4), Y0, Y4
-	MOVQ    1208(SP), R11
-	VPMULLD (R11)(DI*4), Y0, Y5
-	VPMULLD 32(R11)(DI*4), Y0, Y6
-	VPMULLD 64(R11)(DI*4), Y0, Y7
-	VPMULLD 96(R11)(DI*4), Y0, Y8
-	MOVQ    1216(SP), R12
-	VPMULLD (R12)(DI*4), Y0, Y9
-	VPMULLD 32(R12)(DI*4), Y0, Y10
-	VPMULLD 64(R12)(DI*4), Y0, Y11
-	VPMULLD 96(R12)(DI*4), Y0, Y12
-	MOVQ    DI, R13
-	SHLQ    $0x02, R13
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, R13
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, R13
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
-	JGE     L31
-	NOP
-	PCALIGN $0x20
-
-L32:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R11
-	IMULQ   CX, R11
-	MOVLQSX R11, R11
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R11, X0
-	VPBROADCASTD X0, Y0
-	MOVLQSX      (BX)(DI*4), R11
-	IMULQ        CX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X13
-	VPBROADCASTD X13, Y13
-
-	// for k := 0; k < depth; k++ {
-	LEAQ         1(DI), R11
-	MOVQ         SI, R12
-	IMULQ        DI, R12
-	VMOVDQU      (R13)(R12*1), Y14
-	VPMULLD      Y0, Y14, Y15
-	VPADDD       Y15, Y1, Y1
-	VMOVDQU      Y1, 1224(SP)
-	VMOVDQU      32(R13)(R12*1), Y15
-	VPMULLD      Y0, Y15, Y1
-	VPADDD       Y1, Y2, Y2
-	VMOVDQU      Y2, 1256(SP)
-	VMOVDQU      64(R13)(R12*1), Y1
-	VPMULLD      Y0, Y1, Y2
-	VPADDD       Y2, Y3, Y3
-	VMOVDQU      96(R13)(R12*1), Y2
-	VPMULLD      Y0, Y2, Y0
-	VPADDD       Y0, Y4, Y4
-	VPMULLD      Y13, Y14, Y0
-	VPADDD       Y0, Y5, Y5
-	VPMULLD      Y13, Y15, Y0
-	VPADDD       Y0, Y6, Y6
-	VPMULLD      Y13, Y1, Y0
-	VPADDD       Y0, Y7, Y7
-	VPMULLD      Y13, Y2, Y0
-	VPADDD       Y0, Y8, Y8
-	MOVLQSX      (R8)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y9, Y9
-	VPMULLD      Y0, Y15, Y13
-	VPADDD       Y13, Y10, Y10
-	VPMULLD      Y0, Y1, Y13
-	VPMULLD      Y0, Y2, Y0
-	VPADDD       Y13, Y11, Y11
-	VPADDD       Y0, Y12, Y12
-	MOVQ         R11, DI
-	VMOVDQU      1224(SP), Y1
-	VMOVDQU      1256(SP), Y2
-	CMPQ         DI, DX
-	JLT          L32
-
-L31:
-	MOVQ    1288(SP), R11
-	VMOVDQU Y1, (R9)(R11*4)
-	VMOVDQU Y2, 32(R9)(R11*4)
-	VMOVDQU Y3, 64(R9)(R11*4)
-	VMOVDQU Y4, 96(R9)(R11*4)
-	MOVQ    1208(SP), R12
-	VMOVDQU Y5, (R12)(R11*4)
-	VMOVDQU Y6, 32(R12)(R11*4)
-	VMOVDQU Y7, 64(R12)(R11*4)
-	VMOVDQU Y8, 96(R12)(R11*4)
-	MOVQ    1216(SP), R13
-	VMOVDQU Y9, (R13)(R11*4)
-	VMOVDQU Y10, 32(R13)(R11*4)
-	VMOVDQU Y11, 64(R13)(R11*4)
-	VMOVDQU Y12, 96(R13)(R11*4)
-	LEAQ    32(R11), DI
-	CMPQ    DI, AX
-	JLT     L30
-
-L29:
-	MOVQ    1144(SP), AX
-	MOVQ    1200(SP), R9
-	VMOVDQU 48(SP), Y0
-	CMPQ    DI, AX
-	JGE     L33
-
-L34:
-	// 2 chains
-	MOVQ    DI, 1296(SP)
-	VPMULLD (R9)(DI*4), Y0, Y1
-	VPMULLD 32(R9)(DI*4), Y0, Y2
-	MOVQ    1208(SP), R11
-	VPMULLD (R11)(DI*4), Y0, Y3
-	VPMULLD 32(R11)(DI*4), Y0, Y4
-	MOVQ    1216(SP), R12
-	VPMULLD (R12)(DI*4), Y0, Y5
-	VPMULLD 32(R12)(DI*4), Y0, Y6
-	MOVQ    DI, R13
-	SHLQ    $0x02, R13
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, R13
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, R13
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
-	JGE     L35
-	NOP
-	PCALIGN $0x20
-
-L36:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X7
-	VPBROADCASTD X7, Y7
-	MOVLQSX      (BX)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X8
-	VPBROADCASTD X8, Y8
-	MOVLQSX      (R8)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X9
-	VPBROADCASTD X9, Y9
-	MOVQ         SI, R12
-	IMULQ        DI, R12
-	VMOVDQU      (R13)(R12*1), Y10
-	VPMULLD      Y7, Y10, Y11
-	VMOVDQU      32(R13)(R12*1), Y12
-	VPMULLD      Y7, Y12, Y7
-	VPMULLD      Y8, Y10, Y13
-	VPMULLD      Y8, Y12, Y8
 	VPMULLD      Y9, Y10, Y10
-	VPMULLD      Y9, Y12, Y9
-	VPADDD       Y11, Y1, Y1
-	VPADDD       Y7, Y2, Y2
+	VPMULLD      Y9, Y12, Y12
+	VPMULLD      Y9, Y14, Y9
+	VPADDD       Y11, Y2, Y2
 	VPADDD       Y13, Y3, Y3
 	VPADDD       Y8, Y4, Y4
 	VPADDD       Y10, Y5, Y5
-	VPADDD       Y9, Y6, Y6
+	VPADDD       Y12, Y6, Y6
+	VPADDD       Y9, Y7, Y7
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, DI
-	CMPQ DI, DX
-	JLT  L36
-
-L35:
-	MOVQ    1296(SP), R12
-	VMOVDQU Y1, (R9)(R12*4)
-	VMOVDQU Y2, 32(R9)(R12*4)
-	VMOVDQU Y3, (R11)(R12*4)
-	VMOVDQU Y4, 32(R11)(R12*4)
-	MOVQ    1216(SP), R13
-	VMOVDQU Y5, (R13)(R12*4)
-	VMOVDQU Y6, 32(R13)(R12*4)
-	LEAQ    16(R12), DI
-	CMPQ    DI, AX
-	JLT     L34
+	CMPQ DI, CX
+	JLT  L34
 
 L33:
-	MOVQ 1160(SP), AX
-	CMPQ DI, AX
-	JGE  L37
+	MOVQ    224(SP), R11
+	VMOVDQU Y2, (SI)(R11*4)
+	VMOVDQU Y3, 32(SI)(R11*4)
+	VMOVDQU Y4, 64(SI)(R11*4)
+	VMOVDQU Y5, (R9)(R11*4)
+	VMOVDQU Y6, 32(R9)(R11*4)
+	VMOVDQU Y7, 64(R9)(R11*4)
+	LEAQ    24(R11), DI
+	CMPQ    DI, AX
+	JLT     L32
 
-L38:
-	// 1 chain
-	MOVQ    DI, 1304(SP)
-	VPMULLD (R9)(DI*4), Y0, Y1
-	MOVQ    1208(SP), R11
-	VPMULLD (R11)(DI*4), Y0, Y2
-	MOVQ    1216(SP), R12
-	VPMULLD (R12)(DI*4), Y0, Y3
-	MOVQ    DI, R13
-	SHLQ    $0x02, R13
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, R13
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, R13
+L31:
+	MOVQ 168(SP), AX
+	CMPQ DI, AX
+	JGE  L35
+
+L36:
+	// 2 chains
+	MOVQ    DI, 232(SP)
+	VPMULLD (SI)(DI*4), Y0, Y2
+	VPMULLD 32(SI)(DI*4), Y0, Y3
+	VPMULLD (R9)(DI*4), Y0, Y4
+	VPMULLD 32(R9)(DI*4), Y0, Y5
+	MOVQ    DI, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
 	MOVQ    $+0, DI
-	CMPQ    DI, DX
-	JGE     L39
+	CMPQ    DI, CX
+	JGE     L37
 	NOP
 	PCALIGN $0x20
 
-L40:
+L38:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (R10)(DI*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X4
-	VPBROADCASTD X4, Y4
-	MOVLQSX      (BX)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X5
-	VPBROADCASTD X5, Y5
-	MOVLQSX      (R8)(DI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X6
+	VMOVQ        R14, X6
 	VPBROADCASTD X6, Y6
-	MOVQ         SI, R12
-	IMULQ        DI, R12
-	VMOVDQU      (R13)(R12*1), Y7
-	VPMULLD      Y4, Y7, Y4
-	VPMULLD      Y5, Y7, Y5
-	VPMULLD      Y6, Y7, Y6
-	VPADDD       Y4, Y1, Y1
-	VPADDD       Y5, Y2, Y2
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        DX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X7
+	VPBROADCASTD X7, Y7
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	VMOVDQU      (R11)(R14*1), Y8
+	VPMULLD      Y6, Y8, Y9
+	VMOVDQU      32(R11)(R14*1), Y10
+	VPMULLD      Y6, Y10, Y6
+	VPMULLD      Y7, Y8, Y8
+	VPMULLD      Y7, Y10, Y7
+	VPADDD       Y9, Y2, Y2
 	VPADDD       Y6, Y3, Y3
+	VPADDD       Y8, Y4, Y4
+	VPADDD       Y7, Y5, Y5
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, DI
-	CMPQ DI, DX
-	JLT  L40
-
-L39:
-	MOVQ    1304(SP), R12
-	VMOVDQU Y1, (R9)(R12*4)
-	VMOVDQU Y2, (R11)(R12*4)
-	MOVQ    1216(SP), R13
-	VMOVDQU Y3, (R13)(R12*4)
-	LEAQ    8(R12), DI
-	CMPQ    DI, AX
-	JLT     L38
+	CMPQ DI, CX
+	JLT  L38
 
 L37:
-	MOVQ DI, 1312(SP)
+	MOVQ    232(SP), R11
+	VMOVDQU Y2, (SI)(R11*4)
+	VMOVDQU Y3, 32(SI)(R11*4)
+	VMOVDQU Y4, (R9)(R11*4)
+	VMOVDQU Y5, 32(R9)(R11*4)
+	LEAQ    16(R11), DI
+	CMPQ    DI, AX
+	JLT     L36
+
+L35:
+	MOVQ 184(SP), AX
+	CMPQ DI, AX
+	JGE  L39
+
+L40:
+	// 1 chain
+	MOVQ    DI, 240(SP)
+	VPMULLD (SI)(DI*4), Y0, Y2
+	VPMULLD (R9)(DI*4), Y0, Y3
+	MOVQ    DI, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
+	MOVQ    $+0, DI
+	CMPQ    DI, CX
+	JGE     L41
+	NOP
+	PCALIGN $0x20
+
+L42:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X4
+	VPBROADCASTD X4, Y4
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        DX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X5
+	VPBROADCASTD X5, Y5
+	MOVQ         BX, R14
+	IMULQ        DI, R14
+	VMOVDQU      (R11)(R14*1), Y6
+	VPMULLD      Y4, Y6, Y4
+	VPMULLD      Y5, Y6, Y5
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y5, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L42
+
+L41:
+	MOVQ    240(SP), R11
+	VMOVDQU Y2, (SI)(R11*4)
+	VMOVDQU Y3, (R9)(R11*4)
+	LEAQ    8(R11), DI
+	CMPQ    DI, AX
+	JLT     L40
+
+L39:
+	MOVQ DI, 248(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ DI, R11
-	JGE  L41
+	JGE  L43
 
 	// tail
 	MOVQ         R11, R12
@@ -2376,190 +2016,169 @@ L37:
 	CMPQ         R12, R13
 	CMOVQGT      R13, R12
 	MOVLQSX      R12, R12
-	VMOVQ        R12, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPMASKMOVD   (R9)(DI*4), Y1, Y2
-	MOVQ         1208(SP), R12
-	VPMASKMOVD   (R12)(DI*4), Y1, Y3
-	MOVQ         1216(SP), R14
-	VPMASKMOVD   (R14)(DI*4), Y1, Y4
-	VPMULLD      Y2, Y0, Y2
+	VMOVQ        R12, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y1, Y2, Y2
+	VPMASKMOVD   (SI)(DI*4), Y2, Y3
+	VPMASKMOVD   (R9)(DI*4), Y2, Y4
 	VPMULLD      Y3, Y0, Y3
 	VPMULLD      Y4, Y0, Y4
-	MOVQ         DI, R13
-	SHLQ         $0x02, R13
-	MOVQ         panelStart_5+40(FP), AX
-	ADDQ         AX, R13
-	MOVQ         panel_4+32(FP), AX
-	ADDQ         AX, R13
+	MOVQ         DI, R12
+	SHLQ         $0x02, R12
+	MOVQ         panelStart_5+40(FP), R14
+	ADDQ         R14, R12
+	MOVQ         panel_4+32(FP), R13
+	ADDQ         R13, R12
 	MOVQ         $+0, DI
-	CMPQ         DI, DX
-	JGE          L43
+	CMPQ         DI, CX
+	JGE          L45
 	NOP
 	PCALIGN      $0x20
 
-L44:
+L46:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R14
-	IMULQ   CX, R14
+	MOVLQSX (R10)(DI*4), R9
+	IMULQ   DX, R9
+	MOVLQSX R9, R9
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R9, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      (R8)(DI*4), R9
+	IMULQ        DX, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X6
+	VPBROADCASTD X6, Y6
+	MOVQ         BX, R9
+	IMULQ        DI, R9
+	VPMASKMOVD   (R12)(R9*1), Y2, Y7
+	VPMULLD      Y5, Y7, Y5
+	VPMULLD      Y6, Y7, Y6
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y6, Y4, Y4
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L46
+
+L45:
+	MOVQ       248(SP), DI
+	VPMASKMOVD Y3, Y2, (SI)(DI*4)
+	MOVQ       256(SP), SI
+	VPMASKMOVD Y4, Y2, (SI)(DI*4)
+
+L43:
+	MOVQ 264(SP), SI
+	ADDQ $+2, SI
+	MOVQ SI, BX
+	MOVQ 272(SP), AX
+	CMPQ BX, AX
+	JLT  L30
+
+L29:
+	MOVQ rows_3+24(FP), AX
+	MOVQ panelStride_6+48(FP), SI
+	MOVQ $+0, DI
+	CMPQ BX, AX
+	JGE  L47
+
+L48:
+	// 1 row
+	MOVQ  BX, 296(SP)
+	MOVQ  (SP), R8
+	IMULQ BX, R8
+	ADDQ  32(SP), R8
+	MOVQ  c_11+88(FP), R9
+	ADDQ  R9, R8
+	MOVQ  R8, 288(SP)
+	MOVQ  40(SP), R10
+	IMULQ BX, R10
+	ADDQ  48(SP), R10
+	MOVQ  a_13+104(FP), R11
+	ADDQ  R11, R10
+	MOVQ  DI, R11
+	MOVQ  56(SP), AX
+	MOVQ  panel_4+32(FP), BX
+	MOVQ  panelStart_5+40(FP), R9
+	CMPQ  R11, AX
+	JGE   L49
+
+L50:
+	// 3 chains of 8 lanes
+	VPMULLD (R8)(R11*4), Y0, Y2
+	VPMULLD 32(R8)(R11*4), Y0, Y3
+	VPMULLD 64(R8)(R11*4), Y0, Y4
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    BX, R12
+	MOVQ    DI, R13
+	CMPQ    R13, CX
+	JGE     L51
+	NOP
+	PCALIGN $0x20
+
+L52:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R13*4), R14
+	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X5
 	VPBROADCASTD X5, Y5
-	MOVLQSX      (BX)(DI*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X6
-	VPBROADCASTD X6, Y6
-	MOVLQSX      (R8)(DI*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X7
-	VPBROADCASTD X7, Y7
 	MOVQ         SI, R14
-	IMULQ        DI, R14
-	VPMASKMOVD   (R13)(R14*1), Y1, Y8
-	VPMULLD      Y5, Y8, Y5
-	VPMULLD      Y6, Y8, Y6
-	VPMULLD      Y7, Y8, Y7
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y6, Y3, Y3
-	VPADDD       Y7, Y4, Y4
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
-	JLT  L44
-
-L43:
-	MOVQ       1312(SP), BX
-	VPMASKMOVD Y2, Y1, (R9)(BX*4)
-	VPMASKMOVD Y3, Y1, (R12)(BX*4)
-	MOVQ       1216(SP), DI
-	VPMASKMOVD Y4, Y1, (DI)(BX*4)
-	MOVQ       1160(SP), AX
-
-L41:
-	MOVQ 1320(SP), BX
-	ADDQ $+3, BX
-	MOVQ BX, SI
-	MOVQ 1328(SP), AX
-	CMPQ SI, AX
-	JLT  L28
-
-L27:
-	MOVQ    rows_3+24(FP), AX
-	MOVQ    depth_10+80(FP), CX
-	MOVQ    panelStride_6+48(FP), DX
-	MOVLQSX alpha_14+112(FP), BX
-	MOVQ    $+0, DI
-	VMOVDQU 48(SP), Y0
-	VMOVDQU constants<>+96(SB), Y1
-	CMPQ    SI, AX
-	JGE     L45
-
-L46:
-	// 1 row
-	MOVQ  SI, 1352(SP)
-	MOVQ  (SP), R8
-	IMULQ SI, R8
-	ADDQ  16(SP), R8
-	MOVQ  c_11+88(FP), R9
-	ADDQ  R9, R8
-	MOVQ  R8, 1344(SP)
-	MOVQ  24(SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
-	MOVQ  a_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  DI, R11
-	MOVQ  40(SP), AX
-	MOVQ  panel_4+32(FP), SI
-	MOVQ  panelStart_5+40(FP), R9
-	CMPQ  R11, AX
-	JGE   L47
-
-L48:
-	// 4 chains of 8 lanes
-	VPMULLD (R8)(R11*4), Y0, Y2
-	VPMULLD 32(R8)(R11*4), Y0, Y3
-	VPMULLD 64(R8)(R11*4), Y0, Y4
-	VPMULLD 96(R8)(R11*4), Y0, Y5
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    R9, R12
-	ADDQ    SI, R12
-	MOVQ    DI, R13
-	CMPQ    R13, CX
-	JGE     L49
-	NOP
-	PCALIGN $0x20
-
-L50:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R13*4), R14
-	IMULQ   BX, R14
-	MOVLQSX R14, R14
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X6
-	VPBROADCASTD X6, Y6
-	MOVQ         DX, R14
 	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Y6, Y7
-	VPMULLD      32(R12)(R14*1), Y6, Y8
-	VPMULLD      64(R12)(R14*1), Y6, Y9
-	VPMULLD      96(R12)(R14*1), Y6, Y6
-	VPADDD       Y7, Y2, Y2
-	VPADDD       Y8, Y3, Y3
-	VPADDD       Y9, Y4, Y4
-	VPADDD       Y6, Y5, Y5
+	VPMULLD      (R12)(R14*1), Y5, Y6
+	VPMULLD      32(R12)(R14*1), Y5, Y7
+	VPMULLD      64(R12)(R14*1), Y5, Y5
+	VPADDD       Y6, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VPADDD       Y5, Y4, Y4
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, CX
-	JLT  L50
+	JLT  L52
 
-L49:
+L51:
 	VMOVDQU Y2, (R8)(R11*4)
 	VMOVDQU Y3, 32(R8)(R11*4)
 	VMOVDQU Y4, 64(R8)(R11*4)
-	VMOVDQU Y5, 96(R8)(R11*4)
-	ADDQ    $+32, R11
+	ADDQ    $+24, R11
 	CMPQ    R11, AX
-	JLT     L48
+	JLT     L50
 
-L47:
-	MOVQ 1144(SP), AX
+L49:
+	MOVQ 168(SP), AX
 	CMPQ R11, AX
-	JGE  L51
+	JGE  L53
 
-L52:
+L54:
 	// 2 chains
 	VPMULLD (R8)(R11*4), Y0, Y2
 	VPMULLD 32(R8)(R11*4), Y0, Y3
 	MOVQ    R11, R12
 	SHLQ    $0x02, R12
 	ADDQ    R9, R12
-	ADDQ    SI, R12
+	ADDQ    BX, R12
 	MOVQ    DI, R13
 	CMPQ    R13, CX
-	JGE     L53
+	JGE     L55
 	NOP
 	PCALIGN $0x20
 
-L54:
+L56:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   BX, R14
+	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         DX, R14
+	MOVQ         SI, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y4, Y5
 	VPMULLD      32(R12)(R14*1), Y4, Y4
@@ -2569,43 +2188,43 @@ L54:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, CX
-	JLT  L54
+	JLT  L56
 
-L53:
+L55:
 	VMOVDQU Y2, (R8)(R11*4)
 	VMOVDQU Y3, 32(R8)(R11*4)
 	ADDQ    $+16, R11
 	CMPQ    R11, AX
-	JLT     L52
+	JLT     L54
 
-L51:
-	MOVQ 1160(SP), AX
+L53:
+	MOVQ 184(SP), AX
 	CMPQ R11, AX
-	JGE  L55
+	JGE  L57
 
-L56:
+L58:
 	// 1 chain
 	VPMULLD (R8)(R11*4), Y0, Y2
 	MOVQ    R11, R12
 	SHLQ    $0x02, R12
 	ADDQ    R9, R12
-	ADDQ    SI, R12
+	ADDQ    BX, R12
 	MOVQ    DI, R13
 	CMPQ    R13, CX
-	JGE     L57
+	JGE     L59
 	NOP
 	PCALIGN $0x20
 
-L58:
+L60:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   BX, R14
+	IMULQ   DX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X3
 	VPBROADCASTD X3, Y3
-	MOVQ         DX, R14
+	MOVQ         SI, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y3, Y3
 	VPADDD       Y3, Y2, Y2
@@ -2613,19 +2232,19 @@ L58:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, CX
-	JLT  L58
+	JLT  L60
 
-L57:
+L59:
 	VMOVDQU Y2, (R8)(R11*4)
 	ADDQ    $+8, R11
 	CMPQ    R11, AX
-	JLT     L56
+	JLT     L58
 
-L55:
-	MOVQ R11, 1336(SP)
+L57:
+	MOVQ R11, 280(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L59
+	JGE  L61
 
 	// tail
 	MOVQ         R12, R13
@@ -2642,23 +2261,23 @@ L55:
 	MOVQ         R11, R13
 	SHLQ         $0x02, R13
 	ADDQ         R9, R13
-	ADDQ         SI, R13
+	ADDQ         BX, R13
 	MOVQ         DI, R8
 	CMPQ         R8, CX
-	JGE          L61
+	JGE          L63
 	NOP
 	PCALIGN      $0x20
 
-L62:
+L64:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R8*4), R11
-	IMULQ   BX, R11
+	IMULQ   DX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R11, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         DX, R11
+	MOVQ         SI, R11
 	IMULQ        R8, R11
 	VPMASKMOVD   (R13)(R11*1), Y2, Y5
 	VPMULLD      Y4, Y5, Y4
@@ -2667,328 +2286,523 @@ L62:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R8
 	CMPQ R8, CX
-	JLT  L62
+	JLT  L64
 
-L61:
-	MOVQ       1336(SP), R8
-	MOVQ       1344(SP), R10
+L63:
+	MOVQ       280(SP), R8
+	MOVQ       288(SP), R10
 	VPMASKMOVD Y3, Y2, (R10)(R8*4)
 
-L59:
-	MOVQ 1352(SP), R8
+L61:
+	MOVQ 296(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, SI
+	MOVQ R8, BX
 	MOVQ rows_3+24(FP), AX
-	CMPQ SI, AX
-	JLT  L46
+	CMPQ BX, AX
+	JLT  L48
 
-L45:
-	MOVQ SI, done+128(FP)
+L47:
+	MOVQ BX, done+128(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_2_avx2_c1(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
+// func kerngen_Gemm_2_avx2_c12(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gemm_2_avx2_c1(SB), NOSPLIT, $0-40
-	// line 25 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    row_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x02, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+192
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
-
-	// head
-	MOVLQSX      CX, SI
-	VMOVQ        SI, X0
+TEXT ·kerngen_Gemm_2_avx2_c12(SB), NOSPLIT, $0-40
+	// line 25 in 12 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         row_2+16(FP), BX
+	ADDQ         BX, DX
+	LEAQ         -8(CX), SI
+	MOVLQSX      beta_3+24(FP), DI
+	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+96(SB), Y0, Y0
-	MOVLQSX      beta_3+24(FP), SI
-	VMOVQ        SI, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      (AX), Y1, Y1
-	VMOVDQU      (AX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (AX)
-	MOVQ         CX, BX
-
-L1:
-	LEAQ         -7(DX), CX
-	MOVLQSX      beta_3+24(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         BX, CX
+	VPMULLD      (DX)(SI*4), Y0, Y1
+	MOVQ         index_1+8(FP), R8
+	VPMULLD      (BX)(R8*4), Y0, Y2
+	LEAQ         -1(CX), R9
+	MOVQ         DX, R10
+	NEGQ         R10
+	ANDQ         $+31, R10
+	SHRQ         $0x02, R10
+	MOVQ         $+0, R11
+	CMPQ         R9, $+192
+	CMOVQLT      R11, R10
+	LEAQ         -96(CX), R9
+	CMPQ         R10, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 1 chain of 8 lanes
+	// 12 chains of 8 lanes
 	// row[j] *= beta
-	VPMULLD (AX)(BX*4), Y0, Y1
-	VMOVDQU Y1, (AX)(BX*4)
-	ADDQ    $+8, BX
-	CMPQ    BX, CX
+	VPMULLD (DX)(R10*4), Y0, Y3
+	VPMULLD 32(DX)(R10*4), Y0, Y4
+	VPMULLD 64(DX)(R10*4), Y0, Y5
+	VPMULLD 96(DX)(R10*4), Y0, Y6
+	VPMULLD 128(DX)(R10*4), Y0, Y7
+	VPMULLD 160(DX)(R10*4), Y0, Y8
+	VPMULLD 192(DX)(R10*4), Y0, Y9
+	VPMULLD 224(DX)(R10*4), Y0, Y10
+	VPMULLD 256(DX)(R10*4), Y0, Y11
+	VPMULLD 288(DX)(R10*4), Y0, Y12
+	VPMULLD 320(DX)(R10*4), Y0, Y13
+	VPMULLD 352(DX)(R10*4), Y0, Y14
+	VMOVDQU Y3, (DX)(R10*4)
+	VMOVDQU Y4, 32(DX)(R10*4)
+	VMOVDQU Y5, 64(DX)(R10*4)
+	VMOVDQU Y6, 96(DX)(R10*4)
+	VMOVDQU Y7, 128(DX)(R10*4)
+	VMOVDQU Y8, 160(DX)(R10*4)
+	VMOVDQU Y9, 192(DX)(R10*4)
+	VMOVDQU Y10, 224(DX)(R10*4)
+	VMOVDQU Y11, 256(DX)(R10*4)
+	VMOVDQU Y12, 288(DX)(R10*4)
+	VMOVDQU Y13, 320(DX)(R10*4)
+	VMOVDQU Y14, 352(DX)(R10*4)
+	ADDQ    $+96, R10
+	CMPQ    R10, R9
 	JLT     L4
 
 L3:
-	MOVQ BX, CX
-	CMPQ BX, DX
-	JGE  L5
-
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	MOVLQSX      DX, SI
-	VMOVQ        SI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPMASKMOVD   (AX)(BX*4), Y1, Y2
-	VPMULLD      Y2, Y0, Y0
-	VPMASKMOVD   Y0, Y1, (AX)(BX*4)
-	LEAQ         (BX)(DX*1), CX
-
-L5:
-	MOVQ CX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Gemm_3_avx2_c2(count_0 int64, k_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, alpha_5 int32, cols_6 int64, rowLen_7 int64, b_8 uintptr, row_9 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gemm_3_avx2_c2(SB), $24-88
-	// line 30 in 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ    rowLen_7+56(FP), AX
-	ADDQ    $-15, AX
-	MOVQ    AX, 16(SP)
-	MOVQ    k_1+8(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    cols_6+48(FP), DX
-	IMULQ   CX, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    cols_6+48(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    BX, (SP)
-	MOVQ    rowLen_7+56(FP), SI
-	ADDQ    $-7, SI
-	MOVQ    depth_2+16(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    i_3+24(FP), R8
-	IMULQ   R8, DI
-	ADDQ    DI, CX
-	MOVQ    a_4+32(FP), DI
-	ADDQ    DI, CX
-	MOVQ    $+0, R10
-	MOVQ    count_0+0(FP), DX
-	MOVQ    row_9+72(FP), BX
-	MOVQ    rowLen_7+56(FP), DI
-	MOVQ    $+0, R8
-	MOVLQSX alpha_5+40(FP), R9
-	VMOVDQU constants<>+96(SB), Y0
-	CMPQ    R10, DX
-	JGE     L1
-
-L2:
-	MOVLQSX      (CX)(R10*4), R11
-	IMULQ        R9, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         (SP), R11
-	IMULQ        R10, R11
-	ADDQ         8(SP), R11
-	MOVQ         b_8+64(FP), R12
-	ADDQ         R12, R11
-	MOVQ         R8, R13
-	CMPQ         R13, AX
-	JGE          L3
+	CMPQ    R10, SI
+	JGE     L5
 	NOP
-	PCALIGN      $0x20
-
-L4:
-	// 2 chains of 8 lanes
-	// row[j] += scaled * b[k*cols+j]
-	VPMULLD (R11)(R13*4), Y1, Y2
-	VPADDD  (BX)(R13*4), Y2, Y2
-	VPMULLD 32(R11)(R13*4), Y1, Y3
-	VPADDD  32(BX)(R13*4), Y3, Y3
-	VMOVDQU Y2, (BX)(R13*4)
-	VMOVDQU Y3, 32(BX)(R13*4)
-	ADDQ    $+16, R13
-	CMPQ    R13, AX
-	JLT     L4
-
-L3:
-	CMPQ R13, SI
-	JGE  L5
+	PCALIGN $0x20
 
 L6:
 	// 1 chain
-	VPMULLD (R11)(R13*4), Y1, Y2
-	VPADDD  (BX)(R13*4), Y2, Y2
-	VMOVDQU Y2, (BX)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, SI
+	// row[j] *= beta
+	VPMULLD (DX)(R10*4), Y0, Y3
+	VMOVDQU Y3, (DX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, SI
 	JLT     L6
 
 L5:
-	CMPQ R13, DI
-	JGE  L7
-
-	// tail
-	MOVQ         DI, R14
-	SUBQ         R13, R14
-	MOVQ         $+8, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y0, Y2, Y2
-	VPMASKMOVD   (R11)(R13*4), Y2, Y3
-	VPMULLD      Y3, Y1, Y1
-	VPMASKMOVD   (BX)(R13*4), Y2, Y3
-	VPADDD       Y3, Y1, Y1
-	VPMASKMOVD   Y1, Y2, (BX)(R13*4)
-	MOVQ         16(SP), AX
-
-L7:
-	ADDQ $+1, R10
-	CMPQ R10, DX
-	JLT  L2
+	VMOVDQU Y1, (DX)(SI*4)
+	VMOVDQU Y2, (BX)(R8*4)
+	MOVQ    CX, AX
 
 L1:
-	MOVQ R10, done+80(FP)
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    row_2+16(FP), BX
+	ADDQ    BX, DX
+	MOVLQSX beta_3+24(FP), BX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	MOVLQSX (DX)(AX*4), SI
+	IMULQ   BX, SI
+	MOVLQSX SI, SI
+	MOVL    SI, (DX)(AX*4)
+	ADDQ    $+1, AX
+	CMPQ    AX, CX
+	JLT     L8
+
+L7:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_4_avx2_c2(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
+// func kerngen_Gemm_3_avx2_c8(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gemm_4_avx2_c2(SB), NOSPLIT, $0-64
-	// line 30 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    row_6+48(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+TEXT ·kerngen_Gemm_3_avx2_c8(SB), NOSPLIT, $0-96
+	// line 30 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ    columns_1+8(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    column_0+0(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    k_4+32(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    cols_9+72(FP), BX
+	IMULQ   DX, BX
+	ADDQ    CX, BX
+	MOVQ    cols_9+72(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    row_2+16(FP), DI
+	ADDQ    DI, CX
+	MOVQ    depth_5+40(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    i_6+48(FP), R8
+	IMULQ   R8, DI
+	ADDQ    DI, DX
+	MOVQ    a_7+56(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R11
+	MOVQ    value_3+24(FP), DI
+	MOVLQSX alpha_8+64(FP), R8
+	MOVQ    $+0, R9
+	MOVQ    b_10+80(FP), R10
+	CMPQ    R11, AX
+	JGE     L1
 
-	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+96(SB), Y0, Y0
-	MOVQ         b_4+32(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	MOVQ         k_2+16(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         cols_3+24(FP), R10
-	IMULQ        R10, R9
-	MOVLQSX      scaled_5+40(FP), R11
-	VMOVQ        R11, X1
-	VPBROADCASTD X1, Y1
-	VPMULLD      (R8)(R9*1), Y1, Y1
-	VPADDD       (CX), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
+L2:
+	// 8 chains of 8 lanes
+	VMOVDQU (CX)(R11*4), Y0
+	VMOVDQU 32(CX)(R11*4), Y1
+	VMOVDQU 64(CX)(R11*4), Y2
+	VMOVDQU 96(CX)(R11*4), Y3
+	VMOVDQU 128(CX)(R11*4), Y4
+	VMOVDQU 160(CX)(R11*4), Y5
+	VMOVDQU 192(CX)(R11*4), Y6
+	VMOVDQU 224(CX)(R11*4), Y7
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    BX, R12
+	ADDQ    R10, R12
+	MOVQ    R9, R13
+	CMPQ    R13, DI
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X8
+	VPBROADCASTD X8, Y8
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y8, Y9
+	VPMULLD      32(R12)(R14*1), Y8, Y10
+	VPMULLD      64(R12)(R14*1), Y8, Y11
+	VPMULLD      96(R12)(R14*1), Y8, Y12
+	VPMULLD      128(R12)(R14*1), Y8, Y13
+	VPADDD       Y9, Y0, Y0
+	VPMULLD      160(R12)(R14*1), Y8, Y9
+	VPADDD       Y10, Y1, Y1
+	VPMULLD      192(R12)(R14*1), Y8, Y10
+	VPMULLD      224(R12)(R14*1), Y8, Y8
+	VPADDD       Y11, Y2, Y2
+	VPADDD       Y12, Y3, Y3
+	VPADDD       Y13, Y4, Y4
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y10, Y6, Y6
+	VPADDD       Y8, Y7, Y7
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L4
+
+L3:
+	VMOVDQU Y0, (CX)(R11*4)
+	VMOVDQU Y1, 32(CX)(R11*4)
+	VMOVDQU Y2, 64(CX)(R11*4)
+	VMOVDQU Y3, 96(CX)(R11*4)
+	VMOVDQU Y4, 128(CX)(R11*4)
+	VMOVDQU Y5, 160(CX)(R11*4)
+	VMOVDQU Y6, 192(CX)(R11*4)
+	VMOVDQU Y7, 224(CX)(R11*4)
+	ADDQ    $+64, R11
+	CMPQ    R11, AX
+	JLT     L2
 
 L1:
-	LEAQ         -15(BX), DX
-	MOVLQSX      scaled_5+40(FP), DI
-	VMOVQ        DI, X0
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-31, AX
+	CMPQ R11, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU (CX)(R11*4), Y0
+	VMOVDQU 32(CX)(R11*4), Y1
+	VMOVDQU 64(CX)(R11*4), Y2
+	VMOVDQU 96(CX)(R11*4), Y3
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    BX, R12
+	ADDQ    R10, R12
+	MOVQ    R9, R13
+	CMPQ    R13, DI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y4, Y5
+	VPMULLD      32(R12)(R14*1), Y4, Y6
+	VPMULLD      64(R12)(R14*1), Y4, Y7
+	VPMULLD      96(R12)(R14*1), Y4, Y4
+	VPADDD       Y5, Y0, Y0
+	VPADDD       Y6, Y1, Y1
+	VPADDD       Y7, Y2, Y2
+	VPADDD       Y4, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L8
+
+L7:
+	VMOVDQU Y0, (CX)(R11*4)
+	VMOVDQU Y1, 32(CX)(R11*4)
+	VMOVDQU Y2, 64(CX)(R11*4)
+	VMOVDQU Y3, 96(CX)(R11*4)
+	ADDQ    $+32, R11
+	CMPQ    R11, AX
+	JLT     L6
+
+L5:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-7, AX
+	CMPQ R11, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (CX)(R11*4), Y0
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    BX, R12
+	ADDQ    R10, R12
+	MOVQ    R9, R13
+	CMPQ    R13, DI
+	JGE     L11
+	NOP
+	PCALIGN $0x20
+
+L12:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y1, Y1
+	VPADDD       Y1, Y0, Y0
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L12
+
+L11:
+	VMOVDQU Y0, (CX)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, AX
+	JLT     L10
+
+L9:
+	MOVQ R11, AX
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
+	JGE  L13
+
+	// tail
+	SUBQ         R11, R12
+	MOVQ         $+8, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R13
+	VMOVQ        R13, X0
 	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	VPMASKMOVD   (CX)(R11*4), Y0, Y1
+	MOVQ         R11, R13
+	SHLQ         $0x02, R13
+	ADDQ         R13, BX
+	ADDQ         BX, R10
+	CMPQ         R9, DI
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R9*4), AX
+	IMULQ   R8, AX
+	MOVLQSX AX, AX
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         SI, AX
+	IMULQ        R9, AX
+	VPMASKMOVD   (R10)(AX*1), Y0, Y3
+	VPMULLD      Y2, Y3, Y2
+	VPADDD       Y2, Y1, Y1
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R9
+	CMPQ R9, DI
+	JLT  L16
+
+L15:
+	VPMASKMOVD Y1, Y0, (CX)(R11*4)
+	LEAQ       (R11)(R12*1), AX
+
+L13:
+	MOVQ AX, done+88(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Gemm_4_avx2_c6(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·kerngen_Gemm_4_avx2_c6(SB), NOSPLIT, $0-64
+	// line 30 in 6 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	LEAQ         -8(CX), DX
+	MOVQ         DX, BX
+	SHLQ         $0x02, BX
+	MOVQ         index_1+8(FP), SI
+	SHLQ         $0x02, SI
 	MOVQ         k_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         cols_3+24(FP), R8
 	IMULQ        R8, DI
-	ADDQ         DI, AX
-	MOVQ         b_4+32(FP), DI
-	ADDQ         DI, AX
-	CMPQ         SI, DX
+	LEAQ         (SI)(DI*1), R9
+	ADDQ         R9, BX
+	MOVLQSX      scaled_5+40(FP), R10
+	VMOVQ        R10, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         b_4+32(FP), R11
+	VPMULLD      (R11)(BX*1), Y0, Y1
+	MOVQ         row_6+48(FP), BX
+	MOVQ         SI, R12
+	ADDQ         BX, R12
+	VPADDD       (R12)(DX*4), Y1, Y1
+	ADDQ         R11, SI
+	VPMULLD      (SI)(DI*1), Y0, Y2
+	MOVQ         index_1+8(FP), SI
+	VPADDD       (BX)(SI*4), Y2, Y2
+	LEAQ         -1(CX), DI
+	MOVQ         R12, R13
+	NEGQ         R13
+	ANDQ         $+31, R13
+	SHRQ         $0x02, R13
+	MOVQ         $+0, R14
+	CMPQ         DI, $+192
+	CMOVQLT      R14, R13
+	LEAQ         -48(CX), DI
+	ADDQ         R11, R9
+	CMPQ         R13, DI
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 6 chains of 8 lanes
 	// row[j] += scaled * b[k*cols+j]
-	VPMULLD (AX)(SI*4), Y0, Y1
-	VPADDD  (CX)(SI*4), Y1, Y1
-	VPMULLD 32(AX)(SI*4), Y0, Y2
-	VPADDD  32(CX)(SI*4), Y2, Y2
-	VMOVDQU Y1, (CX)(SI*4)
-	VMOVDQU Y2, 32(CX)(SI*4)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
+	VPMULLD (R9)(R13*4), Y0, Y3
+	VPADDD  (R12)(R13*4), Y3, Y3
+	VPMULLD 32(R9)(R13*4), Y0, Y4
+	VPADDD  32(R12)(R13*4), Y4, Y4
+	VPMULLD 64(R9)(R13*4), Y0, Y5
+	VPADDD  64(R12)(R13*4), Y5, Y5
+	VPMULLD 96(R9)(R13*4), Y0, Y6
+	VPADDD  96(R12)(R13*4), Y6, Y6
+	VPMULLD 128(R9)(R13*4), Y0, Y7
+	VPADDD  128(R12)(R13*4), Y7, Y7
+	VPMULLD 160(R9)(R13*4), Y0, Y8
+	VPADDD  160(R12)(R13*4), Y8, Y8
+	VMOVDQU Y3, (R12)(R13*4)
+	VMOVDQU Y4, 32(R12)(R13*4)
+	VMOVDQU Y5, 64(R12)(R13*4)
+	VMOVDQU Y6, 96(R12)(R13*4)
+	VMOVDQU Y7, 128(R12)(R13*4)
+	VMOVDQU Y8, 160(R12)(R13*4)
+	ADDQ    $+48, R13
+	CMPQ    R13, DI
 	JLT     L4
 
 L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
+	CMPQ R13, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VPMULLD (AX)(SI*4), Y0, Y1
-	VPADDD  (CX)(SI*4), Y1, Y1
-	VMOVDQU Y1, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
+	VPMULLD (R9)(R13*4), Y0, Y3
+	VPADDD  (R12)(R13*4), Y3, Y3
+	VMOVDQU Y3, (R12)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DX
 	JLT     L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+	VMOVDQU Y1, (R12)(DX*4)
+	VMOVDQU Y2, (BX)(SI*4)
+	MOVQ    CX, AX
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPMASKMOVD   (AX)(SI*4), Y1, Y2
-	VPMULLD      Y2, Y0, Y0
-	VPMASKMOVD   (CX)(SI*4), Y1, Y2
-	VPADDD       Y2, Y0, Y0
-	VPMASKMOVD   Y0, Y1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    k_2+16(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    cols_3+24(FP), SI
+	IMULQ   SI, BX
+	ADDQ    DX, BX
+	MOVQ    b_4+32(FP), SI
+	ADDQ    SI, BX
+	MOVQ    row_6+48(FP), SI
+	ADDQ    SI, DX
+	MOVLQSX scaled_5+40(FP), SI
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	MOVLQSX (BX)(AX*4), DI
+	IMULQ   SI, DI
+	MOVLQSX DI, DI
+	MOVLQSX (DX)(AX*4), R8
+	ADDQ    R8, DI
+	MOVLQSX DI, DI
+	MOVL    DI, (DX)(AX*4)
+	ADDQ    $+1, AX
+	CMPQ    AX, CX
+	JLT     L8
 
 L7:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gesummv_1_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
+// func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gesummv_1_avx2_r6_c1(SB), $456-80
-	// line 45 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $152-80
+	// line 45 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 424(SP)
+	ADDQ  $-3, AX
+	MOVQ  AX, 136(SP)
 	MOVQ  xLen_3+24(FP), CX
 	ADDQ  $-7, CX
 	MOVQ  CX, 16(SP)
@@ -3002,14 +2816,14 @@ TEXT ·kerngen_Gesummv_1_avx2_r6_c1(SB), $456-80
 	MOVQ  SI, (SP)
 	MOVQ  y_9+64(FP), DI
 	ADDQ  DI, DX
-	MOVQ  DX, 376(SP)
+	MOVQ  DX, 104(SP)
 	MOVQ  $+0, CX
 	CMPQ  CX, AX
 	JGE   L1
 
 L2:
-	// 6 rows
-	MOVQ    CX, 368(SP)
+	// 4 rows
+	MOVQ    CX, 96(SP)
 	MOVQ    (SP), DX
 	IMULQ   CX, DX
 	ADDQ    8(SP), DX
@@ -3017,46 +2831,29 @@ L2:
 	MOVQ    DX, SI
 	ADDQ    BX, SI
 	LEAQ    1(CX), DI
-	MOVQ    DI, 384(SP)
+	MOVQ    DI, 112(SP)
 	MOVQ    (SP), R8
 	IMULQ   DI, R8
 	ADDQ    8(SP), R8
 	LEAQ    (R8)(BX*1), R9
 	LEAQ    2(CX), R10
-	MOVQ    R10, 392(SP)
+	MOVQ    R10, 120(SP)
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
 	ADDQ    8(SP), R11
 	LEAQ    (R11)(BX*1), R12
 	LEAQ    3(CX), R13
-	MOVQ    R13, 400(SP)
+	MOVQ    R13, 128(SP)
 	MOVQ    (SP), R14
 	IMULQ   R13, R14
 	ADDQ    8(SP), R14
 	LEAQ    (R14)(BX*1), AX
-	LEAQ    4(CX), R13
-	MOVQ    R13, 408(SP)
-	MOVQ    (SP), R10
-	IMULQ   R13, R10
-	ADDQ    8(SP), R10
-	LEAQ    (R10)(BX*1), R13
-	LEAQ    5(CX), DI
-	MOVQ    DI, 416(SP)
-	MOVQ    (SP), CX
-	IMULQ   DI, CX
-	ADDQ    8(SP), CX
-	LEAQ    (CX)(BX*1), DI
 	MOVQ    b_6+48(FP), BX
 	ADDQ    BX, DX
 	ADDQ    BX, R8
 	ADDQ    BX, R11
 	ADDQ    BX, R14
-	MOVQ    R14, 24(SP)
-	ADDQ    BX, R10
-	MOVQ    R10, 32(SP)
-	ADDQ    BX, CX
-	MOVQ    CX, 40(SP)
-	MOVQ    $+0, R10
+	MOVQ    $+0, R13
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -3065,13 +2862,9 @@ L2:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	VPXOR   X8, X8, X8
-	VPXOR   X9, X9, X9
-	VPXOR   X10, X10, X10
-	VPXOR   X11, X11, X11
-	MOVQ    16(SP), CX
-	MOVQ    x_4+32(FP), BX
-	CMPQ    R10, CX
+	MOVQ    16(SP), DI
+	MOVQ    x_4+32(FP), R10
+	CMPQ    R13, DI
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3079,344 +2872,233 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (BX)(R10*4), Y12
+	VMOVDQU (R10)(R13*4), Y8
 
 	// ax += a[i*n+j] * v
-	VPMULLD (SI)(R10*4), Y12, Y13
-	VPADDD  Y13, Y0, Y0
-	VPMULLD (R9)(R10*4), Y12, Y13
-	VPADDD  Y13, Y2, Y2
-	VPMULLD (R12)(R10*4), Y12, Y13
-	VPADDD  Y13, Y4, Y4
-	VPMULLD (AX)(R10*4), Y12, Y13
-	VPADDD  Y13, Y6, Y6
-	VPMULLD (R13)(R10*4), Y12, Y13
-	VPADDD  Y13, Y8, Y8
-	VPMULLD (DI)(R10*4), Y12, Y13
-	VPADDD  Y13, Y10, Y10
+	VPMULLD (SI)(R13*4), Y8, Y9
+	VPMULLD (R9)(R13*4), Y8, Y10
+	VPMULLD (R12)(R13*4), Y8, Y11
+	VPMULLD (AX)(R13*4), Y8, Y12
+	VPADDD  Y9, Y0, Y0
+	VPADDD  Y10, Y2, Y2
+	VPADDD  Y11, Y4, Y4
+	VPADDD  Y12, Y6, Y6
 
 	// bx += b[i*n+j] * v
-	VPMULLD (DX)(R10*4), Y12, Y13
-	VPADDD  Y13, Y1, Y1
-	VPMULLD (R8)(R10*4), Y12, Y13
-	VPADDD  Y13, Y3, Y3
-	VPMULLD (R11)(R10*4), Y12, Y13
-	VPADDD  Y13, Y5, Y5
-	MOVQ    24(SP), R14
-	VPMULLD (R14)(R10*4), Y12, Y13
-	VPADDD  Y13, Y7, Y7
-	MOVQ    32(SP), R14
-	VPMULLD (R14)(R10*4), Y12, Y13
-	MOVQ    40(SP), R14
-	VPMULLD (R14)(R10*4), Y12, Y12
-	VPADDD  Y13, Y9, Y9
-	VPADDD  Y12, Y11, Y11
-	ADDQ    $+8, R10
-	CMPQ    R10, CX
+	VPMULLD (DX)(R13*4), Y8, Y9
+	VPMULLD (R8)(R13*4), Y8, Y10
+	VPMULLD (R11)(R13*4), Y8, Y11
+	VPMULLD (R14)(R13*4), Y8, Y8
+	VPADDD  Y9, Y1, Y1
+	VPADDD  Y10, Y3, Y3
+	VPADDD  Y11, Y5, Y5
+	VPADDD  Y8, Y7, Y7
+	ADDQ    $+8, R13
+	CMPQ    R13, DI
 	JLT     L4
 
 L3:
-	VMOVDQU Y4, 48(SP)
-	VMOVDQU Y6, 80(SP)
-	VMOVDQU Y8, 112(SP)
-	VMOVDQU Y10, 144(SP)
-	VMOVDQU Y5, 176(SP)
-	VMOVDQU Y7, 208(SP)
-	VMOVDQU Y9, 240(SP)
-	VMOVDQU Y11, 272(SP)
-	VMOVDQA Y0, Y12
-	VMOVDQA Y1, Y13
-	VMOVDQA Y2, Y14
-	VMOVDQA Y3, Y15
-	MOVQ    xLen_3+24(FP), R14
-	CMPQ    R10, R14
+	VMOVDQU Y6, 32(SP)
+	VMOVDQA Y0, Y8
+	VMOVDQA Y1, Y9
+	VMOVDQA Y2, Y10
+	VMOVDQA Y3, Y11
+	VMOVDQA Y4, Y12
+	VMOVDQA Y5, Y13
+	VMOVDQA Y6, Y14
+	VMOVDQA Y7, Y15
+	MOVQ    xLen_3+24(FP), BX
+	CMPQ    R13, BX
 	JGE     L5
 
 	// tail
-	MOVQ         R14, CX
-	SUBQ         R10, CX
-	MOVQ         $+8, R14
-	CMPQ         CX, R14
-	CMOVQGT      R14, CX
+	MOVQ         BX, CX
+	SUBQ         R13, CX
+	MOVQ         $+8, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
 	MOVLQSX      CX, CX
-	VMOVQ        CX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (BX)(R10*4), Y4, Y5
-	VPMASKMOVD   (SI)(R10*4), Y4, Y6
-	VPMASKMOVD   (R9)(R10*4), Y4, Y7
-	VPMASKMOVD   (R12)(R10*4), Y4, Y8
-	VPMASKMOVD   (AX)(R10*4), Y4, Y9
-	VPMASKMOVD   (R13)(R10*4), Y4, Y10
-	VPMASKMOVD   (DI)(R10*4), Y4, Y11
-	VPMULLD      Y6, Y5, Y6
-	VPMULLD      Y7, Y5, Y7
-	VPMULLD      Y8, Y5, Y8
-	VPMULLD      Y9, Y5, Y9
-	VPMULLD      Y10, Y5, Y10
-	VPMULLD      Y11, Y5, Y11
-	VPADDD       Y6, Y0, Y6
-	VPADDD       Y7, Y2, Y7
-	VPADDD       48(SP), Y8, Y8
-	VPADDD       80(SP), Y9, Y9
-	VPADDD       112(SP), Y10, Y10
-	VMOVDQU      Y10, 304(SP)
-	VPADDD       144(SP), Y11, Y11
-	VMOVDQU      Y11, 336(SP)
-	VPMASKMOVD   (DX)(R10*4), Y4, Y12
-	VPMASKMOVD   (R8)(R10*4), Y4, Y13
-	VPMASKMOVD   (R11)(R10*4), Y4, Y14
-	MOVQ         24(SP), AX
-	VPMASKMOVD   (AX)(R10*4), Y4, Y15
-	MOVQ         32(SP), AX
-	VPMASKMOVD   (AX)(R10*4), Y4, Y11
-	MOVQ         40(SP), AX
-	VPMASKMOVD   (AX)(R10*4), Y4, Y10
-	VPMULLD      Y12, Y5, Y12
-	VPMULLD      Y13, Y5, Y13
-	VPMULLD      Y14, Y5, Y14
-	VPMULLD      Y15, Y5, Y15
-	VPMULLD      Y11, Y5, Y11
-	VPMULLD      Y10, Y5, Y5
-	VPADDD       Y12, Y1, Y10
-	VPADDD       Y13, Y3, Y12
-	VPADDD       176(SP), Y14, Y13
-	VPADDD       208(SP), Y15, Y14
-	VPADDD       240(SP), Y11, Y11
-	VPADDD       272(SP), Y5, Y5
-	VBLENDVPS    Y4, Y6, Y0, Y0
-	VBLENDVPS    Y4, Y10, Y1, Y1
-	VBLENDVPS    Y4, Y7, Y2, Y2
-	VBLENDVPS    Y4, Y12, Y3, Y15
-	VMOVDQU      48(SP), Y3
-	VBLENDVPS    Y4, Y8, Y3, Y3
-	VMOVDQU      176(SP), Y6
-	VBLENDVPS    Y4, Y13, Y6, Y6
-	VMOVDQU      80(SP), Y7
-	VBLENDVPS    Y4, Y9, Y7, Y7
-	VMOVDQU      208(SP), Y8
-	VBLENDVPS    Y4, Y14, Y8, Y8
-	VMOVDQU      112(SP), Y9
-	VBLENDVPS    Y4, 304(SP), Y9, Y9
-	VMOVDQU      240(SP), Y10
-	VBLENDVPS    Y4, Y11, Y10, Y10
-	VMOVDQU      144(SP), Y11
-	VBLENDVPS    Y4, 336(SP), Y11, Y11
-	VMOVDQU      272(SP), Y12
-	VBLENDVPS    Y4, Y5, Y12, Y4
-	VMOVDQA      Y0, Y12
-	VMOVDQA      Y1, Y13
-	VMOVDQA      Y2, Y14
-	VMOVDQA      Y6, Y5
-	VMOVDQA      Y7, Y6
-	VMOVDQA      Y8, Y7
-	VMOVDQA      Y9, Y8
-	VMOVDQA      Y10, Y9
-	VMOVDQA      Y11, Y10
-	VMOVDQA      Y4, Y11
-	VMOVDQA      Y3, Y4
-	MOVQ         16(SP), CX
-	MOVQ         xLen_3+24(FP), R14
+	VMOVQ        CX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (R10)(R13*4), Y8, Y9
+	VPMASKMOVD   (SI)(R13*4), Y8, Y10
+	VPMASKMOVD   (R9)(R13*4), Y8, Y11
+	VPMASKMOVD   (R12)(R13*4), Y8, Y12
+	VPMASKMOVD   (AX)(R13*4), Y8, Y13
+	VPMULLD      Y10, Y9, Y10
+	VPMULLD      Y11, Y9, Y11
+	VPMULLD      Y12, Y9, Y12
+	VPMULLD      Y13, Y9, Y13
+	VPADDD       Y10, Y0, Y10
+	VPADDD       Y11, Y2, Y11
+	VPADDD       Y12, Y4, Y12
+	VPADDD       Y13, Y6, Y13
+	VMOVDQU      Y13, 64(SP)
+	VPMASKMOVD   (DX)(R13*4), Y8, Y14
+	VPMASKMOVD   (R8)(R13*4), Y8, Y15
+	VPMASKMOVD   (R11)(R13*4), Y8, Y6
+	VPMASKMOVD   (R14)(R13*4), Y8, Y13
+	VPMULLD      Y14, Y9, Y14
+	VPMULLD      Y15, Y9, Y15
+	VPMULLD      Y6, Y9, Y6
+	VPMULLD      Y13, Y9, Y9
+	VPADDD       Y14, Y1, Y13
+	VPADDD       Y15, Y3, Y14
+	VPADDD       Y6, Y5, Y6
+	VPADDD       Y9, Y7, Y9
+	VBLENDVPS    Y8, Y10, Y0, Y0
+	VBLENDVPS    Y8, Y13, Y1, Y1
+	VBLENDVPS    Y8, Y11, Y2, Y10
+	VBLENDVPS    Y8, Y14, Y3, Y11
+	VBLENDVPS    Y8, Y12, Y4, Y12
+	VBLENDVPS    Y8, Y6, Y5, Y13
+	VMOVDQU      32(SP), Y2
+	VBLENDVPS    Y8, 64(SP), Y2, Y14
+	VBLENDVPS    Y8, Y9, Y7, Y15
+	VMOVDQA      Y0, Y8
+	VMOVDQA      Y1, Y9
+	MOVQ         96(SP), CX
+	MOVQ         xLen_3+24(FP), BX
 
 L5:
-	MOVQ         368(SP), AX
-	ADDQ         $+6, AX
-	VEXTRACTI128 $0x01, Y12, X0
-	VPADDD       Y0, Y12, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	MOVLQSX      alpha_7+56(FP), SI
-	IMULQ        SI, DX
-	MOVLQSX      DX, DX
-	VEXTRACTI128 $0x01, Y13, X0
-	VPADDD       Y0, Y13, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	MOVLQSX      beta_8+60(FP), R8
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	ADDQ         DI, DX
-	MOVLQSX      DX, DX
-	MOVQ         368(SP), DI
-	MOVQ         376(SP), R9
-	MOVL         DX, (R9)(DI*4)
-	VEXTRACTI128 $0x01, Y14, X0
-	VPADDD       Y0, Y14, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	IMULQ        SI, DX
-	MOVLQSX      DX, DX
-	VEXTRACTI128 $0x01, Y15, X0
-	VPADDD       Y0, Y15, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	ADDQ         DI, DX
-	MOVLQSX      DX, DX
-	MOVQ         384(SP), DI
-	MOVL         DX, (R9)(DI*4)
-	VEXTRACTI128 $0x01, Y4, X0
-	VPADDD       Y0, Y4, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	IMULQ        SI, DX
-	MOVLQSX      DX, DX
-	VEXTRACTI128 $0x01, Y5, X0
-	VPADDD       Y0, Y5, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	ADDQ         DI, DX
-	MOVLQSX      DX, DX
-	MOVQ         392(SP), DI
-	MOVL         DX, (R9)(DI*4)
-	VEXTRACTI128 $0x01, Y6, X0
-	VPADDD       Y0, Y6, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	IMULQ        SI, DX
-	MOVLQSX      DX, DX
-	VEXTRACTI128 $0x01, Y7, X0
-	VPADDD       Y0, Y7, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	ADDQ         DI, DX
-	MOVLQSX      DX, DX
-	MOVQ         400(SP), DI
-	MOVL         DX, (R9)(DI*4)
 	VEXTRACTI128 $0x01, Y8, X0
 	VPADDD       Y0, Y8, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	IMULQ        SI, DX
-	MOVLQSX      DX, DX
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      alpha_7+56(FP), DX
+	IMULQ        DX, AX
+	MOVLQSX      AX, AX
 	VEXTRACTI128 $0x01, Y9, X0
 	VPADDD       Y0, Y9, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	ADDQ         DI, DX
-	MOVLQSX      DX, DX
-	MOVQ         408(SP), DI
-	MOVL         DX, (R9)(DI*4)
+	VMOVQ        X0, SI
+	MOVLQSX      SI, SI
+	MOVLQSX      beta_8+60(FP), R8
+	IMULQ        R8, SI
+	MOVLQSX      SI, SI
+	ADDQ         SI, AX
+	MOVLQSX      AX, AX
+	MOVQ         104(SP), SI
+	MOVL         AX, (SI)(CX*4)
 	VEXTRACTI128 $0x01, Y10, X0
 	VPADDD       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
+	VMOVQ        X0, AX
 	VEXTRACTI128 $0x01, Y11, X0
 	VPADDD       Y0, Y11, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	MOVLQSX      DX, DX
-	IMULQ        SI, DX
-	MOVLQSX      DX, DX
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	ADDQ         DI, DX
-	MOVLQSX      DX, DX
-	MOVQ         416(SP), DI
-	MOVL         DX, (R9)(DI*4)
-	MOVQ         AX, CX
-	MOVQ         424(SP), AX
+	VEXTRACTI128 $0x01, Y12, X1
+	VPADDD       Y1, Y12, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VPADDD       Y2, Y1, Y1
+	VPSRLDQ      $0x04, X1, X2
+	VPADDD       Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y13, X2
+	VPADDD       Y2, Y13, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VPADDD       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VPADDD       Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y14, X3
+	VPADDD       Y3, Y14, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VPADDD       Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VPADDD       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y15, X4
+	VPADDD       Y4, Y15, Y4
+	VPSRLDQ      $0x08, X4, X5
+	VPADDD       Y5, Y4, Y4
+	VPSRLDQ      $0x04, X4, X5
+	VPADDD       Y5, Y4, Y4
+	MOVLQSX      AX, AX
+	IMULQ        DX, AX
+	MOVLQSX      AX, AX
+	VMOVQ        X1, R9
+	MOVLQSX      R9, R9
+	IMULQ        DX, R9
+	MOVLQSX      R9, R9
+	VMOVQ        X3, R11
+	MOVLQSX      R11, R11
+	IMULQ        DX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        X0, R12
+	MOVLQSX      R12, R12
+	IMULQ        R8, R12
+	MOVLQSX      R12, R12
+	VMOVQ        X2, R13
+	MOVLQSX      R13, R13
+	IMULQ        R8, R13
+	MOVLQSX      R13, R13
+	VMOVQ        X4, R14
+	MOVLQSX      R14, R14
+	IMULQ        R8, R14
+	MOVLQSX      R14, R14
+	ADDQ         R12, AX
+	MOVLQSX      AX, AX
+	ADDQ         R13, R9
+	MOVLQSX      R9, R9
+	ADDQ         R14, R11
+	MOVLQSX      R11, R11
+	MOVQ         112(SP), R12
+	MOVL         AX, (SI)(R12*4)
+	MOVQ         120(SP), AX
+	MOVL         R9, (SI)(AX*4)
+	MOVQ         128(SP), AX
+	MOVL         R11, (SI)(AX*4)
+	ADDQ         $+4, CX
+	MOVQ         136(SP), AX
 	CMPQ         CX, AX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 432(SP)
+	ADDQ    $-1, AX
+	MOVQ    AX, 144(SP)
+	MOVQ    x_4+32(FP), DX
+	MOVQ    16(SP), BX
+	MOVQ    xLen_3+24(FP), SI
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+96(SB), Y1
 	CMPQ    CX, AX
 	JGE     L7
 
 L8:
-	// 3 rows
-	MOVQ    CX, 440(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	ADDQ    8(SP), DX
-	MOVQ    a_5+40(FP), BX
-	ADDQ    DX, BX
-	LEAQ    1(CX), SI
+	// 2 rows
 	MOVQ    (SP), DI
-	IMULQ   SI, DI
+	IMULQ   CX, DI
 	ADDQ    8(SP), DI
 	MOVQ    a_5+40(FP), R8
 	ADDQ    DI, R8
-	LEAQ    2(CX), R9
-	MOVQ    R9, 448(SP)
+	LEAQ    1(CX), R9
 	MOVQ    (SP), R10
 	IMULQ   R9, R10
 	ADDQ    8(SP), R10
 	MOVQ    a_5+40(FP), R11
 	ADDQ    R10, R11
 	MOVQ    b_6+48(FP), R12
-	ADDQ    R12, DX
 	ADDQ    R12, DI
 	ADDQ    R12, R10
-	MOVQ    $+0, R14
+	MOVQ    $+0, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	MOVQ    16(SP), R9
-	MOVQ    x_4+32(FP), R13
-	CMPQ    R14, R9
+	CMPQ    R13, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -3424,164 +3106,118 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (R13)(R14*4), Y8
+	VMOVDQU (DX)(R13*4), Y6
 
 	// ax += a[i*n+j] * v
-	VPMULLD (BX)(R14*4), Y8, Y9
-	VPMULLD (R8)(R14*4), Y8, Y10
-	VPMULLD (R11)(R14*4), Y8, Y11
-	VPADDD  Y9, Y2, Y2
-	VPADDD  Y10, Y4, Y4
-	VPADDD  Y11, Y6, Y6
+	VPMULLD (R8)(R13*4), Y6, Y7
+	VPMULLD (R11)(R13*4), Y6, Y8
+	VPADDD  Y7, Y2, Y2
+	VPADDD  Y8, Y4, Y4
 
 	// bx += b[i*n+j] * v
-	VPMULLD (DX)(R14*4), Y8, Y9
-	VPMULLD (DI)(R14*4), Y8, Y10
-	VPMULLD (R10)(R14*4), Y8, Y8
-	VPADDD  Y9, Y3, Y3
-	VPADDD  Y10, Y5, Y5
-	VPADDD  Y8, Y7, Y7
-	ADDQ    $+8, R14
-	CMPQ    R14, R9
+	VPMULLD (DI)(R13*4), Y6, Y7
+	VPMULLD (R10)(R13*4), Y6, Y6
+	VPADDD  Y7, Y3, Y3
+	VPADDD  Y6, Y5, Y5
+	ADDQ    $+8, R13
+	CMPQ    R13, BX
 	JLT     L10
 
 L9:
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	VMOVDQA Y7, Y13
-	MOVQ    xLen_3+24(FP), R9
-	CMPQ    R14, R9
+	VMOVDQA Y2, Y6
+	VMOVDQA Y3, Y7
+	VMOVDQA Y4, Y8
+	VMOVDQA Y5, Y9
+	CMPQ    R13, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R9, AX
-	SUBQ         R14, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X14
-	VPBROADCASTD X14, Y14
-	VPCMPGTD     Y1, Y14, Y14
-	VPMASKMOVD   (R13)(R14*4), Y14, Y15
-	VPMASKMOVD   (BX)(R14*4), Y14, Y8
-	VPMASKMOVD   (R8)(R14*4), Y14, Y9
-	VPMASKMOVD   (R11)(R14*4), Y14, Y10
-	VPMULLD      Y8, Y15, Y8
-	VPMULLD      Y9, Y15, Y9
-	VPMULLD      Y10, Y15, Y10
-	VPADDD       Y8, Y2, Y8
-	VPADDD       Y9, Y4, Y9
-	VPADDD       Y10, Y6, Y10
-	VPMASKMOVD   (DX)(R14*4), Y14, Y11
-	VPMASKMOVD   (DI)(R14*4), Y14, Y12
-	VPMASKMOVD   (R10)(R14*4), Y14, Y13
-	VPMULLD      Y11, Y15, Y11
-	VPMULLD      Y12, Y15, Y12
-	VPMULLD      Y13, Y15, Y15
-	VPADDD       Y11, Y3, Y11
-	VPADDD       Y12, Y5, Y12
-	VPADDD       Y15, Y7, Y15
-	VBLENDVPS    Y14, Y8, Y2, Y8
-	VBLENDVPS    Y14, Y11, Y3, Y2
-	VBLENDVPS    Y14, Y9, Y4, Y3
-	VBLENDVPS    Y14, Y12, Y5, Y11
-	VBLENDVPS    Y14, Y10, Y6, Y12
-	VBLENDVPS    Y14, Y15, Y7, Y13
-	VMOVDQA      Y2, Y9
-	VMOVDQA      Y3, Y10
-	MOVQ         432(SP), AX
-	MOVQ         440(SP), CX
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	MOVQ         $+8, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     Y1, Y10, Y10
+	VPMASKMOVD   (DX)(R13*4), Y10, Y11
+	VPMASKMOVD   (R8)(R13*4), Y10, Y12
+	VPMASKMOVD   (R11)(R13*4), Y10, Y13
+	VPMULLD      Y12, Y11, Y12
+	VPMULLD      Y13, Y11, Y13
+	VPADDD       Y12, Y2, Y12
+	VPADDD       Y13, Y4, Y13
+	VPMASKMOVD   (DI)(R13*4), Y10, Y14
+	VPMASKMOVD   (R10)(R13*4), Y10, Y15
+	VPMULLD      Y14, Y11, Y14
+	VPMULLD      Y15, Y11, Y11
+	VPADDD       Y14, Y3, Y14
+	VPADDD       Y11, Y5, Y11
+	VBLENDVPS    Y10, Y12, Y2, Y6
+	VBLENDVPS    Y10, Y14, Y3, Y7
+	VBLENDVPS    Y10, Y13, Y4, Y8
+	VBLENDVPS    Y10, Y11, Y5, Y9
+	MOVQ         144(SP), AX
 
 L11:
-	VEXTRACTI128 $0x01, Y8, X2
-	VPADDD       Y2, Y8, Y2
+	VEXTRACTI128 $0x01, Y6, X2
+	VPADDD       Y2, Y6, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VPADDD       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VPADDD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VPADDD       Y3, Y9, Y3
+	VEXTRACTI128 $0x01, Y7, X3
+	VPADDD       Y3, Y7, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VPADDD       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VPADDD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VPADDD       Y4, Y10, Y4
+	VEXTRACTI128 $0x01, Y8, X4
+	VPADDD       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VPADDD       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VPADDD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VPADDD       Y5, Y11, Y5
+	VEXTRACTI128 $0x01, Y9, X5
+	VPADDD       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VPADDD       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VPADDD       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VPADDD       Y6, Y12, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VPADDD       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VPADDD       Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y13, X7
-	VPADDD       Y7, Y13, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VPADDD       Y8, Y7, Y7
-	VPSRLDQ      $0x04, X7, X8
-	VPADDD       Y8, Y7, Y7
-	VMOVQ        X2, DX
-	MOVLQSX      DX, DX
-	MOVLQSX      alpha_7+56(FP), BX
-	IMULQ        BX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        X4, DI
+	VMOVQ        X2, DI
 	MOVLQSX      DI, DI
-	IMULQ        BX, DI
+	MOVLQSX      alpha_7+56(FP), R8
+	IMULQ        R8, DI
 	MOVLQSX      DI, DI
-	VMOVQ        X6, R8
-	MOVLQSX      R8, R8
-	IMULQ        BX, R8
-	MOVLQSX      R8, R8
-	VMOVQ        X3, R10
+	VMOVQ        X4, R10
 	MOVLQSX      R10, R10
-	MOVLQSX      beta_8+60(FP), R11
-	IMULQ        R11, R10
+	IMULQ        R8, R10
 	MOVLQSX      R10, R10
+	VMOVQ        X3, R11
+	MOVLQSX      R11, R11
+	MOVLQSX      beta_8+60(FP), R13
+	IMULQ        R13, R11
+	MOVLQSX      R11, R11
 	VMOVQ        X5, R14
 	MOVLQSX      R14, R14
-	IMULQ        R11, R14
+	IMULQ        R13, R14
 	MOVLQSX      R14, R14
-	VMOVQ        X7, BX
-	MOVLQSX      BX, BX
-	IMULQ        R11, BX
-	MOVLQSX      BX, BX
-	ADDQ         R10, DX
-	MOVLQSX      DX, DX
-	ADDQ         R14, DI
+	ADDQ         R11, DI
 	MOVLQSX      DI, DI
-	ADDQ         BX, R8
-	MOVLQSX      R8, BX
-	LEAQ         3(CX), R8
-	MOVQ         376(SP), R10
-	MOVL         DX, (R10)(CX*4)
-	MOVL         DI, (R10)(SI*4)
-	MOVQ         448(SP), DX
-	MOVL         BX, (R10)(DX*4)
-	MOVQ         R8, CX
+	ADDQ         R14, R10
+	MOVLQSX      R10, R10
+	MOVQ         104(SP), R11
+	MOVL         DI, (R11)(CX*4)
+	MOVL         R10, (R11)(R9*4)
+	ADDQ         $+2, CX
 	CMPQ         CX, AX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), AX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ xLen_3+24(FP), SI
 	MOVQ $+0, DI
-	MOVQ 376(SP), R8
+	MOVQ 104(SP), R8
 	MOVQ a_5+40(FP), R9
 	CMPQ CX, AX
 	JGE  L13
@@ -3670,9 +3306,8 @@ L17:
 	MOVLQSX      R13, R13
 	ADDQ         R13, R10
 	MOVLQSX      R10, R10
-	LEAQ         1(CX), R13
 	MOVL         R10, (R8)(CX*4)
-	MOVQ         R13, CX
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
 	JLT          L14
 
@@ -3829,7 +3464,6 @@ L7:
 	MOVLQSX      AX, AX
 	MOVLQSX      ax_1+8(FP), CX
 	ADDQ         CX, AX
-	MOVLQSX      AX, AX
 	VEXTRACTI128 $0x01, Y3, X0
 	VPADDD       Y0, Y3, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -3840,6 +3474,7 @@ L7:
 	MOVLQSX      CX, CX
 	MOVLQSX      bx_2+12(FP), BX
 	ADDQ         BX, CX
+	MOVLQSX      AX, AX
 	MOVLQSX      CX, CX
 	MOVQ         DX, done+64(FP)
 	MOVL         AX, carried1+72(FP)
@@ -3849,13 +3484,13 @@ L7:
 
 // func kerngen_SparseMul_1_avx2_c2(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $96-104
+TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $104-104
 	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+128(SB), Y0, Y0
-	VMOVDQU      Y0, 8(SP)
+	VMOVDQU      Y0, 16(SP)
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         rowStart_2+16(FP), CX
@@ -3865,7 +3500,7 @@ TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $96-104
 	SHLQ         $0x03, CX
 	MOVQ         y_11+88(FP), DX
 	ADDQ         DX, CX
-	MOVQ         CX, 88(SP)
+	MOVQ         CX, 96(SP)
 	MOVQ         $+0, BX
 	MOVQ         $+0, SI
 	MOVQ         count_0+0(FP), AX
@@ -3918,14 +3553,14 @@ L2:
 	SETGT   R14
 	MOVBLZX R14, R14
 	ORQ     R14, R10
-	MOVQ    R10, 80(SP)
+	MOVQ    R10, 88(SP)
 	CMPQ    R11, $+19803
 	SETLE   R11
 	MOVBLZX R11, R11
 	ANDQ    R11, R13
 	TESTQ   R13, R13
 	CMOVQEQ DX, R8
-	MOVQ    R8, 72(SP)
+	MOVQ    R8, 80(SP)
 	LEAQ    -15(R8), R11
 	MOVQ    R9, R13
 	SHLQ    $0x03, R13
@@ -3942,7 +3577,7 @@ L2:
 	VMOVDQA Y1, Y9
 	MOVQ    SI, R10
 	VMOVDQU constants<>+128(SB), Y2
-	VMOVDQU 8(SP), Y3
+	VMOVDQU 16(SP), Y3
 	VMOVDQU constants<>+64(SB), Y4
 	CMPQ    R8, R11
 	JGE     L3
@@ -3958,7 +3593,7 @@ L4:
 	VPXOR        Y4, Y11, Y14
 	VPXOR        Y4, Y13, Y15
 	VPOR         Y11, Y1, Y1
-	VMOVDQU      Y1, 40(SP)
+	VMOVDQU      Y1, 48(SP)
 	VPOR         Y13, Y9, Y9
 	VEXTRACTI128 $0x01, Y10, X11
 	VPMOVSXDQ    X14, Y13
@@ -3985,7 +3620,7 @@ L4:
 	VFMADD231PD  64(R13)(R8*8), Y15, Y7
 	VFMADD231PD  96(R13)(R8*8), Y12, Y8
 	ADDQ         $+16, R8
-	VMOVDQU      40(SP), Y1
+	VMOVDQU      48(SP), Y1
 	VMOVDQU      constants<>+32(SB), Y0
 	CMPQ         R8, R11
 	JLT          L4
@@ -3994,7 +3629,7 @@ L3:
 	VADDPD Y7, Y5, Y5
 	VADDPD Y8, Y6, Y6
 	VPOR   Y9, Y1, Y1
-	MOVQ   72(SP), R11
+	MOVQ   80(SP), R11
 	ADDQ   $-7, R11
 	CMPQ   R8, R11
 	JGE    L5
@@ -4028,7 +3663,7 @@ L5:
 	VMOVDQA Y6, Y8
 	VMOVDQA Y1, Y9
 	MOVQ    R10, R11
-	MOVQ    72(SP), R12
+	MOVQ    80(SP), R12
 	CMPQ    R8, R12
 	JGE     L7
 
@@ -4072,7 +3707,7 @@ L5:
 	MOVQ         R10, R11
 	VMOVDQU      constants<>+32(SB), Y0
 	VMOVDQU      constants<>+128(SB), Y2
-	VMOVDQU      8(SP), Y3
+	VMOVDQU      16(SP), Y3
 
 L7:
 	VADDPD       Y8, Y7, Y1
@@ -4086,13 +3721,12 @@ L7:
 	SETNE        R9
 	MOVBLZX      R9, R9
 	LEAQ         (DI)(R11*1), DI
-	ORQ          80(SP), R9
+	ORQ          88(SP), R9
 	TESTQ        R9, R9
 	JNE          L1
-	LEAQ         1(BX), R8
-	MOVQ         88(SP), R9
-	VMOVQ        X1, (R9)(BX*8)
-	MOVQ         R8, BX
+	MOVQ         96(SP), R8
+	VMOVQ        X1, (R8)(BX*8)
+	ADDQ         $+1, BX
 	MOVQ         DI, SI
 	VPXOR        X1, X1, X1
 	CMPQ         BX, AX
@@ -4103,17 +3737,16 @@ L1:
 	VZEROUPPER
 	RET
 
-// func kerngen_SparseMul_2_avx2_c3(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
+// func kerngen_SparseMul_2_avx2_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_SparseMul_2_avx2_c3(SB), $32-72
-	// line 61 in 3 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-23, AX
-	MOVLQZX      value_5+40(FP), CX
-	VMOVQ        CX, X0
+TEXT ·kerngen_SparseMul_2_avx2_c2(SB), NOSPLIT, $0-72
+	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
+	MOVLQZX      value_5+40(FP), AX
+	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+128(SB), Y0, Y0
-	VMOVDQU      Y0, (SP)
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
 	MOVQ         value_2+16(FP), CX
 	SHLQ         $0x03, CX
 	MOVQ         values_3+24(FP), DX
@@ -4123,100 +3756,77 @@ TEXT ·kerngen_SparseMul_2_avx2_c3(SB), $32-72
 	MOVQ         cols_4+32(FP), BX
 	ADDQ         BX, DX
 	MOVQ         $+0, SI
-	VMOVDQU      constants<>+32(SB), Y1
-	VMOVDQU      constants<>+32(SB), Y2
 	VMOVDQU      constants<>+32(SB), Y3
 	VMOVDQU      constants<>+32(SB), Y4
 	VMOVDQU      constants<>+32(SB), Y5
 	VMOVDQU      constants<>+32(SB), Y6
 	MOVQ         x_6+48(FP), BX
-	VMOVDQU      constants<>+128(SB), Y0
+	VMOVDQU      constants<>+128(SB), Y1
+	VMOVDQU      constants<>+64(SB), Y2
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 3 chains of 8 lanes
+	// 2 chains of 8 lanes
 	// s += values[k] * x[cols[k]]
 	VMOVDQU      (DX)(SI*4), Y7
-	VPXOR        Y0, Y7, Y8
-	VPCMPGTD     (SP), Y8, Y8
+	VPXOR        Y1, Y7, Y8
+	VPCMPGTD     Y0, Y8, Y8
 	VMOVDQU      32(DX)(SI*4), Y9
-	VPXOR        Y0, Y9, Y10
-	VPCMPGTD     (SP), Y10, Y10
-	VMOVDQU      64(DX)(SI*4), Y11
-	VPXOR        Y0, Y11, Y12
-	VPCMPGTD     (SP), Y12, Y12
-	VPXOR        constants<>+64(SB), Y8, Y13
-	VPXOR        constants<>+64(SB), Y10, Y14
-	VPOR         Y12, Y8, Y8
-	VPXOR        constants<>+64(SB), Y12, Y12
-	VPOR         Y8, Y10, Y8
+	VPXOR        Y1, Y9, Y10
+	VPCMPGTD     Y0, Y10, Y10
+	VPXOR        Y2, Y8, Y11
+	VPXOR        Y2, Y10, Y12
+	VPOR         Y10, Y8, Y8
 	VPMOVMSKB    Y8, DI
 	TESTL        DI, DI
 	JNE          L1
 	VEXTRACTI128 $0x01, Y7, X8
-	VPMOVSXDQ    X13, Y10
-	VEXTRACTI128 $0x01, Y13, X13
-	VPMOVSXDQ    X13, Y13
-	VMOVDQA      Y10, Y15
-	VPXOR        X0, X0, X0
-	VPGATHERDQ   Y15, (BX)(X7*8), Y0
-	VMOVDQA      Y13, Y7
+	VPMOVSXDQ    X11, Y10
+	VEXTRACTI128 $0x01, Y11, X11
+	VPMOVSXDQ    X11, Y11
+	VMOVDQA      Y10, Y13
+	VPXOR        X14, X14, X14
+	VPGATHERDQ   Y13, (BX)(X7*8), Y14
+	VMOVDQA      Y11, Y7
 	VPXOR        X10, X10, X10
 	VPGATHERDQ   Y7, (BX)(X8*8), Y10
 	VEXTRACTI128 $0x01, Y9, X7
-	VPMOVSXDQ    X14, Y8
-	VEXTRACTI128 $0x01, Y14, X13
-	VPMOVSXDQ    X13, Y13
-	VMOVDQA      Y8, Y14
-	VPXOR        X15, X15, X15
-	VPGATHERDQ   Y14, (BX)(X9*8), Y15
-	VMOVDQA      Y13, Y8
+	VPMOVSXDQ    X12, Y8
+	VEXTRACTI128 $0x01, Y12, X11
+	VPMOVSXDQ    X11, Y11
+	VMOVDQA      Y8, Y12
+	VPXOR        X13, X13, X13
+	VPGATHERDQ   Y12, (BX)(X9*8), Y13
+	VMOVDQA      Y11, Y8
 	VPXOR        X9, X9, X9
 	VPGATHERDQ   Y8, (BX)(X7*8), Y9
-	VEXTRACTI128 $0x01, Y11, X7
-	VPMOVSXDQ    X12, Y8
-	VEXTRACTI128 $0x01, Y12, X12
-	VPMOVSXDQ    X12, Y12
-	VMOVDQA      Y8, Y13
-	VPXOR        X14, X14, X14
-	VPGATHERDQ   Y13, (BX)(X11*8), Y14
-	VMOVDQA      Y12, Y8
-	VPXOR        X11, X11, X11
-	VPGATHERDQ   Y8, (BX)(X7*8), Y11
-	VFMADD231PD  (CX)(SI*8), Y0, Y1
-	VFMADD231PD  32(CX)(SI*8), Y10, Y2
-	VFMADD231PD  64(CX)(SI*8), Y15, Y3
-	VFMADD231PD  96(CX)(SI*8), Y9, Y4
-	VFMADD231PD  128(CX)(SI*8), Y14, Y5
-	VFMADD231PD  160(CX)(SI*8), Y11, Y6
+	VFMADD231PD  (CX)(SI*8), Y14, Y3
+	VFMADD231PD  32(CX)(SI*8), Y10, Y4
+	VFMADD231PD  64(CX)(SI*8), Y13, Y5
+	VFMADD231PD  96(CX)(SI*8), Y9, Y6
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ    $+24, SI
-	VMOVDQU constants<>+128(SB), Y0
-	CMPQ    SI, AX
-	JLT     L2
+	ADDQ $+16, SI
+	CMPQ SI, AX
+	JLT  L2
 
 L1:
-	VADDPD  Y5, Y1, Y1
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y1, Y3, Y1
-	VADDPD  Y2, Y4, Y2
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-7, AX
-	VMOVDQU (SP), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	CMPQ    SI, AX
-	JGE     L3
+	VADDPD Y5, Y3, Y3
+	VADDPD Y6, Y4, Y4
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   SI, AX
+	JGE    L3
 
 L4:
 	// 1 chain
 	VMOVDQU      (DX)(SI*4), Y5
-	VPXOR        Y0, Y5, Y6
-	VPCMPGTD     Y3, Y6, Y6
-	VPXOR        Y4, Y6, Y7
+	VPXOR        Y1, Y5, Y6
+	VPCMPGTD     Y0, Y6, Y6
+	VPXOR        Y2, Y6, Y7
 	VPMOVMSKB    Y6, DI
 	TESTL        DI, DI
 	JNE          L3
@@ -4230,16 +3840,16 @@ L4:
 	VMOVDQA      Y7, Y5
 	VPXOR        X8, X8, X8
 	VPGATHERDQ   Y5, (BX)(X6*8), Y8
-	VFMADD231PD  (CX)(SI*8), Y10, Y1
-	VFMADD231PD  32(CX)(SI*8), Y8, Y2
+	VFMADD231PD  (CX)(SI*8), Y10, Y3
+	VFMADD231PD  32(CX)(SI*8), Y8, Y4
 	ADDQ         $+8, SI
 	CMPQ         SI, AX
 	JLT          L4
 
 L3:
 	MOVQ    SI, AX
-	VMOVDQA Y1, Y4
-	VMOVDQA Y2, Y5
+	VMOVDQA Y3, Y2
+	VMOVDQA Y4, Y5
 	MOVQ    count_0+0(FP), DI
 	CMPQ    SI, DI
 	JGE     L5
@@ -4259,18 +3869,18 @@ L3:
 	VPMASKMOVQ   (CX)(SI*8), Y7, Y7
 	VPMASKMOVQ   32(CX)(SI*8), Y8, Y8
 	VPMASKMOVD   (DX)(SI*4), Y6, Y9
-	VPXOR        Y0, Y9, Y0
-	VPCMPGTD     Y3, Y0, Y0
-	VPAND        Y0, Y6, Y3
-	VMOVMSKPS    Y3, CX
+	VPXOR        Y1, Y9, Y1
+	VPCMPGTD     Y0, Y1, Y0
+	VPAND        Y0, Y6, Y1
+	VMOVMSKPS    Y1, CX
 	TZCNTQ       CX, CX
 	CMPQ         DI, CX
 	CMOVQGT      CX, DI
 	MOVLQSX      DI, CX
-	VMOVQ        CX, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+96(SB), Y3, Y3
-	VPAND        Y3, Y6, Y3
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPAND        Y1, Y6, Y1
 	VPANDN       Y6, Y0, Y0
 	VEXTRACTI128 $0x01, Y9, X6
 	VPMOVSXDQ    X0, Y10
@@ -4282,17 +3892,17 @@ L3:
 	VMOVDQA      Y0, Y9
 	VPXOR        X10, X10, X10
 	VPGATHERDQ   Y9, (BX)(X6*8), Y10
-	VFMADD213PD  Y1, Y12, Y7
-	VFMADD213PD  Y2, Y10, Y8
-	VPMOVSXDQ    X3, Y0
-	VEXTRACTI128 $0x01, Y3, X3
-	VPMOVSXDQ    X3, Y3
-	VBLENDVPD    Y0, Y7, Y1, Y4
-	VBLENDVPD    Y3, Y8, Y2, Y5
+	VFMADD213PD  Y3, Y12, Y7
+	VFMADD213PD  Y4, Y10, Y8
+	VPMOVSXDQ    X1, Y0
+	VEXTRACTI128 $0x01, Y1, X1
+	VPMOVSXDQ    X1, Y1
+	VBLENDVPD    Y0, Y7, Y3, Y2
+	VBLENDVPD    Y1, Y8, Y4, Y5
 	LEAQ         (SI)(DI*1), AX
 
 L5:
-	VADDPD       Y5, Y4, Y0
+	VADDPD       Y5, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1

@@ -6,7 +6,7 @@ package suite
 
 const kerngen_MatMul_has_amd64 = false
 
-func kerngen_MatMul_1_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64) {
+func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -14,31 +14,31 @@ func kerngen_MatMul_2_avx2_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3_avx2_c3(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Gemm_has_amd64 = false
 
-func kerngen_Gemm_1_avx2_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64) {
+func kerngen_Gemm_1_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gemm_2_avx2_c1(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
+func kerngen_Gemm_2_avx2_c12(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gemm_3_avx2_c2(count_0 int64, k_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, alpha_5 int32, cols_6 int64, rowLen_7 int64, b_8 kerngenPointer, row_9 kerngenPointer) (done int64) {
+func kerngen_Gemm_3_avx2_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gemm_4_avx2_c2(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
+func kerngen_Gemm_4_avx2_c6(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Gesummv_has_amd64 = false
 
-func kerngen_Gesummv_1_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64) {
+func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -52,7 +52,7 @@ func kerngen_SparseMul_1_avx2_c2(count_0 int64, index_1 int64, rowStart_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_SparseMul_2_avx2_c3(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_SparseMul_2_avx2_c2(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
