@@ -60,7 +60,7 @@ func variantsFor(o plan.Options) (plans []plan.Plan, defaults int) {
 	add := func(isa plan.ISA, chains int, align plan.Align) {
 		p := plan.Plan{ISA: isa, Rows: o.Rows, Chains: cmp.Or(o.Chains, chains)}
 		if machines[isa] != nil {
-			p.Align = cmp.Or(o.Align, align)
+			p.Align, p.Tail, p.Prefetch, p.Stream = cmp.Or(o.Align, align), o.Tail, o.Prefetch, o.Stream
 		}
 		if !slices.Contains(plans, p) {
 			plans = append(plans, p)
@@ -121,7 +121,7 @@ func (k *kernel) compile() {
 		if o.refusal != nil {
 			continue
 		}
-		o.gain = o.planner.scalarCycles() / o.planner.choose(plan.Plan{ISA: reference}).code.Cycles
+		o.gain = o.planner.scalarCycles() / o.planner.search(plan.Plan{ISA: reference}).cycles
 		if o.backup && o.gain < backupGain {
 			continue
 		}

@@ -12,26 +12,23 @@ import (
 	"github.com/kerngen/kerngen/internal/vector"
 )
 
-// The counts that the cost model tries, in order.
-var (
-	triedChains = []int{1, 2, 3, 4, 6, 8, 12}
-	triedRows   = []int{4, 2, 3, 6}
-)
+// triedRows are the heights of tile that the cost model tries.
+var triedRows = []int{4, 2, 6}
 
 const (
 	// worthwhile is the modelled gain that justifies more code.
-	worthwhile = 1.02
-	// largestTried is the size, in instructions, past which more chains are not tried.
-	largestTried = 2500
+	worthwhile = 1.025
+	// largestTried is the size of a loop, in instructions, past which more chains are not tried.
+	largestTried    = 400
+	mostTriedChains = 12
 )
 
 // attempt is a nest compiled for one plan with nothing left open but its alignment.
 type attempt struct {
-	plan    plan.Plan
-	vector  *ir.Func
-	loops   []vector.Loop
-	lowered *ir.Func
-	code    *machine.Code // nil unless the plan is for assembly
+	plan   plan.Plan
+	vector *ir.Func
+	loops  []vector.Loop
+	code   *machine.Code // nil unless the plan is for assembly
 }
 
 // planner compiles one nest, and chooses what plans leave open.
@@ -39,6 +36,11 @@ type planner struct {
 	nest         *ir.Nest
 	reproducible bool
 	attempts     map[plan.Plan]*attempt
+	sketches     map[plan.Plan]sketch
+}
+
+func newPlanner(nest *ir.Nest, reproducible bool) *planner {
+	return &planner{nest, reproducible, map[plan.Plan]*attempt{}, map[plan.Plan]sketch{}}
 }
 
 func (pl *planner) compile(p plan.Plan) *attempt {
@@ -46,8 +48,7 @@ func (pl *planner) compile(p plan.Plan) *attempt {
 		a := &attempt{plan: p}
 		a.vector, a.loops = vector.Widen(pl.nest, shapeOf(p.ISA), p, pl.reproducible)
 		if t := machines[p.ISA]; t != nil {
-			a.lowered = lower.Lower(a.vector, t)
-			a.code = machine.Compile(a.lowered, t)
+			a.code = machine.Compile(lower.Lower(a.vector, t), t)
 		}
 		pl.attempts[p] = a
 	}
@@ -66,32 +67,64 @@ func (pl *planner) choose(p plan.Plan) *attempt {
 	if machines[p.ISA] == nil {
 		return pl.compile(pl.portable(p))
 	}
-	rows := triedRows
-	if p.Rows > 0 {
-		rows = []int{p.Rows}
+	if p.Rows == 0 || p.Chains == 0 {
+		best := pl.search(p)
+		p.Rows, p.Chains = best.rows, best.chains
 	}
-	var best *attempt
-	for _, p.Rows = range rows {
-		if a := pl.chooseChains(p); best == nil || a.code.Cycles*worthwhile < best.code.Cycles {
-			best = a
+	return pl.compile(p)
+}
+
+// sketch is what the model makes of one tile, compiled without its rarer paths.
+type sketch struct {
+	rows, chains int
+	cycles       float64
+	spills, size int
+}
+
+func (pl *planner) sketch(isa plan.ISA, rows, chains int) sketch {
+	p := plan.Plan{ISA: isa, Rows: rows, Chains: chains}
+	if _, done := pl.sketches[p]; !done {
+		shape, t := shapeOf(isa), machines[isa]
+		shape.Sketch = true
+		f, _ := vector.Widen(pl.nest, shape, p, pl.reproducible)
+		code := machine.Compile(lower.Lower(f, t), t)
+		pl.sketches[p] = sketch{rows, chains, code.Cycles, code.Spills, code.HotSize}
+	}
+	return pl.sketches[p]
+}
+
+// search returns the best tile that agrees with a plan.
+func (pl *planner) search(p plan.Plan) (best sketch) {
+	rows := triedRows
+	if !pl.jams() || p.Rows > 0 {
+		rows = []int{max(p.Rows, 1)}
+	}
+	for i, n := range rows {
+		if s := pl.searchChains(p, n); i == 0 || s.cycles*worthwhile < best.cycles {
+			best = s
 		}
 	}
 	return best
 }
 
-func (pl *planner) chooseChains(p plan.Plan) (best *attempt) {
-	if p.Chains > 0 {
-		return pl.compile(p)
+// searchChains doubles the chains while that gains, and then tries the count that it stepped over.
+func (pl *planner) searchChains(p plan.Plan, rows int) sketch {
+	best := pl.sketch(p.ISA, rows, max(p.Chains, 1))
+	try := func(chains int) bool {
+		if p.Chains > 0 || chains > mostTriedChains || best.size*chains/best.chains > largestTried {
+			return false
+		}
+		s := pl.sketch(p.ISA, rows, chains)
+		gains := s.cycles*worthwhile < best.cycles
+		if gains {
+			best = s
+		}
+		return gains
 	}
-	misses := 0
-	for _, p.Chains = range triedChains {
-		a := pl.compile(p)
-		if misses++; best == nil || a.code.Cycles*worthwhile < best.code.Cycles {
-			best, misses = a, 0
-		}
-		if misses == 2 || misses == 1 && a.code.Spills > best.code.Spills || len(a.code.Ops) > largestTried {
-			break
-		}
+	for try(2 * best.chains) {
+	}
+	if best.chains > 1 && best.spills == 0 {
+		try(best.chains * 3 / 2)
 	}
 	return best
 }
@@ -113,15 +146,14 @@ func (pl *planner) scalarCycles() float64 {
 	for _, loop := range plain.Body.Body.Loops() {
 		loop.Body.Role = ir.Sequential
 	}
-	scalar := planner{nest: &plain, attempts: map[plan.Plan]*attempt{}}
-	return scalar.compile(plan.Plan{ISA: reference, Chains: 1, Rows: 1}).code.Cycles
+	return newPlanner(&plain, false).sketch(reference, 1, 1).cycles
 }
 
 // chooseNest returns a planner for the candidate that the model finds fastest.
 func chooseNest(candidates []*ir.Nest, options plan.Options) (best *planner) {
 	least := math.Inf(1)
 	for _, nest := range candidates {
-		pl := &planner{nest, options.Reproducible, map[plan.Plan]*attempt{}}
+		pl := newPlanner(nest, options.Reproducible)
 		if len(candidates) == 1 {
 			return pl
 		}
@@ -131,7 +163,7 @@ func chooseNest(candidates []*ir.Nest, options plan.Options) (best *planner) {
 		} else if options.Rows > 1 && best != nil && best.jams() {
 			continue
 		}
-		if cycles := pl.choose(p).code.Cycles; cycles*worthwhile < least || options.Rows > 1 && pl.jams() && !best.jams() {
+		if cycles := pl.search(p).cycles; cycles*worthwhile < least || options.Rows > 1 && pl.jams() && !best.jams() {
 			best, least = pl, cycles
 		}
 	}

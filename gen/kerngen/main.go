@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 )
@@ -19,6 +20,9 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
+	// The compiler makes much garbage and keeps little.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(400 << 20)
 	err := run(os.Args[1:])
 	if err == nil {
 		return

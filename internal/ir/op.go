@@ -86,6 +86,7 @@ const (
 	OpDotInto       // (acc, a, b): the same for the full products of a and b
 	OpLoadGroup     // (ptr, offset): results are the Imm interleaved fields
 	OpStoreGroup    // (ptr, offset, fields...)
+	OpPrefetch      // (ptr, offset): a hint, which may name any address
 	OpGather        // (ptr, offset, mask, index): index counts units of Imm bytes
 	OpScatter       // (ptr, offset, mask, index, value), in lane order
 	OpCompressStore // (ptr, offset, mask, value); if Imm is 1 it may write a whole vector
@@ -180,7 +181,7 @@ var ops = [numOps]struct {
 	OpAny: {"any", 1, 0}, OpMaskBits: {"maskbits", 1, 0}, OpSlide: {"slide", 2, 0},
 	OpReverse: {"reverse", 1, 0}, OpSumInto: {"suminto", 2, 0}, OpDotInto: {"dotinto", 3, 0},
 	OpLoadGroup: {"loadgroup", 2, reads}, OpStoreGroup: {"storegroup", -1, effect},
-	OpGather: {"gather", 4, reads}, OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
+	OpPrefetch: {"prefetch", 2, effect}, OpGather: {"gather", 4, reads}, OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
 
 	OpLoadSplat: {"loadsplat", 2, reads}, OpLoadWide: {"loadwide", 2, reads},
 	OpLoadSegments: {"loadsegments", 2, reads}, OpStoreSegments: {"storesegments", 3, effect},

@@ -27,6 +27,7 @@ type Access struct {
 	Disp       int64 // bytes added to the address
 	Scale      int8  // of the index in a machine address; zero without an index
 	ReadOnly   bool  // no store can change what is read, so the read may be shared and moved
+	Streaming  bool  // the store, which is aligned, need not go through the cache
 	Aligned    bool  // the address is a multiple of the access's size
 	RowElement int32 // if it reads the header of a row of a slice of slices, the size of the row's elements
 	Before     int32 // bytes of the same slice element that lie before the access
@@ -72,10 +73,10 @@ func (v *Value) Const() (int64, bool) { return v.Imm, v.Op == OpConst }
 // Is reports whether every lane of v has the constant bits c.
 func (v *Value) Is(c int64) bool { return v.Op == OpConst && v.Imm == v.Kind().Wrap(c) }
 
-// Writes reports whether v itself stores to memory.
+// Writes reports whether v itself stores to memory. A prefetch counts, being ordered like a store.
 func (v *Value) Writes() bool {
 	switch v.Op {
-	case OpStore, OpStoreGroup, OpStoreSegments, OpScatter, OpCompressStore:
+	case OpPrefetch, OpStore, OpStoreGroup, OpStoreSegments, OpScatter, OpCompressStore:
 		return true
 	}
 	return v.Inst != nil && v.Inst.Stores

@@ -84,6 +84,12 @@ func (s *splitter) loadWide(v *ir.Value, to ir.Kind) registers {
 }
 
 func (s *splitter) store(v *ir.Value) {
+	if v.Op == ir.OpPrefetch {
+		if s.target.Select(v) != nil {
+			s.access(v.Op, v.Type, v, 0, 0)
+		}
+		return
+	}
 	if v.Op == ir.OpStoreGroup {
 		s.storeGroup(v)
 		return

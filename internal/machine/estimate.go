@@ -58,15 +58,15 @@ func (u *usage) addInstruction(inst *ir.Inst, op Op) {
 }
 
 // estimate returns the expected cycles of one pass through a block with all
-// that is in it, and the spills of the block in which most of them are spent.
-func estimate(b *ir.Block, t *Target, usages map[*ir.Block]*usage) (cycles float64, spills int) {
+// that is in it, and the usage of the block in which most of them are spent.
+func estimate(b *ir.Block, t *Target, usages map[*ir.Block]*usage) (cycles float64, hot usage) {
 	hottest := 0.0
 	var visit func(b *ir.Block, often float64)
 	visit = func(b *ir.Block, often float64) {
 		if u := usages[b]; u != nil {
 			own := often * u.cycles(b, t)
 			if cycles += own; own > hottest {
-				hottest, spills = own, u.spills
+				hottest, hot = own, *u
 			}
 		}
 		for _, v := range b.Values {
@@ -77,7 +77,7 @@ func estimate(b *ir.Block, t *Target, usages map[*ir.Block]*usage) (cycles float
 		}
 	}
 	visit(b, 1)
-	return cycles, spills
+	return cycles, hot
 }
 
 // cycles returns the largest of the bounds that issue, ports and latency set.

@@ -135,6 +135,7 @@ const (
 type Code struct {
 	Ops       []Op
 	FrameSize int
+	HotSize   int     // instructions in the hottest loop
 	Spills    int     // moves to and from the frame in the hottest loop
 	Cycles    float64 // what the model expects of one call, at the expected trip counts
 }
@@ -150,7 +151,8 @@ func Compile(f *ir.Func, t *Target) *Code {
 	folded := foldLoads(f, t)
 	schedule(f, t, folded)
 	a := allocate(f, t, folded)
-	a.code.Cycles, a.code.Spills = estimate(f.Body, t, a.usage)
+	cycles, hottest := estimate(f.Body, t, a.usage)
+	a.code.Cycles, a.code.Spills, a.code.HotSize = cycles, hottest.spills, int(hottest.issued)
 	return a.code
 }
 

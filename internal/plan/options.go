@@ -19,6 +19,9 @@ type Options struct {
 	Chains       int      // chains=
 	Rows         int      // rows=
 	Align        Align    // align=
+	Tail         Tail     // tail=
+	Prefetch     int      // prefetch=
+	Stream       bool     // stream
 	ISAs         []ISA    // isa=: the kinds of code to emit; all when empty
 	Types        []string // types=: the instantiations of a generic kernel
 	Exact        bool     // exact
@@ -66,6 +69,12 @@ var options = []option{
 		func(o *Options, v string) (err error) { o.Rows, err = parseCount(v, MaxRows); return }},
 	{"align", valued, "alignment `strategy`: " + join(Aligns),
 		func(o *Options, v string) (err error) { o.Align, err = parseChoice(v, Aligns); return }},
+	{"tail", valued, "`kind` of tail, where a loop can have it: " + join(Tails),
+		func(o *Options, v string) (err error) { o.Tail, err = parseChoice(v, Tails); return }},
+	{"prefetch", valued, "prefetch loads this many `bytes` ahead",
+		func(o *Options, v string) (err error) { o.Prefetch, err = parseCount(v, MaxPrefetch); return }},
+	{"stream", boolean, "store past the cache, for outputs far larger than it",
+		func(o *Options, v string) (err error) { o.Stream, err = parseBool(v); return }},
 	{"isa", valued, "emit only this comma-separated `list` of kinds of code: " + join(ISAs),
 		func(o *Options, v string) (err error) { o.ISAs, err = parseList(v, parseISA); return }},
 	{"types", valued, "instantiate generic kernels with this comma-separated `list` of types",
@@ -133,6 +142,8 @@ func (o Options) Validate() error {
 		}
 	}
 	check(o.Name != "", "name", o.Name)
+	check(o.Tail != "", "tail", string(o.Tail))
+	check(o.Prefetch != 0, "prefetch", strconv.Itoa(o.Prefetch))
 	check(o.Chains != 0, "chains", strconv.Itoa(o.Chains))
 	check(o.Rows != 0, "rows", strconv.Itoa(o.Rows))
 	check(o.Threshold != 0, "threshold", o.Threshold.String())

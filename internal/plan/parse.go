@@ -11,6 +11,9 @@ var words = []func(p *Plan, word string) bool{
 	func(p *Plan, word string) bool { return readCount(&p.Rows, "r", word, MaxRows) },
 	func(p *Plan, word string) bool { return readCount(&p.Chains, "c", word, MaxChains) },
 	func(p *Plan, word string) bool { return readChoice(&p.Align, word, Aligns) },
+	func(p *Plan, word string) bool { return readChoice(&p.Tail, word, Tails) },
+	func(p *Plan, word string) bool { return readCount(&p.Prefetch, "pf", word, MaxPrefetch) },
+	func(p *Plan, word string) bool { p.Stream = p.Stream || word == "stream"; return word == "stream" },
 }
 
 // Parse is the inverse of [Plan.String].

@@ -56,19 +56,37 @@ const (
 // Aligns lists every alignment strategy.
 var Aligns = []Align{Unaligned, Peel, Aligned}
 
+// Tail is how the iterations that do not fill a vector are done.
+type Tail string
+
+// The kinds of tail. A loop that cannot have the one asked for keeps its own.
+const (
+	MaskedTail     Tail = "masked"     // by masked loads and stores
+	OverlappedTail Tail = "overlapped" // by a last whole vector that ignores the lanes already done
+	EarlyTail      Tail = "early"      // by a last whole vector that is computed first and stored last
+	ScalarTail     Tail = "scalar"
+)
+
+// Tails lists the tails that a plan may ask for.
+var Tails = []Tail{MaskedTail, OverlappedTail, ScalarTail}
+
 // Limits on a plan.
 const (
-	MaxChains = 16
-	MaxRows   = 8
+	MaxChains   = 16
+	MaxPrefetch = 1 << 16
+	MaxRows     = 8
 )
 
 // Plan describes one variant. A zero field leaves the choice to the cost
 // model, which makes it for each loop separately.
 type Plan struct {
-	ISA    ISA
-	Chains int // independent vectors in flight along the vectorised loop
-	Rows   int // iterations of the enclosing loop jammed into one register tile
-	Align  Align
+	ISA      ISA
+	Chains   int // independent vectors in flight along the vectorised loop
+	Rows     int // iterations of the enclosing loop jammed into one register tile
+	Align    Align
+	Tail     Tail
+	Prefetch int  // bytes by which assembly prefetches its loads; none if zero
+	Stream   bool // the main store bypasses the cache
 }
 
 // String returns the variant's name, such as "avx2-c8-peel".
@@ -82,6 +100,15 @@ func (p Plan) String() string {
 	}
 	if p.Align != "" {
 		parts = append(parts, string(p.Align))
+	}
+	if p.Tail != "" {
+		parts = append(parts, string(p.Tail))
+	}
+	if p.Prefetch > 0 {
+		parts = append(parts, fmt.Sprint("pf", p.Prefetch))
+	}
+	if p.Stream {
+		parts = append(parts, "stream")
 	}
 	return strings.Join(parts, "-")
 }

@@ -176,6 +176,11 @@ func (w *widener) jam(s *scope, loop *ir.Value, p progress) progress {
 	serial := analysis.Dependents(loop, loop.Body.Params[1:]...)
 	for _, rows := range ladder(w.plan.Rows, 4) {
 		trips := expectTrips(&left, rows, 1)
+		if w.shape.Sketch && rows < w.plan.Rows {
+			break
+		} else if w.shape.Sketch {
+			trips += 1.5 * left / float64(rows) // a guess at what the rest costs
+		}
 		p = w.repeat(limit, rows, stage{trips, plural(rows, "row")}, p, func(p progress) []*ir.Value {
 			tile := newScope(s, rows, loop.Body)
 			tile.values[loop.Counter()] = each(rows, func(r int) *ir.Value { return w.OpImm(ir.OpAdd, p.at, int64(r)) })

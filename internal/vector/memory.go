@@ -33,7 +33,26 @@ func (w *widener) lowest(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, rest
 	}
 	made := w.access(op, t, v, w.get(s, v.Args[0])[i], w.scalar(s, base, i, s.strip.at), r.start+first*r.stride, rest...)
 	made.Aligned = s.strip.aligned[v]
+	made.Streaming = made.Aligned && s.strip.streaming && op == ir.OpStore
 	return made
+}
+
+// cacheLine is in bytes.
+const cacheLine = 64
+
+// prefetch asks for the lines that a later strip will load.
+func (w *widener) prefetch(s *scope) {
+	for _, v := range s.source.Each(ir.OpLoad) {
+		r := s.strip.routes[v]
+		if s.strip.ahead == 0 || r.kind != contiguous && r.kind != grouped || r.stride < 0 || r.peers[0] != v {
+			continue
+		}
+		for line := int64(0); line < r.stride*int64(s.strip.lanes*s.strip.chains); line += cacheLine {
+			hint := w.lowest(s, v, 0, ir.OpPrefetch, ir.Type{})
+			hint.Access = ir.Access{Disp: hint.Disp + int64(s.strip.ahead) + line}
+			w.Make(hint)
+		}
+	}
 }
 
 // inMemoryOrder reverses the lanes of an access that runs backward.

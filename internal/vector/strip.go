@@ -9,14 +9,6 @@ import (
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// How the iterations that do not fill a vector are done.
-const (
-	maskedTail     = "masked"     // by masked loads and stores
-	overlappedTail = "overlapped" // by a last whole vector that ignores the lanes already done
-	earlyTail      = "early"      // by a last whole vector that is computed first and stored last
-	scalarTail     = "scalar"
-)
-
 // peelFrom is how many vectors repay a head, where the plan leaves that open.
 const peelFrom = 24
 
@@ -29,7 +21,7 @@ type layout struct {
 
 	width, chains int // lanes in each chain, and chains in the main loop
 	narrowest     int // the size of the smallest element
-	tail          string
+	tail          plan.Tail
 	spare         bool // the last iteration must be scalar, since grouped loads read past their fields
 	groups        bool
 	regroups      bool      // it carries a float sum or product
@@ -46,6 +38,8 @@ type strip struct {
 	masked        bool      // memory must not be touched outside active
 	aligned       map[*ir.Value]bool
 	places        map[*ir.Value]func(instance int) *ir.Value // the value of a conditional counter in its first lane
+	streaming     bool                                       // aligned stores bypass the cache
+	ahead         int                                        // bytes by which loads are prefetched
 	later         *[]func()                                  // if not nil, where stores are put off to
 	slack         bool                                       // a vector's worth of iterations follows
 }
@@ -69,14 +63,14 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	if l.spare {
 		end = w.OpImm(ir.OpSub, limit, 1)
 	}
-	if l.tail == maskedTail && !l.spare {
+	if l.tail == plan.MaskedTail && !l.spare || w.shape.Sketch {
 		return w.pass(s, l, l.width, l.chains, end, p)
 	}
 	fills := func(lanes int) *ir.Value { return w.Op(ir.OpLe, w.Int(int64(lanes)), end) }
 	least := l.width
 	p = w.region(ir.OpIf, w.Op(ir.OpOr, fills(least), w.Const(ir.Scalar(ir.Bool), truth(least == 1))), stage{trips: 1}, p,
 		func(p progress) progress { return w.pass(s, l, l.width, l.chains, end, p) })
-	if l.width >= 16 && l.tail != scalarTail && !l.groups {
+	if l.width >= 16 && l.tail != plan.ScalarTail && !l.groups {
 		least = max(l.width/4, 8)
 		p = w.region(ir.OpIf, w.Op(ir.OpAnd, fills(least), w.Op(ir.OpNot, fills(l.width))), stage{note: "too short for whole vectors"}, p,
 			func(p progress) progress { return w.pass(s, l, least, 1, end, p) })
@@ -85,7 +79,7 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	switch {
 	case l.width == 1 && !l.spare && !(w.reproducible && l.regroups):
 		return p
-	case l.tail == scalarTail:
+	case l.tail == plan.ScalarTail:
 		info.trips = float64(l.width) / 2
 	case !l.spare:
 		limit = w.Op(ir.OpSelect, fills(least), w.Int(0), limit)
@@ -102,43 +96,50 @@ func truth(b bool) int64 {
 
 // layOut chooses the lanes, the tail and the head of a loop.
 func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
-	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains, tail: maskedTail}
+	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains, tail: plan.MaskedTail}
 	w.chooseWidth(l)
 	w.chooseRoutes(l)
 	stops, positions := loop.Body.Has(ir.OpStop), false
 	for v, r := range l.routes {
 		switch {
 		case r.kind == grouped && v.Writes() && stops:
-			l.tail = scalarTail
-		case l.tail == scalarTail:
+			l.tail = plan.ScalarTail
+		case l.tail == plan.ScalarTail:
 		case r.kind == grouped, r.kind == contiguous && (w.shape.MaskedSize == 0 || elementSize(v) < w.shape.MaskedSize):
-			l.tail = overlappedTail
+			l.tail = plan.OverlappedTail
 		}
 	}
-	if l.spare && l.tail == maskedTail {
-		l.tail = overlappedTail
+	if l.spare && l.tail == plan.MaskedTail {
+		l.tail = plan.OverlappedTail
 	}
 	for _, c := range l.carried {
 		l.regroups, positions = l.regroups || c.Regroups(), positions || c.Class == analysis.Pick || c.Counts() != nil
 		if c.Class == analysis.Previous || c.Class == analysis.Scan && c.Counts() == nil {
-			l.tail = scalarTail
+			l.tail = plan.ScalarTail
 		}
 	}
+	maskable := l.tail == plan.MaskedTail
 	if len(l.carried) == 0 && !stops && !l.spare && l.width > 1 && w.shape.MaskedSize != 1 && l.storesAlways() {
-		l.tail = earlyTail
+		l.tail = plan.EarlyTail
+	}
+	switch {
+	case w.plan.Tail == plan.ScalarTail:
+		l.tail = plan.ScalarTail
+	case w.plan.Tail == plan.MaskedTail && maskable, w.plan.Tail == plan.OverlappedTail && l.tail == plan.MaskedTail:
+		l.tail = w.plan.Tail
 	}
 	if w.reproducible && l.regroups {
 		// Every variant deals the terms into the same slots, and adds what is left over in order.
-		l.chains, l.tail = reproducibleSlots/l.width, scalarTail
+		l.chains, l.tail = reproducibleSlots/l.width, plan.ScalarTail
 	}
 	if loop.Block.Owner != nil && loop.Block.Note != "" {
 		l.chains = min(l.chains, 2) // a copy made for packing
 	}
 	align := plan.Unaligned
-	canPeel := !stops && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail != earlyTail || w.plan.Align == plan.Peel || isLight(loop)) && (l.tail == maskedTail || l.tail != scalarTail && !l.regroups)
+	canPeel := !stops && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail != plan.EarlyTail || w.plan.Align == plan.Peel || w.plan.Stream || isLight(loop)) && (l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups)
 	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
 		align = plan.Aligned
-	} else if len(streams) > 0 && canPeel && (w.plan.Align == plan.Peel || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop)) {
+	} else if len(streams) > 0 && canPeel && (!w.shape.Sketch || l.regroups) && (w.plan.Align == plan.Peel || w.plan.Stream || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop)) {
 		l.stream, align = streams[0], plan.Peel
 	}
 	if loop.Block.Note == "" && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {
@@ -188,7 +189,7 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 	q, shift := progress{p.at, cargo.fresh()}, w.Int(0)
 	var later []func()
 	last := end
-	if l.tail == earlyTail {
+	if l.tail == plan.EarlyTail {
 		// Nothing has been stored yet, so both ends see their inputs as the plain
 		// loop would. They store what the vectors that they overlap do.
 		whole(progress{at: w.OpImm(ir.OpSub, end, int64(lanes))}, 1, strip{later: &later})
@@ -212,8 +213,16 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 		q = w.repeat(w.Op(ir.OpSelect, ok, mainEnd, w.Int(0)), step, stage{info.trips, info.note + ", aligned"}, q,
 			func(p progress) []*ir.Value { return whole(p, chains, strip{aligned: aligned, slack: slack}) })
 		info.trips = 0
+	} else if w.plan.Stream && peels && l.stream.Writes() && lanes*elementSize(l.stream) >= w.shape.VectorBytes {
+		// Stores that bypass the cache must be aligned, which the head has seen to unless the elements are not.
+		next := w.Op(ir.OpAdd, w.startAddress(s, l, l.stream, 0), w.OpImm(ir.OpMul, q.at, int64(elementSize(l.stream))))
+		ok := w.Op(ir.OpAnd, w.OpImm(ir.OpEq, w.OpImm(ir.OpAnd, next, int64(w.shape.VectorBytes-1)), 0), w.Const(ir.Scalar(ir.Bool), truth(s.n == 1)))
+		q = w.repeat(w.Op(ir.OpSelect, ok, mainEnd, w.Int(0)), step, stage{info.trips, info.note + ", streaming"}, q, func(p progress) []*ir.Value {
+			return whole(p, chains, strip{aligned: map[*ir.Value]bool{l.stream: true}, streaming: true, ahead: w.plan.Prefetch})
+		})
+		info.trips = 0
 	}
-	q = w.repeat(mainEnd, step, info, q, func(p progress) []*ir.Value { return whole(p, chains, strip{slack: slack}) })
+	q = w.repeat(mainEnd, step, info, q, func(p progress) []*ir.Value { return whole(p, chains, strip{slack: slack, ahead: w.plan.Prefetch}) })
 	if w.reproducible && l.regroups {
 		return progress{q.at, cargo.close(cargo.merge(q.state, chains), q.at)}
 	}
@@ -240,14 +249,14 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 			return first(p, func(p progress) progress { return progress{p.at, whole(p, size, strip{})} }).state
 		})
 	}
-	if l.tail == earlyTail {
+	if l.tail == plan.EarlyTail {
 		for _, store := range later {
 			store()
 		}
 		return progress{at: last}
 	}
 	turns := w.OpImm(ir.OpDiv, w.Convert(ir.U64, w.Op(ir.OpSub, q.at, afterMain)), int64(lanes))
-	if l.tail != scalarTail && lanes > 1 {
+	if l.tail != plan.ScalarTail && lanes > 1 {
 		q = first(q, func(q progress) progress {
 			return w.region(ir.OpIf, w.Op(ir.OpLt, q.at, end), stage{1, "tail"}, q, func(p progress) progress { return w.tail(s, l, lanes, cargo, end, p) })
 		})
@@ -266,7 +275,7 @@ func (w *widener) before(l *layout, lanes int, n *ir.Value) *ir.Value {
 
 // tail does up to one vector of iterations, and ends exactly at a Stop.
 func (w *widener) tail(s *scope, l *layout, lanes int, cargo *cargo, end *ir.Value, p progress) progress {
-	t := &strip{layout: l, at: p.at, lanes: lanes, chains: 1, masked: l.tail == maskedTail}
+	t := &strip{layout: l, at: p.at, lanes: lanes, chains: 1, masked: l.tail == plan.MaskedTail}
 	count := w.Int(int64(lanes))
 	if t.masked {
 		count = w.Op(ir.OpMin, w.Op(ir.OpSub, end, p.at), count)
@@ -339,6 +348,7 @@ func (w *widener) run(s *scope, t *strip, cargo *cargo, state []*ir.Value, count
 	advance := cargo.bind(inner, state)
 	w.get(inner, t.loop.Counter())
 	w.block(inner)
+	w.prefetch(inner)
 	return advance(), count
 }
 

@@ -17,8 +17,9 @@ import (
 
 // Shape is what the vectoriser needs to know of a target.
 type Shape struct {
-	VectorBytes int // zero for scalar code, where each chain is one lane
-	MaskedSize  int // the smallest element that loads and stores can mask; zero if none
+	VectorBytes int  // zero for scalar code, where each chain is one lane
+	Sketch      bool // leave out the paths that seldom run; the result is fit only for the cost model
+	MaskedSize  int  // the smallest element that loads and stores can mask; zero if none
 }
 
 // Loop reports what became of one vectorised loop.
@@ -27,7 +28,7 @@ type Loop struct {
 	Lanes, Chains int
 	Rows          int
 	Align         plan.Align
-	Tail          string
+	Tail          plan.Tail
 }
 
 func (l Loop) String() string {

@@ -44,6 +44,8 @@ func selectMemory(v *ir.Value) machine.Rule {
 			}
 			return e.Access(plain(store, "VEXTRACTI128 $1, y0, @", stores), v.Imm, e.Arg(2))
 		}
+	case ir.OpPrefetch:
+		return access(plain(load, "PREFETCHT0 @", stores))
 	case ir.OpGather:
 		return selectGather(v)
 	}
@@ -51,6 +53,9 @@ func selectMemory(v *ir.Value) machine.Rule {
 }
 
 func wholeMove(v *ir.Value) string {
+	if v.Streaming {
+		return "VMOVNTDQ"
+	}
 	if v.Aligned {
 		return "VMOVDQA"
 	}

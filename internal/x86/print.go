@@ -129,6 +129,10 @@ func (f *function) op(op machine.Op) {
 	case machine.Jump:
 		f.call(cmp.Or(op.Text, "JMP"), operand.LabelRef(label(op.Label)))
 	case machine.Return:
+		// Streaming stores are not ordered with later ones, such as an unlock.
+		if slices.ContainsFunc(f.Ops, func(op machine.Op) bool { return strings.HasPrefix(op.Text, "VMOVNT") }) {
+			f.SFENCE()
+		}
 		f.VZEROUPPER()
 		f.RET()
 	case machine.Move:
