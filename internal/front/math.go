@@ -73,7 +73,7 @@ func expandMath(site *ir.Site, exact, reproducible bool) {
 	if len(angles) == 0 {
 		return
 	}
-	lib := loadLibrary()
+	lib, users := loadLibrary(), f.Users()
 	t := newTranslator(lib.info, lib.decls)
 	root := f.Root()
 	r := ir.NewRewriter(f)
@@ -107,6 +107,10 @@ func expandMath(site *ir.Site, exact, reproducible bool) {
 			inputs = append(inputs, value{arg})
 		}
 		which := 0
+		wanted := func(user *ir.Value) bool { return user.Op != ir.OpConvert || user.Kind() != ir.F32 }
+		if rough := name + "Rough"; lib.named[fmt.Sprint(rough, v.Kind().Bits())] != nil && !slices.ContainsFunc(users[v.ID], wanted) {
+			name = rough // only a float32 is made of the result
+		}
 		if i := slices.Index(sinCos, name); i >= 0 && angles[angle{v.Args[1], sinCos[1-i]}] {
 			name, which = "Sincos", i
 		}

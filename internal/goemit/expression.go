@@ -143,7 +143,10 @@ func (p *printer) rarer(v, x, y *ir.Value) *jen.Statement {
 	case ir.OpNot:
 		return jen.Op("^").Add(p.operand(x))
 	case ir.OpShl, ir.OpShr:
-		count := p.converted(ir.Unsigned(k.Size()), y)
+		count := p.operand(y)
+		if k.IsSigned() {
+			count = p.converted(ir.Unsigned(k.Size()), y)
+		}
 		if y.Op == ir.OpConst && p.names[y] == "" {
 			count = jen.Lit(int(y.Imm))
 		}

@@ -14,8 +14,8 @@ func Grid(site *ir.Site, options plan.Options) (grid *ir.Grid) {
 	c := &compiler{site: site, options: options}
 	tryReordered := func() {
 		v, _ := c.reorder(run(c.prepare(site.Func), assumeFixedStops))
-		if v.Func = run(v.Func, promote); v.reordered {
-			v.Func = run(v.Func, promote, join)
+		if v.Func = run(v.Func, c.promote); v.reordered {
+			v.Func = run(v.Func, c.promote, join)
 		}
 		v.Func = run(v.Func, sinkStores, c.simplifyCarried)
 		if lanes := innerGridLoop(v); lanes != nil {

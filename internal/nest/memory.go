@@ -165,8 +165,9 @@ func (m *blockMemory) flush(touches func(ptr *ir.Value) bool) {
 }
 
 // promote keeps in a register each cell that a loop stores to over and over.
-// Bounds must have been hoisted, so that the cell can be loaded in advance.
-func promote(f *ir.Func) *ir.Func {
+// The cell is loaded in advance, even if the loop would reach it only under a
+// condition, so the guard checks that it exists.
+func (c *compiler) promote(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
 	type promoted struct{ value, written *ir.Value }
 	held := map[*ir.Value]*promoted{} // by access
@@ -190,6 +191,8 @@ func promote(f *ir.Func) *ir.Func {
 		for i, accesses := range cells {
 			first := accesses[0]
 			offsets[i] = polys.Of(first.Args[1]).Build(r.Builder, r.Of)
+			extent := r.Of(f.Inputs[c.site.Inputs[first.Args[0].Imm].Extent])
+			r.Effect(ir.OpAssume, offsets[i], r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(accessKind(first).Size()-1)), 0))
 			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(accessKind(first)), Args: []*ir.Value{r.Of(first.Args[0]), offsets[i], r.True()}, Access: first.Access, Pos: first.Pos}
 			inits = append(inits, r.Make(load), r.False())
 		}

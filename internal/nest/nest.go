@@ -97,9 +97,9 @@ func (c *compiler) reorder(f *ir.Func) (version, bool) {
 
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(v version) *ir.Func {
-	f := run(v.Func, promote)
+	f := run(v.Func, c.promote)
 	if v.reordered {
-		f = run(f, promote, join)
+		f = run(f, c.promote, join)
 	}
 	f = run(f, sinkStores, c.simplifyCarried, narrowCounters, expandDivisions, narrow, capLoops, gatherStops)
 	if !c.options.Exact {

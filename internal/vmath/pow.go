@@ -61,17 +61,54 @@ func wideLog232(m float32) (hi, lo float32) {
 	return hi, fma32(s, fma32(z, p, 2*log2e-twoLog2eHi32), lo)
 }
 
-// Pow64 returns x^y.
-func Pow64(x, y float64) (z float64, ok bool) {
-	// The masks depend on y alone, so a uniform exponent pays for them once. A
-	// negative x keeps its sign, and so is not ok, unless y is an integer.
-	keep, oddSign := ^uint64(0), uint64(0)
+// powSigns64 returns the bits of x that count, and the sign that it passes on. The
+// masks depend on y alone, so a uniform exponent pays for them once. A negative
+// x keeps its sign, and so is not ok, unless y is an integer.
+func powSigns64(y float64) (keep, oddSign uint64) {
+	keep = ^uint64(0)
 	if roundEven64(y) == y {
 		keep = signBit64 - 1
 		if half := float64(y * 0.5); roundEven64(half) != half {
 			oddSign = signBit64
 		}
 	}
+	return keep, oddSign
+}
+
+// PowRough64 returns x^y precisely enough to be rounded to float32. Both
+// polynomials are Taylor's: 2·atanh(s)/ln2 for log2 m, and 2^r.
+func PowRough64(x, y float64) (z float64, ok bool) {
+	keep, oddSign := powSigns64(y)
+	a := fromBits64(bits64(x) & keep)
+	e, m := split64(a)
+	s := (m - 1) / (m + 1)
+	square := float64(s * s)
+	p := fma64(square, 2*log2e/11, 2*log2e/9)
+	p = fma64(p, square, 2*log2e/7)
+	p = fma64(p, square, 2*log2e/5)
+	p = fma64(p, square, 2*log2e/3)
+	p = fma64(p, square, 2*log2e)
+	w := float64(y * fma64(p, s, e))
+	t := w + rounder64
+	r := w - (t - rounder64)
+	const l2, l4 = ln2 * ln2, ln2 * ln2 * ln2 * ln2
+	q := fma64(r, l4*l2*ln2/5040, l4*l2/720)
+	q = fma64(q, r, l4*ln2/120)
+	q = fma64(q, r, l4/24)
+	q = fma64(q, r, l2*ln2/6)
+	q = fma64(q, r, l2/2)
+	q = fma64(q, r, ln2)
+	magnitude := bits64(fma64(q, r, 1)) + bits64(t)<<52
+	zero := x == 0 && y > 0
+	if zero {
+		magnitude = 0
+	}
+	return fromBits64(magnitude | bits64(x)&oddSign), positiveNormal64(a) && abs64(w) < 125 || zero
+}
+
+// Pow64 returns x^y.
+func Pow64(x, y float64) (z float64, ok bool) {
+	keep, oddSign := powSigns64(y)
 	a := fromBits64(bits64(x) & keep)
 	e, m := split64(a)
 	hi, lo := wideLog264(m)
