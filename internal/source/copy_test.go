@@ -145,7 +145,7 @@ func TestOutDirIsChecked(t *testing.T) {
 	const kernel = "\n//kerngen:kernel\nfunc dot() {}"
 	dir := testmodule.New(t, files{
 		"k.go": "package p" + kernel, "cmd/k.go": "package main" + kernel,
-		"q/q.go": "package q", "bare/go.mod": "module bare\ngo 1.21\n",
+		"q/q.go": "package q", "bare/go.mod": "module bare\ngo 1.22\n",
 	})
 	for _, test := range []struct{ pattern, out, want string }{
 		{".", ".", "k.go:2:1: -out . has kernels of its own"},

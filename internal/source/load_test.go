@@ -162,8 +162,8 @@ func TestErrors(t *testing.T) {
 		{files{"k.go": mark + "\nfunc dot() { Dot(1) }"}, "k.go:3:18: too many arguments"},
 		{files{"k.go": mark + "\nfunc dot(t T) { t.m() }", "t.go": head + "type T int\nfunc (T) m() { _ = c }\nconst c = nope"}, "t.go:4:11: undefined: nope"},
 		{files{"k.go": head + "import \"example.com/m/absent\"\n//kerngen:kernel\nfunc dot() { absent.F() }"}, "k.go:2:8: could not import example.com/m/absent"},
-		{files{"k.go": dot, "go.mod": "module m\ngo 1.21\n"}, "go.mod:1:1: generated code imports golang.org/x/sys/cpu"},
-		{files{"k.go": dot, "go.mod": "module m\ngo 1.20\n"}, "go.mod:2:1: generated code needs Go 1.21"},
+		{files{"k.go": dot, "go.mod": "module m\ngo 1.22\n"}, "go.mod:1:1: generated code imports golang.org/x/sys/cpu"},
+		{files{"k.go": dot, "go.mod": "module m\ngo 1.21\n"}, "go.mod:2:1: generated code needs Go 1.22"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
 			_, err := Load(Config{Dir: testmodule.New(t, test.content)}, ".")

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	oldestGo  = "1.21"
+	oldestGo  = "1.22" // the first whose x86 assembler has PCALIGN
 	sysModule = "golang.org/x/sys"
 )
 

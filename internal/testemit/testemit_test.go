@@ -23,7 +23,7 @@ var (
 	}
 )
 
-// userModule writes a Go 1.21 module with kernels, their tests and the harness.
+// userModule writes a Go 1.22 module with kernels, their tests and the harness.
 func userModule(t *testing.T) (dir string) {
 	check := func(text []byte, err error) []byte {
 		if err != nil {
@@ -32,7 +32,7 @@ func userModule(t *testing.T) (dir string) {
 		return text
 	}
 	files := templates.Harness("user", declared...)
-	files["go.mod"] = []byte("module user\n\ngo 1.21\n")
+	files["go.mod"] = []byte("module user\n\ngo 1.22\n")
 	files["kernels.go"] = check(os.ReadFile("testdata/kernels.go"))
 	variants := check(os.ReadFile("../../templates/support/variants.go"))
 	files["variants.go"] = regexp.MustCompile(`(?m)^package support`).ReplaceAll(variants, []byte("package user"))

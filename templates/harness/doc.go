@@ -2,7 +2,7 @@
 //
 // Nothing imports it: package templates stamps its files, except this one,
 // into users' packages as test files. So it uses only the standard library of
-// Go 1.21, avoids the builtins min, max and clear, which users may redeclare,
+// Go 1.22, avoids the builtins min, max and clear, which users may redeclare,
 // and starts every top-level name with "kerngen". docs/testing.md describes
 // the method.
 package harness
