@@ -13,7 +13,7 @@ import (
 var sharedLayers = [][]string{
 	{"ir", "plan", "vmath", "generated"},
 	{"analysis", "machine", "source", "tunefile"},
-	{"unit"},
+	{"unit", "timing"},
 }
 
 func layerOf(name string) int {

@@ -13,6 +13,11 @@ import (
 //go:embed support/*.go harness/*.go threads/*.go gpu/*.go tuned
 var sources embed.FS
 
+// Programs holds the directories machine and calls, which kerngen profile builds and times.
+//
+//go:embed machine calls
+var Programs embed.FS
+
 // Support returns, by file name, the code that generated kernels need at run
 // time, as part of package pkgName. declared lists the package-level names of
 // that package, test files included; imports that clash with them are renamed.
@@ -22,7 +27,16 @@ func Support(pkgName string, declared ...string) map[string][]byte {
 
 // Harness is like [Support], for the code that generated tests need.
 func Harness(pkgName string, declared ...string) map[string][]byte {
-	return stampDir("harness", "_test.go", pkgName, declared)
+	files := stampDir("harness", "_test.go", pkgName, declared)
+	delete(files, probeName)
+	return files
+}
+
+const probeName = "kerngen_probe_test.go"
+
+// Probe returns the part of the harness that only the tuner's builds have.
+func Probe(pkgName string, declared ...string) []byte {
+	return stampDir("harness", "_test.go", pkgName, declared)[probeName]
 }
 
 // Threads is like [Support], for the code that shares loops among goroutines.

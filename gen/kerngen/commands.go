@@ -14,6 +14,8 @@ type command struct {
 var commands = []command{
 	genCommand,
 	explainCommand,
+	tuneCommand,
+	profileCommand,
 	inlineCommand,
 	versionCommand,
 }

@@ -23,11 +23,15 @@ var genCommand = command{
 // kernelFlags defines the flags that select kernels and set their options.
 func kernelFlags(fs *flag.FlagSet) *gen.Config {
 	cfg := &gen.Config{Log: os.Stderr}
-	cfg.Options.RegisterFlags(fs)
-	fs.StringVar(&cfg.Tags, "tags", "", "comma-separated `list` of build tags that select the source files")
+	optionFlags(fs, cfg)
 	fs.Func("only", "keep only the kernels in this comma-separated `list` of source or generated names", func(list string) error {
 		cfg.Only = append(cfg.Only, strings.Split(list, ",")...)
 		return nil
 	})
 	return cfg
+}
+
+func optionFlags(fs *flag.FlagSet, cfg *gen.Config) {
+	cfg.Options.RegisterFlags(fs)
+	fs.StringVar(&cfg.Tags, "tags", "", "comma-separated `list` of build tags that select the source files")
 }

@@ -73,7 +73,7 @@ func (d *driver) pick(g *jen.Group, count jen.Code) {
 		return
 	}
 	g.If(jen.Id(variantVar).Op("<").Lit(0)).BlockFunc(func(g *jen.Group) {
-		if d.kernel.Probed {
+		if d.kernel.Probed != nil {
 			g.Id("kerngenPickedAt").Op("=").Add(count)
 		}
 		g.Id(variantVar).Op("=").Id(rangesName(d.kernel, d.loop.TypeName)).Dot("pick").Call(count)

@@ -3,7 +3,6 @@ package tunefile
 import (
 	"bytes"
 	"cmp"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,11 +15,6 @@ import (
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/plan"
 )
-
-// FormatSource is the Go of the format's types, which the tuner is built with.
-//
-//go:embed format.go
-var FormatSource string
 
 // Limits on a file.
 const (
@@ -133,12 +127,5 @@ func Store(path string, entries ...Entry) error {
 	if err != nil {
 		return err
 	}
-	aside := fmt.Sprintf("%s.%d", path, os.Getpid())
-	if err = os.WriteFile(aside, append(spreadRange.ReplaceAll(data, []byte("{$1 $2}")), '\n'), 0o666); err == nil {
-		err = os.Rename(aside, path)
-	}
-	if err != nil {
-		_ = os.Remove(aside) // it may never have been made
-	}
-	return err
+	return generated.Replace(path, append(spreadRange.ReplaceAll(data, []byte("{$1 $2}")), '\n'))
 }

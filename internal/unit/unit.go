@@ -41,7 +41,8 @@ type Kernel struct {
 
 	// Tunings holds what kerngen.tune.json says of each instantiation, by type name. It is nil if that is nothing.
 	Tunings map[string]Tuning
-	Probed  bool // the code is for the tuner, which needs to see inside it
+	// Probed lists the loops whose iterations the tuner counts. It is nil unless the code is for the tuner.
+	Probed []int
 
 	// Short is a Go condition under which no loop is long enough for its fast path, or "".
 	Short string

@@ -1,0 +1,78 @@
+package gen
+
+import (
+	"go/build"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/unit"
+)
+
+// family is a set of candidates: every combination of some choices. A choice that is left out stays open.
+type family struct {
+	chains, rows []int
+	aligns       []plan.Align
+}
+
+// The tuner's binary must hold every candidate, so choices that barely interact are not combined.
+var (
+	assemblyFamilies = []family{
+		{chains: []int{1, 2, 3, 4, 6, 8, 12}, aligns: []plan.Align{plan.Unaligned, plan.Peel}},
+		{aligns: plan.Aligns},
+		{rows: []int{1, 2, 3, 4, 6}, chains: []int{1, 2, 3, 4}, aligns: []plan.Align{plan.Unaligned}},
+	}
+	portableFamilies = []family{{chains: matrixChains}}
+)
+
+// plans returns the family's members, given the choices that the options fix.
+func (f family) plans(fixed plan.Plan) []plan.Plan {
+	plans := []plan.Plan{fixed}
+	plans = vary(plans, f.rows, func(p *plan.Plan) *int { return &p.Rows })
+	plans = vary(plans, f.chains, func(p *plan.Plan) *int { return &p.Chains })
+	plans = vary(plans, f.aligns, func(p *plan.Plan) *plan.Align { return &p.Align })
+	return plans
+}
+
+func vary[T comparable](plans []plan.Plan, values []T, field func(*plan.Plan) *T) (varied []plan.Plan) {
+	if len(values) == 0 || *field(&plans[0]) != *new(T) {
+		return plans
+	}
+	for _, p := range plans {
+		for _, *field(&p) = range values {
+			varied = append(varied, p)
+		}
+	}
+	return varied
+}
+
+// addCandidates gives the kernel a variant for each plan that the tuner should try.
+func (k *kernel) addCandidates() {
+	for _, fixed := range slices.Clone(k.Variants[:k.Defaults]) {
+		families := portableFamilies
+		if machines[fixed.ISA] != nil {
+			families = assemblyFamilies
+			if !slices.ContainsFunc(plan.Platforms, func(p plan.Platform) bool { return p.Has(fixed.ISA) && p.Name == build.Default.GOARCH }) {
+				continue
+			}
+		}
+		for _, f := range families {
+			for _, p := range f.plans(fixed) {
+				k.addVariant(p)
+			}
+		}
+	}
+}
+
+// dropRepeats removes each variant, but for those in keep, that has the very routines of an earlier one.
+func (k *kernel) dropRepeats(keep []plan.Plan) {
+	var distinct []plan.Plan
+	for _, p := range k.Variants {
+		repeats := func(earlier plan.Plan) bool {
+			return !slices.ContainsFunc(k.Compiled(), func(loop *unit.Loop) bool { return loop.Routines[p] != loop.Routines[earlier] })
+		}
+		if slices.Contains(keep, p) || !slices.ContainsFunc(distinct, repeats) {
+			distinct = append(distinct, p)
+		}
+	}
+	k.Variants = distinct
+}

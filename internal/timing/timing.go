@@ -1,0 +1,73 @@
+// Package timing holds what the tuner measures and the report shows.
+package timing
+
+import "github.com/kerngen/kerngen/internal/tunefile"
+
+// Placement says where the buffers of a call lie.
+type Placement string
+
+// The placements. The first two are outside Go's heap, as memory from C is.
+const (
+	Aligned    Placement = "aligned"    // on cache lines
+	Misaligned Placement = "misaligned" // one element past them
+	OnHeap     Placement = "heap"       // in Go's heap
+	Copied     Placement = "copied"     // out of the heap before each call, and back after it
+)
+
+// Ways to call a kernel other than as one of its variants.
+const (
+	Dispatch = "dispatch" // the generated function
+	Unhelped = "unhelped" // the generated function, kept to its plain loops
+	Inlined  = "inlined"  // the source function by name, which lets the compiler inline it
+)
+
+// Cache is one level of data cache.
+type Cache struct{ Level, Bytes int }
+
+// Work is what some code does, by its IR.
+type Work struct{ Flops, Bytes, Iterations float64 }
+
+// Plus returns w and some times another.
+func (w Work) Plus(other Work, times int64) Work {
+	n := float64(times)
+	return Work{w.Flops + n*other.Flops, w.Bytes + n*other.Bytes, w.Iterations + n*other.Iterations}
+}
+
+// Profile is the speed of every variant of one kernel at every size.
+type Profile struct {
+	Package string
+	Kernel  string
+	CPU     string
+	Caches  []Cache // by level
+	Float32 bool    // its arithmetic is in single precision
+	Usual   string  // the variant that serves without tuning
+	Ranges  []tunefile.Range
+	Points  []Point // by size
+}
+
+// Point holds the measurements at one size.
+type Point struct {
+	N         int   // the size given to the supplier of inputs
+	Length    int64 // of the loop that picks the variant; zero if no loop was long enough
+	Footprint int   // bytes in the arguments
+	Work      Work  // of one call
+	Timings   []Timing
+}
+
+// Timing is the lower quartile of the times of one call.
+type Timing struct {
+	Variant   string
+	Placement Placement
+	Calls     int // in each sample
+	Nanos     float64
+}
+
+// Nanos returns the time of a call, or zero if it was not measured.
+func (p Point) Nanos(variant string, where Placement) float64 {
+	for _, t := range p.Timings {
+		if t.Variant == variant && t.Placement == where {
+			return t.Nanos
+		}
+	}
+	return 0
+}

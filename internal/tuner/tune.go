@@ -1,0 +1,75 @@
+package tuner
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/kerngen/kerngen/internal/timing"
+	"github.com/kerngen/kerngen/internal/tunefile"
+)
+
+// around races on aligned and misaligned buffers, since the dispatcher must not
+// look at addresses. Short loops run at several nearby lengths, so that no
+// variant wins by a lucky remainder.
+func (s session) around(h heat, variants []string) []*runner {
+	tracks := s.tracks(h.input, timing.Aligned, timing.Misaligned)
+	if h.input.Bytes <= cheapToCopy/2 && h.length > 0 {
+		tracks = tracks[:1]
+		for i, where := range []timing.Placement{timing.Misaligned, timing.Aligned, timing.Misaligned, timing.Aligned, timing.Misaligned} {
+			if in := s.Input(h.n+[]int{-2, -1, 1, 2, 3}[i]*(h.n/16|1), cheapToCopy); in != nil && in.Bytes <= cheapToCopy {
+				tracks = append(tracks, s.tracks(in, where)...)
+			}
+		}
+	}
+	if h.length == 0 {
+		return race(tracks, variants[:1], 0, false) // every variant runs the plain loop
+	}
+	return race(tracks, variants, s.budget/shares, true)
+}
+
+func (s session) tune(out io.Writer) error {
+	start := threadTime()
+	heats, err := s.sweep(sizes, s.around)
+	if err != nil {
+		return err
+	}
+	heats = s.narrow(deciding(heats), start+s.budget)
+	ranges := rangesOf(heats, s.Variants)
+	s.report(" %.1f s\n", (threadTime() - start).Seconds())
+	for i, r := range ranges {
+		gain := ""
+		for _, h := range heats {
+			if winner := h.find(r.Variant); h.length >= r.From && (i+1 == len(ranges) || h.length < ranges[i+1].From) && winner != h.runners[0] {
+				gain += fmt.Sprintf(" %.2f", 1/winner.ratio())
+			}
+		}
+		if gain != "" {
+			gain = "speed over " + s.Variants[0] + ":" + gain
+		}
+		s.report("  from %9d  %-24s %s\n", r.From, r.Variant, gain)
+	}
+	entry := tunefile.Entry{Kernel: s.Name, CPU: s.cpu, Hash: s.Hash, Ranges: ranges}
+	return json.NewEncoder(out).Encode(tunefile.File{Version: tunefile.Version, Entries: []tunefile.Entry{entry}})
+}
+
+// narrow adds heats between those at which the winner changes, while there is time.
+func (s session) narrow(heats []heat, deadline time.Duration) []heat {
+	for range 2 {
+		best := winners(heats, s.Variants)
+		// All who won anywhere take part, so that a new heat cannot force a new range.
+		entrants := slices.DeleteFunc(slices.Clone(s.Variants), func(v string) bool { return v != s.Variants[0] && !slices.Contains(best, v) })
+		for i := 1; i < len(best) && threadTime() < deadline; i++ {
+			if low, high := heats[i-1].n, heats[i].n; best[i] != best[i-1] && high-low > 8 {
+				timed := slices.DeleteFunc(slices.Clone(entrants), func(v string) bool { return heats[i].find(v) == nil && v != best[i-1] })
+				if h, err := s.at(between(low, high), timed, s.around); err == nil {
+					heats = append(heats, h)
+				}
+			}
+		}
+		heats = deciding(heats)
+	}
+	return heats
+}

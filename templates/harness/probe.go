@@ -1,0 +1,147 @@
+//go:build kerngen_probe
+
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"testing"
+
+	kerngentiming "github.com/kerngen/kerngen/internal/timing"
+	kerngentuner "github.com/kerngen/kerngen/internal/tuner"
+)
+
+// kerngenProbeArgs takes the command line away from package testing, and has it run only the probe.
+var kerngenProbeArgs = func() []string {
+	args := os.Args[1:]
+	os.Args = []string{os.Args[0], "-test.run=^TestKerngenProbe$"}
+	return args
+}()
+
+// kerngenProbe lets the tuner call one kernel.
+type kerngenProbe[F any] struct {
+	kerngenKernel[F]
+	repeat   func(f F, args []any, count int)
+	inlined  func(args []any, count int) // calls the source by name
+	counted  F                           // the source, counting iterations in trips
+	trips    []int64
+	best     *int   // the variant with which the dispatcher starts
+	pickedAt *int64 // the length by which it last picked
+
+	inputs   *kerngenSupply
+	memories map[kerngentiming.Placement]*kerngenMemory
+	funcs    map[string]F
+}
+
+// kerngenFaults collects what a test would report.
+type kerngenFaults struct {
+	testing.TB
+	errs []error
+}
+
+func (f *kerngenFaults) Logf(string, ...any) {}
+func (f *kerngenFaults) Error(args ...any)   { f.Errorf("%s", fmt.Sprint(args...)) }
+func (f *kerngenFaults) Errorf(format string, args ...any) {
+	f.errs = append(f.errs, fmt.Errorf(format, args...))
+}
+
+func kerngenProbed[F any](t testing.TB, k kerngenKernel[F], repeat func(F, []any, int), inlined func([]any, int),
+	counted F, trips []int64, best *int, pickedAt *int64) kerngentuner.Kernel {
+	p := &kerngenProbe[F]{k, repeat, inlined, counted, trips, best, pickedAt, nil,
+		map[kerngentiming.Placement]*kerngenMemory{}, map[string]F{kerngentiming.Dispatch: k.entry}}
+	var names []string
+	for _, v := range append(k.variants()[1:], k.variants()[0]) {
+		if v.Available {
+			names, p.funcs[v.Name] = append(names, v.Name), v.Func
+		}
+	}
+	return kerngentuner.Kernel{Variants: names, Input: p.input,
+		Prepare: func() (err error) {
+			faults := &kerngenFaults{TB: t}
+			if kerngenTest(faults, k); faults.errs != nil {
+				return errors.Join(faults.errs...)
+			}
+			p.inputs, err = kerngenFindInputs(&kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)})
+			return err
+		},
+		Release: func() {
+			for _, m := range p.memories {
+				m.release()
+			}
+		}}
+}
+
+func (p *kerngenProbe[F]) input(n, limit int) *kerngentuner.Input {
+	if !p.inputs.fits(0, n, limit) {
+		return nil
+	}
+	image := kerngenNewImage(p.traits.params, p.inputs.typical(n))
+	once := func(f F) { p.repeat(f, kerngenUnwrap(image.clone(p.allocator(kerngentiming.Aligned))), 1) }
+	return &kerngentuner.Input{Bytes: image.bytes(),
+		Place: func(where kerngentiming.Placement) func(string, int) { return p.place(image, where) },
+		Length: func() int64 {
+			*p.pickedAt = 0
+			p.startWith(-1, func() { once(p.entry) })
+			return *p.pickedAt
+		},
+		Trips: func() []int64 {
+			copy(p.trips, make([]int64, len(p.trips)))
+			once(p.counted)
+			return p.trips
+		}}
+}
+
+// startWith has the dispatcher start with some variant during calls.
+func (p *kerngenProbe[F]) startWith(variant int, calls func()) {
+	defer func(usual int) { *p.best = usual }(*p.best)
+	*p.best = variant
+	calls()
+}
+
+func (p *kerngenProbe[F]) allocator(where kerngentiming.Placement) kerngenAllocator {
+	if p.memories[where] == nil {
+		p.memories[where] = new(kerngenMemory)
+	}
+	switch where {
+	case kerngentiming.OnHeap:
+		return kerngenOnHeap
+	case kerngentiming.Misaligned:
+		return p.memories[where].allocator(kerngenSkewed, 0)
+	}
+	return p.memories[where].allocator(kerngenAligned, 0)
+}
+
+func (p *kerngenProbe[F]) place(image *kerngenImage, where kerngentiming.Placement) func(variant string, times int) {
+	var homes, originals [][]byte
+	allocate := p.allocator(where)
+	args := kerngenUnwrap(image.clone(func(index int, block kerngenBlock) []byte {
+		if homes = append(homes, allocate(index, block)); where == kerngentiming.Copied {
+			originals = append(originals, append([]byte(nil), block.data...))
+		}
+		return homes[index]
+	}))
+	return func(variant string, times int) {
+		switch f := p.funcs[variant]; {
+		case variant == kerngentiming.Inlined:
+			p.inlined(args, times)
+		case variant == kerngentiming.Unhelped:
+			p.startWith(0, func() { p.repeat(p.entry, args, times) })
+		case where != kerngentiming.Copied:
+			p.repeat(f, args, times)
+		default:
+			for ; times > 0; times-- {
+				kerngenCopyAll(homes, originals)
+				p.repeat(f, args, 1)
+				kerngenCopyAll(originals, homes)
+			}
+		}
+	}
+}
+
+func kerngenCopyAll(to, from [][]byte) {
+	for i := range to {
+		copy(to[i], from[i])
+	}
+}
