@@ -94,6 +94,12 @@ func (t *translator) resumeRange(l *Loop) loopParts {
 	}
 	operand, index := hidden(l.operandName(), t.info.TypeOf(x)), hidden(l.indexName(), types.Typ[types.Int])
 	operand.title = types.ExprString(x)
+	// A loop that assigns an outer slice is refused, so a slice variable stands for its own copy.
+	if name, ok := ast.Unparen(x).(*ast.Ident); ok && t.element(operand.typ) != nil {
+		if v, isVar := t.info.Uses[name].(*types.Var); isVar && !t.assignedIn(s)[v] {
+			operand = t.variable(v)
+		}
+	}
 	var count *ir.Value
 	switch {
 	case array != nil:
