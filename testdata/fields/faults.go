@@ -1,0 +1,56 @@
+package fields
+
+// Each kernel here has a shape that is easy to get wrong.
+
+// The count of a shift binds more loosely than the shift.
+//
+//kerngen:kernel
+func oneBit(dst, which []uint) {
+	for i := range dst {
+		dst[i] = 1 << (which[i] & 7)
+	}
+}
+
+// A cell that is kept in a register may not exist unless a branch is taken.
+//
+//kerngen:kernel
+func sumIfWanted(totals, x []int32, slot int) {
+	for _, v := range x {
+		if v == 77 {
+			totals[slot] += v
+		}
+	}
+}
+
+// Neither loop moves the store, so swapping them gains nothing.
+//
+//kerngen:kernel
+func sumAgain(total, x []int32, times int) {
+	for range times {
+		for _, v := range x {
+			total[0] += v
+		}
+	}
+}
+
+// The main store bypasses the cache.
+//
+//kerngen:kernel stream prefetch=512
+func streamed(dst, src []float64) {
+	for i, v := range src {
+		dst[i] = v + 1
+	}
+}
+
+func polynomial(x float32) float32 { return (x*0.3+0.7)*x + 0.1 }
+
+// The scalar code of a reproducible kernel must not be fused either.
+//
+//kerngen:kernel reproducible
+func weighted(x []float32, w float32) (sum float32) {
+	for _, v := range x {
+		v *= w
+		sum += polynomial(v + 1)
+	}
+	return sum*w + 1
+}
