@@ -75,7 +75,10 @@ func (t *translator) expr(e ast.Expr) value {
 func (t *translator) constant(typ types.Type, c constant.Value) value {
 	if t.is(typ, types.IsString) {
 		text := strconv.QuoteToASCII(constant.StringVal(c))
-		return t.bindOuter(place{typ: typ, expr: text, title: "table"})
+		v := t.bindOuter(place{typ: typ, expr: text, title: "table"})
+		v[refLen] = t.Int(int64(len(constant.StringVal(c))))
+		v[refCap] = v[refLen]
+		return v
 	}
 	kinds := t.leaves(typ)
 	if len(kinds) == 2 {

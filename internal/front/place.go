@@ -232,7 +232,9 @@ func (t *translator) index(p place, i *ir.Value, check bool) place {
 	} else {
 		t.Effect(ir.OpStop, t.Op(ir.OpNot, valid))
 	}
-	access.Element = int32(min(t.size(elem), 1<<20))
+	if access.Element = int32(min(t.size(elem), 1<<20)); length.Op == ir.OpConst && ref[refOffset].Is(0) {
+		access.Entries = int32(min(length.Imm, 1<<20))
+	}
 	offset := t.Op(ir.OpAdd, ref[refOffset], t.OpImm(ir.OpMul, i, t.size(elem)))
 	return place{typ: elem, ref: value{ref[refBase], offset, t.Op(ir.OpAnd, ref[refValid], valid)}, access: access}
 }

@@ -31,6 +31,7 @@ type Access struct {
 	Aligned    bool  // the address is a multiple of the access's size
 	RowElement int32 // if it reads the header of a row of a slice of slices, the size of the row's elements
 	Before     int32 // bytes of the same slice element that lie before the access
+	Entries    int32 // how many elements the indexed array has, if that is a small constant
 	Element    int32 // the size of that element
 }
 

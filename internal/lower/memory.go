@@ -186,6 +186,11 @@ func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64
 
 func (s *splitter) gather(v *ir.Value) registers {
 	k := v.Kind()
+	if v.Entries == segment {
+		table := s.Make(ir.Value{Op: ir.OpLoadSegments, Type: s.full(k), Access: ir.Access{ReadOnly: v.ReadOnly},
+			Args: registers{s.integer(v.Args[0]), s.Int(0)}, Data: []int64{int64(s.target.VectorBytes / segment)}})
+		return apply(s.convertOrKeep(v.Args[3], ir.U8), func(index *ir.Value) *ir.Value { return s.op(ir.OpLookup, k, 0, table, index) })
+	}
 	index, scale := s.hardwareIndex(v, k)
 	if index == nil {
 		return s.gatherLanes(v)

@@ -97,14 +97,31 @@ func (c *compiler) minLen(v version, roles schedule) int {
 	if root.Body.Has(ir.OpLoop) {
 		return 2
 	}
-	cost := 0
+	cost, least, polys := 1, 4, analysis.Polys{}
 	for _, u := range root.Body.Values {
 		if u.Op != ir.OpAssume && (!u.Kind().IsInt() || u.Op != ir.OpAdd && u.Op != ir.OpMul && u.Op != ir.OpConvert) {
 			cost++
 		}
+		if isAccess(u) {
+			// Interleaved fields need a whole register of each.
+			stride, _, _ := polys.Of(u.Args[1]).Stride(root)
+			if step, ok := stride.Const(); ok && max(step, -step) > int64(accessKind(u).Size()) {
+				least = max(least, 32/accessKind(u).Size())
+			}
+		}
 	}
-	return min(max(96/cost, 4), 20)
+	if cost > heavyLoop {
+		return least
+	}
+	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, 24), least)
 }
+
+// What a call costs, and each carried value in it, in operations of the plain loop.
+const (
+	callCost    = 130
+	carriedCost = 60
+	heavyLoop   = 32
+)
 
 // boundWork keeps each call within callBudget, and every count within MaxTrips.
 func (g *guard) boundWork(tiles *tiling) {

@@ -138,6 +138,11 @@ func (w *widener) indexed(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mas
 		index = w.Op(ir.OpSub, w.Convert(ir.I64, w.get(s, v.Args[1])[i]), w.Splat(offset, lanes))
 	}
 	made := w.access(op, t, v, w.get(s, v.Args[0])[i], offset, 0, append([]*ir.Value{mask, index}, value...)...)
+	if offset.Is(0) && scale == 1 && v.Element == 1 && v.Entries >= 16 && len(moving) == 1 {
+		if r := w.ranges.Of(moving[0].Factors[0]); v.Entries == 16 || r.Lo >= 0 && r.Hi < 16 {
+			made.Entries = 16 // all that it can reach fits one segment
+		}
+	}
 	if made.Imm = scale; offset.Is(int64(v.Before)) && v.Args[0].Op == ir.OpInput && !v.Args[2].Is(1) {
 		made.Element = v.Element // the guard has seen to it that index 0 exists
 	}

@@ -77,7 +77,7 @@ func cpuFeatures(extensions []string) []string {
 	var fields []string
 	for _, name := range extensions {
 		switch name {
-		case "CMOV", "SSE", "SSE2":
+		case "CMOV", "MMX+", "SSE", "SSE2":
 		case "FMA3":
 			fields = append(fields, "X86.HasFMA")
 		case "BMI":
