@@ -111,7 +111,7 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 			return nil, nil
 		}
 	}
-	if err := writeFiles(dir, map[string]string{"main.go": mainFile(entries)}); err != nil {
+	if err := writeFiles(dir, map[string]string{"main.go": mainFile(entries, slices.Contains(s.GenFlags, "-parallel"))}); err != nil {
 		return nil, err
 	}
 	program := filepath.Join(dir, "trials.exe")
@@ -123,10 +123,10 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 	return nil, s.execute(program, entries, enough)
 }
 
-func mainFile(entries []*entry) string {
+func mainFile(entries []*entry, parallel bool) string {
 	var cases strings.Builder
 	for _, e := range entries {
-		cases.WriteString("\t" + e.caseLiteral() + ",\n")
+		cases.WriteString("\t" + e.caseLiteral(parallel) + ",\n")
 	}
 	return fmt.Sprintf("package main\n\nimport \"scratch/trial\"\n\nvar cases = []trial.Case{\n%s}\n\nfunc main() { trial.Main(cases) }\n", &cases)
 }

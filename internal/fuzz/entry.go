@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/fuzz/kernel"
 	"github.com/kerngen/kerngen/internal/fuzz/trial"
+	"github.com/kerngen/kerngen/internal/generated"
 )
 
 // Stage says how far a kernel got.
@@ -62,9 +63,13 @@ func (e *entry) failure(seed uint64) Failure {
 	return Failure{Seed: seed, Number: e.kernel.Number, Stage: e.stage, Detail: e.detail, Source: e.source}
 }
 
-// caseLiteral is the entry's trial.Case in Go.
-func (e *entry) caseLiteral() string {
+// caseLiteral is the entry's trial.Case in Go. With parallel, the threaded form stands in for the dispatcher.
+func (e *entry) caseLiteral(parallel bool) string {
 	exported := "K" + e.name[1:]
-	return fmt.Sprintf("{Name: %q, Seed: %d, Depth: %d, Args: %#v, Plain: %[1]s, Generated: %[5]s, Variants: %[5]sVariants}",
-		e.name, e.kernel.InputSeed, e.kernel.Depth, e.args, exported)
+	entry := exported
+	if parallel {
+		entry = generated.AlwaysSplit(exported)
+	}
+	return fmt.Sprintf("{Name: %q, Seed: %d, Depth: %d, Args: %#v, Plain: %[1]s, Generated: %[5]s, Variants: %[6]sVariants}",
+		e.name, e.kernel.InputSeed, e.kernel.Depth, e.args, entry, exported)
 }
