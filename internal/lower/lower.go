@@ -104,6 +104,7 @@ func split(f *ir.Func, t *machine.Target) *ir.Func {
 			s.uniform[s.vectors[in][0]] = true
 		} else {
 			s.integers[in] = s.Input(in.Type)
+			s.integers[in].Data = in.Data // its range
 		}
 	}
 	s.block(f.Body)

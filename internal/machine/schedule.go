@@ -35,7 +35,8 @@ type node struct {
 	args    []*ir.Value
 	needs   []*node
 	users   []*node
-	waits   int // needs that are neither done nor lazy
+	twin    *node // the load of the next vector in memory
+	waits   int   // needs that are neither done nor lazy
 	order   int
 	depth   int // its place in depth-first order
 	lazy    bool
@@ -132,6 +133,10 @@ func (s *scheduler) graph(values []*ir.Value) []*node {
 func (s *scheduler) run(values []*ir.Value, end *ir.Value) (ordered []*ir.Value) {
 	nodes := s.graph(values)
 	numberDepthFirst(nodes, operands(end, s.folded))
+	if s.target.PairsLoads {
+		s.findTwins(nodes)
+	}
+	plenty := len(s.target.Registers[Vector]) - 2
 	var ready []*node
 	for _, n := range nodes {
 		if n.waits == 0 && !n.lazy {
@@ -156,8 +161,10 @@ func (s *scheduler) run(values []*ir.Value, end *ir.Value) (ordered []*ir.Value)
 				}
 			}
 		}
+		if n.twin != nil && s.live < plenty {
+			emit(n.twin)
+		}
 	}
-	plenty := len(s.target.Registers[Vector]) - 2
 	for len(ready) > 0 {
 		first := slices.MinFunc(ready, func(a, b *node) int { return a.order - b.order })
 		if s.live+s.growth(first) > plenty {
@@ -168,6 +175,26 @@ func (s *scheduler) run(values []*ir.Value, end *ir.Value) (ordered []*ir.Value)
 		emit(first)
 	}
 	return ordered
+}
+
+// findTwins pairs the lazy loads of adjacent vectors.
+func (s *scheduler) findTwins(nodes []*node) {
+	type place struct {
+		base *ir.Value
+		disp int64
+	}
+	single := map[place]*node{}
+	for _, n := range nodes {
+		if !n.lazy || !n.v.Reads() || s.weight(n.v) == 0 {
+			continue
+		}
+		before := place{n.args[0], n.v.Disp - int64(s.target.VectorBytes)}
+		if first := single[before]; first != nil && first.twin == nil {
+			first.twin = n
+		} else {
+			single[place{n.args[0], n.v.Disp}] = n
+		}
+	}
 }
 
 // growth returns how many more vector registers are in use after n.

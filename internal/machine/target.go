@@ -27,6 +27,7 @@ type Target struct {
 	MaskedSize  int               // the smallest element that loads and stores can mask; zero if none
 	Registers   [NumClasses][]int // that may be allocated
 	Indexed     bool              // an address may add a scaled register to its base
+	PairsLoads  bool              // loads of adjacent vectors become one if they follow each other
 
 	// GroupRegisters is how many of the last vector registers are not allocated in
 	// a function with grouped loads or stores, whose fields pass through them.

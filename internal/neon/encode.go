@@ -92,6 +92,7 @@ var rows = map[string]row{
 	"sdot": {0x4e809400, dot, "b", logic}, "udot": {0x6e809400, dot, "b", logic},
 	"addp": {0x4e20bc00, three, "bhsd", logic}, "umaxp": {0x6e20a400, three, "bhs", logic},
 	"xtn": {0x0e212800, narrow, "bhs", logic}, "shrn": {0x0f008400, shape{"vD.H, vN.W, #I", rightShift}, "bhs", shift},
+	"addhn": {0x0e204000, shape{"vD.H, vN.W, vM.W", intSize}, "bhs", logic},
 	"sqxtn": {0x0e214800, narrow, "bhs", convert}, "sqxtun": {0x2e212800, narrow, "bhs", convert},
 
 	"fadd": {0x4e20d400, threeFloat, "sd", floatAdd}, "fsub": {0x4ea0d400, threeFloat, "sd", floatAdd},

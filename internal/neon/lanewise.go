@@ -110,6 +110,9 @@ func multiplyFloats(e emitter) *ir.Value {
 func shiftLanes(e emitter) *ir.Value {
 	k, count := e.V.Kind(), e.V.Args[1]
 	switch {
+	case count.Is(k.Bits()/2) && e.V.Op == ir.OpShl && isExtension(e.V.Args[0]):
+		h := e.lastHalf(uncast(e.V.Args[0]))
+		return e.do(h.zip(), h.kind.Size(), e.zero(), h.of)
 	case count.Op == ir.OpConst && e.V.Op == ir.OpShl:
 		return e.emit(opcode{name: "shl", size: k.Size(), imm: count.Imm}, e.Arg(0))
 	case count.Op == ir.OpConst:

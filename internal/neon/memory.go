@@ -35,7 +35,7 @@ func selectMemory(v *ir.Value) machine.Rule {
 	case ir.OpStoreSegments:
 		return rule(func(e emitter) *ir.Value { return e.storeBytes(16, v.Args[2]) })
 	case ir.OpLoadGroup, ir.OpStoreGroup:
-		if v.Imm <= groupRegisters {
+		if leastFields <= v.Imm && v.Imm <= groupRegisters {
 			return rule(accessGroup)
 		}
 	case ir.OpResult:
@@ -102,7 +102,11 @@ func (e emitter) displaced(by int64) *ir.Value {
 // through fixed ones. To keep their order, whatever writes those counts as a
 // store and whatever reads them as a load.
 
-const firstGroupRegister = vectorRegisters - groupRegisters
+const (
+	firstGroupRegister = vectorRegisters - groupRegisters
+	// leastFields leaves pairs to one shuffle each, which is what LD2 and ST2 do inside.
+	leastFields = 3
+)
 
 // The moves into and out of the group register that Imm names.
 const (
@@ -124,13 +128,13 @@ func accessGroup(e emitter) *ir.Value {
 	}
 	list := make([]string, e.V.Imm)
 	for i := range list {
-		list[i] = fmt.Sprintf("V%d.%s", firstGroupRegister+i, map[int]string{1: "B16", 2: "H8", 4: "S4", 8: "D2"}[k.Size()])
+		list[i] = fmt.Sprintf("V%%%c.%s", 'i'+i, map[int]string{1: "B16", 2: "H8", 4: "S4", 8: "D2"}[k.Size()])
 	}
 	format := "VLD%d %%a, [%s]"
 	if e.V.Op == ir.OpStoreGroup {
 		format = "VST%d [%s], %%a"
 	}
-	return e.ordered(ir.Type{}, logic.times(float64(len(list))), fmt.Sprintf(format, len(list), strings.Join(list, ", ")), 0, base)
+	return e.ordered(ir.Type{}, logic.times(float64(len(list))), fmt.Sprintf(format, len(list), strings.Join(list, ", ")), firstGroupRegister, base)
 }
 
 // takeField selects a result of a grouped load, which it directly follows.

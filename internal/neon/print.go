@@ -58,7 +58,10 @@ func (p *printer) function(f *machine.Function) {
 	for _, note := range f.Notes {
 		p.line("// " + note)
 	}
-	for _, op := range f.Ops {
+	if slices.ContainsFunc(f.Ops, func(op machine.Op) bool { return op.Kind == machine.Move && isPooled(op.Args[0]) }) {
+		p.line("MOVD $constants<>(SB), R17")
+	}
+	for _, op := range merge(f.Ops) {
 		p.op(op)
 	}
 }
@@ -107,8 +110,8 @@ func (p *printer) instructions(op machine.Op) {
 			switch part[0] {
 			case 'a':
 				parts[1+i] = address(op.Address) + part[1:]
-			case 'i':
-				parts[1+i] = strconv.FormatInt(op.Imm, 10) + part[1:]
+			case 'i', 'j', 'k', 'l':
+				parts[1+i] = strconv.FormatInt(op.Imm+int64(part[0]-'i'), 10) + part[1:]
 			default:
 				parts[1+i] = strconv.Itoa(number(part[0])) + part[1:]
 			}
@@ -154,18 +157,21 @@ func (p *printer) moveText(to, from machine.Operand) string {
 		return moveName(k) + operands
 	case isInput:
 		return vectorMoves[size] + operands + "; " + opcode{name: "dup/lane", size: size}.text("dd")
-	case known && repeatsByte(v):
+	case known && !isPooled(from):
 		return fmt.Sprintf("VMOVI $%d, V%%d.B16", uint8(v.Imm))
-	case known:
-		return "MOVD $" + p.operand(from) + ", R17; FMOVQ (R17), F%d"
 	case from.Kind == machine.Register && to.Kind == machine.Register:
 		return "VMOV V%0.B16, V%d.B16"
 	}
 	return vectorMoves[size] + operands
 }
 
-func repeatsByte(v *ir.Value) bool {
-	return v.Op == ir.OpConst && v.Type.Lanes > 0 && bytes.Count(machine.Bytes(v), []byte{byte(v.Imm)}) == 16
+// isPooled reports whether an operand is among the file's constants. Vectors that repeat one byte are not.
+func isPooled(o machine.Operand) bool {
+	if o.Kind != machine.Known {
+		return false
+	}
+	v := o.Value
+	return v.Op == ir.OpTable || v.Op == ir.OpVector || v.Op == ir.OpConst && v.Type.Lanes > 0 && bytes.Count(machine.Bytes(v), []byte{byte(v.Imm)}) < 16
 }
 
 func (p *printer) operand(o machine.Operand) string {
@@ -180,12 +186,12 @@ func (p *printer) operand(o machine.Operand) string {
 		return fmt.Sprintf("%d(RSP)", frameStart+o.N)
 	case v.Op == ir.OpInput:
 		return fmt.Sprintf("%s+%d(FP)", p.Names[v.Imm], p.InputOffset(int(v.Imm)))
-	case v.Op == ir.OpConst && (v.Type.Lanes == 0 || repeatsByte(v)):
+	case !isPooled(o):
 		return fmt.Sprint(v.Imm)
 	}
 	data := machine.Bytes(o.Value)
 	if _, ok := p.offsets[string(data)]; !ok {
 		p.offsets[string(data)], p.constants = len(p.constants), append(p.constants, data...)
 	}
-	return fmt.Sprintf("constants<>+%d(SB)", p.offsets[string(data)])
+	return fmt.Sprintf("%d(R17)", p.offsets[string(data)])
 }

@@ -4,7 +4,8 @@
 // Scalar instructions, moves and accesses to memory are in Go's syntax. Vector
 // arithmetic, most of which Go's assembler lacks, is an opcode from encode.go
 // followed by Arm's syntax. In both, %0 to %3 are the numbers of the arguments'
-// registers and %d the result's, %i is the value's immediate and %a its address.
+// registers and %d the result's, %a is the value's address, %i its immediate,
+// and %j to %l the numbers after that.
 package neon
 
 import (
@@ -12,7 +13,7 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-// integerRegisters leaves out R17, in which the printer finds constants; R18,
+// integerRegisters leaves out R17, which points at the constants; R18,
 // which darwin and windows own; R26 and R27, which Go's compiler and assembler
 // do; and g, the frame pointer and the link register.
 var integerRegisters = []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 19, 20, 21, 22, 23, 24, 25}
@@ -40,6 +41,7 @@ func newTarget(hasDot bool) *machine.Target {
 		VectorBytes:    16,
 		Registers:      [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: vectors},
 		GroupRegisters: groupRegisters,
+		PairsLoads:     true,
 		Select:         func(v *ir.Value) machine.Rule { return selectAny(v, hasDot) },
 		Test:           test,
 		Less:           branch("CMP R%1, R%0", "LT"),

@@ -1,6 +1,9 @@
 package neon
 
 import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 )
@@ -25,7 +28,14 @@ func (e emitter) extended(h half) *ir.Value {
 	case h.kind.IsSigned():
 		return e.emit(h.opcode("xtl"), h.of)
 	}
-	return e.do(map[bool]string{false: "zip1", true: "zip2"}[h.upper], h.kind.Size(), h.of, e.zero())
+	return e.do(h.zip(), h.kind.Size(), h.of, e.zero())
+}
+
+func (h half) zip() string {
+	if h.upper {
+		return "zip2"
+	}
+	return "zip1"
 }
 
 func (e emitter) zero() *ir.Value { return e.Const(lanesOf(ir.U8), 0) }
@@ -48,7 +58,7 @@ func (e emitter) lastHalf(widen *ir.Value) half {
 func isExtension(v *ir.Value) bool { return uncast(v).Op == ir.OpWiden && uncast(v).Kind().IsInt() }
 
 // halves reports whether x and y are extended from like halves, and returns
-// those. A small constant will do for y.
+// those. A small constant, or a repeated narrow scalar, will do for y.
 func (e emitter) halves(x, y *ir.Value) (h half, other *ir.Value, ok bool) {
 	if !isExtension(x) {
 		return h, nil, false
@@ -57,11 +67,22 @@ func (e emitter) halves(x, y *ir.Value) (h half, other *ir.Value, ok bool) {
 	if y.Op == ir.OpConst && h.kind.Wrap(y.Imm) == y.Imm {
 		return h, e.Const(lanesOf(h.kind), y.Imm), true
 	}
+	if y = uncast(y); y.Op == ir.OpSplat && y.Args[0].Type.Lanes == 0 && y.Args[0].Kind() == y.Kind() && analysis.NewRanges().Of(y.Args[0]).Fits(h.kind) {
+		return h, e.do("dup", h.kind.Size(), e.Of(y.Args[0])), true
+	}
 	if !isExtension(y) {
 		return h, nil, false
 	}
 	g := e.lastHalf(uncast(y))
 	return h, g.of, g.kind == h.kind && g.upper == h.upper
+}
+
+// factors is halves for the arguments of a product, in either order.
+func (e emitter) factors(product *ir.Value) (h half, other *ir.Value, ok bool) {
+	if x, y := product.Args[0], product.Args[1]; isExtension(x) {
+		return e.halves(x, y)
+	}
+	return e.halves(product.Args[1], product.Args[0])
 }
 
 // addOrSubtract takes into the instruction what made one or both of its arguments.
@@ -84,7 +105,7 @@ func addOrSubtract(e emitter) *ir.Value {
 			h := e.lastHalf(term)
 			return e.emit(h.opcode(name+"w"), sum, h.of)
 		case term.Op == ir.OpMul && term.Kind().IsInt():
-			if h, other, ok := e.halves(term.Args[0], term.Args[1]); ok {
+			if h, other, ok := e.factors(term); ok {
 				return e.update(h.opcode(product+"l"), sum, h.of, other)
 			} else if size < 8 {
 				return e.update(opcode{name: product, size: size}, sum, e.Of(term.Args[0]), e.Of(term.Args[1]))
@@ -129,7 +150,7 @@ func selectProduct(v *ir.Value) machine.Rule {
 			lower, upper := e.products(k, x, y)
 			return e.do("uzp2", k.Size(), lower, upper)
 		}
-		if h, other, ok := e.halves(v.Args[0], v.Args[1]); ok {
+		if h, other, ok := e.factors(v); ok {
 			return e.emit(h.opcode("mull"), h.of, other)
 		}
 		if k.Size() < 8 {
@@ -187,6 +208,11 @@ func (e emitter) narrowed(v, lower *ir.Value) *ir.Value {
 	return e.update(o, lower, x)
 }
 
+// isIntSum reports whether v is an addition that takes nothing else into its instruction.
+func isIntSum(v *ir.Value) bool {
+	return v.Op == ir.OpAdd && v.Kind().IsInt() && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpMul || isExtension(arg) })
+}
+
 // pack narrows two registers into one, together with a shift that both have had.
 func pack(e emitter) *ir.Value {
 	k, x, y := e.V.Kind(), uncast(e.V.Args[0]), uncast(e.V.Args[1])
@@ -196,7 +222,12 @@ func pack(e emitter) *ir.Value {
 			return e.do("uzp1", k.Size(), e.Arg(0), e.Arg(1))
 		}
 		o.name, o.imm, x, y = "shrn", x.Args[1].Imm, x.Args[0], y.Args[0]
-		if o.imm == k.Bits() {
+		if x, y := uncast(x), uncast(y); o.imm == k.Bits() && isIntSum(x) && isIntSum(y) {
+			o = opcode{name: "addhn", size: k.Size()}
+			lower := e.emit(o, e.OfAll(x.Args)...)
+			o.upper = true
+			return e.update(o, lower, e.Of(y.Args[0]), e.Of(y.Args[1]))
+		} else if o.imm == k.Bits() {
 			return e.do("uzp2", k.Size(), e.Of(x), e.Of(y))
 		}
 	}
