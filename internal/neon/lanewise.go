@@ -126,6 +126,9 @@ func shiftLanes(e emitter) *ir.Value {
 // choose has a form that overwrites each of its three arguments.
 func choose(e emitter) *ir.Value {
 	cond, yes, no := e.V.Args[0], e.V.Args[1], e.V.Args[2]
+	if loads := gathered(e.V); loads != nil {
+		return e.interleave(loads)
+	}
 	switch {
 	case no.Is(0):
 		return e.do("and", 1, e.Arg(1), e.Arg(0))

@@ -98,6 +98,30 @@ func (e emitter) displaced(by int64) *ir.Value {
 	}
 }
 
+// gathered returns the load that fills each lane of a tree of constant choices, or nil if there is none.
+func gathered(v *ir.Value) (loads []*ir.Value) {
+	for lane := range v.Type.Lanes {
+		x := v
+		for x.Op == ir.OpSelect && uncast(x.Args[0]).Op == ir.OpVector {
+			x = x.Args[2+uncast(x.Args[0]).Data[lane]]
+		}
+		if x.Op != ir.OpLoadSplat || x.Kind().Size() < 4 {
+			return nil
+		}
+		loads = append(loads, x)
+	}
+	return loads
+}
+
+// interleave puts the elements of some OpLoadSplats side by side, without repeating them first.
+func (e emitter) interleave(loads []*ir.Value) *ir.Value {
+	n := len(loads) / 2
+	if n == 0 {
+		return e.Of(loads[0]).Args[0]
+	}
+	return e.do("zip1", n*e.V.Kind().Size(), e.interleave(loads[:n]), e.interleave(loads[n:]))
+}
+
 // A structure load or store needs consecutive registers, so its fields pass
 // through fixed ones. To keep their order, whatever writes those counts as a
 // store and whatever reads them as a load.
