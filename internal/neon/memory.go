@@ -34,6 +34,10 @@ func selectMemory(v *ir.Value) machine.Rule {
 		return rule(func(e emitter) *ir.Value { return e.storeBytes(int(v.Imm), v.Args[3]) })
 	case ir.OpStoreSegments:
 		return rule(func(e emitter) *ir.Value { return e.storeBytes(16, v.Args[2]) })
+	case ir.OpPrefetch:
+		return rule(func(e emitter) *ir.Value {
+			return e.ordered(ir.Type{}, load, "PRFM %a, PLDL1KEEP", 0, e.displaced(e.V.Disp))
+		})
 	case ir.OpLoadGroup, ir.OpStoreGroup:
 		if leastFields <= v.Imm && v.Imm <= groupRegisters {
 			return rule(accessGroup)
@@ -138,6 +142,7 @@ const (
 	getField = "VMOV V%i.B16, V%d.B16"
 )
 
+// ordered emits an instruction on an address that counts as a load if it has a result, and else as a store.
 func (e emitter) ordered(t ir.Type, c cost, text string, imm int64, args ...*ir.Value) *ir.Value {
 	return e.Typed(t, define(text, c, func(inst *ir.Inst) {
 		inst.Forms, inst.Loads, inst.Stores = []ir.Form{form(text, -1)}, t.Kind != ir.Void, t.Kind == ir.Void
