@@ -241,7 +241,11 @@ func (t *translator) shift(op ir.Op, x, count *ir.Value) *ir.Value {
 		count = t.Convert(ir.I64, count)
 	}
 	t.require(t.Op(ir.OpNot, t.OpImm(ir.OpLt, count, 0)))
-	count = t.OpImm(ir.OpMin, t.Convert(ir.Unsigned(count.Kind().Size()), count), x.Kind().Bits())
+	most := x.Kind().Bits()
+	if op == ir.OpShr && x.Kind().IsSigned() {
+		most-- // by then only the sign is left
+	}
+	count = t.OpImm(ir.OpMin, t.Convert(ir.Unsigned(count.Kind().Size()), count), most)
 	return t.Op(op, x, t.Convert(x.Kind(), count))
 }
 
