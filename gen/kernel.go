@@ -53,7 +53,8 @@ func (o *outcome) newLoop(site *ir.Site) *unit.Loop {
 func variantsFor(o plan.Options) (plans []plan.Plan, defaults int) {
 	var isas []plan.ISA
 	for _, isa := range plan.ISAs {
-		if slices.Contains(o.ISAs, isa) || len(o.ISAs) == 0 && (o.AllVariants || !isa.IsC()) || isa == plan.Go {
+		asked := slices.ContainsFunc(o.ISAs, func(named plan.ISA) bool { return named.Base() == isa.Base() })
+		if asked || len(o.ISAs) == 0 && (o.AllVariants || !isa.IsC()) || isa == plan.Go {
 			isas = append(isas, isa)
 		}
 	}
@@ -131,7 +132,7 @@ func (k *kernel) compile() {
 	}
 	k.Short = k.short(accepted)
 	has := func(p plan.Plan) bool {
-		return slices.ContainsFunc(k.Loops, func(loop *unit.Loop) bool { return loop.Routines[p] != nil })
+		return slices.ContainsFunc(k.Loops, func(loop *unit.Loop) bool { return loop.Routines[p] != nil && loop.Routines[p].Plan.ISA == p.ISA })
 	}
 	k.Defaults = len(slices.DeleteFunc(slices.Clone(k.Variants[:k.Defaults]), func(p plan.Plan) bool { return !has(p) }))
 	k.Variants = slices.DeleteFunc(k.Variants, func(p plan.Plan) bool { return !has(p) })

@@ -67,11 +67,29 @@ func (pl *planner) choose(p plan.Plan) *attempt {
 	if machines[p.ISA] == nil {
 		return pl.compile(pl.portable(p))
 	}
+	if a := pl.unextended(p); a != nil {
+		return a
+	}
 	if p.Rows == 0 || p.Chains == 0 {
 		best := pl.search(p)
 		p.Rows, p.Chains = best.rows, best.chains
 	}
 	return pl.compile(p)
+}
+
+// unextended returns the base ISA's attempt, if a plan is for an extension that would not change it.
+func (pl *planner) unextended(p plan.Plan) *attempt {
+	extension := p.ISA
+	if p.ISA = extension.Base(); p.ISA == extension {
+		return nil
+	}
+	base := pl.choose(p)
+	p = base.plan
+	p.ISA = extension
+	if !slices.EqualFunc(base.code.Ops, pl.compile(p).code.Ops, func(a, b machine.Op) bool { return a.Text == b.Text }) {
+		return nil
+	}
+	return base
 }
 
 // sketch is what the model makes of one tile, compiled without its rarer paths.

@@ -68,8 +68,8 @@ func (s *scheduler) block(b *ir.Block) {
 }
 
 func (s *scheduler) weight(v *ir.Value) int {
-	if v.Block == s.in && !isKnown(v) && v.Kind() != ir.Void && s.target.Class(v.Type) == Vector {
-		return 1
+	if class := s.target.Class(v.Type); v.Block == s.in && !isKnown(v) && v.Kind() != ir.Void && class != Integer {
+		return len(s.target.Registers[Vector]) / len(s.target.Registers[class]) // masks run short sooner
 	}
 	return 0
 }

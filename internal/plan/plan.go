@@ -13,15 +13,17 @@ type ISA string
 
 // The kinds of code that kerngen emits.
 const (
-	AVX2    ISA = "avx2"
-	NEON    ISA = "neon"
-	Go      ISA = "go"
-	CScalar ISA = "cscalar"
-	CVector ISA = "cvector"
+	AVX512Ext ISA = "avx512ext" // with VNNI, VPOPCNTDQ or VBMI2
+	AVX512    ISA = "avx512"
+	AVX2      ISA = "avx2"
+	NEON      ISA = "neon"
+	Go        ISA = "go"
+	CScalar   ISA = "cscalar"
+	CVector   ISA = "cvector"
 )
 
 // ISAs lists every kind of code, the most preferred first.
-var ISAs = []ISA{AVX2, NEON, Go, CVector, CScalar}
+var ISAs = []ISA{AVX512Ext, AVX512, AVX2, NEON, Go, CVector, CScalar}
 
 // Platform is a group of ISAs whose code is built under one constraint.
 type Platform struct {
@@ -32,13 +34,22 @@ type Platform struct {
 
 // Platforms lists where code other than pure Go is built.
 var Platforms = []Platform{
-	{"amd64", "amd64 && gc && !purego", []ISA{AVX2}},
+	{"amd64", "amd64 && gc && !purego", []ISA{AVX512Ext, AVX512, AVX2}},
 	{"arm64", "arm64 && gc && !purego", []ISA{NEON}},
 	{"cgo", "kerngen_cgo && cgo", []ISA{CVector, CScalar}},
 }
 
 // IsC reports whether the code is C, which only those who ask for it get.
 func (isa ISA) IsC() bool { return isa == CVector || isa == CScalar }
+
+// Base returns the ISA that isa adds instructions to, or else isa itself.
+// Asking for either gives both, but the extension only where its code differs.
+func (isa ISA) Base() ISA {
+	if isa == AVX512Ext {
+		return AVX512
+	}
+	return isa
+}
 
 // Has reports whether an ISA belongs to the platform.
 func (p Platform) Has(isa ISA) bool { return slices.Contains(p.ISAs, isa) }

@@ -11,7 +11,10 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-var widths = map[byte]reg.Spec{'b': reg.S8L, 'w': reg.S16, 'l': reg.S32, 'q': reg.S64, 'x': reg.S128, 'y': reg.S256}
+var (
+	widths   = map[byte]reg.Spec{'b': reg.S8L, 'w': reg.S16, 'l': reg.S32, 'q': reg.S64, 'k': reg.S64, 'x': reg.S128, 'y': reg.S256}
+	families = [...]*reg.Family{machine.Integer: reg.GeneralPurpose, machine.Vector: reg.Vector, machine.Predicate: reg.Opmask}
+)
 
 // operand returns the operand that a token of an instruction's text stands for.
 func (f *function) operand(op machine.Op, name, token string) operand.Op {
@@ -19,13 +22,13 @@ func (f *function) operand(op machine.Op, name, token string) operand.Op {
 	switch token {
 	case "$":
 		// Only instructions on 64-bit integers take more than a byte.
-		if name[0] != 'V' && name != "SHLQ" && name != "SHRQ" && name != "SARQ" {
+		if name[0] != 'V' && name[0] != 'K' && name != "SHLQ" && name != "SHRQ" && name != "SARQ" {
 			return operand.I32(op.Imm)
 		}
 		return operand.U8(op.Imm)
 	case "@":
 		return f.address(op.Address)
-	case "@v", "@x":
+	case "@v", "@y", "@x":
 		mem := f.address(op.Address)
 		mem.Index, mem.Scale = f.register(op.Args[1], token[1]), uint8(op.Imm)
 		return mem
@@ -54,12 +57,12 @@ func (f *function) operand(op machine.Op, name, token string) operand.Op {
 	case machine.Result:
 		return operand.NewParamAddr(f.ResultName(o.N), f.ResultOffset(o.N))
 	case machine.Known:
-		return f.known(o)
+		return f.known(o, name)
 	}
 	return operand.NewStackAddr(o.N)
 }
 
-func (f *function) known(o machine.Operand) operand.Op {
+func (f *function) known(o machine.Operand, name string) operand.Op {
 	switch v := o.Value; {
 	case v.Op == ir.OpInput:
 		return operand.NewParamAddr(f.Names[v.Imm], f.InputOffset(int(v.Imm)))
@@ -70,19 +73,18 @@ func (f *function) known(o machine.Operand) operand.Op {
 			return operand.I32(c)
 		}
 		return operand.I64(v.Imm)
+	case readsWord(name):
+		return f.words.address(machine.Bytes(v)[:8])
 	}
-	return f.pool.address(machine.Bytes(o.Value))
+	return f.vectors.address(machine.Bytes(o.Value))
 }
 
 func (f *function) register(o machine.Operand, width byte) reg.Register {
-	family, spec := reg.GeneralPurpose, widths[width]
-	if o.Class == machine.Vector {
-		family = reg.Vector
-	}
+	spec := widths[width]
 	if width == 'v' {
 		spec = map[int]reg.Spec{32: reg.S256, 64: reg.S512}[f.Target.VectorBytes]
 	}
-	return family.Lookup(reg.Index(o.N), spec)
+	return families[o.Class].Lookup(reg.Index(o.N), spec)
 }
 
 func (f *function) address(a machine.Address) operand.Mem {

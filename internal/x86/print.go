@@ -3,18 +3,17 @@ package x86
 import (
 	"bytes"
 	"cmp"
-	encoding "encoding/binary"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	avo "github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -25,68 +24,30 @@ import (
 type function struct {
 	*build.Context
 	*machine.Function
-	pool  *pool
-	fault error
-	seen  map[string]bool // source lines already shown since the last label
-}
-
-// pool holds the constants of one file.
-type pool struct {
-	data    []byte
-	offsets map[string]int
-}
-
-const poolName = "constants"
-
-func (p *pool) address(data []byte) operand.Mem {
-	if _, ok := p.offsets[string(data)]; !ok {
-		p.offsets[string(data)], p.data = len(p.data), append(p.data, data...)
-	}
-	return operand.NewDataAddr(operand.NewStaticSymbol(poolName), p.offsets[string(data)])
+	vectors, words *pool // apart, so that vectors stay aligned
+	fault          error
+	seen           map[string]bool // source lines already shown since the last label
 }
 
 // Print returns the assembly of some functions, without a header, and the
 // fields of package cpu that each needs.
 func Print(functions []*machine.Function) (text []byte, features [][]string, err error) {
-	file, constants := avo.NewFile(), &pool{offsets: map[string]int{}}
+	file, vectors, words := avo.NewFile(), newPool("constants"), newPool("words")
 	file.Includes = []string{"textflag.h"}
 	for _, fn := range functions {
-		f := &function{Context: build.NewContext(), Function: fn, pool: constants}
+		f := &function{Context: build.NewContext(), Function: fn, vectors: vectors, words: words}
 		made, err := f.build()
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", fn.Name, err)
 		}
 		file.AddSection(made)
-		features = append(features, cpuFeatures(made.ISA))
+		features = append(features, cpuFeatures(made))
 	}
-	if len(constants.data) > 0 {
-		global := avo.NewStaticGlobal(poolName)
-		global.Attributes = attr.RODATA | attr.NOPTR
-		for word := range slices.Chunk(constants.data, 8) {
-			global.Append(operand.U64(encoding.LittleEndian.Uint64(word)))
-		}
-		file.AddSection(global)
-	}
+	vectors.addTo(file)
+	words.addTo(file)
 	text, err = printer.NewGoAsm(printer.Config{}).Print(file)
 	_, text, _ = bytes.Cut(text, []byte("\n")) // avo's own header
 	return text, features, err
-}
-
-// cpuFeatures translates avo's names of extensions. Every amd64 CPU has those that it leaves out.
-func cpuFeatures(extensions []string) []string {
-	var fields []string
-	for _, name := range extensions {
-		switch name {
-		case "CMOV", "MMX+", "SSE", "SSE2":
-		case "FMA3":
-			fields = append(fields, "X86.HasFMA")
-		case "BMI":
-			fields = append(fields, "X86.HasBMI1")
-		default:
-			fields = append(fields, "X86.Has"+name)
-		}
-	}
-	return fields
 }
 
 func (f *function) build() (*avo.Function, error) {
@@ -109,9 +70,8 @@ func (f *function) build() (*avo.Function, error) {
 	if err != nil {
 		return nil, cmp.Or(f.fault, err)
 	}
-	// None of avo's other passes is wanted: registers are already physical.
-	made := file.Functions()[0]
-	return made, pass.RequiredISAExtensions(made)
+	// None of avo's passes is wanted: registers are already physical.
+	return file.Functions()[0], nil
 }
 
 func label(n int) string { return fmt.Sprint("L", n) }
@@ -156,6 +116,9 @@ func (f *function) op(op machine.Op) {
 func (f *function) instructions(op machine.Op) {
 	for text := range strings.SplitSeq(op.Text, "; ") {
 		name, list, _ := strings.Cut(text, " ")
+		if f.Target.VectorBytes == zmmBytes {
+			name = evexName(op, name, list)
+		}
 		var operands []operand.Op
 		for token := range strings.SplitSeq(list, ", ") {
 			operands = append(operands, f.operand(op, name, token))
@@ -164,17 +127,30 @@ func (f *function) instructions(op machine.Op) {
 	}
 }
 
+// avoMethods remembers look-ups, each of which searches thousands of methods.
+var avoMethods sync.Map
+
+// avoMethod returns the method of a build.Context that adds an instruction, if there is one.
+func avoMethod(name string) reflect.Value {
+	found, ok := avoMethods.Load(name)
+	if !ok {
+		method, _ := reflect.TypeFor[*build.Context]().MethodByName(strings.ReplaceAll(name, ".", "_"))
+		found, _ = avoMethods.LoadOrStore(name, method.Func)
+	}
+	return found.(reflect.Value)
+}
+
 // call adds an instruction through avo's method of that name, which checks its operands.
 func (f *function) call(name string, operands ...operand.Op) {
 	args := make([]reflect.Value, len(operands))
 	for i, o := range operands {
 		args[i] = reflect.ValueOf(o)
 	}
-	method := reflect.ValueOf(f.Context).MethodByName(name)
+	method := avoMethod(name)
 	if !method.IsValid() {
 		panic("avo has no instruction " + name)
 	}
-	method.Call(args)
+	method.Call(append([]reflect.Value{reflect.ValueOf(f.Context)}, args...))
 	if _, err := f.Result(); err != nil && f.fault == nil {
 		var texts []string
 		for _, o := range operands {
@@ -188,6 +164,10 @@ func (f *function) call(name string, operands ...operand.Op) {
 func moveText(to, from machine.Operand, results []ir.Kind) string {
 	v := from.Value
 	switch {
+	case to.Class == machine.Predicate && from.Kind == machine.Known:
+		return map[bool]string{true: "KXORQ", false: "KXNORQ"}[v.Is(0)] + " kd, kd, kd"
+	case to.Class == machine.Predicate:
+		return "KMOVQ k0, kd"
 	case to.Kind == machine.Result && to.Class == machine.Vector:
 		return map[int]string{4: "VMOVSS", 8: "VMOVSD"}[results[to.N].Size()] + " x0, xd"
 	case to.Kind == machine.Result:

@@ -132,6 +132,9 @@ func compare(e machine.Emitter, cond *ir.Value) comparison {
 		c.code = opposites[c.code]
 		return c
 	case ir.OpAny:
+		if cond.Args[0].Type.Bytes() == zmmBytes {
+			return anyLane(e, cond.Args[0])
+		}
 		return comparison{text: "VPMOVMSKB v0, lt; TESTL lt, lt", code: "NE", args: e.OfAll(cond.Args), temps: []ir.Type{integerTemp}}
 	case ir.OpEq, ir.OpLt, ir.OpInRange:
 		x, y := cond.Args[0], cond.Args[1]

@@ -3,11 +3,11 @@
 // An instruction's text is in Go's operand order, and may hold several
 // instructions with "; " between them. An operand is a width and a source:
 //
-//	width   v (the whole vector), y, x; q, l, w, b
+//	width   v (the whole vector), y, x; q, l, w, b; k (a mask register)
 //	source  0 to 4 (an argument), d (the result), t or u (a scratch register)
 //
 // "$" is the value's immediate and "$7" a literal. "@" is its address, and
-// "@v" or "@x" an address whose index is the last argument, a vector. In LEAQ,
+// "@v", "@y" or "@x" an address whose index is the last argument, a vector. In LEAQ,
 // "0+1" and "0+$" combine arguments.
 package x86
 
