@@ -33,9 +33,9 @@ type gridPrinter struct {
 }
 
 // GPU returns the source of a grid's kernels. That called run takes the status
-// buffer, the base-2 logarithm of the width of a group, and then a 64-bit word
-// for each number and a buffer and an offset for each array. If the grid has a
-// state, finish then merges the states of the groups.
+// buffer, the base-2 logarithm of the width of a group, the rows to do, and
+// then a 64-bit word for each number and a buffer and an offset for each array.
+// If the grid has a state, finish then merges the states of the groups.
 func GPU(grid *ir.Grid) string {
 	p := &gridPrinter{printer: newPrinter(), Grid: grid, root: grid.Body.Root()}
 	p.special = p.threadStatement
@@ -79,7 +79,7 @@ func (p *gridPrinter) merge() {
 }
 
 func (p *gridPrinter) parameters() {
-	params := []string{"ptr status", "u64 shift"}
+	params := []string{"ptr status", "u64 shift", "u64 rows"}
 	for i, name := range p.Names {
 		in, name := p.Body.Inputs[i], identifier(name)
 		writes := p.Body.Body.Find(func(v *ir.Value) bool { return v.Writes() && v.Args[0] == in }) != nil
@@ -134,17 +134,16 @@ func (p *gridPrinter) threadStatement(v *ir.Value) bool {
 
 // place gives each thread one iteration.
 func (p *gridPrinter) place() {
-	rows := p.names[p.root.Limit()]
 	p.names[p.root.Counter()] = "row"
 	for i, load := range p.Shared {
 		p.line("SHARED %s tile%d[TILE][TILE];", held(load.Type), i)
 	}
 	if p.Columns == nil {
 		p.line("u64 row = THREAD;")
-		p.line("if (row < %s) {", rows)
+		p.line("if (row < rows) {")
 	} else {
 		p.names[p.Columns.Counter()] = "column"
-		p.line("PLACE(%s, %s);", rows, p.names[p.Columns.Limit()])
+		p.line("PLACE(%s);", p.names[p.Columns.Limit()])
 		p.line("if (%s) {", map[bool]string{false: "inside", true: "true"}[p.Shared != nil])
 	}
 	p.block(p.root.Body)
@@ -155,7 +154,7 @@ func (p *gridPrinter) place() {
 // reduce has each thread take every so many iterations, and each group merge its threads' states.
 func (p *gridPrinter) reduce() {
 	counter := p.open(p.root)[0]
-	p.line("for (%s = THREAD; %[1]s < %s; %[1]s += THREADS) {", counter, p.names[p.root.Limit()])
+	p.line("for (%s = THREAD; %[1]s < rows; %[1]s += THREADS) {", counter)
 	p.block(p.root.Body)
 	p.yield(p.root, 1)
 	p.line("}")

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,22 +112,26 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 			return nil, nil
 		}
 	}
-	if err := writeFiles(dir, map[string]string{"main.go": mainFile(entries, slices.Contains(s.GenFlags, "-parallel"))}); err != nil {
+	if err := writeFiles(dir, map[string]string{"main.go": mainFile(entries, s.GenFlags)}); err != nil {
 		return nil, err
 	}
 	program := filepath.Join(dir, "trials.exe")
 	// Leaving out debug information shortens the build.
-	build := []string{"build", "-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-s -w", "-o", program, "."}
-	if complaint := s.tool(dir, []string{"GOARCH=" + s.Arch, "CGO_ENABLED=0"}, "go", build...); complaint != "" {
+	build := []string{"build", "-buildvcs=false", "-tags=kerngen_cgo,kerngen_gpu", "-gcflags=-dwarf=false", "-ldflags=-s -w", "-o", program, "."}
+	env := []string{"GOARCH=" + s.Arch}
+	if !strings.Contains(strings.Join(s.GenFlags, " "), "-isa") || s.Arch != runtime.GOARCH {
+		env = append(env, "CGO_ENABLED=0")
+	}
+	if complaint := s.tool(dir, env, "go", build...); complaint != "" {
 		return &breakdown{Building, complaint, suspects(dir, complaint)}, nil
 	}
 	return nil, s.execute(program, entries, enough)
 }
 
-func mainFile(entries []*entry, parallel bool) string {
+func mainFile(entries []*entry, genFlags []string) string {
 	var cases strings.Builder
 	for _, e := range entries {
-		cases.WriteString("\t" + e.caseLiteral(parallel) + ",\n")
+		cases.WriteString("\t" + e.caseLiteral(genFlags) + ",\n")
 	}
 	return fmt.Sprintf("package main\n\nimport \"scratch/trial\"\n\nvar cases = []trial.Case{\n%s}\n\nfunc main() { trial.Main(cases) }\n", &cases)
 }

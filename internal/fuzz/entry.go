@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/fuzz/kernel"
@@ -63,11 +64,13 @@ func (e *entry) failure(seed uint64) Failure {
 	return Failure{Seed: seed, Number: e.kernel.Number, Stage: e.stage, Detail: e.detail, Source: e.source}
 }
 
-// caseLiteral is the entry's trial.Case in Go. With parallel, the threaded form stands in for the dispatcher.
-func (e *entry) caseLiteral(parallel bool) string {
+// caseLiteral is the entry's trial.Case in Go. With -gpu or -parallel, that form stands in for the dispatcher.
+func (e *entry) caseLiteral(genFlags []string) string {
 	exported := "K" + e.name[1:]
 	entry := exported
-	if parallel {
+	if slices.Contains(genFlags, "-gpu") {
+		entry += "GPU"
+	} else if slices.Contains(genFlags, "-parallel") {
 		entry = generated.AlwaysSplit(exported)
 	}
 	return fmt.Sprintf("{Name: %q, Seed: %d, Depth: %d, Args: %#v, Plain: %[1]s, Generated: %[5]s, Variants: %[6]sVariants}",

@@ -34,20 +34,20 @@ func newScratch(config Config) (*scratch, error) {
 	return s, nil
 }
 
-// writeModule takes the Go version and that of x/sys from kerngen's own module.
+// writeModule takes the Go version and those of x/sys and purego from kerngen's own module.
 func (s *scratch) writeModule() error {
-	listed, err := goCommand("list", "-m", "-f", "{{.Dir}}\n{{.GoVersion}}\n{{.Version}}", "github.com/kerngen/kerngen", "golang.org/x/sys")
+	listed, err := goCommand("list", "-m", "-f", "{{.Dir}}\n{{.GoVersion}}\n{{.Version}}", "github.com/kerngen/kerngen", "github.com/ebitengine/purego", "golang.org/x/sys")
 	if err != nil {
 		return fmt.Errorf("the fuzzer must run inside kerngen's module: %w", err)
 	}
 	lines := strings.Split(strings.TrimSpace(listed), "\n")
-	root, goVersion, sysVersion := lines[0], lines[1], lines[len(lines)-1]
+	root, goVersion, puregoVersion, sysVersion := lines[0], lines[1], lines[5], lines[8]
 	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
 	if err != nil {
 		return err
 	}
 	return errors.Join(os.CopyFS(s.dir, trialSource), writeFiles(s.dir, map[string]string{
-		"go.mod": fmt.Sprintf("module scratch\n\ngo %s\n\nrequire golang.org/x/sys %s\n", goVersion, sysVersion),
+		"go.mod": fmt.Sprintf("module scratch\n\ngo %s\n\nrequire golang.org/x/sys %s\nrequire github.com/ebitengine/purego %s\n", goVersion, sysVersion, puregoVersion),
 		"go.sum": string(sums),
 	}))
 }

@@ -40,6 +40,17 @@ func New(t testing.TB, files Files) string {
 	return dir
 }
 
+// Require makes a module use kerngen's own copy of another.
+func Require(t testing.TB, dir, module string) {
+	t.Helper()
+	Go(t, ".", "mod", "download", module)
+	flags, err := exec.Command("go", "list", "-m", "-f", "-require={{.Path}}@{{.Version}}\n-replace={{.Path}}={{.Dir}}", module).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	Go(t, dir, append([]string{"mod", "edit"}, strings.Split(strings.TrimSpace(string(flags)), "\n")...)...)
+}
+
 // Write creates or replaces files under dir.
 func Write(t testing.TB, dir string, files Files) {
 	t.Helper()

@@ -151,7 +151,7 @@ func (l *kerngenLaunch) run(kernels []uintptr, place kerngenPlace, status []uint
 		l.send(place, raw[:8])
 	}
 	stop := kerngenTime(&l.report.Kernel)
-	l.launch(kernels[0], groups, append([]uint64{uint64(place.memory), uint64(shift)}, words...))
+	l.launch(kernels[0], groups, append([]uint64{uint64(place.memory), uint64(shift), uint64(rows)}, words...))
 	if l.words > 0 {
 		l.launch(kernels[1], 1, []uint64{uint64(place.memory), uint64(groups)})
 	}

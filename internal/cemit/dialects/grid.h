@@ -20,7 +20,7 @@
 // beyond the edge stands at the first row or column, and stores nothing.
 #define ACROSS (MEMBER & ((1 << shift) - 1))
 #define DOWN (MEMBER >> shift)
-#define PLACE(rows, columns) \
+#define PLACE(columns) \
 	u32 across = (u32)((columns - 1) >> shift) + 1; \
 	u64 row = (u64)(GROUP / across) * (THREADS_IN_GROUP >> shift) + DOWN; \
 	u64 column = ((u64)(GROUP % across) << shift) + ACROSS; \
