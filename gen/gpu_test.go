@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -16,16 +17,17 @@ func TestGPUKernels(t *testing.T) {
 	generate(t, gen.Config{Dir: dir})
 	program := filepath.Join(t.TempDir(), "gpu.test")
 	testmodule.Go(t, dir, "test", "-c", "-tags=kerngen_gpu", "-o", program)
-	run := func(env []string, args ...string) {
+	run := func(in string, env []string, args ...string) {
 		cmd := exec.Command(program, args...)
-		cmd.Env = append(cmd.Environ(), env...)
+		cmd.Dir, cmd.Env = in, append(os.Environ(), env...)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Errorf("%v: %v\n%s", env, err, out)
 		}
 	}
-	run(nil, "-test.short", "-test.skip=Variants")
-	run([]string{"KERNGEN_GPU=off"}, "-test.run=WithoutDevice")
-	run([]string{"KERNGEN_GPU=abacus"}, "-test.run=WithoutDevice")
+	run(dir, nil, "-test.short", "-test.skip=Variants")
+	run("../out/suite", nil, "-test.run=CUDASources")
+	run(dir, []string{"KERNGEN_GPU=off"}, "-test.run=WithoutDevice")
+	run(dir, []string{"KERNGEN_GPU=abacus"}, "-test.run=WithoutDevice")
 }
 
 func TestGPURefusals(t *testing.T) {

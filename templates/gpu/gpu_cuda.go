@@ -22,17 +22,17 @@ type kerngenCUDA struct {
 	major, minor int32
 }
 
-func (c *kerngenCUDA) loadCompiler() {
-	c.load([]string{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", "nvrtc64_130_0.dll", "nvrtc64_120_0.dll"},
-		"nvrtcCreateProgram nvrtcCompileProgram nvrtcGetProgramLogSize nvrtcGetProgramLog nvrtcGetCUBINSize nvrtcGetCUBIN nvrtcDestroyProgram")
-}
+var kerngenNVRTC = []string{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", "nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}
+
+const kerngenNVRTCFunctions = `nvrtcCreateProgram nvrtcCompileProgram nvrtcGetProgramLogSize nvrtcGetProgramLog
+	nvrtcGetCUBINSize nvrtcGetCUBIN nvrtcDestroyProgram`
 
 func kerngenOpenCUDA() (kerngenBackend, error) {
 	c := new(kerngenCUDA)
 	c.load([]string{"libcuda.so.1", "nvcuda.dll"}, `cuInit cuDeviceGet cuDeviceGetName cuDeviceGetAttribute cuDevicePrimaryCtxRetain
 		cuCtxSetCurrent cuCtxSynchronize cuModuleLoadData cuModuleGetFunction cuLaunchKernel
 		cuMemAlloc_v2 cuMemFree_v2 cuMemcpyHtoD_v2 cuMemcpyDtoH_v2 cuMemcpyDtoD_v2`)
-	c.loadCompiler()
+	c.load(kerngenNVRTC, kerngenNVRTCFunctions)
 	var device int32
 	c.call("cuInit", 0)
 	c.call("cuDeviceGet", uintptr(unsafe.Pointer(&device)), 0)
@@ -47,8 +47,8 @@ func (c *kerngenCUDA) name() string { return kerngenGoString(c.device[:]) }
 func (c *kerngenCUDA) enter()       { c.call("cuCtxSetCurrent", c.context) }
 func (c *kerngenCUDA) wait()        { c.call("cuCtxSynchronize") }
 
-// build returns machine code, which unlike PTX loads in a driver that is older than the compiler.
-func (c *kerngenCUDA) build(source string) []byte {
+// build compiles source, and returns what the function named getter gives.
+func (c *kerngenCUDA) build(source, getter string) []byte {
 	var program uintptr
 	c.call("nvrtcCreateProgram", uintptr(unsafe.Pointer(&program)), uintptr(unsafe.Pointer(kerngenCString(source))), 0, 0, 0, 0)
 	read := func(what string) []byte {
@@ -61,14 +61,16 @@ func (c *kerngenCUDA) build(source string) []byte {
 	options := []*byte{kerngenCString(fmt.Sprintf("--gpu-architecture=sm_%d%d", c.major, c.minor)), kerngenCString("--fmad=false"), kerngenCString("-w")}
 	c.call("nvrtcCompileProgram", program, uintptr(len(options)), uintptr(unsafe.Pointer(&options[0])))
 	c.explain(func() []byte { return read("nvrtcGetProgramLog") })
-	code := read("nvrtcGetCUBIN")
+	code := read(getter)
 	c.call("nvrtcDestroyProgram", uintptr(unsafe.Pointer(&program)))
 	return code
 }
 
 func (c *kerngenCUDA) compile(source string, names ...string) []uintptr {
 	var module uintptr
-	c.call("cuModuleLoadData", uintptr(unsafe.Pointer(&module)), uintptr(unsafe.Pointer(&c.build(source)[0])))
+	// Machine code, unlike PTX, loads in a driver that is older than the compiler.
+	code := c.build(source, "nvrtcGetCUBIN")
+	c.call("cuModuleLoadData", uintptr(unsafe.Pointer(&module)), uintptr(unsafe.Pointer(&code[0])))
 	kernels := make([]uintptr, len(names))
 	for i, name := range names {
 		c.call("cuModuleGetFunction", uintptr(unsafe.Pointer(&kernels[i])), module, uintptr(unsafe.Pointer(kerngenCString(name))))
