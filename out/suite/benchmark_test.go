@@ -37,6 +37,7 @@ func compare[F any](b *testing.B, plain, vectors, threads F, call func(kernel F)
 	timeAs(b, "plain", func() { call(plain) })
 	timeAs(b, "vectors", func() { call(vectors) })
 	timeAs(b, "threads", func() { call(threads) })
+	timeOnGPU(b, call)
 }
 
 func timeAs(b *testing.B, name string, call func()) {

@@ -13,7 +13,7 @@ type Box struct{ Lo, Hi Point }
 
 // triangleBounds sets boxes[i] to the smallest box around triangles[i].
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func triangleBounds(boxes []Box, triangles []Triangle) {
 	for i, t := range triangles {
 		boxes[i] = Box{
@@ -28,7 +28,7 @@ func triangleBounds(boxes []Box, triangles []Triangle) {
 // and gap are powers of two. To sort a power of two of keys, call it for each
 // run from 2 up to len(keys), and within that for each gap from run/2 down to 1.
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func bitonicPass(keys []uint32, run, gap int) {
 	for base := 0; base+2*gap <= len(keys); base += 2 * gap {
 		ascending := base&run == 0
@@ -52,7 +52,7 @@ func slab(lo, hi, inv, near, far float32) (float32, float32) {
 // nearestBox sets hit[r] to the index of the first box that ray r meets, or to -1.
 // Rays start at the origin; invX, invY and invZ hold the reciprocals of their directions.
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func nearestBox(hit []int32, invX, invY, invZ []float32, boxes []Box) {
 	for r := range hit {
 		best, nearest := int32(-1), float32(math.MaxFloat32)

@@ -19,7 +19,7 @@ func word(hi, lo byte) uint16 { return uint16(hi)<<8 | uint16(lo) }
 // and writes it to dst. The 52 subkeys in key decide whether that encrypts or
 // decrypts. It is a benchmark, and no way to protect data.
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func crypt(dst, src []byte, key []uint16) {
 	for i := 0; i+8 <= len(src); i += 8 {
 		a, b := word(src[i], src[i+1]), word(src[i+2], src[i+3])

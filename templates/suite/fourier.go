@@ -6,7 +6,7 @@ import "math"
 // with period 2, by the trapezoid rule. The samples f are evenly spaced on [0, 2],
 // both ends included.
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func series(a, b, f []float64) {
 	last := len(f) - 1
 	dx := 2 / float64(last)
@@ -32,7 +32,7 @@ type Sample struct{ KX, KY, KZ, Magnitude float32 }
 // mriQ sets re and im to the Q matrix of non-Cartesian MRI reconstruction, at the
 // voxels with the coordinates x, y and z.
 //
-//kerngen:kernel parallel name=MRIQ
+//kerngen:kernel parallel name=MRIQ gpu
 func mriQ(re, im, x, y, z []float32, samples []Sample) {
 	for i := range x {
 		var qr, qi float32

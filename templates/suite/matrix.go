@@ -2,7 +2,7 @@ package suite
 
 // matMul sets c to the product of a and b, all n by n.
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func matMul(c, a, b []float64, n int) {
 	for i := range n {
 		for j := range n {
@@ -18,7 +18,7 @@ func matMul(c, a, b []float64, n int) {
 // gemm sets c to alpha*a*b + beta*c, wrapping on overflow. The matrix c is rows
 // by cols, a is rows by depth, and b is depth by cols.
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func gemm(c, a, b []int32, rows, cols, depth int, alpha, beta int32) {
 	for i := 0; i < rows; i++ {
 		row := c[i*cols : (i+1)*cols]
@@ -37,7 +37,7 @@ func gemm(c, a, b []int32, rows, cols, depth int, alpha, beta int32) {
 // gesummv sets y to alpha*a*x + beta*b*x, wrapping on overflow. The matrices a
 // and b are len(y) by len(x).
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func gesummv(y, a, b, x []int32, alpha, beta int32) {
 	n := len(x)
 	for i := range y {
@@ -54,7 +54,7 @@ func gesummv(y, a, b, x []int32, alpha, beta int32) {
 // entries values[rowStart[r]:rowStart[r+1]], in the columns that cols gives at
 // the same indices.
 //
-//kerngen:kernel parallel
+//kerngen:kernel parallel gpu
 func sparseMul(y, x, values []float64, cols, rowStart []int32) {
 	for r := range y {
 		var s float64
