@@ -24,7 +24,7 @@ func TriangleBoundsVariants() KernelVariants[func(boxes []Box, triangles []Trian
 		func(n int) int {
 			return kerngen_TriangleBounds_best
 		},
-		4,
+		8,
 		triangleBounds,
 		func(kgVariant int) func(boxes []Box, triangles []Triangle) {
 			return func(boxes []Box, triangles []Triangle) {
@@ -47,7 +47,7 @@ var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[
 // kerngen_TriangleBounds is triangleBounds with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
-	if kgVariant == 0 || len(triangles) < 4 {
+	if kgVariant == 0 || len(triangles) < 8 {
 		triangleBounds(boxes, triangles)
 		return
 	}
@@ -57,8 +57,8 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(triangles)) - int64(kgIndex1)
+				if kgV1 < 8 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
@@ -66,18 +66,18 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 				kgV4 := int64(kgIndex1) * 24
 				kgV5 := int64(kgIndex1) * 36
 				kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(kgRange1)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && !(kgV2 < 4)) {
+				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && !(kgV2 < 8)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 2:
-					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 3:
-					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
 				if kgV7 == kgV1 {
@@ -89,7 +89,7 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(triangles)) {
 				break
 			}
 		}
@@ -122,7 +122,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kerngenCanRun {
-				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG1 := int64(len(triangles)) - int64(kgIndex1)
 				if (min(kgG1, 2147483647) * 58885) < kgThreshold {
 					break
 				}
@@ -131,7 +131,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				kgG4 := int64(kgIndex1) * 24
 				kgG5 := int64(kgIndex1) * 36
 				kgG6 := (((kgG3 * 24) + kgG4) + 24) - kgG4
-				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(kgRange1)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*36)+kgG5)+36)-kgG5))+-1)) && (int64(0) < kgG2)) {
+				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*36)+kgG5)+36)-kgG5))+-1)) && (int64(0) < kgG2)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG2, int64(58885), kgThreshold, 192, 96)
@@ -146,13 +146,13 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						var kgWait1, kgDelay1 int
 						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+						for ; kgLeft > 0 && (kgIndex1 < len(triangles)); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+									kgV1 := int64(len(triangles)) - int64(kgIndex1)
 									kgV2 := min(kgLeft, kgV1)
-									if kgV2 < 4 {
+									if kgV2 < 8 {
 										break
 									}
 									kgV3 := min(min(kgV1, min(kgV2, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
@@ -160,18 +160,18 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 									kgV5 := int64(kgIndex1) * 24
 									kgV6 := int64(kgIndex1) * 36
 									kgV7 := (((kgV4 * 24) + kgV5) + 24) - kgV5
-									if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(kgRange1)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*36)+kgV6)+36)-kgV6))+-1)) && !(kgV3 < 4)) {
+									if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV5-kgV6))+kgV7)+-1) < uint64((kgV7+((((kgV4*36)+kgV6)+36)-kgV6))+-1)) && !(kgV3 < 8)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
 									var kgV8 int64
 									switch kgVariant {
 									case 1:
-										kgV8 = kerngen_TriangleBounds_1_avx2_c1(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+										kgV8 = kerngen_TriangleBounds_1_avx2_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 									case 2:
-										kgV8 = kerngen_TriangleBounds_1_neon_c2(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+										kgV8 = kerngen_TriangleBounds_1_neon_c2(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 									case 3:
-										kgV8 = kerngen_TriangleBounds_1_go_c3(kgV3, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+										kgV8 = kerngen_TriangleBounds_1_go_c3(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV8)
 									kgLeft -= kgV8
@@ -204,8 +204,8 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				break
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(triangles)) - int64(kgIndex1)
+				if kgV1 < 8 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 6720)), (int64(len(boxes)) - int64(kgIndex1)))
@@ -213,18 +213,18 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				kgV4 := int64(kgIndex1) * 24
 				kgV5 := int64(kgIndex1) * 36
 				kgV6 := (((kgV3 * 24) + kgV4) + 24) - kgV4
-				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(kgRange1)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && !(kgV2 < 4)) {
+				if !(!(uint64(((int64(uintptr(kerngenData(boxes))-uintptr(kerngenData(triangles)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*36)+kgV5)+36)-kgV5))+-1)) && !(kgV2 < 8)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 2:
-					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 3:
-					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(kgRange1), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
 				if kgV7 == kgV1 {
@@ -236,7 +236,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(triangles)) {
 				break
 			}
 		}
@@ -465,7 +465,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 				case 1:
 					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
-					kgV39 = kerngen_BitonicPass_1_neon_c3(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV39 = kerngen_BitonicPass_1_neon_c4(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
 				base = int(int64(base) + (kgV1 * kgV39))
 				if kgV39 == kgV3 {
@@ -493,7 +493,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					if int64(i) < kgV1 {
 						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if kgV2 < 10 {
+					if kgV2 < 13 {
 						break
 					}
 					kgV3 := int64(i) + int64(gap)
@@ -506,7 +506,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx2_c3(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					case 2:
 						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
@@ -724,7 +724,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 									case 1:
 										kgV40 = kerngen_BitonicPass_1_avx2_c1(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
 									case 2:
-										kgV40 = kerngen_BitonicPass_1_neon_c3(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
+										kgV40 = kerngen_BitonicPass_1_neon_c4(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
 									}
 									base = int(int64(base) + (kgV1 * kgV40))
 									kgLeft -= kgV40
@@ -754,7 +754,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										if int64(i) < kgV1 {
 											kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 										}
-										if kgV2 < 10 {
+										if kgV2 < 13 {
 											break
 										}
 										kgV3 := int64(i) + int64(gap)
@@ -767,7 +767,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										var kgV6 int64
 										switch kgVariant {
 										case 1:
-											kgV6 = kerngen_BitonicPass_2_avx2_c3(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										case 2:
 											kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										}
@@ -883,7 +883,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 				case 1:
 					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
-					kgV39 = kerngen_BitonicPass_1_neon_c3(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV39 = kerngen_BitonicPass_1_neon_c4(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
 				base = int(int64(base) + (kgV1 * kgV39))
 				if kgV39 == kgV3 {
@@ -945,7 +945,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 											kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 										}
 										kgV3 := min(kgV2, kgLeft)
-										if kgV3 < 10 {
+										if kgV3 < 13 {
 											break
 										}
 										kgV4 := int64(i) + int64(gap)
@@ -958,7 +958,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										var kgV7 int64
 										switch kgVariant {
 										case 1:
-											kgV7 = kerngen_BitonicPass_2_avx2_c3(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											kgV7 = kerngen_BitonicPass_2_avx2_c4(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										case 2:
 											kgV7 = kerngen_BitonicPass_2_neon_c8(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										}
@@ -997,7 +997,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					if int64(i) < kgV1 {
 						kgV2 = int64(min((uint64(kgV1)-uint64(int64(i)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					if kgV2 < 10 {
+					if kgV2 < 13 {
 						break
 					}
 					kgV3 := int64(i) + int64(gap)
@@ -1010,7 +1010,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx2_c3(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					case 2:
 						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
@@ -1086,7 +1086,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(hit)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
@@ -1110,7 +1110,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					}
 					kgV5 = kgV9
 				}
-				kgV10 := min(min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))), (int64(len(hit)) - int64(kgIndex1)))
+				kgV10 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
 				kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
 				kgV12 := kgV10
 				if int64(0) < kgV11 {
@@ -1140,7 +1140,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				case 1:
 					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
-					kgV22 = kerngen_NearestBox_1_neon_c3(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV22 = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV22)
 				if kgV22 == kgV1 {
@@ -1152,7 +1152,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(hit)) {
 				break
 			}
 		}
@@ -1164,15 +1164,15 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 4 {
+						kgV1 := int64(len(boxes)) - int64(kgIndex2)
+						if kgV1 < 8 {
 							break
 						}
-						kgV2 := min(min(kgV1, 21312), (int64(len(boxes)) - int64(kgIndex2)))
+						kgV2 := min(kgV1, min(kgV1, 21312))
 						kgV3 := (int64(len(invX)) - int64(r)) + -1
 						kgV4 := (int64(len(invY)) - int64(r)) + -1
 						kgV5 := (int64(len(invZ)) - int64(r)) + -1
-						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -1195,7 +1195,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(boxes)) {
 						break
 					}
 				}
@@ -1234,13 +1234,13 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kerngenCanRun {
-				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG1 := int64(len(hit)) - int64(kgIndex1)
 				kgG2 := min((max(min(int64(len(boxes)), 131072), 1)*18713)+2001, 4294967295)
 				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 					break
 				}
 				kgG3 := int64(len(boxes)) + -1
-				kgG4 := min(min(min(min(min(kgG1, 274877906944), (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))), (int64(len(hit)) - int64(kgIndex1)))
+				kgG4 := min(kgG1, min(min(min(min(kgG1, 274877906944), (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
 				kgG5 := int64(kgIndex1) * 4
 				kgG6 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
 				kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
@@ -1262,73 +1262,74 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+						for ; kgLeft > 0 && (kgIndex1 < len(hit)); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-									if kgV1 < 2 {
+									kgV1 := int64(len(hit)) - int64(kgIndex1)
+									kgV2 := min(kgLeft, kgV1)
+									if kgV2 < 2 {
 										break
 									}
-									kgV2 := int64(len(boxes)) + -1
-									kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*18713)+2001, 1099511627776)
-									kgV4 := min(kgV1, 131072)
-									kgV5 := kgV4
-									if int64(400000000) < (kgV3 * kgV4) {
-										kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-										kgV7 := kgV6 - (kgV6 % 8)
-										if kgV6 < 8 {
-											kgV7 = kgV6
-										}
-										kgV8 := kgV7 - (kgV7 % 24)
-										if kgV7 < 24 {
+									kgV3 := int64(len(boxes)) + -1
+									kgV4 := min((max(min(int64(len(boxes)), 131072), 1)*18713)+2001, 1099511627776)
+									kgV5 := min(kgV2, 131072)
+									kgV6 := kgV5
+									if int64(400000000) < (kgV4 * kgV5) {
+										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+										kgV8 := kgV7 - (kgV7 % 8)
+										if kgV7 < 8 {
 											kgV8 = kgV7
 										}
-										kgV9 := kgV8 - (kgV8 % 192)
-										if kgV8 < 192 {
+										kgV9 := kgV8 - (kgV8 % 24)
+										if kgV8 < 24 {
 											kgV9 = kgV8
 										}
-										kgV5 = kgV9
+										kgV10 := kgV9 - (kgV9 % 192)
+										if kgV9 < 192 {
+											kgV10 = kgV9
+										}
+										kgV6 = kgV10
 									}
-									kgV10 := min(min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))), (int64(len(hit)) - int64(kgIndex1)))
-									kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
-									kgV12 := kgV10
-									if int64(0) < kgV11 {
-										kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+									kgV11 := min(kgV1, min(min(min(kgV6, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+									kgV12 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+									kgV13 := kgV11
+									if int64(0) < kgV12 {
+										kgV13 = int64(uint64(max(kgV12, 0)) >> 2)
 									}
-									kgV13 := min(kgV10, kgV12)
-									kgV14 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
-									kgV15 := kgV13
-									if int64(0) < kgV14 {
-										kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+									kgV14 := min(kgV11, kgV13)
+									kgV15 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+									kgV16 := kgV14
+									if int64(0) < kgV15 {
+										kgV16 = int64(uint64(max(kgV15, 0)) >> 2)
 									}
-									kgV16 := min(kgV13, kgV15)
-									kgV17 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
-									kgV18 := kgV16
-									if int64(0) < kgV17 {
-										kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+									kgV17 := min(kgV14, kgV16)
+									kgV18 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+									kgV19 := kgV17
+									if int64(0) < kgV18 {
+										kgV19 = int64(uint64(max(kgV18, 0)) >> 2)
 									}
-									kgV19 := min(kgV16, kgV18)
-									kgV20 := int64(kgIndex1) * 4
-									kgV21 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
-									if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV21)+-1) < uint64((((kgV2*24)+24)+kgV21)+-1)) && !(kgV2 < 0) && !(kgV19 < 2)) {
+									kgV20 := min(kgV17, kgV19)
+									kgV21 := int64(kgIndex1) * 4
+									kgV22 := ((((kgV20 + -1) * 4) + kgV21) + 4) - kgV21
+									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV22)+-1) < uint64((((kgV3*24)+24)+kgV22)+-1)) && !(kgV3 < 0) && !(kgV20 < 2)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV22 int64
+									var kgV23 int64
 									switch kgVariant {
 									case 1:
-										kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+										kgV23 = kerngen_NearestBox_1_avx2_c2(kgV20, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 									case 2:
-										kgV22 = kerngen_NearestBox_1_neon_c3(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+										kgV23 = kerngen_NearestBox_1_neon_c4(kgV20, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 									}
-									kgIndex1 = int(int64(kgIndex1) + kgV22)
-									kgLeft -= kgV22
-									if kgV22 == kgV1 {
+									kgIndex1 = int(int64(kgIndex1) + kgV23)
+									kgLeft -= kgV23
+									if kgV23 == kgV2 {
 										break
 									}
-									if kgV22 < kgV19 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV22)
+									if kgV23 < kgV20 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV23)
 										break
 									}
 									kerngenYield()
@@ -1346,15 +1347,15 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-											if kgV1 < 4 {
+											kgV1 := int64(len(boxes)) - int64(kgIndex2)
+											if kgV1 < 8 {
 												break
 											}
-											kgV2 := min(min(kgV1, 21312), (int64(len(boxes)) - int64(kgIndex2)))
+											kgV2 := min(kgV1, min(kgV1, 21312))
 											kgV3 := (int64(len(invX)) - int64(r)) + -1
 											kgV4 := (int64(len(invY)) - int64(r)) + -1
 											kgV5 := (int64(len(invZ)) - int64(r)) + -1
-											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
@@ -1377,7 +1378,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 											}
 											kerngenYield()
 										}
-										if !(kgIndex2 < len(kgRange2)) {
+										if !(kgIndex2 < len(boxes)) {
 											break
 										}
 									}
@@ -1402,7 +1403,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				break
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(hit)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
@@ -1426,7 +1427,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 					}
 					kgV5 = kgV9
 				}
-				kgV10 := min(min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))), (int64(len(hit)) - int64(kgIndex1)))
+				kgV10 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
 				kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
 				kgV12 := kgV10
 				if int64(0) < kgV11 {
@@ -1456,7 +1457,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				case 1:
 					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
-					kgV22 = kerngen_NearestBox_1_neon_c3(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV22 = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV22)
 				if kgV22 == kgV1 {
@@ -1468,7 +1469,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(hit)) {
 				break
 			}
 		}
@@ -1480,11 +1481,11 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kerngenCanRun {
-						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgG1 := int64(len(boxes)) - int64(kgIndex2)
 						if (min(kgG1, 2147483647) * 18713) < kgThreshold {
 							break
 						}
-						kgG2 := min(min(kgG1, 274877906944), (int64(len(boxes)) - int64(kgIndex2)))
+						kgG2 := min(kgG1, min(kgG1, 274877906944))
 						kgG3 := (int64(len(invX)) - int64(r)) + -1
 						kgG4 := (int64(len(invY)) - int64(r)) + -1
 						kgG5 := (int64(len(invZ)) - int64(r)) + -1
@@ -1508,38 +1509,39 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 								kgIndex2 = int(int64(kgIndex2) + kgFrom)
 								var kgWait2, kgDelay2 int
 								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+								for ; kgLeft > 0 && (kgIndex2 < len(boxes)); kgIndex2++ {
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := min(kgLeft, (int64(len(kgRange2)) - int64(kgIndex2)))
-											if kgV1 < 4 {
+											kgV1 := int64(len(boxes)) - int64(kgIndex2)
+											kgV2 := min(kgLeft, kgV1)
+											if kgV2 < 8 {
 												break
 											}
-											kgV2 := min(min(kgV1, 21312), (int64(len(boxes)) - int64(kgIndex2)))
-											kgV3 := (int64(len(invX)) - int64(r)) + -1
-											kgV4 := (int64(len(invY)) - int64(r)) + -1
-											kgV5 := (int64(len(invZ)) - int64(r)) + -1
-											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+											kgV3 := min(kgV1, min(kgV2, 21312))
+											kgV4 := (int64(len(invX)) - int64(r)) + -1
+											kgV5 := (int64(len(invY)) - int64(r)) + -1
+											kgV6 := (int64(len(invZ)) - int64(r)) + -1
+											if !(!((kgV6 | ((kgV5 | ((kgV4 | (int64(r) | kgV4)) | kgV5)) | kgV6)) < 0) && !(kgV3 < 8)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
-											var kgV6 int64
-											var kgV7 int32
-											var kgV8 float32
+											var kgV7 int64
+											var kgV8 int32
+											var kgV9 float32
 											switch kgVariant {
 											case 1:
-												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												kgV7, kgV8, kgV9 = kerngen_NearestBox_2_avx2_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											case 2:
-												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												kgV7, kgV8, kgV9 = kerngen_NearestBox_2_neon_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											}
-											best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
-											kgLeft -= kgV6
-											if kgV6 == kgV1 {
+											best, nearest, kgIndex2 = int32(kgV8), float32(kgV9), int(int64(kgIndex2)+kgV7)
+											kgLeft -= kgV7
+											if kgV7 == kgV2 {
 												break
 											}
-											if kgV6 < kgV2 {
-												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV6)
+											if kgV7 < kgV3 {
+												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV7)
 												break
 											}
 											kerngenYield()
@@ -1580,15 +1582,15 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						break
 					}
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 4 {
+						kgV1 := int64(len(boxes)) - int64(kgIndex2)
+						if kgV1 < 8 {
 							break
 						}
-						kgV2 := min(min(kgV1, 21312), (int64(len(boxes)) - int64(kgIndex2)))
+						kgV2 := min(kgV1, min(kgV1, 21312))
 						kgV3 := (int64(len(invX)) - int64(r)) + -1
 						kgV4 := (int64(len(invY)) - int64(r)) + -1
 						kgV5 := (int64(len(invZ)) - int64(r)) + -1
-						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(r) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -1611,7 +1613,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(boxes)) {
 						break
 					}
 				}

@@ -18,10 +18,10 @@ const kerngen_BitonicPass_has_amd64 = true
 //go:noescape
 func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
 
-// kerngen_BitonicPass_2_avx2_c3 is loop 2 as avx2: line 35 in 3 chains of 8 lanes, peel, early tail.
+// kerngen_BitonicPass_2_avx2_c4 is loop 2 as avx2: line 35 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_BitonicPass_2_avx2_c3(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64)
+func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64)
 
 const kerngen_NearestBox_has_amd64 = true
 

@@ -547,10 +547,10 @@ L1:
 	VZEROUPPER
 	RET
 
-// func kerngen_BitonicPass_2_avx2_c3(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
+// func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_BitonicPass_2_avx2_c3(SB), NOSPLIT, $0-48
-	// line 35 in 3 chains of 8 lanes, peel, early tail
+TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), $32-48
+	// line 35 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -586,6 +586,7 @@ TEXT ·kerngen_BitonicPass_2_avx2_c3(SB), NOSPLIT, $0-48
 	VPMAXUD      Y4, Y2, Y2
 	VBLENDVPS    Y1, Y5, Y2, Y4
 	VBLENDVPS    Y1, Y2, Y5, Y2
+	VMOVDQU      Y2, (SP)
 	LEAQ         -1(CX), R11
 	MOVQ         SI, R12
 	NEGQ         R12
@@ -594,7 +595,7 @@ TEXT ·kerngen_BitonicPass_2_avx2_c3(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R13
 	CMPQ         R11, $+192
 	CMOVQLT      R13, R12
-	LEAQ         -24(CX), R11
+	LEAQ         -32(CX), R11
 	ADDQ         BX, DX
 	CMPQ         R12, R11
 	JGE          L3
@@ -602,37 +603,45 @@ TEXT ·kerngen_BitonicPass_2_avx2_c3(SB), NOSPLIT, $0-48
 	PCALIGN      $0x20
 
 L4:
-	// 3 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	VMOVDQU (SI)(R12*4), Y5
-	VMOVDQU (DX)(R12*4), Y6
-	VPMINUD Y6, Y5, Y7
-	VMOVDQU 32(SI)(R12*4), Y8
-	VMOVDQU 32(DX)(R12*4), Y9
-	VPMINUD Y9, Y8, Y10
-	VMOVDQU 64(SI)(R12*4), Y11
-	VMOVDQU 64(DX)(R12*4), Y12
-	VPMINUD Y12, Y11, Y13
-	VPMAXUD Y6, Y5, Y5
-	VPMAXUD Y9, Y8, Y6
-	VPMAXUD Y12, Y11, Y8
+	VMOVDQU (SI)(R12*4), Y2
+	VMOVDQU (DX)(R12*4), Y5
+	VPMINUD Y5, Y2, Y6
+	VMOVDQU 32(SI)(R12*4), Y7
+	VMOVDQU 32(DX)(R12*4), Y8
+	VPMINUD Y8, Y7, Y9
+	VMOVDQU 64(SI)(R12*4), Y10
+	VMOVDQU 64(DX)(R12*4), Y11
+	VPMINUD Y11, Y10, Y12
+	VMOVDQU 96(SI)(R12*4), Y13
+	VMOVDQU 96(DX)(R12*4), Y14
+	VPMINUD Y14, Y13, Y15
+	VPMAXUD Y5, Y2, Y2
+	VPMAXUD Y8, Y7, Y5
+	VPMAXUD Y11, Y10, Y7
+	VPMAXUD Y14, Y13, Y8
 
 	// lo, hi = hi, lo
-	VBLENDVPS Y1, Y7, Y5, Y9
-	VBLENDVPS Y1, Y10, Y6, Y11
-	VBLENDVPS Y1, Y13, Y8, Y12
-	VBLENDVPS Y1, Y5, Y7, Y5
-	VBLENDVPS Y1, Y6, Y10, Y6
-	VBLENDVPS Y1, Y8, Y13, Y7
+	VBLENDVPS Y1, Y6, Y2, Y10
+	VBLENDVPS Y1, Y9, Y5, Y11
+	VBLENDVPS Y1, Y12, Y7, Y13
+	VBLENDVPS Y1, Y15, Y8, Y14
+	VBLENDVPS Y1, Y2, Y6, Y2
+	VBLENDVPS Y1, Y5, Y9, Y5
+	VBLENDVPS Y1, Y7, Y12, Y6
+	VBLENDVPS Y1, Y8, Y15, Y7
 
 	// keys[i], keys[i+gap] = lo, hi
-	VMOVDQU Y9, (SI)(R12*4)
+	VMOVDQU Y10, (SI)(R12*4)
 	VMOVDQU Y11, 32(SI)(R12*4)
-	VMOVDQU Y12, 64(SI)(R12*4)
-	VMOVDQU Y5, (DX)(R12*4)
-	VMOVDQU Y6, 32(DX)(R12*4)
-	VMOVDQU Y7, 64(DX)(R12*4)
-	ADDQ    $+24, R12
+	VMOVDQU Y13, 64(SI)(R12*4)
+	VMOVDQU Y14, 96(SI)(R12*4)
+	VMOVDQU Y2, (DX)(R12*4)
+	VMOVDQU Y5, 32(DX)(R12*4)
+	VMOVDQU Y6, 64(DX)(R12*4)
+	VMOVDQU Y7, 96(DX)(R12*4)
+	ADDQ    $+32, R12
 	CMPQ    R12, R11
 	JLT     L4
 
@@ -642,14 +651,14 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU   (SI)(R12*4), Y5
-	VMOVDQU   (DX)(R12*4), Y6
-	VPMINUD   Y6, Y5, Y7
-	VPMAXUD   Y6, Y5, Y5
-	VBLENDVPS Y1, Y7, Y5, Y6
-	VBLENDVPS Y1, Y5, Y7, Y5
-	VMOVDQU   Y6, (SI)(R12*4)
-	VMOVDQU   Y5, (DX)(R12*4)
+	VMOVDQU   (SI)(R12*4), Y2
+	VMOVDQU   (DX)(R12*4), Y5
+	VPMINUD   Y5, Y2, Y6
+	VPMAXUD   Y5, Y2, Y2
+	VBLENDVPS Y1, Y6, Y2, Y5
+	VBLENDVPS Y1, Y2, Y6, Y2
+	VMOVDQU   Y5, (SI)(R12*4)
+	VMOVDQU   Y2, (DX)(R12*4)
 	ADDQ      $+8, R12
 	CMPQ      R12, DI
 	JLT       L6
@@ -658,7 +667,8 @@ L5:
 	VMOVDQU Y3, (SI)(DI*4)
 	VMOVDQU Y0, (BX)(R8*1)
 	VMOVDQU Y4, (BX)(R9*4)
-	VMOVDQU Y2, (SI)(R10*4)
+	VMOVDQU (SP), Y0
+	VMOVDQU Y0, (SI)(R10*4)
 	MOVQ    CX, AX
 
 L1:

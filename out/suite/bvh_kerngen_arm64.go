@@ -13,10 +13,10 @@ func kerngen_TriangleBounds_1_neon_c2(count_0 int64, index_1 int64, triangles_2 
 
 const kerngen_BitonicPass_has_arm64 = true
 
-// kerngen_BitonicPass_1_neon_c3 is loop 1 as neon: line 35 in 3 chains of 4 lanes, unaligned, early tail.
+// kerngen_BitonicPass_1_neon_c4 is loop 1 as neon: line 35 in 4 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
-func kerngen_BitonicPass_1_neon_c3(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
+func kerngen_BitonicPass_1_neon_c4(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
 
 // kerngen_BitonicPass_2_neon_c8 is loop 2 as neon: line 35 in 8 chains of 4 lanes, peel, early tail.
 //
@@ -25,10 +25,10 @@ func kerngen_BitonicPass_2_neon_c8(count_0 int64, i_1 int64, keys_2 kerngenPoint
 
 const kerngen_NearestBox_has_arm64 = true
 
-// kerngen_NearestBox_1_neon_c3 is loop 1 as neon: line 57 in 3 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_NearestBox_1_neon_c4 is loop 1 as neon: line 57 in 4 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_NearestBox_1_neon_c3(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
+func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
 
 // kerngen_NearestBox_2_neon_c2 is loop 2 as neon: line 59 in 2 chains of 4 lanes, unaligned, overlapped tail.
 //

@@ -594,9 +594,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_BitonicPass_1_neon_c3(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
-TEXT ·kerngen_BitonicPass_1_neon_c3(SB), NOSPLIT, $0-48
-	// line 35 in 3 chains of 4 lanes, unaligned, early tail
+// func kerngen_BitonicPass_1_neon_c4(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
+TEXT ·kerngen_BitonicPass_1_neon_c4(SB), NOSPLIT, $0-48
+	// line 35 in 4 chains of 4 lanes, unaligned, early tail
 	MOVD gap_1+8(FP), R0
 	LSL $1, R0, R1
 	MOVD $0, R2
@@ -641,14 +641,14 @@ L2:
 	VMOV V1.B16, V3.B16
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $-12, R0, R13
+	ADD $-16, R0, R13
 	ADD R15, R9, R15
 	MOVD R2, R14
 	CMP R13, R14
 	BGE L5
 
 L6:
-	// 3 chains of 4 lanes
+	// 4 chains of 4 lanes
 	ADD R14<<2, R16, R22
 	FMOVQ (R22), F2
 	ADD R14<<2, R15, R23
@@ -660,25 +660,34 @@ L6:
 	FMOVQ 32(R22), F9
 	FMOVQ 32(R23), F10
 	WORD $0x6eaa6d2b // umin v11.4s, v9.4s, v10.4s
+	FMOVQ 48(R22), F12
+	FMOVQ 48(R23), F13
+	WORD $0x6ead6d8e // umin v14.4s, v12.4s, v13.4s
 	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
 	WORD $0x6ea764c4 // umax v4.4s, v6.4s, v7.4s
 	WORD $0x6eaa6526 // umax v6.4s, v9.4s, v10.4s
-	VMOV V1.B16, V7.B16
-	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD $0x6ead6587 // umax v7.4s, v12.4s, v13.4s
 	VMOV V1.B16, V9.B16
-	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6e621ca9 // bsl v9.16b, v5.16b, v2.16b
 	VMOV V1.B16, V10.B16
-	WORD $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	VMOV V1.B16, V12.B16
+	WORD $0x6e661d6c // bsl v12.16b, v11.16b, v6.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
 	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
 	WORD $0x6ee11d04 // bif v4.16b, v8.16b, v1.16b
 	WORD $0x6ee11d66 // bif v6.16b, v11.16b, v1.16b
-	FMOVQ F7, (R22)
-	FMOVQ F9, 16(R22)
-	FMOVQ F10, 32(R22)
+	WORD $0x6ee11dc7 // bif v7.16b, v14.16b, v1.16b
+	FMOVQ F9, (R22)
+	FMOVQ F10, 16(R22)
+	FMOVQ F12, 32(R22)
+	FMOVQ F13, 48(R22)
 	FMOVQ F2, (R23)
 	FMOVQ F4, 16(R23)
 	FMOVQ F6, 32(R23)
-	ADD $12, R14, R14
+	FMOVQ F7, 48(R23)
+	ADD $16, R14, R14
 	CMP R13, R14
 	BLT L6
 
@@ -944,14 +953,14 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_NearestBox_1_neon_c3(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
-TEXT ·kerngen_NearestBox_1_neon_c3(SB), NOSPLIT, $0-72
-	// line 57 in 3 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
+TEXT ·kerngen_NearestBox_1_neon_c4(SB), $184-72
+	// line 57 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
 	BLT L1
-	ADD $-11, R1, R2
+	ADD $-15, R1, R2
 	MOVD invX_2+16(FP), R3
 	MOVD index_1+8(FP), R4
 	ADD R4<<2, R3, R5
@@ -966,33 +975,53 @@ TEXT ·kerngen_NearestBox_1_neon_c3(SB), NOSPLIT, $0-72
 	MOVD boxesLen_5+40(FP), R12
 	MOVD $24, R13
 	MOVD $0, R14
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F0
 	CMP R2, R15
 	BGE L3
 
 L4:
-	// 3 chains of 4 lanes
+	// 4 chains of 4 lanes
 	ADD R15<<2, R5, R16
-	FMOVQ (R16), F1
-	FMOVQ 16(R16), F2
-	FMOVQ 32(R16), F3
+	FMOVQ (R16), F0
+	FMOVQ 16(R16), F1
+	FMOVQ F1, 16(RSP)
+	FMOVQ 32(R16), F2
+	FMOVQ F2, 32(RSP)
+	FMOVQ 48(R16), F3
+	FMOVQ F3, 48(RSP)
 	ADD R15<<2, R7, R16
 	FMOVQ (R16), F4
+	FMOVQ F4, 64(RSP)
 	FMOVQ 16(R16), F5
+	FMOVQ F5, 80(RSP)
 	FMOVQ 32(R16), F6
+	FMOVQ F6, 96(RSP)
+	FMOVQ 48(R16), F7
+	FMOVQ F7, 112(RSP)
 	ADD R15<<2, R9, R16
-	FMOVQ (R16), F7
-	FMOVQ 16(R16), F8
-	FMOVQ 32(R16), F9
+	FMOVQ (R16), F8
+	FMOVQ F8, 128(RSP)
+	FMOVQ 16(R16), F9
+	FMOVQ F9, 144(RSP)
+	FMOVQ 32(R16), F10
+	FMOVQ F10, 160(RSP)
+	FMOVQ 48(R16), F11
+	FMOVQ F11, 176(RSP)
 	MOVD R14, R16
-	VMOVI $255, V11.B16
-	VMOVI $255, V12.B16
-	VMOVI $255, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOVI $0, V10.B16
+	VMOVI $255, V3.B16
+	VMOVI $255, V4.B16
+	VMOVI $255, V5.B16
+	VMOVI $255, V6.B16
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F7
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F8
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F9
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F10
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F1
+	VMOVI $0, V2.B16
 	CMP R12, R16
 	BGE L5
 	NOP
@@ -1002,105 +1031,142 @@ L6:
 	// b := &boxes[k]
 	MUL R13, R16, R19
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	FMOVS (R19)(R0), F17
+	FMOVS (R19)(R0), F11
 	// a, b := lo*inv, hi*inv
-	WORD $0x4f919032 // fmul v18.4s, v1.4s, v17.s[0]
-	WORD $0x4f919053 // fmul v19.4s, v2.4s, v17.s[0]
-	WORD $0x4f919071 // fmul v17.4s, v3.4s, v17.s[0]
+	WORD $0x4f8b900c // fmul v12.4s, v0.4s, v11.s[0]
+	FMOVQ 16(RSP), F13
+	WORD $0x4f8b91ae // fmul v14.4s, v13.4s, v11.s[0]
+	FMOVQ 32(RSP), F15
+	WORD $0x4f8b91f0 // fmul v16.4s, v15.4s, v11.s[0]
+	FMOVQ 48(RSP), F17
+	WORD $0x4f8b922b // fmul v11.4s, v17.4s, v11.s[0]
 	ADD R0, R19, R19
-	FMOVS 12(R19), F20
-	WORD $0x4f949035 // fmul v21.4s, v1.4s, v20.s[0]
-	WORD $0x4f949056 // fmul v22.4s, v2.4s, v20.s[0]
-	WORD $0x4f949074 // fmul v20.4s, v3.4s, v20.s[0]
+	FMOVS 12(R19), F18
+	WORD $0x4f929013 // fmul v19.4s, v0.4s, v18.s[0]
+	WORD $0x4f9291b4 // fmul v20.4s, v13.4s, v18.s[0]
+	WORD $0x4f9291f5 // fmul v21.4s, v15.4s, v18.s[0]
+	WORD $0x4f929232 // fmul v18.4s, v17.4s, v18.s[0]
 	// return max(near, min(a, b)), min(far, max(a, b))
-	WORD $0x4eb5f657 // fmin v23.4s, v18.4s, v21.4s
-	WORD $0x4eb6f678 // fmin v24.4s, v19.4s, v22.4s
-	WORD $0x4eb4f639 // fmin v25.4s, v17.4s, v20.4s
-	WORD $0x4e2af6f7 // fmax v23.4s, v23.4s, v10.4s
-	WORD $0x4e2af718 // fmax v24.4s, v24.4s, v10.4s
-	WORD $0x4e2af739 // fmax v25.4s, v25.4s, v10.4s
-	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
-	WORD $0x4e36f673 // fmax v19.4s, v19.4s, v22.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4ea0f652 // fmin v18.4s, v18.4s, v0.4s
-	WORD $0x4ea0f673 // fmin v19.4s, v19.4s, v0.4s
-	WORD $0x4ea0f631 // fmin v17.4s, v17.4s, v0.4s
+	WORD $0x4eb3f596 // fmin v22.4s, v12.4s, v19.4s
+	WORD $0x4eb4f5d7 // fmin v23.4s, v14.4s, v20.4s
+	WORD $0x4eb5f618 // fmin v24.4s, v16.4s, v21.4s
+	WORD $0x4eb2f579 // fmin v25.4s, v11.4s, v18.4s
+	WORD $0x4e22f6d6 // fmax v22.4s, v22.4s, v2.4s
+	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
+	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
+	WORD $0x4e34f5ce // fmax v14.4s, v14.4s, v20.4s
+	WORD $0x4e35f610 // fmax v16.4s, v16.4s, v21.4s
+	WORD $0x4e32f56b // fmax v11.4s, v11.4s, v18.4s
+	WORD $0x4ea1f58c // fmin v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1f5ce // fmin v14.4s, v14.4s, v1.4s
+	WORD $0x4ea1f610 // fmin v16.4s, v16.4s, v1.4s
+	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R19), F20
-	WORD $0x4f949095 // fmul v21.4s, v4.4s, v20.s[0]
-	WORD $0x4f9490b6 // fmul v22.4s, v5.4s, v20.s[0]
-	WORD $0x4f9490d4 // fmul v20.4s, v6.4s, v20.s[0]
-	FMOVS 16(R19), F26
-	WORD $0x4f9a909b // fmul v27.4s, v4.4s, v26.s[0]
-	WORD $0x4f9a90bc // fmul v28.4s, v5.4s, v26.s[0]
-	WORD $0x4f9a90da // fmul v26.4s, v6.4s, v26.s[0]
-	WORD $0x4ebbf6bd // fmin v29.4s, v21.4s, v27.4s
-	WORD $0x4ebcf6de // fmin v30.4s, v22.4s, v28.4s
-	WORD $0x4ebaf69f // fmin v31.4s, v20.4s, v26.4s
-	WORD $0x4e3df6f7 // fmax v23.4s, v23.4s, v29.4s
-	WORD $0x4e3ef718 // fmax v24.4s, v24.4s, v30.4s
-	WORD $0x4e3ff739 // fmax v25.4s, v25.4s, v31.4s
-	WORD $0x4e3bf6b5 // fmax v21.4s, v21.4s, v27.4s
-	WORD $0x4e3cf6d6 // fmax v22.4s, v22.4s, v28.4s
-	WORD $0x4e3af694 // fmax v20.4s, v20.4s, v26.4s
-	WORD $0x4eb5f652 // fmin v18.4s, v18.4s, v21.4s
-	WORD $0x4eb6f673 // fmin v19.4s, v19.4s, v22.4s
-	WORD $0x4eb4f631 // fmin v17.4s, v17.4s, v20.4s
+	FMOVS 4(R19), F18
+	FMOVQ 64(RSP), F19
+	WORD $0x4f929274 // fmul v20.4s, v19.4s, v18.s[0]
+	FMOVQ 80(RSP), F21
+	WORD $0x4f9292ba // fmul v26.4s, v21.4s, v18.s[0]
+	FMOVQ 96(RSP), F27
+	WORD $0x4f92937c // fmul v28.4s, v27.4s, v18.s[0]
+	FMOVQ 112(RSP), F29
+	WORD $0x4f9293b2 // fmul v18.4s, v29.4s, v18.s[0]
+	FMOVS 16(R19), F30
+	WORD $0x4f9e927f // fmul v31.4s, v19.4s, v30.s[0]
+	WORD $0x4f9e92ad // fmul v13.4s, v21.4s, v30.s[0]
+	WORD $0x4f9e936f // fmul v15.4s, v27.4s, v30.s[0]
+	WORD $0x4f9e93be // fmul v30.4s, v29.4s, v30.s[0]
+	WORD $0x4ebff691 // fmin v17.4s, v20.4s, v31.4s
+	WORD $0x4eadf753 // fmin v19.4s, v26.4s, v13.4s
+	WORD $0x4eaff795 // fmin v21.4s, v28.4s, v15.4s
+	WORD $0x4ebef65b // fmin v27.4s, v18.4s, v30.4s
+	WORD $0x4e31f6d1 // fmax v17.4s, v22.4s, v17.4s
+	WORD $0x4e33f6f3 // fmax v19.4s, v23.4s, v19.4s
+	WORD $0x4e35f715 // fmax v21.4s, v24.4s, v21.4s
+	WORD $0x4e3bf736 // fmax v22.4s, v25.4s, v27.4s
+	WORD $0x4e3ff694 // fmax v20.4s, v20.4s, v31.4s
+	WORD $0x4e2df74d // fmax v13.4s, v26.4s, v13.4s
+	WORD $0x4e2ff78f // fmax v15.4s, v28.4s, v15.4s
+	WORD $0x4e3ef652 // fmax v18.4s, v18.4s, v30.4s
+	WORD $0x4eb4f58c // fmin v12.4s, v12.4s, v20.4s
+	WORD $0x4eadf5cd // fmin v13.4s, v14.4s, v13.4s
+	WORD $0x4eaff60e // fmin v14.4s, v16.4s, v15.4s
+	WORD $0x4eb2f56b // fmin v11.4s, v11.4s, v18.4s
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	FMOVS 8(R19), F20
-	WORD $0x4f9490f5 // fmul v21.4s, v7.4s, v20.s[0]
-	WORD $0x4f949116 // fmul v22.4s, v8.4s, v20.s[0]
-	WORD $0x4f949134 // fmul v20.4s, v9.4s, v20.s[0]
-	FMOVS 20(R19), F26
-	WORD $0x4f9a90fb // fmul v27.4s, v7.4s, v26.s[0]
-	WORD $0x4f9a911c // fmul v28.4s, v8.4s, v26.s[0]
-	WORD $0x4f9a913a // fmul v26.4s, v9.4s, v26.s[0]
-	WORD $0x4ebbf6bd // fmin v29.4s, v21.4s, v27.4s
-	WORD $0x4ebcf6de // fmin v30.4s, v22.4s, v28.4s
-	WORD $0x4ebaf69f // fmin v31.4s, v20.4s, v26.4s
-	WORD $0x4e3df6f7 // fmax v23.4s, v23.4s, v29.4s
-	WORD $0x4e3ef718 // fmax v24.4s, v24.4s, v30.4s
-	WORD $0x4e3ff739 // fmax v25.4s, v25.4s, v31.4s
-	WORD $0x4e3bf6b5 // fmax v21.4s, v21.4s, v27.4s
-	WORD $0x4e3cf6d6 // fmax v22.4s, v22.4s, v28.4s
-	WORD $0x4e3af694 // fmax v20.4s, v20.4s, v26.4s
-	WORD $0x4eb5f652 // fmin v18.4s, v18.4s, v21.4s
-	WORD $0x4eb6f673 // fmin v19.4s, v19.4s, v22.4s
-	WORD $0x4eb4f631 // fmin v17.4s, v17.4s, v20.4s
+	FMOVS 8(R19), F15
+	FMOVQ 128(RSP), F16
+	WORD $0x4f8f9212 // fmul v18.4s, v16.4s, v15.s[0]
+	FMOVQ 144(RSP), F20
+	WORD $0x4f8f9297 // fmul v23.4s, v20.4s, v15.s[0]
+	FMOVQ 160(RSP), F24
+	WORD $0x4f8f9319 // fmul v25.4s, v24.4s, v15.s[0]
+	FMOVQ 176(RSP), F26
+	WORD $0x4f8f934f // fmul v15.4s, v26.4s, v15.s[0]
+	FMOVS 20(R19), F27
+	WORD $0x4f9b921c // fmul v28.4s, v16.4s, v27.s[0]
+	WORD $0x4f9b929e // fmul v30.4s, v20.4s, v27.s[0]
+	WORD $0x4f9b931f // fmul v31.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b935b // fmul v27.4s, v26.4s, v27.s[0]
+	WORD $0x4ebcf650 // fmin v16.4s, v18.4s, v28.4s
+	WORD $0x4ebef6f4 // fmin v20.4s, v23.4s, v30.4s
+	WORD $0x4ebff738 // fmin v24.4s, v25.4s, v31.4s
+	WORD $0x4ebbf5fa // fmin v26.4s, v15.4s, v27.4s
+	WORD $0x4e30f630 // fmax v16.4s, v17.4s, v16.4s
+	WORD $0x4e34f671 // fmax v17.4s, v19.4s, v20.4s
+	WORD $0x4e38f6b3 // fmax v19.4s, v21.4s, v24.4s
+	WORD $0x4e3af6d4 // fmax v20.4s, v22.4s, v26.4s
+	WORD $0x4e3cf652 // fmax v18.4s, v18.4s, v28.4s
+	WORD $0x4e3ef6f5 // fmax v21.4s, v23.4s, v30.4s
+	WORD $0x4e3ff736 // fmax v22.4s, v25.4s, v31.4s
+	WORD $0x4e3bf5ef // fmax v15.4s, v15.4s, v27.4s
+	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
+	WORD $0x4eb5f5ad // fmin v13.4s, v13.4s, v21.4s
+	WORD $0x4eb6f5ce // fmin v14.4s, v14.4s, v22.4s
+	WORD $0x4eaff56b // fmin v11.4s, v11.4s, v15.4s
 	// if near <= far && near < nearest {
-	WORD $0x6e37e652 // fcmge v18.4s, v18.4s, v23.4s
-	WORD $0x6e38e673 // fcmge v19.4s, v19.4s, v24.4s
-	WORD $0x6e39e631 // fcmge v17.4s, v17.4s, v25.4s
-	WORD $0x6eb7e5d4 // fcmgt v20.4s, v14.4s, v23.4s
-	WORD $0x6eb8e5f5 // fcmgt v21.4s, v15.4s, v24.4s
-	WORD $0x6eb9e616 // fcmgt v22.4s, v16.4s, v25.4s
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	WORD $0x6e30e58c // fcmge v12.4s, v12.4s, v16.4s
+	WORD $0x6e31e5ad // fcmge v13.4s, v13.4s, v17.4s
+	WORD $0x6e33e5ce // fcmge v14.4s, v14.4s, v19.4s
+	WORD $0x6e34e56b // fcmge v11.4s, v11.4s, v20.4s
+	WORD $0x6eb0e4ef // fcmgt v15.4s, v7.4s, v16.4s
+	WORD $0x6eb1e512 // fcmgt v18.4s, v8.4s, v17.4s
+	WORD $0x6eb3e535 // fcmgt v21.4s, v9.4s, v19.4s
+	WORD $0x6eb4e556 // fcmgt v22.4s, v10.4s, v20.4s
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
 	// best, nearest = int32(k), near
 	MOVW R16, R19
-	WORD $0x4e040e74 // dup v20.4s, w19
-	WORD $0x6eb21e8b // bit v11.16b, v20.16b, v18.16b
-	WORD $0x6eb31e8c // bit v12.16b, v20.16b, v19.16b
-	WORD $0x6eb11e8d // bit v13.16b, v20.16b, v17.16b
-	WORD $0x6eb21eee // bit v14.16b, v23.16b, v18.16b
-	WORD $0x6eb31f0f // bit v15.16b, v24.16b, v19.16b
-	WORD $0x6eb11f30 // bit v16.16b, v25.16b, v17.16b
+	WORD $0x4e040e6f // dup v15.4s, w19
+	WORD $0x6eac1de3 // bit v3.16b, v15.16b, v12.16b
+	WORD $0x6ead1de4 // bit v4.16b, v15.16b, v13.16b
+	WORD $0x6eae1de5 // bit v5.16b, v15.16b, v14.16b
+	WORD $0x6eab1de6 // bit v6.16b, v15.16b, v11.16b
+	WORD $0x6eac1e07 // bit v7.16b, v16.16b, v12.16b
+	WORD $0x6ead1e28 // bit v8.16b, v17.16b, v13.16b
+	WORD $0x6eae1e69 // bit v9.16b, v19.16b, v14.16b
+	WORD $0x6eab1e8a // bit v10.16b, v20.16b, v11.16b
 	ADD $1, R16, R16
 	CMP R12, R16
 	BLT L6
 
 L5:
 	ADD R15<<2, R11, R16
-	FMOVQ F11, (R16)
-	FMOVQ F12, 16(R16)
-	FMOVQ F13, 32(R16)
-	ADD $12, R15, R15
+	FMOVQ F3, (R16)
+	FMOVQ F4, 16(R16)
+	FMOVQ F5, 32(R16)
+	FMOVQ F6, 48(R16)
+	ADD $16, R15, R15
 	CMP R2, R15
 	BLT L4
 
 L3:
 	ADD $-7, R1, R2
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F0
 	VMOVI $0, V1.B16
 	VMOVI $255, V2.B16
 	CMP R2, R15

@@ -16,7 +16,7 @@ func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run
 	panic("not in this build")
 }
 
-func kerngen_BitonicPass_2_avx2_c3(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64) {
+func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64) {
 	panic("not in this build")
 }
 

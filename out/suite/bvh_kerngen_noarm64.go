@@ -12,7 +12,7 @@ func kerngen_TriangleBounds_1_neon_c2(count_0 int64, index_1 int64, triangles_2 
 
 const kerngen_BitonicPass_has_arm64 = false
 
-func kerngen_BitonicPass_1_neon_c3(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64) {
+func kerngen_BitonicPass_1_neon_c4(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -22,7 +22,7 @@ func kerngen_BitonicPass_2_neon_c8(count_0 int64, i_1 int64, keys_2 kerngenPoint
 
 const kerngen_NearestBox_has_arm64 = false
 
-func kerngen_NearestBox_1_neon_c3(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64) {
+func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

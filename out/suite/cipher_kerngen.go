@@ -83,9 +83,9 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_Crypt_1_avx2_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 2:
-					kgV13 = kerngen_Crypt_1_neon_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					kgV13 = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV13 * 8))
 				if kgV13 == kgV2 {
@@ -199,9 +199,9 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 									var kgV14 int64
 									switch kgVariant {
 									case 1:
-										kgV14 = kerngen_Crypt_1_avx2_c2(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+										kgV14 = kerngen_Crypt_1_avx2_c1(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 									case 2:
-										kgV14 = kerngen_Crypt_1_neon_c2(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+										kgV14 = kerngen_Crypt_1_neon_c1(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 									}
 									i = int(int64(i) + (kgV14 * 8))
 									kgLeft -= kgV14
@@ -268,9 +268,9 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_Crypt_1_avx2_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 2:
-					kgV13 = kerngen_Crypt_1_neon_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					kgV13 = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV13 * 8))
 				if kgV13 == kgV2 {

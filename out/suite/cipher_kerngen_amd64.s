@@ -4,38 +4,38 @@
 
 #include "textflag.h"
 
-// func kerngen_Crypt_1_avx2_c2(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
+// func kerngen_Crypt_1_avx2_c1(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Crypt_1_avx2_c2(SB), $2112-48
-	// line 24 in 2 chains of 32 lanes, unaligned, overlapped tail
+TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1216-48
+	// line 24 in 1 chain of 32 lanes, unaligned, overlapped tail
 	MOVQ         key_3+24(FP), AX
 	MOVWQZX      96(AX), CX
-	MOVQ         CX, 2048(SP)
+	MOVQ         CX, 1152(SP)
 	MOVWQZX      98(AX), DX
-	MOVQ         DX, 2056(SP)
+	MOVQ         DX, 1160(SP)
 	MOVWQZX      100(AX), BX
-	MOVQ         BX, 2064(SP)
+	MOVQ         BX, 1168(SP)
 	MOVWQZX      102(AX), SI
-	MOVQ         SI, 2072(SP)
+	MOVQ         SI, 1176(SP)
 	MOVQ         $+0, DI
 	MOVQ         count_0+0(FP), R8
 	CMPQ         R8, $+32
 	JLT          L1
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, 768(SP)
+	VMOVDQU      Y0, 288(SP)
 	VPBROADCASTW 96(AX), Y1
-	VMOVDQU      Y1, 800(SP)
+	VMOVDQU      Y1, 384(SP)
 	VPBROADCASTW 98(AX), Y2
-	VMOVDQU      Y2, 736(SP)
+	VMOVDQU      Y2, 352(SP)
 	VPBROADCASTW 100(AX), Y3
-	VMOVDQU      Y3, 704(SP)
+	VMOVDQU      Y3, 320(SP)
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VMOVDQU      Y4, 832(SP)
+	VMOVDQU      Y4, 416(SP)
 	VPBROADCASTW 102(AX), Y5
-	VMOVDQU      Y5, 864(SP)
-	LEAQ         -63(R8), R9
+	VMOVDQU      Y5, 480(SP)
+	LEAQ         -31(R8), R9
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R10, R11
@@ -49,1205 +49,7 @@ TEXT ·kerngen_Crypt_1_avx2_c2(SB), $2112-48
 	JGE          L3
 
 L4:
-	// 2 chains of 32 lanes
-	VMOVDQU      (R11)(BX*8), X0
-	VINSERTI128  $0x01, 128(R11)(BX*8), Y0, Y0
-	VPSHUFB      constants<>+0(SB), Y0, Y0
-	VMOVDQU      16(R11)(BX*8), X1
-	VINSERTI128  $0x01, 144(R11)(BX*8), Y1, Y1
-	VPSHUFB      constants<>+0(SB), Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VMOVDQU      32(R11)(BX*8), X3
-	VINSERTI128  $0x01, 160(R11)(BX*8), Y3, Y3
-	VPSHUFB      constants<>+0(SB), Y3, Y3
-	VMOVDQU      48(R11)(BX*8), X4
-	VINSERTI128  $0x01, 176(R11)(BX*8), Y4, Y4
-	VPSHUFB      constants<>+0(SB), Y4, Y4
-	VPUNPCKLQDQ  Y4, Y3, Y5
-	VMOVDQU      64(R11)(BX*8), X6
-	VINSERTI128  $0x01, 192(R11)(BX*8), Y6, Y6
-	VPSHUFB      constants<>+0(SB), Y6, Y6
-	VMOVDQU      80(R11)(BX*8), X7
-	VINSERTI128  $0x01, 208(R11)(BX*8), Y7, Y7
-	VPSHUFB      constants<>+0(SB), Y7, Y7
-	VPUNPCKLQDQ  Y7, Y6, Y8
-	VMOVDQU      96(R11)(BX*8), X9
-	VINSERTI128  $0x01, 224(R11)(BX*8), Y9, Y9
-	VPSHUFB      constants<>+0(SB), Y9, Y9
-	VMOVDQU      112(R11)(BX*8), X10
-	VINSERTI128  $0x01, 240(R11)(BX*8), Y10, Y10
-	VPSHUFB      constants<>+0(SB), Y10, Y10
-	VPUNPCKLQDQ  Y10, Y9, Y11
-	VPSHUFB      constants<>+0(SB), Y2, Y2
-	VPSHUFB      constants<>+0(SB), Y5, Y5
-	VPUNPCKLQDQ  Y5, Y2, Y12
-	VPSHUFB      constants<>+0(SB), Y8, Y8
-	VPSHUFB      constants<>+0(SB), Y11, Y11
-	VPUNPCKLQDQ  Y11, Y8, Y13
-	VPSHUFB      constants<>+0(SB), Y12, Y12
-	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VPUNPCKLQDQ  Y13, Y12, Y1
-	VPUNPCKHQDQ  Y13, Y12, Y12
-	VPUNPCKHQDQ  Y5, Y2, Y2
-	VPUNPCKHQDQ  Y11, Y8, Y5
-	VPSHUFB      constants<>+0(SB), Y2, Y2
-	VPSHUFB      constants<>+0(SB), Y5, Y5
-	VPUNPCKLQDQ  Y5, Y2, Y8
-	VPUNPCKHQDQ  Y5, Y2, Y2
-	VPUNPCKHQDQ  Y4, Y3, Y3
-	VPUNPCKHQDQ  Y7, Y6, Y4
-	VPUNPCKHQDQ  Y10, Y9, Y5
-	VPSHUFB      constants<>+0(SB), Y0, Y0
-	VPSHUFB      constants<>+0(SB), Y3, Y3
-	VPUNPCKLQDQ  Y3, Y0, Y6
-	VPSHUFB      constants<>+0(SB), Y4, Y4
-	VPSHUFB      constants<>+0(SB), Y5, Y5
-	VPUNPCKLQDQ  Y5, Y4, Y7
-	VPSHUFB      constants<>+0(SB), Y6, Y6
-	VPSHUFB      constants<>+0(SB), Y7, Y7
-	VPUNPCKLQDQ  Y7, Y6, Y9
-	VPUNPCKHQDQ  Y7, Y6, Y6
-	VPUNPCKHQDQ  Y3, Y0, Y0
-	VPUNPCKHQDQ  Y5, Y4, Y3
-	VPSHUFB      constants<>+0(SB), Y0, Y0
-	VPSHUFB      constants<>+0(SB), Y3, Y3
-	VPUNPCKLQDQ  Y3, Y0, Y4
-	VPUNPCKHQDQ  Y3, Y0, Y0
-	VMOVDQU      256(R11)(BX*8), X3
-	VINSERTI128  $0x01, 384(R11)(BX*8), Y3, Y3
-	VPSHUFB      constants<>+0(SB), Y3, Y3
-	VMOVDQU      272(R11)(BX*8), X5
-	VINSERTI128  $0x01, 400(R11)(BX*8), Y5, Y5
-	VPSHUFB      constants<>+0(SB), Y5, Y5
-	VPUNPCKLQDQ  Y5, Y3, Y7
-	VMOVDQU      288(R11)(BX*8), X10
-	VINSERTI128  $0x01, 416(R11)(BX*8), Y10, Y10
-	VPSHUFB      constants<>+0(SB), Y10, Y10
-	VMOVDQU      304(R11)(BX*8), X11
-	VINSERTI128  $0x01, 432(R11)(BX*8), Y11, Y11
-	VPSHUFB      constants<>+0(SB), Y11, Y11
-	VPUNPCKLQDQ  Y11, Y10, Y13
-	VPUNPCKHQDQ  Y5, Y3, Y3
-	VMOVDQU      320(R11)(BX*8), X5
-	VINSERTI128  $0x01, 448(R11)(BX*8), Y5, Y5
-	VPSHUFB      constants<>+0(SB), Y5, Y5
-	VPUNPCKHQDQ  Y11, Y10, Y10
-	VMOVDQU      336(R11)(BX*8), X11
-	VINSERTI128  $0x01, 464(R11)(BX*8), Y11, Y11
-	VPSHUFB      constants<>+0(SB), Y11, Y11
-	VPSHUFB      constants<>+0(SB), Y7, Y7
-	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VPSHUFB      constants<>+0(SB), Y3, Y3
-	VPSHUFB      constants<>+0(SB), Y10, Y10
-	VPMOVZXBW    X1, Y14
-	VPSLLW       $0x08, Y14, Y14
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVZXBW    X1, Y1
-	VPSLLW       $0x08, Y1, Y1
-	VPMOVZXBW    X9, Y15
-	VPOR         Y15, Y14, Y14
-	VMOVDQU      Y14, 128(SP)
-	VEXTRACTI128 $0x01, Y9, X9
-	VPMOVZXBW    X9, Y9
-	VPOR         Y9, Y1, Y1
-	VMOVDQU      Y1, 160(SP)
-	VPUNPCKLQDQ  Y13, Y7, Y9
-	VPUNPCKHQDQ  Y13, Y7, Y7
-	VPSHUFB      constants<>+0(SB), Y9, Y9
-	VPSHUFB      constants<>+0(SB), Y7, Y7
-	VPUNPCKLQDQ  Y11, Y5, Y13
-	VPUNPCKHQDQ  Y11, Y5, Y5
-	VPSHUFB      constants<>+0(SB), Y13, Y11
-	VPSHUFB      constants<>+0(SB), Y5, Y5
-	VMOVDQU      352(R11)(BX*8), X13
-	VINSERTI128  $0x01, 480(R11)(BX*8), Y13, Y13
-	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VMOVDQU      368(R11)(BX*8), X15
-	VINSERTI128  $0x01, 496(R11)(BX*8), Y15, Y15
-	VPSHUFB      constants<>+0(SB), Y15, Y15
-	VPUNPCKLQDQ  Y15, Y13, Y1
-	VPUNPCKHQDQ  Y15, Y13, Y13
-	VPSHUFB      constants<>+0(SB), Y1, Y1
-	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VPUNPCKLQDQ  Y1, Y11, Y15
-	VPUNPCKHQDQ  Y1, Y11, Y1
-	VPSHUFB      constants<>+0(SB), Y15, Y11
-	VPSHUFB      constants<>+0(SB), Y1, Y1
-	VPUNPCKLQDQ  Y11, Y9, Y15
-	VPUNPCKHQDQ  Y11, Y9, Y9
-	VPMOVZXBW    X15, Y11
-	VPSLLW       $0x08, Y11, Y11
-	VEXTRACTI128 $0x01, Y15, X15
-	VPMOVZXBW    X15, Y15
-	VPSLLW       $0x08, Y15, Y15
-	VPUNPCKLQDQ  Y10, Y3, Y14
-	VPUNPCKHQDQ  Y10, Y3, Y3
-	VPSHUFB      constants<>+0(SB), Y14, Y10
-	VPSHUFB      constants<>+0(SB), Y3, Y3
-	VPUNPCKLQDQ  Y13, Y5, Y14
-	VPUNPCKHQDQ  Y13, Y5, Y5
-	VPSHUFB      constants<>+0(SB), Y14, Y13
-	VPSHUFB      constants<>+0(SB), Y5, Y5
-	VPUNPCKLQDQ  Y13, Y10, Y14
-	VPUNPCKHQDQ  Y13, Y10, Y10
-	VPMOVZXBW    X14, Y13
-	VPOR         Y13, Y11, Y11
-	VEXTRACTI128 $0x01, Y14, X13
-	VPMOVZXBW    X13, Y13
-	VPOR         Y13, Y15, Y13
-	VPMOVZXBW    X8, Y14
-	VPSLLW       $0x08, Y14, Y14
-	VEXTRACTI128 $0x01, Y8, X8
-	VPMOVZXBW    X8, Y8
-	VPSLLW       $0x08, Y8, Y8
-	VPMOVZXBW    X4, Y15
-	VPOR         Y15, Y14, Y14
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVZXBW    X4, Y4
-	VPOR         Y4, Y8, Y4
-	VPUNPCKLQDQ  Y1, Y7, Y8
-	VPUNPCKHQDQ  Y1, Y7, Y1
-	VPMOVZXBW    X8, Y7
-	VPSLLW       $0x08, Y7, Y7
-	VEXTRACTI128 $0x01, Y8, X8
-	VPMOVZXBW    X8, Y8
-	VPSLLW       $0x08, Y8, Y8
-	VPUNPCKLQDQ  Y5, Y3, Y15
-	VPUNPCKHQDQ  Y5, Y3, Y3
-	VPMOVZXBW    X15, Y5
-	VPOR         Y5, Y7, Y5
-	VEXTRACTI128 $0x01, Y15, X7
-	VPMOVZXBW    X7, Y7
-	VPOR         Y7, Y8, Y7
-	VPMOVZXBW    X12, Y8
-	VPSLLW       $0x08, Y8, Y8
-	VEXTRACTI128 $0x01, Y12, X12
-	VPMOVZXBW    X12, Y12
-	VPSLLW       $0x08, Y12, Y12
-	VPMOVZXBW    X6, Y15
-	VPOR         Y15, Y8, Y8
-	VEXTRACTI128 $0x01, Y6, X6
-	VPMOVZXBW    X6, Y6
-	VPOR         Y6, Y12, Y6
-	VPMOVZXBW    X9, Y12
-	VPSLLW       $0x08, Y12, Y12
-	VEXTRACTI128 $0x01, Y9, X9
-	VPMOVZXBW    X9, Y9
-	VPSLLW       $0x08, Y9, Y9
-	VPMOVZXBW    X10, Y15
-	VPOR         Y15, Y12, Y12
-	VEXTRACTI128 $0x01, Y10, X10
-	VPMOVZXBW    X10, Y10
-	VPOR         Y10, Y9, Y9
-	VPMOVZXBW    X2, Y10
-	VPSLLW       $0x08, Y10, Y10
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVZXBW    X2, Y2
-	VPSLLW       $0x08, Y2, Y2
-	VPMOVZXBW    X0, Y15
-	VPOR         Y15, Y10, Y10
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVZXBW    X0, Y0
-	VPOR         Y0, Y2, Y0
-	VPMOVZXBW    X1, Y2
-	VPSLLW       $0x08, Y2, Y2
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVZXBW    X1, Y1
-	VPSLLW       $0x08, Y1, Y1
-	VPMOVZXBW    X3, Y15
-	VPOR         Y15, Y2, Y2
-	VEXTRACTI128 $0x01, Y3, X3
-	VPMOVZXBW    X3, Y3
-	VPOR         Y3, Y1, Y1
-	MOVQ         DX, SI
-	VMOVDQU      Y10, (SP)
-	VMOVDQU      Y0, 32(SP)
-	VMOVDQU      128(SP), Y0
-	VMOVDQU      Y2, 64(SP)
-	VMOVDQU      Y1, 96(SP)
-	VMOVDQU      160(SP), Y1
-	CMPQ         SI, CX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
-
-L6:
-	VMOVDQU Y11, 416(SP)
-	VMOVDQU Y13, 512(SP)
-
-	// p := uint32(a) * uint32(b)
-	VPMOVZXWD X0, Y2
-
-	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q       $+3, SI, DI
-	MOVWQZX      (AX)(DI*4), R14
-	VMOVQ        R14, X3
-	VPBROADCASTD X3, Y3
-	VMOVDQU      Y3, 192(SP)
-	VPMULLD      Y3, Y2, Y2
-
-	// if p == 0 {
-	VPCMPEQD constants<>+32(SB), Y2, Y10
-
-	// lo, hi := uint16(p), uint16(p>>16)
-	VPAND        constants<>+64(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y0, X15
-	VPMOVZXWD    X15, Y15
-	VPMULLD      Y3, Y15, Y15
-	VPCMPEQD     constants<>+32(SB), Y15, Y13
-	VPAND        constants<>+64(SB), Y15, Y15
-	VPACKUSDW    Y15, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-
-	// return lo - hi
-	VPACKSSDW Y13, Y10, Y15
-	VPERMQ    $0xd8, Y15, Y15
-
-	// return 1 - a - b
-	VPXOR constants<>+96(SB), Y10, Y10
-	VPXOR constants<>+96(SB), Y13, Y13
-
-	// if lo < hi {
-	VPACKSSDW    Y13, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VMOVDQU      constants<>+128(SB), Y13
-	VPSUBW       Y0, Y13, Y11
-	VPBROADCASTW (AX)(DI*4), Y3
-	VMOVDQU      Y3, 224(SP)
-	VPSUBW       Y3, Y11, Y11
-	VPMULHUW     Y3, Y0, Y0
-	VPXOR        constants<>+160(SB), Y2, Y3
-
-	// return lo - hi + 1
-	VPSUBW       Y0, Y2, Y2
-	VPXOR        constants<>+160(SB), Y0, Y0
-	VPCMPGTW     Y3, Y0, Y3
-	VPAND        Y10, Y3, Y3
-	VPADDW       Y13, Y2, Y10
-	VPBLENDVB    Y3, Y10, Y2, Y2
-	VPBLENDVB    Y15, Y11, Y2, Y2
-	VPBROADCASTW 4(AX)(DI*4), Y3
-	VPADDW       Y3, Y8, Y10
-	VPADDW       Y3, Y6, Y15
-	VPADDW       Y3, Y12, Y0
-	VMOVDQU      Y0, 448(SP)
-	VPADDW       Y3, Y9, Y3
-	VMOVDQU      Y3, 544(SP)
-
-	// e := times(a^c, key[k+4])
-	VPXOR        Y10, Y2, Y6
-	VPMOVZXWD    X6, Y8
-	MOVWQZX      8(AX)(DI*4), R14
-	VMOVQ        R14, X9
-	VPBROADCASTD X9, Y9
-	VPMULLD      Y9, Y8, Y8
-	VPCMPEQD     constants<>+32(SB), Y8, Y11
-	VPAND        constants<>+64(SB), Y8, Y8
-	VEXTRACTI128 $0x01, Y6, X12
-	VPMOVZXWD    X12, Y12
-	VPMULLD      Y9, Y12, Y12
-	VPCMPEQD     constants<>+32(SB), Y12, Y3
-	VPAND        constants<>+64(SB), Y12, Y12
-	VPACKUSDW    Y12, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPACKSSDW    Y3, Y11, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VPXOR        constants<>+96(SB), Y11, Y11
-	VPXOR        constants<>+96(SB), Y3, Y3
-	VPACKSSDW    Y3, Y11, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPSUBW       Y6, Y13, Y11
-	VPBROADCASTW 8(AX)(DI*4), Y0
-	VMOVDQU      Y0, 256(SP)
-	VPSUBW       Y0, Y11, Y11
-	VPMULHUW     Y0, Y6, Y6
-	VPXOR        constants<>+160(SB), Y8, Y0
-	VPSUBW       Y6, Y8, Y8
-	VPXOR        constants<>+160(SB), Y6, Y6
-	VPCMPGTW     Y0, Y6, Y0
-	VPAND        Y3, Y0, Y3
-	VPADDW       Y13, Y8, Y0
-	VPBLENDVB    Y3, Y0, Y8, Y3
-	VPBLENDVB    Y12, Y11, Y3, Y3
-	VPBROADCASTW 2(AX)(DI*4), Y0
-	VPADDW       Y0, Y14, Y6
-	VPADDW       Y0, Y4, Y4
-	VMOVDQU      Y4, 320(SP)
-	VPADDW       Y0, Y5, Y5
-	VMOVDQU      Y5, 480(SP)
-	VPADDW       Y0, Y7, Y0
-	VMOVDQU      Y0, 576(SP)
-	VMOVDQU      (SP), Y7
-	VPMOVZXWD    X7, Y8
-	MOVWQZX      6(AX)(DI*4), R14
-	VMOVQ        R14, X11
-	VPBROADCASTD X11, Y11
-	VPMULLD      Y11, Y8, Y8
-	VPCMPEQD     constants<>+32(SB), Y8, Y12
-	VPAND        constants<>+64(SB), Y8, Y8
-	VEXTRACTI128 $0x01, Y7, X14
-	VPMOVZXWD    X14, Y14
-	VPMULLD      Y11, Y14, Y14
-	VPCMPEQD     constants<>+32(SB), Y14, Y0
-	VPAND        constants<>+64(SB), Y14, Y14
-	VPACKUSDW    Y14, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPACKSSDW    Y0, Y12, Y14
-	VPERMQ       $0xd8, Y14, Y14
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPXOR        constants<>+96(SB), Y0, Y0
-	VPACKSSDW    Y0, Y12, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPSUBW       Y7, Y13, Y12
-	VPBROADCASTW 6(AX)(DI*4), Y5
-	VMOVDQU      Y5, 288(SP)
-	VPSUBW       Y5, Y12, Y12
-	VPMULHUW     Y5, Y7, Y7
-	VPXOR        constants<>+160(SB), Y8, Y4
-	VPSUBW       Y7, Y8, Y8
-	VPXOR        constants<>+160(SB), Y7, Y7
-	VPCMPGTW     Y4, Y7, Y4
-	VPAND        Y0, Y4, Y0
-	VPADDW       Y13, Y8, Y4
-	VPBLENDVB    Y0, Y4, Y8, Y0
-	VPBLENDVB    Y14, Y12, Y0, Y0
-
-	// f := times((b^d)+e, key[k+5])
-	VPXOR        Y0, Y6, Y4
-	VPADDW       Y4, Y3, Y4
-	VPMOVZXWD    X4, Y7
-	MOVWQZX      10(AX)(DI*4), R14
-	VMOVQ        R14, X8
-	VPBROADCASTD X8, Y8
-	VMOVDQU      Y8, 352(SP)
-	VPMULLD      Y8, Y7, Y7
-	VPCMPEQD     constants<>+32(SB), Y7, Y12
-	VPAND        constants<>+64(SB), Y7, Y7
-	VEXTRACTI128 $0x01, Y4, X14
-	VPMOVZXWD    X14, Y14
-	VPMULLD      Y8, Y14, Y14
-	VPCMPEQD     constants<>+32(SB), Y14, Y8
-	VPAND        constants<>+64(SB), Y14, Y14
-	VPACKUSDW    Y14, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPACKSSDW    Y8, Y12, Y14
-	VPERMQ       $0xd8, Y14, Y14
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPXOR        constants<>+96(SB), Y8, Y8
-	VPACKSSDW    Y8, Y12, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPSUBW       Y4, Y13, Y12
-	VPBROADCASTW 10(AX)(DI*4), Y5
-	VMOVDQU      Y5, 384(SP)
-	VPSUBW       Y5, Y12, Y12
-	VPMULHUW     Y5, Y4, Y4
-	VPXOR        constants<>+160(SB), Y7, Y5
-	VPSUBW       Y4, Y7, Y7
-	VPXOR        constants<>+160(SB), Y4, Y4
-	VPCMPGTW     Y5, Y4, Y4
-	VPAND        Y8, Y4, Y4
-	VPADDW       Y13, Y7, Y5
-	VPBLENDVB    Y4, Y5, Y7, Y4
-	VPBLENDVB    Y14, Y12, Y4, Y4
-
-	// a, b, c, d = a^f, c^f, b^e, d^e
-	VPXOR   Y4, Y2, Y2
-	VMOVDQU Y2, 608(SP)
-	VPXOR   Y4, Y10, Y14
-
-	// e += f
-	VPADDW       Y4, Y3, Y3
-	VPXOR        Y3, Y6, Y8
-	VPXOR        Y3, Y0, Y3
-	VMOVDQU      Y3, (SP)
-	VPMOVZXWD    X1, Y10
-	VPMULLD      192(SP), Y10, Y10
-	VPCMPEQD     constants<>+32(SB), Y10, Y0
-	VPAND        constants<>+64(SB), Y10, Y10
-	VEXTRACTI128 $0x01, Y1, X4
-	VPMOVZXWD    X4, Y4
-	VPMULLD      192(SP), Y4, Y4
-	VPCMPEQD     constants<>+32(SB), Y4, Y5
-	VPAND        constants<>+64(SB), Y4, Y4
-	VPACKUSDW    Y4, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPACKSSDW    Y5, Y0, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPXOR        constants<>+96(SB), Y0, Y0
-	VPXOR        constants<>+96(SB), Y5, Y5
-	VPACKSSDW    Y5, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPSUBW       Y1, Y13, Y5
-	VPSUBW       224(SP), Y5, Y5
-	VPMULHUW     224(SP), Y1, Y1
-	VPXOR        constants<>+160(SB), Y10, Y6
-	VPSUBW       Y1, Y10, Y10
-	VPXOR        constants<>+160(SB), Y1, Y1
-	VPCMPGTW     Y6, Y1, Y1
-	VPAND        Y0, Y1, Y0
-	VPADDW       Y13, Y10, Y1
-	VPBLENDVB    Y0, Y1, Y10, Y10
-	VPBLENDVB    Y4, Y5, Y10, Y10
-	VPXOR        Y15, Y10, Y0
-	VPMOVZXWD    X0, Y1
-	VPMULLD      Y9, Y1, Y1
-	VPCMPEQD     constants<>+32(SB), Y1, Y4
-	VPAND        constants<>+64(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X5
-	VPMOVZXWD    X5, Y5
-	VPMULLD      Y9, Y5, Y5
-	VPCMPEQD     constants<>+32(SB), Y5, Y6
-	VPAND        constants<>+64(SB), Y5, Y5
-	VPACKUSDW    Y5, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y6, Y4, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPXOR        constants<>+96(SB), Y4, Y4
-	VPXOR        constants<>+96(SB), Y6, Y6
-	VPACKSSDW    Y6, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPSUBW       Y0, Y13, Y6
-	VPSUBW       256(SP), Y6, Y6
-	VPMULHUW     256(SP), Y0, Y0
-	VPXOR        constants<>+160(SB), Y1, Y7
-	VPSUBW       Y0, Y1, Y1
-	VPXOR        constants<>+160(SB), Y0, Y0
-	VPCMPGTW     Y7, Y0, Y0
-	VPAND        Y4, Y0, Y0
-	VPADDW       Y13, Y1, Y4
-	VPBLENDVB    Y0, Y4, Y1, Y0
-	VPBLENDVB    Y5, Y6, Y0, Y0
-	VMOVDQU      32(SP), Y1
-	VPMOVZXWD    X1, Y4
-	VPMULLD      Y11, Y4, Y4
-	VPCMPEQD     constants<>+32(SB), Y4, Y5
-	VPAND        constants<>+64(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y1, X6
-	VPMOVZXWD    X6, Y6
-	VPMULLD      Y11, Y6, Y6
-	VPCMPEQD     constants<>+32(SB), Y6, Y7
-	VPAND        constants<>+64(SB), Y6, Y6
-	VPACKUSDW    Y6, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKSSDW    Y7, Y5, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPXOR        constants<>+96(SB), Y5, Y5
-	VPXOR        constants<>+96(SB), Y7, Y7
-	VPACKSSDW    Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPSUBW       Y1, Y13, Y7
-	VPSUBW       288(SP), Y7, Y7
-	VPMULHUW     288(SP), Y1, Y1
-	VPXOR        constants<>+160(SB), Y4, Y12
-	VPSUBW       Y1, Y4, Y4
-	VPXOR        constants<>+160(SB), Y1, Y1
-	VPCMPGTW     Y12, Y1, Y1
-	VPAND        Y5, Y1, Y1
-	VPADDW       Y13, Y4, Y5
-	VPBLENDVB    Y1, Y5, Y4, Y1
-	VPBLENDVB    Y6, Y7, Y1, Y1
-	VPXOR        320(SP), Y1, Y4
-	VPADDW       Y4, Y0, Y4
-	VPMOVZXWD    X4, Y5
-	VPMULLD      352(SP), Y5, Y5
-	VPCMPEQD     constants<>+32(SB), Y5, Y6
-	VPAND        constants<>+64(SB), Y5, Y5
-	VEXTRACTI128 $0x01, Y4, X7
-	VPMOVZXWD    X7, Y7
-	VPMULLD      352(SP), Y7, Y7
-	VPCMPEQD     constants<>+32(SB), Y7, Y12
-	VPAND        constants<>+64(SB), Y7, Y7
-	VPACKUSDW    Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPACKSSDW    Y12, Y6, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPXOR        constants<>+96(SB), Y6, Y6
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPACKSSDW    Y12, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPSUBW       Y4, Y13, Y12
-	VPSUBW       384(SP), Y12, Y12
-	VPMULHUW     384(SP), Y4, Y4
-	VPXOR        constants<>+160(SB), Y5, Y2
-	VPSUBW       Y4, Y5, Y5
-	VPXOR        constants<>+160(SB), Y4, Y4
-	VPCMPGTW     Y2, Y4, Y2
-	VPAND        Y6, Y2, Y2
-	VPADDW       Y13, Y5, Y4
-	VPBLENDVB    Y2, Y4, Y5, Y2
-	VPBLENDVB    Y7, Y12, Y2, Y2
-	VPXOR        Y2, Y10, Y10
-	VPXOR        Y2, Y15, Y4
-	VMOVDQU      Y4, 640(SP)
-	VPADDW       Y2, Y0, Y2
-	VPXOR        320(SP), Y2, Y6
-	VPXOR        Y2, Y1, Y2
-	VMOVDQU      Y2, 32(SP)
-	VMOVDQU      416(SP), Y15
-	VPMOVZXWD    X15, Y0
-	VPMULLD      192(SP), Y0, Y0
-	VPCMPEQD     constants<>+32(SB), Y0, Y1
-	VPAND        constants<>+64(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y15, X5
-	VPMOVZXWD    X5, Y5
-	VPMULLD      192(SP), Y5, Y5
-	VPCMPEQD     constants<>+32(SB), Y5, Y7
-	VPAND        constants<>+64(SB), Y5, Y5
-	VPACKUSDW    Y5, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPACKSSDW    Y7, Y1, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPXOR        constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+96(SB), Y7, Y7
-	VPACKSSDW    Y7, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPSUBW       Y15, Y13, Y7
-	VPSUBW       224(SP), Y7, Y7
-	VPMULHUW     224(SP), Y15, Y15
-	VPXOR        constants<>+160(SB), Y0, Y12
-	VPSUBW       Y15, Y0, Y0
-	VPXOR        constants<>+160(SB), Y15, Y15
-	VPCMPGTW     Y12, Y15, Y15
-	VPAND        Y1, Y15, Y15
-	VPADDW       Y13, Y0, Y1
-	VPBLENDVB    Y15, Y1, Y0, Y15
-	VPBLENDVB    Y5, Y7, Y15, Y15
-	VPXOR        448(SP), Y15, Y0
-	VPMOVZXWD    X0, Y1
-	VPMULLD      Y9, Y1, Y1
-	VPCMPEQD     constants<>+32(SB), Y1, Y5
-	VPAND        constants<>+64(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X7
-	VPMOVZXWD    X7, Y7
-	VPMULLD      Y9, Y7, Y7
-	VPCMPEQD     constants<>+32(SB), Y7, Y12
-	VPAND        constants<>+64(SB), Y7, Y7
-	VPACKUSDW    Y7, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y12, Y5, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPXOR        constants<>+96(SB), Y5, Y5
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPACKSSDW    Y12, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPSUBW       Y0, Y13, Y12
-	VPSUBW       256(SP), Y12, Y12
-	VPMULHUW     256(SP), Y0, Y0
-	VPXOR        constants<>+160(SB), Y1, Y2
-	VPSUBW       Y0, Y1, Y1
-	VPXOR        constants<>+160(SB), Y0, Y0
-	VPCMPGTW     Y2, Y0, Y2
-	VPAND        Y5, Y2, Y2
-	VPADDW       Y13, Y1, Y0
-	VPBLENDVB    Y2, Y0, Y1, Y2
-	VPBLENDVB    Y7, Y12, Y2, Y2
-	VMOVDQU      64(SP), Y0
-	VPMOVZXWD    X0, Y1
-	VPMULLD      Y11, Y1, Y1
-	VPCMPEQD     constants<>+32(SB), Y1, Y5
-	VPAND        constants<>+64(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X7
-	VPMOVZXWD    X7, Y7
-	VPMULLD      Y11, Y7, Y7
-	VPCMPEQD     constants<>+32(SB), Y7, Y12
-	VPAND        constants<>+64(SB), Y7, Y7
-	VPACKUSDW    Y7, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y12, Y5, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPXOR        constants<>+96(SB), Y5, Y5
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPACKSSDW    Y12, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPSUBW       Y0, Y13, Y12
-	VPSUBW       288(SP), Y12, Y12
-	VPMULHUW     288(SP), Y0, Y0
-	VPXOR        constants<>+160(SB), Y1, Y3
-	VPSUBW       Y0, Y1, Y1
-	VPXOR        constants<>+160(SB), Y0, Y0
-	VPCMPGTW     Y3, Y0, Y3
-	VPAND        Y5, Y3, Y3
-	VPADDW       Y13, Y1, Y0
-	VPBLENDVB    Y3, Y0, Y1, Y3
-	VPBLENDVB    Y7, Y12, Y3, Y3
-	VPXOR        480(SP), Y3, Y0
-	VPADDW       Y0, Y2, Y0
-	VPMOVZXWD    X0, Y1
-	VPMULLD      352(SP), Y1, Y1
-	VPCMPEQD     constants<>+32(SB), Y1, Y5
-	VPAND        constants<>+64(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X7
-	VPMOVZXWD    X7, Y7
-	VPMULLD      352(SP), Y7, Y7
-	VPCMPEQD     constants<>+32(SB), Y7, Y12
-	VPAND        constants<>+64(SB), Y7, Y7
-	VPACKUSDW    Y7, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y12, Y5, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPXOR        constants<>+96(SB), Y5, Y5
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPACKSSDW    Y12, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPSUBW       Y0, Y13, Y12
-	VPSUBW       384(SP), Y12, Y12
-	VPMULHUW     384(SP), Y0, Y0
-	VPXOR        constants<>+160(SB), Y1, Y4
-	VPSUBW       Y0, Y1, Y1
-	VPXOR        constants<>+160(SB), Y0, Y0
-	VPCMPGTW     Y4, Y0, Y0
-	VPAND        Y5, Y0, Y0
-	VPADDW       Y13, Y1, Y4
-	VPBLENDVB    Y0, Y4, Y1, Y0
-	VPBLENDVB    Y7, Y12, Y0, Y0
-	VPXOR        Y0, Y15, Y15
-	VPXOR        448(SP), Y0, Y5
-	VMOVDQU      Y5, 672(SP)
-	VPADDW       Y0, Y2, Y2
-	VPXOR        480(SP), Y2, Y12
-	VPXOR        Y2, Y3, Y2
-	VMOVDQU      Y2, 64(SP)
-	VMOVDQU      512(SP), Y3
-	VPMOVZXWD    X3, Y0
-	VPMULLD      192(SP), Y0, Y0
-	VPCMPEQD     constants<>+32(SB), Y0, Y1
-	VPAND        constants<>+64(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y3, X4
-	VPMOVZXWD    X4, Y4
-	VPMULLD      192(SP), Y4, Y4
-	VPCMPEQD     constants<>+32(SB), Y4, Y7
-	VPAND        constants<>+64(SB), Y4, Y4
-	VPACKUSDW    Y4, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPACKSSDW    Y7, Y1, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPXOR        constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+96(SB), Y7, Y7
-	VPACKSSDW    Y7, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPSUBW       Y3, Y13, Y7
-	VPSUBW       224(SP), Y7, Y7
-	VPMULHUW     224(SP), Y3, Y3
-	VPXOR        constants<>+160(SB), Y0, Y2
-	VPSUBW       Y3, Y0, Y0
-	VPXOR        constants<>+160(SB), Y3, Y3
-	VPCMPGTW     Y2, Y3, Y2
-	VPAND        Y1, Y2, Y2
-	VPADDW       Y13, Y0, Y3
-	VPBLENDVB    Y2, Y3, Y0, Y2
-	VPBLENDVB    Y4, Y7, Y2, Y2
-	VPXOR        544(SP), Y2, Y3
-	VPMOVZXWD    X3, Y0
-	VPMULLD      Y9, Y0, Y0
-	VPCMPEQD     constants<>+32(SB), Y0, Y1
-	VPAND        constants<>+64(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y3, X4
-	VPMOVZXWD    X4, Y4
-	VPMULLD      Y9, Y4, Y4
-	VPCMPEQD     constants<>+32(SB), Y4, Y7
-	VPAND        constants<>+64(SB), Y4, Y4
-	VPACKUSDW    Y4, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPACKSSDW    Y7, Y1, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPXOR        constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+96(SB), Y7, Y7
-	VPACKSSDW    Y7, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPSUBW       Y3, Y13, Y7
-	VPSUBW       256(SP), Y7, Y7
-	VPMULHUW     256(SP), Y3, Y3
-	VPXOR        constants<>+160(SB), Y0, Y9
-	VPSUBW       Y3, Y0, Y0
-	VPXOR        constants<>+160(SB), Y3, Y3
-	VPCMPGTW     Y9, Y3, Y3
-	VPAND        Y1, Y3, Y3
-	VPADDW       Y13, Y0, Y1
-	VPBLENDVB    Y3, Y1, Y0, Y3
-	VPBLENDVB    Y4, Y7, Y3, Y3
-	VMOVDQU      96(SP), Y0
-	VPMOVZXWD    X0, Y1
-	VPMULLD      Y11, Y1, Y1
-	VPCMPEQD     constants<>+32(SB), Y1, Y4
-	VPAND        constants<>+64(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X7
-	VPMOVZXWD    X7, Y7
-	VPMULLD      Y11, Y7, Y7
-	VPCMPEQD     constants<>+32(SB), Y7, Y9
-	VPAND        constants<>+64(SB), Y7, Y7
-	VPACKUSDW    Y7, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y9, Y4, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPXOR        constants<>+96(SB), Y4, Y4
-	VPXOR        constants<>+96(SB), Y9, Y9
-	VPACKSSDW    Y9, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPSUBW       Y0, Y13, Y9
-	VPSUBW       288(SP), Y9, Y9
-	VPMULHUW     288(SP), Y0, Y0
-	VPXOR        constants<>+160(SB), Y1, Y11
-	VPSUBW       Y0, Y1, Y1
-	VPXOR        constants<>+160(SB), Y0, Y0
-	VPCMPGTW     Y11, Y0, Y0
-	VPAND        Y4, Y0, Y0
-	VPADDW       Y13, Y1, Y4
-	VPBLENDVB    Y0, Y4, Y1, Y0
-	VPBLENDVB    Y7, Y9, Y0, Y0
-	VPXOR        576(SP), Y0, Y1
-	VPADDW       Y1, Y3, Y1
-	VPMOVZXWD    X1, Y4
-	VPMULLD      352(SP), Y4, Y4
-	VPCMPEQD     constants<>+32(SB), Y4, Y7
-	VPAND        constants<>+64(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y1, X9
-	VPMOVZXWD    X9, Y9
-	VPMULLD      352(SP), Y9, Y9
-	VPCMPEQD     constants<>+32(SB), Y9, Y11
-	VPAND        constants<>+64(SB), Y9, Y9
-	VPACKUSDW    Y9, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKSSDW    Y11, Y7, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPXOR        constants<>+96(SB), Y7, Y7
-	VPXOR        constants<>+96(SB), Y11, Y11
-	VPACKSSDW    Y11, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPSUBW       Y1, Y13, Y11
-	VPSUBW       384(SP), Y11, Y11
-	VPMULHUW     384(SP), Y1, Y1
-	VPXOR        constants<>+160(SB), Y4, Y5
-	VPSUBW       Y1, Y4, Y4
-	VPXOR        constants<>+160(SB), Y1, Y1
-	VPCMPGTW     Y5, Y1, Y1
-	VPAND        Y7, Y1, Y1
-	VPADDW       Y13, Y4, Y5
-	VPBLENDVB    Y1, Y5, Y4, Y1
-	VPBLENDVB    Y9, Y11, Y1, Y1
-	VPXOR        Y1, Y2, Y2
-	VPXOR        544(SP), Y1, Y7
-	VPADDW       Y1, Y3, Y3
-	VPXOR        576(SP), Y3, Y9
-	VPXOR        Y3, Y0, Y3
-	VMOVDQU      Y3, 96(SP)
-
-	// for k := 0; k < 48; k += 6 {
-	ADDQ    $+1, SI
-	VMOVDQU 608(SP), Y0
-	VMOVDQA Y10, Y1
-	VMOVDQA Y15, Y11
-	VMOVDQA Y2, Y13
-	VMOVDQU 640(SP), Y4
-	VMOVDQU 672(SP), Y5
-	CMPQ    SI, CX
-	JLT     L6
-
-L5:
-	VMOVDQU      Y13, 896(SP)
-	VPADDW       704(SP), Y14, Y2
-	VPADDW       704(SP), Y4, Y3
-	VPADDW       736(SP), Y8, Y4
-	VPADDW       736(SP), Y6, Y6
-	VPADDW       704(SP), Y5, Y5
-	VMOVDQU      Y5, 928(SP)
-	VPADDW       704(SP), Y7, Y7
-	VMOVDQU      Y7, 960(SP)
-	VPADDW       736(SP), Y12, Y8
-	VMOVDQU      Y8, 992(SP)
-	VPADDW       736(SP), Y9, Y9
-	VMOVDQU      Y9, 1024(SP)
-	VPMOVZXWD    X0, Y10
-	VPMULLD      768(SP), Y10, Y10
-	VPCMPEQD     constants<>+32(SB), Y10, Y12
-	VPAND        constants<>+64(SB), Y10, Y10
-	VEXTRACTI128 $0x01, Y0, X14
-	VPMOVZXWD    X14, Y14
-	VPMULLD      768(SP), Y14, Y14
-	VPCMPEQD     constants<>+32(SB), Y14, Y15
-	VPAND        constants<>+64(SB), Y14, Y14
-	VPACKUSDW    Y14, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPACKSSDW    Y15, Y12, Y14
-	VPERMQ       $0xd8, Y14, Y14
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPXOR        constants<>+96(SB), Y15, Y15
-	VPACKSSDW    Y15, Y12, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VMOVDQU      constants<>+128(SB), Y15
-	VPSUBW       Y0, Y15, Y9
-	VPSUBW       800(SP), Y9, Y9
-	VPMULHUW     800(SP), Y0, Y0
-	VPXOR        constants<>+160(SB), Y10, Y8
-	VPSUBW       Y0, Y10, Y10
-	VPXOR        constants<>+160(SB), Y0, Y0
-	VPCMPGTW     Y8, Y0, Y0
-	VPAND        Y12, Y0, Y0
-	VPADDW       Y15, Y10, Y8
-	VPBLENDVB    Y0, Y8, Y10, Y0
-	VPBLENDVB    Y14, Y9, Y0, Y0
-	VPSRLW       $0x08, Y0, Y8
-	VPAND        constants<>+192(SB), Y0, Y0
-	VPMOVZXWD    X1, Y9
-	VPMULLD      768(SP), Y9, Y9
-	VPCMPEQD     constants<>+32(SB), Y9, Y10
-	VPAND        constants<>+64(SB), Y9, Y9
-	VEXTRACTI128 $0x01, Y1, X12
-	VPMOVZXWD    X12, Y12
-	VPMULLD      768(SP), Y12, Y12
-	VPCMPEQD     constants<>+32(SB), Y12, Y14
-	VPAND        constants<>+64(SB), Y12, Y12
-	VPACKUSDW    Y12, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPACKSSDW    Y14, Y10, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VPXOR        constants<>+96(SB), Y10, Y10
-	VPXOR        constants<>+96(SB), Y14, Y14
-	VPACKSSDW    Y14, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPSUBW       Y1, Y15, Y14
-	VPSUBW       800(SP), Y14, Y14
-	VPMULHUW     800(SP), Y1, Y1
-	VPXOR        constants<>+160(SB), Y9, Y7
-	VPSUBW       Y1, Y9, Y9
-	VPXOR        constants<>+160(SB), Y1, Y1
-	VPCMPGTW     Y7, Y1, Y1
-	VPAND        Y10, Y1, Y1
-	VPADDW       Y15, Y9, Y7
-	VPBLENDVB    Y1, Y7, Y9, Y1
-	VPBLENDVB    Y12, Y14, Y1, Y1
-	VPSRLW       $0x08, Y1, Y7
-	VPACKUSWB    Y7, Y8, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPAND        constants<>+192(SB), Y1, Y1
-	VPACKUSWB    Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPSRLW       $0x08, Y2, Y1
-	VPAND        constants<>+192(SB), Y2, Y2
-	VPSRLW       $0x08, Y3, Y8
-	VPACKUSWB    Y8, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPAND        constants<>+192(SB), Y3, Y3
-	VPACKUSWB    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPUNPCKLBW   Y1, Y7, Y3
-	VPUNPCKHBW   Y1, Y7, Y1
-	VPSRLW       $0x08, Y4, Y7
-	VPAND        constants<>+192(SB), Y4, Y4
-	VPSRLW       $0x08, Y6, Y8
-	VPACKUSWB    Y8, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPAND        constants<>+192(SB), Y6, Y6
-	VPACKUSWB    Y6, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVDQU      (SP), Y6
-	VPMOVZXWD    X6, Y8
-	VPMULLD      832(SP), Y8, Y8
-	VPCMPEQD     constants<>+32(SB), Y8, Y9
-	VPAND        constants<>+64(SB), Y8, Y8
-	VEXTRACTI128 $0x01, Y6, X10
-	VPMOVZXWD    X10, Y10
-	VPMULLD      832(SP), Y10, Y10
-	VPCMPEQD     constants<>+32(SB), Y10, Y12
-	VPAND        constants<>+64(SB), Y10, Y10
-	VPACKUSDW    Y10, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPACKSSDW    Y12, Y9, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPXOR        constants<>+96(SB), Y9, Y9
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPACKSSDW    Y12, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSUBW       Y6, Y15, Y12
-	VPSUBW       864(SP), Y12, Y12
-	VPMULHUW     864(SP), Y6, Y6
-	VPXOR        constants<>+160(SB), Y8, Y14
-	VPSUBW       Y6, Y8, Y8
-	VPXOR        constants<>+160(SB), Y6, Y6
-	VPCMPGTW     Y14, Y6, Y6
-	VPAND        Y9, Y6, Y6
-	VPADDW       Y15, Y8, Y9
-	VPBLENDVB    Y6, Y9, Y8, Y6
-	VPBLENDVB    Y10, Y12, Y6, Y6
-	VPSRLW       $0x08, Y6, Y8
-	VPAND        constants<>+192(SB), Y6, Y6
-	VMOVDQU      32(SP), Y9
-	VPMOVZXWD    X9, Y10
-	VPMULLD      832(SP), Y10, Y10
-	VPCMPEQD     constants<>+32(SB), Y10, Y12
-	VPAND        constants<>+64(SB), Y10, Y10
-	VEXTRACTI128 $0x01, Y9, X14
-	VPMOVZXWD    X14, Y14
-	VPMULLD      832(SP), Y14, Y14
-	VPCMPEQD     constants<>+32(SB), Y14, Y5
-	VPAND        constants<>+64(SB), Y14, Y14
-	VPACKUSDW    Y14, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPACKSSDW    Y5, Y12, Y14
-	VPERMQ       $0xd8, Y14, Y14
-	VPXOR        constants<>+96(SB), Y12, Y12
-	VPXOR        constants<>+96(SB), Y5, Y5
-	VPACKSSDW    Y5, Y12, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPSUBW       Y9, Y15, Y12
-	VPSUBW       864(SP), Y12, Y12
-	VPMULHUW     864(SP), Y9, Y9
-	VPXOR        constants<>+160(SB), Y10, Y13
-	VPSUBW       Y9, Y10, Y10
-	VPXOR        constants<>+160(SB), Y9, Y9
-	VPCMPGTW     Y13, Y9, Y9
-	VPAND        Y5, Y9, Y5
-	VPADDW       Y15, Y10, Y9
-	VPBLENDVB    Y5, Y9, Y10, Y5
-	VPBLENDVB    Y14, Y12, Y5, Y5
-	VPSRLW       $0x08, Y5, Y9
-	VPACKUSWB    Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPAND        constants<>+192(SB), Y5, Y5
-	VPACKUSWB    Y5, Y6, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPUNPCKLBW   Y8, Y7, Y6
-	VPUNPCKHBW   Y8, Y7, Y7
-	VPUNPCKLBW   Y6, Y3, Y8
-	VPUNPCKHBW   Y6, Y3, Y3
-	VPUNPCKLBW   Y2, Y0, Y6
-	VPUNPCKHBW   Y2, Y0, Y0
-	VPUNPCKLBW   Y5, Y4, Y2
-	VPUNPCKHBW   Y5, Y4, Y4
-	VPUNPCKLBW   Y2, Y6, Y5
-	VPUNPCKHBW   Y2, Y6, Y2
-	VPUNPCKLBW   Y5, Y8, Y6
-	VPUNPCKHBW   Y5, Y8, Y5
-	VINSERTI128  $0x01, X5, Y6, Y8
-	VMOVDQU      Y8, (R13)(BX*8)
-	VPERM2I128   $0x31, Y5, Y6, Y5
-	VPUNPCKLBW   Y2, Y3, Y6
-	VPUNPCKHBW   Y2, Y3, Y2
-	VINSERTI128  $0x01, X2, Y6, Y3
-	VMOVDQU      Y3, 32(R13)(BX*8)
-	VPERM2I128   $0x31, Y2, Y6, Y2
-	VPUNPCKLBW   Y7, Y1, Y3
-	VPUNPCKHBW   Y7, Y1, Y1
-	VPUNPCKLBW   Y4, Y0, Y6
-	VPUNPCKHBW   Y4, Y0, Y0
-	VPUNPCKLBW   Y6, Y3, Y4
-	VPUNPCKHBW   Y6, Y3, Y3
-	VINSERTI128  $0x01, X3, Y4, Y6
-	VMOVDQU      Y6, 64(R13)(BX*8)
-	VPERM2I128   $0x31, Y3, Y4, Y3
-	VPMOVZXWD    X11, Y4
-	VPMULLD      768(SP), Y4, Y4
-	VPUNPCKLBW   Y0, Y1, Y6
-	VPUNPCKHBW   Y0, Y1, Y0
-	VINSERTI128  $0x01, X0, Y6, Y1
-	VMOVDQU      Y1, 96(R13)(BX*8)
-	VMOVDQU      Y5, 128(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y11, X1
-	VPMOVZXWD    X1, Y1
-	VMOVDQU      Y2, 160(R13)(BX*8)
-	VMOVDQU      896(SP), Y2
-	VPMOVZXWD    X2, Y5
-	VMOVDQU      Y3, 192(R13)(BX*8)
-	VEXTRACTI128 $0x01, Y2, X3
-	VPMOVZXWD    X3, Y3
-	VPMULLD      768(SP), Y1, Y1
-	VPMULLD      768(SP), Y5, Y5
-	VPMULLD      768(SP), Y3, Y3
-	VPERM2I128   $0x31, Y0, Y6, Y0
-	VPCMPEQD     constants<>+32(SB), Y4, Y6
-	VMOVDQU      Y0, 224(R13)(BX*8)
-	VPCMPEQD     constants<>+32(SB), Y1, Y0
-	VPAND        constants<>+64(SB), Y4, Y4
-	VPAND        constants<>+64(SB), Y1, Y1
-	VPACKUSDW    Y1, Y4, Y1
-	VPCMPEQD     constants<>+32(SB), Y5, Y4
-	VPERMQ       $0xd8, Y1, Y1
-	VPAND        constants<>+64(SB), Y5, Y5
-	VPACKSSDW    Y0, Y6, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VPXOR        constants<>+96(SB), Y6, Y6
-	VPXOR        constants<>+96(SB), Y0, Y0
-	VPACKSSDW    Y0, Y6, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPSUBW       Y11, Y15, Y6
-	VPSUBW       800(SP), Y6, Y6
-	VPMULHUW     800(SP), Y11, Y8
-	VPXOR        constants<>+160(SB), Y1, Y9
-	VPSUBW       Y8, Y1, Y1
-	VPXOR        constants<>+160(SB), Y8, Y8
-	VPCMPGTW     Y9, Y8, Y8
-	VPAND        Y0, Y8, Y0
-	VPADDW       Y15, Y1, Y8
-	VPBLENDVB    Y0, Y8, Y1, Y0
-	VPCMPEQD     constants<>+32(SB), Y3, Y1
-	VPBLENDVB    Y7, Y6, Y0, Y0
-	VPSUBW       Y2, Y15, Y6
-	VPSUBW       800(SP), Y6, Y6
-	VPXOR        constants<>+96(SB), Y4, Y7
-	VPACKSSDW    Y1, Y4, Y4
-	VPXOR        constants<>+96(SB), Y1, Y1
-	VPAND        constants<>+64(SB), Y3, Y3
-	VPACKUSDW    Y3, Y5, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPMULHUW     800(SP), Y2, Y2
-	VPXOR        constants<>+160(SB), Y3, Y5
-	VPACKSSDW    Y1, Y7, Y1
-	VPXOR        constants<>+160(SB), Y2, Y7
-	VPCMPGTW     Y5, Y7, Y5
-	VPERMQ       $0xd8, Y1, Y1
-	VPAND        Y1, Y5, Y1
-	VPSUBW       Y2, Y3, Y2
-	VPADDW       Y15, Y2, Y3
-	VPBLENDVB    Y1, Y3, Y2, Y1
-	VPERMQ       $0xd8, Y4, Y2
-	VPBLENDVB    Y2, Y6, Y1, Y1
-	VMOVDQU      64(SP), Y2
-	VPMOVZXWD    X2, Y3
-	VEXTRACTI128 $0x01, Y2, X4
-	VPMOVZXWD    X4, Y4
-	VMOVDQU      96(SP), Y5
-	VPMOVZXWD    X5, Y6
-	VEXTRACTI128 $0x01, Y5, X7
-	VPMOVZXWD    X7, Y7
-	VPMULLD      832(SP), Y3, Y3
-	VPMULLD      832(SP), Y4, Y4
-	VPMULLD      832(SP), Y6, Y6
-	VPMULLD      832(SP), Y7, Y7
-	VPCMPEQD     constants<>+32(SB), Y3, Y8
-	VPCMPEQD     constants<>+32(SB), Y4, Y9
-	VPAND        constants<>+64(SB), Y3, Y3
-	VPAND        constants<>+64(SB), Y4, Y4
-	VPACKUSDW    Y4, Y3, Y3
-	VPCMPEQD     constants<>+32(SB), Y6, Y4
-	VPERMQ       $0xd8, Y3, Y3
-	VPAND        constants<>+64(SB), Y6, Y6
-	VPSRLW       $0x08, Y0, Y10
-	VPAND        constants<>+192(SB), Y0, Y0
-	VPSRLW       $0x08, Y1, Y11
-	VPACKUSWB    Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPAND        constants<>+192(SB), Y1, Y1
-	VPACKUSWB    Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VMOVDQU      Y0, 1056(SP)
-	VMOVDQU      928(SP), Y1
-	VPSRLW       $0x08, Y1, Y11
-	VPAND        constants<>+192(SB), Y1, Y1
-	VMOVDQU      960(SP), Y12
-	VPSRLW       $0x08, Y12, Y13
-	VPACKUSWB    Y13, Y11, Y11
-	VPERMQ       $0xd8, Y11, Y11
-	VPAND        constants<>+192(SB), Y12, Y12
-	VPACKUSWB    Y12, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPUNPCKLBW   Y11, Y10, Y12
-	VPUNPCKHBW   Y11, Y10, Y10
-	VMOVDQU      992(SP), Y11
-	VPSRLW       $0x08, Y11, Y13
-	VPAND        constants<>+192(SB), Y11, Y11
-	VMOVDQU      1024(SP), Y14
-	VPSRLW       $0x08, Y14, Y0
-	VPACKUSWB    Y0, Y13, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPAND        constants<>+192(SB), Y14, Y13
-	VPACKUSWB    Y13, Y11, Y11
-	VPERMQ       $0xd8, Y11, Y11
-	VPACKSSDW    Y9, Y8, Y13
-	VPERMQ       $0xd8, Y13, Y13
-	VPXOR        constants<>+96(SB), Y8, Y8
-	VPXOR        constants<>+96(SB), Y9, Y9
-	VPACKSSDW    Y9, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPSUBW       Y2, Y15, Y9
-	VPSUBW       864(SP), Y9, Y9
-	VPMULHUW     864(SP), Y2, Y2
-	VPXOR        constants<>+160(SB), Y3, Y14
-	VPSUBW       Y2, Y3, Y3
-	VPXOR        constants<>+160(SB), Y2, Y2
-	VPCMPGTW     Y14, Y2, Y2
-	VPAND        Y8, Y2, Y2
-	VPADDW       Y15, Y3, Y8
-	VPBLENDVB    Y2, Y8, Y3, Y2
-	VPCMPEQD     constants<>+32(SB), Y7, Y3
-	VPBLENDVB    Y13, Y9, Y2, Y2
-	VPSUBW       Y5, Y15, Y8
-	VPSUBW       864(SP), Y8, Y8
-	VPXOR        constants<>+96(SB), Y4, Y9
-	VPACKSSDW    Y3, Y4, Y4
-	VPXOR        constants<>+96(SB), Y3, Y3
-	VPAND        constants<>+64(SB), Y7, Y7
-	VPACKUSDW    Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPMULHUW     864(SP), Y5, Y5
-	VPXOR        constants<>+160(SB), Y6, Y7
-	VPACKSSDW    Y3, Y9, Y3
-	VPXOR        constants<>+160(SB), Y5, Y9
-	VPCMPGTW     Y7, Y9, Y7
-	VPERMQ       $0xd8, Y3, Y3
-	VPAND        Y3, Y7, Y3
-	VPSUBW       Y5, Y6, Y5
-	VPADDW       Y15, Y5, Y6
-	VPBLENDVB    Y3, Y6, Y5, Y3
-	VPERMQ       $0xd8, Y4, Y4
-	VPBLENDVB    Y4, Y8, Y3, Y3
-	VPSRLW       $0x08, Y2, Y4
-	VPSRLW       $0x08, Y3, Y5
-	VPACKUSWB    Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPAND        constants<>+192(SB), Y2, Y2
-	VPAND        constants<>+192(SB), Y3, Y3
-	VPACKUSWB    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPUNPCKLBW   Y4, Y0, Y3
-	VPUNPCKHBW   Y4, Y0, Y0
-	VPUNPCKLBW   Y3, Y12, Y4
-	VPUNPCKHBW   Y3, Y12, Y3
-	VPUNPCKLBW   Y0, Y10, Y5
-	VPUNPCKHBW   Y0, Y10, Y0
-	VMOVDQU      1056(SP), Y6
-	VPUNPCKLBW   Y1, Y6, Y7
-	VPUNPCKHBW   Y1, Y6, Y1
-	VPUNPCKLBW   Y2, Y11, Y6
-	VPUNPCKHBW   Y2, Y11, Y2
-	VPUNPCKLBW   Y6, Y7, Y8
-	VPUNPCKHBW   Y6, Y7, Y6
-	VPUNPCKLBW   Y2, Y1, Y7
-	VPUNPCKHBW   Y2, Y1, Y1
-	VPUNPCKLBW   Y8, Y4, Y2
-	VPUNPCKHBW   Y8, Y4, Y4
-	VPUNPCKLBW   Y6, Y3, Y8
-	VPUNPCKHBW   Y6, Y3, Y3
-	VPUNPCKLBW   Y7, Y5, Y6
-	VPUNPCKHBW   Y7, Y5, Y5
-	VPUNPCKLBW   Y1, Y0, Y7
-	VPUNPCKHBW   Y1, Y0, Y0
-	VINSERTI128  $0x01, X4, Y2, Y1
-	VMOVDQU      Y1, 256(R13)(BX*8)
-	VINSERTI128  $0x01, X3, Y8, Y1
-	VMOVDQU      Y1, 288(R13)(BX*8)
-	VINSERTI128  $0x01, X5, Y6, Y1
-	VMOVDQU      Y1, 320(R13)(BX*8)
-	VINSERTI128  $0x01, X0, Y7, Y1
-	VMOVDQU      Y1, 352(R13)(BX*8)
-	VPERM2I128   $0x31, Y4, Y2, Y1
-	VMOVDQU      Y1, 384(R13)(BX*8)
-	VPERM2I128   $0x31, Y3, Y8, Y1
-	VMOVDQU      Y1, 416(R13)(BX*8)
-	VPERM2I128   $0x31, Y5, Y6, Y1
-	VMOVDQU      Y1, 448(R13)(BX*8)
-	VPERM2I128   $0x31, Y0, Y7, Y0
-	VMOVDQU      Y0, 480(R13)(BX*8)
-	ADDQ         $+64, BX
-	CMPQ         BX, R9
-	JLT          L4
-
-L3:
-	LEAQ -31(R8), SI
-	CMPQ BX, SI
-	JGE  L7
-
-L8:
-	// 1 chain
+	// 1 chain of 32 lanes
 	VMOVDQU      (R11)(BX*8), X0
 	VINSERTI128  $0x01, 128(R11)(BX*8), Y0, Y0
 	VPSHUFB      constants<>+0(SB), Y0, Y0
@@ -1352,15 +154,15 @@ L8:
 	VPMOVZXBW    X0, Y0
 	VPOR         Y9, Y8, Y8
 	VPOR         Y0, Y2, Y0
-	MOVQ         DX, DI
-	CMPQ         DI, CX
-	JGE          L9
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L10:
-	VMOVDQU Y8, 1088(SP)
-	VMOVDQU Y0, 1120(SP)
+L6:
+	VMOVDQU Y8, (SP)
+	VMOVDQU Y0, 32(SP)
 
 	// p := uint32(a) * uint32(b)
 	VPMOVZXWD    X3, Y2
@@ -1371,8 +173,8 @@ L10:
 	VPMOVZXWD    X11, Y11
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	IMUL3Q       $+3, DI, R9
-	MOVWQZX      (AX)(R9*4), R14
+	IMUL3Q       $+3, SI, DI
+	MOVWQZX      (AX)(DI*4), R14
 	VMOVQ        R14, X12
 	VPBROADCASTD X12, Y12
 	VPMULLD      Y12, Y2, Y2
@@ -1405,7 +207,7 @@ L10:
 	VPERMQ       $0xd8, Y12, Y12
 	VMOVDQU      constants<>+128(SB), Y13
 	VPSUBW       Y3, Y13, Y15
-	VPBROADCASTW (AX)(R9*4), Y0
+	VPBROADCASTW (AX)(DI*4), Y0
 	VPSUBW       Y0, Y15, Y15
 	VPMULHUW     Y0, Y3, Y3
 	VPXOR        constants<>+160(SB), Y2, Y8
@@ -1439,47 +241,47 @@ L10:
 	VPBLENDVB    Y11, Y12, Y10, Y10
 	VPERMQ       $0xd8, Y9, Y9
 	VPBLENDVB    Y9, Y14, Y10, Y9
-	VPBROADCASTW 2(AX)(R9*4), Y10
+	VPBROADCASTW 2(AX)(DI*4), Y10
 	VPADDW       Y10, Y5, Y11
 	VPADDW       Y10, Y4, Y10
-	VMOVDQU      Y10, 1312(SP)
-	VPBROADCASTW 4(AX)(R9*4), Y12
+	VMOVDQU      Y10, 224(SP)
+	VPBROADCASTW 4(AX)(DI*4), Y12
 	VPADDW       Y12, Y7, Y14
 	VPADDW       Y12, Y6, Y12
-	VMOVDQU      1088(SP), Y15
+	VMOVDQU      (SP), Y15
 	VPMOVZXWD    X15, Y0
 	VEXTRACTI128 $0x01, Y15, X1
 	VPMOVZXWD    X1, Y1
-	VMOVDQU      1120(SP), Y3
+	VMOVDQU      32(SP), Y3
 	VPMOVZXWD    X3, Y4
 	VEXTRACTI128 $0x01, Y3, X5
 	VPMOVZXWD    X5, Y5
-	MOVWQZX      6(AX)(R9*4), R14
+	MOVWQZX      6(AX)(DI*4), R14
 	VMOVQ        R14, X6
 	VPBROADCASTD X6, Y6
 	VPMULLD      Y6, Y0, Y0
 	VPMULLD      Y6, Y1, Y1
 	VPMULLD      Y6, Y4, Y4
 	VPMULLD      Y6, Y5, Y5
-	VMOVDQU      Y5, 1216(SP)
+	VMOVDQU      Y5, 128(SP)
 	VPCMPEQD     constants<>+32(SB), Y0, Y6
 	VPCMPEQD     constants<>+32(SB), Y1, Y7
 	VPAND        constants<>+64(SB), Y0, Y0
 	VPAND        constants<>+64(SB), Y1, Y1
 	VPACKUSDW    Y1, Y0, Y0
 	VPCMPEQD     constants<>+32(SB), Y4, Y1
-	VMOVDQU      Y1, 1280(SP)
+	VMOVDQU      Y1, 192(SP)
 	VPERMQ       $0xd8, Y0, Y0
 	VPAND        constants<>+64(SB), Y4, Y4
-	VMOVDQU      Y4, 1248(SP)
+	VMOVDQU      Y4, 160(SP)
 
 	// e := times(a^c, key[k+4])
 	VPXOR        Y14, Y2, Y8
 	VPMOVZXWD    X8, Y10
-	MOVWQZX      8(AX)(R9*4), R14
+	MOVWQZX      8(AX)(DI*4), R14
 	VMOVQ        R14, X3
 	VPBROADCASTD X3, Y3
-	VMOVDQU      Y3, 1152(SP)
+	VMOVDQU      Y3, 64(SP)
 	VPMULLD      Y3, Y10, Y10
 	VPCMPEQD     constants<>+32(SB), Y10, Y1
 	VPAND        constants<>+64(SB), Y10, Y10
@@ -1497,8 +299,8 @@ L10:
 	VPACKSSDW    Y5, Y1, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VPSUBW       Y8, Y13, Y5
-	VPBROADCASTW 8(AX)(R9*4), Y3
-	VMOVDQU      Y3, 1184(SP)
+	VPBROADCASTW 8(AX)(DI*4), Y3
+	VMOVDQU      Y3, 96(SP)
 	VPSUBW       Y3, Y5, Y5
 	VPMULHUW     Y3, Y8, Y8
 	VPXOR        constants<>+160(SB), Y10, Y3
@@ -1516,7 +318,7 @@ L10:
 	VPACKSSDW    Y4, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VPSUBW       Y15, Y13, Y4
-	VPBROADCASTW 6(AX)(R9*4), Y5
+	VPBROADCASTW 6(AX)(DI*4), Y5
 	VPSUBW       Y5, Y4, Y4
 	VPMULHUW     Y5, Y15, Y15
 	VPXOR        constants<>+160(SB), Y0, Y6
@@ -1532,7 +334,7 @@ L10:
 	VPXOR        Y15, Y11, Y0
 	VPADDW       Y0, Y10, Y0
 	VPMOVZXWD    X0, Y1
-	MOVWQZX      10(AX)(R9*4), R14
+	MOVWQZX      10(AX)(DI*4), R14
 	VMOVQ        R14, X3
 	VPBROADCASTD X3, Y3
 	VPMULLD      Y3, Y1, Y1
@@ -1552,8 +354,8 @@ L10:
 	VPACKSSDW    Y7, Y4, Y4
 	VPERMQ       $0xd8, Y4, Y4
 	VPSUBW       Y0, Y13, Y7
-	VPBROADCASTW 10(AX)(R9*4), Y8
-	VMOVDQU      Y8, 1344(SP)
+	VPBROADCASTW 10(AX)(DI*4), Y8
+	VMOVDQU      Y8, 256(SP)
 	VPSUBW       Y8, Y7, Y7
 	VPMULHUW     Y8, Y0, Y0
 	VPXOR        constants<>+160(SB), Y1, Y8
@@ -1575,12 +377,12 @@ L10:
 	VPXOR        Y10, Y15, Y8
 	VPXOR        Y12, Y9, Y10
 	VPMOVZXWD    X10, Y11
-	VPMULLD      1152(SP), Y11, Y11
+	VPMULLD      64(SP), Y11, Y11
 	VPCMPEQD     constants<>+32(SB), Y11, Y15
 	VPAND        constants<>+64(SB), Y11, Y11
 	VEXTRACTI128 $0x01, Y10, X0
 	VPMOVZXWD    X0, Y0
-	VPMULLD      1152(SP), Y0, Y0
+	VPMULLD      64(SP), Y0, Y0
 	VPCMPEQD     constants<>+32(SB), Y0, Y1
 	VPAND        constants<>+64(SB), Y0, Y0
 	VPACKUSDW    Y0, Y11, Y11
@@ -1592,8 +394,8 @@ L10:
 	VPACKSSDW    Y1, Y15, Y15
 	VPERMQ       $0xd8, Y15, Y15
 	VPSUBW       Y10, Y13, Y1
-	VPSUBW       1184(SP), Y1, Y1
-	VPMULHUW     1184(SP), Y10, Y10
+	VPSUBW       96(SP), Y1, Y1
+	VPMULHUW     96(SP), Y10, Y10
 	VPXOR        constants<>+160(SB), Y11, Y4
 	VPSUBW       Y10, Y11, Y11
 	VPXOR        constants<>+160(SB), Y10, Y10
@@ -1602,22 +404,22 @@ L10:
 	VPADDW       Y13, Y11, Y15
 	VPBLENDVB    Y10, Y15, Y11, Y10
 	VPBLENDVB    Y0, Y1, Y10, Y10
-	VMOVDQU      1216(SP), Y11
+	VMOVDQU      128(SP), Y11
 	VPCMPEQD     constants<>+32(SB), Y11, Y15
 	VPAND        constants<>+64(SB), Y11, Y11
-	VMOVDQU      1248(SP), Y0
+	VMOVDQU      160(SP), Y0
 	VPACKUSDW    Y11, Y0, Y11
 	VPERMQ       $0xd8, Y11, Y11
-	VMOVDQU      1280(SP), Y0
+	VMOVDQU      192(SP), Y0
 	VPACKSSDW    Y15, Y0, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VPXOR        constants<>+96(SB), Y0, Y0
 	VPXOR        constants<>+96(SB), Y15, Y15
 	VPACKSSDW    Y15, Y0, Y15
 	VPERMQ       $0xd8, Y15, Y15
-	VPSUBW       1120(SP), Y13, Y0
+	VPSUBW       32(SP), Y13, Y0
 	VPSUBW       Y5, Y0, Y0
-	VPMULHUW     1120(SP), Y5, Y4
+	VPMULHUW     32(SP), Y5, Y4
 	VPXOR        constants<>+160(SB), Y11, Y5
 	VPSUBW       Y4, Y11, Y11
 	VPXOR        constants<>+160(SB), Y4, Y4
@@ -1626,7 +428,7 @@ L10:
 	VPADDW       Y13, Y11, Y4
 	VPBLENDVB    Y15, Y4, Y11, Y11
 	VPBLENDVB    Y1, Y0, Y11, Y11
-	VPXOR        1312(SP), Y11, Y15
+	VPXOR        224(SP), Y11, Y15
 	VPADDW       Y15, Y10, Y15
 	VPMOVZXWD    X15, Y0
 	VEXTRACTI128 $0x01, Y15, X1
@@ -1646,8 +448,8 @@ L10:
 	VPACKSSDW    Y4, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VPSUBW       Y15, Y13, Y4
-	VPSUBW       1344(SP), Y4, Y4
-	VPMULHUW     1344(SP), Y15, Y15
+	VPSUBW       256(SP), Y4, Y4
+	VPMULHUW     256(SP), Y15, Y15
 	VPXOR        constants<>+160(SB), Y0, Y5
 	VPSUBW       Y15, Y0, Y0
 	VPXOR        constants<>+160(SB), Y15, Y15
@@ -1659,27 +461,27 @@ L10:
 	VPADDW       Y15, Y10, Y10
 	VPXOR        Y15, Y9, Y1
 	VPXOR        Y15, Y12, Y4
-	VPXOR        1312(SP), Y10, Y6
+	VPXOR        224(SP), Y10, Y6
 	VPXOR        Y10, Y11, Y0
 
 	// for k := 0; k < 48; k += 6 {
-	ADDQ    $+1, DI
+	ADDQ    $+1, SI
 	VMOVDQA Y2, Y3
 	VMOVDQA Y14, Y5
-	CMPQ    DI, CX
-	JLT     L10
+	CMPQ    SI, CX
+	JLT     L6
 
-L9:
+L5:
 	VPMOVZXWD    X3, Y2
 	VEXTRACTI128 $0x01, Y3, X9
 	VPMOVZXWD    X9, Y9
 	VPMOVZXWD    X1, Y10
 	VEXTRACTI128 $0x01, Y1, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      768(SP), Y2, Y2
-	VPMULLD      768(SP), Y9, Y9
-	VPMULLD      768(SP), Y10, Y10
-	VPMULLD      768(SP), Y11, Y11
+	VPMULLD      288(SP), Y2, Y2
+	VPMULLD      288(SP), Y9, Y9
+	VPMULLD      288(SP), Y10, Y10
+	VPMULLD      288(SP), Y11, Y11
 	VPCMPEQD     constants<>+32(SB), Y2, Y12
 	VPCMPEQD     constants<>+32(SB), Y9, Y13
 	VPAND        constants<>+64(SB), Y2, Y2
@@ -1688,11 +490,11 @@ L9:
 	VPCMPEQD     constants<>+32(SB), Y10, Y9
 	VPERMQ       $0xd8, Y2, Y2
 	VPAND        constants<>+64(SB), Y10, Y10
-	VPADDW       704(SP), Y5, Y5
-	VPADDW       704(SP), Y4, Y4
-	VPADDW       736(SP), Y7, Y7
-	VPADDW       736(SP), Y6, Y6
-	VMOVDQU      Y6, 1376(SP)
+	VPADDW       320(SP), Y5, Y5
+	VPADDW       320(SP), Y4, Y4
+	VPADDW       352(SP), Y7, Y7
+	VPADDW       352(SP), Y6, Y6
+	VMOVDQU      Y6, 448(SP)
 	VPACKSSDW    Y13, Y12, Y14
 	VPERMQ       $0xd8, Y14, Y14
 	VPXOR        constants<>+96(SB), Y12, Y12
@@ -1701,8 +503,8 @@ L9:
 	VPERMQ       $0xd8, Y12, Y12
 	VMOVDQU      constants<>+128(SB), Y13
 	VPSUBW       Y3, Y13, Y15
-	VPSUBW       800(SP), Y15, Y15
-	VPMULHUW     800(SP), Y3, Y3
+	VPSUBW       384(SP), Y15, Y15
+	VPMULHUW     384(SP), Y3, Y3
 	VPXOR        constants<>+160(SB), Y2, Y6
 	VPSUBW       Y3, Y2, Y2
 	VPXOR        constants<>+160(SB), Y3, Y3
@@ -1713,14 +515,14 @@ L9:
 	VPCMPEQD     constants<>+32(SB), Y11, Y3
 	VPBLENDVB    Y14, Y15, Y2, Y2
 	VPSUBW       Y1, Y13, Y6
-	VPSUBW       800(SP), Y6, Y6
+	VPSUBW       384(SP), Y6, Y6
 	VPXOR        constants<>+96(SB), Y9, Y12
 	VPACKSSDW    Y3, Y9, Y9
 	VPXOR        constants<>+96(SB), Y3, Y3
 	VPAND        constants<>+64(SB), Y11, Y11
 	VPACKUSDW    Y11, Y10, Y10
 	VPERMQ       $0xd8, Y10, Y10
-	VPMULHUW     800(SP), Y1, Y1
+	VPMULHUW     384(SP), Y1, Y1
 	VPXOR        constants<>+160(SB), Y10, Y11
 	VPACKSSDW    Y3, Y12, Y3
 	VPXOR        constants<>+160(SB), Y1, Y12
@@ -1738,10 +540,10 @@ L9:
 	VPMOVZXWD    X0, Y9
 	VEXTRACTI128 $0x01, Y0, X10
 	VPMOVZXWD    X10, Y10
-	VPMULLD      832(SP), Y3, Y3
-	VPMULLD      832(SP), Y6, Y6
-	VPMULLD      832(SP), Y9, Y9
-	VPMULLD      832(SP), Y10, Y10
+	VPMULLD      416(SP), Y3, Y3
+	VPMULLD      416(SP), Y6, Y6
+	VPMULLD      416(SP), Y9, Y9
+	VPMULLD      416(SP), Y10, Y10
 	VPCMPEQD     constants<>+32(SB), Y3, Y11
 	VPCMPEQD     constants<>+32(SB), Y6, Y12
 	VPAND        constants<>+64(SB), Y3, Y3
@@ -1758,7 +560,7 @@ L9:
 	VPAND        constants<>+192(SB), Y1, Y1
 	VPACKUSWB    Y1, Y2, Y1
 	VPERMQ       $0xd8, Y1, Y1
-	VMOVDQU      Y1, 1408(SP)
+	VMOVDQU      Y1, 512(SP)
 	VPSRLW       $0x08, Y5, Y2
 	VPAND        constants<>+192(SB), Y5, Y5
 	VPSRLW       $0x08, Y4, Y15
@@ -1771,7 +573,7 @@ L9:
 	VPUNPCKHBW   Y2, Y14, Y2
 	VPSRLW       $0x08, Y7, Y14
 	VPAND        constants<>+192(SB), Y7, Y7
-	VMOVDQU      1376(SP), Y15
+	VMOVDQU      448(SP), Y15
 	VPSRLW       $0x08, Y15, Y1
 	VPACKUSWB    Y1, Y14, Y1
 	VPERMQ       $0xd8, Y1, Y1
@@ -1785,8 +587,8 @@ L9:
 	VPACKSSDW    Y12, Y11, Y11
 	VPERMQ       $0xd8, Y11, Y11
 	VPSUBW       Y8, Y13, Y12
-	VPSUBW       864(SP), Y12, Y12
-	VPMULHUW     864(SP), Y8, Y8
+	VPSUBW       480(SP), Y12, Y12
+	VPMULHUW     480(SP), Y8, Y8
 	VPXOR        constants<>+160(SB), Y3, Y15
 	VPSUBW       Y8, Y3, Y3
 	VPXOR        constants<>+160(SB), Y8, Y8
@@ -1797,14 +599,14 @@ L9:
 	VPCMPEQD     constants<>+32(SB), Y10, Y8
 	VPBLENDVB    Y14, Y12, Y3, Y3
 	VPSUBW       Y0, Y13, Y11
-	VPSUBW       864(SP), Y11, Y11
+	VPSUBW       480(SP), Y11, Y11
 	VPXOR        constants<>+96(SB), Y6, Y12
 	VPACKSSDW    Y8, Y6, Y6
 	VPXOR        constants<>+96(SB), Y8, Y8
 	VPAND        constants<>+64(SB), Y10, Y10
 	VPACKUSDW    Y10, Y9, Y9
 	VPERMQ       $0xd8, Y9, Y9
-	VPMULHUW     864(SP), Y0, Y0
+	VPMULHUW     480(SP), Y0, Y0
 	VPXOR        constants<>+160(SB), Y9, Y10
 	VPACKSSDW    Y8, Y12, Y8
 	VPXOR        constants<>+160(SB), Y0, Y12
@@ -1830,7 +632,7 @@ L9:
 	VPUNPCKHBW   Y3, Y5, Y3
 	VPUNPCKLBW   Y1, Y2, Y5
 	VPUNPCKHBW   Y1, Y2, Y1
-	VMOVDQU      1408(SP), Y2
+	VMOVDQU      512(SP), Y2
 	VPUNPCKLBW   Y4, Y2, Y8
 	VPUNPCKHBW   Y4, Y2, Y2
 	VPUNPCKLBW   Y0, Y7, Y4
@@ -1864,13 +666,13 @@ L9:
 	VPERM2I128   $0x31, Y0, Y8, Y0
 	VMOVDQU      Y0, 224(R13)(BX*8)
 	ADDQ         $+32, BX
-	CMPQ         BX, SI
-	JLT          L8
+	CMPQ         BX, R9
+	JLT          L4
 
-L7:
+L3:
 	MOVQ BX, SI
 	CMPQ BX, R8
-	JGE  L11
+	JGE  L7
 
 	// tail
 	LEAQ         -32(R8), DI
@@ -1881,7 +683,7 @@ L7:
 	VMOVQ        BX, X0
 	VPBROADCASTB X0, Y0
 	VPCMPGTB     constants<>+224(SB), Y0, Y0
-	VMOVDQU      Y0, 1728(SP)
+	VMOVDQU      Y0, 832(SP)
 	VMOVDQU      (R11)(DI*8), X1
 	VINSERTI128  $0x01, 128(R11)(DI*8), Y1, Y1
 	VPSHUFB      constants<>+0(SB), Y1, Y1
@@ -1988,13 +790,13 @@ L7:
 	VPOR         Y1, Y3, Y1
 	MOVQ         DX, BX
 	CMPQ         BX, CX
-	JGE          L13
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L14:
-	VMOVDQU Y8, 1440(SP)
-	VMOVDQU Y1, 1472(SP)
+L10:
+	VMOVDQU Y8, 544(SP)
+	VMOVDQU Y1, 576(SP)
 
 	// p := uint32(a) * uint32(b)
 	VPMOVZXWD    X4, Y0
@@ -2076,15 +878,15 @@ L14:
 	VPBROADCASTW 2(AX)(SI*4), Y10
 	VPADDW       Y10, Y7, Y11
 	VPADDW       Y10, Y6, Y10
-	VMOVDQU      Y10, 1664(SP)
+	VMOVDQU      Y10, 768(SP)
 	VPBROADCASTW 4(AX)(SI*4), Y12
 	VPADDW       Y12, Y9, Y14
 	VPADDW       Y12, Y2, Y12
-	VMOVDQU      1440(SP), Y15
+	VMOVDQU      544(SP), Y15
 	VPMOVZXWD    X15, Y1
 	VEXTRACTI128 $0x01, Y15, X2
 	VPMOVZXWD    X2, Y2
-	VMOVDQU      1472(SP), Y4
+	VMOVDQU      576(SP), Y4
 	VPMOVZXWD    X4, Y5
 	VEXTRACTI128 $0x01, Y4, X6
 	VPMOVZXWD    X6, Y6
@@ -2095,17 +897,17 @@ L14:
 	VPMULLD      Y7, Y2, Y2
 	VPMULLD      Y7, Y5, Y5
 	VPMULLD      Y7, Y6, Y6
-	VMOVDQU      Y6, 1568(SP)
+	VMOVDQU      Y6, 672(SP)
 	VPCMPEQD     constants<>+32(SB), Y1, Y7
 	VPCMPEQD     constants<>+32(SB), Y2, Y8
 	VPAND        constants<>+64(SB), Y1, Y1
 	VPAND        constants<>+64(SB), Y2, Y2
 	VPACKUSDW    Y2, Y1, Y1
 	VPCMPEQD     constants<>+32(SB), Y5, Y2
-	VMOVDQU      Y2, 1632(SP)
+	VMOVDQU      Y2, 736(SP)
 	VPERMQ       $0xd8, Y1, Y1
 	VPAND        constants<>+64(SB), Y5, Y5
-	VMOVDQU      Y5, 1600(SP)
+	VMOVDQU      Y5, 704(SP)
 
 	// e := times(a^c, key[k+4])
 	VPXOR        Y14, Y0, Y9
@@ -2113,7 +915,7 @@ L14:
 	MOVWQZX      8(AX)(SI*4), R9
 	VMOVQ        R9, X4
 	VPBROADCASTD X4, Y4
-	VMOVDQU      Y4, 1504(SP)
+	VMOVDQU      Y4, 608(SP)
 	VPMULLD      Y4, Y10, Y10
 	VPCMPEQD     constants<>+32(SB), Y10, Y2
 	VPAND        constants<>+64(SB), Y10, Y10
@@ -2132,7 +934,7 @@ L14:
 	VPERMQ       $0xd8, Y2, Y2
 	VPSUBW       Y9, Y13, Y6
 	VPBROADCASTW 8(AX)(SI*4), Y4
-	VMOVDQU      Y4, 1536(SP)
+	VMOVDQU      Y4, 640(SP)
 	VPSUBW       Y4, Y6, Y6
 	VPMULHUW     Y4, Y9, Y9
 	VPXOR        constants<>+160(SB), Y10, Y4
@@ -2187,7 +989,7 @@ L14:
 	VPERMQ       $0xd8, Y5, Y5
 	VPSUBW       Y1, Y13, Y8
 	VPBROADCASTW 10(AX)(SI*4), Y9
-	VMOVDQU      Y9, 1696(SP)
+	VMOVDQU      Y9, 800(SP)
 	VPSUBW       Y9, Y8, Y8
 	VPMULHUW     Y9, Y1, Y1
 	VPXOR        constants<>+160(SB), Y2, Y9
@@ -2209,12 +1011,12 @@ L14:
 	VPXOR        Y10, Y15, Y8
 	VPXOR        Y12, Y3, Y10
 	VPMOVZXWD    X10, Y11
-	VPMULLD      1504(SP), Y11, Y11
+	VPMULLD      608(SP), Y11, Y11
 	VPCMPEQD     constants<>+32(SB), Y11, Y14
 	VPAND        constants<>+64(SB), Y11, Y11
 	VEXTRACTI128 $0x01, Y10, X15
 	VPMOVZXWD    X15, Y15
-	VPMULLD      1504(SP), Y15, Y15
+	VPMULLD      608(SP), Y15, Y15
 	VPCMPEQD     constants<>+32(SB), Y15, Y1
 	VPAND        constants<>+64(SB), Y15, Y15
 	VPACKUSDW    Y15, Y11, Y11
@@ -2226,8 +1028,8 @@ L14:
 	VPACKSSDW    Y1, Y14, Y14
 	VPERMQ       $0xd8, Y14, Y14
 	VPSUBW       Y10, Y13, Y1
-	VPSUBW       1536(SP), Y1, Y1
-	VPMULHUW     1536(SP), Y10, Y10
+	VPSUBW       640(SP), Y1, Y1
+	VPMULHUW     640(SP), Y10, Y10
 	VPXOR        constants<>+160(SB), Y11, Y2
 	VPSUBW       Y10, Y11, Y11
 	VPXOR        constants<>+160(SB), Y10, Y10
@@ -2236,22 +1038,22 @@ L14:
 	VPADDW       Y13, Y11, Y14
 	VPBLENDVB    Y10, Y14, Y11, Y10
 	VPBLENDVB    Y15, Y1, Y10, Y10
-	VMOVDQU      1568(SP), Y11
+	VMOVDQU      672(SP), Y11
 	VPCMPEQD     constants<>+32(SB), Y11, Y14
 	VPAND        constants<>+64(SB), Y11, Y11
-	VMOVDQU      1600(SP), Y15
+	VMOVDQU      704(SP), Y15
 	VPACKUSDW    Y11, Y15, Y11
 	VPERMQ       $0xd8, Y11, Y11
-	VMOVDQU      1632(SP), Y15
+	VMOVDQU      736(SP), Y15
 	VPACKSSDW    Y14, Y15, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VPXOR        constants<>+96(SB), Y15, Y15
 	VPXOR        constants<>+96(SB), Y14, Y14
 	VPACKSSDW    Y14, Y15, Y14
 	VPERMQ       $0xd8, Y14, Y14
-	VPSUBW       1472(SP), Y13, Y15
+	VPSUBW       576(SP), Y13, Y15
 	VPSUBW       Y6, Y15, Y15
-	VPMULHUW     1472(SP), Y6, Y2
+	VPMULHUW     576(SP), Y6, Y2
 	VPXOR        constants<>+160(SB), Y11, Y5
 	VPSUBW       Y2, Y11, Y11
 	VPXOR        constants<>+160(SB), Y2, Y2
@@ -2260,7 +1062,7 @@ L14:
 	VPADDW       Y13, Y11, Y2
 	VPBLENDVB    Y14, Y2, Y11, Y11
 	VPBLENDVB    Y1, Y15, Y11, Y11
-	VPXOR        1664(SP), Y11, Y14
+	VPXOR        768(SP), Y11, Y14
 	VPADDW       Y14, Y10, Y14
 	VPMOVZXWD    X14, Y15
 	VEXTRACTI128 $0x01, Y14, X1
@@ -2280,8 +1082,8 @@ L14:
 	VPACKSSDW    Y4, Y2, Y2
 	VPERMQ       $0xd8, Y2, Y2
 	VPSUBW       Y14, Y13, Y4
-	VPSUBW       1696(SP), Y4, Y4
-	VPMULHUW     1696(SP), Y14, Y14
+	VPSUBW       800(SP), Y4, Y4
+	VPMULHUW     800(SP), Y14, Y14
 	VPXOR        constants<>+160(SB), Y15, Y5
 	VPSUBW       Y14, Y15, Y15
 	VPXOR        constants<>+160(SB), Y14, Y14
@@ -2293,36 +1095,36 @@ L14:
 	VPADDW       Y14, Y10, Y10
 	VPXOR        Y14, Y3, Y5
 	VPXOR        Y14, Y12, Y6
-	VPXOR        1664(SP), Y10, Y2
+	VPXOR        768(SP), Y10, Y2
 	VPXOR        Y10, Y11, Y1
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ    $+1, BX
 	VMOVDQA Y0, Y4
 	CMPQ    BX, CX
-	JLT     L14
+	JLT     L10
 
-L13:
-	VMOVDQU      Y8, 1824(SP)
-	VMOVDQU      Y1, 1856(SP)
+L9:
+	VMOVDQU      Y8, 928(SP)
+	VMOVDQU      Y1, 960(SP)
 	VPMOVZXWD    X4, Y0
 	VEXTRACTI128 $0x01, Y4, X3
 	VPMOVZXWD    X3, Y3
 	VPMOVZXWD    X5, Y10
 	VEXTRACTI128 $0x01, Y5, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      768(SP), Y0, Y0
-	VPMULLD      768(SP), Y3, Y3
-	VPMULLD      768(SP), Y10, Y10
-	VPMULLD      768(SP), Y11, Y11
+	VPMULLD      288(SP), Y0, Y0
+	VPMULLD      288(SP), Y3, Y3
+	VPMULLD      288(SP), Y10, Y10
+	VPMULLD      288(SP), Y11, Y11
 	VPCMPEQD     constants<>+32(SB), Y0, Y12
 	VPAND        constants<>+64(SB), Y0, Y0
-	VPADDW       704(SP), Y7, Y7
-	VPADDW       704(SP), Y6, Y6
-	VPADDW       736(SP), Y9, Y9
-	VMOVDQU      Y9, 1760(SP)
-	VPADDW       736(SP), Y2, Y2
-	VMOVDQU      Y2, 1792(SP)
+	VPADDW       320(SP), Y7, Y7
+	VPADDW       320(SP), Y6, Y6
+	VPADDW       352(SP), Y9, Y9
+	VMOVDQU      Y9, 864(SP)
+	VPADDW       352(SP), Y2, Y2
+	VMOVDQU      Y2, 896(SP)
 	VMOVDQU      (R13)(DI*8), X13
 	VINSERTI128  $0x01, 128(R13)(DI*8), Y13, Y13
 	VPSHUFB      constants<>+0(SB), Y13, Y13
@@ -2333,7 +1135,7 @@ L13:
 	VPUNPCKHQDQ  Y14, Y13, Y13
 	VPSHUFB      constants<>+0(SB), Y15, Y14
 	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VMOVDQU      Y13, 1888(SP)
+	VMOVDQU      Y13, 992(SP)
 	VMOVDQU      32(R13)(DI*8), X15
 	VINSERTI128  $0x01, 160(R13)(DI*8), Y15, Y15
 	VPSHUFB      constants<>+0(SB), Y15, Y15
@@ -2344,7 +1146,7 @@ L13:
 	VPUNPCKHQDQ  Y13, Y15, Y13
 	VPSHUFB      constants<>+0(SB), Y1, Y1
 	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VMOVDQU      Y13, 1920(SP)
+	VMOVDQU      Y13, 1024(SP)
 	VPUNPCKLQDQ  Y1, Y14, Y15
 	VPUNPCKHQDQ  Y1, Y14, Y1
 	VPSHUFB      constants<>+0(SB), Y15, Y14
@@ -2359,7 +1161,7 @@ L13:
 	VPUNPCKHQDQ  Y13, Y15, Y13
 	VPSHUFB      constants<>+0(SB), Y8, Y8
 	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VMOVDQU      Y13, 1952(SP)
+	VMOVDQU      Y13, 1056(SP)
 	VMOVDQU      96(R13)(DI*8), X15
 	VINSERTI128  $0x01, 224(R13)(DI*8), Y15, Y15
 	VPSHUFB      constants<>+0(SB), Y15, Y15
@@ -2370,7 +1172,7 @@ L13:
 	VPUNPCKHQDQ  Y13, Y15, Y13
 	VPSHUFB      constants<>+0(SB), Y2, Y2
 	VPSHUFB      constants<>+0(SB), Y13, Y13
-	VMOVDQU      Y13, 1984(SP)
+	VMOVDQU      Y13, 1088(SP)
 	VPUNPCKLQDQ  Y2, Y8, Y15
 	VPUNPCKHQDQ  Y2, Y8, Y2
 	VPSHUFB      constants<>+0(SB), Y15, Y8
@@ -2389,8 +1191,8 @@ L13:
 	VPERMQ       $0xd8, Y12, Y12
 	VMOVDQU      constants<>+128(SB), Y14
 	VPSUBW       Y4, Y14, Y13
-	VPSUBW       800(SP), Y13, Y13
-	VPMULHUW     800(SP), Y4, Y4
+	VPSUBW       384(SP), Y13, Y13
+	VPMULHUW     384(SP), Y4, Y4
 	VPXOR        constants<>+160(SB), Y0, Y9
 	VPSUBW       Y4, Y0, Y0
 	VPXOR        constants<>+160(SB), Y4, Y4
@@ -2414,8 +1216,8 @@ L13:
 	VPACKSSDW    Y10, Y4, Y4
 	VPERMQ       $0xd8, Y4, Y4
 	VPSUBW       Y5, Y14, Y10
-	VPSUBW       800(SP), Y10, Y10
-	VPMULHUW     800(SP), Y5, Y5
+	VPSUBW       384(SP), Y10, Y10
+	VPMULHUW     384(SP), Y5, Y5
 	VPXOR        constants<>+160(SB), Y9, Y12
 	VPSUBW       Y5, Y9, Y9
 	VPXOR        constants<>+160(SB), Y5, Y5
@@ -2427,7 +1229,7 @@ L13:
 	VPSRLW       $0x08, Y4, Y5
 	VPACKUSWB    Y5, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
-	VMOVDQU      1728(SP), Y5
+	VMOVDQU      832(SP), Y5
 	VPBLENDVB    Y5, Y15, Y3, Y3
 	VPAND        constants<>+192(SB), Y4, Y4
 	VPACKUSWB    Y4, Y0, Y0
@@ -2443,13 +1245,13 @@ L13:
 	VPERMQ       $0xd8, Y6, Y6
 	VPUNPCKLBW   Y4, Y3, Y7
 	VPUNPCKHBW   Y4, Y3, Y3
-	VMOVDQU      Y3, 2016(SP)
+	VMOVDQU      Y3, 1120(SP)
 	VPUNPCKLQDQ  Y2, Y1, Y4
 	VPUNPCKHQDQ  Y2, Y1, Y1
-	VMOVDQU      1760(SP), Y2
+	VMOVDQU      864(SP), Y2
 	VPSRLW       $0x08, Y2, Y8
 	VPAND        constants<>+192(SB), Y2, Y2
-	VMOVDQU      1792(SP), Y9
+	VMOVDQU      896(SP), Y9
 	VPSRLW       $0x08, Y9, Y10
 	VPACKUSWB    Y10, Y8, Y8
 	VPERMQ       $0xd8, Y8, Y8
@@ -2457,14 +1259,14 @@ L13:
 	VPAND        constants<>+192(SB), Y9, Y8
 	VPACKUSWB    Y8, Y2, Y2
 	VPERMQ       $0xd8, Y2, Y2
-	VMOVDQU      1824(SP), Y8
+	VMOVDQU      928(SP), Y8
 	VPMOVZXWD    X8, Y9
-	VPMULLD      832(SP), Y9, Y9
+	VPMULLD      416(SP), Y9, Y9
 	VPCMPEQD     constants<>+32(SB), Y9, Y10
 	VPAND        constants<>+64(SB), Y9, Y9
 	VEXTRACTI128 $0x01, Y8, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      832(SP), Y11, Y11
+	VPMULLD      416(SP), Y11, Y11
 	VPCMPEQD     constants<>+32(SB), Y11, Y12
 	VPAND        constants<>+64(SB), Y11, Y11
 	VPACKUSDW    Y11, Y9, Y9
@@ -2476,8 +1278,8 @@ L13:
 	VPACKSSDW    Y12, Y10, Y10
 	VPERMQ       $0xd8, Y10, Y10
 	VPSUBW       Y8, Y14, Y12
-	VPSUBW       864(SP), Y12, Y12
-	VPMULHUW     864(SP), Y8, Y8
+	VPSUBW       480(SP), Y12, Y12
+	VPMULHUW     480(SP), Y8, Y8
 	VPXOR        constants<>+160(SB), Y9, Y13
 	VPSUBW       Y8, Y9, Y9
 	VPXOR        constants<>+160(SB), Y8, Y8
@@ -2488,14 +1290,14 @@ L13:
 	VPBLENDVB    Y11, Y12, Y8, Y8
 	VPSRLW       $0x08, Y8, Y9
 	VPAND        constants<>+192(SB), Y8, Y8
-	VMOVDQU      1856(SP), Y10
+	VMOVDQU      960(SP), Y10
 	VPMOVZXWD    X10, Y11
-	VPMULLD      832(SP), Y11, Y11
+	VPMULLD      416(SP), Y11, Y11
 	VPCMPEQD     constants<>+32(SB), Y11, Y12
 	VPAND        constants<>+64(SB), Y11, Y11
 	VEXTRACTI128 $0x01, Y10, X13
 	VPMOVZXWD    X13, Y13
-	VPMULLD      832(SP), Y13, Y13
+	VPMULLD      416(SP), Y13, Y13
 	VPCMPEQD     constants<>+32(SB), Y13, Y15
 	VPAND        constants<>+64(SB), Y13, Y13
 	VPACKUSDW    Y13, Y11, Y11
@@ -2507,8 +1309,8 @@ L13:
 	VPACKSSDW    Y15, Y12, Y12
 	VPERMQ       $0xd8, Y12, Y12
 	VPSUBW       Y10, Y14, Y15
-	VPSUBW       864(SP), Y15, Y15
-	VPMULHUW     864(SP), Y10, Y10
+	VPSUBW       480(SP), Y15, Y15
+	VPMULHUW     480(SP), Y10, Y10
 	VPXOR        constants<>+160(SB), Y11, Y3
 	VPSUBW       Y10, Y11, Y11
 	VPXOR        constants<>+160(SB), Y10, Y10
@@ -2524,14 +1326,14 @@ L13:
 	VPAND        constants<>+192(SB), Y3, Y3
 	VPACKUSWB    Y3, Y8, Y3
 	VPERMQ       $0xd8, Y3, Y3
-	VMOVDQU      1888(SP), Y8
-	VPUNPCKLQDQ  1920(SP), Y8, Y9
-	VPUNPCKHQDQ  1920(SP), Y8, Y8
-	VMOVDQU      1952(SP), Y10
-	VPUNPCKLQDQ  1984(SP), Y10, Y11
+	VMOVDQU      992(SP), Y8
+	VPUNPCKLQDQ  1024(SP), Y8, Y9
+	VPUNPCKHQDQ  1024(SP), Y8, Y8
+	VMOVDQU      1056(SP), Y10
+	VPUNPCKLQDQ  1088(SP), Y10, Y11
 	VPSHUFB      constants<>+0(SB), Y9, Y9
 	VPSHUFB      constants<>+0(SB), Y11, Y11
-	VPUNPCKHQDQ  1984(SP), Y10, Y10
+	VPUNPCKHQDQ  1088(SP), Y10, Y10
 	VPUNPCKLQDQ  Y11, Y9, Y12
 	VPUNPCKHQDQ  Y11, Y9, Y9
 	VPSHUFB      constants<>+0(SB), Y8, Y8
@@ -2546,7 +1348,7 @@ L13:
 	VPUNPCKHBW   Y1, Y4, Y1
 	VPUNPCKLBW   Y5, Y7, Y4
 	VPUNPCKHBW   Y5, Y7, Y5
-	VMOVDQU      2016(SP), Y7
+	VMOVDQU      1120(SP), Y7
 	VPUNPCKLBW   Y1, Y7, Y8
 	VPUNPCKHBW   Y1, Y7, Y1
 	VPUNPCKLBW   Y6, Y0, Y7
@@ -2583,12 +1385,12 @@ L13:
 	VMOVDQU      Y0, 224(R13)(DI*8)
 	LEAQ         32(DI), SI
 
-L11:
+L7:
 	MOVQ SI, DI
-	MOVQ 2048(SP), CX
-	MOVQ 2056(SP), DX
-	MOVQ 2064(SP), BX
-	MOVQ 2072(SP), SI
+	MOVQ 1152(SP), CX
+	MOVQ 1160(SP), DX
+	MOVQ 1168(SP), BX
+	MOVQ 1176(SP), SI
 
 L1:
 	VMOVQ        CX, X0
@@ -2598,22 +1400,22 @@ L1:
 	MOVQ         $+0, R9
 	CMPQ         R8, $+32
 	CMOVQGE      R9, R8
-	MOVQ         R8, 2104(SP)
+	MOVQ         R8, 1208(SP)
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R10, R11
-	MOVQ         R11, 2080(SP)
+	MOVQ         R11, 1184(SP)
 	MOVQ         dst_4+32(FP), R10
 	MOVQ         i_1+8(FP), R12
 	ADDQ         R10, R12
-	MOVQ         R12, 2096(SP)
+	MOVQ         R12, 1200(SP)
 	CMPQ         DI, R8
-	JGE          L15
+	JGE          L11
 
-L16:
+L12:
 	// one at a time
-	MOVQ    DI, 2088(SP)
-	MOVQ    2080(SP), AX
+	MOVQ    DI, 1192(SP)
+	MOVQ    1184(SP), AX
 	MOVBQZX (AX)(DI*8), CX
 	SHLQ    $0x08, CX
 	MOVWQZX CX, CX
@@ -2637,11 +1439,11 @@ L16:
 	MOVQ    $+0, DI
 	MOVQ    $+8, AX
 	CMPQ    DI, AX
-	JGE     L17
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L18:
+L14:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	IMUL3Q  $+3, DI, R8
 	MOVQ    key_3+24(FP), R9
@@ -2820,15 +1622,15 @@ L18:
 	MOVQ R10, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
-	JLT  L18
+	JLT  L14
 
-L17:
+L13:
 	VMOVQ        CX, X2
 	VPBROADCASTW X2, Y2
 	VPMULHUW     Y2, Y0, Y2
 	VMOVQ        X2, R8
 	MOVWQZX      R8, R8
-	MOVQ         2048(SP), R9
+	MOVQ         1152(SP), R9
 	IMULQ        CX, R9
 	MOVL         R9, R9
 	MOVWQZX      R9, R10
@@ -2848,7 +1650,7 @@ L17:
 	MOVQ         $+1, R10
 	SUBQ         CX, R10
 	MOVWQZX      R10, CX
-	SUBQ         2048(SP), CX
+	SUBQ         1152(SP), CX
 	MOVWQZX      CX, CX
 	CMPQ         R9, $+0
 	CMOVQEQ      CX, R8
@@ -2857,7 +1659,7 @@ L17:
 	VPMULHUW     Y2, Y1, Y2
 	VMOVQ        X2, CX
 	MOVWQZX      CX, CX
-	MOVQ         2072(SP), R9
+	MOVQ         1176(SP), R9
 	IMULQ        SI, R9
 	MOVL         R9, R9
 	MOVWQZX      R9, R10
@@ -2877,7 +1679,7 @@ L17:
 	MOVQ         $+1, R10
 	SUBQ         SI, R10
 	MOVWQZX      R10, SI
-	SUBQ         2072(SP), SI
+	SUBQ         1176(SP), SI
 	MOVWQZX      SI, SI
 	CMPQ         R9, $+0
 	CMOVQEQ      SI, CX
@@ -2891,11 +1693,11 @@ L17:
 	MOVWQZX      R9, R9
 	MOVBQZX      R9, R9
 	MOVBQZX      CL, CX
-	MOVQ         2088(SP), R10
-	MOVQ         2096(SP), R11
+	MOVQ         1192(SP), R10
+	MOVQ         1200(SP), R11
 	MOVB         SI, (R11)(R10*8)
 	MOVB         R8, 1(R11)(R10*8)
-	ADDQ         2056(SP), BX
+	ADDQ         1160(SP), BX
 	MOVWQZX      BX, BX
 	MOVQ         BX, SI
 	SHRQ         $0x08, SI
@@ -2904,7 +1706,7 @@ L17:
 	MOVB         SI, 2(R11)(R10*8)
 	MOVBQZX      BL, BX
 	MOVB         BL, 3(R11)(R10*8)
-	ADDQ         2064(SP), DX
+	ADDQ         1168(SP), DX
 	MOVWQZX      DX, DX
 	MOVQ         DX, BX
 	SHRQ         $0x08, BX
@@ -2916,11 +1718,11 @@ L17:
 	MOVB         R9, 6(R11)(R10*8)
 	MOVB         CL, 7(R11)(R10*8)
 	LEAQ         1(R10), DI
-	MOVQ         2104(SP), R8
+	MOVQ         1208(SP), R8
 	CMPQ         DI, R8
-	JLT          L16
+	JLT          L12
 
-L15:
+L11:
 	MOVQ DI, done+40(FP)
 	VZEROUPPER
 	RET

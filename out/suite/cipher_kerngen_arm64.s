@@ -4,33 +4,32 @@
 
 #include "textflag.h"
 
-// func kerngen_Crypt_1_neon_c2(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Crypt_1_neon_c2(SB), $360-48
-	// line 24 in 2 chains of 16 lanes, unaligned, overlapped tail
+// func kerngen_Crypt_1_neon_c1(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Crypt_1_neon_c1(SB), $104-48
+	// line 24 in 1 chain of 16 lanes, unaligned, overlapped tail
 	MOVD key_3+24(FP), R0
 	MOVHU 96(R0), R1
 	MOVHU 98(R0), R2
-	MOVD R2, 352(RSP)
+	MOVD R2, 96(RSP)
 	MOVHU 100(R0), R3
-	MOVD R3, 360(RSP)
+	MOVD R3, 104(RSP)
 	MOVHU 102(R0), R4
 	MOVD $0, R5
 	MOVD count_0+0(FP), R6
 	CMP $16, R6
 	BLT L1
 	WORD $0x4e040c20 // dup v0.4s, w1
-	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 16(RSP)
 	WORD $0x4e020c21 // dup v1.8h, w1
-	FMOVQ F1, 208(RSP)
 	WORD $0x4e020c42 // dup v2.8h, w2
-	FMOVQ F2, 240(RSP)
+	FMOVQ F2, 32(RSP)
 	WORD $0x4e020c63 // dup v3.8h, w3
-	FMOVQ F3, 224(RSP)
+	FMOVQ F3, 48(RSP)
 	WORD $0x4e040c84 // dup v4.4s, w4
-	FMOVQ F4, 288(RSP)
+	FMOVQ F4, 64(RSP)
 	WORD $0x4e020c85 // dup v5.8h, w4
-	FMOVQ F5, 304(RSP)
-	ADD $-31, R6, R7
+	FMOVQ F5, 80(RSP)
+	ADD $-15, R6, R7
 	MOVD i_1+8(FP), R8
 	MOVD src_2+16(FP), R9
 	ADD R9, R8, R10
@@ -40,909 +39,15 @@ TEXT ·kerngen_Crypt_1_neon_c2(SB), $360-48
 	MOVD $8, R5
 	MOVD $12, R13
 	MOVD $0, R14
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	MOVD $constants<>+0(SB), R17
+	FMOVQ (R17), F3
 	CMP R7, R15
 	BGE L3
 
 L4:
-	// 2 chains of 16 lanes
-	ADD R15<<3, R10, R16
-	FMOVQ (R16), F0
-	FMOVQ 16(R16), F1
-	WORD $0x4e011802 // uzp1 v2.16b, v0.16b, v1.16b
-	FMOVQ 32(R16), F3
-	FMOVQ 48(R16), F4
-	WORD $0x4e041865 // uzp1 v5.16b, v3.16b, v4.16b
-	FMOVQ 64(R16), F6
-	FMOVQ 80(R16), F7
-	WORD $0x4e0718c8 // uzp1 v8.16b, v6.16b, v7.16b
-	FMOVQ 96(R16), F9
-	FMOVQ 112(R16), F10
-	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
-	WORD $0x4e05184c // uzp1 v12.16b, v2.16b, v5.16b
-	WORD $0x4e0b190d // uzp1 v13.16b, v8.16b, v11.16b
-	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
-	WORD $0x4e0d598c // uzp2 v12.16b, v12.16b, v13.16b
-	WORD $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
-	WORD $0x4e0b5905 // uzp2 v5.16b, v8.16b, v11.16b
-	WORD $0x4e051848 // uzp1 v8.16b, v2.16b, v5.16b
-	WORD $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	WORD $0x4e045861 // uzp2 v1.16b, v3.16b, v4.16b
-	WORD $0x4e0758c3 // uzp2 v3.16b, v6.16b, v7.16b
-	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
-	WORD $0x4e011805 // uzp1 v5.16b, v0.16b, v1.16b
-	WORD $0x4e041866 // uzp1 v6.16b, v3.16b, v4.16b
-	WORD $0x4e0618a7 // uzp1 v7.16b, v5.16b, v6.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	WORD $0x4e045861 // uzp2 v1.16b, v3.16b, v4.16b
-	WORD $0x4e011803 // uzp1 v3.16b, v0.16b, v1.16b
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	FMOVQ 128(R16), F1
-	FMOVQ 144(R16), F4
-	WORD $0x4e041826 // uzp1 v6.16b, v1.16b, v4.16b
-	FMOVQ 160(R16), F9
-	FMOVQ 176(R16), F10
-	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
-	FMOVQ 192(R16), F13
-	FMOVQ 208(R16), F15
-	WORD $0x4e0f19b0 // uzp1 v16.16b, v13.16b, v15.16b
-	FMOVQ 224(R16), F17
-	FMOVQ 240(R16), F18
-	WORD $0x4e121a33 // uzp1 v19.16b, v17.16b, v18.16b
-	WORD $0x4e0b18d4 // uzp1 v20.16b, v6.16b, v11.16b
-	WORD $0x4e131a15 // uzp1 v21.16b, v16.16b, v19.16b
-	WORD $0x4e151a96 // uzp1 v22.16b, v20.16b, v21.16b
-	WORD $0x4e155a94 // uzp2 v20.16b, v20.16b, v21.16b
-	WORD $0x4e0b58c6 // uzp2 v6.16b, v6.16b, v11.16b
-	WORD $0x4e135a0b // uzp2 v11.16b, v16.16b, v19.16b
-	WORD $0x4e0b18d0 // uzp1 v16.16b, v6.16b, v11.16b
-	WORD $0x4e0b58c6 // uzp2 v6.16b, v6.16b, v11.16b
-	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
-	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
-	WORD $0x4e0f59a9 // uzp2 v9.16b, v13.16b, v15.16b
-	WORD $0x4e125a2a // uzp2 v10.16b, v17.16b, v18.16b
-	WORD $0x4e04182b // uzp1 v11.16b, v1.16b, v4.16b
-	WORD $0x4e0a192d // uzp1 v13.16b, v9.16b, v10.16b
-	WORD $0x4e0d196f // uzp1 v15.16b, v11.16b, v13.16b
-	WORD $0x4e0d596b // uzp2 v11.16b, v11.16b, v13.16b
-	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
-	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
-	WORD $0x4e041829 // uzp1 v9.16b, v1.16b, v4.16b
-	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
-	VMOVI $0, V4.B16
-	WORD $0x4e0439ca // zip1 v10.16b, v14.16b, v4.16b
-	WORD $0x4e0479cd // zip2 v13.16b, v14.16b, v4.16b
-	WORD $0x4e043ace // zip1 v14.16b, v22.16b, v4.16b
-	WORD $0x4e047ad1 // zip2 v17.16b, v22.16b, v4.16b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
-	WORD $0x4f1855ce // shl v14.8h, v14.8h, #8
-	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
-	WORD $0x4e0438f2 // zip1 v18.16b, v7.16b, v4.16b
-	WORD $0x4e0478e7 // zip2 v7.16b, v7.16b, v4.16b
-	WORD $0x4e0439f3 // zip1 v19.16b, v15.16b, v4.16b
-	WORD $0x4e0479ef // zip2 v15.16b, v15.16b, v4.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4eb31dcd // orr v13.16b, v14.16b, v19.16b
-	WORD $0x4eaf1e2e // orr v14.16b, v17.16b, v15.16b
-	WORD $0x4e04390f // zip1 v15.16b, v8.16b, v4.16b
-	WORD $0x4e047908 // zip2 v8.16b, v8.16b, v4.16b
-	WORD $0x4e043a11 // zip1 v17.16b, v16.16b, v4.16b
-	WORD $0x4e047a10 // zip2 v16.16b, v16.16b, v4.16b
-	WORD $0x4f1855ef // shl v15.8h, v15.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
-	WORD $0x4f185610 // shl v16.8h, v16.8h, #8
-	WORD $0x4e043872 // zip1 v18.16b, v3.16b, v4.16b
-	WORD $0x4e047863 // zip2 v3.16b, v3.16b, v4.16b
-	WORD $0x4e043933 // zip1 v19.16b, v9.16b, v4.16b
-	WORD $0x4e047929 // zip2 v9.16b, v9.16b, v4.16b
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
-	WORD $0x4eb31e28 // orr v8.16b, v17.16b, v19.16b
-	WORD $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
-	WORD $0x4e043990 // zip1 v16.16b, v12.16b, v4.16b
-	WORD $0x4e04798c // zip2 v12.16b, v12.16b, v4.16b
-	WORD $0x4e043a91 // zip1 v17.16b, v20.16b, v4.16b
-	WORD $0x4e047a92 // zip2 v18.16b, v20.16b, v4.16b
-	WORD $0x4f185610 // shl v16.8h, v16.8h, #8
-	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
-	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
-	WORD $0x4f185652 // shl v18.8h, v18.8h, #8
-	WORD $0x4e0438b3 // zip1 v19.16b, v5.16b, v4.16b
-	WORD $0x4e0478a5 // zip2 v5.16b, v5.16b, v4.16b
-	WORD $0x4e043974 // zip1 v20.16b, v11.16b, v4.16b
-	WORD $0x4e04796b // zip2 v11.16b, v11.16b, v4.16b
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
-	WORD $0x4eb41e2c // orr v12.16b, v17.16b, v20.16b
-	WORD $0x4eab1e4b // orr v11.16b, v18.16b, v11.16b
-	WORD $0x4e043851 // zip1 v17.16b, v2.16b, v4.16b
-	WORD $0x4e047842 // zip2 v2.16b, v2.16b, v4.16b
-	WORD $0x4e0438d2 // zip1 v18.16b, v6.16b, v4.16b
-	WORD $0x4e0478c6 // zip2 v6.16b, v6.16b, v4.16b
-	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185652 // shl v18.8h, v18.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4e043813 // zip1 v19.16b, v0.16b, v4.16b
-	WORD $0x4e047800 // zip2 v0.16b, v0.16b, v4.16b
-	WORD $0x4e043834 // zip1 v20.16b, v1.16b, v4.16b
-	WORD $0x4e047821 // zip2 v1.16b, v1.16b, v4.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4eb41e42 // orr v2.16b, v18.16b, v20.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	MOVD R14, R16
-	CMP R5, R16
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	FMOVQ F2, 16(RSP)
-	FMOVQ F1, 32(RSP)
-	VMOVI $0, V4.B16
-	// p := uint32(a) * uint32(b)
-	WORD $0x4e443946 // zip1 v6.8h, v10.8h, v4.8h
-	WORD $0x4e447952 // zip2 v18.8h, v10.8h, v4.8h
-	WORD $0x4e4438f3 // zip1 v19.8h, v7.8h, v4.8h
-	WORD $0x4e4478f4 // zip2 v20.8h, v7.8h, v4.8h
-	WORD $0x4e4439b5 // zip1 v21.8h, v13.8h, v4.8h
-	WORD $0x4e4479b6 // zip2 v22.8h, v13.8h, v4.8h
-	WORD $0x4e4439d7 // zip1 v23.8h, v14.8h, v4.8h
-	WORD $0x4e4479d8 // zip2 v24.8h, v14.8h, v4.8h
-	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	MUL R13, R16, R19
-	MOVHU (R19)(R0), R20
-	WORD $0x4e040e99 // dup v25.4s, w20
-	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
-	WORD $0x4eb99e52 // mul v18.4s, v18.4s, v25.4s
-	WORD $0x4eb99e73 // mul v19.4s, v19.4s, v25.4s
-	WORD $0x4eb99e94 // mul v20.4s, v20.4s, v25.4s
-	WORD $0x4eb99eb5 // mul v21.4s, v21.4s, v25.4s
-	WORD $0x4eb99ed6 // mul v22.4s, v22.4s, v25.4s
-	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
-	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
-	VMOVI $0, V25.B16
-	// if p == 0 {
-	WORD $0x6eb98cda // cmeq v26.4s, v6.4s, v25.4s
-	WORD $0x6eb98e5b // cmeq v27.4s, v18.4s, v25.4s
-	WORD $0x6eb98e7c // cmeq v28.4s, v19.4s, v25.4s
-	WORD $0x6eb98e9d // cmeq v29.4s, v20.4s, v25.4s
-	WORD $0x6eb98ebe // cmeq v30.4s, v21.4s, v25.4s
-	WORD $0x6eb98edf // cmeq v31.4s, v22.4s, v25.4s
-	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e5218c6 // uzp1 v6.8h, v6.8h, v18.8h
-	WORD $0x6eb98ef2 // cmeq v18.4s, v23.4s, v25.4s
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x6eb98f14 // cmeq v20.4s, v24.4s, v25.4s
-	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F22
-	// return 1 - a - b
-	WORD $0x6e6a86d9 // sub v25.8h, v22.8h, v10.8h
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x6e6786d8 // sub v24.8h, v22.8h, v7.8h
-	// return lo - hi
-	WORD $0x4e5b1b41 // uzp1 v1.8h, v26.8h, v27.8h
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	// if lo < hi {
-	WORD $0x4e5b1b5a // uzp1 v26.8h, v26.8h, v27.8h
-	WORD $0x4e020e9b // dup v27.8h, w20
-	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
-	WORD $0x6e7b8718 // sub v24.8h, v24.8h, v27.8h
-	WORD $0x2e7bc142 // umull v2.4s, v10.4h, v27.4h
-	WORD $0x6e7bc14a // umull2 v10.4s, v10.8h, v27.8h
-	WORD $0x4e4a5842 // uzp2 v2.8h, v2.8h, v10.8h
-	WORD $0x6e66344a // cmhi v10.8h, v2.8h, v6.8h
-	WORD $0x4e3a1d5a // and v26.16b, v10.16b, v26.16b
-	// return lo - hi + 1
-	WORD $0x6e6284c6 // sub v6.8h, v6.8h, v2.8h
-	WORD $0x4e7684c2 // add v2.8h, v6.8h, v22.8h
-	WORD $0x6e661c5a // bsl v26.16b, v2.16b, v6.16b
-	WORD $0x6e6d86c6 // sub v6.8h, v22.8h, v13.8h
-	WORD $0x6e7a1f21 // bsl v1.16b, v25.16b, v26.16b
-	WORD $0x6e6e86d9 // sub v25.8h, v22.8h, v14.8h
-	WORD $0x6e7b84c6 // sub v6.8h, v6.8h, v27.8h
-	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
-	WORD $0x6e205b9a // mvn v26.16b, v28.16b
-	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e5d1b5a // uzp1 v26.8h, v26.8h, v29.8h
-	WORD $0x6e205bdd // mvn v29.16b, v30.16b
-	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e5f1bbd // uzp1 v29.8h, v29.8h, v31.8h
-	WORD $0x6e205a5f // mvn v31.16b, v18.16b
-	WORD $0x4e541a52 // uzp1 v18.8h, v18.8h, v20.8h
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e541bf4 // uzp1 v20.8h, v31.8h, v20.8h
-	WORD $0x2e7bc0ff // umull v31.4s, v7.4h, v27.4h
-	WORD $0x6e7bc0e2 // umull2 v2.4s, v7.8h, v27.8h
-	WORD $0x4e425bff // uzp2 v31.8h, v31.8h, v2.8h
-	WORD $0x2e7bc1a2 // umull v2.4s, v13.4h, v27.4h
-	WORD $0x6e7bc1a7 // umull2 v7.4s, v13.8h, v27.8h
-	WORD $0x4e475842 // uzp2 v2.8h, v2.8h, v7.8h
-	WORD $0x2e7bc1c7 // umull v7.4s, v14.4h, v27.4h
-	WORD $0x6e7bc1db // umull2 v27.4s, v14.8h, v27.8h
-	WORD $0x4e5b58fb // uzp2 v27.8h, v7.8h, v27.8h
-	WORD $0x6e7337e7 // cmhi v7.8h, v31.8h, v19.8h
-	WORD $0x6e75344a // cmhi v10.8h, v2.8h, v21.8h
-	WORD $0x4e3a1cfa // and v26.16b, v7.16b, v26.16b
-	WORD $0x6e773767 // cmhi v7.8h, v27.8h, v23.8h
-	WORD $0x4e3d1d5d // and v29.16b, v10.16b, v29.16b
-	WORD $0x4e341cf4 // and v20.16b, v7.16b, v20.16b
-	WORD $0x6e7f8673 // sub v19.8h, v19.8h, v31.8h
-	WORD $0x6e6286b5 // sub v21.8h, v21.8h, v2.8h
-	WORD $0x6e7b86f7 // sub v23.8h, v23.8h, v27.8h
-	WORD $0x4e76867b // add v27.8h, v19.8h, v22.8h
-	WORD $0x4e7686bf // add v31.8h, v21.8h, v22.8h
-	WORD $0x4e7686e2 // add v2.8h, v23.8h, v22.8h
-	WORD $0x6e731f7a // bsl v26.16b, v27.16b, v19.16b
-	WORD $0x6e751ffd // bsl v29.16b, v31.16b, v21.16b
-	WORD $0x6e771c54 // bsl v20.16b, v2.16b, v23.16b
-	WORD $0x6e7a1f1c // bsl v28.16b, v24.16b, v26.16b
-	WORD $0x6e7d1cde // bsl v30.16b, v6.16b, v29.16b
-	FMOVQ F30, 96(RSP)
-	WORD $0x6e741f32 // bsl v18.16b, v25.16b, v20.16b
-	FMOVQ F18, 128(RSP)
-	ADD R0, R19, R19
-	MOVHU 2(R19), R20
-	WORD $0x4e020e86 // dup v6.8h, w20
-	WORD $0x4e6685f3 // add v19.8h, v15.8h, v6.8h
-	WORD $0x4e668474 // add v20.8h, v3.8h, v6.8h
-	WORD $0x4e668515 // add v21.8h, v8.8h, v6.8h
-	FMOVQ F21, 160(RSP)
-	WORD $0x4e668526 // add v6.8h, v9.8h, v6.8h
-	FMOVQ F6, 176(RSP)
-	MOVHU 4(R19), R20
-	WORD $0x4e020e97 // dup v23.8h, w20
-	WORD $0x4e778618 // add v24.8h, v16.8h, v23.8h
-	WORD $0x4e7784b9 // add v25.8h, v5.8h, v23.8h
-	WORD $0x4e77859a // add v26.8h, v12.8h, v23.8h
-	FMOVQ F26, 112(RSP)
-	WORD $0x4e778577 // add v23.8h, v11.8h, v23.8h
-	FMOVQ F23, 144(RSP)
-	WORD $0x4e443a3b // zip1 v27.8h, v17.8h, v4.8h
-	WORD $0x4e447a3d // zip2 v29.8h, v17.8h, v4.8h
-	WORD $0x4e44381f // zip1 v31.8h, v0.8h, v4.8h
-	WORD $0x4e447802 // zip2 v2.8h, v0.8h, v4.8h
-	FMOVQ 16(RSP), F3
-	WORD $0x4e443865 // zip1 v5.8h, v3.8h, v4.8h
-	WORD $0x4e447867 // zip2 v7.8h, v3.8h, v4.8h
-	FMOVQ 32(RSP), F8
-	WORD $0x4e443909 // zip1 v9.8h, v8.8h, v4.8h
-	WORD $0x4e44790a // zip2 v10.8h, v8.8h, v4.8h
-	MOVHU 6(R19), R20
-	WORD $0x4e040e8b // dup v11.4s, w20
-	WORD $0x4eab9f7b // mul v27.4s, v27.4s, v11.4s
-	WORD $0x4eab9fbd // mul v29.4s, v29.4s, v11.4s
-	WORD $0x4eab9fff // mul v31.4s, v31.4s, v11.4s
-	WORD $0x4eab9c42 // mul v2.4s, v2.4s, v11.4s
-	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
-	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
-	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	VMOVI $0, V11.B16
-	WORD $0x6eab8f6c // cmeq v12.4s, v27.4s, v11.4s
-	WORD $0x6eab8fad // cmeq v13.4s, v29.4s, v11.4s
-	WORD $0x6eab8fee // cmeq v14.4s, v31.4s, v11.4s
-	WORD $0x6eab8c4f // cmeq v15.4s, v2.4s, v11.4s
-	WORD $0x6eab8cb0 // cmeq v16.4s, v5.4s, v11.4s
-	WORD $0x6eab8ce6 // cmeq v6.4s, v7.4s, v11.4s
-	WORD $0x4e5d1b7b // uzp1 v27.8h, v27.8h, v29.8h
-	WORD $0x6eab8d3d // cmeq v29.4s, v9.4s, v11.4s
-	WORD $0x4e421bff // uzp1 v31.8h, v31.8h, v2.8h
-	WORD $0x6eab8d42 // cmeq v2.4s, v10.4s, v11.4s
-	FMOVQ F2, 48(RSP)
-	WORD $0x4e4718a5 // uzp1 v5.8h, v5.8h, v7.8h
-	FMOVQ F5, 64(RSP)
-	WORD $0x6e7186c7 // sub v7.8h, v22.8h, v17.8h
-	WORD $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
-	FMOVQ F9, 80(RSP)
-	WORD $0x6e6086ca // sub v10.8h, v22.8h, v0.8h
-	// e := times(a^c, key[k+4])
-	WORD $0x6e381c35 // eor v21.16b, v1.16b, v24.16b
-	WORD $0x4e443ab2 // zip1 v18.8h, v21.8h, v4.8h
-	MOVHU 8(R19), R21
-	WORD $0x4e040eb7 // dup v23.4s, w21
-	WORD $0x4eb79e52 // mul v18.4s, v18.4s, v23.4s
-	WORD $0x6eab8e5a // cmeq v26.4s, v18.4s, v11.4s
-	WORD $0x4e447abe // zip2 v30.8h, v21.8h, v4.8h
-	WORD $0x4eb79fde // mul v30.4s, v30.4s, v23.4s
-	WORD $0x4e5e1a52 // uzp1 v18.8h, v18.8h, v30.8h
-	WORD $0x6eab8fde // cmeq v30.4s, v30.4s, v11.4s
-	WORD $0x4e5e1b49 // uzp1 v9.8h, v26.8h, v30.8h
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x4e5e1b5a // uzp1 v26.8h, v26.8h, v30.8h
-	WORD $0x6e7586de // sub v30.8h, v22.8h, v21.8h
-	WORD $0x4e020ea5 // dup v5.8h, w21
-	WORD $0x6e6587de // sub v30.8h, v30.8h, v5.8h
-	WORD $0x2e65c2a2 // umull v2.4s, v21.4h, v5.4h
-	WORD $0x6e65c2b5 // umull2 v21.4s, v21.8h, v5.8h
-	WORD $0x4e555855 // uzp2 v21.8h, v2.8h, v21.8h
-	WORD $0x6e7236a2 // cmhi v2.8h, v21.8h, v18.8h
-	WORD $0x4e3a1c5a // and v26.16b, v2.16b, v26.16b
-	WORD $0x6e758652 // sub v18.8h, v18.8h, v21.8h
-	WORD $0x4e768655 // add v21.8h, v18.8h, v22.8h
-	WORD $0x6e721eba // bsl v26.16b, v21.16b, v18.16b
-	WORD $0x6e7a1fc9 // bsl v9.16b, v30.16b, v26.16b
-	WORD $0x4e4d1992 // uzp1 v18.8h, v12.8h, v13.8h
-	WORD $0x6e205995 // mvn v21.16b, v12.16b
-	WORD $0x6e2059ba // mvn v26.16b, v13.16b
-	WORD $0x4e5a1ab5 // uzp1 v21.8h, v21.8h, v26.8h
-	WORD $0x4e020e9a // dup v26.8h, w20
-	WORD $0x6e7a84fe // sub v30.8h, v7.8h, v26.8h
-	WORD $0x6e7a8542 // sub v2.8h, v10.8h, v26.8h
-	WORD $0x2e7ac227 // umull v7.4s, v17.4h, v26.4h
-	WORD $0x6e7ac22a // umull2 v10.4s, v17.8h, v26.8h
-	WORD $0x4e4a58e7 // uzp2 v7.8h, v7.8h, v10.8h
-	WORD $0x6e7b34ea // cmhi v10.8h, v7.8h, v27.8h
-	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
-	WORD $0x6e67877b // sub v27.8h, v27.8h, v7.8h
-	WORD $0x4e768767 // add v7.8h, v27.8h, v22.8h
-	WORD $0x6e7b1cf5 // bsl v21.16b, v7.16b, v27.16b
-	WORD $0x6e751fd2 // bsl v18.16b, v30.16b, v21.16b
-	// f := times((b^d)+e, key[k+5])
-	WORD $0x6e321e75 // eor v21.16b, v19.16b, v18.16b
-	WORD $0x4e758535 // add v21.8h, v9.8h, v21.8h
-	WORD $0x4e443abb // zip1 v27.8h, v21.8h, v4.8h
-	MOVHU 10(R19), R19
-	WORD $0x4e040e7e // dup v30.4s, w19
-	WORD $0x4ebe9f7b // mul v27.4s, v27.4s, v30.4s
-	WORD $0x6eab8f67 // cmeq v7.4s, v27.4s, v11.4s
-	WORD $0x4e447aaa // zip2 v10.8h, v21.8h, v4.8h
-	WORD $0x4ebe9d4a // mul v10.4s, v10.4s, v30.4s
-	WORD $0x4e4a1b7b // uzp1 v27.8h, v27.8h, v10.8h
-	WORD $0x6eab8d4a // cmeq v10.4s, v10.4s, v11.4s
-	WORD $0x4e4a18ec // uzp1 v12.8h, v7.8h, v10.8h
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e4a18e7 // uzp1 v7.8h, v7.8h, v10.8h
-	WORD $0x6e7586ca // sub v10.8h, v22.8h, v21.8h
-	WORD $0x4e020e6d // dup v13.8h, w19
-	WORD $0x6e6d854a // sub v10.8h, v10.8h, v13.8h
-	WORD $0x2e6dc2b1 // umull v17.4s, v21.4h, v13.4h
-	WORD $0x6e6dc2b5 // umull2 v21.4s, v21.8h, v13.8h
-	WORD $0x4e555a35 // uzp2 v21.8h, v17.8h, v21.8h
-	WORD $0x6e7b36b1 // cmhi v17.8h, v21.8h, v27.8h
-	WORD $0x4e271e27 // and v7.16b, v17.16b, v7.16b
-	WORD $0x6e758775 // sub v21.8h, v27.8h, v21.8h
-	WORD $0x4e7686bb // add v27.8h, v21.8h, v22.8h
-	WORD $0x6e751f67 // bsl v7.16b, v27.16b, v21.16b
-	WORD $0x6e671d4c // bsl v12.16b, v10.16b, v7.16b
-	// a, b, c, d = a^f, c^f, b^e, d^e
-	WORD $0x6e2c1c2a // eor v10.16b, v1.16b, v12.16b
-	WORD $0x6e2c1f15 // eor v21.16b, v24.16b, v12.16b
-	// e += f
-	WORD $0x4e6c8538 // add v24.8h, v9.8h, v12.8h
-	WORD $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
-	WORD $0x6e381e51 // eor v17.16b, v18.16b, v24.16b
-	WORD $0x6e391f92 // eor v18.16b, v28.16b, v25.16b
-	WORD $0x4e443a58 // zip1 v24.8h, v18.8h, v4.8h
-	WORD $0x4eb79f18 // mul v24.4s, v24.4s, v23.4s
-	WORD $0x6eab8f1b // cmeq v27.4s, v24.4s, v11.4s
-	WORD $0x4e447a41 // zip2 v1.8h, v18.8h, v4.8h
-	WORD $0x4eb79c21 // mul v1.4s, v1.4s, v23.4s
-	WORD $0x4e411b18 // uzp1 v24.8h, v24.8h, v1.8h
-	WORD $0x6eab8c21 // cmeq v1.4s, v1.4s, v11.4s
-	WORD $0x4e411b67 // uzp1 v7.8h, v27.8h, v1.8h
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e411b7b // uzp1 v27.8h, v27.8h, v1.8h
-	WORD $0x6e7286c1 // sub v1.8h, v22.8h, v18.8h
-	WORD $0x6e658421 // sub v1.8h, v1.8h, v5.8h
-	WORD $0x2e65c249 // umull v9.4s, v18.4h, v5.4h
-	WORD $0x6e65c252 // umull2 v18.4s, v18.8h, v5.8h
-	WORD $0x4e525932 // uzp2 v18.8h, v9.8h, v18.8h
-	WORD $0x6e783649 // cmhi v9.8h, v18.8h, v24.8h
-	WORD $0x4e3b1d3b // and v27.16b, v9.16b, v27.16b
-	WORD $0x6e728712 // sub v18.8h, v24.8h, v18.8h
-	WORD $0x4e768658 // add v24.8h, v18.8h, v22.8h
-	WORD $0x6e721f1b // bsl v27.16b, v24.16b, v18.16b
-	WORD $0x6e7b1c27 // bsl v7.16b, v1.16b, v27.16b
-	WORD $0x4e4f19d2 // uzp1 v18.8h, v14.8h, v15.8h
-	WORD $0x6e2059d8 // mvn v24.16b, v14.16b
-	WORD $0x6e2059fb // mvn v27.16b, v15.16b
-	WORD $0x4e5b1b18 // uzp1 v24.8h, v24.8h, v27.8h
-	WORD $0x2e7ac01b // umull v27.4s, v0.4h, v26.4h
-	WORD $0x6e7ac000 // umull2 v0.4s, v0.8h, v26.8h
-	WORD $0x4e405b7b // uzp2 v27.8h, v27.8h, v0.8h
-	WORD $0x6e7f3760 // cmhi v0.8h, v27.8h, v31.8h
-	WORD $0x4e381c18 // and v24.16b, v0.16b, v24.16b
-	WORD $0x6e7b87fb // sub v27.8h, v31.8h, v27.8h
-	WORD $0x4e76877f // add v31.8h, v27.8h, v22.8h
-	WORD $0x6e7b1ff8 // bsl v24.16b, v31.16b, v27.16b
-	WORD $0x6e781c52 // bsl v18.16b, v2.16b, v24.16b
-	WORD $0x6e6386d8 // sub v24.8h, v22.8h, v3.8h
-	WORD $0x6e6886db // sub v27.8h, v22.8h, v8.8h
-	WORD $0x6e7a8718 // sub v24.8h, v24.8h, v26.8h
-	WORD $0x6e7a877b // sub v27.8h, v27.8h, v26.8h
-	WORD $0x6e321e9f // eor v31.16b, v20.16b, v18.16b
-	WORD $0x4e7f84ff // add v31.8h, v7.8h, v31.8h
-	WORD $0x4e443be0 // zip1 v0.8h, v31.8h, v4.8h
-	WORD $0x4ebe9c00 // mul v0.4s, v0.4s, v30.4s
-	WORD $0x6eab8c01 // cmeq v1.4s, v0.4s, v11.4s
-	WORD $0x4e447be2 // zip2 v2.8h, v31.8h, v4.8h
-	WORD $0x4ebe9c42 // mul v2.4s, v2.4s, v30.4s
-	WORD $0x4e421800 // uzp1 v0.8h, v0.8h, v2.8h
-	WORD $0x6eab8c42 // cmeq v2.4s, v2.4s, v11.4s
-	WORD $0x4e421829 // uzp1 v9.8h, v1.8h, v2.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x6e7f86c2 // sub v2.8h, v22.8h, v31.8h
-	WORD $0x6e6d8442 // sub v2.8h, v2.8h, v13.8h
-	WORD $0x2e6dc3ec // umull v12.4s, v31.4h, v13.4h
-	WORD $0x6e6dc3ff // umull2 v31.4s, v31.8h, v13.8h
-	WORD $0x4e5f599f // uzp2 v31.8h, v12.8h, v31.8h
-	WORD $0x6e6037ec // cmhi v12.8h, v31.8h, v0.8h
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x6e7f841f // sub v31.8h, v0.8h, v31.8h
-	WORD $0x4e7687e0 // add v0.8h, v31.8h, v22.8h
-	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
-	WORD $0x6e611c49 // bsl v9.16b, v2.16b, v1.16b
-	WORD $0x6e291f9c // eor v28.16b, v28.16b, v9.16b
-	WORD $0x6e291f39 // eor v25.16b, v25.16b, v9.16b
-	WORD $0x4e6984ff // add v31.8h, v7.8h, v9.8h
-	WORD $0x6e3f1e94 // eor v20.16b, v20.16b, v31.16b
-	WORD $0x6e3f1e40 // eor v0.16b, v18.16b, v31.16b
-	WORD $0x6e205a12 // mvn v18.16b, v16.16b
-	WORD $0x4e461a1f // uzp1 v31.8h, v16.8h, v6.8h
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e461a46 // uzp1 v6.8h, v18.8h, v6.8h
-	WORD $0x6e205bb2 // mvn v18.16b, v29.16b
-	FMOVQ 48(RSP), F1
-	WORD $0x4e411bbd // uzp1 v29.8h, v29.8h, v1.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e411a52 // uzp1 v18.8h, v18.8h, v1.8h
-	WORD $0x2e7ac061 // umull v1.4s, v3.4h, v26.4h
-	WORD $0x6e7ac062 // umull2 v2.4s, v3.8h, v26.8h
-	WORD $0x4e425821 // uzp2 v1.8h, v1.8h, v2.8h
-	WORD $0x2e7ac102 // umull v2.4s, v8.4h, v26.4h
-	WORD $0x6e7ac11a // umull2 v26.4s, v8.8h, v26.8h
-	WORD $0x4e5a585a // uzp2 v26.8h, v2.8h, v26.8h
-	FMOVQ 64(RSP), F2
-	WORD $0x6e623423 // cmhi v3.8h, v1.8h, v2.8h
-	FMOVQ 80(RSP), F7
-	WORD $0x6e673748 // cmhi v8.8h, v26.8h, v7.8h
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e321d12 // and v18.16b, v8.16b, v18.16b
-	WORD $0x6e618441 // sub v1.8h, v2.8h, v1.8h
-	WORD $0x6e7a84fa // sub v26.8h, v7.8h, v26.8h
-	WORD $0x4e768422 // add v2.8h, v1.8h, v22.8h
-	WORD $0x4e768743 // add v3.8h, v26.8h, v22.8h
-	WORD $0x6e611c46 // bsl v6.16b, v2.16b, v1.16b
-	WORD $0x6e7a1c72 // bsl v18.16b, v3.16b, v26.16b
-	WORD $0x6e661f1f // bsl v31.16b, v24.16b, v6.16b
-	WORD $0x6e721f7d // bsl v29.16b, v27.16b, v18.16b
-	FMOVQ 96(RSP), F6
-	FMOVQ 112(RSP), F18
-	WORD $0x6e321cd8 // eor v24.16b, v6.16b, v18.16b
-	FMOVQ 128(RSP), F26
-	FMOVQ 144(RSP), F27
-	WORD $0x6e3b1f41 // eor v1.16b, v26.16b, v27.16b
-	WORD $0x4e443b02 // zip1 v2.8h, v24.8h, v4.8h
-	WORD $0x4e447b03 // zip2 v3.8h, v24.8h, v4.8h
-	WORD $0x4e443827 // zip1 v7.8h, v1.8h, v4.8h
-	WORD $0x4e447828 // zip2 v8.8h, v1.8h, v4.8h
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4eb79c63 // mul v3.4s, v3.4s, v23.4s
-	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
-	WORD $0x4eb79d17 // mul v23.4s, v8.4s, v23.4s
-	WORD $0x6eab8c48 // cmeq v8.4s, v2.4s, v11.4s
-	WORD $0x6eab8c69 // cmeq v9.4s, v3.4s, v11.4s
-	WORD $0x6eab8cec // cmeq v12.4s, v7.4s, v11.4s
-	WORD $0x6eab8eee // cmeq v14.4s, v23.4s, v11.4s
-	WORD $0x6e7886cf // sub v15.8h, v22.8h, v24.8h
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x6e6186c3 // sub v3.8h, v22.8h, v1.8h
-	WORD $0x6e6585ef // sub v15.8h, v15.8h, v5.8h
-	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
-	WORD $0x4e5718f7 // uzp1 v23.8h, v7.8h, v23.8h
-	WORD $0x6e205907 // mvn v7.16b, v8.16b
-	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e4918e7 // uzp1 v7.8h, v7.8h, v9.8h
-	WORD $0x6e205989 // mvn v9.16b, v12.16b
-	WORD $0x4e4e198c // uzp1 v12.8h, v12.8h, v14.8h
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e4e1929 // uzp1 v9.8h, v9.8h, v14.8h
-	WORD $0x2e65c30e // umull v14.4s, v24.4h, v5.4h
-	WORD $0x6e65c318 // umull2 v24.4s, v24.8h, v5.8h
-	WORD $0x4e5859d8 // uzp2 v24.8h, v14.8h, v24.8h
-	WORD $0x2e65c02e // umull v14.4s, v1.4h, v5.4h
-	WORD $0x6e65c021 // umull2 v1.4s, v1.8h, v5.8h
-	WORD $0x4e4159c1 // uzp2 v1.8h, v14.8h, v1.8h
-	WORD $0x6e623705 // cmhi v5.8h, v24.8h, v2.8h
-	WORD $0x6e77342e // cmhi v14.8h, v1.8h, v23.8h
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e291dc7 // and v7.16b, v14.16b, v9.16b
-	WORD $0x6e788458 // sub v24.8h, v2.8h, v24.8h
-	WORD $0x6e6186f7 // sub v23.8h, v23.8h, v1.8h
-	WORD $0x4e768701 // add v1.8h, v24.8h, v22.8h
-	WORD $0x4e7686e2 // add v2.8h, v23.8h, v22.8h
-	WORD $0x6e781c25 // bsl v5.16b, v1.16b, v24.16b
-	WORD $0x6e771c47 // bsl v7.16b, v2.16b, v23.16b
-	WORD $0x6e651de8 // bsl v8.16b, v15.16b, v5.16b
-	WORD $0x6e671c6c // bsl v12.16b, v3.16b, v7.16b
-	FMOVQ 160(RSP), F23
-	WORD $0x6e3f1ef8 // eor v24.16b, v23.16b, v31.16b
-	FMOVQ 176(RSP), F1
-	WORD $0x6e3d1c22 // eor v2.16b, v1.16b, v29.16b
-	WORD $0x4e788518 // add v24.8h, v8.8h, v24.8h
-	WORD $0x4e628582 // add v2.8h, v12.8h, v2.8h
-	WORD $0x4e443b03 // zip1 v3.8h, v24.8h, v4.8h
-	WORD $0x4e447b05 // zip2 v5.8h, v24.8h, v4.8h
-	WORD $0x4e443847 // zip1 v7.8h, v2.8h, v4.8h
-	WORD $0x4e447849 // zip2 v9.8h, v2.8h, v4.8h
-	WORD $0x4ebe9c63 // mul v3.4s, v3.4s, v30.4s
-	WORD $0x4ebe9ca5 // mul v5.4s, v5.4s, v30.4s
-	WORD $0x4ebe9ce7 // mul v7.4s, v7.4s, v30.4s
-	WORD $0x4ebe9d3e // mul v30.4s, v9.4s, v30.4s
-	WORD $0x6eab8c69 // cmeq v9.4s, v3.4s, v11.4s
-	WORD $0x6eab8cae // cmeq v14.4s, v5.4s, v11.4s
-	WORD $0x6eab8cef // cmeq v15.4s, v7.4s, v11.4s
-	WORD $0x6eab8fd0 // cmeq v16.4s, v30.4s, v11.4s
-	WORD $0x6e7886c4 // sub v4.8h, v22.8h, v24.8h
-	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD $0x6e6286c5 // sub v5.8h, v22.8h, v2.8h
-	WORD $0x6e6d8484 // sub v4.8h, v4.8h, v13.8h
-	WORD $0x6e6d84a5 // sub v5.8h, v5.8h, v13.8h
-	WORD $0x4e5e18fe // uzp1 v30.8h, v7.8h, v30.8h
-	WORD $0x6e205927 // mvn v7.16b, v9.16b
-	WORD $0x4e4e1929 // uzp1 v9.8h, v9.8h, v14.8h
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e4e18e7 // uzp1 v7.8h, v7.8h, v14.8h
-	WORD $0x6e2059ee // mvn v14.16b, v15.16b
-	WORD $0x4e5019ef // uzp1 v15.8h, v15.8h, v16.8h
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e5019ce // uzp1 v14.8h, v14.8h, v16.8h
-	WORD $0x2e6dc310 // umull v16.4s, v24.4h, v13.4h
-	WORD $0x6e6dc318 // umull2 v24.4s, v24.8h, v13.8h
-	WORD $0x4e585a18 // uzp2 v24.8h, v16.8h, v24.8h
-	WORD $0x2e6dc050 // umull v16.4s, v2.4h, v13.4h
-	WORD $0x6e6dc042 // umull2 v2.4s, v2.8h, v13.8h
-	WORD $0x4e425a02 // uzp2 v2.8h, v16.8h, v2.8h
-	WORD $0x6e63370d // cmhi v13.8h, v24.8h, v3.8h
-	WORD $0x6e7e3450 // cmhi v16.8h, v2.8h, v30.8h
-	WORD $0x4e271da7 // and v7.16b, v13.16b, v7.16b
-	WORD $0x4e2e1e0d // and v13.16b, v16.16b, v14.16b
-	WORD $0x6e788478 // sub v24.8h, v3.8h, v24.8h
-	WORD $0x6e6287de // sub v30.8h, v30.8h, v2.8h
-	WORD $0x4e768702 // add v2.8h, v24.8h, v22.8h
-	WORD $0x4e7687c3 // add v3.8h, v30.8h, v22.8h
-	WORD $0x6e781c47 // bsl v7.16b, v2.16b, v24.16b
-	WORD $0x6e7e1c6d // bsl v13.16b, v3.16b, v30.16b
-	WORD $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD $0x6e6d1caf // bsl v15.16b, v5.16b, v13.16b
-	WORD $0x4e698504 // add v4.8h, v8.8h, v9.8h
-	WORD $0x4e6f8598 // add v24.8h, v12.8h, v15.8h
-	WORD $0x6e291ccd // eor v13.16b, v6.16b, v9.16b
-	WORD $0x6e2f1f4e // eor v14.16b, v26.16b, v15.16b
-	WORD $0x6e291e48 // eor v8.16b, v18.16b, v9.16b
-	WORD $0x6e2f1f69 // eor v9.16b, v27.16b, v15.16b
-	WORD $0x6e241eec // eor v12.16b, v23.16b, v4.16b
-	WORD $0x6e381c26 // eor v6.16b, v1.16b, v24.16b
-	WORD $0x6e241fe2 // eor v2.16b, v31.16b, v4.16b
-	WORD $0x6e381fa1 // eor v1.16b, v29.16b, v24.16b
-	// for k := 0; k < 48; k += 6 {
-	ADD $1, R16, R16
-	VMOV V28.B16, V7.B16
-	VMOV V21.B16, V15.B16
-	VMOV V25.B16, V3.B16
-	VMOV V19.B16, V16.B16
-	VMOV V20.B16, V5.B16
-	VMOV V6.B16, V11.B16
-	CMP R5, R16
-	BLT L6
-
-L5:
-	FMOVQ F2, 256(RSP)
-	FMOVQ F1, 272(RSP)
-	VMOVI $0, V4.B16
-	WORD $0x4e443946 // zip1 v6.8h, v10.8h, v4.8h
-	WORD $0x4e447952 // zip2 v18.8h, v10.8h, v4.8h
-	WORD $0x4e4438f3 // zip1 v19.8h, v7.8h, v4.8h
-	WORD $0x4e4478f4 // zip2 v20.8h, v7.8h, v4.8h
-	WORD $0x4e4439b5 // zip1 v21.8h, v13.8h, v4.8h
-	WORD $0x4e4479b6 // zip2 v22.8h, v13.8h, v4.8h
-	WORD $0x4e4439d7 // zip1 v23.8h, v14.8h, v4.8h
-	WORD $0x4e4479d8 // zip2 v24.8h, v14.8h, v4.8h
-	FMOVQ 192(RSP), F25
-	WORD $0x4ea69f26 // mul v6.4s, v25.4s, v6.4s
-	WORD $0x4eb29f32 // mul v18.4s, v25.4s, v18.4s
-	WORD $0x4eb39f33 // mul v19.4s, v25.4s, v19.4s
-	WORD $0x4eb49f34 // mul v20.4s, v25.4s, v20.4s
-	WORD $0x4eb59f35 // mul v21.4s, v25.4s, v21.4s
-	WORD $0x4eb69f36 // mul v22.4s, v25.4s, v22.4s
-	WORD $0x4eb79f37 // mul v23.4s, v25.4s, v23.4s
-	WORD $0x4eb89f38 // mul v24.4s, v25.4s, v24.4s
-	VMOVI $0, V26.B16
-	WORD $0x6eba8cdb // cmeq v27.4s, v6.4s, v26.4s
-	WORD $0x6eba8e5c // cmeq v28.4s, v18.4s, v26.4s
-	WORD $0x6eba8e7d // cmeq v29.4s, v19.4s, v26.4s
-	WORD $0x6eba8e9e // cmeq v30.4s, v20.4s, v26.4s
-	WORD $0x6eba8ebf // cmeq v31.4s, v21.4s, v26.4s
-	WORD $0x6eba8ed9 // cmeq v25.4s, v22.4s, v26.4s
-	WORD $0x4e5218c6 // uzp1 v6.8h, v6.8h, v18.8h
-	WORD $0x6eba8ef2 // cmeq v18.4s, v23.4s, v26.4s
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x6eba8f14 // cmeq v20.4s, v24.4s, v26.4s
-	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x6e6a86da // sub v26.8h, v22.8h, v10.8h
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x6e6786d8 // sub v24.8h, v22.8h, v7.8h
-	FMOVQ 208(RSP), F1
-	WORD $0x6e61875a // sub v26.8h, v26.8h, v1.8h
-	WORD $0x6e618718 // sub v24.8h, v24.8h, v1.8h
-	FMOVQ 224(RSP), F2
-	WORD $0x4e6f844f // add v15.8h, v2.8h, v15.8h
-	WORD $0x4e638443 // add v3.8h, v2.8h, v3.8h
-	FMOVQ F3, 320(RSP)
-	FMOVQ 240(RSP), F3
-	WORD $0x4e708470 // add v16.8h, v3.8h, v16.8h
-	WORD $0x4e658465 // add v5.8h, v3.8h, v5.8h
-	WORD $0x4e688448 // add v8.8h, v2.8h, v8.8h
-	WORD $0x4e698449 // add v9.8h, v2.8h, v9.8h
-	WORD $0x4e6c846c // add v12.8h, v3.8h, v12.8h
-	WORD $0x4e6b846b // add v11.8h, v3.8h, v11.8h
-	WORD $0x4e5c1b62 // uzp1 v2.8h, v27.8h, v28.8h
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e5c1b7b // uzp1 v27.8h, v27.8h, v28.8h
-	WORD $0x2e6ac03c // umull v28.4s, v1.4h, v10.4h
-	WORD $0x6e6ac02a // umull2 v10.4s, v1.8h, v10.8h
-	WORD $0x4e4a5b8a // uzp2 v10.8h, v28.8h, v10.8h
-	WORD $0x6e66355c // cmhi v28.8h, v10.8h, v6.8h
-	WORD $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
-	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
-	WORD $0x6e6d86ca // sub v10.8h, v22.8h, v13.8h
-	WORD $0x6e61854a // sub v10.8h, v10.8h, v1.8h
-	WORD $0x4e7684dc // add v28.8h, v6.8h, v22.8h
-	WORD $0x6e661f9b // bsl v27.16b, v28.16b, v6.16b
-	WORD $0x6e6e86c6 // sub v6.8h, v22.8h, v14.8h
-	WORD $0x6e6184c6 // sub v6.8h, v6.8h, v1.8h
-	WORD $0x6e7b1f42 // bsl v2.16b, v26.16b, v27.16b
-	WORD $0x6e205bba // mvn v26.16b, v29.16b
-	WORD $0x6e205bdb // mvn v27.16b, v30.16b
-	WORD $0x4e5e1bbc // uzp1 v28.8h, v29.8h, v30.8h
-	WORD $0x6e205bfd // mvn v29.16b, v31.16b
-	WORD $0x4e5b1b5a // uzp1 v26.8h, v26.8h, v27.8h
-	WORD $0x6e205b3b // mvn v27.16b, v25.16b
-	WORD $0x4e591bf9 // uzp1 v25.8h, v31.8h, v25.8h
-	WORD $0x6e205a5e // mvn v30.16b, v18.16b
-	WORD $0x4e5b1bbb // uzp1 v27.8h, v29.8h, v27.8h
-	WORD $0x6e205a9d // mvn v29.16b, v20.16b
-	WORD $0x4e541a52 // uzp1 v18.8h, v18.8h, v20.8h
-	WORD $0x2e67c034 // umull v20.4s, v1.4h, v7.4h
-	WORD $0x6e67c027 // umull2 v7.4s, v1.8h, v7.8h
-	WORD $0x4e475a87 // uzp2 v7.8h, v20.8h, v7.8h
-	WORD $0x2e6dc034 // umull v20.4s, v1.4h, v13.4h
-	WORD $0x6e6dc02d // umull2 v13.4s, v1.8h, v13.8h
-	WORD $0x4e4d5a8d // uzp2 v13.8h, v20.8h, v13.8h
-	WORD $0x2e6ec034 // umull v20.4s, v1.4h, v14.4h
-	WORD $0x6e6ec02e // umull2 v14.4s, v1.8h, v14.8h
-	WORD $0x4e4e5a8e // uzp2 v14.8h, v20.8h, v14.8h
-	WORD $0x6e7334f4 // cmhi v20.8h, v7.8h, v19.8h
-	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
-	WORD $0x6e7535ba // cmhi v26.8h, v13.8h, v21.8h
-	WORD $0x6e678667 // sub v7.8h, v19.8h, v7.8h
-	WORD $0x6e7735d3 // cmhi v19.8h, v14.8h, v23.8h
-	WORD $0x4e5d1bdd // uzp1 v29.8h, v30.8h, v29.8h
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
-	WORD $0x6e6d86ad // sub v13.8h, v21.8h, v13.8h
-	WORD $0x6e6e86ee // sub v14.8h, v23.8h, v14.8h
-	WORD $0x4e7684f5 // add v21.8h, v7.8h, v22.8h
-	WORD $0x4e7685b7 // add v23.8h, v13.8h, v22.8h
-	WORD $0x4e7685db // add v27.8h, v14.8h, v22.8h
-	WORD $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
-	WORD $0x6e6d1efa // bsl v26.16b, v23.16b, v13.16b
-	WORD $0x6e6e1f73 // bsl v19.16b, v27.16b, v14.16b
-	WORD $0x6e741f1c // bsl v28.16b, v24.16b, v20.16b
-	WORD $0x6e7a1d59 // bsl v25.16b, v10.16b, v26.16b
-	WORD $0x6e731cd2 // bsl v18.16b, v6.16b, v19.16b
-	WORD $0x4e443a26 // zip1 v6.8h, v17.8h, v4.8h
-	WORD $0x4e447a27 // zip2 v7.8h, v17.8h, v4.8h
-	WORD $0x4e44380a // zip1 v10.8h, v0.8h, v4.8h
-	WORD $0x4e44780d // zip2 v13.8h, v0.8h, v4.8h
-	FMOVQ 256(RSP), F14
-	WORD $0x4e4439d3 // zip1 v19.8h, v14.8h, v4.8h
-	WORD $0x4e4479d4 // zip2 v20.8h, v14.8h, v4.8h
-	FMOVQ 272(RSP), F21
-	WORD $0x4e443ab7 // zip1 v23.8h, v21.8h, v4.8h
-	WORD $0x4e447ab8 // zip2 v24.8h, v21.8h, v4.8h
-	FMOVQ 288(RSP), F26
-	WORD $0x4ea69f46 // mul v6.4s, v26.4s, v6.4s
-	WORD $0x4ea79f47 // mul v7.4s, v26.4s, v7.4s
-	WORD $0x4eaa9f4a // mul v10.4s, v26.4s, v10.4s
-	WORD $0x4ead9f4d // mul v13.4s, v26.4s, v13.4s
-	WORD $0x4eb39f53 // mul v19.4s, v26.4s, v19.4s
-	WORD $0x4eb49f54 // mul v20.4s, v26.4s, v20.4s
-	WORD $0x4eb79f57 // mul v23.4s, v26.4s, v23.4s
-	WORD $0x4eb89f58 // mul v24.4s, v26.4s, v24.4s
-	VMOVI $0, V27.B16
-	WORD $0x6ebb8cdd // cmeq v29.4s, v6.4s, v27.4s
-	WORD $0x6ebb8cfe // cmeq v30.4s, v7.4s, v27.4s
-	WORD $0x6ebb8d5f // cmeq v31.4s, v10.4s, v27.4s
-	WORD $0x6ebb8da1 // cmeq v1.4s, v13.4s, v27.4s
-	WORD $0x6ebb8e63 // cmeq v3.4s, v19.4s, v27.4s
-	WORD $0x6ebb8e84 // cmeq v4.4s, v20.4s, v27.4s
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x6ebb8ee7 // cmeq v7.4s, v23.4s, v27.4s
-	WORD $0x4e4d194a // uzp1 v10.8h, v10.8h, v13.8h
-	WORD $0x6ebb8f0d // cmeq v13.4s, v24.4s, v27.4s
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x6e7186d4 // sub v20.8h, v22.8h, v17.8h
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x6e6086d8 // sub v24.8h, v22.8h, v0.8h
-	FMOVQ 304(RSP), F26
-	WORD $0x6e7a8694 // sub v20.8h, v20.8h, v26.8h
-	WORD $0x6e7a8718 // sub v24.8h, v24.8h, v26.8h
-	WORD $0x4e1c585b // uzp2 v27.16b, v2.16b, v28.16b
-	WORD $0x4e1c1842 // uzp1 v2.16b, v2.16b, v28.16b
-	FMOVQ F2, 336(RSP)
-	FMOVQ 320(RSP), F28
-	WORD $0x4e1c59e2 // uzp2 v2.16b, v15.16b, v28.16b
-	WORD $0x4e1c19ef // uzp1 v15.16b, v15.16b, v28.16b
-	WORD $0x4e023b7c // zip1 v28.16b, v27.16b, v2.16b
-	WORD $0x4e027b62 // zip2 v2.16b, v27.16b, v2.16b
-	WORD $0x4e055a1b // uzp2 v27.16b, v16.16b, v5.16b
-	WORD $0x4e051a05 // uzp1 v5.16b, v16.16b, v5.16b
-	WORD $0x4e5e1bb0 // uzp1 v16.8h, v29.8h, v30.8h
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
-	WORD $0x2e71c35e // umull v30.4s, v26.4h, v17.4h
-	WORD $0x6e71c351 // umull2 v17.4s, v26.8h, v17.8h
-	WORD $0x4e515bd1 // uzp2 v17.8h, v30.8h, v17.8h
-	WORD $0x6e66363e // cmhi v30.8h, v17.8h, v6.8h
-	WORD $0x4e3d1fdd // and v29.16b, v30.16b, v29.16b
-	WORD $0x6e7184c6 // sub v6.8h, v6.8h, v17.8h
-	WORD $0x6e6e86d1 // sub v17.8h, v22.8h, v14.8h
-	WORD $0x6e7a8631 // sub v17.8h, v17.8h, v26.8h
-	WORD $0x4e7684de // add v30.8h, v6.8h, v22.8h
-	WORD $0x6e661fdd // bsl v29.16b, v30.16b, v6.16b
-	WORD $0x6e7586c6 // sub v6.8h, v22.8h, v21.8h
-	WORD $0x6e7a84c6 // sub v6.8h, v6.8h, v26.8h
-	WORD $0x6e7d1e90 // bsl v16.16b, v20.16b, v29.16b
-	WORD $0x6e205bf4 // mvn v20.16b, v31.16b
-	WORD $0x6e20583d // mvn v29.16b, v1.16b
-	WORD $0x4e411be1 // uzp1 v1.8h, v31.8h, v1.8h
-	WORD $0x6e20587e // mvn v30.16b, v3.16b
-	WORD $0x4e5d1a94 // uzp1 v20.8h, v20.8h, v29.8h
-	WORD $0x6e20589d // mvn v29.16b, v4.16b
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x6e2058e4 // mvn v4.16b, v7.16b
-	WORD $0x4e5d1bdd // uzp1 v29.8h, v30.8h, v29.8h
-	WORD $0x6e2059be // mvn v30.16b, v13.16b
-	WORD $0x4e4d18e7 // uzp1 v7.8h, v7.8h, v13.8h
-	WORD $0x2e60c34d // umull v13.4s, v26.4h, v0.4h
-	WORD $0x6e60c340 // umull2 v0.4s, v26.8h, v0.8h
-	WORD $0x4e4059a0 // uzp2 v0.8h, v13.8h, v0.8h
-	WORD $0x2e6ec34d // umull v13.4s, v26.4h, v14.4h
-	WORD $0x6e6ec34e // umull2 v14.4s, v26.8h, v14.8h
-	WORD $0x4e4e59ad // uzp2 v13.8h, v13.8h, v14.8h
-	WORD $0x2e75c34e // umull v14.4s, v26.4h, v21.4h
-	WORD $0x6e75c355 // umull2 v21.4s, v26.8h, v21.8h
-	WORD $0x4e5559ce // uzp2 v14.8h, v14.8h, v21.8h
-	WORD $0x6e6a3415 // cmhi v21.8h, v0.8h, v10.8h
-	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	WORD $0x6e7335b5 // cmhi v21.8h, v13.8h, v19.8h
-	WORD $0x6e608540 // sub v0.8h, v10.8h, v0.8h
-	WORD $0x6e7735ca // cmhi v10.8h, v14.8h, v23.8h
-	WORD $0x4e5e1884 // uzp1 v4.8h, v4.8h, v30.8h
-	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
-	WORD $0x6e6d866a // sub v10.8h, v19.8h, v13.8h
-	WORD $0x6e6e86ed // sub v13.8h, v23.8h, v14.8h
-	WORD $0x4e76840e // add v14.8h, v0.8h, v22.8h
-	WORD $0x4e768553 // add v19.8h, v10.8h, v22.8h
-	WORD $0x4e7685b7 // add v23.8h, v13.8h, v22.8h
-	WORD $0x6e601dd4 // bsl v20.16b, v14.16b, v0.16b
-	WORD $0x6e6a1e75 // bsl v21.16b, v19.16b, v10.16b
-	WORD $0x6e6d1ee4 // bsl v4.16b, v23.16b, v13.16b
-	WORD $0x6e741f01 // bsl v1.16b, v24.16b, v20.16b
-	WORD $0x6e751e23 // bsl v3.16b, v17.16b, v21.16b
-	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD $0x4e125b20 // uzp2 v0.16b, v25.16b, v18.16b
-	WORD $0x4e121b24 // uzp1 v4.16b, v25.16b, v18.16b
-	WORD $0x4e0b5986 // uzp2 v6.16b, v12.16b, v11.16b
-	WORD $0x4e0b198a // uzp1 v10.16b, v12.16b, v11.16b
-	WORD $0x4e09590b // uzp2 v11.16b, v8.16b, v9.16b
-	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	WORD $0x4e015a09 // uzp2 v9.16b, v16.16b, v1.16b
-	WORD $0x4e07586c // uzp2 v12.16b, v3.16b, v7.16b
-	WORD $0x4e011a01 // uzp1 v1.16b, v16.16b, v1.16b
-	WORD $0x4e071863 // uzp1 v3.16b, v3.16b, v7.16b
-	WORD $0x4e093b67 // zip1 v7.16b, v27.16b, v9.16b
-	WORD $0x4e097b69 // zip2 v9.16b, v27.16b, v9.16b
-	WORD $0x4e073b8d // zip1 v13.16b, v28.16b, v7.16b
-	WORD $0x4e077b87 // zip2 v7.16b, v28.16b, v7.16b
-	WORD $0x4e09384e // zip1 v14.16b, v2.16b, v9.16b
-	WORD $0x4e097842 // zip2 v2.16b, v2.16b, v9.16b
-	FMOVQ 336(RSP), F9
-	WORD $0x4e0f3930 // zip1 v16.16b, v9.16b, v15.16b
-	WORD $0x4e0f7929 // zip2 v9.16b, v9.16b, v15.16b
-	WORD $0x4e0138af // zip1 v15.16b, v5.16b, v1.16b
-	WORD $0x4e0178a1 // zip2 v1.16b, v5.16b, v1.16b
-	WORD $0x4e0f3a05 // zip1 v5.16b, v16.16b, v15.16b
-	WORD $0x4e0f7a0f // zip2 v15.16b, v16.16b, v15.16b
-	WORD $0x4e013930 // zip1 v16.16b, v9.16b, v1.16b
-	WORD $0x4e017921 // zip2 v1.16b, v9.16b, v1.16b
-	WORD $0x4e0539a9 // zip1 v9.16b, v13.16b, v5.16b
-	WORD $0x4e0579a5 // zip2 v5.16b, v13.16b, v5.16b
-	WORD $0x4e0f38ed // zip1 v13.16b, v7.16b, v15.16b
-	WORD $0x4e0f78e7 // zip2 v7.16b, v7.16b, v15.16b
-	WORD $0x4e1039cf // zip1 v15.16b, v14.16b, v16.16b
-	WORD $0x4e1079ce // zip2 v14.16b, v14.16b, v16.16b
-	WORD $0x4e013850 // zip1 v16.16b, v2.16b, v1.16b
-	WORD $0x4e017841 // zip2 v1.16b, v2.16b, v1.16b
-	ADD R15<<3, R12, R16
-	FMOVQ F9, (R16)
-	FMOVQ F5, 16(R16)
-	FMOVQ F13, 32(R16)
-	FMOVQ F7, 48(R16)
-	FMOVQ F15, 64(R16)
-	FMOVQ F14, 80(R16)
-	FMOVQ F16, 96(R16)
-	FMOVQ F1, 112(R16)
-	WORD $0x4e0b3801 // zip1 v1.16b, v0.16b, v11.16b
-	WORD $0x4e0b7800 // zip2 v0.16b, v0.16b, v11.16b
-	WORD $0x4e0c38c2 // zip1 v2.16b, v6.16b, v12.16b
-	WORD $0x4e0c78c5 // zip2 v5.16b, v6.16b, v12.16b
-	WORD $0x4e023826 // zip1 v6.16b, v1.16b, v2.16b
-	WORD $0x4e027821 // zip2 v1.16b, v1.16b, v2.16b
-	WORD $0x4e053802 // zip1 v2.16b, v0.16b, v5.16b
-	WORD $0x4e057800 // zip2 v0.16b, v0.16b, v5.16b
-	WORD $0x4e083885 // zip1 v5.16b, v4.16b, v8.16b
-	WORD $0x4e087884 // zip2 v4.16b, v4.16b, v8.16b
-	WORD $0x4e033947 // zip1 v7.16b, v10.16b, v3.16b
-	WORD $0x4e037943 // zip2 v3.16b, v10.16b, v3.16b
-	WORD $0x4e0738a8 // zip1 v8.16b, v5.16b, v7.16b
-	WORD $0x4e0778a5 // zip2 v5.16b, v5.16b, v7.16b
-	WORD $0x4e033887 // zip1 v7.16b, v4.16b, v3.16b
-	WORD $0x4e037883 // zip2 v3.16b, v4.16b, v3.16b
-	WORD $0x4e0838c4 // zip1 v4.16b, v6.16b, v8.16b
-	WORD $0x4e0878c6 // zip2 v6.16b, v6.16b, v8.16b
-	WORD $0x4e053828 // zip1 v8.16b, v1.16b, v5.16b
-	WORD $0x4e057821 // zip2 v1.16b, v1.16b, v5.16b
-	WORD $0x4e073845 // zip1 v5.16b, v2.16b, v7.16b
-	WORD $0x4e077842 // zip2 v2.16b, v2.16b, v7.16b
-	WORD $0x4e033807 // zip1 v7.16b, v0.16b, v3.16b
-	WORD $0x4e037800 // zip2 v0.16b, v0.16b, v3.16b
-	FMOVQ F4, 128(R16)
-	FMOVQ F6, 144(R16)
-	FMOVQ F8, 160(R16)
-	FMOVQ F1, 176(R16)
-	FMOVQ F5, 192(R16)
-	FMOVQ F2, 208(R16)
-	FMOVQ F7, 224(R16)
-	FMOVQ F0, 240(R16)
-	ADD $32, R15, R15
-	CMP R7, R15
-	BLT L4
-
-L3:
-	ADD $-15, R6, R7
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F2
-	FMOVQ 208(RSP), F3
-	CMP R7, R15
-	BGE L7
-
-L8:
-	// 1 chain
+	// 1 chain of 16 lanes
 	ADD R15<<3, R10, R16
 	FMOVQ (R16), F4
 	FMOVQ 16(R16), F5
@@ -1010,11 +115,11 @@ L8:
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 	MOVD R14, R16
 	CMP R5, R16
-	BGE L9
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L10:
+L6:
 	// p := uint32(a) * uint32(b)
 	WORD $0x4e4038a6 // zip1 v6.8h, v5.8h, v0.8h
 	WORD $0x4e4078ad // zip2 v13.8h, v5.8h, v0.8h
@@ -1022,20 +127,20 @@ L10:
 	WORD $0x4e40790f // zip2 v15.8h, v8.8h, v0.8h
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	MUL R13, R16, R19
-	MOVHU (R0)(R19), R20
+	MOVHU (R19)(R0), R20
 	WORD $0x4e040e90 // dup v16.4s, w20
 	WORD $0x4eb09cc6 // mul v6.4s, v6.4s, v16.4s
 	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
 	WORD $0x4eb09dce // mul v14.4s, v14.4s, v16.4s
 	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
 	// if p == 0 {
-	WORD $0x6ea18cd0 // cmeq v16.4s, v6.4s, v1.4s
-	WORD $0x6ea18db1 // cmeq v17.4s, v13.4s, v1.4s
-	WORD $0x6ea18dd2 // cmeq v18.4s, v14.4s, v1.4s
-	WORD $0x6ea18df3 // cmeq v19.4s, v15.4s, v1.4s
+	WORD $0x6ea28cd0 // cmeq v16.4s, v6.4s, v2.4s
+	WORD $0x6ea28db1 // cmeq v17.4s, v13.4s, v2.4s
+	WORD $0x6ea28dd2 // cmeq v18.4s, v14.4s, v2.4s
+	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
 	// return 1 - a - b
-	WORD $0x6e658454 // sub v20.8h, v2.8h, v5.8h
-	WORD $0x6e688455 // sub v21.8h, v2.8h, v8.8h
+	WORD $0x6e658474 // sub v20.8h, v3.8h, v5.8h
+	WORD $0x6e688475 // sub v21.8h, v3.8h, v8.8h
 	WORD $0x4e020e96 // dup v22.8h, w20
 	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
 	WORD $0x6e7686b5 // sub v21.8h, v21.8h, v22.8h
@@ -1062,8 +167,8 @@ L10:
 	// return lo - hi + 1
 	WORD $0x6e6e84c6 // sub v6.8h, v6.8h, v14.8h
 	WORD $0x6e6f85ad // sub v13.8h, v13.8h, v15.8h
-	WORD $0x4e6284ce // add v14.8h, v6.8h, v2.8h
-	WORD $0x4e6285af // add v15.8h, v13.8h, v2.8h
+	WORD $0x4e6384ce // add v14.8h, v6.8h, v3.8h
+	WORD $0x4e6385af // add v15.8h, v13.8h, v3.8h
 	// return lo - hi
 	WORD $0x6e661dd6 // bsl v22.16b, v14.16b, v6.16b
 	WORD $0x6e6d1df7 // bsl v23.16b, v15.16b, v13.16b
@@ -1071,7 +176,7 @@ L10:
 	WORD $0x4e531a4d // uzp1 v13.8h, v18.8h, v19.8h
 	WORD $0x6e761e86 // bsl v6.16b, v20.16b, v22.16b
 	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
-	ADD R19, R0, R19
+	ADD R0, R19, R19
 	MOVHU 2(R19), R20
 	WORD $0x4e020e8e // dup v14.8h, w20
 	WORD $0x4e6e854f // add v15.8h, v10.8h, v14.8h
@@ -1090,12 +195,12 @@ L10:
 	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
 	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
 	WORD $0x4eb69eb5 // mul v21.4s, v21.4s, v22.4s
-	WORD $0x6ea18e56 // cmeq v22.4s, v18.4s, v1.4s
-	WORD $0x6ea18e77 // cmeq v23.4s, v19.4s, v1.4s
-	WORD $0x6ea18e98 // cmeq v24.4s, v20.4s, v1.4s
-	WORD $0x6ea18eb9 // cmeq v25.4s, v21.4s, v1.4s
-	WORD $0x6e6c845a // sub v26.8h, v2.8h, v12.8h
-	WORD $0x6e64845b // sub v27.8h, v2.8h, v4.8h
+	WORD $0x6ea28e56 // cmeq v22.4s, v18.4s, v2.4s
+	WORD $0x6ea28e77 // cmeq v23.4s, v19.4s, v2.4s
+	WORD $0x6ea28e98 // cmeq v24.4s, v20.4s, v2.4s
+	WORD $0x6ea28eb9 // cmeq v25.4s, v21.4s, v2.4s
+	WORD $0x6e6c847a // sub v26.8h, v3.8h, v12.8h
+	WORD $0x6e64847b // sub v27.8h, v3.8h, v4.8h
 	WORD $0x4e020e9c // dup v28.8h, w20
 	WORD $0x6e7c875a // sub v26.8h, v26.8h, v28.8h
 	WORD $0x6e7c877b // sub v27.8h, v27.8h, v28.8h
@@ -1119,8 +224,8 @@ L10:
 	WORD $0x4e3e1c9d // and v29.16b, v4.16b, v30.16b
 	WORD $0x6e748652 // sub v18.8h, v18.8h, v20.8h
 	WORD $0x6e758673 // sub v19.8h, v19.8h, v21.8h
-	WORD $0x4e628654 // add v20.8h, v18.8h, v2.8h
-	WORD $0x4e628675 // add v21.8h, v19.8h, v2.8h
+	WORD $0x4e638654 // add v20.8h, v18.8h, v3.8h
+	WORD $0x4e638675 // add v21.8h, v19.8h, v3.8h
 	WORD $0x6e721e9c // bsl v28.16b, v20.16b, v18.16b
 	WORD $0x6e731ebd // bsl v29.16b, v21.16b, v19.16b
 	WORD $0x4e571ad2 // uzp1 v18.8h, v22.8h, v23.8h
@@ -1140,12 +245,12 @@ L10:
 	WORD $0x4eba9ef7 // mul v23.4s, v23.4s, v26.4s
 	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
 	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
-	WORD $0x6ea18eda // cmeq v26.4s, v22.4s, v1.4s
-	WORD $0x6ea18efb // cmeq v27.4s, v23.4s, v1.4s
-	WORD $0x6ea18f1c // cmeq v28.4s, v24.4s, v1.4s
-	WORD $0x6ea18f3d // cmeq v29.4s, v25.4s, v1.4s
-	WORD $0x6e74845e // sub v30.8h, v2.8h, v20.8h
-	WORD $0x6e75845f // sub v31.8h, v2.8h, v21.8h
+	WORD $0x6ea28eda // cmeq v26.4s, v22.4s, v2.4s
+	WORD $0x6ea28efb // cmeq v27.4s, v23.4s, v2.4s
+	WORD $0x6ea28f1c // cmeq v28.4s, v24.4s, v2.4s
+	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
+	WORD $0x6e74847e // sub v30.8h, v3.8h, v20.8h
+	WORD $0x6e75847f // sub v31.8h, v3.8h, v21.8h
 	WORD $0x4e020e84 // dup v4.8h, w20
 	WORD $0x6e6487de // sub v30.8h, v30.8h, v4.8h
 	WORD $0x6e6487ff // sub v31.8h, v31.8h, v4.8h
@@ -1169,8 +274,8 @@ L10:
 	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
 	WORD $0x6e7486d4 // sub v20.8h, v22.8h, v20.8h
 	WORD $0x6e7586f5 // sub v21.8h, v23.8h, v21.8h
-	WORD $0x4e628696 // add v22.8h, v20.8h, v2.8h
-	WORD $0x4e6286b7 // add v23.8h, v21.8h, v2.8h
+	WORD $0x4e638696 // add v22.8h, v20.8h, v3.8h
+	WORD $0x4e6386b7 // add v23.8h, v21.8h, v3.8h
 	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
 	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
 	WORD $0x4e5b1b54 // uzp1 v20.8h, v26.8h, v27.8h
@@ -1192,12 +297,12 @@ L10:
 	WORD $0x4ebc9f39 // mul v25.4s, v25.4s, v28.4s
 	WORD $0x4ebc9f5a // mul v26.4s, v26.4s, v28.4s
 	WORD $0x4ebc9f7b // mul v27.4s, v27.4s, v28.4s
-	WORD $0x6ea18f1c // cmeq v28.4s, v24.4s, v1.4s
-	WORD $0x6ea18f3d // cmeq v29.4s, v25.4s, v1.4s
-	WORD $0x6ea18f5e // cmeq v30.4s, v26.4s, v1.4s
-	WORD $0x6ea18f7f // cmeq v31.4s, v27.4s, v1.4s
-	WORD $0x6e768444 // sub v4.8h, v2.8h, v22.8h
-	WORD $0x6e778445 // sub v5.8h, v2.8h, v23.8h
+	WORD $0x6ea28f1c // cmeq v28.4s, v24.4s, v2.4s
+	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
+	WORD $0x6ea28f5e // cmeq v30.4s, v26.4s, v2.4s
+	WORD $0x6ea28f7f // cmeq v31.4s, v27.4s, v2.4s
+	WORD $0x6e768464 // sub v4.8h, v3.8h, v22.8h
+	WORD $0x6e778465 // sub v5.8h, v3.8h, v23.8h
 	WORD $0x4e020e67 // dup v7.8h, w19
 	WORD $0x6e678484 // sub v4.8h, v4.8h, v7.8h
 	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
@@ -1221,8 +326,8 @@ L10:
 	WORD $0x4e281f7b // and v27.16b, v27.16b, v8.16b
 	WORD $0x6e768716 // sub v22.8h, v24.8h, v22.8h
 	WORD $0x6e778737 // sub v23.8h, v25.8h, v23.8h
-	WORD $0x4e6286d8 // add v24.8h, v22.8h, v2.8h
-	WORD $0x4e6286f9 // add v25.8h, v23.8h, v2.8h
+	WORD $0x4e6386d8 // add v24.8h, v22.8h, v3.8h
+	WORD $0x4e6386f9 // add v25.8h, v23.8h, v3.8h
 	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x4e5d1b96 // uzp1 v22.8h, v28.8h, v29.8h
@@ -1244,37 +349,37 @@ L10:
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R16, R16
 	CMP R5, R16
-	BLT L10
+	BLT L6
 
-L9:
+L5:
 	WORD $0x4e4038a6 // zip1 v6.8h, v5.8h, v0.8h
 	WORD $0x4e4078ad // zip2 v13.8h, v5.8h, v0.8h
 	WORD $0x4e40390e // zip1 v14.8h, v8.8h, v0.8h
 	WORD $0x4e40790f // zip2 v15.8h, v8.8h, v0.8h
-	FMOVQ 192(RSP), F16
+	FMOVQ 16(RSP), F16
 	WORD $0x4ea69e06 // mul v6.4s, v16.4s, v6.4s
 	WORD $0x4ead9e0d // mul v13.4s, v16.4s, v13.4s
 	WORD $0x4eae9e0e // mul v14.4s, v16.4s, v14.4s
 	WORD $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
-	WORD $0x6ea18cd1 // cmeq v17.4s, v6.4s, v1.4s
-	WORD $0x6ea18db2 // cmeq v18.4s, v13.4s, v1.4s
-	WORD $0x6ea18dd3 // cmeq v19.4s, v14.4s, v1.4s
-	WORD $0x6ea18df4 // cmeq v20.4s, v15.4s, v1.4s
-	WORD $0x6e658455 // sub v21.8h, v2.8h, v5.8h
-	WORD $0x6e688456 // sub v22.8h, v2.8h, v8.8h
-	WORD $0x6e6386b5 // sub v21.8h, v21.8h, v3.8h
-	WORD $0x6e6386d6 // sub v22.8h, v22.8h, v3.8h
+	WORD $0x6ea28cd1 // cmeq v17.4s, v6.4s, v2.4s
+	WORD $0x6ea28db2 // cmeq v18.4s, v13.4s, v2.4s
+	WORD $0x6ea28dd3 // cmeq v19.4s, v14.4s, v2.4s
+	WORD $0x6ea28df4 // cmeq v20.4s, v15.4s, v2.4s
+	WORD $0x6e658475 // sub v21.8h, v3.8h, v5.8h
+	WORD $0x6e688476 // sub v22.8h, v3.8h, v8.8h
+	WORD $0x6e6186b5 // sub v21.8h, v21.8h, v1.8h
+	WORD $0x6e6186d6 // sub v22.8h, v22.8h, v1.8h
 	WORD $0x6e205a37 // mvn v23.16b, v17.16b
 	WORD $0x6e205a58 // mvn v24.16b, v18.16b
 	WORD $0x6e205a79 // mvn v25.16b, v19.16b
 	WORD $0x6e205a9a // mvn v26.16b, v20.16b
 	WORD $0x4e4d18c6 // uzp1 v6.8h, v6.8h, v13.8h
 	WORD $0x4e4f19cd // uzp1 v13.8h, v14.8h, v15.8h
-	WORD $0x2e65c06e // umull v14.4s, v3.4h, v5.4h
-	WORD $0x6e65c065 // umull2 v5.4s, v3.8h, v5.8h
+	WORD $0x2e65c02e // umull v14.4s, v1.4h, v5.4h
+	WORD $0x6e65c025 // umull2 v5.4s, v1.8h, v5.8h
 	WORD $0x4e4559c5 // uzp2 v5.8h, v14.8h, v5.8h
-	WORD $0x2e68c06e // umull v14.4s, v3.4h, v8.4h
-	WORD $0x6e68c068 // umull2 v8.4s, v3.8h, v8.8h
+	WORD $0x2e68c02e // umull v14.4s, v1.4h, v8.4h
+	WORD $0x6e68c028 // umull2 v8.4s, v1.8h, v8.8h
 	WORD $0x4e4859c8 // uzp2 v8.8h, v14.8h, v8.8h
 	WORD $0x6e6634ae // cmhi v14.8h, v5.8h, v6.8h
 	WORD $0x6e6d350f // cmhi v15.8h, v8.8h, v13.8h
@@ -1284,36 +389,36 @@ L9:
 	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
 	WORD $0x6e6584c5 // sub v5.8h, v6.8h, v5.8h
 	WORD $0x6e6885a6 // sub v6.8h, v13.8h, v8.8h
-	WORD $0x4e6284a8 // add v8.8h, v5.8h, v2.8h
-	WORD $0x4e6284cd // add v13.8h, v6.8h, v2.8h
+	WORD $0x4e6384a8 // add v8.8h, v5.8h, v3.8h
+	WORD $0x4e6384cd // add v13.8h, v6.8h, v3.8h
 	WORD $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	WORD $0x4e521a25 // uzp1 v5.8h, v17.8h, v18.8h
 	WORD $0x4e541a66 // uzp1 v6.8h, v19.8h, v20.8h
 	WORD $0x6e6e1ea5 // bsl v5.16b, v21.16b, v14.16b
 	WORD $0x6e6f1ec6 // bsl v6.16b, v22.16b, v15.16b
-	FMOVQ 240(RSP), F8
+	FMOVQ 32(RSP), F8
 	WORD $0x4e6b850b // add v11.8h, v8.8h, v11.8h
 	WORD $0x4e698509 // add v9.8h, v8.8h, v9.8h
-	FMOVQ 224(RSP), F13
+	FMOVQ 48(RSP), F13
 	WORD $0x4e6a85aa // add v10.8h, v13.8h, v10.8h
 	WORD $0x4e6785a7 // add v7.8h, v13.8h, v7.8h
 	WORD $0x4e40398e // zip1 v14.8h, v12.8h, v0.8h
 	WORD $0x4e40798f // zip2 v15.8h, v12.8h, v0.8h
 	WORD $0x4e403891 // zip1 v17.8h, v4.8h, v0.8h
 	WORD $0x4e407892 // zip2 v18.8h, v4.8h, v0.8h
-	FMOVQ 288(RSP), F19
+	FMOVQ 64(RSP), F19
 	WORD $0x4eae9e6e // mul v14.4s, v19.4s, v14.4s
 	WORD $0x4eaf9e6f // mul v15.4s, v19.4s, v15.4s
 	WORD $0x4eb19e71 // mul v17.4s, v19.4s, v17.4s
 	WORD $0x4eb29e72 // mul v18.4s, v19.4s, v18.4s
-	WORD $0x6ea18dd4 // cmeq v20.4s, v14.4s, v1.4s
-	WORD $0x6ea18df5 // cmeq v21.4s, v15.4s, v1.4s
-	WORD $0x6ea18e36 // cmeq v22.4s, v17.4s, v1.4s
-	WORD $0x6ea18e57 // cmeq v23.4s, v18.4s, v1.4s
-	WORD $0x6e6c8458 // sub v24.8h, v2.8h, v12.8h
-	WORD $0x6e648459 // sub v25.8h, v2.8h, v4.8h
-	FMOVQ 304(RSP), F26
+	WORD $0x6ea28dd4 // cmeq v20.4s, v14.4s, v2.4s
+	WORD $0x6ea28df5 // cmeq v21.4s, v15.4s, v2.4s
+	WORD $0x6ea28e36 // cmeq v22.4s, v17.4s, v2.4s
+	WORD $0x6ea28e57 // cmeq v23.4s, v18.4s, v2.4s
+	WORD $0x6e6c8478 // sub v24.8h, v3.8h, v12.8h
+	WORD $0x6e648479 // sub v25.8h, v3.8h, v4.8h
+	FMOVQ 80(RSP), F26
 	WORD $0x6e7a8718 // sub v24.8h, v24.8h, v26.8h
 	WORD $0x6e7a8739 // sub v25.8h, v25.8h, v26.8h
 	WORD $0x6e205a9b // mvn v27.16b, v20.16b
@@ -1336,8 +441,8 @@ L9:
 	WORD $0x4e3c1e52 // and v18.16b, v18.16b, v28.16b
 	WORD $0x6e6c85cc // sub v12.8h, v14.8h, v12.8h
 	WORD $0x6e6485e4 // sub v4.8h, v15.8h, v4.8h
-	WORD $0x4e62858e // add v14.8h, v12.8h, v2.8h
-	WORD $0x4e62848f // add v15.8h, v4.8h, v2.8h
+	WORD $0x4e63858e // add v14.8h, v12.8h, v3.8h
+	WORD $0x4e63848f // add v15.8h, v4.8h, v3.8h
 	WORD $0x6e6c1dd1 // bsl v17.16b, v14.16b, v12.16b
 	WORD $0x6e641df2 // bsl v18.16b, v15.16b, v4.16b
 	WORD $0x4e551a84 // uzp1 v4.8h, v20.8h, v21.8h
@@ -1387,12 +492,12 @@ L9:
 	FMOVQ F4, 112(R16)
 	ADD $16, R15, R15
 	CMP R7, R15
-	BLT L8
+	BLT L4
 
-L7:
+L3:
 	MOVD R15, R7
 	CMP R6, R15
-	BGE L11
+	BGE L7
 	// tail
 	ADD $-16, R6, R16
 	CMP R16, R15
@@ -1470,11 +575,11 @@ L7:
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	MOVD R14, R7
 	CMP R5, R7
-	BGE L13
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L14:
+L10:
 	// p := uint32(a) * uint32(b)
 	WORD $0x4e4038c7 // zip1 v7.8h, v6.8h, v0.8h
 	WORD $0x4e4078ce // zip2 v14.8h, v6.8h, v0.8h
@@ -1489,13 +594,13 @@ L14:
 	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
 	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
 	// if p == 0 {
-	WORD $0x6ea18cf1 // cmeq v17.4s, v7.4s, v1.4s
-	WORD $0x6ea18dd2 // cmeq v18.4s, v14.4s, v1.4s
-	WORD $0x6ea18df3 // cmeq v19.4s, v15.4s, v1.4s
-	WORD $0x6ea18e14 // cmeq v20.4s, v16.4s, v1.4s
+	WORD $0x6ea28cf1 // cmeq v17.4s, v7.4s, v2.4s
+	WORD $0x6ea28dd2 // cmeq v18.4s, v14.4s, v2.4s
+	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
+	WORD $0x6ea28e14 // cmeq v20.4s, v16.4s, v2.4s
 	// return 1 - a - b
-	WORD $0x6e668455 // sub v21.8h, v2.8h, v6.8h
-	WORD $0x6e698456 // sub v22.8h, v2.8h, v9.8h
+	WORD $0x6e668475 // sub v21.8h, v3.8h, v6.8h
+	WORD $0x6e698476 // sub v22.8h, v3.8h, v9.8h
 	WORD $0x4e020df7 // dup v23.8h, w15
 	WORD $0x6e7786b5 // sub v21.8h, v21.8h, v23.8h
 	WORD $0x6e7786d6 // sub v22.8h, v22.8h, v23.8h
@@ -1522,8 +627,8 @@ L14:
 	// return lo - hi + 1
 	WORD $0x6e6f84e7 // sub v7.8h, v7.8h, v15.8h
 	WORD $0x6e7085ce // sub v14.8h, v14.8h, v16.8h
-	WORD $0x4e6284ef // add v15.8h, v7.8h, v2.8h
-	WORD $0x4e6285d0 // add v16.8h, v14.8h, v2.8h
+	WORD $0x4e6384ef // add v15.8h, v7.8h, v3.8h
+	WORD $0x4e6385d0 // add v16.8h, v14.8h, v3.8h
 	// return lo - hi
 	WORD $0x6e671df7 // bsl v23.16b, v15.16b, v7.16b
 	WORD $0x6e6e1e18 // bsl v24.16b, v16.16b, v14.16b
@@ -1550,12 +655,12 @@ L14:
 	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
 	WORD $0x4eb79eb5 // mul v21.4s, v21.4s, v23.4s
 	WORD $0x4eb79ed6 // mul v22.4s, v22.4s, v23.4s
-	WORD $0x6ea18e77 // cmeq v23.4s, v19.4s, v1.4s
-	WORD $0x6ea18e98 // cmeq v24.4s, v20.4s, v1.4s
-	WORD $0x6ea18eb9 // cmeq v25.4s, v21.4s, v1.4s
-	WORD $0x6ea18eda // cmeq v26.4s, v22.4s, v1.4s
-	WORD $0x6e6d845b // sub v27.8h, v2.8h, v13.8h
-	WORD $0x6e65845c // sub v28.8h, v2.8h, v5.8h
+	WORD $0x6ea28e77 // cmeq v23.4s, v19.4s, v2.4s
+	WORD $0x6ea28e98 // cmeq v24.4s, v20.4s, v2.4s
+	WORD $0x6ea28eb9 // cmeq v25.4s, v21.4s, v2.4s
+	WORD $0x6ea28eda // cmeq v26.4s, v22.4s, v2.4s
+	WORD $0x6e6d847b // sub v27.8h, v3.8h, v13.8h
+	WORD $0x6e65847c // sub v28.8h, v3.8h, v5.8h
 	WORD $0x4e020dfd // dup v29.8h, w15
 	WORD $0x6e7d877b // sub v27.8h, v27.8h, v29.8h
 	WORD $0x6e7d879c // sub v28.8h, v28.8h, v29.8h
@@ -1579,8 +684,8 @@ L14:
 	WORD $0x4e3f1cbe // and v30.16b, v5.16b, v31.16b
 	WORD $0x6e758673 // sub v19.8h, v19.8h, v21.8h
 	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
-	WORD $0x4e628675 // add v21.8h, v19.8h, v2.8h
-	WORD $0x4e628696 // add v22.8h, v20.8h, v2.8h
+	WORD $0x4e638675 // add v21.8h, v19.8h, v3.8h
+	WORD $0x4e638696 // add v22.8h, v20.8h, v3.8h
 	WORD $0x6e731ebd // bsl v29.16b, v21.16b, v19.16b
 	WORD $0x6e741ede // bsl v30.16b, v22.16b, v20.16b
 	WORD $0x4e581af3 // uzp1 v19.8h, v23.8h, v24.8h
@@ -1600,12 +705,12 @@ L14:
 	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
 	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
 	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
-	WORD $0x6ea18efb // cmeq v27.4s, v23.4s, v1.4s
-	WORD $0x6ea18f1c // cmeq v28.4s, v24.4s, v1.4s
-	WORD $0x6ea18f3d // cmeq v29.4s, v25.4s, v1.4s
-	WORD $0x6ea18f5e // cmeq v30.4s, v26.4s, v1.4s
-	WORD $0x6e75845f // sub v31.8h, v2.8h, v21.8h
-	WORD $0x6e768445 // sub v5.8h, v2.8h, v22.8h
+	WORD $0x6ea28efb // cmeq v27.4s, v23.4s, v2.4s
+	WORD $0x6ea28f1c // cmeq v28.4s, v24.4s, v2.4s
+	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
+	WORD $0x6ea28f5e // cmeq v30.4s, v26.4s, v2.4s
+	WORD $0x6e75847f // sub v31.8h, v3.8h, v21.8h
+	WORD $0x6e768465 // sub v5.8h, v3.8h, v22.8h
 	WORD $0x4e020de6 // dup v6.8h, w15
 	WORD $0x6e6687ff // sub v31.8h, v31.8h, v6.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
@@ -1629,8 +734,8 @@ L14:
 	WORD $0x4e281f5a // and v26.16b, v26.16b, v8.16b
 	WORD $0x6e7586f5 // sub v21.8h, v23.8h, v21.8h
 	WORD $0x6e768716 // sub v22.8h, v24.8h, v22.8h
-	WORD $0x4e6286b7 // add v23.8h, v21.8h, v2.8h
-	WORD $0x4e6286d8 // add v24.8h, v22.8h, v2.8h
+	WORD $0x4e6386b7 // add v23.8h, v21.8h, v3.8h
+	WORD $0x4e6386d8 // add v24.8h, v22.8h, v3.8h
 	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
 	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
 	WORD $0x4e5c1b75 // uzp1 v21.8h, v27.8h, v28.8h
@@ -1652,12 +757,12 @@ L14:
 	WORD $0x4ebd9f5a // mul v26.4s, v26.4s, v29.4s
 	WORD $0x4ebd9f7b // mul v27.4s, v27.4s, v29.4s
 	WORD $0x4ebd9f9c // mul v28.4s, v28.4s, v29.4s
-	WORD $0x6ea18f3d // cmeq v29.4s, v25.4s, v1.4s
-	WORD $0x6ea18f5e // cmeq v30.4s, v26.4s, v1.4s
-	WORD $0x6ea18f7f // cmeq v31.4s, v27.4s, v1.4s
-	WORD $0x6ea18f85 // cmeq v5.4s, v28.4s, v1.4s
-	WORD $0x6e778446 // sub v6.8h, v2.8h, v23.8h
-	WORD $0x6e788448 // sub v8.8h, v2.8h, v24.8h
+	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
+	WORD $0x6ea28f5e // cmeq v30.4s, v26.4s, v2.4s
+	WORD $0x6ea28f7f // cmeq v31.4s, v27.4s, v2.4s
+	WORD $0x6ea28f85 // cmeq v5.4s, v28.4s, v2.4s
+	WORD $0x6e778466 // sub v6.8h, v3.8h, v23.8h
+	WORD $0x6e788468 // sub v8.8h, v3.8h, v24.8h
 	WORD $0x4e020d49 // dup v9.8h, w10
 	WORD $0x6e6984c6 // sub v6.8h, v6.8h, v9.8h
 	WORD $0x6e698508 // sub v8.8h, v8.8h, v9.8h
@@ -1681,8 +786,8 @@ L14:
 	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
 	WORD $0x6e778737 // sub v23.8h, v25.8h, v23.8h
 	WORD $0x6e788758 // sub v24.8h, v26.8h, v24.8h
-	WORD $0x4e6286f9 // add v25.8h, v23.8h, v2.8h
-	WORD $0x4e62871a // add v26.8h, v24.8h, v2.8h
+	WORD $0x4e6386f9 // add v25.8h, v23.8h, v3.8h
+	WORD $0x4e63871a // add v26.8h, v24.8h, v3.8h
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
 	WORD $0x4e5e1bb7 // uzp1 v23.8h, v29.8h, v30.8h
@@ -1704,82 +809,82 @@ L14:
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R7, R7
 	CMP R5, R7
-	BLT L14
+	BLT L10
 
-L13:
+L9:
 	WORD $0x4e4038c7 // zip1 v7.8h, v6.8h, v0.8h
 	WORD $0x4e4078ce // zip2 v14.8h, v6.8h, v0.8h
 	WORD $0x4e40392f // zip1 v15.8h, v9.8h, v0.8h
 	WORD $0x4e407930 // zip2 v16.8h, v9.8h, v0.8h
-	FMOVQ 192(RSP), F17
+	FMOVQ 16(RSP), F17
 	WORD $0x4ea79e27 // mul v7.4s, v17.4s, v7.4s
 	WORD $0x4eae9e2e // mul v14.4s, v17.4s, v14.4s
 	WORD $0x4eaf9e2f // mul v15.4s, v17.4s, v15.4s
 	WORD $0x4eb09e30 // mul v16.4s, v17.4s, v16.4s
-	WORD $0x6ea18cf1 // cmeq v17.4s, v7.4s, v1.4s
-	WORD $0x6ea18dd2 // cmeq v18.4s, v14.4s, v1.4s
-	WORD $0x6ea18df3 // cmeq v19.4s, v15.4s, v1.4s
-	WORD $0x6ea18e14 // cmeq v20.4s, v16.4s, v1.4s
-	WORD $0x6e668455 // sub v21.8h, v2.8h, v6.8h
-	WORD $0x6e698456 // sub v22.8h, v2.8h, v9.8h
-	WORD $0x6e6386b5 // sub v21.8h, v21.8h, v3.8h
-	WORD $0x6e6386d6 // sub v22.8h, v22.8h, v3.8h
+	WORD $0x6ea28cf1 // cmeq v17.4s, v7.4s, v2.4s
+	WORD $0x6ea28dd2 // cmeq v18.4s, v14.4s, v2.4s
+	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
+	WORD $0x6ea28e14 // cmeq v20.4s, v16.4s, v2.4s
+	WORD $0x6e668475 // sub v21.8h, v3.8h, v6.8h
+	WORD $0x6e698476 // sub v22.8h, v3.8h, v9.8h
+	WORD $0x6e6186b5 // sub v21.8h, v21.8h, v1.8h
+	WORD $0x6e6186d6 // sub v22.8h, v22.8h, v1.8h
 	WORD $0x6e205a37 // mvn v23.16b, v17.16b
 	WORD $0x6e205a58 // mvn v24.16b, v18.16b
 	WORD $0x6e205a79 // mvn v25.16b, v19.16b
 	WORD $0x6e205a9a // mvn v26.16b, v20.16b
 	WORD $0x4e4e18e7 // uzp1 v7.8h, v7.8h, v14.8h
 	WORD $0x4e5019ee // uzp1 v14.8h, v15.8h, v16.8h
-	WORD $0x2e66c06f // umull v15.4s, v3.4h, v6.4h
-	WORD $0x6e66c066 // umull2 v6.4s, v3.8h, v6.8h
+	WORD $0x2e66c02f // umull v15.4s, v1.4h, v6.4h
+	WORD $0x6e66c026 // umull2 v6.4s, v1.8h, v6.8h
 	WORD $0x4e4659e6 // uzp2 v6.8h, v15.8h, v6.8h
-	WORD $0x2e69c06f // umull v15.4s, v3.4h, v9.4h
-	WORD $0x6e69c063 // umull2 v3.4s, v3.8h, v9.8h
-	WORD $0x4e4359e3 // uzp2 v3.8h, v15.8h, v3.8h
+	WORD $0x2e69c02f // umull v15.4s, v1.4h, v9.4h
+	WORD $0x6e69c021 // umull2 v1.4s, v1.8h, v9.8h
+	WORD $0x4e4159e1 // uzp2 v1.8h, v15.8h, v1.8h
 	WORD $0x6e6734c9 // cmhi v9.8h, v6.8h, v7.8h
-	WORD $0x6e6e346f // cmhi v15.8h, v3.8h, v14.8h
+	WORD $0x6e6e342f // cmhi v15.8h, v1.8h, v14.8h
 	WORD $0x4e581af0 // uzp1 v16.8h, v23.8h, v24.8h
 	WORD $0x4e5a1b37 // uzp1 v23.8h, v25.8h, v26.8h
 	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
 	WORD $0x4e371def // and v15.16b, v15.16b, v23.16b
 	WORD $0x6e6684e6 // sub v6.8h, v7.8h, v6.8h
-	WORD $0x6e6385c3 // sub v3.8h, v14.8h, v3.8h
-	WORD $0x4e6284c7 // add v7.8h, v6.8h, v2.8h
-	WORD $0x4e62846e // add v14.8h, v3.8h, v2.8h
+	WORD $0x6e6185c1 // sub v1.8h, v14.8h, v1.8h
+	WORD $0x4e6384c7 // add v7.8h, v6.8h, v3.8h
+	WORD $0x4e63842e // add v14.8h, v1.8h, v3.8h
 	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD $0x6e631dcf // bsl v15.16b, v14.16b, v3.16b
-	WORD $0x4e521a23 // uzp1 v3.8h, v17.8h, v18.8h
+	WORD $0x6e611dcf // bsl v15.16b, v14.16b, v1.16b
+	WORD $0x4e521a21 // uzp1 v1.8h, v17.8h, v18.8h
 	WORD $0x4e541a66 // uzp1 v6.8h, v19.8h, v20.8h
-	WORD $0x6e691ea3 // bsl v3.16b, v21.16b, v9.16b
+	WORD $0x6e691ea1 // bsl v1.16b, v21.16b, v9.16b
 	WORD $0x6e6f1ec6 // bsl v6.16b, v22.16b, v15.16b
-	FMOVQ 240(RSP), F7
+	FMOVQ 32(RSP), F7
 	WORD $0x4e6c84e9 // add v9.8h, v7.8h, v12.8h
 	WORD $0x4e6a84e7 // add v7.8h, v7.8h, v10.8h
-	FMOVQ 224(RSP), F10
+	FMOVQ 48(RSP), F10
 	WORD $0x4e6b854b // add v11.8h, v10.8h, v11.8h
 	WORD $0x4e688548 // add v8.8h, v10.8h, v8.8h
 	WORD $0x4e4039aa // zip1 v10.8h, v13.8h, v0.8h
 	WORD $0x4e4079ac // zip2 v12.8h, v13.8h, v0.8h
 	WORD $0x4e4038ae // zip1 v14.8h, v5.8h, v0.8h
 	WORD $0x4e4078a0 // zip2 v0.8h, v5.8h, v0.8h
-	FMOVQ 288(RSP), F15
+	FMOVQ 64(RSP), F15
 	WORD $0x4eaa9dea // mul v10.4s, v15.4s, v10.4s
 	WORD $0x4eac9dec // mul v12.4s, v15.4s, v12.4s
 	WORD $0x4eae9dee // mul v14.4s, v15.4s, v14.4s
 	WORD $0x4ea09de0 // mul v0.4s, v15.4s, v0.4s
-	WORD $0x6ea18d4f // cmeq v15.4s, v10.4s, v1.4s
-	WORD $0x6ea18d90 // cmeq v16.4s, v12.4s, v1.4s
-	WORD $0x6ea18dd1 // cmeq v17.4s, v14.4s, v1.4s
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6e6d8452 // sub v18.8h, v2.8h, v13.8h
-	WORD $0x6e658453 // sub v19.8h, v2.8h, v5.8h
-	FMOVQ 304(RSP), F20
+	WORD $0x6ea28d4f // cmeq v15.4s, v10.4s, v2.4s
+	WORD $0x6ea28d90 // cmeq v16.4s, v12.4s, v2.4s
+	WORD $0x6ea28dd1 // cmeq v17.4s, v14.4s, v2.4s
+	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x6e6d8472 // sub v18.8h, v3.8h, v13.8h
+	WORD $0x6e658473 // sub v19.8h, v3.8h, v5.8h
+	FMOVQ 80(RSP), F20
 	WORD $0x6e748652 // sub v18.8h, v18.8h, v20.8h
 	WORD $0x6e748673 // sub v19.8h, v19.8h, v20.8h
 	WORD $0x6e2059f5 // mvn v21.16b, v15.16b
 	WORD $0x6e205a16 // mvn v22.16b, v16.16b
 	WORD $0x6e205a37 // mvn v23.16b, v17.16b
-	WORD $0x6e205838 // mvn v24.16b, v1.16b
+	WORD $0x6e205858 // mvn v24.16b, v2.16b
 	WORD $0x4e4c194a // uzp1 v10.8h, v10.8h, v12.8h
 	WORD $0x4e4019c0 // uzp1 v0.8h, v14.8h, v0.8h
 	WORD $0x2e6dc28c // umull v12.4s, v20.4h, v13.4h
@@ -1796,26 +901,26 @@ L13:
 	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
 	WORD $0x6e6c854a // sub v10.8h, v10.8h, v12.8h
 	WORD $0x6e658400 // sub v0.8h, v0.8h, v5.8h
-	WORD $0x4e628545 // add v5.8h, v10.8h, v2.8h
-	WORD $0x4e628402 // add v2.8h, v0.8h, v2.8h
+	WORD $0x4e638545 // add v5.8h, v10.8h, v3.8h
+	WORD $0x4e638403 // add v3.8h, v0.8h, v3.8h
 	WORD $0x6e6a1cad // bsl v13.16b, v5.16b, v10.16b
-	WORD $0x6e601c4e // bsl v14.16b, v2.16b, v0.16b
+	WORD $0x6e601c6e // bsl v14.16b, v3.16b, v0.16b
 	WORD $0x4e5019e0 // uzp1 v0.8h, v15.8h, v16.8h
-	WORD $0x4e411a21 // uzp1 v1.8h, v17.8h, v1.8h
+	WORD $0x4e421a22 // uzp1 v2.8h, v17.8h, v2.8h
 	WORD $0x6e6d1e40 // bsl v0.16b, v18.16b, v13.16b
-	WORD $0x6e6e1e61 // bsl v1.16b, v19.16b, v14.16b
-	WORD $0x4e065862 // uzp2 v2.16b, v3.16b, v6.16b
-	WORD $0x4e061863 // uzp1 v3.16b, v3.16b, v6.16b
+	WORD $0x6e6e1e62 // bsl v2.16b, v19.16b, v14.16b
+	WORD $0x4e065823 // uzp2 v3.16b, v1.16b, v6.16b
+	WORD $0x4e061821 // uzp1 v1.16b, v1.16b, v6.16b
 	WORD $0x4e075925 // uzp2 v5.16b, v9.16b, v7.16b
 	WORD $0x4e071926 // uzp1 v6.16b, v9.16b, v7.16b
 	WORD $0x4e085967 // uzp2 v7.16b, v11.16b, v8.16b
 	WORD $0x4e081968 // uzp1 v8.16b, v11.16b, v8.16b
-	WORD $0x4e015809 // uzp2 v9.16b, v0.16b, v1.16b
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
+	WORD $0x4e025809 // uzp2 v9.16b, v0.16b, v2.16b
+	WORD $0x4e021800 // uzp1 v0.16b, v0.16b, v2.16b
 	ADD R16<<3, R12, R10
-	FMOVQ (R10), F1
+	FMOVQ (R10), F2
 	FMOVQ 16(R10), F10
-	WORD $0x4e0a182b // uzp1 v11.16b, v1.16b, v10.16b
+	WORD $0x4e0a184b // uzp1 v11.16b, v2.16b, v10.16b
 	FMOVQ 32(R10), F12
 	FMOVQ 48(R10), F13
 	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
@@ -1833,26 +938,26 @@ L13:
 	WORD $0x4e145a2e // uzp2 v14.16b, v17.16b, v20.16b
 	WORD $0x4e0e1971 // uzp1 v17.16b, v11.16b, v14.16b
 	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
-	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
+	WORD $0x4e0a5842 // uzp2 v2.16b, v2.16b, v10.16b
 	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
 	WORD $0x4e1059ec // uzp2 v12.16b, v15.16b, v16.16b
 	WORD $0x4e135a4d // uzp2 v13.16b, v18.16b, v19.16b
-	WORD $0x4e0a182e // uzp1 v14.16b, v1.16b, v10.16b
+	WORD $0x4e0a184e // uzp1 v14.16b, v2.16b, v10.16b
 	WORD $0x4e0d198f // uzp1 v15.16b, v12.16b, v13.16b
 	WORD $0x4e0f19d0 // uzp1 v16.16b, v14.16b, v15.16b
 	WORD $0x4e0f59ce // uzp2 v14.16b, v14.16b, v15.16b
-	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
+	WORD $0x4e0a5842 // uzp2 v2.16b, v2.16b, v10.16b
 	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
-	WORD $0x4e0a182c // uzp1 v12.16b, v1.16b, v10.16b
-	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
-	WORD $0x6ee41c57 // bif v23.16b, v2.16b, v4.16b
-	WORD $0x6ee41c70 // bif v16.16b, v3.16b, v4.16b
+	WORD $0x4e0a184c // uzp1 v12.16b, v2.16b, v10.16b
+	WORD $0x4e0a5842 // uzp2 v2.16b, v2.16b, v10.16b
+	WORD $0x6ee41c77 // bif v23.16b, v3.16b, v4.16b
+	WORD $0x6ee41c30 // bif v16.16b, v1.16b, v4.16b
 	WORD $0x6ee41cb1 // bif v17.16b, v5.16b, v4.16b
 	WORD $0x6ee41ccc // bif v12.16b, v6.16b, v4.16b
 	WORD $0x6ee41cf5 // bif v21.16b, v7.16b, v4.16b
 	WORD $0x6ee41d0e // bif v14.16b, v8.16b, v4.16b
 	WORD $0x6ee41d2b // bif v11.16b, v9.16b, v4.16b
-	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x4e153ae0 // zip1 v0.16b, v23.16b, v21.16b
 	WORD $0x4e157ae1 // zip2 v1.16b, v23.16b, v21.16b
 	WORD $0x4e0b3a22 // zip1 v2.16b, v17.16b, v11.16b
@@ -1887,7 +992,7 @@ L13:
 	FMOVQ F1, 112(R10)
 	ADD $16, R16, R7
 
-L11:
+L7:
 	MOVD R7, R5
 
 L1:
@@ -1905,9 +1010,9 @@ L1:
 	MOVD $8, R3
 	MOVD $12, R7
 	CMP R6, R5
-	BGE L15
+	BGE L11
 
-L16:
+L12:
 	// one at a time
 	LSL $3, R5, R10
 	MOVBU (R10)(R9), R11
@@ -1933,11 +1038,11 @@ L16:
 	ORR R12, R15, R12
 	MOVD $0, R15
 	CMP R3, R15
-	BGE L17
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L18:
+L14:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	MUL R7, R15, R16
 	MOVHU (R16)(R0), R19
@@ -2078,9 +1183,9 @@ L18:
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R15, R15
 	CMP R3, R15
-	BLT L18
+	BLT L14
 
-L17:
+L13:
 	WORD $0x4e020d62 // dup v2.8h, w11
 	WORD $0x2e62c003 // umull v3.4s, v0.4h, v2.4h
 	WORD $0x6e62c002 // umull2 v2.4s, v0.8h, v2.8h
@@ -2140,7 +1245,7 @@ L17:
 	MOVB R15, (R10)(R8)
 	ADD R5<<3, R8, R10
 	MOVB R11, 1(R10)
-	MOVD 352(RSP), R11
+	MOVD 96(RSP), R11
 	ADD R14, R11, R14
 	MOVHU R14, R14
 	LSR $8, R14, R15
@@ -2148,7 +1253,7 @@ L17:
 	MOVB R15, 2(R10)
 	MOVBU R14, R14
 	MOVB R14, 3(R10)
-	MOVD 360(RSP), R14
+	MOVD 104(RSP), R14
 	ADD R13, R14, R13
 	MOVHU R13, R13
 	LSR $8, R13, R15
@@ -2160,9 +1265,9 @@ L17:
 	MOVB R12, 7(R10)
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT L16
+	BLT L12
 
-L15:
+L11:
 	MOVD R5, done+40(FP)
 	RET
 

@@ -56,14 +56,14 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(spot)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
 				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 				kgV3 := -float64(rate)
 				kgV4 := min(min(min(min(min(kgV1, min(kgV1, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(kgRange1)))
+				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
 				kgV6 := kgV4
 				if int64(0) < kgV5 {
 					kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
@@ -82,7 +82,7 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 				}
 				kgV13 := min(kgV10, kgV12)
 				kgV14 := ((kgV13 + -1) * 8) + 8
-				kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(kgRange1)))
+				kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
 				kgV16 := kgV13
 				if int64(0) < kgV15 {
 					kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
@@ -107,9 +107,9 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 				var kgV24 int64
 				switch kgVariant {
 				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx2_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				case 2:
-					kgV24 = kerngen_BlackScholes_1_neon_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)
 				if kgV24 == kgV1 {
@@ -121,7 +121,7 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(spot)) {
 				break
 			}
 		}
@@ -156,18 +156,18 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kerngenCanRun {
-				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG1 := int64(len(spot)) - int64(kgIndex1)
 				if (min(kgG1, 2147483647) * 15761) < kgThreshold {
 					break
 				}
 				kgG2 := min(min(min(min(min(kgG1, min(kgG1, 274877906944)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
 				kgG3 := int64(kgIndex1) * 8
-				kgG4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(kgRange1)))
+				kgG4 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
 				kgG5 := ((((kgG2 + -1) * 8) + kgG3) + 8) - kgG3
 				kgG6 := (kgG5 + kgG5) + -1
 				kgG7 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(strike)))
 				kgG8 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(years)))
-				kgG9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(kgRange1)))
+				kgG9 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
 				kgG10 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(strike)))
 				kgG11 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(years)))
 				if !((!(uint64((kgG4+kgG5)+-1) < uint64(kgG6)) || (kgG4 == 0)) && (!(uint64((kgG5+kgG7)+-1) < uint64(kgG6)) || (kgG7 == 0)) && (!(uint64((kgG5+kgG8)+-1) < uint64(kgG6)) || (kgG8 == 0)) && !(uint64((kgG5+int64(uintptr(kerngenData(call))-uintptr(kerngenData(put))))+-1) < uint64(kgG6)) && (!(uint64((kgG5+kgG9)+-1) < uint64(kgG6)) || (kgG9 == 0)) && (!(uint64((kgG5+kgG10)+-1) < uint64(kgG6)) || (kgG10 == 0)) && (!(uint64((kgG5+kgG11)+-1) < uint64(kgG6)) || (kgG11 == 0)) && (int64(0) < kgG2)) {
@@ -185,11 +185,11 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						var kgWait1, kgDelay1 int
 						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+						for ; kgLeft > 0 && (kgIndex1 < len(spot)); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+									kgV1 := int64(len(spot)) - int64(kgIndex1)
 									kgV2 := min(kgLeft, kgV1)
 									if kgV2 < 4 {
 										break
@@ -197,7 +197,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 									kgV3 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 									kgV4 := -float64(rate)
 									kgV5 := min(min(min(min(min(kgV1, min(kgV2, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-									kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(kgRange1)))
+									kgV6 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
 									kgV7 := kgV5
 									if int64(0) < kgV6 {
 										kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
@@ -216,7 +216,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 									}
 									kgV14 := min(kgV11, kgV13)
 									kgV15 := ((kgV14 + -1) * 8) + 8
-									kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(kgRange1)))
+									kgV16 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
 									kgV17 := kgV14
 									if int64(0) < kgV16 {
 										kgV17 = int64(uint64(max(kgV16, 0)) >> 3)
@@ -241,9 +241,9 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 									var kgV25 int64
 									switch kgVariant {
 									case 1:
-										kgV25 = kerngen_BlackScholes_1_avx2_c4(kgV24, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+										kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
 									case 2:
-										kgV25 = kerngen_BlackScholes_1_neon_c4(kgV24, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+										kgV25 = kerngen_BlackScholes_1_neon_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV25)
 									kgLeft -= kgV25
@@ -278,14 +278,14 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				break
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(spot)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
 				kgV2 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 				kgV3 := -float64(rate)
 				kgV4 := min(min(min(min(min(kgV1, min(kgV1, 20736)), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(kgRange1)))
+				kgV5 := int64(uintptr(kerngenData(call)) - uintptr(kerngenData(spot)))
 				kgV6 := kgV4
 				if int64(0) < kgV5 {
 					kgV6 = int64(uint64(max(kgV5, 0)) >> 3)
@@ -304,7 +304,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				}
 				kgV13 := min(kgV10, kgV12)
 				kgV14 := ((kgV13 + -1) * 8) + 8
-				kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(kgRange1)))
+				kgV15 := int64(uintptr(kerngenData(put)) - uintptr(kerngenData(spot)))
 				kgV16 := kgV13
 				if int64(0) < kgV15 {
 					kgV16 = int64(uint64(max(kgV15, 0)) >> 3)
@@ -329,9 +329,9 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				var kgV24 int64
 				switch kgVariant {
 				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx2_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				case 2:
-					kgV24 = kerngen_BlackScholes_1_neon_c4(kgV23, int64(kgIndex1), kerngenData(kgRange1), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)
 				if kgV24 == kgV1 {
@@ -343,7 +343,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(spot)) {
 				break
 			}
 		}

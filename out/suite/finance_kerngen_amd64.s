@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-// func kerngen_BlackScholes_1_avx2_c4(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
+// func kerngen_BlackScholes_1_avx2_c2(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
 // Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_BlackScholes_1_avx2_c4(SB), $544-88
-	// line 12 in 4 chains of 4 lanes, unaligned, masked tail
+TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $128-88
+	// line 12 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-15, AX
+	ADDQ    $-7, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x03, CX
 	MOVQ    spot_2+16(FP), DX
@@ -33,7 +33,7 @@ TEXT ·kerngen_BlackScholes_1_avx2_c4(SB), $544-88
 	PCALIGN $0x20
 
 L2:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes
 	// k, t := strike[i], years[i]
 	VMOVDQU (DI)(DX*8), Y0
 
@@ -41,639 +41,326 @@ L2:
 	VSQRTPD      Y0, Y1
 	VMOVDQU      32(DI)(DX*8), Y2
 	VSQRTPD      Y2, Y3
-	VMOVDQU      64(DI)(DX*8), Y4
-	VSQRTPD      Y4, Y5
-	VMOVDQU      96(DI)(DX*8), Y6
-	VSQRTPD      Y6, Y7
-	VPBROADCASTQ vol_5+40(FP), Y8
-	VMULPD       Y8, Y1, Y1
-	VMOVDQU      Y1, 160(SP)
-	VMULPD       Y3, Y8, Y3
-	VMOVDQU      Y3, 224(SP)
-	VMULPD       Y5, Y8, Y5
-	VMOVDQU      Y5, 288(SP)
-	VMULPD       Y7, Y8, Y7
+	VPBROADCASTQ vol_5+40(FP), Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y3, Y4, Y3
 
 	// for i, s := range spot {
-	VMOVDQU (BX)(DX*8), Y9
-	VMOVDQU Y9, 320(SP)
-	VMOVDQU (SI)(DX*8), Y10
-	VMOVDQU Y10, (SP)
+	VMOVDQU (BX)(DX*8), Y5
+	VMOVDQU Y5, (SP)
+	VMOVDQU (SI)(DX*8), Y6
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-	VDIVPD       Y10, Y9, Y11
-	VMOVDQU      32(BX)(DX*8), Y12
-	VMOVDQU      Y12, 352(SP)
-	VMOVDQU      32(SI)(DX*8), Y13
-	VMOVDQU      Y13, 32(SP)
-	VDIVPD       Y13, Y12, Y14
-	VPADDQ       constants<>+0(SB), Y11, Y15
-	VPADDQ       constants<>+32(SB), Y11, Y11
-	VPCMPGTQ     constants<>+64(SB), Y11, Y11
-	VPXOR        constants<>+96(SB), Y11, Y11
-	VPSRLQ       $0x34, Y15, Y8
-	VPOR         constants<>+128(SB), Y8, Y8
-	VSUBPD       constants<>+160(SB), Y8, Y8
-	VPAND        constants<>+192(SB), Y15, Y15
-	VPADDQ       constants<>+224(SB), Y15, Y15
-	VSUBPD       constants<>+256(SB), Y15, Y12
-	VADDPD       constants<>+256(SB), Y15, Y15
-	VDIVPD       Y15, Y12, Y15
-	VMULPD       Y15, Y15, Y9
-	VMOVDQU      constants<>+288(SB), Y13
-	VFMADD231PD  constants<>+320(SB), Y9, Y13
-	VFMADD213PD  constants<>+352(SB), Y9, Y13
-	VFMADD213PD  constants<>+384(SB), Y9, Y13
-	VFMADD213PD  constants<>+416(SB), Y9, Y13
-	VFMADD213PD  constants<>+448(SB), Y9, Y13
-	VFMADD213PD  constants<>+480(SB), Y9, Y13
-	VFMSUB213PD  Y12, Y13, Y9
-	VFMADD231PD  Y9, Y15, Y12
-	VFMADD231PD  constants<>+512(SB), Y8, Y12
-	VPBROADCASTQ value_6+48(FP), Y8
-	VFMADD231PD  Y8, Y0, Y12
-	VDIVPD       Y1, Y12, Y9
-	VMOVDQU      Y9, 128(SP)
-	VPBROADCASTQ value_7+56(FP), Y12
+	VDIVPD       Y6, Y5, Y7
+	VMOVDQU      32(BX)(DX*8), Y8
+	VMOVDQU      Y8, 32(SP)
+	VMOVDQU      32(SI)(DX*8), Y9
+	VDIVPD       Y9, Y8, Y10
+	VPADDQ       constants<>+0(SB), Y7, Y11
+	VPADDQ       constants<>+0(SB), Y10, Y12
+	VPSRLQ       $0x34, Y11, Y13
+	VPSRLQ       $0x34, Y12, Y14
+	VPOR         constants<>+32(SB), Y13, Y13
+	VPOR         constants<>+32(SB), Y14, Y14
+	VSUBPD       constants<>+64(SB), Y13, Y13
+	VSUBPD       constants<>+64(SB), Y14, Y14
+	VPAND        constants<>+96(SB), Y11, Y11
+	VPAND        constants<>+96(SB), Y12, Y12
+	VPADDQ       constants<>+128(SB), Y11, Y11
+	VPADDQ       constants<>+128(SB), Y12, Y12
+	VPADDQ       constants<>+160(SB), Y7, Y7
+	VPCMPGTQ     constants<>+192(SB), Y7, Y7
+	VPXOR        constants<>+224(SB), Y7, Y7
+	VPADDQ       constants<>+160(SB), Y10, Y10
+	VPCMPGTQ     constants<>+192(SB), Y10, Y10
+	VPXOR        constants<>+224(SB), Y10, Y10
+	VSUBPD       constants<>+256(SB), Y11, Y15
+	VADDPD       constants<>+256(SB), Y11, Y11
+	VDIVPD       Y11, Y15, Y11
+	VMULPD       Y11, Y11, Y4
+	VMOVDQU      constants<>+288(SB), Y8
+	VFMADD231PD  constants<>+320(SB), Y4, Y8
+	VFMADD213PD  constants<>+352(SB), Y4, Y8
+	VFMADD213PD  constants<>+384(SB), Y4, Y8
+	VFMADD213PD  constants<>+416(SB), Y4, Y8
+	VFMADD213PD  constants<>+448(SB), Y4, Y8
+	VFMADD213PD  constants<>+480(SB), Y4, Y8
+	VFMSUB213PD  Y15, Y8, Y4
+	VFMADD231PD  Y4, Y11, Y15
+	VFMADD231PD  constants<>+512(SB), Y13, Y15
+	VSUBPD       constants<>+256(SB), Y12, Y4
+	VADDPD       constants<>+256(SB), Y12, Y8
+	VDIVPD       Y8, Y4, Y8
+	VPBROADCASTQ value_6+48(FP), Y11
+	VFMADD231PD  Y11, Y0, Y15
+	VDIVPD       Y1, Y15, Y12
+	VPBROADCASTQ value_7+56(FP), Y13
 
 	// discounted := k * math.Exp(-rate*t)
-	VMULPD      Y12, Y0, Y0
-	VPADDQ      constants<>+0(SB), Y14, Y13
-	VPADDQ      constants<>+32(SB), Y14, Y14
-	VPCMPGTQ    constants<>+64(SB), Y14, Y14
-	VPXOR       constants<>+96(SB), Y14, Y14
-	VPSRLQ      $0x34, Y13, Y15
-	VPOR        constants<>+128(SB), Y15, Y15
-	VSUBPD      constants<>+160(SB), Y15, Y15
-	VPAND       constants<>+192(SB), Y13, Y13
-	VPADDQ      constants<>+224(SB), Y13, Y13
-	VSUBPD      constants<>+256(SB), Y13, Y1
-	VADDPD      constants<>+256(SB), Y13, Y13
-	VDIVPD      Y13, Y1, Y13
-	VMULPD      Y13, Y13, Y9
-	VMOVDQU     constants<>+288(SB), Y10
-	VFMADD231PD constants<>+320(SB), Y9, Y10
-	VFMADD213PD constants<>+352(SB), Y9, Y10
-	VFMADD213PD constants<>+384(SB), Y9, Y10
-	VFMADD213PD constants<>+416(SB), Y9, Y10
-	VFMADD213PD constants<>+448(SB), Y9, Y10
-	VFMADD213PD constants<>+480(SB), Y9, Y10
-	VFMSUB213PD Y1, Y10, Y9
-	VFMADD231PD Y9, Y13, Y1
-	VFMADD231PD constants<>+512(SB), Y15, Y1
-	VFMADD231PD Y2, Y8, Y1
-	VDIVPD      Y3, Y1, Y1
-	VMOVDQU     Y1, 192(SP)
-	VMULPD      Y2, Y12, Y2
-	VMOVDQU     64(BX)(DX*8), Y9
-	VMOVDQU     Y9, 384(SP)
-	VMOVDQU     64(SI)(DX*8), Y10
-	VMOVDQU     Y10, 64(SP)
-	VDIVPD      Y10, Y9, Y13
-	VPADDQ      constants<>+0(SB), Y13, Y15
-	VPADDQ      constants<>+32(SB), Y13, Y13
-	VPCMPGTQ    constants<>+64(SB), Y13, Y13
-	VPXOR       constants<>+96(SB), Y13, Y13
-	VPSRLQ      $0x34, Y15, Y9
-	VPOR        constants<>+128(SB), Y9, Y9
-	VSUBPD      constants<>+160(SB), Y9, Y9
-	VPAND       constants<>+192(SB), Y15, Y15
-	VPADDQ      constants<>+224(SB), Y15, Y15
-	VSUBPD      constants<>+256(SB), Y15, Y1
-	VADDPD      constants<>+256(SB), Y15, Y15
-	VDIVPD      Y15, Y1, Y15
-	VMULPD      Y15, Y15, Y3
-	VMOVDQU     constants<>+288(SB), Y10
-	VFMADD231PD constants<>+320(SB), Y3, Y10
-	VFMADD213PD constants<>+352(SB), Y3, Y10
-	VFMADD213PD constants<>+384(SB), Y3, Y10
-	VFMADD213PD constants<>+416(SB), Y3, Y10
-	VFMADD213PD constants<>+448(SB), Y3, Y10
-	VFMADD213PD constants<>+480(SB), Y3, Y10
-	VFMSUB213PD Y1, Y10, Y3
-	VFMADD231PD Y3, Y15, Y1
-	VFMADD231PD constants<>+512(SB), Y9, Y1
-	VFMADD231PD Y4, Y8, Y1
-	VDIVPD      Y5, Y1, Y1
-	VMOVDQU     Y1, 256(SP)
-	VMULPD      Y4, Y12, Y3
-	VMOVDQU     96(BX)(DX*8), Y4
-	VMOVDQU     Y4, 416(SP)
-	VMOVDQU     96(SI)(DX*8), Y9
-	VMOVDQU     Y9, 96(SP)
-	VDIVPD      Y9, Y4, Y10
-	VPADDQ      constants<>+0(SB), Y10, Y15
-	VPADDQ      constants<>+32(SB), Y10, Y10
-	VPCMPGTQ    constants<>+64(SB), Y10, Y10
-	VPXOR       constants<>+96(SB), Y10, Y10
-	VPSRLQ      $0x34, Y15, Y4
-	VPOR        constants<>+128(SB), Y4, Y4
-	VSUBPD      constants<>+160(SB), Y4, Y4
-	VPAND       constants<>+192(SB), Y15, Y15
-	VPADDQ      constants<>+224(SB), Y15, Y15
-	VSUBPD      constants<>+256(SB), Y15, Y1
-	VADDPD      constants<>+256(SB), Y15, Y15
-	VDIVPD      Y15, Y1, Y15
-	VMULPD      Y15, Y15, Y5
-	VMOVDQU     constants<>+288(SB), Y9
-	VFMADD231PD constants<>+320(SB), Y5, Y9
-	VFMADD213PD constants<>+352(SB), Y5, Y9
-	VFMADD213PD constants<>+384(SB), Y5, Y9
-	VFMADD213PD constants<>+416(SB), Y5, Y9
-	VFMADD213PD constants<>+448(SB), Y5, Y9
-	VFMADD213PD constants<>+480(SB), Y5, Y9
-	VFMSUB213PD Y1, Y9, Y5
-	VFMADD231PD Y5, Y15, Y1
-	VFMADD231PD constants<>+512(SB), Y4, Y1
-	VFMADD231PD Y6, Y8, Y1
-	VDIVPD      Y7, Y1, Y1
-	VMULPD      Y6, Y12, Y4
+	VMULPD      Y13, Y0, Y0
+	VMULPD      Y8, Y8, Y15
+	VMOVDQU     constants<>+288(SB), Y5
+	VFMADD231PD constants<>+320(SB), Y15, Y5
+	VFMADD213PD constants<>+352(SB), Y15, Y5
+	VFMADD213PD constants<>+384(SB), Y15, Y5
+	VFMADD213PD constants<>+416(SB), Y15, Y5
+	VFMADD213PD constants<>+448(SB), Y15, Y5
+	VFMADD213PD constants<>+480(SB), Y15, Y5
+	VFMSUB213PD Y4, Y5, Y15
+	VFMADD231PD Y15, Y8, Y4
+	VFMADD231PD constants<>+512(SB), Y14, Y4
+	VFMADD231PD Y2, Y11, Y4
+	VDIVPD      Y3, Y4, Y4
+	VMULPD      Y2, Y13, Y2
 	VMOVDQU     constants<>+544(SB), Y5
-	VMAXPD      Y0, Y5, Y6
+	VMAXPD      Y0, Y5, Y8
+	VMAXPD      Y2, Y5, Y14
 	VCMPPD      $0x15, constants<>+576(SB), Y0, Y0
-	VPOR        Y0, Y11, Y0
-	VMOVDQU     constants<>+608(SB), Y9
-	VFMADD231PD constants<>+640(SB), Y6, Y9
-	VSUBPD      constants<>+608(SB), Y9, Y11
-	VFMADD231PD constants<>+672(SB), Y11, Y6
-	VFMADD231PD constants<>+704(SB), Y11, Y6
-	VPSLLQ      $0x34, Y9, Y9
-	VMULPD      Y6, Y6, Y11
-	VMOVDQU     constants<>+736(SB), Y15
-	VFMADD231PD constants<>+768(SB), Y11, Y15
-	VFMADD213PD constants<>+800(SB), Y11, Y15
-	VFMADD213PD constants<>+832(SB), Y11, Y15
-	VFMADD213PD constants<>+864(SB), Y11, Y15
-	VFMADD213PD Y6, Y15, Y11
-	VMOVDQU     constants<>+896(SB), Y15
-	VSUBPD      Y11, Y15, Y11
-	VDIVPD      Y11, Y6, Y6
-	VMOVDQU     constants<>+928(SB), Y11
-	VFMADD231PD constants<>+960(SB), Y6, Y11
-	VMULPD      Y9, Y11, Y6
-	VMAXPD      Y2, Y5, Y9
+	VPOR        Y0, Y7, Y0
+	VMOVDQU     constants<>+608(SB), Y7
+	VFMADD231PD constants<>+640(SB), Y8, Y7
 	VCMPPD      $0x15, constants<>+576(SB), Y2, Y2
-	VPOR        Y2, Y14, Y2
-	VMOVDQU     constants<>+608(SB), Y11
-	VFMADD231PD constants<>+640(SB), Y9, Y11
-	VSUBPD      constants<>+608(SB), Y11, Y14
-	VFMADD231PD constants<>+672(SB), Y14, Y9
-	VFMADD231PD constants<>+704(SB), Y14, Y9
-	VPSLLQ      $0x34, Y11, Y11
-	VMULPD      Y9, Y9, Y14
-	VMOVDQU     constants<>+736(SB), Y8
-	VFMADD231PD constants<>+768(SB), Y14, Y8
-	VFMADD213PD constants<>+800(SB), Y14, Y8
-	VFMADD213PD constants<>+832(SB), Y14, Y8
-	VFMADD213PD constants<>+864(SB), Y14, Y8
-	VFMADD213PD Y9, Y8, Y14
-	VSUBPD      Y14, Y15, Y8
-	VDIVPD      Y8, Y9, Y8
-	VMOVDQU     constants<>+928(SB), Y9
-	VFMADD231PD constants<>+960(SB), Y8, Y9
-	VMULPD      Y11, Y9, Y8
-	VMAXPD      Y3, Y5, Y9
-	VCMPPD      $0x15, constants<>+576(SB), Y3, Y3
-	VPOR        Y3, Y13, Y3
-	VPOR        Y3, Y0, Y0
-	VMOVDQU     constants<>+608(SB), Y3
-	VFMADD231PD constants<>+640(SB), Y9, Y3
-	VSUBPD      constants<>+608(SB), Y3, Y11
-	VFMADD231PD constants<>+672(SB), Y11, Y9
-	VFMADD231PD constants<>+704(SB), Y11, Y9
-	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y9, Y9, Y11
-	VMOVDQU     constants<>+736(SB), Y13
-	VFMADD231PD constants<>+768(SB), Y11, Y13
-	VFMADD213PD constants<>+800(SB), Y11, Y13
-	VFMADD213PD constants<>+832(SB), Y11, Y13
-	VFMADD213PD constants<>+864(SB), Y11, Y13
-	VFMADD213PD Y9, Y13, Y11
-	VSUBPD      Y11, Y15, Y11
-	VDIVPD      Y11, Y9, Y9
-	VMOVDQU     constants<>+928(SB), Y11
-	VFMADD231PD constants<>+960(SB), Y9, Y11
-	VMULPD      Y3, Y11, Y3
-	VMAXPD      Y4, Y5, Y9
-	VCMPPD      $0x15, constants<>+576(SB), Y4, Y4
-	VPOR        Y4, Y10, Y4
-	VPOR        Y4, Y2, Y2
+	VPOR        Y2, Y10, Y2
+	VMOVDQU     constants<>+608(SB), Y10
+	VFMADD231PD constants<>+640(SB), Y14, Y10
 	VPOR        Y2, Y0, Y0
-	VMOVDQU     constants<>+608(SB), Y2
-	VFMADD231PD constants<>+640(SB), Y9, Y2
-	VSUBPD      constants<>+608(SB), Y2, Y4
-	VFMADD231PD constants<>+672(SB), Y4, Y9
-	VFMADD231PD constants<>+704(SB), Y4, Y9
-	VPSLLQ      $0x34, Y2, Y2
-	VMULPD      Y9, Y9, Y4
-	VMOVDQU     constants<>+736(SB), Y10
-	VFMADD231PD constants<>+768(SB), Y4, Y10
-	VFMADD213PD constants<>+800(SB), Y4, Y10
-	VFMADD213PD constants<>+832(SB), Y4, Y10
-	VFMADD213PD constants<>+864(SB), Y4, Y10
-	VFMADD213PD Y9, Y10, Y4
-	VSUBPD      Y4, Y15, Y4
-	VDIVPD      Y4, Y9, Y4
-	VMOVDQU     constants<>+928(SB), Y9
-	VFMADD231PD constants<>+960(SB), Y4, Y9
-	VMULPD      Y2, Y9, Y2
+	VSUBPD      constants<>+608(SB), Y7, Y2
+	VFMADD231PD constants<>+672(SB), Y2, Y8
+	VFMADD231PD constants<>+704(SB), Y2, Y8
+	VSUBPD      constants<>+608(SB), Y10, Y2
+	VFMADD231PD constants<>+672(SB), Y2, Y14
+	VFMADD231PD constants<>+704(SB), Y2, Y14
+	VMULPD      Y8, Y8, Y2
+	VPSLLQ      $0x34, Y7, Y7
+	VPSLLQ      $0x34, Y10, Y10
+	VMOVDQU     constants<>+736(SB), Y15
+	VFMADD231PD constants<>+768(SB), Y2, Y15
+	VFMADD213PD constants<>+800(SB), Y2, Y15
+	VFMADD213PD constants<>+832(SB), Y2, Y15
+	VFMADD213PD constants<>+864(SB), Y2, Y15
+	VFMADD213PD Y8, Y15, Y2
+	VMOVDQU     constants<>+896(SB), Y15
+	VSUBPD      Y2, Y15, Y2
+	VDIVPD      Y2, Y8, Y2
+	VMULPD      Y14, Y14, Y8
+	VMOVDQU     constants<>+928(SB), Y5
+	VFMADD231PD constants<>+960(SB), Y2, Y5
+	VMULPD      Y7, Y5, Y2
+	VMOVDQU     constants<>+736(SB), Y5
+	VFMADD231PD constants<>+768(SB), Y8, Y5
+	VFMADD213PD constants<>+800(SB), Y8, Y5
+	VFMADD213PD constants<>+832(SB), Y8, Y5
+	VFMADD213PD constants<>+864(SB), Y8, Y5
+	VFMADD213PD Y14, Y5, Y8
+	VSUBPD      Y8, Y15, Y5
+	VDIVPD      Y5, Y14, Y5
+	VMOVDQU     constants<>+928(SB), Y7
+	VFMADD231PD constants<>+960(SB), Y5, Y7
+	VMULPD      Y10, Y7, Y5
 	VPMOVMSKB   Y0, R9
 	TESTL       R9, R9
 	JNE         L1
-	VMULPD      (SP), Y6, Y0
-	VMULPD      32(SP), Y8, Y4
-	VMULPD      64(SP), Y3, Y3
-	VMOVDQU     Y3, 480(SP)
-	VMULPD      96(SP), Y2, Y2
-	VMOVDQU     Y2, 512(SP)
-	VMOVDQU     128(SP), Y6
-
-	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	VSUBPD 160(SP), Y6, Y8
+	VMULPD      Y2, Y6, Y0
+	VMOVDQU     Y0, 64(SP)
+	VMULPD      Y5, Y9, Y2
+	VMOVDQU     Y2, 96(SP)
 
 	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	VDIVPD       constants<>+992(SB), Y8, Y8
-	VDIVPD       constants<>+992(SB), Y6, Y6
-	VMOVDQU      192(SP), Y9
-	VSUBPD       224(SP), Y9, Y10
-	VDIVPD       constants<>+992(SB), Y10, Y10
-	VDIVPD       constants<>+992(SB), Y9, Y9
-	VMOVDQU      256(SP), Y11
-	VSUBPD       288(SP), Y11, Y13
-	VDIVPD       constants<>+992(SB), Y13, Y13
-	VDIVPD       constants<>+992(SB), Y11, Y11
-	VSUBPD       Y7, Y1, Y7
-	VDIVPD       constants<>+992(SB), Y7, Y7
-	VMOVDQU      Y7, 448(SP)
+	VDIVPD      constants<>+992(SB), Y12, Y5
+	VDIVPD      constants<>+992(SB), Y4, Y6
+	VPAND       constants<>+1024(SB), Y5, Y7
+	VPAND       constants<>+1024(SB), Y6, Y8
+	VMOVDQU     constants<>+1056(SB), Y9
+	VMINPD      Y7, Y9, Y7
+	VMINPD      Y8, Y9, Y8
+	VMOVDQU     constants<>+1088(SB), Y10
+	VFMADD231PD constants<>+1120(SB), Y7, Y10
+	VMOVDQU     constants<>+1088(SB), Y14
+	VFMADD231PD constants<>+1120(SB), Y8, Y14
+	VFMADD213PD constants<>+1152(SB), Y7, Y10
+	VFMADD213PD constants<>+1152(SB), Y8, Y14
+	VFMADD213PD constants<>+1184(SB), Y7, Y10
+	VFMADD213PD constants<>+1184(SB), Y8, Y14
+	VFMADD213PD constants<>+1216(SB), Y7, Y10
+	VFMADD213PD constants<>+1216(SB), Y8, Y14
+	VFMADD213PD constants<>+1248(SB), Y7, Y10
+	VFMADD213PD constants<>+1248(SB), Y8, Y14
+	VFMADD213PD constants<>+1280(SB), Y7, Y10
+	VFMADD213PD constants<>+1280(SB), Y8, Y14
+	VFMADD213PD constants<>+1312(SB), Y7, Y10
+	VFMADD213PD constants<>+1312(SB), Y8, Y14
+	VFMADD213PD constants<>+1344(SB), Y7, Y10
+	VFMADD213PD constants<>+1344(SB), Y8, Y14
+
+	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+	VSUBPD       Y1, Y12, Y1
+	VMOVDQU      constants<>+1376(SB), Y12
+	VFMADD231PD  constants<>+1408(SB), Y7, Y12
+	VSUBPD       Y3, Y4, Y3
+	VMOVDQU      constants<>+1376(SB), Y4
+	VFMADD231PD  constants<>+1408(SB), Y8, Y4
+	VFMADD213PD  constants<>+1440(SB), Y7, Y12
+	VFMADD213PD  constants<>+1440(SB), Y8, Y4
+	VFMADD213PD  constants<>+1472(SB), Y7, Y12
+	VFMADD213PD  constants<>+1472(SB), Y8, Y4
+	VFMADD213PD  constants<>+1504(SB), Y7, Y12
+	VFMADD213PD  constants<>+1504(SB), Y8, Y4
+	VFMADD213PD  constants<>+1536(SB), Y7, Y12
+	VFMADD213PD  constants<>+1536(SB), Y8, Y4
+	VFMADD213PD  constants<>+1568(SB), Y7, Y12
+	VFMADD213PD  constants<>+1568(SB), Y8, Y4
+	VFMADD213PD  constants<>+256(SB), Y7, Y12
+	VFMADD213PD  constants<>+256(SB), Y8, Y4
+	VDIVPD       Y12, Y10, Y10
+	VDIVPD       Y4, Y14, Y4
+	VFNMSUB231PD Y10, Y7, Y7
+	VFNMSUB231PD Y4, Y8, Y8
+	VMOVDQU      constants<>+1600(SB), Y4
+	VFMADD231PD  constants<>+640(SB), Y7, Y4
+	VMOVDQU      constants<>+1600(SB), Y10
+	VFMADD231PD  constants<>+640(SB), Y8, Y10
+	VSUBPD       constants<>+1600(SB), Y4, Y12
+	VSUBPD       constants<>+1600(SB), Y10, Y14
+	VFMADD231PD  constants<>+1632(SB), Y12, Y7
+	VFMADD231PD  constants<>+1632(SB), Y14, Y8
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       Y7, Y7, Y12
+	VMULPD       Y8, Y8, Y14
 	VDIVPD       constants<>+992(SB), Y1, Y1
-	VPAND        constants<>+1024(SB), Y8, Y14
-	VMOVDQU      constants<>+1056(SB), Y5
-	VMINPD       Y14, Y5, Y14
-	VPAND        constants<>+1088(SB), Y8, Y8
-	VMOVDQU      constants<>+1120(SB), Y12
-	VFMADD231PD  constants<>+1152(SB), Y14, Y12
-	VFMADD213PD  constants<>+1184(SB), Y14, Y12
-	VFMADD213PD  constants<>+1216(SB), Y14, Y12
-	VFMADD213PD  constants<>+1248(SB), Y14, Y12
-	VFMADD213PD  constants<>+1280(SB), Y14, Y12
-	VFMADD213PD  constants<>+1312(SB), Y14, Y12
-	VFMADD213PD  constants<>+1344(SB), Y14, Y12
-	VFMADD213PD  constants<>+1376(SB), Y14, Y12
-	VMOVDQU      constants<>+1408(SB), Y2
-	VFMADD231PD  constants<>+1440(SB), Y14, Y2
-	VFMADD213PD  constants<>+1472(SB), Y14, Y2
-	VFMADD213PD  constants<>+1504(SB), Y14, Y2
-	VFMADD213PD  constants<>+1536(SB), Y14, Y2
-	VFMADD213PD  constants<>+1568(SB), Y14, Y2
-	VFMADD213PD  constants<>+1600(SB), Y14, Y2
-	VFMADD213PD  constants<>+256(SB), Y14, Y2
+	VPAND        constants<>+1664(SB), Y5, Y5
+	VDIVPD       constants<>+992(SB), Y3, Y3
+	VPAND        constants<>+1664(SB), Y6, Y6
+	VPAND        constants<>+1024(SB), Y1, Y11
+	VMINPD       Y11, Y9, Y11
+	VPAND        constants<>+1664(SB), Y1, Y1
+	VMOVDQU      constants<>+1088(SB), Y13
+	VFMADD231PD  constants<>+1120(SB), Y11, Y13
+	VFMADD213PD  constants<>+1152(SB), Y11, Y13
+	VFMADD213PD  constants<>+1184(SB), Y11, Y13
+	VFMADD213PD  constants<>+1216(SB), Y11, Y13
+	VFMADD213PD  constants<>+1248(SB), Y11, Y13
+	VFMADD213PD  constants<>+1280(SB), Y11, Y13
+	VFMADD213PD  constants<>+1312(SB), Y11, Y13
+	VFMADD213PD  constants<>+1344(SB), Y11, Y13
+	VMOVDQU      constants<>+1376(SB), Y2
+	VFMADD231PD  constants<>+1408(SB), Y11, Y2
+	VFMADD213PD  constants<>+1440(SB), Y11, Y2
+	VFMADD213PD  constants<>+1472(SB), Y11, Y2
+	VFMADD213PD  constants<>+1504(SB), Y11, Y2
+	VFMADD213PD  constants<>+1536(SB), Y11, Y2
+	VFMADD213PD  constants<>+1568(SB), Y11, Y2
+	VFMADD213PD  constants<>+256(SB), Y11, Y2
+	VDIVPD       Y2, Y13, Y2
+	VFNMSUB231PD Y2, Y11, Y11
+	VMOVDQU      constants<>+1600(SB), Y2
+	VFMADD231PD  constants<>+640(SB), Y11, Y2
+	VPSLLQ       $0x34, Y2, Y13
+	VSUBPD       constants<>+1600(SB), Y2, Y2
+	VFMADD231PD  constants<>+1632(SB), Y2, Y11
+	VMULPD       Y11, Y11, Y2
+	VMOVDQU      constants<>+736(SB), Y0
+	VFMADD231PD  constants<>+768(SB), Y2, Y0
+	VFMADD213PD  constants<>+800(SB), Y2, Y0
+	VFMADD213PD  constants<>+832(SB), Y2, Y0
+	VFMADD213PD  constants<>+864(SB), Y2, Y0
+	VFMADD213PD  Y11, Y0, Y2
+	VSUBPD       Y2, Y15, Y0
+	VDIVPD       Y0, Y2, Y0
+	VFMADD231PD  Y0, Y11, Y11
+	VMOVDQU      constants<>+256(SB), Y0
+	VSUBPD       Y13, Y0, Y2
+	VFNMADD231PD Y11, Y13, Y2
+	VPOR         Y1, Y2, Y1
+	VADDPD       Y0, Y1, Y1
+	VMULPD       constants<>+1696(SB), Y1, Y1
+	VMOVDQU      constants<>+736(SB), Y2
+	VFMADD231PD  constants<>+768(SB), Y12, Y2
+	VFMADD213PD  constants<>+800(SB), Y12, Y2
+	VFMADD213PD  constants<>+832(SB), Y12, Y2
+	VFMADD213PD  constants<>+864(SB), Y12, Y2
+	VFMADD213PD  Y7, Y2, Y12
+	VSUBPD       Y12, Y15, Y2
 	VDIVPD       Y2, Y12, Y2
-	VFNMSUB231PD Y2, Y14, Y14
-	VMOVDQU      constants<>+1632(SB), Y2
-	VFMADD231PD  constants<>+640(SB), Y14, Y2
-	VPSLLQ       $0x34, Y2, Y12
-	VSUBPD       constants<>+1632(SB), Y2, Y2
-	VFMADD231PD  constants<>+1664(SB), Y2, Y14
-	VMULPD       Y14, Y14, Y2
-	VMOVDQU      constants<>+736(SB), Y3
-	VFMADD231PD  constants<>+768(SB), Y2, Y3
-	VFMADD213PD  constants<>+800(SB), Y2, Y3
-	VFMADD213PD  constants<>+832(SB), Y2, Y3
-	VFMADD213PD  constants<>+864(SB), Y2, Y3
-	VFMADD213PD  Y14, Y3, Y2
-	VSUBPD       Y2, Y15, Y3
-	VDIVPD       Y3, Y2, Y2
-	VFMADD231PD  Y2, Y14, Y14
-	VMOVDQU      constants<>+256(SB), Y2
-	VSUBPD       Y12, Y2, Y3
-	VFNMADD231PD Y14, Y12, Y3
-	VPOR         Y8, Y3, Y3
-	VADDPD       Y2, Y3, Y3
+	VFMADD231PD  Y2, Y7, Y7
+	VMOVDQU      constants<>+736(SB), Y2
+	VFMADD231PD  constants<>+768(SB), Y14, Y2
+	VFMADD213PD  constants<>+800(SB), Y14, Y2
+	VFMADD213PD  constants<>+832(SB), Y14, Y2
+	VFMADD213PD  constants<>+864(SB), Y14, Y2
+	VFMADD213PD  Y8, Y2, Y14
+	VSUBPD       Y14, Y15, Y2
+	VDIVPD       Y2, Y14, Y2
+	VFMADD231PD  Y2, Y8, Y8
+	VSUBPD       Y4, Y0, Y2
+	VSUBPD       Y10, Y0, Y11
+	VFNMADD231PD Y7, Y4, Y2
+	VFNMADD231PD Y8, Y10, Y11
+	VPOR         Y5, Y2, Y2
+	VPOR         Y6, Y11, Y4
+	VADDPD       Y0, Y2, Y2
+	VADDPD       Y0, Y4, Y4
+	VMULPD       constants<>+1696(SB), Y2, Y2
+	VMULPD       constants<>+1696(SB), Y4, Y4
+	VMULPD       (SP), Y2, Y2
+	VMULPD       32(SP), Y4, Y4
+	VPAND        constants<>+1024(SB), Y3, Y5
+	VMINPD       Y5, Y9, Y5
+	VMOVDQU      constants<>+1088(SB), Y6
+	VFMADD231PD  constants<>+1120(SB), Y5, Y6
+	VFMADD213PD  constants<>+1152(SB), Y5, Y6
+	VFMADD213PD  constants<>+1184(SB), Y5, Y6
+	VFMADD213PD  constants<>+1216(SB), Y5, Y6
+	VFMADD213PD  constants<>+1248(SB), Y5, Y6
+	VFMADD213PD  constants<>+1280(SB), Y5, Y6
+	VFMADD213PD  constants<>+1312(SB), Y5, Y6
+	VFMADD213PD  constants<>+1344(SB), Y5, Y6
+	VMOVDQU      constants<>+1376(SB), Y7
+	VFMADD231PD  constants<>+1408(SB), Y5, Y7
+	VFMADD213PD  constants<>+1440(SB), Y5, Y7
+	VFMADD213PD  constants<>+1472(SB), Y5, Y7
+	VFMADD213PD  constants<>+1504(SB), Y5, Y7
+	VFMADD213PD  constants<>+1536(SB), Y5, Y7
+	VFMADD213PD  constants<>+1568(SB), Y5, Y7
+	VFMADD213PD  Y0, Y5, Y7
+	VDIVPD       Y7, Y6, Y6
+	VFNMSUB231PD Y6, Y5, Y5
+	VMOVDQU      constants<>+1600(SB), Y6
+	VFMADD231PD  constants<>+640(SB), Y5, Y6
+	VSUBPD       constants<>+1600(SB), Y6, Y7
+	VFMADD231PD  constants<>+1632(SB), Y7, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y5, Y5, Y7
+	VMOVDQU      constants<>+736(SB), Y8
+	VFMADD231PD  constants<>+768(SB), Y7, Y8
+	VFMADD213PD  constants<>+800(SB), Y7, Y8
+	VFMADD213PD  constants<>+832(SB), Y7, Y8
+	VFMADD213PD  constants<>+864(SB), Y7, Y8
+	VFMADD213PD  Y5, Y8, Y7
+	VSUBPD       Y7, Y15, Y8
+	VDIVPD       Y8, Y7, Y7
+	VFMADD231PD  Y7, Y5, Y5
+	VSUBPD       Y6, Y0, Y7
+	VFNMADD231PD Y5, Y6, Y7
+	VPAND        constants<>+1664(SB), Y3, Y3
+	VPOR         Y3, Y7, Y3
+	VADDPD       Y0, Y3, Y3
 	VMULPD       constants<>+1696(SB), Y3, Y3
-	VPAND        constants<>+1024(SB), Y6, Y8
-	VMINPD       Y8, Y5, Y8
-	VPAND        constants<>+1088(SB), Y6, Y6
-	VMOVDQU      constants<>+1120(SB), Y12
-	VFMADD231PD  constants<>+1152(SB), Y8, Y12
-	VFMADD213PD  constants<>+1184(SB), Y8, Y12
-	VFMADD213PD  constants<>+1216(SB), Y8, Y12
-	VFMADD213PD  constants<>+1248(SB), Y8, Y12
-	VFMADD213PD  constants<>+1280(SB), Y8, Y12
-	VFMADD213PD  constants<>+1312(SB), Y8, Y12
-	VFMADD213PD  constants<>+1344(SB), Y8, Y12
-	VFMADD213PD  constants<>+1376(SB), Y8, Y12
-	VMOVDQU      constants<>+1408(SB), Y14
-	VFMADD231PD  constants<>+1440(SB), Y8, Y14
-	VFMADD213PD  constants<>+1472(SB), Y8, Y14
-	VFMADD213PD  constants<>+1504(SB), Y8, Y14
-	VFMADD213PD  constants<>+1536(SB), Y8, Y14
-	VFMADD213PD  constants<>+1568(SB), Y8, Y14
-	VFMADD213PD  constants<>+1600(SB), Y8, Y14
-	VFMADD213PD  Y2, Y8, Y14
-	VDIVPD       Y14, Y12, Y12
-	VFNMSUB231PD Y12, Y8, Y8
-	VMOVDQU      constants<>+1632(SB), Y12
-	VFMADD231PD  constants<>+640(SB), Y8, Y12
-	VPSLLQ       $0x34, Y12, Y14
-	VSUBPD       constants<>+1632(SB), Y12, Y12
-	VFMADD231PD  constants<>+1664(SB), Y12, Y8
-	VMULPD       Y8, Y8, Y12
-	VMOVDQU      constants<>+736(SB), Y7
-	VFMADD231PD  constants<>+768(SB), Y12, Y7
-	VFMADD213PD  constants<>+800(SB), Y12, Y7
-	VFMADD213PD  constants<>+832(SB), Y12, Y7
-	VFMADD213PD  constants<>+864(SB), Y12, Y7
-	VFMADD213PD  Y8, Y7, Y12
-	VSUBPD       Y12, Y15, Y7
-	VDIVPD       Y7, Y12, Y7
-	VFMADD231PD  Y7, Y8, Y8
-	VSUBPD       Y14, Y2, Y7
-	VFNMADD231PD Y8, Y14, Y7
-	VPOR         Y6, Y7, Y6
-	VADDPD       Y2, Y6, Y6
-	VMULPD       constants<>+1696(SB), Y6, Y6
-	VMULPD       320(SP), Y6, Y6
-	VFNMADD231PD Y3, Y0, Y6
-	VMOVDQU      Y6, (R8)(DX*8)
+	VFNMADD231PD 64(SP), Y1, Y2
+	VFNMADD231PD 96(SP), Y3, Y4
 
 	// put[i] = call[i] - s + discounted
-	VSUBPD       320(SP), Y6, Y3
-	VADDPD       Y3, Y0, Y0
-	VPAND        constants<>+1024(SB), Y9, Y3
-	VMINPD       Y3, Y5, Y3
-	VPAND        constants<>+1088(SB), Y9, Y6
-	VPAND        constants<>+1024(SB), Y10, Y7
-	VMINPD       Y7, Y5, Y7
-	VPAND        constants<>+1088(SB), Y10, Y8
-	VMOVDQU      constants<>+1120(SB), Y9
-	VFMADD231PD  constants<>+1152(SB), Y7, Y9
-	VFMADD213PD  constants<>+1184(SB), Y7, Y9
-	VFMADD213PD  constants<>+1216(SB), Y7, Y9
-	VFMADD213PD  constants<>+1248(SB), Y7, Y9
-	VFMADD213PD  constants<>+1280(SB), Y7, Y9
-	VFMADD213PD  constants<>+1312(SB), Y7, Y9
-	VFMADD213PD  constants<>+1344(SB), Y7, Y9
-	VFMADD213PD  constants<>+1376(SB), Y7, Y9
-	VMOVDQU      constants<>+1408(SB), Y10
-	VFMADD231PD  constants<>+1440(SB), Y7, Y10
-	VFMADD213PD  constants<>+1472(SB), Y7, Y10
-	VFMADD213PD  constants<>+1504(SB), Y7, Y10
-	VFMADD213PD  constants<>+1536(SB), Y7, Y10
-	VFMADD213PD  constants<>+1568(SB), Y7, Y10
-	VFMADD213PD  constants<>+1600(SB), Y7, Y10
-	VFMADD213PD  Y2, Y7, Y10
-	VDIVPD       Y10, Y9, Y9
-	VFNMSUB231PD Y9, Y7, Y7
-	VMOVDQU      constants<>+1632(SB), Y9
-	VFMADD231PD  constants<>+640(SB), Y7, Y9
-	VPSLLQ       $0x34, Y9, Y10
-	VSUBPD       constants<>+1632(SB), Y9, Y9
-	VFMADD231PD  constants<>+1664(SB), Y9, Y7
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+736(SB), Y12
-	VFMADD231PD  constants<>+768(SB), Y9, Y12
-	VFMADD213PD  constants<>+800(SB), Y9, Y12
-	VFMADD213PD  constants<>+832(SB), Y9, Y12
-	VFMADD213PD  constants<>+864(SB), Y9, Y12
-	VFMADD213PD  Y7, Y12, Y9
-	VSUBPD       Y9, Y15, Y12
-	VDIVPD       Y12, Y9, Y9
-	VFMADD231PD  Y9, Y7, Y7
-	VSUBPD       Y10, Y2, Y9
-	VFNMADD231PD Y7, Y10, Y9
-	VPOR         Y8, Y9, Y7
-	VADDPD       Y2, Y7, Y7
-	VMULPD       constants<>+1696(SB), Y7, Y7
-	VMOVDQU      constants<>+1120(SB), Y8
-	VFMADD231PD  constants<>+1152(SB), Y3, Y8
-	VFMADD213PD  constants<>+1184(SB), Y3, Y8
-	VFMADD213PD  constants<>+1216(SB), Y3, Y8
-	VFMADD213PD  constants<>+1248(SB), Y3, Y8
-	VFMADD213PD  constants<>+1280(SB), Y3, Y8
-	VFMADD213PD  constants<>+1312(SB), Y3, Y8
-	VFMADD213PD  constants<>+1344(SB), Y3, Y8
-	VFMADD213PD  constants<>+1376(SB), Y3, Y8
-	VMOVDQU      constants<>+1408(SB), Y9
-	VFMADD231PD  constants<>+1440(SB), Y3, Y9
-	VFMADD213PD  constants<>+1472(SB), Y3, Y9
-	VFMADD213PD  constants<>+1504(SB), Y3, Y9
-	VFMADD213PD  constants<>+1536(SB), Y3, Y9
-	VFMADD213PD  constants<>+1568(SB), Y3, Y9
-	VFMADD213PD  constants<>+1600(SB), Y3, Y9
-	VFMADD213PD  Y2, Y3, Y9
-	VDIVPD       Y9, Y8, Y8
-	VFNMSUB231PD Y8, Y3, Y3
-	VMOVDQU      constants<>+1632(SB), Y8
-	VFMADD231PD  constants<>+640(SB), Y3, Y8
-	VPSLLQ       $0x34, Y8, Y9
-	VSUBPD       constants<>+1632(SB), Y8, Y8
-	VFMADD231PD  constants<>+1664(SB), Y8, Y3
-	VMULPD       Y3, Y3, Y8
-	VMOVDQU      constants<>+736(SB), Y10
-	VFMADD231PD  constants<>+768(SB), Y8, Y10
-	VFMADD213PD  constants<>+800(SB), Y8, Y10
-	VFMADD213PD  constants<>+832(SB), Y8, Y10
-	VFMADD213PD  constants<>+864(SB), Y8, Y10
-	VFMADD213PD  Y3, Y10, Y8
-	VSUBPD       Y8, Y15, Y10
-	VDIVPD       Y10, Y8, Y8
-	VFMADD231PD  Y8, Y3, Y3
-	VSUBPD       Y9, Y2, Y8
-	VFNMADD231PD Y3, Y9, Y8
-	VPOR         Y6, Y8, Y3
-	VPAND        constants<>+1024(SB), Y11, Y6
-	VADDPD       Y2, Y3, Y3
-	VMULPD       constants<>+1696(SB), Y3, Y3
-	VMULPD       352(SP), Y3, Y3
-	VFNMADD231PD Y7, Y4, Y3
-	VPAND        constants<>+1024(SB), Y1, Y7
-	VMINPD       Y6, Y5, Y6
-	VMINPD       Y7, Y5, Y7
-	VMOVDQU      Y3, 32(R8)(DX*8)
-	VSUBPD       352(SP), Y3, Y3
-	VMOVDQU      constants<>+1120(SB), Y8
-	VFMADD231PD  constants<>+1152(SB), Y6, Y8
-	VADDPD       Y3, Y4, Y3
-	VMOVDQU      constants<>+1120(SB), Y4
-	VFMADD231PD  constants<>+1152(SB), Y7, Y4
-	VFMADD213PD  constants<>+1184(SB), Y6, Y8
-	VFMADD213PD  constants<>+1184(SB), Y7, Y4
-	VFMADD213PD  constants<>+1216(SB), Y6, Y8
-	VFMADD213PD  constants<>+1216(SB), Y7, Y4
-	VFMADD213PD  constants<>+1248(SB), Y6, Y8
-	VFMADD213PD  constants<>+1248(SB), Y7, Y4
-	VFMADD213PD  constants<>+1280(SB), Y6, Y8
-	VFMADD213PD  constants<>+1280(SB), Y7, Y4
-	VFMADD213PD  constants<>+1312(SB), Y6, Y8
-	VFMADD213PD  constants<>+1312(SB), Y7, Y4
-	VFMADD213PD  constants<>+1344(SB), Y6, Y8
-	VFMADD213PD  constants<>+1344(SB), Y7, Y4
-	VFMADD213PD  constants<>+1376(SB), Y6, Y8
-	VFMADD213PD  constants<>+1376(SB), Y7, Y4
-	VPAND        constants<>+1088(SB), Y11, Y9
-	VPAND        constants<>+1088(SB), Y1, Y1
-	VPAND        constants<>+1024(SB), Y13, Y10
-	VMINPD       Y10, Y5, Y10
-	VPAND        constants<>+1088(SB), Y13, Y11
-	VMOVDQU      constants<>+1120(SB), Y12
-	VFMADD231PD  constants<>+1152(SB), Y10, Y12
-	VFMADD213PD  constants<>+1184(SB), Y10, Y12
-	VFMADD213PD  constants<>+1216(SB), Y10, Y12
-	VFMADD213PD  constants<>+1248(SB), Y10, Y12
-	VFMADD213PD  constants<>+1280(SB), Y10, Y12
-	VFMADD213PD  constants<>+1312(SB), Y10, Y12
-	VFMADD213PD  constants<>+1344(SB), Y10, Y12
-	VFMADD213PD  constants<>+1376(SB), Y10, Y12
-	VMOVDQU      constants<>+1408(SB), Y13
-	VFMADD231PD  constants<>+1440(SB), Y10, Y13
-	VFMADD213PD  constants<>+1472(SB), Y10, Y13
-	VFMADD213PD  constants<>+1504(SB), Y10, Y13
-	VFMADD213PD  constants<>+1536(SB), Y10, Y13
-	VFMADD213PD  constants<>+1568(SB), Y10, Y13
-	VFMADD213PD  constants<>+1600(SB), Y10, Y13
-	VFMADD213PD  Y2, Y10, Y13
-	VDIVPD       Y13, Y12, Y12
-	VFNMSUB231PD Y12, Y10, Y10
-	VMOVDQU      constants<>+1632(SB), Y12
-	VFMADD231PD  constants<>+640(SB), Y10, Y12
-	VPSLLQ       $0x34, Y12, Y13
-	VSUBPD       constants<>+1632(SB), Y12, Y12
-	VFMADD231PD  constants<>+1664(SB), Y12, Y10
-	VMULPD       Y10, Y10, Y12
-	VMOVDQU      constants<>+736(SB), Y14
-	VFMADD231PD  constants<>+768(SB), Y12, Y14
-	VFMADD213PD  constants<>+800(SB), Y12, Y14
-	VFMADD213PD  constants<>+832(SB), Y12, Y14
-	VFMADD213PD  constants<>+864(SB), Y12, Y14
-	VFMADD213PD  Y10, Y14, Y12
-	VSUBPD       Y12, Y15, Y14
-	VDIVPD       Y14, Y12, Y12
-	VFMADD231PD  Y12, Y10, Y10
-	VSUBPD       Y13, Y2, Y12
-	VFNMADD231PD Y10, Y13, Y12
-	VPOR         Y11, Y12, Y10
-	VADDPD       Y2, Y10, Y10
-	VMULPD       constants<>+1696(SB), Y10, Y10
-	VMOVDQU      constants<>+1408(SB), Y11
-	VFMADD231PD  constants<>+1440(SB), Y6, Y11
-	VFMADD213PD  constants<>+1472(SB), Y6, Y11
-	VFMADD213PD  constants<>+1504(SB), Y6, Y11
-	VFMADD213PD  constants<>+1536(SB), Y6, Y11
-	VFMADD213PD  constants<>+1568(SB), Y6, Y11
-	VFMADD213PD  constants<>+1600(SB), Y6, Y11
-	VFMADD213PD  Y2, Y6, Y11
-	VDIVPD       Y11, Y8, Y8
-	VFNMSUB231PD Y8, Y6, Y6
-	VMOVDQU      constants<>+1408(SB), Y8
-	VFMADD231PD  constants<>+1440(SB), Y7, Y8
-	VFMADD213PD  constants<>+1472(SB), Y7, Y8
-	VFMADD213PD  constants<>+1504(SB), Y7, Y8
-	VFMADD213PD  constants<>+1536(SB), Y7, Y8
-	VFMADD213PD  constants<>+1568(SB), Y7, Y8
-	VFMADD213PD  constants<>+1600(SB), Y7, Y8
-	VFMADD213PD  Y2, Y7, Y8
-	VDIVPD       Y8, Y4, Y4
-	VFNMSUB231PD Y4, Y7, Y7
-	VMOVDQU      constants<>+1632(SB), Y4
-	VFMADD231PD  constants<>+640(SB), Y6, Y4
-	VMOVDQU      constants<>+1632(SB), Y8
-	VFMADD231PD  constants<>+640(SB), Y7, Y8
-	VPSLLQ       $0x34, Y4, Y11
-	VSUBPD       constants<>+1632(SB), Y4, Y4
-	VFMADD231PD  constants<>+1664(SB), Y4, Y6
-	VMULPD       Y6, Y6, Y4
-	VMOVDQU      constants<>+736(SB), Y12
-	VFMADD231PD  constants<>+768(SB), Y4, Y12
-	VFMADD213PD  constants<>+800(SB), Y4, Y12
-	VFMADD213PD  constants<>+832(SB), Y4, Y12
-	VFMADD213PD  constants<>+864(SB), Y4, Y12
-	VFMADD213PD  Y6, Y12, Y4
-	VSUBPD       Y4, Y15, Y12
-	VDIVPD       Y12, Y4, Y4
-	VFMADD231PD  Y4, Y6, Y6
-	VSUBPD       Y11, Y2, Y4
-	VFNMADD231PD Y6, Y11, Y4
-	VSUBPD       constants<>+1632(SB), Y8, Y6
-	VFMADD231PD  constants<>+1664(SB), Y6, Y7
-	VPSLLQ       $0x34, Y8, Y6
-	VMULPD       Y7, Y7, Y8
-	VPOR         Y9, Y4, Y4
-	VMOVDQU      constants<>+736(SB), Y9
-	VFMADD231PD  constants<>+768(SB), Y8, Y9
-	VFMADD213PD  constants<>+800(SB), Y8, Y9
-	VFMADD213PD  constants<>+832(SB), Y8, Y9
-	VFMADD213PD  constants<>+864(SB), Y8, Y9
-	VFMADD213PD  Y7, Y9, Y8
-	VSUBPD       Y8, Y15, Y9
-	VDIVPD       Y9, Y8, Y8
-	VFMADD231PD  Y8, Y7, Y7
-	VSUBPD       Y6, Y2, Y8
-	VFNMADD231PD Y7, Y6, Y8
-	VPOR         Y1, Y8, Y1
-	VADDPD       Y2, Y4, Y4
-	VADDPD       Y2, Y1, Y1
-	VMULPD       constants<>+1696(SB), Y4, Y4
-	VMULPD       constants<>+1696(SB), Y1, Y1
-	VMULPD       384(SP), Y4, Y4
-	VMULPD       416(SP), Y1, Y1
-	VMOVDQU      448(SP), Y6
-	VPAND        constants<>+1024(SB), Y6, Y7
-	VMINPD       Y7, Y5, Y7
-	VMOVDQU      constants<>+1120(SB), Y8
-	VFMADD231PD  constants<>+1152(SB), Y7, Y8
-	VFMADD213PD  constants<>+1184(SB), Y7, Y8
-	VFMADD213PD  constants<>+1216(SB), Y7, Y8
-	VFMADD213PD  constants<>+1248(SB), Y7, Y8
-	VFMADD213PD  constants<>+1280(SB), Y7, Y8
-	VFMADD213PD  constants<>+1312(SB), Y7, Y8
-	VFMADD213PD  constants<>+1344(SB), Y7, Y8
-	VFMADD213PD  constants<>+1376(SB), Y7, Y8
-	VMOVDQU      constants<>+1408(SB), Y9
-	VFMADD231PD  constants<>+1440(SB), Y7, Y9
-	VFMADD213PD  constants<>+1472(SB), Y7, Y9
-	VFMADD213PD  constants<>+1504(SB), Y7, Y9
-	VFMADD213PD  constants<>+1536(SB), Y7, Y9
-	VFMADD213PD  constants<>+1568(SB), Y7, Y9
-	VFMADD213PD  constants<>+1600(SB), Y7, Y9
-	VFMADD213PD  Y2, Y7, Y9
-	VDIVPD       Y9, Y8, Y8
-	VFNMSUB231PD Y8, Y7, Y7
-	VMOVDQU      constants<>+1632(SB), Y8
-	VFMADD231PD  constants<>+640(SB), Y7, Y8
-	VSUBPD       constants<>+1632(SB), Y8, Y9
-	VFMADD231PD  constants<>+1664(SB), Y9, Y7
-	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+736(SB), Y11
-	VFMADD231PD  constants<>+768(SB), Y9, Y11
-	VFMADD213PD  constants<>+800(SB), Y9, Y11
-	VFMADD213PD  constants<>+832(SB), Y9, Y11
-	VFMADD213PD  constants<>+864(SB), Y9, Y11
-	VFMADD213PD  Y7, Y11, Y9
-	VSUBPD       Y9, Y15, Y11
-	VDIVPD       Y11, Y9, Y9
-	VFMADD231PD  Y9, Y7, Y7
-	VSUBPD       Y8, Y2, Y9
-	VFNMADD231PD Y7, Y8, Y9
-	VPAND        constants<>+1088(SB), Y6, Y6
-	VPOR         Y6, Y9, Y6
-	VADDPD       Y2, Y6, Y6
-	VMULPD       constants<>+1696(SB), Y6, Y6
-	VFNMADD231PD 480(SP), Y10, Y4
-	VFNMADD231PD 512(SP), Y6, Y1
-	VSUBPD       384(SP), Y4, Y6
-	VSUBPD       416(SP), Y1, Y7
-	VADDPD       480(SP), Y6, Y6
-	VADDPD       512(SP), Y7, Y7
-	VMOVDQU      Y4, 64(R8)(DX*8)
-	VMOVDQU      Y1, 96(R8)(DX*8)
-	VMOVDQU      Y0, (CX)(DX*8)
-	VMOVDQU      Y3, 32(CX)(DX*8)
-	VMOVDQU      Y6, 64(CX)(DX*8)
-	VMOVDQU      Y7, 96(CX)(DX*8)
-	ADDQ         $+16, DX
-	CMPQ         DX, AX
-	JLT          L2
+	VSUBPD  (SP), Y2, Y1
+	VSUBPD  32(SP), Y4, Y3
+	VADDPD  64(SP), Y1, Y1
+	VADDPD  96(SP), Y3, Y3
+	VMOVDQU Y2, (R8)(DX*8)
+	VMOVDQU Y4, 32(R8)(DX*8)
+	VMOVDQU Y1, (CX)(DX*8)
+	VMOVDQU Y3, 32(CX)(DX*8)
+	ADDQ    $+8, DX
+	CMPQ    DX, AX
+	JLT     L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
@@ -681,7 +368,7 @@ L1:
 	VMOVDQU constants<>+256(SB), Y0
 	VMOVDQU constants<>+896(SB), Y1
 	VMOVDQU constants<>+1056(SB), Y2
-	VMOVDQU constants<>+1632(SB), Y3
+	VMOVDQU constants<>+1600(SB), Y3
 	VMOVDQU constants<>+640(SB), Y4
 	CMPQ    DX, AX
 	JGE     L3
@@ -697,10 +384,10 @@ L4:
 	VDIVPD       Y9, Y8, Y10
 	VPADDQ       constants<>+0(SB), Y10, Y11
 	VPSRLQ       $0x34, Y11, Y12
-	VPOR         constants<>+128(SB), Y12, Y12
-	VSUBPD       constants<>+160(SB), Y12, Y12
-	VPAND        constants<>+192(SB), Y11, Y11
-	VPADDQ       constants<>+224(SB), Y11, Y11
+	VPOR         constants<>+32(SB), Y12, Y12
+	VSUBPD       constants<>+64(SB), Y12, Y12
+	VPAND        constants<>+96(SB), Y11, Y11
+	VPADDQ       constants<>+128(SB), Y11, Y11
 	VSUBPD       Y0, Y11, Y13
 	VADDPD       Y0, Y11, Y11
 	VDIVPD       Y11, Y13, Y11
@@ -715,9 +402,9 @@ L4:
 	VFMSUB213PD  Y13, Y15, Y14
 	VFMADD231PD  Y14, Y11, Y13
 	VFMADD231PD  constants<>+512(SB), Y12, Y13
-	VPADDQ       constants<>+32(SB), Y10, Y10
-	VPCMPGTQ     constants<>+64(SB), Y10, Y10
-	VPXOR        constants<>+96(SB), Y10, Y10
+	VPADDQ       constants<>+160(SB), Y10, Y10
+	VPCMPGTQ     constants<>+192(SB), Y10, Y10
+	VPXOR        constants<>+224(SB), Y10, Y10
 	VPBROADCASTQ value_6+48(FP), Y11
 	VFMADD231PD  Y11, Y5, Y13
 	VDIVPD       Y6, Y13, Y12
@@ -752,29 +439,29 @@ L4:
 	VDIVPD       constants<>+992(SB), Y12, Y7
 	VPAND        constants<>+1024(SB), Y7, Y9
 	VMINPD       Y9, Y2, Y9
-	VMOVDQU      constants<>+1120(SB), Y10
-	VFMADD231PD  constants<>+1152(SB), Y9, Y10
+	VMOVDQU      constants<>+1088(SB), Y10
+	VFMADD231PD  constants<>+1120(SB), Y9, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y10
 	VFMADD213PD  constants<>+1184(SB), Y9, Y10
 	VFMADD213PD  constants<>+1216(SB), Y9, Y10
 	VFMADD213PD  constants<>+1248(SB), Y9, Y10
 	VFMADD213PD  constants<>+1280(SB), Y9, Y10
 	VFMADD213PD  constants<>+1312(SB), Y9, Y10
 	VFMADD213PD  constants<>+1344(SB), Y9, Y10
-	VFMADD213PD  constants<>+1376(SB), Y9, Y10
-	VMOVDQU      constants<>+1408(SB), Y11
-	VFMADD231PD  constants<>+1440(SB), Y9, Y11
+	VMOVDQU      constants<>+1376(SB), Y11
+	VFMADD231PD  constants<>+1408(SB), Y9, Y11
+	VFMADD213PD  constants<>+1440(SB), Y9, Y11
 	VFMADD213PD  constants<>+1472(SB), Y9, Y11
 	VFMADD213PD  constants<>+1504(SB), Y9, Y11
 	VFMADD213PD  constants<>+1536(SB), Y9, Y11
 	VFMADD213PD  constants<>+1568(SB), Y9, Y11
-	VFMADD213PD  constants<>+1600(SB), Y9, Y11
 	VFMADD213PD  Y0, Y9, Y11
 	VDIVPD       Y11, Y10, Y10
 	VFNMSUB231PD Y10, Y9, Y9
 	VMOVDQA      Y3, Y10
 	VFMADD231PD  Y4, Y9, Y10
 	VSUBPD       Y3, Y10, Y11
-	VFMADD231PD  constants<>+1664(SB), Y11, Y9
+	VFMADD231PD  constants<>+1632(SB), Y11, Y9
 	VPSLLQ       $0x34, Y10, Y10
 	VMULPD       Y9, Y9, Y11
 	VMOVDQU      constants<>+736(SB), Y13
@@ -788,7 +475,7 @@ L4:
 	VFMADD231PD  Y11, Y9, Y9
 	VSUBPD       Y10, Y0, Y11
 	VFNMADD231PD Y9, Y10, Y11
-	VPAND        constants<>+1088(SB), Y7, Y7
+	VPAND        constants<>+1664(SB), Y7, Y7
 	VPOR         Y7, Y11, Y7
 	VADDPD       Y0, Y7, Y7
 	VMULPD       constants<>+1696(SB), Y7, Y7
@@ -797,29 +484,29 @@ L4:
 	VDIVPD       constants<>+992(SB), Y6, Y6
 	VPAND        constants<>+1024(SB), Y6, Y9
 	VMINPD       Y9, Y2, Y9
-	VMOVDQU      constants<>+1120(SB), Y10
-	VFMADD231PD  constants<>+1152(SB), Y9, Y10
+	VMOVDQU      constants<>+1088(SB), Y10
+	VFMADD231PD  constants<>+1120(SB), Y9, Y10
+	VFMADD213PD  constants<>+1152(SB), Y9, Y10
 	VFMADD213PD  constants<>+1184(SB), Y9, Y10
 	VFMADD213PD  constants<>+1216(SB), Y9, Y10
 	VFMADD213PD  constants<>+1248(SB), Y9, Y10
 	VFMADD213PD  constants<>+1280(SB), Y9, Y10
 	VFMADD213PD  constants<>+1312(SB), Y9, Y10
 	VFMADD213PD  constants<>+1344(SB), Y9, Y10
-	VFMADD213PD  constants<>+1376(SB), Y9, Y10
-	VMOVDQU      constants<>+1408(SB), Y11
-	VFMADD231PD  constants<>+1440(SB), Y9, Y11
+	VMOVDQU      constants<>+1376(SB), Y11
+	VFMADD231PD  constants<>+1408(SB), Y9, Y11
+	VFMADD213PD  constants<>+1440(SB), Y9, Y11
 	VFMADD213PD  constants<>+1472(SB), Y9, Y11
 	VFMADD213PD  constants<>+1504(SB), Y9, Y11
 	VFMADD213PD  constants<>+1536(SB), Y9, Y11
 	VFMADD213PD  constants<>+1568(SB), Y9, Y11
-	VFMADD213PD  constants<>+1600(SB), Y9, Y11
 	VFMADD213PD  Y0, Y9, Y11
 	VDIVPD       Y11, Y10, Y10
 	VFNMSUB231PD Y10, Y9, Y9
 	VMOVDQA      Y3, Y10
 	VFMADD231PD  Y4, Y9, Y10
 	VSUBPD       Y3, Y10, Y11
-	VFMADD231PD  constants<>+1664(SB), Y11, Y9
+	VFMADD231PD  constants<>+1632(SB), Y11, Y9
 	VPSLLQ       $0x34, Y10, Y10
 	VMULPD       Y9, Y9, Y11
 	VMOVDQU      constants<>+736(SB), Y12
@@ -833,7 +520,7 @@ L4:
 	VFMADD231PD  Y11, Y9, Y9
 	VSUBPD       Y10, Y0, Y11
 	VFNMADD231PD Y9, Y10, Y11
-	VPAND        constants<>+1088(SB), Y6, Y6
+	VPAND        constants<>+1664(SB), Y6, Y6
 	VPOR         Y6, Y11, Y6
 	VADDPD       Y0, Y6, Y6
 	VMULPD       constants<>+1696(SB), Y6, Y6
@@ -869,10 +556,10 @@ L3:
 	VDIVPD       Y7, Y6, Y10
 	VPADDQ       constants<>+0(SB), Y10, Y11
 	VPSRLQ       $0x34, Y11, Y12
-	VPOR         constants<>+128(SB), Y12, Y12
-	VSUBPD       constants<>+160(SB), Y12, Y12
-	VPAND        constants<>+192(SB), Y11, Y11
-	VPADDQ       constants<>+224(SB), Y11, Y11
+	VPOR         constants<>+32(SB), Y12, Y12
+	VSUBPD       constants<>+64(SB), Y12, Y12
+	VPAND        constants<>+96(SB), Y11, Y11
+	VPADDQ       constants<>+128(SB), Y11, Y11
 	VSUBPD       Y0, Y11, Y13
 	VADDPD       Y0, Y11, Y11
 	VDIVPD       Y11, Y13, Y11
@@ -887,9 +574,9 @@ L3:
 	VFMSUB213PD  Y13, Y15, Y14
 	VFMADD231PD  Y14, Y11, Y13
 	VFMADD231PD  constants<>+512(SB), Y12, Y13
-	VPADDQ       constants<>+32(SB), Y10, Y10
-	VPCMPGTQ     constants<>+64(SB), Y10, Y10
-	VPXOR        constants<>+96(SB), Y10, Y10
+	VPADDQ       constants<>+160(SB), Y10, Y10
+	VPCMPGTQ     constants<>+192(SB), Y10, Y10
+	VPXOR        constants<>+224(SB), Y10, Y10
 	VPBROADCASTQ value_6+48(FP), Y11
 	VFMADD231PD  Y11, Y8, Y13
 	VDIVPD       Y9, Y13, Y11
@@ -930,29 +617,29 @@ L3:
 	VDIVPD       constants<>+992(SB), Y11, Y8
 	VPAND        constants<>+1024(SB), Y8, Y10
 	VMINPD       Y10, Y2, Y10
-	VMOVDQU      constants<>+1120(SB), Y12
-	VFMADD231PD  constants<>+1152(SB), Y10, Y12
+	VMOVDQU      constants<>+1088(SB), Y12
+	VFMADD231PD  constants<>+1120(SB), Y10, Y12
+	VFMADD213PD  constants<>+1152(SB), Y10, Y12
 	VFMADD213PD  constants<>+1184(SB), Y10, Y12
 	VFMADD213PD  constants<>+1216(SB), Y10, Y12
 	VFMADD213PD  constants<>+1248(SB), Y10, Y12
 	VFMADD213PD  constants<>+1280(SB), Y10, Y12
 	VFMADD213PD  constants<>+1312(SB), Y10, Y12
 	VFMADD213PD  constants<>+1344(SB), Y10, Y12
-	VFMADD213PD  constants<>+1376(SB), Y10, Y12
-	VMOVDQU      constants<>+1408(SB), Y13
-	VFMADD231PD  constants<>+1440(SB), Y10, Y13
+	VMOVDQU      constants<>+1376(SB), Y13
+	VFMADD231PD  constants<>+1408(SB), Y10, Y13
+	VFMADD213PD  constants<>+1440(SB), Y10, Y13
 	VFMADD213PD  constants<>+1472(SB), Y10, Y13
 	VFMADD213PD  constants<>+1504(SB), Y10, Y13
 	VFMADD213PD  constants<>+1536(SB), Y10, Y13
 	VFMADD213PD  constants<>+1568(SB), Y10, Y13
-	VFMADD213PD  constants<>+1600(SB), Y10, Y13
 	VFMADD213PD  Y0, Y10, Y13
 	VDIVPD       Y13, Y12, Y12
 	VFNMSUB231PD Y12, Y10, Y10
 	VMOVDQA      Y3, Y12
 	VFMADD231PD  Y4, Y10, Y12
 	VSUBPD       Y3, Y12, Y13
-	VFMADD231PD  constants<>+1664(SB), Y13, Y10
+	VFMADD231PD  constants<>+1632(SB), Y13, Y10
 	VPSLLQ       $0x34, Y12, Y12
 	VMULPD       Y10, Y10, Y13
 	VMOVDQU      constants<>+736(SB), Y14
@@ -966,7 +653,7 @@ L3:
 	VFMADD231PD  Y13, Y10, Y10
 	VSUBPD       Y12, Y0, Y13
 	VFNMADD231PD Y10, Y12, Y13
-	VPAND        constants<>+1088(SB), Y8, Y8
+	VPAND        constants<>+1664(SB), Y8, Y8
 	VPOR         Y8, Y13, Y8
 	VADDPD       Y0, Y8, Y8
 	VMULPD       constants<>+1696(SB), Y8, Y8
@@ -975,28 +662,28 @@ L3:
 	VDIVPD       constants<>+992(SB), Y9, Y9
 	VPAND        constants<>+1024(SB), Y9, Y10
 	VMINPD       Y10, Y2, Y2
-	VMOVDQU      constants<>+1120(SB), Y10
-	VFMADD231PD  constants<>+1152(SB), Y2, Y10
+	VMOVDQU      constants<>+1088(SB), Y10
+	VFMADD231PD  constants<>+1120(SB), Y2, Y10
+	VFMADD213PD  constants<>+1152(SB), Y2, Y10
 	VFMADD213PD  constants<>+1184(SB), Y2, Y10
 	VFMADD213PD  constants<>+1216(SB), Y2, Y10
 	VFMADD213PD  constants<>+1248(SB), Y2, Y10
 	VFMADD213PD  constants<>+1280(SB), Y2, Y10
 	VFMADD213PD  constants<>+1312(SB), Y2, Y10
 	VFMADD213PD  constants<>+1344(SB), Y2, Y10
-	VFMADD213PD  constants<>+1376(SB), Y2, Y10
-	VMOVDQU      constants<>+1408(SB), Y11
-	VFMADD231PD  constants<>+1440(SB), Y2, Y11
+	VMOVDQU      constants<>+1376(SB), Y11
+	VFMADD231PD  constants<>+1408(SB), Y2, Y11
+	VFMADD213PD  constants<>+1440(SB), Y2, Y11
 	VFMADD213PD  constants<>+1472(SB), Y2, Y11
 	VFMADD213PD  constants<>+1504(SB), Y2, Y11
 	VFMADD213PD  constants<>+1536(SB), Y2, Y11
 	VFMADD213PD  constants<>+1568(SB), Y2, Y11
-	VFMADD213PD  constants<>+1600(SB), Y2, Y11
 	VFMADD213PD  Y0, Y2, Y11
 	VDIVPD       Y11, Y10, Y10
 	VFNMSUB231PD Y10, Y2, Y2
 	VFMADD213PD  Y3, Y2, Y4
 	VSUBPD       Y3, Y4, Y3
-	VFMADD231PD  constants<>+1664(SB), Y3, Y2
+	VFMADD231PD  constants<>+1632(SB), Y3, Y2
 	VPSLLQ       $0x34, Y4, Y3
 	VMULPD       Y2, Y2, Y4
 	VMOVDQU      constants<>+736(SB), Y10
@@ -1010,7 +697,7 @@ L3:
 	VFMADD231PD  Y1, Y2, Y2
 	VSUBPD       Y3, Y0, Y1
 	VFNMADD231PD Y2, Y3, Y1
-	VPAND        constants<>+1088(SB), Y9, Y2
+	VPAND        constants<>+1664(SB), Y9, Y2
 	VPOR         Y2, Y1, Y1
 	VADDPD       Y0, Y1, Y0
 	VMULPD       constants<>+1696(SB), Y0, Y0
@@ -1030,34 +717,34 @@ DATA constants<>+0(SB)/8, $0x00095f619980c433
 DATA constants<>+8(SB)/8, $0x00095f619980c433
 DATA constants<>+16(SB)/8, $0x00095f619980c433
 DATA constants<>+24(SB)/8, $0x00095f619980c433
-DATA constants<>+32(SB)/8, $0x0010000000000000
-DATA constants<>+40(SB)/8, $0x0010000000000000
-DATA constants<>+48(SB)/8, $0x0010000000000000
-DATA constants<>+56(SB)/8, $0x0010000000000000
-DATA constants<>+64(SB)/8, $0x001fffffffffffff
-DATA constants<>+72(SB)/8, $0x001fffffffffffff
-DATA constants<>+80(SB)/8, $0x001fffffffffffff
-DATA constants<>+88(SB)/8, $0x001fffffffffffff
-DATA constants<>+96(SB)/8, $0xffffffffffffffff
-DATA constants<>+104(SB)/8, $0xffffffffffffffff
-DATA constants<>+112(SB)/8, $0xffffffffffffffff
-DATA constants<>+120(SB)/8, $0xffffffffffffffff
-DATA constants<>+128(SB)/8, $0x4330000000000000
-DATA constants<>+136(SB)/8, $0x4330000000000000
-DATA constants<>+144(SB)/8, $0x4330000000000000
-DATA constants<>+152(SB)/8, $0x4330000000000000
-DATA constants<>+160(SB)/8, $0x43300000000003ff
-DATA constants<>+168(SB)/8, $0x43300000000003ff
-DATA constants<>+176(SB)/8, $0x43300000000003ff
-DATA constants<>+184(SB)/8, $0x43300000000003ff
-DATA constants<>+192(SB)/8, $0x000fffffffffffff
-DATA constants<>+200(SB)/8, $0x000fffffffffffff
-DATA constants<>+208(SB)/8, $0x000fffffffffffff
-DATA constants<>+216(SB)/8, $0x000fffffffffffff
-DATA constants<>+224(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+232(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+240(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+248(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+32(SB)/8, $0x4330000000000000
+DATA constants<>+40(SB)/8, $0x4330000000000000
+DATA constants<>+48(SB)/8, $0x4330000000000000
+DATA constants<>+56(SB)/8, $0x4330000000000000
+DATA constants<>+64(SB)/8, $0x43300000000003ff
+DATA constants<>+72(SB)/8, $0x43300000000003ff
+DATA constants<>+80(SB)/8, $0x43300000000003ff
+DATA constants<>+88(SB)/8, $0x43300000000003ff
+DATA constants<>+96(SB)/8, $0x000fffffffffffff
+DATA constants<>+104(SB)/8, $0x000fffffffffffff
+DATA constants<>+112(SB)/8, $0x000fffffffffffff
+DATA constants<>+120(SB)/8, $0x000fffffffffffff
+DATA constants<>+128(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+136(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+144(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+152(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+160(SB)/8, $0x0010000000000000
+DATA constants<>+168(SB)/8, $0x0010000000000000
+DATA constants<>+176(SB)/8, $0x0010000000000000
+DATA constants<>+184(SB)/8, $0x0010000000000000
+DATA constants<>+192(SB)/8, $0x001fffffffffffff
+DATA constants<>+200(SB)/8, $0x001fffffffffffff
+DATA constants<>+208(SB)/8, $0x001fffffffffffff
+DATA constants<>+216(SB)/8, $0x001fffffffffffff
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
+DATA constants<>+232(SB)/8, $0xffffffffffffffff
+DATA constants<>+240(SB)/8, $0xffffffffffffffff
+DATA constants<>+248(SB)/8, $0xffffffffffffffff
 DATA constants<>+256(SB)/8, $0x3ff0000000000000
 DATA constants<>+264(SB)/8, $0x3ff0000000000000
 DATA constants<>+272(SB)/8, $0x3ff0000000000000
@@ -1162,82 +849,82 @@ DATA constants<>+1056(SB)/8, $0x4018000000000000
 DATA constants<>+1064(SB)/8, $0x4018000000000000
 DATA constants<>+1072(SB)/8, $0x4018000000000000
 DATA constants<>+1080(SB)/8, $0x4018000000000000
-DATA constants<>+1088(SB)/8, $0x8000000000000000
-DATA constants<>+1096(SB)/8, $0x8000000000000000
-DATA constants<>+1104(SB)/8, $0x8000000000000000
-DATA constants<>+1112(SB)/8, $0x8000000000000000
-DATA constants<>+1120(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1128(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1136(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1144(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1152(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1160(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1168(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1176(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1184(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1192(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1200(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1208(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1216(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1224(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1232(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1240(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1248(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1256(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1264(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1272(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1280(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1288(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1296(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1304(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1312(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1320(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1328(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1336(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1344(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1352(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1360(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1368(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1376(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1384(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1392(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1400(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1408(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1416(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1424(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1432(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1440(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1448(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1456(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1464(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1472(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1480(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1488(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1496(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1504(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1512(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1520(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1528(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1536(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1544(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1552(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1560(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1568(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1576(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1584(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1592(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1600(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1608(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1616(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1624(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1632(SB)/8, $0x43380000000003ff
-DATA constants<>+1640(SB)/8, $0x43380000000003ff
-DATA constants<>+1648(SB)/8, $0x43380000000003ff
-DATA constants<>+1656(SB)/8, $0x43380000000003ff
-DATA constants<>+1664(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1672(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1680(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1688(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1088(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1096(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1104(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1112(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1120(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1128(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1136(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1144(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1152(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1160(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1168(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1176(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1184(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1192(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1200(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1208(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1216(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1224(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1232(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1240(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1248(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1256(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1264(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1272(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+1280(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1288(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1296(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1304(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1312(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1320(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1328(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1336(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1344(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1352(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1360(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1368(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1376(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1384(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1392(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1400(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1408(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1416(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1424(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1432(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1440(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1448(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1456(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1464(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1472(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1480(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1488(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1496(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1504(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1512(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1520(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1528(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1536(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1544(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1552(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1560(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1568(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1576(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1584(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1592(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1600(SB)/8, $0x43380000000003ff
+DATA constants<>+1608(SB)/8, $0x43380000000003ff
+DATA constants<>+1616(SB)/8, $0x43380000000003ff
+DATA constants<>+1624(SB)/8, $0x43380000000003ff
+DATA constants<>+1632(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1640(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1648(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1656(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1664(SB)/8, $0x8000000000000000
+DATA constants<>+1672(SB)/8, $0x8000000000000000
+DATA constants<>+1680(SB)/8, $0x8000000000000000
+DATA constants<>+1688(SB)/8, $0x8000000000000000
 DATA constants<>+1696(SB)/8, $0x3fe0000000000000
 DATA constants<>+1704(SB)/8, $0x3fe0000000000000
 DATA constants<>+1712(SB)/8, $0x3fe0000000000000

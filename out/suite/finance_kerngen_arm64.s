@@ -4,14 +4,14 @@
 
 #include "textflag.h"
 
-// func kerngen_BlackScholes_1_neon_c4(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
-TEXT ·kerngen_BlackScholes_1_neon_c4(SB), $232-88
-	// line 12 in 4 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_BlackScholes_1_neon_c1(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
+TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
+	// line 12 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
 	BLT L1
-	ADD $-7, R1, R2
+	ADD $-1, R1, R2
 	MOVD index_1+8(FP), R3
 	LSL $3, R3, R4
 	MOVD spot_2+16(FP), R5
@@ -25,1216 +25,118 @@ TEXT ·kerngen_BlackScholes_1_neon_c4(SB), $232-88
 	MOVD put_9+72(FP), R13
 	ADD R3<<3, R13, R14
 	MOVD $0, R0
+	MOVD $constants<>+0(SB), R17
+	FMOVQ (R17), F0
+	MOVD $constants<>+16(SB), R17
+	FMOVQ (R17), F1
+	MOVD $constants<>+32(SB), R17
+	FMOVQ (R17), F2
+	MOVD $constants<>+48(SB), R17
+	FMOVQ (R17), F3
+	MOVD $constants<>+64(SB), R17
+	FMOVQ (R17), F4
+	MOVD $constants<>+80(SB), R17
+	FMOVQ (R17), F5
+	MOVD $constants<>+96(SB), R17
+	FMOVQ (R17), F6
+	MOVD $constants<>+112(SB), R17
+	FMOVQ (R17), F7
+	MOVD $constants<>+128(SB), R17
+	FMOVQ (R17), F8
+	MOVD $constants<>+144(SB), R17
+	FMOVQ (R17), F9
+	MOVD $constants<>+160(SB), R17
+	FMOVQ (R17), F10
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F11
+	MOVD $constants<>+192(SB), R17
+	FMOVQ (R17), F12
+	MOVD $constants<>+208(SB), R17
+	FMOVQ (R17), F13
+	MOVD $constants<>+224(SB), R17
+	FMOVQ (R17), F14
+	MOVD $constants<>+240(SB), R17
+	FMOVQ (R17), F15
+	MOVD $constants<>+256(SB), R17
+	FMOVQ (R17), F16
+	MOVD $constants<>+272(SB), R17
+	FMOVQ (R17), F17
+	MOVD $constants<>+288(SB), R17
+	FMOVQ (R17), F18
+	MOVD $constants<>+304(SB), R17
+	FMOVQ (R17), F19
 	CMP R2, R0
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 4 chains of 2 lanes
+	// 1 chain of 2 lanes
 	// k, t := strike[i], years[i]
 	ADD R0<<3, R10, R15
-	FMOVQ (R15), F0
-	// spread := vol * math.Sqrt(t)
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	FMOVQ 16(R15), F2
-	WORD $0x6ee1f843 // fsqrt v3.2d, v2.2d
-	FMOVQ 32(R15), F4
-	WORD $0x6ee1f885 // fsqrt v5.2d, v4.2d
-	FMOVQ 48(R15), F6
-	WORD $0x6ee1f8c7 // fsqrt v7.2d, v6.2d
-	FMOVD vol_5+40(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
-	FMOVQ F1, 48(RSP)
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	// for i, s := range spot {
-	ADD R0<<3, R6, R15
-	FMOVQ (R15), F9
-	FMOVQ F9, 64(RSP)
-	ADD R0<<3, R8, R16
-	FMOVQ (R16), F10
-	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-	WORD $0x6e6afd2b // fdiv v11.2d, v9.2d, v10.2d
-	FMOVQ 16(R15), F12
-	FMOVQ F12, 80(RSP)
-	FMOVQ 16(R16), F13
-	WORD $0x6e6dfd8e // fdiv v14.2d, v12.2d, v13.2d
-	FMOVQ 32(R15), F15
-	FMOVQ F15, 96(RSP)
-	FMOVQ 32(R16), F16
-	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
-	FMOVQ 48(R15), F18
-	FMOVQ F18, 112(RSP)
-	FMOVQ 48(R16), F19
-	FMOVQ F19, 16(RSP)
-	WORD $0x6e73fe54 // fdiv v20.2d, v18.2d, v19.2d
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4ef58576 // add v22.2d, v11.2d, v21.2d
-	WORD $0x4ef585d7 // add v23.2d, v14.2d, v21.2d
-	WORD $0x4ef58638 // add v24.2d, v17.2d, v21.2d
-	WORD $0x4ef58699 // add v25.2d, v20.2d, v21.2d
-	WORD $0x6f4c06da // ushr v26.2d, v22.2d, #52
-	WORD $0x6f4c06fb // ushr v27.2d, v23.2d, #52
-	WORD $0x6f4c071c // ushr v28.2d, v24.2d, #52
-	WORD $0x6f4c073d // ushr v29.2d, v25.2d, #52
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
-	WORD $0x4ebe1f7b // orr v27.16b, v27.16b, v30.16b
-	WORD $0x4ebe1f9c // orr v28.16b, v28.16b, v30.16b
-	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4effd75a // fsub v26.2d, v26.2d, v31.2d
-	WORD $0x4effd77b // fsub v27.2d, v27.2d, v31.2d
-	WORD $0x4effd79c // fsub v28.2d, v28.2d, v31.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
-	WORD $0x4e281ef7 // and v23.16b, v23.16b, v8.16b
-	WORD $0x4e281f18 // and v24.16b, v24.16b, v8.16b
-	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4ee886d6 // add v22.2d, v22.2d, v8.2d
-	WORD $0x4ee886f7 // add v23.2d, v23.2d, v8.2d
-	WORD $0x4ee88718 // add v24.2d, v24.2d, v8.2d
-	WORD $0x4ee88739 // add v25.2d, v25.2d, v8.2d
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4ee8d6d5 // fsub v21.2d, v22.2d, v8.2d
-	WORD $0x4ee8d6fe // fsub v30.2d, v23.2d, v8.2d
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4eff856b // add v11.2d, v11.2d, v31.2d
-	WORD $0x4eff85ce // add v14.2d, v14.2d, v31.2d
-	WORD $0x4eff8631 // add v17.2d, v17.2d, v31.2d
-	WORD $0x4eff8694 // add v20.2d, v20.2d, v31.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4eff356b // cmgt v11.2d, v11.2d, v31.2d
-	WORD $0x4eff35ce // cmgt v14.2d, v14.2d, v31.2d
-	WORD $0x4eff3631 // cmgt v17.2d, v17.2d, v31.2d
-	WORD $0x4eff3694 // cmgt v20.2d, v20.2d, v31.2d
-	WORD $0x4e68d6d6 // fadd v22.2d, v22.2d, v8.2d
-	WORD $0x6e76feb6 // fdiv v22.2d, v21.2d, v22.2d
-	WORD $0x4e68d6f7 // fadd v23.2d, v23.2d, v8.2d
-	WORD $0x6e77ffd7 // fdiv v23.2d, v30.2d, v23.2d
-	WORD $0x6ee0fabf // fneg v31.2d, v21.2d
-	WORD $0x6e76ded2 // fmul v18.2d, v22.2d, v22.2d
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x4e6fce4c // fmla v12.2d, v18.2d, v15.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e72cd89 // fmla v9.2d, v12.2d, v18.2d
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x4e72cd2c // fmla v12.2d, v9.2d, v18.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e72cd89 // fmla v9.2d, v12.2d, v18.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x4e72cd2c // fmla v12.2d, v9.2d, v18.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e72cd89 // fmla v9.2d, v12.2d, v18.2d
-	WORD $0x4e69ce5f // fmla v31.2d, v18.2d, v9.2d
-	WORD $0x4e7fced5 // fmla v21.2d, v22.2d, v31.2d
-	WORD $0x4ee8d709 // fsub v9.2d, v24.2d, v8.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x4e6ccf55 // fmla v21.2d, v26.2d, v12.2d
-	WORD $0x4ee8d732 // fsub v18.2d, v25.2d, v8.2d
-	WORD $0x4e68d716 // fadd v22.2d, v24.2d, v8.2d
-	WORD $0x4e68d738 // fadd v24.2d, v25.2d, v8.2d
-	WORD $0x6e76fd36 // fdiv v22.2d, v9.2d, v22.2d
-	WORD $0x6e78fe58 // fdiv v24.2d, v18.2d, v24.2d
-	FMOVD value_6+48(FP), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	WORD $0x4e60cf35 // fmla v21.2d, v25.2d, v0.2d
-	WORD $0x6e61feb5 // fdiv v21.2d, v21.2d, v1.2d
-	FMOVQ F21, 32(RSP)
-	FMOVD value_7+56(FP), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	// discounted := k * math.Exp(-rate*t)
-	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x6ee0e7e8 // fcmgt v8.2d, v31.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4eeb1d08 // orn v8.16b, v8.16b, v11.16b
-	WORD $0x6ee0fbcb // fneg v11.2d, v30.2d
-	WORD $0x6e77dee1 // fmul v1.2d, v23.2d, v23.2d
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e6fcc35 // fmla v21.2d, v1.2d, v15.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e61ceb3 // fmla v19.2d, v21.2d, v1.2d
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e61ceb3 // fmla v19.2d, v21.2d, v1.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e61ceb3 // fmla v19.2d, v21.2d, v1.2d
-	WORD $0x4e73cc2b // fmla v11.2d, v1.2d, v19.2d
-	WORD $0x4e6bcefe // fmla v30.2d, v23.2d, v11.2d
-	WORD $0x6e76dec1 // fmul v1.2d, v22.2d, v22.2d
-	WORD $0x4e6ccf7e // fmla v30.2d, v27.2d, v12.2d
-	WORD $0x6e78df0b // fmul v11.2d, v24.2d, v24.2d
-	WORD $0x4e62cf3e // fmla v30.2d, v25.2d, v2.2d
-	WORD $0x6e63ffd3 // fdiv v19.2d, v30.2d, v3.2d
-	WORD $0x6e62df42 // fmul v2.2d, v26.2d, v2.2d
-	WORD $0x6ee2e7f5 // fcmgt v21.2d, v31.2d, v2.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eee1eae // orn v14.16b, v21.16b, v14.16b
-	WORD $0x6ee0f935 // fneg v21.2d, v9.2d
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e6fcc37 // fmla v23.2d, v1.2d, v15.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e61cefb // fmla v27.2d, v23.2d, v1.2d
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e61cf77 // fmla v23.2d, v27.2d, v1.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e61cefb // fmla v27.2d, v23.2d, v1.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e61cf77 // fmla v23.2d, v27.2d, v1.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e61cefb // fmla v27.2d, v23.2d, v1.2d
-	WORD $0x4e7bcc35 // fmla v21.2d, v1.2d, v27.2d
-	WORD $0x4e75cec9 // fmla v9.2d, v22.2d, v21.2d
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F1
-	WORD $0x4e6fcd61 // fmla v1.2d, v11.2d, v15.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e6bcc35 // fmla v21.2d, v1.2d, v11.2d
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F1
-	WORD $0x4e6bcea1 // fmla v1.2d, v21.2d, v11.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e6bcc35 // fmla v21.2d, v1.2d, v11.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F1
-	WORD $0x4e6bcea1 // fmla v1.2d, v21.2d, v11.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e6bcc35 // fmla v21.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa41 // fneg v1.2d, v18.2d
-	WORD $0x4e75cd61 // fmla v1.2d, v11.2d, v21.2d
-	WORD $0x4e61cf12 // fmla v18.2d, v24.2d, v1.2d
-	WORD $0x4e6ccf89 // fmla v9.2d, v28.2d, v12.2d
-	WORD $0x4e6ccfb2 // fmla v18.2d, v29.2d, v12.2d
-	WORD $0x4e64cf29 // fmla v9.2d, v25.2d, v4.2d
-	WORD $0x4e66cf32 // fmla v18.2d, v25.2d, v6.2d
-	WORD $0x6e65fd21 // fdiv v1.2d, v9.2d, v5.2d
-	WORD $0x6e67fe49 // fdiv v9.2d, v18.2d, v7.2d
-	WORD $0x6e64df44 // fmul v4.2d, v26.2d, v4.2d
-	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
-	WORD $0x6ee4e7eb // fcmgt v11.2d, v31.2d, v4.2d
-	WORD $0x6ee6e7f2 // fcmgt v18.2d, v31.2d, v6.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x6ee0e6b6 // fcmgt v22.2d, v21.2d, v0.2d
-	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
-	WORD $0x6ee2e6a0 // fcmgt v0.2d, v21.2d, v2.2d
-	WORD $0x6e621ea0 // bsl v0.16b, v21.16b, v2.16b
-	WORD $0x6ee4e6a2 // fcmgt v2.2d, v21.2d, v4.2d
-	WORD $0x6e641ea2 // bsl v2.16b, v21.16b, v4.16b
-	WORD $0x6ee6e6a4 // fcmgt v4.2d, v21.2d, v6.2d
-	WORD $0x6e661ea4 // bsl v4.16b, v21.16b, v6.16b
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e66ced7 // fmla v23.2d, v22.2d, v6.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x4e66cc18 // fmla v24.2d, v0.2d, v6.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e66cc5b // fmla v27.2d, v2.2d, v6.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e66cc9c // fmla v28.2d, v4.2d, v6.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ef11d6b // orn v11.16b, v11.16b, v17.16b
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4ef1d6fd // fsub v29.2d, v23.2d, v17.2d
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x4ef1d70b // fsub v11.2d, v24.2d, v17.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4ef41e52 // orn v18.16b, v18.16b, v20.16b
-	WORD $0x4ef1d774 // fsub v20.2d, v27.2d, v17.2d
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x4ef1d792 // fsub v18.2d, v28.2d, v17.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e7ecfb6 // fmla v22.2d, v29.2d, v30.2d
-	WORD $0x4e7ecd60 // fmla v0.2d, v11.2d, v30.2d
-	WORD $0x4e7ece82 // fmla v2.2d, v20.2d, v30.2d
-	WORD $0x4e7ece44 // fmla v4.2d, v18.2d, v30.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x4e6ccfb6 // fmla v22.2d, v29.2d, v12.2d
-	WORD $0x4e6ccd60 // fmla v0.2d, v11.2d, v12.2d
-	WORD $0x4e6cce82 // fmla v2.2d, v20.2d, v12.2d
-	WORD $0x4e6cce44 // fmla v4.2d, v18.2d, v12.2d
-	WORD $0x6e76decb // fmul v11.2d, v22.2d, v22.2d
-	WORD $0x6e60dc12 // fmul v18.2d, v0.2d, v0.2d
-	WORD $0x6e62dc54 // fmul v20.2d, v2.2d, v2.2d
-	WORD $0x6e64dc9d // fmul v29.2d, v4.2d, v4.2d
-	WORD $0x4eae1d08 // orr v8.16b, v8.16b, v14.16b
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	VMOV V22.B16, V12.B16
-	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e6ece4b // fmla v11.2d, v18.2d, v14.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
-	WORD $0x6e6cfecc // fdiv v12.2d, v22.2d, v12.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e6ece96 // fmla v22.2d, v20.2d, v14.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e71cd95 // fmla v21.2d, v12.2d, v17.2d
-	WORD $0x4f7456ec // shl v12.2d, v23.2d, #52
-	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e6ecfb5 // fmla v21.2d, v29.2d, v14.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e72cd77 // fmla v23.2d, v11.2d, v18.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e74cecb // fmla v11.2d, v22.2d, v20.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e7dceb6 // fmla v22.2d, v21.2d, v29.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e74cd77 // fmla v23.2d, v11.2d, v20.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e7dcecb // fmla v11.2d, v22.2d, v29.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e7dcd77 // fmla v23.2d, v11.2d, v29.2d
-	VMOV V0.B16, V11.B16
-	WORD $0x4e76ce4b // fmla v11.2d, v18.2d, v22.2d
-	VMOV V2.B16, V18.B16
-	WORD $0x4e75ce92 // fmla v18.2d, v20.2d, v21.2d
-	VMOV V4.B16, V20.B16
-	WORD $0x4e77cfb4 // fmla v20.2d, v29.2d, v23.2d
-	WORD $0x4eebd5eb // fsub v11.2d, v15.2d, v11.2d
-	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
-	WORD $0x4ef4d5f4 // fsub v20.2d, v15.2d, v20.2d
-	WORD $0x6e6bfc00 // fdiv v0.2d, v0.2d, v11.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e74fc84 // fdiv v4.2d, v4.2d, v20.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e71cc0b // fmla v11.2d, v0.2d, v17.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F0
-	WORD $0x4e71cc40 // fmla v0.2d, v2.2d, v17.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e71cc82 // fmla v2.2d, v4.2d, v17.2d
-	WORD $0x4f745704 // shl v4.2d, v24.2d, #52
-	WORD $0x4f745772 // shl v18.2d, v27.2d, #52
-	WORD $0x4f745794 // shl v20.2d, v28.2d, #52
-	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
-	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	WORD $0x4e083d0f // umov x15, v8.d[0]
-	CMP $0, R15
-	BNE L3
-	WORD $0x6e6cdd48 // fmul v8.2d, v10.2d, v12.2d
-	FMOVQ F8, 128(RSP)
-	WORD $0x6e64dda4 // fmul v4.2d, v13.2d, v4.2d
-	FMOVQ F4, 144(RSP)
-	WORD $0x6e60de00 // fmul v0.2d, v16.2d, v0.2d
-	FMOVQ F0, 160(RSP)
-	FMOVQ 16(RSP), F10
-	WORD $0x6e62dd42 // fmul v2.2d, v10.2d, v2.2d
-	FMOVQ F2, 176(RSP)
-	FMOVQ 32(RSP), F10
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F11
-	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	WORD $0x6e6bfd4c // fdiv v12.2d, v10.2d, v11.2d
-	WORD $0x6e6bfe6d // fdiv v13.2d, v19.2d, v11.2d
-	WORD $0x6e6bfc30 // fdiv v16.2d, v1.2d, v11.2d
-	WORD $0x6e6bfd32 // fdiv v18.2d, v9.2d, v11.2d
-	WORD $0x4ee0f994 // fabs v20.2d, v12.2d
-	WORD $0x4ee0f9b5 // fabs v21.2d, v13.2d
-	WORD $0x4ee0fa16 // fabs v22.2d, v16.2d
-	WORD $0x4ee0fa57 // fabs v23.2d, v18.2d
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x6ef8e69b // fcmgt v27.2d, v20.2d, v24.2d
-	WORD $0x6e741f1b // bsl v27.16b, v24.16b, v20.16b
-	WORD $0x6ef8e6b4 // fcmgt v20.2d, v21.2d, v24.2d
-	WORD $0x6e751f14 // bsl v20.16b, v24.16b, v21.16b
-	WORD $0x6ef8e6d5 // fcmgt v21.2d, v22.2d, v24.2d
-	WORD $0x6e761f15 // bsl v21.16b, v24.16b, v22.16b
-	WORD $0x6ef8e6f6 // fcmgt v22.2d, v23.2d, v24.2d
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F23
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e77cf7c // fmla v28.2d, v27.2d, v23.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e77ce9d // fmla v29.2d, v20.2d, v23.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e77ceb1 // fmla v17.2d, v21.2d, v23.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e74cfbc // fmla v28.2d, v29.2d, v20.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e76cf31 // fmla v17.2d, v25.2d, v22.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e7bcf59 // fmla v25.2d, v26.2d, v27.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e76ce3d // fmla v29.2d, v17.2d, v22.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e7bcf31 // fmla v17.2d, v25.2d, v27.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e75cf9a // fmla v26.2d, v28.2d, v21.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e7bce3d // fmla v29.2d, v17.2d, v27.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e75cf59 // fmla v25.2d, v26.2d, v21.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e76cf9a // fmla v26.2d, v28.2d, v22.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e74ce3d // fmla v29.2d, v17.2d, v20.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e75cf31 // fmla v17.2d, v25.2d, v21.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e74cfbc // fmla v28.2d, v29.2d, v20.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e76cf31 // fmla v17.2d, v25.2d, v22.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e7bcf59 // fmla v25.2d, v26.2d, v27.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e74cf9a // fmla v26.2d, v28.2d, v20.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e76ce3d // fmla v29.2d, v17.2d, v22.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e71cf7e // fmla v30.2d, v27.2d, v17.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e71ce9f // fmla v31.2d, v20.2d, v17.2d
-	FMOVQ 48(RSP), F2
-	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	WORD $0x4ee2d542 // fsub v2.2d, v10.2d, v2.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e71ceaa // fmla v10.2d, v21.2d, v17.2d
-	WORD $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e71ced3 // fmla v19.2d, v22.2d, v17.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F0
-	WORD $0x4e7bcfc0 // fmla v0.2d, v30.2d, v27.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e75cd5f // fmla v31.2d, v10.2d, v21.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e76ce6a // fmla v10.2d, v19.2d, v22.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e7bcc13 // fmla v19.2d, v0.2d, v27.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F0
-	WORD $0x4e74cfc0 // fmla v0.2d, v30.2d, v20.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e75cffe // fmla v30.2d, v31.2d, v21.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e76cd5f // fmla v31.2d, v10.2d, v22.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e7bce6a // fmla v10.2d, v19.2d, v27.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e74cc13 // fmla v19.2d, v0.2d, v20.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F0
-	WORD $0x4e75cfc0 // fmla v0.2d, v30.2d, v21.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e7bcd5f // fmla v31.2d, v10.2d, v27.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e74ce6a // fmla v10.2d, v19.2d, v20.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e75cc13 // fmla v19.2d, v0.2d, v21.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F0
-	WORD $0x4e76cfc0 // fmla v0.2d, v30.2d, v22.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e74cd5f // fmla v31.2d, v10.2d, v20.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e75ce6a // fmla v10.2d, v19.2d, v21.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e76cc13 // fmla v19.2d, v0.2d, v22.2d
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F0
-	WORD $0x4e7bcfc0 // fmla v0.2d, v30.2d, v27.2d
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e75cd5f // fmla v31.2d, v10.2d, v21.2d
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e76ce6a // fmla v10.2d, v19.2d, v22.2d
-	WORD $0x6e60ff20 // fdiv v0.2d, v25.2d, v0.2d
-	WORD $0x6ee0fb73 // fneg v19.2d, v27.2d
-	WORD $0x4ee0cf73 // fmls v19.2d, v27.2d, v0.2d
-	WORD $0x6ee0fa80 // fneg v0.2d, v20.2d
-	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
-	WORD $0x6e7eff5a // fdiv v26.2d, v26.2d, v30.2d
-	WORD $0x6ee0fadb // fneg v27.2d, v22.2d
-	WORD $0x6e7fff9c // fdiv v28.2d, v28.2d, v31.2d
-	WORD $0x6e6affaa // fdiv v10.2d, v29.2d, v10.2d
-	WORD $0x4eface80 // fmls v0.2d, v20.2d, v26.2d
-	WORD $0x4efcceb9 // fmls v25.2d, v21.2d, v28.2d
-	WORD $0x4eeacedb // fmls v27.2d, v22.2d, v10.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e66ce6a // fmla v10.2d, v19.2d, v6.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F20
-	WORD $0x4e66cc14 // fmla v20.2d, v0.2d, v6.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e66cf35 // fmla v21.2d, v25.2d, v6.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e66cf76 // fmla v22.2d, v27.2d, v6.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4efad55c // fsub v28.2d, v10.2d, v26.2d
-	WORD $0x4efad69d // fsub v29.2d, v20.2d, v26.2d
-	WORD $0x4efad6be // fsub v30.2d, v21.2d, v26.2d
-	WORD $0x4efad6df // fsub v31.2d, v22.2d, v26.2d
-	MOVD $constants<>+784(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e64cf93 // fmla v19.2d, v28.2d, v4.2d
-	WORD $0x4e64cfa0 // fmla v0.2d, v29.2d, v4.2d
-	WORD $0x4e64cfd9 // fmla v25.2d, v30.2d, v4.2d
-	WORD $0x4e64cffb // fmla v27.2d, v31.2d, v4.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e73de7c // fmul v28.2d, v19.2d, v19.2d
-	WORD $0x6e60dc1d // fmul v29.2d, v0.2d, v0.2d
-	WORD $0x6e79df3e // fmul v30.2d, v25.2d, v25.2d
-	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e6ecf85 // fmla v5.2d, v28.2d, v14.2d
-	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e6ecfa9 // fmla v9.2d, v29.2d, v14.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7ccca8 // fmla v8.2d, v5.2d, v28.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e7ccd05 // fmla v5.2d, v8.2d, v28.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7ccca8 // fmla v8.2d, v5.2d, v28.2d
-	VMOV V19.B16, V5.B16
-	WORD $0x4e68cf85 // fmla v5.2d, v28.2d, v8.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e6ecfc8 // fmla v8.2d, v30.2d, v14.2d
-	MOVD $constants<>+800(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e3c1d8c // and v12.16b, v12.16b, v28.16b
-	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7dcd24 // fmla v4.2d, v9.2d, v29.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e7dcc89 // fmla v9.2d, v4.2d, v29.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7dcd24 // fmla v4.2d, v9.2d, v29.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x4e64cfa9 // fmla v9.2d, v29.2d, v4.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e6ecfe4 // fmla v4.2d, v31.2d, v14.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e7ecd1d // fmla v29.2d, v8.2d, v30.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7fcc88 // fmla v8.2d, v4.2d, v31.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7ecfa4 // fmla v4.2d, v29.2d, v30.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e7fcd1d // fmla v29.2d, v8.2d, v31.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7ecc88 // fmla v8.2d, v4.2d, v30.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7fcfa4 // fmla v4.2d, v29.2d, v31.2d
-	VMOV V25.B16, V29.B16
-	WORD $0x4e68cfdd // fmla v29.2d, v30.2d, v8.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e64cfe8 // fmla v8.2d, v31.2d, v4.2d
-	WORD $0x4ee5d5e4 // fsub v4.2d, v15.2d, v5.2d
-	WORD $0x4ee9d5fe // fsub v30.2d, v15.2d, v9.2d
-	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
-	WORD $0x4efdd5e5 // fsub v5.2d, v15.2d, v29.2d
-	WORD $0x4e64ce73 // fmla v19.2d, v19.2d, v4.2d
-	WORD $0x4ee8d5e4 // fsub v4.2d, v15.2d, v8.2d
-	WORD $0x6e7efd29 // fdiv v9.2d, v9.2d, v30.2d
-	WORD $0x6e65ffa5 // fdiv v5.2d, v29.2d, v5.2d
-	WORD $0x6e64fd04 // fdiv v4.2d, v8.2d, v4.2d
-	WORD $0x4e69cc00 // fmla v0.2d, v0.2d, v9.2d
-	WORD $0x4e65cf39 // fmla v25.2d, v25.2d, v5.2d
-	WORD $0x4e64cf7b // fmla v27.2d, v27.2d, v4.2d
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4eead485 // fsub v5.2d, v4.2d, v10.2d
-	WORD $0x4ef4d488 // fsub v8.2d, v4.2d, v20.2d
-	WORD $0x4ef5d489 // fsub v9.2d, v4.2d, v21.2d
-	WORD $0x4ef6d49d // fsub v29.2d, v4.2d, v22.2d
-	WORD $0x4ef3cd45 // fmls v5.2d, v10.2d, v19.2d
-	WORD $0x4ee0ce88 // fmls v8.2d, v20.2d, v0.2d
-	WORD $0x4ef9cea9 // fmls v9.2d, v21.2d, v25.2d
-	WORD $0x4efbcedd // fmls v29.2d, v22.2d, v27.2d
-	WORD $0x4e3c1da0 // and v0.16b, v13.16b, v28.16b
-	WORD $0x4e3c1e0a // and v10.16b, v16.16b, v28.16b
-	WORD $0x4e3c1e4d // and v13.16b, v18.16b, v28.16b
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4eaa1d28 // orr v8.16b, v9.16b, v10.16b
-	WORD $0x4ead1fa9 // orr v9.16b, v29.16b, v13.16b
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
-	MOVD $constants<>+816(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	FMOVQ 64(RSP), F12
-	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	FMOVQ 80(RSP), F13
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	FMOVQ 96(RSP), F16
-	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
-	FMOVQ 112(RSP), F18
-	WORD $0x6e69de49 // fmul v9.2d, v18.2d, v9.2d
-	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD $0x6e6bfc21 // fdiv v1.2d, v1.2d, v11.2d
-	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
-	WORD $0x4ee0f853 // fabs v19.2d, v2.2d
-	WORD $0x4ee0f874 // fabs v20.2d, v3.2d
-	WORD $0x4ee0f835 // fabs v21.2d, v1.2d
-	WORD $0x4ee0f8f6 // fabs v22.2d, v7.2d
-	WORD $0x6ef8e679 // fcmgt v25.2d, v19.2d, v24.2d
-	WORD $0x6e731f19 // bsl v25.16b, v24.16b, v19.16b
-	WORD $0x6ef8e693 // fcmgt v19.2d, v20.2d, v24.2d
-	WORD $0x6e741f13 // bsl v19.16b, v24.16b, v20.16b
-	WORD $0x6ef8e6b4 // fcmgt v20.2d, v21.2d, v24.2d
-	WORD $0x6e751f14 // bsl v20.16b, v24.16b, v21.16b
-	WORD $0x6ef8e6d5 // fcmgt v21.2d, v22.2d, v24.2d
-	WORD $0x6e761f15 // bsl v21.16b, v24.16b, v22.16b
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e77cf36 // fmla v22.2d, v25.2d, v23.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e77ce7b // fmla v27.2d, v19.2d, v23.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e77ce9d // fmla v29.2d, v20.2d, v23.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e77cebe // fmla v30.2d, v21.2d, v23.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e73cf76 // fmla v22.2d, v27.2d, v19.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e74cfbb // fmla v27.2d, v29.2d, v20.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e75cfdd // fmla v29.2d, v30.2d, v21.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e73cedf // fmla v31.2d, v22.2d, v19.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e74cf76 // fmla v22.2d, v27.2d, v20.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e73cffe // fmla v30.2d, v31.2d, v19.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e74cedf // fmla v31.2d, v22.2d, v20.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e75cf76 // fmla v22.2d, v27.2d, v21.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e73cfdd // fmla v29.2d, v30.2d, v19.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e75cedf // fmla v31.2d, v22.2d, v21.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e79cf76 // fmla v22.2d, v27.2d, v25.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e73cfbb // fmla v27.2d, v29.2d, v19.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e74cfdd // fmla v29.2d, v30.2d, v20.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e75cffe // fmla v30.2d, v31.2d, v21.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e73cf76 // fmla v22.2d, v27.2d, v19.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e74cfbb // fmla v27.2d, v29.2d, v20.2d
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e75cfdd // fmla v29.2d, v30.2d, v21.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e73cedf // fmla v31.2d, v22.2d, v19.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e74cf76 // fmla v22.2d, v27.2d, v20.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e71cf3d // fmla v29.2d, v25.2d, v17.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e71ce97 // fmla v23.2d, v20.2d, v17.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e79cfb1 // fmla v17.2d, v29.2d, v25.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e73cd7d // fmla v29.2d, v11.2d, v19.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e74ceeb // fmla v11.2d, v23.2d, v20.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x4e79ce38 // fmla v24.2d, v17.2d, v25.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e73cfb1 // fmla v17.2d, v29.2d, v19.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e74cd7d // fmla v29.2d, v11.2d, v20.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e75ceeb // fmla v11.2d, v23.2d, v21.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x4e73ce38 // fmla v24.2d, v17.2d, v19.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e74cfb1 // fmla v17.2d, v29.2d, v20.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e75cd7d // fmla v29.2d, v11.2d, v21.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e79ceeb // fmla v11.2d, v23.2d, v25.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x4e74ce38 // fmla v24.2d, v17.2d, v20.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e75cfb1 // fmla v17.2d, v29.2d, v21.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e79cd7d // fmla v29.2d, v11.2d, v25.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e73ceeb // fmla v11.2d, v23.2d, v19.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x4e75ce38 // fmla v24.2d, v17.2d, v21.2d
-	VMOV V4.B16, V17.B16
-	WORD $0x4e79cfb1 // fmla v17.2d, v29.2d, v25.2d
-	VMOV V4.B16, V29.B16
-	WORD $0x4e73cd7d // fmla v29.2d, v11.2d, v19.2d
-	VMOV V4.B16, V11.B16
-	WORD $0x4e74ceeb // fmla v11.2d, v23.2d, v20.2d
-	VMOV V4.B16, V23.B16
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	WORD $0x6ee0fb38 // fneg v24.2d, v25.2d
-	WORD $0x6ee0fa72 // fneg v18.2d, v19.2d
-	WORD $0x6e71ffd1 // fdiv v17.2d, v30.2d, v17.2d
-	WORD $0x6ee0fa9e // fneg v30.2d, v20.2d
-	WORD $0x4ef1cf38 // fmls v24.2d, v25.2d, v17.2d
-	WORD $0x6ee0fab1 // fneg v17.2d, v21.2d
-	WORD $0x6e7dfff9 // fdiv v25.2d, v31.2d, v29.2d
-	WORD $0x6e6bfecb // fdiv v11.2d, v22.2d, v11.2d
-	WORD $0x6e77ff76 // fdiv v22.2d, v27.2d, v23.2d
-	WORD $0x4ef9ce72 // fmls v18.2d, v19.2d, v25.2d
-	WORD $0x4eebce9e // fmls v30.2d, v20.2d, v11.2d
-	WORD $0x4ef6ceb1 // fmls v17.2d, v21.2d, v22.2d
-	VMOV V26.B16, V11.B16
-	WORD $0x4e66cf0b // fmla v11.2d, v24.2d, v6.2d
-	VMOV V26.B16, V19.B16
-	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
-	VMOV V26.B16, V20.B16
-	WORD $0x4e66cfd4 // fmla v20.2d, v30.2d, v6.2d
-	VMOV V26.B16, V21.B16
-	WORD $0x4e66ce35 // fmla v21.2d, v17.2d, v6.2d
-	WORD $0x4efad576 // fsub v22.2d, v11.2d, v26.2d
-	WORD $0x4efad677 // fsub v23.2d, v19.2d, v26.2d
-	WORD $0x4efad699 // fsub v25.2d, v20.2d, v26.2d
-	WORD $0x4efad6bb // fsub v27.2d, v21.2d, v26.2d
-	MOVD $constants<>+784(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e7dced8 // fmla v24.2d, v22.2d, v29.2d
-	WORD $0x4e7dcef2 // fmla v18.2d, v23.2d, v29.2d
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	WORD $0x4e7dcf71 // fmla v17.2d, v27.2d, v29.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e78df16 // fmul v22.2d, v24.2d, v24.2d
-	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
-	WORD $0x6e7edfd9 // fmul v25.2d, v30.2d, v30.2d
-	WORD $0x6e71de3b // fmul v27.2d, v17.2d, v17.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e6ecedf // fmla v31.2d, v22.2d, v14.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e6ecee6 // fmla v6.2d, v23.2d, v14.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e76cffa // fmla v26.2d, v31.2d, v22.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e76cf5f // fmla v31.2d, v26.2d, v22.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e76cffa // fmla v26.2d, v31.2d, v22.2d
-	VMOV V24.B16, V31.B16
-	WORD $0x4e7acedf // fmla v31.2d, v22.2d, v26.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e6ecf36 // fmla v22.2d, v25.2d, v14.2d
-	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e77ccda // fmla v26.2d, v6.2d, v23.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e77cf46 // fmla v6.2d, v26.2d, v23.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e77ccda // fmla v26.2d, v6.2d, v23.2d
-	VMOV V18.B16, V6.B16
-	WORD $0x4e7acee6 // fmla v6.2d, v23.2d, v26.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e6ecf77 // fmla v23.2d, v27.2d, v14.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e79ceda // fmla v26.2d, v22.2d, v25.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e7bcef6 // fmla v22.2d, v23.2d, v27.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e7bceda // fmla v26.2d, v22.2d, v27.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e7bcf57 // fmla v23.2d, v26.2d, v27.2d
-	VMOV V30.B16, V26.B16
-	WORD $0x4e76cf3a // fmla v26.2d, v25.2d, v22.2d
-	VMOV V17.B16, V22.B16
-	WORD $0x4e77cf76 // fmla v22.2d, v27.2d, v23.2d
-	WORD $0x4effd5f7 // fsub v23.2d, v15.2d, v31.2d
-	WORD $0x4ee6d5f9 // fsub v25.2d, v15.2d, v6.2d
-	WORD $0x6e77fff7 // fdiv v23.2d, v31.2d, v23.2d
-	WORD $0x4efad5fb // fsub v27.2d, v15.2d, v26.2d
-	WORD $0x4e77cf18 // fmla v24.2d, v24.2d, v23.2d
-	WORD $0x4ef6d5f7 // fsub v23.2d, v15.2d, v22.2d
-	WORD $0x6e79fcc6 // fdiv v6.2d, v6.2d, v25.2d
-	WORD $0x6e7bff59 // fdiv v25.2d, v26.2d, v27.2d
-	WORD $0x6e77fed6 // fdiv v22.2d, v22.2d, v23.2d
-	WORD $0x4e66ce52 // fmla v18.2d, v18.2d, v6.2d
-	WORD $0x4e79cfde // fmla v30.2d, v30.2d, v25.2d
-	WORD $0x4e76ce31 // fmla v17.2d, v17.2d, v22.2d
-	WORD $0x4eebd486 // fsub v6.2d, v4.2d, v11.2d
-	WORD $0x4ef3d496 // fsub v22.2d, v4.2d, v19.2d
-	WORD $0x4ef4d497 // fsub v23.2d, v4.2d, v20.2d
-	WORD $0x4ef5d499 // fsub v25.2d, v4.2d, v21.2d
-	WORD $0x4ef8cd66 // fmls v6.2d, v11.2d, v24.2d
-	WORD $0x4ef2ce76 // fmls v22.2d, v19.2d, v18.2d
-	WORD $0x4efece97 // fmls v23.2d, v20.2d, v30.2d
-	WORD $0x4ef1ceb9 // fmls v25.2d, v21.2d, v17.2d
-	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
-	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ec3 // orr v3.16b, v22.16b, v3.16b
-	WORD $0x4ea11ee1 // orr v1.16b, v23.16b, v1.16b
-	WORD $0x4ea71f26 // orr v6.16b, v25.16b, v7.16b
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	FMOVQ 128(RSP), F7
-	WORD $0x4ee2cce5 // fmls v5.2d, v7.2d, v2.2d
-	FMOVQ 144(RSP), F2
-	WORD $0x4ee3cc40 // fmls v0.2d, v2.2d, v3.2d
-	FMOVQ 160(RSP), F3
-	WORD $0x4ee1cc68 // fmls v8.2d, v3.2d, v1.2d
-	FMOVQ 176(RSP), F1
-	WORD $0x4ee6cc29 // fmls v9.2d, v1.2d, v6.2d
-	// put[i] = call[i] - s + discounted
-	WORD $0x4eecd4a6 // fsub v6.2d, v5.2d, v12.2d
-	WORD $0x4eedd40b // fsub v11.2d, v0.2d, v13.2d
-	WORD $0x4ef0d50c // fsub v12.2d, v8.2d, v16.2d
-	FMOVQ 112(RSP), F13
-	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
-	ADD R0<<3, R12, R15
-	FMOVQ F5, (R15)
-	FMOVQ F0, 16(R15)
-	FMOVQ F8, 32(R15)
-	FMOVQ F9, 48(R15)
-	ADD R0<<3, R14, R15
-	FMOVQ F6, (R15)
-	FMOVQ F2, 16(R15)
-	FMOVQ F3, 32(R15)
-	FMOVQ F1, 48(R15)
-	ADD $8, R0, R0
-	CMP R2, R0
-	BLT L4
-
-L3:
-	ADD $-1, R1, R2
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F0
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F1
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F19
-	CMP R2, R0
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R0<<3, R10, R15
 	FMOVQ (R15), F20
+	// spread := vol * math.Sqrt(t)
 	WORD $0x6ee1fa95 // fsqrt v21.2d, v20.2d
 	FMOVD vol_5+40(FP), F22
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
 	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	// for i, s := range spot {
 	ADD R0<<3, R6, R15
 	FMOVQ (R15), F23
 	ADD R0<<3, R8, R15
 	FMOVQ (R15), F24
+	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	WORD $0x6e78fef9 // fdiv v25.2d, v23.2d, v24.2d
-	MOVD $constants<>+0(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4efa873b // add v27.2d, v25.2d, v26.2d
 	WORD $0x6f4c077c // ushr v28.2d, v27.2d, #52
-	MOVD $constants<>+16(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	MOVD $constants<>+32(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	MOVD $constants<>+48(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
-	MOVD $constants<>+64(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4ef6877b // add v27.2d, v27.2d, v22.2d
 	WORD $0x4ee0d776 // fsub v22.2d, v27.2d, v0.2d
 	WORD $0x4e60d77b // fadd v27.2d, v27.2d, v0.2d
 	WORD $0x6e7bfedb // fdiv v27.2d, v22.2d, v27.2d
 	WORD $0x6e7bdf7a // fmul v26.2d, v27.2d, v27.2d
-	MOVD $constants<>+128(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F29
-	MOVD $constants<>+144(SB), R17
+	MOVD $constants<>+416(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+432(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+176(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	MOVD $constants<>+224(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
 	WORD $0x6ee0fade // fneg v30.2d, v22.2d
 	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
 	WORD $0x4e7ecf76 // fmla v22.2d, v27.2d, v30.2d
-	MOVD $constants<>+240(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
-	MOVD $constants<>+96(SB), R17
+	MOVD $constants<>+528(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	MOVD $constants<>+112(SB), R17
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4efc3739 // cmgt v25.2d, v25.2d, v28.2d
 	FMOVD value_6+48(FP), F29
@@ -1243,8 +145,9 @@ L6:
 	WORD $0x6e75fed6 // fdiv v22.2d, v22.2d, v21.2d
 	FMOVD value_7+56(FP), F30
 	WORD $0x4e0807de // dup v30.2d, v30.d[0]
+	// discounted := k * math.Exp(-rate*t)
 	WORD $0x6e74dfd4 // fmul v20.2d, v30.2d, v20.2d
-	MOVD $constants<>+256(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x6ef4e75b // fcmgt v27.2d, v26.2d, v20.2d
 	WORD $0x6ef4e55a // fcmgt v26.2d, v10.2d, v20.2d
@@ -1252,10 +155,10 @@ L6:
 	VMOV V11.B16, V20.B16
 	WORD $0x4e63cf54 // fmla v20.2d, v26.2d, v3.2d
 	WORD $0x4eebd69c // fsub v28.2d, v20.2d, v11.2d
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
 	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
@@ -1271,9 +174,9 @@ L6:
 	WORD $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
 	WORD $0x4efdd53c // fsub v28.2d, v9.2d, v29.2d
 	WORD $0x6e7cff5a // fdiv v26.2d, v26.2d, v28.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F28
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
@@ -1283,8 +186,9 @@ L6:
 	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
 	WORD $0x4e083f2f // umov x15, v25.d[0]
 	CMP $0, R15
-	BNE L5
+	BNE L3
 	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
+	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
 	WORD $0x6e6cfed8 // fdiv v24.2d, v22.2d, v12.2d
 	WORD $0x4ee0fb19 // fabs v25.2d, v24.2d
 	WORD $0x6ee1e73a // fcmgt v26.2d, v25.2d, v1.2d
@@ -1301,30 +205,30 @@ L6:
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
 	VMOV V19.B16, V27.B16
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F25
 	MOVD $constants<>+672(SB), R17
+	FMOVQ (R17), F25
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e79cf5d // fmla v29.2d, v26.2d, v25.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
 	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	MOVD $constants<>+736(SB), R17
+	FMOVQ (R17), F30
+	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
 	MOVD $constants<>+752(SB), R17
+	FMOVQ (R17), F29
+	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	MOVD $constants<>+768(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
 	VMOV V0.B16, V29.B16
@@ -1363,6 +267,7 @@ L6:
 	MOVD $constants<>+816(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
+	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
 	WORD $0x6e78def8 // fmul v24.2d, v23.2d, v24.2d
 	WORD $0x4ef5d6d5 // fsub v21.2d, v22.2d, v21.2d
 	WORD $0x6e6cfeb5 // fdiv v21.2d, v21.2d, v12.2d
@@ -1381,28 +286,28 @@ L6:
 	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
 	VMOV V19.B16, V30.B16
 	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4e79cf96 // fmla v22.2d, v28.2d, v25.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
 	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
-	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
+	MOVD $constants<>+736(SB), R17
+	FMOVQ (R17), F31
+	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
 	MOVD $constants<>+752(SB), R17
+	FMOVQ (R17), F22
+	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
+	MOVD $constants<>+768(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
 	VMOV V0.B16, V22.B16
@@ -1436,6 +341,7 @@ L6:
 	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
 	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
 	WORD $0x4ef5ce98 // fmls v24.2d, v20.2d, v21.2d
+	// put[i] = call[i] - s + discounted
 	WORD $0x4ef7d715 // fsub v21.2d, v24.2d, v23.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	ADD R0<<3, R12, R15
@@ -1444,12 +350,12 @@ L6:
 	FMOVQ F20, (R15)
 	ADD $2, R0, R0
 	CMP R2, R0
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	MOVD R0, R2
 	CMP R1, R0
-	BGE L7
+	BGE L5
 	// tail
 	ADD $-2, R1, R15
 	CMP R15, R0
@@ -1467,60 +373,60 @@ L5:
 	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
 	ADD R15<<3, R6, R0
 	FMOVQ (R0), F25
-	FMOVQ F25, 192(RSP)
+	FMOVQ F25, 16(RSP)
 	ADD R15<<3, R8, R0
 	FMOVQ (R0), F26
 	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+0(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4efc877c // add v28.2d, v27.2d, v28.2d
 	WORD $0x6f4c079d // ushr v29.2d, v28.2d, #52
-	MOVD $constants<>+16(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	MOVD $constants<>+32(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
-	MOVD $constants<>+48(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	MOVD $constants<>+64(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4eff879c // add v28.2d, v28.2d, v31.2d
 	WORD $0x4ee0d79f // fsub v31.2d, v28.2d, v0.2d
 	WORD $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
 	WORD $0x6e7cfffc // fdiv v28.2d, v31.2d, v28.2d
 	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	MOVD $constants<>+128(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F24
-	MOVD $constants<>+144(SB), R17
+	MOVD $constants<>+416(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+432(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	MOVD $constants<>+176(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e7ecf19 // fmla v25.2d, v24.2d, v30.2d
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e7ecf19 // fmla v25.2d, v24.2d, v30.2d
-	MOVD $constants<>+224(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
 	WORD $0x6ee0fbf9 // fneg v25.2d, v31.2d
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
 	WORD $0x4e79cf9f // fmla v31.2d, v28.2d, v25.2d
-	MOVD $constants<>+240(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e78cfbf // fmla v31.2d, v29.2d, v24.2d
-	MOVD $constants<>+96(SB), R17
+	MOVD $constants<>+528(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4ef98779 // add v25.2d, v27.2d, v25.2d
-	MOVD $constants<>+112(SB), R17
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4efb3739 // cmgt v25.2d, v25.2d, v27.2d
 	FMOVD value_6+48(FP), F27
@@ -1530,7 +436,7 @@ L5:
 	FMOVD value_7+56(FP), F29
 	WORD $0x4e0807bd // dup v29.2d, v29.d[0]
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
-	MOVD $constants<>+256(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x6ef6e7df // fcmgt v31.2d, v30.2d, v22.2d
 	WORD $0x6ef6e55e // fcmgt v30.2d, v10.2d, v22.2d
@@ -1538,10 +444,10 @@ L5:
 	VMOV V11.B16, V22.B16
 	WORD $0x4e63cfd6 // fmla v22.2d, v30.2d, v3.2d
 	WORD $0x4eebd6dd // fsub v29.2d, v22.2d, v11.2d
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
 	WORD $0x6e7edfdd // fmul v29.2d, v30.2d, v30.2d
@@ -1557,9 +463,9 @@ L5:
 	WORD $0x4e78cfbb // fmla v27.2d, v29.2d, v24.2d
 	WORD $0x4efbd538 // fsub v24.2d, v9.2d, v27.2d
 	WORD $0x6e78ffd8 // fdiv v24.2d, v30.2d, v24.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F27
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7bcf1d // fmla v29.2d, v24.2d, v27.2d
 	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
@@ -1597,30 +503,30 @@ L5:
 	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
 	VMOV V19.B16, V29.B16
 	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F24
 	MOVD $constants<>+672(SB), R17
+	FMOVQ (R17), F24
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e78cf5e // fmla v30.2d, v26.2d, v24.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F31
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
 	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
+	MOVD $constants<>+736(SB), R17
+	FMOVQ (R17), F31
+	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
 	MOVD $constants<>+752(SB), R17
+	FMOVQ (R17), F30
+	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
+	MOVD $constants<>+768(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
 	VMOV V0.B16, V30.B16
@@ -1659,7 +565,7 @@ L5:
 	MOVD $constants<>+816(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
-	FMOVQ 192(RSP), F27
+	FMOVQ 16(RSP), F27
 	WORD $0x6e6adf6a // fmul v10.2d, v27.2d, v10.2d
 	WORD $0x4ef7d797 // fsub v23.2d, v28.2d, v23.2d
 	WORD $0x6e6cfef7 // fdiv v23.2d, v23.2d, v12.2d
@@ -1678,28 +584,28 @@ L5:
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
 	VMOV V19.B16, V31.B16
 	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
 	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
-	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
+	MOVD $constants<>+736(SB), R17
+	FMOVQ (R17), F24
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
 	MOVD $constants<>+752(SB), R17
+	FMOVQ (R17), F28
+	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
+	MOVD $constants<>+768(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
 	VMOV V0.B16, V28.B16
@@ -1741,12 +647,12 @@ L5:
 	ADD R15<<3, R4, R4
 	WORD $0x0e023e88 // umov w8, v20.h[0]
 	CMP $3, R8
-	BNE L9
+	BNE L7
 	ADD R6, R12, R2
 	FMOVQ F10, (R2)
 
-L9:
-	MOVD $208(RSP), R10
+L7:
+	MOVD $32(RSP), R10
 	FMOVQ F10, (R10)
 	MOVD $0, R12
 	CMP $3, R8
@@ -1761,9 +667,9 @@ L9:
 	MOVD R12, R2
 	MOVD R16, R21
 	CMP R20, R2
-	BGE L11
+	BGE L9
 
-L12:
+L10:
 	// store lane by lane
 	RBIT R21, R22
 	CLZ R22, R22
@@ -1774,23 +680,23 @@ L12:
 	ADD $-1, R21, R22
 	AND R22, R21, R21
 	CMP R20, R2
-	BLT L12
+	BLT L10
 
-L11:
+L9:
 	CMP $3, R8
-	BNE L13
+	BNE L11
 	ADD R6, R14, R2
 	FMOVQ F21, (R2)
 
-L13:
-	MOVD $224(RSP), R6
+L11:
+	MOVD $48(RSP), R6
 	FMOVQ F21, (R6)
 	ADD R4, R13, R4
 	MOVD R12, R2
 	CMP R20, R2
-	BGE L15
+	BGE L13
 
-L16:
+L14:
 	// store lane by lane
 	RBIT R16, R8
 	CLZ R8, R8
@@ -1801,14 +707,14 @@ L16:
 	ADD $-1, R16, R8
 	AND R8, R16, R16
 	CMP R20, R2
-	BLT L16
+	BLT L14
 
-L15:
+L13:
 	ADD R0, R15, R2
-	MOVD $constants<>+272(SB), R17
+	MOVD $constants<>+160(SB), R17
 	FMOVQ (R17), F10
 
-L7:
+L5:
 	MOVD R2, R0
 
 L1:
@@ -1831,50 +737,50 @@ L1:
 	MOVD $4604544271217802189, R9
 	MOVD $4503599627370496, R10
 	MOVD $9007199254740991, R11
-	MOVD $constants<>+80(SB), R17
+	MOVD $constants<>+0(SB), R17
 	FMOVQ (R17), F0
-	MOVD $constants<>+496(SB), R17
+	MOVD $constants<>+16(SB), R17
 	FMOVQ (R17), F1
-	MOVD $constants<>+768(SB), R17
+	MOVD $constants<>+32(SB), R17
 	FMOVQ (R17), F2
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+48(SB), R17
 	FMOVQ (R17), F3
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+64(SB), R17
 	FMOVQ (R17), F4
-	MOVD $constants<>+368(SB), R17
+	MOVD $constants<>+80(SB), R17
 	FMOVQ (R17), F5
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+96(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+128(SB), R17
 	FMOVQ (R17), F8
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+144(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+272(SB), R17
+	MOVD $constants<>+160(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+176(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+480(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+512(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+528(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+544(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F16
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F17
-	MOVD $constants<>+592(SB), R17
+	MOVD $constants<>+288(SB), R17
 	FMOVQ (R17), F18
-	MOVD $constants<>+608(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F19
 	CMP R1, R0
-	BGE L17
+	BGE L15
 
-L18:
+L16:
 	// one at a time
 	LSL $3, R0, R12
 	FMOVD (R12)(R2), F20
@@ -1893,7 +799,7 @@ L18:
 	LSR $52, R14, R15
 	ORR R8, R15, R15
 	WORD $0x4e080df7 // dup v23.2d, x15
-	MOVD $constants<>+32(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
 	AND $4503599627370495, R14, R14
@@ -1903,30 +809,30 @@ L18:
 	WORD $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
 	WORD $0x6e7cffbc // fdiv v28.2d, v29.2d, v28.2d
 	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	MOVD $constants<>+128(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F31
-	MOVD $constants<>+144(SB), R17
+	MOVD $constants<>+416(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e7fcfda // fmla v26.2d, v30.2d, v31.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+432(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	MOVD $constants<>+176(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
-	MOVD $constants<>+224(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
 	WORD $0x6ee0fbba // fneg v26.2d, v29.2d
 	WORD $0x4e7bcfda // fmla v26.2d, v30.2d, v27.2d
 	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	MOVD $constants<>+240(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e7acefd // fmla v29.2d, v23.2d, v26.2d
 	ADD R10, R13, R13
@@ -1939,7 +845,7 @@ L18:
 	FMOVD value_7+56(FP), F28
 	WORD $0x4e08079c // dup v28.2d, v28.d[0]
 	WORD $0x4fd89398 // fmul v24.2d, v28.2d, v24.d[0]
-	MOVD $constants<>+256(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x6ef8e7be // fcmgt v30.2d, v29.2d, v24.2d
 	WORD $0x6ef8e557 // fcmgt v23.2d, v10.2d, v24.2d
@@ -1947,10 +853,10 @@ L18:
 	VMOV V11.B16, V24.B16
 	WORD $0x4e63cef8 // fmla v24.2d, v23.2d, v3.2d
 	WORD $0x4eebd71a // fsub v26.2d, v24.2d, v11.2d
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7ccf57 // fmla v23.2d, v26.2d, v28.2d
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7ccf57 // fmla v23.2d, v26.2d, v28.2d
 	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
@@ -1966,9 +872,9 @@ L18:
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	WORD $0x4efcd53a // fsub v26.2d, v9.2d, v28.2d
 	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F26
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7acefc // fmla v28.2d, v23.2d, v26.2d
 	WORD $0x4e083f0e // umov x14, v24.d[0]
@@ -1986,7 +892,7 @@ L18:
 	CSET NE, R14
 	ORR R14, R13, R13
 	CMP $0, R13
-	BNE L17
+	BNE L15
 	WORD $0x4fd692f6 // fmul v22.2d, v23.2d, v22.d[0]
 	WORD $0x6e6cff77 // fdiv v23.2d, v27.2d, v12.2d
 	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
@@ -2004,30 +910,30 @@ L18:
 	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
 	VMOV V19.B16, V30.B16
 	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F24
 	MOVD $constants<>+672(SB), R17
+	FMOVQ (R17), F24
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e78cfba // fmla v26.2d, v29.2d, v24.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	MOVD $constants<>+736(SB), R17
+	FMOVQ (R17), F28
+	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	MOVD $constants<>+752(SB), R17
+	FMOVQ (R17), F26
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	MOVD $constants<>+768(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	VMOV V0.B16, V26.B16
@@ -2087,28 +993,28 @@ L18:
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
 	VMOV V19.B16, V27.B16
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e78cf59 // fmla v25.2d, v26.2d, v24.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
 	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
-	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
+	MOVD $constants<>+736(SB), R17
+	FMOVQ (R17), F28
+	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
 	MOVD $constants<>+752(SB), R17
+	FMOVQ (R17), F25
+	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
+	MOVD $constants<>+768(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
 	VMOV V0.B16, V25.B16
@@ -2152,113 +1058,113 @@ L18:
 	FMOVD F10, (R12)(R6)
 	FMOVD F20, (R12)(R3)
 	ADD $1, R0, R0
-	MOVD $constants<>+272(SB), R17
+	MOVD $constants<>+160(SB), R17
 	FMOVQ (R17), F10
 	CMP R1, R0
-	BLT L18
+	BLT L16
 
-L17:
+L15:
 	MOVD R0, done+80(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0x00095f619980c433
-DATA constants<>+8(SB)/8, $0x00095f619980c433
-DATA constants<>+16(SB)/8, $0x4330000000000000
-DATA constants<>+24(SB)/8, $0x4330000000000000
-DATA constants<>+32(SB)/8, $0x43300000000003ff
-DATA constants<>+40(SB)/8, $0x43300000000003ff
-DATA constants<>+48(SB)/8, $0x000fffffffffffff
-DATA constants<>+56(SB)/8, $0x000fffffffffffff
-DATA constants<>+64(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+72(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+80(SB)/8, $0x3ff0000000000000
-DATA constants<>+88(SB)/8, $0x3ff0000000000000
-DATA constants<>+96(SB)/8, $0x0010000000000000
-DATA constants<>+104(SB)/8, $0x0010000000000000
-DATA constants<>+112(SB)/8, $0x001fffffffffffff
-DATA constants<>+120(SB)/8, $0x001fffffffffffff
-DATA constants<>+128(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+136(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+144(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+152(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+160(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+168(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+176(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+184(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+192(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+200(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+208(SB)/8, $0x3fd999999997ff18
-DATA constants<>+216(SB)/8, $0x3fd999999997ff18
-DATA constants<>+224(SB)/8, $0x3fe5555555555592
-DATA constants<>+232(SB)/8, $0x3fe5555555555592
-DATA constants<>+240(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+248(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+256(SB)/8, $0x4085000000000000
-DATA constants<>+264(SB)/8, $0x4085000000000000
-DATA constants<>+272(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+280(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+288(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+296(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+304(SB)/8, $0x4338000000000434
-DATA constants<>+312(SB)/8, $0x4338000000000434
-DATA constants<>+320(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+328(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+336(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+344(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+352(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+360(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+368(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+376(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+384(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+392(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+400(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+408(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+416(SB)/8, $0xbfc555555555553e
-DATA constants<>+424(SB)/8, $0xbfc555555555553e
-DATA constants<>+432(SB)/8, $0x4000000000000000
-DATA constants<>+440(SB)/8, $0x4000000000000000
-DATA constants<>+448(SB)/8, $0x3cb0000000000000
-DATA constants<>+456(SB)/8, $0x3cb0000000000000
-DATA constants<>+464(SB)/8, $0x3ca0000000000000
-DATA constants<>+472(SB)/8, $0x3ca0000000000000
-DATA constants<>+480(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+488(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+496(SB)/8, $0x4018000000000000
-DATA constants<>+504(SB)/8, $0x4018000000000000
-DATA constants<>+512(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+520(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+528(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+536(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+544(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+552(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+560(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+568(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+576(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+584(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+592(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+600(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+608(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+616(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+624(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+632(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+640(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+648(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+656(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+664(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+672(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+680(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+688(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+696(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+704(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+712(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+720(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+728(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+736(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+744(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+752(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+760(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+768(SB)/8, $0x43380000000003ff
-DATA constants<>+776(SB)/8, $0x43380000000003ff
+DATA constants<>+0(SB)/8, $0x3ff0000000000000
+DATA constants<>+8(SB)/8, $0x3ff0000000000000
+DATA constants<>+16(SB)/8, $0x4018000000000000
+DATA constants<>+24(SB)/8, $0x4018000000000000
+DATA constants<>+32(SB)/8, $0x43380000000003ff
+DATA constants<>+40(SB)/8, $0x43380000000003ff
+DATA constants<>+48(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+56(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+64(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+72(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+80(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+88(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+96(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+104(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+112(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+120(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+128(SB)/8, $0xbfc555555555553e
+DATA constants<>+136(SB)/8, $0xbfc555555555553e
+DATA constants<>+144(SB)/8, $0x4000000000000000
+DATA constants<>+152(SB)/8, $0x4000000000000000
+DATA constants<>+160(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+168(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+176(SB)/8, $0x4338000000000434
+DATA constants<>+184(SB)/8, $0x4338000000000434
+DATA constants<>+192(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+200(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+208(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+216(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+224(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+232(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+240(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+248(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+256(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+264(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+272(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+280(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+288(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+296(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+304(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+312(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+320(SB)/8, $0x00095f619980c433
+DATA constants<>+328(SB)/8, $0x00095f619980c433
+DATA constants<>+336(SB)/8, $0x4330000000000000
+DATA constants<>+344(SB)/8, $0x4330000000000000
+DATA constants<>+352(SB)/8, $0x43300000000003ff
+DATA constants<>+360(SB)/8, $0x43300000000003ff
+DATA constants<>+368(SB)/8, $0x000fffffffffffff
+DATA constants<>+376(SB)/8, $0x000fffffffffffff
+DATA constants<>+384(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+392(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+400(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+408(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+416(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+424(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+432(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+440(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+448(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+456(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+464(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+472(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+480(SB)/8, $0x3fd999999997ff18
+DATA constants<>+488(SB)/8, $0x3fd999999997ff18
+DATA constants<>+496(SB)/8, $0x3fe5555555555592
+DATA constants<>+504(SB)/8, $0x3fe5555555555592
+DATA constants<>+512(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+520(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+528(SB)/8, $0x0010000000000000
+DATA constants<>+536(SB)/8, $0x0010000000000000
+DATA constants<>+544(SB)/8, $0x001fffffffffffff
+DATA constants<>+552(SB)/8, $0x001fffffffffffff
+DATA constants<>+560(SB)/8, $0x4085000000000000
+DATA constants<>+568(SB)/8, $0x4085000000000000
+DATA constants<>+576(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+584(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+592(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+600(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+608(SB)/8, $0x3cb0000000000000
+DATA constants<>+616(SB)/8, $0x3cb0000000000000
+DATA constants<>+624(SB)/8, $0x3ca0000000000000
+DATA constants<>+632(SB)/8, $0x3ca0000000000000
+DATA constants<>+640(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+648(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+656(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+664(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+672(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+680(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+688(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+696(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+704(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+712(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+720(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+728(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+736(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+744(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+752(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+760(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+768(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+776(SB)/8, $0x3ffaf6220e65ca06
 DATA constants<>+784(SB)/8, $0xbfe62e42fefa39ef
 DATA constants<>+792(SB)/8, $0xbfe62e42fefa39ef
 DATA constants<>+800(SB)/8, $0x8000000000000000

@@ -59,7 +59,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(a)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
@@ -84,7 +84,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					}
 					kgV6 = kgV10
 				}
-				kgV11 := min(min(min(kgV6, ((-int64(kgIndex1))+2147483647)), (int64(len(a))-int64(kgIndex1))), (int64(len(b)) - int64(kgIndex1)))
+				kgV11 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
 				kgV12 := (kgV11 + -1) * 8
 				kgV13 := kgV12 + 8
 				kgV14 := int64(kgIndex1) * 8
@@ -99,7 +99,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				case 1:
 					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
-					kgV17 = kerngen_Series_1_neon_c8(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV17)
 				if kgV17 == kgV1 {
@@ -111,7 +111,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(a)) {
 				break
 			}
 		}
@@ -124,7 +124,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgV1 := int64(len(f)) - int64(kgIndex2)
 						if kgV1 < 4 {
 							break
 						}
@@ -139,9 +139,9 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						var kgV6 float64
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c6(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 						if kgV4 == kgV1 {
@@ -153,7 +153,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(f)) {
 						break
 					}
 				}
@@ -193,13 +193,13 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kerngenCanRun {
-				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG1 := int64(len(a)) - int64(kgIndex1)
 				kgG2 := min((max(min(int64(len(f)), 131072), 1)*4913)+3601, 4294967295)
 				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 					break
 				}
 				kgG3 := int64(len(f)) + -1
-				kgG4 := min(min(min(kgG1, 274877906944), (int64(len(a))-int64(kgIndex1))), (int64(len(b)) - int64(kgIndex1)))
+				kgG4 := min(min(kgG1, min(kgG1, 274877906944)), (int64(len(b)) - int64(kgIndex1)))
 				kgG5 := int64(kgIndex1) * 8
 				kgG6 := ((((kgG4 + -1) * 8) + kgG5) + 8) - kgG5
 				kgG7 := (((kgG3 * 8) + 8) + kgG6) + -1
@@ -218,59 +218,60 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+						for ; kgLeft > 0 && (kgIndex1 < len(a)); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-									if kgV1 < 2 {
+									kgV1 := int64(len(a)) - int64(kgIndex1)
+									kgV2 := min(kgLeft, kgV1)
+									if kgV2 < 2 {
 										break
 									}
-									kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
-									kgV3 := int64(len(f)) + -1
-									kgV4 := min((max(min(int64(len(f)), 131072), 1)*3809)+3601, 1099511627776)
-									kgV5 := min(kgV1, 131072)
-									kgV6 := kgV5
-									if int64(400000000) < (kgV4 * kgV5) {
-										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-										kgV8 := kgV7 - (kgV7 % 8)
-										if kgV7 < 8 {
-											kgV8 = kgV7
-										}
-										kgV9 := kgV8 - (kgV8 % 24)
-										if kgV8 < 24 {
+									kgV3 := int32(max(min(int64(last), 2147483647), -2147483648))
+									kgV4 := int64(len(f)) + -1
+									kgV5 := min((max(min(int64(len(f)), 131072), 1)*3809)+3601, 1099511627776)
+									kgV6 := min(kgV2, 131072)
+									kgV7 := kgV6
+									if int64(400000000) < (kgV5 * kgV6) {
+										kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+										kgV9 := kgV8 - (kgV8 % 8)
+										if kgV8 < 8 {
 											kgV9 = kgV8
 										}
-										kgV10 := kgV9 - (kgV9 % 192)
-										if kgV9 < 192 {
+										kgV10 := kgV9 - (kgV9 % 24)
+										if kgV9 < 24 {
 											kgV10 = kgV9
 										}
-										kgV6 = kgV10
+										kgV11 := kgV10 - (kgV10 % 192)
+										if kgV10 < 192 {
+											kgV11 = kgV10
+										}
+										kgV7 = kgV11
 									}
-									kgV11 := min(min(min(kgV6, ((-int64(kgIndex1))+2147483647)), (int64(len(a))-int64(kgIndex1))), (int64(len(b)) - int64(kgIndex1)))
-									kgV12 := (kgV11 + -1) * 8
-									kgV13 := kgV12 + 8
-									kgV14 := int64(kgIndex1) * 8
-									kgV15 := ((kgV12 + kgV14) + 8) - kgV14
-									kgV16 := (((kgV3 * 8) + 8) + kgV15) + -1
-									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 2)) {
+									kgV12 := min(min(kgV1, min(kgV7, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+									kgV13 := (kgV12 + -1) * 8
+									kgV14 := kgV13 + 8
+									kgV15 := int64(kgIndex1) * 8
+									kgV16 := ((kgV13 + kgV15) + 8) - kgV15
+									kgV17 := (((kgV4 * 8) + 8) + kgV16) + -1
+									if !((uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && !(uint64(((kgV15+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV16)+-1) < uint64(kgV17)) && !(uint64((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV14+kgV14)+-1)) && !(uint64((kgV16+(kgV15+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV17)) && !((kgV4 | ((-kgV4) + 2147483646)) < 0) && !(kgV12 < 2)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV17 int64
+									var kgV18 int64
 									switch kgVariant {
 									case 1:
-										kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+										kgV18 = kerngen_Series_1_avx2_c4(kgV12, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
 									case 2:
-										kgV17 = kerngen_Series_1_neon_c8(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+										kgV18 = kerngen_Series_1_neon_c4(kgV12, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
 									}
-									kgIndex1 = int(int64(kgIndex1) + kgV17)
-									kgLeft -= kgV17
-									if kgV17 == kgV1 {
+									kgIndex1 = int(int64(kgIndex1) + kgV18)
+									kgLeft -= kgV18
+									if kgV18 == kgV2 {
 										break
 									}
-									if kgV17 < kgV11 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+									if kgV18 < kgV12 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV18)
 										break
 									}
 									kerngenYield()
@@ -289,7 +290,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											kgV1 := int64(len(f)) - int64(kgIndex2)
 											if kgV1 < 4 {
 												break
 											}
@@ -304,9 +305,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											var kgV6 float64
 											switch kgVariant {
 											case 1:
-												kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+												kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 											case 2:
-												kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c6(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+												kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 											}
 											c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 											if kgV4 == kgV1 {
@@ -318,7 +319,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											}
 											kerngenYield()
 										}
-										if !(kgIndex2 < len(kgRange2)) {
+										if !(kgIndex2 < len(f)) {
 											break
 										}
 									}
@@ -342,7 +343,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				break
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(a)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
@@ -367,7 +368,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					}
 					kgV6 = kgV10
 				}
-				kgV11 := min(min(min(kgV6, ((-int64(kgIndex1))+2147483647)), (int64(len(a))-int64(kgIndex1))), (int64(len(b)) - int64(kgIndex1)))
+				kgV11 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
 				kgV12 := (kgV11 + -1) * 8
 				kgV13 := kgV12 + 8
 				kgV14 := int64(kgIndex1) * 8
@@ -382,7 +383,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				case 1:
 					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
-					kgV17 = kerngen_Series_1_neon_c8(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV17)
 				if kgV17 == kgV1 {
@@ -394,7 +395,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(a)) {
 				break
 			}
 		}
@@ -407,7 +408,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kerngenCanRun {
-						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgG1 := int64(len(f)) - int64(kgIndex2)
 						if (min(kgG1, 2147483647) * 4913) < kgThreshold {
 							break
 						}
@@ -432,11 +433,11 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 								c, s, kgIndex2 = float64(math.Float64frombits(0x8000000000000000)), float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex2)+kgFrom)
 								var kgWait2, kgDelay2 int
 								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+								for ; kgLeft > 0 && (kgIndex2 < len(f)); kgIndex2++ {
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											kgV1 := int64(len(f)) - int64(kgIndex2)
 											kgV2 := min(kgLeft, kgV1)
 											if kgV2 < 4 {
 												break
@@ -452,9 +453,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											var kgV7 float64
 											switch kgVariant {
 											case 1:
-												kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV3, float64(dx), float64(omega))
+												kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 											case 2:
-												kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c6(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV3, float64(dx), float64(omega))
+												kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 											}
 											c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
 											kgLeft -= kgV5
@@ -494,7 +495,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						break
 					}
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgV1 := int64(len(f)) - int64(kgIndex2)
 						if kgV1 < 4 {
 							break
 						}
@@ -509,9 +510,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						var kgV6 float64
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c6(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(kgRange2), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
 						if kgV4 == kgV1 {
@@ -523,7 +524,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(f)) {
 						break
 					}
 				}
@@ -590,7 +591,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(x)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
@@ -614,7 +615,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					}
 					kgV5 = kgV9
 				}
-				kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+				kgV10 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
 				kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
 				kgV12 := kgV10
 				if int64(0) < kgV11 {
@@ -678,7 +679,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -690,15 +691,15 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 4 {
+						kgV1 := int64(len(samples)) - int64(kgIndex2)
+						if kgV1 < 8 {
 							break
 						}
 						kgV2 := min(kgV1, min(kgV1, 43584))
 						kgV3 := (int64(len(x)) - int64(i)) + -1
 						kgV4 := (int64(len(y)) - int64(i)) + -1
 						kgV5 := (int64(len(z)) - int64(i)) + -1
-						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -707,9 +708,9 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 2:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c6(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 						if kgV6 == kgV1 {
@@ -721,7 +722,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(samples)) {
 						break
 					}
 				}
@@ -757,13 +758,13 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kerngenCanRun {
-				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG1 := int64(len(x)) - int64(kgIndex1)
 				kgG2 := min((max(min(int64(len(samples)), 131072), 1)*9921)+2501, 4294967295)
 				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 					break
 				}
 				kgG3 := int64(len(samples)) + -1
-				kgG4 := min(min(min(min(min(min(kgG1, 274877906944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+				kgG4 := min(min(min(min(min(kgG1, min(kgG1, 274877906944)), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
 				kgG5 := int64(kgIndex1) * 4
 				kgG6 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
 				kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
@@ -789,95 +790,96 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+						for ; kgLeft > 0 && (kgIndex1 < len(x)); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-									if kgV1 < 2 {
+									kgV1 := int64(len(x)) - int64(kgIndex1)
+									kgV2 := min(kgLeft, kgV1)
+									if kgV2 < 2 {
 										break
 									}
-									kgV2 := int64(len(samples)) + -1
-									kgV3 := min((max(min(int64(len(samples)), 131072), 1)*9169)+2501, 1099511627776)
-									kgV4 := min(kgV1, 131072)
-									kgV5 := kgV4
-									if int64(400000000) < (kgV3 * kgV4) {
-										kgV6 := min(int64(400000000)/kerngenNonZero(kgV3), 131072)
-										kgV7 := kgV6 - (kgV6 % 8)
-										if kgV6 < 8 {
-											kgV7 = kgV6
-										}
-										kgV8 := kgV7 - (kgV7 % 24)
-										if kgV7 < 24 {
+									kgV3 := int64(len(samples)) + -1
+									kgV4 := min((max(min(int64(len(samples)), 131072), 1)*9169)+2501, 1099511627776)
+									kgV5 := min(kgV2, 131072)
+									kgV6 := kgV5
+									if int64(400000000) < (kgV4 * kgV5) {
+										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
+										kgV8 := kgV7 - (kgV7 % 8)
+										if kgV7 < 8 {
 											kgV8 = kgV7
 										}
-										kgV9 := kgV8 - (kgV8 % 192)
-										if kgV8 < 192 {
+										kgV9 := kgV8 - (kgV8 % 24)
+										if kgV8 < 24 {
 											kgV9 = kgV8
 										}
-										kgV5 = kgV9
+										kgV10 := kgV9 - (kgV9 % 192)
+										if kgV9 < 192 {
+											kgV10 = kgV9
+										}
+										kgV6 = kgV10
 									}
-									kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-									kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-									kgV12 := kgV10
-									if int64(0) < kgV11 {
-										kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+									kgV11 := min(min(min(min(min(kgV1, kgV6), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+									kgV12 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+									kgV13 := kgV11
+									if int64(0) < kgV12 {
+										kgV13 = int64(uint64(max(kgV12, 0)) >> 2)
 									}
-									kgV13 := min(kgV10, kgV12)
-									kgV14 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-									kgV15 := kgV13
-									if int64(0) < kgV14 {
-										kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+									kgV14 := min(kgV11, kgV13)
+									kgV15 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+									kgV16 := kgV14
+									if int64(0) < kgV15 {
+										kgV16 = int64(uint64(max(kgV15, 0)) >> 2)
 									}
-									kgV16 := min(kgV13, kgV15)
-									kgV17 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-									kgV18 := kgV16
-									if int64(0) < kgV17 {
-										kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+									kgV17 := min(kgV14, kgV16)
+									kgV18 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+									kgV19 := kgV17
+									if int64(0) < kgV18 {
+										kgV19 = int64(uint64(max(kgV18, 0)) >> 2)
 									}
-									kgV19 := min(kgV16, kgV18)
-									kgV20 := (kgV19 + -1) * 4
-									kgV21 := int64(kgIndex1) * 4
-									kgV22 := (kgV2 * 16) + 16
-									kgV23 := ((kgV20 + kgV21) + 4) - kgV21
-									kgV24 := kgV20 + 4
-									kgV25 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-									kgV26 := kgV19
-									if int64(0) < kgV25 {
-										kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
+									kgV20 := min(kgV17, kgV19)
+									kgV21 := (kgV20 + -1) * 4
+									kgV22 := int64(kgIndex1) * 4
+									kgV23 := (kgV3 * 16) + 16
+									kgV24 := ((kgV21 + kgV22) + 4) - kgV22
+									kgV25 := kgV21 + 4
+									kgV26 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+									kgV27 := kgV20
+									if int64(0) < kgV26 {
+										kgV27 = int64(uint64(max(kgV26, 0)) >> 2)
 									}
-									kgV27 := min(kgV19, kgV26)
-									kgV28 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-									kgV29 := kgV27
-									if int64(0) < kgV28 {
-										kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
+									kgV28 := min(kgV20, kgV27)
+									kgV29 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+									kgV30 := kgV28
+									if int64(0) < kgV29 {
+										kgV30 = int64(uint64(max(kgV29, 0)) >> 2)
 									}
-									kgV30 := min(kgV27, kgV29)
-									kgV31 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-									kgV32 := kgV30
-									if int64(0) < kgV31 {
-										kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
+									kgV31 := min(kgV28, kgV30)
+									kgV32 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+									kgV33 := kgV31
+									if int64(0) < kgV32 {
+										kgV33 = int64(uint64(max(kgV32, 0)) >> 2)
 									}
-									kgV33 := min(kgV30, kgV32)
-									kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
-									if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && !(kgV2 < 0) && !(kgV33 < 2)) {
+									kgV34 := min(kgV31, kgV33)
+									kgV35 := ((kgV22 + ((kgV34 + -1) * 4)) + 4) - kgV22
+									if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV22+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV24)+-1) < uint64((kgV23+kgV24)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV25)+-1) < uint64((kgV25+kgV25)+-1)) && !(uint64(((kgV22+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV35)+-1) < uint64((kgV23+kgV35)+-1)) && !(kgV3 < 0) && !(kgV34 < 2)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV35 int64
+									var kgV36 int64
 									switch kgVariant {
 									case 1:
-										kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+										kgV36 = kerngen_MRIQ_1_avx2_c4(kgV34, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 									case 2:
-										kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+										kgV36 = kerngen_MRIQ_1_neon_c8(kgV34, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 									}
-									kgIndex1 = int(int64(kgIndex1) + kgV35)
-									kgLeft -= kgV35
-									if kgV35 == kgV1 {
+									kgIndex1 = int(int64(kgIndex1) + kgV36)
+									kgLeft -= kgV36
+									if kgV36 == kgV2 {
 										break
 									}
-									if kgV35 < kgV33 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
+									if kgV36 < kgV34 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV36)
 										break
 									}
 									kerngenYield()
@@ -895,15 +897,15 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-											if kgV1 < 4 {
+											kgV1 := int64(len(samples)) - int64(kgIndex2)
+											if kgV1 < 8 {
 												break
 											}
 											kgV2 := min(kgV1, min(kgV1, 43584))
 											kgV3 := (int64(len(x)) - int64(i)) + -1
 											kgV4 := (int64(len(y)) - int64(i)) + -1
 											kgV5 := (int64(len(z)) - int64(i)) + -1
-											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+											if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
@@ -912,9 +914,9 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											var kgV8 float32
 											switch kgVariant {
 											case 1:
-												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											case 2:
-												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c6(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											}
 											qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 											if kgV6 == kgV1 {
@@ -926,7 +928,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											}
 											kerngenYield()
 										}
-										if !(kgIndex2 < len(kgRange2)) {
+										if !(kgIndex2 < len(samples)) {
 											break
 										}
 									}
@@ -948,7 +950,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				break
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(x)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
@@ -972,7 +974,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					}
 					kgV5 = kgV9
 				}
-				kgV10 := min(min(min(min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+				kgV10 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
 				kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
 				kgV12 := kgV10
 				if int64(0) < kgV11 {
@@ -1036,7 +1038,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -1048,7 +1050,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kerngenCanRun {
-						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgG1 := int64(len(samples)) - int64(kgIndex2)
 						if (min(kgG1, 2147483647) * 9921) < kgThreshold {
 							break
 						}
@@ -1076,20 +1078,20 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 								qr, qi, kgIndex2 = float32(math.Float32frombits(0x80000000)), float32(math.Float32frombits(0x80000000)), int(int64(kgIndex2)+kgFrom)
 								var kgWait2, kgDelay2 int
 								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+								for ; kgLeft > 0 && (kgIndex2 < len(samples)); kgIndex2++ {
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											kgV1 := int64(len(samples)) - int64(kgIndex2)
 											kgV2 := min(kgLeft, kgV1)
-											if kgV2 < 4 {
+											if kgV2 < 8 {
 												break
 											}
 											kgV3 := min(kgV1, min(kgV2, 43584))
 											kgV4 := (int64(len(x)) - int64(i)) + -1
 											kgV5 := (int64(len(y)) - int64(i)) + -1
 											kgV6 := (int64(len(z)) - int64(i)) + -1
-											if !(!((kgV6 | ((kgV5 | ((kgV4 | (int64(i) | kgV4)) | kgV5)) | kgV6)) < 0) && !(kgV3 < 4)) {
+											if !(!((kgV6 | ((kgV5 | ((kgV4 | (int64(i) | kgV4)) | kgV5)) | kgV6)) < 0) && !(kgV3 < 8)) {
 												kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 												break
 											}
@@ -1098,9 +1100,9 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											var kgV9 float32
 											switch kgVariant {
 											case 1:
-												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											case 2:
-												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_neon_c6(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_neon_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											}
 											qr, qi, kgIndex2 = float32(kgV8), float32(kgV9), int(int64(kgIndex2)+kgV7)
 											kgLeft -= kgV7
@@ -1138,15 +1140,15 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						break
 					}
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 4 {
+						kgV1 := int64(len(samples)) - int64(kgIndex2)
+						if kgV1 < 8 {
 							break
 						}
 						kgV2 := min(kgV1, min(kgV1, 43584))
 						kgV3 := (int64(len(x)) - int64(i)) + -1
 						kgV4 := (int64(len(y)) - int64(i)) + -1
 						kgV5 := (int64(len(z)) - int64(i)) + -1
-						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 4)) {
+						if !(!((kgV5 | ((kgV4 | ((kgV3 | (int64(i) | kgV3)) | kgV4)) | kgV5)) < 0) && !(kgV2 < 8)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
@@ -1155,9 +1157,9 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 2:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c6(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(kgRange2), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
 						if kgV6 == kgV1 {
@@ -1169,7 +1171,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(samples)) {
 						break
 					}
 				}

@@ -4,14 +4,14 @@
 
 #include "textflag.h"
 
-// func kerngen_Series_1_neon_c8(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
-TEXT ·kerngen_Series_1_neon_c8(SB), $552-72
-	// line 13 in 8 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_Series_1_neon_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+TEXT ·kerngen_Series_1_neon_c4(SB), $200-72
+	// line 13 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
 	BLT L1
-	ADD $-15, R1, R2
+	ADD $-7, R1, R2
 	MOVD index_1+8(FP), R3
 	LSL $3, R3, R4
 	MOVD a_6+48(FP), R5
@@ -27,727 +27,7 @@ TEXT ·kerngen_Series_1_neon_c8(SB), $552-72
 	BGE L3
 
 L4:
-	// 8 chains of 2 lanes
-	ADD R12, R3, R13
-	MOVW R13, R13
-	WORD $0x4e040da0 // dup v0.4s, w13
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F1
-	WORD $0x4ea08422 // add v2.4s, v1.4s, v0.4s
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F3
-	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x4ea084e8 // add v8.4s, v7.4s, v0.4s
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4ea0852a // add v10.4s, v9.4s, v0.4s
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4ea0856c // add v12.4s, v11.4s, v0.4s
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4ea085ae // add v14.4s, v13.4s, v0.4s
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x4ea085e0 // add v0.4s, v15.4s, v0.4s
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-	FMOVQ F2, 16(RSP)
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	FMOVQ F4, 32(RSP)
-	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
-	FMOVQ F6, 48(RSP)
-	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
-	FMOVQ F8, 64(RSP)
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	FMOVQ F10, 80(RSP)
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	FMOVQ F12, 96(RSP)
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ F14, 112(RSP)
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	FMOVQ F0, 128(RSP)
-	MOVD R11, R13
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	CMP R0, R13
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	FMOVQ F5, 160(RSP)
-	FMOVQ F13, 192(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F14, 224(RSP)
-	FMOVQ F7, 240(RSP)
-	FMOVQ F15, 256(RSP)
-	// for j, v := range f {
-	LSL $3, R13, R14
-	FMOVD (R14)(R9), F24
-	WORD $0x4e080719 // dup v25.2d, v24.d[0]
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F26
-	// v /= 2
-	WORD $0x4fd89358 // fmul v24.2d, v26.2d, v24.d[0]
-	// if j == 0 || j == last {
-	MOVW R13, R14
-	CMP $0, R14
-	CSET EQ, R15
-	CMP R14, R10
-	CSET EQ, R16
-	ORR R16, R15, R15
-	NEG R15, R15
-	WORD $0x4e080dfb // dup v27.2d, x15
-	WORD $0x6e791f1b // bsl v27.16b, v24.16b, v25.16b
-	// x := float64(j) * dx
-	WORD $0x4e040dd8 // dup v24.4s, w14
-	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	FMOVD dx_5+40(FP), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	WORD $0x6e78df38 // fmul v24.2d, v25.2d, v24.2d
-	FMOVQ 16(RSP), F28
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e78df9d // fmul v29.2d, v28.2d, v24.2d
-	FMOVQ 32(RSP), F30
-	WORD $0x6e78dfdf // fmul v31.2d, v30.2d, v24.2d
-	FMOVQ 48(RSP), F25
-	WORD $0x6e78df3a // fmul v26.2d, v25.2d, v24.2d
-	FMOVQ 64(RSP), F25
-	WORD $0x6e78df3c // fmul v28.2d, v25.2d, v24.2d
-	WORD $0x4ee0fbb9 // fabs v25.2d, v29.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91e10 // orn v16.16b, v16.16b, v25.16b
-	FMOVQ F16, 272(RSP)
-	WORD $0x4ee0fbf9 // fabs v25.2d, v31.2d
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91e31 // orn v17.16b, v17.16b, v25.16b
-	FMOVQ F17, 288(RSP)
-	WORD $0x4ee0fb59 // fabs v25.2d, v26.2d
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91e52 // orn v18.16b, v18.16b, v25.16b
-	FMOVQ F18, 304(RSP)
-	WORD $0x4ee0fb99 // fabs v25.2d, v28.2d
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91e73 // orn v19.16b, v19.16b, v25.16b
-	FMOVQ F19, 320(RSP)
-	FMOVQ 80(RSP), F25
-	WORD $0x6e78df30 // fmul v16.2d, v25.2d, v24.2d
-	WORD $0x4ee0fa19 // fabs v25.2d, v16.2d
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91e94 // orn v20.16b, v20.16b, v25.16b
-	FMOVQ F20, 336(RSP)
-	FMOVQ 96(RSP), F25
-	WORD $0x6e78df31 // fmul v17.2d, v25.2d, v24.2d
-	WORD $0x4ee0fa39 // fabs v25.2d, v17.2d
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91eb5 // orn v21.16b, v21.16b, v25.16b
-	FMOVQ F21, 352(RSP)
-	FMOVQ 112(RSP), F25
-	WORD $0x6e78df32 // fmul v18.2d, v25.2d, v24.2d
-	FMOVQ F18, 144(RSP)
-	FMOVQ 128(RSP), F25
-	WORD $0x6e78df38 // fmul v24.2d, v25.2d, v24.2d
-	FMOVQ F24, 176(RSP)
-	WORD $0x4ee0fa59 // fabs v25.2d, v18.2d
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91ed6 // orn v22.16b, v22.16b, v25.16b
-	FMOVQ F22, 368(RSP)
-	WORD $0x4ee0fb19 // fabs v25.2d, v24.2d
-	WORD $0x6ef9e7d9 // fcmgt v25.2d, v30.2d, v25.2d
-	WORD $0x4ef91ef7 // orn v23.16b, v23.16b, v25.16b
-	FMOVQ F23, 384(RSP)
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F25
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
-	WORD $0x4f7f57d3 // shl v19.2d, v30.2d, #63
-	WORD $0x4f7e57d4 // shl v20.2d, v30.2d, #62
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4ef6d7de // fsub v30.2d, v30.2d, v22.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F23
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x4e6fcfdd // fmla v29.2d, v30.2d, v15.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x4e67cfdd // fmla v29.2d, v30.2d, v7.2d
-	VMOVI $0, V30.B16
-	WORD $0x4ef337ce // cmgt v14.2d, v30.2d, v19.2d
-	WORD $0x6e7ddfa6 // fmul v6.2d, v29.2d, v29.2d
-	VMOVI $0, V13.B16
-	WORD $0x4e66cfad // fmla v13.2d, v29.2d, v6.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F24
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e78ccc5 // fmla v5.2d, v6.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e66ccb2 // fmla v18.2d, v5.2d, v6.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e66ce45 // fmla v5.2d, v18.2d, v6.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e66ccb2 // fmla v18.2d, v5.2d, v6.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e66ce45 // fmla v5.2d, v18.2d, v6.2d
-	WORD $0x4e65cdbd // fmla v29.2d, v13.2d, v5.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e65cccd // fmla v13.2d, v6.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e66cdb2 // fmla v18.2d, v13.2d, v6.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e66ce4d // fmla v13.2d, v18.2d, v6.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e66cdb2 // fmla v18.2d, v13.2d, v6.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e66ce4d // fmla v13.2d, v18.2d, v6.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6dccd2 // fmla v18.2d, v6.2d, v13.2d
-	VMOV V14.B16, V6.B16
-	WORD $0x6e721fa6 // bsl v6.16b, v29.16b, v18.16b
-	WORD $0x6e7d1e4e // bsl v14.16b, v18.16b, v29.16b
-	WORD $0x6e261e9d // eor v29.16b, v20.16b, v6.16b
-	WORD $0x6e3d1e7d // eor v29.16b, v19.16b, v29.16b
-	WORD $0x4e7dcf60 // fmla v0.2d, v27.2d, v29.2d
-	WORD $0x6e2e1e9d // eor v29.16b, v20.16b, v14.16b
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e7dcf68 // fmla v8.2d, v27.2d, v29.2d
-	VMOV V22.B16, V29.B16
-	WORD $0x4e79cffd // fmla v29.2d, v31.2d, v25.2d
-	WORD $0x4f7f57a6 // shl v6.2d, v29.2d, #63
-	WORD $0x4f7e57ad // shl v13.2d, v29.2d, #62
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4ef6d7bd // fsub v29.2d, v29.2d, v22.2d
-	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
-	WORD $0x4e6fcfbf // fmla v31.2d, v29.2d, v15.2d
-	WORD $0x4e67cfbf // fmla v31.2d, v29.2d, v7.2d
-	WORD $0x4ee637dd // cmgt v29.2d, v30.2d, v6.2d
-	WORD $0x6e7fdfee // fmul v14.2d, v31.2d, v31.2d
-	VMOVI $0, V18.B16
-	WORD $0x4e6ecff2 // fmla v18.2d, v31.2d, v14.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e78cdd3 // fmla v19.2d, v14.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F20
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F20
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	WORD $0x4e73ce5f // fmla v31.2d, v18.2d, v19.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e65cdd2 // fmla v18.2d, v14.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
-	VMOV V29.B16, V14.B16
-	WORD $0x6e731fee // bsl v14.16b, v31.16b, v19.16b
-	WORD $0x6e7f1e7d // bsl v29.16b, v19.16b, v31.16b
-	WORD $0x6e2e1dbf // eor v31.16b, v13.16b, v14.16b
-	WORD $0x6e3f1cdf // eor v31.16b, v6.16b, v31.16b
-	WORD $0x4e7fcf61 // fmla v1.2d, v27.2d, v31.2d
-	WORD $0x6e3d1dbd // eor v29.16b, v13.16b, v29.16b
-	WORD $0x4e7dcf69 // fmla v9.2d, v27.2d, v29.2d
-	VMOV V22.B16, V29.B16
-	WORD $0x4e79cf5d // fmla v29.2d, v26.2d, v25.2d
-	WORD $0x4f7f57bf // shl v31.2d, v29.2d, #63
-	WORD $0x4f7e57a6 // shl v6.2d, v29.2d, #62
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
-	WORD $0x4ef6d7bd // fsub v29.2d, v29.2d, v22.2d
-	WORD $0x4e77cfba // fmla v26.2d, v29.2d, v23.2d
-	WORD $0x4e6fcfba // fmla v26.2d, v29.2d, v15.2d
-	WORD $0x4e67cfba // fmla v26.2d, v29.2d, v7.2d
-	WORD $0x4eff37dd // cmgt v29.2d, v30.2d, v31.2d
-	WORD $0x6e7adf4d // fmul v13.2d, v26.2d, v26.2d
-	VMOVI $0, V14.B16
-	WORD $0x4e6dcf4e // fmla v14.2d, v26.2d, v13.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e78cdb2 // fmla v18.2d, v13.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	WORD $0x4e72cdda // fmla v26.2d, v14.2d, v18.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e65cdae // fmla v14.2d, v13.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6dcdd2 // fmla v18.2d, v14.2d, v13.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6dcdd2 // fmla v18.2d, v14.2d, v13.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6ecdb2 // fmla v18.2d, v13.2d, v14.2d
-	VMOV V29.B16, V13.B16
-	WORD $0x6e721f4d // bsl v13.16b, v26.16b, v18.16b
-	WORD $0x6e7a1e5d // bsl v29.16b, v18.16b, v26.16b
-	WORD $0x6e2d1cda // eor v26.16b, v6.16b, v13.16b
-	WORD $0x6e3a1ffa // eor v26.16b, v31.16b, v26.16b
-	WORD $0x4e7acf62 // fmla v2.2d, v27.2d, v26.2d
-	WORD $0x6e3d1cda // eor v26.16b, v6.16b, v29.16b
-	WORD $0x4e7acf6a // fmla v10.2d, v27.2d, v26.2d
-	VMOV V22.B16, V26.B16
-	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
-	WORD $0x4f7f575d // shl v29.2d, v26.2d, #63
-	WORD $0x4f7e575f // shl v31.2d, v26.2d, #62
-	WORD $0x4e351fff // and v31.16b, v31.16b, v21.16b
-	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4e77cf5c // fmla v28.2d, v26.2d, v23.2d
-	WORD $0x4e6fcf5c // fmla v28.2d, v26.2d, v15.2d
-	WORD $0x4e67cf5c // fmla v28.2d, v26.2d, v7.2d
-	WORD $0x4efd37da // cmgt v26.2d, v30.2d, v29.2d
-	WORD $0x6e7cdf86 // fmul v6.2d, v28.2d, v28.2d
-	VMOVI $0, V13.B16
-	WORD $0x4e66cf8d // fmla v13.2d, v28.2d, v6.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e78ccce // fmla v14.2d, v6.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e66ce4e // fmla v14.2d, v18.2d, v6.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e66ce4e // fmla v14.2d, v18.2d, v6.2d
-	WORD $0x4e6ecdbc // fmla v28.2d, v13.2d, v14.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e65cccd // fmla v13.2d, v6.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e66cdcd // fmla v13.2d, v14.2d, v6.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e66cdcd // fmla v13.2d, v14.2d, v6.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e6dccce // fmla v14.2d, v6.2d, v13.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x6e6e1f86 // bsl v6.16b, v28.16b, v14.16b
-	WORD $0x6e7c1dda // bsl v26.16b, v14.16b, v28.16b
-	WORD $0x6e261ffc // eor v28.16b, v31.16b, v6.16b
-	WORD $0x6e3c1fbc // eor v28.16b, v29.16b, v28.16b
-	WORD $0x4e7ccf63 // fmla v3.2d, v27.2d, v28.2d
-	WORD $0x6e3a1ffa // eor v26.16b, v31.16b, v26.16b
-	WORD $0x4e7acf6b // fmla v11.2d, v27.2d, v26.2d
-	VMOV V22.B16, V26.B16
-	WORD $0x4e79ce1a // fmla v26.2d, v16.2d, v25.2d
-	WORD $0x4f7f575c // shl v28.2d, v26.2d, #63
-	WORD $0x4f7e575d // shl v29.2d, v26.2d, #62
-	WORD $0x4e351fbd // and v29.16b, v29.16b, v21.16b
-	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
-	WORD $0x4e6fcf50 // fmla v16.2d, v26.2d, v15.2d
-	WORD $0x4e67cf50 // fmla v16.2d, v26.2d, v7.2d
-	WORD $0x4efc37da // cmgt v26.2d, v30.2d, v28.2d
-	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
-	VMOVI $0, V6.B16
-	WORD $0x4e7fce06 // fmla v6.2d, v16.2d, v31.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e78cfed // fmla v13.2d, v31.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e7fcdae // fmla v14.2d, v13.2d, v31.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e7fcdcd // fmla v13.2d, v14.2d, v31.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e7fcdae // fmla v14.2d, v13.2d, v31.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e7fcdcd // fmla v13.2d, v14.2d, v31.2d
-	WORD $0x4e6dccd0 // fmla v16.2d, v6.2d, v13.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e65cfe6 // fmla v6.2d, v31.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e7fcccd // fmla v13.2d, v6.2d, v31.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e7fcda6 // fmla v6.2d, v13.2d, v31.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e7fcccd // fmla v13.2d, v6.2d, v31.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e7fcda6 // fmla v6.2d, v13.2d, v31.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4e66cfed // fmla v13.2d, v31.2d, v6.2d
-	VMOV V26.B16, V31.B16
-	WORD $0x6e6d1e1f // bsl v31.16b, v16.16b, v13.16b
-	WORD $0x6e701dba // bsl v26.16b, v13.16b, v16.16b
-	WORD $0x6e3f1fbf // eor v31.16b, v29.16b, v31.16b
-	WORD $0x6e3f1f9c // eor v28.16b, v28.16b, v31.16b
-	WORD $0x4e7ccf64 // fmla v4.2d, v27.2d, v28.2d
-	WORD $0x6e3a1fba // eor v26.16b, v29.16b, v26.16b
-	VMOV V22.B16, V28.B16
-	WORD $0x4e79ce3c // fmla v28.2d, v17.2d, v25.2d
-	WORD $0x4e7acf6c // fmla v12.2d, v27.2d, v26.2d
-	FMOVQ 144(RSP), F26
-	VMOV V22.B16, V29.B16
-	WORD $0x4e79cf5d // fmla v29.2d, v26.2d, v25.2d
-	WORD $0x4f7f579f // shl v31.2d, v28.2d, #63
-	WORD $0x4f7e5786 // shl v6.2d, v28.2d, #62
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
-	WORD $0x4ef6d79c // fsub v28.2d, v28.2d, v22.2d
-	WORD $0x4e77cf91 // fmla v17.2d, v28.2d, v23.2d
-	WORD $0x4e6fcf91 // fmla v17.2d, v28.2d, v15.2d
-	WORD $0x4e67cf91 // fmla v17.2d, v28.2d, v7.2d
-	WORD $0x4eff37dc // cmgt v28.2d, v30.2d, v31.2d
-	WORD $0x6e71de2d // fmul v13.2d, v17.2d, v17.2d
-	VMOVI $0, V14.B16
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e78cdb0 // fmla v16.2d, v13.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e65cdae // fmla v14.2d, v13.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
-	VMOV V28.B16, V13.B16
-	WORD $0x6e701e2d // bsl v13.16b, v17.16b, v16.16b
-	WORD $0x6e711e1c // bsl v28.16b, v16.16b, v17.16b
-	WORD $0x6e2d1ccd // eor v13.16b, v6.16b, v13.16b
-	WORD $0x6e2d1fff // eor v31.16b, v31.16b, v13.16b
-	FMOVQ 160(RSP), F13
-	WORD $0x4e7fcf6d // fmla v13.2d, v27.2d, v31.2d
-	WORD $0x6e3c1cdc // eor v28.16b, v6.16b, v28.16b
-	FMOVQ 176(RSP), F31
-	VMOV V22.B16, V6.B16
-	WORD $0x4e79cfe6 // fmla v6.2d, v31.2d, v25.2d
-	FMOVQ 192(RSP), F14
-	WORD $0x4e7ccf6e // fmla v14.2d, v27.2d, v28.2d
-	WORD $0x4ef6d7bc // fsub v28.2d, v29.2d, v22.2d
-	WORD $0x4e77cf9a // fmla v26.2d, v28.2d, v23.2d
-	WORD $0x4e6fcf9a // fmla v26.2d, v28.2d, v15.2d
-	WORD $0x4e67cf9a // fmla v26.2d, v28.2d, v7.2d
-	WORD $0x4ef6d4dc // fsub v28.2d, v6.2d, v22.2d
-	WORD $0x4e77cf9f // fmla v31.2d, v28.2d, v23.2d
-	WORD $0x4e6fcf9f // fmla v31.2d, v28.2d, v15.2d
-	WORD $0x4e67cf9f // fmla v31.2d, v28.2d, v7.2d
-	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	WORD $0x4f7f57b0 // shl v16.2d, v29.2d, #63
-	WORD $0x4f7e57bd // shl v29.2d, v29.2d, #62
-	WORD $0x4e351fbd // and v29.16b, v29.16b, v21.16b
-	WORD $0x4ef037d1 // cmgt v17.2d, v30.2d, v16.2d
-	VMOVI $0, V18.B16
-	WORD $0x4e7ccf52 // fmla v18.2d, v26.2d, v28.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e78cf93 // fmla v19.2d, v28.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F20
-	WORD $0x4e7cce74 // fmla v20.2d, v19.2d, v28.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e7cce93 // fmla v19.2d, v20.2d, v28.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F20
-	WORD $0x4e7cce74 // fmla v20.2d, v19.2d, v28.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e7cce93 // fmla v19.2d, v20.2d, v28.2d
-	WORD $0x4e73ce5a // fmla v26.2d, v18.2d, v19.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e65cf92 // fmla v18.2d, v28.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e7cce53 // fmla v19.2d, v18.2d, v28.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e7cce53 // fmla v19.2d, v18.2d, v28.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e72cf93 // fmla v19.2d, v28.2d, v18.2d
-	VMOV V17.B16, V28.B16
-	WORD $0x6e731f5c // bsl v28.16b, v26.16b, v19.16b
-	WORD $0x6e7a1e71 // bsl v17.16b, v19.16b, v26.16b
-	WORD $0x6e3c1fba // eor v26.16b, v29.16b, v28.16b
-	WORD $0x6e3a1e1a // eor v26.16b, v16.16b, v26.16b
-	FMOVQ 208(RSP), F28
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	WORD $0x6e7fdffa // fmul v26.2d, v31.2d, v31.2d
-	WORD $0x6e311fbd // eor v29.16b, v29.16b, v17.16b
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e78cf50 // fmla v16.2d, v26.2d, v24.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e7ace11 // fmla v17.2d, v16.2d, v26.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e7ace30 // fmla v16.2d, v17.2d, v26.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e7ace11 // fmla v17.2d, v16.2d, v26.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F16
-	WORD $0x4e7ace30 // fmla v16.2d, v17.2d, v26.2d
-	FMOVQ 224(RSP), F17
-	WORD $0x4e7dcf71 // fmla v17.2d, v27.2d, v29.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e65cf5d // fmla v29.2d, v26.2d, v5.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e7acfb2 // fmla v18.2d, v29.2d, v26.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e7ace5d // fmla v29.2d, v18.2d, v26.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e7acfb2 // fmla v18.2d, v29.2d, v26.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e7ace5d // fmla v29.2d, v18.2d, v26.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e7dcf52 // fmla v18.2d, v26.2d, v29.2d
-	VMOVI $0, V29.B16
-	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
-	WORD $0x4e70cfbf // fmla v31.2d, v29.2d, v16.2d
-	WORD $0x4f7f54da // shl v26.2d, v6.2d, #63
-	WORD $0x4efa37dd // cmgt v29.2d, v30.2d, v26.2d
-	WORD $0x4f7e54c6 // shl v6.2d, v6.2d, #62
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
-	VMOV V29.B16, V16.B16
-	WORD $0x6e721ff0 // bsl v16.16b, v31.16b, v18.16b
-	WORD $0x6e7f1e5d // bsl v29.16b, v18.16b, v31.16b
-	WORD $0x6e3d1cdd // eor v29.16b, v6.16b, v29.16b
-	WORD $0x6e301cdf // eor v31.16b, v6.16b, v16.16b
-	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
-	FMOVQ 240(RSP), F31
-	WORD $0x4e7acf7f // fmla v31.2d, v27.2d, v26.2d
-	FMOVQ 256(RSP), F26
-	WORD $0x4e7dcf7a // fmla v26.2d, v27.2d, v29.2d
-	ADD $1, R13, R13
-	VMOV V13.B16, V5.B16
-	VMOV V28.B16, V6.B16
-	VMOV V31.B16, V7.B16
-	VMOV V14.B16, V13.B16
-	VMOV V17.B16, V14.B16
-	VMOV V26.B16, V15.B16
-	FMOVQ 272(RSP), F16
-	FMOVQ 288(RSP), F17
-	FMOVQ 304(RSP), F18
-	FMOVQ 320(RSP), F19
-	FMOVQ 336(RSP), F20
-	FMOVQ 352(RSP), F21
-	FMOVQ 368(RSP), F22
-	FMOVQ 384(RSP), F23
-	CMP R0, R13
-	BLT L6
-
-L5:
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	WORD $0x4e083e0d // umov x13, v16.d[0]
-	CMP $0, R13
-	BNE L3
-	FMOVD dx_5+40(FP), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
-	WORD $0x6e60de00 // fmul v0.2d, v16.2d, v0.2d
-	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
-	WORD $0x6e62de02 // fmul v2.2d, v16.2d, v2.2d
-	WORD $0x6e63de03 // fmul v3.2d, v16.2d, v3.2d
-	WORD $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x6e67de07 // fmul v7.2d, v16.2d, v7.2d
-	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
-	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
-	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
-	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
-	ADD R12<<3, R6, R13
-	FMOVQ F0, (R13)
-	FMOVQ F1, 16(R13)
-	FMOVQ F2, 32(R13)
-	FMOVQ F3, 48(R13)
-	FMOVQ F4, 64(R13)
-	FMOVQ F5, 80(R13)
-	FMOVQ F6, 96(R13)
-	FMOVQ F7, 112(R13)
-	ADD R12<<3, R8, R13
-	FMOVQ F8, (R13)
-	FMOVQ F9, 16(R13)
-	FMOVQ F10, 32(R13)
-	FMOVQ F11, 48(R13)
-	FMOVQ F12, 64(R13)
-	FMOVQ F13, 80(R13)
-	FMOVQ F14, 96(R13)
-	FMOVQ F15, 112(R13)
-	ADD $16, R12, R12
-	CMP R2, R12
-	BLT L4
-
-L3:
-	ADD $-7, R1, R2
-	CMP R2, R12
-	BGE L7
-
-L8:
-	// 4 chains
+	// 4 chains of 2 lanes
 	ADD R12, R3, R13
 	MOVW R13, R13
 	WORD $0x4e040da0 // dup v0.4s, w13
@@ -771,16 +51,16 @@ L8:
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	MOVD $constants<>+128(SB), R17
+	MOVD $constants<>+64(SB), R17
 	FMOVQ (R17), F8
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 400(RSP)
+	FMOVQ F2, 16(RSP)
 	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	FMOVQ F4, 416(RSP)
+	FMOVQ F4, 32(RSP)
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	FMOVQ F6, 432(RSP)
+	FMOVQ F6, 48(RSP)
 	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 448(RSP)
+	FMOVQ F0, 64(RSP)
 	MOVD R11, R13
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -795,15 +75,16 @@ L8:
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	CMP R0, R13
-	BGE L9
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L10:
+L6:
 	// for j, v := range f {
-	FMOVD (R9)(R13<<3), F12
+	LSL $3, R13, R14
+	FMOVD (R14)(R9), F12
 	WORD $0x4e08058d // dup v13.2d, v12.d[0]
-	MOVD $constants<>+144(SB), R17
+	MOVD $constants<>+80(SB), R17
 	FMOVQ (R17), F14
 	// v /= 2
 	WORD $0x4fcc91cc // fmul v12.2d, v14.2d, v12.d[0]
@@ -824,36 +105,36 @@ L10:
 	FMOVD dx_5+40(FP), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
 	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	FMOVQ 400(RSP), F16
+	FMOVQ 16(RSP), F16
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e6cde11 // fmul v17.2d, v16.2d, v12.2d
-	FMOVQ 416(RSP), F18
+	FMOVQ 32(RSP), F18
 	WORD $0x6e6cde53 // fmul v19.2d, v18.2d, v12.2d
-	FMOVQ 432(RSP), F20
+	FMOVQ 48(RSP), F20
 	WORD $0x6e6cde95 // fmul v21.2d, v20.2d, v12.2d
-	FMOVQ 448(RSP), F22
+	FMOVQ 64(RSP), F22
 	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
-	MOVD $constants<>+176(SB), R17
+	MOVD $constants<>+96(SB), R17
 	FMOVQ (R17), F23
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e77ce38 // fmla v24.2d, v17.2d, v23.2d
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e77cd9b // fmla v27.2d, v12.2d, v23.2d
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4efcd71d // fsub v29.2d, v24.2d, v28.2d
 	WORD $0x4efcd73e // fsub v30.2d, v25.2d, v28.2d
 	WORD $0x4efcd75f // fsub v31.2d, v26.2d, v28.2d
 	WORD $0x4efcd76d // fsub v13.2d, v27.2d, v28.2d
-	MOVD $constants<>+224(SB), R17
+	MOVD $constants<>+128(SB), R17
 	FMOVQ (R17), F14
 	VMOV V17.B16, V16.B16
 	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
@@ -863,13 +144,13 @@ L10:
 	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
 	VMOV V12.B16, V22.B16
 	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	MOVD $constants<>+240(SB), R17
+	MOVD $constants<>+144(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
 	WORD $0x4e6ecfd2 // fmla v18.2d, v30.2d, v14.2d
 	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
 	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	MOVD $constants<>+256(SB), R17
+	MOVD $constants<>+160(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
 	WORD $0x4e6ecfd2 // fmla v18.2d, v30.2d, v14.2d
@@ -879,154 +160,154 @@ L10:
 	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
 	WORD $0x6e74de9e // fmul v30.2d, v20.2d, v20.2d
 	WORD $0x6e76dedf // fmul v31.2d, v22.2d, v22.2d
-	MOVD $constants<>+272(SB), R17
+	MOVD $constants<>+176(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e6ecdb7 // fmla v23.2d, v13.2d, v14.2d
 	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
 	WORD $0x4ef11d08 // orn v8.16b, v8.16b, v17.16b
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e6ecfb1 // fmla v17.2d, v29.2d, v14.2d
 	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
 	WORD $0x6ef3e793 // fcmgt v19.2d, v28.2d, v19.2d
 	WORD $0x4ef31d29 // orn v9.16b, v9.16b, v19.16b
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e6ecfd3 // fmla v19.2d, v30.2d, v14.2d
 	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
 	WORD $0x6ef5e795 // fcmgt v21.2d, v28.2d, v21.2d
 	WORD $0x4ef51d4a // orn v10.16b, v10.16b, v21.16b
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x4e6ecff5 // fmla v21.2d, v31.2d, v14.2d
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e6dceee // fmla v14.2d, v23.2d, v13.2d
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e7dce37 // fmla v23.2d, v17.2d, v29.2d
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e7ece71 // fmla v17.2d, v19.2d, v30.2d
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e7fceb3 // fmla v19.2d, v21.2d, v31.2d
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x4e6dcdd5 // fmla v21.2d, v14.2d, v13.2d
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e7dceee // fmla v14.2d, v23.2d, v29.2d
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e7ece37 // fmla v23.2d, v17.2d, v30.2d
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e7fce71 // fmla v17.2d, v19.2d, v31.2d
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x4e7dcdd5 // fmla v21.2d, v14.2d, v29.2d
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e7eceee // fmla v14.2d, v23.2d, v30.2d
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e7fce37 // fmla v23.2d, v17.2d, v31.2d
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x4e7ecdd5 // fmla v21.2d, v14.2d, v30.2d
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e7fceee // fmla v14.2d, v23.2d, v31.2d
 	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD $0x6eece78c // fcmgt v12.2d, v28.2d, v12.2d
 	WORD $0x4eec1d6b // orn v11.16b, v11.16b, v12.16b
-	MOVD $constants<>+368(SB), R17
+	MOVD $constants<>+288(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e6ccdb7 // fmla v23.2d, v13.2d, v12.2d
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e6dcefc // fmla v28.2d, v23.2d, v13.2d
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e6dcf97 // fmla v23.2d, v28.2d, v13.2d
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e6dcefc // fmla v28.2d, v23.2d, v13.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e6dcf97 // fmla v23.2d, v28.2d, v13.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e77cdbc // fmla v28.2d, v13.2d, v23.2d
 	VMOVI $0, V23.B16
 	WORD $0x4e6dce17 // fmla v23.2d, v16.2d, v13.2d
 	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e6ccfad // fmla v13.2d, v29.2d, v12.2d
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e6ccfd1 // fmla v17.2d, v30.2d, v12.2d
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e7dcdb7 // fmla v23.2d, v13.2d, v29.2d
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e7dceed // fmla v13.2d, v23.2d, v29.2d
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e7dcdb7 // fmla v23.2d, v13.2d, v29.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e7dceed // fmla v13.2d, v23.2d, v29.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e6dcfb7 // fmla v23.2d, v29.2d, v13.2d
 	VMOVI $0, V13.B16
 	WORD $0x4e7dce4d // fmla v13.2d, v18.2d, v29.2d
 	WORD $0x4e73cdb2 // fmla v18.2d, v13.2d, v19.2d
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e6ccfed // fmla v13.2d, v31.2d, v12.2d
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e7ece33 // fmla v19.2d, v17.2d, v30.2d
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e7fcdb1 // fmla v17.2d, v13.2d, v31.2d
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e7ece6d // fmla v13.2d, v19.2d, v30.2d
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e7fce33 // fmla v19.2d, v17.2d, v31.2d
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e7ecdb1 // fmla v17.2d, v13.2d, v30.2d
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e7fce6d // fmla v13.2d, v19.2d, v31.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e7ece33 // fmla v19.2d, v17.2d, v30.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e7fcdb1 // fmla v17.2d, v13.2d, v31.2d
 	VMOVI $0, V13.B16
@@ -1035,10 +316,10 @@ L10:
 	VMOVI $0, V13.B16
 	WORD $0x4e7fcecd // fmla v13.2d, v22.2d, v31.2d
 	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e73cfcd // fmla v13.2d, v30.2d, v19.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e71cfee // fmla v14.2d, v31.2d, v17.2d
 	WORD $0x4f7f5711 // shl v17.2d, v24.2d, #63
@@ -1048,7 +329,7 @@ L10:
 	VMOVI $0, V30.B16
 	WORD $0x4ef137df // cmgt v31.2d, v30.2d, v17.2d
 	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F12
 	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
 	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
@@ -1095,16 +376,16 @@ L10:
 	WORD $0x4e72cde7 // fmla v7.2d, v15.2d, v18.2d
 	ADD $1, R13, R13
 	CMP R0, R13
-	BLT L10
+	BLT L6
 
-L9:
+L5:
 	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
 	WORD $0x4e083d0d // umov x13, v8.d[0]
 	CMP $0, R13
-	BNE L7
+	BNE L3
 	FMOVD dx_5+40(FP), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
@@ -1127,46 +408,264 @@ L9:
 	FMOVQ F7, 48(R13)
 	ADD $8, R12, R12
 	CMP R2, R12
+	BLT L4
+
+L3:
+	ADD $-3, R1, R2
+	MOVD $constants<>+112(SB), R17
+	FMOVQ (R17), F0
+	VMOVI $0, V1.B16
+	MOVD $constants<>+96(SB), R17
+	FMOVQ (R17), F2
+	MOVD $constants<>+128(SB), R17
+	FMOVQ (R17), F3
+	MOVD $constants<>+144(SB), R17
+	FMOVQ (R17), F4
+	MOVD $constants<>+160(SB), R17
+	FMOVQ (R17), F5
+	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F6
+	MOVD $constants<>+192(SB), R17
+	FMOVQ (R17), F7
+	CMP R2, R12
+	BGE L7
+
+L8:
+	// 2 chains
+	ADD R12, R3, R13
+	MOVW R13, R13
+	WORD $0x4e040da8 // dup v8.4s, w13
+	MOVD $constants<>+0(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
+	MOVD $constants<>+16(SB), R17
+	FMOVQ (R17), F11
+	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
+	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	MOVD $constants<>+64(SB), R17
+	FMOVQ (R17), F12
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 80(RSP)
+	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
+	FMOVQ F8, 96(RSP)
+	MOVD R11, R13
+	VMOV V1.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD $constants<>+224(SB), R17
+	FMOVQ (R17), F8
+	MOVD $constants<>+240(SB), R17
+	FMOVQ (R17), F9
+	CMP R0, R13
+	BGE L9
+	NOP
+	PCALIGN $16
+
+L10:
+	// for j, v := range f {
+	FMOVD (R9)(R13<<3), F16
+	WORD $0x4e080611 // dup v17.2d, v16.d[0]
+	MOVD $constants<>+80(SB), R17
+	FMOVQ (R17), F18
+	// v /= 2
+	WORD $0x4fd09250 // fmul v16.2d, v18.2d, v16.d[0]
+	// if j == 0 || j == last {
+	MOVW R13, R14
+	CMP $0, R14
+	CSET EQ, R15
+	CMP R14, R10
+	CSET EQ, R16
+	ORR R16, R15, R15
+	NEG R15, R15
+	WORD $0x4e080df3 // dup v19.2d, x15
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	// x := float64(j) * dx
+	WORD $0x4e040dd0 // dup v16.4s, w14
+	WORD $0x0f20a610 // sxtl v16.2d, v16.2s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	FMOVD dx_5+40(FP), F17
+	WORD $0x4e080631 // dup v17.2d, v17.d[0]
+	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
+	FMOVQ 80(RSP), F20
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e70de95 // fmul v21.2d, v20.2d, v16.2d
+	FMOVQ 96(RSP), F22
+	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
+	VMOV V0.B16, V23.B16
+	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
+	VMOV V0.B16, V24.B16
+	WORD $0x4e62ce18 // fmla v24.2d, v16.2d, v2.2d
+	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
+	WORD $0x4ee0d71a // fsub v26.2d, v24.2d, v0.2d
+	VMOV V21.B16, V27.B16
+	WORD $0x4e63cf3b // fmla v27.2d, v25.2d, v3.2d
+	VMOV V16.B16, V28.B16
+	WORD $0x4e63cf5c // fmla v28.2d, v26.2d, v3.2d
+	WORD $0x4e64cf3b // fmla v27.2d, v25.2d, v4.2d
+	WORD $0x4e64cf5c // fmla v28.2d, v26.2d, v4.2d
+	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
+	WORD $0x4e65cf5c // fmla v28.2d, v26.2d, v5.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	WORD $0x6e7cdf9a // fmul v26.2d, v28.2d, v28.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x4e66cf3d // fmla v29.2d, v25.2d, v6.2d
+	VMOV V7.B16, V30.B16
+	WORD $0x4e66cf5e // fmla v30.2d, v26.2d, v6.2d
+	VMOV V8.B16, V31.B16
+	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
+	VMOV V8.B16, V29.B16
+	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	VMOV V9.B16, V30.B16
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
+	MOVD $constants<>+256(SB), R17
+	FMOVQ (R17), F29
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
+	MOVD $constants<>+256(SB), R17
+	FMOVQ (R17), F30
+	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
+	MOVD $constants<>+272(SB), R17
+	FMOVQ (R17), F31
+	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
+	MOVD $constants<>+272(SB), R17
+	FMOVQ (R17), F29
+	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	MOVD $constants<>+288(SB), R17
+	FMOVQ (R17), F30
+	MOVD $constants<>+304(SB), R17
+	FMOVQ (R17), F17
+	WORD $0x4e7ecf31 // fmla v17.2d, v25.2d, v30.2d
+	MOVD $constants<>+304(SB), R17
+	FMOVQ (R17), F18
+	WORD $0x4e7ecf52 // fmla v18.2d, v26.2d, v30.2d
+	MOVD $constants<>+320(SB), R17
+	FMOVQ (R17), F20
+	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
+	MOVD $constants<>+320(SB), R17
+	FMOVQ (R17), F17
+	WORD $0x4e7ace51 // fmla v17.2d, v18.2d, v26.2d
+	MOVD $constants<>+336(SB), R17
+	FMOVQ (R17), F18
+	WORD $0x4e79ce92 // fmla v18.2d, v20.2d, v25.2d
+	MOVD $constants<>+336(SB), R17
+	FMOVQ (R17), F20
+	WORD $0x4e7ace34 // fmla v20.2d, v17.2d, v26.2d
+	MOVD $constants<>+352(SB), R17
+	FMOVQ (R17), F17
+	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
+	MOVD $constants<>+352(SB), R17
+	FMOVQ (R17), F18
+	WORD $0x4e7ace92 // fmla v18.2d, v20.2d, v26.2d
+	MOVD $constants<>+368(SB), R17
+	FMOVQ (R17), F20
+	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
+	MOVD $constants<>+368(SB), R17
+	FMOVQ (R17), F17
+	WORD $0x4e7ace51 // fmla v17.2d, v18.2d, v26.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x4e79cf72 // fmla v18.2d, v27.2d, v25.2d
+	VMOV V1.B16, V22.B16
+	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
+	WORD $0x4e7fce5b // fmla v27.2d, v18.2d, v31.2d
+	WORD $0x4e7dcedc // fmla v28.2d, v22.2d, v29.2d
+	MOVD $constants<>+384(SB), R17
+	FMOVQ (R17), F18
+	WORD $0x4e74cf32 // fmla v18.2d, v25.2d, v20.2d
+	MOVD $constants<>+384(SB), R17
+	FMOVQ (R17), F20
+	WORD $0x4e71cf54 // fmla v20.2d, v26.2d, v17.2d
+	WORD $0x4f7f56f1 // shl v17.2d, v23.2d, #63
+	WORD $0x4f7f5716 // shl v22.2d, v24.2d, #63
+	VMOVI $0, V25.B16
+	WORD $0x4ef1373a // cmgt v26.2d, v25.2d, v17.2d
+	WORD $0x4ef6373d // cmgt v29.2d, v25.2d, v22.2d
+	VMOV V26.B16, V31.B16
+	WORD $0x6e7b1e5f // bsl v31.16b, v18.16b, v27.16b
+	VMOV V29.B16, V25.B16
+	WORD $0x6e7c1e99 // bsl v25.16b, v20.16b, v28.16b
+	WORD $0x6e721f7a // bsl v26.16b, v27.16b, v18.16b
+	WORD $0x6e741f9d // bsl v29.16b, v28.16b, v20.16b
+	WORD $0x4f7e56f2 // shl v18.2d, v23.2d, #62
+	WORD $0x4f7e5714 // shl v20.2d, v24.2d, #62
+	MOVD $constants<>+400(SB), R17
+	FMOVQ (R17), F23
+	WORD $0x4e371e52 // and v18.16b, v18.16b, v23.16b
+	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
+	WORD $0x6e3f1e58 // eor v24.16b, v18.16b, v31.16b
+	WORD $0x6e391e99 // eor v25.16b, v20.16b, v25.16b
+	WORD $0x6e3a1e52 // eor v18.16b, v18.16b, v26.16b
+	WORD $0x6e3d1e94 // eor v20.16b, v20.16b, v29.16b
+	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
+	WORD $0x6e341ed2 // eor v18.16b, v22.16b, v20.16b
+	WORD $0x4ee0fab4 // fabs v20.2d, v21.2d
+	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
+	MOVD $constants<>+208(SB), R17
+	FMOVQ (R17), F21
+	WORD $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
+	WORD $0x6ef0e6b0 // fcmgt v16.2d, v21.2d, v16.2d
+	WORD $0x4ef41dce // orn v14.16b, v14.16b, v20.16b
+	WORD $0x4ef01def // orn v15.16b, v15.16b, v16.16b
+	WORD $0x4e71ce6a // fmla v10.2d, v19.2d, v17.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e78ce6c // fmla v12.2d, v19.2d, v24.2d
+	WORD $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
+	ADD $1, R13, R13
+	CMP R0, R13
+	BLT L10
+
+L9:
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	WORD $0x4e083dcd // umov x13, v14.d[0]
+	CMP $0, R13
+	BNE L7
+	FMOVD dx_5+40(FP), F14
+	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
+	ADD R12<<3, R6, R13
+	FMOVQ F10, (R13)
+	FMOVQ F11, 16(R13)
+	ADD R12<<3, R8, R13
+	FMOVQ F12, (R13)
+	FMOVQ F13, 16(R13)
+	ADD $4, R12, R12
+	CMP R2, R12
 	BLT L8
 
 L7:
 	ADD $-1, R1, R2
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F0
-	FMOVD dx_5+40(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	VMOVI $0, V2.B16
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+288(SB), R17
+	FMOVD dx_5+40(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	MOVD $constants<>+80(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+368(SB), R17
+	MOVD $constants<>+288(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F16
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F17
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F18
 	CMP R2, R12
 	BGE L11
@@ -1181,15 +680,15 @@ L12:
 	WORD $0x4eb38693 // add v19.4s, v20.4s, v19.4s
 	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
 	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	MOVD $constants<>+128(SB), R17
+	MOVD $constants<>+64(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	FMOVQ F19, 464(RSP)
+	FMOVQ F19, 112(RSP)
 	MOVD R11, R13
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
 	VMOVI $0, V22.B16
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F19
 	CMP R0, R13
 	BGE L13
@@ -1201,7 +700,7 @@ L14:
 	FMOVD (R9)(R13<<3), F23
 	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
 	// v /= 2
-	WORD $0x4fd79077 // fmul v23.2d, v3.2d, v23.d[0]
+	WORD $0x4fd79137 // fmul v23.2d, v9.2d, v23.d[0]
 	// if j == 0 || j == last {
 	MOVW R13, R14
 	CMP $0, R14
@@ -1216,20 +715,20 @@ L14:
 	WORD $0x4e040dd7 // dup v23.4s, w14
 	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
-	FMOVQ 464(RSP), F24
+	WORD $0x6e77dd17 // fmul v23.2d, v8.2d, v23.2d
+	FMOVQ 112(RSP), F24
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
 	VMOV V0.B16, V26.B16
-	WORD $0x4e64cefa // fmla v26.2d, v23.2d, v4.2d
+	WORD $0x4e62cefa // fmla v26.2d, v23.2d, v2.2d
 	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
 	VMOV V23.B16, V28.B16
+	WORD $0x4e63cf7c // fmla v28.2d, v27.2d, v3.2d
+	WORD $0x4e64cf7c // fmla v28.2d, v27.2d, v4.2d
 	WORD $0x4e65cf7c // fmla v28.2d, v27.2d, v5.2d
-	WORD $0x4e66cf7c // fmla v28.2d, v27.2d, v6.2d
-	WORD $0x4e67cf7c // fmla v28.2d, v27.2d, v7.2d
 	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	VMOV V9.B16, V29.B16
-	WORD $0x4e68cf7d // fmla v29.2d, v27.2d, v8.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x4e66cf7d // fmla v29.2d, v27.2d, v6.2d
 	VMOV V10.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
 	VMOV V11.B16, V29.B16
@@ -1248,10 +747,10 @@ L14:
 	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
 	VMOV V19.B16, V30.B16
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V2.B16, V31.B16
+	VMOV V1.B16, V31.B16
 	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
@@ -1261,14 +760,14 @@ L14:
 	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
 	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
 	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
 	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x4ef71ed6 // orn v22.16b, v22.16b, v23.16b
@@ -1284,8 +783,8 @@ L13:
 	WORD $0x4e083ecd // umov x13, v22.d[0]
 	CMP $0, R13
 	BNE L11
-	WORD $0x6e74dc34 // fmul v20.2d, v1.2d, v20.2d
-	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
+	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
+	WORD $0x6e75dd15 // fmul v21.2d, v8.2d, v21.2d
 	ADD R12<<3, R6, R13
 	FMOVQ F20, (R13)
 	ADD R12<<3, R8, R13
@@ -1304,10 +803,10 @@ L11:
 	CSEL LT, R12, R13, R13
 	SUB R13, R12, R12
 	WORD $0x4e080d93 // dup v19.2d, x12
-	MOVD $constants<>+480(SB), R17
+	MOVD $constants<>+416(SB), R17
 	FMOVQ (R17), F20
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
-	FMOVQ F19, 496(RSP)
+	FMOVQ F19, 144(RSP)
 	ADD R13, R3, R12
 	MOVW R12, R12
 	WORD $0x4e040d95 // dup v21.4s, w12
@@ -1316,15 +815,15 @@ L11:
 	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
 	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	MOVD $constants<>+128(SB), R17
+	MOVD $constants<>+64(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	FMOVQ F21, 480(RSP)
+	FMOVQ F21, 128(RSP)
 	MOVD R11, R2
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
 	VMOVI $0, V22.B16
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F19
 	CMP R0, R2
 	BGE L17
@@ -1336,7 +835,7 @@ L18:
 	FMOVD (R9)(R2<<3), F23
 	WORD $0x4e0806f8 // dup v24.2d, v23.d[0]
 	// v /= 2
-	WORD $0x4fd79077 // fmul v23.2d, v3.2d, v23.d[0]
+	WORD $0x4fd79137 // fmul v23.2d, v9.2d, v23.d[0]
 	// if j == 0 || j == last {
 	MOVW R2, R12
 	CMP $0, R12
@@ -1351,20 +850,20 @@ L18:
 	WORD $0x4e040d97 // dup v23.4s, w12
 	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
-	FMOVQ 480(RSP), F24
+	WORD $0x6e77dd17 // fmul v23.2d, v8.2d, v23.2d
+	FMOVQ 128(RSP), F24
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
 	VMOV V0.B16, V26.B16
-	WORD $0x4e64cefa // fmla v26.2d, v23.2d, v4.2d
+	WORD $0x4e62cefa // fmla v26.2d, v23.2d, v2.2d
 	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
 	VMOV V23.B16, V28.B16
+	WORD $0x4e63cf7c // fmla v28.2d, v27.2d, v3.2d
+	WORD $0x4e64cf7c // fmla v28.2d, v27.2d, v4.2d
 	WORD $0x4e65cf7c // fmla v28.2d, v27.2d, v5.2d
-	WORD $0x4e66cf7c // fmla v28.2d, v27.2d, v6.2d
-	WORD $0x4e67cf7c // fmla v28.2d, v27.2d, v7.2d
 	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	VMOV V9.B16, V29.B16
-	WORD $0x4e68cf7d // fmla v29.2d, v27.2d, v8.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x4e66cf7d // fmla v29.2d, v27.2d, v6.2d
 	VMOV V10.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
 	VMOV V11.B16, V29.B16
@@ -1383,10 +882,10 @@ L18:
 	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
 	VMOV V19.B16, V30.B16
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V2.B16, V31.B16
+	VMOV V1.B16, V31.B16
 	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
@@ -1396,14 +895,14 @@ L18:
 	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
 	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
 	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
 	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x4ef71ed6 // orn v22.16b, v22.16b, v23.16b
@@ -1415,9 +914,9 @@ L18:
 	BLT L18
 
 L17:
-	FMOVQ 496(RSP), F23
+	FMOVQ 144(RSP), F23
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-	MOVD $constants<>+496(SB), R17
+	MOVD $constants<>+432(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4ef6bed6 // addp v22.2d, v22.2d, v22.2d
@@ -1428,12 +927,12 @@ L17:
 	CMP R14, R12
 	CSEL LT, R12, R14, R12
 	WORD $0x4e080d96 // dup v22.2d, x12
-	MOVD $constants<>+480(SB), R17
+	MOVD $constants<>+416(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4ef936d6 // cmgt v22.2d, v22.2d, v25.2d
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-	WORD $0x6e74dc34 // fmul v20.2d, v1.2d, v20.2d
-	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
+	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
+	WORD $0x6e75dd15 // fmul v21.2d, v8.2d, v21.2d
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4ef6bed6 // addp v22.2d, v22.2d, v22.2d
 	LSL $3, R13, R14
@@ -1445,7 +944,7 @@ L17:
 	FMOVQ F20, (R2)
 
 L19:
-	MOVD $512(RSP), R6
+	MOVD $160(RSP), R6
 	FMOVQ F20, (R6)
 	CMP $3, R15
 	CSEL EQ, R11, R15, R16
@@ -1481,7 +980,7 @@ L21:
 	FMOVQ F21, (R2)
 
 L23:
-	MOVD $528(RSP), R6
+	MOVD $176(RSP), R6
 	FMOVQ F21, (R6)
 	ADD R4, R7, R4
 	MOVD R11, R2
@@ -1520,44 +1019,44 @@ L1:
 	MOVD f_3+24(FP), R7
 	MOVW value_4+32(FP), R8
 	MOVD $0, R9
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F0
 	FMOVD dx_5+40(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	VMOVI $0, V2.B16
-	MOVD $constants<>+144(SB), R17
+	MOVD $constants<>+80(SB), R17
 	FMOVQ (R17), F3
-	MOVD $constants<>+176(SB), R17
+	MOVD $constants<>+96(SB), R17
 	FMOVQ (R17), F4
-	MOVD $constants<>+224(SB), R17
+	MOVD $constants<>+128(SB), R17
 	FMOVQ (R17), F5
-	MOVD $constants<>+240(SB), R17
+	MOVD $constants<>+144(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+256(SB), R17
+	MOVD $constants<>+160(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+272(SB), R17
+	MOVD $constants<>+176(SB), R17
 	FMOVQ (R17), F8
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+368(SB), R17
+	MOVD $constants<>+288(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F16
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F17
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F18
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F19
 	CMP R1, R0
 	BGE L27
@@ -1569,15 +1068,15 @@ L28:
 	WORD $0x4e040d54 // dup v20.4s, w10
 	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	MOVD $constants<>+128(SB), R17
+	MOVD $constants<>+64(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	FMOVQ F20, 544(RSP)
+	FMOVQ F20, 192(RSP)
 	MOVD R2, R10
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	MOVD R9, R11
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F20
 	CMP R6, R10
 	BGE L29
@@ -1606,7 +1105,7 @@ L30:
 	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
 	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
-	FMOVQ 544(RSP), F24
+	FMOVQ 192(RSP), F24
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
 	VMOV V0.B16, V26.B16
@@ -1661,11 +1160,11 @@ L30:
 	EOR R12<<63, R13, R12
 	WORD $0x4e080d9a // dup v26.2d, x12
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x6ef7e797 // fcmgt v23.2d, v28.2d, v23.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	MOVD $constants<>+496(SB), R17
+	MOVD $constants<>+432(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
 	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
@@ -1697,9 +1196,9 @@ L27:
 	MOVD R0, done+64(FP)
 	RET
 
-// func kerngen_Series_2_neon_c6(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_Series_2_neon_c6(SB), $248-88
-	// line 16 in 6 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_Series_2_neon_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
+	// line 16 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $0, R0
 	FMOVD c_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -1711,578 +1210,393 @@ TEXT ·kerngen_Series_2_neon_c6(SB), $248-88
 	MOVW value_5+40(FP), R2
 	WORD $0x4e040c42 // dup v2.4s, w2
 	FMOVQ F2, 16(RSP)
-	ADD $-11, R1, R3
+	ADD $-7, R1, R3
 	MOVD f_4+32(FP), R4
 	MOVD index_3+24(FP), R5
 	ADD R5<<3, R4, R6
 	MOVD $0, R0
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F0
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F1
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F2
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F3
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F4
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F5
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F11
 	CMP R3, R0
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 6 chains of 2 lanes
-	FMOVQ F2, 32(RSP)
-	FMOVQ F3, 64(RSP)
-	FMOVQ F4, 96(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 160(RSP)
-	FMOVQ F7, 176(RSP)
-	FMOVQ F8, 192(RSP)
-	FMOVQ F9, 208(RSP)
-	FMOVQ F10, 224(RSP)
-	FMOVQ F11, 240(RSP)
+	// 4 chains of 2 lanes
 	// for j, v := range f {
 	ADD R0, R5, R7
 	// if j == 0 || j == last {
 	MOVW R7, R7
-	WORD $0x4e040cec // dup v12.4s, w7
+	WORD $0x4e040ce8 // dup v8.4s, w7
 	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x4eac85ae // add v14.4s, v13.4s, v12.4s
+	FMOVQ (R17), F9
+	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
 	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x4eac85f0 // add v16.4s, v15.4s, v12.4s
+	FMOVQ (R17), F11
+	WORD $0x4ea8856c // add v12.4s, v11.4s, v8.4s
 	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4eac8632 // add v18.4s, v17.4s, v12.4s
+	FMOVQ (R17), F13
+	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
 	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4eac8674 // add v20.4s, v19.4s, v12.4s
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4eac86b6 // add v22.4s, v21.4s, v12.4s
+	FMOVQ (R17), F15
+	WORD $0x4ea885e8 // add v8.4s, v15.4s, v8.4s
+	VMOVI $0, V16.B16
+	WORD $0x6eb08d51 // cmeq v17.4s, v10.4s, v16.4s
+	WORD $0x6eb08d92 // cmeq v18.4s, v12.4s, v16.4s
+	WORD $0x6eb08dd3 // cmeq v19.4s, v14.4s, v16.4s
+	WORD $0x6eb08d14 // cmeq v20.4s, v8.4s, v16.4s
+	FMOVQ 16(RSP), F21
+	WORD $0x6eaa8eb6 // cmeq v22.4s, v21.4s, v10.4s
+	WORD $0x6eac8eb7 // cmeq v23.4s, v21.4s, v12.4s
+	WORD $0x6eae8eb8 // cmeq v24.4s, v21.4s, v14.4s
+	WORD $0x6ea88eb9 // cmeq v25.4s, v21.4s, v8.4s
+	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
+	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
+	ADD R0<<3, R6, R7
+	FMOVQ (R7), F22
 	MOVD $constants<>+80(SB), R17
 	FMOVQ (R17), F23
-	WORD $0x4eac86ec // add v12.4s, v23.4s, v12.4s
-	VMOVI $0, V24.B16
-	WORD $0x6eb88dd9 // cmeq v25.4s, v14.4s, v24.4s
-	WORD $0x6eb88e1a // cmeq v26.4s, v16.4s, v24.4s
-	WORD $0x6eb88e5b // cmeq v27.4s, v18.4s, v24.4s
-	WORD $0x6eb88e9c // cmeq v28.4s, v20.4s, v24.4s
-	WORD $0x6eb88edd // cmeq v29.4s, v22.4s, v24.4s
-	WORD $0x6eb88d9e // cmeq v30.4s, v12.4s, v24.4s
-	FMOVQ 16(RSP), F31
-	WORD $0x6eae8fed // cmeq v13.4s, v31.4s, v14.4s
-	WORD $0x6eb08fef // cmeq v15.4s, v31.4s, v16.4s
-	WORD $0x6eb28ff1 // cmeq v17.4s, v31.4s, v18.4s
-	WORD $0x6eb48ff3 // cmeq v19.4s, v31.4s, v20.4s
-	WORD $0x6eb68ff5 // cmeq v21.4s, v31.4s, v22.4s
-	WORD $0x6eac8ff7 // cmeq v23.4s, v31.4s, v12.4s
-	WORD $0x4ead1f2d // orr v13.16b, v25.16b, v13.16b
-	WORD $0x4eaf1f4f // orr v15.16b, v26.16b, v15.16b
-	WORD $0x4eb11f71 // orr v17.16b, v27.16b, v17.16b
-	WORD $0x4eb31f93 // orr v19.16b, v28.16b, v19.16b
-	WORD $0x4eb51fb5 // orr v21.16b, v29.16b, v21.16b
-	WORD $0x4eb71fd7 // orr v23.16b, v30.16b, v23.16b
-	ADD R0<<3, R6, R7
-	FMOVQ (R7), F25
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F26
 	// v /= 2
-	WORD $0x6e7adf3b // fmul v27.2d, v25.2d, v26.2d
-	FMOVQ 16(R7), F28
-	WORD $0x6e7adf9d // fmul v29.2d, v28.2d, v26.2d
-	FMOVQ 32(R7), F30
-	WORD $0x6e7adfd8 // fmul v24.2d, v30.2d, v26.2d
-	// x := float64(j) * dx
-	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	FMOVD dx_6+48(FP), F31
-	WORD $0x4e0807ff // dup v31.2d, v31.d[0]
-	WORD $0x6e6edfee // fmul v14.2d, v31.2d, v14.2d
-	FMOVD omega_7+56(FP), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e6edcce // fmul v14.2d, v6.2d, v14.2d
-	WORD $0x0f20a610 // sxtl v16.2d, v16.2s
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6e70dff0 // fmul v16.2d, v31.2d, v16.2d
-	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
+	WORD $0x6e77ded8 // fmul v24.2d, v22.2d, v23.2d
+	FMOVQ 16(R7), F25
+	WORD $0x6e77df3a // fmul v26.2d, v25.2d, v23.2d
+	FMOVQ 32(R7), F27
+	WORD $0x6e77df7c // fmul v28.2d, v27.2d, v23.2d
+	FMOVQ 48(R7), F29
+	WORD $0x6e77dfbe // fmul v30.2d, v29.2d, v23.2d
+	WORD $0x0f20a631 // sxtl v17.2d, v17.2s
+	WORD $0x6e761f11 // bsl v17.16b, v24.16b, v22.16b
 	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6e72dff2 // fmul v18.2d, v31.2d, v18.2d
-	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	WORD $0x6e791f52 // bsl v18.16b, v26.16b, v25.16b
+	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
+	WORD $0x6e7b1f93 // bsl v19.16b, v28.16b, v27.16b
 	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x6e74dff4 // fmul v20.2d, v31.2d, v20.2d
-	WORD $0x6e74dcd4 // fmul v20.2d, v6.2d, v20.2d
-	WORD $0x0f20a6d6 // sxtl v22.2d, v22.2s
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x6e76dff6 // fmul v22.2d, v31.2d, v22.2d
-	WORD $0x6e76dcd6 // fmul v22.2d, v6.2d, v22.2d
+	WORD $0x6e7d1fd4 // bsl v20.16b, v30.16b, v29.16b
+	// x := float64(j) * dx
+	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6e6cdfec // fmul v12.2d, v31.2d, v12.2d
-	WORD $0x6e6cdccc // fmul v12.2d, v6.2d, v12.2d
-	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
-	WORD $0x6e791f6d // bsl v13.16b, v27.16b, v25.16b
-	FMOVQ 48(R7), F25
-	WORD $0x6e7adf3b // fmul v27.2d, v25.2d, v26.2d
-	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
-	WORD $0x6e7c1faf // bsl v15.16b, v29.16b, v28.16b
-	FMOVQ 64(R7), F28
-	WORD $0x6e7adf9d // fmul v29.2d, v28.2d, v26.2d
-	WORD $0x0f20a631 // sxtl v17.2d, v17.2s
-	WORD $0x6e7e1f11 // bsl v17.16b, v24.16b, v30.16b
-	FMOVQ 80(R7), F24
-	WORD $0x6e7adf1e // fmul v30.2d, v24.2d, v26.2d
-	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
-	WORD $0x6e791f73 // bsl v19.16b, v27.16b, v25.16b
-	FMOVQ F19, 48(RSP)
-	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
-	WORD $0x6e7c1fb5 // bsl v21.16b, v29.16b, v28.16b
-	FMOVQ F21, 80(RSP)
-	WORD $0x0f20a6f7 // sxtl v23.2d, v23.2s
-	WORD $0x6e781fd7 // bsl v23.16b, v30.16b, v24.16b
-	FMOVQ F23, 112(RSP)
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	FMOVD dx_6+48(FP), F22
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
+	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
+	WORD $0x6e6edece // fmul v14.2d, v22.2d, v14.2d
+	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
+	FMOVD omega_7+56(FP), F24
+	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e6adf0a // fmul v10.2d, v24.2d, v10.2d
+	WORD $0x6e6cdf0c // fmul v12.2d, v24.2d, v12.2d
+	WORD $0x6e6edf0e // fmul v14.2d, v24.2d, v14.2d
+	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
+	MOVD $constants<>+96(SB), R17
+	FMOVQ (R17), F25
+	MOVD $constants<>+112(SB), R17
+	FMOVQ (R17), F26
+	WORD $0x4e79cd5a // fmla v26.2d, v10.2d, v25.2d
+	MOVD $constants<>+112(SB), R17
+	FMOVQ (R17), F27
+	WORD $0x4e79cd9b // fmla v27.2d, v12.2d, v25.2d
+	MOVD $constants<>+112(SB), R17
+	FMOVQ (R17), F28
+	WORD $0x4e79cddc // fmla v28.2d, v14.2d, v25.2d
+	MOVD $constants<>+112(SB), R17
+	FMOVQ (R17), F29
+	WORD $0x4e79cd1d // fmla v29.2d, v8.2d, v25.2d
+	MOVD $constants<>+112(SB), R17
+	FMOVQ (R17), F30
+	WORD $0x4efed75f // fsub v31.2d, v26.2d, v30.2d
+	WORD $0x4efed769 // fsub v9.2d, v27.2d, v30.2d
+	WORD $0x4efed78b // fsub v11.2d, v28.2d, v30.2d
+	WORD $0x4efed7ad // fsub v13.2d, v29.2d, v30.2d
+	MOVD $constants<>+128(SB), R17
+	FMOVQ (R17), F15
+	VMOV V10.B16, V16.B16
+	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
+	VMOV V12.B16, V21.B16
+	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
+	VMOV V14.B16, V22.B16
+	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
+	MOVD $constants<>+144(SB), R17
+	FMOVQ (R17), F15
+	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
+	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
+	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
+	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
+	MOVD $constants<>+160(SB), R17
+	FMOVQ (R17), F15
+	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
+	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
+	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
+	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	WORD $0x6e75deab // fmul v11.2d, v21.2d, v21.2d
+	WORD $0x6e76decd // fmul v13.2d, v22.2d, v22.2d
+	WORD $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
 	MOVD $constants<>+176(SB), R17
+	FMOVQ (R17), F15
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F24
+	WORD $0x4e6fcd38 // fmla v24.2d, v9.2d, v15.2d
 	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F25
-	WORD $0x4e78cdd9 // fmla v25.2d, v14.2d, v24.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e78ce1b // fmla v27.2d, v16.2d, v24.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F28
-	WORD $0x4e78ce5c // fmla v28.2d, v18.2d, v24.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F29
-	WORD $0x4e78ce9d // fmla v29.2d, v20.2d, v24.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e78cede // fmla v30.2d, v22.2d, v24.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e78cd86 // fmla v6.2d, v12.2d, v24.2d
-	WORD $0x4ee0f9d8 // fabs v24.2d, v14.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x6ef8e758 // fcmgt v24.2d, v26.2d, v24.2d
-	WORD $0x4ee0fa1f // fabs v31.2d, v16.2d
-	WORD $0x6effe75f // fcmgt v31.2d, v26.2d, v31.2d
-	WORD $0x4ee0fa47 // fabs v7.2d, v18.2d
-	WORD $0x6ee7e747 // fcmgt v7.2d, v26.2d, v7.2d
-	WORD $0x4ee0fa88 // fabs v8.2d, v20.2d
-	WORD $0x6ee8e748 // fcmgt v8.2d, v26.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	// s += v * math.Sin(omega*x)
-	WORD $0x4ef81d18 // orn v24.16b, v8.16b, v24.16b
-	WORD $0x4ee0fac8 // fabs v8.2d, v22.2d
-	WORD $0x6ee8e748 // fcmgt v8.2d, v26.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4eff1d1f // orn v31.16b, v8.16b, v31.16b
-	WORD $0x4ee0f988 // fabs v8.2d, v12.2d
-	WORD $0x6ee8e748 // fcmgt v8.2d, v26.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ee71d07 // orn v7.16b, v8.16b, v7.16b
-	WORD $0x4ea71f18 // orr v24.16b, v24.16b, v7.16b
-	WORD $0x4eb81ff8 // orr v24.16b, v31.16b, v24.16b
-	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	FMOVQ F24, 144(RSP)
-	WORD $0x4f7e573f // shl v31.2d, v25.2d, #62
+	WORD $0x4e6fcd79 // fmla v25.2d, v11.2d, v15.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
 	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
-	WORD $0x4f7f5728 // shl v8.2d, v25.2d, #63
+	FMOVQ (R17), F30
+	WORD $0x6eeae7ca // fcmgt v10.2d, v30.2d, v10.2d
+	WORD $0x6eece7cc // fcmgt v12.2d, v30.2d, v12.2d
+	WORD $0x6eeee7ce // fcmgt v14.2d, v30.2d, v14.2d
+	WORD $0x6ee8e7c8 // fcmgt v8.2d, v30.2d, v8.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	// s += v * math.Sin(omega*x)
+	WORD $0x4eea1dca // orn v10.16b, v14.16b, v10.16b
 	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	FMOVQ (R17), F14
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4eec1d08 // orn v8.16b, v8.16b, v12.16b
+	MOVD $constants<>+192(SB), R17
+	FMOVQ (R17), F12
+	WORD $0x4e6fcfec // fmla v12.2d, v31.2d, v15.2d
 	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e69cf2e // fmla v14.2d, v25.2d, v9.2d
+	FMOVQ (R17), F15
+	WORD $0x4e69cf0f // fmla v15.2d, v24.2d, v9.2d
+	MOVD $constants<>+224(SB), R17
+	FMOVQ (R17), F24
+	WORD $0x4e6bcf38 // fmla v24.2d, v25.2d, v11.2d
+	MOVD $constants<>+224(SB), R17
+	FMOVQ (R17), F25
+	WORD $0x4e6dcdd9 // fmla v25.2d, v14.2d, v13.2d
+	MOVD $constants<>+224(SB), R17
+	FMOVQ (R17), F14
+	WORD $0x4e7fcd8e // fmla v14.2d, v12.2d, v31.2d
 	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e6acf2e // fmla v14.2d, v25.2d, v10.2d
+	FMOVQ (R17), F12
+	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
+	MOVD $constants<>+240(SB), R17
+	FMOVQ (R17), F15
+	WORD $0x4e6bcf0f // fmla v15.2d, v24.2d, v11.2d
+	MOVD $constants<>+240(SB), R17
+	FMOVQ (R17), F24
+	WORD $0x4e6dcf38 // fmla v24.2d, v25.2d, v13.2d
+	MOVD $constants<>+240(SB), R17
+	FMOVQ (R17), F25
+	WORD $0x4e7fcdd9 // fmla v25.2d, v14.2d, v31.2d
 	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e6bcf2e // fmla v14.2d, v25.2d, v11.2d
-	VMOVI $0, V25.B16
-	WORD $0x4ee83738 // cmgt v24.2d, v25.2d, v8.2d
-	WORD $0x6e6eddc5 // fmul v5.2d, v14.2d, v14.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F23
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e77cca4 // fmla v4.2d, v5.2d, v23.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e65cc95 // fmla v21.2d, v4.2d, v5.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e65cea4 // fmla v4.2d, v21.2d, v5.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e65cc95 // fmla v21.2d, v4.2d, v5.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e65cea4 // fmla v4.2d, v21.2d, v5.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e64ccb5 // fmla v21.2d, v5.2d, v4.2d
-	VMOVI $0, V4.B16
-	WORD $0x4e65cdc4 // fmla v4.2d, v14.2d, v5.2d
+	FMOVQ (R17), F14
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
+	MOVD $constants<>+256(SB), R17
+	FMOVQ (R17), F12
+	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
+	MOVD $constants<>+256(SB), R17
+	FMOVQ (R17), F15
+	WORD $0x4e6dcf0f // fmla v15.2d, v24.2d, v13.2d
+	MOVD $constants<>+256(SB), R17
+	FMOVQ (R17), F24
+	WORD $0x4e7fcf38 // fmla v24.2d, v25.2d, v31.2d
 	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F3
+	FMOVQ (R17), F25
+	WORD $0x4e69cdd9 // fmla v25.2d, v14.2d, v9.2d
+	MOVD $constants<>+272(SB), R17
+	FMOVQ (R17), F14
+	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
+	MOVD $constants<>+272(SB), R17
+	FMOVQ (R17), F12
+	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
+	MOVD $constants<>+272(SB), R17
+	FMOVQ (R17), F15
+	WORD $0x4e7fcf0f // fmla v15.2d, v24.2d, v31.2d
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e63ccb3 // fmla v19.2d, v5.2d, v3.2d
+	FMOVQ (R17), F10
 	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e65ce62 // fmla v2.2d, v19.2d, v5.2d
+	FMOVQ (R17), F24
+	WORD $0x4e6acd38 // fmla v24.2d, v9.2d, v10.2d
+	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
 	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e65cc53 // fmla v19.2d, v2.2d, v5.2d
+	FMOVQ (R17), F30
+	WORD $0x4e69cf1e // fmla v30.2d, v24.2d, v9.2d
 	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e65ce62 // fmla v2.2d, v19.2d, v5.2d
+	FMOVQ (R17), F24
+	WORD $0x4e69cfd8 // fmla v24.2d, v30.2d, v9.2d
 	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F19
-	WORD $0x4e65cc53 // fmla v19.2d, v2.2d, v5.2d
-	WORD $0x4e73cc8e // fmla v14.2d, v4.2d, v19.2d
-	VMOV V24.B16, V19.B16
-	WORD $0x6e6e1eb3 // bsl v19.16b, v21.16b, v14.16b
-	WORD $0x6e751dd8 // bsl v24.16b, v14.16b, v21.16b
-	WORD $0x6e331fee // eor v14.16b, v31.16b, v19.16b
-	WORD $0x6e381ff3 // eor v19.16b, v31.16b, v24.16b
-	WORD $0x6e331d13 // eor v19.16b, v8.16b, v19.16b
-	VMOV V0.B16, V21.B16
-	WORD $0x4e73cdb5 // fmla v21.2d, v13.2d, v19.2d
-	WORD $0x4f7e5773 // shl v19.2d, v27.2d, #62
-	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
-	WORD $0x4f7f5778 // shl v24.2d, v27.2d, #63
-	WORD $0x4efad77b // fsub v27.2d, v27.2d, v26.2d
-	WORD $0x4e69cf70 // fmla v16.2d, v27.2d, v9.2d
-	WORD $0x4e6acf70 // fmla v16.2d, v27.2d, v10.2d
-	WORD $0x4e6bcf70 // fmla v16.2d, v27.2d, v11.2d
-	WORD $0x4ef8373b // cmgt v27.2d, v25.2d, v24.2d
-	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e77cfe2 // fmla v2.2d, v31.2d, v23.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7fcc44 // fmla v4.2d, v2.2d, v31.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e7fcc82 // fmla v2.2d, v4.2d, v31.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7fcc44 // fmla v4.2d, v2.2d, v31.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e7fcc82 // fmla v2.2d, v4.2d, v31.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e62cfe4 // fmla v4.2d, v31.2d, v2.2d
-	VMOVI $0, V2.B16
-	WORD $0x4e7fce02 // fmla v2.2d, v16.2d, v31.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e63cfe5 // fmla v5.2d, v31.2d, v3.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7fcca8 // fmla v8.2d, v5.2d, v31.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e7fcd05 // fmla v5.2d, v8.2d, v31.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7fcca8 // fmla v8.2d, v5.2d, v31.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e7fcd05 // fmla v5.2d, v8.2d, v31.2d
-	WORD $0x4e65cc50 // fmla v16.2d, v2.2d, v5.2d
-	VMOV V27.B16, V31.B16
-	WORD $0x6e701c9f // bsl v31.16b, v4.16b, v16.16b
-	WORD $0x6e641e1b // bsl v27.16b, v16.16b, v4.16b
-	WORD $0x6e3f1e70 // eor v16.16b, v19.16b, v31.16b
-	WORD $0x6e3b1e73 // eor v19.16b, v19.16b, v27.16b
-	WORD $0x6e331f13 // eor v19.16b, v24.16b, v19.16b
-	VMOV V1.B16, V24.B16
-	WORD $0x4e73cdf8 // fmla v24.2d, v15.2d, v19.2d
-	WORD $0x4efad793 // fsub v19.2d, v28.2d, v26.2d
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
-	WORD $0x4efad7b3 // fsub v19.2d, v29.2d, v26.2d
-	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
-	WORD $0x4e6ace74 // fmla v20.2d, v19.2d, v10.2d
-	WORD $0x4e6bce74 // fmla v20.2d, v19.2d, v11.2d
-	WORD $0x4efad7d3 // fsub v19.2d, v30.2d, v26.2d
-	WORD $0x4e69ce76 // fmla v22.2d, v19.2d, v9.2d
-	WORD $0x4e6ace76 // fmla v22.2d, v19.2d, v10.2d
-	WORD $0x4e6bce76 // fmla v22.2d, v19.2d, v11.2d
-	WORD $0x4efad4d3 // fsub v19.2d, v6.2d, v26.2d
-	WORD $0x4e69ce6c // fmla v12.2d, v19.2d, v9.2d
-	WORD $0x4e6ace6c // fmla v12.2d, v19.2d, v10.2d
-	WORD $0x4e6bce6c // fmla v12.2d, v19.2d, v11.2d
-	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	WORD $0x4f7e579b // shl v27.2d, v28.2d, #62
-	WORD $0x4e271f7b // and v27.16b, v27.16b, v7.16b
-	WORD $0x4f7f579c // shl v28.2d, v28.2d, #63
-	WORD $0x4efc373f // cmgt v31.2d, v25.2d, v28.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e77ce62 // fmla v2.2d, v19.2d, v23.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e73cc44 // fmla v4.2d, v2.2d, v19.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e73cc82 // fmla v2.2d, v4.2d, v19.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e73cc44 // fmla v4.2d, v2.2d, v19.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x4e73cc82 // fmla v2.2d, v4.2d, v19.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e62ce64 // fmla v4.2d, v19.2d, v2.2d
-	VMOVI $0, V2.B16
-	WORD $0x4e73ce42 // fmla v2.2d, v18.2d, v19.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e63ce65 // fmla v5.2d, v19.2d, v3.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e73cca8 // fmla v8.2d, v5.2d, v19.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e73cd05 // fmla v5.2d, v8.2d, v19.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e73cca8 // fmla v8.2d, v5.2d, v19.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e73cd05 // fmla v5.2d, v8.2d, v19.2d
-	WORD $0x4e65cc52 // fmla v18.2d, v2.2d, v5.2d
-	VMOV V31.B16, V19.B16
-	WORD $0x6e721c93 // bsl v19.16b, v4.16b, v18.16b
-	WORD $0x6e641e5f // bsl v31.16b, v18.16b, v4.16b
-	WORD $0x6e331f72 // eor v18.16b, v27.16b, v19.16b
-	WORD $0x6e3f1f73 // eor v19.16b, v27.16b, v31.16b
-	WORD $0x6e331f93 // eor v19.16b, v28.16b, v19.16b
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	FMOVQ 32(RSP), F2
-	WORD $0x4e73ce22 // fmla v2.2d, v17.2d, v19.2d
-	WORD $0x6e76ded3 // fmul v19.2d, v22.2d, v22.2d
-	WORD $0x4f7e57bc // shl v28.2d, v29.2d, #62
-	WORD $0x4e271f9c // and v28.16b, v28.16b, v7.16b
-	WORD $0x4f7f57bd // shl v29.2d, v29.2d, #63
-	WORD $0x4efd373f // cmgt v31.2d, v25.2d, v29.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e77cf64 // fmla v4.2d, v27.2d, v23.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e7bcc85 // fmla v5.2d, v4.2d, v27.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7bcca4 // fmla v4.2d, v5.2d, v27.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e7bcc85 // fmla v5.2d, v4.2d, v27.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7bcca4 // fmla v4.2d, v5.2d, v27.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e64cf65 // fmla v5.2d, v27.2d, v4.2d
-	VMOVI $0, V4.B16
-	WORD $0x4e7bce84 // fmla v4.2d, v20.2d, v27.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e63cf68 // fmla v8.2d, v27.2d, v3.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e7bcd09 // fmla v9.2d, v8.2d, v27.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7bcd28 // fmla v8.2d, v9.2d, v27.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e7bcd09 // fmla v9.2d, v8.2d, v27.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e7bcd28 // fmla v8.2d, v9.2d, v27.2d
-	WORD $0x4e68cc94 // fmla v20.2d, v4.2d, v8.2d
-	VMOV V31.B16, V27.B16
-	WORD $0x6e741cbb // bsl v27.16b, v5.16b, v20.16b
-	WORD $0x6e651e9f // bsl v31.16b, v20.16b, v5.16b
-	WORD $0x6e3b1f94 // eor v20.16b, v28.16b, v27.16b
-	WORD $0x6e3f1f9b // eor v27.16b, v28.16b, v31.16b
-	WORD $0x6e3b1fbb // eor v27.16b, v29.16b, v27.16b
-	WORD $0x6e6cdd9c // fmul v28.2d, v12.2d, v12.2d
-	FMOVQ 48(RSP), F29
-	FMOVQ 64(RSP), F31
-	WORD $0x4e7bcfbf // fmla v31.2d, v29.2d, v27.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e63ce7b // fmla v27.2d, v19.2d, v3.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e73cf64 // fmla v4.2d, v27.2d, v19.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e73cf64 // fmla v4.2d, v27.2d, v19.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	WORD $0x4f7e57c4 // shl v4.2d, v30.2d, #62
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4f7f57de // shl v30.2d, v30.2d, #63
-	WORD $0x4efe3725 // cmgt v5.2d, v25.2d, v30.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e77ce68 // fmla v8.2d, v19.2d, v23.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e73cd09 // fmla v9.2d, v8.2d, v19.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e73cd28 // fmla v8.2d, v9.2d, v19.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e73cd09 // fmla v9.2d, v8.2d, v19.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e73cd28 // fmla v8.2d, v9.2d, v19.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e68ce69 // fmla v9.2d, v19.2d, v8.2d
-	VMOVI $0, V8.B16
-	WORD $0x4e73cec8 // fmla v8.2d, v22.2d, v19.2d
-	WORD $0x4e7bcd16 // fmla v22.2d, v8.2d, v27.2d
-	VMOV V5.B16, V19.B16
-	WORD $0x6e761d33 // bsl v19.16b, v9.16b, v22.16b
-	WORD $0x6e691ec5 // bsl v5.16b, v22.16b, v9.16b
-	WORD $0x6e331c93 // eor v19.16b, v4.16b, v19.16b
-	WORD $0x6e251c96 // eor v22.16b, v4.16b, v5.16b
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e63cf9b // fmla v27.2d, v28.2d, v3.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7ccf64 // fmla v4.2d, v27.2d, v28.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e7ccc9b // fmla v27.2d, v4.2d, v28.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7ccf64 // fmla v4.2d, v27.2d, v28.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e7ccc9b // fmla v27.2d, v4.2d, v28.2d
-	WORD $0x6e361fd6 // eor v22.16b, v30.16b, v22.16b
+	FMOVQ (R17), F30
+	WORD $0x4e69cf1e // fmla v30.2d, v24.2d, v9.2d
+	MOVD $constants<>+368(SB), R17
+	FMOVQ (R17), F24
+	WORD $0x4e69cfd8 // fmla v24.2d, v30.2d, v9.2d
 	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F30
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
+	WORD $0x4e78cd3e // fmla v30.2d, v9.2d, v24.2d
+	VMOVI $0, V24.B16
+	WORD $0x4e69ce18 // fmla v24.2d, v16.2d, v9.2d
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	MOVD $constants<>+304(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
+	MOVD $constants<>+304(SB), R17
+	FMOVQ (R17), F24
+	WORD $0x4e6acdb8 // fmla v24.2d, v13.2d, v10.2d
+	MOVD $constants<>+320(SB), R17
+	FMOVQ (R17), F25
+	WORD $0x4e6bcd39 // fmla v25.2d, v9.2d, v11.2d
+	MOVD $constants<>+336(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e6bcf29 // fmla v9.2d, v25.2d, v11.2d
+	MOVD $constants<>+352(SB), R17
+	FMOVQ (R17), F25
+	WORD $0x4e6bcd39 // fmla v25.2d, v9.2d, v11.2d
+	MOVD $constants<>+368(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e6bcf29 // fmla v9.2d, v25.2d, v11.2d
+	MOVD $constants<>+384(SB), R17
+	FMOVQ (R17), F25
+	WORD $0x4e69cd79 // fmla v25.2d, v11.2d, v9.2d
+	VMOVI $0, V9.B16
+	WORD $0x4e6bcea9 // fmla v9.2d, v21.2d, v11.2d
+	WORD $0x4e6ecd35 // fmla v21.2d, v9.2d, v14.2d
+	MOVD $constants<>+304(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e6acfe9 // fmla v9.2d, v31.2d, v10.2d
+	MOVD $constants<>+320(SB), R17
+	FMOVQ (R17), F11
+	WORD $0x4e6dcf0b // fmla v11.2d, v24.2d, v13.2d
+	MOVD $constants<>+320(SB), R17
+	FMOVQ (R17), F14
+	WORD $0x4e7fcd2e // fmla v14.2d, v9.2d, v31.2d
+	MOVD $constants<>+336(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
+	MOVD $constants<>+336(SB), R17
+	FMOVQ (R17), F11
+	WORD $0x4e7fcdcb // fmla v11.2d, v14.2d, v31.2d
+	MOVD $constants<>+352(SB), R17
+	FMOVQ (R17), F14
+	WORD $0x4e6dcd2e // fmla v14.2d, v9.2d, v13.2d
+	MOVD $constants<>+352(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e7fcd69 // fmla v9.2d, v11.2d, v31.2d
+	MOVD $constants<>+368(SB), R17
+	FMOVQ (R17), F11
+	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
+	MOVD $constants<>+368(SB), R17
+	FMOVQ (R17), F14
+	WORD $0x4e7fcd2e // fmla v14.2d, v9.2d, v31.2d
+	VMOVI $0, V9.B16
+	WORD $0x4e6dcec9 // fmla v9.2d, v22.2d, v13.2d
+	WORD $0x4e6ccd36 // fmla v22.2d, v9.2d, v12.2d
+	VMOVI $0, V9.B16
+	WORD $0x4e7fcee9 // fmla v9.2d, v23.2d, v31.2d
+	WORD $0x4e6fcd37 // fmla v23.2d, v9.2d, v15.2d
+	MOVD $constants<>+384(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
+	MOVD $constants<>+384(SB), R17
+	FMOVQ (R17), F11
+	WORD $0x4e6ecfeb // fmla v11.2d, v31.2d, v14.2d
+	WORD $0x4f7f574c // shl v12.2d, v26.2d, #63
+	WORD $0x4f7f576d // shl v13.2d, v27.2d, #63
+	WORD $0x4f7f578e // shl v14.2d, v28.2d, #63
+	WORD $0x4f7f57af // shl v15.2d, v29.2d, #63
+	VMOVI $0, V24.B16
+	WORD $0x4eec371f // cmgt v31.2d, v24.2d, v12.2d
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
 	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7ccfc4 // fmla v4.2d, v30.2d, v28.2d
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e7ccc9e // fmla v30.2d, v4.2d, v28.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e7ccfc4 // fmla v4.2d, v30.2d, v28.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F30
-	WORD $0x4e7ccc9e // fmla v30.2d, v4.2d, v28.2d
-	FMOVQ 80(RSP), F4
-	FMOVQ 96(RSP), F5
-	WORD $0x4e76cc85 // fmla v5.2d, v4.2d, v22.2d
-	VMOVI $0, V22.B16
-	WORD $0x4e7ccd96 // fmla v22.2d, v12.2d, v28.2d
-	WORD $0x4e7bcecc // fmla v12.2d, v22.2d, v27.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e7ecf96 // fmla v22.2d, v28.2d, v30.2d
-	WORD $0x4f7f54db // shl v27.2d, v6.2d, #63
-	WORD $0x4efb373c // cmgt v28.2d, v25.2d, v27.2d
-	VMOV V28.B16, V30.B16
-	WORD $0x6e6c1ede // bsl v30.16b, v22.16b, v12.16b
-	WORD $0x6e761d9c // bsl v28.16b, v12.16b, v22.16b
-	WORD $0x4f7e54cc // shl v12.2d, v6.2d, #62
-	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	WORD $0x6e3e1d96 // eor v22.16b, v12.16b, v30.16b
-	WORD $0x6e3c1d8c // eor v12.16b, v12.16b, v28.16b
-	WORD $0x6e2c1f6c // eor v12.16b, v27.16b, v12.16b
-	FMOVQ 112(RSP), F27
-	FMOVQ 128(RSP), F28
-	WORD $0x4e6ccf7c // fmla v28.2d, v27.2d, v12.2d
-	FMOVQ 144(RSP), F12
-	WORD $0x4e083d87 // umov x7, v12.d[0]
+	FMOVQ (R17), F10
+	WORD $0x4e2a1f5a // and v26.16b, v26.16b, v10.16b
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	WORD $0x4e2a1f7b // and v27.16b, v27.16b, v10.16b
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
+	WORD $0x4f7e57bd // shl v29.2d, v29.2d, #62
+	WORD $0x4e2a1fbd // and v29.16b, v29.16b, v10.16b
+	VMOV V31.B16, V10.B16
+	WORD $0x6e701fca // bsl v10.16b, v30.16b, v16.16b
+	WORD $0x6e7e1e1f // bsl v31.16b, v16.16b, v30.16b
+	WORD $0x4eed3710 // cmgt v16.2d, v24.2d, v13.2d
+	WORD $0x6e2a1f4a // eor v10.16b, v26.16b, v10.16b
+	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
+	WORD $0x4eee371e // cmgt v30.2d, v24.2d, v14.2d
+	WORD $0x6e3a1d8c // eor v12.16b, v12.16b, v26.16b
+	WORD $0x4eef371a // cmgt v26.2d, v24.2d, v15.2d
+	VMOV V0.B16, V31.B16
+	WORD $0x4e6cce3f // fmla v31.2d, v17.2d, v12.2d
+	VMOV V16.B16, V12.B16
+	WORD $0x6e751f2c // bsl v12.16b, v25.16b, v21.16b
+	WORD $0x6e791eb0 // bsl v16.16b, v21.16b, v25.16b
+	VMOV V30.B16, V21.B16
+	WORD $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	VMOV V26.B16, V25.B16
+	WORD $0x6e771d79 // bsl v25.16b, v11.16b, v23.16b
+	WORD $0x6e691ede // bsl v30.16b, v22.16b, v9.16b
+	WORD $0x6e6b1efa // bsl v26.16b, v23.16b, v11.16b
+	WORD $0x6e2c1f69 // eor v9.16b, v27.16b, v12.16b
+	WORD $0x6e351f8b // eor v11.16b, v28.16b, v21.16b
+	WORD $0x6e391fac // eor v12.16b, v29.16b, v25.16b
+	WORD $0x6e301f70 // eor v16.16b, v27.16b, v16.16b
+	WORD $0x6e3e1f95 // eor v21.16b, v28.16b, v30.16b
+	WORD $0x6e3a1fb6 // eor v22.16b, v29.16b, v26.16b
+	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
+	WORD $0x6e361def // eor v15.16b, v15.16b, v22.16b
+	VMOV V1.B16, V16.B16
+	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
+	VMOV V2.B16, V13.B16
+	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
+	VMOV V3.B16, V14.B16
+	WORD $0x4e6fce8e // fmla v14.2d, v20.2d, v15.2d
+	WORD $0x4e083d07 // umov x7, v8.d[0]
 	CMP $0, R7
-	BNE L5
-	FMOVQ 160(RSP), F6
-	WORD $0x4e6ecda6 // fmla v6.2d, v13.2d, v14.2d
-	FMOVQ 176(RSP), F12
-	WORD $0x4e70cdec // fmla v12.2d, v15.2d, v16.2d
-	FMOVQ 192(RSP), F8
-	WORD $0x4e72ce28 // fmla v8.2d, v17.2d, v18.2d
-	FMOVQ 208(RSP), F9
-	WORD $0x4e74cfa9 // fmla v9.2d, v29.2d, v20.2d
-	FMOVQ 224(RSP), F13
-	WORD $0x4e73cc8d // fmla v13.2d, v4.2d, v19.2d
-	FMOVQ 240(RSP), F14
-	WORD $0x4e76cf6e // fmla v14.2d, v27.2d, v22.2d
-	ADD $12, R0, R0
-	VMOV V21.B16, V0.B16
-	VMOV V24.B16, V1.B16
-	VMOV V31.B16, V3.B16
-	VMOV V5.B16, V4.B16
-	VMOV V28.B16, V5.B16
-	VMOV V12.B16, V7.B16
-	VMOV V13.B16, V10.B16
-	VMOV V14.B16, V11.B16
+	BNE L3
+	WORD $0x4e6ace24 // fmla v4.2d, v17.2d, v10.2d
+	WORD $0x4e69ce45 // fmla v5.2d, v18.2d, v9.2d
+	WORD $0x4e6bce66 // fmla v6.2d, v19.2d, v11.2d
+	WORD $0x4e6cce87 // fmla v7.2d, v20.2d, v12.2d
+	ADD $8, R0, R0
+	VMOV V31.B16, V0.B16
+	VMOV V16.B16, V1.B16
+	VMOV V13.B16, V2.B16
+	VMOV V14.B16, V3.B16
 	CMP R3, R0
 	BLT L4
 
 L3:
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e69d4c3 // fadd v3.2d, v6.2d, v9.2d
-	WORD $0x4e6ad4e4 // fadd v4.2d, v7.2d, v10.2d
-	WORD $0x4e6bd505 // fadd v5.2d, v8.2d, v11.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e66d483 // fadd v3.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a4 // fadd v4.2d, v5.2d, v7.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	ADD $-1, R1, R3
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F0
 	FMOVD dx_6+48(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
@@ -2291,42 +1605,42 @@ L3:
 	MOVD $constants<>+0(SB), R17
 	FMOVQ (R17), F5
 	VMOVI $0, V6.B16
-	MOVD $constants<>+144(SB), R17
+	MOVD $constants<>+80(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+176(SB), R17
+	MOVD $constants<>+96(SB), R17
 	FMOVQ (R17), F8
-	MOVD $constants<>+224(SB), R17
+	MOVD $constants<>+128(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+240(SB), R17
+	MOVD $constants<>+144(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+256(SB), R17
+	MOVD $constants<>+160(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+272(SB), R17
+	MOVD $constants<>+176(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F16
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F17
-	MOVD $constants<>+368(SB), R17
+	MOVD $constants<>+288(SB), R17
 	FMOVQ (R17), F18
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F19
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F20
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F21
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F22
 	CMP R3, R0
-	BGE L6
+	BGE L5
 
-L7:
+L6:
 	// 1 chain
 	ADD R0, R5, R7
 	MOVW R7, R7
@@ -2371,13 +1685,13 @@ L7:
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
 	VMOV V22.B16, V31.B16
 	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
 	VMOVI $0, V31.B16
 	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
@@ -2387,14 +1701,14 @@ L7:
 	WORD $0x6e7c1fb9 // bsl v25.16b, v29.16b, v28.16b
 	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6e391f59 // eor v25.16b, v26.16b, v25.16b
 	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
 	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
@@ -2403,26 +1717,26 @@ L7:
 	WORD $0x6eb7a6f7 // umaxp v23.4s, v23.4s, v23.4s
 	WORD $0x4e083ee7 // umov x7, v23.d[0]
 	CMP $0, R7
-	BNE L6
+	BNE L5
 	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
 	ADD $2, R0, R0
 	VMOV V29.B16, V2.B16
 	CMP R3, R0
-	BLT L7
+	BLT L6
 
-L6:
+L5:
 	MOVD R0, R3
 	VMOV V2.B16, V23.B16
 	VMOV V3.B16, V24.B16
 	CMP R1, R0
-	BGE L8
+	BGE L7
 	// tail
 	ADD $-2, R1, R7
 	CMP R7, R0
 	CSEL LT, R0, R7, R7
 	SUB R7, R0, R0
 	WORD $0x4e080c19 // dup v25.2d, x0
-	MOVD $constants<>+480(SB), R17
+	MOVD $constants<>+416(SB), R17
 	FMOVQ (R17), F26
 	WORD $0x4efa373b // cmgt v27.2d, v25.2d, v26.2d
 	WORD $0x4ef93f59 // cmge v25.2d, v26.2d, v25.2d
@@ -2469,13 +1783,13 @@ L6:
 	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
 	VMOV V22.B16, V24.B16
 	WORD $0x4e7dcef8 // fmla v24.2d, v23.2d, v29.2d
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
 	VMOVI $0, V24.B16
 	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
 	WORD $0x4e7fcf1e // fmla v30.2d, v24.2d, v31.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
 	WORD $0x4f7f579d // shl v29.2d, v28.2d, #63
@@ -2485,20 +1799,20 @@ L6:
 	WORD $0x6e7e1ff8 // bsl v24.16b, v31.16b, v30.16b
 	WORD $0x6e7f1fd7 // bsl v23.16b, v30.16b, v31.16b
 	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
-	MOVD $constants<>+208(SB), R17
+	MOVD $constants<>+400(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 	WORD $0x6e381f9e // eor v30.16b, v28.16b, v24.16b
 	WORD $0x6e371f9c // eor v28.16b, v28.16b, v23.16b
 	WORD $0x6e3c1fbc // eor v28.16b, v29.16b, v28.16b
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x6ee5e7a5 // fcmgt v5.2d, v29.2d, v5.2d
 	VMOV V2.B16, V31.B16
 	WORD $0x4e7cccdf // fmla v31.2d, v6.2d, v28.2d
 	WORD $0x4e651f25 // bic v5.16b, v25.16b, v5.16b
-	MOVD $constants<>+496(SB), R17
+	MOVD $constants<>+432(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	WORD $0x4ee5bca5 // addp v5.2d, v5.2d, v5.2d
@@ -2519,7 +1833,7 @@ L6:
 	VMOV V31.B16, V23.B16
 	VMOV V5.B16, V24.B16
 
-L8:
+L7:
 	WORD $0x6e1742e2 // ext v2.16b, v23.16b, v23.16b, #8
 	WORD $0x4e62d6e2 // fadd v2.2d, v23.2d, v2.2d
 	FMOVD c_1+8(FP), F3
@@ -2542,51 +1856,51 @@ L1:
 	MOVD index_3+24(FP), R3
 	ADD R3<<3, R2, R2
 	MOVW value_5+40(FP), R4
-	MOVD $constants<>+192(SB), R17
+	MOVD $constants<>+112(SB), R17
 	FMOVQ (R17), F2
 	FMOVD dx_6+48(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVD omega_7+56(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	MOVD $constants<>+144(SB), R17
+	MOVD $constants<>+80(SB), R17
 	FMOVQ (R17), F5
-	MOVD $constants<>+176(SB), R17
+	MOVD $constants<>+96(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+224(SB), R17
+	MOVD $constants<>+128(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+240(SB), R17
+	MOVD $constants<>+144(SB), R17
 	FMOVQ (R17), F8
-	MOVD $constants<>+256(SB), R17
+	MOVD $constants<>+160(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+272(SB), R17
+	MOVD $constants<>+176(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+288(SB), R17
+	MOVD $constants<>+192(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+304(SB), R17
+	MOVD $constants<>+224(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+320(SB), R17
+	MOVD $constants<>+240(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+336(SB), R17
+	MOVD $constants<>+256(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+352(SB), R17
+	MOVD $constants<>+272(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+368(SB), R17
+	MOVD $constants<>+288(SB), R17
 	FMOVQ (R17), F16
-	MOVD $constants<>+384(SB), R17
+	MOVD $constants<>+304(SB), R17
 	FMOVQ (R17), F17
-	MOVD $constants<>+400(SB), R17
+	MOVD $constants<>+320(SB), R17
 	FMOVQ (R17), F18
-	MOVD $constants<>+416(SB), R17
+	MOVD $constants<>+336(SB), R17
 	FMOVQ (R17), F19
-	MOVD $constants<>+432(SB), R17
+	MOVD $constants<>+352(SB), R17
 	FMOVQ (R17), F20
-	MOVD $constants<>+448(SB), R17
+	MOVD $constants<>+368(SB), R17
 	FMOVQ (R17), F21
 	VMOVI $0, V22.B16
 	CMP R1, R0
-	BGE L10
+	BGE L9
 
-L11:
+L10:
 	// one at a time
 	LSL $3, R0, R5
 	FMOVD (R5)(R2), F23
@@ -2638,7 +1952,7 @@ L11:
 	VMOV V22.B16, V30.B16
 	WORD $0x4e7acf7e // fmla v30.2d, v27.2d, v26.2d
 	WORD $0x4e7ccfdb // fmla v27.2d, v30.2d, v28.2d
-	MOVD $constants<>+464(SB), R17
+	MOVD $constants<>+384(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	WORD $0x4e083f05 // umov x5, v24.d[0]
@@ -2660,44 +1974,31 @@ L11:
 	EOR R5<<63, R6, R5
 	WORD $0x4e080cb8 // dup v24.2d, x5
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+160(SB), R17
+	MOVD $constants<>+208(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V0.B16, V28.B16
 	WORD $0x4e78cf3c // fmla v28.2d, v25.2d, v24.2d
-	MOVD $constants<>+496(SB), R17
+	MOVD $constants<>+432(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
 	WORD $0x0e023ee5 // umov w5, v23.h[0]
 	AND $1, R5, R5
 	CMP $0, R5
-	BNE L10
+	BNE L9
 	WORD $0x4e7acf21 // fmla v1.2d, v25.2d, v26.2d
 	ADD $1, R0, R0
 	VMOV V28.B16, V0.B16
 	CMP R1, R0
-	BLT L11
+	BLT L10
 
-L10:
+L9:
 	MOVD R0, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	FMOVD F1, carried2+80(FP)
 	RET
-
-L5:
-	FMOVQ 32(RSP), F2
-	FMOVQ 64(RSP), F3
-	FMOVQ 96(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 160(RSP), F6
-	FMOVQ 176(RSP), F7
-	FMOVQ 192(RSP), F8
-	FMOVQ 208(RSP), F9
-	FMOVQ 224(RSP), F10
-	FMOVQ 240(RSP), F11
-	B L3
 
 // func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64)
 TEXT ·kerngen_MRIQ_1_neon_c8(SB), $872-80
@@ -2845,7 +2146,7 @@ L6:
 	FMOVS 8(R21), F31
 	FMOVQ 176(RSP), F15
 	WORD $0x4f9f11fa // fmla v26.4s, v15.4s, v31.s[0]
-	MOVD $constants<>+512(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F15
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
@@ -2862,7 +2163,7 @@ L6:
 	WORD $0x4f9f10fd // fmla v29.4s, v7.4s, v31.s[0]
 	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
 	WORD $0x4ea0fb47 // fabs v7.4s, v26.4s
-	MOVD $constants<>+528(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
 	WORD $0x4ee71e10 // orn v16.16b, v16.16b, v7.16b
@@ -2917,26 +2218,26 @@ L6:
 	WORD $0x6ebfe5df // fcmgt v31.4s, v14.4s, v31.4s
 	WORD $0x4eff1ef7 // orn v23.16b, v23.16b, v31.16b
 	FMOVQ F23, 640(RSP)
-	MOVD $constants<>+544(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F31
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F7
 	WORD $0x4e3fcf47 // fmla v7.4s, v26.4s, v31.4s
 	WORD $0x4f3f54ee // shl v14.4s, v7.4s, #31
 	WORD $0x4f3e54ef // shl v15.4s, v7.4s, #30
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F18
 	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	MOVD $constants<>+592(SB), R17
+	MOVD $constants<>+528(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e33ccfa // fmla v26.4s, v7.4s, v19.4s
-	MOVD $constants<>+608(SB), R17
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F20
 	WORD $0x4e34ccfa // fmla v26.4s, v7.4s, v20.4s
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x4e35ccfa // fmla v26.4s, v7.4s, v21.4s
 	VMOVI $0, V7.B16
@@ -2944,24 +2245,24 @@ L6:
 	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
 	VMOVI $0, V6.B16
 	WORD $0x4e37cf46 // fmla v6.4s, v26.4s, v23.4s
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x4e2dcef8 // fmla v24.4s, v23.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e37cf05 // fmla v5.4s, v24.4s, v23.4s
 	WORD $0x4e25ccda // fmla v26.4s, v6.4s, v5.4s
-	MOVD $constants<>+688(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F24
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e38cee5 // fmla v5.4s, v23.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F6
 	WORD $0x4e37cca6 // fmla v6.4s, v5.4s, v23.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e26cee5 // fmla v5.4s, v23.4s, v6.4s
 	VMOV V22.B16, V6.B16
@@ -2989,20 +2290,20 @@ L6:
 	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
 	VMOVI $0, V22.B16
 	WORD $0x4e2fcf96 // fmla v22.4s, v28.4s, v15.4s
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e2dcdf7 // fmla v23.4s, v15.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F0
 	WORD $0x4e2fcee0 // fmla v0.4s, v23.4s, v15.4s
 	WORD $0x4e20cedc // fmla v28.4s, v22.4s, v0.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F0
 	WORD $0x4e38cde0 // fmla v0.4s, v15.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4e2fcc16 // fmla v22.4s, v0.4s, v15.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F0
 	WORD $0x4e36cde0 // fmla v0.4s, v15.4s, v22.4s
 	VMOV V26.B16, V15.B16
@@ -3026,20 +2327,20 @@ L6:
 	WORD $0x6e3edfc5 // fmul v5.4s, v30.4s, v30.4s
 	VMOVI $0, V14.B16
 	WORD $0x4e25cfce // fmla v14.4s, v30.4s, v5.4s
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4e25cdf6 // fmla v22.4s, v15.4s, v5.4s
 	WORD $0x4e36cdde // fmla v30.4s, v14.4s, v22.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e38ccae // fmla v14.4s, v5.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e2fccae // fmla v14.4s, v5.4s, v15.4s
 	VMOV V26.B16, V5.B16
@@ -3063,20 +2364,20 @@ L6:
 	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
 	VMOVI $0, V5.B16
 	WORD $0x4e20cf25 // fmla v5.4s, v25.4s, v0.4s
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e2dcc0e // fmla v14.4s, v0.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
 	WORD $0x4e2fccb9 // fmla v25.4s, v5.4s, v15.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e38cc05 // fmla v5.4s, v0.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e20ccae // fmla v14.4s, v5.4s, v0.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e2ecc05 // fmla v5.4s, v0.4s, v14.4s
 	VMOV V26.B16, V0.B16
@@ -3100,20 +2401,20 @@ L6:
 	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
 	VMOVI $0, V0.B16
 	WORD $0x4e3ecfa0 // fmla v0.4s, v29.4s, v30.4s
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e3eccae // fmla v14.4s, v5.4s, v30.4s
 	WORD $0x4e2ecc1d // fmla v29.4s, v0.4s, v14.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F0
 	WORD $0x4e38cfc0 // fmla v0.4s, v30.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e3ecc05 // fmla v5.4s, v0.4s, v30.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F0
 	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
 	VMOV V25.B16, V30.B16
@@ -3139,20 +2440,20 @@ L6:
 	WORD $0x6e30de1e // fmul v30.4s, v16.4s, v16.4s
 	VMOVI $0, V0.B16
 	WORD $0x4e3ece00 // fmla v0.4s, v16.4s, v30.4s
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e3eccae // fmla v14.4s, v5.4s, v30.4s
 	WORD $0x4e2ecc10 // fmla v16.4s, v0.4s, v14.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F0
 	WORD $0x4e38cfc0 // fmla v0.4s, v30.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F5
 	WORD $0x4e3ecc05 // fmla v5.4s, v0.4s, v30.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F0
 	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
 	VMOV V26.B16, V30.B16
@@ -3183,20 +2484,20 @@ L6:
 	WORD $0x4ea034ee // cmgt v14.4s, v7.4s, v0.4s
 	VMOVI $0, V15.B16
 	WORD $0x4e3ace2f // fmla v15.4s, v17.4s, v26.4s
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F16
 	WORD $0x4e2dcf50 // fmla v16.4s, v26.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4e3ace16 // fmla v22.4s, v16.4s, v26.4s
 	WORD $0x4e36cdf1 // fmla v17.4s, v15.4s, v22.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e38cf4f // fmla v15.4s, v26.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F16
 	WORD $0x4e3acdf0 // fmla v16.4s, v15.4s, v26.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e30cf4f // fmla v15.4s, v26.4s, v16.4s
 	VMOV V14.B16, V26.B16
@@ -3208,21 +2509,21 @@ L6:
 	WORD $0x4f861340 // fmla v0.4s, v26.4s, v6.s[0]
 	WORD $0x6e3cdf9a // fmul v26.4s, v28.4s, v28.4s
 	WORD $0x6e2e1f39 // eor v25.16b, v25.16b, v14.16b
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e2dcf4e // fmla v14.4s, v26.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e3acdcf // fmla v15.4s, v14.4s, v26.4s
 	FMOVQ 464(RSP), F14
 	WORD $0x4f86132e // fmla v14.4s, v25.4s, v6.s[0]
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F16
 	WORD $0x4e3acf30 // fmla v16.4s, v25.4s, v26.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e30cf59 // fmla v25.4s, v26.4s, v16.4s
 	VMOVI $0, V16.B16
@@ -3376,34 +2677,34 @@ L10:
 	WORD $0x4f941372 // fmla v18.4s, v27.4s, v20.s[0]
 	FMOVQ 832(RSP), F28
 	WORD $0x4f94138c // fmla v12.4s, v28.4s, v20.s[0]
-	MOVD $constants<>+512(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F20
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	MOVD $constants<>+544(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F29
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F30
 	WORD $0x4e3dcdde // fmla v30.4s, v14.4s, v29.4s
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F31
 	WORD $0x4e3dce1f // fmla v31.4s, v16.4s, v29.4s
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F13
 	WORD $0x4e3dce4d // fmla v13.4s, v18.4s, v29.4s
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e3dcd8f // fmla v15.4s, v12.4s, v29.4s
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4eb1d7d3 // fsub v19.4s, v30.4s, v17.4s
 	WORD $0x4eb1d7f4 // fsub v20.4s, v31.4s, v17.4s
 	WORD $0x4eb1d5b5 // fsub v21.4s, v13.4s, v17.4s
 	WORD $0x4eb1d5f6 // fsub v22.4s, v15.4s, v17.4s
-	MOVD $constants<>+592(SB), R17
+	MOVD $constants<>+528(SB), R17
 	FMOVQ (R17), F17
 	VMOV V14.B16, V23.B16
 	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
@@ -3413,13 +2714,13 @@ L10:
 	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	VMOV V12.B16, V26.B16
 	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	MOVD $constants<>+608(SB), R17
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
 	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
 	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
 	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
@@ -3429,79 +2730,79 @@ L10:
 	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
 	WORD $0x6e39df35 // fmul v21.4s, v25.4s, v25.4s
 	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F17
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e31ce7b // fmla v27.4s, v19.4s, v17.4s
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	MOVD $constants<>+528(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x6eaee7ae // fcmgt v14.4s, v29.4s, v14.4s
 	WORD $0x4eee1d08 // orn v8.16b, v8.16b, v14.16b
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e31ceae // fmla v14.4s, v21.4s, v17.4s
 	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
 	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
 	WORD $0x4ef01d29 // orn v9.16b, v9.16b, v16.16b
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F16
 	WORD $0x4e31ced0 // fmla v16.4s, v22.4s, v17.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e33cf71 // fmla v17.4s, v27.4s, v19.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F27
 	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F28
 	WORD $0x4e35cddc // fmla v28.4s, v14.4s, v21.4s
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
 	WORD $0x4ea0fa50 // fabs v16.4s, v18.4s
 	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
 	WORD $0x4ef01d4a // orn v10.16b, v10.16b, v16.16b
-	MOVD $constants<>+688(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F16
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F18
 	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
 	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
 	WORD $0x6eace7ac // fcmgt v12.4s, v29.4s, v12.4s
 	WORD $0x4eec1d6b // orn v11.16b, v11.16b, v12.16b
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F12
 	WORD $0x4e30ce8c // fmla v12.4s, v20.4s, v16.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e33ce5d // fmla v29.4s, v18.4s, v19.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F18
 	WORD $0x4e3dce72 // fmla v18.4s, v19.4s, v29.4s
 	VMOVI $0, V29.B16
 	WORD $0x4e33cefd // fmla v29.4s, v23.4s, v19.4s
 	WORD $0x4e31cfb7 // fmla v23.4s, v29.4s, v17.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e30ceb1 // fmla v17.4s, v21.4s, v16.4s
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e30ced3 // fmla v19.4s, v22.4s, v16.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F29
 	WORD $0x4e34cd9d // fmla v29.4s, v12.4s, v20.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F12
 	WORD $0x4e35ce2c // fmla v12.4s, v17.4s, v21.4s
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F17
 	WORD $0x4e36ce71 // fmla v17.4s, v19.4s, v22.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4e3dce93 // fmla v19.4s, v20.4s, v29.4s
 	VMOVI $0, V29.B16
@@ -3513,10 +2814,10 @@ L10:
 	WORD $0x4e36cf5b // fmla v27.4s, v26.4s, v22.4s
 	WORD $0x4e3cce99 // fmla v25.4s, v20.4s, v28.4s
 	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F14
 	WORD $0x4e2cceae // fmla v14.4s, v21.4s, v12.4s
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F12
 	WORD $0x4e31cecc // fmla v12.4s, v22.4s, v17.4s
 	WORD $0x4f3f57d1 // shl v17.4s, v30.4s, #31
@@ -3527,7 +2828,7 @@ L10:
 	WORD $0x4eb1377c // cmgt v28.4s, v27.4s, v17.4s
 	WORD $0x4eb4377d // cmgt v29.4s, v27.4s, v20.4s
 	WORD $0x4f3e57de // shl v30.4s, v30.4s, #30
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F16
 	WORD $0x4e301fde // and v30.16b, v30.16b, v16.16b
 	WORD $0x4f3e57ff // shl v31.4s, v31.4s, #30
@@ -3601,37 +2902,37 @@ L9:
 
 L7:
 	ADD $-3, R1, R2
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F0
 	VMOVI $0, V1.B16
-	MOVD $constants<>+512(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F2
-	MOVD $constants<>+544(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F3
-	MOVD $constants<>+592(SB), R17
+	MOVD $constants<>+528(SB), R17
 	FMOVQ (R17), F4
-	MOVD $constants<>+608(SB), R17
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F5
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F8
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+688(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F13
 	VMOVI $0, V14.B16
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+528(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F16
 	VMOVI $0, V17.B16
 	CMP R2, R19
@@ -3734,7 +3035,7 @@ L11:
 	SUB R20, R19, R19
 	MOVW R19, R19
 	WORD $0x4e040e72 // dup v18.4s, w19
-	MOVD $constants<>+752(SB), R17
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F19
 	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
 	ADD R20<<2, R6, R6
@@ -3811,7 +3112,7 @@ L18:
 
 L17:
 	WORD $0x4e721e2e // bic v14.16b, v17.16b, v18.16b
-	MOVD $constants<>+768(SB), R17
+	MOVD $constants<>+704(SB), R17
 	FMOVQ (R17), F15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
@@ -3916,36 +3217,36 @@ L1:
 	MOVD samples_6+48(FP), R8
 	MOVD samplesLen_5+40(FP), R9
 	MOVD $0, R10
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F0
 	VMOVI $0, V1.B16
-	MOVD $constants<>+512(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F2
-	MOVD $constants<>+544(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F3
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F13
 	MOVD $constants<>+528(SB), R17
+	FMOVQ (R17), F4
+	MOVD $constants<>+544(SB), R17
+	FMOVQ (R17), F5
+	MOVD $constants<>+560(SB), R17
+	FMOVQ (R17), F6
+	MOVD $constants<>+576(SB), R17
+	FMOVQ (R17), F7
+	MOVD $constants<>+592(SB), R17
+	FMOVQ (R17), F8
+	MOVD $constants<>+608(SB), R17
+	FMOVQ (R17), F9
+	MOVD $constants<>+624(SB), R17
+	FMOVQ (R17), F10
+	MOVD $constants<>+640(SB), R17
+	FMOVQ (R17), F11
+	MOVD $constants<>+656(SB), R17
+	FMOVQ (R17), F12
+	MOVD $constants<>+672(SB), R17
+	FMOVQ (R17), F13
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+768(SB), R17
+	MOVD $constants<>+704(SB), R17
 	FMOVQ (R17), F15
 	CMP R1, R0
 	BGE L27
@@ -4057,9 +3358,9 @@ L27:
 	MOVD R0, done+72(FP)
 	RET
 
-// func kerngen_MRIQ_2_neon_c6(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_neon_c6(SB), $376-80
-	// line 39 in 6 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_MRIQ_2_neon_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+TEXT ·kerngen_MRIQ_2_neon_c4(SB), $152-80
+	// line 39 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD i_6+40(FP), R0
 	LSL $2, R0, R0
 	MOVD x_5+32(FP), R1
@@ -4082,469 +3383,337 @@ TEXT ·kerngen_MRIQ_2_neon_c6(SB), $376-80
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
 	BLT L1
-	ADD $-23, R1, R2
+	ADD $-15, R1, R2
 	MOVD samples_4+24(FP), R3
 	MOVD index_3+16(FP), R4
 	ADD R4<<4, R3, R5
 	MOVD $0, R0
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F0
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F1
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F2
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F3
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F4
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F5
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F11
 	CMP R2, R0
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 6 chains of 4 lanes
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 128(RSP)
-	FMOVQ F5, 176(RSP)
-	FMOVQ F6, 208(RSP)
-	FMOVQ F7, 224(RSP)
-	FMOVQ F8, 240(RSP)
-	FMOVQ F9, 256(RSP)
-	FMOVQ F10, 272(RSP)
-	FMOVQ F11, 288(RSP)
+	// 4 chains of 4 lanes
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 96(RSP)
+	FMOVQ F5, 112(RSP)
+	FMOVQ F6, 128(RSP)
+	FMOVQ F7, 144(RSP)
 	// for _, s := range samples {
 	ADD R0<<4, R5, R6
 	VLD4 (R6), [V28.S4, V29.S4, V30.S4, V31.S4]
+	VMOV V28.B16, V8.B16
+	VMOV V29.B16, V9.B16
+	VMOV V30.B16, V10.B16
+	VMOV V31.B16, V11.B16
+	ADD $64, R6, R7
+	VLD4 (R7), [V28.S4, V29.S4, V30.S4, V31.S4]
 	VMOV V28.B16, V12.B16
 	VMOV V29.B16, V13.B16
 	VMOV V30.B16, V14.B16
 	VMOV V31.B16, V15.B16
-	ADD $64, R6, R7
+	ADD $128, R6, R7
 	VLD4 (R7), [V28.S4, V29.S4, V30.S4, V31.S4]
 	VMOV V28.B16, V16.B16
 	VMOV V29.B16, V17.B16
 	VMOV V30.B16, V18.B16
 	VMOV V31.B16, V19.B16
-	ADD $128, R6, R7
-	VLD4 (R7), [V28.S4, V29.S4, V30.S4, V31.S4]
+	ADD $192, R6, R6
+	VLD4 (R6), [V28.S4, V29.S4, V30.S4, V31.S4]
 	VMOV V28.B16, V20.B16
 	VMOV V29.B16, V21.B16
 	VMOV V30.B16, V22.B16
 	VMOV V31.B16, V23.B16
-	ADD $192, R6, R7
-	VLD4 (R7), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V24.B16
-	VMOV V29.B16, V25.B16
-	FMOVQ 16(RSP), F26
+	FMOVQ 16(RSP), F24
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	FMOVQ 32(RSP), F27
-	WORD $0x4e2dcf6c // fmla v12.4s, v27.4s, v13.4s
-	VMOV V30.B16, V13.B16
-	FMOVQ 48(RSP), F6
-	WORD $0x4e2ecccc // fmla v12.4s, v6.4s, v14.4s
-	VMOV V31.B16, V14.B16
-	FMOVQ F14, 64(RSP)
-	ADD $256, R6, R7
-	VLD4 (R7), [V28.S4, V29.S4, V30.S4, V31.S4]
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F7
-	// sin, cos := math.Sincos(float64(phase))
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
-	WORD $0x4e31cf70 // fmla v16.4s, v27.4s, v17.4s
-	VMOV V28.B16, V17.B16
-	WORD $0x4e32ccd0 // fmla v16.4s, v6.4s, v18.4s
-	VMOV V29.B16, V18.B16
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-	WORD $0x4e35cf74 // fmla v20.4s, v27.4s, v21.4s
-	VMOV V30.B16, V21.B16
-	WORD $0x4e36ccd4 // fmla v20.4s, v6.4s, v22.4s
-	VMOV V31.B16, V22.B16
-	FMOVQ F22, 112(RSP)
-	ADD $320, R6, R6
-	VLD4 (R6), [V28.S4, V29.S4, V30.S4, V31.S4]
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
-	WORD $0x4e39cf78 // fmla v24.4s, v27.4s, v25.4s
-	VMOV V28.B16, V25.B16
-	WORD $0x4e2dccd8 // fmla v24.4s, v6.4s, v13.4s
-	VMOV V29.B16, V13.B16
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x4e32cf71 // fmla v17.4s, v27.4s, v18.4s
-	VMOV V30.B16, V18.B16
-	WORD $0x4e35ccd1 // fmla v17.4s, v6.4s, v21.4s
-	VMOV V31.B16, V21.B16
-	FMOVQ F21, 160(RSP)
-	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-	WORD $0x4e2dcf79 // fmla v25.4s, v27.4s, v13.4s
-	WORD $0x4e32ccd9 // fmla v25.4s, v6.4s, v18.4s
-	WORD $0x6e27de2d // fmul v13.4s, v17.4s, v7.4s
-	FMOVQ F13, 96(RSP)
-	WORD $0x6e27df31 // fmul v17.4s, v25.4s, v7.4s
-	FMOVQ F17, 144(RSP)
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F25
-	WORD $0x4e32cd99 // fmla v25.4s, v12.4s, v18.4s
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e32ce06 // fmla v6.4s, v16.4s, v18.4s
-	WORD $0x4ea0f987 // fabs v7.4s, v12.4s
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x6ea7e747 // fcmgt v7.4s, v26.4s, v7.4s
-	WORD $0x4ea0fa1b // fabs v27.4s, v16.4s
-	WORD $0x6ebbe75b // fcmgt v27.4s, v26.4s, v27.4s
-	WORD $0x4ea0fa88 // fabs v8.4s, v20.4s
-	WORD $0x6ea8e748 // fcmgt v8.4s, v26.4s, v8.4s
-	WORD $0x4ea0fb09 // fabs v9.4s, v24.4s
-	WORD $0x6ea9e749 // fcmgt v9.4s, v26.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ee71d27 // orn v7.16b, v9.16b, v7.16b
-	WORD $0x4ea0f9a9 // fabs v9.4s, v13.4s
-	WORD $0x6ea9e749 // fcmgt v9.4s, v26.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4efb1d3b // orn v27.16b, v9.16b, v27.16b
-	WORD $0x4ea0fa29 // fabs v9.4s, v17.4s
-	WORD $0x6ea9e749 // fcmgt v9.4s, v26.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ee81d28 // orn v8.16b, v9.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71f7b // orr v27.16b, v27.16b, v7.16b
-	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
-	FMOVQ F27, 192(RSP)
-	WORD $0x4f3e5727 // shl v7.4s, v25.4s, #30
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4f3f5729 // shl v9.4s, v25.4s, #31
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F26
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	MOVD $constants<>+592(SB), R17
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	FMOVQ 32(RSP), F25
+	WORD $0x4e29cf28 // fmla v8.4s, v25.4s, v9.4s
+	WORD $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
+	WORD $0x4e31cf30 // fmla v16.4s, v25.4s, v17.4s
+	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
+	FMOVQ 48(RSP), F9
+	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
+	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
+	WORD $0x4e32cd30 // fmla v16.4s, v9.4s, v18.4s
+	WORD $0x4e36cd34 // fmla v20.4s, v9.4s, v22.4s
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F10
-	WORD $0x4e2acf2c // fmla v12.4s, v25.4s, v10.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e2bcf2c // fmla v12.4s, v25.4s, v11.4s
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F27
-	WORD $0x4e3bcf2c // fmla v12.4s, v25.4s, v27.4s
-	VMOVI $0, V25.B16
-	WORD $0x4ea93725 // cmgt v5.4s, v25.4s, v9.4s
-	WORD $0x6e2cdd95 // fmul v21.4s, v12.4s, v12.4s
-	MOVD $constants<>+688(SB), R17
+	// sin, cos := math.Sincos(float64(phase))
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2ade0d // fmul v13.4s, v16.4s, v10.4s
+	WORD $0x6e2ade8e // fmul v14.4s, v20.4s, v10.4s
+	MOVD $constants<>+480(SB), R17
+	FMOVQ (R17), F16
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F17
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x4e31cea4 // fmla v4.4s, v21.4s, v17.4s
-	MOVD $constants<>+720(SB), R17
+	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
+	MOVD $constants<>+496(SB), R17
+	FMOVQ (R17), F18
+	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
+	MOVD $constants<>+496(SB), R17
+	FMOVQ (R17), F20
+	WORD $0x4e30cdb4 // fmla v20.4s, v13.4s, v16.4s
+	MOVD $constants<>+496(SB), R17
+	FMOVQ (R17), F21
+	WORD $0x4e30cdd5 // fmla v21.4s, v14.4s, v16.4s
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F22
-	WORD $0x4e35cc96 // fmla v22.4s, v4.4s, v21.4s
-	MOVD $constants<>+736(SB), R17
+	WORD $0x4eb6d63a // fsub v26.4s, v17.4s, v22.4s
+	WORD $0x4eb6d65b // fsub v27.4s, v18.4s, v22.4s
+	WORD $0x4eb6d689 // fsub v9.4s, v20.4s, v22.4s
+	WORD $0x4eb6d6aa // fsub v10.4s, v21.4s, v22.4s
+	MOVD $constants<>+528(SB), R17
+	FMOVQ (R17), F16
+	VMOV V8.B16, V22.B16
+	WORD $0x4e30cf56 // fmla v22.4s, v26.4s, v16.4s
+	VMOV V12.B16, V24.B16
+	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	MOVD $constants<>+464(SB), R17
+	FMOVQ (R17), F25
+	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
+	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F4
-	WORD $0x4e36cea4 // fmla v4.4s, v21.4s, v22.4s
-	VMOVI $0, V22.B16
-	WORD $0x4e35cd96 // fmla v22.4s, v12.4s, v21.4s
+	WORD $0x4e24cf56 // fmla v22.4s, v26.4s, v4.4s
+	MOVD $constants<>+560(SB), R17
+	FMOVQ (R17), F5
+	WORD $0x4e25cf56 // fmla v22.4s, v26.4s, v5.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e30cd3a // fmla v26.4s, v9.4s, v16.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6eade72d // fcmgt v13.4s, v25.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ee81da8 // orn v8.16b, v13.16b, v8.16b
+	VMOV V14.B16, V13.B16
+	WORD $0x4e30cd4d // fmla v13.4s, v10.4s, v16.4s
+	WORD $0x4e24cf78 // fmla v24.4s, v27.4s, v4.4s
+	WORD $0x4e24cd3a // fmla v26.4s, v9.4s, v4.4s
+	WORD $0x4e24cd4d // fmla v13.4s, v10.4s, v4.4s
+	WORD $0x4e25cf78 // fmla v24.4s, v27.4s, v5.4s
+	WORD $0x4e25cd3a // fmla v26.4s, v9.4s, v5.4s
+	WORD $0x4e25cd4d // fmla v13.4s, v10.4s, v5.4s
+	WORD $0x6e36dec9 // fmul v9.4s, v22.4s, v22.4s
+	WORD $0x6e38df0a // fmul v10.4s, v24.4s, v24.4s
+	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x6eaee72e // fcmgt v14.4s, v25.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eec1dcc // orn v12.16b, v14.16b, v12.16b
+	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	MOVD $constants<>+576(SB), R17
+	FMOVQ (R17), F12
+	MOVD $constants<>+592(SB), R17
+	FMOVQ (R17), F4
+	WORD $0x4e2ccd24 // fmla v4.4s, v9.4s, v12.4s
+	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
+	FMOVQ F8, 80(RSP)
+	MOVD $constants<>+608(SB), R17
+	FMOVQ (R17), F5
+	WORD $0x4e29cc85 // fmla v5.4s, v4.4s, v9.4s
+	WORD $0x4f3e5624 // shl v4.4s, v17.4s, #30
+	MOVD $constants<>+512(SB), R17
+	FMOVQ (R17), F16
+	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
+	WORD $0x4f3f5631 // shl v17.4s, v17.4s, #31
+	VMOVI $0, V25.B16
+	WORD $0x4eb13726 // cmgt v6.4s, v25.4s, v17.4s
+	MOVD $constants<>+624(SB), R17
+	FMOVQ (R17), F7
 	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F3
-	WORD $0x4e2dcea3 // fmla v3.4s, v21.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x4e35cc6e // fmla v14.4s, v3.4s, v21.4s
-	WORD $0x4e2ececc // fmla v12.4s, v22.4s, v14.4s
-	VMOV V5.B16, V14.B16
-	WORD $0x6e6c1c8e // bsl v14.16b, v4.16b, v12.16b
-	WORD $0x6e641d85 // bsl v5.16b, v12.16b, v4.16b
-	WORD $0x6e2e1cec // eor v12.16b, v7.16b, v14.16b
-	WORD $0x6e251cee // eor v14.16b, v7.16b, v5.16b
-	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
-	VMOV V0.B16, V21.B16
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4e2ecdf5 // fmla v21.4s, v15.4s, v14.4s
-	FMOVQ F21, 320(RSP)
-	WORD $0x4f3e54ce // shl v14.4s, v6.4s, #30
-	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
-	WORD $0x4f3f54d6 // shl v22.4s, v6.4s, #31
-	WORD $0x4ebad4c3 // fsub v3.4s, v6.4s, v26.4s
-	WORD $0x4e2acc70 // fmla v16.4s, v3.4s, v10.4s
-	WORD $0x4e2bcc70 // fmla v16.4s, v3.4s, v11.4s
-	WORD $0x4e3bcc70 // fmla v16.4s, v3.4s, v27.4s
-	WORD $0x4eb63723 // cmgt v3.4s, v25.4s, v22.4s
-	WORD $0x6e30de04 // fmul v4.4s, v16.4s, v16.4s
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e31cc85 // fmla v5.4s, v4.4s, v17.4s
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	VMOVI $0, V6.B16
-	WORD $0x4e24ce06 // fmla v6.4s, v16.4s, v4.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x4e2dcc87 // fmla v7.4s, v4.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e24cce9 // fmla v9.4s, v7.4s, v4.4s
-	WORD $0x4e29ccd0 // fmla v16.4s, v6.4s, v9.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x6e701ca4 // bsl v4.16b, v5.16b, v16.16b
-	WORD $0x6e651e03 // bsl v3.16b, v16.16b, v5.16b
-	WORD $0x6e241dd0 // eor v16.16b, v14.16b, v4.16b
-	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
-	WORD $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
-	VMOV V1.B16, V22.B16
-	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
-	FMOVQ F22, 336(RSP)
-	VMOV V26.B16, V14.B16
-	WORD $0x4e32ce8e // fmla v14.4s, v20.4s, v18.4s
-	WORD $0x4f3e55c3 // shl v3.4s, v14.4s, #30
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x4f3f55c4 // shl v4.4s, v14.4s, #31
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4e2acdd4 // fmla v20.4s, v14.4s, v10.4s
-	WORD $0x4e2bcdd4 // fmla v20.4s, v14.4s, v11.4s
-	WORD $0x4e3bcdd4 // fmla v20.4s, v14.4s, v27.4s
-	WORD $0x4ea4372e // cmgt v14.4s, v25.4s, v4.4s
-	WORD $0x6e34de85 // fmul v5.4s, v20.4s, v20.4s
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e31cca6 // fmla v6.4s, v5.4s, v17.4s
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOVI $0, V7.B16
-	WORD $0x4e25ce87 // fmla v7.4s, v20.4s, v5.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e2dcca9 // fmla v9.4s, v5.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e25cd35 // fmla v21.4s, v9.4s, v5.4s
-	WORD $0x4e35ccf4 // fmla v20.4s, v7.4s, v21.4s
-	VMOV V14.B16, V21.B16
-	WORD $0x6e741cd5 // bsl v21.16b, v6.16b, v20.16b
-	WORD $0x6e661e8e // bsl v14.16b, v20.16b, v6.16b
-	WORD $0x6e351c74 // eor v20.16b, v3.16b, v21.16b
-	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
-	WORD $0x6e2e1c8e // eor v14.16b, v4.16b, v14.16b
-	VMOV V2.B16, V21.B16
-	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	FMOVQ F21, 352(RSP)
-	VMOV V26.B16, V14.B16
-	WORD $0x4e32cf0e // fmla v14.4s, v24.4s, v18.4s
-	WORD $0x4f3e55c3 // shl v3.4s, v14.4s, #30
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x4f3f55c4 // shl v4.4s, v14.4s, #31
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4e2acdd8 // fmla v24.4s, v14.4s, v10.4s
-	WORD $0x4e2bcdd8 // fmla v24.4s, v14.4s, v11.4s
-	WORD $0x4e3bcdd8 // fmla v24.4s, v14.4s, v27.4s
-	WORD $0x4ea4372e // cmgt v14.4s, v25.4s, v4.4s
-	WORD $0x6e38df05 // fmul v5.4s, v24.4s, v24.4s
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e31cca6 // fmla v6.4s, v5.4s, v17.4s
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	VMOVI $0, V7.B16
-	WORD $0x4e25cf07 // fmla v7.4s, v24.4s, v5.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e2dcca9 // fmla v9.4s, v5.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e25cd35 // fmla v21.4s, v9.4s, v5.4s
-	WORD $0x4e35ccf8 // fmla v24.4s, v7.4s, v21.4s
-	VMOV V14.B16, V21.B16
-	WORD $0x6e781cd5 // bsl v21.16b, v6.16b, v24.16b
-	WORD $0x6e661f0e // bsl v14.16b, v24.16b, v6.16b
-	WORD $0x6e351c75 // eor v21.16b, v3.16b, v21.16b
-	FMOVQ F21, 304(RSP)
-	WORD $0x6e2e1c6e // eor v14.16b, v3.16b, v14.16b
-	WORD $0x6e2e1c8e // eor v14.16b, v4.16b, v14.16b
-	FMOVQ 64(RSP), F24
-	FMOVQ 80(RSP), F3
-	WORD $0x4e2ecf03 // fmla v3.4s, v24.4s, v14.4s
-	FMOVQ F3, 368(RSP)
-	FMOVQ 96(RSP), F14
-	VMOV V26.B16, V4.B16
-	WORD $0x4e32cdc4 // fmla v4.4s, v14.4s, v18.4s
-	WORD $0x4f3e5485 // shl v5.4s, v4.4s, #30
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4f3f5486 // shl v6.4s, v4.4s, #31
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	WORD $0x4e2acc8e // fmla v14.4s, v4.4s, v10.4s
-	WORD $0x4e2bcc8e // fmla v14.4s, v4.4s, v11.4s
-	WORD $0x4e3bcc8e // fmla v14.4s, v4.4s, v27.4s
-	WORD $0x4ea63724 // cmgt v4.4s, v25.4s, v6.4s
-	WORD $0x6e2eddc7 // fmul v7.4s, v14.4s, v14.4s
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e31cce9 // fmla v9.4s, v7.4s, v17.4s
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F3
-	WORD $0x4e27cd23 // fmla v3.4s, v9.4s, v7.4s
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
-	VMOVI $0, V3.B16
-	WORD $0x4e27cdc3 // fmla v3.4s, v14.4s, v7.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F22
-	WORD $0x4e2dccf6 // fmla v22.4s, v7.4s, v13.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F21
-	WORD $0x4e27ced5 // fmla v21.4s, v22.4s, v7.4s
-	WORD $0x4e35cc6e // fmla v14.4s, v3.4s, v21.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x6e6e1d35 // bsl v21.16b, v9.16b, v14.16b
-	WORD $0x6e691dc4 // bsl v4.16b, v14.16b, v9.16b
-	WORD $0x6e351cae // eor v14.16b, v5.16b, v21.16b
-	WORD $0x6e241cb5 // eor v21.16b, v5.16b, v4.16b
-	WORD $0x6e351cd5 // eor v21.16b, v6.16b, v21.16b
-	FMOVQ 112(RSP), F22
-	FMOVQ 128(RSP), F4
-	WORD $0x4e35cec4 // fmla v4.4s, v22.4s, v21.4s
-	FMOVQ 144(RSP), F21
-	VMOV V26.B16, V3.B16
-	WORD $0x4e32cea3 // fmla v3.4s, v21.4s, v18.4s
-	WORD $0x4f3e5465 // shl v5.4s, v3.4s, #30
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4f3f5466 // shl v6.4s, v3.4s, #31
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	WORD $0x4e2acc75 // fmla v21.4s, v3.4s, v10.4s
-	WORD $0x4e2bcc75 // fmla v21.4s, v3.4s, v11.4s
-	WORD $0x4e3bcc75 // fmla v21.4s, v3.4s, v27.4s
-	WORD $0x4ea63723 // cmgt v3.4s, v25.4s, v6.4s
-	WORD $0x6e35dea7 // fmul v7.4s, v21.4s, v21.4s
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e31cce9 // fmla v9.4s, v7.4s, v17.4s
-	MOVD $constants<>+720(SB), R17
 	FMOVQ (R17), F8
 	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOVI $0, V8.B16
-	WORD $0x4e27cea8 // fmla v8.4s, v21.4s, v7.4s
 	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e2dccea // fmla v10.4s, v7.4s, v13.4s
+	FMOVQ (R17), F3
+	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
 	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4e2bcd15 // fmla v21.4s, v8.4s, v11.4s
-	VMOV V3.B16, V7.B16
-	WORD $0x6e751d27 // bsl v7.16b, v9.16b, v21.16b
-	WORD $0x6e691ea3 // bsl v3.16b, v21.16b, v9.16b
-	WORD $0x6e271cb5 // eor v21.16b, v5.16b, v7.16b
-	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
-	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
-	FMOVQ 160(RSP), F5
-	FMOVQ 176(RSP), F6
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	FMOVQ 192(RSP), F3
-	WORD $0x4e083c66 // umov x6, v3.d[0]
+	FMOVQ (R17), F8
+	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
+	VMOVI $0, V3.B16
+	WORD $0x4e29cec3 // fmla v3.4s, v22.4s, v9.4s
+	WORD $0x4e25cc76 // fmla v22.4s, v3.4s, v5.4s
+	VMOV V6.B16, V9.B16
+	WORD $0x6e761d09 // bsl v9.16b, v8.16b, v22.16b
+	WORD $0x6e681ec6 // bsl v6.16b, v22.16b, v8.16b
+	WORD $0x6e291c88 // eor v8.16b, v4.16b, v9.16b
+	WORD $0x6e261c89 // eor v9.16b, v4.16b, v6.16b
+	MOVD $constants<>+592(SB), R17
+	FMOVQ (R17), F22
+	WORD $0x4e2ccd56 // fmla v22.4s, v10.4s, v12.4s
+	WORD $0x6e291e29 // eor v9.16b, v17.16b, v9.16b
+	MOVD $constants<>+592(SB), R17
+	FMOVQ (R17), F17
+	WORD $0x4e2ccf71 // fmla v17.4s, v27.4s, v12.4s
+	VMOV V0.B16, V3.B16
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4e29cd63 // fmla v3.4s, v11.4s, v9.4s
+	MOVD $constants<>+592(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e2ccdc9 // fmla v9.4s, v14.4s, v12.4s
+	MOVD $constants<>+608(SB), R17
+	FMOVQ (R17), F4
+	WORD $0x4e2acec4 // fmla v4.4s, v22.4s, v10.4s
+	MOVD $constants<>+608(SB), R17
+	FMOVQ (R17), F22
+	WORD $0x4e3bce36 // fmla v22.4s, v17.4s, v27.4s
+	MOVD $constants<>+608(SB), R17
+	FMOVQ (R17), F17
+	WORD $0x4e2ecd31 // fmla v17.4s, v9.4s, v14.4s
+	WORD $0x4f3e5649 // shl v9.4s, v18.4s, #30
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
+	WORD $0x4eb23725 // cmgt v5.4s, v25.4s, v18.4s
+	MOVD $constants<>+640(SB), R17
+	FMOVQ (R17), F6
+	WORD $0x4e27cd46 // fmla v6.4s, v10.4s, v7.4s
+	MOVD $constants<>+656(SB), R17
+	FMOVQ (R17), F12
+	WORD $0x4e2acccc // fmla v12.4s, v6.4s, v10.4s
+	MOVD $constants<>+672(SB), R17
+	FMOVQ (R17), F6
+	WORD $0x4e2ccd46 // fmla v6.4s, v10.4s, v12.4s
+	VMOVI $0, V12.B16
+	WORD $0x4e2acf0c // fmla v12.4s, v24.4s, v10.4s
+	WORD $0x4e24cd98 // fmla v24.4s, v12.4s, v4.4s
+	VMOV V5.B16, V10.B16
+	WORD $0x6e781cca // bsl v10.16b, v6.16b, v24.16b
+	WORD $0x6e661f05 // bsl v5.16b, v24.16b, v6.16b
+	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
+	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
+	MOVD $constants<>+640(SB), R17
+	FMOVQ (R17), F12
+	WORD $0x4e27cf6c // fmla v12.4s, v27.4s, v7.4s
+	WORD $0x6e291e49 // eor v9.16b, v18.16b, v9.16b
+	MOVD $constants<>+640(SB), R17
+	FMOVQ (R17), F18
+	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
+	MOVD $constants<>+656(SB), R17
+	FMOVQ (R17), F24
+	WORD $0x4e3bcd98 // fmla v24.4s, v12.4s, v27.4s
+	MOVD $constants<>+656(SB), R17
+	FMOVQ (R17), F12
+	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
+	VMOV V1.B16, V18.B16
+	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
+	VMOVI $0, V9.B16
+	WORD $0x4e3bcf49 // fmla v9.4s, v26.4s, v27.4s
+	WORD $0x4e36cd3a // fmla v26.4s, v9.4s, v22.4s
+	VMOVI $0, V9.B16
+	WORD $0x4e2ecda9 // fmla v9.4s, v13.4s, v14.4s
+	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
+	MOVD $constants<>+672(SB), R17
+	FMOVQ (R17), F9
+	WORD $0x4e38cf69 // fmla v9.4s, v27.4s, v24.4s
+	MOVD $constants<>+672(SB), R17
+	FMOVQ (R17), F17
+	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
+	WORD $0x4f3f568c // shl v12.4s, v20.4s, #31
+	WORD $0x4f3f56ae // shl v14.4s, v21.4s, #31
+	WORD $0x4eac3736 // cmgt v22.4s, v25.4s, v12.4s
+	WORD $0x4eae3738 // cmgt v24.4s, v25.4s, v14.4s
+	VMOV V22.B16, V27.B16
+	WORD $0x6e7a1d3b // bsl v27.16b, v9.16b, v26.16b
+	WORD $0x6e691f56 // bsl v22.16b, v26.16b, v9.16b
+	VMOV V24.B16, V9.B16
+	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
+	WORD $0x6e711db8 // bsl v24.16b, v13.16b, v17.16b
+	WORD $0x4f3e568d // shl v13.4s, v20.4s, #30
+	WORD $0x4f3e56b1 // shl v17.4s, v21.4s, #30
+	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x6e3b1db4 // eor v20.16b, v13.16b, v27.16b
+	WORD $0x6e291e29 // eor v9.16b, v17.16b, v9.16b
+	WORD $0x6e361dad // eor v13.16b, v13.16b, v22.16b
+	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
+	WORD $0x6e311dcd // eor v13.16b, v14.16b, v17.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x4e2cce6e // fmla v14.4s, v19.4s, v12.4s
+	FMOVQ 64(RSP), F12
+	WORD $0x4e2dceec // fmla v12.4s, v23.4s, v13.4s
+	FMOVQ 80(RSP), F13
+	WORD $0x4e083da6 // umov x6, v13.d[0]
 	CMP $0, R6
 	BNE L5
-	FMOVQ 208(RSP), F0
+	FMOVQ 96(RSP), F4
 	// qi += s.Magnitude * float32(sin)
-	WORD $0x4e2ccde0 // fmla v0.4s, v15.4s, v12.4s
-	FMOVQ 224(RSP), F7
-	WORD $0x4e30ce67 // fmla v7.4s, v19.4s, v16.4s
-	FMOVQ 240(RSP), F8
-	WORD $0x4e34cee8 // fmla v8.4s, v23.4s, v20.4s
-	FMOVQ 304(RSP), F12
-	FMOVQ 256(RSP), F9
-	WORD $0x4e2ccf09 // fmla v9.4s, v24.4s, v12.4s
-	FMOVQ 272(RSP), F10
-	WORD $0x4e2ececa // fmla v10.4s, v22.4s, v14.4s
-	FMOVQ 288(RSP), F11
-	WORD $0x4e35ccab // fmla v11.4s, v5.4s, v21.4s
-	ADD $24, R0, R0
-	FMOVQ 336(RSP), F1
-	FMOVQ 352(RSP), F2
-	FMOVQ 368(RSP), F3
-	VMOV V6.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	FMOVQ 320(RSP), F0
+	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
+	FMOVQ 112(RSP), F5
+	WORD $0x4e2acde5 // fmla v5.4s, v15.4s, v10.4s
+	FMOVQ 128(RSP), F6
+	WORD $0x4e34ce66 // fmla v6.4s, v19.4s, v20.4s
+	FMOVQ 144(RSP), F8
+	WORD $0x4e29cee8 // fmla v8.4s, v23.4s, v9.4s
+	ADD $16, R0, R0
+	VMOV V3.B16, V0.B16
+	VMOV V18.B16, V1.B16
+	VMOV V14.B16, V2.B16
+	VMOV V12.B16, V3.B16
+	VMOV V8.B16, V7.B16
 	CMP R2, R0
 	BLT L4
 
 L3:
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e29d4c1 // fadd v1.4s, v6.4s, v9.4s
-	WORD $0x4e2ad4e2 // fadd v2.4s, v7.4s, v10.4s
-	WORD $0x4e2bd505 // fadd v5.4s, v8.4s, v11.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e26d481 // fadd v1.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $-3, R1, R2
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F2
 	FMOVQ 16(RSP), F3
 	FMOVQ 32(RSP), F4
 	FMOVQ 48(RSP), F5
-	MOVD $constants<>+512(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+544(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+592(SB), R17
+	MOVD $constants<>+528(SB), R17
 	FMOVQ (R17), F8
-	MOVD $constants<>+608(SB), R17
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+688(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F16
 	VMOVI $0, V17.B16
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F18
 	CMP R2, R0
 	BGE L6
@@ -4589,14 +3758,14 @@ L7:
 	WORD $0x6e771f1b // bsl v27.16b, v24.16b, v23.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
 	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F23
 	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
 	WORD $0x6e3b1e98 // eor v24.16b, v20.16b, v27.16b
 	WORD $0x6e3a1e94 // eor v20.16b, v20.16b, v26.16b
 	WORD $0x6e341eb4 // eor v20.16b, v21.16b, v20.16b
 	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	MOVD $constants<>+528(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F21
 	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
@@ -4625,7 +3794,7 @@ L6:
 	SUB R6, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c15 // dup v21.4s, w0
-	MOVD $constants<>+752(SB), R17
+	MOVD $constants<>+688(SB), R17
 	FMOVQ (R17), F22
 	WORD $0x4eb636b7 // cmgt v23.4s, v21.4s, v22.4s
 	WORD $0x4eb53ed5 // cmge v21.4s, v22.4s, v21.4s
@@ -4667,20 +3836,20 @@ L6:
 	WORD $0x6e731c54 // bsl v20.16b, v2.16b, v19.16b
 	WORD $0x6e621e7a // bsl v26.16b, v19.16b, v2.16b
 	WORD $0x4f3e5722 // shl v2.4s, v25.4s, #30
-	MOVD $constants<>+576(SB), R17
+	MOVD $constants<>+512(SB), R17
 	FMOVQ (R17), F25
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
 	WORD $0x6e341c59 // eor v25.16b, v2.16b, v20.16b
 	WORD $0x6e3a1c42 // eor v2.16b, v2.16b, v26.16b
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
 	WORD $0x4ea0fb03 // fabs v3.4s, v24.4s
-	MOVD $constants<>+528(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F24
 	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
 	VMOV V0.B16, V26.B16
 	WORD $0x4e22cf7a // fmla v26.4s, v27.4s, v2.4s
 	WORD $0x4e631ea2 // bic v2.16b, v21.16b, v3.16b
-	MOVD $constants<>+768(SB), R17
+	MOVD $constants<>+704(SB), R17
 	FMOVQ (R17), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
@@ -4702,7 +3871,7 @@ L6:
 	ADD R0, R6, R2
 	VMOV V26.B16, V19.B16
 	VMOV V2.B16, V20.B16
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F2
 	FMOVQ 16(RSP), F3
 
@@ -4737,36 +3906,36 @@ L1:
 	MOVD samples_4+24(FP), R2
 	MOVD index_3+16(FP), R3
 	ADD R3<<4, R2, R2
-	MOVD $constants<>+560(SB), R17
+	MOVD $constants<>+496(SB), R17
 	FMOVQ (R17), F5
-	MOVD $constants<>+512(SB), R17
+	MOVD $constants<>+448(SB), R17
 	FMOVQ (R17), F6
-	MOVD $constants<>+544(SB), R17
+	MOVD $constants<>+480(SB), R17
 	FMOVQ (R17), F7
-	MOVD $constants<>+592(SB), R17
+	MOVD $constants<>+528(SB), R17
 	FMOVQ (R17), F8
-	MOVD $constants<>+608(SB), R17
+	MOVD $constants<>+544(SB), R17
 	FMOVQ (R17), F9
-	MOVD $constants<>+624(SB), R17
+	MOVD $constants<>+560(SB), R17
 	FMOVQ (R17), F10
-	MOVD $constants<>+640(SB), R17
+	MOVD $constants<>+576(SB), R17
 	FMOVQ (R17), F11
-	MOVD $constants<>+656(SB), R17
+	MOVD $constants<>+592(SB), R17
 	FMOVQ (R17), F12
-	MOVD $constants<>+672(SB), R17
+	MOVD $constants<>+608(SB), R17
 	FMOVQ (R17), F13
-	MOVD $constants<>+688(SB), R17
+	MOVD $constants<>+624(SB), R17
 	FMOVQ (R17), F14
-	MOVD $constants<>+704(SB), R17
+	MOVD $constants<>+640(SB), R17
 	FMOVQ (R17), F15
-	MOVD $constants<>+720(SB), R17
+	MOVD $constants<>+656(SB), R17
 	FMOVQ (R17), F16
 	VMOVI $0, V17.B16
-	MOVD $constants<>+736(SB), R17
+	MOVD $constants<>+672(SB), R17
 	FMOVQ (R17), F18
-	MOVD $constants<>+528(SB), R17
+	MOVD $constants<>+464(SB), R17
 	FMOVQ (R17), F19
-	MOVD $constants<>+768(SB), R17
+	MOVD $constants<>+704(SB), R17
 	FMOVQ (R17), F20
 	CMP R1, R0
 	BGE L10
@@ -4851,15 +4020,11 @@ L10:
 	RET
 
 L5:
-	FMOVQ 80(RSP), F3
-	FMOVQ 128(RSP), F4
-	FMOVQ 176(RSP), F5
-	FMOVQ 208(RSP), F6
-	FMOVQ 224(RSP), F7
-	FMOVQ 240(RSP), F8
-	FMOVQ 256(RSP), F9
-	FMOVQ 272(RSP), F10
-	FMOVQ 288(RSP), F11
+	FMOVQ 64(RSP), F3
+	FMOVQ 96(RSP), F4
+	FMOVQ 112(RSP), F5
+	FMOVQ 128(RSP), F6
+	FMOVQ 144(RSP), F7
 	B L3
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
@@ -4870,94 +4035,86 @@ DATA constants<>+32(SB)/8, $0x0000000500000004
 DATA constants<>+40(SB)/8, $0x0000000500000004
 DATA constants<>+48(SB)/8, $0x0000000700000006
 DATA constants<>+56(SB)/8, $0x0000000700000006
-DATA constants<>+64(SB)/8, $0x0000000900000008
-DATA constants<>+72(SB)/8, $0x0000000900000008
-DATA constants<>+80(SB)/8, $0x0000000b0000000a
-DATA constants<>+88(SB)/8, $0x0000000b0000000a
-DATA constants<>+96(SB)/8, $0x0000000d0000000c
-DATA constants<>+104(SB)/8, $0x0000000d0000000c
-DATA constants<>+112(SB)/8, $0x0000000f0000000e
-DATA constants<>+120(SB)/8, $0x0000000f0000000e
-DATA constants<>+128(SB)/8, $0x400921fb54442d18
-DATA constants<>+136(SB)/8, $0x400921fb54442d18
-DATA constants<>+144(SB)/8, $0x3fe0000000000000
-DATA constants<>+152(SB)/8, $0x3fe0000000000000
-DATA constants<>+160(SB)/8, $0x4270000000000000
-DATA constants<>+168(SB)/8, $0x4270000000000000
-DATA constants<>+176(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+184(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+192(SB)/8, $0x4328000000000000
-DATA constants<>+200(SB)/8, $0x4328000000000000
-DATA constants<>+208(SB)/8, $0x8000000000000000
-DATA constants<>+216(SB)/8, $0x8000000000000000
-DATA constants<>+224(SB)/8, $0xc00921fb54442d18
-DATA constants<>+232(SB)/8, $0xc00921fb54442d18
-DATA constants<>+240(SB)/8, $0xbca1a62633145c06
-DATA constants<>+248(SB)/8, $0xbca1a62633145c06
-DATA constants<>+256(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+264(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+272(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+280(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+288(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+296(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+304(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+312(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+320(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+328(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+336(SB)/8, $0x3f8111111110f759
-DATA constants<>+344(SB)/8, $0x3f8111111110f759
-DATA constants<>+352(SB)/8, $0xbfc5555555555548
-DATA constants<>+360(SB)/8, $0xbfc5555555555548
-DATA constants<>+368(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+376(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+384(SB)/8, $0xbe927df446352e6f
-DATA constants<>+392(SB)/8, $0xbe927df446352e6f
-DATA constants<>+400(SB)/8, $0x3efa019f818834fb
-DATA constants<>+408(SB)/8, $0x3efa019f818834fb
-DATA constants<>+416(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+424(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+432(SB)/8, $0x3fa555555554f05c
-DATA constants<>+440(SB)/8, $0x3fa555555554f05c
-DATA constants<>+448(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+456(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+464(SB)/8, $0x3ff0000000000000
-DATA constants<>+472(SB)/8, $0x3ff0000000000000
-DATA constants<>+480(SB)/8, $0x0000000000000000
-DATA constants<>+488(SB)/8, $0x0000000000000001
-DATA constants<>+496(SB)/8, $0x0000000000000001
-DATA constants<>+504(SB)/8, $0x0000000000000002
-DATA constants<>+512(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+520(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+528(SB)/8, $0x4800000048000000
-DATA constants<>+536(SB)/8, $0x4800000048000000
-DATA constants<>+544(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+552(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+560(SB)/8, $0x4ac000004ac00000
-DATA constants<>+568(SB)/8, $0x4ac000004ac00000
-DATA constants<>+576(SB)/8, $0x8000000080000000
-DATA constants<>+584(SB)/8, $0x8000000080000000
-DATA constants<>+592(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+600(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+608(SB)/8, $0xb4222168b4222168
-DATA constants<>+616(SB)/8, $0xb4222168b4222168
-DATA constants<>+624(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+632(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+640(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+648(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+656(SB)/8, $0x3c0883683c088368
-DATA constants<>+664(SB)/8, $0x3c0883683c088368
-DATA constants<>+672(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+680(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+688(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+696(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+704(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+712(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+720(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+728(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+736(SB)/8, $0x3f8000003f800000
-DATA constants<>+744(SB)/8, $0x3f8000003f800000
-DATA constants<>+752(SB)/8, $0x0000000100000000
-DATA constants<>+760(SB)/8, $0x0000000300000002
-DATA constants<>+768(SB)/8, $0x0000000200000001
-DATA constants<>+776(SB)/8, $0x0000000800000004
-GLOBL constants<>(SB), RODATA|NOPTR, $784
+DATA constants<>+64(SB)/8, $0x400921fb54442d18
+DATA constants<>+72(SB)/8, $0x400921fb54442d18
+DATA constants<>+80(SB)/8, $0x3fe0000000000000
+DATA constants<>+88(SB)/8, $0x3fe0000000000000
+DATA constants<>+96(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+104(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+112(SB)/8, $0x4328000000000000
+DATA constants<>+120(SB)/8, $0x4328000000000000
+DATA constants<>+128(SB)/8, $0xc00921fb54442d18
+DATA constants<>+136(SB)/8, $0xc00921fb54442d18
+DATA constants<>+144(SB)/8, $0xbca1a62633145c06
+DATA constants<>+152(SB)/8, $0xbca1a62633145c06
+DATA constants<>+160(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+168(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+176(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+184(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+192(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+200(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+208(SB)/8, $0x4270000000000000
+DATA constants<>+216(SB)/8, $0x4270000000000000
+DATA constants<>+224(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+232(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+240(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+248(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+256(SB)/8, $0x3f8111111110f759
+DATA constants<>+264(SB)/8, $0x3f8111111110f759
+DATA constants<>+272(SB)/8, $0xbfc5555555555548
+DATA constants<>+280(SB)/8, $0xbfc5555555555548
+DATA constants<>+288(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+296(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+304(SB)/8, $0xbe927df446352e6f
+DATA constants<>+312(SB)/8, $0xbe927df446352e6f
+DATA constants<>+320(SB)/8, $0x3efa019f818834fb
+DATA constants<>+328(SB)/8, $0x3efa019f818834fb
+DATA constants<>+336(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+344(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+352(SB)/8, $0x3fa555555554f05c
+DATA constants<>+360(SB)/8, $0x3fa555555554f05c
+DATA constants<>+368(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+376(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+384(SB)/8, $0x3ff0000000000000
+DATA constants<>+392(SB)/8, $0x3ff0000000000000
+DATA constants<>+400(SB)/8, $0x8000000000000000
+DATA constants<>+408(SB)/8, $0x8000000000000000
+DATA constants<>+416(SB)/8, $0x0000000000000000
+DATA constants<>+424(SB)/8, $0x0000000000000001
+DATA constants<>+432(SB)/8, $0x0000000000000001
+DATA constants<>+440(SB)/8, $0x0000000000000002
+DATA constants<>+448(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+456(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+464(SB)/8, $0x4800000048000000
+DATA constants<>+472(SB)/8, $0x4800000048000000
+DATA constants<>+480(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+488(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+496(SB)/8, $0x4ac000004ac00000
+DATA constants<>+504(SB)/8, $0x4ac000004ac00000
+DATA constants<>+512(SB)/8, $0x8000000080000000
+DATA constants<>+520(SB)/8, $0x8000000080000000
+DATA constants<>+528(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+536(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+544(SB)/8, $0xb4222168b4222168
+DATA constants<>+552(SB)/8, $0xb4222168b4222168
+DATA constants<>+560(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+568(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+576(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+584(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+592(SB)/8, $0x3c0883683c088368
+DATA constants<>+600(SB)/8, $0x3c0883683c088368
+DATA constants<>+608(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+616(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+624(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+632(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+640(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+648(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+656(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+664(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+672(SB)/8, $0x3f8000003f800000
+DATA constants<>+680(SB)/8, $0x3f8000003f800000
+DATA constants<>+688(SB)/8, $0x0000000100000000
+DATA constants<>+696(SB)/8, $0x0000000300000002
+DATA constants<>+704(SB)/8, $0x0000000200000001
+DATA constants<>+712(SB)/8, $0x0000000800000004
+GLOBL constants<>(SB), RODATA|NOPTR, $720

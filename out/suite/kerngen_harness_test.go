@@ -57,16 +57,20 @@ func kerngenBenchmark[F any](b *testing.B, k kerngenKernel[F], repeat func(f F, 
 		for _, f := range list {
 			call := f.call
 			b.Run(fmt.Sprintf("variant=%s/n=%d", f.name, n), func(b *testing.B) {
-				var args []any
-				for _, arg := range input.clone(memory.allocator(kerngenAligned, 0)) {
-					args = append(args, arg.Interface())
-				}
+				args := kerngenUnwrap(input.clone(memory.allocator(kerngenAligned, 0)))
 				b.SetBytes(int64(input.bytes()))
 				b.ResetTimer()
 				repeat(call, args, b.N)
 			})
 		}
 	}
+}
+
+func kerngenUnwrap(values []reflect.Value) (args []any) {
+	for _, v := range values {
+		args = append(args, v.Interface())
+	}
+	return args
 }
 
 // kerngenBound decides whether an outcome differs from the source's by

@@ -278,7 +278,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 								if int64(kgIndex3) < int64(kgRange3) {
 									kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
 								}
-								if kgV1 < 20 {
+								if kgV1 < 24 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -303,7 +303,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
 									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
@@ -649,7 +649,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													if int64(kgIndex3) < int64(kgRange3) {
 														kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
 													}
-													if kgV1 < 20 {
+													if kgV1 < 24 {
 														break
 													}
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -674,7 +674,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV11 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -978,7 +978,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													if int64(kgIndex3) < int64(kgRange3) {
 														kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
 													}
-													if kgV1 < 20 {
+													if kgV1 < 24 {
 														break
 													}
 													kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -1003,7 +1003,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV11 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -1165,7 +1165,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 														kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
 													}
 													kgV2 := min(kgV1, kgLeft)
-													if kgV2 < 20 {
+													if kgV2 < 24 {
 														break
 													}
 													kgV3 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -1190,7 +1190,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV12 float64
 													switch kgVariant {
 													case 1:
-														kgV11, kgV12 = kerngen_MatMul_3_avx2_c3(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV11, kgV12 = kerngen_MatMul_3_avx2_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														kgV11, kgV12 = kerngen_MatMul_3_neon_c8(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -1232,7 +1232,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								if int64(kgIndex3) < int64(kgRange3) {
 									kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
 								}
-								if kgV1 < 20 {
+								if kgV1 < 24 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(n))
@@ -1257,7 +1257,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c3(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
 									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
@@ -1621,132 +1621,146 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				kgV2 := int64(cols) * (int64(i) + 1)
 				kgV3 := int64(i) * int64(cols)
 				kgV4 := int64(i) * int64(depth)
-				kgV5 := int64(cols) + -1
-				kgV6 := int64(depth) + -1
-				kgV7 := int64(depth) * 4
-				kgV8 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV7) {
-					kgV8 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV7), 1) * 96))
+				kgV5 := int64(i) * 4
+				kgV6 := int64(cols) * kgV5
+				kgV7 := int64(cols) * 4
+				kgV8 := int64(cols) + -1
+				kgV9 := int64(depth) + -1
+				kgV10 := int64(depth) * 4
+				kgV11 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV10) {
+					kgV11 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV10), 1) * 96))
 				}
-				kgV9 := min(kgV8, 131072)
-				kgV10 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV9, 1099511627776)
-				kgV11 := min(kgV1, 131072)
-				kgV12 := kgV11
-				if int64(400000000) < (kgV10 * kgV11) {
-					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
-					kgV14 := kgV13 - (kgV13 % 8)
-					if kgV13 < 8 {
-						kgV14 = kgV13
+				kgV12 := min(kgV11, 131072)
+				kgV13 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV12, 1099511627776)
+				kgV14 := min(kgV1, 131072)
+				kgV15 := kgV14
+				if int64(400000000) < (kgV13 * kgV14) {
+					kgV16 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
+					kgV17 := kgV16 - (kgV16 % 8)
+					if kgV16 < 8 {
+						kgV17 = kgV16
 					}
-					kgV15 := kgV14 - (kgV14 % 24)
-					if kgV14 < 24 {
-						kgV15 = kgV14
+					kgV18 := kgV17 - (kgV17 % 24)
+					if kgV17 < 24 {
+						kgV18 = kgV17
 					}
-					kgV16 := kgV15 - (kgV15 % 192)
-					if kgV15 < 192 {
-						kgV16 = kgV15
+					kgV19 := kgV18 - (kgV18 % 192)
+					if kgV18 < 192 {
+						kgV19 = kgV18
 					}
-					kgV12 = kgV16
+					kgV15 = kgV19
 				}
-				kgV17 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV18 := min(kgV1, 1073741824)
-				kgV19 := min(int64(cols), 0)
-				kgV20 := kgV18
-				if (kgV2 + ((kgV18 + -1) * kgV19)) < 0 {
-					kgV20 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				kgV20 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV21 := min(kgV1, 1073741824)
+				kgV22 := min(int64(cols), 0)
+				kgV23 := kgV21
+				if (kgV2 + ((kgV21 + -1) * kgV22)) < 0 {
+					kgV23 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 				}
-				kgV21 := -int64(cols)
-				kgV22 := min(min(kgV18, kgV20), 1073741824)
-				kgV23 := -int64(i)
-				kgV24 := int64(cap(c)) + (int64(cols) * (kgV23 + -1))
-				kgV25 := min(kgV21, 0)
-				kgV26 := kgV22
-				if (kgV24 + ((kgV22 + -1) * kgV25)) < 0 {
-					kgV26 = (kgV24 / kerngenNonZero(int64(cols))) + 1
+				kgV24 := -int64(cols)
+				kgV25 := uint64(kgV24+536870912) < uint64(1073741825)
+				kgV26 := min(min(kgV21, kgV23), 1073741824)
+				kgV27 := -int64(i)
+				kgV28 := int64(cap(c)) + (int64(cols) * (kgV27 + -1))
+				kgV29 := min(kgV24, 0)
+				kgV30 := kgV26
+				if (kgV28 + ((kgV26 + -1) * kgV29)) < 0 {
+					kgV30 = (kgV28 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV27 := min(min(kgV22, kgV26), 1073741824)
-				kgV28 := kgV27
-				if (kgV3 + (kgV19 * (kgV27 + -1))) < 0 {
-					kgV28 = (kgV3 / kerngenNonZero(kgV21)) + 1
+				kgV31 := min(min(kgV26, kgV30), 1073741824)
+				kgV32 := kgV31
+				if (kgV3 + (kgV22 * (kgV31 + -1))) < 0 {
+					kgV32 = (kgV3 / kerngenNonZero(kgV24)) + 1
 				}
-				kgV29 := min(min(kgV27, kgV28), 1073741824)
-				kgV30 := kgV29
-				if (kgV4 + ((kgV29 + -1) * min(int64(depth), 0))) < 0 {
-					kgV30 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				kgV33 := uint64(kgV7+536870912) < uint64(1073741825)
+				kgV34 := min(min(kgV31, kgV32), 1073741824)
+				kgV35 := kgV8 * 4
+				kgV36 := min(kgV7, 0)
+				kgV37 := kgV34
+				if (kgV6 + ((kgV34 + -1) * kgV36)) < 0 {
+					kgV37 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 				}
-				kgV31 := -int64(depth)
-				kgV32 := min(min(kgV29, kgV30), 1073741824)
-				kgV33 := (int64(len(a)) + (int64(depth) * kgV23)) + -1
-				kgV34 := kgV33 - kgV6
-				kgV35 := kgV32
-				if (kgV34 + ((kgV32 + -1) * min(kgV31, 0))) < 0 {
-					kgV35 = (kgV34 / kerngenNonZero(int64(depth))) + 1
+				kgV38 := int64(cols) * -4
+				kgV39 := min(min(kgV34, kgV37), 1073741824)
+				kgV40 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV41 := kgV40 + (kgV8 * -4)
+				kgV42 := kgV39
+				if (kgV41 + ((kgV39 + -1) * min(kgV38, 0))) < 0 {
+					kgV42 = (kgV41 / kerngenNonZero(-kgV38)) + 1
 				}
-				kgV36 := !(int64(1073741824) < int64(depth))
-				kgV37 := int64(len(b)) + -1
-				kgV38 := int64(cols) * 4
-				kgV39 := uint64(kgV38+536870912) < uint64(1073741825)
-				kgV40 := min(min(kgV32, kgV35), 1073741824)
-				kgV41 := kgV5 * 4
-				kgV42 := kgV40 + -1
-				kgV43 := min(kgV38, 0)
-				kgV44 := max(kgV38, 0)
-				kgV45 := int64(i) * 4
-				kgV46 := int64(cols) * kgV45
-				kgV47 := (kgV42 * kgV43) + kgV46
-				kgV48 := int64(depth) * kgV45
-				kgV49 := (kgV42 * min(kgV7, 0)) + kgV48
-				kgV50 := (((kgV41 + (kgV42 * kgV44)) + kgV46) + 4) - kgV47
-				kgV51 := kgV6 * kgV43
-				if !(kgV36 && kgV39 && kgV17 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV31+536870912) < uint64(1073741825)) && !(max(kgV38, (-kgV38)) < (kgV41 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV47-kgV49))+kgV50)+-1) < uint64((kgV50+(((((kgV6*4)+(kgV42*max(kgV7, 0)))+kgV48)+4)-kgV49))+-1)) && !(uint64((kgV50+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV47-kgV51)))+-1) < uint64((kgV50+(((kgV41+(kgV6*kgV44))+4)-kgV51))+-1)) && !(((kgV37 + ((kgV6 * kgV25) - kgV5)) | (((kgV34 | ((kgV4 | (kgV4 | (kgV5 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV24 | (kgV2 | kgV24))))))))) | kgV33)) | (kgV6 * kgV19)) | kgV37)) < 0) && !(kgV40 < 1)) {
+				kgV43 := min(min(kgV39, kgV42), 1073741824)
+				kgV44 := kgV43
+				if (kgV4 + ((kgV43 + -1) * min(int64(depth), 0))) < 0 {
+					kgV44 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				}
+				kgV45 := -int64(depth)
+				kgV46 := min(min(kgV43, kgV44), 1073741824)
+				kgV47 := (int64(len(a)) + (int64(depth) * kgV27)) + -1
+				kgV48 := kgV47 - kgV9
+				kgV49 := kgV46
+				if (kgV48 + ((kgV46 + -1) * min(kgV45, 0))) < 0 {
+					kgV49 = (kgV48 / kerngenNonZero(int64(depth))) + 1
+				}
+				kgV50 := !(int64(1073741824) < int64(depth))
+				kgV51 := int64(len(b)) + -1
+				kgV52 := min(min(kgV46, kgV49), 1073741824)
+				kgV53 := kgV52 + -1
+				kgV54 := max(kgV7, 0)
+				kgV55 := kgV6 + (kgV36 * kgV53)
+				kgV56 := int64(depth) * kgV5
+				kgV57 := (kgV53 * min(kgV10, 0)) + kgV56
+				kgV58 := ((kgV6 + (kgV35 + (kgV53 * kgV54))) + 4) - kgV55
+				kgV59 := kgV9 * kgV36
+				if !(kgV50 && kgV33 && kgV25 && kgV20 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV38+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV45+536870912) < uint64(1073741825)) && !(max(kgV7, (-kgV7)) < (kgV35 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV55-kgV57))+kgV58)+-1) < uint64((kgV58+(((((kgV9*4)+(kgV53*max(kgV10, 0)))+kgV56)+4)-kgV57))+-1)) && !(uint64((kgV58+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV55-kgV59)))+-1) < uint64((kgV58+(((kgV35+(kgV9*kgV54))+4)-kgV59))+-1)) && !(((kgV51 + ((kgV9 * kgV29) - kgV8)) | (((kgV48 | ((kgV4 | (kgV4 | (kgV41 | ((kgV6 | (kgV6 | (kgV8 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV28 | (kgV2 | kgV28))))))))) | kgV40)))) | kgV47)) | (kgV9 * kgV22)) | kgV51)) < 0) && !(kgV52 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV52 := (int64(24576) < (int64(depth) * kgV38)) && !(kgV40 < 16)
-				kgV53 := int64(0)
-				if kgV52 {
-					kgV53 = kgV7 * ((kgV9 + 63) & -64)
+				kgV60 := (int64(24576) < (int64(depth) * kgV7)) && !(kgV52 < 16)
+				kgV61 := int64(0)
+				if kgV60 {
+					kgV61 = kgV10 * ((kgV12 + 63) & -64)
 				}
-				kgV54 := kerngenBorrow(kgV53)
-				kgV55 := kgV54.data()
-				kgV56 := kerngenData(b)
-				if kgV52 {
-					kgV56 = kgV55
+				kgV62 := kerngenBorrow(kgV61)
+				kgV63 := kgV62.data()
+				kgV64 := kerngenData(b)
+				if kgV60 {
+					kgV64 = kgV63
 				}
-				kgV57 := kgV38
-				if kgV52 {
-					kgV57 = ((kgV9 * 4) + 63) & -64
+				kgV65 := kgV7
+				if kgV60 {
+					kgV65 = ((kgV12 * 4) + 63) & -64
 				}
-				kgV58 := int64(0)
-				for kgV58 < int64(cols) {
-					kgV59 := min(kgV9, (int64(cols) - kgV58))
-					kgV60 := kgV58 * 4
-					if kgV52 {
-						kgV60 = int64(0)
+				kgV66 := int64(0)
+				for kgV66 < int64(cols) {
+					kgV67 := min(kgV12, (int64(cols) - kgV66))
+					kgV68 := kgV66 * 4
+					if kgV60 {
+						kgV68 = int64(0)
 					}
-					kgV61 := int64(0)
-					for kgV61 < kgV40 {
-						kgV62 := min(kgV12, (kgV40 - kgV61))
-						kgV63 := int64(0)
-						if kgV52 && (kgV61 == 0) {
-							kgV63 = int64(depth)
+					kgV69 := int64(0)
+					for kgV69 < kgV52 {
+						kgV70 := min(kgV15, (kgV52 - kgV69))
+						kgV71 := int64(0)
+						if kgV60 && (kgV69 == 0) {
+							kgV71 = int64(depth)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx2_r4_c3(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_1_go_r2_c2(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_go_r2_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV61 = kgV12 + kgV61
+						kgV69 = kgV15 + kgV69
 					}
-					kgV58 = kgV9 + kgV58
+					kgV66 = kgV12 + kgV66
 				}
-				kgV54.release()
-				i = int(int64(i) + kgV40)
-				if kgV40 == kgV1 {
+				kgV62.release()
+				i = int(int64(i) + kgV52)
+				if kgV52 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -1762,11 +1776,11 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 			if kgWait2--; kgWait2 < 0 {
 				kgWait2 = kerngenNever
 				for kgVariant != 0 {
-					kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-					if kgV1 < 20 {
+					kgV1 := int64(len(row)) - int64(kgIndex2)
+					if kgV1 < 24 {
 						break
 					}
-					kgV2 := min(min(kgV1, 130944), (int64(len(row)) - int64(kgIndex2)))
+					kgV2 := min(kgV1, min(kgV1, 130944))
 					if kgV2 < 8 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
@@ -1774,9 +1788,9 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
@@ -1790,7 +1804,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					}
 					kerngenYield()
 				}
-				if !(kgIndex2 < len(kgRange2)) {
+				if !(kgIndex2 < len(row)) {
 					break
 				}
 			}
@@ -1811,56 +1825,58 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					kgV2 := int64(k) * int64(cols)
-					kgV3 := kgV1 + -1
-					kgV4 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
-					kgV5 := min(int64(len(row)), 131072)
-					kgV6 := kgV5
-					if int64(400000000) < (kgV4 * kgV5) {
-						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV8 := kgV7 - (kgV7 % 8)
-						if kgV7 < 8 {
-							kgV8 = kgV7
-						}
-						kgV9 := kgV8 - (kgV8 % 24)
-						if kgV8 < 24 {
+					kgV2 := int64(k) + (int64(depth) * int64(i))
+					kgV3 := int64(k) * int64(cols)
+					kgV4 := kgV1 + -1
+					kgV5 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
+					kgV6 := min(int64(len(row)), 131072)
+					kgV7 := kgV6
+					if int64(400000000) < (kgV5 * kgV6) {
+						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+						kgV9 := kgV8 - (kgV8 % 8)
+						if kgV8 < 8 {
 							kgV9 = kgV8
 						}
-						kgV10 := kgV9 - (kgV9 % 192)
-						if kgV9 < 192 {
+						kgV10 := kgV9 - (kgV9 % 24)
+						if kgV9 < 24 {
 							kgV10 = kgV9
 						}
-						kgV6 = kgV10
+						kgV11 := kgV10 - (kgV10 % 192)
+						if kgV10 < 192 {
+							kgV11 = kgV10
+						}
+						kgV7 = kgV11
 					}
-					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV12 := !(int64(1073741824) < kgV1)
-					kgV13 := -int64(cols)
-					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-					kgV16 := (int64(len(row)) + -1) * 4
-					kgV17 := kgV16 + 4
-					kgV18 := int64(k) * 4
-					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
-					kgV20 := int64(cols) * 4
-					kgV21 := int64(cols) * kgV18
-					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
-					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !((kgV15 + 1) < int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && !((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | ((int64(k) + (int64(depth) * int64(i))) | kgV11)))) | kgV14)) < 0)) {
+					kgV12 := max(int64(len(row))*4+-3, 0) + -1
+					kgV13 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV14 := !(int64(1073741824) < kgV1)
+					kgV15 := -int64(cols)
+					kgV16 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV17 := kgV16 + (kgV4 * min(kgV15, 0))
+					kgV18 := (int64(len(row)) + -1) * 4
+					kgV19 := kgV18 + 4
+					kgV20 := int64(k) * 4
+					kgV21 := kgV20 + (int64(i) * (int64(depth) * 4))
+					kgV22 := int64(cols) * 4
+					kgV23 := int64(cols) * kgV20
+					kgV24 := (kgV4 * min(kgV22, 0)) + kgV23
+					if !(kgV14 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV12 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !((kgV17 + 1) < int64(len(row))) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV21))+-1) < uint64((kgV19+((((kgV4*4)+kgV21)+4)-kgV21))+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV24))+-1) < uint64((kgV19+((((kgV18+(kgV4*max(kgV22, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV17 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV13 - kgV4) | ((kgV2 | (kgV2 | kgV12)) | kgV13)))) | kgV16)) < 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					kgV23 := int64(0)
-					for kgV23 < int64(len(row)) {
-						kgV24 := min(kgV6, (int64(len(row)) - kgV23))
+					kgV25 := int64(0)
+					for kgV25 < int64(len(row)) {
+						kgV26 := min(kgV7, (int64(len(row)) - kgV25))
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_3_neon_c6(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_go_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
-						kgV23 = kgV6 + kgV23
+						kgV25 = kgV7 + kgV25
 					}
 					k = int(int64(k) + kgV1)
 					_ = kgV1
@@ -1877,11 +1893,11 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 				if kgWait4--; kgWait4 < 0 {
 					kgWait4 = kerngenNever
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange4)) - int64(kgIndex4)
-						if kgV1 < 20 {
+						kgV1 := int64(len(row)) - int64(kgIndex4)
+						if kgV1 < 24 {
 							break
 						}
-						kgV2 := min(min(min(kgV1, 130944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 						kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
 						if int64(0) < kgV3 {
@@ -1895,9 +1911,9 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
@@ -1911,7 +1927,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						}
 						kerngenYield()
 					}
-					if !(kgIndex4 < len(kgRange4)) {
+					if !(kgIndex4 < len(row)) {
 						break
 					}
 				}
@@ -2043,133 +2059,147 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									kgV3 := int64(cols) * (int64(i) + 1)
 									kgV4 := int64(i) * int64(cols)
 									kgV5 := int64(i) * int64(depth)
-									kgV6 := int64(cols) + -1
-									kgV7 := int64(depth) + -1
-									kgV8 := int64(depth) * 4
-									kgV9 := int64(cols)
-									if int64(262144) < (int64(cols) * kgV8) {
-										kgV9 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV8), 1) * 96))
+									kgV6 := int64(i) * 4
+									kgV7 := int64(cols) * kgV6
+									kgV8 := int64(cols) * 4
+									kgV9 := int64(cols) + -1
+									kgV10 := int64(depth) + -1
+									kgV11 := int64(depth) * 4
+									kgV12 := int64(cols)
+									if int64(262144) < (int64(cols) * kgV11) {
+										kgV12 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV11), 1) * 96))
 									}
-									kgV10 := min(kgV9, 131072)
-									kgV11 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV10, 1099511627776)
-									kgV12 := min(kgV2, 131072)
-									kgV13 := kgV12
-									if int64(400000000) < (kgV11 * kgV12) {
-										kgV14 := min(int64(400000000)/kerngenNonZero(kgV11), 131072)
-										kgV15 := kgV14 - (kgV14 % 8)
-										if kgV14 < 8 {
-											kgV15 = kgV14
+									kgV13 := min(kgV12, 131072)
+									kgV14 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV13, 1099511627776)
+									kgV15 := min(kgV2, 131072)
+									kgV16 := kgV15
+									if int64(400000000) < (kgV14 * kgV15) {
+										kgV17 := min(int64(400000000)/kerngenNonZero(kgV14), 131072)
+										kgV18 := kgV17 - (kgV17 % 8)
+										if kgV17 < 8 {
+											kgV18 = kgV17
 										}
-										kgV16 := kgV15 - (kgV15 % 24)
-										if kgV15 < 24 {
-											kgV16 = kgV15
+										kgV19 := kgV18 - (kgV18 % 24)
+										if kgV18 < 24 {
+											kgV19 = kgV18
 										}
-										kgV17 := kgV16 - (kgV16 % 192)
-										if kgV16 < 192 {
-											kgV17 = kgV16
+										kgV20 := kgV19 - (kgV19 % 192)
+										if kgV19 < 192 {
+											kgV20 = kgV19
 										}
-										kgV13 = kgV17
+										kgV16 = kgV20
 									}
-									kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
-									kgV19 := min(kgV2, 1073741824)
-									kgV20 := min(int64(cols), 0)
-									kgV21 := kgV19
-									if (kgV3 + ((kgV19 + -1) * kgV20)) < 0 {
-										kgV21 = (kgV3 / kerngenNonZero(-int64(cols))) + 1
+									kgV21 := uint64(int64(cols)+536870912) < uint64(1073741825)
+									kgV22 := min(kgV2, 1073741824)
+									kgV23 := min(int64(cols), 0)
+									kgV24 := kgV22
+									if (kgV3 + ((kgV22 + -1) * kgV23)) < 0 {
+										kgV24 = (kgV3 / kerngenNonZero(-int64(cols))) + 1
 									}
-									kgV22 := -int64(cols)
-									kgV23 := min(min(kgV19, kgV21), 1073741824)
-									kgV24 := -int64(i)
-									kgV25 := int64(cap(c)) + (int64(cols) * (kgV24 + -1))
-									kgV26 := min(kgV22, 0)
-									kgV27 := kgV23
-									if (kgV25 + ((kgV23 + -1) * kgV26)) < 0 {
-										kgV27 = (kgV25 / kerngenNonZero(int64(cols))) + 1
+									kgV25 := -int64(cols)
+									kgV26 := uint64(kgV25+536870912) < uint64(1073741825)
+									kgV27 := min(min(kgV22, kgV24), 1073741824)
+									kgV28 := -int64(i)
+									kgV29 := int64(cap(c)) + (int64(cols) * (kgV28 + -1))
+									kgV30 := min(kgV25, 0)
+									kgV31 := kgV27
+									if (kgV29 + ((kgV27 + -1) * kgV30)) < 0 {
+										kgV31 = (kgV29 / kerngenNonZero(int64(cols))) + 1
 									}
-									kgV28 := min(min(kgV23, kgV27), 1073741824)
-									kgV29 := kgV28
-									if (kgV4 + (kgV20 * (kgV28 + -1))) < 0 {
-										kgV29 = (kgV4 / kerngenNonZero(kgV22)) + 1
+									kgV32 := min(min(kgV27, kgV31), 1073741824)
+									kgV33 := kgV32
+									if (kgV4 + (kgV23 * (kgV32 + -1))) < 0 {
+										kgV33 = (kgV4 / kerngenNonZero(kgV25)) + 1
 									}
-									kgV30 := min(min(kgV28, kgV29), 1073741824)
-									kgV31 := kgV30
-									if (kgV5 + ((kgV30 + -1) * min(int64(depth), 0))) < 0 {
-										kgV31 = (kgV5 / kerngenNonZero(-int64(depth))) + 1
+									kgV34 := uint64(kgV8+536870912) < uint64(1073741825)
+									kgV35 := min(min(kgV32, kgV33), 1073741824)
+									kgV36 := kgV9 * 4
+									kgV37 := min(kgV8, 0)
+									kgV38 := kgV35
+									if (kgV7 + ((kgV35 + -1) * kgV37)) < 0 {
+										kgV38 = (kgV7 / kerngenNonZero(-kgV8)) + 1
 									}
-									kgV32 := -int64(depth)
-									kgV33 := min(min(kgV30, kgV31), 1073741824)
-									kgV34 := (int64(len(a)) + (int64(depth) * kgV24)) + -1
-									kgV35 := kgV34 - kgV7
-									kgV36 := kgV33
-									if (kgV35 + ((kgV33 + -1) * min(kgV32, 0))) < 0 {
-										kgV36 = (kgV35 / kerngenNonZero(int64(depth))) + 1
+									kgV39 := int64(cols) * -4
+									kgV40 := min(min(kgV35, kgV38), 1073741824)
+									kgV41 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+									kgV42 := kgV41 + (kgV9 * -4)
+									kgV43 := kgV40
+									if (kgV42 + ((kgV40 + -1) * min(kgV39, 0))) < 0 {
+										kgV43 = (kgV42 / kerngenNonZero(-kgV39)) + 1
 									}
-									kgV37 := !(int64(1073741824) < int64(depth))
-									kgV38 := int64(len(b)) + -1
-									kgV39 := int64(cols) * 4
-									kgV40 := uint64(kgV39+536870912) < uint64(1073741825)
-									kgV41 := min(min(kgV33, kgV36), 1073741824)
-									kgV42 := kgV6 * 4
-									kgV43 := kgV41 + -1
-									kgV44 := min(kgV39, 0)
-									kgV45 := max(kgV39, 0)
-									kgV46 := int64(i) * 4
-									kgV47 := int64(cols) * kgV46
-									kgV48 := (kgV43 * kgV44) + kgV47
-									kgV49 := int64(depth) * kgV46
-									kgV50 := (kgV43 * min(kgV8, 0)) + kgV49
-									kgV51 := (((kgV42 + (kgV43 * kgV45)) + kgV47) + 4) - kgV48
-									kgV52 := kgV7 * kgV44
-									if !(kgV37 && kgV40 && kgV18 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV7) < uint64(131072)) && (uint64(kgV11) < uint64(400000001)) && (uint64(kgV22+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV32+536870912) < uint64(1073741825)) && !(max(kgV39, (-kgV39)) < (kgV42 + 4)) && (uint64(kgV8+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV48-kgV50))+kgV51)+-1) < uint64((kgV51+(((((kgV7*4)+(kgV43*max(kgV8, 0)))+kgV49)+4)-kgV50))+-1)) && !(uint64((kgV51+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV48-kgV52)))+-1) < uint64((kgV51+(((kgV42+(kgV7*kgV45))+4)-kgV52))+-1)) && !(((kgV38 + ((kgV7 * kgV26) - kgV6)) | (((kgV35 | ((kgV5 | (kgV5 | (kgV6 | (int64(cols) | (int64(cols) | (kgV4 | (kgV4 | (kgV25 | (kgV3 | kgV25))))))))) | kgV34)) | (kgV7 * kgV20)) | kgV38)) < 0) && !(kgV41 < 1)) {
+									kgV44 := min(min(kgV40, kgV43), 1073741824)
+									kgV45 := kgV44
+									if (kgV5 + ((kgV44 + -1) * min(int64(depth), 0))) < 0 {
+										kgV45 = (kgV5 / kerngenNonZero(-int64(depth))) + 1
+									}
+									kgV46 := -int64(depth)
+									kgV47 := min(min(kgV44, kgV45), 1073741824)
+									kgV48 := (int64(len(a)) + (int64(depth) * kgV28)) + -1
+									kgV49 := kgV48 - kgV10
+									kgV50 := kgV47
+									if (kgV49 + ((kgV47 + -1) * min(kgV46, 0))) < 0 {
+										kgV50 = (kgV49 / kerngenNonZero(int64(depth))) + 1
+									}
+									kgV51 := !(int64(1073741824) < int64(depth))
+									kgV52 := int64(len(b)) + -1
+									kgV53 := min(min(kgV47, kgV50), 1073741824)
+									kgV54 := kgV53 + -1
+									kgV55 := max(kgV8, 0)
+									kgV56 := kgV7 + (kgV37 * kgV54)
+									kgV57 := int64(depth) * kgV6
+									kgV58 := (kgV54 * min(kgV11, 0)) + kgV57
+									kgV59 := ((kgV7 + (kgV36 + (kgV54 * kgV55))) + 4) - kgV56
+									kgV60 := kgV10 * kgV37
+									if !(kgV51 && kgV34 && kgV26 && kgV21 && (uint64(kgV9) < uint64(1073741824)) && (uint64(kgV10) < uint64(131072)) && (uint64(kgV14) < uint64(400000001)) && (uint64(kgV39+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV46+536870912) < uint64(1073741825)) && !(max(kgV8, (-kgV8)) < (kgV36 + 4)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV56-kgV58))+kgV59)+-1) < uint64((kgV59+(((((kgV10*4)+(kgV54*max(kgV11, 0)))+kgV57)+4)-kgV58))+-1)) && !(uint64((kgV59+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV56-kgV60)))+-1) < uint64((kgV59+(((kgV36+(kgV10*kgV55))+4)-kgV60))+-1)) && !(((kgV52 + ((kgV10 * kgV30) - kgV9)) | (((kgV49 | ((kgV5 | (kgV5 | (kgV42 | ((kgV7 | (kgV7 | (kgV9 | (int64(cols) | (int64(cols) | (kgV4 | (kgV4 | (kgV29 | (kgV3 | kgV29))))))))) | kgV41)))) | kgV48)) | (kgV10 * kgV23)) | kgV52)) < 0) && !(kgV53 < 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									kgV53 := (int64(24576) < (int64(depth) * kgV39)) && !(kgV41 < 16)
-									kgV54 := int64(0)
-									if kgV53 {
-										kgV54 = kgV8 * ((kgV10 + 63) & -64)
+									kgV61 := (int64(24576) < (int64(depth) * kgV8)) && !(kgV53 < 16)
+									kgV62 := int64(0)
+									if kgV61 {
+										kgV62 = kgV11 * ((kgV13 + 63) & -64)
 									}
-									kgV55 := kerngenBorrow(kgV54)
-									kgV56 := kgV55.data()
-									kgV57 := kerngenData(b)
-									if kgV53 {
-										kgV57 = kgV56
+									kgV63 := kerngenBorrow(kgV62)
+									kgV64 := kgV63.data()
+									kgV65 := kerngenData(b)
+									if kgV61 {
+										kgV65 = kgV64
 									}
-									kgV58 := kgV39
-									if kgV53 {
-										kgV58 = ((kgV10 * 4) + 63) & -64
+									kgV66 := kgV8
+									if kgV61 {
+										kgV66 = ((kgV13 * 4) + 63) & -64
 									}
-									kgV59 := int64(0)
-									for kgV59 < int64(cols) {
-										kgV60 := min(kgV10, (int64(cols) - kgV59))
-										kgV61 := kgV59 * 4
-										if kgV53 {
-											kgV61 = int64(0)
+									kgV67 := int64(0)
+									for kgV67 < int64(cols) {
+										kgV68 := min(kgV13, (int64(cols) - kgV67))
+										kgV69 := kgV67 * 4
+										if kgV61 {
+											kgV69 = int64(0)
 										}
-										kgV62 := int64(0)
-										for kgV62 < kgV41 {
-											kgV63 := min(kgV13, (kgV41 - kgV62))
-											kgV64 := int64(0)
-											if kgV53 && (kgV62 == 0) {
-												kgV64 = int64(depth)
+										kgV70 := int64(0)
+										for kgV70 < kgV53 {
+											kgV71 := min(kgV16, (kgV53 - kgV70))
+											kgV72 := int64(0)
+											if kgV61 && (kgV70 == 0) {
+												kgV72 = int64(depth)
 											}
 											switch kgVariant {
 											case 1:
-												_ = kerngen_Gemm_1_avx2_r4_c3(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_avx2_r6_c2(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_1_neon_r4_c6(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_neon_r4_c6(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 3:
-												_ = kerngen_Gemm_1_go_r2_c2(kgV59, kgV60, kgV62, kgV63, kgV57, kgV61, kgV58, kgV64, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_go_r2_c2(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											}
 											kerngenYield()
-											kgV62 = kgV13 + kgV62
+											kgV70 = kgV16 + kgV70
 										}
-										kgV59 = kgV10 + kgV59
+										kgV67 = kgV13 + kgV67
 									}
-									kgV55.release()
-									i = int(int64(i) + kgV41)
-									kgLeft -= kgV41
-									if kgV41 == kgV2 {
+									kgV63.release()
+									i = int(int64(i) + kgV53)
+									kgLeft -= kgV53
+									if kgV53 == kgV2 {
 										break
 									}
 									kerngenYield()
@@ -2186,11 +2216,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								if kgWait2--; kgWait2 < 0 {
 									kgWait2 = kerngenNever
 									for kgVariant != 0 {
-										kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-										if kgV1 < 20 {
+										kgV1 := int64(len(row)) - int64(kgIndex2)
+										if kgV1 < 24 {
 											break
 										}
-										kgV2 := min(min(kgV1, 130944), (int64(len(row)) - int64(kgIndex2)))
+										kgV2 := min(kgV1, min(kgV1, 130944))
 										if kgV2 < 8 {
 											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 											break
@@ -2198,9 +2228,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										var kgV3 int64
 										switch kgVariant {
 										case 1:
-											kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
 											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
@@ -2214,7 +2244,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										}
 										kerngenYield()
 									}
-									if !(kgIndex2 < len(kgRange2)) {
+									if !(kgIndex2 < len(row)) {
 										break
 									}
 								}
@@ -2235,56 +2265,58 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										if int64(k) < int64(depth) {
 											kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 										}
-										kgV2 := int64(k) * int64(cols)
-										kgV3 := kgV1 + -1
-										kgV4 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
-										kgV5 := min(int64(len(row)), 131072)
-										kgV6 := kgV5
-										if int64(400000000) < (kgV4 * kgV5) {
-											kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-											kgV8 := kgV7 - (kgV7 % 8)
-											if kgV7 < 8 {
-												kgV8 = kgV7
-											}
-											kgV9 := kgV8 - (kgV8 % 24)
-											if kgV8 < 24 {
+										kgV2 := int64(k) + (int64(depth) * int64(i))
+										kgV3 := int64(k) * int64(cols)
+										kgV4 := kgV1 + -1
+										kgV5 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
+										kgV6 := min(int64(len(row)), 131072)
+										kgV7 := kgV6
+										if int64(400000000) < (kgV5 * kgV6) {
+											kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+											kgV9 := kgV8 - (kgV8 % 8)
+											if kgV8 < 8 {
 												kgV9 = kgV8
 											}
-											kgV10 := kgV9 - (kgV9 % 192)
-											if kgV9 < 192 {
+											kgV10 := kgV9 - (kgV9 % 24)
+											if kgV9 < 24 {
 												kgV10 = kgV9
 											}
-											kgV6 = kgV10
+											kgV11 := kgV10 - (kgV10 % 192)
+											if kgV10 < 192 {
+												kgV11 = kgV10
+											}
+											kgV7 = kgV11
 										}
-										kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-										kgV12 := !(int64(1073741824) < kgV1)
-										kgV13 := -int64(cols)
-										kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-										kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-										kgV16 := (int64(len(row)) + -1) * 4
-										kgV17 := kgV16 + 4
-										kgV18 := int64(k) * 4
-										kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
-										kgV20 := int64(cols) * 4
-										kgV21 := int64(cols) * kgV18
-										kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
-										if !(kgV12 && (uint64(kgV3) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !((kgV15 + 1) < int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && !((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | ((int64(k) + (int64(depth) * int64(i))) | kgV11)))) | kgV14)) < 0)) {
+										kgV12 := max(int64(len(row))*4+-3, 0) + -1
+										kgV13 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+										kgV14 := !(int64(1073741824) < kgV1)
+										kgV15 := -int64(cols)
+										kgV16 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+										kgV17 := kgV16 + (kgV4 * min(kgV15, 0))
+										kgV18 := (int64(len(row)) + -1) * 4
+										kgV19 := kgV18 + 4
+										kgV20 := int64(k) * 4
+										kgV21 := kgV20 + (int64(i) * (int64(depth) * 4))
+										kgV22 := int64(cols) * 4
+										kgV23 := int64(cols) * kgV20
+										kgV24 := (kgV4 * min(kgV22, 0)) + kgV23
+										if !(kgV14 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV12 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !((kgV17 + 1) < int64(len(row))) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV21))+-1) < uint64((kgV19+((((kgV4*4)+kgV21)+4)-kgV21))+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV24))+-1) < uint64((kgV19+((((kgV18+(kgV4*max(kgV22, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV17 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV13 - kgV4) | ((kgV2 | (kgV2 | kgV12)) | kgV13)))) | kgV16)) < 0)) {
 											kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 											break
 										}
-										kgV23 := int64(0)
-										for kgV23 < int64(len(row)) {
-											kgV24 := min(kgV6, (int64(len(row)) - kgV23))
+										kgV25 := int64(0)
+										for kgV25 < int64(len(row)) {
+											kgV26 := min(kgV7, (int64(len(row)) - kgV25))
 											switch kgVariant {
 											case 1:
-												_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_3_neon_c6(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 3:
-												_ = kerngen_Gemm_3_go_c4(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_go_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											}
 											kerngenYield()
-											kgV23 = kgV6 + kgV23
+											kgV25 = kgV7 + kgV25
 										}
 										k = int(int64(k) + kgV1)
 										_ = kgV1
@@ -2301,11 +2333,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 									if kgWait4--; kgWait4 < 0 {
 										kgWait4 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange4)) - int64(kgIndex4)
-											if kgV1 < 20 {
+											kgV1 := int64(len(row)) - int64(kgIndex4)
+											if kgV1 < 24 {
 												break
 											}
-											kgV2 := min(min(min(kgV1, 130944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+											kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 											kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
 											kgV4 := kgV2
 											if int64(0) < kgV3 {
@@ -2319,9 +2351,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											var kgV6 int64
 											switch kgVariant {
 											case 1:
-												kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
 												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
@@ -2335,7 +2367,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											}
 											kerngenYield()
 										}
-										if !(kgIndex4 < len(kgRange4)) {
+										if !(kgIndex4 < len(row)) {
 											break
 										}
 									}
@@ -2363,132 +2395,146 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgV2 := int64(cols) * (int64(i) + 1)
 				kgV3 := int64(i) * int64(cols)
 				kgV4 := int64(i) * int64(depth)
-				kgV5 := int64(cols) + -1
-				kgV6 := int64(depth) + -1
-				kgV7 := int64(depth) * 4
-				kgV8 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV7) {
-					kgV8 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV7), 1) * 96))
+				kgV5 := int64(i) * 4
+				kgV6 := int64(cols) * kgV5
+				kgV7 := int64(cols) * 4
+				kgV8 := int64(cols) + -1
+				kgV9 := int64(depth) + -1
+				kgV10 := int64(depth) * 4
+				kgV11 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV10) {
+					kgV11 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV10), 1) * 96))
 				}
-				kgV9 := min(kgV8, 131072)
-				kgV10 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV9, 1099511627776)
-				kgV11 := min(kgV1, 131072)
-				kgV12 := kgV11
-				if int64(400000000) < (kgV10 * kgV11) {
-					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
-					kgV14 := kgV13 - (kgV13 % 8)
-					if kgV13 < 8 {
-						kgV14 = kgV13
+				kgV12 := min(kgV11, 131072)
+				kgV13 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV12, 1099511627776)
+				kgV14 := min(kgV1, 131072)
+				kgV15 := kgV14
+				if int64(400000000) < (kgV13 * kgV14) {
+					kgV16 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
+					kgV17 := kgV16 - (kgV16 % 8)
+					if kgV16 < 8 {
+						kgV17 = kgV16
 					}
-					kgV15 := kgV14 - (kgV14 % 24)
-					if kgV14 < 24 {
-						kgV15 = kgV14
+					kgV18 := kgV17 - (kgV17 % 24)
+					if kgV17 < 24 {
+						kgV18 = kgV17
 					}
-					kgV16 := kgV15 - (kgV15 % 192)
-					if kgV15 < 192 {
-						kgV16 = kgV15
+					kgV19 := kgV18 - (kgV18 % 192)
+					if kgV18 < 192 {
+						kgV19 = kgV18
 					}
-					kgV12 = kgV16
+					kgV15 = kgV19
 				}
-				kgV17 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV18 := min(kgV1, 1073741824)
-				kgV19 := min(int64(cols), 0)
-				kgV20 := kgV18
-				if (kgV2 + ((kgV18 + -1) * kgV19)) < 0 {
-					kgV20 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				kgV20 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV21 := min(kgV1, 1073741824)
+				kgV22 := min(int64(cols), 0)
+				kgV23 := kgV21
+				if (kgV2 + ((kgV21 + -1) * kgV22)) < 0 {
+					kgV23 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 				}
-				kgV21 := -int64(cols)
-				kgV22 := min(min(kgV18, kgV20), 1073741824)
-				kgV23 := -int64(i)
-				kgV24 := int64(cap(c)) + (int64(cols) * (kgV23 + -1))
-				kgV25 := min(kgV21, 0)
-				kgV26 := kgV22
-				if (kgV24 + ((kgV22 + -1) * kgV25)) < 0 {
-					kgV26 = (kgV24 / kerngenNonZero(int64(cols))) + 1
+				kgV24 := -int64(cols)
+				kgV25 := uint64(kgV24+536870912) < uint64(1073741825)
+				kgV26 := min(min(kgV21, kgV23), 1073741824)
+				kgV27 := -int64(i)
+				kgV28 := int64(cap(c)) + (int64(cols) * (kgV27 + -1))
+				kgV29 := min(kgV24, 0)
+				kgV30 := kgV26
+				if (kgV28 + ((kgV26 + -1) * kgV29)) < 0 {
+					kgV30 = (kgV28 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV27 := min(min(kgV22, kgV26), 1073741824)
-				kgV28 := kgV27
-				if (kgV3 + (kgV19 * (kgV27 + -1))) < 0 {
-					kgV28 = (kgV3 / kerngenNonZero(kgV21)) + 1
+				kgV31 := min(min(kgV26, kgV30), 1073741824)
+				kgV32 := kgV31
+				if (kgV3 + (kgV22 * (kgV31 + -1))) < 0 {
+					kgV32 = (kgV3 / kerngenNonZero(kgV24)) + 1
 				}
-				kgV29 := min(min(kgV27, kgV28), 1073741824)
-				kgV30 := kgV29
-				if (kgV4 + ((kgV29 + -1) * min(int64(depth), 0))) < 0 {
-					kgV30 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				kgV33 := uint64(kgV7+536870912) < uint64(1073741825)
+				kgV34 := min(min(kgV31, kgV32), 1073741824)
+				kgV35 := kgV8 * 4
+				kgV36 := min(kgV7, 0)
+				kgV37 := kgV34
+				if (kgV6 + ((kgV34 + -1) * kgV36)) < 0 {
+					kgV37 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 				}
-				kgV31 := -int64(depth)
-				kgV32 := min(min(kgV29, kgV30), 1073741824)
-				kgV33 := (int64(len(a)) + (int64(depth) * kgV23)) + -1
-				kgV34 := kgV33 - kgV6
-				kgV35 := kgV32
-				if (kgV34 + ((kgV32 + -1) * min(kgV31, 0))) < 0 {
-					kgV35 = (kgV34 / kerngenNonZero(int64(depth))) + 1
+				kgV38 := int64(cols) * -4
+				kgV39 := min(min(kgV34, kgV37), 1073741824)
+				kgV40 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV41 := kgV40 + (kgV8 * -4)
+				kgV42 := kgV39
+				if (kgV41 + ((kgV39 + -1) * min(kgV38, 0))) < 0 {
+					kgV42 = (kgV41 / kerngenNonZero(-kgV38)) + 1
 				}
-				kgV36 := !(int64(1073741824) < int64(depth))
-				kgV37 := int64(len(b)) + -1
-				kgV38 := int64(cols) * 4
-				kgV39 := uint64(kgV38+536870912) < uint64(1073741825)
-				kgV40 := min(min(kgV32, kgV35), 1073741824)
-				kgV41 := kgV5 * 4
-				kgV42 := kgV40 + -1
-				kgV43 := min(kgV38, 0)
-				kgV44 := max(kgV38, 0)
-				kgV45 := int64(i) * 4
-				kgV46 := int64(cols) * kgV45
-				kgV47 := (kgV42 * kgV43) + kgV46
-				kgV48 := int64(depth) * kgV45
-				kgV49 := (kgV42 * min(kgV7, 0)) + kgV48
-				kgV50 := (((kgV41 + (kgV42 * kgV44)) + kgV46) + 4) - kgV47
-				kgV51 := kgV6 * kgV43
-				if !(kgV36 && kgV39 && kgV17 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(kgV21+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV31+536870912) < uint64(1073741825)) && !(max(kgV38, (-kgV38)) < (kgV41 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV47-kgV49))+kgV50)+-1) < uint64((kgV50+(((((kgV6*4)+(kgV42*max(kgV7, 0)))+kgV48)+4)-kgV49))+-1)) && !(uint64((kgV50+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV47-kgV51)))+-1) < uint64((kgV50+(((kgV41+(kgV6*kgV44))+4)-kgV51))+-1)) && !(((kgV37 + ((kgV6 * kgV25) - kgV5)) | (((kgV34 | ((kgV4 | (kgV4 | (kgV5 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV24 | (kgV2 | kgV24))))))))) | kgV33)) | (kgV6 * kgV19)) | kgV37)) < 0) && !(kgV40 < 1)) {
+				kgV43 := min(min(kgV39, kgV42), 1073741824)
+				kgV44 := kgV43
+				if (kgV4 + ((kgV43 + -1) * min(int64(depth), 0))) < 0 {
+					kgV44 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				}
+				kgV45 := -int64(depth)
+				kgV46 := min(min(kgV43, kgV44), 1073741824)
+				kgV47 := (int64(len(a)) + (int64(depth) * kgV27)) + -1
+				kgV48 := kgV47 - kgV9
+				kgV49 := kgV46
+				if (kgV48 + ((kgV46 + -1) * min(kgV45, 0))) < 0 {
+					kgV49 = (kgV48 / kerngenNonZero(int64(depth))) + 1
+				}
+				kgV50 := !(int64(1073741824) < int64(depth))
+				kgV51 := int64(len(b)) + -1
+				kgV52 := min(min(kgV46, kgV49), 1073741824)
+				kgV53 := kgV52 + -1
+				kgV54 := max(kgV7, 0)
+				kgV55 := kgV6 + (kgV36 * kgV53)
+				kgV56 := int64(depth) * kgV5
+				kgV57 := (kgV53 * min(kgV10, 0)) + kgV56
+				kgV58 := ((kgV6 + (kgV35 + (kgV53 * kgV54))) + 4) - kgV55
+				kgV59 := kgV9 * kgV36
+				if !(kgV50 && kgV33 && kgV25 && kgV20 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV38+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV45+536870912) < uint64(1073741825)) && !(max(kgV7, (-kgV7)) < (kgV35 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV55-kgV57))+kgV58)+-1) < uint64((kgV58+(((((kgV9*4)+(kgV53*max(kgV10, 0)))+kgV56)+4)-kgV57))+-1)) && !(uint64((kgV58+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV55-kgV59)))+-1) < uint64((kgV58+(((kgV35+(kgV9*kgV54))+4)-kgV59))+-1)) && !(((kgV51 + ((kgV9 * kgV29) - kgV8)) | (((kgV48 | ((kgV4 | (kgV4 | (kgV41 | ((kgV6 | (kgV6 | (kgV8 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV28 | (kgV2 | kgV28))))))))) | kgV40)))) | kgV47)) | (kgV9 * kgV22)) | kgV51)) < 0) && !(kgV52 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV52 := (int64(24576) < (int64(depth) * kgV38)) && !(kgV40 < 16)
-				kgV53 := int64(0)
-				if kgV52 {
-					kgV53 = kgV7 * ((kgV9 + 63) & -64)
+				kgV60 := (int64(24576) < (int64(depth) * kgV7)) && !(kgV52 < 16)
+				kgV61 := int64(0)
+				if kgV60 {
+					kgV61 = kgV10 * ((kgV12 + 63) & -64)
 				}
-				kgV54 := kerngenBorrow(kgV53)
-				kgV55 := kgV54.data()
-				kgV56 := kerngenData(b)
-				if kgV52 {
-					kgV56 = kgV55
+				kgV62 := kerngenBorrow(kgV61)
+				kgV63 := kgV62.data()
+				kgV64 := kerngenData(b)
+				if kgV60 {
+					kgV64 = kgV63
 				}
-				kgV57 := kgV38
-				if kgV52 {
-					kgV57 = ((kgV9 * 4) + 63) & -64
+				kgV65 := kgV7
+				if kgV60 {
+					kgV65 = ((kgV12 * 4) + 63) & -64
 				}
-				kgV58 := int64(0)
-				for kgV58 < int64(cols) {
-					kgV59 := min(kgV9, (int64(cols) - kgV58))
-					kgV60 := kgV58 * 4
-					if kgV52 {
-						kgV60 = int64(0)
+				kgV66 := int64(0)
+				for kgV66 < int64(cols) {
+					kgV67 := min(kgV12, (int64(cols) - kgV66))
+					kgV68 := kgV66 * 4
+					if kgV60 {
+						kgV68 = int64(0)
 					}
-					kgV61 := int64(0)
-					for kgV61 < kgV40 {
-						kgV62 := min(kgV12, (kgV40 - kgV61))
-						kgV63 := int64(0)
-						if kgV52 && (kgV61 == 0) {
-							kgV63 = int64(depth)
+					kgV69 := int64(0)
+					for kgV69 < kgV52 {
+						kgV70 := min(kgV15, (kgV52 - kgV69))
+						kgV71 := int64(0)
+						if kgV60 && (kgV69 == 0) {
+							kgV71 = int64(depth)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx2_r4_c3(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_1_go_r2_c2(kgV58, kgV59, kgV61, kgV62, kgV56, kgV60, kgV57, kgV63, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_go_r2_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV61 = kgV12 + kgV61
+						kgV69 = kgV15 + kgV69
 					}
-					kgV58 = kgV9 + kgV58
+					kgV66 = kgV12 + kgV66
 				}
-				kgV54.release()
-				i = int(int64(i) + kgV40)
-				if kgV40 == kgV1 {
+				kgV62.release()
+				i = int(int64(i) + kgV52)
+				if kgV52 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -2504,11 +2550,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 			if kgWait2--; kgWait2 < 0 {
 				kgWait2 = kerngenNever
 				for kerngenCanRun {
-					kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+					kgG1 := int64(len(row)) - int64(kgIndex2)
 					if (min(kgG1, 2147483647) * 1033) < kgThreshold {
 						break
 					}
-					kgG2 := min(min(kgG1, 274877906944), (int64(len(row)) - int64(kgIndex2)))
+					kgG2 := min(kgG1, min(kgG1, 274877906944))
 					if !(int64(0) < kgG2) {
 						break
 					}
@@ -2524,35 +2570,36 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgIndex2 = int(int64(kgIndex2) + kgFrom)
 							var kgWait2, kgDelay2 int
 							kgWait2, kgDelay2 = 0, 0
-							for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+							for ; kgLeft > 0 && (kgIndex2 < len(row)); kgIndex2++ {
 								if kgWait2--; kgWait2 < 0 {
 									kgWait2 = kerngenNever
 									for kgVariant != 0 {
-										kgV1 := min(kgLeft, (int64(len(kgRange2)) - int64(kgIndex2)))
-										if kgV1 < 20 {
+										kgV1 := int64(len(row)) - int64(kgIndex2)
+										kgV2 := min(kgLeft, kgV1)
+										if kgV2 < 24 {
 											break
 										}
-										kgV2 := min(min(kgV1, 130944), (int64(len(row)) - int64(kgIndex2)))
-										if kgV2 < 8 {
+										kgV3 := min(kgV1, min(kgV2, 130944))
+										if kgV3 < 8 {
 											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 											break
 										}
-										var kgV3 int64
+										var kgV4 int64
 										switch kgVariant {
 										case 1:
-											kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_avx2_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_neon_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
-											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_go_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
-										kgIndex2 = int(int64(kgIndex2) + kgV3)
-										kgLeft -= kgV3
-										if kgV3 == kgV1 {
+										kgIndex2 = int(int64(kgIndex2) + kgV4)
+										kgLeft -= kgV4
+										if kgV4 == kgV2 {
 											break
 										}
-										if kgV3 < kgV2 {
-											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV3)
+										if kgV4 < kgV3 {
+											kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV4)
 											break
 										}
 										kerngenYield()
@@ -2574,11 +2621,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					break
 				}
 				for kgVariant != 0 {
-					kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-					if kgV1 < 20 {
+					kgV1 := int64(len(row)) - int64(kgIndex2)
+					if kgV1 < 24 {
 						break
 					}
-					kgV2 := min(min(kgV1, 130944), (int64(len(row)) - int64(kgIndex2)))
+					kgV2 := min(kgV1, min(kgV1, 130944))
 					if kgV2 < 8 {
 						kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 						break
@@ -2586,9 +2633,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx2_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_neon_c12(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
@@ -2602,7 +2649,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					}
 					kerngenYield()
 				}
-				if !(kgIndex2 < len(kgRange2)) {
+				if !(kgIndex2 < len(row)) {
 					break
 				}
 			}
@@ -2623,87 +2670,89 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					if int64(k) < int64(depth) {
 						kgV1 = int64(min((uint64(int64(depth))-uint64(int64(k)))+18446744073709551615, 4611686018427387903)) + 1
 					}
-					kgV2 := int64(k) * int64(cols)
-					kgV3 := kgV1 + -1
-					kgV4 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
-					kgV5 := min(int64(len(row)), 131072)
-					kgV6 := kgV5
-					if int64(400000000) < (kgV4 * kgV5) {
-						kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-						kgV8 := kgV7 - (kgV7 % 8)
-						if kgV7 < 8 {
-							kgV8 = kgV7
-						}
-						kgV9 := kgV8 - (kgV8 % 24)
-						if kgV8 < 24 {
+					kgV2 := int64(k) + (int64(depth) * int64(i))
+					kgV3 := int64(k) * int64(cols)
+					kgV4 := kgV1 + -1
+					kgV5 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
+					kgV6 := min(int64(len(row)), 131072)
+					kgV7 := kgV6
+					if int64(400000000) < (kgV5 * kgV6) {
+						kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+						kgV9 := kgV8 - (kgV8 % 8)
+						if kgV8 < 8 {
 							kgV9 = kgV8
 						}
-						kgV10 := kgV9 - (kgV9 % 192)
-						if kgV9 < 192 {
+						kgV10 := kgV9 - (kgV9 % 24)
+						if kgV9 < 24 {
 							kgV10 = kgV9
 						}
-						kgV6 = kgV10
+						kgV11 := kgV10 - (kgV10 % 192)
+						if kgV10 < 192 {
+							kgV11 = kgV10
+						}
+						kgV7 = kgV11
 					}
-					kgV11 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV12 := !(int64(1073741824) < kgV1)
-					kgV13 := -int64(cols)
-					kgV14 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-					kgV16 := (int64(len(row)) + -1) * 4
-					kgV17 := kgV16 + 4
-					kgV18 := int64(k) * 4
-					kgV19 := kgV18 + (int64(i) * (int64(depth) * 4))
-					kgV20 := int64(cols) * 4
-					kgV21 := int64(cols) * kgV18
-					kgV22 := (kgV3 * min(kgV20, 0)) + kgV21
-					if !(kgV12 && (uint64(kgV3) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !((kgV15 + 1) < int64(len(row))) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV19))+-1) < uint64((kgV17+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV17+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV22))+-1) < uint64((kgV17+((((kgV16+(kgV3*max(kgV20, 0)))+kgV21)+4)-kgV22))+-1)) && !((kgV15 | (((kgV2 + (kgV3 * min(int64(cols), 0))) | (kgV2 | ((kgV11 - kgV3) | ((int64(k) + (int64(depth) * int64(i))) | kgV11)))) | kgV14)) < 0)) {
+					kgV12 := max(int64(len(row))*4+-3, 0) + -1
+					kgV13 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV14 := !(int64(1073741824) < kgV1)
+					kgV15 := -int64(cols)
+					kgV16 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV17 := kgV16 + (kgV4 * min(kgV15, 0))
+					kgV18 := (int64(len(row)) + -1) * 4
+					kgV19 := kgV18 + 4
+					kgV20 := int64(k) * 4
+					kgV21 := kgV20 + (int64(i) * (int64(depth) * 4))
+					kgV22 := int64(cols) * 4
+					kgV23 := int64(cols) * kgV20
+					kgV24 := (kgV4 * min(kgV22, 0)) + kgV23
+					if !(kgV14 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV12 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !((kgV17 + 1) < int64(len(row))) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV21))+-1) < uint64((kgV19+((((kgV4*4)+kgV21)+4)-kgV21))+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV24))+-1) < uint64((kgV19+((((kgV18+(kgV4*max(kgV22, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV17 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV13 - kgV4) | ((kgV2 | (kgV2 | kgV12)) | kgV13)))) | kgV16)) < 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					if kgV6 < int64(len(row)) {
+					if kgV7 < int64(len(row)) {
 						// The workers get copies, so that the variables of a short call stay on its stack.
 						kgVariant := kgVariant
-						kgBlocks := kerngenCut((int64(len(row))-1)/kgV6+1, 400000000, kgThreshold, 1, 1)
-						kgV23 := int64(len(row))
-						kgV24 := kgV6
-						kgV25 := kerngenData(row)
-						kgV26 := kgV1
-						kgV27 := int64(k)
-						kgV28 := int64(depth)
-						kgV29 := int64(i)
-						kgV30 := kerngenData(a)
-						kgV31 := int32(alpha)
-						kgV32 := int64(cols)
-						kgV33 := kerngenData(b)
+						kgBlocks := kerngenCut((int64(len(row))-1)/kgV7+1, 400000000, kgThreshold, 1, 1)
+						kgV25 := int64(len(row))
+						kgV26 := kgV7
+						kgV27 := kerngenData(row)
+						kgV28 := kgV1
+						kgV29 := int64(k)
+						kgV30 := int64(depth)
+						kgV31 := int64(i)
+						kgV32 := kerngenData(a)
+						kgV33 := int32(alpha)
+						kgV34 := int64(cols)
+						kgV35 := kerngenData(b)
 						kgBlocks.run(func(_ int, kgFrom, kgLeft int64) {
 							for ; kgLeft > 0; kgFrom, kgLeft = kgFrom+1, kgLeft-1 {
-								kgV34 := kgFrom * kgV24
-								kgV35 := min(kgV24, (kgV23 - kgV34))
+								kgV36 := kgFrom * kgV26
+								kgV37 := min(kgV26, (kgV25 - kgV36))
 								switch kgVariant {
 								case 1:
-									_ = kerngen_Gemm_3_avx2_c8(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
+									_ = kerngen_Gemm_3_avx2_c8(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
 								case 2:
-									_ = kerngen_Gemm_3_neon_c6(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
+									_ = kerngen_Gemm_3_neon_c8(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
 								case 3:
-									_ = kerngen_Gemm_3_go_c4(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
+									_ = kerngen_Gemm_3_go_c4(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
 								}
 								kerngenYield()
 							}
 						})
 					} else {
-						kgV36 := int64(0)
-						for kgV36 < int64(len(row)) {
-							kgV37 := min(kgV6, (int64(len(row)) - kgV36))
+						kgV38 := int64(0)
+						for kgV38 < int64(len(row)) {
+							kgV39 := min(kgV7, (int64(len(row)) - kgV38))
 							switch kgVariant {
 							case 1:
-								_ = kerngen_Gemm_3_avx2_c8(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_avx2_c8(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 2:
-								_ = kerngen_Gemm_3_neon_c6(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_neon_c8(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 3:
-								_ = kerngen_Gemm_3_go_c4(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_go_c4(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							}
 							kerngenYield()
-							kgV36 = kgV6 + kgV36
+							kgV38 = kgV7 + kgV38
 						}
 					}
 					k = int(int64(k) + kgV1)
@@ -2721,11 +2770,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				if kgWait4--; kgWait4 < 0 {
 					kgWait4 = kerngenNever
 					for kerngenCanRun {
-						kgG1 := int64(len(kgRange4)) - int64(kgIndex4)
+						kgG1 := int64(len(row)) - int64(kgIndex4)
 						if (min(kgG1, 2147483647) * 1565) < kgThreshold {
 							break
 						}
-						kgG2 := min(min(min(kgG1, 274877906944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgG2 := min(min(kgG1, min(kgG1, 274877906944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 						kgG3 := (kgG2 + -1) * 4
 						kgG4 := int64(kgIndex4) * 4
 						kgG5 := kgG4 + (int64(cols) * (int64(k) * 4))
@@ -2746,41 +2795,42 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								kgIndex4 = int(int64(kgIndex4) + kgFrom)
 								var kgWait4, kgDelay4 int
 								kgWait4, kgDelay4 = 0, 0
-								for ; kgLeft > 0 && (kgIndex4 < len(kgRange4)); kgIndex4++ {
+								for ; kgLeft > 0 && (kgIndex4 < len(row)); kgIndex4++ {
 									if kgWait4--; kgWait4 < 0 {
 										kgWait4 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := min(kgLeft, (int64(len(kgRange4)) - int64(kgIndex4)))
-											if kgV1 < 20 {
+											kgV1 := int64(len(row)) - int64(kgIndex4)
+											kgV2 := min(kgLeft, kgV1)
+											if kgV2 < 24 {
 												break
 											}
-											kgV2 := min(min(min(kgV1, 130944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
-											kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
-											kgV4 := kgV2
-											if int64(0) < kgV3 {
-												kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
+											kgV3 := min(min(kgV1, min(kgV2, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+											kgV4 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
+											kgV5 := kgV3
+											if int64(0) < kgV4 {
+												kgV5 = int64(uint64(max(kgV4, 0)) >> 2)
 											}
-											kgV5 := min(kgV2, kgV4)
-											if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV5 < 8)) {
+											kgV6 := min(kgV3, kgV5)
+											if !(!((int64(kgIndex4) + (int64(k) * int64(cols))) < 0) && !(kgV6 < 8)) {
 												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, 0)
 												break
 											}
-											var kgV6 int64
+											var kgV7 int64
 											switch kgVariant {
 											case 1:
-												kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV7 = kerngen_Gemm_4_avx2_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV7 = kerngen_Gemm_4_neon_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
-												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV7 = kerngen_Gemm_4_go_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
-											kgIndex4 = int(int64(kgIndex4) + kgV6)
-											kgLeft -= kgV6
-											if kgV6 == kgV1 {
+											kgIndex4 = int(int64(kgIndex4) + kgV7)
+											kgLeft -= kgV7
+											if kgV7 == kgV2 {
 												break
 											}
-											if kgV6 < kgV5 {
-												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV6)
+											if kgV7 < kgV6 {
+												kgWait4, kgDelay4 = kerngenBackOff(kgDelay4, kgV7)
 												break
 											}
 											kerngenYield()
@@ -2802,11 +2852,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						break
 					}
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange4)) - int64(kgIndex4)
-						if kgV1 < 20 {
+						kgV1 := int64(len(row)) - int64(kgIndex4)
+						if kgV1 < 24 {
 							break
 						}
-						kgV2 := min(min(min(kgV1, 130944), (int64(len(row))-int64(kgIndex4))), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
+						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
 						kgV3 := int64(uintptr(kerngenData(row))-uintptr(kerngenData(b))) + (int64(cols) * (int64(k) * -4))
 						kgV4 := kgV2
 						if int64(0) < kgV3 {
@@ -2820,9 +2870,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx2_c6(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_neon_c12(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
@@ -2836,7 +2886,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						}
 						kerngenYield()
 					}
-					if !(kgIndex4 < len(kgRange4)) {
+					if !(kgIndex4 < len(row)) {
 						break
 					}
 				}
@@ -3190,7 +3240,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(y)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
@@ -3237,7 +3287,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 				if (kgV22 + (kgV18 * (kgV20 + -1))) < 0 {
 					kgV23 = (kgV22 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV24 := min(min(kgV20, kgV23), (int64(len(y)) - int64(kgIndex1)))
+				kgV24 := min(kgV1, min(kgV20, kgV23))
 				kgV25 := int64(kgIndex1) * 4
 				kgV26 := kgV3 * 4
 				kgV27 := ((((kgV24 + -1) * 4) + kgV25) + 4) - kgV25
@@ -3272,7 +3322,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(y)) {
 				break
 			}
 		}
@@ -3284,8 +3334,8 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 20 {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
@@ -3299,11 +3349,11 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						var kgV6 int32
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c6(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
 						if kgV4 == kgV1 {
@@ -3315,7 +3365,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(x)) {
 						break
 					}
 				}
@@ -3350,7 +3400,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kerngenCanRun {
-				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG1 := int64(len(y)) - int64(kgIndex1)
 				kgG2 := min((max(min(int64(len(x)), 131072), 1)*1629)+1701, 4294967295)
 				if (kgG2 * min(kgG1, 2147483647)) < kgThreshold {
 					break
@@ -3379,7 +3429,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				if (kgG16 + (kgG12 * (kgG14 + -1))) < 0 {
 					kgG17 = (kgG16 / kerngenNonZero(int64(n))) + 1
 				}
-				kgG18 := min(min(kgG14, kgG17), (int64(len(y)) - int64(kgIndex1)))
+				kgG18 := min(kgG1, min(kgG14, kgG17))
 				kgG19 := int64(kgIndex1) * 4
 				kgG20 := kgG4 * 4
 				kgG21 := ((((kgG18 + -1) * 4) + kgG19) + 4) - kgG19
@@ -3406,89 +3456,90 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+						for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-									if kgV1 < 1 {
+									kgV1 := int64(len(y)) - int64(kgIndex1)
+									kgV2 := min(kgLeft, kgV1)
+									if kgV2 < 1 {
 										break
 									}
-									kgV2 := int64(kgIndex1) * int64(n)
-									kgV3 := int64(len(x)) + -1
-									kgV4 := min((max(min(int64(len(x)), 131072), 1)*1629)+1701, 1099511627776)
-									kgV5 := min(kgV1, 131072)
-									kgV6 := kgV5
-									if int64(400000000) < (kgV4 * kgV5) {
-										kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-										kgV8 := kgV7 - (kgV7 % 8)
-										if kgV7 < 8 {
-											kgV8 = kgV7
-										}
-										kgV9 := kgV8 - (kgV8 % 24)
-										if kgV8 < 24 {
+									kgV3 := int64(kgIndex1) * int64(n)
+									kgV4 := int64(len(x)) + -1
+									kgV5 := min((max(min(int64(len(x)), 131072), 1)*1629)+1701, 1099511627776)
+									kgV6 := min(kgV2, 131072)
+									kgV7 := kgV6
+									if int64(400000000) < (kgV5 * kgV6) {
+										kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
+										kgV9 := kgV8 - (kgV8 % 8)
+										if kgV8 < 8 {
 											kgV9 = kgV8
 										}
-										kgV10 := kgV9 - (kgV9 % 192)
-										if kgV9 < 192 {
+										kgV10 := kgV9 - (kgV9 % 24)
+										if kgV9 < 24 {
 											kgV10 = kgV9
 										}
-										kgV6 = kgV10
+										kgV11 := kgV10 - (kgV10 % 192)
+										if kgV10 < 192 {
+											kgV11 = kgV10
+										}
+										kgV7 = kgV11
 									}
-									kgV11 := min(kgV6, 1073741824)
-									kgV12 := kgV11
-									if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-										kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+									kgV12 := min(kgV7, 1073741824)
+									kgV13 := kgV12
+									if (kgV3 + ((kgV12 + -1) * min(int64(n), 0))) < 0 {
+										kgV13 = (kgV3 / kerngenNonZero(-int64(n))) + 1
 									}
-									kgV13 := -int64(n)
-									kgV14 := min(min(kgV11, kgV12), 1073741824)
-									kgV15 := int64(n) * (-int64(kgIndex1))
-									kgV16 := (int64(len(a)) + kgV15) + -1
-									kgV17 := kgV16 - kgV3
-									kgV18 := min(kgV13, 0)
-									kgV19 := kgV14
-									if (kgV17 + ((kgV14 + -1) * kgV18)) < 0 {
-										kgV19 = (kgV17 / kerngenNonZero(int64(n))) + 1
+									kgV14 := -int64(n)
+									kgV15 := min(min(kgV12, kgV13), 1073741824)
+									kgV16 := int64(n) * (-int64(kgIndex1))
+									kgV17 := (int64(len(a)) + kgV16) + -1
+									kgV18 := kgV17 - kgV4
+									kgV19 := min(kgV14, 0)
+									kgV20 := kgV15
+									if (kgV18 + ((kgV15 + -1) * kgV19)) < 0 {
+										kgV20 = (kgV18 / kerngenNonZero(int64(n))) + 1
 									}
-									kgV20 := min(min(kgV14, kgV19), 1073741824)
-									kgV21 := (int64(len(b)) + kgV15) + -1
-									kgV22 := kgV21 - kgV3
-									kgV23 := kgV20
-									if (kgV22 + (kgV18 * (kgV20 + -1))) < 0 {
-										kgV23 = (kgV22 / kerngenNonZero(int64(n))) + 1
+									kgV21 := min(min(kgV15, kgV20), 1073741824)
+									kgV22 := (int64(len(b)) + kgV16) + -1
+									kgV23 := kgV22 - kgV4
+									kgV24 := kgV21
+									if (kgV23 + (kgV19 * (kgV21 + -1))) < 0 {
+										kgV24 = (kgV23 / kerngenNonZero(int64(n))) + 1
 									}
-									kgV24 := min(min(kgV20, kgV23), (int64(len(y)) - int64(kgIndex1)))
-									kgV25 := int64(kgIndex1) * 4
-									kgV26 := kgV3 * 4
-									kgV27 := ((((kgV24 + -1) * 4) + kgV25) + 4) - kgV25
-									kgV28 := int64(n) * 4
-									kgV29 := min(kgV24, 1073741824)
-									kgV30 := kgV29 + -1
-									kgV31 := int64(n) * kgV25
-									kgV32 := (kgV30 * min(kgV28, 0)) + kgV31
-									kgV33 := kgV25 - kgV32
-									kgV34 := (((kgV26 + (kgV30 * max(kgV28, 0))) + kgV31) + 4) - kgV32
-									kgV35 := ((kgV25 + (kgV30 * 4)) + 4) - kgV25
-									if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV25+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV27)+-1) < uint64(((kgV26+4)+kgV27)+-1)) && (uint64(kgV28+536870912) < uint64(1073741825)) && !(uint64((kgV27+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV33))+-1) < uint64((kgV27+kgV34)+-1)) && !(uint64(((kgV33+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV35)+-1) < uint64((kgV34+kgV35)+-1)) && !((kgV22 | ((kgV17 | ((kgV2 | (kgV2 | kgV3)) | kgV16)) | kgV21)) < 0) && !(kgV29 < 1)) {
+									kgV25 := min(kgV1, min(kgV21, kgV24))
+									kgV26 := int64(kgIndex1) * 4
+									kgV27 := kgV4 * 4
+									kgV28 := ((((kgV25 + -1) * 4) + kgV26) + 4) - kgV26
+									kgV29 := int64(n) * 4
+									kgV30 := min(kgV25, 1073741824)
+									kgV31 := kgV30 + -1
+									kgV32 := int64(n) * kgV26
+									kgV33 := (kgV31 * min(kgV29, 0)) + kgV32
+									kgV34 := kgV26 - kgV33
+									kgV35 := (((kgV27 + (kgV31 * max(kgV29, 0))) + kgV32) + 4) - kgV33
+									kgV36 := ((kgV26 + (kgV31 * 4)) + 4) - kgV26
+									if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !(uint64(((kgV26+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV28)+-1) < uint64(((kgV27+4)+kgV28)+-1)) && (uint64(kgV29+536870912) < uint64(1073741825)) && !(uint64((kgV28+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV34))+-1) < uint64((kgV28+kgV35)+-1)) && !(uint64(((kgV34+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV36)+-1) < uint64((kgV35+kgV36)+-1)) && !((kgV23 | ((kgV18 | ((kgV3 | (kgV3 | kgV4)) | kgV17)) | kgV22)) < 0) && !(kgV30 < 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV36 int64
+									var kgV37 int64
 									switch kgVariant {
 									case 1:
-										kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										kgV37 = kerngen_Gesummv_1_avx2_r4_c1(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 2:
-										kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										kgV37 = kerngen_Gesummv_1_neon_r4_c1(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 3:
-										kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										kgV37 = kerngen_Gesummv_1_go_r2_c3(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									}
-									kgIndex1 = int(int64(kgIndex1) + kgV36)
-									kgLeft -= kgV36
-									if kgV36 == kgV1 {
+									kgIndex1 = int(int64(kgIndex1) + kgV37)
+									kgLeft -= kgV37
+									if kgV37 == kgV2 {
 										break
 									}
-									if kgV36 < kgV29 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV36)
+									if kgV37 < kgV30 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV37)
 										break
 									}
 									kerngenYield()
@@ -3506,8 +3557,8 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-											if kgV1 < 20 {
+											kgV1 := int64(len(x)) - int64(kgIndex2)
+											if kgV1 < 24 {
 												break
 											}
 											kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
@@ -3521,11 +3572,11 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											var kgV6 int32
 											switch kgVariant {
 											case 1:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c6(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 3:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
 											ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
 											if kgV4 == kgV1 {
@@ -3537,7 +3588,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											}
 											kerngenYield()
 										}
-										if !(kgIndex2 < len(kgRange2)) {
+										if !(kgIndex2 < len(x)) {
 											break
 										}
 									}
@@ -3557,7 +3608,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				break
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(y)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
@@ -3604,7 +3655,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				if (kgV22 + (kgV18 * (kgV20 + -1))) < 0 {
 					kgV23 = (kgV22 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV24 := min(min(kgV20, kgV23), (int64(len(y)) - int64(kgIndex1)))
+				kgV24 := min(kgV1, min(kgV20, kgV23))
 				kgV25 := int64(kgIndex1) * 4
 				kgV26 := kgV3 * 4
 				kgV27 := ((((kgV24 + -1) * 4) + kgV25) + 4) - kgV25
@@ -3639,7 +3690,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(y)) {
 				break
 			}
 		}
@@ -3651,7 +3702,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kerngenCanRun {
-						kgG1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgG1 := int64(len(x)) - int64(kgIndex2)
 						if (min(kgG1, 2147483647) * 1629) < kgThreshold {
 							break
 						}
@@ -3677,13 +3728,13 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 								ax, bx, kgIndex2 = int32(int32(0)), int32(int32(0)), int(int64(kgIndex2)+kgFrom)
 								var kgWait2, kgDelay2 int
 								kgWait2, kgDelay2 = 0, 0
-								for ; kgLeft > 0 && (kgIndex2 < len(kgRange2)); kgIndex2++ {
+								for ; kgLeft > 0 && (kgIndex2 < len(x)); kgIndex2++ {
 									if kgWait2--; kgWait2 < 0 {
 										kgWait2 = kerngenNever
 										for kgVariant != 0 {
-											kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+											kgV1 := int64(len(x)) - int64(kgIndex2)
 											kgV2 := min(kgLeft, kgV1)
-											if kgV2 < 20 {
+											if kgV2 < 24 {
 												break
 											}
 											kgV3 := (int64(n) * (-int64(i))) - int64(kgIndex2)
@@ -3697,11 +3748,11 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											var kgV7 int32
 											switch kgVariant {
 											case 1:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx2_c3(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_neon_c6(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 3:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
 											ax, bx, kgIndex2 = int32(kgV6), int32(kgV7), int(int64(kgIndex2)+kgV5)
 											kgLeft -= kgV5
@@ -3737,8 +3788,8 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						break
 					}
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 20 {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
@@ -3752,11 +3803,11 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						var kgV6 int32
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c3(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c6(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(kgRange2), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
 						if kgV4 == kgV1 {
@@ -3768,7 +3819,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(x)) {
 						break
 					}
 				}
@@ -3967,7 +4018,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(y)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
@@ -3977,7 +4028,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				kgV5 := uint32(min(kgV4, 2147483647))
 				kgV6 := int64(len(x)) + -1
 				kgV7 := uint32(min(kgV6, 2147483647))
-				kgV8 := min(min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
+				kgV8 := min(kgV1, min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
 				kgV9 := kgV8 + -1
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := int64(kgIndex1) * 4
@@ -4003,7 +4054,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(y)) {
 				break
 			}
 		}
@@ -4022,7 +4073,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						}
 						kgV3 := int64(int32(k))
 						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 12 {
+						if kgV4 < 21 {
 							break
 						}
 						kgV5 := int64(len(x)) + -1
@@ -4082,11 +4133,11 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kerngenCanRun {
-				kgG1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgG1 := int64(len(y)) - int64(kgIndex1)
 				if (min(kgG1, 2147483647) * 455952) < kgThreshold {
 					break
 				}
-				kgG2 := min(min(min(kgG1, 274877906944), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
+				kgG2 := min(kgG1, min(min(kgG1, 274877906944), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
 				kgG3 := kgG2 + -1
 				kgG4 := int64(kgIndex1) * 8
 				kgG5 := int64(kgIndex1) * 4
@@ -4106,33 +4157,34 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						_ = kgIndex1
 						for kgVariant != 0 {
-							kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-							if kgV1 < 1 {
+							kgV1 := int64(len(y)) - int64(kgIndex1)
+							kgV2 := min(kgLeft, kgV1)
+							if kgV2 < 1 {
 								break
 							}
-							kgV2 := int64(len(values)) + -1
-							kgV3 := uint32(min(kgV2, 2147483647))
-							kgV4 := int64(len(cols)) + -1
-							kgV5 := uint32(min(kgV4, 2147483647))
-							kgV6 := int64(len(x)) + -1
-							kgV7 := uint32(min(kgV6, 2147483647))
-							kgV8 := min(min(min(kgV1, 32256), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
-							if !(!((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+							kgV3 := int64(len(values)) + -1
+							kgV4 := uint32(min(kgV3, 2147483647))
+							kgV5 := int64(len(cols)) + -1
+							kgV6 := uint32(min(kgV5, 2147483647))
+							kgV7 := int64(len(x)) + -1
+							kgV8 := uint32(min(kgV7, 2147483647))
+							kgV9 := min(kgV1, min(min(kgV2, 32256), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+							if !(!((kgV7 | (kgV7 | (kgV5 | (kgV3 | kgV5)))) < 0) && !(kgV9 < 1)) {
 								break
 							}
-							var kgV9 int64
+							var kgV10 int64
 							switch kgVariant {
 							case 1:
-								kgV9 = kerngen_SparseMul_1_avx2_c1_ahead(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(cols), kgV7)
+								kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
 							case 2:
-								kgV9 = kerngen_SparseMul_1_neon_c3_ahead(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(cols), kgV7)
+								kgV10 = kerngen_SparseMul_1_neon_c3_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
 							}
-							kgIndex1 = int(int64(kgIndex1) + kgV9)
-							kgLeft -= kgV9
-							if kgV9 == kgV1 {
+							kgIndex1 = int(int64(kgIndex1) + kgV10)
+							kgLeft -= kgV10
+							if kgV10 == kgV2 {
 								break
 							}
-							if kgV9 < kgV8 && kgV9 == 0 {
+							if kgV10 < kgV9 && kgV10 == 0 {
 								break
 							}
 							kerngenYield()
@@ -4144,43 +4196,44 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
 						var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 						kgWait1, kgDelay1 = 0, 0
-						for ; kgLeft > 0 && (kgIndex1 < len(kgRange1)); kgIndex1++ {
+						for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
 								kgWait1 = kerngenNever
 								for kgVariant != 0 {
-									kgV1 := min(kgLeft, (int64(len(kgRange1)) - int64(kgIndex1)))
-									if kgV1 < 1 {
+									kgV1 := int64(len(y)) - int64(kgIndex1)
+									kgV2 := min(kgLeft, kgV1)
+									if kgV2 < 1 {
 										break
 									}
-									kgV2 := int64(len(values)) + -1
-									kgV3 := uint32(min(kgV2, 2147483647))
-									kgV4 := int64(len(cols)) + -1
-									kgV5 := uint32(min(kgV4, 2147483647))
-									kgV6 := int64(len(x)) + -1
-									kgV7 := uint32(min(kgV6, 2147483647))
-									kgV8 := min(min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
-									kgV9 := kgV8 + -1
-									kgV10 := int64(kgIndex1) * 8
-									kgV11 := int64(kgIndex1) * 4
-									kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-									if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV10-kgV11))+kgV12)+-1) < uint64((kgV12+((((kgV9*4)+kgV11)+8)-kgV11))+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV12)+-1)) && !(uint64((kgV12+(kgV10+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV12)+-1)) && !((kgV6 | (kgV6 | (kgV4 | (kgV2 | kgV4)))) < 0) && !(kgV8 < 1)) {
+									kgV3 := int64(len(values)) + -1
+									kgV4 := uint32(min(kgV3, 2147483647))
+									kgV5 := int64(len(cols)) + -1
+									kgV6 := uint32(min(kgV5, 2147483647))
+									kgV7 := int64(len(x)) + -1
+									kgV8 := uint32(min(kgV7, 2147483647))
+									kgV9 := min(kgV1, min(min(kgV2, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+									kgV10 := kgV9 + -1
+									kgV11 := int64(kgIndex1) * 8
+									kgV12 := int64(kgIndex1) * 4
+									kgV13 := (((kgV10 * 8) + kgV11) + 8) - kgV11
+									if !(!(int64(len(x))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV11-kgV12))+kgV13)+-1) < uint64((kgV13+((((kgV10*4)+kgV12)+8)-kgV12))+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV13)+-1)) && !(uint64((kgV13+(kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV13)+-1)) && !((kgV7 | (kgV7 | (kgV5 | (kgV3 | kgV5)))) < 0) && !(kgV9 < 1)) {
 										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 										break
 									}
-									var kgV13 int64
+									var kgV14 int64
 									switch kgVariant {
 									case 1:
-										kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+										kgV14 = kerngen_SparseMul_1_avx2_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
 									case 2:
-										kgV13 = kerngen_SparseMul_1_neon_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+										kgV14 = kerngen_SparseMul_1_neon_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
 									}
-									kgIndex1 = int(int64(kgIndex1) + kgV13)
-									kgLeft -= kgV13
-									if kgV13 == kgV1 {
+									kgIndex1 = int(int64(kgIndex1) + kgV14)
+									kgLeft -= kgV14
+									if kgV14 == kgV2 {
 										break
 									}
-									if kgV13 < kgV8 && kgV13 == 0 {
-										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV13)
+									if kgV14 < kgV9 && kgV14 == 0 {
+										kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV14)
 										break
 									}
 									kerngenYield()
@@ -4205,7 +4258,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											}
 											kgV3 := int64(int32(k))
 											kgV4 := int64(kgV2) - kgV3
-											if kgV4 < 12 {
+											if kgV4 < 21 {
 												break
 											}
 											kgV5 := int64(len(x)) + -1
@@ -4251,7 +4304,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				break
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(y)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
@@ -4261,7 +4314,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				kgV5 := uint32(min(kgV4, 2147483647))
 				kgV6 := int64(len(x)) + -1
 				kgV7 := uint32(min(kgV6, 2147483647))
-				kgV8 := min(min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)), (int64(len(y)) - int64(kgIndex1)))
+				kgV8 := min(kgV1, min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
 				kgV9 := kgV8 + -1
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := int64(kgIndex1) * 4
@@ -4287,7 +4340,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(y)) {
 				break
 			}
 		}
@@ -4306,7 +4359,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						}
 						kgV3 := int64(int32(k))
 						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 12 {
+						if kgV4 < 21 {
 							break
 						}
 						kgV5 := int64(len(x)) + -1

@@ -971,10 +971,10 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_3_avx2_c3(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
+// func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_3_avx2_c3(SB), NOSPLIT, $0-80
-	// line 10 in 3 chains of 4 lanes, peel, masked tail
+TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
+	// line 10 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    i_3+24(FP), CX
@@ -1035,9 +1035,9 @@ TEXT ·kerngen_MatMul_3_avx2_c3(SB), NOSPLIT, $0-80
 	MOVQ         BX, DI
 
 L1:
-	MOVQ         DX, R8
-	SHLQ         $0x03, R8
-	VMOVQ        R8, X1
+	MOVQ         DX, BX
+	SHLQ         $0x03, BX
+	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
 	VPMULUDQ     constants<>+0(SB), Y1, Y2
 	VMOVDQU      constants<>+0(SB), Y3
@@ -1048,7 +1048,7 @@ L1:
 	VPADDQ       Y1, Y4, Y1
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y2, Y1
-	LEAQ         -11(SI), R9
+	LEAQ         -15(SI), R8
 	IMULQ        AX, DX
 	MOVQ         j_6+48(FP), AX
 	SHLQ         $0x03, AX
@@ -1057,129 +1057,99 @@ L1:
 	ADDQ         AX, DX
 	VMOVDQU      constants<>+32(SB), Y4
 	VMOVDQU      constants<>+32(SB), Y5
+	VMOVDQU      constants<>+32(SB), Y6
 	VMOVDQU      constants<>+64(SB), Y2
-	CMPQ         DI, R9
+	CMPQ         DI, R8
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 3 chains of 4 lanes
-	MOVQ R8, AX
+	// 4 chains of 4 lanes
+	MOVQ BX, AX
 
 	// s += a[i*n+k] * b[k*n+j]
 	IMULQ       DI, AX
 	ADDQ        DX, AX
-	VMOVDQA     Y2, Y6
-	VPXOR       X7, X7, X7
-	VPGATHERQQ  Y6, (AX)(Y1*1), Y7
-	VFMADD231PD (CX)(DI*8), Y7, Y4
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
+	VFMADD231PD (CX)(DI*8), Y8, Y4
 	LEAQ        4(DI), AX
-	IMULQ       R8, AX
+	IMULQ       BX, AX
 	ADDQ        DX, AX
-	VMOVDQA     Y2, Y6
-	VPXOR       X7, X7, X7
-	VPGATHERQQ  Y6, (AX)(Y1*1), Y7
-	VFMADD231PD 32(CX)(DI*8), Y7, Y5
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
+	VFMADD231PD 32(CX)(DI*8), Y8, Y5
 	LEAQ        8(DI), AX
-	IMULQ       R8, AX
+	IMULQ       BX, AX
 	ADDQ        DX, AX
-	VMOVDQA     Y2, Y6
-	VPXOR       X7, X7, X7
-	VPGATHERQQ  Y6, (AX)(Y1*1), Y7
-	VFMADD231PD 64(CX)(DI*8), Y7, Y0
-	ADDQ        $+12, DI
-	CMPQ        DI, R9
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
+	VFMADD231PD 64(CX)(DI*8), Y8, Y6
+	LEAQ        12(DI), AX
+	IMULQ       BX, AX
+	ADDQ        DX, AX
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (AX)(Y1*1), Y8
+	VFMADD231PD 96(CX)(DI*8), Y8, Y0
+	ADDQ        $+16, DI
+	CMPQ        DI, R8
 	JLT         L4
 
 L3:
 	LEAQ -3(SI), AX
-	MOVQ DI, R9
-	CMPQ R9, AX
+	CMPQ DI, AX
 	JGE  L5
 
 L6:
 	// 1 chain
-	MOVQ        R8, R10
-	IMULQ       R9, R10
-	ADDQ        DX, R10
-	VMOVDQA     Y2, Y6
-	VPXOR       X7, X7, X7
-	VPGATHERQQ  Y6, (R10)(Y1*1), Y7
-	VFMADD231PD (CX)(R9*8), Y7, Y4
-	ADDQ        $+4, R9
-	VMOVDQA     Y4, Y6
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	VMOVDQA     Y2, Y7
+	VPXOR       X8, X8, X8
+	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
+	VFMADD231PD (CX)(DI*8), Y8, Y4
+	ADDQ        $+4, DI
+	VMOVDQA     Y4, Y7
 	VMOVDQA     Y5, Y4
-	VMOVDQA     Y0, Y5
-	VMOVDQA     Y6, Y0
-	CMPQ        R9, AX
+	VMOVDQA     Y6, Y5
+	VMOVDQA     Y0, Y6
+	VMOVDQA     Y7, Y0
+	CMPQ        DI, AX
 	JLT         L6
 
 L5:
-	MOVQ    R9, AX
-	SUBQ    DI, AX
-	SHRQ    $0x02, AX
-	MOVQ    R9, DI
+	MOVQ    DI, AX
 	VMOVDQA Y4, Y2
-	CMPQ    R9, SI
+	CMPQ    DI, SI
 	JGE     L7
 
 	// tail
-	SUBQ         R9, SI
-	MOVQ         $+4, R10
-	CMPQ         SI, R10
-	CMOVQGT      R10, SI
-	VMOVQ        SI, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y3, Y6, Y3
-	VPMASKMOVQ   (CX)(R9*8), Y3, Y6
-	IMULQ        R9, R8
-	ADDQ         R8, DX
-	VMOVDQA      Y3, Y7
-	VPXOR        X8, X8, X8
-	VPGATHERQQ   Y7, (DX)(Y1*1), Y8
-	VFMADD213PD  Y4, Y8, Y6
-	VBLENDVPD    Y3, Y6, Y4, Y2
-	LEAQ         (R9)(SI*1), DI
+	SUBQ         DI, SI
+	MOVQ         $+4, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	VMOVQ        SI, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ     Y3, Y7, Y3
+	VPMASKMOVQ   (CX)(DI*8), Y3, Y7
+	IMULQ        DI, BX
+	ADDQ         BX, DX
+	VMOVDQA      Y3, Y8
+	VPXOR        X9, X9, X9
+	VPGATHERQQ   Y8, (DX)(Y1*1), Y9
+	VFMADD213PD  Y4, Y9, Y7
+	VBLENDVPD    Y3, Y7, Y4, Y2
+	LEAQ         (DI)(SI*1), AX
 
 L7:
-	MOVQ $+3, CX
-	CMPQ AX, CX
-	JGE  L9
-
-L10:
-	// turn the partial sums back
-	ADDQ    $+1, AX
-	VMOVDQA Y5, Y1
-	VMOVDQA Y0, Y5
-	VMOVDQA Y2, Y0
-	VMOVDQA Y1, Y2
-	CMPQ    AX, CX
-	JLT     L10
-
-L9:
-	MOVQ    $+4, AX
-	CMPQ    BX, AX
-	JGE     L11
-	NOP
-	PCALIGN $0x20
-
-L12:
-	// turn the partial sums back
-	// s += a[i*n+k] * b[k*n+j]
-	VPERM2I128 $0x21, Y0, Y5, Y1
-	VPALIGNR   $0x08, Y5, Y1, Y1
-	VPERM2I128 $0x21, Y2, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y0
-	VPERM2I128 $0x21, Y5, Y2, Y3
-	VPALIGNR   $0x08, Y2, Y3, Y2
-	ADDQ       $+1, BX
-	VMOVDQA    Y1, Y5
-	CMPQ       BX, AX
-	JLT        L12
-
-L11:
-	VADDPD       Y2, Y5, Y1
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y2, Y6, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -1187,15 +1157,15 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DI, done+64(FP)
+	MOVQ         AX, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_1_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
+// func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gemm_1_avx2_r4_c3(SB), $304-136
-	// line 25 in tiles of 4 rows by 3 chains of 8 lanes, unaligned, masked tail
+TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $280-136
+	// line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    cols_9+72(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    AX, (SP)
@@ -1297,9 +1267,9 @@ L1:
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 64(SP)
 	MOVQ         rows_3+24(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 216(SP)
-	LEAQ         -23(CX), DX
+	ADDQ         $-5, AX
+	MOVQ         AX, 192(SP)
+	LEAQ         -15(CX), DX
 	MOVQ         DX, 56(SP)
 	MOVQ         row_2+16(FP), SI
 	SHLQ         $0x02, SI
@@ -1316,16 +1286,14 @@ L1:
 	MOVQ         R8, R9
 	SHLQ         $0x02, R9
 	MOVQ         R9, 40(SP)
-	LEAQ         -15(CX), R10
-	MOVQ         R10, 168(SP)
-	LEAQ         -7(CX), R11
-	MOVQ         R11, 184(SP)
+	LEAQ         -7(CX), R10
+	MOVQ         R10, 160(SP)
 	CMPQ         BX, AX
 	JGE          L11
 
 L12:
-	// 4 rows
-	MOVQ    BX, 208(SP)
+	// 6 rows
+	MOVQ    BX, 184(SP)
 	MOVQ    (SP), CX
 	IMULQ   BX, CX
 	ADDQ    32(SP), CX
@@ -1350,152 +1318,50 @@ L12:
 	ADDQ    32(SP), R11
 	ADDQ    DX, R11
 	MOVQ    R11, 120(SP)
-	MOVQ    40(SP), R12
-	IMULQ   BX, R12
-	ADDQ    48(SP), R12
-	MOVQ    a_13+104(FP), R13
-	ADDQ    R13, R12
+	LEAQ    4(BX), R12
+	MOVQ    (SP), R13
+	IMULQ   R12, R13
+	ADDQ    32(SP), R13
+	ADDQ    DX, R13
+	MOVQ    R13, 128(SP)
+	LEAQ    5(BX), R14
+	MOVQ    (SP), AX
+	IMULQ   R14, AX
+	ADDQ    32(SP), AX
+	ADDQ    DX, AX
+	MOVQ    AX, 136(SP)
+	MOVQ    40(SP), DX
+	IMULQ   BX, DX
+	ADDQ    48(SP), DX
+	MOVQ    a_13+104(FP), BX
+	ADDQ    BX, DX
 	IMULQ   40(SP), SI
 	ADDQ    48(SP), SI
-	ADDQ    R13, SI
+	ADDQ    BX, SI
 	IMULQ   40(SP), R8
 	ADDQ    48(SP), R8
-	ADDQ    R13, R8
+	ADDQ    BX, R8
 	IMULQ   40(SP), R10
 	ADDQ    48(SP), R10
-	ADDQ    R13, R10
+	ADDQ    BX, R10
+	IMULQ   40(SP), R12
+	ADDQ    48(SP), R12
+	ADDQ    BX, R12
+	IMULQ   40(SP), R14
+	ADDQ    48(SP), R14
+	ADDQ    BX, R14
+	MOVQ    R14, 144(SP)
 	MOVQ    $+0, DI
 	MOVQ    56(SP), AX
 	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), DX
-	MOVQ    panelStride_6+48(FP), BX
+	MOVQ    depth_10+80(FP), BX
 	CMPQ    DI, AX
 	JGE     L13
 
 L14:
-	// 3 chains of 8 lanes
-	MOVQ    DI, 160(SP)
+	// 2 chains of 8 lanes
+	MOVQ    DI, 152(SP)
 	VMOVDQU 64(SP), Y0
-	MOVQ    96(SP), R9
-	VPMULLD (R9)(DI*4), Y0, Y1
-	VPMULLD 32(R9)(DI*4), Y0, Y2
-	VPMULLD 64(R9)(DI*4), Y0, Y3
-	MOVQ    104(SP), R11
-	VPMULLD (R11)(DI*4), Y0, Y4
-	VPMULLD 32(R11)(DI*4), Y0, Y5
-	VPMULLD 64(R11)(DI*4), Y0, Y6
-	MOVQ    112(SP), R13
-	VPMULLD (R13)(DI*4), Y0, Y7
-	VPMULLD 32(R13)(DI*4), Y0, Y8
-	VPMULLD 64(R13)(DI*4), Y0, Y9
-	MOVQ    120(SP), R14
-	VPMULLD (R14)(DI*4), Y0, Y10
-	VPMULLD 32(R14)(DI*4), Y0, Y11
-	VPMULLD 64(R14)(DI*4), Y0, Y12
-	MOVQ    DI, AX
-	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, AX
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, AX
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
-	JGE     L15
-	NOP
-	PCALIGN $0x20
-
-L16:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X0
-	VPBROADCASTD X0, Y0
-	MOVLQSX      (SI)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X13
-	VPBROADCASTD X13, Y13
-	MOVQ         BX, R13
-	IMULQ        DI, R13
-	VMOVDQU      (AX)(R13*1), Y14
-	VPMULLD      Y0, Y14, Y15
-	VPADDD       Y15, Y1, Y1
-	VMOVDQU      Y1, 128(SP)
-	VMOVDQU      32(AX)(R13*1), Y15
-	VPMULLD      Y0, Y15, Y1
-	VPADDD       Y1, Y2, Y2
-	VMOVDQU      64(AX)(R13*1), Y1
-	VPMULLD      Y0, Y1, Y0
-	VPADDD       Y0, Y3, Y3
-	VPMULLD      Y13, Y14, Y0
-	VPADDD       Y0, Y4, Y4
-	VPMULLD      Y13, Y15, Y0
-	VPADDD       Y0, Y5, Y5
-	VPMULLD      Y13, Y1, Y0
-	VPADDD       Y0, Y6, Y6
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y7, Y7
-	VPMULLD      Y0, Y15, Y13
-	VPADDD       Y13, Y8, Y8
-	VPMULLD      Y0, Y1, Y0
-	VPADDD       Y0, Y9, Y9
-	MOVLQSX      (R10)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y10, Y10
-	VPMULLD      Y0, Y15, Y13
-	VPMULLD      Y0, Y1, Y0
-	VPADDD       Y13, Y11, Y11
-	VPADDD       Y0, Y12, Y12
-
-	// for k := 0; k < depth; k++ {
-	ADDQ    $+1, DI
-	VMOVDQU 128(SP), Y1
-	CMPQ    DI, DX
-	JLT     L16
-
-L15:
-	MOVQ    160(SP), AX
-	VMOVDQU Y1, (R9)(AX*4)
-	VMOVDQU Y2, 32(R9)(AX*4)
-	VMOVDQU Y3, 64(R9)(AX*4)
-	VMOVDQU Y4, (R11)(AX*4)
-	VMOVDQU Y5, 32(R11)(AX*4)
-	VMOVDQU Y6, 64(R11)(AX*4)
-	MOVQ    112(SP), R13
-	VMOVDQU Y7, (R13)(AX*4)
-	VMOVDQU Y8, 32(R13)(AX*4)
-	VMOVDQU Y9, 64(R13)(AX*4)
-	MOVQ    120(SP), DI
-	VMOVDQU Y10, (DI)(AX*4)
-	VMOVDQU Y11, 32(DI)(AX*4)
-	VMOVDQU Y12, 64(DI)(AX*4)
-	LEAQ    24(AX), AX
-	MOVQ    AX, DI
-	MOVQ    56(SP), AX
-	CMPQ    DI, AX
-	JLT     L14
-
-L13:
-	MOVQ    168(SP), AX
-	VMOVDQU 64(SP), Y0
-	CMPQ    DI, AX
-	JGE     L17
-
-L18:
-	// 2 chains
-	MOVQ    DI, 176(SP)
 	MOVQ    96(SP), R9
 	VPMULLD (R9)(DI*4), Y0, Y1
 	VPMULLD 32(R9)(DI*4), Y0, Y2
@@ -1508,94 +1374,129 @@ L18:
 	MOVQ    120(SP), R14
 	VPMULLD (R14)(DI*4), Y0, Y7
 	VPMULLD 32(R14)(DI*4), Y0, Y8
+	MOVQ    128(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y9
+	VPMULLD 32(AX)(DI*4), Y0, Y10
+	MOVQ    136(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y11
+	VPMULLD 32(AX)(DI*4), Y0, Y12
 	MOVQ    DI, AX
 	SHLQ    $0x02, AX
 	MOVQ    panelStart_5+40(FP), R14
 	ADDQ    R14, AX
 	MOVQ    panel_4+32(FP), R14
 	ADDQ    R14, AX
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
-	JGE     L19
+	MOVQ    $+0, R11
+	MOVQ    144(SP), DI
+	MOVQ    panelStride_6+48(FP), R9
+	CMPQ    R11, BX
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L20:
+L16:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
+	MOVLQSX (DX)(R11*4), R13
 	IMULQ   CX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X9
-	VPBROADCASTD X9, Y9
-	MOVLQSX      (SI)(DI*4), R13
+	VMOVQ        R13, X0
+	VPBROADCASTD X0, Y0
+	MOVLQSX      (SI)(R11*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
-	VMOVQ        R13, X10
-	VPBROADCASTD X10, Y10
-	MOVLQSX      (R8)(DI*4), R13
+	VMOVQ        R13, X13
+	VPBROADCASTD X13, Y13
+	MOVQ         R9, R13
+	IMULQ        R11, R13
+	VMOVDQU      (AX)(R13*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y1, Y1
+	VMOVDQU      32(AX)(R13*1), Y15
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y2, Y2
+	VPMULLD      Y13, Y14, Y0
+	VPADDD       Y0, Y3, Y3
+	VPMULLD      Y13, Y15, Y0
+	VPADDD       Y0, Y4, Y4
+	MOVLQSX      (R8)(R11*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
-	VMOVQ        R13, X11
-	VPBROADCASTD X11, Y11
-	MOVLQSX      (R10)(DI*4), R13
+	VMOVQ        R13, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPADDD       Y13, Y5, Y5
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y6, Y6
+	MOVLQSX      (R10)(R11*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
-	VMOVQ        R13, X12
-	VPBROADCASTD X12, Y12
-	MOVQ         BX, R13
-	IMULQ        DI, R13
-	VMOVDQU      (AX)(R13*1), Y13
-	VPMULLD      Y9, Y13, Y14
-	VPADDD       Y14, Y1, Y1
-	VMOVDQU      32(AX)(R13*1), Y14
-	VPMULLD      Y9, Y14, Y9
-	VPADDD       Y9, Y2, Y2
-	VPMULLD      Y10, Y13, Y9
-	VPMULLD      Y10, Y14, Y10
-	VPADDD       Y9, Y3, Y3
-	VPMULLD      Y11, Y13, Y9
-	VPMULLD      Y11, Y14, Y11
-	VPMULLD      Y12, Y13, Y13
-	VPMULLD      Y12, Y14, Y12
-	VPADDD       Y10, Y4, Y4
-	VPADDD       Y9, Y5, Y5
-	VPADDD       Y11, Y6, Y6
+	VMOVQ        R13, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
 	VPADDD       Y13, Y7, Y7
-	VPADDD       Y12, Y8, Y8
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y8, Y8
+	MOVLQSX      (R12)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPADDD       Y13, Y9, Y9
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y0, Y10, Y10
+	MOVLQSX      (DI)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y14, Y13
+	VPMULLD      Y0, Y15, Y0
+	VPADDD       Y13, Y11, Y11
+	VPADDD       Y0, Y12, Y12
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
-	JLT  L20
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  L16
 
-L19:
-	MOVQ    176(SP), AX
-	VMOVDQU Y1, (R9)(AX*4)
-	VMOVDQU Y2, 32(R9)(AX*4)
-	VMOVDQU Y3, (R11)(AX*4)
-	VMOVDQU Y4, 32(R11)(AX*4)
-	MOVQ    112(SP), R13
-	VMOVDQU Y5, (R13)(AX*4)
-	VMOVDQU Y6, 32(R13)(AX*4)
+L15:
+	MOVQ    152(SP), AX
+	MOVQ    96(SP), R11
+	VMOVDQU Y1, (R11)(AX*4)
+	VMOVDQU Y2, 32(R11)(AX*4)
+	MOVQ    104(SP), R13
+	VMOVDQU Y3, (R13)(AX*4)
+	VMOVDQU Y4, 32(R13)(AX*4)
+	MOVQ    112(SP), DI
+	VMOVDQU Y5, (DI)(AX*4)
+	VMOVDQU Y6, 32(DI)(AX*4)
 	MOVQ    120(SP), DI
 	VMOVDQU Y7, (DI)(AX*4)
 	VMOVDQU Y8, 32(DI)(AX*4)
+	MOVQ    128(SP), DI
+	VMOVDQU Y9, (DI)(AX*4)
+	VMOVDQU Y10, 32(DI)(AX*4)
+	MOVQ    136(SP), DI
+	VMOVDQU Y11, (DI)(AX*4)
+	VMOVDQU Y12, 32(DI)(AX*4)
 	LEAQ    16(AX), AX
 	MOVQ    AX, DI
-	MOVQ    168(SP), AX
+	MOVQ    56(SP), AX
 	CMPQ    DI, AX
-	JLT     L18
+	JLT     L14
 
-L17:
-	MOVQ 184(SP), AX
-	CMPQ DI, AX
-	JGE  L21
+L13:
+	MOVQ    160(SP), AX
+	VMOVDQU 64(SP), Y0
+	CMPQ    DI, AX
+	JGE     L17
 
-L22:
+L18:
 	// 1 chain
-	MOVQ    DI, 192(SP)
+	MOVQ    DI, 168(SP)
 	MOVQ    96(SP), R9
 	VPMULLD (R9)(DI*4), Y0, Y1
 	MOVQ    104(SP), R11
@@ -1604,78 +1505,104 @@ L22:
 	VPMULLD (R13)(DI*4), Y0, Y3
 	MOVQ    120(SP), R14
 	VPMULLD (R14)(DI*4), Y0, Y4
+	MOVQ    128(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y5
+	MOVQ    136(SP), AX
+	VPMULLD (AX)(DI*4), Y0, Y6
 	MOVQ    DI, AX
 	SHLQ    $0x02, AX
 	MOVQ    panelStart_5+40(FP), R14
 	ADDQ    R14, AX
 	MOVQ    panel_4+32(FP), R14
 	ADDQ    R14, AX
-	MOVQ    $+0, DI
-	CMPQ    DI, DX
-	JGE     L23
+	MOVQ    $+0, R11
+	MOVQ    144(SP), DI
+	MOVQ    panelStride_6+48(FP), R9
+	CMPQ    R11, BX
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L24:
+L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
+	MOVLQSX (DX)(R11*4), R13
 	IMULQ   CX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X5
-	VPBROADCASTD X5, Y5
-	MOVLQSX      (SI)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X6
-	VPBROADCASTD X6, Y6
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
 	VMOVQ        R13, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (R10)(DI*4), R13
+	MOVLQSX      (SI)(R11*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X8
 	VPBROADCASTD X8, Y8
-	MOVQ         BX, R13
-	IMULQ        DI, R13
-	VMOVDQU      (AX)(R13*1), Y9
-	VPMULLD      Y5, Y9, Y5
-	VPMULLD      Y6, Y9, Y6
-	VPMULLD      Y7, Y9, Y7
-	VPMULLD      Y8, Y9, Y8
-	VPADDD       Y5, Y1, Y1
-	VPADDD       Y6, Y2, Y2
-	VPADDD       Y7, Y3, Y3
-	VPADDD       Y8, Y4, Y4
+	MOVLQSX      (R8)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X9
+	VPBROADCASTD X9, Y9
+	MOVLQSX      (R10)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X10
+	VPBROADCASTD X10, Y10
+	MOVLQSX      (R12)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X11
+	VPBROADCASTD X11, Y11
+	MOVLQSX      (DI)(R11*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X12
+	VPBROADCASTD X12, Y12
+	MOVQ         R9, R13
+	IMULQ        R11, R13
+	VMOVDQU      (AX)(R13*1), Y13
+	VPMULLD      Y7, Y13, Y7
+	VPMULLD      Y8, Y13, Y8
+	VPMULLD      Y9, Y13, Y9
+	VPMULLD      Y10, Y13, Y10
+	VPMULLD      Y11, Y13, Y11
+	VPMULLD      Y12, Y13, Y12
+	VPADDD       Y7, Y1, Y1
+	VPADDD       Y8, Y2, Y2
+	VPADDD       Y9, Y3, Y3
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y11, Y5, Y5
+	VPADDD       Y12, Y6, Y6
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
-	JLT  L24
+	ADDQ $+1, R11
+	CMPQ R11, BX
+	JLT  L20
 
-L23:
-	MOVQ    192(SP), AX
-	VMOVDQU Y1, (R9)(AX*4)
-	VMOVDQU Y2, (R11)(AX*4)
-	MOVQ    112(SP), R13
-	VMOVDQU Y3, (R13)(AX*4)
+L19:
+	MOVQ    168(SP), AX
+	MOVQ    96(SP), R11
+	VMOVDQU Y1, (R11)(AX*4)
+	MOVQ    104(SP), R13
+	VMOVDQU Y2, (R13)(AX*4)
+	MOVQ    112(SP), DI
+	VMOVDQU Y3, (DI)(AX*4)
 	MOVQ    120(SP), DI
 	VMOVDQU Y4, (DI)(AX*4)
+	MOVQ    128(SP), DI
+	VMOVDQU Y5, (DI)(AX*4)
+	MOVQ    136(SP), DI
+	VMOVDQU Y6, (DI)(AX*4)
 	LEAQ    8(AX), AX
 	MOVQ    AX, DI
-	MOVQ    184(SP), AX
+	MOVQ    160(SP), AX
 	CMPQ    DI, AX
-	JLT     L22
+	JLT     L18
 
-L21:
-	MOVQ DI, 200(SP)
+L17:
+	MOVQ DI, 176(SP)
 	MOVQ columns_1+8(FP), R9
 	CMPQ DI, R9
-	JGE  L25
+	JGE  L21
 
 	// tail
 	MOVQ         R9, R11
@@ -1695,323 +1622,313 @@ L21:
 	VPMASKMOVD   (R13)(DI*4), Y1, Y4
 	MOVQ         120(SP), AX
 	VPMASKMOVD   (AX)(DI*4), Y1, Y5
+	MOVQ         128(SP), R9
+	VPMASKMOVD   (R9)(DI*4), Y1, Y6
+	MOVQ         136(SP), R9
+	VPMASKMOVD   (R9)(DI*4), Y1, Y7
 	VPMULLD      Y2, Y0, Y2
 	VPMULLD      Y3, Y0, Y3
 	VPMULLD      Y4, Y0, Y4
 	VPMULLD      Y5, Y0, Y5
+	VPMULLD      Y6, Y0, Y6
+	VPMULLD      Y7, Y0, Y7
 	MOVQ         DI, R9
 	SHLQ         $0x02, R9
 	MOVQ         panelStart_5+40(FP), AX
 	ADDQ         AX, R9
 	MOVQ         panel_4+32(FP), AX
 	ADDQ         AX, R9
-	MOVQ         $+0, DI
-	CMPQ         DI, DX
-	JGE          L27
+	MOVQ         $+0, R13
+	MOVQ         144(SP), DI
+	MOVQ         panelStride_6+48(FP), R11
+	CMPQ         R13, BX
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L28:
+L24:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(DI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   CX, R14
+	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X6
-	VPBROADCASTD X6, Y6
-	MOVLQSX      (SI)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X7
-	VPBROADCASTD X7, Y7
-	MOVLQSX      (R8)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X8
+	VMOVQ        R14, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (R10)(DI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X9
+	MOVLQSX      (SI)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X9
 	VPBROADCASTD X9, Y9
-	MOVQ         BX, R13
-	IMULQ        DI, R13
-	VPMASKMOVD   (R9)(R13*1), Y1, Y10
-	VPMULLD      Y6, Y10, Y6
-	VPMULLD      Y7, Y10, Y7
-	VPMULLD      Y8, Y10, Y8
-	VPMULLD      Y9, Y10, Y9
-	VPADDD       Y6, Y2, Y2
-	VPADDD       Y7, Y3, Y3
-	VPADDD       Y8, Y4, Y4
-	VPADDD       Y9, Y5, Y5
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X10
+	VPBROADCASTD X10, Y10
+	MOVLQSX      (R10)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X11
+	VPBROADCASTD X11, Y11
+	MOVLQSX      (R12)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X12
+	VPBROADCASTD X12, Y12
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X13
+	VPBROADCASTD X13, Y13
+	MOVQ         R11, R14
+	IMULQ        R13, R14
+	VPMASKMOVD   (R9)(R14*1), Y1, Y14
+	VPMULLD      Y8, Y14, Y8
+	VPMULLD      Y9, Y14, Y9
+	VPMULLD      Y10, Y14, Y10
+	VPMULLD      Y11, Y14, Y11
+	VPMULLD      Y12, Y14, Y12
+	VPMULLD      Y13, Y14, Y13
+	VPADDD       Y8, Y2, Y2
+	VPADDD       Y9, Y3, Y3
+	VPADDD       Y10, Y4, Y4
+	VPADDD       Y11, Y5, Y5
+	VPADDD       Y12, Y6, Y6
+	VPADDD       Y13, Y7, Y7
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, DX
-	JLT  L28
+	ADDQ $+1, R13
+	CMPQ R13, BX
+	JLT  L24
 
-L27:
-	MOVQ       200(SP), SI
-	VPMASKMOVD Y2, Y1, (R11)(SI*4)
-	VPMASKMOVD Y3, Y1, (R14)(SI*4)
-	MOVQ       112(SP), DI
-	VPMASKMOVD Y4, Y1, (DI)(SI*4)
-	MOVQ       120(SP), DI
-	VPMASKMOVD Y5, Y1, (DI)(SI*4)
-	MOVQ       184(SP), AX
+L23:
+	MOVQ       176(SP), DX
+	MOVQ       96(SP), SI
+	VPMASKMOVD Y2, Y1, (SI)(DX*4)
+	MOVQ       104(SP), SI
+	VPMASKMOVD Y3, Y1, (SI)(DX*4)
+	MOVQ       112(SP), SI
+	VPMASKMOVD Y4, Y1, (SI)(DX*4)
+	MOVQ       120(SP), SI
+	VPMASKMOVD Y5, Y1, (SI)(DX*4)
+	MOVQ       128(SP), SI
+	VPMASKMOVD Y6, Y1, (SI)(DX*4)
+	MOVQ       136(SP), SI
+	VPMASKMOVD Y7, Y1, (SI)(DX*4)
+	MOVQ       160(SP), AX
 	MOVQ       columns_1+8(FP), R9
 
-L25:
-	MOVQ 208(SP), SI
-	ADDQ $+4, SI
-	MOVQ SI, BX
-	MOVQ 216(SP), AX
+L21:
+	MOVQ 184(SP), DX
+	ADDQ $+6, DX
+	MOVQ DX, BX
+	MOVQ 192(SP), AX
 	CMPQ BX, AX
 	JLT  L12
 
 L11:
 	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-1, AX
-	MOVQ    AX, 272(SP)
-	MOVQ    depth_10+80(FP), CX
-	MOVLQSX alpha_14+112(FP), DX
+	ADDQ    $-2, AX
+	MOVQ    AX, 248(SP)
 	VMOVDQU 64(SP), Y0
 	VMOVDQU constants<>+96(SB), Y1
 	CMPQ    BX, AX
+	JGE     L25
+
+L26:
+	// 3 rows
+	MOVQ    BX, 240(SP)
+	MOVQ    (SP), CX
+	IMULQ   BX, CX
+	ADDQ    32(SP), CX
+	MOVQ    c_11+88(FP), DX
+	ADDQ    DX, CX
+	LEAQ    1(BX), SI
+	MOVQ    (SP), DI
+	IMULQ   SI, DI
+	ADDQ    32(SP), DI
+	ADDQ    DX, DI
+	MOVQ    DI, 200(SP)
+	LEAQ    2(BX), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	ADDQ    32(SP), R9
+	ADDQ    DX, R9
+	MOVQ    R9, 208(SP)
+	MOVQ    40(SP), R10
+	IMULQ   BX, R10
+	ADDQ    48(SP), R10
+	MOVQ    a_13+104(FP), R11
+	ADDQ    R11, R10
+	IMULQ   40(SP), SI
+	ADDQ    48(SP), SI
+	ADDQ    R11, SI
+	IMULQ   40(SP), R8
+	ADDQ    48(SP), R8
+	ADDQ    R11, R8
+	MOVQ    $+0, R9
+	MOVQ    56(SP), AX
+	MOVLQSX alpha_14+112(FP), DX
+	MOVQ    depth_10+80(FP), BX
+	MOVQ    panelStride_6+48(FP), DI
+	CMPQ    R9, AX
+	JGE     L27
+
+L28:
+	// 2 chains of 8 lanes
+	MOVQ    R9, 216(SP)
+	VPMULLD (CX)(R9*4), Y0, Y2
+	VPMULLD 32(CX)(R9*4), Y0, Y3
+	MOVQ    200(SP), R11
+	VPMULLD (R11)(R9*4), Y0, Y4
+	VPMULLD 32(R11)(R9*4), Y0, Y5
+	MOVQ    208(SP), R12
+	VPMULLD (R12)(R9*4), Y0, Y6
+	VPMULLD 32(R12)(R9*4), Y0, Y7
+	MOVQ    R9, R13
+	SHLQ    $0x02, R13
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, R13
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, R13
+	MOVQ    $+0, R9
+	CMPQ    R9, BX
 	JGE     L29
+	NOP
+	PCALIGN $0x20
 
 L30:
-	// 2 rows
-	MOVQ  BX, 264(SP)
-	MOVQ  (SP), SI
-	IMULQ BX, SI
-	ADDQ  32(SP), SI
-	MOVQ  c_11+88(FP), DI
-	ADDQ  DI, SI
-	LEAQ  1(BX), R8
-	MOVQ  (SP), R9
-	IMULQ R8, R9
-	ADDQ  32(SP), R9
-	ADDQ  DI, R9
-	MOVQ  R9, 256(SP)
-	MOVQ  40(SP), R10
-	IMULQ BX, R10
-	ADDQ  48(SP), R10
-	MOVQ  a_13+104(FP), R11
-	ADDQ  R11, R10
-	IMULQ 40(SP), R8
-	ADDQ  48(SP), R8
-	ADDQ  R11, R8
-	MOVQ  $+0, DI
-	MOVQ  56(SP), AX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  DI, AX
-	JGE   L31
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R9*4), R12
+	IMULQ   DX, R12
+	MOVLQSX R12, R12
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R12, X8
+	VPBROADCASTD X8, Y8
+	MOVLQSX      (SI)(R9*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X9
+	VPBROADCASTD X9, Y9
+	MOVLQSX      (R8)(R9*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X10
+	VPBROADCASTD X10, Y10
+	MOVQ         DI, R12
+	IMULQ        R9, R12
+	VMOVDQU      (R13)(R12*1), Y11
+	VPMULLD      Y8, Y11, Y12
+	VMOVDQU      32(R13)(R12*1), Y13
+	VPMULLD      Y8, Y13, Y8
+	VPMULLD      Y9, Y11, Y14
+	VPMULLD      Y9, Y13, Y9
+	VPMULLD      Y10, Y11, Y11
+	VPMULLD      Y10, Y13, Y10
+	VPADDD       Y12, Y2, Y2
+	VPADDD       Y8, Y3, Y3
+	VPADDD       Y14, Y4, Y4
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y11, Y6, Y6
+	VPADDD       Y10, Y7, Y7
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R9
+	CMPQ R9, BX
+	JLT  L30
+
+L29:
+	MOVQ    216(SP), R12
+	VMOVDQU Y2, (CX)(R12*4)
+	VMOVDQU Y3, 32(CX)(R12*4)
+	VMOVDQU Y4, (R11)(R12*4)
+	VMOVDQU Y5, 32(R11)(R12*4)
+	MOVQ    208(SP), R13
+	VMOVDQU Y6, (R13)(R12*4)
+	VMOVDQU Y7, 32(R13)(R12*4)
+	LEAQ    16(R12), R9
+	CMPQ    R9, AX
+	JLT     L28
+
+L27:
+	MOVQ 160(SP), AX
+	CMPQ R9, AX
+	JGE  L31
 
 L32:
-	// 3 chains of 8 lanes
-	MOVQ    DI, 224(SP)
-	VPMULLD (SI)(DI*4), Y0, Y2
-	VPMULLD 32(SI)(DI*4), Y0, Y3
-	VPMULLD 64(SI)(DI*4), Y0, Y4
-	VPMULLD (R9)(DI*4), Y0, Y5
-	VPMULLD 32(R9)(DI*4), Y0, Y6
-	VPMULLD 64(R9)(DI*4), Y0, Y7
-	MOVQ    DI, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    $+0, DI
-	CMPQ    DI, CX
+	// 1 chain
+	MOVQ    R9, 224(SP)
+	VPMULLD (CX)(R9*4), Y0, Y2
+	MOVQ    200(SP), R11
+	VPMULLD (R11)(R9*4), Y0, Y3
+	MOVQ    208(SP), R12
+	VPMULLD (R12)(R9*4), Y0, Y4
+	MOVQ    R9, R13
+	SHLQ    $0x02, R13
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, R13
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, R13
+	MOVQ    $+0, R9
+	CMPQ    R9, BX
 	JGE     L33
 	NOP
 	PCALIGN $0x20
 
 L34:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R14
-	IMULQ   DX, R14
-	MOVLQSX R14, R14
+	MOVLQSX (R10)(R9*4), R12
+	IMULQ   DX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X8
-	VPBROADCASTD X8, Y8
-	MOVLQSX      (R8)(DI*4), R14
-	IMULQ        DX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X9
-	VPBROADCASTD X9, Y9
-	MOVQ         BX, R14
-	IMULQ        DI, R14
-	VMOVDQU      (R11)(R14*1), Y10
-	VPMULLD      Y8, Y10, Y11
-	VMOVDQU      32(R11)(R14*1), Y12
-	VPMULLD      Y8, Y12, Y13
-	VMOVDQU      64(R11)(R14*1), Y14
-	VPMULLD      Y8, Y14, Y8
-	VPMULLD      Y9, Y10, Y10
-	VPMULLD      Y9, Y12, Y12
-	VPMULLD      Y9, Y14, Y9
-	VPADDD       Y11, Y2, Y2
-	VPADDD       Y13, Y3, Y3
-	VPADDD       Y8, Y4, Y4
-	VPADDD       Y10, Y5, Y5
-	VPADDD       Y12, Y6, Y6
-	VPADDD       Y9, Y7, Y7
+	VMOVQ        R12, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      (SI)(R9*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X6
+	VPBROADCASTD X6, Y6
+	MOVLQSX      (R8)(R9*4), R12
+	IMULQ        DX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X7
+	VPBROADCASTD X7, Y7
+	MOVQ         DI, R12
+	IMULQ        R9, R12
+	VMOVDQU      (R13)(R12*1), Y8
+	VPMULLD      Y5, Y8, Y5
+	VPMULLD      Y6, Y8, Y6
+	VPMULLD      Y7, Y8, Y7
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y4, Y4
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
+	ADDQ $+1, R9
+	CMPQ R9, BX
 	JLT  L34
 
 L33:
-	MOVQ    224(SP), R11
-	VMOVDQU Y2, (SI)(R11*4)
-	VMOVDQU Y3, 32(SI)(R11*4)
-	VMOVDQU Y4, 64(SI)(R11*4)
-	VMOVDQU Y5, (R9)(R11*4)
-	VMOVDQU Y6, 32(R9)(R11*4)
-	VMOVDQU Y7, 64(R9)(R11*4)
-	LEAQ    24(R11), DI
-	CMPQ    DI, AX
+	MOVQ    224(SP), R12
+	VMOVDQU Y2, (CX)(R12*4)
+	VMOVDQU Y3, (R11)(R12*4)
+	MOVQ    208(SP), R13
+	VMOVDQU Y4, (R13)(R12*4)
+	LEAQ    8(R12), R9
+	CMPQ    R9, AX
 	JLT     L32
 
 L31:
-	MOVQ 168(SP), AX
-	CMPQ DI, AX
-	JGE  L35
-
-L36:
-	// 2 chains
-	MOVQ    DI, 232(SP)
-	VPMULLD (SI)(DI*4), Y0, Y2
-	VPMULLD 32(SI)(DI*4), Y0, Y3
-	VPMULLD (R9)(DI*4), Y0, Y4
-	VPMULLD 32(R9)(DI*4), Y0, Y5
-	MOVQ    DI, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    $+0, DI
-	CMPQ    DI, CX
-	JGE     L37
-	NOP
-	PCALIGN $0x20
-
-L38:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R14
-	IMULQ   DX, R14
-	MOVLQSX R14, R14
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X6
-	VPBROADCASTD X6, Y6
-	MOVLQSX      (R8)(DI*4), R14
-	IMULQ        DX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X7
-	VPBROADCASTD X7, Y7
-	MOVQ         BX, R14
-	IMULQ        DI, R14
-	VMOVDQU      (R11)(R14*1), Y8
-	VPMULLD      Y6, Y8, Y9
-	VMOVDQU      32(R11)(R14*1), Y10
-	VPMULLD      Y6, Y10, Y6
-	VPMULLD      Y7, Y8, Y8
-	VPMULLD      Y7, Y10, Y7
-	VPADDD       Y9, Y2, Y2
-	VPADDD       Y6, Y3, Y3
-	VPADDD       Y8, Y4, Y4
-	VPADDD       Y7, Y5, Y5
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
-	JLT  L38
-
-L37:
-	MOVQ    232(SP), R11
-	VMOVDQU Y2, (SI)(R11*4)
-	VMOVDQU Y3, 32(SI)(R11*4)
-	VMOVDQU Y4, (R9)(R11*4)
-	VMOVDQU Y5, 32(R9)(R11*4)
-	LEAQ    16(R11), DI
-	CMPQ    DI, AX
-	JLT     L36
-
-L35:
-	MOVQ 184(SP), AX
-	CMPQ DI, AX
-	JGE  L39
-
-L40:
-	// 1 chain
-	MOVQ    DI, 240(SP)
-	VPMULLD (SI)(DI*4), Y0, Y2
-	VPMULLD (R9)(DI*4), Y0, Y3
-	MOVQ    DI, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    $+0, DI
-	CMPQ    DI, CX
-	JGE     L41
-	NOP
-	PCALIGN $0x20
-
-L42:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R14
-	IMULQ   DX, R14
-	MOVLQSX R14, R14
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X4
-	VPBROADCASTD X4, Y4
-	MOVLQSX      (R8)(DI*4), R14
-	IMULQ        DX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X5
-	VPBROADCASTD X5, Y5
-	MOVQ         BX, R14
-	IMULQ        DI, R14
-	VMOVDQU      (R11)(R14*1), Y6
-	VPMULLD      Y4, Y6, Y4
-	VPMULLD      Y5, Y6, Y5
-	VPADDD       Y4, Y2, Y2
-	VPADDD       Y5, Y3, Y3
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
-	JLT  L42
-
-L41:
-	MOVQ    240(SP), R11
-	VMOVDQU Y2, (SI)(R11*4)
-	VMOVDQU Y3, (R9)(R11*4)
-	LEAQ    8(R11), DI
-	CMPQ    DI, AX
-	JLT     L40
-
-L39:
-	MOVQ DI, 248(SP)
+	MOVQ R9, 232(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ DI, R11
-	JGE  L43
+	CMPQ R9, R11
+	JGE  L35
 
 	// tail
 	MOVQ         R11, R12
-	SUBQ         DI, R12
+	SUBQ         R9, R12
 	MOVQ         $+8, R13
 	CMPQ         R12, R13
 	CMOVQGT      R13, R12
@@ -2019,79 +1936,94 @@ L39:
 	VMOVQ        R12, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
-	VPMASKMOVD   (SI)(DI*4), Y2, Y3
-	VPMASKMOVD   (R9)(DI*4), Y2, Y4
+	VPMASKMOVD   (CX)(R9*4), Y2, Y3
+	MOVQ         200(SP), R12
+	VPMASKMOVD   (R12)(R9*4), Y2, Y4
+	MOVQ         208(SP), R14
+	VPMASKMOVD   (R14)(R9*4), Y2, Y5
 	VPMULLD      Y3, Y0, Y3
 	VPMULLD      Y4, Y0, Y4
-	MOVQ         DI, R12
-	SHLQ         $0x02, R12
-	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
-	MOVQ         $+0, DI
-	CMPQ         DI, CX
-	JGE          L45
+	VPMULLD      Y5, Y0, Y5
+	MOVQ         R9, R13
+	SHLQ         $0x02, R13
+	MOVQ         panelStart_5+40(FP), AX
+	ADDQ         AX, R13
+	MOVQ         panel_4+32(FP), AX
+	ADDQ         AX, R13
+	MOVQ         $+0, R9
+	CMPQ         R9, BX
+	JGE          L37
 	NOP
 	PCALIGN      $0x20
 
-L46:
+L38:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(DI*4), R9
-	IMULQ   DX, R9
-	MOVLQSX R9, R9
+	MOVLQSX (R10)(R9*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	MOVLQSX      (R8)(DI*4), R9
-	IMULQ        DX, R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X6
+	VMOVQ        R14, X6
 	VPBROADCASTD X6, Y6
-	MOVQ         BX, R9
-	IMULQ        DI, R9
-	VPMASKMOVD   (R12)(R9*1), Y2, Y7
-	VPMULLD      Y5, Y7, Y5
-	VPMULLD      Y6, Y7, Y6
-	VPADDD       Y5, Y3, Y3
-	VPADDD       Y6, Y4, Y4
+	MOVLQSX      (SI)(R9*4), R14
+	IMULQ        DX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X7
+	VPBROADCASTD X7, Y7
+	MOVLQSX      (R8)(R9*4), R14
+	IMULQ        DX, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X8
+	VPBROADCASTD X8, Y8
+	MOVQ         DI, R14
+	IMULQ        R9, R14
+	VPMASKMOVD   (R13)(R14*1), Y2, Y9
+	VPMULLD      Y6, Y9, Y6
+	VPMULLD      Y7, Y9, Y7
+	VPMULLD      Y8, Y9, Y8
+	VPADDD       Y6, Y3, Y3
+	VPADDD       Y7, Y4, Y4
+	VPADDD       Y8, Y5, Y5
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, DI
-	CMPQ DI, CX
-	JLT  L46
+	ADDQ $+1, R9
+	CMPQ R9, BX
+	JLT  L38
 
-L45:
-	MOVQ       248(SP), DI
-	VPMASKMOVD Y3, Y2, (SI)(DI*4)
-	MOVQ       256(SP), SI
-	VPMASKMOVD Y4, Y2, (SI)(DI*4)
+L37:
+	MOVQ       232(SP), SI
+	VPMASKMOVD Y3, Y2, (CX)(SI*4)
+	VPMASKMOVD Y4, Y2, (R12)(SI*4)
+	MOVQ       208(SP), CX
+	VPMASKMOVD Y5, Y2, (CX)(SI*4)
+	MOVQ       160(SP), AX
 
-L43:
-	MOVQ 264(SP), SI
-	ADDQ $+2, SI
-	MOVQ SI, BX
-	MOVQ 272(SP), AX
+L35:
+	MOVQ 240(SP), CX
+	ADDQ $+3, CX
+	MOVQ CX, BX
+	MOVQ 248(SP), AX
 	CMPQ BX, AX
-	JLT  L30
+	JLT  L26
 
-L29:
-	MOVQ rows_3+24(FP), AX
-	MOVQ panelStride_6+48(FP), SI
-	MOVQ $+0, DI
-	CMPQ BX, AX
-	JGE  L47
+L25:
+	MOVQ    rows_3+24(FP), AX
+	MOVQ    depth_10+80(FP), CX
+	MOVQ    panelStride_6+48(FP), DX
+	MOVLQSX alpha_14+112(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    BX, AX
+	JGE     L39
 
-L48:
+L40:
 	// 1 row
-	MOVQ  BX, 296(SP)
+	MOVQ  BX, 272(SP)
 	MOVQ  (SP), R8
 	IMULQ BX, R8
 	ADDQ  32(SP), R8
 	MOVQ  c_11+88(FP), R9
 	ADDQ  R9, R8
-	MOVQ  R8, 288(SP)
+	MOVQ  R8, 264(SP)
 	MOVQ  40(SP), R10
 	IMULQ BX, R10
 	ADDQ  48(SP), R10
@@ -2102,61 +2034,10 @@ L48:
 	MOVQ  panel_4+32(FP), BX
 	MOVQ  panelStart_5+40(FP), R9
 	CMPQ  R11, AX
-	JGE   L49
+	JGE   L41
 
-L50:
-	// 3 chains of 8 lanes
-	VPMULLD (R8)(R11*4), Y0, Y2
-	VPMULLD 32(R8)(R11*4), Y0, Y3
-	VPMULLD 64(R8)(R11*4), Y0, Y4
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    R9, R12
-	ADDQ    BX, R12
-	MOVQ    DI, R13
-	CMPQ    R13, CX
-	JGE     L51
-	NOP
-	PCALIGN $0x20
-
-L52:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R13*4), R14
-	IMULQ   DX, R14
-	MOVLQSX R14, R14
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X5
-	VPBROADCASTD X5, Y5
-	MOVQ         SI, R14
-	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Y5, Y6
-	VPMULLD      32(R12)(R14*1), Y5, Y7
-	VPMULLD      64(R12)(R14*1), Y5, Y5
-	VPADDD       Y6, Y2, Y2
-	VPADDD       Y7, Y3, Y3
-	VPADDD       Y5, Y4, Y4
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R13
-	CMPQ R13, CX
-	JLT  L52
-
-L51:
-	VMOVDQU Y2, (R8)(R11*4)
-	VMOVDQU Y3, 32(R8)(R11*4)
-	VMOVDQU Y4, 64(R8)(R11*4)
-	ADDQ    $+24, R11
-	CMPQ    R11, AX
-	JLT     L50
-
-L49:
-	MOVQ 168(SP), AX
-	CMPQ R11, AX
-	JGE  L53
-
-L54:
-	// 2 chains
+L42:
+	// 2 chains of 8 lanes
 	VPMULLD (R8)(R11*4), Y0, Y2
 	VPMULLD 32(R8)(R11*4), Y0, Y3
 	MOVQ    R11, R12
@@ -2165,20 +2046,20 @@ L54:
 	ADDQ    BX, R12
 	MOVQ    DI, R13
 	CMPQ    R13, CX
-	JGE     L55
+	JGE     L43
 	NOP
 	PCALIGN $0x20
 
-L56:
+L44:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   DX, R14
+	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y4, Y5
 	VPMULLD      32(R12)(R14*1), Y4, Y4
@@ -2188,21 +2069,21 @@ L56:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, CX
-	JLT  L56
+	JLT  L44
 
-L55:
+L43:
 	VMOVDQU Y2, (R8)(R11*4)
 	VMOVDQU Y3, 32(R8)(R11*4)
 	ADDQ    $+16, R11
 	CMPQ    R11, AX
-	JLT     L54
+	JLT     L42
 
-L53:
-	MOVQ 184(SP), AX
+L41:
+	MOVQ 160(SP), AX
 	CMPQ R11, AX
-	JGE  L57
+	JGE  L45
 
-L58:
+L46:
 	// 1 chain
 	VPMULLD (R8)(R11*4), Y0, Y2
 	MOVQ    R11, R12
@@ -2211,20 +2092,20 @@ L58:
 	ADDQ    BX, R12
 	MOVQ    DI, R13
 	CMPQ    R13, CX
-	JGE     L59
+	JGE     L47
 	NOP
 	PCALIGN $0x20
 
-L60:
+L48:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   DX, R14
+	IMULQ   SI, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X3
 	VPBROADCASTD X3, Y3
-	MOVQ         SI, R14
+	MOVQ         DX, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Y3, Y3
 	VPADDD       Y3, Y2, Y2
@@ -2232,19 +2113,19 @@ L60:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, CX
-	JLT  L60
+	JLT  L48
 
-L59:
+L47:
 	VMOVDQU Y2, (R8)(R11*4)
 	ADDQ    $+8, R11
 	CMPQ    R11, AX
-	JLT     L58
+	JLT     L46
 
-L57:
-	MOVQ R11, 280(SP)
+L45:
+	MOVQ R11, 256(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L61
+	JGE  L49
 
 	// tail
 	MOVQ         R12, R13
@@ -2264,20 +2145,20 @@ L57:
 	ADDQ         BX, R13
 	MOVQ         DI, R8
 	CMPQ         R8, CX
-	JGE          L63
+	JGE          L51
 	NOP
 	PCALIGN      $0x20
 
-L64:
+L52:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R8*4), R11
-	IMULQ   DX, R11
+	IMULQ   SI, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R11, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         SI, R11
+	MOVQ         DX, R11
 	IMULQ        R8, R11
 	VPMASKMOVD   (R13)(R11*1), Y2, Y5
 	VPMULLD      Y4, Y5, Y4
@@ -2286,30 +2167,30 @@ L64:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R8
 	CMPQ R8, CX
-	JLT  L64
+	JLT  L52
 
-L63:
-	MOVQ       280(SP), R8
-	MOVQ       288(SP), R10
+L51:
+	MOVQ       256(SP), R8
+	MOVQ       264(SP), R10
 	VPMASKMOVD Y3, Y2, (R10)(R8*4)
 
-L61:
-	MOVQ 296(SP), R8
+L49:
+	MOVQ 272(SP), R8
 	ADDQ $+1, R8
 	MOVQ R8, BX
 	MOVQ rows_3+24(FP), AX
 	CMPQ BX, AX
-	JLT  L48
+	JLT  L40
 
-L47:
+L39:
 	MOVQ BX, done+128(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_2_avx2_c12(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
+// func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gemm_2_avx2_c12(SB), NOSPLIT, $0-40
-	// line 25 in 12 chains of 8 lanes, peel, early tail
+TEXT ·kerngen_Gemm_2_avx2_c8(SB), NOSPLIT, $0-40
+	// line 25 in 8 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -2333,14 +2214,14 @@ TEXT ·kerngen_Gemm_2_avx2_c12(SB), NOSPLIT, $0-40
 	MOVQ         $+0, R11
 	CMPQ         R9, $+192
 	CMOVQLT      R11, R10
-	LEAQ         -96(CX), R9
+	LEAQ         -64(CX), R9
 	CMPQ         R10, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 12 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// row[j] *= beta
 	VPMULLD (DX)(R10*4), Y0, Y3
 	VPMULLD 32(DX)(R10*4), Y0, Y4
@@ -2350,10 +2231,6 @@ L4:
 	VPMULLD 160(DX)(R10*4), Y0, Y8
 	VPMULLD 192(DX)(R10*4), Y0, Y9
 	VPMULLD 224(DX)(R10*4), Y0, Y10
-	VPMULLD 256(DX)(R10*4), Y0, Y11
-	VPMULLD 288(DX)(R10*4), Y0, Y12
-	VPMULLD 320(DX)(R10*4), Y0, Y13
-	VPMULLD 352(DX)(R10*4), Y0, Y14
 	VMOVDQU Y3, (DX)(R10*4)
 	VMOVDQU Y4, 32(DX)(R10*4)
 	VMOVDQU Y5, 64(DX)(R10*4)
@@ -2362,23 +2239,16 @@ L4:
 	VMOVDQU Y8, 160(DX)(R10*4)
 	VMOVDQU Y9, 192(DX)(R10*4)
 	VMOVDQU Y10, 224(DX)(R10*4)
-	VMOVDQU Y11, 256(DX)(R10*4)
-	VMOVDQU Y12, 288(DX)(R10*4)
-	VMOVDQU Y13, 320(DX)(R10*4)
-	VMOVDQU Y14, 352(DX)(R10*4)
-	ADDQ    $+96, R10
+	ADDQ    $+64, R10
 	CMPQ    R10, R9
 	JLT     L4
 
 L3:
-	CMPQ    R10, SI
-	JGE     L5
-	NOP
-	PCALIGN $0x20
+	CMPQ R10, SI
+	JGE  L5
 
 L6:
 	// 1 chain
-	// row[j] *= beta
 	VPMULLD (DX)(R10*4), Y0, Y3
 	VMOVDQU Y3, (DX)(R10*4)
 	ADDQ    $+8, R10
@@ -2669,10 +2539,10 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_4_avx2_c6(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
+// func kerngen_Gemm_4_avx2_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gemm_4_avx2_c6(SB), NOSPLIT, $0-64
-	// line 30 in 6 chains of 8 lanes, peel, early tail
+TEXT ·kerngen_Gemm_4_avx2_c8(SB), NOSPLIT, $0-64
+	// line 30 in 8 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -2709,7 +2579,7 @@ TEXT ·kerngen_Gemm_4_avx2_c6(SB), NOSPLIT, $0-64
 	MOVQ         $+0, R14
 	CMPQ         DI, $+192
 	CMOVQLT      R14, R13
-	LEAQ         -48(CX), DI
+	LEAQ         -64(CX), DI
 	ADDQ         R11, R9
 	CMPQ         R13, DI
 	JGE          L3
@@ -2717,7 +2587,7 @@ TEXT ·kerngen_Gemm_4_avx2_c6(SB), NOSPLIT, $0-64
 	PCALIGN      $0x20
 
 L4:
-	// 6 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// row[j] += scaled * b[k*cols+j]
 	VPMULLD (R9)(R13*4), Y0, Y3
 	VPADDD  (R12)(R13*4), Y3, Y3
@@ -2731,13 +2601,19 @@ L4:
 	VPADDD  128(R12)(R13*4), Y7, Y7
 	VPMULLD 160(R9)(R13*4), Y0, Y8
 	VPADDD  160(R12)(R13*4), Y8, Y8
+	VPMULLD 192(R9)(R13*4), Y0, Y9
+	VPADDD  192(R12)(R13*4), Y9, Y9
+	VPMULLD 224(R9)(R13*4), Y0, Y10
+	VPADDD  224(R12)(R13*4), Y10, Y10
 	VMOVDQU Y3, (R12)(R13*4)
 	VMOVDQU Y4, 32(R12)(R13*4)
 	VMOVDQU Y5, 64(R12)(R13*4)
 	VMOVDQU Y6, 96(R12)(R13*4)
 	VMOVDQU Y7, 128(R12)(R13*4)
 	VMOVDQU Y8, 160(R12)(R13*4)
-	ADDQ    $+48, R13
+	VMOVDQU Y9, 192(R12)(R13*4)
+	VMOVDQU Y10, 224(R12)(R13*4)
+	ADDQ    $+64, R13
 	CMPQ    R13, DI
 	JLT     L4
 
@@ -3316,10 +3192,10 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gesummv_2_avx2_c3(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
+// func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Gesummv_2_avx2_c3(SB), NOSPLIT, $0-80
-	// line 45 in 3 chains of 8 lanes, peel, masked tail
+TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
+	// line 45 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_3+16(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_4+24(FP), CX
@@ -3360,7 +3236,7 @@ TEXT ·kerngen_Gesummv_2_avx2_c3(SB), NOSPLIT, $0-80
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -23(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    i_5+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_6+40(FP), R8
@@ -3375,42 +3251,51 @@ L1:
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
+	VPXOR   X6, X6, X6
+	VPXOR   X7, X7, X7
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 3 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (CX)(SI*4), Y6
+	VMOVDQU (CX)(SI*4), Y8
 
 	// ax += a[i*n+j] * v
-	VPMULLD (R8)(SI*4), Y6, Y7
-	VMOVDQU 32(CX)(SI*4), Y8
-	VPMULLD 32(R8)(SI*4), Y8, Y9
-	VMOVDQU 64(CX)(SI*4), Y10
-	VPMULLD 64(R8)(SI*4), Y10, Y11
-	VPADDD  Y7, Y2, Y2
-	VPADDD  Y9, Y3, Y3
+	VPMULLD (R8)(SI*4), Y8, Y9
+	VMOVDQU 32(CX)(SI*4), Y10
+	VPMULLD 32(R8)(SI*4), Y10, Y11
+	VMOVDQU 64(CX)(SI*4), Y12
+	VPMULLD 64(R8)(SI*4), Y12, Y13
+	VPADDD  Y9, Y2, Y2
+	VPADDD  Y11, Y3, Y3
+	VMOVDQU 96(CX)(SI*4), Y9
+	VPMULLD 96(R8)(SI*4), Y9, Y11
+	VPADDD  Y13, Y4, Y4
 	VPADDD  Y11, Y0, Y0
 
 	// bx += b[i*n+j] * v
-	VPMULLD (AX)(SI*4), Y6, Y6
-	VPMULLD 32(AX)(SI*4), Y8, Y7
-	VPMULLD 64(AX)(SI*4), Y10, Y8
-	VPADDD  Y6, Y4, Y4
-	VPADDD  Y7, Y5, Y5
-	VPADDD  Y8, Y1, Y1
-	ADDQ    $+24, SI
+	VPMULLD (AX)(SI*4), Y8, Y8
+	VPMULLD 32(AX)(SI*4), Y10, Y10
+	VPMULLD 64(AX)(SI*4), Y12, Y11
+	VPMULLD 96(AX)(SI*4), Y9, Y9
+	VPADDD  Y8, Y5, Y5
+	VPADDD  Y10, Y6, Y6
+	VPADDD  Y11, Y7, Y7
+	VPADDD  Y9, Y1, Y1
+	ADDQ    $+32, SI
 	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	VPADDD Y0, Y2, Y0
+	VPADDD Y4, Y2, Y2
 	VPADDD Y0, Y3, Y0
-	VPADDD Y1, Y4, Y1
-	VPADDD Y1, Y5, Y1
+	VPADDD Y0, Y2, Y0
+	VPADDD Y7, Y5, Y2
+	VPADDD Y1, Y6, Y1
+	VPADDD Y1, Y2, Y1
 	LEAQ   -7(BX), DX
 	CMPQ   SI, DX
 	JGE    L5

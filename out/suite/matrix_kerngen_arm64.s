@@ -3156,9 +3156,9 @@ L59:
 	MOVD R3, done+128(FP)
 	RET
 
-// func kerngen_Gemm_2_neon_c12(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
-TEXT ·kerngen_Gemm_2_neon_c12(SB), NOSPLIT, $0-40
-	// line 25 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Gemm_2_neon_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
+TEXT ·kerngen_Gemm_2_neon_c8(SB), NOSPLIT, $0-40
+	// line 25 in 8 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -3181,14 +3181,14 @@ TEXT ·kerngen_Gemm_2_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R8
 	CSEL LT, R10, R9, R8
-	ADD $-48, R1, R9
+	ADD $-32, R1, R9
 	CMP R9, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// row[j] *= beta
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F3
@@ -3207,14 +3207,6 @@ L4:
 	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
 	FMOVQ 112(R0), F10
 	WORD $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
-	FMOVQ 128(R0), F11
-	WORD $0x4eab9c2b // mul v11.4s, v1.4s, v11.4s
-	FMOVQ 144(R0), F12
-	WORD $0x4eac9c2c // mul v12.4s, v1.4s, v12.4s
-	FMOVQ 160(R0), F13
-	WORD $0x4ead9c2d // mul v13.4s, v1.4s, v13.4s
-	FMOVQ 176(R0), F14
-	WORD $0x4eae9c2e // mul v14.4s, v1.4s, v14.4s
 	FMOVQ F3, (R0)
 	FMOVQ F4, 16(R0)
 	FMOVQ F5, 32(R0)
@@ -3223,23 +3215,16 @@ L4:
 	FMOVQ F8, 80(R0)
 	FMOVQ F9, 96(R0)
 	FMOVQ F10, 112(R0)
-	FMOVQ F11, 128(R0)
-	FMOVQ F12, 144(R0)
-	FMOVQ F13, 160(R0)
-	FMOVQ F14, 176(R0)
-	ADD $48, R8, R8
+	ADD $32, R8, R8
 	CMP R9, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// row[j] *= beta
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
@@ -3279,14 +3264,14 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Gemm_3_neon_c6(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
-TEXT ·kerngen_Gemm_3_neon_c6(SB), NOSPLIT, $0-96
-	// line 30 in 6 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Gemm_3_neon_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
+TEXT ·kerngen_Gemm_3_neon_c8(SB), NOSPLIT, $0-96
+	// line 30 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $0, R0
 	MOVD columns_1+8(FP), R1
 	CMP $4, R1
 	BLT L1
-	ADD $-23, R1, R2
+	ADD $-31, R1, R2
 	MOVD k_4+32(FP), R3
 	LSL $2, R3, R4
 	MOVD cols_9+72(FP), R5
@@ -3312,7 +3297,7 @@ TEXT ·kerngen_Gemm_3_neon_c6(SB), NOSPLIT, $0-96
 	BGE L3
 
 L4:
-	// 6 chains of 4 lanes
+	// 8 chains of 4 lanes
 	ADD R19<<2, R9, R20
 	FMOVQ (R20), F0
 	FMOVQ 16(R20), F1
@@ -3320,6 +3305,8 @@ L4:
 	FMOVQ 48(R20), F3
 	FMOVQ 64(R20), F4
 	FMOVQ 80(R20), F5
+	FMOVQ 96(R20), F6
+	FMOVQ 112(R20), F7
 	ADD R19<<2, R4, R21
 	ADD R15, R21, R21
 	MOVD R16, R22
@@ -3335,21 +3322,25 @@ L6:
 	MUL R23, R14, R23
 	MOVW R23, R23
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ee6 // dup v6.4s, w23
+	WORD $0x4e040ee8 // dup v8.4s, w23
 	MUL R22, R7, R23
 	ADD R21, R23, R23
-	FMOVQ (R23), F7
-	WORD $0x4ea694e0 // mla v0.4s, v7.4s, v6.4s
-	FMOVQ 16(R23), F7
-	WORD $0x4ea694e1 // mla v1.4s, v7.4s, v6.4s
-	FMOVQ 32(R23), F7
-	WORD $0x4ea694e2 // mla v2.4s, v7.4s, v6.4s
-	FMOVQ 48(R23), F7
-	WORD $0x4ea694e3 // mla v3.4s, v7.4s, v6.4s
-	FMOVQ 64(R23), F7
-	WORD $0x4ea694e4 // mla v4.4s, v7.4s, v6.4s
-	FMOVQ 80(R23), F7
-	WORD $0x4ea694e5 // mla v5.4s, v7.4s, v6.4s
+	FMOVQ (R23), F9
+	WORD $0x4ea89520 // mla v0.4s, v9.4s, v8.4s
+	FMOVQ 16(R23), F9
+	WORD $0x4ea89521 // mla v1.4s, v9.4s, v8.4s
+	FMOVQ 32(R23), F9
+	WORD $0x4ea89522 // mla v2.4s, v9.4s, v8.4s
+	FMOVQ 48(R23), F9
+	WORD $0x4ea89523 // mla v3.4s, v9.4s, v8.4s
+	FMOVQ 64(R23), F9
+	WORD $0x4ea89524 // mla v4.4s, v9.4s, v8.4s
+	FMOVQ 80(R23), F9
+	WORD $0x4ea89525 // mla v5.4s, v9.4s, v8.4s
+	FMOVQ 96(R23), F9
+	WORD $0x4ea89526 // mla v6.4s, v9.4s, v8.4s
+	FMOVQ 112(R23), F9
+	WORD $0x4ea89527 // mla v7.4s, v9.4s, v8.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R0, R22
@@ -3362,21 +3353,24 @@ L5:
 	FMOVQ F3, 48(R20)
 	FMOVQ F4, 64(R20)
 	FMOVQ F5, 80(R20)
-	ADD $24, R19, R19
+	FMOVQ F6, 96(R20)
+	FMOVQ F7, 112(R20)
+	ADD $32, R19, R19
 	CMP R2, R19
 	BLT L4
 
 L3:
-	ADD $-11, R1, R2
+	ADD $-15, R1, R2
 	CMP R2, R19
 	BGE L7
 
 L8:
-	// 3 chains
+	// 4 chains
 	ADD R19<<2, R9, R20
 	FMOVQ (R20), F0
 	FMOVQ 16(R20), F1
 	FMOVQ 32(R20), F2
+	FMOVQ 48(R20), F3
 	ADD R19<<2, R4, R21
 	ADD R21, R15, R21
 	MOVD R16, R22
@@ -3391,15 +3385,17 @@ L10:
 	MUL R23, R14, R23
 	MOVW R23, R23
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ee3 // dup v3.4s, w23
+	WORD $0x4e040ee4 // dup v4.4s, w23
 	MUL R22, R7, R23
 	ADD R21, R23, R23
-	FMOVQ (R23), F4
-	WORD $0x4ea39480 // mla v0.4s, v4.4s, v3.4s
-	FMOVQ 16(R23), F4
-	WORD $0x4ea39481 // mla v1.4s, v4.4s, v3.4s
-	FMOVQ 32(R23), F4
-	WORD $0x4ea39482 // mla v2.4s, v4.4s, v3.4s
+	FMOVQ (R23), F5
+	WORD $0x4ea494a0 // mla v0.4s, v5.4s, v4.4s
+	FMOVQ 16(R23), F5
+	WORD $0x4ea494a1 // mla v1.4s, v5.4s, v4.4s
+	FMOVQ 32(R23), F5
+	WORD $0x4ea494a2 // mla v2.4s, v5.4s, v4.4s
+	FMOVQ 48(R23), F5
+	WORD $0x4ea494a3 // mla v3.4s, v5.4s, v4.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R0, R22
@@ -3409,7 +3405,8 @@ L9:
 	FMOVQ F0, (R20)
 	FMOVQ F1, 16(R20)
 	FMOVQ F2, 32(R20)
-	ADD $12, R19, R19
+	FMOVQ F3, 48(R20)
+	ADD $16, R19, R19
 	CMP R2, R19
 	BLT L8
 
@@ -3567,9 +3564,9 @@ L19:
 	MOVD R0, done+88(FP)
 	RET
 
-// func kerngen_Gemm_4_neon_c12(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
-TEXT ·kerngen_Gemm_4_neon_c12(SB), NOSPLIT, $0-64
-	// line 30 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Gemm_4_neon_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
+TEXT ·kerngen_Gemm_4_neon_c8(SB), NOSPLIT, $0-64
+	// line 30 in 8 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -3604,7 +3601,7 @@ TEXT ·kerngen_Gemm_4_neon_c12(SB), NOSPLIT, $0-64
 	MOVD $0, R14
 	CMP $96, R8
 	CSEL LT, R14, R13, R8
-	ADD $-48, R1, R13
+	ADD $-32, R1, R13
 	ADD R12, R10, R10
 	CMP R13, R8
 	BGE L3
@@ -3612,7 +3609,7 @@ TEXT ·kerngen_Gemm_4_neon_c12(SB), NOSPLIT, $0-64
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// row[j] += scaled * b[k*cols+j]
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F3
@@ -3640,18 +3637,6 @@ L4:
 	FMOVQ 112(R0), F10
 	FMOVQ 112(R15), F11
 	WORD $0x4eab944a // mla v10.4s, v2.4s, v11.4s
-	FMOVQ 128(R0), F11
-	FMOVQ 128(R15), F12
-	WORD $0x4eac944b // mla v11.4s, v2.4s, v12.4s
-	FMOVQ 144(R0), F12
-	FMOVQ 144(R15), F13
-	WORD $0x4ead944c // mla v12.4s, v2.4s, v13.4s
-	FMOVQ 160(R0), F13
-	FMOVQ 160(R15), F14
-	WORD $0x4eae944d // mla v13.4s, v2.4s, v14.4s
-	FMOVQ 176(R0), F14
-	FMOVQ 176(R15), F15
-	WORD $0x4eaf944e // mla v14.4s, v2.4s, v15.4s
 	FMOVQ F3, (R0)
 	FMOVQ F4, 16(R0)
 	FMOVQ F5, 32(R0)
@@ -3660,23 +3645,16 @@ L4:
 	FMOVQ F8, 80(R0)
 	FMOVQ F9, 96(R0)
 	FMOVQ F10, 112(R0)
-	FMOVQ F11, 128(R0)
-	FMOVQ F12, 144(R0)
-	FMOVQ F13, 160(R0)
-	FMOVQ F14, 176(R0)
-	ADD $48, R8, R8
+	ADD $32, R8, R8
 	CMP R13, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// row[j] += scaled * b[k*cols+j]
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F3
 	ADD R8<<2, R10, R13
@@ -4409,9 +4387,9 @@ L21:
 	MOVD R3, done+72(FP)
 	RET
 
-// func kerngen_Gesummv_2_neon_c6(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
-TEXT ·kerngen_Gesummv_2_neon_c6(SB), NOSPLIT, $0-80
-	// line 45 in 6 chains of 4 lanes, peel, overlapped tail
+// func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
+TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
+	// line 45 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $0, R0
 	MOVW ax_1+8(FP), R1
 	MOVW bx_2+12(FP), R2
@@ -4459,7 +4437,7 @@ TEXT ·kerngen_Gesummv_2_neon_c6(SB), NOSPLIT, $0-80
 	MOVD R8, R0
 
 L3:
-	ADD $-23, R3, R5
+	ADD $-15, R3, R5
 	MOVD i_5+32(FP), R8
 	LSL $2, R8, R10
 	MOVD n_6+40(FP), R11
@@ -4475,68 +4453,50 @@ L3:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
 	CMP R5, R0
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
-	// 6 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// for j, v := range x {
 	ADD R0<<2, R7, R1
-	FMOVQ (R1), F12
+	FMOVQ (R1), F8
 	// ax += a[i*n+j] * v
 	ADD R0<<2, R13, R2
-	FMOVQ (R2), F13
-	WORD $0x4ead9582 // mla v2.4s, v12.4s, v13.4s
-	FMOVQ 16(R1), F13
-	FMOVQ 16(R2), F14
-	WORD $0x4eae95a3 // mla v3.4s, v13.4s, v14.4s
-	FMOVQ 32(R1), F14
-	FMOVQ 32(R2), F15
-	WORD $0x4eaf95c4 // mla v4.4s, v14.4s, v15.4s
-	FMOVQ 48(R1), F15
-	FMOVQ 48(R2), F16
-	WORD $0x4eb095e5 // mla v5.4s, v15.4s, v16.4s
-	FMOVQ 64(R1), F16
-	FMOVQ 64(R2), F17
-	WORD $0x4eb19606 // mla v6.4s, v16.4s, v17.4s
-	FMOVQ 80(R1), F17
-	FMOVQ 80(R2), F18
-	WORD $0x4eb29620 // mla v0.4s, v17.4s, v18.4s
+	FMOVQ (R2), F9
+	WORD $0x4ea99502 // mla v2.4s, v8.4s, v9.4s
+	FMOVQ 16(R1), F9
+	FMOVQ 16(R2), F10
+	WORD $0x4eaa9523 // mla v3.4s, v9.4s, v10.4s
+	FMOVQ 32(R1), F10
+	FMOVQ 32(R2), F11
+	WORD $0x4eab9544 // mla v4.4s, v10.4s, v11.4s
+	FMOVQ 48(R1), F11
+	FMOVQ 48(R2), F12
+	WORD $0x4eac9560 // mla v0.4s, v11.4s, v12.4s
 	// bx += b[i*n+j] * v
 	ADD R0<<2, R10, R1
-	FMOVQ (R1), F18
-	WORD $0x4eb29587 // mla v7.4s, v12.4s, v18.4s
-	FMOVQ 16(R1), F12
-	WORD $0x4eac95a8 // mla v8.4s, v13.4s, v12.4s
-	FMOVQ 32(R1), F12
-	WORD $0x4eac95c9 // mla v9.4s, v14.4s, v12.4s
-	FMOVQ 48(R1), F12
-	WORD $0x4eac95ea // mla v10.4s, v15.4s, v12.4s
-	FMOVQ 64(R1), F12
-	WORD $0x4eac960b // mla v11.4s, v16.4s, v12.4s
-	FMOVQ 80(R1), F12
-	WORD $0x4eac9621 // mla v1.4s, v17.4s, v12.4s
-	ADD $24, R0, R0
+	FMOVQ (R1), F12
+	WORD $0x4eac9505 // mla v5.4s, v8.4s, v12.4s
+	FMOVQ 16(R1), F8
+	WORD $0x4ea89526 // mla v6.4s, v9.4s, v8.4s
+	FMOVQ 32(R1), F8
+	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
+	FMOVQ 48(R1), F8
+	WORD $0x4ea89561 // mla v1.4s, v11.4s, v8.4s
+	ADD $16, R0, R0
 	CMP R5, R0
 	BLT L6
 
 L5:
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x4eaa84e2 // add v2.4s, v7.4s, v10.4s
-	WORD $0x4eab8503 // add v3.4s, v8.4s, v11.4s
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea784a2 // add v2.4s, v5.4s, v7.4s
+	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
 	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	ADD $-3, R3, R5
 	CMP R5, R0
 	BGE L7

@@ -14,17 +14,17 @@ func kerngen_MatMul_2_avx2_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3_avx2_c3(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Gemm_has_amd64 = false
 
-func kerngen_Gemm_1_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64) {
+func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gemm_2_avx2_c12(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
+func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
 	panic("not in this build")
 }
 
@@ -32,7 +32,7 @@ func kerngen_Gemm_3_avx2_c8(column_0 int64, columns_1 int64, row_2 kerngenPointe
 	panic("not in this build")
 }
 
-func kerngen_Gemm_4_avx2_c6(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
+func kerngen_Gemm_4_avx2_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -42,7 +42,7 @@ func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_
 	panic("not in this build")
 }
 
-func kerngen_Gesummv_2_avx2_c3(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
+func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
 	panic("not in this build")
 }
 

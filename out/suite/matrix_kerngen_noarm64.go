@@ -24,15 +24,15 @@ func kerngen_Gemm_1_neon_r4_c6(column_0 int64, columns_1 int64, row_2 int64, row
 	panic("not in this build")
 }
 
-func kerngen_Gemm_2_neon_c12(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
+func kerngen_Gemm_2_neon_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gemm_3_neon_c6(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
+func kerngen_Gemm_3_neon_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gemm_4_neon_c12(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
+func kerngen_Gemm_4_neon_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -42,7 +42,7 @@ func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_
 	panic("not in this build")
 }
 
-func kerngen_Gesummv_2_neon_c6(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
+func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32) {
 	panic("not in this build")
 }
 
