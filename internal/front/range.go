@@ -26,6 +26,7 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 		parts, outside = []ast.Node{s.Cond, s.Post, s.Body}, s.Body.Pos()
 	case *ast.RangeStmt:
 		parts, r.Variables = []ast.Node{s.Key, s.Value, s.Body}, []string{l.operandName(), l.indexName()}
+		r.Unread = []string{l.operandName()}
 	}
 	for _, part := range slices.DeleteFunc(parts, func(n ast.Node) bool { return n == nil }) {
 		for n := range ast.Preorder(part) {

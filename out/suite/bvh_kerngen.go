@@ -141,6 +141,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, boxes := kgVariant, kgRange1, kgIndex1, boxes
+					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -1257,6 +1258,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit := kgVariant, kgRange1, kgIndex1, boxes, invX, invY, invZ, hit
+					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -1504,6 +1506,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
 							kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best := kgVariant, kgRange2, kgIndex2, boxes, invX, r, invY, invZ, nearest, best
+							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, best, nearest, kgIndex2 := kgVariant, best, nearest, kgIndex2
 								kgIndex2 = int(int64(kgIndex2) + kgFrom)

@@ -7,6 +7,7 @@
 // func kerngen_TriangleBounds_1_neon_c2(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64)
 TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	// line 18 in 2 chains of 4 lanes, unaligned, early tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -19,126 +20,92 @@ TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	MOVD triangles_2+16(FP), R7
 	ADD R7, R6, R6
 	ADD R6, R4, R4
-	FMOVQ 32(R4), F0
-	FMOVQ (R4), F1
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 64(R4), F3
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	FMOVQ 96(R4), F2
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F5
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	FMOVQ 112(R4), F4
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F6
-	WORD $0x4e0600e7 // tbl v7.16b, {v7.16b}, v6.16b
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	FMOVQ 80(R4), F9
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F8
-	WORD $0x6e6a1c88 // bsl v8.16b, v4.16b, v10.16b
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F10
+	FLDPQ 32(R4), (F0, F1)
+	FLDPQ (R4), (F2, F3)
+	FMOVQ 0(R17), F4
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	FLDPQ 64(R4), (F5, F6)
+	FMOVQ 16(R17), F7
+	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	FLDPQ 96(R4), (F4, F8)
+	FMOVQ 32(R17), F9
+	WORD $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
+	FMOVQ 16(R17), F7
+	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
+	FMOVQ 32(R17), F10
+	WORD $0x6e671caa // bsl v10.16b, v5.16b, v7.16b
+	FMOVQ 48(R17), F7
+	WORD $0x6e6a1d07 // bsl v7.16b, v8.16b, v10.16b
+	FMOVQ 64(R17), F10
+	WORD $0x4e0a00e7 // tbl v7.16b, {v7.16b}, v10.16b
+	FMOVQ 32(R17), F11
+	WORD $0x6e621c0b // bsl v11.16b, v0.16b, v2.16b
+	FMOVQ 48(R17), F12
+	WORD $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	FMOVQ 0(R17), F11
+	WORD $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
+	FMOVQ 80(R17), F12
+	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
+	FMOVQ 48(R17), F13
+	WORD $0x6e621c2d // bsl v13.16b, v1.16b, v2.16b
+	FMOVQ 0(R17), F2
+	WORD $0x6e6d1cc2 // bsl v2.16b, v6.16b, v13.16b
+	FMOVQ 16(R17), F13
+	WORD $0x6e621d0d // bsl v13.16b, v8.16b, v2.16b
+	FMOVQ 96(R17), F2
+	WORD $0x4e0201ad // tbl v13.16b, {v13.16b}, v2.16b
+	FMOVQ 0(R17), F14
+	WORD $0x6e631c2e // bsl v14.16b, v1.16b, v3.16b
+	FMOVQ 16(R17), F15
+	WORD $0x6e6e1ccf // bsl v15.16b, v6.16b, v14.16b
+	FMOVQ 32(R17), F14
+	WORD $0x6e6f1d0e // bsl v14.16b, v8.16b, v15.16b
+	FMOVQ 16(R17), F8
+	WORD $0x6e631c28 // bsl v8.16b, v1.16b, v3.16b
+	FMOVQ 32(R17), F15
+	WORD $0x6e681ccf // bsl v15.16b, v6.16b, v8.16b
+	FMOVQ 128(R4), F6
+	FMOVQ 48(R17), F8
+	WORD $0x6e6f1cc8 // bsl v8.16b, v6.16b, v15.16b
 	WORD $0x4e0a0108 // tbl v8.16b, {v8.16b}, v10.16b
-	FMOVQ 48(R4), F11
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F1
-	WORD $0x6e6c1d21 // bsl v1.16b, v9.16b, v12.16b
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F12
-	WORD $0x6e611c8c // bsl v12.16b, v4.16b, v1.16b
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F1
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	FMOVQ 16(R4), F13
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x6e6e1d2f // bsl v15.16b, v9.16b, v14.16b
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F14
-	WORD $0x6e6f1c8e // bsl v14.16b, v4.16b, v15.16b
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F4
-	WORD $0x6e6d1d64 // bsl v4.16b, v11.16b, v13.16b
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x6e641d2f // bsl v15.16b, v9.16b, v4.16b
-	FMOVQ 128(R4), F4
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F9
-	WORD $0x6e6f1c89 // bsl v9.16b, v4.16b, v15.16b
-	WORD $0x4e060129 // tbl v9.16b, {v9.16b}, v6.16b
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F11
-	WORD $0x6e6f1c4b // bsl v11.16b, v2.16b, v15.16b
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x6e6b1c8f // bsl v15.16b, v4.16b, v11.16b
-	WORD $0x4e0a01eb // tbl v11.16b, {v15.16b}, v10.16b
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F13
-	WORD $0x6e6f1c4d // bsl v13.16b, v2.16b, v15.16b
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x6e6d1c8f // bsl v15.16b, v4.16b, v13.16b
-	WORD $0x4e0101ed // tbl v13.16b, {v15.16b}, v1.16b
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x6e601c6f // bsl v15.16b, v3.16b, v0.16b
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F0
-	WORD $0x6e6f1c40 // bsl v0.16b, v2.16b, v15.16b
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F2
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x4eacf4a0 // fmin v0.4s, v5.4s, v12.4s
-	WORD $0x4ea0f560 // fmin v0.4s, v11.4s, v0.4s
+	FMOVQ 32(R17), F15
+	WORD $0x6e631c2f // bsl v15.16b, v1.16b, v3.16b
+	FMOVQ 48(R17), F1
+	WORD $0x6e6f1c81 // bsl v1.16b, v4.16b, v15.16b
+	FMOVQ 0(R17), F15
+	WORD $0x6e611ccf // bsl v15.16b, v6.16b, v1.16b
+	WORD $0x4e0c01e1 // tbl v1.16b, {v15.16b}, v12.16b
+	FMOVQ 48(R17), F15
+	WORD $0x6e631caf // bsl v15.16b, v5.16b, v3.16b
+	FMOVQ 0(R17), F3
+	WORD $0x6e6f1c83 // bsl v3.16b, v4.16b, v15.16b
+	FMOVQ 16(R17), F15
+	WORD $0x6e631ccf // bsl v15.16b, v6.16b, v3.16b
+	WORD $0x4e0201e3 // tbl v3.16b, {v15.16b}, v2.16b
+	FMOVQ 0(R17), F15
+	WORD $0x6e601caf // bsl v15.16b, v5.16b, v0.16b
+	FMOVQ 16(R17), F0
+	WORD $0x6e6f1c80 // bsl v0.16b, v4.16b, v15.16b
+	FMOVQ 32(R17), F4
+	WORD $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	WORD $0x4eadf520 // fmin v0.4s, v9.4s, v13.4s
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 16(RSP)
-	WORD $0x4eaef4e3 // fmin v3.4s, v7.4s, v14.4s
-	WORD $0x4ea3f5a3 // fmin v3.4s, v13.4s, v3.4s
-	FMOVQ F3, 64(RSP)
-	WORD $0x4ea9f504 // fmin v4.4s, v8.4s, v9.4s
-	WORD $0x4ea4f444 // fmin v4.4s, v2.4s, v4.4s
-	FMOVQ F4, 32(RSP)
-	WORD $0x4e2cf4a5 // fmax v5.4s, v5.4s, v12.4s
-	WORD $0x4e25f565 // fmax v5.4s, v11.4s, v5.4s
-	FMOVQ F5, 80(RSP)
+	WORD $0x4eaef4e5 // fmin v5.4s, v7.4s, v14.4s
+	WORD $0x4ea5f465 // fmin v5.4s, v3.4s, v5.4s
+	FMOVQ F5, 64(RSP)
+	WORD $0x4ea8f566 // fmin v6.4s, v11.4s, v8.4s
+	WORD $0x4ea6f486 // fmin v6.4s, v4.4s, v6.4s
+	FMOVQ F6, 32(RSP)
+	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 80(RSP)
 	WORD $0x4e2ef4e7 // fmax v7.4s, v7.4s, v14.4s
-	WORD $0x4e27f5a7 // fmax v7.4s, v13.4s, v7.4s
-	FMOVQ F7, 48(RSP)
-	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
-	WORD $0x4e28f442 // fmax v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 96(RSP)
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 48(RSP)
+	WORD $0x4e28f567 // fmax v7.4s, v11.4s, v8.4s
+	WORD $0x4e27f484 // fmax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 96(RSP)
 	MOVD $24, R4
 	MUL R4, R2, R8
 	ADD $-8, R1, R9
@@ -146,16 +113,11 @@ TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	MOVD boxes_3+24(FP), R11
 	ADD R11, R10, R10
 	MOVD $0, R0
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F0
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F1
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F4
+	FMOVQ 0(R17), F0
+	FMOVQ 16(R17), F1
+	FMOVQ 32(R17), F2
+	FMOVQ 48(R17), F3
+	FMOVQ 112(R17), F4
 	CMP R9, R0
 	BGE L3
 	NOP
@@ -166,218 +128,198 @@ L4:
 	// for i, t := range triangles {
 	MUL R3, R0, R12
 	ADD R12, R6, R12
-	FMOVQ 32(R12), F5
-	FMOVQ (R12), F7
-	VMOV V0.B16, V8.B16
-	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
-	FMOVQ 64(R12), F9
-	WORD $0x6ea11d28 // bit v8.16b, v9.16b, v1.16b
-	FMOVQ 96(R12), F11
-	WORD $0x6ea21d68 // bit v8.16b, v11.16b, v2.16b
-	VMOV V1.B16, V12.B16
-	WORD $0x6e671cac // bsl v12.16b, v5.16b, v7.16b
-	WORD $0x6ea21d2c // bit v12.16b, v9.16b, v2.16b
-	FMOVQ 112(R12), F13
-	WORD $0x6ea31dac // bit v12.16b, v13.16b, v3.16b
-	WORD $0x4e06018c // tbl v12.16b, {v12.16b}, v6.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6e671cae // bsl v14.16b, v5.16b, v7.16b
-	FMOVQ 80(R12), F15
-	WORD $0x6ea31dee // bit v14.16b, v15.16b, v3.16b
-	WORD $0x6ea01dae // bit v14.16b, v13.16b, v0.16b
-	WORD $0x4e0a01ce // tbl v14.16b, {v14.16b}, v10.16b
-	FMOVQ 48(R12), F16
-	WORD $0x6ea31e07 // bit v7.16b, v16.16b, v3.16b
-	WORD $0x6ea01de7 // bit v7.16b, v15.16b, v0.16b
-	WORD $0x6ea11da7 // bit v7.16b, v13.16b, v1.16b
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F17
-	WORD $0x4e1100e7 // tbl v7.16b, {v7.16b}, v17.16b
-	FMOVQ 16(R12), F18
-	VMOV V0.B16, V19.B16
-	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
-	WORD $0x6ea11df3 // bit v19.16b, v15.16b, v1.16b
-	WORD $0x6ee21e6d // bif v13.16b, v19.16b, v2.16b
-	VMOV V1.B16, V19.B16
-	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
-	WORD $0x6ee21e6f // bif v15.16b, v19.16b, v2.16b
-	FMOVQ 128(R12), F19
-	WORD $0x6ea31e6f // bit v15.16b, v19.16b, v3.16b
-	WORD $0x4e0601ef // tbl v15.16b, {v15.16b}, v6.16b
-	WORD $0x6ee21e50 // bif v16.16b, v18.16b, v2.16b
-	WORD $0x6ea31d70 // bit v16.16b, v11.16b, v3.16b
-	WORD $0x6ea01e70 // bit v16.16b, v19.16b, v0.16b
+	FLDPQ 32(R12), (F5, F6)
+	FLDPQ (R12), (F7, F8)
+	VMOV V0.B16, V9.B16
+	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	FLDPQ 64(R12), (F11, F13)
+	WORD $0x6ea11d69 // bit v9.16b, v11.16b, v1.16b
+	FLDPQ 96(R12), (F14, F15)
+	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
+	VMOV V1.B16, V16.B16
+	WORD $0x6e671cb0 // bsl v16.16b, v5.16b, v7.16b
+	WORD $0x6ea21d70 // bit v16.16b, v11.16b, v2.16b
+	WORD $0x6ea31df0 // bit v16.16b, v15.16b, v3.16b
 	WORD $0x4e0a0210 // tbl v16.16b, {v16.16b}, v10.16b
-	WORD $0x6ea31d32 // bit v18.16b, v9.16b, v3.16b
-	WORD $0x6ea01d72 // bit v18.16b, v11.16b, v0.16b
-	WORD $0x6ea11e72 // bit v18.16b, v19.16b, v1.16b
-	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
-	WORD $0x6ee01ca9 // bif v9.16b, v5.16b, v0.16b
-	WORD $0x6ee11d2b // bif v11.16b, v9.16b, v1.16b
-	WORD $0x6ee21d73 // bif v19.16b, v11.16b, v2.16b
+	VMOV V2.B16, V17.B16
+	WORD $0x6e671cb1 // bsl v17.16b, v5.16b, v7.16b
+	WORD $0x6ea31db1 // bit v17.16b, v13.16b, v3.16b
+	WORD $0x6ea01df1 // bit v17.16b, v15.16b, v0.16b
+	WORD $0x4e0c0231 // tbl v17.16b, {v17.16b}, v12.16b
+	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
+	WORD $0x6ea01da7 // bit v7.16b, v13.16b, v0.16b
+	WORD $0x6ea11de7 // bit v7.16b, v15.16b, v1.16b
+	FMOVQ 96(R17), F18
+	WORD $0x4e1200e7 // tbl v7.16b, {v7.16b}, v18.16b
+	VMOV V0.B16, V19.B16
+	WORD $0x6e681cd3 // bsl v19.16b, v6.16b, v8.16b
+	WORD $0x6ea11db3 // bit v19.16b, v13.16b, v1.16b
+	WORD $0x6ee21e6f // bif v15.16b, v19.16b, v2.16b
+	VMOV V1.B16, V19.B16
+	WORD $0x6e681cd3 // bsl v19.16b, v6.16b, v8.16b
+	WORD $0x6ee21e6d // bif v13.16b, v19.16b, v2.16b
+	FLDPQ 128(R12), (F19, F20)
+	WORD $0x6ea31e6d // bit v13.16b, v19.16b, v3.16b
+	WORD $0x4e0a01ad // tbl v13.16b, {v13.16b}, v10.16b
+	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
+	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
+	WORD $0x6ea01e66 // bit v6.16b, v19.16b, v0.16b
+	WORD $0x4e0c00c6 // tbl v6.16b, {v6.16b}, v12.16b
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	WORD $0x6ea01dc8 // bit v8.16b, v14.16b, v0.16b
+	WORD $0x6ea11e68 // bit v8.16b, v19.16b, v1.16b
+	WORD $0x4e120108 // tbl v8.16b, {v8.16b}, v18.16b
+	WORD $0x6ee01cab // bif v11.16b, v5.16b, v0.16b
+	WORD $0x6ee11d6e // bif v14.16b, v11.16b, v1.16b
+	WORD $0x6ee21dd3 // bif v19.16b, v14.16b, v2.16b
 	FMOVQ 176(R12), F5
-	FMOVQ 144(R12), F9
 	VMOV V0.B16, V11.B16
-	WORD $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	FMOVQ 208(R12), F20
-	WORD $0x6ea11e8b // bit v11.16b, v20.16b, v1.16b
+	WORD $0x6e741cab // bsl v11.16b, v5.16b, v20.16b
+	FMOVQ 208(R12), F14
+	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
 	FMOVQ 240(R12), F21
 	WORD $0x6ea21eab // bit v11.16b, v21.16b, v2.16b
 	VMOV V1.B16, V22.B16
-	WORD $0x6e691cb6 // bsl v22.16b, v5.16b, v9.16b
-	WORD $0x6ea21e96 // bit v22.16b, v20.16b, v2.16b
-	FMOVQ 256(R12), F23
+	WORD $0x6e741cb6 // bsl v22.16b, v5.16b, v20.16b
+	WORD $0x6ea21dd6 // bit v22.16b, v14.16b, v2.16b
+	FLDPQ 256(R12), (F23, F24)
 	WORD $0x6ea31ef6 // bit v22.16b, v23.16b, v3.16b
-	WORD $0x4e0602d6 // tbl v22.16b, {v22.16b}, v6.16b
-	VMOV V2.B16, V24.B16
-	WORD $0x6e691cb8 // bsl v24.16b, v5.16b, v9.16b
-	FMOVQ 224(R12), F25
-	WORD $0x6ea31f38 // bit v24.16b, v25.16b, v3.16b
-	WORD $0x6ea01ef8 // bit v24.16b, v23.16b, v0.16b
-	WORD $0x4e0a0318 // tbl v24.16b, {v24.16b}, v10.16b
-	FMOVQ 192(R12), F26
-	WORD $0x6ea31f49 // bit v9.16b, v26.16b, v3.16b
-	WORD $0x6ea01f29 // bit v9.16b, v25.16b, v0.16b
-	WORD $0x6ea11ee9 // bit v9.16b, v23.16b, v1.16b
-	WORD $0x4e110129 // tbl v9.16b, {v9.16b}, v17.16b
-	FMOVQ 160(R12), F27
-	VMOV V0.B16, V28.B16
-	WORD $0x6e7b1f5c // bsl v28.16b, v26.16b, v27.16b
-	WORD $0x6ea11f3c // bit v28.16b, v25.16b, v1.16b
-	WORD $0x6ee21f97 // bif v23.16b, v28.16b, v2.16b
-	VMOV V1.B16, V28.B16
-	WORD $0x6e7b1f5c // bsl v28.16b, v26.16b, v27.16b
-	WORD $0x6ee21f99 // bif v25.16b, v28.16b, v2.16b
-	FMOVQ 272(R12), F28
-	WORD $0x6ea31f99 // bit v25.16b, v28.16b, v3.16b
-	WORD $0x4e060339 // tbl v25.16b, {v25.16b}, v6.16b
-	WORD $0x6ee21f7a // bif v26.16b, v27.16b, v2.16b
-	WORD $0x6ea31eba // bit v26.16b, v21.16b, v3.16b
-	WORD $0x6ea01f9a // bit v26.16b, v28.16b, v0.16b
+	WORD $0x4e0a02d6 // tbl v22.16b, {v22.16b}, v10.16b
+	VMOV V2.B16, V25.B16
+	WORD $0x6e741cb9 // bsl v25.16b, v5.16b, v20.16b
+	FMOVQ 224(R12), F26
+	WORD $0x6ea31f59 // bit v25.16b, v26.16b, v3.16b
+	WORD $0x6ea01ef9 // bit v25.16b, v23.16b, v0.16b
+	WORD $0x4e0c0339 // tbl v25.16b, {v25.16b}, v12.16b
+	FMOVQ 192(R12), F27
+	WORD $0x6ea31f74 // bit v20.16b, v27.16b, v3.16b
+	WORD $0x6ea01f54 // bit v20.16b, v26.16b, v0.16b
+	WORD $0x6ea11ef4 // bit v20.16b, v23.16b, v1.16b
+	WORD $0x4e120294 // tbl v20.16b, {v20.16b}, v18.16b
+	FMOVQ 160(R12), F28
+	VMOV V0.B16, V29.B16
+	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
+	WORD $0x6ea11f5d // bit v29.16b, v26.16b, v1.16b
+	WORD $0x6ee21fb7 // bif v23.16b, v29.16b, v2.16b
+	VMOV V1.B16, V29.B16
+	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
+	WORD $0x6ee21fba // bif v26.16b, v29.16b, v2.16b
+	WORD $0x6ea31f1a // bit v26.16b, v24.16b, v3.16b
 	WORD $0x4e0a035a // tbl v26.16b, {v26.16b}, v10.16b
-	WORD $0x6ea31e9b // bit v27.16b, v20.16b, v3.16b
-	WORD $0x6ea01ebb // bit v27.16b, v21.16b, v0.16b
-	WORD $0x6ea11f9b // bit v27.16b, v28.16b, v1.16b
-	WORD $0x4e11037b // tbl v27.16b, {v27.16b}, v17.16b
-	WORD $0x6ee01cb4 // bif v20.16b, v5.16b, v0.16b
-	WORD $0x6ee11e95 // bif v21.16b, v20.16b, v1.16b
-	WORD $0x6ee21ebc // bif v28.16b, v21.16b, v2.16b
+	WORD $0x6ee21f9b // bif v27.16b, v28.16b, v2.16b
+	WORD $0x6ea31ebb // bit v27.16b, v21.16b, v3.16b
+	WORD $0x6ea01f1b // bit v27.16b, v24.16b, v0.16b
+	WORD $0x4e0c037b // tbl v27.16b, {v27.16b}, v12.16b
+	WORD $0x6ea31ddc // bit v28.16b, v14.16b, v3.16b
+	WORD $0x6ea01ebc // bit v28.16b, v21.16b, v0.16b
+	WORD $0x6ea11f1c // bit v28.16b, v24.16b, v1.16b
+	WORD $0x4e12039c // tbl v28.16b, {v28.16b}, v18.16b
+	WORD $0x6ee01cae // bif v14.16b, v5.16b, v0.16b
+	WORD $0x6ee11dd5 // bif v21.16b, v14.16b, v1.16b
+	WORD $0x6ee21eb8 // bif v24.16b, v21.16b, v2.16b
 	// Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
-	WORD $0x4ea7f505 // fmin v5.4s, v8.4s, v7.4s
-	WORD $0x4ea9f574 // fmin v20.4s, v11.4s, v9.4s
-	WORD $0x4ea5f605 // fmin v5.4s, v16.4s, v5.4s
-	WORD $0x4eb4f754 // fmin v20.4s, v26.4s, v20.4s
-	WORD $0x4eadf595 // fmin v21.4s, v12.4s, v13.4s
+	WORD $0x4ea7f525 // fmin v5.4s, v9.4s, v7.4s
+	WORD $0x4eb4f56e // fmin v14.4s, v11.4s, v20.4s
+	WORD $0x4ea5f4c5 // fmin v5.4s, v6.4s, v5.4s
+	WORD $0x4eaef76e // fmin v14.4s, v27.4s, v14.4s
+	WORD $0x4eaff615 // fmin v21.4s, v16.4s, v15.4s
 	WORD $0x4eb7f6dd // fmin v29.4s, v22.4s, v23.4s
-	WORD $0x4eb5f655 // fmin v21.4s, v18.4s, v21.4s
-	WORD $0x4ebdf77d // fmin v29.4s, v27.4s, v29.4s
-	WORD $0x4eaff5de // fmin v30.4s, v14.4s, v15.4s
-	WORD $0x4eb9f71f // fmin v31.4s, v24.4s, v25.4s
+	WORD $0x4eb5f515 // fmin v21.4s, v8.4s, v21.4s
+	WORD $0x4ebdf79d // fmin v29.4s, v28.4s, v29.4s
+	WORD $0x4eadf63e // fmin v30.4s, v17.4s, v13.4s
+	WORD $0x4ebaf73f // fmin v31.4s, v25.4s, v26.4s
 	WORD $0x4ebef67e // fmin v30.4s, v19.4s, v30.4s
-	WORD $0x4ebff79f // fmin v31.4s, v28.4s, v31.4s
+	WORD $0x4ebff71f // fmin v31.4s, v24.4s, v31.4s
 	// Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
-	WORD $0x4e27f507 // fmax v7.4s, v8.4s, v7.4s
-	WORD $0x4e29f568 // fmax v8.4s, v11.4s, v9.4s
-	WORD $0x4e27f607 // fmax v7.4s, v16.4s, v7.4s
-	WORD $0x4e28f748 // fmax v8.4s, v26.4s, v8.4s
-	WORD $0x4e2df589 // fmax v9.4s, v12.4s, v13.4s
+	WORD $0x4e27f527 // fmax v7.4s, v9.4s, v7.4s
+	WORD $0x4e34f569 // fmax v9.4s, v11.4s, v20.4s
+	WORD $0x4e27f4c6 // fmax v6.4s, v6.4s, v7.4s
+	WORD $0x4e29f767 // fmax v7.4s, v27.4s, v9.4s
+	WORD $0x4e2ff609 // fmax v9.4s, v16.4s, v15.4s
 	WORD $0x4e37f6cb // fmax v11.4s, v22.4s, v23.4s
-	WORD $0x4e29f649 // fmax v9.4s, v18.4s, v9.4s
-	WORD $0x4e2bf76b // fmax v11.4s, v27.4s, v11.4s
-	WORD $0x4e2ff5cc // fmax v12.4s, v14.4s, v15.4s
-	WORD $0x4e39f70d // fmax v13.4s, v24.4s, v25.4s
-	WORD $0x4e2cf66c // fmax v12.4s, v19.4s, v12.4s
-	WORD $0x4e2df78d // fmax v13.4s, v28.4s, v13.4s
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F14
+	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
+	WORD $0x4e2bf789 // fmax v9.4s, v28.4s, v11.4s
+	WORD $0x4e2df62b // fmax v11.4s, v17.4s, v13.4s
+	WORD $0x4e3af72d // fmax v13.4s, v25.4s, v26.4s
+	WORD $0x4e2bf66b // fmax v11.4s, v19.4s, v11.4s
+	WORD $0x4e2df70d // fmax v13.4s, v24.4s, v13.4s
+	FMOVQ 128(R17), F15
 	// boxes[i] = Box{
-	WORD $0x4e0e00a5 // tbl v5.16b, {v5.16b}, v14.16b
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F15
-	WORD $0x4e0f03d0 // tbl v16.16b, {v30.16b}, v15.16b
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F18
-	WORD $0x4e120129 // tbl v9.16b, {v9.16b}, v18.16b
-	VMOV V0.B16, V19.B16
-	WORD $0x6e651e13 // bsl v19.16b, v16.16b, v5.16b
-	WORD $0x6ea11d33 // bit v19.16b, v9.16b, v1.16b
+	WORD $0x4e0f00a5 // tbl v5.16b, {v5.16b}, v15.16b
+	FMOVQ 144(R17), F16
+	WORD $0x4e1003d1 // tbl v17.16b, {v30.16b}, v16.16b
+	FMOVQ 160(R17), F19
+	WORD $0x4e130108 // tbl v8.16b, {v8.16b}, v19.16b
+	VMOV V0.B16, V20.B16
+	WORD $0x6e651e34 // bsl v20.16b, v17.16b, v5.16b
+	WORD $0x6ea11d14 // bit v20.16b, v8.16b, v1.16b
 	VMOV V4.B16, V22.B16
-	WORD $0x6e651e16 // bsl v22.16b, v16.16b, v5.16b
-	WORD $0x6ea01d36 // bit v22.16b, v9.16b, v0.16b
-	WORD $0x6ee11cb0 // bif v16.16b, v5.16b, v1.16b
-	WORD $0x6ee41e09 // bif v9.16b, v16.16b, v4.16b
-	WORD $0x4e0e02a5 // tbl v5.16b, {v21.16b}, v14.16b
-	WORD $0x4e0f00e7 // tbl v7.16b, {v7.16b}, v15.16b
-	WORD $0x4e12018c // tbl v12.16b, {v12.16b}, v18.16b
-	VMOV V0.B16, V16.B16
-	WORD $0x6e651cf0 // bsl v16.16b, v7.16b, v5.16b
-	WORD $0x6ea11d90 // bit v16.16b, v12.16b, v1.16b
+	WORD $0x6e651e36 // bsl v22.16b, v17.16b, v5.16b
+	WORD $0x6ea01d16 // bit v22.16b, v8.16b, v0.16b
+	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
+	WORD $0x6ee41e28 // bif v8.16b, v17.16b, v4.16b
+	WORD $0x4e0f02a5 // tbl v5.16b, {v21.16b}, v15.16b
+	WORD $0x4e1000c6 // tbl v6.16b, {v6.16b}, v16.16b
+	WORD $0x4e13016b // tbl v11.16b, {v11.16b}, v19.16b
+	VMOV V0.B16, V17.B16
+	WORD $0x6e651cd1 // bsl v17.16b, v6.16b, v5.16b
+	WORD $0x6ea11d71 // bit v17.16b, v11.16b, v1.16b
 	VMOV V4.B16, V21.B16
-	WORD $0x6e651cf5 // bsl v21.16b, v7.16b, v5.16b
-	WORD $0x6ea01d95 // bit v21.16b, v12.16b, v0.16b
-	WORD $0x6ee11ca7 // bif v7.16b, v5.16b, v1.16b
-	WORD $0x6ee41cec // bif v12.16b, v7.16b, v4.16b
-	WORD $0x4e903a65 // zip1 v5.4s, v19.4s, v16.4s
-	WORD $0x4e907a67 // zip2 v7.4s, v19.4s, v16.4s
-	WORD $0x4e953ad0 // zip1 v16.4s, v22.4s, v21.4s
-	WORD $0x4e957ad3 // zip2 v19.4s, v22.4s, v21.4s
-	WORD $0x4e8c3935 // zip1 v21.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
+	WORD $0x6e651cd5 // bsl v21.16b, v6.16b, v5.16b
+	WORD $0x6ea01d75 // bit v21.16b, v11.16b, v0.16b
+	WORD $0x6ee11ca6 // bif v6.16b, v5.16b, v1.16b
+	WORD $0x6ee41ccb // bif v11.16b, v6.16b, v4.16b
+	WORD $0x4e913a85 // zip1 v5.4s, v20.4s, v17.4s
+	WORD $0x4e917a86 // zip2 v6.4s, v20.4s, v17.4s
+	WORD $0x4e953ad1 // zip1 v17.4s, v22.4s, v21.4s
+	WORD $0x4e957ad4 // zip2 v20.4s, v22.4s, v21.4s
+	WORD $0x4e8b3915 // zip1 v21.4s, v8.4s, v11.4s
+	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
 	MUL R4, R0, R12
 	ADD R10, R12, R12
-	FMOVQ F5, (R12)
-	FMOVQ F7, 16(R12)
-	FMOVQ F16, 32(R12)
-	FMOVQ F19, 48(R12)
-	FMOVQ F21, 64(R12)
-	FMOVQ F9, 80(R12)
-	WORD $0x4e0e0285 // tbl v5.16b, {v20.16b}, v14.16b
-	WORD $0x4e0f03e7 // tbl v7.16b, {v31.16b}, v15.16b
-	WORD $0x4e120169 // tbl v9.16b, {v11.16b}, v18.16b
-	VMOV V0.B16, V11.B16
-	WORD $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
-	WORD $0x6ea11d2b // bit v11.16b, v9.16b, v1.16b
-	VMOV V4.B16, V12.B16
-	WORD $0x6e651cec // bsl v12.16b, v7.16b, v5.16b
-	WORD $0x6ea01d2c // bit v12.16b, v9.16b, v0.16b
-	WORD $0x6ee11ca7 // bif v7.16b, v5.16b, v1.16b
-	WORD $0x6ee41ce9 // bif v9.16b, v7.16b, v4.16b
-	WORD $0x4e0e03a5 // tbl v5.16b, {v29.16b}, v14.16b
-	WORD $0x4e0f0107 // tbl v7.16b, {v8.16b}, v15.16b
-	WORD $0x4e1201a8 // tbl v8.16b, {v13.16b}, v18.16b
+	FSTPQ (F5, F6), (R12)
+	FSTPQ (F17, F20), 32(R12)
+	FSTPQ (F21, F8), 64(R12)
+	WORD $0x4e0f01c5 // tbl v5.16b, {v14.16b}, v15.16b
+	WORD $0x4e1003e6 // tbl v6.16b, {v31.16b}, v16.16b
+	WORD $0x4e130128 // tbl v8.16b, {v9.16b}, v19.16b
+	VMOV V0.B16, V9.B16
+	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
+	VMOV V4.B16, V11.B16
+	WORD $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
+	WORD $0x6ea01d0b // bit v11.16b, v8.16b, v0.16b
+	WORD $0x6ee11ca6 // bif v6.16b, v5.16b, v1.16b
+	WORD $0x6ee41cc8 // bif v8.16b, v6.16b, v4.16b
+	WORD $0x4e0f03a5 // tbl v5.16b, {v29.16b}, v15.16b
+	WORD $0x4e1000e6 // tbl v6.16b, {v7.16b}, v16.16b
+	WORD $0x4e1301a7 // tbl v7.16b, {v13.16b}, v19.16b
 	VMOV V0.B16, V13.B16
-	WORD $0x6e651ced // bsl v13.16b, v7.16b, v5.16b
-	WORD $0x6ea11d0d // bit v13.16b, v8.16b, v1.16b
-	VMOV V4.B16, V16.B16
-	WORD $0x6e651cf0 // bsl v16.16b, v7.16b, v5.16b
-	WORD $0x6ea01d10 // bit v16.16b, v8.16b, v0.16b
-	WORD $0x6ee11ca7 // bif v7.16b, v5.16b, v1.16b
-	WORD $0x6ee41ce8 // bif v8.16b, v7.16b, v4.16b
-	WORD $0x4e8d3965 // zip1 v5.4s, v11.4s, v13.4s
-	WORD $0x4e8d7967 // zip2 v7.4s, v11.4s, v13.4s
-	WORD $0x4e90398b // zip1 v11.4s, v12.4s, v16.4s
-	WORD $0x4e90798c // zip2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e88392d // zip1 v13.4s, v9.4s, v8.4s
-	WORD $0x4e887928 // zip2 v8.4s, v9.4s, v8.4s
-	FMOVQ F5, 96(R12)
-	FMOVQ F7, 112(R12)
-	FMOVQ F11, 128(R12)
-	FMOVQ F12, 144(R12)
-	FMOVQ F13, 160(R12)
-	FMOVQ F8, 176(R12)
+	WORD $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD $0x6ea11ced // bit v13.16b, v7.16b, v1.16b
+	VMOV V4.B16, V14.B16
+	WORD $0x6e651cce // bsl v14.16b, v6.16b, v5.16b
+	WORD $0x6ea01cee // bit v14.16b, v7.16b, v0.16b
+	WORD $0x6ee11ca6 // bif v6.16b, v5.16b, v1.16b
+	WORD $0x6ee41cc7 // bif v7.16b, v6.16b, v4.16b
+	WORD $0x4e8d3925 // zip1 v5.4s, v9.4s, v13.4s
+	WORD $0x4e8d7926 // zip2 v6.4s, v9.4s, v13.4s
+	WORD $0x4e8e3969 // zip1 v9.4s, v11.4s, v14.4s
+	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e87390d // zip1 v13.4s, v8.4s, v7.4s
+	WORD $0x4e877907 // zip2 v7.4s, v8.4s, v7.4s
+	FSTPQ (F5, F6), 96(R12)
+	FSTPQ (F9, F11), 128(R12)
+	FSTPQ (F13, F7), 160(R12)
 	ADD $8, R0, R0
 	CMP R9, R0
 	BLT L4
 
 L3:
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 96(R17), F5
+	FMOVQ 128(R17), F6
+	FMOVQ 144(R17), F7
+	FMOVQ 160(R17), F8
 	CMP R2, R0
 	BGE L5
 
@@ -385,147 +327,137 @@ L6:
 	// 1 chain
 	MUL R3, R0, R9
 	ADD R9, R6, R9
-	FMOVQ 32(R9), F11
-	FMOVQ (R9), F12
-	VMOV V0.B16, V13.B16
-	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
-	FMOVQ 64(R9), F14
-	WORD $0x6ea11dcd // bit v13.16b, v14.16b, v1.16b
-	FMOVQ 96(R9), F15
-	WORD $0x6ea21ded // bit v13.16b, v15.16b, v2.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x6e6c1d70 // bsl v16.16b, v11.16b, v12.16b
-	WORD $0x6ea21dd0 // bit v16.16b, v14.16b, v2.16b
-	FMOVQ 112(R9), F17
-	WORD $0x6ea31e30 // bit v16.16b, v17.16b, v3.16b
-	WORD $0x4e060210 // tbl v16.16b, {v16.16b}, v6.16b
-	VMOV V2.B16, V18.B16
-	WORD $0x6e6c1d72 // bsl v18.16b, v11.16b, v12.16b
-	FMOVQ 80(R9), F19
-	WORD $0x6ea31e72 // bit v18.16b, v19.16b, v3.16b
-	WORD $0x6ea01e32 // bit v18.16b, v17.16b, v0.16b
-	WORD $0x4e0a0252 // tbl v18.16b, {v18.16b}, v10.16b
-	FMOVQ 48(R9), F20
-	WORD $0x6ea31e8c // bit v12.16b, v20.16b, v3.16b
-	WORD $0x6ea01e6c // bit v12.16b, v19.16b, v0.16b
-	WORD $0x6ea11e2c // bit v12.16b, v17.16b, v1.16b
-	WORD $0x4e05018c // tbl v12.16b, {v12.16b}, v5.16b
-	FMOVQ 16(R9), F21
-	VMOV V0.B16, V22.B16
-	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
-	WORD $0x6ea11e76 // bit v22.16b, v19.16b, v1.16b
-	WORD $0x6ee21ed1 // bif v17.16b, v22.16b, v2.16b
-	VMOV V1.B16, V22.B16
-	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
-	WORD $0x6ee21ed3 // bif v19.16b, v22.16b, v2.16b
-	FMOVQ 128(R9), F22
-	WORD $0x6ea31ed3 // bit v19.16b, v22.16b, v3.16b
-	WORD $0x4e060273 // tbl v19.16b, {v19.16b}, v6.16b
-	WORD $0x6ee21eb4 // bif v20.16b, v21.16b, v2.16b
-	WORD $0x6ea31df4 // bit v20.16b, v15.16b, v3.16b
-	WORD $0x6ea01ed4 // bit v20.16b, v22.16b, v0.16b
+	FLDPQ 32(R9), (F9, F11)
+	FLDPQ (R9), (F13, F14)
+	VMOV V0.B16, V15.B16
+	WORD $0x6e6d1d2f // bsl v15.16b, v9.16b, v13.16b
+	FLDPQ 64(R9), (F16, F17)
+	WORD $0x6ea11e0f // bit v15.16b, v16.16b, v1.16b
+	FLDPQ 96(R9), (F18, F19)
+	WORD $0x6ea21e4f // bit v15.16b, v18.16b, v2.16b
+	VMOV V1.B16, V20.B16
+	WORD $0x6e6d1d34 // bsl v20.16b, v9.16b, v13.16b
+	WORD $0x6ea21e14 // bit v20.16b, v16.16b, v2.16b
+	WORD $0x6ea31e74 // bit v20.16b, v19.16b, v3.16b
 	WORD $0x4e0a0294 // tbl v20.16b, {v20.16b}, v10.16b
-	WORD $0x6ea31dd5 // bit v21.16b, v14.16b, v3.16b
-	WORD $0x6ea01df5 // bit v21.16b, v15.16b, v0.16b
-	WORD $0x6ea11ed5 // bit v21.16b, v22.16b, v1.16b
-	WORD $0x4e0502b5 // tbl v21.16b, {v21.16b}, v5.16b
-	WORD $0x6ee01d6e // bif v14.16b, v11.16b, v0.16b
-	WORD $0x6ee11dcf // bif v15.16b, v14.16b, v1.16b
-	WORD $0x6ee21df6 // bif v22.16b, v15.16b, v2.16b
-	WORD $0x4eacf5ab // fmin v11.4s, v13.4s, v12.4s
-	WORD $0x4eabf68b // fmin v11.4s, v20.4s, v11.4s
-	WORD $0x4eb1f60e // fmin v14.4s, v16.4s, v17.4s
-	WORD $0x4eaef6ae // fmin v14.4s, v21.4s, v14.4s
-	WORD $0x4eb3f64f // fmin v15.4s, v18.4s, v19.4s
-	WORD $0x4eaff6cf // fmin v15.4s, v22.4s, v15.4s
-	WORD $0x4e2cf5ac // fmax v12.4s, v13.4s, v12.4s
-	WORD $0x4e2cf68c // fmax v12.4s, v20.4s, v12.4s
-	WORD $0x4e31f60d // fmax v13.4s, v16.4s, v17.4s
-	WORD $0x4e2df6ad // fmax v13.4s, v21.4s, v13.4s
-	WORD $0x4e33f650 // fmax v16.4s, v18.4s, v19.4s
-	WORD $0x4e30f6d0 // fmax v16.4s, v22.4s, v16.4s
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
-	WORD $0x4e0801ef // tbl v15.16b, {v15.16b}, v8.16b
-	WORD $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
+	VMOV V2.B16, V21.B16
+	WORD $0x6e6d1d35 // bsl v21.16b, v9.16b, v13.16b
+	WORD $0x6ea31e35 // bit v21.16b, v17.16b, v3.16b
+	WORD $0x6ea01e75 // bit v21.16b, v19.16b, v0.16b
+	WORD $0x4e0c02b5 // tbl v21.16b, {v21.16b}, v12.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	WORD $0x6ea01e2d // bit v13.16b, v17.16b, v0.16b
+	WORD $0x6ea11e6d // bit v13.16b, v19.16b, v1.16b
+	WORD $0x4e0501ad // tbl v13.16b, {v13.16b}, v5.16b
+	VMOV V0.B16, V22.B16
+	WORD $0x6e6e1d76 // bsl v22.16b, v11.16b, v14.16b
+	WORD $0x6ea11e36 // bit v22.16b, v17.16b, v1.16b
+	WORD $0x6ee21ed3 // bif v19.16b, v22.16b, v2.16b
+	VMOV V1.B16, V22.B16
+	WORD $0x6e6e1d76 // bsl v22.16b, v11.16b, v14.16b
+	WORD $0x6ee21ed1 // bif v17.16b, v22.16b, v2.16b
+	FMOVQ 128(R9), F22
+	WORD $0x6ea31ed1 // bit v17.16b, v22.16b, v3.16b
+	WORD $0x4e0a0231 // tbl v17.16b, {v17.16b}, v10.16b
+	WORD $0x6ee21dcb // bif v11.16b, v14.16b, v2.16b
+	WORD $0x6ea31e4b // bit v11.16b, v18.16b, v3.16b
+	WORD $0x6ea01ecb // bit v11.16b, v22.16b, v0.16b
+	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
+	WORD $0x6ea31e0e // bit v14.16b, v16.16b, v3.16b
+	WORD $0x6ea01e4e // bit v14.16b, v18.16b, v0.16b
+	WORD $0x6ea11ece // bit v14.16b, v22.16b, v1.16b
+	WORD $0x4e0501ce // tbl v14.16b, {v14.16b}, v5.16b
+	WORD $0x6ee01d30 // bif v16.16b, v9.16b, v0.16b
+	WORD $0x6ee11e12 // bif v18.16b, v16.16b, v1.16b
+	WORD $0x6ee21e56 // bif v22.16b, v18.16b, v2.16b
+	WORD $0x4eadf5e9 // fmin v9.4s, v15.4s, v13.4s
+	WORD $0x4ea9f569 // fmin v9.4s, v11.4s, v9.4s
+	WORD $0x4eb3f690 // fmin v16.4s, v20.4s, v19.4s
+	WORD $0x4eb0f5d0 // fmin v16.4s, v14.4s, v16.4s
+	WORD $0x4eb1f6b2 // fmin v18.4s, v21.4s, v17.4s
+	WORD $0x4eb2f6d2 // fmin v18.4s, v22.4s, v18.4s
+	WORD $0x4e2df5ed // fmax v13.4s, v15.4s, v13.4s
+	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
+	WORD $0x4e33f68d // fmax v13.4s, v20.4s, v19.4s
+	WORD $0x4e2df5cd // fmax v13.4s, v14.4s, v13.4s
+	WORD $0x4e31f6ae // fmax v14.4s, v21.4s, v17.4s
+	WORD $0x4e2ef6ce // fmax v14.4s, v22.4s, v14.4s
+	WORD $0x4e060129 // tbl v9.16b, {v9.16b}, v6.16b
+	WORD $0x4e07024f // tbl v15.16b, {v18.16b}, v7.16b
+	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
 	VMOV V0.B16, V17.B16
-	WORD $0x6e6b1df1 // bsl v17.16b, v15.16b, v11.16b
+	WORD $0x6e691df1 // bsl v17.16b, v15.16b, v9.16b
 	WORD $0x6ea11db1 // bit v17.16b, v13.16b, v1.16b
 	VMOV V4.B16, V18.B16
-	WORD $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
+	WORD $0x6e691df2 // bsl v18.16b, v15.16b, v9.16b
 	WORD $0x6ea01db2 // bit v18.16b, v13.16b, v0.16b
-	WORD $0x6ee11d6f // bif v15.16b, v11.16b, v1.16b
+	WORD $0x6ee11d2f // bif v15.16b, v9.16b, v1.16b
 	WORD $0x6ee41ded // bif v13.16b, v15.16b, v4.16b
-	WORD $0x4e0701cb // tbl v11.16b, {v14.16b}, v7.16b
-	WORD $0x4e08018c // tbl v12.16b, {v12.16b}, v8.16b
-	WORD $0x4e09020e // tbl v14.16b, {v16.16b}, v9.16b
+	WORD $0x4e060209 // tbl v9.16b, {v16.16b}, v6.16b
+	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	WORD $0x4e0801ce // tbl v14.16b, {v14.16b}, v8.16b
 	VMOV V0.B16, V15.B16
-	WORD $0x6e6b1d8f // bsl v15.16b, v12.16b, v11.16b
+	WORD $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
 	WORD $0x6ea11dcf // bit v15.16b, v14.16b, v1.16b
 	VMOV V4.B16, V16.B16
-	WORD $0x6e6b1d90 // bsl v16.16b, v12.16b, v11.16b
+	WORD $0x6e691d70 // bsl v16.16b, v11.16b, v9.16b
 	WORD $0x6ea01dd0 // bit v16.16b, v14.16b, v0.16b
-	WORD $0x6ee11d6c // bif v12.16b, v11.16b, v1.16b
-	WORD $0x6ee41d8e // bif v14.16b, v12.16b, v4.16b
-	WORD $0x4e8f3a2b // zip1 v11.4s, v17.4s, v15.4s
-	WORD $0x4e8f7a2c // zip2 v12.4s, v17.4s, v15.4s
+	WORD $0x6ee11d2b // bif v11.16b, v9.16b, v1.16b
+	WORD $0x6ee41d6e // bif v14.16b, v11.16b, v4.16b
+	WORD $0x4e8f3a29 // zip1 v9.4s, v17.4s, v15.4s
+	WORD $0x4e8f7a2b // zip2 v11.4s, v17.4s, v15.4s
 	WORD $0x4e903a4f // zip1 v15.4s, v18.4s, v16.4s
 	WORD $0x4e907a50 // zip2 v16.4s, v18.4s, v16.4s
 	WORD $0x4e8e39b1 // zip1 v17.4s, v13.4s, v14.4s
 	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
 	MUL R4, R0, R9
 	ADD R9, R10, R9
-	FMOVQ F11, (R9)
-	FMOVQ F12, 16(R9)
-	FMOVQ F15, 32(R9)
-	FMOVQ F16, 48(R9)
-	FMOVQ F17, 64(R9)
-	FMOVQ F13, 80(R9)
+	FSTPQ (F9, F11), (R9)
+	FSTPQ (F15, F16), 32(R9)
+	FSTPQ (F17, F13), 64(R9)
 	ADD $4, R0, R0
 	CMP R2, R0
 	BLT L6
 
 L5:
 	FMOVQ 16(RSP), F2
-	WORD $0x4e070042 // tbl v2.16b, {v2.16b}, v7.16b
+	WORD $0x4e060042 // tbl v2.16b, {v2.16b}, v6.16b
 	FMOVQ 32(RSP), F3
-	WORD $0x4e080063 // tbl v3.16b, {v3.16b}, v8.16b
+	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
 	FMOVQ 48(RSP), F5
-	WORD $0x4e0900a5 // tbl v5.16b, {v5.16b}, v9.16b
-	VMOV V0.B16, V6.B16
-	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
-	WORD $0x6ea11ca6 // bit v6.16b, v5.16b, v1.16b
+	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
+	VMOV V0.B16, V9.B16
+	WORD $0x6e621c69 // bsl v9.16b, v3.16b, v2.16b
+	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
 	VMOV V4.B16, V10.B16
 	WORD $0x6e621c6a // bsl v10.16b, v3.16b, v2.16b
 	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
 	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
 	WORD $0x6ee41c65 // bif v5.16b, v3.16b, v4.16b
 	FMOVQ 64(RSP), F2
-	WORD $0x4e070042 // tbl v2.16b, {v2.16b}, v7.16b
+	WORD $0x4e060042 // tbl v2.16b, {v2.16b}, v6.16b
 	FMOVQ 80(RSP), F3
-	WORD $0x4e080063 // tbl v3.16b, {v3.16b}, v8.16b
-	FMOVQ 96(RSP), F7
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	VMOV V0.B16, V8.B16
+	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
+	FMOVQ 96(RSP), F6
+	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6e621c67 // bsl v7.16b, v3.16b, v2.16b
+	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
+	VMOV V4.B16, V8.B16
 	WORD $0x6e621c68 // bsl v8.16b, v3.16b, v2.16b
-	WORD $0x6ea11ce8 // bit v8.16b, v7.16b, v1.16b
-	VMOV V4.B16, V9.B16
-	WORD $0x6e621c69 // bsl v9.16b, v3.16b, v2.16b
-	WORD $0x6e691ce0 // bsl v0.16b, v7.16b, v9.16b
+	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
 	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
-	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
-	WORD $0x4e8838c1 // zip1 v1.4s, v6.4s, v8.4s
-	WORD $0x4e8878c2 // zip2 v2.4s, v6.4s, v8.4s
+	WORD $0x6e611cc4 // bsl v4.16b, v6.16b, v1.16b
+	WORD $0x4e873921 // zip1 v1.4s, v9.4s, v7.4s
+	WORD $0x4e877922 // zip2 v2.4s, v9.4s, v7.4s
 	WORD $0x4e803943 // zip1 v3.4s, v10.4s, v0.4s
 	WORD $0x4e807940 // zip2 v0.4s, v10.4s, v0.4s
 	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
 	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
 	ADD R10, R8, R2
-	FMOVQ F1, (R2)
-	FMOVQ F2, 16(R2)
-	FMOVQ F3, 32(R2)
-	FMOVQ F0, 48(R2)
-	FMOVQ F6, 64(R2)
-	FMOVQ F4, 80(R2)
+	FSTPQ (F1, F2), (R2)
+	FSTPQ (F3, F0), 32(R2)
+	FSTPQ (F6, F4), 64(R2)
 	MOVD R1, R0
 
 L1:
@@ -551,32 +483,32 @@ L8:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	ADD R4, R6, R6
 	FMOVS 4(R6), F1
+	FMOVS 20(R6), F2
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 8(R6), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 12(R6), F3
+	FMOVS 8(R6), F3
+	FMOVS 24(R6), F4
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 16(R6), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 20(R6), F5
+	FMOVS 12(R6), F5
+	FMOVS 28(R6), F6
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS 24(R6), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS 28(R6), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 16(R6), F7
 	FMOVS 32(R6), F8
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea3f409 // fmin v9.4s, v0.4s, v3.4s
-	WORD $0x4ea9f4c9 // fmin v9.4s, v6.4s, v9.4s
-	WORD $0x4ea4f42a // fmin v10.4s, v1.4s, v4.4s
-	WORD $0x4eaaf4ea // fmin v10.4s, v7.4s, v10.4s
-	WORD $0x4ea5f44b // fmin v11.4s, v2.4s, v5.4s
+	WORD $0x4ea5f409 // fmin v9.4s, v0.4s, v5.4s
+	WORD $0x4ea9f489 // fmin v9.4s, v4.4s, v9.4s
+	WORD $0x4ea7f42a // fmin v10.4s, v1.4s, v7.4s
+	WORD $0x4eaaf4ca // fmin v10.4s, v6.4s, v10.4s
+	WORD $0x4ea2f46b // fmin v11.4s, v3.4s, v2.4s
 	WORD $0x4eabf50b // fmin v11.4s, v8.4s, v11.4s
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	WORD $0x4e20f4c0 // fmax v0.4s, v6.4s, v0.4s
-	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
-	WORD $0x4e21f4e1 // fmax v1.4s, v7.4s, v1.4s
-	WORD $0x4e25f442 // fmax v2.4s, v2.4s, v5.4s
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	WORD $0x4e21f4c1 // fmax v1.4s, v6.4s, v1.4s
+	WORD $0x4e22f462 // fmax v2.4s, v3.4s, v2.4s
 	WORD $0x4e22f502 // fmax v2.4s, v8.4s, v2.4s
 	MUL R5, R0, R6
 	FMOVS F9, (R6)(R2)
@@ -650,43 +582,35 @@ L2:
 L6:
 	// 4 chains of 4 lanes
 	ADD R14<<2, R16, R22
-	FMOVQ (R22), F2
+	FLDPQ (R22), (F2, F4)
 	ADD R14<<2, R15, R23
-	FMOVQ (R23), F4
-	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
-	FMOVQ 16(R22), F6
-	FMOVQ 16(R23), F7
-	WORD $0x6ea76cc8 // umin v8.4s, v6.4s, v7.4s
-	FMOVQ 32(R22), F9
-	FMOVQ 32(R23), F10
-	WORD $0x6eaa6d2b // umin v11.4s, v9.4s, v10.4s
-	FMOVQ 48(R22), F12
-	FMOVQ 48(R23), F13
-	WORD $0x6ead6d8e // umin v14.4s, v12.4s, v13.4s
-	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	WORD $0x6ea764c4 // umax v4.4s, v6.4s, v7.4s
-	WORD $0x6eaa6526 // umax v6.4s, v9.4s, v10.4s
-	WORD $0x6ead6587 // umax v7.4s, v12.4s, v13.4s
+	FLDPQ (R23), (F5, F6)
+	WORD $0x6ea56c47 // umin v7.4s, v2.4s, v5.4s
+	WORD $0x6ea66c88 // umin v8.4s, v4.4s, v6.4s
+	FLDPQ 32(R22), (F9, F10)
+	FLDPQ 32(R23), (F11, F12)
+	WORD $0x6eab6d2d // umin v13.4s, v9.4s, v11.4s
+	WORD $0x6eac6d4e // umin v14.4s, v10.4s, v12.4s
+	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	WORD $0x6eab6525 // umax v5.4s, v9.4s, v11.4s
+	WORD $0x6eac6546 // umax v6.4s, v10.4s, v12.4s
 	VMOV V1.B16, V9.B16
-	WORD $0x6e621ca9 // bsl v9.16b, v5.16b, v2.16b
+	WORD $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
 	VMOV V1.B16, V10.B16
 	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	VMOV V1.B16, V11.B16
+	WORD $0x6e651dab // bsl v11.16b, v13.16b, v5.16b
 	VMOV V1.B16, V12.B16
-	WORD $0x6e661d6c // bsl v12.16b, v11.16b, v6.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
-	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
+	WORD $0x6e661dcc // bsl v12.16b, v14.16b, v6.16b
+	WORD $0x6ee11ce2 // bif v2.16b, v7.16b, v1.16b
 	WORD $0x6ee11d04 // bif v4.16b, v8.16b, v1.16b
-	WORD $0x6ee11d66 // bif v6.16b, v11.16b, v1.16b
-	WORD $0x6ee11dc7 // bif v7.16b, v14.16b, v1.16b
-	FMOVQ F9, (R22)
-	FMOVQ F10, 16(R22)
-	FMOVQ F12, 32(R22)
-	FMOVQ F13, 48(R22)
-	FMOVQ F2, (R23)
-	FMOVQ F4, 16(R23)
-	FMOVQ F6, 32(R23)
-	FMOVQ F7, 48(R23)
+	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
+	WORD $0x6ee11dc6 // bif v6.16b, v14.16b, v1.16b
+	FSTPQ (F9, F10), (R22)
+	FSTPQ (F11, F12), 32(R22)
+	FSTPQ (F2, F4), (R23)
+	FSTPQ (F5, F6), 32(R23)
 	ADD $16, R14, R14
 	CMP R13, R14
 	BLT L6
@@ -808,81 +732,65 @@ L4:
 	// 8 chains of 4 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
 	ADD R12<<2, R4, R0
-	FMOVQ (R0), F5
+	FLDPQ (R0), (F5, F6)
 	ADD R12<<2, R8, R15
-	FMOVQ (R15), F6
-	WORD $0x6ea66ca7 // umin v7.4s, v5.4s, v6.4s
-	FMOVQ 16(R0), F8
-	FMOVQ 16(R15), F9
-	WORD $0x6ea96d0a // umin v10.4s, v8.4s, v9.4s
-	FMOVQ 32(R0), F11
-	FMOVQ 32(R15), F12
-	WORD $0x6eac6d6d // umin v13.4s, v11.4s, v12.4s
-	FMOVQ 48(R0), F14
-	FMOVQ 48(R15), F15
-	WORD $0x6eaf6dd0 // umin v16.4s, v14.4s, v15.4s
-	FMOVQ 64(R0), F17
-	FMOVQ 64(R15), F18
-	WORD $0x6eb26e33 // umin v19.4s, v17.4s, v18.4s
-	FMOVQ 80(R0), F20
-	FMOVQ 80(R15), F21
-	WORD $0x6eb56e96 // umin v22.4s, v20.4s, v21.4s
-	FMOVQ 96(R0), F23
-	FMOVQ 96(R15), F24
-	WORD $0x6eb86ef9 // umin v25.4s, v23.4s, v24.4s
-	FMOVQ 112(R0), F26
-	FMOVQ 112(R15), F27
-	WORD $0x6ebb6f5c // umin v28.4s, v26.4s, v27.4s
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	WORD $0x6ea96506 // umax v6.4s, v8.4s, v9.4s
-	WORD $0x6eac6568 // umax v8.4s, v11.4s, v12.4s
-	WORD $0x6eaf65c9 // umax v9.4s, v14.4s, v15.4s
-	WORD $0x6eb2662b // umax v11.4s, v17.4s, v18.4s
-	WORD $0x6eb5668c // umax v12.4s, v20.4s, v21.4s
-	WORD $0x6eb866ee // umax v14.4s, v23.4s, v24.4s
-	WORD $0x6ebb674f // umax v15.4s, v26.4s, v27.4s
+	FLDPQ (R15), (F7, F8)
+	WORD $0x6ea76ca9 // umin v9.4s, v5.4s, v7.4s
+	WORD $0x6ea86cca // umin v10.4s, v6.4s, v8.4s
+	FLDPQ 32(R0), (F11, F12)
+	FLDPQ 32(R15), (F13, F14)
+	WORD $0x6ead6d6f // umin v15.4s, v11.4s, v13.4s
+	WORD $0x6eae6d90 // umin v16.4s, v12.4s, v14.4s
+	FLDPQ 64(R0), (F17, F18)
+	FLDPQ 64(R15), (F19, F20)
+	WORD $0x6eb36e35 // umin v21.4s, v17.4s, v19.4s
+	WORD $0x6eb46e56 // umin v22.4s, v18.4s, v20.4s
+	FLDPQ 96(R0), (F23, F24)
+	FLDPQ 96(R15), (F25, F26)
+	WORD $0x6eb96efb // umin v27.4s, v23.4s, v25.4s
+	WORD $0x6eba6f1c // umin v28.4s, v24.4s, v26.4s
+	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
+	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
+	WORD $0x6ead6567 // umax v7.4s, v11.4s, v13.4s
+	WORD $0x6eae6588 // umax v8.4s, v12.4s, v14.4s
+	WORD $0x6eb3662b // umax v11.4s, v17.4s, v19.4s
+	WORD $0x6eb4664c // umax v12.4s, v18.4s, v20.4s
+	WORD $0x6eb966ed // umax v13.4s, v23.4s, v25.4s
+	WORD $0x6eba670e // umax v14.4s, v24.4s, v26.4s
 	VMOV V1.B16, V17.B16
 	// lo, hi = hi, lo
-	WORD $0x6e651cf1 // bsl v17.16b, v7.16b, v5.16b
+	WORD $0x6e651d31 // bsl v17.16b, v9.16b, v5.16b
 	VMOV V1.B16, V18.B16
 	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
+	VMOV V1.B16, V19.B16
+	WORD $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
 	VMOV V1.B16, V20.B16
-	WORD $0x6e681db4 // bsl v20.16b, v13.16b, v8.16b
-	VMOV V1.B16, V21.B16
-	WORD $0x6e691e15 // bsl v21.16b, v16.16b, v9.16b
+	WORD $0x6e681e14 // bsl v20.16b, v16.16b, v8.16b
 	VMOV V1.B16, V23.B16
-	WORD $0x6e6b1e77 // bsl v23.16b, v19.16b, v11.16b
+	WORD $0x6e6b1eb7 // bsl v23.16b, v21.16b, v11.16b
 	VMOV V1.B16, V24.B16
 	WORD $0x6e6c1ed8 // bsl v24.16b, v22.16b, v12.16b
+	VMOV V1.B16, V25.B16
+	WORD $0x6e6d1f79 // bsl v25.16b, v27.16b, v13.16b
 	VMOV V1.B16, V26.B16
-	WORD $0x6e6e1f3a // bsl v26.16b, v25.16b, v14.16b
-	VMOV V1.B16, V27.B16
-	WORD $0x6e6f1f9b // bsl v27.16b, v28.16b, v15.16b
-	WORD $0x6ee11ce5 // bif v5.16b, v7.16b, v1.16b
+	WORD $0x6e6e1f9a // bsl v26.16b, v28.16b, v14.16b
+	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
 	WORD $0x6ee11d46 // bif v6.16b, v10.16b, v1.16b
-	WORD $0x6ee11da8 // bif v8.16b, v13.16b, v1.16b
-	WORD $0x6ee11e09 // bif v9.16b, v16.16b, v1.16b
-	WORD $0x6ee11e6b // bif v11.16b, v19.16b, v1.16b
+	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
+	WORD $0x6ee11e08 // bif v8.16b, v16.16b, v1.16b
+	WORD $0x6ee11eab // bif v11.16b, v21.16b, v1.16b
 	WORD $0x6ee11ecc // bif v12.16b, v22.16b, v1.16b
-	WORD $0x6ee11f2e // bif v14.16b, v25.16b, v1.16b
-	WORD $0x6ee11f8f // bif v15.16b, v28.16b, v1.16b
+	WORD $0x6ee11f6d // bif v13.16b, v27.16b, v1.16b
+	WORD $0x6ee11f8e // bif v14.16b, v28.16b, v1.16b
 	// keys[i], keys[i+gap] = lo, hi
-	FMOVQ F17, (R0)
-	FMOVQ F18, 16(R0)
-	FMOVQ F20, 32(R0)
-	FMOVQ F21, 48(R0)
-	FMOVQ F23, 64(R0)
-	FMOVQ F24, 80(R0)
-	FMOVQ F26, 96(R0)
-	FMOVQ F27, 112(R0)
-	FMOVQ F5, (R15)
-	FMOVQ F6, 16(R15)
-	FMOVQ F8, 32(R15)
-	FMOVQ F9, 48(R15)
-	FMOVQ F11, 64(R15)
-	FMOVQ F12, 80(R15)
-	FMOVQ F14, 96(R15)
-	FMOVQ F15, 112(R15)
+	FSTPQ (F17, F18), (R0)
+	FSTPQ (F19, F20), 32(R0)
+	FSTPQ (F23, F24), 64(R0)
+	FSTPQ (F25, F26), 96(R0)
+	FSTPQ (F5, F6), (R15)
+	FSTPQ (F7, F8), 32(R15)
+	FSTPQ (F11, F12), 64(R15)
+	FSTPQ (F13, F14), 96(R15)
 	ADD $32, R12, R12
 	CMP R13, R12
 	BLT L4
@@ -954,8 +862,9 @@ L7:
 	RET
 
 // func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
-TEXT ·kerngen_NearestBox_1_neon_c4(SB), $184-72
+TEXT ·kerngen_NearestBox_1_neon_c4(SB), $200-72
 	// line 57 in 4 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -982,46 +891,42 @@ L4:
 	// 4 chains of 4 lanes
 	ADD R15<<2, R5, R16
 	FMOVQ (R16), F0
+	FMOVQ F0, 16(RSP)
 	FMOVQ 16(R16), F1
-	FMOVQ F1, 16(RSP)
+	FMOVQ F1, 32(RSP)
 	FMOVQ 32(R16), F2
-	FMOVQ F2, 32(RSP)
+	FMOVQ F2, 48(RSP)
 	FMOVQ 48(R16), F3
-	FMOVQ F3, 48(RSP)
+	FMOVQ F3, 64(RSP)
 	ADD R15<<2, R7, R16
 	FMOVQ (R16), F4
-	FMOVQ F4, 64(RSP)
+	FMOVQ F4, 80(RSP)
 	FMOVQ 16(R16), F5
-	FMOVQ F5, 80(RSP)
+	FMOVQ F5, 96(RSP)
 	FMOVQ 32(R16), F6
-	FMOVQ F6, 96(RSP)
+	FMOVQ F6, 112(RSP)
 	FMOVQ 48(R16), F7
-	FMOVQ F7, 112(RSP)
+	FMOVQ F7, 128(RSP)
 	ADD R15<<2, R9, R16
 	FMOVQ (R16), F8
-	FMOVQ F8, 128(RSP)
+	FMOVQ F8, 144(RSP)
 	FMOVQ 16(R16), F9
-	FMOVQ F9, 144(RSP)
+	FMOVQ F9, 160(RSP)
 	FMOVQ 32(R16), F10
-	FMOVQ F10, 160(RSP)
+	FMOVQ F10, 176(RSP)
 	FMOVQ 48(R16), F11
-	FMOVQ F11, 176(RSP)
+	FMOVQ F11, 192(RSP)
 	MOVD R14, R16
+	VMOVI $255, V2.B16
 	VMOVI $255, V3.B16
 	VMOVI $255, V4.B16
 	VMOVI $255, V5.B16
-	VMOVI $255, V6.B16
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F1
-	VMOVI $0, V2.B16
+	FMOVQ 176(R17), F6
+	FMOVQ 176(R17), F7
+	FMOVQ 176(R17), F8
+	FMOVQ 176(R17), F9
+	FMOVQ 176(R17), F0
+	VMOVI $0, V1.B16
 	CMP R12, R16
 	BGE L5
 	NOP
@@ -1031,18 +936,19 @@ L6:
 	// b := &boxes[k]
 	MUL R13, R16, R19
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	FMOVS (R19)(R0), F11
+	FMOVS (R19)(R0), F10
+	FMOVQ 16(RSP), F11
 	// a, b := lo*inv, hi*inv
-	WORD $0x4f8b900c // fmul v12.4s, v0.4s, v11.s[0]
-	FMOVQ 16(RSP), F13
-	WORD $0x4f8b91ae // fmul v14.4s, v13.4s, v11.s[0]
-	FMOVQ 32(RSP), F15
-	WORD $0x4f8b91f0 // fmul v16.4s, v15.4s, v11.s[0]
-	FMOVQ 48(RSP), F17
-	WORD $0x4f8b922b // fmul v11.4s, v17.4s, v11.s[0]
+	WORD $0x4f8a916c // fmul v12.4s, v11.4s, v10.s[0]
+	FMOVQ 32(RSP), F13
+	WORD $0x4f8a91ae // fmul v14.4s, v13.4s, v10.s[0]
+	FMOVQ 48(RSP), F15
+	WORD $0x4f8a91f0 // fmul v16.4s, v15.4s, v10.s[0]
+	FMOVQ 64(RSP), F17
+	WORD $0x4f8a922a // fmul v10.4s, v17.4s, v10.s[0]
 	ADD R0, R19, R19
 	FMOVS 12(R19), F18
-	WORD $0x4f929013 // fmul v19.4s, v0.4s, v18.s[0]
+	WORD $0x4f929173 // fmul v19.4s, v11.4s, v18.s[0]
 	WORD $0x4f9291b4 // fmul v20.4s, v13.4s, v18.s[0]
 	WORD $0x4f9291f5 // fmul v21.4s, v15.4s, v18.s[0]
 	WORD $0x4f929232 // fmul v18.4s, v17.4s, v18.s[0]
@@ -1050,123 +956,120 @@ L6:
 	WORD $0x4eb3f596 // fmin v22.4s, v12.4s, v19.4s
 	WORD $0x4eb4f5d7 // fmin v23.4s, v14.4s, v20.4s
 	WORD $0x4eb5f618 // fmin v24.4s, v16.4s, v21.4s
-	WORD $0x4eb2f579 // fmin v25.4s, v11.4s, v18.4s
-	WORD $0x4e22f6d6 // fmax v22.4s, v22.4s, v2.4s
-	WORD $0x4e22f6f7 // fmax v23.4s, v23.4s, v2.4s
-	WORD $0x4e22f718 // fmax v24.4s, v24.4s, v2.4s
-	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
+	WORD $0x4eb2f559 // fmin v25.4s, v10.4s, v18.4s
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
 	WORD $0x4e34f5ce // fmax v14.4s, v14.4s, v20.4s
 	WORD $0x4e35f610 // fmax v16.4s, v16.4s, v21.4s
-	WORD $0x4e32f56b // fmax v11.4s, v11.4s, v18.4s
-	WORD $0x4ea1f58c // fmin v12.4s, v12.4s, v1.4s
-	WORD $0x4ea1f5ce // fmin v14.4s, v14.4s, v1.4s
-	WORD $0x4ea1f610 // fmin v16.4s, v16.4s, v1.4s
-	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
+	WORD $0x4e32f54a // fmax v10.4s, v10.4s, v18.4s
+	WORD $0x4ea0f58c // fmin v12.4s, v12.4s, v0.4s
+	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
+	WORD $0x4ea0f610 // fmin v16.4s, v16.4s, v0.4s
+	WORD $0x4ea0f54a // fmin v10.4s, v10.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	FMOVS 4(R19), F18
-	FMOVQ 64(RSP), F19
-	WORD $0x4f929274 // fmul v20.4s, v19.4s, v18.s[0]
-	FMOVQ 80(RSP), F21
-	WORD $0x4f9292ba // fmul v26.4s, v21.4s, v18.s[0]
-	FMOVQ 96(RSP), F27
-	WORD $0x4f92937c // fmul v28.4s, v27.4s, v18.s[0]
-	FMOVQ 112(RSP), F29
-	WORD $0x4f9293b2 // fmul v18.4s, v29.4s, v18.s[0]
-	FMOVS 16(R19), F30
-	WORD $0x4f9e927f // fmul v31.4s, v19.4s, v30.s[0]
-	WORD $0x4f9e92ad // fmul v13.4s, v21.4s, v30.s[0]
-	WORD $0x4f9e936f // fmul v15.4s, v27.4s, v30.s[0]
-	WORD $0x4f9e93be // fmul v30.4s, v29.4s, v30.s[0]
-	WORD $0x4ebff691 // fmin v17.4s, v20.4s, v31.4s
-	WORD $0x4eadf753 // fmin v19.4s, v26.4s, v13.4s
-	WORD $0x4eaff795 // fmin v21.4s, v28.4s, v15.4s
-	WORD $0x4ebef65b // fmin v27.4s, v18.4s, v30.4s
-	WORD $0x4e31f6d1 // fmax v17.4s, v22.4s, v17.4s
-	WORD $0x4e33f6f3 // fmax v19.4s, v23.4s, v19.4s
-	WORD $0x4e35f715 // fmax v21.4s, v24.4s, v21.4s
-	WORD $0x4e3bf736 // fmax v22.4s, v25.4s, v27.4s
-	WORD $0x4e3ff694 // fmax v20.4s, v20.4s, v31.4s
-	WORD $0x4e2df74d // fmax v13.4s, v26.4s, v13.4s
-	WORD $0x4e2ff78f // fmax v15.4s, v28.4s, v15.4s
-	WORD $0x4e3ef652 // fmax v18.4s, v18.4s, v30.4s
-	WORD $0x4eb4f58c // fmin v12.4s, v12.4s, v20.4s
-	WORD $0x4eadf5cd // fmin v13.4s, v14.4s, v13.4s
-	WORD $0x4eaff60e // fmin v14.4s, v16.4s, v15.4s
-	WORD $0x4eb2f56b // fmin v11.4s, v11.4s, v18.4s
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	FMOVS 8(R19), F15
-	FMOVQ 128(RSP), F16
-	WORD $0x4f8f9212 // fmul v18.4s, v16.4s, v15.s[0]
-	FMOVQ 144(RSP), F20
-	WORD $0x4f8f9297 // fmul v23.4s, v20.4s, v15.s[0]
-	FMOVQ 160(RSP), F24
-	WORD $0x4f8f9319 // fmul v25.4s, v24.4s, v15.s[0]
-	FMOVQ 176(RSP), F26
-	WORD $0x4f8f934f // fmul v15.4s, v26.4s, v15.s[0]
-	FMOVS 20(R19), F27
-	WORD $0x4f9b921c // fmul v28.4s, v16.4s, v27.s[0]
-	WORD $0x4f9b929e // fmul v30.4s, v20.4s, v27.s[0]
-	WORD $0x4f9b931f // fmul v31.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b935b // fmul v27.4s, v26.4s, v27.s[0]
-	WORD $0x4ebcf650 // fmin v16.4s, v18.4s, v28.4s
-	WORD $0x4ebef6f4 // fmin v20.4s, v23.4s, v30.4s
-	WORD $0x4ebff738 // fmin v24.4s, v25.4s, v31.4s
-	WORD $0x4ebbf5fa // fmin v26.4s, v15.4s, v27.4s
-	WORD $0x4e30f630 // fmax v16.4s, v17.4s, v16.4s
-	WORD $0x4e34f671 // fmax v17.4s, v19.4s, v20.4s
-	WORD $0x4e38f6b3 // fmax v19.4s, v21.4s, v24.4s
-	WORD $0x4e3af6d4 // fmax v20.4s, v22.4s, v26.4s
-	WORD $0x4e3cf652 // fmax v18.4s, v18.4s, v28.4s
-	WORD $0x4e3ef6f5 // fmax v21.4s, v23.4s, v30.4s
-	WORD $0x4e3ff736 // fmax v22.4s, v25.4s, v31.4s
-	WORD $0x4e3bf5ef // fmax v15.4s, v15.4s, v27.4s
-	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
-	WORD $0x4eb5f5ad // fmin v13.4s, v13.4s, v21.4s
-	WORD $0x4eb6f5ce // fmin v14.4s, v14.4s, v22.4s
-	WORD $0x4eaff56b // fmin v11.4s, v11.4s, v15.4s
+	FMOVS 20(R19), F19
+	FMOVQ 80(RSP), F20
+	WORD $0x4f929295 // fmul v21.4s, v20.4s, v18.s[0]
+	FMOVQ 96(RSP), F26
+	WORD $0x4f92935b // fmul v27.4s, v26.4s, v18.s[0]
+	FMOVQ 112(RSP), F28
+	WORD $0x4f92939d // fmul v29.4s, v28.4s, v18.s[0]
+	FMOVQ 128(RSP), F30
+	WORD $0x4f9293d2 // fmul v18.4s, v30.4s, v18.s[0]
+	FMOVS 16(R19), F31
+	WORD $0x4f9f928b // fmul v11.4s, v20.4s, v31.s[0]
+	WORD $0x4f9f934d // fmul v13.4s, v26.4s, v31.s[0]
+	WORD $0x4f9f938f // fmul v15.4s, v28.4s, v31.s[0]
+	WORD $0x4f9f93df // fmul v31.4s, v30.4s, v31.s[0]
+	WORD $0x4eabf6b1 // fmin v17.4s, v21.4s, v11.4s
+	WORD $0x4eadf774 // fmin v20.4s, v27.4s, v13.4s
+	WORD $0x4eaff7ba // fmin v26.4s, v29.4s, v15.4s
+	WORD $0x4ebff65c // fmin v28.4s, v18.4s, v31.4s
+	WORD $0x4e31f6d1 // fmax v17.4s, v22.4s, v17.4s
+	WORD $0x4e34f6f4 // fmax v20.4s, v23.4s, v20.4s
+	WORD $0x4e3af716 // fmax v22.4s, v24.4s, v26.4s
+	WORD $0x4e3cf737 // fmax v23.4s, v25.4s, v28.4s
+	WORD $0x4e2bf6ab // fmax v11.4s, v21.4s, v11.4s
+	WORD $0x4e2df76d // fmax v13.4s, v27.4s, v13.4s
+	WORD $0x4e2ff7af // fmax v15.4s, v29.4s, v15.4s
+	WORD $0x4e3ff652 // fmax v18.4s, v18.4s, v31.4s
+	WORD $0x4eabf58b // fmin v11.4s, v12.4s, v11.4s
+	WORD $0x4eadf5cc // fmin v12.4s, v14.4s, v13.4s
+	WORD $0x4eaff60d // fmin v13.4s, v16.4s, v15.4s
+	WORD $0x4eb2f54a // fmin v10.4s, v10.4s, v18.4s
+	FMOVS 8(R19), F14
+	FMOVQ 144(RSP), F15
+	WORD $0x4f8e91f0 // fmul v16.4s, v15.4s, v14.s[0]
+	FMOVQ 160(RSP), F18
+	WORD $0x4f8e9255 // fmul v21.4s, v18.4s, v14.s[0]
+	FMOVQ 176(RSP), F24
+	WORD $0x4f8e9319 // fmul v25.4s, v24.4s, v14.s[0]
+	FMOVQ 192(RSP), F26
+	WORD $0x4f8e934e // fmul v14.4s, v26.4s, v14.s[0]
+	WORD $0x4f9391fb // fmul v27.4s, v15.4s, v19.s[0]
+	WORD $0x4f93925c // fmul v28.4s, v18.4s, v19.s[0]
+	WORD $0x4f93931d // fmul v29.4s, v24.4s, v19.s[0]
+	WORD $0x4f939353 // fmul v19.4s, v26.4s, v19.s[0]
+	WORD $0x4ebbf61f // fmin v31.4s, v16.4s, v27.4s
+	WORD $0x4ebcf6af // fmin v15.4s, v21.4s, v28.4s
+	WORD $0x4ebdf732 // fmin v18.4s, v25.4s, v29.4s
+	WORD $0x4eb3f5d8 // fmin v24.4s, v14.4s, v19.4s
+	WORD $0x4e3ff631 // fmax v17.4s, v17.4s, v31.4s
+	WORD $0x4e2ff68f // fmax v15.4s, v20.4s, v15.4s
+	WORD $0x4e32f6d2 // fmax v18.4s, v22.4s, v18.4s
+	WORD $0x4e38f6f4 // fmax v20.4s, v23.4s, v24.4s
+	WORD $0x4e3bf610 // fmax v16.4s, v16.4s, v27.4s
+	WORD $0x4e3cf6b5 // fmax v21.4s, v21.4s, v28.4s
+	WORD $0x4e3df736 // fmax v22.4s, v25.4s, v29.4s
+	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
+	WORD $0x4eb0f56b // fmin v11.4s, v11.4s, v16.4s
+	WORD $0x4eb5f58c // fmin v12.4s, v12.4s, v21.4s
+	WORD $0x4eb6f5ad // fmin v13.4s, v13.4s, v22.4s
+	WORD $0x4eaef54a // fmin v10.4s, v10.4s, v14.4s
 	// if near <= far && near < nearest {
-	WORD $0x6e30e58c // fcmge v12.4s, v12.4s, v16.4s
-	WORD $0x6e31e5ad // fcmge v13.4s, v13.4s, v17.4s
-	WORD $0x6e33e5ce // fcmge v14.4s, v14.4s, v19.4s
-	WORD $0x6e34e56b // fcmge v11.4s, v11.4s, v20.4s
-	WORD $0x6eb0e4ef // fcmgt v15.4s, v7.4s, v16.4s
-	WORD $0x6eb1e512 // fcmgt v18.4s, v8.4s, v17.4s
-	WORD $0x6eb3e535 // fcmgt v21.4s, v9.4s, v19.4s
-	WORD $0x6eb4e556 // fcmgt v22.4s, v10.4s, v20.4s
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
+	WORD $0x6e31e56b // fcmge v11.4s, v11.4s, v17.4s
+	WORD $0x6e2fe58c // fcmge v12.4s, v12.4s, v15.4s
+	WORD $0x6e32e5ad // fcmge v13.4s, v13.4s, v18.4s
+	WORD $0x6e34e54a // fcmge v10.4s, v10.4s, v20.4s
+	WORD $0x6eb1e4ce // fcmgt v14.4s, v6.4s, v17.4s
+	WORD $0x6eafe4f0 // fcmgt v16.4s, v7.4s, v15.4s
+	WORD $0x6eb2e513 // fcmgt v19.4s, v8.4s, v18.4s
+	WORD $0x6eb4e535 // fcmgt v21.4s, v9.4s, v20.4s
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
 	// best, nearest = int32(k), near
 	MOVW R16, R19
-	WORD $0x4e040e6f // dup v15.4s, w19
-	WORD $0x6eac1de3 // bit v3.16b, v15.16b, v12.16b
-	WORD $0x6ead1de4 // bit v4.16b, v15.16b, v13.16b
-	WORD $0x6eae1de5 // bit v5.16b, v15.16b, v14.16b
-	WORD $0x6eab1de6 // bit v6.16b, v15.16b, v11.16b
-	WORD $0x6eac1e07 // bit v7.16b, v16.16b, v12.16b
-	WORD $0x6ead1e28 // bit v8.16b, v17.16b, v13.16b
-	WORD $0x6eae1e69 // bit v9.16b, v19.16b, v14.16b
-	WORD $0x6eab1e8a // bit v10.16b, v20.16b, v11.16b
+	WORD $0x4e040e6e // dup v14.4s, w19
+	WORD $0x6eab1dc2 // bit v2.16b, v14.16b, v11.16b
+	WORD $0x6eac1dc3 // bit v3.16b, v14.16b, v12.16b
+	WORD $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
+	WORD $0x6eaa1dc5 // bit v5.16b, v14.16b, v10.16b
+	WORD $0x6eab1e26 // bit v6.16b, v17.16b, v11.16b
+	WORD $0x6eac1de7 // bit v7.16b, v15.16b, v12.16b
+	WORD $0x6ead1e48 // bit v8.16b, v18.16b, v13.16b
+	WORD $0x6eaa1e89 // bit v9.16b, v20.16b, v10.16b
 	ADD $1, R16, R16
 	CMP R12, R16
 	BLT L6
 
 L5:
 	ADD R15<<2, R11, R16
-	FMOVQ F3, (R16)
-	FMOVQ F4, 16(R16)
-	FMOVQ F5, 32(R16)
-	FMOVQ F6, 48(R16)
+	FSTPQ (F2, F3), (R16)
+	FSTPQ (F4, F5), 32(R16)
 	ADD $16, R15, R15
 	CMP R2, R15
 	BLT L4
 
 L3:
 	ADD $-7, R1, R2
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 176(R17), F0
 	VMOVI $0, V1.B16
 	VMOVI $255, V2.B16
 	CMP R2, R15
@@ -1175,14 +1078,11 @@ L3:
 L8:
 	// 2 chains
 	ADD R15<<2, R5, R16
-	FMOVQ (R16), F3
-	FMOVQ 16(R16), F4
+	FLDPQ (R16), (F3, F4)
 	ADD R15<<2, R7, R16
-	FMOVQ (R16), F5
-	FMOVQ 16(R16), F6
+	FLDPQ (R16), (F5, F6)
 	ADD R15<<2, R9, R16
-	FMOVQ (R16), F7
-	FMOVQ 16(R16), F8
+	FLDPQ (R16), (F7, F8)
 	MOVD R14, R16
 	VMOV V2.B16, V9.B16
 	VMOV V2.B16, V10.B16
@@ -1216,33 +1116,33 @@ L10:
 	WORD $0x4ea0f5ad // fmin v13.4s, v13.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	FMOVS 4(R19), F15
-	WORD $0x4f8f90b0 // fmul v16.4s, v5.4s, v15.s[0]
-	WORD $0x4f8f90cf // fmul v15.4s, v6.4s, v15.s[0]
-	FMOVS 16(R19), F19
-	WORD $0x4f9390b4 // fmul v20.4s, v5.4s, v19.s[0]
-	WORD $0x4f9390d3 // fmul v19.4s, v6.4s, v19.s[0]
-	WORD $0x4eb4f615 // fmin v21.4s, v16.4s, v20.4s
-	WORD $0x4eb3f5f6 // fmin v22.4s, v15.4s, v19.4s
-	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
-	WORD $0x4e36f652 // fmax v18.4s, v18.4s, v22.4s
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
-	WORD $0x4eb0f5ce // fmin v14.4s, v14.4s, v16.4s
-	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+	FMOVS 20(R19), F16
+	WORD $0x4f8f90b3 // fmul v19.4s, v5.4s, v15.s[0]
+	WORD $0x4f8f90cf // fmul v15.4s, v6.4s, v15.s[0]
+	FMOVS 16(R19), F20
+	WORD $0x4f9490b5 // fmul v21.4s, v5.4s, v20.s[0]
+	WORD $0x4f9490d4 // fmul v20.4s, v6.4s, v20.s[0]
+	WORD $0x4eb5f676 // fmin v22.4s, v19.4s, v21.4s
+	WORD $0x4eb4f5f7 // fmin v23.4s, v15.4s, v20.4s
+	WORD $0x4e36f631 // fmax v17.4s, v17.4s, v22.4s
+	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
+	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
+	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
+	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
+	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
 	FMOVS 8(R19), F15
-	WORD $0x4f8f90f0 // fmul v16.4s, v7.4s, v15.s[0]
+	WORD $0x4f8f90f3 // fmul v19.4s, v7.4s, v15.s[0]
 	WORD $0x4f8f910f // fmul v15.4s, v8.4s, v15.s[0]
-	FMOVS 20(R19), F19
-	WORD $0x4f9390f4 // fmul v20.4s, v7.4s, v19.s[0]
-	WORD $0x4f939113 // fmul v19.4s, v8.4s, v19.s[0]
-	WORD $0x4eb4f615 // fmin v21.4s, v16.4s, v20.4s
-	WORD $0x4eb3f5f6 // fmin v22.4s, v15.4s, v19.4s
+	WORD $0x4f9090f4 // fmul v20.4s, v7.4s, v16.s[0]
+	WORD $0x4f909110 // fmul v16.4s, v8.4s, v16.s[0]
+	WORD $0x4eb4f675 // fmin v21.4s, v19.4s, v20.4s
+	WORD $0x4eb0f5f6 // fmin v22.4s, v15.4s, v16.4s
 	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
 	WORD $0x4e36f652 // fmax v18.4s, v18.4s, v22.4s
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
-	WORD $0x4eb0f5ce // fmin v14.4s, v14.4s, v16.4s
+	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
 	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
 	// if near <= far && near < nearest {
 	WORD $0x6e31e5ce // fcmge v14.4s, v14.4s, v17.4s
@@ -1264,8 +1164,7 @@ L10:
 
 L9:
 	ADD R15<<2, R11, R16
-	FMOVQ F9, (R16)
-	FMOVQ F10, 16(R16)
+	FSTPQ (F9, F10), (R16)
 	ADD $8, R15, R15
 	CMP R2, R15
 	BLT L8
@@ -1308,17 +1207,17 @@ L14:
 	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	FMOVS 4(R19), F9
-	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
-	FMOVS 16(R19), F11
-	WORD $0x4f8b908b // fmul v11.4s, v4.4s, v11.s[0]
-	WORD $0x4eabf52c // fmin v12.4s, v9.4s, v11.4s
-	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+	FMOVS 20(R19), F11
+	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
+	FMOVS 16(R19), F12
+	WORD $0x4f8c908c // fmul v12.4s, v4.4s, v12.s[0]
+	WORD $0x4eacf52d // fmin v13.4s, v9.4s, v12.4s
+	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	FMOVS 8(R19), F9
 	WORD $0x4f8990a9 // fmul v9.4s, v5.4s, v9.s[0]
-	FMOVS 20(R19), F11
 	WORD $0x4f8b90ab // fmul v11.4s, v5.4s, v11.s[0]
 	WORD $0x4eabf52c // fmin v12.4s, v9.4s, v11.4s
 	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
@@ -1355,8 +1254,7 @@ L11:
 	SUB R16, R15, R15
 	MOVW R15, R15
 	WORD $0x4e040de3 // dup v3.4s, w15
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F4
+	FMOVQ 192(R17), F4
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 	ADD R16<<2, R5, R5
 	FMOVQ (R5), F4
@@ -1388,17 +1286,17 @@ L18:
 	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	FMOVS 4(R5), F9
-	WORD $0x4f8990a9 // fmul v9.4s, v5.4s, v9.s[0]
-	FMOVS 16(R5), F11
-	WORD $0x4f8b90ab // fmul v11.4s, v5.4s, v11.s[0]
-	WORD $0x4eabf52c // fmin v12.4s, v9.4s, v11.4s
-	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+	FMOVS 20(R5), F11
+	WORD $0x4f8990a9 // fmul v9.4s, v5.4s, v9.s[0]
+	FMOVS 16(R5), F12
+	WORD $0x4f8c90ac // fmul v12.4s, v5.4s, v12.s[0]
+	WORD $0x4eacf52d // fmin v13.4s, v9.4s, v12.4s
+	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
 	FMOVS 8(R5), F9
 	WORD $0x4f8990c9 // fmul v9.4s, v6.4s, v9.s[0]
-	FMOVS 20(R5), F11
 	WORD $0x4f8b90cb // fmul v11.4s, v6.4s, v11.s[0]
 	WORD $0x4eabf52c // fmin v12.4s, v9.4s, v11.4s
 	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
@@ -1444,11 +1342,9 @@ L1:
 	MOVD boxesLen_5+40(FP), R8
 	MOVD $24, R9
 	MOVD $-1, R10
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 176(R17), F0
 	VMOVI $0, V1.B16
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F2
+	FMOVQ 208(R17), F2
 	CMP R1, R0
 	BGE L19
 
@@ -1486,17 +1382,17 @@ L22:
 	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	FMOVS 4(R14), F8
-	WORD $0x4f889088 // fmul v8.4s, v4.4s, v8.s[0]
-	FMOVS 16(R14), F10
-	WORD $0x4f8a908a // fmul v10.4s, v4.4s, v10.s[0]
-	WORD $0x4eaaf50b // fmin v11.4s, v8.4s, v10.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+	FMOVS 20(R14), F10
+	WORD $0x4f889088 // fmul v8.4s, v4.4s, v8.s[0]
+	FMOVS 16(R14), F11
+	WORD $0x4f8b908b // fmul v11.4s, v4.4s, v11.s[0]
+	WORD $0x4eabf50c // fmin v12.4s, v8.4s, v11.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
 	FMOVS 8(R14), F8
 	WORD $0x4f8890a8 // fmul v8.4s, v5.4s, v8.s[0]
-	FMOVS 20(R14), F10
 	WORD $0x4f8a90aa // fmul v10.4s, v5.4s, v10.s[0]
 	WORD $0x4eaaf50b // fmin v11.4s, v8.4s, v10.4s
 	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
@@ -1533,6 +1429,7 @@ L19:
 // func kerngen_NearestBox_2_neon_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
 TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
 	// line 59 in 2 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD r_6+40(FP), R0
 	LSL $2, R0, R0
 	MOVD invX_5+32(FP), R1
@@ -1560,27 +1457,18 @@ TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
 	MOVD $0, R0
 	FMOVS nearest_2+12(FP), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 224(R17), F12
 	FMOVS nearest_2+12(FP), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F8
+	FMOVQ 224(R17), F14
+	FMOVQ 16(R17), F3
+	FMOVQ 0(R17), F4
+	FMOVQ 112(R17), F5
+	FMOVQ 128(R17), F6
+	FMOVQ 144(R17), F7
+	FMOVQ 160(R17), F8
 	VMOVI $0, V9.B16
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F10
+	FMOVQ 176(R17), F10
 	CMP R3, R0
 	BGE L3
 	NOP
@@ -1592,14 +1480,11 @@ L4:
 	MUL R5, R0, R1
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	ADD R6, R1, R1
-	FMOVQ (R1), F15
-	FMOVQ 16(R1), F16
+	FLDPQ (R1), (F15, F16)
 	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ 32(R1), F18
-	FMOVQ 48(R1), F19
+	FLDPQ 32(R1), (F18, F19)
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FMOVQ 64(R1), F21
-	FMOVQ 80(R1), F22
+	FLDPQ 64(R1), (F21, F22)
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
 	VMOV V3.B16, V24.B16
 	WORD $0x6e711e98 // bsl v24.16b, v20.16b, v17.16b
@@ -1626,14 +1511,11 @@ L4:
 	WORD $0x6ee41df0 // bif v16.16b, v15.16b, v4.16b
 	WORD $0x6ee51e12 // bif v18.16b, v16.16b, v5.16b
 	WORD $0x4e08024f // tbl v15.16b, {v18.16b}, v8.16b
-	FMOVQ 96(R1), F16
-	FMOVQ 112(R1), F18
+	FLDPQ 96(R1), (F16, F18)
 	WORD $0x4e921a15 // uzp1 v21.4s, v16.4s, v18.4s
-	FMOVQ 128(R1), F22
-	FMOVQ 144(R1), F23
+	FLDPQ 128(R1), (F22, F23)
 	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	FMOVQ 160(R1), F27
-	FMOVQ 176(R1), F28
+	FLDPQ 160(R1), (F27, F28)
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
 	VMOV V3.B16, V30.B16
 	WORD $0x6e751f5e // bsl v30.16b, v26.16b, v21.16b
@@ -1717,8 +1599,7 @@ L4:
 	BLT L4
 
 L3:
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 240(R17), F15
 	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
 	WORD $0x6eae358f // cmhi v15.4s, v12.4s, v14.4s
 	WORD $0x6eade570 // fcmgt v16.4s, v11.4s, v13.4s
@@ -1735,14 +1616,11 @@ L6:
 	// 1 chain
 	MUL R5, R0, R1
 	ADD R1, R6, R1
-	FMOVQ (R1), F11
-	FMOVQ 16(R1), F12
+	FLDPQ (R1), (F11, F12)
 	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
-	FMOVQ 32(R1), F16
-	FMOVQ 48(R1), F17
+	FLDPQ 32(R1), (F16, F17)
 	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	FMOVQ 64(R1), F19
-	FMOVQ 80(R1), F20
+	FLDPQ 64(R1), (F19, F20)
 	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
 	VMOV V3.B16, V22.B16
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
@@ -1811,19 +1689,15 @@ L5:
 	SUB R3, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c0e // dup v14.4s, w0
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 192(R17), F16
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	MUL R5, R3, R0
 	ADD R0, R6, R0
-	FMOVQ (R0), F17
-	FMOVQ 16(R0), F18
+	FLDPQ (R0), (F17, F18)
 	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	FMOVQ 32(R0), F20
-	FMOVQ 48(R0), F21
+	FLDPQ 32(R0), (F20, F21)
 	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	FMOVQ 64(R0), F23
-	FMOVQ 80(R0), F24
+	FLDPQ 64(R0), (F23, F24)
 	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
 	VMOV V3.B16, V26.B16
 	WORD $0x6e731eda // bsl v26.16b, v22.16b, v19.16b
@@ -1881,8 +1755,7 @@ L5:
 	VMOV V3.B16, V12.B16
 
 L7:
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F4
+	FMOVQ 192(R17), F4
 	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
 	WORD $0x6e0b4165 // ext v5.16b, v11.16b, v11.16b, #8
 	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
@@ -1922,10 +1795,8 @@ L1:
 	MOVD boxes_4+24(FP), R6
 	ADD R6, R5, R5
 	VMOVI $0, V4.B16
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F6
+	FMOVQ 176(R17), F5
+	FMOVQ 208(R17), F6
 	CMP R2, R0
 	BGE L9
 
@@ -1942,16 +1813,16 @@ L10:
 	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
 	WORD $0x4ea5f4e7 // fmin v7.4s, v7.4s, v5.4s
 	FMOVS 4(R6), F8
+	FMOVS 20(R6), F10
 	WORD $0x4f889028 // fmul v8.4s, v1.4s, v8.s[0]
-	FMOVS 16(R6), F10
-	WORD $0x4f8a902a // fmul v10.4s, v1.4s, v10.s[0]
-	WORD $0x4eaaf50b // fmin v11.4s, v8.4s, v10.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
+	FMOVS 16(R6), F11
+	WORD $0x4f8b902b // fmul v11.4s, v1.4s, v11.s[0]
+	WORD $0x4eabf50c // fmin v12.4s, v8.4s, v11.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
 	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
 	FMOVS 8(R6), F8
 	WORD $0x4f889048 // fmul v8.4s, v2.4s, v8.s[0]
-	FMOVS 20(R6), F10
 	WORD $0x4f8a904a // fmul v10.4s, v2.4s, v10.s[0]
 	WORD $0x4eaaf50b // fmin v11.4s, v8.4s, v10.4s
 	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s

@@ -5,30 +5,32 @@
 #include "textflag.h"
 
 // func kerngen_Crypt_1_neon_c1(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Crypt_1_neon_c1(SB), $104-48
+TEXT ·kerngen_Crypt_1_neon_c1(SB), $120-48
 	// line 24 in 1 chain of 16 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD key_3+24(FP), R0
 	MOVHU 96(R0), R1
 	MOVHU 98(R0), R2
-	MOVD R2, 96(RSP)
+	MOVD R2, 112(RSP)
 	MOVHU 100(R0), R3
-	MOVD R3, 104(RSP)
+	MOVD R3, 120(RSP)
 	MOVHU 102(R0), R4
 	MOVD $0, R5
 	MOVD count_0+0(FP), R6
 	CMP $16, R6
 	BLT L1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	FMOVQ F0, 16(RSP)
-	WORD $0x4e020c21 // dup v1.8h, w1
-	WORD $0x4e020c42 // dup v2.8h, w2
-	FMOVQ F2, 32(RSP)
-	WORD $0x4e020c63 // dup v3.8h, w3
-	FMOVQ F3, 48(RSP)
-	WORD $0x4e040c84 // dup v4.4s, w4
-	FMOVQ F4, 64(RSP)
+	WORD $0x4e020c20 // dup v0.8h, w1
+	FMOVQ F0, 96(RSP)
+	WORD $0x4e020c41 // dup v1.8h, w2
+	FMOVQ F1, 32(RSP)
+	WORD $0x4e020c62 // dup v2.8h, w3
+	FMOVQ F2, 48(RSP)
+	WORD $0x4e020c83 // dup v3.8h, w4
+	FMOVQ F3, 80(RSP)
+	WORD $0x4e020c24 // dup v4.8h, w1
+	FMOVQ F4, 16(RSP)
 	WORD $0x4e020c85 // dup v5.8h, w4
-	FMOVQ F5, 80(RSP)
+	FMOVQ F5, 64(RSP)
 	ADD $-15, R6, R7
 	MOVD i_1+8(FP), R8
 	MOVD src_2+16(FP), R9
@@ -39,27 +41,22 @@ TEXT ·kerngen_Crypt_1_neon_c1(SB), $104-48
 	MOVD $8, R5
 	MOVD $12, R13
 	MOVD $0, R14
-	VMOVI $0, V0.B16
-	VMOVI $0, V2.B16
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F3
+	VMOVI $0, V1.B16
+	FMOVQ 0(R17), F2
+	VMOVI $0, V3.B16
 	CMP R7, R15
 	BGE L3
 
 L4:
 	// 1 chain of 16 lanes
 	ADD R15<<3, R10, R16
-	FMOVQ (R16), F4
-	FMOVQ 16(R16), F5
+	FLDPQ (R16), (F4, F5)
 	WORD $0x4e051886 // uzp1 v6.16b, v4.16b, v5.16b
-	FMOVQ 32(R16), F7
-	FMOVQ 48(R16), F8
+	FLDPQ 32(R16), (F7, F8)
 	WORD $0x4e0818e9 // uzp1 v9.16b, v7.16b, v8.16b
-	FMOVQ 64(R16), F10
-	FMOVQ 80(R16), F11
+	FLDPQ 64(R16), (F10, F11)
 	WORD $0x4e0b194c // uzp1 v12.16b, v10.16b, v11.16b
-	FMOVQ 96(R16), F13
-	FMOVQ 112(R16), F14
+	FLDPQ 96(R16), (F13, F14)
 	WORD $0x4e0e19af // uzp1 v15.16b, v13.16b, v14.16b
 	WORD $0x4e0918d0 // uzp1 v16.16b, v6.16b, v9.16b
 	WORD $0x4e0f1991 // uzp1 v17.16b, v12.16b, v15.16b
@@ -81,36 +78,28 @@ L4:
 	WORD $0x4e0858e5 // uzp2 v5.16b, v7.16b, v8.16b
 	WORD $0x4e051887 // uzp1 v7.16b, v4.16b, v5.16b
 	WORD $0x4e055884 // uzp2 v4.16b, v4.16b, v5.16b
-	WORD $0x4e003a45 // zip1 v5.16b, v18.16b, v0.16b
-	WORD $0x4e007a48 // zip2 v8.16b, v18.16b, v0.16b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4e00396a // zip1 v10.16b, v11.16b, v0.16b
-	WORD $0x4e00796b // zip2 v11.16b, v11.16b, v0.16b
+	WORD $0x4e123865 // zip1 v5.16b, v3.16b, v18.16b
+	WORD $0x4e127868 // zip2 v8.16b, v3.16b, v18.16b
+	WORD $0x4e03396a // zip1 v10.16b, v11.16b, v3.16b
+	WORD $0x4e03796b // zip2 v11.16b, v11.16b, v3.16b
 	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
 	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	WORD $0x4e00398a // zip1 v10.16b, v12.16b, v0.16b
-	WORD $0x4e00798b // zip2 v11.16b, v12.16b, v0.16b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
-	WORD $0x4e0038ec // zip1 v12.16b, v7.16b, v0.16b
-	WORD $0x4e0078e7 // zip2 v7.16b, v7.16b, v0.16b
+	WORD $0x4e0c386a // zip1 v10.16b, v3.16b, v12.16b
+	WORD $0x4e0c786b // zip2 v11.16b, v3.16b, v12.16b
+	WORD $0x4e0338ec // zip1 v12.16b, v7.16b, v3.16b
+	WORD $0x4e0378e7 // zip2 v7.16b, v7.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4e003a0b // zip1 v11.16b, v16.16b, v0.16b
-	WORD $0x4e007a0c // zip2 v12.16b, v16.16b, v0.16b
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
-	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
-	WORD $0x4e00392d // zip1 v13.16b, v9.16b, v0.16b
-	WORD $0x4e007929 // zip2 v9.16b, v9.16b, v0.16b
+	WORD $0x4e10386b // zip1 v11.16b, v3.16b, v16.16b
+	WORD $0x4e10786c // zip2 v12.16b, v3.16b, v16.16b
+	WORD $0x4e03392d // zip1 v13.16b, v9.16b, v3.16b
+	WORD $0x4e037929 // zip2 v9.16b, v9.16b, v3.16b
 	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
-	WORD $0x4e0038cc // zip1 v12.16b, v6.16b, v0.16b
-	WORD $0x4e0078c6 // zip2 v6.16b, v6.16b, v0.16b
-	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4e00388d // zip1 v13.16b, v4.16b, v0.16b
-	WORD $0x4e007884 // zip2 v4.16b, v4.16b, v0.16b
+	WORD $0x4e06386c // zip1 v12.16b, v3.16b, v6.16b
+	WORD $0x4e067866 // zip2 v6.16b, v3.16b, v6.16b
+	WORD $0x4e03388d // zip1 v13.16b, v4.16b, v3.16b
+	WORD $0x4e037884 // zip2 v4.16b, v4.16b, v3.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 	MOVD R14, R16
@@ -120,27 +109,23 @@ L4:
 	PCALIGN $16
 
 L6:
-	// p := uint32(a) * uint32(b)
-	WORD $0x4e4038a6 // zip1 v6.8h, v5.8h, v0.8h
-	WORD $0x4e4078ad // zip2 v13.8h, v5.8h, v0.8h
-	WORD $0x4e40390e // zip1 v14.8h, v8.8h, v0.8h
-	WORD $0x4e40790f // zip2 v15.8h, v8.8h, v0.8h
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	MUL R13, R16, R19
 	MOVHU (R19)(R0), R20
-	WORD $0x4e040e90 // dup v16.4s, w20
-	WORD $0x4eb09cc6 // mul v6.4s, v6.4s, v16.4s
-	WORD $0x4eb09dad // mul v13.4s, v13.4s, v16.4s
-	WORD $0x4eb09dce // mul v14.4s, v14.4s, v16.4s
-	WORD $0x4eb09def // mul v15.4s, v15.4s, v16.4s
+	// p := uint32(a) * uint32(b)
+	WORD $0x4e020e86 // dup v6.8h, w20
+	WORD $0x2e66c0ad // umull v13.4s, v5.4h, v6.4h
+	WORD $0x6e66c0ae // umull2 v14.4s, v5.8h, v6.8h
+	WORD $0x2e66c10f // umull v15.4s, v8.4h, v6.4h
+	WORD $0x6e66c106 // umull2 v6.4s, v8.8h, v6.8h
 	// if p == 0 {
-	WORD $0x6ea28cd0 // cmeq v16.4s, v6.4s, v2.4s
-	WORD $0x6ea28db1 // cmeq v17.4s, v13.4s, v2.4s
-	WORD $0x6ea28dd2 // cmeq v18.4s, v14.4s, v2.4s
-	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
+	WORD $0x6ea18db0 // cmeq v16.4s, v13.4s, v1.4s
+	WORD $0x6ea18dd1 // cmeq v17.4s, v14.4s, v1.4s
+	WORD $0x6ea18df2 // cmeq v18.4s, v15.4s, v1.4s
+	WORD $0x6ea18cd3 // cmeq v19.4s, v6.4s, v1.4s
 	// return 1 - a - b
-	WORD $0x6e658474 // sub v20.8h, v3.8h, v5.8h
-	WORD $0x6e688475 // sub v21.8h, v3.8h, v8.8h
+	WORD $0x6e658454 // sub v20.8h, v2.8h, v5.8h
+	WORD $0x6e688455 // sub v21.8h, v2.8h, v8.8h
 	WORD $0x4e020e96 // dup v22.8h, w20
 	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
 	WORD $0x6e7686b5 // sub v21.8h, v21.8h, v22.8h
@@ -149,8 +134,8 @@ L6:
 	WORD $0x6e205a59 // mvn v25.16b, v18.16b
 	WORD $0x6e205a7a // mvn v26.16b, v19.16b
 	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e4d18c6 // uzp1 v6.8h, v6.8h, v13.8h
-	WORD $0x4e4f19cd // uzp1 v13.8h, v14.8h, v15.8h
+	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
+	WORD $0x4e4619e6 // uzp1 v6.8h, v15.8h, v6.8h
 	WORD $0x2e76c0ae // umull v14.4s, v5.4h, v22.4h
 	WORD $0x6e76c0af // umull2 v15.4s, v5.8h, v22.8h
 	WORD $0x4e4f59ce // uzp2 v14.8h, v14.8h, v15.8h
@@ -158,20 +143,20 @@ L6:
 	WORD $0x6e76c116 // umull2 v22.4s, v8.8h, v22.8h
 	WORD $0x4e5659ef // uzp2 v15.8h, v15.8h, v22.8h
 	// if lo < hi {
-	WORD $0x6e6635d6 // cmhi v22.8h, v14.8h, v6.8h
-	WORD $0x6e6d35fb // cmhi v27.8h, v15.8h, v13.8h
+	WORD $0x6e6d35d6 // cmhi v22.8h, v14.8h, v13.8h
+	WORD $0x6e6635fb // cmhi v27.8h, v15.8h, v6.8h
 	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
 	WORD $0x4e5a1b38 // uzp1 v24.8h, v25.8h, v26.8h
 	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
 	WORD $0x4e381f77 // and v23.16b, v27.16b, v24.16b
 	// return lo - hi + 1
-	WORD $0x6e6e84c6 // sub v6.8h, v6.8h, v14.8h
-	WORD $0x6e6f85ad // sub v13.8h, v13.8h, v15.8h
-	WORD $0x4e6384ce // add v14.8h, v6.8h, v3.8h
-	WORD $0x4e6385af // add v15.8h, v13.8h, v3.8h
+	WORD $0x6e6e85ad // sub v13.8h, v13.8h, v14.8h
+	WORD $0x6e6f84c6 // sub v6.8h, v6.8h, v15.8h
+	WORD $0x4e6285ae // add v14.8h, v13.8h, v2.8h
+	WORD $0x4e6284cf // add v15.8h, v6.8h, v2.8h
 	// return lo - hi
-	WORD $0x6e661dd6 // bsl v22.16b, v14.16b, v6.16b
-	WORD $0x6e6d1df7 // bsl v23.16b, v15.16b, v13.16b
+	WORD $0x6e6d1dd6 // bsl v22.16b, v14.16b, v13.16b
+	WORD $0x6e661df7 // bsl v23.16b, v15.16b, v6.16b
 	WORD $0x4e511a06 // uzp1 v6.8h, v16.8h, v17.8h
 	WORD $0x4e531a4d // uzp1 v13.8h, v18.8h, v19.8h
 	WORD $0x6e761e86 // bsl v6.16b, v20.16b, v22.16b
@@ -185,22 +170,18 @@ L6:
 	WORD $0x4e020e90 // dup v16.8h, w20
 	WORD $0x4e708571 // add v17.8h, v11.8h, v16.8h
 	WORD $0x4e708530 // add v16.8h, v9.8h, v16.8h
-	WORD $0x4e403992 // zip1 v18.8h, v12.8h, v0.8h
-	WORD $0x4e407993 // zip2 v19.8h, v12.8h, v0.8h
-	WORD $0x4e403894 // zip1 v20.8h, v4.8h, v0.8h
-	WORD $0x4e407895 // zip2 v21.8h, v4.8h, v0.8h
 	MOVHU 6(R19), R20
-	WORD $0x4e040e96 // dup v22.4s, w20
-	WORD $0x4eb69e52 // mul v18.4s, v18.4s, v22.4s
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	WORD $0x4eb69eb5 // mul v21.4s, v21.4s, v22.4s
-	WORD $0x6ea28e56 // cmeq v22.4s, v18.4s, v2.4s
-	WORD $0x6ea28e77 // cmeq v23.4s, v19.4s, v2.4s
-	WORD $0x6ea28e98 // cmeq v24.4s, v20.4s, v2.4s
-	WORD $0x6ea28eb9 // cmeq v25.4s, v21.4s, v2.4s
-	WORD $0x6e6c847a // sub v26.8h, v3.8h, v12.8h
-	WORD $0x6e64847b // sub v27.8h, v3.8h, v4.8h
+	WORD $0x4e020e92 // dup v18.8h, w20
+	WORD $0x2e72c193 // umull v19.4s, v12.4h, v18.4h
+	WORD $0x6e72c194 // umull2 v20.4s, v12.8h, v18.8h
+	WORD $0x2e72c095 // umull v21.4s, v4.4h, v18.4h
+	WORD $0x6e72c092 // umull2 v18.4s, v4.8h, v18.8h
+	WORD $0x6ea18e76 // cmeq v22.4s, v19.4s, v1.4s
+	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
+	WORD $0x6ea18eb8 // cmeq v24.4s, v21.4s, v1.4s
+	WORD $0x6ea18e59 // cmeq v25.4s, v18.4s, v1.4s
+	WORD $0x6e6c845a // sub v26.8h, v2.8h, v12.8h
+	WORD $0x6e64845b // sub v27.8h, v2.8h, v4.8h
 	WORD $0x4e020e9c // dup v28.8h, w20
 	WORD $0x6e7c875a // sub v26.8h, v26.8h, v28.8h
 	WORD $0x6e7c877b // sub v27.8h, v27.8h, v28.8h
@@ -208,26 +189,26 @@ L6:
 	WORD $0x6e205afe // mvn v30.16b, v23.16b
 	WORD $0x6e205b1f // mvn v31.16b, v24.16b
 	WORD $0x6e205b25 // mvn v5.16b, v25.16b
-	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
-	WORD $0x4e551a93 // uzp1 v19.8h, v20.8h, v21.8h
+	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
+	WORD $0x4e521ab2 // uzp1 v18.8h, v21.8h, v18.8h
 	WORD $0x2e7cc194 // umull v20.4s, v12.4h, v28.4h
 	WORD $0x6e7cc195 // umull2 v21.4s, v12.8h, v28.8h
 	WORD $0x4e555a94 // uzp2 v20.8h, v20.8h, v21.8h
 	WORD $0x2e7cc095 // umull v21.4s, v4.4h, v28.4h
 	WORD $0x6e7cc09c // umull2 v28.4s, v4.8h, v28.8h
 	WORD $0x4e5c5ab5 // uzp2 v21.8h, v21.8h, v28.8h
-	WORD $0x6e72369c // cmhi v28.8h, v20.8h, v18.8h
-	WORD $0x6e7336a4 // cmhi v4.8h, v21.8h, v19.8h
+	WORD $0x6e73369c // cmhi v28.8h, v20.8h, v19.8h
+	WORD $0x6e7236a4 // cmhi v4.8h, v21.8h, v18.8h
 	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
 	WORD $0x4e451bfe // uzp1 v30.8h, v31.8h, v5.8h
 	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 	WORD $0x4e3e1c9d // and v29.16b, v4.16b, v30.16b
-	WORD $0x6e748652 // sub v18.8h, v18.8h, v20.8h
-	WORD $0x6e758673 // sub v19.8h, v19.8h, v21.8h
-	WORD $0x4e638654 // add v20.8h, v18.8h, v3.8h
-	WORD $0x4e638675 // add v21.8h, v19.8h, v3.8h
-	WORD $0x6e721e9c // bsl v28.16b, v20.16b, v18.16b
-	WORD $0x6e731ebd // bsl v29.16b, v21.16b, v19.16b
+	WORD $0x6e748673 // sub v19.8h, v19.8h, v20.8h
+	WORD $0x6e758652 // sub v18.8h, v18.8h, v21.8h
+	WORD $0x4e628674 // add v20.8h, v19.8h, v2.8h
+	WORD $0x4e628655 // add v21.8h, v18.8h, v2.8h
+	WORD $0x6e731e9c // bsl v28.16b, v20.16b, v19.16b
+	WORD $0x6e721ebd // bsl v29.16b, v21.16b, v18.16b
 	WORD $0x4e571ad2 // uzp1 v18.8h, v22.8h, v23.8h
 	WORD $0x4e591b13 // uzp1 v19.8h, v24.8h, v25.8h
 	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
@@ -235,22 +216,18 @@ L6:
 	// e := times(a^c, key[k+4])
 	WORD $0x6e311cd4 // eor v20.16b, v6.16b, v17.16b
 	WORD $0x6e301db5 // eor v21.16b, v13.16b, v16.16b
-	WORD $0x4e403a96 // zip1 v22.8h, v20.8h, v0.8h
-	WORD $0x4e407a97 // zip2 v23.8h, v20.8h, v0.8h
-	WORD $0x4e403ab8 // zip1 v24.8h, v21.8h, v0.8h
-	WORD $0x4e407ab9 // zip2 v25.8h, v21.8h, v0.8h
 	MOVHU 8(R19), R20
-	WORD $0x4e040e9a // dup v26.4s, w20
-	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
-	WORD $0x4eba9ef7 // mul v23.4s, v23.4s, v26.4s
-	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
-	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
-	WORD $0x6ea28eda // cmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6ea28efb // cmeq v27.4s, v23.4s, v2.4s
-	WORD $0x6ea28f1c // cmeq v28.4s, v24.4s, v2.4s
-	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
-	WORD $0x6e74847e // sub v30.8h, v3.8h, v20.8h
-	WORD $0x6e75847f // sub v31.8h, v3.8h, v21.8h
+	WORD $0x4e020e96 // dup v22.8h, w20
+	WORD $0x2e76c297 // umull v23.4s, v20.4h, v22.4h
+	WORD $0x6e76c298 // umull2 v24.4s, v20.8h, v22.8h
+	WORD $0x2e76c2b9 // umull v25.4s, v21.4h, v22.4h
+	WORD $0x6e76c2b6 // umull2 v22.4s, v21.8h, v22.8h
+	WORD $0x6ea18efa // cmeq v26.4s, v23.4s, v1.4s
+	WORD $0x6ea18f1b // cmeq v27.4s, v24.4s, v1.4s
+	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
+	WORD $0x6ea18edd // cmeq v29.4s, v22.4s, v1.4s
+	WORD $0x6e74845e // sub v30.8h, v2.8h, v20.8h
+	WORD $0x6e75845f // sub v31.8h, v2.8h, v21.8h
 	WORD $0x4e020e84 // dup v4.8h, w20
 	WORD $0x6e6487de // sub v30.8h, v30.8h, v4.8h
 	WORD $0x6e6487ff // sub v31.8h, v31.8h, v4.8h
@@ -258,24 +235,24 @@ L6:
 	WORD $0x6e205b67 // mvn v7.16b, v27.16b
 	WORD $0x6e205b88 // mvn v8.16b, v28.16b
 	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
-	WORD $0x4e571ad6 // uzp1 v22.8h, v22.8h, v23.8h
-	WORD $0x4e591b17 // uzp1 v23.8h, v24.8h, v25.8h
+	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
+	WORD $0x4e561b36 // uzp1 v22.8h, v25.8h, v22.8h
 	WORD $0x2e64c298 // umull v24.4s, v20.4h, v4.4h
 	WORD $0x6e64c294 // umull2 v20.4s, v20.8h, v4.8h
 	WORD $0x4e545b14 // uzp2 v20.8h, v24.8h, v20.8h
 	WORD $0x2e64c2b8 // umull v24.4s, v21.4h, v4.4h
 	WORD $0x6e64c2b5 // umull2 v21.4s, v21.8h, v4.8h
 	WORD $0x4e555b15 // uzp2 v21.8h, v24.8h, v21.8h
-	WORD $0x6e763698 // cmhi v24.8h, v20.8h, v22.8h
-	WORD $0x6e7736b9 // cmhi v25.8h, v21.8h, v23.8h
+	WORD $0x6e773698 // cmhi v24.8h, v20.8h, v23.8h
+	WORD $0x6e7636b9 // cmhi v25.8h, v21.8h, v22.8h
 	WORD $0x4e4718a4 // uzp1 v4.8h, v5.8h, v7.8h
 	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
 	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
 	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
-	WORD $0x6e7486d4 // sub v20.8h, v22.8h, v20.8h
-	WORD $0x6e7586f5 // sub v21.8h, v23.8h, v21.8h
-	WORD $0x4e638696 // add v22.8h, v20.8h, v3.8h
-	WORD $0x4e6386b7 // add v23.8h, v21.8h, v3.8h
+	WORD $0x6e7486f4 // sub v20.8h, v23.8h, v20.8h
+	WORD $0x6e7586d5 // sub v21.8h, v22.8h, v21.8h
+	WORD $0x4e628696 // add v22.8h, v20.8h, v2.8h
+	WORD $0x4e6286b7 // add v23.8h, v21.8h, v2.8h
 	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
 	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
 	WORD $0x4e5b1b54 // uzp1 v20.8h, v26.8h, v27.8h
@@ -287,22 +264,18 @@ L6:
 	WORD $0x6e331dd7 // eor v23.16b, v14.16b, v19.16b
 	WORD $0x4e768696 // add v22.8h, v20.8h, v22.8h
 	WORD $0x4e7786b7 // add v23.8h, v21.8h, v23.8h
-	WORD $0x4e403ad8 // zip1 v24.8h, v22.8h, v0.8h
-	WORD $0x4e407ad9 // zip2 v25.8h, v22.8h, v0.8h
-	WORD $0x4e403afa // zip1 v26.8h, v23.8h, v0.8h
-	WORD $0x4e407afb // zip2 v27.8h, v23.8h, v0.8h
 	MOVHU 10(R19), R19
-	WORD $0x4e040e7c // dup v28.4s, w19
-	WORD $0x4ebc9f18 // mul v24.4s, v24.4s, v28.4s
-	WORD $0x4ebc9f39 // mul v25.4s, v25.4s, v28.4s
-	WORD $0x4ebc9f5a // mul v26.4s, v26.4s, v28.4s
-	WORD $0x4ebc9f7b // mul v27.4s, v27.4s, v28.4s
-	WORD $0x6ea28f1c // cmeq v28.4s, v24.4s, v2.4s
-	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
-	WORD $0x6ea28f5e // cmeq v30.4s, v26.4s, v2.4s
-	WORD $0x6ea28f7f // cmeq v31.4s, v27.4s, v2.4s
-	WORD $0x6e768464 // sub v4.8h, v3.8h, v22.8h
-	WORD $0x6e778465 // sub v5.8h, v3.8h, v23.8h
+	WORD $0x4e020e78 // dup v24.8h, w19
+	WORD $0x2e78c2d9 // umull v25.4s, v22.4h, v24.4h
+	WORD $0x6e78c2da // umull2 v26.4s, v22.8h, v24.8h
+	WORD $0x2e78c2fb // umull v27.4s, v23.4h, v24.4h
+	WORD $0x6e78c2f8 // umull2 v24.4s, v23.8h, v24.8h
+	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
+	WORD $0x6ea18f5d // cmeq v29.4s, v26.4s, v1.4s
+	WORD $0x6ea18f7e // cmeq v30.4s, v27.4s, v1.4s
+	WORD $0x6ea18f1f // cmeq v31.4s, v24.4s, v1.4s
+	WORD $0x6e768444 // sub v4.8h, v2.8h, v22.8h
+	WORD $0x6e778445 // sub v5.8h, v2.8h, v23.8h
 	WORD $0x4e020e67 // dup v7.8h, w19
 	WORD $0x6e678484 // sub v4.8h, v4.8h, v7.8h
 	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
@@ -310,24 +283,24 @@ L6:
 	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
 	WORD $0x6e205bca // mvn v10.16b, v30.16b
 	WORD $0x6e205beb // mvn v11.16b, v31.16b
-	WORD $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
-	WORD $0x4e5b1b59 // uzp1 v25.8h, v26.8h, v27.8h
+	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
+	WORD $0x4e581b78 // uzp1 v24.8h, v27.8h, v24.8h
 	WORD $0x2e67c2da // umull v26.4s, v22.4h, v7.4h
 	WORD $0x6e67c2d6 // umull2 v22.4s, v22.8h, v7.8h
 	WORD $0x4e565b56 // uzp2 v22.8h, v26.8h, v22.8h
 	WORD $0x2e67c2fa // umull v26.4s, v23.4h, v7.4h
 	WORD $0x6e67c2f7 // umull2 v23.4s, v23.8h, v7.8h
 	WORD $0x4e575b57 // uzp2 v23.8h, v26.8h, v23.8h
-	WORD $0x6e7836da // cmhi v26.8h, v22.8h, v24.8h
-	WORD $0x6e7936fb // cmhi v27.8h, v23.8h, v25.8h
+	WORD $0x6e7936da // cmhi v26.8h, v22.8h, v25.8h
+	WORD $0x6e7836fb // cmhi v27.8h, v23.8h, v24.8h
 	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
 	WORD $0x4e4b1948 // uzp1 v8.8h, v10.8h, v11.8h
 	WORD $0x4e271f5a // and v26.16b, v26.16b, v7.16b
 	WORD $0x4e281f7b // and v27.16b, v27.16b, v8.16b
-	WORD $0x6e768716 // sub v22.8h, v24.8h, v22.8h
-	WORD $0x6e778737 // sub v23.8h, v25.8h, v23.8h
-	WORD $0x4e6386d8 // add v24.8h, v22.8h, v3.8h
-	WORD $0x4e6386f9 // add v25.8h, v23.8h, v3.8h
+	WORD $0x6e768736 // sub v22.8h, v25.8h, v22.8h
+	WORD $0x6e778717 // sub v23.8h, v24.8h, v23.8h
+	WORD $0x4e6286d8 // add v24.8h, v22.8h, v2.8h
+	WORD $0x4e6286f9 // add v25.8h, v23.8h, v2.8h
 	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x4e5d1b96 // uzp1 v22.8h, v28.8h, v29.8h
@@ -352,145 +325,136 @@ L6:
 	BLT L6
 
 L5:
-	WORD $0x4e4038a6 // zip1 v6.8h, v5.8h, v0.8h
-	WORD $0x4e4078ad // zip2 v13.8h, v5.8h, v0.8h
-	WORD $0x4e40390e // zip1 v14.8h, v8.8h, v0.8h
-	WORD $0x4e40790f // zip2 v15.8h, v8.8h, v0.8h
-	FMOVQ 16(RSP), F16
-	WORD $0x4ea69e06 // mul v6.4s, v16.4s, v6.4s
-	WORD $0x4ead9e0d // mul v13.4s, v16.4s, v13.4s
-	WORD $0x4eae9e0e // mul v14.4s, v16.4s, v14.4s
-	WORD $0x4eaf9e0f // mul v15.4s, v16.4s, v15.4s
-	WORD $0x6ea28cd1 // cmeq v17.4s, v6.4s, v2.4s
-	WORD $0x6ea28db2 // cmeq v18.4s, v13.4s, v2.4s
-	WORD $0x6ea28dd3 // cmeq v19.4s, v14.4s, v2.4s
-	WORD $0x6ea28df4 // cmeq v20.4s, v15.4s, v2.4s
-	WORD $0x6e658475 // sub v21.8h, v3.8h, v5.8h
-	WORD $0x6e688476 // sub v22.8h, v3.8h, v8.8h
-	WORD $0x6e6186b5 // sub v21.8h, v21.8h, v1.8h
-	WORD $0x6e6186d6 // sub v22.8h, v22.8h, v1.8h
+	FMOVQ 16(RSP), F6
+	WORD $0x2e66c0ad // umull v13.4s, v5.4h, v6.4h
+	WORD $0x6e66c0ae // umull2 v14.4s, v5.8h, v6.8h
+	WORD $0x2e66c10f // umull v15.4s, v8.4h, v6.4h
+	WORD $0x6e66c110 // umull2 v16.4s, v8.8h, v6.8h
+	WORD $0x6ea18db1 // cmeq v17.4s, v13.4s, v1.4s
+	WORD $0x6ea18dd2 // cmeq v18.4s, v14.4s, v1.4s
+	WORD $0x6ea18df3 // cmeq v19.4s, v15.4s, v1.4s
+	WORD $0x6ea18e14 // cmeq v20.4s, v16.4s, v1.4s
+	WORD $0x6e658455 // sub v21.8h, v2.8h, v5.8h
+	WORD $0x6e688456 // sub v22.8h, v2.8h, v8.8h
+	WORD $0x6e6086b5 // sub v21.8h, v21.8h, v0.8h
+	WORD $0x6e6086d6 // sub v22.8h, v22.8h, v0.8h
 	WORD $0x6e205a37 // mvn v23.16b, v17.16b
 	WORD $0x6e205a58 // mvn v24.16b, v18.16b
 	WORD $0x6e205a79 // mvn v25.16b, v19.16b
 	WORD $0x6e205a9a // mvn v26.16b, v20.16b
-	WORD $0x4e4d18c6 // uzp1 v6.8h, v6.8h, v13.8h
-	WORD $0x4e4f19cd // uzp1 v13.8h, v14.8h, v15.8h
-	WORD $0x2e65c02e // umull v14.4s, v1.4h, v5.4h
-	WORD $0x6e65c025 // umull2 v5.4s, v1.8h, v5.8h
-	WORD $0x4e4559c5 // uzp2 v5.8h, v14.8h, v5.8h
-	WORD $0x2e68c02e // umull v14.4s, v1.4h, v8.4h
-	WORD $0x6e68c028 // umull2 v8.4s, v1.8h, v8.8h
-	WORD $0x4e4859c8 // uzp2 v8.8h, v14.8h, v8.8h
-	WORD $0x6e6634ae // cmhi v14.8h, v5.8h, v6.8h
-	WORD $0x6e6d350f // cmhi v15.8h, v8.8h, v13.8h
+	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
+	WORD $0x4e5019ee // uzp1 v14.8h, v15.8h, v16.8h
+	WORD $0x2e65c00f // umull v15.4s, v0.4h, v5.4h
+	WORD $0x6e65c005 // umull2 v5.4s, v0.8h, v5.8h
+	WORD $0x4e4559e5 // uzp2 v5.8h, v15.8h, v5.8h
+	WORD $0x2e68c00f // umull v15.4s, v0.4h, v8.4h
+	WORD $0x6e68c008 // umull2 v8.4s, v0.8h, v8.8h
+	WORD $0x4e4859e8 // uzp2 v8.8h, v15.8h, v8.8h
+	WORD $0x6e6d34af // cmhi v15.8h, v5.8h, v13.8h
+	WORD $0x6e6e3510 // cmhi v16.8h, v8.8h, v14.8h
 	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
 	WORD $0x4e5a1b38 // uzp1 v24.8h, v25.8h, v26.8h
-	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
-	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
-	WORD $0x6e6584c5 // sub v5.8h, v6.8h, v5.8h
-	WORD $0x6e6885a6 // sub v6.8h, v13.8h, v8.8h
-	WORD $0x4e6384a8 // add v8.8h, v5.8h, v3.8h
-	WORD $0x4e6384cd // add v13.8h, v6.8h, v3.8h
-	WORD $0x6e651d0e // bsl v14.16b, v8.16b, v5.16b
-	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
+	WORD $0x4e371def // and v15.16b, v15.16b, v23.16b
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	WORD $0x6e6585a5 // sub v5.8h, v13.8h, v5.8h
+	WORD $0x6e6885c8 // sub v8.8h, v14.8h, v8.8h
+	WORD $0x4e6284ad // add v13.8h, v5.8h, v2.8h
+	WORD $0x4e62850e // add v14.8h, v8.8h, v2.8h
+	WORD $0x6e651daf // bsl v15.16b, v13.16b, v5.16b
+	WORD $0x6e681dd0 // bsl v16.16b, v14.16b, v8.16b
 	WORD $0x4e521a25 // uzp1 v5.8h, v17.8h, v18.8h
-	WORD $0x4e541a66 // uzp1 v6.8h, v19.8h, v20.8h
-	WORD $0x6e6e1ea5 // bsl v5.16b, v21.16b, v14.16b
-	WORD $0x6e6f1ec6 // bsl v6.16b, v22.16b, v15.16b
-	FMOVQ 32(RSP), F8
-	WORD $0x4e6b850b // add v11.8h, v8.8h, v11.8h
-	WORD $0x4e698509 // add v9.8h, v8.8h, v9.8h
-	FMOVQ 48(RSP), F13
-	WORD $0x4e6a85aa // add v10.8h, v13.8h, v10.8h
-	WORD $0x4e6785a7 // add v7.8h, v13.8h, v7.8h
-	WORD $0x4e40398e // zip1 v14.8h, v12.8h, v0.8h
-	WORD $0x4e40798f // zip2 v15.8h, v12.8h, v0.8h
-	WORD $0x4e403891 // zip1 v17.8h, v4.8h, v0.8h
-	WORD $0x4e407892 // zip2 v18.8h, v4.8h, v0.8h
+	WORD $0x4e541a68 // uzp1 v8.8h, v19.8h, v20.8h
+	WORD $0x6e6f1ea5 // bsl v5.16b, v21.16b, v15.16b
+	WORD $0x6e701ec8 // bsl v8.16b, v22.16b, v16.16b
+	FMOVQ 32(RSP), F13
+	WORD $0x4e6b85ae // add v14.8h, v13.8h, v11.8h
+	WORD $0x4e6985af // add v15.8h, v13.8h, v9.8h
+	FMOVQ 48(RSP), F16
+	WORD $0x4e6a8611 // add v17.8h, v16.8h, v10.8h
+	WORD $0x4e678612 // add v18.8h, v16.8h, v7.8h
 	FMOVQ 64(RSP), F19
-	WORD $0x4eae9e6e // mul v14.4s, v19.4s, v14.4s
-	WORD $0x4eaf9e6f // mul v15.4s, v19.4s, v15.4s
-	WORD $0x4eb19e71 // mul v17.4s, v19.4s, v17.4s
-	WORD $0x4eb29e72 // mul v18.4s, v19.4s, v18.4s
-	WORD $0x6ea28dd4 // cmeq v20.4s, v14.4s, v2.4s
-	WORD $0x6ea28df5 // cmeq v21.4s, v15.4s, v2.4s
-	WORD $0x6ea28e36 // cmeq v22.4s, v17.4s, v2.4s
-	WORD $0x6ea28e57 // cmeq v23.4s, v18.4s, v2.4s
-	WORD $0x6e6c8478 // sub v24.8h, v3.8h, v12.8h
-	WORD $0x6e648479 // sub v25.8h, v3.8h, v4.8h
-	FMOVQ 80(RSP), F26
-	WORD $0x6e7a8718 // sub v24.8h, v24.8h, v26.8h
-	WORD $0x6e7a8739 // sub v25.8h, v25.8h, v26.8h
-	WORD $0x6e205a9b // mvn v27.16b, v20.16b
-	WORD $0x6e205abc // mvn v28.16b, v21.16b
-	WORD $0x6e205add // mvn v29.16b, v22.16b
-	WORD $0x6e205afe // mvn v30.16b, v23.16b
-	WORD $0x4e4f19ce // uzp1 v14.8h, v14.8h, v15.8h
-	WORD $0x4e521a2f // uzp1 v15.8h, v17.8h, v18.8h
-	WORD $0x2e6cc351 // umull v17.4s, v26.4h, v12.4h
-	WORD $0x6e6cc34c // umull2 v12.4s, v26.8h, v12.8h
-	WORD $0x4e4c5a2c // uzp2 v12.8h, v17.8h, v12.8h
-	WORD $0x2e64c351 // umull v17.4s, v26.4h, v4.4h
-	WORD $0x6e64c344 // umull2 v4.4s, v26.8h, v4.8h
-	WORD $0x4e445a24 // uzp2 v4.8h, v17.8h, v4.8h
-	WORD $0x6e6e3591 // cmhi v17.8h, v12.8h, v14.8h
-	WORD $0x6e6f3492 // cmhi v18.8h, v4.8h, v15.8h
-	WORD $0x4e5c1b7b // uzp1 v27.8h, v27.8h, v28.8h
-	WORD $0x4e5e1bbc // uzp1 v28.8h, v29.8h, v30.8h
-	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
-	WORD $0x4e3c1e52 // and v18.16b, v18.16b, v28.16b
-	WORD $0x6e6c85cc // sub v12.8h, v14.8h, v12.8h
-	WORD $0x6e6485e4 // sub v4.8h, v15.8h, v4.8h
-	WORD $0x4e63858e // add v14.8h, v12.8h, v3.8h
-	WORD $0x4e63848f // add v15.8h, v4.8h, v3.8h
-	WORD $0x6e6c1dd1 // bsl v17.16b, v14.16b, v12.16b
-	WORD $0x6e641df2 // bsl v18.16b, v15.16b, v4.16b
-	WORD $0x4e551a84 // uzp1 v4.8h, v20.8h, v21.8h
-	WORD $0x4e571acc // uzp1 v12.8h, v22.8h, v23.8h
-	WORD $0x6e711f04 // bsl v4.16b, v24.16b, v17.16b
-	WORD $0x6e721f2c // bsl v12.16b, v25.16b, v18.16b
-	WORD $0x4e0658ae // uzp2 v14.16b, v5.16b, v6.16b
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x4e095966 // uzp2 v6.16b, v11.16b, v9.16b
-	WORD $0x4e091969 // uzp1 v9.16b, v11.16b, v9.16b
-	WORD $0x4e07594b // uzp2 v11.16b, v10.16b, v7.16b
-	WORD $0x4e071947 // uzp1 v7.16b, v10.16b, v7.16b
+	WORD $0x2e73c194 // umull v20.4s, v12.4h, v19.4h
+	WORD $0x6e73c195 // umull2 v21.4s, v12.8h, v19.8h
+	WORD $0x2e73c096 // umull v22.4s, v4.4h, v19.4h
+	WORD $0x6e73c097 // umull2 v23.4s, v4.8h, v19.8h
+	WORD $0x6ea18e98 // cmeq v24.4s, v20.4s, v1.4s
+	WORD $0x6ea18eb9 // cmeq v25.4s, v21.4s, v1.4s
+	WORD $0x6ea18eda // cmeq v26.4s, v22.4s, v1.4s
+	WORD $0x6ea18efb // cmeq v27.4s, v23.4s, v1.4s
+	WORD $0x6e6c845c // sub v28.8h, v2.8h, v12.8h
+	WORD $0x6e64845d // sub v29.8h, v2.8h, v4.8h
+	FMOVQ 80(RSP), F30
+	WORD $0x6e7e879c // sub v28.8h, v28.8h, v30.8h
+	WORD $0x6e7e87bd // sub v29.8h, v29.8h, v30.8h
+	WORD $0x6e205b1f // mvn v31.16b, v24.16b
+	WORD $0x6e205b26 // mvn v6.16b, v25.16b
+	WORD $0x6e205b53 // mvn v19.16b, v26.16b
+	WORD $0x6e205b60 // mvn v0.16b, v27.16b
+	WORD $0x4e551a94 // uzp1 v20.8h, v20.8h, v21.8h
+	WORD $0x4e571ad5 // uzp1 v21.8h, v22.8h, v23.8h
+	WORD $0x2e6cc3d6 // umull v22.4s, v30.4h, v12.4h
+	WORD $0x6e6cc3cc // umull2 v12.4s, v30.8h, v12.8h
+	WORD $0x4e4c5acc // uzp2 v12.8h, v22.8h, v12.8h
+	WORD $0x2e64c3d6 // umull v22.4s, v30.4h, v4.4h
+	WORD $0x6e64c3c4 // umull2 v4.4s, v30.8h, v4.8h
+	WORD $0x4e445ac4 // uzp2 v4.8h, v22.8h, v4.8h
+	WORD $0x6e743596 // cmhi v22.8h, v12.8h, v20.8h
+	WORD $0x6e753497 // cmhi v23.8h, v4.8h, v21.8h
+	WORD $0x4e461be6 // uzp1 v6.8h, v31.8h, v6.8h
+	WORD $0x4e401a60 // uzp1 v0.8h, v19.8h, v0.8h
+	WORD $0x4e261ec6 // and v6.16b, v22.16b, v6.16b
+	WORD $0x4e201ee0 // and v0.16b, v23.16b, v0.16b
+	WORD $0x6e6c868c // sub v12.8h, v20.8h, v12.8h
+	WORD $0x6e6486a4 // sub v4.8h, v21.8h, v4.8h
+	WORD $0x4e628593 // add v19.8h, v12.8h, v2.8h
+	WORD $0x4e628494 // add v20.8h, v4.8h, v2.8h
+	WORD $0x6e6c1e66 // bsl v6.16b, v19.16b, v12.16b
+	WORD $0x6e641e80 // bsl v0.16b, v20.16b, v4.16b
+	WORD $0x4e591b04 // uzp1 v4.8h, v24.8h, v25.8h
+	WORD $0x4e5b1b4c // uzp1 v12.8h, v26.8h, v27.8h
+	WORD $0x6e661f84 // bsl v4.16b, v28.16b, v6.16b
+	WORD $0x6e601fac // bsl v12.16b, v29.16b, v0.16b
+	WORD $0x4e0858a0 // uzp2 v0.16b, v5.16b, v8.16b
+	WORD $0x4e0818a5 // uzp1 v5.16b, v5.16b, v8.16b
+	WORD $0x0e2b41a6 // addhn v6.8b, v13.8h, v11.8h
+	WORD $0x4e2941a6 // addhn2 v6.16b, v13.8h, v9.8h
+	WORD $0x4e0f19c8 // uzp1 v8.16b, v14.16b, v15.16b
+	WORD $0x0e2a4209 // addhn v9.8b, v16.8h, v10.8h
+	WORD $0x4e274209 // addhn2 v9.16b, v16.8h, v7.8h
+	WORD $0x4e121a27 // uzp1 v7.16b, v17.16b, v18.16b
 	WORD $0x4e0c588a // uzp2 v10.16b, v4.16b, v12.16b
 	WORD $0x4e0c1884 // uzp1 v4.16b, v4.16b, v12.16b
-	WORD $0x4e0b39cc // zip1 v12.16b, v14.16b, v11.16b
-	WORD $0x4e0b79cb // zip2 v11.16b, v14.16b, v11.16b
-	WORD $0x4e0a38ce // zip1 v14.16b, v6.16b, v10.16b
+	WORD $0x4e09380b // zip1 v11.16b, v0.16b, v9.16b
+	WORD $0x4e097800 // zip2 v0.16b, v0.16b, v9.16b
+	WORD $0x4e0a38c9 // zip1 v9.16b, v6.16b, v10.16b
 	WORD $0x4e0a78c6 // zip2 v6.16b, v6.16b, v10.16b
-	WORD $0x4e0e398a // zip1 v10.16b, v12.16b, v14.16b
-	WORD $0x4e0e798c // zip2 v12.16b, v12.16b, v14.16b
-	WORD $0x4e06396e // zip1 v14.16b, v11.16b, v6.16b
-	WORD $0x4e067966 // zip2 v6.16b, v11.16b, v6.16b
-	WORD $0x4e0738ab // zip1 v11.16b, v5.16b, v7.16b
+	WORD $0x4e09396a // zip1 v10.16b, v11.16b, v9.16b
+	WORD $0x4e097969 // zip2 v9.16b, v11.16b, v9.16b
+	WORD $0x4e06380b // zip1 v11.16b, v0.16b, v6.16b
+	WORD $0x4e067800 // zip2 v0.16b, v0.16b, v6.16b
+	WORD $0x4e0738a6 // zip1 v6.16b, v5.16b, v7.16b
 	WORD $0x4e0778a5 // zip2 v5.16b, v5.16b, v7.16b
-	WORD $0x4e043927 // zip1 v7.16b, v9.16b, v4.16b
-	WORD $0x4e047924 // zip2 v4.16b, v9.16b, v4.16b
+	WORD $0x4e043907 // zip1 v7.16b, v8.16b, v4.16b
+	WORD $0x4e047904 // zip2 v4.16b, v8.16b, v4.16b
+	WORD $0x4e0738c8 // zip1 v8.16b, v6.16b, v7.16b
+	WORD $0x4e0778c6 // zip2 v6.16b, v6.16b, v7.16b
+	WORD $0x4e0438a7 // zip1 v7.16b, v5.16b, v4.16b
+	WORD $0x4e0478a4 // zip2 v4.16b, v5.16b, v4.16b
+	WORD $0x4e083945 // zip1 v5.16b, v10.16b, v8.16b
+	WORD $0x4e087948 // zip2 v8.16b, v10.16b, v8.16b
+	WORD $0x4e06392a // zip1 v10.16b, v9.16b, v6.16b
+	WORD $0x4e067926 // zip2 v6.16b, v9.16b, v6.16b
 	WORD $0x4e073969 // zip1 v9.16b, v11.16b, v7.16b
 	WORD $0x4e077967 // zip2 v7.16b, v11.16b, v7.16b
-	WORD $0x4e0438ab // zip1 v11.16b, v5.16b, v4.16b
-	WORD $0x4e0478a4 // zip2 v4.16b, v5.16b, v4.16b
-	WORD $0x4e093945 // zip1 v5.16b, v10.16b, v9.16b
-	WORD $0x4e097949 // zip2 v9.16b, v10.16b, v9.16b
-	WORD $0x4e07398a // zip1 v10.16b, v12.16b, v7.16b
-	WORD $0x4e077987 // zip2 v7.16b, v12.16b, v7.16b
-	WORD $0x4e0b39cc // zip1 v12.16b, v14.16b, v11.16b
-	WORD $0x4e0b79cb // zip2 v11.16b, v14.16b, v11.16b
-	WORD $0x4e0438ce // zip1 v14.16b, v6.16b, v4.16b
-	WORD $0x4e0478c4 // zip2 v4.16b, v6.16b, v4.16b
+	WORD $0x4e04380b // zip1 v11.16b, v0.16b, v4.16b
+	WORD $0x4e047800 // zip2 v0.16b, v0.16b, v4.16b
 	ADD R15<<3, R12, R16
-	FMOVQ F5, (R16)
-	FMOVQ F9, 16(R16)
-	FMOVQ F10, 32(R16)
-	FMOVQ F7, 48(R16)
-	FMOVQ F12, 64(R16)
-	FMOVQ F11, 80(R16)
-	FMOVQ F14, 96(R16)
-	FMOVQ F4, 112(R16)
+	FSTPQ (F5, F8), (R16)
+	FSTPQ (F10, F6), 32(R16)
+	FSTPQ (F9, F7), 64(R16)
+	FSTPQ (F11, F0), 96(R16)
 	ADD $16, R15, R15
+	FMOVQ 96(RSP), F0
 	CMP R7, R15
 	BLT L4
 
@@ -505,21 +469,16 @@ L3:
 	SUB R16, R15, R15
 	MOVB R15, R15
 	WORD $0x4e010de4 // dup v4.16b, w15
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 16(R17), F5
 	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
 	ADD R16<<3, R10, R10
-	FMOVQ (R10), F5
-	FMOVQ 16(R10), F6
+	FLDPQ (R10), (F5, F6)
 	WORD $0x4e0618a7 // uzp1 v7.16b, v5.16b, v6.16b
-	FMOVQ 32(R10), F8
-	FMOVQ 48(R10), F9
+	FLDPQ 32(R10), (F8, F9)
 	WORD $0x4e09190a // uzp1 v10.16b, v8.16b, v9.16b
-	FMOVQ 64(R10), F11
-	FMOVQ 80(R10), F12
+	FLDPQ 64(R10), (F11, F12)
 	WORD $0x4e0c196d // uzp1 v13.16b, v11.16b, v12.16b
-	FMOVQ 96(R10), F14
-	FMOVQ 112(R10), F15
+	FLDPQ 96(R10), (F14, F15)
 	WORD $0x4e0f19d0 // uzp1 v16.16b, v14.16b, v15.16b
 	WORD $0x4e0a18f1 // uzp1 v17.16b, v7.16b, v10.16b
 	WORD $0x4e1019b2 // uzp1 v18.16b, v13.16b, v16.16b
@@ -541,38 +500,30 @@ L3:
 	WORD $0x4e095906 // uzp2 v6.16b, v8.16b, v9.16b
 	WORD $0x4e0618a8 // uzp1 v8.16b, v5.16b, v6.16b
 	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e003a66 // zip1 v6.16b, v19.16b, v0.16b
-	WORD $0x4e007a69 // zip2 v9.16b, v19.16b, v0.16b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x4e00398b // zip1 v11.16b, v12.16b, v0.16b
-	WORD $0x4e00798c // zip2 v12.16b, v12.16b, v0.16b
+	WORD $0x4e133866 // zip1 v6.16b, v3.16b, v19.16b
+	WORD $0x4e137869 // zip2 v9.16b, v3.16b, v19.16b
+	WORD $0x4e03398b // zip1 v11.16b, v12.16b, v3.16b
+	WORD $0x4e03798c // zip2 v12.16b, v12.16b, v3.16b
 	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
 	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	WORD $0x4e0039ab // zip1 v11.16b, v13.16b, v0.16b
-	WORD $0x4e0079ac // zip2 v12.16b, v13.16b, v0.16b
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
-	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
-	WORD $0x4e00390d // zip1 v13.16b, v8.16b, v0.16b
-	WORD $0x4e007908 // zip2 v8.16b, v8.16b, v0.16b
+	WORD $0x4e0d386b // zip1 v11.16b, v3.16b, v13.16b
+	WORD $0x4e0d786c // zip2 v12.16b, v3.16b, v13.16b
+	WORD $0x4e03390d // zip1 v13.16b, v8.16b, v3.16b
+	WORD $0x4e037908 // zip2 v8.16b, v8.16b, v3.16b
 	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4e003a2c // zip1 v12.16b, v17.16b, v0.16b
-	WORD $0x4e007a2d // zip2 v13.16b, v17.16b, v0.16b
-	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
-	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
-	WORD $0x4e00394e // zip1 v14.16b, v10.16b, v0.16b
-	WORD $0x4e00794a // zip2 v10.16b, v10.16b, v0.16b
+	WORD $0x4e11386c // zip1 v12.16b, v3.16b, v17.16b
+	WORD $0x4e11786d // zip2 v13.16b, v3.16b, v17.16b
+	WORD $0x4e03394e // zip1 v14.16b, v10.16b, v3.16b
+	WORD $0x4e03794a // zip2 v10.16b, v10.16b, v3.16b
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
-	WORD $0x4e0038ed // zip1 v13.16b, v7.16b, v0.16b
-	WORD $0x4e0078e7 // zip2 v7.16b, v7.16b, v0.16b
-	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4e0038ae // zip1 v14.16b, v5.16b, v0.16b
-	WORD $0x4e0078a5 // zip2 v5.16b, v5.16b, v0.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0x4e07386d // zip1 v13.16b, v3.16b, v7.16b
+	WORD $0x4e077867 // zip2 v7.16b, v3.16b, v7.16b
+	WORD $0x4e0338ae // zip1 v14.16b, v5.16b, v3.16b
+	WORD $0x4e0378a3 // zip2 v3.16b, v5.16b, v3.16b
+	WORD $0x4eae1da5 // orr v5.16b, v13.16b, v14.16b
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	MOVD R14, R7
 	CMP R5, R7
 	BGE L9
@@ -580,355 +531,329 @@ L3:
 	PCALIGN $16
 
 L10:
-	// p := uint32(a) * uint32(b)
-	WORD $0x4e4038c7 // zip1 v7.8h, v6.8h, v0.8h
-	WORD $0x4e4078ce // zip2 v14.8h, v6.8h, v0.8h
-	WORD $0x4e40392f // zip1 v15.8h, v9.8h, v0.8h
-	WORD $0x4e407930 // zip2 v16.8h, v9.8h, v0.8h
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	MUL R13, R7, R10
 	MOVHU (R0)(R10), R15
-	WORD $0x4e040df1 // dup v17.4s, w15
-	WORD $0x4eb19ce7 // mul v7.4s, v7.4s, v17.4s
-	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
-	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
-	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
+	// p := uint32(a) * uint32(b)
+	WORD $0x4e020de7 // dup v7.8h, w15
+	WORD $0x2e67c0cd // umull v13.4s, v6.4h, v7.4h
+	WORD $0x6e67c0ce // umull2 v14.4s, v6.8h, v7.8h
+	WORD $0x2e67c12f // umull v15.4s, v9.4h, v7.4h
+	WORD $0x6e67c127 // umull2 v7.4s, v9.8h, v7.8h
 	// if p == 0 {
-	WORD $0x6ea28cf1 // cmeq v17.4s, v7.4s, v2.4s
-	WORD $0x6ea28dd2 // cmeq v18.4s, v14.4s, v2.4s
-	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
-	WORD $0x6ea28e14 // cmeq v20.4s, v16.4s, v2.4s
+	WORD $0x6ea18db0 // cmeq v16.4s, v13.4s, v1.4s
+	WORD $0x6ea18dd1 // cmeq v17.4s, v14.4s, v1.4s
+	WORD $0x6ea18df2 // cmeq v18.4s, v15.4s, v1.4s
+	WORD $0x6ea18cf3 // cmeq v19.4s, v7.4s, v1.4s
 	// return 1 - a - b
-	WORD $0x6e668475 // sub v21.8h, v3.8h, v6.8h
-	WORD $0x6e698476 // sub v22.8h, v3.8h, v9.8h
-	WORD $0x4e020df7 // dup v23.8h, w15
-	WORD $0x6e7786b5 // sub v21.8h, v21.8h, v23.8h
-	WORD $0x6e7786d6 // sub v22.8h, v22.8h, v23.8h
+	WORD $0x6e668454 // sub v20.8h, v2.8h, v6.8h
+	WORD $0x6e698455 // sub v21.8h, v2.8h, v9.8h
+	WORD $0x4e020df6 // dup v22.8h, w15
+	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
+	WORD $0x6e7686b5 // sub v21.8h, v21.8h, v22.8h
+	WORD $0x6e205a17 // mvn v23.16b, v16.16b
 	WORD $0x6e205a38 // mvn v24.16b, v17.16b
 	WORD $0x6e205a59 // mvn v25.16b, v18.16b
 	WORD $0x6e205a7a // mvn v26.16b, v19.16b
-	WORD $0x6e205a9b // mvn v27.16b, v20.16b
 	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e4e18e7 // uzp1 v7.8h, v7.8h, v14.8h
-	WORD $0x4e5019ee // uzp1 v14.8h, v15.8h, v16.8h
-	WORD $0x2e77c0cf // umull v15.4s, v6.4h, v23.4h
-	WORD $0x6e77c0d0 // umull2 v16.4s, v6.8h, v23.8h
-	WORD $0x4e5059ef // uzp2 v15.8h, v15.8h, v16.8h
-	WORD $0x2e77c130 // umull v16.4s, v9.4h, v23.4h
-	WORD $0x6e77c137 // umull2 v23.4s, v9.8h, v23.8h
-	WORD $0x4e575a10 // uzp2 v16.8h, v16.8h, v23.8h
+	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
+	WORD $0x4e4719e7 // uzp1 v7.8h, v15.8h, v7.8h
+	WORD $0x2e76c0ce // umull v14.4s, v6.4h, v22.4h
+	WORD $0x6e76c0cf // umull2 v15.4s, v6.8h, v22.8h
+	WORD $0x4e4f59ce // uzp2 v14.8h, v14.8h, v15.8h
+	WORD $0x2e76c12f // umull v15.4s, v9.4h, v22.4h
+	WORD $0x6e76c136 // umull2 v22.4s, v9.8h, v22.8h
+	WORD $0x4e5659ef // uzp2 v15.8h, v15.8h, v22.8h
 	// if lo < hi {
-	WORD $0x6e6735f7 // cmhi v23.8h, v15.8h, v7.8h
-	WORD $0x6e6e361c // cmhi v28.8h, v16.8h, v14.8h
-	WORD $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
-	WORD $0x4e5b1b59 // uzp1 v25.8h, v26.8h, v27.8h
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e391f98 // and v24.16b, v28.16b, v25.16b
+	WORD $0x6e6d35d6 // cmhi v22.8h, v14.8h, v13.8h
+	WORD $0x6e6735fb // cmhi v27.8h, v15.8h, v7.8h
+	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
+	WORD $0x4e5a1b38 // uzp1 v24.8h, v25.8h, v26.8h
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e381f77 // and v23.16b, v27.16b, v24.16b
 	// return lo - hi + 1
+	WORD $0x6e6e85ad // sub v13.8h, v13.8h, v14.8h
 	WORD $0x6e6f84e7 // sub v7.8h, v7.8h, v15.8h
-	WORD $0x6e7085ce // sub v14.8h, v14.8h, v16.8h
-	WORD $0x4e6384ef // add v15.8h, v7.8h, v3.8h
-	WORD $0x4e6385d0 // add v16.8h, v14.8h, v3.8h
+	WORD $0x4e6285ae // add v14.8h, v13.8h, v2.8h
+	WORD $0x4e6284ef // add v15.8h, v7.8h, v2.8h
 	// return lo - hi
+	WORD $0x6e6d1dd6 // bsl v22.16b, v14.16b, v13.16b
 	WORD $0x6e671df7 // bsl v23.16b, v15.16b, v7.16b
-	WORD $0x6e6e1e18 // bsl v24.16b, v16.16b, v14.16b
-	WORD $0x4e521a27 // uzp1 v7.8h, v17.8h, v18.8h
-	WORD $0x4e541a6e // uzp1 v14.8h, v19.8h, v20.8h
-	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
-	WORD $0x6e781ece // bsl v14.16b, v22.16b, v24.16b
+	WORD $0x4e511a07 // uzp1 v7.8h, v16.8h, v17.8h
+	WORD $0x4e531a4d // uzp1 v13.8h, v18.8h, v19.8h
+	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
 	ADD R10, R0, R10
 	MOVHU 2(R10), R15
-	WORD $0x4e020def // dup v15.8h, w15
-	WORD $0x4e6f8570 // add v16.8h, v11.8h, v15.8h
-	WORD $0x4e6f850f // add v15.8h, v8.8h, v15.8h
+	WORD $0x4e020dee // dup v14.8h, w15
+	WORD $0x4e6e856f // add v15.8h, v11.8h, v14.8h
+	WORD $0x4e6e850e // add v14.8h, v8.8h, v14.8h
 	MOVHU 4(R10), R15
-	WORD $0x4e020df1 // dup v17.8h, w15
-	WORD $0x4e718592 // add v18.8h, v12.8h, v17.8h
-	WORD $0x4e718551 // add v17.8h, v10.8h, v17.8h
-	WORD $0x4e4039b3 // zip1 v19.8h, v13.8h, v0.8h
-	WORD $0x4e4079b4 // zip2 v20.8h, v13.8h, v0.8h
-	WORD $0x4e4038b5 // zip1 v21.8h, v5.8h, v0.8h
-	WORD $0x4e4078b6 // zip2 v22.8h, v5.8h, v0.8h
+	WORD $0x4e020df0 // dup v16.8h, w15
+	WORD $0x4e708591 // add v17.8h, v12.8h, v16.8h
+	WORD $0x4e708550 // add v16.8h, v10.8h, v16.8h
 	MOVHU 6(R10), R15
-	WORD $0x4e040df7 // dup v23.4s, w15
-	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
-	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
-	WORD $0x4eb79eb5 // mul v21.4s, v21.4s, v23.4s
-	WORD $0x4eb79ed6 // mul v22.4s, v22.4s, v23.4s
-	WORD $0x6ea28e77 // cmeq v23.4s, v19.4s, v2.4s
-	WORD $0x6ea28e98 // cmeq v24.4s, v20.4s, v2.4s
-	WORD $0x6ea28eb9 // cmeq v25.4s, v21.4s, v2.4s
-	WORD $0x6ea28eda // cmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e6d847b // sub v27.8h, v3.8h, v13.8h
-	WORD $0x6e65847c // sub v28.8h, v3.8h, v5.8h
-	WORD $0x4e020dfd // dup v29.8h, w15
-	WORD $0x6e7d877b // sub v27.8h, v27.8h, v29.8h
-	WORD $0x6e7d879c // sub v28.8h, v28.8h, v29.8h
+	WORD $0x4e020df2 // dup v18.8h, w15
+	WORD $0x2e72c0b3 // umull v19.4s, v5.4h, v18.4h
+	WORD $0x6e72c0b4 // umull2 v20.4s, v5.8h, v18.8h
+	WORD $0x2e72c075 // umull v21.4s, v3.4h, v18.4h
+	WORD $0x6e72c072 // umull2 v18.4s, v3.8h, v18.8h
+	WORD $0x6ea18e76 // cmeq v22.4s, v19.4s, v1.4s
+	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
+	WORD $0x6ea18eb8 // cmeq v24.4s, v21.4s, v1.4s
+	WORD $0x6ea18e59 // cmeq v25.4s, v18.4s, v1.4s
+	WORD $0x6e65845a // sub v26.8h, v2.8h, v5.8h
+	WORD $0x6e63845b // sub v27.8h, v2.8h, v3.8h
+	WORD $0x4e020dfc // dup v28.8h, w15
+	WORD $0x6e7c875a // sub v26.8h, v26.8h, v28.8h
+	WORD $0x6e7c877b // sub v27.8h, v27.8h, v28.8h
+	WORD $0x6e205add // mvn v29.16b, v22.16b
 	WORD $0x6e205afe // mvn v30.16b, v23.16b
 	WORD $0x6e205b1f // mvn v31.16b, v24.16b
 	WORD $0x6e205b26 // mvn v6.16b, v25.16b
-	WORD $0x6e205b48 // mvn v8.16b, v26.16b
 	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x4e561ab4 // uzp1 v20.8h, v21.8h, v22.8h
-	WORD $0x2e7dc1b5 // umull v21.4s, v13.4h, v29.4h
-	WORD $0x6e7dc1b6 // umull2 v22.4s, v13.8h, v29.8h
-	WORD $0x4e565ab5 // uzp2 v21.8h, v21.8h, v22.8h
-	WORD $0x2e7dc0b6 // umull v22.4s, v5.4h, v29.4h
-	WORD $0x6e7dc0bd // umull2 v29.4s, v5.8h, v29.8h
-	WORD $0x4e5d5ad6 // uzp2 v22.8h, v22.8h, v29.8h
-	WORD $0x6e7336bd // cmhi v29.8h, v21.8h, v19.8h
-	WORD $0x6e7436c5 // cmhi v5.8h, v22.8h, v20.8h
-	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
-	WORD $0x4e4818df // uzp1 v31.8h, v6.8h, v8.8h
-	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD $0x4e3f1cbe // and v30.16b, v5.16b, v31.16b
-	WORD $0x6e758673 // sub v19.8h, v19.8h, v21.8h
-	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
-	WORD $0x4e638675 // add v21.8h, v19.8h, v3.8h
-	WORD $0x4e638696 // add v22.8h, v20.8h, v3.8h
-	WORD $0x6e731ebd // bsl v29.16b, v21.16b, v19.16b
-	WORD $0x6e741ede // bsl v30.16b, v22.16b, v20.16b
-	WORD $0x4e581af3 // uzp1 v19.8h, v23.8h, v24.8h
-	WORD $0x4e5a1b34 // uzp1 v20.8h, v25.8h, v26.8h
+	WORD $0x4e521ab2 // uzp1 v18.8h, v21.8h, v18.8h
+	WORD $0x2e7cc0b4 // umull v20.4s, v5.4h, v28.4h
+	WORD $0x6e7cc0b5 // umull2 v21.4s, v5.8h, v28.8h
+	WORD $0x4e555a94 // uzp2 v20.8h, v20.8h, v21.8h
+	WORD $0x2e7cc075 // umull v21.4s, v3.4h, v28.4h
+	WORD $0x6e7cc07c // umull2 v28.4s, v3.8h, v28.8h
+	WORD $0x4e5c5ab5 // uzp2 v21.8h, v21.8h, v28.8h
+	WORD $0x6e73369c // cmhi v28.8h, v20.8h, v19.8h
+	WORD $0x6e7236a3 // cmhi v3.8h, v21.8h, v18.8h
+	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
+	WORD $0x4e461bfe // uzp1 v30.8h, v31.8h, v6.8h
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD $0x4e3e1c7d // and v29.16b, v3.16b, v30.16b
+	WORD $0x6e748673 // sub v19.8h, v19.8h, v20.8h
+	WORD $0x6e758652 // sub v18.8h, v18.8h, v21.8h
+	WORD $0x4e628674 // add v20.8h, v19.8h, v2.8h
+	WORD $0x4e628655 // add v21.8h, v18.8h, v2.8h
+	WORD $0x6e731e9c // bsl v28.16b, v20.16b, v19.16b
+	WORD $0x6e721ebd // bsl v29.16b, v21.16b, v18.16b
+	WORD $0x4e571ad2 // uzp1 v18.8h, v22.8h, v23.8h
+	WORD $0x4e591b13 // uzp1 v19.8h, v24.8h, v25.8h
+	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
 	WORD $0x6e7d1f73 // bsl v19.16b, v27.16b, v29.16b
-	WORD $0x6e7e1f94 // bsl v20.16b, v28.16b, v30.16b
 	// e := times(a^c, key[k+4])
-	WORD $0x6e321cf5 // eor v21.16b, v7.16b, v18.16b
-	WORD $0x6e311dd6 // eor v22.16b, v14.16b, v17.16b
-	WORD $0x4e403ab7 // zip1 v23.8h, v21.8h, v0.8h
-	WORD $0x4e407ab8 // zip2 v24.8h, v21.8h, v0.8h
-	WORD $0x4e403ad9 // zip1 v25.8h, v22.8h, v0.8h
-	WORD $0x4e407ada // zip2 v26.8h, v22.8h, v0.8h
+	WORD $0x6e311cf4 // eor v20.16b, v7.16b, v17.16b
+	WORD $0x6e301db5 // eor v21.16b, v13.16b, v16.16b
 	MOVHU 8(R10), R15
-	WORD $0x4e040dfb // dup v27.4s, w15
-	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
-	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
-	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
-	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
-	WORD $0x6ea28efb // cmeq v27.4s, v23.4s, v2.4s
-	WORD $0x6ea28f1c // cmeq v28.4s, v24.4s, v2.4s
-	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
-	WORD $0x6ea28f5e // cmeq v30.4s, v26.4s, v2.4s
-	WORD $0x6e75847f // sub v31.8h, v3.8h, v21.8h
-	WORD $0x6e768465 // sub v5.8h, v3.8h, v22.8h
-	WORD $0x4e020de6 // dup v6.8h, w15
-	WORD $0x6e6687ff // sub v31.8h, v31.8h, v6.8h
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x6e205b68 // mvn v8.16b, v27.16b
-	WORD $0x6e205b89 // mvn v9.16b, v28.16b
-	WORD $0x6e205baa // mvn v10.16b, v29.16b
-	WORD $0x6e205bcb // mvn v11.16b, v30.16b
+	WORD $0x4e020df6 // dup v22.8h, w15
+	WORD $0x2e76c297 // umull v23.4s, v20.4h, v22.4h
+	WORD $0x6e76c298 // umull2 v24.4s, v20.8h, v22.8h
+	WORD $0x2e76c2b9 // umull v25.4s, v21.4h, v22.4h
+	WORD $0x6e76c2b6 // umull2 v22.4s, v21.8h, v22.8h
+	WORD $0x6ea18efa // cmeq v26.4s, v23.4s, v1.4s
+	WORD $0x6ea18f1b // cmeq v27.4s, v24.4s, v1.4s
+	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
+	WORD $0x6ea18edd // cmeq v29.4s, v22.4s, v1.4s
+	WORD $0x6e74845e // sub v30.8h, v2.8h, v20.8h
+	WORD $0x6e75845f // sub v31.8h, v2.8h, v21.8h
+	WORD $0x4e020de3 // dup v3.8h, w15
+	WORD $0x6e6387de // sub v30.8h, v30.8h, v3.8h
+	WORD $0x6e6387ff // sub v31.8h, v31.8h, v3.8h
+	WORD $0x6e205b45 // mvn v5.16b, v26.16b
+	WORD $0x6e205b66 // mvn v6.16b, v27.16b
+	WORD $0x6e205b88 // mvn v8.16b, v28.16b
+	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
 	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x4e5a1b38 // uzp1 v24.8h, v25.8h, v26.8h
-	WORD $0x2e66c2b9 // umull v25.4s, v21.4h, v6.4h
-	WORD $0x6e66c2b5 // umull2 v21.4s, v21.8h, v6.8h
-	WORD $0x4e555b35 // uzp2 v21.8h, v25.8h, v21.8h
-	WORD $0x2e66c2d9 // umull v25.4s, v22.4h, v6.4h
+	WORD $0x4e561b36 // uzp1 v22.8h, v25.8h, v22.8h
+	WORD $0x2e63c298 // umull v24.4s, v20.4h, v3.4h
+	WORD $0x6e63c294 // umull2 v20.4s, v20.8h, v3.8h
+	WORD $0x4e545b14 // uzp2 v20.8h, v24.8h, v20.8h
+	WORD $0x2e63c2b8 // umull v24.4s, v21.4h, v3.4h
+	WORD $0x6e63c2b5 // umull2 v21.4s, v21.8h, v3.8h
+	WORD $0x4e555b15 // uzp2 v21.8h, v24.8h, v21.8h
+	WORD $0x6e773698 // cmhi v24.8h, v20.8h, v23.8h
+	WORD $0x6e7636b9 // cmhi v25.8h, v21.8h, v22.8h
+	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
+	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
+	WORD $0x4e231f18 // and v24.16b, v24.16b, v3.16b
+	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
+	WORD $0x6e7486f4 // sub v20.8h, v23.8h, v20.8h
+	WORD $0x6e7586d5 // sub v21.8h, v22.8h, v21.8h
+	WORD $0x4e628696 // add v22.8h, v20.8h, v2.8h
+	WORD $0x4e6286b7 // add v23.8h, v21.8h, v2.8h
+	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
+	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
+	WORD $0x4e5b1b54 // uzp1 v20.8h, v26.8h, v27.8h
+	WORD $0x4e5d1b95 // uzp1 v21.8h, v28.8h, v29.8h
+	WORD $0x6e781fd4 // bsl v20.16b, v30.16b, v24.16b
+	WORD $0x6e791ff5 // bsl v21.16b, v31.16b, v25.16b
+	// f := times((b^d)+e, key[k+5])
+	WORD $0x6e321df6 // eor v22.16b, v15.16b, v18.16b
+	WORD $0x6e331dd7 // eor v23.16b, v14.16b, v19.16b
+	WORD $0x4e768696 // add v22.8h, v20.8h, v22.8h
+	WORD $0x4e7786b7 // add v23.8h, v21.8h, v23.8h
+	MOVHU 10(R10), R10
+	WORD $0x4e020d58 // dup v24.8h, w10
+	WORD $0x2e78c2d9 // umull v25.4s, v22.4h, v24.4h
+	WORD $0x6e78c2da // umull2 v26.4s, v22.8h, v24.8h
+	WORD $0x2e78c2fb // umull v27.4s, v23.4h, v24.4h
+	WORD $0x6e78c2f8 // umull2 v24.4s, v23.8h, v24.8h
+	WORD $0x6ea18f3c // cmeq v28.4s, v25.4s, v1.4s
+	WORD $0x6ea18f5d // cmeq v29.4s, v26.4s, v1.4s
+	WORD $0x6ea18f7e // cmeq v30.4s, v27.4s, v1.4s
+	WORD $0x6ea18f1f // cmeq v31.4s, v24.4s, v1.4s
+	WORD $0x6e768443 // sub v3.8h, v2.8h, v22.8h
+	WORD $0x6e778445 // sub v5.8h, v2.8h, v23.8h
+	WORD $0x4e020d46 // dup v6.8h, w10
+	WORD $0x6e668463 // sub v3.8h, v3.8h, v6.8h
+	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
+	WORD $0x6e205b88 // mvn v8.16b, v28.16b
+	WORD $0x6e205ba9 // mvn v9.16b, v29.16b
+	WORD $0x6e205bca // mvn v10.16b, v30.16b
+	WORD $0x6e205beb // mvn v11.16b, v31.16b
+	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
+	WORD $0x4e581b78 // uzp1 v24.8h, v27.8h, v24.8h
+	WORD $0x2e66c2da // umull v26.4s, v22.4h, v6.4h
 	WORD $0x6e66c2d6 // umull2 v22.4s, v22.8h, v6.8h
-	WORD $0x4e565b36 // uzp2 v22.8h, v25.8h, v22.8h
-	WORD $0x6e7736b9 // cmhi v25.8h, v21.8h, v23.8h
-	WORD $0x6e7836da // cmhi v26.8h, v22.8h, v24.8h
+	WORD $0x4e565b56 // uzp2 v22.8h, v26.8h, v22.8h
+	WORD $0x2e66c2fa // umull v26.4s, v23.4h, v6.4h
+	WORD $0x6e66c2f7 // umull2 v23.4s, v23.8h, v6.8h
+	WORD $0x4e575b57 // uzp2 v23.8h, v26.8h, v23.8h
+	WORD $0x6e7936da // cmhi v26.8h, v22.8h, v25.8h
+	WORD $0x6e7836fb // cmhi v27.8h, v23.8h, v24.8h
 	WORD $0x4e491906 // uzp1 v6.8h, v8.8h, v9.8h
 	WORD $0x4e4b1948 // uzp1 v8.8h, v10.8h, v11.8h
-	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
-	WORD $0x4e281f5a // and v26.16b, v26.16b, v8.16b
-	WORD $0x6e7586f5 // sub v21.8h, v23.8h, v21.8h
-	WORD $0x6e768716 // sub v22.8h, v24.8h, v22.8h
-	WORD $0x4e6386b7 // add v23.8h, v21.8h, v3.8h
-	WORD $0x4e6386d8 // add v24.8h, v22.8h, v3.8h
-	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
+	WORD $0x4e261f5a // and v26.16b, v26.16b, v6.16b
+	WORD $0x4e281f7b // and v27.16b, v27.16b, v8.16b
+	WORD $0x6e768736 // sub v22.8h, v25.8h, v22.8h
+	WORD $0x6e778717 // sub v23.8h, v24.8h, v23.8h
+	WORD $0x4e6286d8 // add v24.8h, v22.8h, v2.8h
+	WORD $0x4e6286f9 // add v25.8h, v23.8h, v2.8h
 	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
-	WORD $0x4e5c1b75 // uzp1 v21.8h, v27.8h, v28.8h
-	WORD $0x4e5e1bb6 // uzp1 v22.8h, v29.8h, v30.8h
-	WORD $0x6e791ff5 // bsl v21.16b, v31.16b, v25.16b
-	WORD $0x6e7a1cb6 // bsl v22.16b, v5.16b, v26.16b
-	// f := times((b^d)+e, key[k+5])
-	WORD $0x6e331e17 // eor v23.16b, v16.16b, v19.16b
-	WORD $0x6e341df8 // eor v24.16b, v15.16b, v20.16b
-	WORD $0x4e7786b7 // add v23.8h, v21.8h, v23.8h
-	WORD $0x4e7886d8 // add v24.8h, v22.8h, v24.8h
-	WORD $0x4e403af9 // zip1 v25.8h, v23.8h, v0.8h
-	WORD $0x4e407afa // zip2 v26.8h, v23.8h, v0.8h
-	WORD $0x4e403b1b // zip1 v27.8h, v24.8h, v0.8h
-	WORD $0x4e407b1c // zip2 v28.8h, v24.8h, v0.8h
-	MOVHU 10(R10), R10
-	WORD $0x4e040d5d // dup v29.4s, w10
-	WORD $0x4ebd9f39 // mul v25.4s, v25.4s, v29.4s
-	WORD $0x4ebd9f5a // mul v26.4s, v26.4s, v29.4s
-	WORD $0x4ebd9f7b // mul v27.4s, v27.4s, v29.4s
-	WORD $0x4ebd9f9c // mul v28.4s, v28.4s, v29.4s
-	WORD $0x6ea28f3d // cmeq v29.4s, v25.4s, v2.4s
-	WORD $0x6ea28f5e // cmeq v30.4s, v26.4s, v2.4s
-	WORD $0x6ea28f7f // cmeq v31.4s, v27.4s, v2.4s
-	WORD $0x6ea28f85 // cmeq v5.4s, v28.4s, v2.4s
-	WORD $0x6e778466 // sub v6.8h, v3.8h, v23.8h
-	WORD $0x6e788468 // sub v8.8h, v3.8h, v24.8h
-	WORD $0x4e020d49 // dup v9.8h, w10
-	WORD $0x6e6984c6 // sub v6.8h, v6.8h, v9.8h
-	WORD $0x6e698508 // sub v8.8h, v8.8h, v9.8h
-	WORD $0x6e205baa // mvn v10.16b, v29.16b
-	WORD $0x6e205bcb // mvn v11.16b, v30.16b
-	WORD $0x6e205bec // mvn v12.16b, v31.16b
-	WORD $0x6e2058ad // mvn v13.16b, v5.16b
-	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
-	WORD $0x4e5c1b7a // uzp1 v26.8h, v27.8h, v28.8h
-	WORD $0x2e69c2fb // umull v27.4s, v23.4h, v9.4h
-	WORD $0x6e69c2f7 // umull2 v23.4s, v23.8h, v9.8h
-	WORD $0x4e575b77 // uzp2 v23.8h, v27.8h, v23.8h
-	WORD $0x2e69c31b // umull v27.4s, v24.4h, v9.4h
-	WORD $0x6e69c318 // umull2 v24.4s, v24.8h, v9.8h
-	WORD $0x4e585b78 // uzp2 v24.8h, v27.8h, v24.8h
-	WORD $0x6e7936fb // cmhi v27.8h, v23.8h, v25.8h
-	WORD $0x6e7a371c // cmhi v28.8h, v24.8h, v26.8h
-	WORD $0x4e4b1949 // uzp1 v9.8h, v10.8h, v11.8h
-	WORD $0x4e4d198a // uzp1 v10.8h, v12.8h, v13.8h
-	WORD $0x4e291f7b // and v27.16b, v27.16b, v9.16b
-	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
-	WORD $0x6e778737 // sub v23.8h, v25.8h, v23.8h
-	WORD $0x6e788758 // sub v24.8h, v26.8h, v24.8h
-	WORD $0x4e6386f9 // add v25.8h, v23.8h, v3.8h
-	WORD $0x4e63871a // add v26.8h, v24.8h, v3.8h
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
-	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
-	WORD $0x4e5e1bb7 // uzp1 v23.8h, v29.8h, v30.8h
-	WORD $0x4e451bf8 // uzp1 v24.8h, v31.8h, v5.8h
-	WORD $0x6e7b1cd7 // bsl v23.16b, v6.16b, v27.16b
-	WORD $0x6e7c1d18 // bsl v24.16b, v8.16b, v28.16b
+	WORD $0x4e5d1b96 // uzp1 v22.8h, v28.8h, v29.8h
+	WORD $0x4e5f1bd7 // uzp1 v23.8h, v30.8h, v31.8h
+	WORD $0x6e7a1c76 // bsl v22.16b, v3.16b, v26.16b
+	WORD $0x6e7b1cb7 // bsl v23.16b, v5.16b, v27.16b
 	// e += f
+	WORD $0x4e768694 // add v20.8h, v20.8h, v22.8h
 	WORD $0x4e7786b5 // add v21.8h, v21.8h, v23.8h
-	WORD $0x4e7886d6 // add v22.8h, v22.8h, v24.8h
 	// a, b, c, d = a^f, c^f, b^e, d^e
-	WORD $0x6e371ce6 // eor v6.16b, v7.16b, v23.16b
-	WORD $0x6e381dc9 // eor v9.16b, v14.16b, v24.16b
-	WORD $0x6e371e4b // eor v11.16b, v18.16b, v23.16b
-	WORD $0x6e381e28 // eor v8.16b, v17.16b, v24.16b
-	WORD $0x6e351e0c // eor v12.16b, v16.16b, v21.16b
-	WORD $0x6e361dea // eor v10.16b, v15.16b, v22.16b
-	WORD $0x6e351e6d // eor v13.16b, v19.16b, v21.16b
-	WORD $0x6e361e85 // eor v5.16b, v20.16b, v22.16b
+	WORD $0x6e361ce6 // eor v6.16b, v7.16b, v22.16b
+	WORD $0x6e371da9 // eor v9.16b, v13.16b, v23.16b
+	WORD $0x6e361e2b // eor v11.16b, v17.16b, v22.16b
+	WORD $0x6e371e08 // eor v8.16b, v16.16b, v23.16b
+	WORD $0x6e341dec // eor v12.16b, v15.16b, v20.16b
+	WORD $0x6e351dca // eor v10.16b, v14.16b, v21.16b
+	WORD $0x6e341e45 // eor v5.16b, v18.16b, v20.16b
+	WORD $0x6e351e63 // eor v3.16b, v19.16b, v21.16b
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R7, R7
 	CMP R5, R7
 	BLT L10
 
 L9:
-	WORD $0x4e4038c7 // zip1 v7.8h, v6.8h, v0.8h
-	WORD $0x4e4078ce // zip2 v14.8h, v6.8h, v0.8h
-	WORD $0x4e40392f // zip1 v15.8h, v9.8h, v0.8h
-	WORD $0x4e407930 // zip2 v16.8h, v9.8h, v0.8h
-	FMOVQ 16(RSP), F17
-	WORD $0x4ea79e27 // mul v7.4s, v17.4s, v7.4s
-	WORD $0x4eae9e2e // mul v14.4s, v17.4s, v14.4s
-	WORD $0x4eaf9e2f // mul v15.4s, v17.4s, v15.4s
-	WORD $0x4eb09e30 // mul v16.4s, v17.4s, v16.4s
-	WORD $0x6ea28cf1 // cmeq v17.4s, v7.4s, v2.4s
-	WORD $0x6ea28dd2 // cmeq v18.4s, v14.4s, v2.4s
-	WORD $0x6ea28df3 // cmeq v19.4s, v15.4s, v2.4s
-	WORD $0x6ea28e14 // cmeq v20.4s, v16.4s, v2.4s
-	WORD $0x6e668475 // sub v21.8h, v3.8h, v6.8h
-	WORD $0x6e698476 // sub v22.8h, v3.8h, v9.8h
-	WORD $0x6e6186b5 // sub v21.8h, v21.8h, v1.8h
-	WORD $0x6e6186d6 // sub v22.8h, v22.8h, v1.8h
+	FMOVQ 16(RSP), F7
+	WORD $0x2e67c0cd // umull v13.4s, v6.4h, v7.4h
+	WORD $0x6e67c0ce // umull2 v14.4s, v6.8h, v7.8h
+	WORD $0x2e67c12f // umull v15.4s, v9.4h, v7.4h
+	WORD $0x6e67c127 // umull2 v7.4s, v9.8h, v7.8h
+	WORD $0x6ea18db0 // cmeq v16.4s, v13.4s, v1.4s
+	WORD $0x6ea18dd1 // cmeq v17.4s, v14.4s, v1.4s
+	WORD $0x6ea18df2 // cmeq v18.4s, v15.4s, v1.4s
+	WORD $0x6ea18cf3 // cmeq v19.4s, v7.4s, v1.4s
+	WORD $0x6e668454 // sub v20.8h, v2.8h, v6.8h
+	WORD $0x6e698455 // sub v21.8h, v2.8h, v9.8h
+	WORD $0x6e608694 // sub v20.8h, v20.8h, v0.8h
+	WORD $0x6e6086b5 // sub v21.8h, v21.8h, v0.8h
+	WORD $0x6e205a16 // mvn v22.16b, v16.16b
 	WORD $0x6e205a37 // mvn v23.16b, v17.16b
 	WORD $0x6e205a58 // mvn v24.16b, v18.16b
 	WORD $0x6e205a79 // mvn v25.16b, v19.16b
-	WORD $0x6e205a9a // mvn v26.16b, v20.16b
-	WORD $0x4e4e18e7 // uzp1 v7.8h, v7.8h, v14.8h
-	WORD $0x4e5019ee // uzp1 v14.8h, v15.8h, v16.8h
-	WORD $0x2e66c02f // umull v15.4s, v1.4h, v6.4h
-	WORD $0x6e66c026 // umull2 v6.4s, v1.8h, v6.8h
-	WORD $0x4e4659e6 // uzp2 v6.8h, v15.8h, v6.8h
-	WORD $0x2e69c02f // umull v15.4s, v1.4h, v9.4h
-	WORD $0x6e69c021 // umull2 v1.4s, v1.8h, v9.8h
-	WORD $0x4e4159e1 // uzp2 v1.8h, v15.8h, v1.8h
-	WORD $0x6e6734c9 // cmhi v9.8h, v6.8h, v7.8h
-	WORD $0x6e6e342f // cmhi v15.8h, v1.8h, v14.8h
-	WORD $0x4e581af0 // uzp1 v16.8h, v23.8h, v24.8h
-	WORD $0x4e5a1b37 // uzp1 v23.8h, v25.8h, v26.8h
-	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD $0x4e371def // and v15.16b, v15.16b, v23.16b
-	WORD $0x6e6684e6 // sub v6.8h, v7.8h, v6.8h
-	WORD $0x6e6185c1 // sub v1.8h, v14.8h, v1.8h
-	WORD $0x4e6384c7 // add v7.8h, v6.8h, v3.8h
-	WORD $0x4e63842e // add v14.8h, v1.8h, v3.8h
+	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
+	WORD $0x4e4719e7 // uzp1 v7.8h, v15.8h, v7.8h
+	WORD $0x2e66c00e // umull v14.4s, v0.4h, v6.4h
+	WORD $0x6e66c006 // umull2 v6.4s, v0.8h, v6.8h
+	WORD $0x4e4659c6 // uzp2 v6.8h, v14.8h, v6.8h
+	WORD $0x2e69c00e // umull v14.4s, v0.4h, v9.4h
+	WORD $0x6e69c000 // umull2 v0.4s, v0.8h, v9.8h
+	WORD $0x4e4059c0 // uzp2 v0.8h, v14.8h, v0.8h
+	WORD $0x6e6d34c9 // cmhi v9.8h, v6.8h, v13.8h
+	WORD $0x6e67340e // cmhi v14.8h, v0.8h, v7.8h
+	WORD $0x4e571acf // uzp1 v15.8h, v22.8h, v23.8h
+	WORD $0x4e591b16 // uzp1 v22.8h, v24.8h, v25.8h
+	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
+	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
+	WORD $0x6e6685a6 // sub v6.8h, v13.8h, v6.8h
+	WORD $0x6e6084e0 // sub v0.8h, v7.8h, v0.8h
+	WORD $0x4e6284c7 // add v7.8h, v6.8h, v2.8h
+	WORD $0x4e62840d // add v13.8h, v0.8h, v2.8h
 	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD $0x6e611dcf // bsl v15.16b, v14.16b, v1.16b
-	WORD $0x4e521a21 // uzp1 v1.8h, v17.8h, v18.8h
-	WORD $0x4e541a66 // uzp1 v6.8h, v19.8h, v20.8h
-	WORD $0x6e691ea1 // bsl v1.16b, v21.16b, v9.16b
-	WORD $0x6e6f1ec6 // bsl v6.16b, v22.16b, v15.16b
+	WORD $0x6e601dae // bsl v14.16b, v13.16b, v0.16b
+	WORD $0x4e511a00 // uzp1 v0.8h, v16.8h, v17.8h
+	WORD $0x4e531a46 // uzp1 v6.8h, v18.8h, v19.8h
+	WORD $0x6e691e80 // bsl v0.16b, v20.16b, v9.16b
+	WORD $0x6e6e1ea6 // bsl v6.16b, v21.16b, v14.16b
 	FMOVQ 32(RSP), F7
 	WORD $0x4e6c84e9 // add v9.8h, v7.8h, v12.8h
-	WORD $0x4e6a84e7 // add v7.8h, v7.8h, v10.8h
-	FMOVQ 48(RSP), F10
-	WORD $0x4e6b854b // add v11.8h, v10.8h, v11.8h
-	WORD $0x4e688548 // add v8.8h, v10.8h, v8.8h
-	WORD $0x4e4039aa // zip1 v10.8h, v13.8h, v0.8h
-	WORD $0x4e4079ac // zip2 v12.8h, v13.8h, v0.8h
-	WORD $0x4e4038ae // zip1 v14.8h, v5.8h, v0.8h
-	WORD $0x4e4078a0 // zip2 v0.8h, v5.8h, v0.8h
-	FMOVQ 64(RSP), F15
-	WORD $0x4eaa9dea // mul v10.4s, v15.4s, v10.4s
-	WORD $0x4eac9dec // mul v12.4s, v15.4s, v12.4s
-	WORD $0x4eae9dee // mul v14.4s, v15.4s, v14.4s
-	WORD $0x4ea09de0 // mul v0.4s, v15.4s, v0.4s
-	WORD $0x6ea28d4f // cmeq v15.4s, v10.4s, v2.4s
-	WORD $0x6ea28d90 // cmeq v16.4s, v12.4s, v2.4s
-	WORD $0x6ea28dd1 // cmeq v17.4s, v14.4s, v2.4s
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	WORD $0x6e6d8472 // sub v18.8h, v3.8h, v13.8h
-	WORD $0x6e658473 // sub v19.8h, v3.8h, v5.8h
-	FMOVQ 80(RSP), F20
-	WORD $0x6e748652 // sub v18.8h, v18.8h, v20.8h
-	WORD $0x6e748673 // sub v19.8h, v19.8h, v20.8h
-	WORD $0x6e2059f5 // mvn v21.16b, v15.16b
-	WORD $0x6e205a16 // mvn v22.16b, v16.16b
-	WORD $0x6e205a37 // mvn v23.16b, v17.16b
-	WORD $0x6e205858 // mvn v24.16b, v2.16b
-	WORD $0x4e4c194a // uzp1 v10.8h, v10.8h, v12.8h
-	WORD $0x4e4019c0 // uzp1 v0.8h, v14.8h, v0.8h
-	WORD $0x2e6dc28c // umull v12.4s, v20.4h, v13.4h
-	WORD $0x6e6dc28d // umull2 v13.4s, v20.8h, v13.8h
-	WORD $0x4e4d598c // uzp2 v12.8h, v12.8h, v13.8h
-	WORD $0x2e65c28d // umull v13.4s, v20.4h, v5.4h
-	WORD $0x6e65c285 // umull2 v5.4s, v20.8h, v5.8h
-	WORD $0x4e4559a5 // uzp2 v5.8h, v13.8h, v5.8h
-	WORD $0x6e6a358d // cmhi v13.8h, v12.8h, v10.8h
-	WORD $0x6e6034ae // cmhi v14.8h, v5.8h, v0.8h
-	WORD $0x4e561ab4 // uzp1 v20.8h, v21.8h, v22.8h
-	WORD $0x4e581af5 // uzp1 v21.8h, v23.8h, v24.8h
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x6e6c854a // sub v10.8h, v10.8h, v12.8h
-	WORD $0x6e658400 // sub v0.8h, v0.8h, v5.8h
-	WORD $0x4e638545 // add v5.8h, v10.8h, v3.8h
-	WORD $0x4e638403 // add v3.8h, v0.8h, v3.8h
-	WORD $0x6e6a1cad // bsl v13.16b, v5.16b, v10.16b
-	WORD $0x6e601c6e // bsl v14.16b, v3.16b, v0.16b
-	WORD $0x4e5019e0 // uzp1 v0.8h, v15.8h, v16.8h
-	WORD $0x4e421a22 // uzp1 v2.8h, v17.8h, v2.8h
-	WORD $0x6e6d1e40 // bsl v0.16b, v18.16b, v13.16b
-	WORD $0x6e6e1e62 // bsl v2.16b, v19.16b, v14.16b
-	WORD $0x4e065823 // uzp2 v3.16b, v1.16b, v6.16b
-	WORD $0x4e061821 // uzp1 v1.16b, v1.16b, v6.16b
-	WORD $0x4e075925 // uzp2 v5.16b, v9.16b, v7.16b
-	WORD $0x4e071926 // uzp1 v6.16b, v9.16b, v7.16b
-	WORD $0x4e085967 // uzp2 v7.16b, v11.16b, v8.16b
-	WORD $0x4e081968 // uzp1 v8.16b, v11.16b, v8.16b
-	WORD $0x4e025809 // uzp2 v9.16b, v0.16b, v2.16b
-	WORD $0x4e021800 // uzp1 v0.16b, v0.16b, v2.16b
+	WORD $0x4e6a84ed // add v13.8h, v7.8h, v10.8h
+	FMOVQ 48(RSP), F14
+	WORD $0x4e6b85cf // add v15.8h, v14.8h, v11.8h
+	WORD $0x4e6885d0 // add v16.8h, v14.8h, v8.8h
+	FMOVQ 64(RSP), F17
+	WORD $0x2e71c0b2 // umull v18.4s, v5.4h, v17.4h
+	WORD $0x6e71c0b3 // umull2 v19.4s, v5.8h, v17.8h
+	WORD $0x2e71c074 // umull v20.4s, v3.4h, v17.4h
+	WORD $0x6e71c071 // umull2 v17.4s, v3.8h, v17.8h
+	WORD $0x6ea18e55 // cmeq v21.4s, v18.4s, v1.4s
+	WORD $0x6ea18e76 // cmeq v22.4s, v19.4s, v1.4s
+	WORD $0x6ea18e97 // cmeq v23.4s, v20.4s, v1.4s
+	WORD $0x6ea18e21 // cmeq v1.4s, v17.4s, v1.4s
+	WORD $0x6e658458 // sub v24.8h, v2.8h, v5.8h
+	WORD $0x6e638459 // sub v25.8h, v2.8h, v3.8h
+	FMOVQ 80(RSP), F26
+	WORD $0x6e7a8718 // sub v24.8h, v24.8h, v26.8h
+	WORD $0x6e7a8739 // sub v25.8h, v25.8h, v26.8h
+	WORD $0x6e205abb // mvn v27.16b, v21.16b
+	WORD $0x6e205adc // mvn v28.16b, v22.16b
+	WORD $0x6e205afd // mvn v29.16b, v23.16b
+	WORD $0x6e20583e // mvn v30.16b, v1.16b
+	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
+	WORD $0x4e511a91 // uzp1 v17.8h, v20.8h, v17.8h
+	WORD $0x2e65c353 // umull v19.4s, v26.4h, v5.4h
+	WORD $0x6e65c345 // umull2 v5.4s, v26.8h, v5.8h
+	WORD $0x4e455a65 // uzp2 v5.8h, v19.8h, v5.8h
+	WORD $0x2e63c353 // umull v19.4s, v26.4h, v3.4h
+	WORD $0x6e63c343 // umull2 v3.4s, v26.8h, v3.8h
+	WORD $0x4e435a63 // uzp2 v3.8h, v19.8h, v3.8h
+	WORD $0x6e7234b3 // cmhi v19.8h, v5.8h, v18.8h
+	WORD $0x6e713474 // cmhi v20.8h, v3.8h, v17.8h
+	WORD $0x4e5c1b7a // uzp1 v26.8h, v27.8h, v28.8h
+	WORD $0x4e5e1bbb // uzp1 v27.8h, v29.8h, v30.8h
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
+	WORD $0x6e658645 // sub v5.8h, v18.8h, v5.8h
+	WORD $0x6e638623 // sub v3.8h, v17.8h, v3.8h
+	WORD $0x4e6284b1 // add v17.8h, v5.8h, v2.8h
+	WORD $0x4e628462 // add v2.8h, v3.8h, v2.8h
+	WORD $0x6e651e33 // bsl v19.16b, v17.16b, v5.16b
+	WORD $0x6e631c54 // bsl v20.16b, v2.16b, v3.16b
+	WORD $0x4e561aa2 // uzp1 v2.8h, v21.8h, v22.8h
+	WORD $0x4e411ae1 // uzp1 v1.8h, v23.8h, v1.8h
+	WORD $0x6e731f02 // bsl v2.16b, v24.16b, v19.16b
+	WORD $0x6e741f21 // bsl v1.16b, v25.16b, v20.16b
+	WORD $0x4e065803 // uzp2 v3.16b, v0.16b, v6.16b
+	WORD $0x4e061800 // uzp1 v0.16b, v0.16b, v6.16b
+	WORD $0x0e2c40e5 // addhn v5.8b, v7.8h, v12.8h
+	WORD $0x4e2a40e5 // addhn2 v5.16b, v7.8h, v10.8h
+	WORD $0x4e0d1926 // uzp1 v6.16b, v9.16b, v13.16b
+	WORD $0x0e2b41c7 // addhn v7.8b, v14.8h, v11.8h
+	WORD $0x4e2841c7 // addhn2 v7.16b, v14.8h, v8.8h
+	WORD $0x4e1019e8 // uzp1 v8.16b, v15.16b, v16.16b
+	WORD $0x4e015849 // uzp2 v9.16b, v2.16b, v1.16b
+	WORD $0x4e011841 // uzp1 v1.16b, v2.16b, v1.16b
 	ADD R16<<3, R12, R10
-	FMOVQ (R10), F2
-	FMOVQ 16(R10), F10
+	FLDPQ (R10), (F2, F10)
 	WORD $0x4e0a184b // uzp1 v11.16b, v2.16b, v10.16b
-	FMOVQ 32(R10), F12
-	FMOVQ 48(R10), F13
+	FLDPQ 32(R10), (F12, F13)
 	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
-	FMOVQ 64(R10), F15
-	FMOVQ 80(R10), F16
+	FLDPQ 64(R10), (F15, F16)
 	WORD $0x4e1019f1 // uzp1 v17.16b, v15.16b, v16.16b
-	FMOVQ 96(R10), F18
-	FMOVQ 112(R10), F19
+	FLDPQ 96(R10), (F18, F19)
 	WORD $0x4e131a54 // uzp1 v20.16b, v18.16b, v19.16b
 	WORD $0x4e0e1975 // uzp1 v21.16b, v11.16b, v14.16b
 	WORD $0x4e141a36 // uzp1 v22.16b, v17.16b, v20.16b
@@ -951,13 +876,13 @@ L9:
 	WORD $0x4e0a184c // uzp1 v12.16b, v2.16b, v10.16b
 	WORD $0x4e0a5842 // uzp2 v2.16b, v2.16b, v10.16b
 	WORD $0x6ee41c77 // bif v23.16b, v3.16b, v4.16b
-	WORD $0x6ee41c30 // bif v16.16b, v1.16b, v4.16b
+	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
 	WORD $0x6ee41cb1 // bif v17.16b, v5.16b, v4.16b
 	WORD $0x6ee41ccc // bif v12.16b, v6.16b, v4.16b
 	WORD $0x6ee41cf5 // bif v21.16b, v7.16b, v4.16b
 	WORD $0x6ee41d0e // bif v14.16b, v8.16b, v4.16b
 	WORD $0x6ee41d2b // bif v11.16b, v9.16b, v4.16b
-	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
 	WORD $0x4e153ae0 // zip1 v0.16b, v23.16b, v21.16b
 	WORD $0x4e157ae1 // zip2 v1.16b, v23.16b, v21.16b
 	WORD $0x4e0b3a22 // zip1 v2.16b, v17.16b, v11.16b
@@ -982,14 +907,10 @@ L9:
 	WORD $0x4e077842 // zip2 v2.16b, v2.16b, v7.16b
 	WORD $0x4e043827 // zip1 v7.16b, v1.16b, v4.16b
 	WORD $0x4e047821 // zip2 v1.16b, v1.16b, v4.16b
-	FMOVQ F6, (R10)
-	FMOVQ F5, 16(R10)
-	FMOVQ F8, 32(R10)
-	FMOVQ F0, 48(R10)
-	FMOVQ F3, 64(R10)
-	FMOVQ F2, 80(R10)
-	FMOVQ F7, 96(R10)
-	FMOVQ F1, 112(R10)
+	FSTPQ (F6, F5), (R10)
+	FSTPQ (F8, F0), 32(R10)
+	FSTPQ (F3, F2), 64(R10)
+	FSTPQ (F7, F1), 96(R10)
 	ADD $16, R16, R7
 
 L7:
@@ -1245,7 +1166,7 @@ L13:
 	MOVB R15, (R10)(R8)
 	ADD R5<<3, R8, R10
 	MOVB R11, 1(R10)
-	MOVD 96(RSP), R11
+	MOVD 112(RSP), R11
 	ADD R14, R11, R14
 	MOVHU R14, R14
 	LSR $8, R14, R15
@@ -1253,7 +1174,7 @@ L13:
 	MOVB R15, 2(R10)
 	MOVBU R14, R14
 	MOVB R14, 3(R10)
-	MOVD 104(RSP), R14
+	MOVD 120(RSP), R14
 	ADD R13, R14, R13
 	MOVHU R13, R13
 	LSR $8, R13, R15

@@ -180,6 +180,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put := kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put
+					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)

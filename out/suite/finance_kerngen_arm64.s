@@ -7,6 +7,7 @@
 // func kerngen_BlackScholes_1_neon_c1(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
 TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
 	// line 12 in 1 chain of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -25,46 +26,26 @@ TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
 	MOVD put_9+72(FP), R13
 	ADD R3<<3, R13, R14
 	MOVD $0, R0
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F0
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F1
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 0(R17), F0
+	FMOVQ 16(R17), F1
+	FMOVQ 32(R17), F2
+	FMOVQ 48(R17), F3
+	FMOVQ 64(R17), F4
+	FMOVQ 80(R17), F5
+	FMOVQ 96(R17), F6
+	FMOVQ 112(R17), F7
+	FMOVQ 128(R17), F8
+	FMOVQ 144(R17), F9
+	FMOVQ 160(R17), F10
+	FMOVQ 176(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	FMOVQ 224(R17), F14
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F19
 	CMP R2, R0
 	BGE L3
 	NOP
@@ -87,57 +68,42 @@ L4:
 	FMOVQ (R15), F24
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	WORD $0x6e78fef9 // fdiv v25.2d, v23.2d, v24.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 320(R17), F26
 	WORD $0x4efa873b // add v27.2d, v25.2d, v26.2d
 	WORD $0x6f4c077c // ushr v28.2d, v27.2d, #52
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 336(R17), F29
 	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 352(R17), F30
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 368(R17), F31
 	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 384(R17), F22
 	WORD $0x4ef6877b // add v27.2d, v27.2d, v22.2d
 	WORD $0x4ee0d776 // fsub v22.2d, v27.2d, v0.2d
 	WORD $0x4e60d77b // fadd v27.2d, v27.2d, v0.2d
 	WORD $0x6e7bfedb // fdiv v27.2d, v22.2d, v27.2d
 	WORD $0x6e7bdf7a // fmul v26.2d, v27.2d, v27.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F29
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 400(R17), F29
+	FMOVQ 416(R17), F30
 	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 432(R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 448(R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 464(R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 480(R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 496(R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
 	WORD $0x6ee0fade // fneg v30.2d, v22.2d
 	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
 	WORD $0x4e7ecf76 // fmla v22.2d, v27.2d, v30.2d
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 512(R17), F26
 	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 528(R17), F27
 	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 544(R17), F28
 	WORD $0x4efc3739 // cmgt v25.2d, v25.2d, v28.2d
 	FMOVD value_6+48(FP), F29
 	WORD $0x4e0807bd // dup v29.2d, v29.d[0]
@@ -147,19 +113,16 @@ L4:
 	WORD $0x4e0807de // dup v30.2d, v30.d[0]
 	// discounted := k * math.Exp(-rate*t)
 	WORD $0x6e74dfd4 // fmul v20.2d, v30.2d, v20.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 560(R17), F26
 	WORD $0x6ef4e75b // fcmgt v27.2d, v26.2d, v20.2d
 	WORD $0x6ef4e55a // fcmgt v26.2d, v10.2d, v20.2d
 	WORD $0x6e741d5a // bsl v26.16b, v10.16b, v20.16b
 	VMOV V11.B16, V20.B16
 	WORD $0x4e63cf54 // fmla v20.2d, v26.2d, v3.2d
 	WORD $0x4eebd69c // fsub v28.2d, v20.2d, v11.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 576(R17), F29
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 592(R17), F29
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
 	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
 	VMOV V5.B16, V29.B16
@@ -174,10 +137,8 @@ L4:
 	WORD $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
 	WORD $0x4efdd53c // fsub v28.2d, v9.2d, v29.2d
 	WORD $0x6e7cff5a // fdiv v26.2d, v26.2d, v28.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F28
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 608(R17), F28
+	FMOVQ 624(R17), F29
 	WORD $0x4e7ccf5d // fmla v29.2d, v26.2d, v28.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
 	WORD $0x6e74dfb4 // fmul v20.2d, v29.2d, v20.2d
@@ -205,31 +166,22 @@ L4:
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
 	VMOV V19.B16, V27.B16
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 640(R17), F25
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 656(R17), F27
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F25
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 672(R17), F25
+	FMOVQ 688(R17), F29
 	WORD $0x4e79cf5d // fmla v29.2d, v26.2d, v25.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 704(R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 720(R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 736(R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 752(R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 768(R17), F30
 	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
 	VMOV V0.B16, V29.B16
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
@@ -239,8 +191,7 @@ L4:
 	VMOV V2.B16, V26.B16
 	WORD $0x4e63cfda // fmla v26.2d, v30.2d, v3.2d
 	WORD $0x4ee2d75b // fsub v27.2d, v26.2d, v2.2d
-	MOVD $constants<>+784(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 784(R17), F29
 	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
 	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
 	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
@@ -259,13 +210,11 @@ L4:
 	WORD $0x4e7bcfde // fmla v30.2d, v30.2d, v27.2d
 	WORD $0x4efad41b // fsub v27.2d, v0.2d, v26.2d
 	WORD $0x4efecf5b // fmls v27.2d, v26.2d, v30.2d
-	MOVD $constants<>+800(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 800(R17), F26
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
 	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
 	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	MOVD $constants<>+816(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 816(R17), F27
 	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
 	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
 	WORD $0x6e78def8 // fmul v24.2d, v23.2d, v24.2d
@@ -286,29 +235,21 @@ L4:
 	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
 	VMOV V19.B16, V30.B16
 	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 640(R17), F22
 	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 656(R17), F30
 	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 688(R17), F22
 	WORD $0x4e79cf96 // fmla v22.2d, v28.2d, v25.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 704(R17), F31
 	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 720(R17), F22
 	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 736(R17), F31
 	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 752(R17), F22
 	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 768(R17), F31
 	WORD $0x4e7ccedf // fmla v31.2d, v22.2d, v28.2d
 	VMOV V0.B16, V22.B16
 	WORD $0x4e7ccff6 // fmla v22.2d, v31.2d, v28.2d
@@ -362,8 +303,7 @@ L3:
 	CSEL LT, R0, R15, R15
 	SUB R15, R0, R0
 	WORD $0x4e080c14 // dup v20.2d, x0
-	MOVD $constants<>+832(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 832(R17), F21
 	WORD $0x4ef53694 // cmgt v20.2d, v20.2d, v21.2d
 	ADD R15<<3, R10, R0
 	FMOVQ (R0), F22
@@ -377,57 +317,42 @@ L3:
 	ADD R15<<3, R8, R0
 	FMOVQ (R0), F26
 	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 320(R17), F28
 	WORD $0x4efc877c // add v28.2d, v27.2d, v28.2d
 	WORD $0x6f4c079d // ushr v29.2d, v28.2d, #52
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 336(R17), F30
 	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 352(R17), F30
 	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 368(R17), F31
 	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 384(R17), F31
 	WORD $0x4eff879c // add v28.2d, v28.2d, v31.2d
 	WORD $0x4ee0d79f // fsub v31.2d, v28.2d, v0.2d
 	WORD $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
 	WORD $0x6e7cfffc // fdiv v28.2d, v31.2d, v28.2d
 	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F24
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 400(R17), F24
+	FMOVQ 416(R17), F25
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 432(R17), F24
 	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 448(R17), F25
 	WORD $0x4e7ecf19 // fmla v25.2d, v24.2d, v30.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 464(R17), F24
 	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 480(R17), F25
 	WORD $0x4e7ecf19 // fmla v25.2d, v24.2d, v30.2d
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 496(R17), F24
 	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
 	WORD $0x6ee0fbf9 // fneg v25.2d, v31.2d
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
 	WORD $0x4e79cf9f // fmla v31.2d, v28.2d, v25.2d
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 512(R17), F24
 	WORD $0x4e78cfbf // fmla v31.2d, v29.2d, v24.2d
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 528(R17), F25
 	WORD $0x4ef98779 // add v25.2d, v27.2d, v25.2d
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 544(R17), F27
 	WORD $0x4efb3739 // cmgt v25.2d, v25.2d, v27.2d
 	FMOVD value_6+48(FP), F27
 	WORD $0x4e08077b // dup v27.2d, v27.d[0]
@@ -436,19 +361,16 @@ L3:
 	FMOVD value_7+56(FP), F29
 	WORD $0x4e0807bd // dup v29.2d, v29.d[0]
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 560(R17), F30
 	WORD $0x6ef6e7df // fcmgt v31.2d, v30.2d, v22.2d
 	WORD $0x6ef6e55e // fcmgt v30.2d, v10.2d, v22.2d
 	WORD $0x6e761d5e // bsl v30.16b, v10.16b, v22.16b
 	VMOV V11.B16, V22.B16
 	WORD $0x4e63cfd6 // fmla v22.2d, v30.2d, v3.2d
 	WORD $0x4eebd6dd // fsub v29.2d, v22.2d, v11.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 576(R17), F27
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 592(R17), F27
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
 	WORD $0x6e7edfdd // fmul v29.2d, v30.2d, v30.2d
 	VMOV V5.B16, V27.B16
@@ -463,18 +385,15 @@ L3:
 	WORD $0x4e78cfbb // fmla v27.2d, v29.2d, v24.2d
 	WORD $0x4efbd538 // fsub v24.2d, v9.2d, v27.2d
 	WORD $0x6e78ffd8 // fdiv v24.2d, v30.2d, v24.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F27
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 608(R17), F27
+	FMOVQ 624(R17), F29
 	WORD $0x4e7bcf1d // fmla v29.2d, v24.2d, v27.2d
 	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
 	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
 	WORD $0x6e205bf8 // mvn v24.16b, v31.16b
 	WORD $0x4ef91f18 // orn v24.16b, v24.16b, v25.16b
 	WORD $0x4e741f18 // bic v24.16b, v24.16b, v20.16b
-	MOVD $constants<>+848(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 848(R17), F25
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
 	WORD $0x0e023f00 // umov w0, v24.h[0]
@@ -503,31 +422,22 @@ L3:
 	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
 	VMOV V19.B16, V29.B16
 	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 640(R17), F24
 	WORD $0x4e7acfb8 // fmla v24.2d, v29.2d, v26.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 656(R17), F29
 	WORD $0x4e7acf1d // fmla v29.2d, v24.2d, v26.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F24
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 672(R17), F24
+	FMOVQ 688(R17), F30
 	WORD $0x4e78cf5e // fmla v30.2d, v26.2d, v24.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 704(R17), F31
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 720(R17), F30
 	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 736(R17), F31
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 752(R17), F30
 	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 768(R17), F31
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
 	VMOV V0.B16, V30.B16
 	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
@@ -537,8 +447,7 @@ L3:
 	VMOV V2.B16, V26.B16
 	WORD $0x4e63cffa // fmla v26.2d, v31.2d, v3.2d
 	WORD $0x4ee2d75d // fsub v29.2d, v26.2d, v2.2d
-	MOVD $constants<>+784(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 784(R17), F30
 	WORD $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
 	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
 	WORD $0x6e7fdffd // fmul v29.2d, v31.2d, v31.2d
@@ -557,13 +466,11 @@ L3:
 	WORD $0x4e6acfff // fmla v31.2d, v31.2d, v10.2d
 	WORD $0x4efad40a // fsub v10.2d, v0.2d, v26.2d
 	WORD $0x4effcf4a // fmls v10.2d, v26.2d, v31.2d
-	MOVD $constants<>+800(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 800(R17), F26
 	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
 	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
 	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	MOVD $constants<>+816(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 816(R17), F22
 	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
 	FMOVQ 16(RSP), F27
 	WORD $0x6e6adf6a // fmul v10.2d, v27.2d, v10.2d
@@ -584,29 +491,21 @@ L3:
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
 	VMOV V19.B16, V31.B16
 	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 640(R17), F28
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 656(R17), F31
 	WORD $0x4e7dcf9f // fmla v31.2d, v28.2d, v29.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 688(R17), F28
 	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 704(R17), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 720(R17), F28
 	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 736(R17), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 752(R17), F28
 	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 768(R17), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
 	VMOV V0.B16, V28.B16
 	WORD $0x4e7dcf1c // fmla v28.2d, v24.2d, v29.2d
@@ -711,8 +610,7 @@ L14:
 
 L13:
 	ADD R0, R15, R2
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F10
+	FMOVQ 160(R17), F10
 
 L5:
 	MOVD R2, R0
@@ -737,46 +635,26 @@ L1:
 	MOVD $4604544271217802189, R9
 	MOVD $4503599627370496, R10
 	MOVD $9007199254740991, R11
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F0
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F1
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 0(R17), F0
+	FMOVQ 16(R17), F1
+	FMOVQ 32(R17), F2
+	FMOVQ 48(R17), F3
+	FMOVQ 64(R17), F4
+	FMOVQ 80(R17), F5
+	FMOVQ 96(R17), F6
+	FMOVQ 112(R17), F7
+	FMOVQ 128(R17), F8
+	FMOVQ 144(R17), F9
+	FMOVQ 160(R17), F10
+	FMOVQ 176(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	FMOVQ 224(R17), F14
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F19
 	CMP R1, R0
 	BGE L15
 
@@ -799,8 +677,7 @@ L16:
 	LSR $52, R14, R15
 	ORR R8, R15, R15
 	WORD $0x4e080df7 // dup v23.2d, x15
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 352(R17), F27
 	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
 	AND $4503599627370495, R14, R14
 	ADD R9, R14, R14
@@ -809,31 +686,23 @@ L16:
 	WORD $0x4e60d79c // fadd v28.2d, v28.2d, v0.2d
 	WORD $0x6e7cffbc // fdiv v28.2d, v29.2d, v28.2d
 	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F31
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 400(R17), F31
+	FMOVQ 416(R17), F26
 	WORD $0x4e7fcfda // fmla v26.2d, v30.2d, v31.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 432(R17), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 448(R17), F26
 	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 464(R17), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 480(R17), F26
 	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 496(R17), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
 	WORD $0x6ee0fbba // fneg v26.2d, v29.2d
 	WORD $0x4e7bcfda // fmla v26.2d, v30.2d, v27.2d
 	WORD $0x4e7acf9d // fmla v29.2d, v28.2d, v26.2d
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 512(R17), F26
 	WORD $0x4e7acefd // fmla v29.2d, v23.2d, v26.2d
 	ADD R10, R13, R13
 	CMP R13, R11
@@ -845,19 +714,16 @@ L16:
 	FMOVD value_7+56(FP), F28
 	WORD $0x4e08079c // dup v28.2d, v28.d[0]
 	WORD $0x4fd89398 // fmul v24.2d, v28.2d, v24.d[0]
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 560(R17), F29
 	WORD $0x6ef8e7be // fcmgt v30.2d, v29.2d, v24.2d
 	WORD $0x6ef8e557 // fcmgt v23.2d, v10.2d, v24.2d
 	WORD $0x6e781d57 // bsl v23.16b, v10.16b, v24.16b
 	VMOV V11.B16, V24.B16
 	WORD $0x4e63cef8 // fmla v24.2d, v23.2d, v3.2d
 	WORD $0x4eebd71a // fsub v26.2d, v24.2d, v11.2d
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 576(R17), F28
 	WORD $0x4e7ccf57 // fmla v23.2d, v26.2d, v28.2d
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 592(R17), F28
 	WORD $0x4e7ccf57 // fmla v23.2d, v26.2d, v28.2d
 	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
 	VMOV V5.B16, V28.B16
@@ -872,18 +738,15 @@ L16:
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	WORD $0x4efcd53a // fsub v26.2d, v9.2d, v28.2d
 	WORD $0x6e7afef7 // fdiv v23.2d, v23.2d, v26.2d
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F26
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 608(R17), F26
+	FMOVQ 624(R17), F28
 	WORD $0x4e7acefc // fmla v28.2d, v23.2d, v26.2d
 	WORD $0x4e083f0e // umov x14, v24.d[0]
 	LSL $52, R14, R14
 	WORD $0x4e080dd7 // dup v23.2d, x14
 	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
 	WORD $0x6e205bd8 // mvn v24.16b, v30.16b
-	MOVD $constants<>+848(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 848(R17), F28
 	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
 	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
 	WORD $0x0e023f0e // umov w14, v24.h[0]
@@ -910,31 +773,22 @@ L16:
 	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
 	VMOV V19.B16, V30.B16
 	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 640(R17), F24
 	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 656(R17), F30
 	WORD $0x4e7dcf1e // fmla v30.2d, v24.2d, v29.2d
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F24
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 672(R17), F24
+	FMOVQ 688(R17), F26
 	WORD $0x4e78cfba // fmla v26.2d, v29.2d, v24.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 704(R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 720(R17), F26
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 736(R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 752(R17), F26
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 768(R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	VMOV V0.B16, V26.B16
 	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
@@ -944,8 +798,7 @@ L16:
 	VMOV V2.B16, V26.B16
 	WORD $0x4e63cf9a // fmla v26.2d, v28.2d, v3.2d
 	WORD $0x4ee2d75d // fsub v29.2d, v26.2d, v2.2d
-	MOVD $constants<>+784(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 784(R17), F30
 	WORD $0x4e7ecfbc // fmla v28.2d, v29.2d, v30.2d
 	WORD $0x4e083f4d // umov x13, v26.d[0]
 	LSL $52, R13, R13
@@ -972,8 +825,7 @@ L16:
 	ORR R14, R13, R13
 	WORD $0x4e080daa // dup v10.2d, x13
 	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	MOVD $constants<>+816(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 816(R17), F23
 	WORD $0x6e77dd4a // fmul v10.2d, v10.2d, v23.2d
 	WORD $0x4fd4914a // fmul v10.2d, v10.2d, v20.d[0]
 	WORD $0x4ef9d774 // fsub v20.2d, v27.2d, v25.2d
@@ -993,29 +845,21 @@ L16:
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
 	VMOV V19.B16, V27.B16
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 640(R17), F25
 	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 656(R17), F27
 	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 688(R17), F25
 	WORD $0x4e78cf59 // fmla v25.2d, v26.2d, v24.2d
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 704(R17), F28
 	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	MOVD $constants<>+720(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 720(R17), F25
 	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
-	MOVD $constants<>+736(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 736(R17), F28
 	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	MOVD $constants<>+752(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 752(R17), F25
 	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
-	MOVD $constants<>+768(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 768(R17), F28
 	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
 	VMOV V0.B16, V25.B16
 	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
@@ -1058,8 +902,7 @@ L16:
 	FMOVD F10, (R12)(R6)
 	FMOVD F20, (R12)(R3)
 	ADD $1, R0, R0
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F10
+	FMOVQ 160(R17), F10
 	CMP R1, R0
 	BLT L16
 

@@ -213,6 +213,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, f, last, dx, a, b := kgVariant, kgRange1, kgIndex1, f, last, dx, a, b
+					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -428,6 +429,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
 							kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s := kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s
+							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, c, s, kgIndex2 := kgVariant, c, s, kgIndex2
 								c, s, kgIndex2 = float64(math.Float64frombits(0x8000000000000000)), float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex2)+kgFrom)
@@ -785,6 +787,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im := kgVariant, kgRange1, kgIndex1, samples, x, y, z, re, im
+					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -1073,6 +1076,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
 							kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi := kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi
+							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, qr, qi, kgIndex2 := kgVariant, qr, qi, kgIndex2
 								qr, qi, kgIndex2 = float32(math.Float32frombits(0x80000000)), float32(math.Float32frombits(0x80000000)), int(int64(kgIndex2)+kgFrom)

@@ -7,6 +7,7 @@
 // func kerngen_Series_1_neon_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
 TEXT ·kerngen_Series_1_neon_c4(SB), $200-72
 	// line 13 in 4 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -31,17 +32,13 @@ L4:
 	ADD R12, R3, R13
 	MOVW R13, R13
 	WORD $0x4e040da0 // dup v0.4s, w13
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F1
+	FMOVQ 0(R17), F1
 	WORD $0x4ea08422 // add v2.4s, v1.4s, v0.4s
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F3
+	FMOVQ 16(R17), F3
 	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 32(R17), F5
 	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F7
+	FMOVQ 48(R17), F7
 	WORD $0x4ea084e0 // add v0.4s, v7.4s, v0.4s
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
@@ -51,8 +48,7 @@ L4:
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F8
+	FMOVQ 64(R17), F8
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
 	FMOVQ F2, 16(RSP)
 	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
@@ -84,8 +80,7 @@ L6:
 	LSL $3, R13, R14
 	FMOVD (R14)(R9), F12
 	WORD $0x4e08058d // dup v13.2d, v12.d[0]
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 80(R17), F14
 	// v /= 2
 	WORD $0x4fcc91cc // fmul v12.2d, v14.2d, v12.d[0]
 	// if j == 0 || j == last {
@@ -114,28 +109,21 @@ L6:
 	WORD $0x6e6cde95 // fmul v21.2d, v20.2d, v12.2d
 	FMOVQ 64(RSP), F22
 	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F23
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 96(R17), F23
+	FMOVQ 112(R17), F24
 	WORD $0x4e77ce38 // fmla v24.2d, v17.2d, v23.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 112(R17), F25
 	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 112(R17), F26
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 112(R17), F27
 	WORD $0x4e77cd9b // fmla v27.2d, v12.2d, v23.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 112(R17), F28
 	WORD $0x4efcd71d // fsub v29.2d, v24.2d, v28.2d
 	WORD $0x4efcd73e // fsub v30.2d, v25.2d, v28.2d
 	WORD $0x4efcd75f // fsub v31.2d, v26.2d, v28.2d
 	WORD $0x4efcd76d // fsub v13.2d, v27.2d, v28.2d
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 128(R17), F14
 	VMOV V17.B16, V16.B16
 	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
 	VMOV V19.B16, V18.B16
@@ -144,14 +132,12 @@ L6:
 	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
 	VMOV V12.B16, V22.B16
 	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 144(R17), F14
 	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
 	WORD $0x4e6ecfd2 // fmla v18.2d, v30.2d, v14.2d
 	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
 	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 160(R17), F14
 	WORD $0x4e6ecfb0 // fmla v16.2d, v29.2d, v14.2d
 	WORD $0x4e6ecfd2 // fmla v18.2d, v30.2d, v14.2d
 	WORD $0x4e6ecff4 // fmla v20.2d, v31.2d, v14.2d
@@ -160,155 +146,110 @@ L6:
 	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
 	WORD $0x6e74de9e // fmul v30.2d, v20.2d, v20.2d
 	WORD $0x6e76dedf // fmul v31.2d, v22.2d, v22.2d
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 176(R17), F14
+	FMOVQ 192(R17), F23
 	WORD $0x4e6ecdb7 // fmla v23.2d, v13.2d, v14.2d
 	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 208(R17), F28
 	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
 	WORD $0x4ef11d08 // orn v8.16b, v8.16b, v17.16b
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 192(R17), F17
 	WORD $0x4e6ecfb1 // fmla v17.2d, v29.2d, v14.2d
 	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
 	WORD $0x6ef3e793 // fcmgt v19.2d, v28.2d, v19.2d
 	WORD $0x4ef31d29 // orn v9.16b, v9.16b, v19.16b
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 192(R17), F19
 	WORD $0x4e6ecfd3 // fmla v19.2d, v30.2d, v14.2d
 	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
 	WORD $0x6ef5e795 // fcmgt v21.2d, v28.2d, v21.2d
 	WORD $0x4ef51d4a // orn v10.16b, v10.16b, v21.16b
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 192(R17), F21
 	WORD $0x4e6ecff5 // fmla v21.2d, v31.2d, v14.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 224(R17), F14
 	WORD $0x4e6dceee // fmla v14.2d, v23.2d, v13.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 224(R17), F23
 	WORD $0x4e7dce37 // fmla v23.2d, v17.2d, v29.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 224(R17), F17
 	WORD $0x4e7ece71 // fmla v17.2d, v19.2d, v30.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 224(R17), F19
 	WORD $0x4e7fceb3 // fmla v19.2d, v21.2d, v31.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 240(R17), F21
 	WORD $0x4e6dcdd5 // fmla v21.2d, v14.2d, v13.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 240(R17), F14
 	WORD $0x4e7dceee // fmla v14.2d, v23.2d, v29.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 240(R17), F23
 	WORD $0x4e7ece37 // fmla v23.2d, v17.2d, v30.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 240(R17), F17
 	WORD $0x4e7fce71 // fmla v17.2d, v19.2d, v31.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 256(R17), F19
 	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 256(R17), F21
 	WORD $0x4e7dcdd5 // fmla v21.2d, v14.2d, v29.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 256(R17), F14
 	WORD $0x4e7eceee // fmla v14.2d, v23.2d, v30.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 256(R17), F23
 	WORD $0x4e7fce37 // fmla v23.2d, v17.2d, v31.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 272(R17), F17
 	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 272(R17), F19
 	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 272(R17), F21
 	WORD $0x4e7ecdd5 // fmla v21.2d, v14.2d, v30.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 272(R17), F14
 	WORD $0x4e7fceee // fmla v14.2d, v23.2d, v31.2d
 	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD $0x6eece78c // fcmgt v12.2d, v28.2d, v12.2d
 	WORD $0x4eec1d6b // orn v11.16b, v11.16b, v12.16b
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 288(R17), F12
+	FMOVQ 304(R17), F23
 	WORD $0x4e6ccdb7 // fmla v23.2d, v13.2d, v12.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 320(R17), F28
 	WORD $0x4e6dcefc // fmla v28.2d, v23.2d, v13.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 336(R17), F23
 	WORD $0x4e6dcf97 // fmla v23.2d, v28.2d, v13.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 352(R17), F28
 	WORD $0x4e6dcefc // fmla v28.2d, v23.2d, v13.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 368(R17), F23
 	WORD $0x4e6dcf97 // fmla v23.2d, v28.2d, v13.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 384(R17), F28
 	WORD $0x4e77cdbc // fmla v28.2d, v13.2d, v23.2d
 	VMOVI $0, V23.B16
 	WORD $0x4e6dce17 // fmla v23.2d, v16.2d, v13.2d
 	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 304(R17), F13
 	WORD $0x4e6ccfad // fmla v13.2d, v29.2d, v12.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 304(R17), F17
 	WORD $0x4e6ccfd1 // fmla v17.2d, v30.2d, v12.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 320(R17), F23
 	WORD $0x4e7dcdb7 // fmla v23.2d, v13.2d, v29.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 336(R17), F13
 	WORD $0x4e7dceed // fmla v13.2d, v23.2d, v29.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 352(R17), F23
 	WORD $0x4e7dcdb7 // fmla v23.2d, v13.2d, v29.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 368(R17), F13
 	WORD $0x4e7dceed // fmla v13.2d, v23.2d, v29.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 384(R17), F23
 	WORD $0x4e6dcfb7 // fmla v23.2d, v29.2d, v13.2d
 	VMOVI $0, V13.B16
 	WORD $0x4e7dce4d // fmla v13.2d, v18.2d, v29.2d
 	WORD $0x4e73cdb2 // fmla v18.2d, v13.2d, v19.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 304(R17), F13
 	WORD $0x4e6ccfed // fmla v13.2d, v31.2d, v12.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 320(R17), F19
 	WORD $0x4e7ece33 // fmla v19.2d, v17.2d, v30.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 320(R17), F17
 	WORD $0x4e7fcdb1 // fmla v17.2d, v13.2d, v31.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 336(R17), F13
 	WORD $0x4e7ece6d // fmla v13.2d, v19.2d, v30.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 336(R17), F19
 	WORD $0x4e7fce33 // fmla v19.2d, v17.2d, v31.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 352(R17), F17
 	WORD $0x4e7ecdb1 // fmla v17.2d, v13.2d, v30.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 352(R17), F13
 	WORD $0x4e7fce6d // fmla v13.2d, v19.2d, v31.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 368(R17), F19
 	WORD $0x4e7ece33 // fmla v19.2d, v17.2d, v30.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 368(R17), F17
 	WORD $0x4e7fcdb1 // fmla v17.2d, v13.2d, v31.2d
 	VMOVI $0, V13.B16
 	WORD $0x4e7ece8d // fmla v13.2d, v20.2d, v30.2d
@@ -316,11 +257,9 @@ L6:
 	VMOVI $0, V13.B16
 	WORD $0x4e7fcecd // fmla v13.2d, v22.2d, v31.2d
 	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 384(R17), F13
 	WORD $0x4e73cfcd // fmla v13.2d, v30.2d, v19.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 384(R17), F14
 	WORD $0x4e71cfee // fmla v14.2d, v31.2d, v17.2d
 	WORD $0x4f7f5711 // shl v17.2d, v24.2d, #63
 	WORD $0x4f7f5733 // shl v19.2d, v25.2d, #63
@@ -329,8 +268,7 @@ L6:
 	VMOVI $0, V30.B16
 	WORD $0x4ef137df // cmgt v31.2d, v30.2d, v17.2d
 	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 400(R17), F12
 	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
 	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
 	WORD $0x4e2c1f39 // and v25.16b, v25.16b, v12.16b
@@ -397,36 +335,25 @@ L5:
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
 	ADD R12<<3, R6, R13
-	FMOVQ F0, (R13)
-	FMOVQ F1, 16(R13)
-	FMOVQ F2, 32(R13)
-	FMOVQ F3, 48(R13)
+	FSTPQ (F0, F1), (R13)
+	FSTPQ (F2, F3), 32(R13)
 	ADD R12<<3, R8, R13
-	FMOVQ F4, (R13)
-	FMOVQ F5, 16(R13)
-	FMOVQ F6, 32(R13)
-	FMOVQ F7, 48(R13)
+	FSTPQ (F4, F5), (R13)
+	FSTPQ (F6, F7), 32(R13)
 	ADD $8, R12, R12
 	CMP R2, R12
 	BLT L4
 
 L3:
 	ADD $-3, R1, R2
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 112(R17), F0
 	VMOVI $0, V1.B16
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F7
+	FMOVQ 96(R17), F2
+	FMOVQ 128(R17), F3
+	FMOVQ 144(R17), F4
+	FMOVQ 160(R17), F5
+	FMOVQ 176(R17), F6
+	FMOVQ 192(R17), F7
 	CMP R2, R12
 	BGE L7
 
@@ -435,18 +362,15 @@ L8:
 	ADD R12, R3, R13
 	MOVW R13, R13
 	WORD $0x4e040da8 // dup v8.4s, w13
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 0(R17), F9
 	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F11
+	FMOVQ 16(R17), F11
 	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
 	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 64(R17), F12
 	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
 	FMOVQ F10, 80(RSP)
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
@@ -458,10 +382,8 @@ L8:
 	VMOV V1.B16, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 224(R17), F8
+	FMOVQ 240(R17), F9
 	CMP R0, R13
 	BGE L9
 	NOP
@@ -471,8 +393,7 @@ L10:
 	// for j, v := range f {
 	FMOVD (R9)(R13<<3), F16
 	WORD $0x4e080611 // dup v17.2d, v16.d[0]
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 80(R17), F18
 	// v /= 2
 	WORD $0x4fd09250 // fmul v16.2d, v18.2d, v16.d[0]
 	// if j == 0 || j == last {
@@ -525,49 +446,34 @@ L10:
 	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
 	VMOV V9.B16, V31.B16
 	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 256(R17), F29
 	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 256(R17), F30
 	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 272(R17), F31
 	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 272(R17), F29
 	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F30
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 288(R17), F30
+	FMOVQ 304(R17), F17
 	WORD $0x4e7ecf31 // fmla v17.2d, v25.2d, v30.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 304(R17), F18
 	WORD $0x4e7ecf52 // fmla v18.2d, v26.2d, v30.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 320(R17), F20
 	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 320(R17), F17
 	WORD $0x4e7ace51 // fmla v17.2d, v18.2d, v26.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 336(R17), F18
 	WORD $0x4e79ce92 // fmla v18.2d, v20.2d, v25.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 336(R17), F20
 	WORD $0x4e7ace34 // fmla v20.2d, v17.2d, v26.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 352(R17), F17
 	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 352(R17), F18
 	WORD $0x4e7ace92 // fmla v18.2d, v20.2d, v26.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 368(R17), F20
 	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 368(R17), F17
 	WORD $0x4e7ace51 // fmla v17.2d, v18.2d, v26.2d
 	VMOV V1.B16, V18.B16
 	WORD $0x4e79cf72 // fmla v18.2d, v27.2d, v25.2d
@@ -575,11 +481,9 @@ L10:
 	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
 	WORD $0x4e7fce5b // fmla v27.2d, v18.2d, v31.2d
 	WORD $0x4e7dcedc // fmla v28.2d, v22.2d, v29.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 384(R17), F18
 	WORD $0x4e74cf32 // fmla v18.2d, v25.2d, v20.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 384(R17), F20
 	WORD $0x4e71cf54 // fmla v20.2d, v26.2d, v17.2d
 	WORD $0x4f7f56f1 // shl v17.2d, v23.2d, #63
 	WORD $0x4f7f5716 // shl v22.2d, v24.2d, #63
@@ -594,8 +498,7 @@ L10:
 	WORD $0x6e741f9d // bsl v29.16b, v28.16b, v20.16b
 	WORD $0x4f7e56f2 // shl v18.2d, v23.2d, #62
 	WORD $0x4f7e5714 // shl v20.2d, v24.2d, #62
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 400(R17), F23
 	WORD $0x4e371e52 // and v18.16b, v18.16b, v23.16b
 	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
 	WORD $0x6e3f1e58 // eor v24.16b, v18.16b, v31.16b
@@ -606,8 +509,7 @@ L10:
 	WORD $0x6e341ed2 // eor v18.16b, v22.16b, v20.16b
 	WORD $0x4ee0fab4 // fabs v20.2d, v21.2d
 	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 208(R17), F21
 	WORD $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
 	WORD $0x6ef0e6b0 // fcmgt v16.2d, v21.2d, v16.2d
 	WORD $0x4ef41dce // orn v14.16b, v14.16b, v20.16b
@@ -634,11 +536,9 @@ L9:
 	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
 	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
 	ADD R12<<3, R6, R13
-	FMOVQ F10, (R13)
-	FMOVQ F11, 16(R13)
+	FSTPQ (F10, F11), (R13)
 	ADD R12<<3, R8, R13
-	FMOVQ F12, (R13)
-	FMOVQ F13, 16(R13)
+	FSTPQ (F12, F13), (R13)
 	ADD $4, R12, R12
 	CMP R2, R12
 	BLT L8
@@ -647,26 +547,16 @@ L7:
 	ADD $-1, R1, R2
 	FMOVD dx_5+40(FP), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 80(R17), F9
+	FMOVQ 224(R17), F10
+	FMOVQ 240(R17), F11
+	FMOVQ 256(R17), F12
+	FMOVQ 272(R17), F13
+	FMOVQ 288(R17), F14
+	FMOVQ 304(R17), F15
+	FMOVQ 320(R17), F16
+	FMOVQ 336(R17), F17
+	FMOVQ 352(R17), F18
 	CMP R2, R12
 	BGE L11
 
@@ -675,21 +565,18 @@ L12:
 	ADD R12, R3, R13
 	MOVW R13, R13
 	WORD $0x4e040db3 // dup v19.4s, w13
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 0(R17), F20
 	WORD $0x4eb38693 // add v19.4s, v20.4s, v19.4s
 	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
 	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 64(R17), F21
 	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
 	FMOVQ F19, 112(RSP)
 	MOVD R11, R13
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
 	VMOVI $0, V22.B16
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 368(R17), F19
 	CMP R0, R13
 	BGE L13
 	NOP
@@ -750,8 +637,7 @@ L14:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 384(R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
 	VMOVI $0, V30.B16
@@ -760,15 +646,13 @@ L14:
 	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
 	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 400(R17), F28
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
 	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
 	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 208(R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x4ef71ed6 // orn v22.16b, v22.16b, v23.16b
 	WORD $0x4e7acf34 // fmla v20.2d, v25.2d, v26.2d
@@ -803,28 +687,24 @@ L11:
 	CSEL LT, R12, R13, R13
 	SUB R13, R12, R12
 	WORD $0x4e080d93 // dup v19.2d, x12
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 416(R17), F20
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	FMOVQ F19, 144(RSP)
 	ADD R13, R3, R12
 	MOVW R12, R12
 	WORD $0x4e040d95 // dup v21.4s, w12
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 0(R17), F22
 	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
 	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
 	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 64(R17), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	FMOVQ F21, 128(RSP)
 	MOVD R11, R2
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
 	VMOVI $0, V22.B16
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 368(R17), F19
 	CMP R0, R2
 	BGE L17
 	NOP
@@ -885,8 +765,7 @@ L18:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 384(R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
 	VMOVI $0, V30.B16
@@ -895,15 +774,13 @@ L18:
 	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
 	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 400(R17), F28
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
 	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
 	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 208(R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x4ef71ed6 // orn v22.16b, v22.16b, v23.16b
 	WORD $0x4e7acf34 // fmla v20.2d, v25.2d, v26.2d
@@ -916,8 +793,7 @@ L18:
 L17:
 	FMOVQ 144(RSP), F23
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 432(R17), F24
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4ef6bed6 // addp v22.2d, v22.2d, v22.2d
 	WORD $0x0e023ecc // umov w12, v22.h[0]
@@ -927,8 +803,7 @@ L17:
 	CMP R14, R12
 	CSEL LT, R12, R14, R12
 	WORD $0x4e080d96 // dup v22.2d, x12
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 416(R17), F25
 	WORD $0x4ef936d6 // cmgt v22.2d, v22.2d, v25.2d
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 	WORD $0x6e74dd14 // fmul v20.2d, v8.2d, v20.2d
@@ -1019,45 +894,27 @@ L1:
 	MOVD f_3+24(FP), R7
 	MOVW value_4+32(FP), R8
 	MOVD $0, R9
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 112(R17), F0
 	FMOVD dx_5+40(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	VMOVI $0, V2.B16
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 80(R17), F3
+	FMOVQ 96(R17), F4
+	FMOVQ 128(R17), F5
+	FMOVQ 144(R17), F6
+	FMOVQ 160(R17), F7
+	FMOVQ 176(R17), F8
+	FMOVQ 192(R17), F9
+	FMOVQ 224(R17), F10
+	FMOVQ 240(R17), F11
+	FMOVQ 256(R17), F12
+	FMOVQ 272(R17), F13
+	FMOVQ 288(R17), F14
+	FMOVQ 304(R17), F15
+	FMOVQ 320(R17), F16
+	FMOVQ 336(R17), F17
+	FMOVQ 352(R17), F18
+	FMOVQ 368(R17), F19
 	CMP R1, R0
 	BGE L27
 
@@ -1068,16 +925,14 @@ L28:
 	WORD $0x4e040d54 // dup v20.4s, w10
 	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 64(R17), F21
 	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	FMOVQ F20, 192(RSP)
 	MOVD R2, R10
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	MOVD R9, R11
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 384(R17), F20
 	CMP R6, R10
 	BGE L29
 	NOP
@@ -1160,12 +1015,10 @@ L30:
 	EOR R12<<63, R13, R12
 	WORD $0x4e080d9a // dup v26.2d, x12
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 208(R17), F28
 	WORD $0x6ef7e797 // fcmgt v23.2d, v28.2d, v23.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 432(R17), F29
 	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
 	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
 	WORD $0x0e023eec // umov w12, v23.h[0]
@@ -1199,6 +1052,7 @@ L27:
 // func kerngen_Series_2_neon_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
 	// line 16 in 4 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	FMOVD c_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -1215,22 +1069,14 @@ TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
 	MOVD index_3+24(FP), R5
 	ADD R5<<3, R4, R6
 	MOVD $0, R0
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F0
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F1
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F7
+	FMOVQ 400(R17), F0
+	FMOVQ 400(R17), F1
+	FMOVQ 400(R17), F2
+	FMOVQ 400(R17), F3
+	FMOVQ 400(R17), F4
+	FMOVQ 400(R17), F5
+	FMOVQ 400(R17), F6
+	FMOVQ 400(R17), F7
 	CMP R3, R0
 	BGE L3
 	NOP
@@ -1243,17 +1089,13 @@ L4:
 	// if j == 0 || j == last {
 	MOVW R7, R7
 	WORD $0x4e040ce8 // dup v8.4s, w7
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 0(R17), F9
 	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F11
+	FMOVQ 16(R17), F11
 	WORD $0x4ea8856c // add v12.4s, v11.4s, v8.4s
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 32(R17), F13
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 48(R17), F15
 	WORD $0x4ea885e8 // add v8.4s, v15.4s, v8.4s
 	VMOVI $0, V16.B16
 	WORD $0x6eb08d51 // cmeq v17.4s, v10.4s, v16.4s
@@ -1270,25 +1112,22 @@ L4:
 	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
 	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
 	ADD R0<<3, R6, R7
-	FMOVQ (R7), F22
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F23
+	FLDPQ (R7), (F22, F23)
+	FMOVQ 80(R17), F24
 	// v /= 2
-	WORD $0x6e77ded8 // fmul v24.2d, v22.2d, v23.2d
-	FMOVQ 16(R7), F25
-	WORD $0x6e77df3a // fmul v26.2d, v25.2d, v23.2d
-	FMOVQ 32(R7), F27
-	WORD $0x6e77df7c // fmul v28.2d, v27.2d, v23.2d
-	FMOVQ 48(R7), F29
-	WORD $0x6e77dfbe // fmul v30.2d, v29.2d, v23.2d
+	WORD $0x6e78ded9 // fmul v25.2d, v22.2d, v24.2d
+	WORD $0x6e78defa // fmul v26.2d, v23.2d, v24.2d
+	FLDPQ 32(R7), (F27, F28)
+	WORD $0x6e78df7d // fmul v29.2d, v27.2d, v24.2d
+	WORD $0x6e78df9e // fmul v30.2d, v28.2d, v24.2d
 	WORD $0x0f20a631 // sxtl v17.2d, v17.2s
-	WORD $0x6e761f11 // bsl v17.16b, v24.16b, v22.16b
+	WORD $0x6e761f31 // bsl v17.16b, v25.16b, v22.16b
 	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
-	WORD $0x6e791f52 // bsl v18.16b, v26.16b, v25.16b
+	WORD $0x6e771f52 // bsl v18.16b, v26.16b, v23.16b
 	WORD $0x0f20a673 // sxtl v19.2d, v19.2s
-	WORD $0x6e7b1f93 // bsl v19.16b, v28.16b, v27.16b
+	WORD $0x6e7b1fb3 // bsl v19.16b, v29.16b, v27.16b
 	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
-	WORD $0x6e7d1fd4 // bsl v20.16b, v30.16b, v29.16b
+	WORD $0x6e7c1fd4 // bsl v20.16b, v30.16b, v28.16b
 	// x := float64(j) * dx
 	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
@@ -1304,35 +1143,28 @@ L4:
 	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
 	WORD $0x6e6edece // fmul v14.2d, v22.2d, v14.2d
 	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
-	FMOVD omega_7+56(FP), F24
-	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	FMOVD omega_7+56(FP), F23
+	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
 	// c += v * math.Cos(omega*x)
-	WORD $0x6e6adf0a // fmul v10.2d, v24.2d, v10.2d
-	WORD $0x6e6cdf0c // fmul v12.2d, v24.2d, v12.2d
-	WORD $0x6e6edf0e // fmul v14.2d, v24.2d, v14.2d
-	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F25
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F26
+	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
+	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
+	WORD $0x6e6edeee // fmul v14.2d, v23.2d, v14.2d
+	WORD $0x6e68dee8 // fmul v8.2d, v23.2d, v8.2d
+	FMOVQ 96(R17), F25
+	FMOVQ 112(R17), F26
 	WORD $0x4e79cd5a // fmla v26.2d, v10.2d, v25.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 112(R17), F27
 	WORD $0x4e79cd9b // fmla v27.2d, v12.2d, v25.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 112(R17), F28
 	WORD $0x4e79cddc // fmla v28.2d, v14.2d, v25.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 112(R17), F29
 	WORD $0x4e79cd1d // fmla v29.2d, v8.2d, v25.2d
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 112(R17), F30
 	WORD $0x4efed75f // fsub v31.2d, v26.2d, v30.2d
 	WORD $0x4efed769 // fsub v9.2d, v27.2d, v30.2d
 	WORD $0x4efed78b // fsub v11.2d, v28.2d, v30.2d
 	WORD $0x4efed7ad // fsub v13.2d, v29.2d, v30.2d
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 128(R17), F15
 	VMOV V10.B16, V16.B16
 	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
 	VMOV V12.B16, V21.B16
@@ -1341,14 +1173,12 @@ L4:
 	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
 	VMOV V8.B16, V23.B16
 	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 144(R17), F15
 	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
 	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
 	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
 	WORD $0x4e6fcdb7 // fmla v23.2d, v13.2d, v15.2d
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 160(R17), F15
 	WORD $0x4e6fcff0 // fmla v16.2d, v31.2d, v15.2d
 	WORD $0x4e6fcd35 // fmla v21.2d, v9.2d, v15.2d
 	WORD $0x4e6fcd76 // fmla v22.2d, v11.2d, v15.2d
@@ -1357,20 +1187,16 @@ L4:
 	WORD $0x6e75deab // fmul v11.2d, v21.2d, v21.2d
 	WORD $0x6e76decd // fmul v13.2d, v22.2d, v22.2d
 	WORD $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 176(R17), F15
+	FMOVQ 192(R17), F24
 	WORD $0x4e6fcd38 // fmla v24.2d, v9.2d, v15.2d
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 192(R17), F25
 	WORD $0x4e6fcd79 // fmla v25.2d, v11.2d, v15.2d
 	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
 	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
 	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
 	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 208(R17), F30
 	WORD $0x6eeae7ca // fcmgt v10.2d, v30.2d, v10.2d
 	WORD $0x6eece7cc // fcmgt v12.2d, v30.2d, v12.2d
 	WORD $0x6eeee7ce // fcmgt v14.2d, v30.2d, v14.2d
@@ -1378,137 +1204,96 @@ L4:
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	// s += v * math.Sin(omega*x)
 	WORD $0x4eea1dca // orn v10.16b, v14.16b, v10.16b
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 192(R17), F14
 	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4eec1d08 // orn v8.16b, v8.16b, v12.16b
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 192(R17), F12
 	WORD $0x4e6fcfec // fmla v12.2d, v31.2d, v15.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 224(R17), F15
 	WORD $0x4e69cf0f // fmla v15.2d, v24.2d, v9.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 224(R17), F24
 	WORD $0x4e6bcf38 // fmla v24.2d, v25.2d, v11.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 224(R17), F25
 	WORD $0x4e6dcdd9 // fmla v25.2d, v14.2d, v13.2d
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 224(R17), F14
 	WORD $0x4e7fcd8e // fmla v14.2d, v12.2d, v31.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 240(R17), F12
 	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 240(R17), F15
 	WORD $0x4e6bcf0f // fmla v15.2d, v24.2d, v11.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 240(R17), F24
 	WORD $0x4e6dcf38 // fmla v24.2d, v25.2d, v13.2d
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 240(R17), F25
 	WORD $0x4e7fcdd9 // fmla v25.2d, v14.2d, v31.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 256(R17), F14
 	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 256(R17), F12
 	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 256(R17), F15
 	WORD $0x4e6dcf0f // fmla v15.2d, v24.2d, v13.2d
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 256(R17), F24
 	WORD $0x4e7fcf38 // fmla v24.2d, v25.2d, v31.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 272(R17), F25
 	WORD $0x4e69cdd9 // fmla v25.2d, v14.2d, v9.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 272(R17), F14
 	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 272(R17), F12
 	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 272(R17), F15
 	WORD $0x4e7fcf0f // fmla v15.2d, v24.2d, v31.2d
 	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 288(R17), F10
+	FMOVQ 304(R17), F24
 	WORD $0x4e6acd38 // fmla v24.2d, v9.2d, v10.2d
 	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 320(R17), F30
 	WORD $0x4e69cf1e // fmla v30.2d, v24.2d, v9.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 336(R17), F24
 	WORD $0x4e69cfd8 // fmla v24.2d, v30.2d, v9.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 352(R17), F30
 	WORD $0x4e69cf1e // fmla v30.2d, v24.2d, v9.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 368(R17), F24
 	WORD $0x4e69cfd8 // fmla v24.2d, v30.2d, v9.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 384(R17), F30
 	WORD $0x4e78cd3e // fmla v30.2d, v9.2d, v24.2d
 	VMOVI $0, V24.B16
 	WORD $0x4e69ce18 // fmla v24.2d, v16.2d, v9.2d
 	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 304(R17), F9
 	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 304(R17), F24
 	WORD $0x4e6acdb8 // fmla v24.2d, v13.2d, v10.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 320(R17), F25
 	WORD $0x4e6bcd39 // fmla v25.2d, v9.2d, v11.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 336(R17), F9
 	WORD $0x4e6bcf29 // fmla v9.2d, v25.2d, v11.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 352(R17), F25
 	WORD $0x4e6bcd39 // fmla v25.2d, v9.2d, v11.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 368(R17), F9
 	WORD $0x4e6bcf29 // fmla v9.2d, v25.2d, v11.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 384(R17), F25
 	WORD $0x4e69cd79 // fmla v25.2d, v11.2d, v9.2d
 	VMOVI $0, V9.B16
 	WORD $0x4e6bcea9 // fmla v9.2d, v21.2d, v11.2d
 	WORD $0x4e6ecd35 // fmla v21.2d, v9.2d, v14.2d
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 304(R17), F9
 	WORD $0x4e6acfe9 // fmla v9.2d, v31.2d, v10.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F11
+	FMOVQ 320(R17), F11
 	WORD $0x4e6dcf0b // fmla v11.2d, v24.2d, v13.2d
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 320(R17), F14
 	WORD $0x4e7fcd2e // fmla v14.2d, v9.2d, v31.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 336(R17), F9
 	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F11
+	FMOVQ 336(R17), F11
 	WORD $0x4e7fcdcb // fmla v11.2d, v14.2d, v31.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 352(R17), F14
 	WORD $0x4e6dcd2e // fmla v14.2d, v9.2d, v13.2d
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 352(R17), F9
 	WORD $0x4e7fcd69 // fmla v9.2d, v11.2d, v31.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F11
+	FMOVQ 368(R17), F11
 	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 368(R17), F14
 	WORD $0x4e7fcd2e // fmla v14.2d, v9.2d, v31.2d
 	VMOVI $0, V9.B16
 	WORD $0x4e6dcec9 // fmla v9.2d, v22.2d, v13.2d
@@ -1516,11 +1301,9 @@ L4:
 	VMOVI $0, V9.B16
 	WORD $0x4e7fcee9 // fmla v9.2d, v23.2d, v31.2d
 	WORD $0x4e6fcd37 // fmla v23.2d, v9.2d, v15.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 384(R17), F9
 	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F11
+	FMOVQ 384(R17), F11
 	WORD $0x4e6ecfeb // fmla v11.2d, v31.2d, v14.2d
 	WORD $0x4f7f574c // shl v12.2d, v26.2d, #63
 	WORD $0x4f7f576d // shl v13.2d, v27.2d, #63
@@ -1529,8 +1312,7 @@ L4:
 	VMOVI $0, V24.B16
 	WORD $0x4eec371f // cmgt v31.2d, v24.2d, v12.2d
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F10
+	FMOVQ 400(R17), F10
 	WORD $0x4e2a1f5a // and v26.16b, v26.16b, v10.16b
 	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
 	WORD $0x4e2a1f7b // and v27.16b, v27.16b, v10.16b
@@ -1596,47 +1378,29 @@ L3:
 	WORD $0x4e67d4a4 // fadd v4.2d, v5.2d, v7.2d
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	ADD $-1, R1, R3
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 112(R17), F0
 	FMOVD dx_6+48(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	FMOVD omega_7+56(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 0(R17), F5
 	VMOVI $0, V6.B16
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F19
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F20
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F21
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 80(R17), F7
+	FMOVQ 96(R17), F8
+	FMOVQ 128(R17), F9
+	FMOVQ 144(R17), F10
+	FMOVQ 160(R17), F11
+	FMOVQ 176(R17), F12
+	FMOVQ 192(R17), F13
+	FMOVQ 224(R17), F14
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F19
+	FMOVQ 320(R17), F20
+	FMOVQ 336(R17), F21
+	FMOVQ 352(R17), F22
 	CMP R3, R0
 	BGE L5
 
@@ -1685,14 +1449,12 @@ L6:
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
 	VMOV V22.B16, V31.B16
 	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 368(R17), F30
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
 	VMOVI $0, V31.B16
 	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 384(R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
 	VMOVI $0, V30.B16
@@ -1701,15 +1463,13 @@ L6:
 	WORD $0x6e7c1fb9 // bsl v25.16b, v29.16b, v28.16b
 	WORD $0x6e7d1f9f // bsl v31.16b, v28.16b, v29.16b
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 400(R17), F28
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6e391f59 // eor v25.16b, v26.16b, v25.16b
 	WORD $0x6e3f1f5a // eor v26.16b, v26.16b, v31.16b
 	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 208(R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V2.B16, V29.B16
@@ -1736,8 +1496,7 @@ L5:
 	CSEL LT, R0, R7, R7
 	SUB R7, R0, R0
 	WORD $0x4e080c19 // dup v25.2d, x0
-	MOVD $constants<>+416(SB), R17
-	FMOVQ (R17), F26
+	FMOVQ 416(R17), F26
 	WORD $0x4efa373b // cmgt v27.2d, v25.2d, v26.2d
 	WORD $0x4ef93f59 // cmge v25.2d, v26.2d, v25.2d
 	ADD R7, R5, R0
@@ -1783,14 +1542,12 @@ L5:
 	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
 	VMOV V22.B16, V24.B16
 	WORD $0x4e7dcef8 // fmla v24.2d, v23.2d, v29.2d
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 368(R17), F23
 	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
 	VMOVI $0, V24.B16
 	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
 	WORD $0x4e7fcf1e // fmla v30.2d, v24.2d, v31.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 384(R17), F31
 	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
 	WORD $0x4f7f579d // shl v29.2d, v28.2d, #63
 	VMOVI $0, V23.B16
@@ -1799,21 +1556,18 @@ L5:
 	WORD $0x6e7e1ff8 // bsl v24.16b, v31.16b, v30.16b
 	WORD $0x6e7f1fd7 // bsl v23.16b, v30.16b, v31.16b
 	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
-	MOVD $constants<>+400(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 400(R17), F30
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 	WORD $0x6e381f9e // eor v30.16b, v28.16b, v24.16b
 	WORD $0x6e371f9c // eor v28.16b, v28.16b, v23.16b
 	WORD $0x6e3c1fbc // eor v28.16b, v29.16b, v28.16b
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 208(R17), F29
 	WORD $0x6ee5e7a5 // fcmgt v5.2d, v29.2d, v5.2d
 	VMOV V2.B16, V31.B16
 	WORD $0x4e7cccdf // fmla v31.2d, v6.2d, v28.2d
 	WORD $0x4e651f25 // bic v5.16b, v25.16b, v5.16b
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 432(R17), F25
 	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
 	WORD $0x4ee5bca5 // addp v5.2d, v5.2d, v5.2d
 	WORD $0x0e023ca0 // umov w0, v5.h[0]
@@ -1856,46 +1610,28 @@ L1:
 	MOVD index_3+24(FP), R3
 	ADD R3<<3, R2, R2
 	MOVW value_5+40(FP), R4
-	MOVD $constants<>+112(SB), R17
-	FMOVQ (R17), F2
+	FMOVQ 112(R17), F2
 	FMOVD dx_6+48(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVD omega_7+56(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	MOVD $constants<>+80(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+96(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+128(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+144(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+160(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+176(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+192(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+224(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+240(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+256(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+272(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+288(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+304(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+320(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+336(SB), R17
-	FMOVQ (R17), F19
-	MOVD $constants<>+352(SB), R17
-	FMOVQ (R17), F20
-	MOVD $constants<>+368(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 80(R17), F5
+	FMOVQ 96(R17), F6
+	FMOVQ 128(R17), F7
+	FMOVQ 144(R17), F8
+	FMOVQ 160(R17), F9
+	FMOVQ 176(R17), F10
+	FMOVQ 192(R17), F11
+	FMOVQ 224(R17), F12
+	FMOVQ 240(R17), F13
+	FMOVQ 256(R17), F14
+	FMOVQ 272(R17), F15
+	FMOVQ 288(R17), F16
+	FMOVQ 304(R17), F17
+	FMOVQ 320(R17), F18
+	FMOVQ 336(R17), F19
+	FMOVQ 352(R17), F20
+	FMOVQ 368(R17), F21
 	VMOVI $0, V22.B16
 	CMP R1, R0
 	BGE L9
@@ -1952,8 +1688,7 @@ L10:
 	VMOV V22.B16, V30.B16
 	WORD $0x4e7acf7e // fmla v30.2d, v27.2d, v26.2d
 	WORD $0x4e7ccfdb // fmla v27.2d, v30.2d, v28.2d
-	MOVD $constants<>+384(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 384(R17), F28
 	WORD $0x4e7dcf5c // fmla v28.2d, v26.2d, v29.2d
 	WORD $0x4e083f05 // umov x5, v24.d[0]
 	LSL $63, R5, R6
@@ -1974,14 +1709,12 @@ L10:
 	EOR R5<<63, R6, R5
 	WORD $0x4e080cb8 // dup v24.2d, x5
 	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	MOVD $constants<>+208(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 208(R17), F27
 	WORD $0x6ef7e777 // fcmgt v23.2d, v27.2d, v23.2d
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V0.B16, V28.B16
 	WORD $0x4e78cf3c // fmla v28.2d, v25.2d, v24.2d
-	MOVD $constants<>+432(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 432(R17), F24
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
 	WORD $0x0e023ee5 // umov w5, v23.h[0]
@@ -2003,6 +1736,7 @@ L9:
 // func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64)
 TEXT ·kerngen_MRIQ_1_neon_c8(SB), $872-80
 	// line 37 in 8 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2146,8 +1880,7 @@ L6:
 	FMOVS 8(R21), F31
 	FMOVQ 176(RSP), F15
 	WORD $0x4f9f11fa // fmla v26.4s, v15.4s, v31.s[0]
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 448(R17), F15
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	FMOVQ 192(RSP), F7
@@ -2163,8 +1896,7 @@ L6:
 	WORD $0x4f9f10fd // fmla v29.4s, v7.4s, v31.s[0]
 	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
 	WORD $0x4ea0fb47 // fabs v7.4s, v26.4s
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 464(R17), F14
 	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
 	WORD $0x4ee71e10 // orn v16.16b, v16.16b, v7.16b
 	FMOVQ F16, 528(RSP)
@@ -2218,52 +1950,38 @@ L6:
 	WORD $0x6ebfe5df // fcmgt v31.4s, v14.4s, v31.4s
 	WORD $0x4eff1ef7 // orn v23.16b, v23.16b, v31.16b
 	FMOVQ F23, 640(RSP)
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F31
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F7
+	FMOVQ 480(R17), F31
+	FMOVQ 496(R17), F7
 	WORD $0x4e3fcf47 // fmla v7.4s, v26.4s, v31.4s
 	WORD $0x4f3f54ee // shl v14.4s, v7.4s, #31
 	WORD $0x4f3e54ef // shl v15.4s, v7.4s, #30
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 512(R17), F27
 	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 496(R17), F18
 	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 528(R17), F19
 	WORD $0x4e33ccfa // fmla v26.4s, v7.4s, v19.4s
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 544(R17), F20
 	WORD $0x4e34ccfa // fmla v26.4s, v7.4s, v20.4s
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 560(R17), F21
 	WORD $0x4e35ccfa // fmla v26.4s, v7.4s, v21.4s
 	VMOVI $0, V7.B16
 	WORD $0x4eae34f6 // cmgt v22.4s, v7.4s, v14.4s
 	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
 	VMOVI $0, V6.B16
 	WORD $0x4e37cf46 // fmla v6.4s, v26.4s, v23.4s
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 576(R17), F13
+	FMOVQ 592(R17), F24
 	WORD $0x4e2dcef8 // fmla v24.4s, v23.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 608(R17), F5
 	WORD $0x4e37cf05 // fmla v5.4s, v24.4s, v23.4s
 	WORD $0x4e25ccda // fmla v26.4s, v6.4s, v5.4s
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F24
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 624(R17), F24
+	FMOVQ 640(R17), F5
 	WORD $0x4e38cee5 // fmla v5.4s, v23.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F6
+	FMOVQ 656(R17), F6
 	WORD $0x4e37cca6 // fmla v6.4s, v5.4s, v23.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 672(R17), F5
 	WORD $0x4e26cee5 // fmla v5.4s, v23.4s, v6.4s
 	VMOV V22.B16, V6.B16
 	WORD $0x6e651f46 // bsl v6.16b, v26.16b, v5.16b
@@ -2290,21 +2008,16 @@ L6:
 	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
 	VMOVI $0, V22.B16
 	WORD $0x4e2fcf96 // fmla v22.4s, v28.4s, v15.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 592(R17), F23
 	WORD $0x4e2dcdf7 // fmla v23.4s, v15.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 608(R17), F0
 	WORD $0x4e2fcee0 // fmla v0.4s, v23.4s, v15.4s
 	WORD $0x4e20cedc // fmla v28.4s, v22.4s, v0.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 640(R17), F0
 	WORD $0x4e38cde0 // fmla v0.4s, v15.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 656(R17), F22
 	WORD $0x4e2fcc16 // fmla v22.4s, v0.4s, v15.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 672(R17), F0
 	WORD $0x4e36cde0 // fmla v0.4s, v15.4s, v22.4s
 	VMOV V26.B16, V15.B16
 	WORD $0x6e601f8f // bsl v15.16b, v28.16b, v0.16b
@@ -2327,21 +2040,16 @@ L6:
 	WORD $0x6e3edfc5 // fmul v5.4s, v30.4s, v30.4s
 	VMOVI $0, V14.B16
 	WORD $0x4e25cfce // fmla v14.4s, v30.4s, v5.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 592(R17), F15
 	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 608(R17), F22
 	WORD $0x4e25cdf6 // fmla v22.4s, v15.4s, v5.4s
 	WORD $0x4e36cdde // fmla v30.4s, v14.4s, v22.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 640(R17), F14
 	WORD $0x4e38ccae // fmla v14.4s, v5.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 656(R17), F15
 	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 672(R17), F14
 	WORD $0x4e2fccae // fmla v14.4s, v5.4s, v15.4s
 	VMOV V26.B16, V5.B16
 	WORD $0x6e6e1fc5 // bsl v5.16b, v30.16b, v14.16b
@@ -2364,21 +2072,16 @@ L6:
 	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
 	VMOVI $0, V5.B16
 	WORD $0x4e20cf25 // fmla v5.4s, v25.4s, v0.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 592(R17), F14
 	WORD $0x4e2dcc0e // fmla v14.4s, v0.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 608(R17), F15
 	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
 	WORD $0x4e2fccb9 // fmla v25.4s, v5.4s, v15.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 640(R17), F5
 	WORD $0x4e38cc05 // fmla v5.4s, v0.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 656(R17), F14
 	WORD $0x4e20ccae // fmla v14.4s, v5.4s, v0.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 672(R17), F5
 	WORD $0x4e2ecc05 // fmla v5.4s, v0.4s, v14.4s
 	VMOV V26.B16, V0.B16
 	WORD $0x6e651f20 // bsl v0.16b, v25.16b, v5.16b
@@ -2401,21 +2104,16 @@ L6:
 	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
 	VMOVI $0, V0.B16
 	WORD $0x4e3ecfa0 // fmla v0.4s, v29.4s, v30.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 592(R17), F5
 	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 608(R17), F14
 	WORD $0x4e3eccae // fmla v14.4s, v5.4s, v30.4s
 	WORD $0x4e2ecc1d // fmla v29.4s, v0.4s, v14.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 640(R17), F0
 	WORD $0x4e38cfc0 // fmla v0.4s, v30.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 656(R17), F5
 	WORD $0x4e3ecc05 // fmla v5.4s, v0.4s, v30.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 672(R17), F0
 	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
 	VMOV V25.B16, V30.B16
 	WORD $0x6e601fbe // bsl v30.16b, v29.16b, v0.16b
@@ -2440,21 +2138,16 @@ L6:
 	WORD $0x6e30de1e // fmul v30.4s, v16.4s, v16.4s
 	VMOVI $0, V0.B16
 	WORD $0x4e3ece00 // fmla v0.4s, v16.4s, v30.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 592(R17), F5
 	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 608(R17), F14
 	WORD $0x4e3eccae // fmla v14.4s, v5.4s, v30.4s
 	WORD $0x4e2ecc10 // fmla v16.4s, v0.4s, v14.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 640(R17), F0
 	WORD $0x4e38cfc0 // fmla v0.4s, v30.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 656(R17), F5
 	WORD $0x4e3ecc05 // fmla v5.4s, v0.4s, v30.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 672(R17), F0
 	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
 	VMOV V26.B16, V30.B16
 	WORD $0x6e601e1e // bsl v30.16b, v16.16b, v0.16b
@@ -2484,21 +2177,16 @@ L6:
 	WORD $0x4ea034ee // cmgt v14.4s, v7.4s, v0.4s
 	VMOVI $0, V15.B16
 	WORD $0x4e3ace2f // fmla v15.4s, v17.4s, v26.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 592(R17), F16
 	WORD $0x4e2dcf50 // fmla v16.4s, v26.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 608(R17), F22
 	WORD $0x4e3ace16 // fmla v22.4s, v16.4s, v26.4s
 	WORD $0x4e36cdf1 // fmla v17.4s, v15.4s, v22.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 640(R17), F15
 	WORD $0x4e38cf4f // fmla v15.4s, v26.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 656(R17), F16
 	WORD $0x4e3acdf0 // fmla v16.4s, v15.4s, v26.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 672(R17), F15
 	WORD $0x4e30cf4f // fmla v15.4s, v26.4s, v16.4s
 	VMOV V14.B16, V26.B16
 	WORD $0x6e6f1e3a // bsl v26.16b, v17.16b, v15.16b
@@ -2509,22 +2197,17 @@ L6:
 	WORD $0x4f861340 // fmla v0.4s, v26.4s, v6.s[0]
 	WORD $0x6e3cdf9a // fmul v26.4s, v28.4s, v28.4s
 	WORD $0x6e2e1f39 // eor v25.16b, v25.16b, v14.16b
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 592(R17), F14
 	WORD $0x4e2dcf4e // fmla v14.4s, v26.4s, v13.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 608(R17), F15
 	WORD $0x4e3acdcf // fmla v15.4s, v14.4s, v26.4s
 	FMOVQ 464(RSP), F14
 	WORD $0x4f86132e // fmla v14.4s, v25.4s, v6.s[0]
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 640(R17), F25
 	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 656(R17), F16
 	WORD $0x4e3acf30 // fmla v16.4s, v25.4s, v26.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 672(R17), F25
 	WORD $0x4e30cf59 // fmla v25.4s, v26.4s, v16.4s
 	VMOVI $0, V16.B16
 	WORD $0x4e3acf90 // fmla v16.4s, v28.4s, v26.4s
@@ -2572,23 +2255,15 @@ L5:
 	CMP $0, R20
 	BNE L3
 	ADD R19<<2, R12, R20
-	FMOVQ F0, (R20)
-	FMOVQ F1, 16(R20)
-	FMOVQ F2, 32(R20)
-	FMOVQ F3, 48(R20)
-	FMOVQ F4, 64(R20)
-	FMOVQ F5, 80(R20)
-	FMOVQ F6, 96(R20)
-	FMOVQ F7, 112(R20)
+	FSTPQ (F0, F1), (R20)
+	FSTPQ (F2, F3), 32(R20)
+	FSTPQ (F4, F5), 64(R20)
+	FSTPQ (F6, F7), 96(R20)
 	ADD R19<<2, R14, R20
-	FMOVQ F8, (R20)
-	FMOVQ F9, 16(R20)
-	FMOVQ F10, 32(R20)
-	FMOVQ F11, 48(R20)
-	FMOVQ F12, 64(R20)
-	FMOVQ F13, 80(R20)
-	FMOVQ F14, 96(R20)
-	FMOVQ F15, 112(R20)
+	FSTPQ (F8, F9), (R20)
+	FSTPQ (F10, F11), 32(R20)
+	FSTPQ (F12, F13), 64(R20)
+	FSTPQ (F14, F15), 96(R20)
 	ADD $32, R19, R19
 	CMP R2, R19
 	BLT L4
@@ -2677,35 +2352,27 @@ L10:
 	WORD $0x4f941372 // fmla v18.4s, v27.4s, v20.s[0]
 	FMOVQ 832(RSP), F28
 	WORD $0x4f94138c // fmla v12.4s, v28.4s, v20.s[0]
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 448(R17), F20
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F29
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F30
+	FMOVQ 480(R17), F29
+	FMOVQ 496(R17), F30
 	WORD $0x4e3dcdde // fmla v30.4s, v14.4s, v29.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F31
+	FMOVQ 496(R17), F31
 	WORD $0x4e3dce1f // fmla v31.4s, v16.4s, v29.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 496(R17), F13
 	WORD $0x4e3dce4d // fmla v13.4s, v18.4s, v29.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 496(R17), F15
 	WORD $0x4e3dcd8f // fmla v15.4s, v12.4s, v29.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 496(R17), F17
 	WORD $0x4eb1d7d3 // fsub v19.4s, v30.4s, v17.4s
 	WORD $0x4eb1d7f4 // fsub v20.4s, v31.4s, v17.4s
 	WORD $0x4eb1d5b5 // fsub v21.4s, v13.4s, v17.4s
 	WORD $0x4eb1d5f6 // fsub v22.4s, v15.4s, v17.4s
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 528(R17), F17
 	VMOV V14.B16, V23.B16
 	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
 	VMOV V16.B16, V24.B16
@@ -2714,14 +2381,12 @@ L10:
 	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	VMOV V12.B16, V26.B16
 	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 544(R17), F17
 	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
 	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
 	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
 	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 560(R17), F17
 	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
 	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
 	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
@@ -2730,80 +2395,59 @@ L10:
 	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
 	WORD $0x6e39df35 // fmul v21.4s, v25.4s, v25.4s
 	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F17
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 576(R17), F17
+	FMOVQ 592(R17), F27
 	WORD $0x4e31ce7b // fmla v27.4s, v19.4s, v17.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 592(R17), F28
 	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 464(R17), F29
 	WORD $0x6eaee7ae // fcmgt v14.4s, v29.4s, v14.4s
 	WORD $0x4eee1d08 // orn v8.16b, v8.16b, v14.16b
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 592(R17), F14
 	WORD $0x4e31ceae // fmla v14.4s, v21.4s, v17.4s
 	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
 	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
 	WORD $0x4ef01d29 // orn v9.16b, v9.16b, v16.16b
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 592(R17), F16
 	WORD $0x4e31ced0 // fmla v16.4s, v22.4s, v17.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 608(R17), F17
 	WORD $0x4e33cf71 // fmla v17.4s, v27.4s, v19.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F27
+	FMOVQ 608(R17), F27
 	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F28
+	FMOVQ 608(R17), F28
 	WORD $0x4e35cddc // fmla v28.4s, v14.4s, v21.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 608(R17), F14
 	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
 	WORD $0x4ea0fa50 // fabs v16.4s, v18.4s
 	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
 	WORD $0x4ef01d4a // orn v10.16b, v10.16b, v16.16b
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 624(R17), F16
+	FMOVQ 640(R17), F18
 	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
 	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
 	WORD $0x6eace7ac // fcmgt v12.4s, v29.4s, v12.4s
 	WORD $0x4eec1d6b // orn v11.16b, v11.16b, v12.16b
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 640(R17), F12
 	WORD $0x4e30ce8c // fmla v12.4s, v20.4s, v16.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 656(R17), F29
 	WORD $0x4e33ce5d // fmla v29.4s, v18.4s, v19.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 672(R17), F18
 	WORD $0x4e3dce72 // fmla v18.4s, v19.4s, v29.4s
 	VMOVI $0, V29.B16
 	WORD $0x4e33cefd // fmla v29.4s, v23.4s, v19.4s
 	WORD $0x4e31cfb7 // fmla v23.4s, v29.4s, v17.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 640(R17), F17
 	WORD $0x4e30ceb1 // fmla v17.4s, v21.4s, v16.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 640(R17), F19
 	WORD $0x4e30ced3 // fmla v19.4s, v22.4s, v16.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F29
+	FMOVQ 656(R17), F29
 	WORD $0x4e34cd9d // fmla v29.4s, v12.4s, v20.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 656(R17), F12
 	WORD $0x4e35ce2c // fmla v12.4s, v17.4s, v21.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 656(R17), F17
 	WORD $0x4e36ce71 // fmla v17.4s, v19.4s, v22.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 672(R17), F19
 	WORD $0x4e3dce93 // fmla v19.4s, v20.4s, v29.4s
 	VMOVI $0, V29.B16
 	WORD $0x4e34cf1d // fmla v29.4s, v24.4s, v20.4s
@@ -2814,11 +2458,9 @@ L10:
 	WORD $0x4e36cf5b // fmla v27.4s, v26.4s, v22.4s
 	WORD $0x4e3cce99 // fmla v25.4s, v20.4s, v28.4s
 	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F14
+	FMOVQ 672(R17), F14
 	WORD $0x4e2cceae // fmla v14.4s, v21.4s, v12.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 672(R17), F12
 	WORD $0x4e31cecc // fmla v12.4s, v22.4s, v17.4s
 	WORD $0x4f3f57d1 // shl v17.4s, v30.4s, #31
 	WORD $0x4f3f57f4 // shl v20.4s, v31.4s, #31
@@ -2828,8 +2470,7 @@ L10:
 	WORD $0x4eb1377c // cmgt v28.4s, v27.4s, v17.4s
 	WORD $0x4eb4377d // cmgt v29.4s, v27.4s, v20.4s
 	WORD $0x4f3e57de // shl v30.4s, v30.4s, #30
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 512(R17), F16
 	WORD $0x4e301fde // and v30.16b, v30.16b, v16.16b
 	WORD $0x4f3e57ff // shl v31.4s, v31.4s, #30
 	WORD $0x4e301fff // and v31.16b, v31.16b, v16.16b
@@ -2887,53 +2528,34 @@ L9:
 	CMP $0, R20
 	BNE L7
 	ADD R19<<2, R12, R20
-	FMOVQ F0, (R20)
-	FMOVQ F1, 16(R20)
-	FMOVQ F2, 32(R20)
-	FMOVQ F3, 48(R20)
+	FSTPQ (F0, F1), (R20)
+	FSTPQ (F2, F3), 32(R20)
 	ADD R19<<2, R14, R20
-	FMOVQ F4, (R20)
-	FMOVQ F5, 16(R20)
-	FMOVQ F6, 32(R20)
-	FMOVQ F7, 48(R20)
+	FSTPQ (F4, F5), (R20)
+	FSTPQ (F6, F7), 32(R20)
 	ADD $16, R19, R19
 	CMP R2, R19
 	BLT L8
 
 L7:
 	ADD $-3, R1, R2
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 496(R17), F0
 	VMOVI $0, V1.B16
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F13
+	FMOVQ 448(R17), F2
+	FMOVQ 480(R17), F3
+	FMOVQ 528(R17), F4
+	FMOVQ 544(R17), F5
+	FMOVQ 560(R17), F6
+	FMOVQ 576(R17), F7
+	FMOVQ 592(R17), F8
+	FMOVQ 608(R17), F9
+	FMOVQ 624(R17), F10
+	FMOVQ 640(R17), F11
+	FMOVQ 656(R17), F12
+	FMOVQ 672(R17), F13
 	VMOVI $0, V14.B16
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 512(R17), F15
+	FMOVQ 464(R17), F16
 	VMOVI $0, V17.B16
 	CMP R2, R19
 	BGE L11
@@ -3035,8 +2657,7 @@ L11:
 	SUB R20, R19, R19
 	MOVW R19, R19
 	WORD $0x4e040e72 // dup v18.4s, w19
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F19
+	FMOVQ 688(R17), F19
 	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
 	ADD R20<<2, R6, R6
 	FMOVQ (R6), F20
@@ -3112,8 +2733,7 @@ L18:
 
 L17:
 	WORD $0x4e721e2e // bic v14.16b, v17.16b, v18.16b
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 704(R17), F15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
@@ -3217,37 +2837,22 @@ L1:
 	MOVD samples_6+48(FP), R8
 	MOVD samplesLen_5+40(FP), R9
 	MOVD $0, R10
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 496(R17), F0
 	VMOVI $0, V1.B16
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F15
+	FMOVQ 448(R17), F2
+	FMOVQ 480(R17), F3
+	FMOVQ 528(R17), F4
+	FMOVQ 544(R17), F5
+	FMOVQ 560(R17), F6
+	FMOVQ 576(R17), F7
+	FMOVQ 592(R17), F8
+	FMOVQ 608(R17), F9
+	FMOVQ 624(R17), F10
+	FMOVQ 640(R17), F11
+	FMOVQ 656(R17), F12
+	FMOVQ 672(R17), F13
+	FMOVQ 464(R17), F14
+	FMOVQ 704(R17), F15
 	CMP R1, R0
 	BGE L27
 
@@ -3361,6 +2966,7 @@ L27:
 // func kerngen_MRIQ_2_neon_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_MRIQ_2_neon_c4(SB), $152-80
 	// line 39 in 4 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD i_6+40(FP), R0
 	LSL $2, R0, R0
 	MOVD x_5+32(FP), R1
@@ -3388,22 +2994,14 @@ TEXT ·kerngen_MRIQ_2_neon_c4(SB), $152-80
 	MOVD index_3+16(FP), R4
 	ADD R4<<4, R3, R5
 	MOVD $0, R0
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F0
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F1
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F7
+	FMOVQ 512(R17), F0
+	FMOVQ 512(R17), F1
+	FMOVQ 512(R17), F2
+	FMOVQ 512(R17), F3
+	FMOVQ 512(R17), F4
+	FMOVQ 512(R17), F5
+	FMOVQ 512(R17), F6
+	FMOVQ 512(R17), F7
 	CMP R2, R0
 	BGE L3
 	NOP
@@ -3418,29 +3016,13 @@ L4:
 	FMOVQ F7, 144(RSP)
 	// for _, s := range samples {
 	ADD R0<<4, R5, R6
-	VLD4 (R6), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V8.B16
-	VMOV V29.B16, V9.B16
-	VMOV V30.B16, V10.B16
-	VMOV V31.B16, V11.B16
+	VLD4 (R6), [V8.S4, V9.S4, V10.S4, V11.S4]
 	ADD $64, R6, R7
-	VLD4 (R7), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V12.B16
-	VMOV V29.B16, V13.B16
-	VMOV V30.B16, V14.B16
-	VMOV V31.B16, V15.B16
+	VLD4 (R7), [V12.S4, V13.S4, V14.S4, V15.S4]
 	ADD $128, R6, R7
-	VLD4 (R7), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V16.B16
-	VMOV V29.B16, V17.B16
-	VMOV V30.B16, V18.B16
-	VMOV V31.B16, V19.B16
+	VLD4 (R7), [V16.S4, V17.S4, V18.S4, V19.S4]
 	ADD $192, R6, R6
-	VLD4 (R6), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V20.B16
-	VMOV V29.B16, V21.B16
-	VMOV V30.B16, V22.B16
-	VMOV V31.B16, V23.B16
+	VLD4 (R6), [V20.S4, V21.S4, V22.S4, V23.S4]
 	FMOVQ 16(RSP), F24
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
@@ -3457,50 +3039,39 @@ L4:
 	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
 	WORD $0x4e32cd30 // fmla v16.4s, v9.4s, v18.4s
 	WORD $0x4e36cd34 // fmla v20.4s, v9.4s, v22.4s
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F10
+	FMOVQ 448(R17), F10
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
 	WORD $0x6e2ade0d // fmul v13.4s, v16.4s, v10.4s
 	WORD $0x6e2ade8e // fmul v14.4s, v20.4s, v10.4s
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F16
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 480(R17), F16
+	FMOVQ 496(R17), F17
 	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 496(R17), F18
 	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 496(R17), F20
 	WORD $0x4e30cdb4 // fmla v20.4s, v13.4s, v16.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 496(R17), F21
 	WORD $0x4e30cdd5 // fmla v21.4s, v14.4s, v16.4s
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 496(R17), F22
 	WORD $0x4eb6d63a // fsub v26.4s, v17.4s, v22.4s
 	WORD $0x4eb6d65b // fsub v27.4s, v18.4s, v22.4s
 	WORD $0x4eb6d689 // fsub v9.4s, v20.4s, v22.4s
 	WORD $0x4eb6d6aa // fsub v10.4s, v21.4s, v22.4s
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 528(R17), F16
 	VMOV V8.B16, V22.B16
 	WORD $0x4e30cf56 // fmla v22.4s, v26.4s, v16.4s
 	VMOV V12.B16, V24.B16
 	WORD $0x4e30cf78 // fmla v24.4s, v27.4s, v16.4s
 	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
 	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 464(R17), F25
 	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
 	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F4
+	FMOVQ 544(R17), F4
 	WORD $0x4e24cf56 // fmla v22.4s, v26.4s, v4.4s
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 560(R17), F5
 	WORD $0x4e25cf56 // fmla v22.4s, v26.4s, v5.4s
 	VMOV V13.B16, V26.B16
 	WORD $0x4e30cd3a // fmla v26.4s, v9.4s, v16.4s
@@ -3525,33 +3096,25 @@ L4:
 	WORD $0x4eec1dcc // orn v12.16b, v14.16b, v12.16b
 	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
 	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F4
+	FMOVQ 576(R17), F12
+	FMOVQ 592(R17), F4
 	WORD $0x4e2ccd24 // fmla v4.4s, v9.4s, v12.4s
 	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
 	FMOVQ F8, 80(RSP)
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 608(R17), F5
 	WORD $0x4e29cc85 // fmla v5.4s, v4.4s, v9.4s
 	WORD $0x4f3e5624 // shl v4.4s, v17.4s, #30
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 512(R17), F16
 	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
 	WORD $0x4f3f5631 // shl v17.4s, v17.4s, #31
 	VMOVI $0, V25.B16
 	WORD $0x4eb13726 // cmgt v6.4s, v25.4s, v17.4s
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F8
+	FMOVQ 624(R17), F7
+	FMOVQ 640(R17), F8
 	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F3
+	FMOVQ 656(R17), F3
 	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F8
+	FMOVQ 672(R17), F8
 	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
 	VMOVI $0, V3.B16
 	WORD $0x4e29cec3 // fmla v3.4s, v22.4s, v9.4s
@@ -3561,40 +3124,31 @@ L4:
 	WORD $0x6e681ec6 // bsl v6.16b, v22.16b, v8.16b
 	WORD $0x6e291c88 // eor v8.16b, v4.16b, v9.16b
 	WORD $0x6e261c89 // eor v9.16b, v4.16b, v6.16b
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 592(R17), F22
 	WORD $0x4e2ccd56 // fmla v22.4s, v10.4s, v12.4s
 	WORD $0x6e291e29 // eor v9.16b, v17.16b, v9.16b
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 592(R17), F17
 	WORD $0x4e2ccf71 // fmla v17.4s, v27.4s, v12.4s
 	VMOV V0.B16, V3.B16
 	// qr += s.Magnitude * float32(cos)
 	WORD $0x4e29cd63 // fmla v3.4s, v11.4s, v9.4s
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 592(R17), F9
 	WORD $0x4e2ccdc9 // fmla v9.4s, v14.4s, v12.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F4
+	FMOVQ 608(R17), F4
 	WORD $0x4e2acec4 // fmla v4.4s, v22.4s, v10.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 608(R17), F22
 	WORD $0x4e3bce36 // fmla v22.4s, v17.4s, v27.4s
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 608(R17), F17
 	WORD $0x4e2ecd31 // fmla v17.4s, v9.4s, v14.4s
 	WORD $0x4f3e5649 // shl v9.4s, v18.4s, #30
 	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
 	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
 	WORD $0x4eb23725 // cmgt v5.4s, v25.4s, v18.4s
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F6
+	FMOVQ 640(R17), F6
 	WORD $0x4e27cd46 // fmla v6.4s, v10.4s, v7.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 656(R17), F12
 	WORD $0x4e2acccc // fmla v12.4s, v6.4s, v10.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F6
+	FMOVQ 672(R17), F6
 	WORD $0x4e2ccd46 // fmla v6.4s, v10.4s, v12.4s
 	VMOVI $0, V12.B16
 	WORD $0x4e2acf0c // fmla v12.4s, v24.4s, v10.4s
@@ -3604,18 +3158,14 @@ L4:
 	WORD $0x6e661f05 // bsl v5.16b, v24.16b, v6.16b
 	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
 	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 640(R17), F12
 	WORD $0x4e27cf6c // fmla v12.4s, v27.4s, v7.4s
 	WORD $0x6e291e49 // eor v9.16b, v18.16b, v9.16b
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 640(R17), F18
 	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 656(R17), F24
 	WORD $0x4e3bcd98 // fmla v24.4s, v12.4s, v27.4s
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F12
+	FMOVQ 656(R17), F12
 	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
 	VMOV V1.B16, V18.B16
 	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
@@ -3625,11 +3175,9 @@ L4:
 	VMOVI $0, V9.B16
 	WORD $0x4e2ecda9 // fmla v9.4s, v13.4s, v14.4s
 	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 672(R17), F9
 	WORD $0x4e38cf69 // fmla v9.4s, v27.4s, v24.4s
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F17
+	FMOVQ 672(R17), F17
 	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
 	WORD $0x4f3f568c // shl v12.4s, v20.4s, #31
 	WORD $0x4f3f56ae // shl v14.4s, v21.4s, #31
@@ -3685,47 +3233,30 @@ L3:
 	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $-3, R1, R2
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F2
+	FMOVQ 496(R17), F2
 	FMOVQ 16(RSP), F3
 	FMOVQ 32(RSP), F4
 	FMOVQ 48(RSP), F5
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 448(R17), F6
+	FMOVQ 480(R17), F7
+	FMOVQ 528(R17), F8
+	FMOVQ 544(R17), F9
+	FMOVQ 560(R17), F10
+	FMOVQ 576(R17), F11
+	FMOVQ 592(R17), F12
+	FMOVQ 608(R17), F13
+	FMOVQ 624(R17), F14
+	FMOVQ 640(R17), F15
+	FMOVQ 656(R17), F16
 	VMOVI $0, V17.B16
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F18
+	FMOVQ 672(R17), F18
 	CMP R2, R0
 	BGE L6
 
 L7:
 	// 1 chain
 	ADD R0<<4, R5, R6
-	VLD4 (R6), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V19.B16
-	VMOV V29.B16, V20.B16
-	VMOV V30.B16, V21.B16
-	VMOV V31.B16, V22.B16
+	VLD4 (R6), [V19.S4, V20.S4, V21.S4, V22.S4]
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	WORD $0x4e34cc93 // fmla v19.4s, v4.4s, v20.4s
 	WORD $0x4e35ccb3 // fmla v19.4s, v5.4s, v21.4s
@@ -3758,15 +3289,13 @@ L7:
 	WORD $0x6e771f1b // bsl v27.16b, v24.16b, v23.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
 	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F23
+	FMOVQ 512(R17), F23
 	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
 	WORD $0x6e3b1e98 // eor v24.16b, v20.16b, v27.16b
 	WORD $0x6e3a1e94 // eor v20.16b, v20.16b, v26.16b
 	WORD $0x6e341eb4 // eor v20.16b, v21.16b, v20.16b
 	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F21
+	FMOVQ 464(R17), F21
 	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	VMOV V0.B16, V26.B16
@@ -3794,16 +3323,11 @@ L6:
 	SUB R6, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c15 // dup v21.4s, w0
-	MOVD $constants<>+688(SB), R17
-	FMOVQ (R17), F22
+	FMOVQ 688(R17), F22
 	WORD $0x4eb636b7 // cmgt v23.4s, v21.4s, v22.4s
 	WORD $0x4eb53ed5 // cmge v21.4s, v22.4s, v21.4s
 	ADD R6<<4, R5, R0
-	VLD4 (R0), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V24.B16
-	VMOV V29.B16, V25.B16
-	VMOV V30.B16, V26.B16
-	VMOV V31.B16, V27.B16
+	VLD4 (R0), [V24.S4, V25.S4, V26.S4, V27.S4]
 	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
 	WORD $0x4e39cc98 // fmla v24.4s, v4.4s, v25.4s
 	WORD $0x4e3accb8 // fmla v24.4s, v5.4s, v26.4s
@@ -3836,21 +3360,18 @@ L6:
 	WORD $0x6e731c54 // bsl v20.16b, v2.16b, v19.16b
 	WORD $0x6e621e7a // bsl v26.16b, v19.16b, v2.16b
 	WORD $0x4f3e5722 // shl v2.4s, v25.4s, #30
-	MOVD $constants<>+512(SB), R17
-	FMOVQ (R17), F25
+	FMOVQ 512(R17), F25
 	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
 	WORD $0x6e341c59 // eor v25.16b, v2.16b, v20.16b
 	WORD $0x6e3a1c42 // eor v2.16b, v2.16b, v26.16b
 	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
 	WORD $0x4ea0fb03 // fabs v3.4s, v24.4s
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F24
+	FMOVQ 464(R17), F24
 	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
 	VMOV V0.B16, V26.B16
 	WORD $0x4e22cf7a // fmla v26.4s, v27.4s, v2.4s
 	WORD $0x4e631ea2 // bic v2.16b, v21.16b, v3.16b
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F3
+	FMOVQ 704(R17), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
@@ -3871,8 +3392,7 @@ L6:
 	ADD R0, R6, R2
 	VMOV V26.B16, V19.B16
 	VMOV V2.B16, V20.B16
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F2
+	FMOVQ 496(R17), F2
 	FMOVQ 16(RSP), F3
 
 L8:
@@ -3906,37 +3426,22 @@ L1:
 	MOVD samples_4+24(FP), R2
 	MOVD index_3+16(FP), R3
 	ADD R3<<4, R2, R2
-	MOVD $constants<>+496(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+448(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+480(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+528(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+544(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+560(SB), R17
-	FMOVQ (R17), F10
-	MOVD $constants<>+576(SB), R17
-	FMOVQ (R17), F11
-	MOVD $constants<>+592(SB), R17
-	FMOVQ (R17), F12
-	MOVD $constants<>+608(SB), R17
-	FMOVQ (R17), F13
-	MOVD $constants<>+624(SB), R17
-	FMOVQ (R17), F14
-	MOVD $constants<>+640(SB), R17
-	FMOVQ (R17), F15
-	MOVD $constants<>+656(SB), R17
-	FMOVQ (R17), F16
+	FMOVQ 496(R17), F5
+	FMOVQ 448(R17), F6
+	FMOVQ 480(R17), F7
+	FMOVQ 528(R17), F8
+	FMOVQ 544(R17), F9
+	FMOVQ 560(R17), F10
+	FMOVQ 576(R17), F11
+	FMOVQ 592(R17), F12
+	FMOVQ 608(R17), F13
+	FMOVQ 624(R17), F14
+	FMOVQ 640(R17), F15
+	FMOVQ 656(R17), F16
 	VMOVI $0, V17.B16
-	MOVD $constants<>+672(SB), R17
-	FMOVQ (R17), F18
-	MOVD $constants<>+464(SB), R17
-	FMOVQ (R17), F19
-	MOVD $constants<>+704(SB), R17
-	FMOVQ (R17), F20
+	FMOVQ 672(R17), F18
+	FMOVQ 464(R17), F19
+	FMOVQ 704(R17), F20
 	CMP R1, R0
 	BGE L10
 

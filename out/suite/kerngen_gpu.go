@@ -134,12 +134,7 @@ func (d *kerngenDevice) open(choice string) {
 	var err error
 	switch d.demanded = choice != "" && choice != "off"; choice {
 	case "":
-		if backend, err = kerngenOpenCUDA(); err != nil {
-			first := err
-			if backend, err = kerngenOpenOpenCL(false); err != nil {
-				err = fmt.Errorf("%w; %w", first, err)
-			}
-		}
+		backend, err = kerngenOpenOpenCL(false)
 	case "cuda":
 		backend, err = kerngenOpenCUDA()
 	case "opencl":

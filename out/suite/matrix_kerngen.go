@@ -416,6 +416,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, n, a, b, c := kgVariant, kgRange1, kgIndex1, n, a, b, c
+					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -884,6 +885,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
 							kgVariant, kgRange2, kgIndex2, n, a, i, b, c := kgVariant, kgRange2, kgIndex2, n, a, i, b, c
+							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, kgIndex2 := kgVariant, kgIndex2
 								kgIndex2 = int(int64(kgIndex2) + kgFrom)
@@ -1151,6 +1153,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								{
 									// The workers get copies, so that the variables of a short call stay on its stack.
 									kgVariant, kgRange3, kgIndex3, s, a, i, n, b, j := kgVariant, kgRange3, kgIndex3, s, a, i, n, b, j
+									_ = kgRange3
 									kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 										kgVariant, s, kgIndex3 := kgVariant, s, kgIndex3
 										s, kgIndex3 = float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex3)+kgFrom)
@@ -2565,6 +2568,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					{
 						// The workers get copies, so that the variables of a short call stay on its stack.
 						kgVariant, kgRange2, kgIndex2, row, beta := kgVariant, kgRange2, kgIndex2, row, beta
+						_ = kgRange2
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, kgIndex2 := kgVariant, kgIndex2
 							kgIndex2 = int(int64(kgIndex2) + kgFrom)
@@ -2790,6 +2794,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
 							kgVariant, kgRange4, kgIndex4, row, scaled, b, k, cols := kgVariant, kgRange4, kgIndex4, row, scaled, b, k, cols
+							_ = kgRange4
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, kgIndex4 := kgVariant, kgIndex4
 								kgIndex4 = int(int64(kgIndex4) + kgFrom)
@@ -3451,6 +3456,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta := kgVariant, kgRange1, kgIndex1, x, a, n, b, y, alpha, beta
+					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -3723,6 +3729,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
 							kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b := kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b
+							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, ax, bx, kgIndex2 := kgVariant, ax, bx, kgIndex2
 								ax, bx, kgIndex2 = int32(int32(0)), int32(int32(0)), int(int64(kgIndex2)+kgFrom)
@@ -4042,7 +4049,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				case 1:
 					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				case 2:
-					kgV13 = kerngen_SparseMul_1_neon_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
 				if kgV13 == kgV1 {
@@ -4152,6 +4159,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y := kgVariant, kgRange1, kgIndex1, rowStart, values, x, cols, y
+					_ = kgRange1
 					kgBlocks = kgBlocks.upToStop(func(kgFrom, kgLeft int64) bool {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -4225,7 +4233,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									case 1:
 										kgV14 = kerngen_SparseMul_1_avx2_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
 									case 2:
-										kgV14 = kerngen_SparseMul_1_neon_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+										kgV14 = kerngen_SparseMul_1_neon_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV14)
 									kgLeft -= kgV14
@@ -4328,7 +4336,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				case 1:
 					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				case 2:
-					kgV13 = kerngen_SparseMul_1_neon_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
 				if kgV13 == kgV1 {

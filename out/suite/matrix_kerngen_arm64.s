@@ -7,6 +7,7 @@
 // func kerngen_MatMul_1_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64)
 TEXT ·kerngen_MatMul_1_neon_r6_c4(SB), $120-112
 	// line 8 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD n_9+72(FP), R0
 	LSL $3, R0, R1
 	MOVD R1, 16(RSP)
@@ -51,11 +52,9 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	ADD R15<<3, R16, R22
-	FMOVQ (R22), F1
-	ADD R15<<3, R21, R23
-	FMOVQ 16(R22), F2
-	FMOVQ F1, (R23)
-	FMOVQ F2, 16(R23)
+	FLDPQ (R22), (F1, F2)
+	ADD R15<<3, R21, R22
+	FSTPQ (F1, F2), (R22)
 	ADD $4, R15, R15
 	CMP R20, R15
 	BLT L6
@@ -114,8 +113,7 @@ L1:
 	ADD R5<<3, R8, R5
 	MOVD R5, 32(RSP)
 	VMOVI $0, V0.B16
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F1
+	FMOVQ 0(R17), F1
 	CMP R7, R3
 	BGE L11
 
@@ -219,76 +217,62 @@ L18:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R10, R1, R12
 	ADD R7, R12, R12
-	FMOVQ (R12), F26
+	FLDPQ (R12), (F26, F27)
 	LSL $3, R10, R14
-	FMOVD (R14)(R13), F27
-	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
-	FMOVQ 16(R12), F28
-	WORD $0x4fdb1383 // fmla v3.2d, v28.2d, v27.d[0]
-	FMOVQ 32(R12), F29
-	WORD $0x4fdb13a4 // fmla v4.2d, v29.2d, v27.d[0]
-	FMOVQ 48(R12), F30
-	WORD $0x4fdb13c5 // fmla v5.2d, v30.2d, v27.d[0]
-	FMOVD (R14)(R16), F27
-	WORD $0x4fdb1346 // fmla v6.2d, v26.2d, v27.d[0]
-	WORD $0x4fdb1387 // fmla v7.2d, v28.2d, v27.d[0]
-	WORD $0x4fdb13a8 // fmla v8.2d, v29.2d, v27.d[0]
-	WORD $0x4fdb13c9 // fmla v9.2d, v30.2d, v27.d[0]
-	FMOVD (R14)(R20), F27
-	WORD $0x4fdb134a // fmla v10.2d, v26.2d, v27.d[0]
-	WORD $0x4fdb138b // fmla v11.2d, v28.2d, v27.d[0]
-	WORD $0x4fdb13ac // fmla v12.2d, v29.2d, v27.d[0]
-	WORD $0x4fdb13cd // fmla v13.2d, v30.2d, v27.d[0]
-	FMOVD (R14)(R22), F27
-	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
-	WORD $0x4fdb138f // fmla v15.2d, v28.2d, v27.d[0]
-	WORD $0x4fdb13b0 // fmla v16.2d, v29.2d, v27.d[0]
-	WORD $0x4fdb13d1 // fmla v17.2d, v30.2d, v27.d[0]
-	FMOVD (R14)(R24), F27
-	WORD $0x4fdb1352 // fmla v18.2d, v26.2d, v27.d[0]
-	WORD $0x4fdb1393 // fmla v19.2d, v28.2d, v27.d[0]
-	WORD $0x4fdb13b4 // fmla v20.2d, v29.2d, v27.d[0]
-	WORD $0x4fdb13d5 // fmla v21.2d, v30.2d, v27.d[0]
-	FMOVD (R14)(R6), F27
-	WORD $0x4fdb1356 // fmla v22.2d, v26.2d, v27.d[0]
-	WORD $0x4fdb1397 // fmla v23.2d, v28.2d, v27.d[0]
-	WORD $0x4fdb13b8 // fmla v24.2d, v29.2d, v27.d[0]
-	WORD $0x4fdb13d9 // fmla v25.2d, v30.2d, v27.d[0]
+	FMOVD (R14)(R13), F28
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FLDPQ 32(R12), (F29, F30)
+	WORD $0x4fdc13a4 // fmla v4.2d, v29.2d, v28.d[0]
+	WORD $0x4fdc13c5 // fmla v5.2d, v30.2d, v28.d[0]
+	FMOVD (R14)(R16), F28
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	WORD $0x4fdc13a8 // fmla v8.2d, v29.2d, v28.d[0]
+	WORD $0x4fdc13c9 // fmla v9.2d, v30.2d, v28.d[0]
+	FMOVD (R14)(R20), F28
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	WORD $0x4fdc13ac // fmla v12.2d, v29.2d, v28.d[0]
+	WORD $0x4fdc13cd // fmla v13.2d, v30.2d, v28.d[0]
+	FMOVD (R14)(R22), F28
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	WORD $0x4fdc13b0 // fmla v16.2d, v29.2d, v28.d[0]
+	WORD $0x4fdc13d1 // fmla v17.2d, v30.2d, v28.d[0]
+	FMOVD (R14)(R24), F28
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	WORD $0x4fdc13b4 // fmla v20.2d, v29.2d, v28.d[0]
+	WORD $0x4fdc13d5 // fmla v21.2d, v30.2d, v28.d[0]
+	FMOVD (R14)(R6), F28
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	WORD $0x4fdc13b8 // fmla v24.2d, v29.2d, v28.d[0]
+	WORD $0x4fdc13d9 // fmla v25.2d, v30.2d, v28.d[0]
 	ADD $1, R10, R10
 	CMP R0, R10
 	BLT L18
 
 L17:
 	ADD R5<<3, R11, R7
-	FMOVQ F2, (R7)
-	FMOVQ F3, 16(R7)
-	FMOVQ F4, 32(R7)
-	FMOVQ F5, 48(R7)
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
 	ADD R5<<3, R15, R7
-	FMOVQ F6, (R7)
-	FMOVQ F7, 16(R7)
-	FMOVQ F8, 32(R7)
-	FMOVQ F9, 48(R7)
+	FSTPQ (F6, F7), (R7)
+	FSTPQ (F8, F9), 32(R7)
 	ADD R5<<3, R19, R7
-	FMOVQ F10, (R7)
-	FMOVQ F11, 16(R7)
-	FMOVQ F12, 32(R7)
-	FMOVQ F13, 48(R7)
+	FSTPQ (F10, F11), (R7)
+	FSTPQ (F12, F13), 32(R7)
 	ADD R5<<3, R21, R7
-	FMOVQ F14, (R7)
-	FMOVQ F15, 16(R7)
-	FMOVQ F16, 32(R7)
-	FMOVQ F17, 48(R7)
+	FSTPQ (F14, F15), (R7)
+	FSTPQ (F16, F17), 32(R7)
 	ADD R5<<3, R23, R7
-	FMOVQ F18, (R7)
-	FMOVQ F19, 16(R7)
-	FMOVQ F20, 32(R7)
-	FMOVQ F21, 48(R7)
+	FSTPQ (F18, F19), (R7)
+	FSTPQ (F20, F21), 32(R7)
 	ADD R5<<3, R25, R7
-	FMOVQ F22, (R7)
-	FMOVQ F23, 16(R7)
-	FMOVQ F24, 32(R7)
-	FMOVQ F25, 48(R7)
+	FSTPQ (F22, F23), (R7)
+	FSTPQ (F24, F25), 32(R7)
 	ADD $8, R5, R5
 	CMP R9, R5
 	BLT L16
@@ -324,49 +308,42 @@ L22:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R10, R1, R12
 	ADD R9, R12, R12
-	FMOVQ (R12), F14
-	FMOVD (R13)(R10<<3), F15
-	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FMOVQ 16(R12), F16
-	WORD $0x4fcf1203 // fmla v3.2d, v16.2d, v15.d[0]
-	FMOVD (R16)(R10<<3), F15
-	WORD $0x4fcf11c4 // fmla v4.2d, v14.2d, v15.d[0]
-	WORD $0x4fcf1205 // fmla v5.2d, v16.2d, v15.d[0]
-	FMOVD (R20)(R10<<3), F15
-	WORD $0x4fcf11c6 // fmla v6.2d, v14.2d, v15.d[0]
-	WORD $0x4fcf1207 // fmla v7.2d, v16.2d, v15.d[0]
-	FMOVD (R22)(R10<<3), F15
-	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
-	WORD $0x4fcf1209 // fmla v9.2d, v16.2d, v15.d[0]
-	FMOVD (R24)(R10<<3), F15
-	WORD $0x4fcf11ca // fmla v10.2d, v14.2d, v15.d[0]
-	WORD $0x4fcf120b // fmla v11.2d, v16.2d, v15.d[0]
-	FMOVD (R6)(R10<<3), F15
-	WORD $0x4fcf11cc // fmla v12.2d, v14.2d, v15.d[0]
-	WORD $0x4fcf120d // fmla v13.2d, v16.2d, v15.d[0]
+	FLDPQ (R12), (F14, F15)
+	FMOVD (R13)(R10<<3), F16
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FMOVD (R16)(R10<<3), F16
+	WORD $0x4fd011c4 // fmla v4.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e5 // fmla v5.2d, v15.2d, v16.d[0]
+	FMOVD (R20)(R10<<3), F16
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	FMOVD (R22)(R10<<3), F16
+	WORD $0x4fd011c8 // fmla v8.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e9 // fmla v9.2d, v15.2d, v16.d[0]
+	FMOVD (R24)(R10<<3), F16
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	FMOVD (R6)(R10<<3), F16
+	WORD $0x4fd011cc // fmla v12.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011ed // fmla v13.2d, v15.2d, v16.d[0]
 	ADD $1, R10, R10
 	CMP R0, R10
 	BLT L22
 
 L21:
 	ADD R5<<3, R11, R9
-	FMOVQ F2, (R9)
-	FMOVQ F3, 16(R9)
+	FSTPQ (F2, F3), (R9)
 	ADD R5<<3, R15, R9
-	FMOVQ F4, (R9)
-	FMOVQ F5, 16(R9)
+	FSTPQ (F4, F5), (R9)
 	ADD R5<<3, R19, R9
-	FMOVQ F6, (R9)
-	FMOVQ F7, 16(R9)
+	FSTPQ (F6, F7), (R9)
 	ADD R5<<3, R21, R9
-	FMOVQ F8, (R9)
-	FMOVQ F9, 16(R9)
+	FSTPQ (F8, F9), (R9)
 	ADD R5<<3, R23, R9
-	FMOVQ F10, (R9)
-	FMOVQ F11, 16(R9)
+	FSTPQ (F10, F11), (R9)
 	ADD R5<<3, R25, R9
-	FMOVQ F12, (R9)
-	FMOVQ F13, 16(R9)
+	FSTPQ (F12, F13), (R9)
 	ADD $4, R5, R5
 	CMP R7, R5
 	BLT L20
@@ -689,46 +666,38 @@ L42:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R10, R2, R11
 	ADD R9, R11, R11
-	FMOVQ (R11), F14
+	FLDPQ (R11), (F14, F15)
 	LSL $3, R10, R25
-	FMOVD (R25)(R16), F15
-	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FMOVQ 16(R11), F16
-	WORD $0x4fcf1203 // fmla v3.2d, v16.2d, v15.d[0]
-	FMOVQ 32(R11), F17
-	WORD $0x4fcf1224 // fmla v4.2d, v17.2d, v15.d[0]
-	FMOVQ 48(R11), F18
-	WORD $0x4fcf1245 // fmla v5.2d, v18.2d, v15.d[0]
-	FMOVD (R25)(R20), F15
-	WORD $0x4fcf11c6 // fmla v6.2d, v14.2d, v15.d[0]
-	WORD $0x4fcf1207 // fmla v7.2d, v16.2d, v15.d[0]
-	WORD $0x4fcf1228 // fmla v8.2d, v17.2d, v15.d[0]
-	WORD $0x4fcf1249 // fmla v9.2d, v18.2d, v15.d[0]
-	FMOVD (R25)(R22), F15
-	WORD $0x4fcf11ca // fmla v10.2d, v14.2d, v15.d[0]
-	WORD $0x4fcf120b // fmla v11.2d, v16.2d, v15.d[0]
-	WORD $0x4fcf122c // fmla v12.2d, v17.2d, v15.d[0]
-	WORD $0x4fcf124d // fmla v13.2d, v18.2d, v15.d[0]
+	FMOVD (R25)(R16), F16
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FLDPQ 32(R11), (F17, F18)
+	WORD $0x4fd01224 // fmla v4.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
+	FMOVD (R25)(R20), F16
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
+	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
+	FMOVD (R25)(R22), F16
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	WORD $0x4fd0122c // fmla v12.2d, v17.2d, v16.d[0]
+	WORD $0x4fd0124d // fmla v13.2d, v18.2d, v16.d[0]
 	ADD $1, R10, R10
 	CMP R0, R10
 	BLT L42
 
 L41:
 	ADD R3<<3, R14, R9
-	FMOVQ F2, (R9)
-	FMOVQ F3, 16(R9)
-	FMOVQ F4, 32(R9)
-	FMOVQ F5, 48(R9)
+	FSTPQ (F2, F3), (R9)
+	FSTPQ (F4, F5), 32(R9)
 	ADD R3<<3, R19, R9
-	FMOVQ F6, (R9)
-	FMOVQ F7, 16(R9)
-	FMOVQ F8, 32(R9)
-	FMOVQ F9, 48(R9)
+	FSTPQ (F6, F7), (R9)
+	FSTPQ (F8, F9), 32(R9)
 	ADD R3<<3, R21, R9
-	FMOVQ F10, (R9)
-	FMOVQ F11, 16(R9)
-	FMOVQ F12, 32(R9)
-	FMOVQ F13, 48(R9)
+	FSTPQ (F10, F11), (R9)
+	FSTPQ (F12, F13), 32(R9)
 	ADD $8, R3, R3
 	CMP R12, R3
 	BLT L40
@@ -758,31 +727,27 @@ L46:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R11, R2, R12
 	ADD R10, R12, R12
-	FMOVQ (R12), F8
-	FMOVD (R16)(R11<<3), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVQ 16(R12), F10
-	WORD $0x4fc91143 // fmla v3.2d, v10.2d, v9.d[0]
-	FMOVD (R20)(R11<<3), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	WORD $0x4fc91145 // fmla v5.2d, v10.2d, v9.d[0]
-	FMOVD (R22)(R11<<3), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	WORD $0x4fc91147 // fmla v7.2d, v10.2d, v9.d[0]
+	FLDPQ (R12), (F8, F9)
+	FMOVD (R16)(R11<<3), F10
+	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
+	FMOVD (R20)(R11<<3), F10
+	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
+	FMOVD (R22)(R11<<3), F10
+	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
 	ADD $1, R11, R11
 	CMP R0, R11
 	BLT L46
 
 L45:
 	ADD R3<<3, R14, R10
-	FMOVQ F2, (R10)
-	FMOVQ F3, 16(R10)
+	FSTPQ (F2, F3), (R10)
 	ADD R3<<3, R19, R10
-	FMOVQ F4, (R10)
-	FMOVQ F5, 16(R10)
+	FSTPQ (F4, F5), (R10)
 	ADD R3<<3, R21, R10
-	FMOVQ F6, (R10)
-	FMOVQ F7, 16(R10)
+	FSTPQ (F6, F7), (R10)
 	ADD $4, R3, R3
 	CMP R9, R3
 	BLT L44
@@ -1001,26 +966,22 @@ L66:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R21, R2, R22
 	ADD R20, R22, R22
-	FMOVQ (R22), F6
+	FLDPQ (R22), (F6, F7)
 	LSL $3, R21, R23
-	FMOVD (R23)(R19), F7
-	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
-	FMOVQ 16(R22), F6
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVQ 32(R22), F6
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVQ 48(R22), F6
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	FMOVD (R23)(R19), F8
+	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	FLDPQ 32(R22), (F6, F7)
+	WORD $0x4fc810c4 // fmla v4.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
 	ADD $1, R21, R21
 	CMP R0, R21
 	BLT L66
 
 L65:
 	ADD R14<<3, R16, R20
-	FMOVQ F2, (R20)
-	FMOVQ F3, 16(R20)
-	FMOVQ F4, 32(R20)
-	FMOVQ F5, 48(R20)
+	FSTPQ (F2, F3), (R20)
+	FSTPQ (F4, F5), 32(R20)
 	ADD $8, R14, R14
 	CMP R15, R14
 	BLT L64
@@ -1046,19 +1007,17 @@ L70:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R21, R2, R22
 	ADD R20, R22, R22
-	FMOVQ (R22), F4
-	FMOVD (R19)(R21<<3), F5
-	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	FMOVQ 16(R22), F4
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	FLDPQ (R22), (F4, F5)
+	FMOVD (R19)(R21<<3), F6
+	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
 	ADD $1, R21, R21
 	CMP R0, R21
 	BLT L70
 
 L69:
 	ADD R14<<3, R16, R20
-	FMOVQ F2, (R20)
-	FMOVQ F3, 16(R20)
+	FSTPQ (F2, F3), (R20)
 	ADD $4, R14, R14
 	CMP R15, R14
 	BLT L68
@@ -1189,6 +1148,7 @@ L59:
 // func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 TEXT ·kerngen_MatMul_2_neon_c12(SB), NOSPLIT, $0-64
 	// line 8 in 12 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -1238,50 +1198,38 @@ L6:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R15, R6, R16
 	ADD R14, R16, R16
-	FMOVQ (R16), F13
+	FLDPQ (R16), (F13, F14)
 	LSL $3, R15, R19
-	FMOVD (R19)(R10), F14
-	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
-	FMOVQ 16(R16), F13
-	WORD $0x4fce11a2 // fmla v2.2d, v13.2d, v14.d[0]
-	FMOVQ 32(R16), F13
-	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
-	FMOVQ 48(R16), F13
-	WORD $0x4fce11a4 // fmla v4.2d, v13.2d, v14.d[0]
-	FMOVQ 64(R16), F13
-	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
-	FMOVQ 80(R16), F13
-	WORD $0x4fce11a6 // fmla v6.2d, v13.2d, v14.d[0]
-	FMOVQ 96(R16), F13
-	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
-	FMOVQ 112(R16), F13
-	WORD $0x4fce11a8 // fmla v8.2d, v13.2d, v14.d[0]
-	FMOVQ 128(R16), F13
-	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
-	FMOVQ 144(R16), F13
-	WORD $0x4fce11aa // fmla v10.2d, v13.2d, v14.d[0]
-	FMOVQ 160(R16), F13
-	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
-	FMOVQ 176(R16), F13
-	WORD $0x4fce11ac // fmla v12.2d, v13.2d, v14.d[0]
+	FMOVD (R19)(R10), F15
+	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
+	FLDPQ 32(R16), (F13, F14)
+	WORD $0x4fcf11a3 // fmla v3.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11c4 // fmla v4.2d, v14.2d, v15.d[0]
+	FLDPQ 64(R16), (F13, F14)
+	WORD $0x4fcf11a5 // fmla v5.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11c6 // fmla v6.2d, v14.2d, v15.d[0]
+	FLDPQ 96(R16), (F13, F14)
+	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
+	FLDPQ 128(R16), (F13, F14)
+	WORD $0x4fcf11a9 // fmla v9.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11ca // fmla v10.2d, v14.2d, v15.d[0]
+	FLDPQ 160(R16), (F13, F14)
+	WORD $0x4fcf11ab // fmla v11.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11cc // fmla v12.2d, v14.2d, v15.d[0]
 	ADD $1, R15, R15
 	CMP R5, R15
 	BLT L6
 
 L5:
 	ADD R13<<3, R8, R14
-	FMOVQ F1, (R14)
-	FMOVQ F2, 16(R14)
-	FMOVQ F3, 32(R14)
-	FMOVQ F4, 48(R14)
-	FMOVQ F5, 64(R14)
-	FMOVQ F6, 80(R14)
-	FMOVQ F7, 96(R14)
-	FMOVQ F8, 112(R14)
-	FMOVQ F9, 128(R14)
-	FMOVQ F10, 144(R14)
-	FMOVQ F11, 160(R14)
-	FMOVQ F12, 176(R14)
+	FSTPQ (F1, F2), (R14)
+	FSTPQ (F3, F4), 32(R14)
+	FSTPQ (F5, F6), 64(R14)
+	FSTPQ (F7, F8), 96(R14)
+	FSTPQ (F9, F10), 128(R14)
+	FSTPQ (F11, F12), 160(R14)
 	ADD $24, R13, R13
 	CMP R2, R13
 	BLT L4
@@ -1311,31 +1259,25 @@ L10:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R15, R6, R16
 	ADD R14, R16, R16
-	FMOVQ (R16), F7
-	FMOVD (R10)(R15<<3), F8
-	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
-	FMOVQ 16(R16), F7
-	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
-	FMOVQ 32(R16), F7
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVQ 48(R16), F7
-	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	FMOVQ 64(R16), F7
-	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
-	FMOVQ 80(R16), F7
-	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
+	FLDPQ (R16), (F7, F8)
+	FMOVD (R10)(R15<<3), F9
+	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FLDPQ 32(R16), (F7, F8)
+	WORD $0x4fc910e3 // fmla v3.2d, v7.2d, v9.d[0]
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FLDPQ 64(R16), (F7, F8)
+	WORD $0x4fc910e5 // fmla v5.2d, v7.2d, v9.d[0]
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
 	ADD $1, R15, R15
 	CMP R5, R15
 	BLT L10
 
 L9:
 	ADD R13<<3, R8, R14
-	FMOVQ F1, (R14)
-	FMOVQ F2, 16(R14)
-	FMOVQ F3, 32(R14)
-	FMOVQ F4, 48(R14)
-	FMOVQ F5, 64(R14)
-	FMOVQ F6, 80(R14)
+	FSTPQ (F1, F2), (R14)
+	FSTPQ (F3, F4), 32(R14)
+	FSTPQ (F5, F6), 64(R14)
 	ADD $12, R13, R13
 	CMP R2, R13
 	BLT L8
@@ -1384,8 +1326,7 @@ L11:
 	CSEL LT, R13, R14, R14
 	SUB R14, R13, R13
 	WORD $0x4e080da1 // dup v1.2d, x13
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F2
+	FMOVQ 0(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R14<<3, R4, R4
 	ADD R4, R0, R4
@@ -1474,6 +1415,7 @@ L19:
 // func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatMul_3_neon_c8(SB), $168-80
 	// line 10 in 8 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	FMOVD s_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -1484,8 +1426,7 @@ TEXT ·kerngen_MatMul_3_neon_c8(SB), $168-80
 	LSL $3, R2, R3
 	WORD $0x4e080c61 // dup v1.2d, x3
 	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	MOVD $constants<>+0(SB), R17
-	FMOVQ (R17), F3
+	FMOVQ 0(R17), F3
 	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
 	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
 	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
@@ -1505,22 +1446,14 @@ TEXT ·kerngen_MatMul_3_neon_c8(SB), $168-80
 	MOVD a_5+40(FP), R10
 	ADD R10, R9, R9
 	MOVD $0, R21
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F1
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F9
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F10
+	FMOVQ 16(R17), F0
+	FMOVQ 16(R17), F1
+	FMOVQ 16(R17), F4
+	FMOVQ 16(R17), F5
+	FMOVQ 16(R17), F6
+	FMOVQ 16(R17), F7
+	FMOVQ 16(R17), F8
+	FMOVQ 16(R17), F9
 	MOVD b_7+56(FP), R0
 	MOVD $16(RSP), R11
 	MOVD $32(RSP), R12
@@ -1530,8 +1463,6 @@ TEXT ·kerngen_MatMul_3_neon_c8(SB), $168-80
 	MOVD $96(RSP), R16
 	MOVD $112(RSP), R19
 	MOVD $128(RSP), R20
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F0
 	CMP R4, R21
 	BGE L3
 	NOP
@@ -1541,109 +1472,90 @@ L4:
 	// 8 chains of 2 lanes
 	// s += a[i*n+k] * b[k*n+j]
 	ADD R21<<3, R9, R22
-	FMOVQ (R22), F11
-	FMOVQ 16(R22), F12
-	FMOVQ 32(R22), F13
-	FMOVQ 48(R22), F14
-	FMOVQ 64(R22), F15
-	FMOVQ 80(R22), F16
-	FMOVQ 96(R22), F17
-	FMOVQ 112(R22), F18
+	FLDPQ (R22), (F10, F11)
+	FLDPQ 32(R22), (F12, F13)
+	FLDPQ 64(R22), (F14, F15)
+	FLDPQ 96(R22), (F16, F17)
 	FMOVQ F2, (R11)
 	MOVD (R11), R22
 	MUL R21, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F19
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	FMOVD (R23)(R22), F18
 	MOVD 8(R11), R22
-	FMOVD (R23)(R22), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x6ee01e93 // bif v19.16b, v20.16b, v0.16b
+	FMOVD (R23)(R22), F19
+	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
 	FMOVQ F2, (R12)
 	MOVD (R12), R22
 	ADD $2, R21, R23
 	MUL R23, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	FMOVD (R23)(R22), F19
 	MOVD 8(R12), R22
-	FMOVD (R23)(R22), F21
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x6ee01eb4 // bif v20.16b, v21.16b, v0.16b
+	FMOVD (R23)(R22), F20
+	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
 	FMOVQ F2, (R13)
 	MOVD (R13), R22
 	ADD $4, R21, R23
 	MUL R23, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F21
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	FMOVD (R23)(R22), F20
 	MOVD 8(R13), R22
-	FMOVD (R23)(R22), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x6ee01ed5 // bif v21.16b, v22.16b, v0.16b
+	FMOVD (R23)(R22), F21
+	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
 	FMOVQ F2, (R14)
 	MOVD (R14), R22
 	ADD $6, R21, R23
 	MUL R23, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	FMOVD (R23)(R22), F21
 	MOVD 8(R14), R22
-	FMOVD (R23)(R22), F23
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	WORD $0x6ee01ef6 // bif v22.16b, v23.16b, v0.16b
+	FMOVD (R23)(R22), F22
+	WORD $0x4ed63ab5 // zip1 v21.2d, v21.2d, v22.2d
 	FMOVQ F2, (R15)
 	MOVD (R15), R22
 	ADD $8, R21, R23
 	MUL R23, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F23
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	FMOVD (R23)(R22), F22
 	MOVD 8(R15), R22
-	FMOVD (R23)(R22), F24
-	WORD $0x4e080718 // dup v24.2d, v24.d[0]
-	WORD $0x6ee01f17 // bif v23.16b, v24.16b, v0.16b
+	FMOVD (R23)(R22), F23
+	WORD $0x4ed73ad6 // zip1 v22.2d, v22.2d, v23.2d
 	FMOVQ F2, (R16)
 	MOVD (R16), R22
 	ADD $10, R21, R23
 	MUL R23, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F24
-	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	FMOVD (R23)(R22), F23
 	MOVD 8(R16), R22
-	FMOVD (R23)(R22), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	WORD $0x6ee01f38 // bif v24.16b, v25.16b, v0.16b
+	FMOVD (R23)(R22), F24
+	WORD $0x4ed83af7 // zip1 v23.2d, v23.2d, v24.2d
 	FMOVQ F2, (R19)
 	MOVD (R19), R22
 	ADD $12, R21, R23
 	MUL R23, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
+	FMOVD (R23)(R22), F24
 	MOVD 8(R19), R22
-	FMOVD (R23)(R22), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	WORD $0x6ee01f59 // bif v25.16b, v26.16b, v0.16b
+	FMOVD (R23)(R22), F25
+	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
 	FMOVQ F2, (R20)
 	MOVD (R20), R22
 	ADD $14, R21, R23
 	MUL R23, R3, R23
 	ADD R23, R6, R23
 	ADD R23, R0, R23
-	FMOVD (R23)(R22), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
+	FMOVD (R23)(R22), F25
 	MOVD 8(R20), R22
-	FMOVD (R23)(R22), F27
-	WORD $0x4e08077b // dup v27.2d, v27.d[0]
-	WORD $0x6ee01f7a // bif v26.16b, v27.16b, v0.16b
+	FMOVD (R23)(R22), F26
+	WORD $0x4eda3b39 // zip1 v25.2d, v25.2d, v26.2d
+	WORD $0x4e72cd40 // fmla v0.2d, v10.2d, v18.2d
 	WORD $0x4e73cd61 // fmla v1.2d, v11.2d, v19.2d
 	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
 	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
@@ -1651,19 +1563,18 @@ L4:
 	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
 	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
 	WORD $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
-	WORD $0x4e7ace4a // fmla v10.2d, v18.2d, v26.2d
 	ADD $16, R21, R21
 	CMP R4, R21
 	BLT L4
 
 L3:
+	WORD $0x4e66d406 // fadd v6.2d, v0.2d, v6.2d
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
 	ADD $-1, R1, R4
 	MOVD $144(RSP), R11
 	CMP R4, R21
@@ -1672,26 +1583,24 @@ L3:
 L6:
 	// 1 chain
 	ADD R21<<3, R9, R12
-	FMOVQ (R12), F4
+	FMOVQ (R12), F0
 	FMOVQ F2, (R11)
 	MOVD (R11), R12
 	MUL R21, R3, R13
 	ADD R13, R6, R13
 	ADD R13, R0, R13
-	FMOVD (R13)(R12), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R13)(R12), F4
 	MOVD 8(R11), R12
-	FMOVD (R13)(R12), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x6ee01cc5 // bif v5.16b, v6.16b, v0.16b
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	FMOVD (R13)(R12), F5
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
 	ADD $2, R21, R21
 	CMP R4, R21
 	BLT L6
 
 L5:
 	MOVD R21, R4
-	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V0.B16
 	CMP R1, R21
 	BGE L7
 	// tail
@@ -1699,10 +1608,10 @@ L5:
 	CMP R11, R21
 	CSEL LT, R21, R11, R11
 	SUB R11, R21, R12
-	WORD $0x4e080d85 // dup v5.2d, x12
-	WORD $0x4ee334a3 // cmgt v3.2d, v5.2d, v3.2d
+	WORD $0x4e080d84 // dup v4.2d, x12
+	WORD $0x4ee33483 // cmgt v3.2d, v4.2d, v3.2d
 	ADD R11<<3, R9, R9
-	FMOVQ (R9), F5
+	FMOVQ (R9), F4
 	MOVD $160(RSP), R9
 	FMOVQ F2, (R9)
 	MOVD (R9), R12
@@ -1710,20 +1619,18 @@ L5:
 	ADD R3, R6, R3
 	ADD R3, R0, R3
 	FMOVD (R3)(R12), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	MOVD 8(R9), R6
-	FMOVD (R3)(R6), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x6e661c40 // bsl v0.16b, v2.16b, v6.16b
-	VMOV V1.B16, V2.B16
-	WORD $0x4e60cca2 // fmla v2.2d, v5.2d, v0.2d
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	FMOVD (R3)(R6), F5
+	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
+	VMOV V1.B16, V5.B16
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
 	ADD $2, R11, R4
-	VMOV V3.B16, V4.B16
+	VMOV V3.B16, V0.B16
 
 L7:
-	WORD $0x6e044081 // ext v1.16b, v4.16b, v4.16b, #8
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d440 // fadd v0.2d, v2.2d, v1.2d
@@ -1771,6 +1678,7 @@ L9:
 // func kerngen_Gemm_1_neon_r4_c6(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
 TEXT ·kerngen_Gemm_1_neon_r4_c6(SB), $144-136
 	// line 25 in tiles of 4 rows by 6 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD cols_9+72(FP), R0
 	LSL $2, R0, R1
 	MOVD R1, 16(RSP)
@@ -1813,11 +1721,9 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	ADD R15<<2, R16, R22
-	FMOVQ (R22), F1
-	ADD R15<<2, R21, R23
-	FMOVQ 16(R22), F2
-	FMOVQ F1, (R23)
-	FMOVQ F2, 16(R23)
+	FLDPQ (R22), (F1, F2)
+	ADD R15<<2, R21, R22
+	FSTPQ (F1, F2), (R22)
 	ADD $8, R15, R15
 	CMP R20, R15
 	BLT L6
@@ -1940,56 +1846,44 @@ L12:
 L16:
 	// 6 chains of 4 lanes
 	ADD R6<<2, R10, R7
-	FMOVQ (R7), F1
+	FLDPQ (R7), (F1, F2)
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	FMOVQ 16(R7), F2
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	FMOVQ 32(R7), F3
+	FLDPQ 32(R7), (F3, F4)
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	FMOVQ 48(R7), F4
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	FMOVQ 64(R7), F5
+	FLDPQ 64(R7), (F5, F6)
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	FMOVQ 80(R7), F6
 	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
 	ADD R6<<2, R13, R9
-	FMOVQ (R9), F7
+	FLDPQ (R9), (F7, F8)
 	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
-	FMOVQ 16(R9), F8
 	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
-	FMOVQ 32(R9), F9
+	FLDPQ 32(R9), (F9, F10)
 	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
-	FMOVQ 48(R9), F10
 	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
-	FMOVQ 64(R9), F11
+	FLDPQ 64(R9), (F11, F12)
 	WORD $0x4eab9c0b // mul v11.4s, v0.4s, v11.4s
-	FMOVQ 80(R9), F12
 	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
 	ADD R6<<2, R14, R11
-	FMOVQ (R11), F13
+	FLDPQ (R11), (F13, F14)
 	WORD $0x4ead9c0d // mul v13.4s, v0.4s, v13.4s
-	FMOVQ 16(R11), F14
 	WORD $0x4eae9c0e // mul v14.4s, v0.4s, v14.4s
-	FMOVQ 32(R11), F15
+	FLDPQ 32(R11), (F15, F16)
 	WORD $0x4eaf9c0f // mul v15.4s, v0.4s, v15.4s
-	FMOVQ 48(R11), F16
 	WORD $0x4eb09c10 // mul v16.4s, v0.4s, v16.4s
-	FMOVQ 64(R11), F17
+	FLDPQ 64(R11), (F17, F18)
 	WORD $0x4eb19c11 // mul v17.4s, v0.4s, v17.4s
-	FMOVQ 80(R11), F18
 	WORD $0x4eb29c12 // mul v18.4s, v0.4s, v18.4s
 	ADD R6<<2, R15, R12
-	FMOVQ (R12), F19
+	FLDPQ (R12), (F19, F20)
 	WORD $0x4eb39c13 // mul v19.4s, v0.4s, v19.4s
-	FMOVQ 16(R12), F20
 	WORD $0x4eb49c14 // mul v20.4s, v0.4s, v20.4s
-	FMOVQ 32(R12), F21
+	FLDPQ 32(R12), (F21, F22)
 	WORD $0x4eb59c15 // mul v21.4s, v0.4s, v21.4s
-	FMOVQ 48(R12), F22
 	WORD $0x4eb69c16 // mul v22.4s, v0.4s, v22.4s
-	FMOVQ 64(R12), F23
+	FLDPQ 64(R12), (F23, F24)
 	WORD $0x4eb79c17 // mul v23.4s, v0.4s, v23.4s
-	FMOVQ 80(R12), F24
 	WORD $0x4eb89c18 // mul v24.4s, v0.4s, v24.4s
 	ADD R6<<2, R4, R16
 	ADD R16, R3, R16
@@ -2021,9 +1915,8 @@ L18:
 	WORD $0x4e040ebc // dup v28.4s, w21
 	MUL R20, R2, R21
 	ADD R16, R21, R21
-	FMOVQ (R21), F29
+	FLDPQ (R21), (F29, F30)
 	WORD $0x4eb997a1 // mla v1.4s, v29.4s, v25.4s
-	FMOVQ 16(R21), F30
 	WORD $0x4eb997c2 // mla v2.4s, v30.4s, v25.4s
 	WORD $0x4eba97a7 // mla v7.4s, v29.4s, v26.4s
 	WORD $0x4eba97c8 // mla v8.4s, v30.4s, v26.4s
@@ -2057,30 +1950,18 @@ L18:
 	BLT L18
 
 L17:
-	FMOVQ F1, (R7)
-	FMOVQ F2, 16(R7)
-	FMOVQ F3, 32(R7)
-	FMOVQ F4, 48(R7)
-	FMOVQ F5, 64(R7)
-	FMOVQ F6, 80(R7)
-	FMOVQ F7, (R9)
-	FMOVQ F8, 16(R9)
-	FMOVQ F9, 32(R9)
-	FMOVQ F10, 48(R9)
-	FMOVQ F11, 64(R9)
-	FMOVQ F12, 80(R9)
-	FMOVQ F13, (R11)
-	FMOVQ F14, 16(R11)
-	FMOVQ F15, 32(R11)
-	FMOVQ F16, 48(R11)
-	FMOVQ F17, 64(R11)
-	FMOVQ F18, 80(R11)
-	FMOVQ F19, (R12)
-	FMOVQ F20, 16(R12)
-	FMOVQ F21, 32(R12)
-	FMOVQ F22, 48(R12)
-	FMOVQ F23, 64(R12)
-	FMOVQ F24, 80(R12)
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	FSTPQ (F5, F6), 64(R7)
+	FSTPQ (F7, F8), (R9)
+	FSTPQ (F9, F10), 32(R9)
+	FSTPQ (F11, F12), 64(R9)
+	FSTPQ (F13, F14), (R11)
+	FSTPQ (F15, F16), 32(R11)
+	FSTPQ (F17, F18), 64(R11)
+	FSTPQ (F19, F20), (R12)
+	FSTPQ (F21, F22), 32(R12)
+	FSTPQ (F23, F24), 64(R12)
 	ADD $24, R6, R6
 	CMP R8, R6
 	BLT L16
@@ -2094,30 +1975,26 @@ L15:
 L20:
 	// 3 chains
 	ADD R6<<2, R10, R9
-	FMOVQ (R9), F1
+	FLDPQ (R9), (F1, F2)
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	FMOVQ 16(R9), F2
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
 	FMOVQ 32(R9), F3
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
 	ADD R6<<2, R13, R11
-	FMOVQ (R11), F4
+	FLDPQ (R11), (F4, F5)
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	FMOVQ 16(R11), F5
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
 	FMOVQ 32(R11), F6
 	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
 	ADD R6<<2, R14, R12
-	FMOVQ (R12), F7
+	FLDPQ (R12), (F7, F8)
 	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
-	FMOVQ 16(R12), F8
 	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
 	FMOVQ 32(R12), F9
 	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
 	ADD R6<<2, R15, R16
-	FMOVQ (R16), F10
+	FLDPQ (R16), (F10, F11)
 	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
-	FMOVQ 16(R16), F11
 	WORD $0x4eab9c0b // mul v11.4s, v0.4s, v11.4s
 	FMOVQ 32(R16), F12
 	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
@@ -2150,9 +2027,8 @@ L22:
 	WORD $0x4e040f30 // dup v16.4s, w25
 	MUL R21, R2, R25
 	ADD R20, R25, R25
-	FMOVQ (R25), F17
+	FLDPQ (R25), (F17, F18)
 	WORD $0x4ead9621 // mla v1.4s, v17.4s, v13.4s
-	FMOVQ 16(R25), F18
 	WORD $0x4ead9642 // mla v2.4s, v18.4s, v13.4s
 	FMOVQ 32(R25), F19
 	WORD $0x4ead9663 // mla v3.4s, v19.4s, v13.4s
@@ -2171,17 +2047,13 @@ L22:
 	BLT L22
 
 L21:
-	FMOVQ F1, (R9)
-	FMOVQ F2, 16(R9)
+	FSTPQ (F1, F2), (R9)
 	FMOVQ F3, 32(R9)
-	FMOVQ F4, (R11)
-	FMOVQ F5, 16(R11)
+	FSTPQ (F4, F5), (R11)
 	FMOVQ F6, 32(R11)
-	FMOVQ F7, (R12)
-	FMOVQ F8, 16(R12)
+	FSTPQ (F7, F8), (R12)
 	FMOVQ F9, 32(R12)
-	FMOVQ F10, (R16)
-	FMOVQ F11, 16(R16)
+	FSTPQ (F10, F11), (R16)
 	FMOVQ F12, 32(R16)
 	ADD $12, R6, R6
 	CMP R8, R6
@@ -2265,8 +2137,7 @@ L23:
 	SUB R9, R6, R6
 	MOVW R6, R6
 	WORD $0x4e040cc1 // dup v1.4s, w6
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F2
+	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R9<<2, R10, R6
 	FMOVQ (R6), F3
@@ -2481,8 +2352,7 @@ L11:
 	MOVD panel_4+32(FP), R7
 	MOVD panelStart_5+40(FP), R8
 	MOVD c_11+88(FP), R9
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F0
+	FMOVQ 32(R17), F0
 	CMP R1, R3
 	BGE L35
 
@@ -2521,30 +2391,24 @@ L36:
 L40:
 	// 6 chains of 4 lanes
 	ADD R1<<2, R15, R3
-	FMOVQ (R3), F2
+	FLDPQ (R3), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	FMOVQ 16(R3), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R3), F4
+	FLDPQ 32(R3), (F4, F5)
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	FMOVQ 48(R3), F5
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	FMOVQ 64(R3), F6
+	FLDPQ 64(R3), (F6, F7)
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	FMOVQ 80(R3), F7
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
 	ADD R1<<2, R19, R10
-	FMOVQ (R10), F8
+	FLDPQ (R10), (F8, F9)
 	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
-	FMOVQ 16(R10), F9
 	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
-	FMOVQ 32(R10), F10
+	FLDPQ 32(R10), (F10, F11)
 	WORD $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
-	FMOVQ 48(R10), F11
 	WORD $0x4eab9c2b // mul v11.4s, v1.4s, v11.4s
-	FMOVQ 64(R10), F12
+	FLDPQ 64(R10), (F12, F13)
 	WORD $0x4eac9c2c // mul v12.4s, v1.4s, v12.4s
-	FMOVQ 80(R10), F13
 	WORD $0x4ead9c2d // mul v13.4s, v1.4s, v13.4s
 	ADD R1<<2, R8, R11
 	ADD R11, R7, R11
@@ -2568,17 +2432,14 @@ L42:
 	WORD $0x4e040ecf // dup v15.4s, w22
 	MUL R20, R4, R22
 	ADD R11, R22, R22
-	FMOVQ (R22), F16
+	FLDPQ (R22), (F16, F17)
 	WORD $0x4eae9602 // mla v2.4s, v16.4s, v14.4s
-	FMOVQ 16(R22), F17
 	WORD $0x4eae9623 // mla v3.4s, v17.4s, v14.4s
-	FMOVQ 32(R22), F18
+	FLDPQ 32(R22), (F18, F19)
 	WORD $0x4eae9644 // mla v4.4s, v18.4s, v14.4s
-	FMOVQ 48(R22), F19
 	WORD $0x4eae9665 // mla v5.4s, v19.4s, v14.4s
-	FMOVQ 64(R22), F20
+	FLDPQ 64(R22), (F20, F21)
 	WORD $0x4eae9686 // mla v6.4s, v20.4s, v14.4s
-	FMOVQ 80(R22), F21
 	WORD $0x4eae96a7 // mla v7.4s, v21.4s, v14.4s
 	WORD $0x4eaf9608 // mla v8.4s, v16.4s, v15.4s
 	WORD $0x4eaf9629 // mla v9.4s, v17.4s, v15.4s
@@ -2592,18 +2453,12 @@ L42:
 	BLT L42
 
 L41:
-	FMOVQ F2, (R3)
-	FMOVQ F3, 16(R3)
-	FMOVQ F4, 32(R3)
-	FMOVQ F5, 48(R3)
-	FMOVQ F6, 64(R3)
-	FMOVQ F7, 80(R3)
-	FMOVQ F8, (R10)
-	FMOVQ F9, 16(R10)
-	FMOVQ F10, 32(R10)
-	FMOVQ F11, 48(R10)
-	FMOVQ F12, 64(R10)
-	FMOVQ F13, 80(R10)
+	FSTPQ (F2, F3), (R3)
+	FSTPQ (F4, F5), 32(R3)
+	FSTPQ (F6, F7), 64(R3)
+	FSTPQ (F8, F9), (R10)
+	FSTPQ (F10, F11), 32(R10)
+	FSTPQ (F12, F13), 64(R10)
 	ADD $24, R1, R1
 	CMP R13, R1
 	BLT L40
@@ -2616,16 +2471,14 @@ L39:
 L44:
 	// 3 chains
 	ADD R1<<2, R15, R10
-	FMOVQ (R10), F2
+	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	FMOVQ 16(R10), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
 	FMOVQ 32(R10), F4
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 	ADD R1<<2, R19, R11
-	FMOVQ (R11), F5
+	FLDPQ (R11), (F5, F6)
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	FMOVQ 16(R11), F6
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
 	FMOVQ 32(R11), F7
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
@@ -2650,9 +2503,8 @@ L46:
 	WORD $0x4e040ec9 // dup v9.4s, w22
 	MUL R20, R4, R22
 	ADD R13, R22, R22
-	FMOVQ (R22), F10
+	FLDPQ (R22), (F10, F11)
 	WORD $0x4ea89542 // mla v2.4s, v10.4s, v8.4s
-	FMOVQ 16(R22), F11
 	WORD $0x4ea89563 // mla v3.4s, v11.4s, v8.4s
 	FMOVQ 32(R22), F12
 	WORD $0x4ea89584 // mla v4.4s, v12.4s, v8.4s
@@ -2665,11 +2517,9 @@ L46:
 	BLT L46
 
 L45:
-	FMOVQ F2, (R10)
-	FMOVQ F3, 16(R10)
+	FSTPQ (F2, F3), (R10)
 	FMOVQ F4, 32(R10)
-	FMOVQ F5, (R11)
-	FMOVQ F6, 16(R11)
+	FSTPQ (F5, F6), (R11)
 	FMOVQ F7, 32(R11)
 	ADD $12, R1, R1
 	CMP R3, R1
@@ -2898,17 +2748,14 @@ L60:
 L64:
 	// 6 chains of 4 lanes
 	ADD R14<<2, R19, R22
-	FMOVQ (R22), F2
+	FLDPQ (R22), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	FMOVQ 16(R22), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R22), F4
+	FLDPQ 32(R22), (F4, F5)
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	FMOVQ 48(R22), F5
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	FMOVQ 64(R22), F6
+	FLDPQ 64(R22), (F6, F7)
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	FMOVQ 80(R22), F7
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
 	ADD R14<<2, R8, R23
 	ADD R23, R7, R23
@@ -2928,30 +2775,24 @@ L66:
 	WORD $0x4e040f28 // dup v8.4s, w25
 	MUL R24, R4, R25
 	ADD R23, R25, R25
-	FMOVQ (R25), F9
+	FLDPQ (R25), (F9, F10)
 	WORD $0x4ea89522 // mla v2.4s, v9.4s, v8.4s
-	FMOVQ 16(R25), F9
-	WORD $0x4ea89523 // mla v3.4s, v9.4s, v8.4s
-	FMOVQ 32(R25), F9
+	WORD $0x4ea89543 // mla v3.4s, v10.4s, v8.4s
+	FLDPQ 32(R25), (F9, F10)
 	WORD $0x4ea89524 // mla v4.4s, v9.4s, v8.4s
-	FMOVQ 48(R25), F9
-	WORD $0x4ea89525 // mla v5.4s, v9.4s, v8.4s
-	FMOVQ 64(R25), F9
+	WORD $0x4ea89545 // mla v5.4s, v10.4s, v8.4s
+	FLDPQ 64(R25), (F9, F10)
 	WORD $0x4ea89526 // mla v6.4s, v9.4s, v8.4s
-	FMOVQ 80(R25), F9
-	WORD $0x4ea89527 // mla v7.4s, v9.4s, v8.4s
+	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
 	BLT L66
 
 L65:
-	FMOVQ F2, (R22)
-	FMOVQ F3, 16(R22)
-	FMOVQ F4, 32(R22)
-	FMOVQ F5, 48(R22)
-	FMOVQ F6, 64(R22)
-	FMOVQ F7, 80(R22)
+	FSTPQ (F2, F3), (R22)
+	FSTPQ (F4, F5), 32(R22)
+	FSTPQ (F6, F7), 64(R22)
 	ADD $24, R14, R14
 	CMP R16, R14
 	BLT L64
@@ -2964,9 +2805,8 @@ L63:
 L68:
 	// 3 chains
 	ADD R14<<2, R19, R22
-	FMOVQ (R22), F2
+	FLDPQ (R22), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	FMOVQ 16(R22), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
 	FMOVQ 32(R22), F4
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
@@ -2987,10 +2827,9 @@ L70:
 	WORD $0x4e040f25 // dup v5.4s, w25
 	MUL R24, R4, R25
 	ADD R23, R25, R25
-	FMOVQ (R25), F6
+	FLDPQ (R25), (F6, F7)
 	WORD $0x4ea594c2 // mla v2.4s, v6.4s, v5.4s
-	FMOVQ 16(R25), F6
-	WORD $0x4ea594c3 // mla v3.4s, v6.4s, v5.4s
+	WORD $0x4ea594e3 // mla v3.4s, v7.4s, v5.4s
 	FMOVQ 32(R25), F6
 	WORD $0x4ea594c4 // mla v4.4s, v6.4s, v5.4s
 	// for k := 0; k < depth; k++ {
@@ -2999,8 +2838,7 @@ L70:
 	BLT L70
 
 L69:
-	FMOVQ F2, (R22)
-	FMOVQ F3, 16(R22)
+	FSTPQ (F2, F3), (R22)
 	FMOVQ F4, 32(R22)
 	ADD $12, R14, R14
 	CMP R16, R14
@@ -3191,30 +3029,22 @@ L4:
 	// 8 chains of 4 lanes
 	// row[j] *= beta
 	ADD R8<<2, R4, R0
-	FMOVQ (R0), F3
+	FLDPQ (R0), (F3, F4)
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ 16(R0), F4
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	FMOVQ 32(R0), F5
+	FLDPQ 32(R0), (F5, F6)
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	FMOVQ 48(R0), F6
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	FMOVQ 64(R0), F7
+	FLDPQ 64(R0), (F7, F8)
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	FMOVQ 80(R0), F8
 	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
-	FMOVQ 96(R0), F9
+	FLDPQ 96(R0), (F9, F10)
 	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
-	FMOVQ 112(R0), F10
 	WORD $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
-	FMOVQ F3, (R0)
-	FMOVQ F4, 16(R0)
-	FMOVQ F5, 32(R0)
-	FMOVQ F6, 48(R0)
-	FMOVQ F7, 64(R0)
-	FMOVQ F8, 80(R0)
-	FMOVQ F9, 96(R0)
-	FMOVQ F10, 112(R0)
+	FSTPQ (F3, F4), (R0)
+	FSTPQ (F5, F6), 32(R0)
+	FSTPQ (F7, F8), 64(R0)
+	FSTPQ (F9, F10), 96(R0)
 	ADD $32, R8, R8
 	CMP R9, R8
 	BLT L4
@@ -3267,6 +3097,7 @@ L7:
 // func kerngen_Gemm_3_neon_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
 TEXT ·kerngen_Gemm_3_neon_c8(SB), NOSPLIT, $0-96
 	// line 30 in 8 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD columns_1+8(FP), R1
 	CMP $4, R1
@@ -3299,14 +3130,10 @@ TEXT ·kerngen_Gemm_3_neon_c8(SB), NOSPLIT, $0-96
 L4:
 	// 8 chains of 4 lanes
 	ADD R19<<2, R9, R20
-	FMOVQ (R20), F0
-	FMOVQ 16(R20), F1
-	FMOVQ 32(R20), F2
-	FMOVQ 48(R20), F3
-	FMOVQ 64(R20), F4
-	FMOVQ 80(R20), F5
-	FMOVQ 96(R20), F6
-	FMOVQ 112(R20), F7
+	FLDPQ (R20), (F0, F1)
+	FLDPQ 32(R20), (F2, F3)
+	FLDPQ 64(R20), (F4, F5)
+	FLDPQ 96(R20), (F6, F7)
 	ADD R19<<2, R4, R21
 	ADD R15, R21, R21
 	MOVD R16, R22
@@ -3325,36 +3152,28 @@ L6:
 	WORD $0x4e040ee8 // dup v8.4s, w23
 	MUL R22, R7, R23
 	ADD R21, R23, R23
-	FMOVQ (R23), F9
+	FLDPQ (R23), (F9, F10)
 	WORD $0x4ea89520 // mla v0.4s, v9.4s, v8.4s
-	FMOVQ 16(R23), F9
-	WORD $0x4ea89521 // mla v1.4s, v9.4s, v8.4s
-	FMOVQ 32(R23), F9
+	WORD $0x4ea89541 // mla v1.4s, v10.4s, v8.4s
+	FLDPQ 32(R23), (F9, F10)
 	WORD $0x4ea89522 // mla v2.4s, v9.4s, v8.4s
-	FMOVQ 48(R23), F9
-	WORD $0x4ea89523 // mla v3.4s, v9.4s, v8.4s
-	FMOVQ 64(R23), F9
+	WORD $0x4ea89543 // mla v3.4s, v10.4s, v8.4s
+	FLDPQ 64(R23), (F9, F10)
 	WORD $0x4ea89524 // mla v4.4s, v9.4s, v8.4s
-	FMOVQ 80(R23), F9
-	WORD $0x4ea89525 // mla v5.4s, v9.4s, v8.4s
-	FMOVQ 96(R23), F9
+	WORD $0x4ea89545 // mla v5.4s, v10.4s, v8.4s
+	FLDPQ 96(R23), (F9, F10)
 	WORD $0x4ea89526 // mla v6.4s, v9.4s, v8.4s
-	FMOVQ 112(R23), F9
-	WORD $0x4ea89527 // mla v7.4s, v9.4s, v8.4s
+	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R0, R22
 	BLT L6
 
 L5:
-	FMOVQ F0, (R20)
-	FMOVQ F1, 16(R20)
-	FMOVQ F2, 32(R20)
-	FMOVQ F3, 48(R20)
-	FMOVQ F4, 64(R20)
-	FMOVQ F5, 80(R20)
-	FMOVQ F6, 96(R20)
-	FMOVQ F7, 112(R20)
+	FSTPQ (F0, F1), (R20)
+	FSTPQ (F2, F3), 32(R20)
+	FSTPQ (F4, F5), 64(R20)
+	FSTPQ (F6, F7), 96(R20)
 	ADD $32, R19, R19
 	CMP R2, R19
 	BLT L4
@@ -3367,10 +3186,8 @@ L3:
 L8:
 	// 4 chains
 	ADD R19<<2, R9, R20
-	FMOVQ (R20), F0
-	FMOVQ 16(R20), F1
-	FMOVQ 32(R20), F2
-	FMOVQ 48(R20), F3
+	FLDPQ (R20), (F0, F1)
+	FLDPQ 32(R20), (F2, F3)
 	ADD R19<<2, R4, R21
 	ADD R21, R15, R21
 	MOVD R16, R22
@@ -3388,24 +3205,20 @@ L10:
 	WORD $0x4e040ee4 // dup v4.4s, w23
 	MUL R22, R7, R23
 	ADD R21, R23, R23
-	FMOVQ (R23), F5
+	FLDPQ (R23), (F5, F6)
 	WORD $0x4ea494a0 // mla v0.4s, v5.4s, v4.4s
-	FMOVQ 16(R23), F5
-	WORD $0x4ea494a1 // mla v1.4s, v5.4s, v4.4s
-	FMOVQ 32(R23), F5
+	WORD $0x4ea494c1 // mla v1.4s, v6.4s, v4.4s
+	FLDPQ 32(R23), (F5, F6)
 	WORD $0x4ea494a2 // mla v2.4s, v5.4s, v4.4s
-	FMOVQ 48(R23), F5
-	WORD $0x4ea494a3 // mla v3.4s, v5.4s, v4.4s
+	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R0, R22
 	BLT L10
 
 L9:
-	FMOVQ F0, (R20)
-	FMOVQ F1, 16(R20)
-	FMOVQ F2, 32(R20)
-	FMOVQ F3, 48(R20)
+	FSTPQ (F0, F1), (R20)
+	FSTPQ (F2, F3), 32(R20)
 	ADD $16, R19, R19
 	CMP R2, R19
 	BLT L8
@@ -3460,8 +3273,7 @@ L11:
 	SUB R20, R19, R19
 	MOVW R19, R19
 	WORD $0x4e040e60 // dup v0.4s, w19
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F1
+	FMOVQ 32(R17), F1
 	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
 	ADD R20<<2, R9, R9
 	FMOVQ (R9), F1
@@ -3612,39 +3424,27 @@ L4:
 	// 8 chains of 4 lanes
 	// row[j] += scaled * b[k*cols+j]
 	ADD R8<<2, R4, R0
-	FMOVQ (R0), F3
+	FLDPQ (R0), (F3, F4)
 	ADD R8<<2, R10, R15
-	FMOVQ (R15), F4
-	WORD $0x4ea49443 // mla v3.4s, v2.4s, v4.4s
-	FMOVQ 16(R0), F4
-	FMOVQ 16(R15), F5
-	WORD $0x4ea59444 // mla v4.4s, v2.4s, v5.4s
-	FMOVQ 32(R0), F5
-	FMOVQ 32(R15), F6
-	WORD $0x4ea69445 // mla v5.4s, v2.4s, v6.4s
-	FMOVQ 48(R0), F6
-	FMOVQ 48(R15), F7
-	WORD $0x4ea79446 // mla v6.4s, v2.4s, v7.4s
-	FMOVQ 64(R0), F7
-	FMOVQ 64(R15), F8
-	WORD $0x4ea89447 // mla v7.4s, v2.4s, v8.4s
-	FMOVQ 80(R0), F8
-	FMOVQ 80(R15), F9
-	WORD $0x4ea99448 // mla v8.4s, v2.4s, v9.4s
-	FMOVQ 96(R0), F9
-	FMOVQ 96(R15), F10
-	WORD $0x4eaa9449 // mla v9.4s, v2.4s, v10.4s
-	FMOVQ 112(R0), F10
-	FMOVQ 112(R15), F11
-	WORD $0x4eab944a // mla v10.4s, v2.4s, v11.4s
-	FMOVQ F3, (R0)
-	FMOVQ F4, 16(R0)
-	FMOVQ F5, 32(R0)
-	FMOVQ F6, 48(R0)
-	FMOVQ F7, 64(R0)
-	FMOVQ F8, 80(R0)
-	FMOVQ F9, 96(R0)
-	FMOVQ F10, 112(R0)
+	FLDPQ (R15), (F5, F6)
+	WORD $0x4ea59443 // mla v3.4s, v2.4s, v5.4s
+	WORD $0x4ea69444 // mla v4.4s, v2.4s, v6.4s
+	FLDPQ 32(R0), (F5, F6)
+	FLDPQ 32(R15), (F7, F8)
+	WORD $0x4ea79445 // mla v5.4s, v2.4s, v7.4s
+	WORD $0x4ea89446 // mla v6.4s, v2.4s, v8.4s
+	FLDPQ 64(R0), (F7, F8)
+	FLDPQ 64(R15), (F9, F10)
+	WORD $0x4ea99447 // mla v7.4s, v2.4s, v9.4s
+	WORD $0x4eaa9448 // mla v8.4s, v2.4s, v10.4s
+	FLDPQ 96(R0), (F9, F10)
+	FLDPQ 96(R15), (F11, F12)
+	WORD $0x4eab9449 // mla v9.4s, v2.4s, v11.4s
+	WORD $0x4eac944a // mla v10.4s, v2.4s, v12.4s
+	FSTPQ (F3, F4), (R0)
+	FSTPQ (F5, F6), 32(R0)
+	FSTPQ (F7, F8), 64(R0)
+	FSTPQ (F9, F10), 96(R0)
 	ADD $32, R8, R8
 	CMP R13, R8
 	BLT L4
@@ -3709,6 +3509,7 @@ L7:
 // func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64)
 TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $80-80
 	// line 45 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
 	MOVD R1, 80(RSP)
@@ -3728,8 +3529,7 @@ TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $80-80
 	ADD R5<<2, R8, R5
 	MOVD R5, 48(RSP)
 	VMOVI $0, V0.B16
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F1
+	FMOVQ 32(R17), F1
 	CMP R1, R3
 	BGE L1
 
@@ -4390,6 +4190,7 @@ L21:
 // func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 4 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVW ax_1+8(FP), R1
 	MOVW bx_2+12(FP), R2
@@ -4414,8 +4215,7 @@ TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	// head
 	MOVW R8, R1
 	WORD $0x4e040c22 // dup v2.4s, w1
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F3
+	FMOVQ 32(R17), F3
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	FMOVQ (R7), F4
 	MOVD i_5+32(FP), R1
@@ -4462,30 +4262,24 @@ L6:
 	// 4 chains of 4 lanes
 	// for j, v := range x {
 	ADD R0<<2, R7, R1
-	FMOVQ (R1), F8
+	FLDPQ (R1), (F8, F9)
 	// ax += a[i*n+j] * v
 	ADD R0<<2, R13, R2
-	FMOVQ (R2), F9
-	WORD $0x4ea99502 // mla v2.4s, v8.4s, v9.4s
-	FMOVQ 16(R1), F9
-	FMOVQ 16(R2), F10
-	WORD $0x4eaa9523 // mla v3.4s, v9.4s, v10.4s
-	FMOVQ 32(R1), F10
-	FMOVQ 32(R2), F11
-	WORD $0x4eab9544 // mla v4.4s, v10.4s, v11.4s
-	FMOVQ 48(R1), F11
-	FMOVQ 48(R2), F12
-	WORD $0x4eac9560 // mla v0.4s, v11.4s, v12.4s
+	FLDPQ (R2), (F10, F11)
+	WORD $0x4eaa9502 // mla v2.4s, v8.4s, v10.4s
+	WORD $0x4eab9523 // mla v3.4s, v9.4s, v11.4s
+	FLDPQ 32(R1), (F10, F11)
+	FLDPQ 32(R2), (F12, F13)
+	WORD $0x4eac9544 // mla v4.4s, v10.4s, v12.4s
+	WORD $0x4ead9560 // mla v0.4s, v11.4s, v13.4s
 	// bx += b[i*n+j] * v
 	ADD R0<<2, R10, R1
-	FMOVQ (R1), F12
+	FLDPQ (R1), (F12, F13)
 	WORD $0x4eac9505 // mla v5.4s, v8.4s, v12.4s
-	FMOVQ 16(R1), F8
-	WORD $0x4ea89526 // mla v6.4s, v9.4s, v8.4s
-	FMOVQ 32(R1), F8
+	WORD $0x4ead9526 // mla v6.4s, v9.4s, v13.4s
+	FLDPQ 32(R1), (F8, F9)
 	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
-	FMOVQ 48(R1), F8
-	WORD $0x4ea89561 // mla v1.4s, v11.4s, v8.4s
+	WORD $0x4ea99561 // mla v1.4s, v11.4s, v9.4s
 	ADD $16, R0, R0
 	CMP R5, R0
 	BLT L6
@@ -4528,8 +4322,7 @@ L7:
 	SUB R2, R0, R0
 	MOVW R0, R0
 	WORD $0x4e040c04 // dup v4.4s, w0
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F5
+	FMOVQ 32(R17), F5
 	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	ADD R2<<2, R7, R0
 	FMOVQ (R0), F5
@@ -4610,335 +4403,253 @@ L11:
 	MOVW R2, carried2+76(FP)
 	RET
 
-// func kerngen_SparseMul_1_neon_c2(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c2(SB), $144-104
-	// line 61 in 2 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
+TEXT ·kerngen_SparseMul_1_neon_c1(SB), $104-104
+	// line 61 in 1 chain of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
 	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
-	MOVD R0, 80(RSP)
+	MOVD R0, 56(RSP)
 	MOVD y_11+88(FP), R2
 	ADD R1<<3, R2, R1
-	MOVD R1, 144(RSP)
+	MOVD R1, 104(RSP)
 	MOVD $0, R9
 	MOVD $0, R10
-	MOVD count_0+0(FP), R0
-	MOVD x_10+80(FP), R1
+	MOVD count_0+0(FP), R1
 	MOVD $16(RSP), R2
-	MOVD $32(RSP), R3
+	MOVD x_10+80(FP), R3
 	MOVD $0, R4
-	MOVD $48(RSP), R5
+	MOVD $32(RSP), R5
 	MOVD $19803, R6
-	MOVD $64(RSP), R7
-	MOVD values_7+56(FP), R8
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F0
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F1
+	MOVD values_7+56(FP), R7
+	MOVD cols_8+64(FP), R8
+	VMOVI $0, V0.B16
+	FMOVQ 16(R17), F1
 	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F4
-	CMP R0, R9
+	FMOVQ 32(R17), F3
+	CMP R1, R9
 	BGE L1
 
 L2:
-	MOVD R9, 128(RSP)
-	MOVD R10, 136(RSP)
+	MOVD R10, 96(RSP)
 	CMP R10, R6
 	BLT L1
-	MOVD 80(RSP), R11
-	ADD R9<<2, R11, R12
-	MOVW 4(R12), R12
-	LSL $2, R9, R13
-	MOVW (R13)(R11), R13
-	SUB R13, R12, R12
-	CMP $0, R12
-	CSET GT, R14
-	MOVWU R13, R15
-	MOVWU value_3+24(FP), R16
-	CMP R15, R16
-	CSET HS, R19
-	ADD $-1, R12, R20
-	ADD R20, R13, R20
-	MOVD valuesLen_4+32(FP), R21
-	CMP R21, R20
-	CSET LO, R22
-	AND R22, R19, R19
-	MOVWU value_5+40(FP), R22
-	CMP R15, R22
-	CSET HS, R15
-	MOVD colsLen_6+48(FP), R23
-	CMP R23, R20
-	CSET LO, R20
-	AND R20, R15, R15
-	AND R15, R19, R15
-	EOR $1, R15, R19
+	ADD R9<<2, R0, R11
+	MOVW 4(R11), R11
+	LSL $2, R9, R12
+	MOVW (R12)(R0), R12
+	SUB R12, R11, R11
+	CMP $0, R11
+	CSET GT, R13
+	MOVWU R12, R14
+	MOVWU value_3+24(FP), R15
+	CMP R14, R15
+	CSET HS, R16
+	ADD $-1, R11, R19
+	ADD R19, R12, R19
+	MOVD valuesLen_4+32(FP), R20
+	CMP R20, R19
+	CSET LO, R21
+	AND R21, R16, R16
+	MOVWU value_5+40(FP), R21
+	CMP R14, R21
+	CSET HS, R14
+	MOVD colsLen_6+48(FP), R22
+	CMP R22, R19
+	CSET LO, R19
 	AND R19, R14, R14
-	CMP $0, R15
-	CSEL NE, R12, R4, R19
-	CMP R19, R6
-	CSET LT, R20
-	ORR R20, R14, R14
-	MOVD R14, 120(RSP)
-	CMP R19, R6
-	CSET GE, R19
-	AND R19, R15, R15
-	MOVD R15, 96(RSP)
-	CMP $0, R15
-	CSEL NE, R12, R4, R19
-	MOVD R19, 88(RSP)
-	CMP $4, R19
-	CSET LT, R20
-	MOVD R20, 104(RSP)
-	MOVD R4, R11
-	VMOV V2.B16, V5.B16
+	AND R14, R16, R14
+	EOR $1, R14, R16
+	AND R16, R13, R13
+	CMP $0, R14
+	CSEL NE, R11, R4, R16
+	CMP R16, R6
+	CSET LT, R19
+	ORR R19, R13, R13
+	MOVD R13, 88(RSP)
+	CMP R16, R6
+	CSET GE, R16
+	AND R16, R14, R14
+	MOVD R14, 64(RSP)
+	CMP $0, R14
+	CSEL NE, R11, R4, R16
+	MOVD R16, 48(RSP)
+	CMP $4, R16
+	CSET LT, R19
+	MOVD R19, 72(RSP)
+	MOVD R4, R23
+	VMOV V0.B16, V4.B16
 	MOVD $0, R24
 	MOVD R10, R25
-	CMP $4, R19
+	CMP $4, R16
 	BLT L3
-	MOVWU value_9+72(FP), R11
-	WORD $0x4e040d66 // dup v6.4s, w11
-	ADD $-7, R19, R24
-	ADD R13<<3, R8, R25
-	MOVD cols_8+64(FP), R11
-	ADD R13<<2, R11, R0
-	MOVD R4, R15
-	VMOV V1.B16, V5.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V3.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	MOVD R10, R19
-	CMP R24, R15
+	MOVWU value_9+72(FP), R23
+	WORD $0x4e040ee5 // dup v5.4s, w23
+	ADD $-3, R16, R24
+	ADD R12<<3, R7, R25
+	ADD R12<<2, R8, R23
+	MOVD R4, R14
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V6.B16
+	VMOV V2.B16, V7.B16
+	MOVD R10, R16
+	CMP R24, R14
 	BGE L5
+	NOP
+	PCALIGN $16
 
 L6:
-	// 2 chains of 4 lanes
-	ADD R15<<2, R0, R20
-	FMOVQ (R20), F12
-	WORD $0x6ea6358d // cmhi v13.4s, v12.4s, v6.4s
-	FMOVQ 16(R20), F14
-	WORD $0x6ea635cf // cmhi v15.4s, v14.4s, v6.4s
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-	ADD R15<<3, R25, R20
-	FMOVQ (R20), F13
-	FMOVQ 16(R20), F16
-	FMOVQ 32(R20), F17
-	FMOVQ 48(R20), F18
-	FMOVQ F12, (R2)
-	MOVW (R2), R20
-	FMOVD (R1)(R20<<3), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	MOVW 4(R2), R20
-	FMOVD (R1)(R20<<3), F19
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x6ee01e6c // bif v12.16b, v19.16b, v0.16b
-	MOVW 8(R2), R20
-	FMOVD (R1)(R20<<3), F19
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	MOVW 12(R2), R20
-	FMOVD (R1)(R20<<3), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x6ee01e93 // bif v19.16b, v20.16b, v0.16b
-	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-	FMOVQ F14, (R3)
-	MOVW (R3), R20
-	FMOVD (R1)(R20<<3), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	MOVW 4(R3), R20
-	FMOVD (R1)(R20<<3), F15
-	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	WORD $0x6ee01dee // bif v14.16b, v15.16b, v0.16b
-	MOVW 8(R3), R20
-	FMOVD (R1)(R20<<3), F15
-	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	MOVW 12(R3), R20
-	FMOVD (R1)(R20<<3), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x6ee01e8f // bif v15.16b, v20.16b, v0.16b
-	WORD $0x4e6ccda5 // fmla v5.2d, v13.2d, v12.2d
-	WORD $0x4e73ce07 // fmla v7.2d, v16.2d, v19.2d
-	WORD $0x4e6ece28 // fmla v8.2d, v17.2d, v14.2d
-	WORD $0x4e6fce49 // fmla v9.2d, v18.2d, v15.2d
-	ADD $8, R15, R15
-	CMP R24, R15
+	// 1 chain of 4 lanes
+	// s += values[k] * x[cols[k]]
+	ADD R14<<2, R23, R19
+	FMOVQ (R19), F8
+	WORD $0x6ea53509 // cmhi v9.4s, v8.4s, v5.4s
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	ADD R14<<3, R25, R19
+	FLDPQ (R19), (F9, F10)
+	FMOVQ F8, (R2)
+	MOVW (R2), R19
+	FMOVD (R3)(R19<<3), F8
+	MOVW 4(R2), R19
+	FMOVD (R3)(R19<<3), F11
+	WORD $0x4ecb3908 // zip1 v8.2d, v8.2d, v11.2d
+	MOVW 8(R2), R19
+	FMOVD (R3)(R19<<3), F11
+	MOVW 12(R2), R19
+	FMOVD (R3)(R19<<3), F12
+	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
+	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
+	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADD $4, R14, R14
+	CMP R24, R14
 	BLT L6
 
 L5:
-	WORD $0x4e68d4a8 // fadd v8.2d, v5.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	MOVD 88(RSP), R20
-	ADD $-3, R20, R24
-	CMP R24, R15
+	MOVD R14, R19
+	VMOV V4.B16, V8.B16
+	VMOV V6.B16, V9.B16
+	VMOV V7.B16, V10.B16
+	MOVD R16, R24
+	MOVD 48(RSP), R0
+	CMP R0, R14
 	BGE L7
-
-L8:
-	// 1 chain
-	ADD R15<<2, R0, R20
-	FMOVQ (R20), F5
-	WORD $0x6ea634aa // cmhi v10.4s, v5.4s, v6.4s
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
-	ADD R15<<3, R25, R20
-	FMOVQ (R20), F10
-	FMOVQ 16(R20), F11
-	FMOVQ F5, (R7)
-	MOVW (R7), R20
-	FMOVD (R1)(R20<<3), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	MOVW 4(R7), R20
-	FMOVD (R1)(R20<<3), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	WORD $0x6ee01d85 // bif v5.16b, v12.16b, v0.16b
-	MOVW 8(R7), R20
-	FMOVD (R1)(R20<<3), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	MOVW 12(R7), R20
-	FMOVD (R1)(R20<<3), F13
-	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	WORD $0x6ee01dac // bif v12.16b, v13.16b, v0.16b
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	WORD $0x4e6ccd67 // fmla v7.2d, v11.2d, v12.2d
-	ADD $4, R15, R15
-	CMP R24, R15
-	BLT L8
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R14
+	CSEL LT, R14, R0, R0
+	SUB R0, R14, R14
+	MOVW R14, R14
+	WORD $0x4e040dcb // dup v11.4s, w14
+	WORD $0x4ea3356b // cmgt v11.4s, v11.4s, v3.4s
+	ADD R0<<2, R23, R14
+	FMOVQ (R14), F12
+	WORD $0x6ea53585 // cmhi v5.4s, v12.4s, v5.4s
+	WORD $0x4ea51ced // orr v13.16b, v7.16b, v5.16b
+	WORD $0x4e651d85 // bic v5.16b, v12.16b, v5.16b
+	ADD R0<<3, R25, R14
+	FLDPQ (R14), (F12, F14)
+	FMOVQ F5, (R5)
+	MOVW (R5), R14
+	FMOVD (R3)(R14<<3), F5
+	MOVW 4(R5), R14
+	FMOVD (R3)(R14<<3), F15
+	WORD $0x4ecf38a5 // zip1 v5.2d, v5.2d, v15.2d
+	MOVW 8(R5), R14
+	FMOVD (R3)(R14<<3), F15
+	MOVW 12(R5), R14
+	FMOVD (R3)(R14<<3), F16
+	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
+	VMOV V4.B16, V16.B16
+	WORD $0x4e65cd90 // fmla v16.2d, v12.2d, v5.2d
+	VMOV V6.B16, V5.B16
+	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
+	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
+	WORD $0x4f20a56e // sxtl2 v14.2d, v11.4s
+	WORD $0x6e701c8c // bsl v12.16b, v4.16b, v16.16b
+	WORD $0x6e651cce // bsl v14.16b, v6.16b, v5.16b
+	WORD $0x6e6d1ceb // bsl v11.16b, v7.16b, v13.16b
+	ADD $4, R0, R19
+	VMOV V12.B16, V8.B16
+	VMOV V14.B16, V9.B16
+	VMOV V11.B16, V10.B16
+	MOVD R16, R24
 
 L7:
-	MOVD R15, R20
-	VMOV V8.B16, V5.B16
-	VMOV V7.B16, V10.B16
-	VMOV V9.B16, V11.B16
-	MOVD R19, R24
-	MOVD 88(RSP), R11
-	CMP R11, R15
-	BGE L9
-	// tail
-	ADD $-4, R11, R11
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	SUB R11, R15, R15
-	MOVW R15, R15
-	WORD $0x4e040dec // dup v12.4s, w15
-	WORD $0x4ea4358c // cmgt v12.4s, v12.4s, v4.4s
-	ADD R11<<2, R0, R0
-	FMOVQ (R0), F13
-	WORD $0x6ea635a6 // cmhi v6.4s, v13.4s, v6.4s
-	WORD $0x4ea61d2e // orr v14.16b, v9.16b, v6.16b
-	WORD $0x4e661da6 // bic v6.16b, v13.16b, v6.16b
-	ADD R11<<3, R25, R0
-	FMOVQ (R0), F13
-	FMOVQ 16(R0), F15
-	FMOVQ F6, (R5)
-	MOVW (R5), R0
-	FMOVD (R1)(R0<<3), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	MOVW 4(R5), R0
-	FMOVD (R1)(R0<<3), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
-	WORD $0x6ee01e06 // bif v6.16b, v16.16b, v0.16b
-	MOVW 8(R5), R0
-	FMOVD (R1)(R0<<3), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
-	MOVW 12(R5), R0
-	FMOVD (R1)(R0<<3), F17
-	WORD $0x4e080631 // dup v17.2d, v17.d[0]
-	WORD $0x6ee01e30 // bif v16.16b, v17.16b, v0.16b
-	VMOV V8.B16, V17.B16
-	WORD $0x4e66cdb1 // fmla v17.2d, v13.2d, v6.2d
-	VMOV V7.B16, V6.B16
-	WORD $0x4e70cde6 // fmla v6.2d, v15.2d, v16.2d
-	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
-	WORD $0x4f20a58f // sxtl2 v15.2d, v12.4s
-	WORD $0x6e711d0d // bsl v13.16b, v8.16b, v17.16b
-	WORD $0x6e661cef // bsl v15.16b, v7.16b, v6.16b
-	WORD $0x6e6e1d2c // bsl v12.16b, v9.16b, v14.16b
-	ADD $4, R11, R20
-	VMOV V13.B16, V5.B16
-	VMOV V15.B16, V10.B16
-	VMOV V12.B16, V11.B16
-	MOVD R19, R24
-
-L9:
-	WORD $0x4e6ad4a6 // fadd v6.2d, v5.2d, v10.2d
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e62d4c5 // fadd v5.2d, v6.2d, v2.2d
-	WORD $0x6eaba566 // umaxp v6.4s, v11.4s, v11.4s
-	WORD $0x4e083cc0 // umov x0, v6.d[0]
+	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e60d4a4 // fadd v4.2d, v5.2d, v0.2d
+	WORD $0x6eaaa545 // umaxp v5.4s, v10.4s, v10.4s
+	WORD $0x4e083ca0 // umov x0, v5.d[0]
 	CMP $0, R0
 	CSET NE, R0
-	MOVD R20, R11
+	MOVD R19, R23
 	MOVD R24, R25
 	MOVD R0, R24
-	MOVD count_0+0(FP), R0
-	MOVD 96(RSP), R15
-	MOVD 104(RSP), R20
+	MOVD 56(RSP), R0
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R19
 
 L3:
-	AND R20, R15, R15
-	CMP $0, R15
-	CSEL NE, R12, R4, R12
-	ADD R13<<3, R8, R15
-	MOVD cols_8+64(FP), R19
-	ADD R13<<2, R19, R13
-	MOVWU value_9+72(FP), R9
-	MOVD $112(RSP), R10
-	CMP R12, R11
-	BGE L11
+	AND R19, R14, R14
+	CMP $0, R14
+	CSEL NE, R11, R4, R11
+	ADD R12<<3, R7, R14
+	ADD R12<<2, R8, R12
+	MOVWU value_9+72(FP), R10
+	MOVD $80(RSP), R13
+	CMP R11, R23
+	BGE L9
 
-L12:
+L10:
 	// one at a time
-	LSL $2, R11, R14
-	MOVW (R14)(R13), R14
-	MOVWU R14, R20
-	ADD R14<<3, R1, R14
-	CMP R20, R9
-	CSEL LO, R10, R14, R14
-	FMOVD (R14), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	LSL $3, R11, R14
-	FMOVD (R14)(R15), F7
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	CMP R20, R9
-	CSET LO, R14
-	ORR R14, R24, R24
-	ADD $1, R11, R11
-	CMP R12, R11
-	BLT L12
+	LSL $2, R23, R16
+	MOVW (R16)(R12), R16
+	MOVWU R16, R19
+	ADD R16<<3, R3, R16
+	CMP R19, R10
+	CSEL LO, R13, R16, R16
+	FMOVD (R16), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	LSL $3, R23, R16
+	FMOVD (R16)(R14), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	CMP R19, R10
+	CSET LO, R16
+	ORR R16, R24, R24
+	ADD $1, R23, R23
+	CMP R11, R23
+	BLT L10
 
-L11:
-	ADD R25, R11, R11
-	MOVD 120(RSP), R12
+L9:
+	ADD R25, R23, R11
+	MOVD 88(RSP), R12
 	ORR R24, R12, R12
 	CMP $0, R12
-	BNE L13
-	MOVD 128(RSP), R12
-	LSL $3, R12, R13
-	MOVD 144(RSP), R14
-	FMOVD F5, (R13)(R14)
-	ADD $1, R12, R12
-	MOVD R12, R9
+	BNE L11
+	LSL $3, R9, R12
+	MOVD 104(RSP), R14
+	FMOVD F4, (R12)(R14)
+	ADD $1, R9, R9
 	MOVD R11, R10
-	CMP R0, R9
+	CMP R1, R9
 	BLT L2
 
 L1:
 	MOVD R9, done+96(FP)
 	RET
 
-L13:
-	MOVD 128(RSP), R9
-	MOVD 136(RSP), R10
+L11:
+	MOVD 96(RSP), R10
 	B L1
 
 // func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_SparseMul_2_neon_c4(SB), $112-72
 	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	FMOVD s_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -4954,29 +4665,19 @@ TEXT ·kerngen_SparseMul_2_neon_c4(SB), $112-72
 	MOVD cols_4+32(FP), R7
 	ADD R5<<2, R7, R8
 	MOVD $0, R13
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F2
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F3
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F4
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F5
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F6
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F7
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F8
-	MOVD $constants<>+16(SB), R17
-	FMOVQ (R17), F9
+	FMOVQ 16(R17), F0
+	FMOVQ 16(R17), F2
+	FMOVQ 16(R17), F3
+	FMOVQ 16(R17), F4
+	FMOVQ 16(R17), F5
+	FMOVQ 16(R17), F6
+	FMOVQ 16(R17), F7
+	FMOVQ 16(R17), F8
 	MOVD x_6+48(FP), R0
 	MOVD $16(RSP), R9
 	MOVD $32(RSP), R10
 	MOVD $48(RSP), R11
 	MOVD $64(RSP), R12
-	MOVD $constants<>+32(SB), R17
-	FMOVQ (R17), F0
 	CMP R3, R13
 	BGE L3
 	NOP
@@ -4986,114 +4687,92 @@ L4:
 	// 4 chains of 4 lanes
 	// s += values[k] * x[cols[k]]
 	ADD R13<<3, R6, R14
-	FMOVQ (R14), F10
-	FMOVQ 16(R14), F11
-	FMOVQ 32(R14), F12
-	FMOVQ 48(R14), F13
-	FMOVQ 64(R14), F14
-	FMOVQ 80(R14), F15
-	FMOVQ 96(R14), F16
-	FMOVQ 112(R14), F17
+	FLDPQ (R14), (F9, F10)
+	FLDPQ 32(R14), (F11, F12)
+	FLDPQ 64(R14), (F13, F14)
+	FLDPQ 96(R14), (F15, F16)
 	ADD R13<<2, R8, R14
-	FMOVQ (R14), F18
-	WORD $0x6ea13653 // cmhi v19.4s, v18.4s, v1.4s
-	FMOVQ 16(R14), F20
-	WORD $0x6ea13695 // cmhi v21.4s, v20.4s, v1.4s
-	FMOVQ 32(R14), F22
-	WORD $0x6ea136d7 // cmhi v23.4s, v22.4s, v1.4s
-	FMOVQ 48(R14), F24
-	WORD $0x6ea13719 // cmhi v25.4s, v24.4s, v1.4s
-	WORD $0x4eb71e7a // orr v26.16b, v19.16b, v23.16b
-	WORD $0x4eb91ebb // orr v27.16b, v21.16b, v25.16b
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x6ebaa75a // umaxp v26.4s, v26.4s, v26.4s
-	WORD $0x4e083f4e // umov x14, v26.d[0]
+	FLDPQ (R14), (F17, F18)
+	WORD $0x6ea13633 // cmhi v19.4s, v17.4s, v1.4s
+	WORD $0x6ea13654 // cmhi v20.4s, v18.4s, v1.4s
+	FLDPQ 32(R14), (F21, F22)
+	WORD $0x6ea136b7 // cmhi v23.4s, v21.4s, v1.4s
+	WORD $0x6ea136d8 // cmhi v24.4s, v22.4s, v1.4s
+	WORD $0x4eb71e79 // orr v25.16b, v19.16b, v23.16b
+	WORD $0x4eb81e9a // orr v26.16b, v20.16b, v24.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
+	WORD $0x4e083f2e // umov x14, v25.d[0]
 	CMP $0, R14
 	BNE L3
-	WORD $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
-	FMOVQ F18, (R9)
+	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	FMOVQ F17, (R9)
 	MOVW (R9), R14
-	FMOVD (R0)(R14<<3), F18
-	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	FMOVD (R0)(R14<<3), F17
 	MOVW 4(R9), R14
 	FMOVD (R0)(R14<<3), F19
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x6ee01e72 // bif v18.16b, v19.16b, v0.16b
+	WORD $0x4ed33a31 // zip1 v17.2d, v17.2d, v19.2d
 	MOVW 8(R9), R14
 	FMOVD (R0)(R14<<3), F19
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
 	MOVW 12(R9), R14
-	FMOVD (R0)(R14<<3), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	WORD $0x6ee01f53 // bif v19.16b, v26.16b, v0.16b
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-	FMOVQ F20, (R10)
+	FMOVD (R0)(R14<<3), F25
+	WORD $0x4ed93a73 // zip1 v19.2d, v19.2d, v25.2d
+	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
+	FMOVQ F18, (R10)
 	MOVW (R10), R14
-	FMOVD (R0)(R14<<3), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	FMOVD (R0)(R14<<3), F18
 	MOVW 4(R10), R14
-	FMOVD (R0)(R14<<3), F21
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x6ee01eb4 // bif v20.16b, v21.16b, v0.16b
+	FMOVD (R0)(R14<<3), F20
+	WORD $0x4ed43a52 // zip1 v18.2d, v18.2d, v20.2d
 	MOVW 8(R10), R14
-	FMOVD (R0)(R14<<3), F21
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	FMOVD (R0)(R14<<3), F20
 	MOVW 12(R10), R14
-	FMOVD (R0)(R14<<3), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	WORD $0x6ee01f55 // bif v21.16b, v26.16b, v0.16b
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-	FMOVQ F22, (R11)
+	FMOVD (R0)(R14<<3), F25
+	WORD $0x4ed93a94 // zip1 v20.2d, v20.2d, v25.2d
+	WORD $0x4e771eb5 // bic v21.16b, v21.16b, v23.16b
+	FMOVQ F21, (R11)
 	MOVW (R11), R14
-	FMOVD (R0)(R14<<3), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	FMOVD (R0)(R14<<3), F21
 	MOVW 4(R11), R14
 	FMOVD (R0)(R14<<3), F23
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	WORD $0x6ee01ef6 // bif v22.16b, v23.16b, v0.16b
+	WORD $0x4ed73ab5 // zip1 v21.2d, v21.2d, v23.2d
 	MOVW 8(R11), R14
 	FMOVD (R0)(R14<<3), F23
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
 	MOVW 12(R11), R14
-	FMOVD (R0)(R14<<3), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	WORD $0x6ee01f57 // bif v23.16b, v26.16b, v0.16b
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
-	FMOVQ F24, (R12)
+	FMOVD (R0)(R14<<3), F25
+	WORD $0x4ed93af7 // zip1 v23.2d, v23.2d, v25.2d
+	WORD $0x4e781ed6 // bic v22.16b, v22.16b, v24.16b
+	FMOVQ F22, (R12)
 	MOVW (R12), R14
-	FMOVD (R0)(R14<<3), F24
-	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	FMOVD (R0)(R14<<3), F22
 	MOVW 4(R12), R14
-	FMOVD (R0)(R14<<3), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	WORD $0x6ee01f38 // bif v24.16b, v25.16b, v0.16b
+	FMOVD (R0)(R14<<3), F24
+	WORD $0x4ed83ad6 // zip1 v22.2d, v22.2d, v24.2d
 	MOVW 8(R12), R14
-	FMOVD (R0)(R14<<3), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
+	FMOVD (R0)(R14<<3), F24
 	MOVW 12(R12), R14
-	FMOVD (R0)(R14<<3), F26
-	WORD $0x4e08075a // dup v26.2d, v26.d[0]
-	WORD $0x6ee01f59 // bif v25.16b, v26.16b, v0.16b
-	WORD $0x4e72cd42 // fmla v2.2d, v10.2d, v18.2d
-	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
+	FMOVD (R0)(R14<<3), F25
+	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
+	WORD $0x4e71cd20 // fmla v0.2d, v9.2d, v17.2d
+	WORD $0x4e73cd42 // fmla v2.2d, v10.2d, v19.2d
+	WORD $0x4e72cd63 // fmla v3.2d, v11.2d, v18.2d
 	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
 	WORD $0x4e75cda5 // fmla v5.2d, v13.2d, v21.2d
-	WORD $0x4e76cdc6 // fmla v6.2d, v14.2d, v22.2d
-	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
+	WORD $0x4e77cdc6 // fmla v6.2d, v14.2d, v23.2d
+	WORD $0x4e76cde7 // fmla v7.2d, v15.2d, v22.2d
 	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
-	WORD $0x4e79ce29 // fmla v9.2d, v17.2d, v25.2d
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	ADD $16, R13, R13
 	CMP R3, R13
 	BLT L4
 
 L3:
+	WORD $0x4e65d405 // fadd v5.2d, v0.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	ADD $-3, R1, R3
 	MOVD $80(RSP), R9
 	CMP R3, R13
@@ -5102,41 +4781,36 @@ L3:
 L6:
 	// 1 chain
 	ADD R13<<3, R6, R10
-	FMOVQ (R10), F4
-	FMOVQ 16(R10), F5
+	FLDPQ (R10), (F0, F4)
 	ADD R13<<2, R8, R10
-	FMOVQ (R10), F6
-	WORD $0x6ea134c7 // cmhi v7.4s, v6.4s, v1.4s
-	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
-	WORD $0x4e083d0a // umov x10, v8.d[0]
+	FMOVQ (R10), F5
+	WORD $0x6ea134a6 // cmhi v6.4s, v5.4s, v1.4s
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	WORD $0x4e083cea // umov x10, v7.d[0]
 	CMP $0, R10
 	BNE L5
-	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
-	FMOVQ F6, (R9)
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	FMOVQ F5, (R9)
 	MOVW (R9), R10
-	FMOVD (R0)(R10<<3), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	FMOVD (R0)(R10<<3), F5
 	MOVW 4(R9), R10
-	FMOVD (R0)(R10<<3), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	WORD $0x6ee01ce6 // bif v6.16b, v7.16b, v0.16b
+	FMOVD (R0)(R10<<3), F6
+	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
 	MOVW 8(R9), R10
-	FMOVD (R0)(R10<<3), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R0)(R10<<3), F6
 	MOVW 12(R9), R10
-	FMOVD (R0)(R10<<3), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x6ee01d07 // bif v7.16b, v8.16b, v0.16b
+	FMOVD (R0)(R10<<3), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
 	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
 	ADD $4, R13, R13
 	CMP R3, R13
 	BLT L6
 
 L5:
 	MOVD R13, R3
+	VMOV V3.B16, V0.B16
 	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V5.B16
 	CMP R1, R13
 	BGE L7
 	// tail
@@ -5145,63 +4819,56 @@ L5:
 	CSEL LT, R13, R9, R9
 	SUB R9, R13, R10
 	MOVW R10, R10
-	WORD $0x4e040d46 // dup v6.4s, w10
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F7
-	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x4e040d45 // dup v5.4s, w10
+	FMOVQ 32(R17), F6
+	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
 	ADD R9<<2, R8, R8
-	FMOVQ (R8), F8
-	WORD $0x6ea13501 // cmhi v1.4s, v8.4s, v1.4s
-	WORD $0x4e661c29 // bic v9.16b, v1.16b, v6.16b
-	MOVD $constants<>+64(SB), R17
-	FMOVQ (R17), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4ea9bd29 // addp v9.4s, v9.4s, v9.4s
-	WORD $0x4ea9bd29 // addp v9.4s, v9.4s, v9.4s
-	WORD $0x0e023d28 // umov w8, v9.h[0]
+	FMOVQ (R8), F7
+	WORD $0x6ea134e1 // cmhi v1.4s, v7.4s, v1.4s
+	WORD $0x4e651c28 // bic v8.16b, v1.16b, v5.16b
+	FMOVQ 48(R17), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
+	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
+	WORD $0x0e023d08 // umov w8, v8.h[0]
 	RBIT R8, R8
 	CLZ R8, R8
 	MOVD $4, R10
 	CMP R10, R8
 	CSEL LT, R8, R10, R8
 	MOVW R8, R10
-	WORD $0x4e040d49 // dup v9.4s, w10
-	WORD $0x4ea73527 // cmgt v7.4s, v9.4s, v7.4s
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD $0x4e611d01 // bic v1.16b, v8.16b, v1.16b
+	WORD $0x4e040d48 // dup v8.4s, w10
+	WORD $0x4ea63506 // cmgt v6.4s, v8.4s, v6.4s
+	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	WORD $0x4e611ce1 // bic v1.16b, v7.16b, v1.16b
 	ADD R9<<3, R6, R6
-	FMOVQ (R6), F7
-	FMOVQ 16(R6), F8
+	FLDPQ (R6), (F6, F7)
 	MOVD $96(RSP), R6
 	FMOVQ F1, (R6)
 	MOVW (R6), R10
 	FMOVD (R0)(R10<<3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVW 4(R6), R10
-	FMOVD (R0)(R10<<3), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	WORD $0x6ee01d21 // bif v1.16b, v9.16b, v0.16b
+	FMOVD (R0)(R10<<3), F8
+	WORD $0x4ec83821 // zip1 v1.2d, v1.2d, v8.2d
 	MOVW 8(R6), R10
-	FMOVD (R0)(R10<<3), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	FMOVD (R0)(R10<<3), F8
 	MOVW 12(R6), R6
-	FMOVD (R0)(R6<<3), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	WORD $0x6e6a1d20 // bsl v0.16b, v9.16b, v10.16b
-	VMOV V2.B16, V9.B16
-	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	VMOV V3.B16, V1.B16
-	WORD $0x4e60cd01 // fmla v1.2d, v8.2d, v0.2d
-	WORD $0x0f20a4c0 // sxtl v0.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x6e621d20 // bsl v0.16b, v9.16b, v2.16b
-	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
+	FMOVD (R0)(R6<<3), F9
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	VMOV V3.B16, V9.B16
+	WORD $0x4e61ccc9 // fmla v9.2d, v6.2d, v1.2d
+	VMOV V2.B16, V1.B16
+	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x6e631d26 // bsl v6.16b, v9.16b, v3.16b
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
 	ADD R8, R9, R3
-	VMOV V0.B16, V4.B16
-	VMOV V6.B16, V5.B16
+	VMOV V6.B16, V0.B16
+	VMOV V5.B16, V4.B16
 
 L7:
-	WORD $0x4e65d481 // fadd v1.2d, v4.2d, v5.2d
+	WORD $0x4e64d401 // fadd v1.2d, v0.2d, v4.2d
 	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVD s_1+8(FP), F2
@@ -5251,6 +4918,7 @@ L9:
 // func kerngen_SparseMul_1_neon_c3_ahead(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 kerngenPointer, value_8 uint32) (done int64)
 TEXT ·kerngen_SparseMul_1_neon_c3_ahead(SB), NOSPLIT, $0-80
 	// line 61 in 3 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
 	MOVD rowStart_2+16(FP), R0
 	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
@@ -5267,8 +4935,7 @@ TEXT ·kerngen_SparseMul_1_neon_c3_ahead(SB), NOSPLIT, $0-80
 	MOVD colsLen_6+48(FP), R9
 	MOVD $0, R10
 	VMOVI $0, V0.B16
-	MOVD $constants<>+48(SB), R17
-	FMOVQ (R17), F1
+	FMOVQ 32(R17), F1
 	CMP R1, R11
 	BGE L1
 
@@ -5329,9 +4996,8 @@ L2:
 L6:
 	// 3 chains of 4 lanes
 	ADD R21<<2, R25, R23
-	FMOVQ (R23), F6
+	FLDPQ (R23), (F6, F7)
 	WORD $0x6ea234c6 // cmhi v6.4s, v6.4s, v2.4s
-	FMOVQ 16(R23), F7
 	WORD $0x6ea234e7 // cmhi v7.4s, v7.4s, v2.4s
 	FMOVQ 32(R23), F8
 	WORD $0x6ea23508 // cmhi v8.4s, v8.4s, v2.4s
@@ -5428,10 +5094,8 @@ DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001
 DATA constants<>+16(SB)/8, $0x8000000000000000
 DATA constants<>+24(SB)/8, $0x8000000000000000
-DATA constants<>+32(SB)/8, $0xffffffffffffffff
-DATA constants<>+40(SB)/8, $0x0000000000000000
-DATA constants<>+48(SB)/8, $0x0000000100000000
-DATA constants<>+56(SB)/8, $0x0000000300000002
-DATA constants<>+64(SB)/8, $0x0000000200000001
-DATA constants<>+72(SB)/8, $0x0000000800000004
-GLOBL constants<>(SB), RODATA|NOPTR, $80
+DATA constants<>+32(SB)/8, $0x0000000100000000
+DATA constants<>+40(SB)/8, $0x0000000300000002
+DATA constants<>+48(SB)/8, $0x0000000200000001
+DATA constants<>+56(SB)/8, $0x0000000800000004
+GLOBL constants<>(SB), RODATA|NOPTR, $64

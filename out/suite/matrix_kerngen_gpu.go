@@ -1444,7 +1444,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				case 1:
 					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				case 2:
-					kgV13 = kerngen_SparseMul_1_neon_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
 				if kgV13 == kgV1 {
