@@ -19,14 +19,24 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 		}
 		return k.resumed(l, insertions, more)
 	}}
+	add := func(name string) {
+		if r.Variables = append(r.Variables, name); !slices.ContainsFunc(site.Inputs, func(in ir.Binding) bool { return strings.Contains(in.Expr, "("+name+")") }) {
+			r.Unread = append(r.Unread, name)
+		}
+	}
 	var parts []ast.Node
 	outside := l.Pos // variables declared before this outlive an iteration
 	switch s := l.stmt.(type) {
 	case *ast.ForStmt:
 		parts, outside = []ast.Node{s.Cond, s.Post, s.Body}, s.Body.Pos()
 	case *ast.RangeStmt:
-		parts, r.Variables = []ast.Node{s.Key, s.Value, s.Body}, []string{l.operandName(), l.indexName()}
-		r.Unread = []string{l.operandName()}
+		parts = []ast.Node{s.Key, s.Value, s.Body}
+		add(l.operandName())
+		add(l.indexName())
+		// The site may read the operand through its own variable.
+		if name, ok := ast.Unparen(s.X).(*ast.Ident); ok {
+			parts = append(parts, name)
+		}
 	}
 	for _, part := range slices.DeleteFunc(parts, func(n ast.Node) bool { return n == nil }) {
 		for n := range ast.Preorder(part) {
@@ -43,9 +53,7 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 				}
 				continue
 			}
-			if r.Variables = append(r.Variables, name); !slices.ContainsFunc(site.Inputs, func(in ir.Binding) bool { return strings.Contains(in.Expr, "("+name+")") }) {
-				r.Unread = append(r.Unread, name)
-			}
+			add(name)
 		}
 	}
 	return r

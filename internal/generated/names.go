@@ -45,7 +45,7 @@ type Insertion struct {
 // Range is a loop as a worker runs part of it.
 type Range struct {
 	Variables []string // of the function around it, which each worker must have a copy of
-	Unread    []string // those of Variables that it may only assign
+	Unread    []string // those of Variables that it may never read
 	Inner     []int    // the numbers of the loops in it
 	// Loop returns the statement, without its initialisation. It runs while more holds.
 	Loop func(insertions map[int]Insertion, more string) string
