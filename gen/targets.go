@@ -9,7 +9,8 @@ import (
 )
 
 // machines holds the targets that get assembly.
-var machines = map[plan.ISA]*machine.Target{plan.AVX512Ext: x86.AVX512Ext, plan.AVX512: x86.AVX512, plan.AVX2: x86.AVX2, plan.NEON: neon.Base}
+var machines = map[plan.ISA]*machine.Target{plan.AVX512Ext: x86.AVX512Ext, plan.AVX512: x86.AVX512, plan.AVX2: x86.AVX2,
+	plan.NEONDot: neon.Dot, plan.NEON: neon.Base}
 
 // reference is the target whose costs choose among the orders of a nest. The
 // guard depends on that order, so all variants of a loop share it.

@@ -115,6 +115,7 @@ var rows = map[string]row{
 	"uzp1": {0x4e001800, three, "bhsd", logic}, "uzp2": {0x4e005800, three, "bhsd", logic},
 	"zip1": {0x4e003800, three, "bhsd", logic}, "zip2": {0x4e007800, three, "bhsd", logic},
 	"rev16": {0x4e201800, two, "b", logic}, "rev32": {0x6e200800, two, "bh", logic}, "rev64": {0x4e200800, two, "bhs", logic},
+	"movi":     {0x6f00e400, shape{"vD.T, #0", func(_, _ uint32) uint32 { return 0 }}, "d", logic},
 	"ext":      {0x6e000000, shape{"vD.T, vN.T, vM.T, #I", func(_, by uint32) uint32 { return by << 11 }}, "b", logic},
 	"tbl":      {0x4e000000, shape{"vD.T, {vN.T}, vM.T", intSize}, "b", shift},
 	"dup":      {0x4e000c00, shape{"vD.T, GN", laneIndex}, "bhsd", crossing},

@@ -157,6 +157,8 @@ func (p *printer) moveText(to, from machine.Operand) string {
 		return moveName(k) + operands
 	case isInput:
 		return vectorMoves[size] + operands + "; " + opcode{name: "dup/lane", size: size}.text("dd")
+	case known && v.Is(0):
+		return zeroing
 	case known && !isPooled(from):
 		return fmt.Sprintf("VMOVI $%d, V%%d.B16", uint8(v.Imm))
 	case from.Kind == machine.Register && to.Kind == machine.Register:

@@ -58,6 +58,8 @@ func selectAny(v *ir.Value, hasDot bool) machine.Rule {
 		return selectMemory(v)
 	case v.Op == ir.OpSumInto || v.Op == ir.OpDotInto:
 		return selectAccumulation(v, hasDot)
+	case hasDot && v.Op == ir.OpSumLanes && v.Kind().Size() == 4 && v.Args[0].Op == ir.OpSumLanes && v.Args[0].Args[0].Kind() == ir.U8:
+		return rule(sumFours)
 	case v.Op.Lanewise() && v.Type.Lanes == 0:
 		return selectScalar(v)
 	case v.Op.Lanewise():

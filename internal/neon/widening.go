@@ -195,6 +195,16 @@ func selectAccumulation(v *ir.Value, hasDot bool) machine.Rule {
 	})
 }
 
+// zeroing clears the result's register, which costs recent cores nothing.
+var zeroing = opcode{name: "movi", size: 8}.text("d")
+
+// sumFours does two rounds of pairwise sums of bytes as one dot product.
+func sumFours(e emitter) *ir.Value {
+	return e.vector(define("sumFours", logic, func(inst *ir.Inst) {
+		inst.Forms, inst.Early = []ir.Form{form(zeroing+"; "+opcode{name: "udot", size: 1}.text("d01"), -1)}, true
+	}), e.Of(e.V.Args[0].Args[0]), e.Const(lanesOf(ir.U8), 1))
+}
+
 // narrowed converts the F64 lanes of an OpNarrow, into the upper half of lower
 // if that is given. Integers saturate, as Go's conversion does on arm64.
 func (e emitter) narrowed(v, lower *ir.Value) *ir.Value {

@@ -16,6 +16,7 @@ const (
 	AVX512Ext ISA = "avx512ext" // with VNNI, VPOPCNTDQ or VBMI2
 	AVX512    ISA = "avx512"
 	AVX2      ISA = "avx2"
+	NEONDot   ISA = "neondot" // with SDOT and UDOT
 	NEON      ISA = "neon"
 	Go        ISA = "go"
 	CScalar   ISA = "cscalar"
@@ -23,7 +24,7 @@ const (
 )
 
 // ISAs lists every kind of code, the most preferred first.
-var ISAs = []ISA{AVX512Ext, AVX512, AVX2, NEON, Go, CVector, CScalar}
+var ISAs = []ISA{AVX512Ext, AVX512, AVX2, NEONDot, NEON, Go, CVector, CScalar}
 
 // Platform is a group of ISAs whose code is built under one constraint.
 type Platform struct {
@@ -35,7 +36,7 @@ type Platform struct {
 // Platforms lists where code other than pure Go is built.
 var Platforms = []Platform{
 	{"amd64", "amd64 && gc && !purego", []ISA{AVX512Ext, AVX512, AVX2}},
-	{"arm64", "arm64 && gc && !purego", []ISA{NEON}},
+	{"arm64", "arm64 && gc && !purego", []ISA{NEONDot, NEON}},
 	{"cgo", "kerngen_cgo && cgo", []ISA{CVector, CScalar}},
 }
 
@@ -45,8 +46,11 @@ func (isa ISA) IsC() bool { return isa == CVector || isa == CScalar }
 // Base returns the ISA that isa adds instructions to, or else isa itself.
 // Asking for either gives both, but the extension only where its code differs.
 func (isa ISA) Base() ISA {
-	if isa == AVX512Ext {
+	switch isa {
+	case AVX512Ext:
 		return AVX512
+	case NEONDot:
+		return NEON
 	}
 	return isa
 }
