@@ -119,7 +119,7 @@ func (o operation) checkAgreement() {
 // race times the libraries in interleaved rounds and keeps the best round of each.
 // After two rounds it drops the peers that are far behind another.
 func (c calls) race() timing {
-	const rounds, batch, patience = 15, 100 * time.Microsecond, 100 * time.Millisecond
+	const rounds, batch, patience = 15, 100 * time.Microsecond, 200 * time.Millisecond
 	var best [libraries]float64
 	var repeats [libraries]int
 	for library := range c {
