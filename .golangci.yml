@@ -2,6 +2,6 @@ version: "2"
 linters:
   exclusions:
     rules:
-      # Only their copies in out/ are called.
-      - path: ^templates/(classic|suite|vec)/
+      # These packages are copied into generated output, and only the copies are called.
+      - path: ^templates/[^/]+/
         linters: [unused]
