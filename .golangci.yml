@@ -5,3 +5,5 @@ linters:
       # These packages are copied into generated output, and only the copies are called.
       - path: ^templates/[^/]+/
         linters: [unused]
+issues:
+  max-same-issues: 0

@@ -23,13 +23,13 @@ func Varying(loop *ir.Value) map[*ir.Value]bool {
 			}
 		}
 		for v := range loop.Body.All() {
-			switch {
-			case v.Op == ir.OpLoop:
+			switch v.Op {
+			case ir.OpLoop:
 				mark(v, varies[v.Limit()] || v.Body.Has(ir.OpBreak))
 				for _, p := range v.Body.Params[1:] {
 					mark(p, varies[v] || varies[p.Init()] || varies[p.Next()])
 				}
-			case v.Op == ir.OpResult:
+			case ir.OpResult:
 				mark(v, varies[v.Args[0]] || varies[v.Args[0].Body.Params[v.Imm]])
 			default:
 				for _, arg := range v.Args {

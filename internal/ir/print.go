@@ -8,7 +8,7 @@ import (
 // String prints f with its values numbered in program order.
 func (f *Func) String() string {
 	p := printer{names: map[*Value]string{}}
-	fmt.Fprintf(&p, "func(%s)\n", p.declare(f.Inputs))
+	p.WriteString("func(" + p.declare(f.Inputs) + ")\n")
 	p.block(f.Body)
 	return p.String()
 }
@@ -47,9 +47,9 @@ func (p *printer) block(b *Block) {
 		}
 		p.WriteString(strings.Repeat("  ", b.Depth+1))
 		if v.Kind() != Void {
-			fmt.Fprintf(p, "%s = %s ", p.name(v), v.Type)
+			p.WriteString(p.name(v) + " = " + v.Type.String() + " ")
 		} else if v.Body != nil || v.Op == OpCall {
-			fmt.Fprintf(p, "%s = ", p.name(v))
+			p.WriteString(p.name(v) + " = ")
 		}
 		p.WriteString(v.Op.String())
 		for _, arg := range v.Args {
@@ -57,7 +57,7 @@ func (p *printer) block(b *Block) {
 		}
 		p.qualifiers(v)
 		if v.Op == OpLoop {
-			fmt.Fprintf(p, " (%s)", p.declare(v.Body.Params))
+			_, _ = fmt.Fprintf(p, " (%s)", p.declare(v.Body.Params))
 		}
 		p.WriteByte('\n')
 		if v.Body != nil {
@@ -69,17 +69,17 @@ func (p *printer) block(b *Block) {
 func (p *printer) qualifiers(v *Value) {
 	switch {
 	case v.Inst != nil:
-		fmt.Fprintf(p, " %q #%d", v.Inst.Forms[0].Text, v.Imm)
+		_, _ = fmt.Fprintf(p, " %q #%d", v.Inst.Forms[0].Text, v.Imm)
 	case v.Op == OpReduce || v.Op == OpScan:
-		fmt.Fprintf(p, " %s", Op(v.Imm))
+		_, _ = fmt.Fprintf(p, " %s", Op(v.Imm))
 	case v.Op == OpMul && v.Imm == Fusable:
 		p.WriteString(" fusable")
 	case v.Op == OpVector:
-		fmt.Fprint(p, " ", v.Data)
+		_, _ = fmt.Fprint(p, " ", v.Data)
 	case v.Imm != 0 || v.Op == OpResult:
-		fmt.Fprintf(p, " #%d", v.Imm)
+		_, _ = fmt.Fprintf(p, " #%d", v.Imm)
 	}
 	if v.Disp != 0 {
-		fmt.Fprintf(p, " %+d", v.Disp)
+		_, _ = fmt.Fprintf(p, " %+d", v.Disp)
 	}
 }

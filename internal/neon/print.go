@@ -40,9 +40,9 @@ func Print(functions []*machine.Function) (text []byte, features [][]string, err
 	if len(p.constants) > 0 {
 		p.WriteString("\n")
 		for at := 0; at < len(p.constants); at += 8 {
-			fmt.Fprintf(p, "DATA constants<>+%d(SB)/8, $%#016x\n", at, binary.LittleEndian.Uint64(p.constants[at:]))
+			_, _ = fmt.Fprintf(p, "DATA constants<>+%d(SB)/8, $%#016x\n", at, binary.LittleEndian.Uint64(p.constants[at:]))
 		}
-		fmt.Fprintf(p, "GLOBL constants<>(SB), RODATA|NOPTR, $%d\n", len(p.constants))
+		_, _ = fmt.Fprintf(p, "GLOBL constants<>(SB), RODATA|NOPTR, $%d\n", len(p.constants))
 	}
 	return p.Bytes(), features, nil
 }
@@ -53,8 +53,8 @@ func (p *printer) function(f *machine.Function) {
 	if f.FrameSize > 0 {
 		flags, frame = "", f.FrameSize+frameStart-8 // the assembler adds the link register's
 	}
-	fmt.Fprintf(p, "\n// func %s%s\n", f.Name, f.Declaration())
-	fmt.Fprintf(p, "TEXT ·%s(SB), %s$%d-%d\n", f.Name, flags, frame, f.ResultOffset(len(f.Results)))
+	_, _ = fmt.Fprintf(p, "\n// func %s%s\n", f.Name, f.Declaration())
+	_, _ = fmt.Fprintf(p, "TEXT ·%s(SB), %s$%d-%d\n", f.Name, flags, frame, f.ResultOffset(len(f.Results)))
 	for _, note := range f.Notes {
 		p.line("// " + note)
 	}
@@ -72,10 +72,10 @@ func (p *printer) op(op machine.Op) {
 	switch op.Kind {
 	case machine.LoopLabel:
 		// The NOP keeps any label above apart from the padding, which must not be jumped to.
-		fmt.Fprintf(p, "\tNOP\n\tPCALIGN $16\n\nL%d:\n", op.Label)
+		_, _ = fmt.Fprintf(p, "\tNOP\n\tPCALIGN $16\n\nL%d:\n", op.Label)
 		p.seen = map[string]bool{}
 	case machine.Label:
-		fmt.Fprintf(p, "\nL%d:\n", op.Label)
+		_, _ = fmt.Fprintf(p, "\nL%d:\n", op.Label)
 		p.seen = nil
 	case machine.Jump:
 		p.line(fmt.Sprintf("%s L%d", cmp.Or(op.Text, "B"), op.Label))

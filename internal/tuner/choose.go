@@ -19,10 +19,10 @@ const (
 // cost is the time to expect of a variant in a heat, at worst, as a share of the usual variant's.
 func (h heat) cost(variant string) float64 {
 	r := h.find(variant)
-	switch {
-	case r == nil:
+	switch r {
+	case nil:
 		return math.Inf(1)
-	case r == h.runners[0]:
+	case h.runners[0]:
 		return 1
 	}
 	return r.ratio() + r.noise() + margin

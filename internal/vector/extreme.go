@@ -42,7 +42,7 @@ func (e floatExtreme) bind(s *scope, accs []accumulator) (providers, func() []ac
 func (e floatExtreme) better(x, y accumulator) accumulator {
 	b, k := e.Builder, x[1].Kind()
 	differing := b.Op(ir.OpSelect, b.Op(ir.OpEq, x[0], y[0]), b.Op(ir.OpXor, b.Bitcast(k, x[0]), b.Bitcast(k, y[0])), b.Const(x[1].Type, 0))
-	op := map[ir.Op]ir.Op{ir.OpMin: ir.OpLesser, ir.OpMax: ir.OpGreater}[e.Carried.Op]
+	op := map[ir.Op]ir.Op{ir.OpMin: ir.OpLesser, ir.OpMax: ir.OpGreater}[e.Op]
 	return accumulator{b.Op(op, x[0], y[0]), b.Op(ir.OpOr, b.Op(ir.OpOr, x[1], y[1]), differing)}
 }
 

@@ -97,7 +97,7 @@ func (p *pick) better(x, y accumulator) accumulator {
 	}
 	if key := slices.Index(p.kept, p.Key); key >= 0 {
 		lo, hi := x[key], y[key]
-		if p.Carried.Op == ir.OpMin {
+		if p.Op == ir.OpMin {
 			lo, hi = hi, lo
 		}
 		wins = b.Op(ir.OpOr, b.Op(ir.OpLt, lo, hi), b.Op(ir.OpAnd, b.Op(ir.OpEq, lo, hi), wins))

@@ -12,7 +12,7 @@ type reduction struct{ berth }
 func (reduction) shared() bool { return false }
 
 func (r reduction) fresh() accumulator {
-	return accumulator{r.Const(r.vectorOf(r.Param.Kind()), ir.Identity(r.Carried.Op, r.Param.Kind()))}
+	return accumulator{r.Const(r.vectorOf(r.Param.Kind()), ir.Identity(r.Op, r.Param.Kind()))}
 }
 
 func (r reduction) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
@@ -25,11 +25,11 @@ func (r reduction) bind(s *scope, accs []accumulator) (providers, func() []accum
 }
 
 func (r reduction) merge(accs []accumulator) accumulator {
-	return accumulator{r.tree(r.Carried.Op, column(accs, 0))}
+	return accumulator{r.tree(r.Op, column(accs, 0))}
 }
 
 func (r reduction) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
-	b, op := r.Builder, r.Carried.Op
+	b, op := r.Builder, r.Op
 	var all *ir.Value
 	switch {
 	case r.Param.Kind() != ir.Bool:
@@ -57,7 +57,7 @@ type narrowSum struct {
 // newNarrowSum returns nil if the sum gains nothing from it.
 func newNarrowSum(b berth, chains int) *narrowSum {
 	total := b.Param.Kind()
-	if b.Carried.Op != ir.OpAdd || b.Step == nil || !total.IsInt() || b.lanes < 4 {
+	if b.Op != ir.OpAdd || b.Step == nil || !total.IsInt() || b.lanes < 4 {
 		return nil
 	}
 	s := &narrowSum{berth: b}

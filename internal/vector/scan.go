@@ -17,7 +17,7 @@ type scan struct {
 func (c scan) fresh() accumulator { return accumulator{c.Splat(c.inits[c.Param], c.lanes)} }
 
 func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
-	b, op := c.Builder, c.Carried.Op
+	b, op := c.Builder, c.Op
 	var before, after []*ir.Value
 	running := accs[0][0]
 	compute := func() {

@@ -77,7 +77,7 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	}
 	info := stage{note: "one at a time"}
 	switch {
-	case l.width == 1 && !l.spare && !(w.reproducible && l.regroups):
+	case l.width == 1 && !l.spare && (!w.reproducible || !l.regroups):
 		return p
 	case l.tail == plan.ScalarTail:
 		info.trips = float64(l.width) / 2

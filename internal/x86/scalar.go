@@ -139,9 +139,10 @@ func compare(e machine.Emitter, cond *ir.Value) comparison {
 	case ir.OpEq, ir.OpLt, ir.OpInRange:
 		x, y := cond.Args[0], cond.Args[1]
 		less, greater := sign(x.Kind(), "LT", "CS"), sign(x.Kind(), "GT", "HI")
-		if cond.Op == ir.OpInRange {
+		switch cond.Op {
+		case ir.OpInRange:
 			less, greater = "CS", "HI"
-		} else if cond.Op == ir.OpEq {
+		case ir.OpEq:
 			less, greater = "EQ", "EQ"
 		}
 		if c, ok := immediate(y); ok {
