@@ -89,7 +89,9 @@ func (p Profiling) measure(ctx context.Context, patterns []string) (data report.
 func (t Timing) profiles(ctx context.Context, patterns []string) (all []timing.Profile, err error) {
 	err = t.each(ctx, tuner.Profile, patterns, func(pkg *source.Package, line []byte) error {
 		// Any other line comes from the package's own code.
-		if p := (timing.Profile{Package: pkg.Path}); json.Unmarshal(line, &p) == nil && p.Points != nil {
+		var p timing.Profile
+		if json.Unmarshal(line, &p) == nil && p.Points != nil {
+			p.Package = pkg.Path
 			all = append(all, p)
 		}
 		return nil

@@ -98,6 +98,22 @@ func powers(base float64, label func(float64) string) plot.TickerFunc {
 	}
 }
 
+// steps puts up to eight ticks at round numbers from zero.
+func steps(_, high float64) (ticks []plot.Tick) {
+	step := math.Pow(10, math.Floor(math.Log10(high/8)))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if high/step > 8 {
+			step *= factor
+		}
+	}
+	for v := 0.0; v <= high; v += step {
+		ticks = append(ticks, plot.Tick{Value: v, Label: plain(v)})
+	}
+	return ticks
+}
+
+func plain(v float64) string { return fmt.Sprintf("%.4g", v) }
+
 func (k kernel) plots(name string) (figures []figure, err error) {
 	add := func(c *chart, suffix, caption string) {
 		if err == nil {
@@ -116,7 +132,7 @@ func (k kernel) plots(name string) (figures []figure, err error) {
 func (k kernel) profile() *chart {
 	_, unit := k.units()
 	c := newChart(k.Kernel, "bytes per call", unit)
-	c.X.Tick.Marker = powers(32, byteSize)
+	c.X.Tick.Marker, c.Y.Tick.Marker = powers(32, byteSize), plot.TickerFunc(steps)
 	series := func(variant func(timing.Point) string) (points plotter.XYs) {
 		for _, p := range k.Points {
 			if rate := k.rate(p, variant(p)); rate > 0 {
@@ -150,8 +166,7 @@ func (k kernel) profile() *chart {
 
 func (k kernel) roofline() *chart {
 	c := newChart(k.Kernel+" under the roofline", "flops per byte", "GFLOP/s")
-	plain := func(v float64) string { return fmt.Sprintf("%.4g", v) }
-	c.Y.Scale, c.X.Tick.Marker, c.Y.Tick.Marker = plot.LogScale{}, powers(10, plain), powers(10, plain)
+	c.Y.Scale, c.X.Tick.Marker, c.Y.Tick.Marker = plot.LogScale{}, powers(10, plain), powers(2, plain)
 	tops := make([]plotter.XY, len(k.machine.levels))
 	low, high := 0.02, 20.0
 	for _, p := range k.Points {

@@ -2,7 +2,8 @@
 // serves each length of each kernel on each CPU model.
 //
 // Every later release must open today's files. A new field must be optional,
-// and needs no new Version unless old releases would go wrong by ignoring it.
+// and needs no new Version unless old releases would go wrong by ignoring it,
+// or by dropping it when they write the file.
 package tunefile
 
 // Name is the file's name in the directory of its kernels.
