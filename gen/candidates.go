@@ -4,14 +4,17 @@ import (
 	"go/build"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/unit"
 )
 
 // family is a set of candidates: every combination of some choices. A choice that is left out stays open.
 type family struct {
-	chains, rows []int
-	aligns       []plan.Align
+	chains, rows, prefetches []int
+	aligns                   []plan.Align
+	tails                    []plan.Tail
+	streams                  []bool
 }
 
 // The tuner's binary must hold every candidate, so choices that barely interact are not combined.
@@ -19,6 +22,9 @@ var (
 	assemblyFamilies = []family{
 		{chains: []int{1, 2, 3, 4, 6, 8, 12}, aligns: []plan.Align{plan.Unaligned, plan.Peel}},
 		{aligns: plan.Aligns},
+		{chains: []int{0, 2}, tails: plan.Tails},
+		{prefetches: []int{512, 2048}},
+		{streams: []bool{true}},
 		{rows: []int{1, 2, 3, 4, 6}, chains: []int{1, 2, 3, 4}, aligns: []plan.Align{plan.Unaligned}},
 	}
 	portableFamilies = []family{{chains: matrixChains}}
@@ -30,7 +36,9 @@ func (f family) plans(fixed plan.Plan) []plan.Plan {
 	plans = vary(plans, f.rows, func(p *plan.Plan) *int { return &p.Rows })
 	plans = vary(plans, f.chains, func(p *plan.Plan) *int { return &p.Chains })
 	plans = vary(plans, f.aligns, func(p *plan.Plan) *plan.Align { return &p.Align })
-	return plans
+	plans = vary(plans, f.tails, func(p *plan.Plan) *plan.Tail { return &p.Tail })
+	plans = vary(plans, f.prefetches, func(p *plan.Plan) *int { return &p.Prefetch })
+	return vary(plans, f.streams, func(p *plan.Plan) *bool { return &p.Stream })
 }
 
 func vary[T comparable](plans []plan.Plan, values []T, field func(*plan.Plan) *T) (varied []plan.Plan) {
@@ -47,6 +55,7 @@ func vary[T comparable](plans []plan.Plan, values []T, field func(*plan.Plan) *T
 
 // addCandidates gives the kernel a variant for each plan that the tuner should try.
 func (k *kernel) addCandidates() {
+	stores := slices.ContainsFunc(k.outcomes, func(o *outcome) bool { return o.site != nil && o.site.Func.Body.Find((*ir.Value).Writes) != nil })
 	for _, fixed := range slices.Clone(k.Variants[:k.Defaults]) {
 		families := portableFamilies
 		if machines[fixed.ISA] != nil {
@@ -57,7 +66,9 @@ func (k *kernel) addCandidates() {
 		}
 		for _, f := range families {
 			for _, p := range f.plans(fixed) {
-				k.addVariant(p)
+				if stores || p.Stream == fixed.Stream {
+					k.addVariant(p)
+				}
 			}
 		}
 	}

@@ -108,7 +108,8 @@ func (k *kernel) addVariant(p plan.Plan) {
 // allows reports whether a plan keeps every choice that the kernel's options fix.
 func (k *kernel) allows(p plan.Plan) bool {
 	return slices.ContainsFunc(k.Variants[:k.Defaults], func(fixed plan.Plan) bool {
-		return fixed.ISA == p.ISA && keeps(fixed.Chains, p.Chains) && keeps(fixed.Rows, p.Rows) && keeps(fixed.Align, p.Align)
+		return fixed.ISA == p.ISA && keeps(fixed.Chains, p.Chains) && keeps(fixed.Rows, p.Rows) && keeps(fixed.Align, p.Align) &&
+			keeps(fixed.Tail, p.Tail) && keeps(fixed.Prefetch, p.Prefetch) && keeps(fixed.Stream, p.Stream)
 	})
 }
 

@@ -3,6 +3,7 @@ package tuner
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -100,8 +101,11 @@ func race(tracks []*track, variants []string, budget time.Duration, prune bool) 
 	running := slices.Clone(all)
 	for round := 0; round < fewestRounds || round < mostRounds && threadTime()-start < budget; round++ {
 		for i, t := range tracks {
-			for j := range running {
-				r := running[(j+round)%len(running)] // no runner always follows a change of track
+			if t.warm && t.Bytes > cheapToCopy {
+				t.time(all[0].variant, 2) // a large cache takes several passes to settle
+			}
+			for _, j := range rand.Perm(len(running)) { // so that no runner always follows the same one
+				r := running[j]
 				r.nanos[i] = append(r.nanos[i], t.time(r.variant, r.calls))
 			}
 		}

@@ -33,10 +33,11 @@ func sizes(yield func(int) bool) {
 
 // heat is a race at one size.
 type heat struct {
-	n       int
-	length  int64
-	input   *Input
-	runners []*runner
+	n         int
+	length    int64
+	input     *Input
+	runners   []*runner
+	confirmed bool // it is a repeat
 }
 
 func (h heat) find(variant string) *runner {

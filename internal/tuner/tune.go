@@ -36,7 +36,7 @@ func (s session) tune(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	heats = s.narrow(deciding(heats), start+s.budget)
+	heats = s.confirm(s.narrow(s.confirm(deciding(heats)), start+s.budget))
 	ranges := rangesOf(heats, s.Variants)
 	s.report(" %.1f s\n", (threadTime() - start).Seconds())
 	for i, r := range ranges {
@@ -55,16 +55,34 @@ func (s session) tune(out io.Writer) error {
 	return json.NewEncoder(out).Encode(tunefile.File{Version: tunefile.Version, Entries: []tunefile.Entry{entry}})
 }
 
+// contenders returns the usual variant and some winners, each once.
+func (s session) contenders(winners []string) []string {
+	return slices.DeleteFunc(slices.Clone(s.Variants), func(v string) bool { return v != s.Variants[0] && !slices.Contains(winners, v) })
+}
+
+// confirm repeats, with only the winners near it, each heat that was won in
+// few rounds: of many runners, one is likely to have been lucky.
+func (s session) confirm(heats []heat) []heat {
+	const enoughRounds = 10
+	best := winners(heats, s.Variants)
+	for i, h := range heats {
+		if best[i] == s.Variants[0] || h.confirmed || len(h.find(best[i]).ratios) >= enoughRounds {
+			continue
+		}
+		if again, err := s.at(h.n, s.contenders(best[max(i-1, 0):min(i+2, len(best))]), s.around); err == nil && again.length == h.length {
+			heats[i], heats[i].confirmed = again, true
+		}
+	}
+	return heats
+}
+
 // narrow adds heats between those at which the winner changes, while there is time.
 func (s session) narrow(heats []heat, deadline time.Duration) []heat {
 	for range 2 {
 		best := winners(heats, s.Variants)
-		// All who won anywhere take part, so that a new heat cannot force a new range.
-		entrants := slices.DeleteFunc(slices.Clone(s.Variants), func(v string) bool { return v != s.Variants[0] && !slices.Contains(best, v) })
 		for i := 1; i < len(best) && threadTime() < deadline; i++ {
 			if low, high := heats[i-1].n, heats[i].n; best[i] != best[i-1] && high-low > 8 {
-				timed := slices.DeleteFunc(slices.Clone(entrants), func(v string) bool { return heats[i].find(v) == nil && v != best[i-1] })
-				if h, err := s.at(between(low, high), timed, s.around); err == nil {
+				if h, err := s.at(between(low, high), s.contenders(best[i-1:i+1]), s.around); err == nil {
 					heats = append(heats, h)
 				}
 			}
