@@ -1,6 +1,7 @@
 package goemit
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -10,75 +11,115 @@ import (
 	"github.com/kerngen/kerngen/internal/unit"
 )
 
-func rangesName(k *unit.Kernel, typeName string) string {
-	return "kerngen_" + k.Name + "_ranges" + typeName
+// On a CPU with several size ranges, a call starts with a negative variant that
+// stands for that CPU. The ranges are branches on constants, since searching a
+// table made short calls 2 ns slower.
+
+func usualName(k *unit.Kernel) string { return "kerngen_" + k.Name + "_usual" }
+
+// tunedCPUs lists the CPU models for which any instantiation has ranges.
+func tunedCPUs(k *unit.Kernel) (cpus []string) {
+	for _, tuning := range k.Tunings {
+		cpus = slices.AppendSeq(cpus, maps.Keys(tuning))
+	}
+	slices.Sort(cpus)
+	return slices.Compact(cpus)
 }
+
+// numberOf returns a plan's variant. That of a plan with no code of its own is the plain loop.
+func numberOf(k *unit.Kernel, r unit.Range) int { return 1 + slices.Index(k.Variants, r.Plan) }
 
 // instances returns one loop for each instantiation of the kernel.
 func (e entry) instances() []*unit.Loop {
 	return slices.CompactFunc(slices.Clone(e.Loops), func(a, b *unit.Loop) bool { return a.TypeName == b.TypeName })
 }
 
-func (e entry) tuned() bool { return e.Tunings != nil && len(e.Loops) > 0 }
-
-// best declares the variant with which calls start, after the size ranges if there are any.
+// best declares the variant with which calls start.
 func (e entry) best() jen.Code {
 	usual := jen.Id("kerngenFirst").Call(jen.Id(e.availableName()).Index(jen.Op(":").Lit(1 + e.Defaults)))
-	if !e.tuned() {
+	if e.Tunings == nil {
 		return jen.Var().Id(e.bestName()).Op("=").Add(usual)
 	}
-	decls := new(jen.Statement)
-	var names []string
-	for _, loop := range e.instances() {
-		name, byCPU := rangesName(e.Kernel, loop.TypeName), e.Tunings[loop.TypeName]
-		names = append(names, name)
-		table := jen.Map(jen.String()).Id("kerngenRanges").CustomFunc(lines("{", "}"), func(g *jen.Group) {
-			for _, cpu := range slices.Sorted(maps.Keys(byCPU)) {
-				g.Lit(cpu).Op(":").ValuesFunc(func(g *jen.Group) {
-					for _, r := range byCPU[cpu] {
-						g.Values(jen.Lit(int(r.From)), jen.Lit(1+slices.Index(e.Variants, r.Plan)))
-					}
+	table := jen.Map(jen.String()).Id("kerngenTuning").CustomFunc(lines("{", "}"), func(g *jen.Group) {
+		for i, cpu := range tunedCPUs(e.Kernel) {
+			var needs []jen.Code
+			for _, loop := range e.instances() {
+				for _, r := range e.Tunings[loop.TypeName][cpu] {
+					needs = append(needs, jen.Lit(numberOf(e.Kernel, r)))
+				}
+			}
+			var start jen.Code = jen.Lit(-1 - i)
+			if len(needs) == 1 && len(e.instances()) == 1 {
+				start = needs[0]
+			}
+			g.Lit(cpu).Op(":").Values(start, jen.Index().Int().Values(needs...))
+		}
+	})
+	return jen.Var().Id(usualName(e.Kernel)).Op("=").Add(usual).Line().Line().
+		Commentf("%s follows kerngen.tune.json on the CPUs that it lists.", e.bestName()).Line().
+		Var().Id(e.bestName()).Op("=").Id("kerngenTuned").Call(jen.Id(e.availableName()).Index(jen.Op(":")), jen.Id(usualName(e.Kernel)), table)
+}
+
+// chooseVariant replaces a negative variant with the one for a length. after
+// adds to the case of each range, and to that of an untuned instantiation, for which the range is nil.
+func chooseVariant(k *unit.Kernel, typeName string, length jen.Code, after func(*jen.Group, *unit.Range)) jen.Code {
+	return jen.If(jen.Id(variantVar).Op("<").Lit(0)).Block(jen.Switch().BlockFunc(func(g *jen.Group) {
+		for i, cpu := range tunedCPUs(k) {
+			ranges := k.Tunings[typeName][cpu]
+			for j, r := range ranges {
+				cond, name := jen.Id(variantVar).Op("==").Lit(-1-i), "the plain loop"
+				if j+1 < len(ranges) {
+					cond.Op("&&").Add(length).Op("<").Op(fmt.Sprint(ranges[j+1].From))
+				}
+				if numberOf(k, r) > 0 {
+					name = r.Plan.String()
+				}
+				g.Case(cond).BlockFunc(func(g *jen.Group) {
+					g.Id(variantVar).Op("=").Lit(numberOf(k, r)).Comment(name)
+					after(g, &r)
 				})
 			}
+		}
+		g.Default().BlockFunc(func(g *jen.Group) {
+			g.Id(variantVar).Op("=").Id(usualName(k))
+			after(g, nil)
 		})
-		decls.Commentf("%s gives the variant for each length, from kerngen.tune.json.", name).Line().
-			Var().Id(name).Op("=").Id("kerngenTuned").Call(jen.Id(e.availableName()).Index(jen.Op(":")), usual, table).Line().Line()
-	}
-	return decls.Var().Id(e.bestName()).Op("=").Id("kerngenStart").Call(ids(names)...)
+	}))
 }
 
 // picker returns a function from a loop's length to the variant that the dispatcher uses.
 func (e entry) picker() jen.Code {
 	return jen.Func().Params(jen.Id("n").Int()).Int().BlockFunc(func(g *jen.Group) {
-		if !e.tuned() {
+		if e.Tunings == nil {
 			g.Return(jen.Id(e.bestName()))
 			return
 		}
+		g.Id(variantVar).Op(":=").Id(e.bestName())
 		for _, loop := range e.instances() {
-			pick := jen.Return(jen.Id(rangesName(e.Kernel, loop.TypeName)).Dot("pick").Call(jen.Int64().Call(jen.Id("n"))))
-			if loop.TypeKind == ir.Void {
-				g.Add(pick)
-				return
+			choice := chooseVariant(e.Kernel, loop.TypeName, jen.Int64().Call(jen.Id("n")), func(*jen.Group, *unit.Range) {})
+			if loop.TypeKind != ir.Void {
+				choice = jen.If(isInstance(e.Kernel, loop.TypeKind)).Block(choice)
 			}
-			g.If(isInstance(e.Kernel, loop.TypeKind)).Block(pick)
+			g.Add(choice)
 		}
-		g.Return(jen.Lit(0))
+		g.Return(jen.Id(variantVar))
 	})
 }
 
 // pick lets the first loop that is long enough choose the variant for the whole
 // call, which then runs just as the tuner measured it.
-func (d *driver) pick(g *jen.Group, count jen.Code) {
+func (d *driver) pick(g *jen.Group, length jen.Code) {
 	if d.kernel.Tunings == nil {
 		return
 	}
-	g.If(jen.Id(variantVar).Op("<").Lit(0)).BlockFunc(func(g *jen.Group) {
-		if d.kernel.Probed != nil {
-			g.Id("kerngenPickedAt").Op("=").Add(count)
+	g.Add(chooseVariant(d.kernel, d.loop.TypeName, length, func(g *jen.Group, r *unit.Range) {
+		if r == nil && d.kernel.Probed != nil {
+			g.Id("kerngenPickedAt").Op("=").Add(length)
 		}
-		g.Id(variantVar).Op("=").Id(rangesName(d.kernel, d.loop.TypeName)).Dot("pick").Call(count)
-		g.Continue()
-	})
+		if r == nil || d.loop.Routines[r.Plan] == nil {
+			g.Continue() // to find that the fast path does not apply
+		}
+	}))
 }
 
 // lengthOf returns the count that a driver compares with its shortest, or nil if the count is fixed.

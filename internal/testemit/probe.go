@@ -19,7 +19,7 @@ func Probe(pkgName, tuner, specs string, rows []Row) ([]byte, error) {
 				own := "kerngen_" + r.Name
 				g.Id("kerngenProbed").Call(jen.Id("kerngenT"), jen.Id("kerngenRowOf"+r.identifier()), jen.Id("kerngenRepeatOf"+r.identifier()),
 					jen.Id(r.instance(own+"_inlined")), jen.Id(r.instance(own+"_counted")), jen.Id(own+"_trips[:]"),
-					jen.Id("&"+own+"_best"), jen.Id("&kerngenPickedAt"))
+					jen.Id("&"+own+"_best"), jen.Id("&"+own+"_usual"), jen.Id("&kerngenPickedAt"))
 			}
 		}))
 	var out bytes.Buffer

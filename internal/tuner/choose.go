@@ -13,7 +13,7 @@ const (
 	// The place of code in memory moves times by this much from build to build.
 	margin = 0.02
 	// switchCost is the gain, summed over sizes, for which a further range is opened.
-	switchCost = 0.05
+	switchCost = 0.03
 )
 
 // cost is the time to expect of a variant in a heat, at worst, as a share of the usual variant's.

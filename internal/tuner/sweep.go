@@ -19,13 +19,13 @@ const (
 	// longestCall is the time of a call from which larger sizes are not tried.
 	longestCall = 15 * time.Millisecond
 	// shares is how many races divide the budget. Large sizes take more than theirs.
-	shares = 64
+	shares = 56
 )
 
 // sizes yields 2, 3, 4, 6, 8, 12 and so on, and then only doubles, as the winner changes more slowly.
 func sizes(yield func(int) bool) {
 	for n := 2; n < largestInput && yield(n); n *= 2 {
-		if n < 4096 && !yield(n+n/2) {
+		if n < 1<<17 && !yield(n+n/2) {
 			return
 		}
 	}

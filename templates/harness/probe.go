@@ -28,6 +28,7 @@ type kerngenProbe[F any] struct {
 	counted  F                           // the source, counting iterations in trips
 	trips    []int64
 	best     *int   // the variant with which the dispatcher starts
+	usual    *int   // the one that it picks on an untuned CPU
 	pickedAt *int64 // the length by which it last picked
 
 	inputs   *kerngenSupply
@@ -48,8 +49,8 @@ func (f *kerngenFaults) Errorf(format string, args ...any) {
 }
 
 func kerngenProbed[F any](t testing.TB, k kerngenKernel[F], repeat func(F, []any, int), inlined func([]any, int),
-	counted F, trips []int64, best *int, pickedAt *int64) kerngentuner.Kernel {
-	p := &kerngenProbe[F]{k, repeat, inlined, counted, trips, best, pickedAt, nil,
+	counted F, trips []int64, best, usual *int, pickedAt *int64) kerngentuner.Kernel {
+	p := &kerngenProbe[F]{k, repeat, inlined, counted, trips, best, usual, pickedAt, nil,
 		map[kerngentiming.Placement]*kerngenMemory{}, map[string]F{kerngentiming.Dispatch: k.entry}}
 	var names []string
 	for _, v := range append(k.variants()[1:], k.variants()[0]) {
@@ -83,7 +84,7 @@ func (p *kerngenProbe[F]) input(n, limit int) *kerngentuner.Input {
 		Place: func(where kerngentiming.Placement) func(string, int) { return p.place(image, where) },
 		Length: func() int64 {
 			*p.pickedAt = 0
-			p.startWith(-1, func() { once(p.entry) })
+			p.picking(*p.usual, func() { once(p.entry) })
 			return *p.pickedAt
 		},
 		Trips: func() []int64 {
@@ -93,10 +94,11 @@ func (p *kerngenProbe[F]) input(n, limit int) *kerngentuner.Input {
 		}}
 }
 
-// startWith has the dispatcher start with some variant during calls.
-func (p *kerngenProbe[F]) startWith(variant int, calls func()) {
-	defer func(usual int) { *p.best = usual }(*p.best)
-	*p.best = variant
+// picking has the dispatcher's first long loop pick some variant during calls.
+func (p *kerngenProbe[F]) picking(variant int, calls func()) {
+	const noCPU = -1 << 30
+	defer func(best, usual int) { *p.best, *p.usual = best, usual }(*p.best, *p.usual)
+	*p.best, *p.usual = noCPU, variant
 	calls()
 }
 
@@ -127,7 +129,7 @@ func (p *kerngenProbe[F]) place(image *kerngenImage, where kerngentiming.Placeme
 		case variant == kerngentiming.Inlined:
 			p.inlined(args, times)
 		case variant == kerngentiming.Unhelped:
-			p.startWith(0, func() { p.repeat(p.entry, args, times) })
+			p.picking(0, func() { p.repeat(p.entry, args, times) })
 		case where != kerngentiming.Copied:
 			p.repeat(f, args, times)
 		default:
