@@ -173,7 +173,8 @@ func (s splitter) cut(count, each jen.Code) jen.Code {
 // share writes the passes over the blocks.
 func (s splitter) share(g *jen.Group, carries bool) {
 	g.Comment("The workers get copies, so that the variables of a short call stay on its stack.")
-	shadow(g, append([]string{variantVar}, s.Range.Variables...))
+	copies := append([]string{variantVar}, s.Range.Variables...)
+	shadow(g, copies)
 	discard(g, s.Range.Unread)
 	if s.Lookahead != nil {
 		g.Id(blocksVar).Op("=").Id(blocksVar).Dot("upToStop").Call(jen.Func().Params(jen.List(ids([]string{fromVar, leftVar})...).Int64()).Bool().BlockFunc(func(g *jen.Group) {
@@ -185,7 +186,7 @@ func (s splitter) share(g *jen.Group, carries bool) {
 	}
 	if !carries && s.Split.Body.Body.Find((*ir.Value).Writes) == nil {
 		// A search has nothing left to do.
-		discard(g, s.Range.Variables)
+		discard(g, copies)
 		return
 	}
 	g.Id(blocksVar).Dot("run").Call(jen.Func().Params(jen.Id(blockVar).Int(), jen.List(ids([]string{fromVar, leftVar})...).Int64()).BlockFunc(func(g *jen.Group) {

@@ -142,3 +142,12 @@ func butterflies(x []int32, gap int) {
 		}
 	}
 }
+
+//kerngen:kernel
+func lastByCounting(x []uint) uint {
+	at := -1
+	for range x {
+		at++
+	}
+	return x[at]
+}
