@@ -154,6 +154,9 @@ func (p *gridPrinter) place() {
 // reduce has each thread take every so many iterations, and each group merge its threads' states.
 func (p *gridPrinter) reduce() {
 	counter := p.open(p.root)[0]
+	if !p.root.Body.Has(ir.OpLoop) {
+		p.line("#pragma unroll 4") // for several loads in flight
+	}
 	p.line("for (%s = THREAD; %[1]s < rows; %[1]s += THREADS) {", counter)
 	p.block(p.root.Body)
 	p.yield(p.root, 1)

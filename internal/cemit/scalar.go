@@ -23,8 +23,8 @@ var operators = map[ir.Op]string{
 var boolFormulas = map[ir.Op]string{ir.OpNot: "!$a", ir.OpAndNot: "$a && !$b", ir.OpMaskBits: "$a"}
 
 var floatFormulas = map[ir.Op]string{
-	ir.OpMin:    "$a < $b || $a != $a ? $a : $a == $b ? as_f$w(as_u$w($a) | as_u$w($b)) : $b",
-	ir.OpMax:    "$a > $b || $a != $a ? $a : $a == $b ? as_f$w(as_u$w($a) & as_u$w($b)) : $b",
+	ir.OpMin:    "MIN$w($a, $b)",
+	ir.OpMax:    "MAX$w($a, $b)",
 	ir.OpLesser: "$a < $b ? $a : $b", ir.OpGreater: "$a > $b ? $a : $b",
 	ir.OpAbs: "MATH$w(fabs)($a)", ir.OpSqrt: "MATH$w(sqrt)($a)", ir.OpFloor: "MATH$w(floor)($a)", ir.OpCeil: "MATH$w(ceil)($a)",
 	ir.OpTrunc: "MATH$w(trunc)($a)", ir.OpRoundEven: "MATH$w(rint)($a)",

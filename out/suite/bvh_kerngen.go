@@ -19,7 +19,7 @@ func TriangleBounds(boxes []Box, triangles []Triangle) {
 // TriangleBoundsVariants lists the implementations of TriangleBounds.
 func TriangleBoundsVariants() KernelVariants[func(boxes []Box, triangles []Triangle)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_TriangleBounds_available[:],
 		func(n int) int {
 			return kerngen_TriangleBounds_best
@@ -37,12 +37,13 @@ func TriangleBoundsVariants() KernelVariants[func(boxes []Box, triangles []Trian
 // kerngen_TriangleBounds_available says which variants this CPU and build can run.
 var kerngen_TriangleBounds_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_TriangleBounds_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_TriangleBounds_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_TriangleBounds_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[:4])
+var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[:5])
 
 // kerngen_TriangleBounds is triangleBounds with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -73,10 +74,12 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 2:
-					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 3:
+					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+				case 4:
 					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -168,10 +171,12 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 									var kgV8 int64
 									switch kgVariant {
 									case 1:
-										kgV8 = kerngen_TriangleBounds_1_avx2_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+										kgV8 = kerngen_TriangleBounds_1_avx512_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 									case 2:
-										kgV8 = kerngen_TriangleBounds_1_neon_c2(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+										kgV8 = kerngen_TriangleBounds_1_avx2_c1(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 									case 3:
+										kgV8 = kerngen_TriangleBounds_1_neon_c2(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+									case 4:
 										kgV8 = kerngen_TriangleBounds_1_go_c3(kgV3, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV8)
@@ -221,10 +226,12 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 2:
-					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 3:
+					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+				case 4:
 					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -346,7 +353,7 @@ func BitonicPass(keys []uint32, run int, gap int) {
 // BitonicPassVariants lists the implementations of BitonicPass.
 func BitonicPassVariants() KernelVariants[func(keys []uint32, run int, gap int)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_BitonicPass_available[:],
 		func(n int) int {
 			return kerngen_BitonicPass_best
@@ -364,11 +371,12 @@ func BitonicPassVariants() KernelVariants[func(keys []uint32, run int, gap int)]
 // kerngen_BitonicPass_available says which variants this CPU and build can run.
 var kerngen_BitonicPass_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_BitonicPass_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_BitonicPass_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_BitonicPass_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_BitonicPass_best = kerngenFirst(kerngen_BitonicPass_available[:3])
+var kerngen_BitonicPass_best = kerngenFirst(kerngen_BitonicPass_available[:4])
 
 // kerngen_BitonicPass is bitonicPass with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -464,8 +472,10 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 				var kgV39 int64
 				switch kgVariant {
 				case 1:
-					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV39 = kerngen_BitonicPass_1_avx512_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
+					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+				case 3:
 					kgV39 = kerngen_BitonicPass_1_neon_c4(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
 				base = int(int64(base) + (kgV1 * kgV39))
@@ -507,8 +517,10 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						kgV6 = kerngen_BitonicPass_2_avx512_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					case 2:
+						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+					case 3:
 						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
 					i = int(int64(i) + kgV6)
@@ -723,8 +735,10 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 									var kgV40 int64
 									switch kgVariant {
 									case 1:
-										kgV40 = kerngen_BitonicPass_1_avx2_c1(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
+										kgV40 = kerngen_BitonicPass_1_avx512_c1(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
 									case 2:
+										kgV40 = kerngen_BitonicPass_1_avx2_c1(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
+									case 3:
 										kgV40 = kerngen_BitonicPass_1_neon_c4(kgV38, int64(gap), int64(base), int64(run), kerngenData(keys))
 									}
 									base = int(int64(base) + (kgV1 * kgV40))
@@ -768,8 +782,10 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										var kgV6 int64
 										switch kgVariant {
 										case 1:
-											kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											kgV6 = kerngen_BitonicPass_2_avx512_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										case 2:
+											kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+										case 3:
 											kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										}
 										i = int(int64(i) + kgV6)
@@ -882,8 +898,10 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 				var kgV39 int64
 				switch kgVariant {
 				case 1:
-					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV39 = kerngen_BitonicPass_1_avx512_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
+					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+				case 3:
 					kgV39 = kerngen_BitonicPass_1_neon_c4(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
 				base = int(int64(base) + (kgV1 * kgV39))
@@ -959,8 +977,10 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 										var kgV7 int64
 										switch kgVariant {
 										case 1:
-											kgV7 = kerngen_BitonicPass_2_avx2_c4(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+											kgV7 = kerngen_BitonicPass_2_avx512_c4(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										case 2:
+											kgV7 = kerngen_BitonicPass_2_avx2_c4(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+										case 3:
 											kgV7 = kerngen_BitonicPass_2_neon_c8(kgV5, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 										}
 										i = int(int64(i) + kgV7)
@@ -1011,8 +1031,10 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						kgV6 = kerngen_BitonicPass_2_avx512_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					case 2:
+						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+					case 3:
 						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
 					i = int(int64(i) + kgV6)
@@ -1050,7 +1072,7 @@ func NearestBox(hit []int32, invX []float32, invY []float32, invZ []float32, box
 // NearestBoxVariants lists the implementations of NearestBox.
 func NearestBoxVariants() KernelVariants[func(hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_NearestBox_available[:],
 		func(n int) int {
 			return kerngen_NearestBox_best
@@ -1068,11 +1090,12 @@ func NearestBoxVariants() KernelVariants[func(hit []int32, invX []float32, invY 
 // kerngen_NearestBox_available says which variants this CPU and build can run.
 var kerngen_NearestBox_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_NearestBox_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_NearestBox_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_NearestBox_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_NearestBox_best = kerngenFirst(kerngen_NearestBox_available[:3])
+var kerngen_NearestBox_best = kerngenFirst(kerngen_NearestBox_available[:4])
 
 // kerngen_NearestBox is nearestBox with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1139,8 +1162,10 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 				var kgV22 int64
 				switch kgVariant {
 				case 1:
-					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV22 = kerngen_NearestBox_1_avx512_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
+					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				case 3:
 					kgV22 = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV22)
@@ -1182,8 +1207,10 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						case 2:
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+						case 3:
 							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						}
 						best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
@@ -1321,8 +1348,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 									var kgV23 int64
 									switch kgVariant {
 									case 1:
-										kgV23 = kerngen_NearestBox_1_avx2_c2(kgV20, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+										kgV23 = kerngen_NearestBox_1_avx512_c1(kgV20, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 									case 2:
+										kgV23 = kerngen_NearestBox_1_avx2_c2(kgV20, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+									case 3:
 										kgV23 = kerngen_NearestBox_1_neon_c4(kgV20, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV23)
@@ -1366,8 +1395,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 											var kgV8 float32
 											switch kgVariant {
 											case 1:
-												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											case 2:
+												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+											case 3:
 												kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											}
 											best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
@@ -1457,8 +1488,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 				var kgV22 int64
 				switch kgVariant {
 				case 1:
-					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV22 = kerngen_NearestBox_1_avx512_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
+					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				case 3:
 					kgV22 = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV22)
@@ -1534,8 +1567,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 											var kgV9 float32
 											switch kgVariant {
 											case 1:
-												kgV7, kgV8, kgV9 = kerngen_NearestBox_2_avx2_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+												kgV7, kgV8, kgV9 = kerngen_NearestBox_2_avx512_c1(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											case 2:
+												kgV7, kgV8, kgV9 = kerngen_NearestBox_2_avx2_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+											case 3:
 												kgV7, kgV8, kgV9 = kerngen_NearestBox_2_neon_c2(kgV3, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 											}
 											best, nearest, kgIndex2 = int32(kgV8), float32(kgV9), int(int64(kgIndex2)+kgV7)
@@ -1602,8 +1637,10 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						case 2:
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+						case 3:
 							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						}
 						best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)

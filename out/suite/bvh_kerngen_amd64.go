@@ -6,6 +6,11 @@ package suite
 
 const kerngen_TriangleBounds_has_amd64 = true
 
+// kerngen_TriangleBounds_1_avx512_c1 is loop 1 as avx512: line 18 in 1 chain of 16 lanes, unaligned, overlapped tail.
+//
+//go:noescape
+func kerngen_TriangleBounds_1_avx512_c1(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64)
+
 // kerngen_TriangleBounds_1_avx2_c1 is loop 1 as avx2: line 18 in 1 chain of 8 lanes, unaligned, early tail.
 //
 //go:noescape
@@ -13,10 +18,20 @@ func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 
 
 const kerngen_BitonicPass_has_amd64 = true
 
+// kerngen_BitonicPass_1_avx512_c1 is loop 1 as avx512: line 35 in 1 chain of 16 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_BitonicPass_1_avx512_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
+
 // kerngen_BitonicPass_1_avx2_c1 is loop 1 as avx2: line 35 in 1 chain of 8 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64)
+
+// kerngen_BitonicPass_2_avx512_c4 is loop 2 as avx512: line 35 in 4 chains of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_BitonicPass_2_avx512_c4(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64)
 
 // kerngen_BitonicPass_2_avx2_c4 is loop 2 as avx2: line 35 in 4 chains of 8 lanes, peel, early tail.
 //
@@ -25,10 +40,20 @@ func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 kerngenPoint
 
 const kerngen_NearestBox_has_amd64 = true
 
+// kerngen_NearestBox_1_avx512_c1 is loop 1 as avx512: line 57 in 1 chain of 16 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_NearestBox_1_avx512_c1(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
+
 // kerngen_NearestBox_1_avx2_c2 is loop 1 as avx2: line 57 in 2 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
 func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
+
+// kerngen_NearestBox_2_avx512_c1 is loop 2 as avx512: line 59 in 1 chain of 16 lanes, unaligned, overlapped tail.
+//
+//go:noescape
+func kerngen_NearestBox_2_avx512_c1(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
 
 // kerngen_NearestBox_2_avx2_c2 is loop 2 as avx2: line 59 in 2 chains of 8 lanes, unaligned, overlapped tail.
 //

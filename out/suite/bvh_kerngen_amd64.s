@@ -4,8 +4,475 @@
 
 #include "textflag.h"
 
+// func kerngen_TriangleBounds_1_avx512_c1(count_0 int64, index_1 int64, triangles_2 uintptr, boxes_3 uintptr) (done int64)
+TEXT ·kerngen_TriangleBounds_1_avx512_c1(SB), NOSPLIT, $0-40
+	// line 18 in 1 chain of 16 lanes, unaligned, overlapped tail
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+16
+	JLT       L1
+	LEAQ      -15(CX), DX
+	MOVQ      index_1+8(FP), BX
+	IMUL3Q    $+36, BX, SI
+	MOVQ      triangles_2+16(FP), DI
+	ADDQ      DI, SI
+	IMUL3Q    $+24, BX, R8
+	MOVQ      boxes_3+24(FP), R9
+	ADDQ      R9, R8
+	MOVQ      $+0, AX
+	VMOVDQU64 constants<>+0(SB), Z0
+	VMOVDQU64 constants<>+64(SB), Z1
+	VMOVDQU64 constants<>+128(SB), Z2
+	VMOVDQU64 constants<>+192(SB), Z3
+	VMOVDQU64 constants<>+256(SB), Z4
+	VMOVDQU64 constants<>+320(SB), Z5
+	VMOVDQU64 constants<>+384(SB), Z6
+	VMOVDQU64 constants<>+448(SB), Z7
+	VMOVDQU64 constants<>+512(SB), Z8
+	VMOVDQU64 constants<>+576(SB), Z9
+	VMOVDQU64 constants<>+640(SB), Z10
+	VMOVDQU64 constants<>+704(SB), Z11
+	VMOVDQU64 constants<>+768(SB), Z12
+	VMOVDQU64 constants<>+832(SB), Z13
+	CMPQ      AX, DX
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// for i, t := range triangles {
+	IMUL3Q    $+9, AX, R10
+	VMOVDQU64 (SI)(R10*4), Z14
+	VMOVDQU64 64(SI)(R10*4), Z15
+	VMOVDQA64 Z14, Z16
+	VPERMT2D  Z15, Z0, Z16
+	VMOVDQU64 128(SI)(R10*4), Z17
+	VPERMT2D  Z17, Z1, Z16
+	VMOVDQU64 192(SI)(R10*4), Z18
+	VMOVDQU64 256(SI)(R10*4), Z19
+	VMOVDQA64 Z18, Z20
+	VPERMT2D  Z19, Z0, Z20
+	VMOVDQU64 320(SI)(R10*4), Z21
+	VPERMT2D  Z21, Z1, Z20
+	VMOVDQU64 384(SI)(R10*4), Z22
+	VMOVDQU64 448(SI)(R10*4), Z23
+	VMOVDQA64 Z22, Z24
+	VPERMT2D  Z23, Z0, Z24
+	VMOVDQU64 512(SI)(R10*4), Z25
+	VPERMT2D  Z25, Z1, Z24
+	VMOVDQA64 Z16, Z26
+	VPERMT2D  Z20, Z0, Z26
+	VPERMT2D  Z24, Z1, Z26
+	VMOVDQA64 Z16, Z27
+	VPERMT2D  Z20, Z2, Z27
+	VPERMT2D  Z24, Z3, Z27
+	VPERMT2D  Z20, Z4, Z16
+	VPERMT2D  Z24, Z5, Z16
+	VMOVDQA64 Z14, Z20
+	VPERMT2D  Z15, Z2, Z20
+	VPERMT2D  Z17, Z3, Z20
+	VMOVDQA64 Z18, Z24
+	VPERMT2D  Z19, Z2, Z24
+	VPERMT2D  Z21, Z3, Z24
+	VMOVDQA64 Z22, Z28
+	VPERMT2D  Z23, Z2, Z28
+	VPERMT2D  Z25, Z3, Z28
+	VMOVDQA64 Z20, Z29
+	VPERMT2D  Z24, Z0, Z29
+	VPERMT2D  Z28, Z1, Z29
+	VMOVDQA64 Z20, Z30
+	VPERMT2D  Z24, Z2, Z30
+	VPERMT2D  Z28, Z3, Z30
+	VPERMT2D  Z24, Z4, Z20
+	VPERMT2D  Z28, Z5, Z20
+	VPERMT2D  Z15, Z4, Z14
+	VPERMT2D  Z17, Z5, Z14
+	VPERMT2D  Z19, Z4, Z18
+	VPERMT2D  Z21, Z5, Z18
+	VPERMT2D  Z23, Z4, Z22
+	VPERMT2D  Z25, Z5, Z22
+	VMOVDQA64 Z14, Z15
+	VPERMT2D  Z18, Z0, Z15
+	VPERMT2D  Z22, Z1, Z15
+	VMOVDQA64 Z14, Z17
+	VPERMT2D  Z18, Z2, Z17
+	VPERMT2D  Z22, Z3, Z17
+	VPERMT2D  Z18, Z4, Z14
+	VPERMT2D  Z22, Z5, Z14
+
+	// Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
+	VMINPS Z27, Z26, Z18
+	VMINPS Z26, Z27, Z19
+	VPORQ  Z19, Z18, Z18
+	VMINPS Z18, Z16, Z19
+	VMINPS Z16, Z18, Z18
+	VPORQ  Z18, Z19, Z18
+	VMINPS Z30, Z29, Z19
+	VMINPS Z29, Z30, Z21
+	VPORQ  Z21, Z19, Z19
+	VMINPS Z19, Z20, Z21
+	VMINPS Z20, Z19, Z19
+	VPORQ  Z19, Z21, Z19
+	VMINPS Z17, Z15, Z21
+	VMINPS Z15, Z17, Z22
+	VPORQ  Z22, Z21, Z21
+	VMINPS Z21, Z14, Z22
+	VMINPS Z14, Z21, Z21
+	VPORQ  Z21, Z22, Z21
+
+	// Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
+	VMAXPS    Z27, Z26, Z22
+	VMAXPS    Z26, Z27, Z23
+	VPORQ     Z23, Z22, Z24
+	VPXORQ    Z23, Z22, Z22
+	VSUBPS    Z22, Z24, Z22
+	VMAXPS    Z22, Z16, Z23
+	VMAXPS    Z16, Z22, Z16
+	VPORQ     Z16, Z23, Z22
+	VPXORQ    Z16, Z23, Z16
+	VSUBPS    Z16, Z22, Z16
+	VMAXPS    Z30, Z29, Z22
+	VMAXPS    Z29, Z30, Z23
+	VPORQ     Z23, Z22, Z24
+	VPXORQ    Z23, Z22, Z22
+	VSUBPS    Z22, Z24, Z22
+	VMAXPS    Z22, Z20, Z23
+	VMAXPS    Z20, Z22, Z20
+	VPORQ     Z20, Z23, Z22
+	VPXORQ    Z20, Z23, Z20
+	VSUBPS    Z20, Z22, Z20
+	VMAXPS    Z17, Z15, Z22
+	VMAXPS    Z15, Z17, Z15
+	VPORQ     Z15, Z22, Z17
+	VPXORQ    Z15, Z22, Z15
+	VSUBPS    Z15, Z17, Z15
+	VMAXPS    Z15, Z14, Z17
+	VMAXPS    Z14, Z15, Z14
+	VPORQ     Z14, Z17, Z15
+	VPXORQ    Z14, Z17, Z14
+	VSUBPS    Z14, Z15, Z14
+	VMOVDQA64 Z18, Z15
+
+	// boxes[i] = Box{
+	VPERMT2D  Z21, Z8, Z15
+	VPERMT2D  Z20, Z9, Z15
+	VMOVDQA64 Z18, Z17
+	VPERMT2D  Z21, Z10, Z17
+	VPERMT2D  Z20, Z11, Z17
+	VPERMT2D  Z21, Z12, Z18
+	VPERMT2D  Z20, Z13, Z18
+	VMOVDQA64 Z19, Z20
+	VPERMT2D  Z16, Z8, Z20
+	VPERMT2D  Z14, Z9, Z20
+	VMOVDQA64 Z19, Z21
+	VPERMT2D  Z16, Z10, Z21
+	VPERMT2D  Z14, Z11, Z21
+	VPERMT2D  Z16, Z12, Z19
+	VPERMT2D  Z14, Z13, Z19
+	VMOVDQA64 Z15, Z14
+	VPERMT2D  Z20, Z6, Z14
+	VPERMT2D  Z20, Z7, Z15
+	VMOVDQA64 Z17, Z16
+	VPERMT2D  Z21, Z6, Z16
+	VPERMT2D  Z21, Z7, Z17
+	VMOVDQA64 Z18, Z20
+	VPERMT2D  Z19, Z6, Z20
+	VPERMT2D  Z19, Z7, Z18
+	IMUL3Q    $+3, AX, R10
+	VMOVDQU64 Z14, (R8)(R10*8)
+	VMOVDQU64 Z15, 64(R8)(R10*8)
+	VMOVDQU64 Z16, 128(R8)(R10*8)
+	VMOVDQU64 Z17, 192(R8)(R10*8)
+	VMOVDQU64 Z20, 256(R8)(R10*8)
+	VMOVDQU64 Z18, 320(R8)(R10*8)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L4
+
+L3:
+	MOVQ AX, DX
+	CMPQ AX, CX
+	JGE  L5
+
+	// tail
+	LEAQ         -16(CX), R10
+	CMPQ         R10, AX
+	CMOVQGT      AX, R10
+	SUBQ         R10, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z14
+	VMOVDQU64    constants<>+896(SB), Z15
+	VPCMPD       $0x01, Z14, Z15, K1
+	IMUL3Q       $+9, R10, AX
+	VMOVDQU64    (SI)(AX*4), Z14
+	VMOVDQU64    64(SI)(AX*4), Z15
+	VMOVDQA64    Z14, Z16
+	VPERMT2D     Z15, Z0, Z16
+	VMOVDQU64    128(SI)(AX*4), Z17
+	VPERMT2D     Z17, Z1, Z16
+	VMOVDQU64    192(SI)(AX*4), Z18
+	VMOVDQU64    256(SI)(AX*4), Z19
+	VMOVDQA64    Z18, Z20
+	VPERMT2D     Z19, Z0, Z20
+	VMOVDQU64    320(SI)(AX*4), Z21
+	VPERMT2D     Z21, Z1, Z20
+	VMOVDQU64    384(SI)(AX*4), Z22
+	VMOVDQU64    448(SI)(AX*4), Z23
+	VMOVDQA64    Z22, Z24
+	VPERMT2D     Z23, Z0, Z24
+	VMOVDQU64    512(SI)(AX*4), Z25
+	VPERMT2D     Z25, Z1, Z24
+	VMOVDQA64    Z16, Z26
+	VPERMT2D     Z20, Z0, Z26
+	VPERMT2D     Z24, Z1, Z26
+	VMOVDQA64    Z16, Z27
+	VPERMT2D     Z20, Z2, Z27
+	VPERMT2D     Z24, Z3, Z27
+	VPERMT2D     Z20, Z4, Z16
+	VPERMT2D     Z24, Z5, Z16
+	VMOVDQA64    Z14, Z20
+	VPERMT2D     Z15, Z2, Z20
+	VPERMT2D     Z17, Z3, Z20
+	VMOVDQA64    Z18, Z24
+	VPERMT2D     Z19, Z2, Z24
+	VPERMT2D     Z21, Z3, Z24
+	VMOVDQA64    Z22, Z28
+	VPERMT2D     Z23, Z2, Z28
+	VPERMT2D     Z25, Z3, Z28
+	VMOVDQA64    Z20, Z29
+	VPERMT2D     Z24, Z0, Z29
+	VPERMT2D     Z28, Z1, Z29
+	VMOVDQA64    Z20, Z30
+	VPERMT2D     Z24, Z2, Z30
+	VPERMT2D     Z28, Z3, Z30
+	VPERMT2D     Z24, Z4, Z20
+	VPERMT2D     Z28, Z5, Z20
+	VPERMT2D     Z15, Z4, Z14
+	VPERMT2D     Z17, Z5, Z14
+	VPERMT2D     Z19, Z4, Z18
+	VPERMT2D     Z21, Z5, Z18
+	VPERMT2D     Z23, Z4, Z22
+	VPERMT2D     Z25, Z5, Z22
+	VMOVDQA64    Z14, Z15
+	VPERMT2D     Z18, Z0, Z15
+	VPERMT2D     Z22, Z1, Z15
+	VMOVDQA64    Z14, Z17
+	VPERMT2D     Z18, Z2, Z17
+	VPERMT2D     Z22, Z3, Z17
+	VPERMT2D     Z18, Z4, Z14
+	VPERMT2D     Z22, Z5, Z14
+	VMINPS       Z27, Z26, Z18
+	VMINPS       Z26, Z27, Z19
+	VPORQ        Z19, Z18, Z18
+	VMINPS       Z18, Z16, Z19
+	VMINPS       Z16, Z18, Z18
+	VPORQ        Z18, Z19, Z18
+	VMINPS       Z30, Z29, Z19
+	VMINPS       Z29, Z30, Z21
+	VPORQ        Z21, Z19, Z19
+	VMINPS       Z19, Z20, Z21
+	VMINPS       Z20, Z19, Z19
+	VPORQ        Z19, Z21, Z19
+	VMINPS       Z17, Z15, Z21
+	VMINPS       Z15, Z17, Z22
+	VPORQ        Z22, Z21, Z21
+	VMINPS       Z21, Z14, Z22
+	VMINPS       Z14, Z21, Z21
+	VPORQ        Z21, Z22, Z21
+	VMAXPS       Z27, Z26, Z22
+	VMAXPS       Z26, Z27, Z23
+	VPORQ        Z23, Z22, Z24
+	VPXORQ       Z23, Z22, Z22
+	VSUBPS       Z22, Z24, Z22
+	VMAXPS       Z22, Z16, Z23
+	VMAXPS       Z16, Z22, Z16
+	VPORQ        Z16, Z23, Z22
+	VPXORQ       Z16, Z23, Z16
+	VSUBPS       Z16, Z22, Z16
+	VMAXPS       Z30, Z29, Z22
+	VMAXPS       Z29, Z30, Z23
+	VPORQ        Z23, Z22, Z24
+	VPXORQ       Z23, Z22, Z22
+	VSUBPS       Z22, Z24, Z22
+	VMAXPS       Z22, Z20, Z23
+	VMAXPS       Z20, Z22, Z20
+	VPORQ        Z20, Z23, Z22
+	VPXORQ       Z20, Z23, Z20
+	VSUBPS       Z20, Z22, Z20
+	VMAXPS       Z17, Z15, Z22
+	VMAXPS       Z15, Z17, Z15
+	VPORQ        Z15, Z22, Z17
+	VPXORQ       Z15, Z22, Z15
+	VSUBPS       Z15, Z17, Z15
+	VMAXPS       Z15, Z14, Z17
+	VMAXPS       Z14, Z15, Z14
+	VPORQ        Z14, Z17, Z15
+	VPXORQ       Z14, Z17, Z14
+	VSUBPS       Z14, Z15, Z14
+	IMUL3Q       $+3, R10, AX
+	VMOVDQU64    (R8)(AX*8), Z15
+	VMOVDQU64    64(R8)(AX*8), Z17
+	VMOVDQU64    constants<>+960(SB), Z22
+	VPERMI2D     Z17, Z15, Z22
+	VMOVDQU64    128(R8)(AX*8), Z23
+	VMOVDQU64    192(R8)(AX*8), Z24
+	VMOVDQU64    constants<>+960(SB), Z25
+	VPERMI2D     Z24, Z23, Z25
+	VMOVDQU64    256(R8)(AX*8), Z26
+	VMOVDQU64    320(R8)(AX*8), Z27
+	VMOVDQU64    constants<>+960(SB), Z28
+	VPERMI2D     Z27, Z26, Z28
+	VMOVDQA64    Z22, Z29
+	VPERMT2D     Z25, Z0, Z29
+	VPERMT2D     Z28, Z1, Z29
+	VMOVDQA64    Z22, Z30
+	VPERMT2D     Z25, Z2, Z30
+	VPERMT2D     Z28, Z3, Z30
+	VPERMT2D     Z25, Z4, Z22
+	VPERMT2D     Z28, Z5, Z22
+	VMOVDQU64    constants<>+1024(SB), Z25
+	VPERMI2D     Z17, Z15, Z25
+	VMOVDQU64    constants<>+1024(SB), Z15
+	VPERMI2D     Z24, Z23, Z15
+	VMOVDQU64    constants<>+1024(SB), Z17
+	VPERMI2D     Z27, Z26, Z17
+	VPERMI2D     Z15, Z25, Z0
+	VPERMT2D     Z17, Z1, Z0
+	VPERMI2D     Z15, Z25, Z2
+	VPERMT2D     Z17, Z3, Z2
+	VPERMT2D     Z15, Z4, Z25
+	VPERMT2D     Z17, Z5, Z25
+	VPBLENDMD    Z29, Z18, K1, Z1
+	VPBLENDMD    Z0, Z19, K1, Z0
+	VPBLENDMD    Z30, Z21, K1, Z3
+	VPBLENDMD    Z2, Z16, K1, Z2
+	VPBLENDMD    Z22, Z20, K1, Z4
+	VPBLENDMD    Z25, Z14, K1, Z5
+	VMOVDQA64    Z1, Z14
+	VPERMT2D     Z3, Z8, Z14
+	VPERMT2D     Z4, Z9, Z14
+	VMOVDQA64    Z1, Z15
+	VPERMT2D     Z3, Z10, Z15
+	VPERMT2D     Z4, Z11, Z15
+	VPERMT2D     Z3, Z12, Z1
+	VPERMT2D     Z4, Z13, Z1
+	VPERMI2D     Z2, Z0, Z8
+	VPERMT2D     Z5, Z9, Z8
+	VPERMI2D     Z2, Z0, Z10
+	VPERMT2D     Z5, Z11, Z10
+	VPERMT2D     Z2, Z12, Z0
+	VPERMT2D     Z5, Z13, Z0
+	VMOVDQA64    Z14, Z2
+	VPERMT2D     Z8, Z6, Z2
+	VPERMT2D     Z8, Z7, Z14
+	VMOVDQA64    Z15, Z3
+	VPERMT2D     Z10, Z6, Z3
+	VPERMT2D     Z10, Z7, Z15
+	VPERMI2D     Z0, Z1, Z6
+	VPERMT2D     Z0, Z7, Z1
+	VMOVDQU64    Z2, (R8)(AX*8)
+	VMOVDQU64    Z14, 64(R8)(AX*8)
+	VMOVDQU64    Z3, 128(R8)(AX*8)
+	VMOVDQU64    Z15, 192(R8)(AX*8)
+	VMOVDQU64    Z6, 256(R8)(AX*8)
+	VMOVDQU64    Z1, 320(R8)(AX*8)
+	LEAQ         16(R10), DX
+
+L5:
+	MOVQ DX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+16
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	IMUL3Q  $+36, DX, BX
+	MOVQ    triangles_2+16(FP), SI
+	ADDQ    SI, BX
+	IMUL3Q  $+24, DX, DX
+	MOVQ    boxes_3+24(FP), SI
+	ADDQ    SI, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	IMUL3Q       $+9, AX, SI
+	VPBROADCASTD (BX)(SI*4), Z0
+	VPBROADCASTD 12(BX)(SI*4), Z1
+	VMINPS       Z1, Z0, Z2
+	VMINPS       Z0, Z1, Z3
+	VPORQ        Z3, Z2, Z2
+	VPBROADCASTD 24(BX)(SI*4), Z3
+	VMINPS       Z2, Z3, Z4
+	VMINPS       Z3, Z2, Z2
+	VPORQ        Z2, Z4, Z2
+	VPBROADCASTD 4(BX)(SI*4), Z4
+	VPBROADCASTD 16(BX)(SI*4), Z5
+	VMINPS       Z5, Z4, Z6
+	VMINPS       Z4, Z5, Z7
+	VPORQ        Z7, Z6, Z6
+	VPBROADCASTD 28(BX)(SI*4), Z7
+	VMINPS       Z6, Z7, Z8
+	VMINPS       Z7, Z6, Z6
+	VPORQ        Z6, Z8, Z6
+	VPBROADCASTD 8(BX)(SI*4), Z8
+	VPBROADCASTD 20(BX)(SI*4), Z9
+	VMINPS       Z9, Z8, Z10
+	VMINPS       Z8, Z9, Z11
+	VPORQ        Z11, Z10, Z10
+	VPBROADCASTD 32(BX)(SI*4), Z11
+	VMINPS       Z10, Z11, Z12
+	VMINPS       Z11, Z10, Z10
+	VPORQ        Z10, Z12, Z10
+	VMAXPS       Z1, Z0, Z12
+	VMAXPS       Z0, Z1, Z0
+	VPORQ        Z0, Z12, Z1
+	VPXORQ       Z0, Z12, Z0
+	VSUBPS       Z0, Z1, Z0
+	VMAXPS       Z0, Z3, Z1
+	VMAXPS       Z3, Z0, Z0
+	VPORQ        Z0, Z1, Z3
+	VPXORQ       Z0, Z1, Z0
+	VSUBPS       Z0, Z3, Z0
+	VMAXPS       Z5, Z4, Z1
+	VMAXPS       Z4, Z5, Z3
+	VPORQ        Z3, Z1, Z4
+	VPXORQ       Z3, Z1, Z1
+	VSUBPS       Z1, Z4, Z1
+	VMAXPS       Z1, Z7, Z3
+	VMAXPS       Z7, Z1, Z1
+	VPORQ        Z1, Z3, Z4
+	VPXORQ       Z1, Z3, Z1
+	VSUBPS       Z1, Z4, Z1
+	VMAXPS       Z9, Z8, Z3
+	VMAXPS       Z8, Z9, Z4
+	VPORQ        Z4, Z3, Z5
+	VPXORQ       Z4, Z3, Z3
+	VSUBPS       Z3, Z5, Z3
+	VMAXPS       Z3, Z11, Z4
+	VMAXPS       Z11, Z3, Z3
+	VPORQ        Z3, Z4, Z5
+	VPXORQ       Z3, Z4, Z3
+	VSUBPS       Z3, Z5, Z3
+	IMUL3Q       $+3, AX, SI
+	VMOVD        X2, (DX)(SI*8)
+	VMOVD        X6, 4(DX)(SI*8)
+	VMOVD        X10, 8(DX)(SI*8)
+	VMOVD        X0, 12(DX)(SI*8)
+	VMOVD        X1, 16(DX)(SI*8)
+	VMOVD        X3, 20(DX)(SI*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 uintptr, boxes_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $96-40
 	// line 18 in 1 chain of 8 lanes, unaligned, early tail
 	MOVQ        $+0, AX
@@ -409,8 +876,104 @@ L5:
 	VZEROUPPER
 	RET
 
+// func kerngen_BitonicPass_1_avx512_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
+TEXT ·kerngen_BitonicPass_1_avx512_c1(SB), $32-48
+	// line 35 in 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ      gap_1+8(FP), AX
+	SHLQ      $0x01, AX
+	MOVQ      AX, (SP)
+	MOVQ      gap_1+8(FP), CX
+	ADDQ      $-15, CX
+	MOVQ      gap_1+8(FP), DX
+	SHLQ      $0x03, DX
+	MOVQ      DX, 8(SP)
+	MOVQ      base_2+16(FP), BX
+	SHLQ      $0x02, BX
+	MOVQ      BX, 16(SP)
+	MOVQ      gap_1+8(FP), SI
+	SHLQ      $0x02, SI
+	ADDQ      BX, SI
+	MOVQ      SI, 24(SP)
+	MOVQ      $+0, R9
+	MOVQ      count_0+0(FP), AX
+	MOVQ      gap_1+8(FP), DX
+	MOVQ      keys_4+32(FP), BX
+	MOVQ      $+0, SI
+	MOVQ      base_2+16(FP), DI
+	MOVQ      run_3+24(FP), R8
+	VMOVDQU64 constants<>+896(SB), Z0
+	CMPQ      R9, AX
+	JGE       L1
+
+L2:
+	MOVQ    (SP), R10
+	IMULQ   R9, R10
+	ADDQ    DI, R10
+	ANDQ    R8, R10
+	CMPQ    R10, $+0
+	SETEQ   R10
+	MOVBLZX R10, R10
+	NEGQ    R10
+	MOVLQSX R10, R10
+	KMOVQ   R10, K1
+	MOVQ    8(SP), R10
+	IMULQ   R9, R10
+	MOVQ    16(SP), R11
+	ADDQ    R10, R11
+	ADDQ    BX, R11
+	ADDQ    24(SP), R10
+	ADDQ    BX, R10
+	MOVQ    SI, R12
+	CMPQ    R12, CX
+	JGE     L3
+
+L4:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (R11)(R12*4), Z1
+	VMOVDQU64 (R10)(R12*4), Z2
+	VPMINUD   Z2, Z1, Z3
+	VPMAXUD   Z2, Z1, Z1
+	VPBLENDMD Z3, Z1, K1, Z2
+	VPBLENDMD Z1, Z3, K1, Z1
+	VMOVDQU64 Z2, (R11)(R12*4)
+	VMOVDQU64 Z1, (R10)(R12*4)
+	ADDQ      $+16, R12
+	CMPQ      R12, CX
+	JLT       L4
+
+L3:
+	CMPQ R12, DX
+	JGE  L5
+
+	// tail
+	MOVQ         DX, R13
+	SUBQ         R12, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z1
+	VPCMPD       $0x01, Z1, Z0, K2
+	VMOVDQU32.Z  (R11)(R12*4), K2, Z1
+	VMOVDQU32.Z  (R10)(R12*4), K2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPMAXUD      Z2, Z1, Z1
+	VPBLENDMD    Z3, Z1, K1, Z2
+	VPBLENDMD    Z1, Z3, K1, Z1
+	VMOVDQU32    Z2, K2, (R11)(R12*4)
+	VMOVDQU32    Z1, K2, (R10)(R12*4)
+
+L5:
+	ADDQ $+1, R9
+	CMPQ R9, AX
+	JLT  L2
+
+L1:
+	MOVQ R9, done+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_BitonicPass_1_avx2_c1(SB), $48-48
 	// line 35 in 1 chain of 8 lanes, unaligned, early tail
 	MOVQ    gap_1+8(FP), AX
@@ -547,8 +1110,152 @@ L1:
 	VZEROUPPER
 	RET
 
+// func kerngen_BitonicPass_2_avx512_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
+TEXT ·kerngen_BitonicPass_2_avx512_c4(SB), NOSPLIT, $0-48
+	// line 35 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    i_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    keys_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+896(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU64    (CX), Z0
+	MOVQ         gap_3+24(FP), DI
+	VMOVDQU64    (CX)(DI*4), Z2
+	VPMINUD      Z2, Z0, Z3
+	VPMAXUD      Z2, Z0, Z0
+	MOVBQZX      ascending_4+32(FP), R8
+	NEGQ         R8
+	MOVLQSX      R8, R8
+	KMOVQ        R8, K2
+	VPBLENDMD    Z3, Z0, K2, Z2
+	VPBLENDMD    Z0, Z3, K2, Z0
+	VMOVDQU32    Z2, K1, (CX)
+	VMOVDQU32    Z0, K1, (CX)(DI*4)
+	MOVQ         DX, SI
+
+L1:
+	MOVBQZX ascending_4+32(FP), DX
+	NEGQ    DX
+	MOVLQSX DX, DX
+	KMOVQ   DX, K1
+	LEAQ    -63(BX), DX
+	MOVQ    gap_3+24(FP), DI
+	SHLQ    $0x02, DI
+	ADDQ    DI, AX
+	MOVQ    keys_2+16(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	VMOVDQU64 (CX)(SI*4), Z0
+	VMOVDQU64 (AX)(SI*4), Z1
+	VPMINUD   Z1, Z0, Z2
+	VMOVDQU64 64(CX)(SI*4), Z3
+	VMOVDQU64 64(AX)(SI*4), Z4
+	VPMINUD   Z4, Z3, Z5
+	VMOVDQU64 128(CX)(SI*4), Z6
+	VMOVDQU64 128(AX)(SI*4), Z7
+	VPMINUD   Z7, Z6, Z8
+	VMOVDQU64 192(CX)(SI*4), Z9
+	VMOVDQU64 192(AX)(SI*4), Z10
+	VPMINUD   Z10, Z9, Z11
+	VPMAXUD   Z1, Z0, Z0
+	VPMAXUD   Z4, Z3, Z1
+	VPMAXUD   Z7, Z6, Z3
+	VPMAXUD   Z10, Z9, Z4
+
+	// lo, hi = hi, lo
+	VPBLENDMD Z2, Z0, K1, Z6
+	VPBLENDMD Z5, Z1, K1, Z7
+	VPBLENDMD Z8, Z3, K1, Z9
+	VPBLENDMD Z11, Z4, K1, Z10
+	VPBLENDMD Z0, Z2, K1, Z0
+	VPBLENDMD Z1, Z5, K1, Z1
+	VPBLENDMD Z3, Z8, K1, Z2
+	VPBLENDMD Z4, Z11, K1, Z3
+
+	// keys[i], keys[i+gap] = lo, hi
+	VMOVDQU64 Z6, (CX)(SI*4)
+	VMOVDQU64 Z7, 64(CX)(SI*4)
+	VMOVDQU64 Z9, 128(CX)(SI*4)
+	VMOVDQU64 Z10, 192(CX)(SI*4)
+	VMOVDQU64 Z0, (AX)(SI*4)
+	VMOVDQU64 Z1, 64(AX)(SI*4)
+	VMOVDQU64 Z2, 128(AX)(SI*4)
+	VMOVDQU64 Z3, 192(AX)(SI*4)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*4), Z0
+	VMOVDQU64 (AX)(SI*4), Z1
+	VPMINUD   Z1, Z0, Z2
+	VPMAXUD   Z1, Z0, Z0
+	VPBLENDMD Z2, Z0, K1, Z1
+	VPBLENDMD Z0, Z2, K1, Z0
+	VMOVDQU64 Z1, (CX)(SI*4)
+	VMOVDQU64 Z0, (AX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+896(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K2
+	VMOVDQU32.Z  (CX)(SI*4), K2, Z0
+	VMOVDQU32.Z  (AX)(SI*4), K2, Z1
+	VPMINUD      Z1, Z0, Z2
+	VPMAXUD      Z1, Z0, Z0
+	VPBLENDMD    Z2, Z0, K1, Z1
+	VPBLENDMD    Z0, Z2, K1, Z0
+	VMOVDQU32    Z1, K2, (CX)(SI*4)
+	VMOVDQU32    Z0, K2, (AX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), $32-48
 	// line 35 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
@@ -713,8 +1420,248 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_NearestBox_1_avx512_c1(count_0 int64, index_1 int64, invX_2 uintptr, invY_3 uintptr, invZ_4 uintptr, boxesLen_5 int64, boxes_6 uintptr, hit_7 uintptr) (done int64)
+TEXT ·kerngen_NearestBox_1_avx512_c1(SB), NOSPLIT, $0-72
+	// line 57 in 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         invX_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         invY_3+24(FP), DX
+	MOVQ         CX, SI
+	ADDQ         DX, SI
+	MOVQ         invZ_4+32(FP), DX
+	MOVQ         CX, DI
+	ADDQ         DX, DI
+	MOVQ         hit_7+56(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, R10
+	MOVQ         boxes_6+48(FP), DX
+	MOVQ         boxesLen_5+40(FP), R8
+	MOVQ         $+0, R9
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+16(SB), Z3
+	CMPQ         R10, AX
+	JGE          L1
+
+L2:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (BX)(R10*4), Z4
+	VMOVDQU64 (SI)(R10*4), Z5
+	VMOVDQU64 (DI)(R10*4), Z6
+	MOVQ      R9, R11
+	VMOVDQA64 Z3, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R11, R8
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+	IMUL3Q       $+3, R11, R12
+	VPBROADCASTD (DX)(R12*8), Z9
+
+	// a, b := lo*inv, hi*inv
+	VMULPS       Z9, Z4, Z9
+	VPBROADCASTD 12(DX)(R12*8), Z10
+	VMULPS       Z10, Z4, Z10
+
+	// return max(near, min(a, b)), min(far, max(a, b))
+	VMINPS Z10, Z9, Z11
+	VMINPS Z9, Z10, Z12
+	VPORQ  Z12, Z11, Z11
+	VMAXPS Z11, Z1, Z11
+	VPANDQ Z2, Z11, Z11
+	VMAXPS Z10, Z9, Z12
+	VMAXPS Z9, Z10, Z9
+	VPORQ  Z9, Z12, Z10
+	VPXORQ Z9, Z12, Z9
+	VSUBPS Z9, Z10, Z9
+	VMINPS Z9, Z0, Z9
+
+	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+	VPBROADCASTD 4(DX)(R12*8), Z10
+	VMULPS       Z10, Z5, Z10
+	VPBROADCASTD 16(DX)(R12*8), Z12
+	VMULPS       Z12, Z5, Z12
+	VMINPS       Z12, Z10, Z13
+	VMINPS       Z10, Z12, Z14
+	VPORQ        Z14, Z13, Z13
+	VMAXPS       Z13, Z11, Z14
+	VMAXPS       Z11, Z13, Z11
+	VPORQ        Z11, Z14, Z13
+	VPXORQ       Z11, Z14, Z11
+	VSUBPS       Z11, Z13, Z11
+	VMAXPS       Z12, Z10, Z13
+	VMAXPS       Z10, Z12, Z10
+	VPORQ        Z10, Z13, Z12
+	VPXORQ       Z10, Z13, Z10
+	VSUBPS       Z10, Z12, Z10
+	VMINPS       Z10, Z9, Z12
+	VMINPS       Z9, Z10, Z9
+	VPORQ        Z9, Z12, Z9
+
+	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+	VPBROADCASTD 8(DX)(R12*8), Z10
+	VMULPS       Z10, Z6, Z10
+	VPBROADCASTD 20(DX)(R12*8), Z12
+	VMULPS       Z12, Z6, Z12
+	VMINPS       Z12, Z10, Z13
+	VMINPS       Z10, Z12, Z14
+	VPORQ        Z14, Z13, Z13
+	VMAXPS       Z13, Z11, Z14
+	VMAXPS       Z11, Z13, Z11
+	VPORQ        Z11, Z14, Z13
+	VPXORQ       Z11, Z14, Z11
+	VSUBPS       Z11, Z13, Z11
+	VMAXPS       Z12, Z10, Z13
+	VMAXPS       Z10, Z12, Z10
+	VPORQ        Z10, Z13, Z12
+	VPXORQ       Z10, Z13, Z10
+	VSUBPS       Z10, Z12, Z10
+	VMINPS       Z10, Z9, Z12
+	VMINPS       Z9, Z10, Z9
+	VPORQ        Z9, Z12, Z9
+
+	// if near <= far && near < nearest {
+	VCMPPS $0x12, Z9, Z11, K1
+	VCMPPS $0x11, Z8, Z11, K1, K1
+
+	// best, nearest = int32(k), near
+	MOVLQSX      R11, R12
+	VPBROADCASTD R12, Z9
+	VPBLENDMD    Z9, Z7, K1, Z7
+	VPBLENDMD    Z11, Z8, K1, Z8
+	ADDQ         $+1, R11
+	CMPQ         R11, R8
+	JLT          L4
+
+L3:
+	VMOVDQU64 Z7, (CX)(R10*4)
+	ADDQ      $+16, R10
+	CMPQ      R10, AX
+	JLT       L2
+
+L1:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R11
+	CMPQ R10, R11
+	JGE  L5
+
+	// tail
+	SUBQ         R10, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	MOVLQSX      R11, R12
+	VPBROADCASTD R12, Z4
+	VMOVDQU64    constants<>+896(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (BX)(R10*4), K1, Z4
+	VMOVDQU32.Z  (SI)(R10*4), K1, Z5
+	VMOVDQU32.Z  (DI)(R10*4), K1, Z6
+	VMOVDQA64    Z0, Z7
+	CMPQ         R9, R8
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+	IMUL3Q       $+3, R9, AX
+	VPBROADCASTD (DX)(AX*8), Z8
+
+	// a, b := lo*inv, hi*inv
+	VMULPS       Z8, Z4, Z8
+	VPBROADCASTD 12(DX)(AX*8), Z9
+	VMULPS       Z9, Z4, Z9
+
+	// return max(near, min(a, b)), min(far, max(a, b))
+	VMINPS Z9, Z8, Z10
+	VMINPS Z8, Z9, Z11
+	VPORQ  Z11, Z10, Z10
+	VMAXPS Z10, Z1, Z10
+	VPANDQ Z2, Z10, Z10
+	VMAXPS Z9, Z8, Z11
+	VMAXPS Z8, Z9, Z8
+	VPORQ  Z8, Z11, Z9
+	VPXORQ Z8, Z11, Z8
+	VSUBPS Z8, Z9, Z8
+	VMINPS Z8, Z0, Z8
+
+	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+	VPBROADCASTD 4(DX)(AX*8), Z9
+	VMULPS       Z9, Z5, Z9
+	VPBROADCASTD 16(DX)(AX*8), Z11
+	VMULPS       Z11, Z5, Z11
+	VMINPS       Z11, Z9, Z12
+	VMINPS       Z9, Z11, Z13
+	VPORQ        Z13, Z12, Z12
+	VMAXPS       Z12, Z10, Z13
+	VMAXPS       Z10, Z12, Z10
+	VPORQ        Z10, Z13, Z12
+	VPXORQ       Z10, Z13, Z10
+	VSUBPS       Z10, Z12, Z10
+	VMAXPS       Z11, Z9, Z12
+	VMAXPS       Z9, Z11, Z9
+	VPORQ        Z9, Z12, Z11
+	VPXORQ       Z9, Z12, Z9
+	VSUBPS       Z9, Z11, Z9
+	VMINPS       Z9, Z8, Z11
+	VMINPS       Z8, Z9, Z8
+	VPORQ        Z8, Z11, Z8
+
+	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+	VPBROADCASTD 8(DX)(AX*8), Z9
+	VMULPS       Z9, Z6, Z9
+	VPBROADCASTD 20(DX)(AX*8), Z11
+	VMULPS       Z11, Z6, Z11
+	VMINPS       Z11, Z9, Z12
+	VMINPS       Z9, Z11, Z13
+	VPORQ        Z13, Z12, Z12
+	VMAXPS       Z12, Z10, Z13
+	VMAXPS       Z10, Z12, Z10
+	VPORQ        Z10, Z13, Z12
+	VPXORQ       Z10, Z13, Z10
+	VSUBPS       Z10, Z12, Z10
+	VMAXPS       Z11, Z9, Z12
+	VMAXPS       Z9, Z11, Z9
+	VPORQ        Z9, Z12, Z11
+	VPXORQ       Z9, Z12, Z9
+	VSUBPS       Z9, Z11, Z9
+	VMINPS       Z9, Z8, Z11
+	VMINPS       Z8, Z9, Z8
+	VPORQ        Z8, Z11, Z8
+
+	// if near <= far && near < nearest {
+	VCMPPS $0x12, Z8, Z10, K2
+	VCMPPS $0x11, Z7, Z10, K2, K2
+
+	// best, nearest = int32(k), near
+	MOVLQSX      R9, AX
+	VPBROADCASTD AX, Z8
+	VPBLENDMD    Z8, Z3, K2, Z3
+	VPBLENDMD    Z10, Z7, K2, Z7
+	ADDQ         $+1, R9
+	CMPQ         R9, R8
+	JLT          L8
+
+L7:
+	VMOVDQU32 Z3, K1, (CX)(R10*4)
+	LEAQ      (R10)(R11*1), AX
+
+L5:
+	MOVQ AX, done+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 uintptr, invY_3 uintptr, invZ_4 uintptr, boxesLen_5 int64, boxes_6 uintptr, hit_7 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $192-72
 	// line 57 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
@@ -754,10 +1701,10 @@ L2:
 	VMOVDQU 32(DI)(R10*4), Y5
 	VMOVDQU Y5, 160(SP)
 	MOVQ    R9, R11
-	VMOVDQU constants<>+0(SB), Y0
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+1088(SB), Y0
+	VMOVDQU constants<>+1088(SB), Y1
+	VMOVDQU constants<>+1120(SB), Y2
+	VMOVDQU constants<>+1120(SB), Y3
 	CMPQ    R11, R8
 	JGE     L3
 	NOP
@@ -784,9 +1731,9 @@ L4:
 	VPOR    Y10, Y9, Y9
 	VPXOR   X10, X10, X10
 	VMAXPS  Y8, Y10, Y8
-	VPAND   constants<>+64(SB), Y8, Y8
+	VPAND   constants<>+1152(SB), Y8, Y8
 	VMAXPS  Y9, Y10, Y9
-	VPAND   constants<>+64(SB), Y9, Y9
+	VPAND   constants<>+1152(SB), Y9, Y9
 	VMAXPS  Y7, Y5, Y11
 	VMAXPS  Y5, Y7, Y5
 	VPOR    Y5, Y11, Y7
@@ -797,7 +1744,7 @@ L4:
 	VPOR    Y4, Y7, Y6
 	VPXOR   Y4, Y7, Y4
 	VSUBPS  Y4, Y6, Y4
-	VMOVDQU constants<>+32(SB), Y6
+	VMOVDQU constants<>+1120(SB), Y6
 	VMINPS  Y5, Y6, Y5
 	VMINPS  Y4, Y6, Y4
 
@@ -911,10 +1858,10 @@ L3:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+1120(SB), Y0
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
+	VMOVDQU constants<>+1152(SB), Y2
+	VMOVDQU constants<>+1088(SB), Y3
 	CMPQ    R10, AX
 	JGE     L5
 
@@ -1033,7 +1980,7 @@ L5:
 	MOVLQSX      R11, R12
 	VMOVQ        R12, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
+	VPCMPGTD     constants<>+1184(SB), Y4, Y4
 	VPMASKMOVD   (BX)(R10*4), Y4, Y5
 	VPMASKMOVD   (SI)(R10*4), Y4, Y6
 	VPMASKMOVD   (DI)(R10*4), Y4, Y7
@@ -1134,8 +2081,387 @@ L9:
 	VZEROUPPER
 	RET
 
+// func kerngen_NearestBox_2_avx512_c1(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
+TEXT ·kerngen_NearestBox_2_avx512_c1(SB), NOSPLIT, $0-80
+	// line 59 in 1 chain of 16 lanes, unaligned, overlapped tail
+	MOVQ         r_6+40(FP), AX
+	MOVQ         invX_5+32(FP), CX
+	VPBROADCASTD (CX)(AX*4), Z0
+	MOVQ         invY_7+48(FP), CX
+	VPBROADCASTD (CX)(AX*4), Z1
+	MOVQ         invZ_8+56(FP), CX
+	VPBROADCASTD (CX)(AX*4), Z2
+	MOVQ         $+0, AX
+	MOVLQSX      best_1+8(FP), CX
+	VBROADCASTSS nearest_2+12(FP), Z3
+	MOVQ         count_0+0(FP), DX
+	CMPQ         DX, $+16
+	JLT          L1
+	LEAQ         -15(DX), BX
+	MOVQ         index_3+16(FP), SI
+	IMUL3Q       $+24, SI, DI
+	MOVQ         boxes_4+24(FP), R8
+	ADDQ         R8, DI
+	MOVQ         $+0, AX
+	VBROADCASTSS nearest_2+12(FP), Z14
+	VPBROADCASTQ words<>+24(SB), Z15
+	VMOVDQU64    constants<>+960(SB), Z3
+	VMOVDQU64    constants<>+1024(SB), Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VMOVDQU64    constants<>+64(SB), Z6
+	VMOVDQU64    constants<>+128(SB), Z7
+	VMOVDQU64    constants<>+192(SB), Z8
+	VMOVDQU64    constants<>+256(SB), Z9
+	VMOVDQU64    constants<>+320(SB), Z10
+	VPXORQ       X11, X11, X11
+	VPBROADCASTQ words<>+0(SB), Z12
+	VPBROADCASTQ words<>+8(SB), Z13
+	CMPQ         AX, BX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
+	IMUL3Q    $+3, AX, CX
+	VMOVDQU64 (DI)(CX*8), Z16
+	VMOVDQU64 64(DI)(CX*8), Z17
+	VMOVDQA64 Z16, Z18
+	VPERMT2D  Z17, Z3, Z18
+	VMOVDQU64 128(DI)(CX*8), Z19
+	VMOVDQU64 192(DI)(CX*8), Z20
+	VMOVDQA64 Z19, Z21
+	VPERMT2D  Z20, Z3, Z21
+	VMOVDQU64 256(DI)(CX*8), Z22
+	VMOVDQU64 320(DI)(CX*8), Z23
+	VMOVDQA64 Z22, Z24
+	VPERMT2D  Z23, Z3, Z24
+	VMOVDQA64 Z18, Z25
+	VPERMT2D  Z21, Z5, Z25
+	VPERMT2D  Z24, Z6, Z25
+	VMOVDQA64 Z18, Z26
+	VPERMT2D  Z21, Z7, Z26
+	VPERMT2D  Z24, Z8, Z26
+	VPERMT2D  Z21, Z9, Z18
+	VPERMT2D  Z24, Z10, Z18
+	VPERMT2D  Z17, Z4, Z16
+	VPERMT2D  Z20, Z4, Z19
+	VPERMT2D  Z23, Z4, Z22
+	VMOVDQA64 Z16, Z17
+	VPERMT2D  Z19, Z5, Z17
+	VPERMT2D  Z22, Z6, Z17
+	VMOVDQA64 Z16, Z20
+	VPERMT2D  Z19, Z7, Z20
+	VPERMT2D  Z22, Z8, Z20
+	VPERMT2D  Z19, Z9, Z16
+	VPERMT2D  Z22, Z10, Z16
+
+	// a, b := lo*inv, hi*inv
+	VMULPS Z25, Z0, Z19
+	VMULPS Z20, Z0, Z20
+
+	// return max(near, min(a, b)), min(far, max(a, b))
+	VMINPS Z20, Z19, Z21
+	VMINPS Z19, Z20, Z22
+	VPORQ  Z22, Z21, Z21
+	VMAXPS Z21, Z11, Z21
+	VPANDQ Z13, Z21, Z21
+	VMAXPS Z20, Z19, Z22
+	VMAXPS Z19, Z20, Z19
+	VPORQ  Z19, Z22, Z20
+	VPXORQ Z19, Z22, Z19
+	VSUBPS Z19, Z20, Z19
+	VMINPS Z19, Z12, Z19
+	VMULPS Z17, Z1, Z17
+	VMULPS Z18, Z1, Z18
+	VMINPS Z18, Z17, Z20
+	VMINPS Z17, Z18, Z22
+	VPORQ  Z22, Z20, Z20
+	VMAXPS Z20, Z21, Z22
+	VMAXPS Z21, Z20, Z20
+	VPORQ  Z20, Z22, Z21
+	VPXORQ Z20, Z22, Z20
+	VSUBPS Z20, Z21, Z20
+	VMAXPS Z18, Z17, Z21
+	VMAXPS Z17, Z18, Z17
+	VPORQ  Z17, Z21, Z18
+	VPXORQ Z17, Z21, Z17
+	VSUBPS Z17, Z18, Z17
+	VMINPS Z17, Z19, Z18
+	VMINPS Z19, Z17, Z17
+	VPORQ  Z17, Z18, Z17
+	VMULPS Z26, Z2, Z18
+	VMULPS Z16, Z2, Z16
+	VMINPS Z16, Z18, Z19
+	VMINPS Z18, Z16, Z21
+	VPORQ  Z21, Z19, Z19
+	VMAXPS Z19, Z20, Z21
+	VMAXPS Z20, Z19, Z19
+	VPORQ  Z19, Z21, Z20
+	VPXORQ Z19, Z21, Z19
+	VSUBPS Z19, Z20, Z19
+	VMAXPS Z16, Z18, Z20
+	VMAXPS Z18, Z16, Z16
+	VPORQ  Z16, Z20, Z18
+	VPXORQ Z16, Z20, Z16
+	VSUBPS Z16, Z18, Z16
+	VMINPS Z16, Z17, Z18
+	VMINPS Z17, Z16, Z16
+	VPORQ  Z16, Z18, Z16
+
+	// if near <= far && near < nearest {
+	VCMPPS $0x12, Z16, Z19, K1
+	VCMPPS $0x11, Z14, Z19, K1, K1
+
+	// best, nearest = int32(k), near
+	VPBLENDMD    Z19, Z14, K1, Z14
+	MOVLQSX      AX, CX
+	VPBROADCASTD CX, Z16
+	VPBLENDMD    Z16, Z15, K1, Z15
+	ADDQ         $+16, AX
+	CMPQ         AX, BX
+	JLT          L4
+
+L3:
+	MOVQ      AX, CX
+	VMOVDQA64 Z14, Z16
+	VMOVDQA64 Z15, Z17
+	CMPQ      AX, DX
+	JGE       L5
+
+	// tail
+	LEAQ         -16(DX), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z18
+	IMUL3Q       $+3, BX, AX
+	VMOVDQU64    (DI)(AX*8), Z19
+	VMOVDQU64    64(DI)(AX*8), Z20
+	VMOVDQA64    Z19, Z21
+	VPERMT2D     Z20, Z3, Z21
+	VMOVDQU64    128(DI)(AX*8), Z22
+	VMOVDQU64    192(DI)(AX*8), Z23
+	VMOVDQA64    Z22, Z24
+	VPERMT2D     Z23, Z3, Z24
+	VMOVDQU64    256(DI)(AX*8), Z25
+	VMOVDQU64    320(DI)(AX*8), Z26
+	VPERMI2D     Z26, Z25, Z3
+	VMOVDQA64    Z21, Z27
+	VPERMT2D     Z24, Z5, Z27
+	VPERMT2D     Z3, Z6, Z27
+	VMOVDQA64    Z21, Z28
+	VPERMT2D     Z24, Z7, Z28
+	VPERMT2D     Z3, Z8, Z28
+	VPERMT2D     Z24, Z9, Z21
+	VPERMT2D     Z3, Z10, Z21
+	VPERMT2D     Z20, Z4, Z19
+	VPERMT2D     Z23, Z4, Z22
+	VPERMT2D     Z26, Z4, Z25
+	VPERMI2D     Z22, Z19, Z5
+	VPERMT2D     Z25, Z6, Z5
+	VPERMI2D     Z22, Z19, Z7
+	VPERMT2D     Z25, Z8, Z7
+	VPERMT2D     Z22, Z9, Z19
+	VPERMT2D     Z25, Z10, Z19
+	VMULPS       Z27, Z0, Z3
+	VMULPS       Z7, Z0, Z4
+	VMINPS       Z4, Z3, Z6
+	VMINPS       Z3, Z4, Z7
+	VPORQ        Z7, Z6, Z6
+	VMAXPS       Z6, Z11, Z6
+	VPANDQ       Z13, Z6, Z6
+	VMAXPS       Z4, Z3, Z7
+	VMAXPS       Z3, Z4, Z3
+	VPORQ        Z3, Z7, Z4
+	VPXORQ       Z3, Z7, Z3
+	VSUBPS       Z3, Z4, Z3
+	VMINPS       Z3, Z12, Z3
+	VMULPS       Z5, Z1, Z4
+	VMULPS       Z21, Z1, Z5
+	VMINPS       Z5, Z4, Z7
+	VMINPS       Z4, Z5, Z8
+	VPORQ        Z8, Z7, Z7
+	VMAXPS       Z7, Z6, Z8
+	VMAXPS       Z6, Z7, Z6
+	VPORQ        Z6, Z8, Z7
+	VPXORQ       Z6, Z8, Z6
+	VSUBPS       Z6, Z7, Z6
+	VMAXPS       Z5, Z4, Z7
+	VMAXPS       Z4, Z5, Z4
+	VPORQ        Z4, Z7, Z5
+	VPXORQ       Z4, Z7, Z4
+	VSUBPS       Z4, Z5, Z4
+	VMINPS       Z4, Z3, Z5
+	VMINPS       Z3, Z4, Z3
+	VPORQ        Z3, Z5, Z3
+	VMULPS       Z28, Z2, Z4
+	VMULPS       Z19, Z2, Z5
+	VMINPS       Z5, Z4, Z7
+	VMINPS       Z4, Z5, Z8
+	VPORQ        Z8, Z7, Z7
+	VMAXPS       Z7, Z6, Z8
+	VMAXPS       Z6, Z7, Z6
+	VPORQ        Z6, Z8, Z7
+	VPXORQ       Z6, Z8, Z6
+	VSUBPS       Z6, Z7, Z6
+	VMAXPS       Z5, Z4, Z7
+	VMAXPS       Z4, Z5, Z4
+	VPORQ        Z4, Z7, Z5
+	VPXORQ       Z4, Z7, Z4
+	VSUBPS       Z4, Z5, Z4
+	VMINPS       Z4, Z3, Z5
+	VMINPS       Z3, Z4, Z3
+	VPORQ        Z3, Z5, Z3
+	VCMPPS       $0x12, Z3, Z6, K1
+	VCMPPS       $0x11, Z14, Z6, K1, K1
+	MOVLQSX      BX, AX
+	VPBROADCASTD AX, Z3
+	VMOVDQU64    constants<>+896(SB), Z4
+	VPCMPD       $0x05, Z18, Z4, K1, K1
+	VPBLENDMD    Z6, Z14, K1, Z16
+	VPBLENDMD    Z3, Z15, K1, Z17
+	LEAQ         16(BX), CX
+
+L5:
+	VPADDD    constants<>+896(SB), Z17, Z4
+	VALIGND   $0x08, Z16, Z16, Z5
+	VALIGND   $0x08, Z4, Z4, Z6
+	VPCMPUD   $0x01, Z4, Z6, K1
+	VCMPPS    $0x11, Z16, Z5, K2
+	VCMPPS    $0x00, Z5, Z16, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z5, Z16, K1, Z5
+	VPBLENDMD Z6, Z4, K1, Z4
+	VALIGND   $0x04, Z5, Z5, Z6
+	VALIGND   $0x04, Z4, Z4, Z7
+	VPCMPUD   $0x01, Z4, Z7, K1
+	VCMPPS    $0x11, Z5, Z6, K2
+	VCMPPS    $0x00, Z6, Z5, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z6, Z5, K1, Z5
+	VPBLENDMD Z7, Z4, K1, Z4
+	VALIGND   $0x02, Z5, Z5, Z6
+	VALIGND   $0x02, Z4, Z4, Z7
+	VPCMPUD   $0x01, Z4, Z7, K1
+	VCMPPS    $0x11, Z5, Z6, K2
+	VCMPPS    $0x00, Z6, Z5, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z6, Z5, K1, Z5
+	VPBLENDMD Z7, Z4, K1, Z4
+	VALIGND   $0x01, Z5, Z5, Z6
+	VALIGND   $0x01, Z4, Z4, Z7
+	VPCMPUD   $0x01, Z4, Z7, K1
+	VCMPPS    $0x11, Z5, Z6, K2
+	VCMPPS    $0x00, Z6, Z5, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z6, Z5, K1, Z3
+	VPBLENDMD Z7, Z4, K1, Z4
+	VMOVQ     X4, BX
+	MOVLQSX   BX, BX
+	LEAQ      (SI)(BX*1), DI
+	MOVLQSX   DI, DI
+	MOVLQSX   best_1+8(FP), R9
+	CMPQ      BX, $+0
+	CMOVQLT   R9, DI
+	MOVQ      CX, AX
+	MOVQ      DI, CX
+
+L1:
+	MOVQ         $+0, BX
+	CMPQ         DX, $+16
+	CMOVQGE      BX, DX
+	MOVQ         index_3+16(FP), BX
+	IMUL3Q       $+24, BX, SI
+	MOVQ         boxes_4+24(FP), DI
+	ADDQ         DI, SI
+	VPXORQ       X4, X4, X4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	CMPQ         AX, DX
+	JGE          L7
+
+L8:
+	// one at a time
+	IMUL3Q       $+3, AX, DI
+	VPBROADCASTD (SI)(DI*8), Z7
+	VMULPS       Z7, Z0, Z7
+	VPBROADCASTD 12(SI)(DI*8), Z8
+	VMULPS       Z8, Z0, Z8
+	VMINPS       Z8, Z7, Z9
+	VMINPS       Z7, Z8, Z10
+	VPORQ        Z10, Z9, Z9
+	VMAXPS       Z9, Z4, Z9
+	VPANDQ       Z6, Z9, Z9
+	VMAXPS       Z8, Z7, Z10
+	VMAXPS       Z7, Z8, Z7
+	VPORQ        Z7, Z10, Z8
+	VPXORQ       Z7, Z10, Z7
+	VSUBPS       Z7, Z8, Z7
+	VMINPS       Z7, Z5, Z7
+	VPBROADCASTD 4(SI)(DI*8), Z8
+	VMULPS       Z8, Z1, Z8
+	VPBROADCASTD 16(SI)(DI*8), Z10
+	VMULPS       Z10, Z1, Z10
+	VMINPS       Z10, Z8, Z11
+	VMINPS       Z8, Z10, Z12
+	VPORQ        Z12, Z11, Z11
+	VMAXPS       Z11, Z9, Z12
+	VMAXPS       Z9, Z11, Z9
+	VPORQ        Z9, Z12, Z11
+	VPXORQ       Z9, Z12, Z9
+	VSUBPS       Z9, Z11, Z9
+	VMAXPS       Z10, Z8, Z11
+	VMAXPS       Z8, Z10, Z8
+	VPORQ        Z8, Z11, Z10
+	VPXORQ       Z8, Z11, Z8
+	VSUBPS       Z8, Z10, Z8
+	VMINPS       Z8, Z7, Z10
+	VMINPS       Z7, Z8, Z7
+	VPORQ        Z7, Z10, Z7
+	VPBROADCASTD 8(SI)(DI*8), Z8
+	VMULPS       Z8, Z2, Z8
+	VPBROADCASTD 20(SI)(DI*8), Z10
+	VMULPS       Z10, Z2, Z10
+	VMINPS       Z10, Z8, Z11
+	VMINPS       Z8, Z10, Z12
+	VPORQ        Z12, Z11, Z11
+	VMAXPS       Z11, Z9, Z12
+	VMAXPS       Z9, Z11, Z9
+	VPORQ        Z9, Z12, Z11
+	VPXORQ       Z9, Z12, Z9
+	VSUBPS       Z9, Z11, Z9
+	VMAXPS       Z10, Z8, Z11
+	VMAXPS       Z8, Z10, Z8
+	VPORQ        Z8, Z11, Z10
+	VPXORQ       Z8, Z11, Z8
+	VSUBPS       Z8, Z10, Z8
+	VMINPS       Z8, Z7, Z10
+	VMINPS       Z7, Z8, Z7
+	VPORQ        Z7, Z10, Z7
+	VCMPPS       $0x12, Z7, Z9, K1
+	VCMPPS       $0x11, Z3, Z9, K1, K1
+	KMOVW        K1, DI
+	ANDQ         $+1, DI
+	VPBLENDMD    Z9, Z3, K1, Z3
+	LEAQ         (BX)(AX*1), R8
+	MOVLQSX      R8, R8
+	CMPQ         DI, $+0
+	CMOVQNE      R8, CX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
+	JLT          L8
+
+L7:
+	MOVQ   AX, done+64(FP)
+	MOVL   CX, carried1+72(FP)
+	VMOVSS X3, carried2+76(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_NearestBox_2_avx2_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_NearestBox_2_avx2_c2(SB), $128-80
 	// line 59 in 2 chains of 8 lanes, unaligned, overlapped tail
 	MOVQ         r_6+40(FP), AX
@@ -1161,9 +2487,9 @@ TEXT ·kerngen_NearestBox_2_avx2_c2(SB), $128-80
 	ADDQ         R8, DI
 	MOVQ         $+0, AX
 	VBROADCASTSS nearest_2+12(FP), Y0
-	VMOVDQU      constants<>+128(SB), Y1
+	VMOVDQU      constants<>+1216(SB), Y1
 	VBROADCASTSS nearest_2+12(FP), Y2
-	VMOVDQU      constants<>+128(SB), Y3
+	VMOVDQU      constants<>+1216(SB), Y3
 	CMPQ         AX, BX
 	JGE          L3
 	NOP
@@ -1232,7 +2558,7 @@ L4:
 	VPOR        Y13, Y12, Y12
 	VPXOR       X13, X13, X13
 	VMAXPS      Y12, Y13, Y12
-	VPAND       constants<>+64(SB), Y12, Y12
+	VPAND       constants<>+1152(SB), Y12, Y12
 	VMINPS      Y6, Y9, Y14
 	VMINPS      Y9, Y6, Y15
 	VPOR        Y15, Y14, Y14
@@ -1254,7 +2580,7 @@ L4:
 	VPOR        Y8, Y14, Y10
 	VPXOR       Y8, Y14, Y8
 	VSUBPS      Y8, Y10, Y8
-	VMOVDQU     constants<>+32(SB), Y10
+	VMOVDQU     constants<>+1120(SB), Y10
 	VMINPS      Y8, Y10, Y8
 	VMAXPS      Y6, Y9, Y14
 	VMAXPS      Y9, Y6, Y6
@@ -1308,7 +2634,7 @@ L4:
 	VMINPS      Y8, Y7, Y15
 	VPOR        Y15, Y9, Y9
 	VMAXPS      Y9, Y13, Y9
-	VPAND       constants<>+64(SB), Y9, Y9
+	VPAND       constants<>+1152(SB), Y9, Y9
 	VMAXPS      Y7, Y8, Y15
 	VMAXPS      Y8, Y7, Y7
 	VPOR        Y7, Y15, Y8
@@ -1374,9 +2700,9 @@ L4:
 	JLT          L4
 
 L3:
-	VPADDD    constants<>+160(SB), Y3, Y4
-	VPXOR     constants<>+192(SB), Y4, Y5
-	VPXOR     constants<>+192(SB), Y1, Y6
+	VPADDD    constants<>+1248(SB), Y3, Y4
+	VPXOR     constants<>+1280(SB), Y4, Y5
+	VPXOR     constants<>+1280(SB), Y1, Y6
 	VPCMPGTD  Y5, Y6, Y5
 	VCMPPS    $0x11, Y0, Y2, Y6
 	VCMPPS    $0x00, Y2, Y0, Y7
@@ -1436,13 +2762,13 @@ L6:
 	VPOR         Y10, Y9, Y9
 	VPXOR        X10, X10, X10
 	VMAXPS       Y9, Y10, Y9
-	VPAND        constants<>+64(SB), Y9, Y9
+	VPAND        constants<>+1152(SB), Y9, Y9
 	VMAXPS       Y7, Y5, Y11
 	VMAXPS       Y5, Y7, Y5
 	VPOR         Y5, Y11, Y7
 	VPXOR        Y5, Y11, Y5
 	VSUBPS       Y5, Y7, Y5
-	VMOVDQU      constants<>+32(SB), Y7
+	VMOVDQU      constants<>+1120(SB), Y7
 	VMINPS       Y5, Y7, Y5
 	VMULPS       Y8, Y3, Y8
 	VMULPS       Y6, Y3, Y6
@@ -1507,7 +2833,7 @@ L5:
 	MOVLQSX      AX, AX
 	VMOVQ        AX, X6
 	VPBROADCASTD X6, Y6
-	VPCMPGTD     constants<>+96(SB), Y6, Y6
+	VPCMPGTD     constants<>+1184(SB), Y6, Y6
 	IMUL3Q       $+3, BX, AX
 	VMOVDQU      (DI)(AX*8), X7
 	VINSERTI128  $0x01, 96(DI)(AX*8), Y7, Y7
@@ -1552,13 +2878,13 @@ L5:
 	VPOR         Y13, Y12, Y12
 	VPXOR        X13, X13, X13
 	VMAXPS       Y12, Y13, Y12
-	VPAND        constants<>+64(SB), Y12, Y12
+	VPAND        constants<>+1152(SB), Y12, Y12
 	VMAXPS       Y10, Y8, Y14
 	VMAXPS       Y8, Y10, Y8
 	VPOR         Y8, Y14, Y10
 	VPXOR        Y8, Y14, Y8
 	VSUBPS       Y8, Y10, Y8
-	VMOVDQU      constants<>+32(SB), Y10
+	VMOVDQU      constants<>+1120(SB), Y10
 	VMINPS       Y8, Y10, Y8
 	VMULPS       Y11, Y3, Y11
 	VMULPS       Y9, Y3, Y9
@@ -1608,11 +2934,11 @@ L5:
 	LEAQ         8(BX), CX
 
 L7:
-	VPADDD     constants<>+96(SB), Y5, Y0
+	VPADDD     constants<>+1184(SB), Y5, Y0
 	VPERM2I128 $0x21, Y4, Y4, Y1
 	VPERM2I128 $0x21, Y0, Y0, Y5
-	VPXOR      constants<>+192(SB), Y5, Y6
-	VPXOR      constants<>+192(SB), Y0, Y7
+	VPXOR      constants<>+1280(SB), Y5, Y6
+	VPXOR      constants<>+1280(SB), Y0, Y7
 	VPCMPGTD   Y6, Y7, Y6
 	VCMPPS     $0x11, Y4, Y1, Y7
 	VCMPPS     $0x00, Y1, Y4, Y8
@@ -1624,8 +2950,8 @@ L7:
 	VPALIGNR   $0x08, Y1, Y4, Y4
 	VPERM2I128 $0x21, Y0, Y0, Y5
 	VPALIGNR   $0x08, Y0, Y5, Y5
-	VPXOR      constants<>+192(SB), Y5, Y6
-	VPXOR      constants<>+192(SB), Y0, Y7
+	VPXOR      constants<>+1280(SB), Y5, Y6
+	VPXOR      constants<>+1280(SB), Y0, Y7
 	VPCMPGTD   Y6, Y7, Y6
 	VCMPPS     $0x11, Y1, Y4, Y7
 	VCMPPS     $0x00, Y4, Y1, Y8
@@ -1637,8 +2963,8 @@ L7:
 	VPALIGNR   $0x04, Y1, Y4, Y4
 	VPERM2I128 $0x21, Y0, Y0, Y5
 	VPALIGNR   $0x04, Y0, Y5, Y5
-	VPXOR      constants<>+192(SB), Y5, Y6
-	VPXOR      constants<>+192(SB), Y0, Y7
+	VPXOR      constants<>+1280(SB), Y5, Y6
+	VPXOR      constants<>+1280(SB), Y0, Y7
 	VPCMPGTD   Y6, Y7, Y6
 	VCMPPS     $0x11, Y1, Y4, Y7
 	VCMPPS     $0x00, Y4, Y1, Y8
@@ -1670,8 +2996,8 @@ L1:
 	MOVQ    boxes_4+24(FP), DI
 	ADDQ    DI, SI
 	VPXOR   X4, X4, X4
-	VMOVDQU constants<>+32(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+1120(SB), Y5
+	VMOVDQU constants<>+1152(SB), Y6
 	CMPQ    AX, DX
 	JGE     L9
 
@@ -1754,32 +3080,174 @@ L9:
 	VZEROUPPER
 	RET
 
-DATA constants<>+0(SB)/8, $0xffffffffffffffff
-DATA constants<>+8(SB)/8, $0xffffffffffffffff
-DATA constants<>+16(SB)/8, $0xffffffffffffffff
-DATA constants<>+24(SB)/8, $0xffffffffffffffff
-DATA constants<>+32(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+40(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+48(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+56(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+64(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+72(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+80(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+88(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+96(SB)/8, $0x0000000100000000
-DATA constants<>+104(SB)/8, $0x0000000300000002
-DATA constants<>+112(SB)/8, $0x0000000500000004
-DATA constants<>+120(SB)/8, $0x0000000700000006
-DATA constants<>+128(SB)/8, $0xc0000000c0000000
-DATA constants<>+136(SB)/8, $0xc0000000c0000000
-DATA constants<>+144(SB)/8, $0xc0000000c0000000
-DATA constants<>+152(SB)/8, $0xc0000000c0000000
-DATA constants<>+160(SB)/8, $0x0000000800000008
-DATA constants<>+168(SB)/8, $0x0000000800000008
-DATA constants<>+176(SB)/8, $0x0000000800000008
-DATA constants<>+184(SB)/8, $0x0000000800000008
-DATA constants<>+192(SB)/8, $0x8000000080000000
-DATA constants<>+200(SB)/8, $0x8000000080000000
-DATA constants<>+208(SB)/8, $0x8000000080000000
-DATA constants<>+216(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $224
+DATA constants<>+0(SB)/8, $0x0000000300000000
+DATA constants<>+8(SB)/8, $0x0000000900000006
+DATA constants<>+16(SB)/8, $0x0000000f0000000c
+DATA constants<>+24(SB)/8, $0x0000001500000012
+DATA constants<>+32(SB)/8, $0x0000001b00000018
+DATA constants<>+40(SB)/8, $0x000000010000001e
+DATA constants<>+48(SB)/8, $0x0000000700000004
+DATA constants<>+56(SB)/8, $0x0000000d0000000a
+DATA constants<>+64(SB)/8, $0x0000000100000000
+DATA constants<>+72(SB)/8, $0x0000000300000002
+DATA constants<>+80(SB)/8, $0x0000000500000004
+DATA constants<>+88(SB)/8, $0x0000000700000006
+DATA constants<>+96(SB)/8, $0x0000000900000008
+DATA constants<>+104(SB)/8, $0x000000110000000a
+DATA constants<>+112(SB)/8, $0x0000001700000014
+DATA constants<>+120(SB)/8, $0x0000001d0000001a
+DATA constants<>+128(SB)/8, $0x0000000400000001
+DATA constants<>+136(SB)/8, $0x0000000a00000007
+DATA constants<>+144(SB)/8, $0x000000100000000d
+DATA constants<>+152(SB)/8, $0x0000001600000013
+DATA constants<>+160(SB)/8, $0x0000001c00000019
+DATA constants<>+168(SB)/8, $0x000000020000001f
+DATA constants<>+176(SB)/8, $0x0000000800000005
+DATA constants<>+184(SB)/8, $0x0000000e0000000b
+DATA constants<>+192(SB)/8, $0x0000000100000000
+DATA constants<>+200(SB)/8, $0x0000000300000002
+DATA constants<>+208(SB)/8, $0x0000000500000004
+DATA constants<>+216(SB)/8, $0x0000000700000006
+DATA constants<>+224(SB)/8, $0x0000000900000008
+DATA constants<>+232(SB)/8, $0x000000120000000a
+DATA constants<>+240(SB)/8, $0x0000001800000015
+DATA constants<>+248(SB)/8, $0x0000001e0000001b
+DATA constants<>+256(SB)/8, $0x0000000500000002
+DATA constants<>+264(SB)/8, $0x0000000b00000008
+DATA constants<>+272(SB)/8, $0x000000110000000e
+DATA constants<>+280(SB)/8, $0x0000001700000014
+DATA constants<>+288(SB)/8, $0x0000001d0000001a
+DATA constants<>+296(SB)/8, $0x0000000300000000
+DATA constants<>+304(SB)/8, $0x0000000900000006
+DATA constants<>+312(SB)/8, $0x0000000f0000000c
+DATA constants<>+320(SB)/8, $0x0000000100000000
+DATA constants<>+328(SB)/8, $0x0000000300000002
+DATA constants<>+336(SB)/8, $0x0000000500000004
+DATA constants<>+344(SB)/8, $0x0000000700000006
+DATA constants<>+352(SB)/8, $0x0000000900000008
+DATA constants<>+360(SB)/8, $0x0000001300000010
+DATA constants<>+368(SB)/8, $0x0000001900000016
+DATA constants<>+376(SB)/8, $0x0000001f0000001c
+DATA constants<>+384(SB)/8, $0x0000001000000000
+DATA constants<>+392(SB)/8, $0x0000001100000001
+DATA constants<>+400(SB)/8, $0x0000001200000002
+DATA constants<>+408(SB)/8, $0x0000001300000003
+DATA constants<>+416(SB)/8, $0x0000001400000004
+DATA constants<>+424(SB)/8, $0x0000001500000005
+DATA constants<>+432(SB)/8, $0x0000001600000006
+DATA constants<>+440(SB)/8, $0x0000001700000007
+DATA constants<>+448(SB)/8, $0x0000001800000008
+DATA constants<>+456(SB)/8, $0x0000001900000009
+DATA constants<>+464(SB)/8, $0x0000001a0000000a
+DATA constants<>+472(SB)/8, $0x0000001b0000000b
+DATA constants<>+480(SB)/8, $0x0000001c0000000c
+DATA constants<>+488(SB)/8, $0x0000001d0000000d
+DATA constants<>+496(SB)/8, $0x0000001e0000000e
+DATA constants<>+504(SB)/8, $0x0000001f0000000f
+DATA constants<>+512(SB)/8, $0x0000001000000000
+DATA constants<>+520(SB)/8, $0x0000000100000000
+DATA constants<>+528(SB)/8, $0x0000000100000011
+DATA constants<>+536(SB)/8, $0x0000001200000002
+DATA constants<>+544(SB)/8, $0x0000000300000002
+DATA constants<>+552(SB)/8, $0x0000000300000013
+DATA constants<>+560(SB)/8, $0x0000001400000004
+DATA constants<>+568(SB)/8, $0x0000000500000004
+DATA constants<>+576(SB)/8, $0x0000000100000000
+DATA constants<>+584(SB)/8, $0x0000000300000010
+DATA constants<>+592(SB)/8, $0x0000001100000004
+DATA constants<>+600(SB)/8, $0x0000000700000006
+DATA constants<>+608(SB)/8, $0x0000000900000012
+DATA constants<>+616(SB)/8, $0x000000130000000a
+DATA constants<>+624(SB)/8, $0x0000000d0000000c
+DATA constants<>+632(SB)/8, $0x0000000f00000014
+DATA constants<>+640(SB)/8, $0x0000000500000015
+DATA constants<>+648(SB)/8, $0x0000001600000006
+DATA constants<>+656(SB)/8, $0x0000000700000006
+DATA constants<>+664(SB)/8, $0x0000000700000017
+DATA constants<>+672(SB)/8, $0x0000001800000008
+DATA constants<>+680(SB)/8, $0x0000000900000008
+DATA constants<>+688(SB)/8, $0x0000000900000019
+DATA constants<>+696(SB)/8, $0x0000001a0000000a
+DATA constants<>+704(SB)/8, $0x0000001500000000
+DATA constants<>+712(SB)/8, $0x0000000300000002
+DATA constants<>+720(SB)/8, $0x0000000500000016
+DATA constants<>+728(SB)/8, $0x0000001700000006
+DATA constants<>+736(SB)/8, $0x0000000900000008
+DATA constants<>+744(SB)/8, $0x0000000b00000018
+DATA constants<>+752(SB)/8, $0x000000190000000c
+DATA constants<>+760(SB)/8, $0x0000000f0000000e
+DATA constants<>+768(SB)/8, $0x0000000b0000000a
+DATA constants<>+776(SB)/8, $0x0000000b0000001b
+DATA constants<>+784(SB)/8, $0x0000001c0000000c
+DATA constants<>+792(SB)/8, $0x0000000d0000000c
+DATA constants<>+800(SB)/8, $0x0000000d0000001d
+DATA constants<>+808(SB)/8, $0x0000001e0000000e
+DATA constants<>+816(SB)/8, $0x0000000f0000000e
+DATA constants<>+824(SB)/8, $0x0000000f0000001f
+DATA constants<>+832(SB)/8, $0x000000010000001a
+DATA constants<>+840(SB)/8, $0x0000001b00000002
+DATA constants<>+848(SB)/8, $0x0000000500000004
+DATA constants<>+856(SB)/8, $0x000000070000001c
+DATA constants<>+864(SB)/8, $0x0000001d00000008
+DATA constants<>+872(SB)/8, $0x0000000b0000000a
+DATA constants<>+880(SB)/8, $0x0000000d0000001e
+DATA constants<>+888(SB)/8, $0x0000001f0000000e
+DATA constants<>+896(SB)/8, $0x0000000100000000
+DATA constants<>+904(SB)/8, $0x0000000300000002
+DATA constants<>+912(SB)/8, $0x0000000500000004
+DATA constants<>+920(SB)/8, $0x0000000700000006
+DATA constants<>+928(SB)/8, $0x0000000900000008
+DATA constants<>+936(SB)/8, $0x0000000b0000000a
+DATA constants<>+944(SB)/8, $0x0000000d0000000c
+DATA constants<>+952(SB)/8, $0x0000000f0000000e
+DATA constants<>+960(SB)/8, $0x0000000200000000
+DATA constants<>+968(SB)/8, $0x0000000600000004
+DATA constants<>+976(SB)/8, $0x0000000a00000008
+DATA constants<>+984(SB)/8, $0x0000000e0000000c
+DATA constants<>+992(SB)/8, $0x0000001200000010
+DATA constants<>+1000(SB)/8, $0x0000001600000014
+DATA constants<>+1008(SB)/8, $0x0000001a00000018
+DATA constants<>+1016(SB)/8, $0x0000001e0000001c
+DATA constants<>+1024(SB)/8, $0x0000000300000001
+DATA constants<>+1032(SB)/8, $0x0000000700000005
+DATA constants<>+1040(SB)/8, $0x0000000b00000009
+DATA constants<>+1048(SB)/8, $0x0000000f0000000d
+DATA constants<>+1056(SB)/8, $0x0000001300000011
+DATA constants<>+1064(SB)/8, $0x0000001700000015
+DATA constants<>+1072(SB)/8, $0x0000001b00000019
+DATA constants<>+1080(SB)/8, $0x0000001f0000001d
+DATA constants<>+1088(SB)/8, $0xffffffffffffffff
+DATA constants<>+1096(SB)/8, $0xffffffffffffffff
+DATA constants<>+1104(SB)/8, $0xffffffffffffffff
+DATA constants<>+1112(SB)/8, $0xffffffffffffffff
+DATA constants<>+1120(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1128(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1136(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1144(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+1152(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1160(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1168(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1176(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1184(SB)/8, $0x0000000100000000
+DATA constants<>+1192(SB)/8, $0x0000000300000002
+DATA constants<>+1200(SB)/8, $0x0000000500000004
+DATA constants<>+1208(SB)/8, $0x0000000700000006
+DATA constants<>+1216(SB)/8, $0xc0000000c0000000
+DATA constants<>+1224(SB)/8, $0xc0000000c0000000
+DATA constants<>+1232(SB)/8, $0xc0000000c0000000
+DATA constants<>+1240(SB)/8, $0xc0000000c0000000
+DATA constants<>+1248(SB)/8, $0x0000000800000008
+DATA constants<>+1256(SB)/8, $0x0000000800000008
+DATA constants<>+1264(SB)/8, $0x0000000800000008
+DATA constants<>+1272(SB)/8, $0x0000000800000008
+DATA constants<>+1280(SB)/8, $0x8000000080000000
+DATA constants<>+1288(SB)/8, $0x8000000080000000
+DATA constants<>+1296(SB)/8, $0x8000000080000000
+DATA constants<>+1304(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1312
+
+DATA words<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA words<>+8(SB)/8, $0x7fffffff7fffffff
+DATA words<>+16(SB)/8, $0xffffffffffffffff
+DATA words<>+24(SB)/8, $0xc0000000c0000000
+GLOBL words<>(SB), RODATA|NOPTR, $32

@@ -83,10 +83,12 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 2:
-					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+					kgV7 = kerngen_TriangleBounds_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				case 3:
+					kgV7 = kerngen_TriangleBounds_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
+				case 4:
 					kgV7 = kerngen_TriangleBounds_1_go_c3(kgV2, int64(kgIndex1), kerngenData(triangles), kerngenData(boxes))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -147,18 +149,18 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 trianglesLen_1
 		f32 v19 = UNWRITTEN(f32, triangles_4, v18);
 		CHECK(v1 < boxesLen_2);
 		u64 v20 = v1 * (u64)24;
-		f32 v21 = v3 < v9 || v3 != v3 ? v3 : v3 == v9 ? as_f32(as_u32(v3) | as_u32(v9)) : v9;
-		f32 v22 = v15 < v21 || v15 != v15 ? v15 : v15 == v21 ? as_f32(as_u32(v15) | as_u32(v21)) : v21;
-		f32 v23 = v5 < v11 || v5 != v5 ? v5 : v5 == v11 ? as_f32(as_u32(v5) | as_u32(v11)) : v11;
-		f32 v24 = v17 < v23 || v17 != v17 ? v17 : v17 == v23 ? as_f32(as_u32(v17) | as_u32(v23)) : v23;
-		f32 v25 = v7 < v13 || v7 != v7 ? v7 : v7 == v13 ? as_f32(as_u32(v7) | as_u32(v13)) : v13;
-		f32 v26 = v19 < v25 || v19 != v19 ? v19 : v19 == v25 ? as_f32(as_u32(v19) | as_u32(v25)) : v25;
-		f32 v27 = v3 > v9 || v3 != v3 ? v3 : v3 == v9 ? as_f32(as_u32(v3) & as_u32(v9)) : v9;
-		f32 v28 = v15 > v27 || v15 != v15 ? v15 : v15 == v27 ? as_f32(as_u32(v15) & as_u32(v27)) : v27;
-		f32 v29 = v5 > v11 || v5 != v5 ? v5 : v5 == v11 ? as_f32(as_u32(v5) & as_u32(v11)) : v11;
-		f32 v30 = v17 > v29 || v17 != v17 ? v17 : v17 == v29 ? as_f32(as_u32(v17) & as_u32(v29)) : v29;
-		f32 v31 = v7 > v13 || v7 != v7 ? v7 : v7 == v13 ? as_f32(as_u32(v7) & as_u32(v13)) : v13;
-		f32 v32 = v19 > v31 || v19 != v19 ? v19 : v19 == v31 ? as_f32(as_u32(v19) & as_u32(v31)) : v31;
+		f32 v21 = MIN32(v3, v9);
+		f32 v22 = MIN32(v15, v21);
+		f32 v23 = MIN32(v5, v11);
+		f32 v24 = MIN32(v17, v23);
+		f32 v25 = MIN32(v7, v13);
+		f32 v26 = MIN32(v19, v25);
+		f32 v27 = MAX32(v3, v9);
+		f32 v28 = MAX32(v15, v27);
+		f32 v29 = MAX32(v5, v11);
+		f32 v30 = MAX32(v17, v29);
+		f32 v31 = MAX32(v7, v13);
+		f32 v32 = MAX32(v19, v31);
 		AT(f32, boxes_5, v20) = v22;
 		u64 v33 = v20 + (u64)4;
 		AT(f32, boxes_5, v33) = v24;
@@ -377,8 +379,10 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 				var kgV39 int64
 				switch kgVariant {
 				case 1:
-					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV39 = kerngen_BitonicPass_1_avx512_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
+					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+				case 3:
 					kgV39 = kerngen_BitonicPass_1_neon_c4(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
 				base = int(int64(base) + (kgV1 * kgV39))
@@ -420,8 +424,10 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+						kgV6 = kerngen_BitonicPass_2_avx512_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					case 2:
+						kgV6 = kerngen_BitonicPass_2_avx2_c4(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
+					case 3:
 						kgV6 = kerngen_BitonicPass_2_neon_c8(kgV4, int64(i), kerngenData(keys), int64(gap), bool(ascending))
 					}
 					i = int(int64(i) + kgV6)
@@ -617,8 +623,10 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 				var kgV22 int64
 				switch kgVariant {
 				case 1:
-					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV22 = kerngen_NearestBox_1_avx512_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
+					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+				case 3:
 					kgV22 = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV22)
@@ -660,8 +668,10 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx512_c1(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						case 2:
+							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_avx2_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
+						case 3:
 							kgV6, kgV7, kgV8 = kerngen_NearestBox_2_neon_c2(kgV2, int32(best), float32(nearest), int64(kgIndex2), kerngenData(boxes), kerngenData(invX), int64(r), kerngenData(invY), kerngenData(invZ))
 						}
 						best, nearest, kgIndex2 = int32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
@@ -731,30 +741,30 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 invXLen_1_word
 			f32 v12 = UNWRITTEN(f32, boxes_10, v11);
 			f32 v13 = v3 * v10;
 			f32 v14 = v3 * v12;
-			f32 v15 = v13 < v14 || v13 != v13 ? v13 : v13 == v14 ? as_f32(as_u32(v13) | as_u32(v14)) : v14;
-			f32 v16 = v15 > 0.0f || v15 != v15 ? v15 : v15 == 0.0f ? as_f32(as_u32(v15) & as_u32(0.0f)) : 0.0f;
-			f32 v17 = v13 > v14 || v13 != v13 ? v13 : v13 == v14 ? as_f32(as_u32(v13) & as_u32(v14)) : v14;
-			f32 v18 = v17 < 3.4028235e+38f || v17 != v17 ? v17 : v17 == 3.4028235e+38f ? as_f32(as_u32(v17) | as_u32(3.4028235e+38f)) : 3.4028235e+38f;
+			f32 v15 = MIN32(v13, v14);
+			f32 v16 = MAX32(v15, 0.0f);
+			f32 v17 = MAX32(v13, v14);
+			f32 v18 = MIN32(v17, 3.4028235e+38f);
 			u64 v19 = v9 + (u64)4;
 			f32 v20 = UNWRITTEN(f32, boxes_10, v19);
 			u64 v21 = v9 + (u64)16;
 			f32 v22 = UNWRITTEN(f32, boxes_10, v21);
 			f32 v23 = v4 * v20;
 			f32 v24 = v4 * v22;
-			f32 v25 = v23 < v24 || v23 != v23 ? v23 : v23 == v24 ? as_f32(as_u32(v23) | as_u32(v24)) : v24;
-			f32 v26 = v16 > v25 || v16 != v16 ? v16 : v16 == v25 ? as_f32(as_u32(v16) & as_u32(v25)) : v25;
-			f32 v27 = v23 > v24 || v23 != v23 ? v23 : v23 == v24 ? as_f32(as_u32(v23) & as_u32(v24)) : v24;
-			f32 v28 = v18 < v27 || v18 != v18 ? v18 : v18 == v27 ? as_f32(as_u32(v18) | as_u32(v27)) : v27;
+			f32 v25 = MIN32(v23, v24);
+			f32 v26 = MAX32(v16, v25);
+			f32 v27 = MAX32(v23, v24);
+			f32 v28 = MIN32(v18, v27);
 			u64 v29 = v9 + (u64)8;
 			f32 v30 = UNWRITTEN(f32, boxes_10, v29);
 			u64 v31 = v9 + (u64)20;
 			f32 v32 = UNWRITTEN(f32, boxes_10, v31);
 			f32 v33 = v5 * v30;
 			f32 v34 = v5 * v32;
-			f32 v35 = v33 < v34 || v33 != v33 ? v33 : v33 == v34 ? as_f32(as_u32(v33) | as_u32(v34)) : v34;
-			f32 v36 = v26 > v35 || v26 != v26 ? v26 : v26 == v35 ? as_f32(as_u32(v26) & as_u32(v35)) : v35;
-			f32 v37 = v33 > v34 || v33 != v33 ? v33 : v33 == v34 ? as_f32(as_u32(v33) & as_u32(v34)) : v34;
-			f32 v38 = v28 < v37 || v28 != v28 ? v28 : v28 == v37 ? as_f32(as_u32(v28) | as_u32(v37)) : v37;
+			f32 v35 = MIN32(v33, v34);
+			f32 v36 = MAX32(v26, v35);
+			f32 v37 = MAX32(v33, v34);
+			f32 v38 = MIN32(v28, v37);
 			bool v39 = v36 <= v38;
 			bool v40 = v36 < v8;
 			bool v41 = v39 & v40;

@@ -6,13 +6,25 @@ package suite
 
 const kerngen_TriangleBounds_has_amd64 = false
 
+func kerngen_TriangleBounds_1_avx512_c1(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 kerngenPointer, boxes_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_BitonicPass_has_amd64 = false
 
+func kerngen_BitonicPass_1_avx512_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_BitonicPass_1_avx2_c1(count_0 int64, gap_1 int64, base_2 int64, run_3 int64, keys_4 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_BitonicPass_2_avx512_c4(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64) {
 	panic("not in this build")
 }
 
@@ -22,7 +34,15 @@ func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 kerngenPoint
 
 const kerngen_NearestBox_has_amd64 = false
 
+func kerngen_NearestBox_1_avx512_c1(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_NearestBox_2_avx512_c1(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32) {
 	panic("not in this build")
 }
 

@@ -18,7 +18,7 @@ func Crypt(dst []byte, src []byte, key []uint16) {
 // CryptVariants lists the implementations of Crypt.
 func CryptVariants() KernelVariants[func(dst []byte, src []byte, key []uint16)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Crypt_available[:],
 		func(n int) int {
 			return kerngen_Crypt_best
@@ -36,11 +36,12 @@ func CryptVariants() KernelVariants[func(dst []byte, src []byte, key []uint16)] 
 // kerngen_Crypt_available says which variants this CPU and build can run.
 var kerngen_Crypt_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Crypt_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Crypt_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Crypt_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Crypt_best = kerngenFirst(kerngen_Crypt_available[:3])
+var kerngen_Crypt_best = kerngenFirst(kerngen_Crypt_available[:4])
 
 // kerngen_Crypt is crypt with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -83,8 +84,10 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					kgV13 = kerngen_Crypt_1_avx512_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 2:
+					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				case 3:
 					kgV13 = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV13 * 8))
@@ -199,8 +202,10 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 									var kgV14 int64
 									switch kgVariant {
 									case 1:
-										kgV14 = kerngen_Crypt_1_avx2_c1(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+										kgV14 = kerngen_Crypt_1_avx512_c1(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 									case 2:
+										kgV14 = kerngen_Crypt_1_avx2_c1(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+									case 3:
 										kgV14 = kerngen_Crypt_1_neon_c1(kgV12, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 									}
 									i = int(int64(i) + (kgV14 * 8))
@@ -268,8 +273,10 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					kgV13 = kerngen_Crypt_1_avx512_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 2:
+					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				case 3:
 					kgV13 = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV13 * 8))

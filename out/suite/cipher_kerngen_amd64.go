@@ -6,6 +6,11 @@ package suite
 
 const kerngen_Crypt_has_amd64 = true
 
+// kerngen_Crypt_1_avx512_c1 is loop 1 as avx512: line 24 in 1 chain of 64 lanes, unaligned, overlapped tail.
+//
+//go:noescape
+func kerngen_Crypt_1_avx512_c1(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+
 // kerngen_Crypt_1_avx2_c1 is loop 1 as avx2: line 24 in 1 chain of 32 lanes, unaligned, overlapped tail.
 //
 //go:noescape

@@ -100,8 +100,10 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					kgV13 = kerngen_Crypt_1_avx512_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 2:
+					kgV13 = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+				case 3:
 					kgV13 = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV13 * 8))

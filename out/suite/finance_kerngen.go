@@ -19,7 +19,7 @@ func BlackScholes(call []float64, put []float64, spot []float64, strike []float6
 // BlackScholesVariants lists the implementations of BlackScholes.
 func BlackScholesVariants() KernelVariants[func(call []float64, put []float64, spot []float64, strike []float64, years []float64, rate float64, vol float64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_BlackScholes_available[:],
 		func(n int) int {
 			return kerngen_BlackScholes_best
@@ -37,11 +37,12 @@ func BlackScholesVariants() KernelVariants[func(call []float64, put []float64, s
 // kerngen_BlackScholes_available says which variants this CPU and build can run.
 var kerngen_BlackScholes_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_BlackScholes_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_BlackScholes_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_BlackScholes_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_BlackScholes_best = kerngenFirst(kerngen_BlackScholes_available[:3])
+var kerngen_BlackScholes_best = kerngenFirst(kerngen_BlackScholes_available[:4])
 
 // kerngen_BlackScholes is blackScholes with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -107,8 +108,10 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 				var kgV24 int64
 				switch kgVariant {
 				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				case 2:
+					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+				case 3:
 					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)
@@ -242,8 +245,10 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 									var kgV25 int64
 									switch kgVariant {
 									case 1:
-										kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+										kgV25 = kerngen_BlackScholes_1_avx512_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
 									case 2:
+										kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
+									case 3:
 										kgV25 = kerngen_BlackScholes_1_neon_c1(kgV24, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV3, kgV4, kerngenData(call), kerngenData(put))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV25)
@@ -330,8 +335,10 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				var kgV24 int64
 				switch kgVariant {
 				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				case 2:
+					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+				case 3:
 					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)

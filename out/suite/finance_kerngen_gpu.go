@@ -136,8 +136,10 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 				var kgV24 int64
 				switch kgVariant {
 				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				case 2:
+					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
+				case 3:
 					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV23, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV2, kgV3, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)

@@ -20,7 +20,7 @@ func Series(a []float64, b []float64, f []float64) {
 // SeriesVariants lists the implementations of Series.
 func SeriesVariants() KernelVariants[func(a []float64, b []float64, f []float64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Series_available[:],
 		func(n int) int {
 			return kerngen_Series_best
@@ -38,11 +38,12 @@ func SeriesVariants() KernelVariants[func(a []float64, b []float64, f []float64)
 // kerngen_Series_available says which variants this CPU and build can run.
 var kerngen_Series_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Series_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Series_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_Series_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:3])
+var kerngen_Series_best = kerngenFirst(kerngen_Series_available[:4])
 
 // kerngen_Series is series with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -97,8 +98,10 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV17 = kerngen_Series_1_avx512_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
+					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+				case 3:
 					kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV17)
@@ -139,8 +142,10 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 						var kgV6 float64
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+						case 3:
 							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
@@ -262,8 +267,10 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 									var kgV18 int64
 									switch kgVariant {
 									case 1:
-										kgV18 = kerngen_Series_1_avx2_c4(kgV12, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+										kgV18 = kerngen_Series_1_avx512_c4(kgV12, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
 									case 2:
+										kgV18 = kerngen_Series_1_avx2_c4(kgV12, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
+									case 3:
 										kgV18 = kerngen_Series_1_neon_c4(kgV12, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV3, float64(dx), kerngenData(a), kerngenData(b))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV18)
@@ -306,8 +313,10 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											var kgV6 float64
 											switch kgVariant {
 											case 1:
-												kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+												kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 											case 2:
+												kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+											case 3:
 												kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 											}
 											c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
@@ -382,8 +391,10 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV17 = kerngen_Series_1_avx512_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
+					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+				case 3:
 					kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV17)
@@ -455,8 +466,10 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 											var kgV7 float64
 											switch kgVariant {
 											case 1:
-												kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+												kgV5, kgV6, kgV7 = kerngen_Series_2_avx512_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 											case 2:
+												kgV5, kgV6, kgV7 = kerngen_Series_2_avx2_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
+											case 3:
 												kgV5, kgV6, kgV7 = kerngen_Series_2_neon_c4(kgV4, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV3, float64(dx), float64(omega))
 											}
 											c, s, kgIndex2 = float64(kgV6), float64(kgV7), int(int64(kgIndex2)+kgV5)
@@ -512,8 +525,10 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						var kgV6 float64
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+						case 3:
 							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
@@ -556,7 +571,7 @@ func MRIQ(re []float32, im []float32, x []float32, y []float32, z []float32, sam
 // MRIQVariants lists the implementations of MRIQ.
 func MRIQVariants() KernelVariants[func(re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_MRIQ_available[:],
 		func(n int) int {
 			return kerngen_MRIQ_best
@@ -574,11 +589,12 @@ func MRIQVariants() KernelVariants[func(re []float32, im []float32, x []float32,
 // kerngen_MRIQ_available says which variants this CPU and build can run.
 var kerngen_MRIQ_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_MRIQ_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_MRIQ_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_MRIQ_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_MRIQ_best = kerngenFirst(kerngen_MRIQ_available[:3])
+var kerngen_MRIQ_best = kerngenFirst(kerngen_MRIQ_available[:4])
 
 // kerngen_MRIQ is mriQ with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -667,8 +683,10 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 				var kgV35 int64
 				switch kgVariant {
 				case 1:
-					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV35 = kerngen_MRIQ_1_avx512_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				case 2:
+					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				case 3:
 					kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV35)
@@ -710,8 +728,10 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 2:
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+						case 3:
 							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
@@ -872,8 +892,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 									var kgV36 int64
 									switch kgVariant {
 									case 1:
-										kgV36 = kerngen_MRIQ_1_avx2_c4(kgV34, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+										kgV36 = kerngen_MRIQ_1_avx512_c4(kgV34, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 									case 2:
+										kgV36 = kerngen_MRIQ_1_avx2_c4(kgV34, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+									case 3:
 										kgV36 = kerngen_MRIQ_1_neon_c8(kgV34, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV36)
@@ -917,8 +939,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											var kgV8 float32
 											switch kgVariant {
 											case 1:
-												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											case 2:
+												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+											case 3:
 												kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											}
 											qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)
@@ -1027,8 +1051,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 				var kgV35 int64
 				switch kgVariant {
 				case 1:
-					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV35 = kerngen_MRIQ_1_avx512_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				case 2:
+					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				case 3:
 					kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV35)
@@ -1104,8 +1130,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 											var kgV9 float32
 											switch kgVariant {
 											case 1:
-												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_avx512_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											case 2:
+												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+											case 3:
 												kgV7, kgV8, kgV9 = kerngen_MRIQ_2_neon_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 											}
 											qr, qi, kgIndex2 = float32(kgV8), float32(kgV9), int(int64(kgIndex2)+kgV7)
@@ -1161,8 +1189,10 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 2:
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+						case 3:
 							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)

@@ -4,8 +4,682 @@
 
 #include "textflag.h"
 
+// func kerngen_Series_1_avx512_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
+TEXT ·kerngen_Series_1_avx512_c4(SB), $576-72
+	// line 13 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         a_6+48(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         b_7+56(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, R10
+	MOVQ         fLen_2+16(FP), DX
+	MOVQ         f_3+24(FP), SI
+	MOVLQSX      value_4+32(FP), DI
+	MOVQ         $+0, R8
+	MOVQ         index_1+8(FP), R9
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPXORQ       X2, X2, X2
+	VPBROADCASTQ words<>+16(SB), Z3
+	VPBROADCASTQ words<>+24(SB), Z4
+	VPBROADCASTQ words<>+32(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z6
+	VPBROADCASTQ words<>+48(SB), Z7
+	KXORQ        K1, K1, K1
+	CMPQ         R10, AX
+	JGE          L1
+
+L2:
+	// 4 chains of 8 lanes
+	LEAQ         (R9)(R10*1), R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z8
+	VPADDD       constants<>+0(SB), Z8, Z9
+	VPADDD       constants<>+64(SB), Z8, Z10
+	VPADDD       constants<>+128(SB), Z8, Z11
+	VPADDD       constants<>+192(SB), Z8, Z8
+	VCVTDQ2PD    Y9, Z9
+	VCVTDQ2PD    Y10, Z10
+	VCVTDQ2PD    Y11, Z11
+	VCVTDQ2PD    Y8, Z8
+	VMULPD.BCST  words<>+56(SB), Z9, Z9
+	VMOVDQU64    Z9, (SP)
+	VMULPD.BCST  words<>+56(SB), Z10, Z10
+	VMOVDQU64    Z10, 64(SP)
+	VMULPD.BCST  words<>+56(SB), Z11, Z11
+	VMOVDQU64    Z11, 128(SP)
+	VMULPD.BCST  words<>+56(SB), Z8, Z8
+	VMOVDQU64    Z8, 192(SP)
+	MOVQ         R8, R11
+	VMOVDQA64    Z2, Z12
+	VMOVDQA64    Z2, Z13
+	VMOVDQA64    Z2, Z14
+	VMOVDQA64    Z2, Z15
+	VMOVDQA64    Z2, Z16
+	VMOVDQA64    Z2, Z17
+	VMOVDQA64    Z2, Z18
+	VMOVDQA64    Z2, Z19
+	KMOVQ        K1, K2
+	KMOVQ        K1, K3
+	KMOVQ        K1, K4
+	KMOVQ        K1, K5
+	VPBROADCASTQ words<>+64(SB), Z8
+	VPBROADCASTQ words<>+72(SB), Z9
+	VPBROADCASTQ words<>+80(SB), Z10
+	VPBROADCASTQ words<>+88(SB), Z11
+	CMPQ         R11, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// for j, v := range f {
+	VPBROADCASTQ (SI)(R11*8), Z20
+
+	// v /= 2
+	VMULPD.BCST words<>+96(SB), Z20, Z21
+
+	// if j == 0 || j == last {
+	MOVLQSX   R11, R12
+	CMPQ      R12, $+0
+	SETEQ     R13
+	MOVBLZX   R13, R13
+	CMPQ      DI, R12
+	SETEQ     R14
+	MOVBLZX   R14, R14
+	ORQ       R14, R13
+	NEGQ      R13
+	KMOVQ     R13, K6
+	VPBLENDMQ Z21, Z20, K6, Z20
+
+	// x := float64(j) * dx
+	VPBROADCASTD R12, Z21
+	VCVTDQ2PD    Y21, Z21
+	VPBROADCASTQ dx_5+40(FP), Z22
+	VMULPD       Z22, Z21, Z21
+
+	// c += v * math.Cos(omega*x)
+	VMULPD           (SP), Z21, Z23
+	VMULPD           64(SP), Z21, Z24
+	VMULPD           128(SP), Z21, Z25
+	VMULPD           192(SP), Z21, Z21
+	VMOVDQA64        Z1, Z26
+	VFMADD231PD      Z3, Z23, Z26
+	VPANDQ.BCST      words<>+104(SB), Z23, Z27
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z27, K6
+	KORB             K2, K6, K2
+	VPANDQ.BCST      words<>+104(SB), Z24, Z27
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z27, K6
+	KORB             K3, K6, K3
+	VPANDQ.BCST      words<>+104(SB), Z25, Z27
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z27, K6
+	KORB             K4, K6, K4
+	VPANDQ.BCST      words<>+104(SB), Z21, Z27
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z27, K6
+	KORB             K5, K6, K5
+	VPSLLQ           $0x3e, Z26, Z27
+	VPANDQ           Z0, Z27, Z28
+	VPSLLQ           $0x3f, Z26, Z29
+	VSUBPD           Z1, Z26, Z26
+	VFMADD231PD      Z4, Z26, Z23
+	VFMADD231PD      Z5, Z26, Z23
+	VFMADD231PD      Z6, Z26, Z23
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z29, K6
+	VMULPD           Z23, Z23, Z26
+	VMOVDQA64        Z2, Z30
+	VFMADD231PD      Z26, Z23, Z30
+	VMOVDQA64        Z8, Z31
+	VFMADD231PD      Z7, Z26, Z31
+	VFMADD213PD      Z9, Z26, Z31
+	VFMADD213PD      Z10, Z26, Z31
+	VFMADD213PD      Z11, Z26, Z31
+	VFMADD213PD.BCST words<>+128(SB), Z26, Z31
+	VFMADD231PD      Z31, Z30, Z23
+	VPBROADCASTQ     words<>+136(SB), Z30
+	VFMADD231PD.BCST words<>+144(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+152(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+160(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+168(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+176(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+184(SB), Z30, Z26
+	VPBLENDMQ        Z23, Z26, K6, Z30
+	VPBLENDMQ        Z26, Z23, K6, Z23
+	VPTERNLOGQ       $0x96, Z29, Z30, Z28
+	VFMADD231PD      Z28, Z20, Z12
+	VPTERNLOGQ       $0x6a, Z23, Z0, Z27
+	VMOVDQA64        Z1, Z23
+	VFMADD231PD      Z3, Z24, Z23
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD      Z27, Z20, Z16
+	VMOVDQA64        Z1, Z26
+	VFMADD231PD      Z3, Z25, Z26
+	VPSLLQ           $0x3e, Z23, Z27
+	VPANDQ           Z0, Z27, Z28
+	VPSLLQ           $0x3f, Z23, Z29
+	VSUBPD           Z1, Z23, Z23
+	VFMADD231PD      Z4, Z23, Z24
+	VFMADD231PD      Z5, Z23, Z24
+	VFMADD231PD      Z6, Z23, Z24
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z29, K6
+	VMULPD           Z24, Z24, Z23
+	VMOVDQA64        Z2, Z30
+	VFMADD231PD      Z23, Z24, Z30
+	VMOVDQA64        Z8, Z31
+	VFMADD231PD      Z7, Z23, Z31
+	VFMADD213PD      Z9, Z23, Z31
+	VFMADD213PD      Z10, Z23, Z31
+	VFMADD213PD      Z11, Z23, Z31
+	VFMADD213PD.BCST words<>+128(SB), Z23, Z31
+	VFMADD231PD      Z31, Z30, Z24
+	VPBROADCASTQ     words<>+136(SB), Z30
+	VFMADD231PD.BCST words<>+144(SB), Z23, Z30
+	VFMADD213PD.BCST words<>+152(SB), Z23, Z30
+	VFMADD213PD.BCST words<>+160(SB), Z23, Z30
+	VFMADD213PD.BCST words<>+168(SB), Z23, Z30
+	VFMADD213PD.BCST words<>+176(SB), Z23, Z30
+	VFMADD213PD.BCST words<>+184(SB), Z30, Z23
+	VPBLENDMQ        Z24, Z23, K6, Z30
+	VPBLENDMQ        Z23, Z24, K6, Z23
+	VPTERNLOGQ       $0x96, Z29, Z30, Z28
+	VFMADD231PD      Z28, Z20, Z13
+	VPTERNLOGQ       $0x6a, Z23, Z0, Z27
+	VMOVDQA64        Z1, Z23
+	VFMADD231PD      Z3, Z21, Z23
+	VFMADD231PD      Z27, Z20, Z17
+	VSUBPD           Z1, Z26, Z24
+	VFMADD231PD      Z4, Z24, Z25
+	VFMADD231PD      Z5, Z24, Z25
+	VFMADD231PD      Z6, Z24, Z25
+	VSUBPD           Z1, Z23, Z24
+	VFMADD231PD      Z4, Z24, Z21
+	VFMADD231PD      Z5, Z24, Z21
+	VFMADD231PD      Z6, Z24, Z21
+	VMULPD           Z25, Z25, Z24
+	VPSLLQ           $0x3e, Z26, Z27
+	VPSLLQ           $0x3f, Z26, Z26
+	VPANDQ           Z0, Z27, Z28
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z26, K6
+	VMOVDQA64        Z2, Z29
+	VFMADD231PD      Z24, Z25, Z29
+	VMOVDQA64        Z8, Z30
+	VFMADD231PD      Z7, Z24, Z30
+	VFMADD213PD      Z9, Z24, Z30
+	VFMADD213PD      Z10, Z24, Z30
+	VFMADD213PD      Z11, Z24, Z30
+	VFMADD213PD.BCST words<>+128(SB), Z24, Z30
+	VFMADD231PD      Z30, Z29, Z25
+	VPBROADCASTQ     words<>+136(SB), Z29
+	VFMADD231PD.BCST words<>+144(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+152(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+160(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z24, Z29
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z24
+	VPBLENDMQ        Z25, Z24, K6, Z29
+	VPBLENDMQ        Z24, Z25, K6, Z24
+	VPTERNLOGQ       $0x96, Z26, Z29, Z28
+	VFMADD231PD      Z28, Z20, Z14
+	VMULPD           Z21, Z21, Z25
+	VPTERNLOGQ       $0x6a, Z24, Z0, Z27
+	VMOVDQA64        Z8, Z24
+	VFMADD231PD      Z7, Z25, Z24
+	VFMADD213PD      Z9, Z25, Z24
+	VFMADD213PD      Z10, Z25, Z24
+	VFMADD213PD      Z11, Z25, Z24
+	VFMADD213PD.BCST words<>+128(SB), Z25, Z24
+	VFMADD231PD      Z27, Z20, Z18
+	VPBROADCASTQ     words<>+136(SB), Z26
+	VFMADD231PD.BCST words<>+144(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+152(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+160(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+168(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+176(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+184(SB), Z25, Z26
+	VFMADD213PD      Z2, Z21, Z25
+	VFMADD231PD      Z24, Z25, Z21
+	VPSLLQ           $0x3f, Z23, Z24
+	VPSLLQ           $0x3e, Z23, Z23
+	VPANDQ           Z0, Z23, Z25
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z24, K6
+	VPBLENDMQ        Z21, Z26, K6, Z27
+	VPBLENDMQ        Z26, Z21, K6, Z21
+	VPTERNLOGQ       $0x6a, Z21, Z0, Z23
+	VPTERNLOGQ       $0x96, Z24, Z27, Z25
+	VFMADD231PD      Z25, Z20, Z15
+	VFMADD231PD      Z23, Z20, Z19
+	ADDQ             $+1, R11
+	CMPQ             R11, DX
+	JLT              L4
+
+L3:
+	KORB         K2, K4, K2
+	KORB         K3, K5, K3
+	KORTESTB     K2, K3
+	JNE          L1
+	VPBROADCASTQ dx_5+40(FP), Z20
+	VMULPD       Z20, Z12, Z12
+	VMULPD       Z13, Z20, Z13
+	VMULPD       Z14, Z20, Z14
+	VMULPD       Z15, Z20, Z15
+	VMULPD       Z16, Z20, Z16
+	VMULPD       Z17, Z20, Z17
+	VMULPD       Z18, Z20, Z18
+	VMULPD       Z19, Z20, Z19
+	VMOVDQU64    Z12, (BX)(R10*8)
+	VMOVDQU64    Z13, 64(BX)(R10*8)
+	VMOVDQU64    Z14, 128(BX)(R10*8)
+	VMOVDQU64    Z15, 192(BX)(R10*8)
+	VMOVDQU64    Z16, (CX)(R10*8)
+	VMOVDQU64    Z17, 64(CX)(R10*8)
+	VMOVDQU64    Z18, 128(CX)(R10*8)
+	VMOVDQU64    Z19, 192(CX)(R10*8)
+	ADDQ         $+32, R10
+	CMPQ         R10, AX
+	JLT          L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPBROADCASTQ words<>+64(SB), Z8
+	VPBROADCASTQ words<>+72(SB), Z9
+	CMPQ         R10, AX
+	JGE          L5
+
+L6:
+	// 2 chains
+	LEAQ         (R9)(R10*1), R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z10
+	VPADDD       constants<>+0(SB), Z10, Z11
+	VPADDD       constants<>+64(SB), Z10, Z10
+	VCVTDQ2PD    Y11, Z11
+	VCVTDQ2PD    Y10, Z10
+	VMULPD.BCST  words<>+56(SB), Z11, Z11
+	VMOVDQU64    Z11, 256(SP)
+	VMULPD.BCST  words<>+56(SB), Z10, Z10
+	VMOVDQU64    Z10, 320(SP)
+	MOVQ         R8, R11
+	VMOVDQA64    Z2, Z12
+	VMOVDQA64    Z2, Z13
+	VMOVDQA64    Z2, Z14
+	VMOVDQA64    Z2, Z15
+	KMOVQ        K1, K2
+	KMOVQ        K1, K3
+	VPBROADCASTQ words<>+80(SB), Z10
+	VPBROADCASTQ words<>+88(SB), Z11
+	CMPQ         R11, DX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// for j, v := range f {
+	VPBROADCASTQ (SI)(R11*8), Z16
+
+	// v /= 2
+	VMULPD.BCST words<>+96(SB), Z16, Z17
+
+	// if j == 0 || j == last {
+	MOVLQSX   R11, R12
+	CMPQ      R12, $+0
+	SETEQ     R13
+	MOVBLZX   R13, R13
+	CMPQ      DI, R12
+	SETEQ     R14
+	MOVBLZX   R14, R14
+	ORQ       R14, R13
+	NEGQ      R13
+	KMOVQ     R13, K4
+	VPBLENDMQ Z17, Z16, K4, Z16
+
+	// x := float64(j) * dx
+	VPBROADCASTD R12, Z17
+	VCVTDQ2PD    Y17, Z17
+	VPBROADCASTQ dx_5+40(FP), Z18
+	VMULPD       Z18, Z17, Z17
+
+	// c += v * math.Cos(omega*x)
+	VMULPD           256(SP), Z17, Z19
+	VMULPD           320(SP), Z17, Z17
+	VMOVDQA64        Z1, Z20
+	VFMADD231PD      Z3, Z19, Z20
+	VMOVDQA64        Z1, Z21
+	VFMADD231PD      Z3, Z17, Z21
+	VSUBPD           Z1, Z20, Z22
+	VSUBPD           Z1, Z21, Z23
+	VMOVDQA64        Z19, Z24
+	VFMADD231PD      Z4, Z22, Z24
+	VMOVDQA64        Z17, Z25
+	VFMADD231PD      Z4, Z23, Z25
+	VFMADD231PD      Z5, Z22, Z24
+	VFMADD231PD      Z5, Z23, Z25
+	VFMADD231PD      Z6, Z22, Z24
+	VFMADD231PD      Z6, Z23, Z25
+	VMULPD           Z24, Z24, Z22
+	VMULPD           Z25, Z25, Z23
+	VMOVDQA64        Z8, Z26
+	VFMADD231PD      Z7, Z22, Z26
+	VMOVDQA64        Z8, Z27
+	VFMADD231PD      Z7, Z23, Z27
+	VFMADD213PD      Z9, Z22, Z26
+	VFMADD213PD      Z9, Z23, Z27
+	VFMADD213PD      Z10, Z22, Z26
+	VFMADD213PD      Z10, Z23, Z27
+	VFMADD213PD      Z11, Z22, Z26
+	VFMADD213PD      Z11, Z23, Z27
+	VFMADD213PD.BCST words<>+128(SB), Z22, Z26
+	VFMADD213PD.BCST words<>+128(SB), Z23, Z27
+	VPBROADCASTQ     words<>+136(SB), Z28
+	VFMADD231PD.BCST words<>+144(SB), Z22, Z28
+	VPBROADCASTQ     words<>+136(SB), Z29
+	VFMADD231PD.BCST words<>+144(SB), Z23, Z29
+	VFMADD213PD.BCST words<>+152(SB), Z22, Z28
+	VFMADD213PD.BCST words<>+152(SB), Z23, Z29
+	VFMADD213PD.BCST words<>+160(SB), Z22, Z28
+	VFMADD213PD.BCST words<>+160(SB), Z23, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z22, Z28
+	VFMADD213PD.BCST words<>+168(SB), Z23, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z22, Z28
+	VFMADD213PD.BCST words<>+176(SB), Z23, Z29
+	VMOVDQA64        Z2, Z30
+	VFMADD231PD      Z22, Z24, Z30
+	VMOVDQA64        Z2, Z31
+	VFMADD231PD      Z23, Z25, Z31
+	VFMADD231PD      Z26, Z30, Z24
+	VFMADD231PD      Z27, Z31, Z25
+	VFMADD213PD.BCST words<>+184(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z23
+	VPSLLQ           $0x3f, Z20, Z26
+	VPSLLQ           $0x3f, Z21, Z27
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z26, K4
+	VPANDQ.BCST      words<>+104(SB), Z19, Z19
+	VPANDQ.BCST      words<>+104(SB), Z17, Z17
+	VPSLLQ           $0x3e, Z20, Z20
+	VPSLLQ           $0x3e, Z21, Z21
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z19, K5
+	KORB             K2, K5, K2
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z27, K5
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z17, K6
+	KORB             K3, K6, K3
+	VPBLENDMQ        Z22, Z24, K4, Z17
+	VPBLENDMQ        Z24, Z22, K4, Z19
+	VPBLENDMQ        Z23, Z25, K5, Z22
+	VPBLENDMQ        Z25, Z23, K5, Z23
+	VPANDQ           Z0, Z20, Z24
+	VPANDQ           Z0, Z21, Z25
+	VPTERNLOGQ       $0x6a, Z17, Z0, Z20
+	VPTERNLOGQ       $0x6a, Z22, Z0, Z21
+	VPTERNLOGQ       $0x96, Z26, Z19, Z24
+	VPTERNLOGQ       $0x96, Z27, Z23, Z25
+	VFMADD231PD      Z24, Z16, Z12
+	VFMADD231PD      Z25, Z16, Z13
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD Z20, Z16, Z14
+	VFMADD231PD Z21, Z16, Z15
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L8
+
+L7:
+	KORTESTB     K2, K3
+	JNE          L5
+	VPBROADCASTQ dx_5+40(FP), Z16
+	VMULPD       Z16, Z12, Z12
+	VMULPD       Z13, Z16, Z13
+	VMULPD       Z14, Z16, Z14
+	VMULPD       Z15, Z16, Z15
+	VMOVDQU64    Z12, (BX)(R10*8)
+	VMOVDQU64    Z13, 64(BX)(R10*8)
+	VMOVDQU64    Z14, (CX)(R10*8)
+	VMOVDQU64    Z15, 64(CX)(R10*8)
+	ADDQ         $+16, R10
+	CMPQ         R10, AX
+	JLT          L6
+
+L5:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VPBROADCASTQ dx_5+40(FP), Z10
+	VPBROADCASTQ words<>+96(SB), Z11
+	VPBROADCASTQ words<>+80(SB), Z12
+	VPBROADCASTQ words<>+88(SB), Z13
+	VPBROADCASTQ words<>+128(SB), Z14
+	VPBROADCASTQ words<>+144(SB), Z15
+	VPBROADCASTQ words<>+136(SB), Z16
+	VPBROADCASTQ words<>+152(SB), Z17
+	VPBROADCASTQ words<>+160(SB), Z18
+	VPBROADCASTQ words<>+168(SB), Z19
+	CMPQ         R10, AX
+	JGE          L9
+
+L10:
+	// 1 chain
+	LEAQ         (R9)(R10*1), R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z20
+	VPADDD       constants<>+0(SB), Z20, Z20
+	VCVTDQ2PD    Y20, Z20
+	VMULPD.BCST  words<>+56(SB), Z20, Z20
+	VMOVDQU64    Z20, 384(SP)
+	MOVQ         R8, R11
+	VMOVDQA64    Z2, Z21
+	VMOVDQA64    Z2, Z22
+	KMOVQ        K1, K2
+	VPBROADCASTQ words<>+176(SB), Z20
+	CMPQ         R11, DX
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// for j, v := range f {
+	VPBROADCASTQ (SI)(R11*8), Z23
+
+	// v /= 2
+	VMULPD Z11, Z23, Z24
+
+	// if j == 0 || j == last {
+	MOVLQSX   R11, R12
+	CMPQ      R12, $+0
+	SETEQ     R13
+	MOVBLZX   R13, R13
+	CMPQ      DI, R12
+	SETEQ     R14
+	MOVBLZX   R14, R14
+	ORQ       R14, R13
+	NEGQ      R13
+	KMOVQ     R13, K3
+	VPBLENDMQ Z24, Z23, K3, Z23
+
+	// x := float64(j) * dx
+	VPBROADCASTD R12, Z24
+	VCVTDQ2PD    Y24, Z24
+	VMULPD       Z24, Z10, Z24
+
+	// c += v * math.Cos(omega*x)
+	VMULPD           384(SP), Z24, Z24
+	VMOVDQA64        Z1, Z25
+	VFMADD231PD      Z3, Z24, Z25
+	VSUBPD           Z1, Z25, Z26
+	VMOVDQA64        Z24, Z27
+	VFMADD231PD      Z4, Z26, Z27
+	VFMADD231PD      Z5, Z26, Z27
+	VFMADD231PD      Z6, Z26, Z27
+	VMULPD           Z27, Z27, Z26
+	VMOVDQA64        Z8, Z28
+	VFMADD231PD      Z7, Z26, Z28
+	VFMADD213PD      Z9, Z26, Z28
+	VFMADD213PD      Z12, Z26, Z28
+	VFMADD213PD      Z13, Z26, Z28
+	VFMADD213PD      Z14, Z26, Z28
+	VMOVDQA64        Z16, Z29
+	VFMADD231PD      Z15, Z26, Z29
+	VFMADD213PD      Z17, Z26, Z29
+	VFMADD213PD      Z18, Z26, Z29
+	VFMADD213PD      Z19, Z26, Z29
+	VFMADD213PD      Z20, Z26, Z29
+	VMOVDQA64        Z2, Z30
+	VFMADD231PD      Z26, Z27, Z30
+	VFMADD231PD      Z28, Z30, Z27
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z26
+	VPSLLQ           $0x3f, Z25, Z28
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z28, K3
+	VPBLENDMQ        Z26, Z27, K3, Z29
+	VPBLENDMQ        Z27, Z26, K3, Z26
+	VPSLLQ           $0x3e, Z25, Z25
+	VPANDQ           Z0, Z25, Z27
+	VPTERNLOGQ       $0x6a, Z29, Z0, Z25
+	VPTERNLOGQ       $0x96, Z28, Z26, Z27
+	VPANDQ.BCST      words<>+104(SB), Z24, Z24
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z24, K3
+	KORB             K2, K3, K2
+	VFMADD231PD      Z27, Z23, Z21
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD Z25, Z23, Z22
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L12
+
+L11:
+	KORTESTB  K2, K2
+	JNE       L9
+	VMULPD    Z21, Z10, Z21
+	VMULPD    Z22, Z10, Z22
+	VMOVDQU64 Z21, (BX)(R10*8)
+	VMOVDQU64 Z22, (CX)(R10*8)
+	ADDQ      $+8, R10
+	CMPQ      R10, AX
+	JLT       L10
+
+L9:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R11
+	CMPQ R10, R11
+	JGE  L13
+
+	// tail
+	SUBQ         R10, R11
+	MOVQ         $+8, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	VPBROADCASTQ R11, Z20
+	VMOVDQU64    Z20, 512(SP)
+	VMOVDQU64    constants<>+256(SB), Z21
+	VPCMPQ       $0x01, Z20, Z21, K2
+	ADDQ         R10, R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z22
+	VPADDD       constants<>+0(SB), Z22, Z22
+	VCVTDQ2PD    Y22, Z22
+	VMULPD.BCST  words<>+56(SB), Z22, Z22
+	VMOVDQU64    Z22, 448(SP)
+	VMOVDQA64    Z2, Z21
+	VMOVDQA64    Z2, Z22
+	VPBROADCASTQ words<>+176(SB), Z20
+	CMPQ         R8, DX
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// for j, v := range f {
+	VPBROADCASTQ (SI)(R8*8), Z23
+
+	// v /= 2
+	VMULPD Z11, Z23, Z24
+
+	// if j == 0 || j == last {
+	MOVLQSX   R8, AX
+	CMPQ      AX, $+0
+	SETEQ     R9
+	MOVBLZX   R9, R9
+	CMPQ      DI, AX
+	SETEQ     R12
+	MOVBLZX   R12, R12
+	ORQ       R12, R9
+	NEGQ      R9
+	KMOVQ     R9, K3
+	VPBLENDMQ Z24, Z23, K3, Z23
+
+	// x := float64(j) * dx
+	VPBROADCASTD AX, Z24
+	VCVTDQ2PD    Y24, Z24
+	VMULPD       Z24, Z10, Z24
+
+	// c += v * math.Cos(omega*x)
+	VMULPD           448(SP), Z24, Z24
+	VMOVDQA64        Z1, Z25
+	VFMADD231PD      Z3, Z24, Z25
+	VSUBPD           Z1, Z25, Z26
+	VMOVDQA64        Z24, Z27
+	VFMADD231PD      Z4, Z26, Z27
+	VFMADD231PD      Z5, Z26, Z27
+	VFMADD231PD      Z6, Z26, Z27
+	VMULPD           Z27, Z27, Z26
+	VMOVDQA64        Z8, Z28
+	VFMADD231PD      Z7, Z26, Z28
+	VFMADD213PD      Z9, Z26, Z28
+	VFMADD213PD      Z12, Z26, Z28
+	VFMADD213PD      Z13, Z26, Z28
+	VFMADD213PD      Z14, Z26, Z28
+	VMOVDQA64        Z16, Z29
+	VFMADD231PD      Z15, Z26, Z29
+	VFMADD213PD      Z17, Z26, Z29
+	VFMADD213PD      Z18, Z26, Z29
+	VFMADD213PD      Z19, Z26, Z29
+	VFMADD213PD      Z20, Z26, Z29
+	VMOVDQA64        Z2, Z30
+	VFMADD231PD      Z26, Z27, Z30
+	VFMADD231PD      Z28, Z30, Z27
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z26
+	VPSLLQ           $0x3f, Z25, Z28
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z28, K3
+	VPBLENDMQ        Z26, Z27, K3, Z29
+	VPBLENDMQ        Z27, Z26, K3, Z26
+	VPSLLQ           $0x3e, Z25, Z25
+	VPANDQ           Z0, Z25, Z27
+	VPTERNLOGQ       $0x6a, Z29, Z0, Z25
+	VPTERNLOGQ       $0x96, Z28, Z26, Z27
+	VPANDQ.BCST      words<>+104(SB), Z24, Z24
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z24, K3
+	KORB             K1, K3, K1
+	VFMADD231PD      Z27, Z23, Z21
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD Z25, Z23, Z22
+	ADDQ        $+1, R8
+	CMPQ        R8, DX
+	JLT         L16
+
+L15:
+	VMOVDQU64    constants<>+256(SB), Z0
+	VPCMPQ       $0x01, 512(SP), Z0, K1, K1
+	KMOVB        K1, DX
+	TZCNTQ       DX, DX
+	CMPQ         R11, DX
+	CMOVQGT      DX, R11
+	VPBROADCASTQ R11, Z1
+	VPCMPQ       $0x01, Z1, Z0, K2, K1
+	VMULPD       Z21, Z10, Z0
+	VMULPD       Z22, Z10, Z1
+	VMOVDQU64    Z0, K1, (BX)(R10*8)
+	VMOVDQU64    Z1, K1, (CX)(R10*8)
+	LEAQ         (R10)(R11*1), AX
+
+L13:
+	MOVQ AX, done+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Series_1_avx2_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_Series_1_avx2_c4(SB), $480-72
 	// line 13 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -32,21 +706,21 @@ L2:
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	VPADDD       constants<>+0(SB), Y0, Y1
-	VPADDD       constants<>+32(SB), Y0, Y2
-	VPADDD       constants<>+64(SB), Y0, Y3
-	VPADDD       constants<>+96(SB), Y0, Y0
+	VPADDD       constants<>+320(SB), Y0, Y1
+	VPADDD       constants<>+352(SB), Y0, Y2
+	VPADDD       constants<>+384(SB), Y0, Y3
+	VPADDD       constants<>+416(SB), Y0, Y0
 	VCVTDQ2PD    X1, Y1
 	VCVTDQ2PD    X2, Y2
 	VCVTDQ2PD    X3, Y3
 	VCVTDQ2PD    X0, Y0
-	VMULPD       constants<>+128(SB), Y1, Y1
+	VMULPD       constants<>+448(SB), Y1, Y1
 	VMOVDQU      Y1, (SP)
-	VMULPD       constants<>+128(SB), Y2, Y2
+	VMULPD       constants<>+448(SB), Y2, Y2
 	VMOVDQU      Y2, 32(SP)
-	VMULPD       constants<>+128(SB), Y3, Y3
+	VMULPD       constants<>+448(SB), Y3, Y3
 	VMOVDQU      Y3, 64(SP)
-	VMULPD       constants<>+128(SB), Y0, Y0
+	VMULPD       constants<>+448(SB), Y0, Y0
 	VMOVDQU      Y0, 96(SP)
 	MOVQ         R8, R11
 	VPXOR        X0, X0, X0
@@ -74,7 +748,7 @@ L4:
 	VPBROADCASTQ (SI)(R11*8), Y12
 
 	// v /= 2
-	VMULPD constants<>+160(SB), Y12, Y13
+	VMULPD constants<>+480(SB), Y12, Y13
 
 	// if j == 0 || j == last {
 	MOVLQSX R11, R12
@@ -88,23 +762,23 @@ L4:
 
 	// c += v * math.Cos(omega*x)
 	VMULPD       (SP), Y14, Y15
-	VPAND        constants<>+192(SB), Y15, Y7
-	VCMPPD       $0x15, constants<>+224(SB), Y7, Y7
+	VPAND        constants<>+512(SB), Y15, Y7
+	VCMPPD       $0x15, constants<>+544(SB), Y7, Y7
 	VPOR         Y7, Y8, Y8
 	VMOVDQU      Y8, 192(SP)
 	VMULPD       32(SP), Y14, Y7
-	VPAND        constants<>+192(SB), Y7, Y8
-	VCMPPD       $0x15, constants<>+224(SB), Y8, Y8
+	VPAND        constants<>+512(SB), Y7, Y8
+	VCMPPD       $0x15, constants<>+544(SB), Y8, Y8
 	VPOR         Y8, Y9, Y9
 	VMOVDQU      Y9, 224(SP)
 	VMULPD       64(SP), Y14, Y8
 	VMULPD       96(SP), Y14, Y14
-	VPAND        constants<>+192(SB), Y8, Y9
-	VCMPPD       $0x15, constants<>+224(SB), Y9, Y9
+	VPAND        constants<>+512(SB), Y8, Y9
+	VCMPPD       $0x15, constants<>+544(SB), Y9, Y9
 	VPOR         Y9, Y10, Y10
 	VMOVDQU      Y10, 256(SP)
-	VPAND        constants<>+192(SB), Y14, Y9
-	VCMPPD       $0x15, constants<>+224(SB), Y9, Y9
+	VPAND        constants<>+512(SB), Y14, Y9
+	VCMPPD       $0x15, constants<>+544(SB), Y9, Y9
 	VPOR         Y9, Y11, Y11
 	VMOVDQU      Y11, 288(SP)
 	CMPQ         R12, $+0
@@ -118,32 +792,32 @@ L4:
 	VMOVQ        R13, X9
 	VPBROADCASTQ X9, Y9
 	VBLENDVPD    Y9, Y13, Y12, Y12
-	VMOVDQU      constants<>+256(SB), Y13
-	VFMADD231PD  constants<>+288(SB), Y15, Y13
+	VMOVDQU      constants<>+576(SB), Y13
+	VFMADD231PD  constants<>+608(SB), Y15, Y13
 	VPSLLQ       $0x3f, Y13, Y9
 	VPSLLQ       $0x3e, Y13, Y10
-	VPAND        constants<>+320(SB), Y10, Y10
-	VSUBPD       constants<>+256(SB), Y13, Y13
-	VFMADD231PD  constants<>+352(SB), Y13, Y15
-	VFMADD231PD  constants<>+384(SB), Y13, Y15
-	VFMADD231PD  constants<>+416(SB), Y13, Y15
+	VPAND        constants<>+640(SB), Y10, Y10
+	VSUBPD       constants<>+576(SB), Y13, Y13
+	VFMADD231PD  constants<>+672(SB), Y13, Y15
+	VFMADD231PD  constants<>+704(SB), Y13, Y15
+	VFMADD231PD  constants<>+736(SB), Y13, Y15
 	VMULPD       Y15, Y15, Y13
 	VPXOR        X11, X11, X11
 	VFMADD231PD  Y13, Y15, Y11
-	VMOVDQU      constants<>+448(SB), Y3
-	VFMADD231PD  constants<>+480(SB), Y13, Y3
-	VFMADD213PD  constants<>+512(SB), Y13, Y3
-	VFMADD213PD  constants<>+544(SB), Y13, Y3
-	VFMADD213PD  constants<>+576(SB), Y13, Y3
-	VFMADD213PD  constants<>+608(SB), Y13, Y3
+	VMOVDQU      constants<>+768(SB), Y3
+	VFMADD231PD  constants<>+800(SB), Y13, Y3
+	VFMADD213PD  constants<>+832(SB), Y13, Y3
+	VFMADD213PD  constants<>+864(SB), Y13, Y3
+	VFMADD213PD  constants<>+896(SB), Y13, Y3
+	VFMADD213PD  constants<>+928(SB), Y13, Y3
 	VFMADD231PD  Y3, Y11, Y15
-	VMOVDQU      constants<>+640(SB), Y3
-	VFMADD231PD  constants<>+672(SB), Y13, Y3
-	VFMADD213PD  constants<>+704(SB), Y13, Y3
-	VFMADD213PD  constants<>+736(SB), Y13, Y3
-	VFMADD213PD  constants<>+768(SB), Y13, Y3
-	VFMADD213PD  constants<>+800(SB), Y13, Y3
-	VFMADD213PD  constants<>+832(SB), Y3, Y13
+	VMOVDQU      constants<>+960(SB), Y3
+	VFMADD231PD  constants<>+992(SB), Y13, Y3
+	VFMADD213PD  constants<>+1024(SB), Y13, Y3
+	VFMADD213PD  constants<>+1056(SB), Y13, Y3
+	VFMADD213PD  constants<>+1088(SB), Y13, Y3
+	VFMADD213PD  constants<>+1120(SB), Y13, Y3
+	VFMADD213PD  constants<>+1152(SB), Y3, Y13
 	VBLENDVPD    Y9, Y15, Y13, Y3
 	VBLENDVPD    Y9, Y13, Y15, Y13
 	VPXOR        Y3, Y10, Y15
@@ -153,32 +827,32 @@ L4:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Y13, Y12, Y4
-	VMOVDQU     constants<>+256(SB), Y13
-	VFMADD231PD constants<>+288(SB), Y7, Y13
+	VMOVDQU     constants<>+576(SB), Y13
+	VFMADD231PD constants<>+608(SB), Y7, Y13
 	VPSLLQ      $0x3f, Y13, Y15
 	VPSLLQ      $0x3e, Y13, Y3
-	VPAND       constants<>+320(SB), Y3, Y3
-	VSUBPD      constants<>+256(SB), Y13, Y13
-	VFMADD231PD constants<>+352(SB), Y13, Y7
-	VFMADD231PD constants<>+384(SB), Y13, Y7
-	VFMADD231PD constants<>+416(SB), Y13, Y7
+	VPAND       constants<>+640(SB), Y3, Y3
+	VSUBPD      constants<>+576(SB), Y13, Y13
+	VFMADD231PD constants<>+672(SB), Y13, Y7
+	VFMADD231PD constants<>+704(SB), Y13, Y7
+	VFMADD231PD constants<>+736(SB), Y13, Y7
 	VMULPD      Y7, Y7, Y13
 	VPXOR       X9, X9, X9
 	VFMADD231PD Y13, Y7, Y9
-	VMOVDQU     constants<>+448(SB), Y10
-	VFMADD231PD constants<>+480(SB), Y13, Y10
-	VFMADD213PD constants<>+512(SB), Y13, Y10
-	VFMADD213PD constants<>+544(SB), Y13, Y10
-	VFMADD213PD constants<>+576(SB), Y13, Y10
-	VFMADD213PD constants<>+608(SB), Y13, Y10
+	VMOVDQU     constants<>+768(SB), Y10
+	VFMADD231PD constants<>+800(SB), Y13, Y10
+	VFMADD213PD constants<>+832(SB), Y13, Y10
+	VFMADD213PD constants<>+864(SB), Y13, Y10
+	VFMADD213PD constants<>+896(SB), Y13, Y10
+	VFMADD213PD constants<>+928(SB), Y13, Y10
 	VFMADD231PD Y10, Y9, Y7
-	VMOVDQU     constants<>+640(SB), Y9
-	VFMADD231PD constants<>+672(SB), Y13, Y9
-	VFMADD213PD constants<>+704(SB), Y13, Y9
-	VFMADD213PD constants<>+736(SB), Y13, Y9
-	VFMADD213PD constants<>+768(SB), Y13, Y9
-	VFMADD213PD constants<>+800(SB), Y13, Y9
-	VFMADD213PD constants<>+832(SB), Y9, Y13
+	VMOVDQU     constants<>+960(SB), Y9
+	VFMADD231PD constants<>+992(SB), Y13, Y9
+	VFMADD213PD constants<>+1024(SB), Y13, Y9
+	VFMADD213PD constants<>+1056(SB), Y13, Y9
+	VFMADD213PD constants<>+1088(SB), Y13, Y9
+	VFMADD213PD constants<>+1120(SB), Y13, Y9
+	VFMADD213PD constants<>+1152(SB), Y9, Y13
 	VBLENDVPD   Y15, Y7, Y13, Y9
 	VBLENDVPD   Y15, Y13, Y7, Y13
 	VPXOR       Y9, Y3, Y7
@@ -186,32 +860,32 @@ L4:
 	VFMADD231PD Y15, Y12, Y1
 	VPXOR       Y13, Y3, Y13
 	VFMADD231PD Y13, Y12, Y5
-	VMOVDQU     constants<>+256(SB), Y13
-	VFMADD231PD constants<>+288(SB), Y8, Y13
+	VMOVDQU     constants<>+576(SB), Y13
+	VFMADD231PD constants<>+608(SB), Y8, Y13
 	VPSLLQ      $0x3f, Y13, Y15
 	VPSLLQ      $0x3e, Y13, Y3
-	VPAND       constants<>+320(SB), Y3, Y3
-	VSUBPD      constants<>+256(SB), Y13, Y13
-	VFMADD231PD constants<>+352(SB), Y13, Y8
-	VFMADD231PD constants<>+384(SB), Y13, Y8
-	VFMADD231PD constants<>+416(SB), Y13, Y8
+	VPAND       constants<>+640(SB), Y3, Y3
+	VSUBPD      constants<>+576(SB), Y13, Y13
+	VFMADD231PD constants<>+672(SB), Y13, Y8
+	VFMADD231PD constants<>+704(SB), Y13, Y8
+	VFMADD231PD constants<>+736(SB), Y13, Y8
 	VMULPD      Y8, Y8, Y13
 	VPXOR       X7, X7, X7
 	VFMADD231PD Y13, Y8, Y7
-	VMOVDQU     constants<>+448(SB), Y9
-	VFMADD231PD constants<>+480(SB), Y13, Y9
-	VFMADD213PD constants<>+512(SB), Y13, Y9
-	VFMADD213PD constants<>+544(SB), Y13, Y9
-	VFMADD213PD constants<>+576(SB), Y13, Y9
-	VFMADD213PD constants<>+608(SB), Y13, Y9
+	VMOVDQU     constants<>+768(SB), Y9
+	VFMADD231PD constants<>+800(SB), Y13, Y9
+	VFMADD213PD constants<>+832(SB), Y13, Y9
+	VFMADD213PD constants<>+864(SB), Y13, Y9
+	VFMADD213PD constants<>+896(SB), Y13, Y9
+	VFMADD213PD constants<>+928(SB), Y13, Y9
 	VFMADD231PD Y9, Y7, Y8
-	VMOVDQU     constants<>+640(SB), Y7
-	VFMADD231PD constants<>+672(SB), Y13, Y7
-	VFMADD213PD constants<>+704(SB), Y13, Y7
-	VFMADD213PD constants<>+736(SB), Y13, Y7
-	VFMADD213PD constants<>+768(SB), Y13, Y7
-	VFMADD213PD constants<>+800(SB), Y13, Y7
-	VFMADD213PD constants<>+832(SB), Y7, Y13
+	VMOVDQU     constants<>+960(SB), Y7
+	VFMADD231PD constants<>+992(SB), Y13, Y7
+	VFMADD213PD constants<>+1024(SB), Y13, Y7
+	VFMADD213PD constants<>+1056(SB), Y13, Y7
+	VFMADD213PD constants<>+1088(SB), Y13, Y7
+	VFMADD213PD constants<>+1120(SB), Y13, Y7
+	VFMADD213PD constants<>+1152(SB), Y7, Y13
 	VBLENDVPD   Y15, Y8, Y13, Y7
 	VBLENDVPD   Y15, Y13, Y8, Y13
 	VPXOR       Y7, Y3, Y7
@@ -219,32 +893,32 @@ L4:
 	VFMADD231PD Y15, Y12, Y2
 	VPXOR       Y13, Y3, Y13
 	VFMADD231PD Y13, Y12, Y6
-	VMOVDQU     constants<>+256(SB), Y13
-	VFMADD231PD constants<>+288(SB), Y14, Y13
+	VMOVDQU     constants<>+576(SB), Y13
+	VFMADD231PD constants<>+608(SB), Y14, Y13
 	VPSLLQ      $0x3f, Y13, Y15
 	VPSLLQ      $0x3e, Y13, Y3
-	VPAND       constants<>+320(SB), Y3, Y3
-	VSUBPD      constants<>+256(SB), Y13, Y13
-	VFMADD231PD constants<>+352(SB), Y13, Y14
-	VFMADD231PD constants<>+384(SB), Y13, Y14
-	VFMADD231PD constants<>+416(SB), Y13, Y14
+	VPAND       constants<>+640(SB), Y3, Y3
+	VSUBPD      constants<>+576(SB), Y13, Y13
+	VFMADD231PD constants<>+672(SB), Y13, Y14
+	VFMADD231PD constants<>+704(SB), Y13, Y14
+	VFMADD231PD constants<>+736(SB), Y13, Y14
 	VMULPD      Y14, Y14, Y13
 	VPXOR       X7, X7, X7
 	VFMADD231PD Y13, Y14, Y7
-	VMOVDQU     constants<>+448(SB), Y8
-	VFMADD231PD constants<>+480(SB), Y13, Y8
-	VFMADD213PD constants<>+512(SB), Y13, Y8
-	VFMADD213PD constants<>+544(SB), Y13, Y8
-	VFMADD213PD constants<>+576(SB), Y13, Y8
-	VFMADD213PD constants<>+608(SB), Y13, Y8
+	VMOVDQU     constants<>+768(SB), Y8
+	VFMADD231PD constants<>+800(SB), Y13, Y8
+	VFMADD213PD constants<>+832(SB), Y13, Y8
+	VFMADD213PD constants<>+864(SB), Y13, Y8
+	VFMADD213PD constants<>+896(SB), Y13, Y8
+	VFMADD213PD constants<>+928(SB), Y13, Y8
 	VFMADD231PD Y8, Y7, Y14
-	VMOVDQU     constants<>+640(SB), Y7
-	VFMADD231PD constants<>+672(SB), Y13, Y7
-	VFMADD213PD constants<>+704(SB), Y13, Y7
-	VFMADD213PD constants<>+736(SB), Y13, Y7
-	VFMADD213PD constants<>+768(SB), Y13, Y7
-	VFMADD213PD constants<>+800(SB), Y13, Y7
-	VFMADD213PD constants<>+832(SB), Y7, Y13
+	VMOVDQU     constants<>+960(SB), Y7
+	VFMADD231PD constants<>+992(SB), Y13, Y7
+	VFMADD213PD constants<>+1024(SB), Y13, Y7
+	VFMADD213PD constants<>+1056(SB), Y13, Y7
+	VFMADD213PD constants<>+1088(SB), Y13, Y7
+	VFMADD213PD constants<>+1120(SB), Y13, Y7
+	VFMADD213PD constants<>+1152(SB), Y7, Y13
 	VBLENDVPD   Y15, Y14, Y13, Y7
 	VBLENDVPD   Y15, Y13, Y14, Y13
 	VPXOR       Y7, Y3, Y14
@@ -302,13 +976,13 @@ L6:
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	VPADDD       constants<>+0(SB), Y0, Y1
-	VPADDD       constants<>+32(SB), Y0, Y0
+	VPADDD       constants<>+320(SB), Y0, Y1
+	VPADDD       constants<>+352(SB), Y0, Y0
 	VCVTDQ2PD    X1, Y1
 	VCVTDQ2PD    X0, Y0
-	VMULPD       constants<>+128(SB), Y1, Y1
+	VMULPD       constants<>+448(SB), Y1, Y1
 	VMOVDQU      Y1, 320(SP)
-	VMULPD       constants<>+128(SB), Y0, Y0
+	VMULPD       constants<>+448(SB), Y0, Y0
 	VMOVDQU      Y0, 352(SP)
 	MOVQ         R8, R11
 	VPXOR        X0, X0, X0
@@ -327,7 +1001,7 @@ L8:
 	VPBROADCASTQ (SI)(R11*8), Y6
 
 	// v /= 2
-	VMULPD constants<>+160(SB), Y6, Y7
+	VMULPD constants<>+480(SB), Y6, Y7
 
 	// if j == 0 || j == last {
 	MOVLQSX      R11, R12
@@ -353,74 +1027,74 @@ L8:
 	// c += v * math.Cos(omega*x)
 	VMULPD      320(SP), Y7, Y9
 	VMULPD      352(SP), Y7, Y7
-	VMOVDQU     constants<>+256(SB), Y10
-	VFMADD231PD constants<>+288(SB), Y9, Y10
-	VMOVDQU     constants<>+256(SB), Y11
-	VFMADD231PD constants<>+288(SB), Y7, Y11
-	VSUBPD      constants<>+256(SB), Y10, Y12
-	VSUBPD      constants<>+256(SB), Y11, Y13
+	VMOVDQU     constants<>+576(SB), Y10
+	VFMADD231PD constants<>+608(SB), Y9, Y10
+	VMOVDQU     constants<>+576(SB), Y11
+	VFMADD231PD constants<>+608(SB), Y7, Y11
+	VSUBPD      constants<>+576(SB), Y10, Y12
+	VSUBPD      constants<>+576(SB), Y11, Y13
 	VMOVDQA     Y9, Y14
-	VFMADD231PD constants<>+352(SB), Y12, Y14
-	VPAND       constants<>+192(SB), Y9, Y9
-	VCMPPD      $0x15, constants<>+224(SB), Y9, Y9
+	VFMADD231PD constants<>+672(SB), Y12, Y14
+	VPAND       constants<>+512(SB), Y9, Y9
+	VCMPPD      $0x15, constants<>+544(SB), Y9, Y9
 	VPOR        Y9, Y4, Y4
 	VMOVDQA     Y7, Y9
-	VFMADD231PD constants<>+352(SB), Y13, Y9
-	VFMADD231PD constants<>+384(SB), Y12, Y14
-	VFMADD231PD constants<>+384(SB), Y13, Y9
-	VFMADD231PD constants<>+416(SB), Y12, Y14
-	VFMADD231PD constants<>+416(SB), Y13, Y9
+	VFMADD231PD constants<>+672(SB), Y13, Y9
+	VFMADD231PD constants<>+704(SB), Y12, Y14
+	VFMADD231PD constants<>+704(SB), Y13, Y9
+	VFMADD231PD constants<>+736(SB), Y12, Y14
+	VFMADD231PD constants<>+736(SB), Y13, Y9
 	VMULPD      Y14, Y14, Y12
 	VMULPD      Y9, Y9, Y13
-	VPAND       constants<>+192(SB), Y7, Y7
-	VCMPPD      $0x15, constants<>+224(SB), Y7, Y7
+	VPAND       constants<>+512(SB), Y7, Y7
+	VCMPPD      $0x15, constants<>+544(SB), Y7, Y7
 	VPOR        Y7, Y5, Y5
-	VMOVDQU     constants<>+448(SB), Y7
-	VFMADD231PD constants<>+480(SB), Y12, Y7
-	VFMADD213PD constants<>+512(SB), Y12, Y7
-	VFMADD213PD constants<>+544(SB), Y12, Y7
-	VFMADD213PD constants<>+576(SB), Y12, Y7
-	VFMADD213PD constants<>+608(SB), Y12, Y7
+	VMOVDQU     constants<>+768(SB), Y7
+	VFMADD231PD constants<>+800(SB), Y12, Y7
+	VFMADD213PD constants<>+832(SB), Y12, Y7
+	VFMADD213PD constants<>+864(SB), Y12, Y7
+	VFMADD213PD constants<>+896(SB), Y12, Y7
+	VFMADD213PD constants<>+928(SB), Y12, Y7
 	VPSLLQ      $0x3f, Y10, Y15
 	VPSLLQ      $0x3e, Y10, Y10
-	VPAND       constants<>+320(SB), Y10, Y10
+	VPAND       constants<>+640(SB), Y10, Y10
 	VPXOR       X8, X8, X8
 	VFMADD231PD Y12, Y14, Y8
 	VFMADD231PD Y7, Y8, Y14
-	VMOVDQU     constants<>+640(SB), Y7
-	VFMADD231PD constants<>+672(SB), Y12, Y7
-	VFMADD213PD constants<>+704(SB), Y12, Y7
-	VFMADD213PD constants<>+736(SB), Y12, Y7
-	VFMADD213PD constants<>+768(SB), Y12, Y7
-	VFMADD213PD constants<>+800(SB), Y12, Y7
-	VFMADD213PD constants<>+832(SB), Y7, Y12
+	VMOVDQU     constants<>+960(SB), Y7
+	VFMADD231PD constants<>+992(SB), Y12, Y7
+	VFMADD213PD constants<>+1024(SB), Y12, Y7
+	VFMADD213PD constants<>+1056(SB), Y12, Y7
+	VFMADD213PD constants<>+1088(SB), Y12, Y7
+	VFMADD213PD constants<>+1120(SB), Y12, Y7
+	VFMADD213PD constants<>+1152(SB), Y7, Y12
 	VBLENDVPD   Y15, Y14, Y12, Y7
 	VBLENDVPD   Y15, Y12, Y14, Y8
 	VPXOR       Y7, Y10, Y7
 	VPXOR       Y7, Y15, Y7
-	VMOVDQU     constants<>+448(SB), Y12
-	VFMADD231PD constants<>+480(SB), Y13, Y12
-	VFMADD213PD constants<>+512(SB), Y13, Y12
-	VFMADD213PD constants<>+544(SB), Y13, Y12
-	VFMADD213PD constants<>+576(SB), Y13, Y12
-	VFMADD213PD constants<>+608(SB), Y13, Y12
+	VMOVDQU     constants<>+768(SB), Y12
+	VFMADD231PD constants<>+800(SB), Y13, Y12
+	VFMADD213PD constants<>+832(SB), Y13, Y12
+	VFMADD213PD constants<>+864(SB), Y13, Y12
+	VFMADD213PD constants<>+896(SB), Y13, Y12
+	VFMADD213PD constants<>+928(SB), Y13, Y12
 	VFMADD231PD Y7, Y6, Y0
-	VMOVDQU     constants<>+640(SB), Y7
-	VFMADD231PD constants<>+672(SB), Y13, Y7
-	VFMADD213PD constants<>+704(SB), Y13, Y7
-	VFMADD213PD constants<>+736(SB), Y13, Y7
-	VFMADD213PD constants<>+768(SB), Y13, Y7
-	VFMADD213PD constants<>+800(SB), Y13, Y7
+	VMOVDQU     constants<>+960(SB), Y7
+	VFMADD231PD constants<>+992(SB), Y13, Y7
+	VFMADD213PD constants<>+1024(SB), Y13, Y7
+	VFMADD213PD constants<>+1056(SB), Y13, Y7
+	VFMADD213PD constants<>+1088(SB), Y13, Y7
+	VFMADD213PD constants<>+1120(SB), Y13, Y7
 	VPXOR       Y8, Y10, Y8
 	VPXOR       X10, X10, X10
 	VFMADD231PD Y13, Y9, Y10
 	VFMADD231PD Y12, Y10, Y9
-	VFMADD213PD constants<>+832(SB), Y7, Y13
+	VFMADD213PD constants<>+1152(SB), Y7, Y13
 	VPSLLQ      $0x3f, Y11, Y7
 	VBLENDVPD   Y7, Y13, Y9, Y10
 	VBLENDVPD   Y7, Y9, Y13, Y9
 	VPSLLQ      $0x3e, Y11, Y11
-	VPAND       constants<>+320(SB), Y11, Y11
+	VPAND       constants<>+640(SB), Y11, Y11
 	VPXOR       Y10, Y11, Y10
 	VPXOR       Y9, Y11, Y9
 	VPXOR       Y9, Y7, Y7
@@ -454,7 +1128,7 @@ L7:
 L5:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
-	VMOVDQU      constants<>+256(SB), Y0
+	VMOVDQU      constants<>+576(SB), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ dx_5+40(FP), Y2
 	CMPQ         R10, AX
@@ -466,15 +1140,15 @@ L10:
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X3
 	VPBROADCASTD X3, Y3
-	VPADDD       constants<>+0(SB), Y3, Y3
+	VPADDD       constants<>+320(SB), Y3, Y3
 	VCVTDQ2PD    X3, Y3
-	VMULPD       constants<>+128(SB), Y3, Y3
+	VMULPD       constants<>+448(SB), Y3, Y3
 	VMOVDQU      Y3, 384(SP)
 	MOVQ         R8, R11
 	VMOVDQA      Y1, Y4
 	VMOVDQA      Y1, Y5
 	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+160(SB), Y3
+	VMOVDQU      constants<>+480(SB), Y3
 	CMPQ         R11, DX
 	JGE          L11
 	NOP
@@ -510,39 +1184,39 @@ L12:
 	// c += v * math.Cos(omega*x)
 	VMULPD      384(SP), Y8, Y8
 	VMOVDQA     Y0, Y9
-	VFMADD231PD constants<>+288(SB), Y8, Y9
+	VFMADD231PD constants<>+608(SB), Y8, Y9
 	VSUBPD      Y0, Y9, Y10
 	VMOVDQA     Y8, Y11
-	VFMADD231PD constants<>+352(SB), Y10, Y11
-	VFMADD231PD constants<>+384(SB), Y10, Y11
-	VFMADD231PD constants<>+416(SB), Y10, Y11
+	VFMADD231PD constants<>+672(SB), Y10, Y11
+	VFMADD231PD constants<>+704(SB), Y10, Y11
+	VFMADD231PD constants<>+736(SB), Y10, Y11
 	VMULPD      Y11, Y11, Y10
-	VMOVDQU     constants<>+448(SB), Y12
-	VFMADD231PD constants<>+480(SB), Y10, Y12
-	VFMADD213PD constants<>+512(SB), Y10, Y12
-	VFMADD213PD constants<>+544(SB), Y10, Y12
-	VFMADD213PD constants<>+576(SB), Y10, Y12
-	VFMADD213PD constants<>+608(SB), Y10, Y12
-	VMOVDQU     constants<>+640(SB), Y13
-	VFMADD231PD constants<>+672(SB), Y10, Y13
-	VFMADD213PD constants<>+704(SB), Y10, Y13
-	VFMADD213PD constants<>+736(SB), Y10, Y13
-	VFMADD213PD constants<>+768(SB), Y10, Y13
-	VFMADD213PD constants<>+800(SB), Y10, Y13
+	VMOVDQU     constants<>+768(SB), Y12
+	VFMADD231PD constants<>+800(SB), Y10, Y12
+	VFMADD213PD constants<>+832(SB), Y10, Y12
+	VFMADD213PD constants<>+864(SB), Y10, Y12
+	VFMADD213PD constants<>+896(SB), Y10, Y12
+	VFMADD213PD constants<>+928(SB), Y10, Y12
+	VMOVDQU     constants<>+960(SB), Y13
+	VFMADD231PD constants<>+992(SB), Y10, Y13
+	VFMADD213PD constants<>+1024(SB), Y10, Y13
+	VFMADD213PD constants<>+1056(SB), Y10, Y13
+	VFMADD213PD constants<>+1088(SB), Y10, Y13
+	VFMADD213PD constants<>+1120(SB), Y10, Y13
 	VMOVDQA     Y1, Y14
 	VFMADD231PD Y10, Y11, Y14
 	VFMADD231PD Y12, Y14, Y11
-	VFMADD213PD constants<>+832(SB), Y13, Y10
+	VFMADD213PD constants<>+1152(SB), Y13, Y10
 	VPSLLQ      $0x3f, Y9, Y12
 	VBLENDVPD   Y12, Y10, Y11, Y13
 	VBLENDVPD   Y12, Y11, Y10, Y10
 	VPSLLQ      $0x3e, Y9, Y9
-	VPAND       constants<>+320(SB), Y9, Y9
+	VPAND       constants<>+640(SB), Y9, Y9
 	VPXOR       Y13, Y9, Y11
 	VPXOR       Y10, Y9, Y9
 	VPXOR       Y9, Y12, Y9
-	VPAND       constants<>+192(SB), Y8, Y8
-	VCMPPD      $0x15, constants<>+224(SB), Y8, Y8
+	VPAND       constants<>+512(SB), Y8, Y8
+	VCMPPD      $0x15, constants<>+544(SB), Y8, Y8
 	VPOR        Y8, Y6, Y6
 	VFMADD231PD Y9, Y7, Y4
 
@@ -577,20 +1251,20 @@ L9:
 	CMOVQGT      R12, R11
 	VMOVQ        R11, X3
 	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+864(SB), Y3, Y3
+	VPCMPGTQ     constants<>+1184(SB), Y3, Y3
 	VMOVDQU      Y3, 448(SP)
 	ADDQ         R10, R9
 	MOVLQSX      R9, R9
 	VMOVQ        R9, X4
 	VPBROADCASTD X4, Y4
-	VPADDD       constants<>+0(SB), Y4, Y4
+	VPADDD       constants<>+320(SB), Y4, Y4
 	VCVTDQ2PD    X4, Y4
-	VMULPD       constants<>+128(SB), Y4, Y4
+	VMULPD       constants<>+448(SB), Y4, Y4
 	VMOVDQU      Y4, 416(SP)
 	VMOVDQA      Y1, Y4
 	VMOVDQA      Y1, Y5
 	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+160(SB), Y3
+	VMOVDQU      constants<>+480(SB), Y3
 	CMPQ         R8, DX
 	JGE          L15
 	NOP
@@ -626,39 +1300,39 @@ L16:
 	// c += v * math.Cos(omega*x)
 	VMULPD      416(SP), Y8, Y8
 	VMOVDQA     Y0, Y9
-	VFMADD231PD constants<>+288(SB), Y8, Y9
+	VFMADD231PD constants<>+608(SB), Y8, Y9
 	VSUBPD      Y0, Y9, Y10
 	VMOVDQA     Y8, Y11
-	VFMADD231PD constants<>+352(SB), Y10, Y11
-	VFMADD231PD constants<>+384(SB), Y10, Y11
-	VFMADD231PD constants<>+416(SB), Y10, Y11
+	VFMADD231PD constants<>+672(SB), Y10, Y11
+	VFMADD231PD constants<>+704(SB), Y10, Y11
+	VFMADD231PD constants<>+736(SB), Y10, Y11
 	VMULPD      Y11, Y11, Y10
-	VMOVDQU     constants<>+448(SB), Y12
-	VFMADD231PD constants<>+480(SB), Y10, Y12
-	VFMADD213PD constants<>+512(SB), Y10, Y12
-	VFMADD213PD constants<>+544(SB), Y10, Y12
-	VFMADD213PD constants<>+576(SB), Y10, Y12
-	VFMADD213PD constants<>+608(SB), Y10, Y12
-	VMOVDQU     constants<>+640(SB), Y13
-	VFMADD231PD constants<>+672(SB), Y10, Y13
-	VFMADD213PD constants<>+704(SB), Y10, Y13
-	VFMADD213PD constants<>+736(SB), Y10, Y13
-	VFMADD213PD constants<>+768(SB), Y10, Y13
-	VFMADD213PD constants<>+800(SB), Y10, Y13
+	VMOVDQU     constants<>+768(SB), Y12
+	VFMADD231PD constants<>+800(SB), Y10, Y12
+	VFMADD213PD constants<>+832(SB), Y10, Y12
+	VFMADD213PD constants<>+864(SB), Y10, Y12
+	VFMADD213PD constants<>+896(SB), Y10, Y12
+	VFMADD213PD constants<>+928(SB), Y10, Y12
+	VMOVDQU     constants<>+960(SB), Y13
+	VFMADD231PD constants<>+992(SB), Y10, Y13
+	VFMADD213PD constants<>+1024(SB), Y10, Y13
+	VFMADD213PD constants<>+1056(SB), Y10, Y13
+	VFMADD213PD constants<>+1088(SB), Y10, Y13
+	VFMADD213PD constants<>+1120(SB), Y10, Y13
 	VMOVDQA     Y1, Y14
 	VFMADD231PD Y10, Y11, Y14
 	VFMADD231PD Y12, Y14, Y11
-	VFMADD213PD constants<>+832(SB), Y13, Y10
+	VFMADD213PD constants<>+1152(SB), Y13, Y10
 	VPSLLQ      $0x3f, Y9, Y12
 	VBLENDVPD   Y12, Y10, Y11, Y13
 	VBLENDVPD   Y12, Y11, Y10, Y10
 	VPSLLQ      $0x3e, Y9, Y9
-	VPAND       constants<>+320(SB), Y9, Y9
+	VPAND       constants<>+640(SB), Y9, Y9
 	VPXOR       Y13, Y9, Y11
 	VPXOR       Y10, Y9, Y9
 	VPXOR       Y9, Y12, Y9
-	VPAND       constants<>+192(SB), Y8, Y8
-	VCMPPD      $0x15, constants<>+224(SB), Y8, Y8
+	VPAND       constants<>+512(SB), Y8, Y8
+	VCMPPD      $0x15, constants<>+544(SB), Y8, Y8
 	VPOR        Y8, Y6, Y6
 	VFMADD231PD Y9, Y7, Y4
 
@@ -676,7 +1350,7 @@ L15:
 	CMOVQGT      DX, R11
 	VMOVQ        R11, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+864(SB), Y0, Y0
+	VPCMPGTQ     constants<>+1184(SB), Y0, Y0
 	VPAND        448(SP), Y0, Y0
 	VMULPD       Y4, Y2, Y1
 	VMULPD       Y5, Y2, Y2
@@ -689,8 +1363,435 @@ L13:
 	VZEROUPPER
 	RET
 
+// func kerngen_Series_2_avx512_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
+TEXT ·kerngen_Series_2_avx512_c4(SB), NOSPLIT, $0-88
+	// line 16 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVLQSX      value_5+40(FP), AX
+	VPBROADCASTD AX, Z0
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_3+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         f_4+32(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, BX
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	VPBROADCASTQ words<>+0(SB), Z8
+	VPBROADCASTQ words<>+0(SB), Z9
+	MOVQ         index_3+24(FP), DX
+	VPBROADCASTQ words<>+0(SB), Z1
+	CMPQ         BX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// for j, v := range f {
+	LEAQ (DX)(BX*1), SI
+
+	// if j == 0 || j == last {
+	MOVLQSX      SI, SI
+	VPBROADCASTD SI, Z10
+	VPADDD       constants<>+0(SB), Z10, Z11
+	VPADDD       constants<>+64(SB), Z10, Z12
+	VPADDD       constants<>+128(SB), Z10, Z13
+	VPADDD       constants<>+192(SB), Z10, Z10
+	VPCMPD.BCST  $0x00, words<>+120(SB), Z11, K1
+	VPCMPD.BCST  $0x00, words<>+120(SB), Z12, K2
+	VPCMPD.BCST  $0x00, words<>+120(SB), Z13, K3
+	VPCMPD.BCST  $0x00, words<>+120(SB), Z10, K4
+
+	// x := float64(j) * dx
+	VCVTDQ2PD    Y11, Z14
+	VPBROADCASTQ dx_6+48(FP), Z15
+	VMULPD       Z15, Z14, Z14
+	VPBROADCASTQ omega_7+56(FP), Z16
+
+	// c += v * math.Cos(omega*x)
+	VMULPD           Z16, Z14, Z14
+	VPBROADCASTQ     words<>+8(SB), Z17
+	VFMADD231PD.BCST words<>+16(SB), Z14, Z17
+	VPSLLQ           $0x3e, Z17, Z18
+	VPSLLQ           $0x3f, Z17, Z19
+	VSUBPD.BCST      words<>+8(SB), Z17, Z17
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z19, K5
+	VMOVDQA64        Z14, Z20
+	VFMADD231PD.BCST words<>+24(SB), Z17, Z20
+	VFMADD231PD.BCST words<>+32(SB), Z17, Z20
+	VFMADD231PD.BCST words<>+40(SB), Z17, Z20
+	VPANDQ.BCST      words<>+104(SB), Z14, Z14
+	VMULPD           Z20, Z20, Z17
+	VPBROADCASTQ     words<>+136(SB), Z21
+	VFMADD231PD.BCST words<>+144(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+152(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+160(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+168(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+176(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+184(SB), Z17, Z21
+	VPXORQ           X22, X22, X22
+	VFMADD231PD      Z17, Z20, Z22
+	VPBROADCASTQ     words<>+64(SB), Z23
+	VFMADD231PD.BCST words<>+48(SB), Z17, Z23
+	VFMADD213PD.BCST words<>+72(SB), Z17, Z23
+	VFMADD213PD.BCST words<>+80(SB), Z17, Z23
+	VFMADD213PD.BCST words<>+88(SB), Z17, Z23
+	VFMADD213PD.BCST words<>+128(SB), Z17, Z23
+	VFMADD231PD      Z23, Z22, Z20
+	VPBLENDMQ        Z21, Z20, K5, Z17
+	VPBLENDMQ        Z20, Z21, K5, Z20
+	VMOVDQA64        Z18, Z21
+	VPTERNLOGQ       $0x6a, Z17, Z1, Z21
+	VPANDQ           Z1, Z18, Z17
+	VPTERNLOGQ       $0x96, Z19, Z20, Z17
+	VCVTDQ2PD        Y12, Z18
+	VMULPD           Z18, Z15, Z18
+	VMULPD           Z18, Z16, Z18
+	VPBROADCASTQ     words<>+8(SB), Z19
+	VFMADD231PD.BCST words<>+16(SB), Z18, Z19
+	VPSLLQ           $0x3e, Z19, Z20
+	VPSLLQ           $0x3f, Z19, Z22
+	VSUBPD.BCST      words<>+8(SB), Z19, Z19
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z22, K5
+	VMOVDQA64        Z18, Z23
+	VFMADD231PD.BCST words<>+24(SB), Z19, Z23
+	VFMADD231PD.BCST words<>+32(SB), Z19, Z23
+	VFMADD231PD.BCST words<>+40(SB), Z19, Z23
+	VPANDQ.BCST      words<>+104(SB), Z18, Z18
+	VMULPD           Z23, Z23, Z19
+	VPBROADCASTQ     words<>+136(SB), Z24
+	VFMADD231PD.BCST words<>+144(SB), Z19, Z24
+	VFMADD213PD.BCST words<>+152(SB), Z19, Z24
+	VFMADD213PD.BCST words<>+160(SB), Z19, Z24
+	VFMADD213PD.BCST words<>+168(SB), Z19, Z24
+	VFMADD213PD.BCST words<>+176(SB), Z19, Z24
+	VFMADD213PD.BCST words<>+184(SB), Z19, Z24
+	VPXORQ           X25, X25, X25
+	VFMADD231PD      Z19, Z23, Z25
+	VPBROADCASTQ     words<>+64(SB), Z26
+	VFMADD231PD.BCST words<>+48(SB), Z19, Z26
+	VFMADD213PD.BCST words<>+72(SB), Z19, Z26
+	VFMADD213PD.BCST words<>+80(SB), Z19, Z26
+	VFMADD213PD.BCST words<>+88(SB), Z19, Z26
+	VFMADD213PD.BCST words<>+128(SB), Z19, Z26
+	VFMADD231PD      Z26, Z25, Z23
+	VPBLENDMQ        Z24, Z23, K5, Z19
+	VPBLENDMQ        Z23, Z24, K5, Z23
+	VMOVDQA64        Z20, Z24
+	VPTERNLOGQ       $0x6a, Z19, Z1, Z24
+	VPANDQ           Z1, Z20, Z19
+	VPTERNLOGQ       $0x96, Z22, Z23, Z19
+	VCVTDQ2PD        Y13, Z20
+	VMULPD           Z20, Z15, Z20
+	VMULPD           Z20, Z16, Z20
+	VPBROADCASTQ     words<>+8(SB), Z22
+	VFMADD231PD.BCST words<>+16(SB), Z20, Z22
+	VPSLLQ           $0x3e, Z22, Z23
+	VPSLLQ           $0x3f, Z22, Z25
+	VSUBPD.BCST      words<>+8(SB), Z22, Z22
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z25, K5
+	VMOVDQA64        Z20, Z26
+	VFMADD231PD.BCST words<>+24(SB), Z22, Z26
+	VFMADD231PD.BCST words<>+32(SB), Z22, Z26
+	VFMADD231PD.BCST words<>+40(SB), Z22, Z26
+	VPANDQ.BCST      words<>+104(SB), Z20, Z20
+	VMULPD           Z26, Z26, Z22
+	VPBROADCASTQ     words<>+136(SB), Z27
+	VFMADD231PD.BCST words<>+144(SB), Z22, Z27
+	VFMADD213PD.BCST words<>+152(SB), Z22, Z27
+	VFMADD213PD.BCST words<>+160(SB), Z22, Z27
+	VFMADD213PD.BCST words<>+168(SB), Z22, Z27
+	VFMADD213PD.BCST words<>+176(SB), Z22, Z27
+	VFMADD213PD.BCST words<>+184(SB), Z22, Z27
+	VPXORQ           X28, X28, X28
+	VFMADD231PD      Z22, Z26, Z28
+	VPBROADCASTQ     words<>+64(SB), Z29
+	VFMADD231PD.BCST words<>+48(SB), Z22, Z29
+	VFMADD213PD.BCST words<>+72(SB), Z22, Z29
+	VFMADD213PD.BCST words<>+80(SB), Z22, Z29
+	VFMADD213PD.BCST words<>+88(SB), Z22, Z29
+	VFMADD213PD.BCST words<>+128(SB), Z22, Z29
+	VFMADD231PD      Z29, Z28, Z26
+	VPBLENDMQ        Z27, Z26, K5, Z22
+	VPBLENDMQ        Z26, Z27, K5, Z26
+	VMOVDQA64        Z23, Z27
+	VPTERNLOGQ       $0x6a, Z22, Z1, Z27
+	VPANDQ           Z1, Z23, Z22
+	VPTERNLOGQ       $0x96, Z25, Z26, Z22
+	VCVTDQ2PD        Y10, Z23
+	VMULPD           Z23, Z15, Z23
+	VMULPD           Z23, Z16, Z23
+	VPBROADCASTQ     words<>+8(SB), Z25
+	VFMADD231PD.BCST words<>+16(SB), Z23, Z25
+	VPSLLQ           $0x3e, Z25, Z26
+	VPSLLQ           $0x3f, Z25, Z28
+	VSUBPD.BCST      words<>+8(SB), Z25, Z25
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z28, K5
+	VMOVDQA64        Z23, Z29
+	VFMADD231PD.BCST words<>+24(SB), Z25, Z29
+	VFMADD231PD.BCST words<>+32(SB), Z25, Z29
+	VFMADD231PD.BCST words<>+40(SB), Z25, Z29
+	VPANDQ.BCST      words<>+104(SB), Z23, Z23
+	VMULPD           Z29, Z29, Z25
+	VPBROADCASTQ     words<>+136(SB), Z30
+	VFMADD231PD.BCST words<>+144(SB), Z25, Z30
+	VFMADD213PD.BCST words<>+152(SB), Z25, Z30
+	VFMADD213PD.BCST words<>+160(SB), Z25, Z30
+	VFMADD213PD.BCST words<>+168(SB), Z25, Z30
+	VFMADD213PD.BCST words<>+176(SB), Z25, Z30
+	VFMADD213PD.BCST words<>+184(SB), Z25, Z30
+	VPXORQ           X31, X31, X31
+	VFMADD231PD      Z25, Z29, Z31
+	VPBROADCASTQ     words<>+64(SB), Z15
+	VFMADD231PD.BCST words<>+48(SB), Z25, Z15
+	VFMADD213PD.BCST words<>+72(SB), Z25, Z15
+	VFMADD213PD.BCST words<>+80(SB), Z25, Z15
+	VFMADD213PD.BCST words<>+88(SB), Z25, Z15
+	VFMADD213PD.BCST words<>+128(SB), Z25, Z15
+	VFMADD231PD      Z15, Z31, Z29
+	VPBLENDMQ        Z30, Z29, K5, Z15
+	VPBLENDMQ        Z29, Z30, K5, Z25
+	VMOVDQA64        Z26, Z29
+	VPTERNLOGQ       $0x6a, Z15, Z1, Z29
+	VPANDQ           Z1, Z26, Z15
+	VPTERNLOGQ       $0x96, Z28, Z25, Z15
+	VPCMPD           $0x00, Z11, Z0, K5
+	KORW             K1, K5, K1
+	VMOVDQU64        (CX)(BX*8), Z11
+
+	// v /= 2
+	VMULPD.BCST words<>+96(SB), Z11, Z25
+	VPBLENDMQ   Z25, Z11, K1, Z11
+	VFMADD213PD Z2, Z11, Z17
+	VPCMPD      $0x00, Z12, Z0, K1
+	KORW        K2, K1, K1
+	VMOVDQU64   64(CX)(BX*8), Z12
+	VMULPD.BCST words<>+96(SB), Z12, Z25
+	VPBLENDMQ   Z25, Z12, K1, Z12
+	VFMADD213PD Z3, Z12, Z19
+	VPCMPD      $0x00, Z13, Z0, K1
+	KORW        K3, K1, K1
+	VMOVDQU64   128(CX)(BX*8), Z13
+	VMULPD.BCST words<>+96(SB), Z13, Z25
+	VPBLENDMQ   Z25, Z13, K1, Z13
+	VPCMPD      $0x00, Z10, Z0, K1
+	KORW        K4, K1, K1
+	VMOVDQU64   192(CX)(BX*8), Z10
+	VMULPD.BCST words<>+96(SB), Z10, Z25
+	VPBLENDMQ   Z25, Z10, K1, Z10
+	VCMPPD.BCST $0x15, words<>+112(SB), Z14, K1
+	VCMPPD.BCST $0x15, words<>+112(SB), Z18, K2
+	VFMADD213PD Z4, Z13, Z22
+	VCMPPD.BCST $0x15, words<>+112(SB), Z20, K3
+
+	// s += v * math.Sin(omega*x)
+	KORB        K1, K3, K1
+	VCMPPD.BCST $0x15, words<>+112(SB), Z23, K3
+	VFMADD213PD Z5, Z10, Z15
+	KORB        K2, K3, K2
+	KORTESTB    K1, K2
+	JNE         L1
+	VFMADD231PD Z21, Z11, Z6
+	VFMADD231PD Z24, Z12, Z7
+	VFMADD231PD Z27, Z13, Z8
+	VFMADD231PD Z29, Z10, Z9
+	ADDQ        $+32, BX
+	VMOVDQA64   Z17, Z2
+	VMOVDQA64   Z19, Z3
+	VMOVDQA64   Z22, Z4
+	VMOVDQA64   Z15, Z5
+	CMPQ        BX, AX
+	JLT         L2
+
+L1:
+	VADDPD       Z4, Z2, Z2
+	VADDPD       Z5, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	VADDPD       Z8, Z6, Z3
+	VADDPD       Z9, Z7, Z4
+	VADDPD       Z4, Z3, Z3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ dx_6+48(FP), Z5
+	VPBROADCASTQ omega_7+56(FP), Z6
+	VMOVDQU64    constants<>+0(SB), Z7
+	VPXORQ       X8, X8, X8
+	VPBROADCASTQ words<>+96(SB), Z9
+	VPBROADCASTQ words<>+16(SB), Z10
+	VPBROADCASTQ words<>+24(SB), Z11
+	VPBROADCASTQ words<>+32(SB), Z12
+	VPBROADCASTQ words<>+40(SB), Z13
+	VPBROADCASTQ words<>+48(SB), Z14
+	VPBROADCASTQ words<>+64(SB), Z15
+	VPBROADCASTQ words<>+72(SB), Z16
+	VPBROADCASTQ words<>+80(SB), Z17
+	VPBROADCASTQ words<>+88(SB), Z18
+	VPBROADCASTQ words<>+128(SB), Z19
+	VPBROADCASTQ words<>+144(SB), Z20
+	VPBROADCASTQ words<>+136(SB), Z21
+	VPBROADCASTQ words<>+152(SB), Z22
+	CMPQ         BX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	LEAQ             (DX)(BX*1), SI
+	MOVLQSX          SI, SI
+	VPBROADCASTD     SI, Z23
+	VPADDD           Z23, Z7, Z23
+	VPCMPD           $0x00, Z8, Z23, K1
+	VPCMPD           $0x00, Z23, Z0, K2
+	KORW             K1, K2, K1
+	VMOVDQU64        (CX)(BX*8), Z24
+	VMULPD           Z9, Z24, Z25
+	VPBLENDMQ        Z25, Z24, K1, Z24
+	VCVTDQ2PD        Y23, Z23
+	VMULPD           Z23, Z5, Z23
+	VMULPD           Z23, Z6, Z23
+	VMOVDQA64        Z4, Z25
+	VFMADD231PD      Z10, Z23, Z25
+	VSUBPD           Z4, Z25, Z26
+	VMOVDQA64        Z23, Z27
+	VFMADD231PD      Z11, Z26, Z27
+	VFMADD231PD      Z12, Z26, Z27
+	VFMADD231PD      Z13, Z26, Z27
+	VMULPD           Z27, Z27, Z26
+	VMOVDQA64        Z15, Z28
+	VFMADD231PD      Z14, Z26, Z28
+	VFMADD213PD      Z16, Z26, Z28
+	VFMADD213PD      Z17, Z26, Z28
+	VFMADD213PD      Z18, Z26, Z28
+	VFMADD213PD      Z19, Z26, Z28
+	VMOVDQA64        Z21, Z29
+	VFMADD231PD      Z20, Z26, Z29
+	VFMADD213PD      Z22, Z26, Z29
+	VFMADD213PD.BCST words<>+160(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z26, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z26, Z29
+	VPXORQ           X30, X30, X30
+	VFMADD231PD      Z26, Z27, Z30
+	VFMADD231PD      Z28, Z30, Z27
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z26
+	VPSLLQ           $0x3f, Z25, Z28
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z28, K1
+	VPBLENDMQ        Z26, Z27, K1, Z29
+	VPBLENDMQ        Z27, Z26, K1, Z26
+	VPSLLQ           $0x3e, Z25, Z25
+	VPANDQ           Z1, Z25, Z27
+	VPTERNLOGQ       $0x6a, Z29, Z1, Z25
+	VPTERNLOGQ       $0x96, Z28, Z26, Z27
+	VPANDQ.BCST      words<>+104(SB), Z23, Z23
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z23, K1
+	VFMADD213PD      Z2, Z24, Z27
+	KORTESTB         K1, K1
+	JNE              L3
+	VFMADD231PD      Z25, Z24, Z3
+	ADDQ             $+8, BX
+	VMOVDQA64        Z27, Z2
+	CMPQ             BX, AX
+	JLT              L4
+
+L3:
+	MOVQ      BX, AX
+	VMOVDQA64 Z2, Z23
+	VMOVDQA64 Z3, Z24
+	MOVQ      count_0+0(FP), SI
+	CMPQ      BX, SI
+	JGE       L5
+
+	// tail
+	SUBQ             BX, SI
+	MOVQ             $+8, DI
+	CMPQ             SI, DI
+	CMOVQGT          DI, SI
+	VPBROADCASTQ     SI, Z25
+	VMOVDQU64        constants<>+256(SB), Z26
+	VPCMPQ           $0x01, Z25, Z26, K1
+	VMOVDQU64.Z      (CX)(BX*8), K1, Z25
+	ADDQ             BX, DX
+	MOVLQSX          DX, CX
+	VPBROADCASTD     CX, Z27
+	VPADDD           Z27, Z7, Z7
+	VPCMPD           $0x00, Z8, Z7, K2
+	VPCMPD           $0x00, Z7, Z0, K3
+	KORW             K2, K3, K2
+	VMULPD           Z9, Z25, Z0
+	VPBLENDMQ        Z0, Z25, K2, Z0
+	VCVTDQ2PD        Y7, Z7
+	VMULPD           Z7, Z5, Z5
+	VMULPD           Z5, Z6, Z5
+	VFMADD213PD      Z4, Z5, Z10
+	VSUBPD           Z4, Z10, Z4
+	VFMADD213PD      Z5, Z4, Z11
+	VFMADD231PD      Z12, Z4, Z11
+	VFMADD231PD      Z13, Z4, Z11
+	VMULPD           Z11, Z11, Z4
+	VFMADD231PD      Z14, Z4, Z15
+	VFMADD231PD      Z4, Z15, Z16
+	VFMADD231PD      Z4, Z16, Z17
+	VFMADD231PD      Z4, Z17, Z18
+	VFMADD231PD      Z4, Z18, Z19
+	VFMADD231PD      Z20, Z4, Z21
+	VFMADD231PD      Z4, Z21, Z22
+	VFMADD213PD.BCST words<>+160(SB), Z4, Z22
+	VFMADD213PD.BCST words<>+168(SB), Z4, Z22
+	VFMADD213PD.BCST words<>+176(SB), Z4, Z22
+	VPXORQ           X6, X6, X6
+	VFMADD231PD      Z4, Z11, Z6
+	VFMADD231PD      Z19, Z6, Z11
+	VFMADD213PD.BCST words<>+184(SB), Z22, Z4
+	VPSLLQ           $0x3f, Z10, Z6
+	VPCMPQ.BCST      $0x01, words<>+120(SB), Z6, K2
+	VPBLENDMQ        Z4, Z11, K2, Z7
+	VPBLENDMQ        Z11, Z4, K2, Z4
+	VPSLLQ           $0x3e, Z10, Z8
+	VPANDQ           Z1, Z8, Z9
+	VPTERNLOGQ       $0x6a, Z7, Z1, Z8
+	VPTERNLOGQ       $0x96, Z6, Z4, Z9
+	VPANDQ.BCST      words<>+104(SB), Z5, Z1
+	VFMADD213PD      Z2, Z0, Z9
+	VCMPPD.BCST      $0x15, words<>+112(SB), Z1, K1, K2
+	KMOVB            K2, CX
+	TZCNTQ           CX, CX
+	CMPQ             SI, CX
+	CMOVQGT          CX, SI
+	VPBROADCASTQ     SI, Z1
+	VPCMPQ           $0x01, Z1, Z26, K1, K1
+	VFMADD213PD      Z3, Z8, Z0
+	VPBLENDMQ        Z9, Z2, K1, Z23
+	VPBLENDMQ        Z0, Z3, K1, Z24
+	LEAQ             (BX)(SI*1), AX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z23, Y0
+	VADDPD        Z0, Z23, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  c_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z24, Y1
+	VADDPD        Z1, Z24, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VPBROADCASTQ  s_2+16(FP), Z2
+	VADDPD        Z2, Z1, Z1
+	MOVQ          AX, done+64(FP)
+	VMOVSD        X0, carried1+72(FP)
+	VMOVSD        X1, carried2+80(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Series_2_avx2_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_Series_2_avx2_c4(SB), $384-88
 	// line 16 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVLQSX      value_5+40(FP), AX
@@ -704,14 +1805,14 @@ TEXT ·kerngen_Series_2_avx2_c4(SB), $384-88
 	MOVQ         f_4+32(FP), DX
 	ADDQ         DX, CX
 	MOVQ         $+0, BX
-	VMOVDQU      constants<>+320(SB), Y0
-	VMOVDQU      constants<>+320(SB), Y1
-	VMOVDQU      constants<>+320(SB), Y2
-	VMOVDQU      constants<>+320(SB), Y3
-	VMOVDQU      constants<>+320(SB), Y4
-	VMOVDQU      constants<>+320(SB), Y5
-	VMOVDQU      constants<>+320(SB), Y6
-	VMOVDQU      constants<>+320(SB), Y7
+	VMOVDQU      constants<>+640(SB), Y0
+	VMOVDQU      constants<>+640(SB), Y1
+	VMOVDQU      constants<>+640(SB), Y2
+	VMOVDQU      constants<>+640(SB), Y3
+	VMOVDQU      constants<>+640(SB), Y4
+	VMOVDQU      constants<>+640(SB), Y5
+	VMOVDQU      constants<>+640(SB), Y6
+	VMOVDQU      constants<>+640(SB), Y7
 	MOVQ         index_3+24(FP), DX
 	CMPQ         BX, AX
 	JGE          L1
@@ -735,13 +1836,13 @@ L2:
 	MOVLQSX      SI, SI
 	VMOVQ        SI, X8
 	VPBROADCASTD X8, Y8
-	VPADDD       constants<>+0(SB), Y8, Y9
-	VPADDD       constants<>+32(SB), Y8, Y10
-	VPADDD       constants<>+64(SB), Y8, Y11
+	VPADDD       constants<>+320(SB), Y8, Y9
+	VPADDD       constants<>+352(SB), Y8, Y10
+	VPADDD       constants<>+384(SB), Y8, Y11
 	VMOVDQU      Y11, 96(SP)
-	VPADDD       constants<>+96(SB), Y8, Y8
-	VPCMPEQD     constants<>+896(SB), Y9, Y12
-	VPCMPEQD     constants<>+896(SB), Y10, Y13
+	VPADDD       constants<>+416(SB), Y8, Y8
+	VPCMPEQD     constants<>+1216(SB), Y9, Y12
+	VPCMPEQD     constants<>+1216(SB), Y10, Y13
 
 	// x := float64(j) * dx
 	VCVTDQ2PD    X9, Y14
@@ -756,34 +1857,34 @@ L2:
 
 	// v /= 2
 	VPMOVSXDQ   X9, Y9
-	VMOVDQU     constants<>+256(SB), Y12
-	VFMADD231PD constants<>+288(SB), Y14, Y12
+	VMOVDQU     constants<>+576(SB), Y12
+	VFMADD231PD constants<>+608(SB), Y14, Y12
 	VPSLLQ      $0x3e, Y12, Y5
-	VPAND       constants<>+320(SB), Y5, Y5
+	VPAND       constants<>+640(SB), Y5, Y5
 	VPSLLQ      $0x3f, Y12, Y6
-	VSUBPD      constants<>+256(SB), Y12, Y12
+	VSUBPD      constants<>+576(SB), Y12, Y12
 	VMOVDQA     Y14, Y7
-	VFMADD231PD constants<>+352(SB), Y12, Y7
-	VFMADD231PD constants<>+384(SB), Y12, Y7
-	VFMADD231PD constants<>+416(SB), Y12, Y7
-	VPAND       constants<>+192(SB), Y14, Y12
-	VCMPPD      $0x15, constants<>+224(SB), Y12, Y12
+	VFMADD231PD constants<>+672(SB), Y12, Y7
+	VFMADD231PD constants<>+704(SB), Y12, Y7
+	VFMADD231PD constants<>+736(SB), Y12, Y7
+	VPAND       constants<>+512(SB), Y14, Y12
+	VCMPPD      $0x15, constants<>+544(SB), Y12, Y12
 	VMULPD      Y7, Y7, Y14
-	VMOVDQU     constants<>+640(SB), Y3
-	VFMADD231PD constants<>+672(SB), Y14, Y3
-	VFMADD213PD constants<>+704(SB), Y14, Y3
-	VFMADD213PD constants<>+736(SB), Y14, Y3
-	VFMADD213PD constants<>+768(SB), Y14, Y3
-	VFMADD213PD constants<>+800(SB), Y14, Y3
-	VFMADD213PD constants<>+832(SB), Y14, Y3
+	VMOVDQU     constants<>+960(SB), Y3
+	VFMADD231PD constants<>+992(SB), Y14, Y3
+	VFMADD213PD constants<>+1024(SB), Y14, Y3
+	VFMADD213PD constants<>+1056(SB), Y14, Y3
+	VFMADD213PD constants<>+1088(SB), Y14, Y3
+	VFMADD213PD constants<>+1120(SB), Y14, Y3
+	VFMADD213PD constants<>+1152(SB), Y14, Y3
 	VPXOR       X2, X2, X2
 	VFMADD231PD Y14, Y7, Y2
-	VMOVDQU     constants<>+448(SB), Y1
-	VFMADD231PD constants<>+480(SB), Y14, Y1
-	VFMADD213PD constants<>+512(SB), Y14, Y1
-	VFMADD213PD constants<>+544(SB), Y14, Y1
-	VFMADD213PD constants<>+576(SB), Y14, Y1
-	VFMADD213PD constants<>+608(SB), Y14, Y1
+	VMOVDQU     constants<>+768(SB), Y1
+	VFMADD231PD constants<>+800(SB), Y14, Y1
+	VFMADD213PD constants<>+832(SB), Y14, Y1
+	VFMADD213PD constants<>+864(SB), Y14, Y1
+	VFMADD213PD constants<>+896(SB), Y14, Y1
+	VFMADD213PD constants<>+928(SB), Y14, Y1
 	VFMADD231PD Y1, Y2, Y7
 	VBLENDVPD   Y6, Y3, Y7, Y14
 	VBLENDVPD   Y6, Y7, Y3, Y1
@@ -798,34 +1899,34 @@ L2:
 	VPOR        Y10, Y13, Y10
 	VPMOVSXDQ   X10, Y10
 	VMOVDQU     Y10, 32(SP)
-	VMOVDQU     constants<>+256(SB), Y13
-	VFMADD231PD constants<>+288(SB), Y2, Y13
+	VMOVDQU     constants<>+576(SB), Y13
+	VFMADD231PD constants<>+608(SB), Y2, Y13
 	VPSLLQ      $0x3e, Y13, Y3
-	VPAND       constants<>+320(SB), Y3, Y3
+	VPAND       constants<>+640(SB), Y3, Y3
 	VPSLLQ      $0x3f, Y13, Y5
-	VSUBPD      constants<>+256(SB), Y13, Y13
+	VSUBPD      constants<>+576(SB), Y13, Y13
 	VMOVDQA     Y2, Y6
-	VFMADD231PD constants<>+352(SB), Y13, Y6
-	VFMADD231PD constants<>+384(SB), Y13, Y6
-	VFMADD231PD constants<>+416(SB), Y13, Y6
-	VPAND       constants<>+192(SB), Y2, Y13
-	VCMPPD      $0x15, constants<>+224(SB), Y13, Y13
+	VFMADD231PD constants<>+672(SB), Y13, Y6
+	VFMADD231PD constants<>+704(SB), Y13, Y6
+	VFMADD231PD constants<>+736(SB), Y13, Y6
+	VPAND       constants<>+512(SB), Y2, Y13
+	VCMPPD      $0x15, constants<>+544(SB), Y13, Y13
 	VMULPD      Y6, Y6, Y2
-	VMOVDQU     constants<>+640(SB), Y7
-	VFMADD231PD constants<>+672(SB), Y2, Y7
-	VFMADD213PD constants<>+704(SB), Y2, Y7
-	VFMADD213PD constants<>+736(SB), Y2, Y7
-	VFMADD213PD constants<>+768(SB), Y2, Y7
-	VFMADD213PD constants<>+800(SB), Y2, Y7
-	VFMADD213PD constants<>+832(SB), Y2, Y7
+	VMOVDQU     constants<>+960(SB), Y7
+	VFMADD231PD constants<>+992(SB), Y2, Y7
+	VFMADD213PD constants<>+1024(SB), Y2, Y7
+	VFMADD213PD constants<>+1056(SB), Y2, Y7
+	VFMADD213PD constants<>+1088(SB), Y2, Y7
+	VFMADD213PD constants<>+1120(SB), Y2, Y7
+	VFMADD213PD constants<>+1152(SB), Y2, Y7
 	VPXOR       X14, X14, X14
 	VFMADD231PD Y2, Y6, Y14
-	VMOVDQU     constants<>+448(SB), Y10
-	VFMADD231PD constants<>+480(SB), Y2, Y10
-	VFMADD213PD constants<>+512(SB), Y2, Y10
-	VFMADD213PD constants<>+544(SB), Y2, Y10
-	VFMADD213PD constants<>+576(SB), Y2, Y10
-	VFMADD213PD constants<>+608(SB), Y2, Y10
+	VMOVDQU     constants<>+768(SB), Y10
+	VFMADD231PD constants<>+800(SB), Y2, Y10
+	VFMADD213PD constants<>+832(SB), Y2, Y10
+	VFMADD213PD constants<>+864(SB), Y2, Y10
+	VFMADD213PD constants<>+896(SB), Y2, Y10
+	VFMADD213PD constants<>+928(SB), Y2, Y10
 	VFMADD231PD Y10, Y14, Y6
 	VBLENDVPD   Y5, Y7, Y6, Y10
 	VBLENDVPD   Y5, Y6, Y7, Y14
@@ -836,37 +1937,37 @@ L2:
 	VCVTDQ2PD   X11, Y2
 	VMULPD      Y2, Y15, Y2
 	VMULPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+256(SB), Y3
-	VFMADD231PD constants<>+288(SB), Y2, Y3
+	VMOVDQU     constants<>+576(SB), Y3
+	VFMADD231PD constants<>+608(SB), Y2, Y3
 	VPSLLQ      $0x3e, Y3, Y5
-	VPAND       constants<>+320(SB), Y5, Y5
+	VPAND       constants<>+640(SB), Y5, Y5
 	VPSLLQ      $0x3f, Y3, Y6
-	VSUBPD      constants<>+256(SB), Y3, Y3
+	VSUBPD      constants<>+576(SB), Y3, Y3
 	VMOVDQA     Y2, Y7
-	VFMADD231PD constants<>+352(SB), Y3, Y7
-	VFMADD231PD constants<>+384(SB), Y3, Y7
-	VFMADD231PD constants<>+416(SB), Y3, Y7
-	VPAND       constants<>+192(SB), Y2, Y2
-	VCMPPD      $0x15, constants<>+224(SB), Y2, Y2
+	VFMADD231PD constants<>+672(SB), Y3, Y7
+	VFMADD231PD constants<>+704(SB), Y3, Y7
+	VFMADD231PD constants<>+736(SB), Y3, Y7
+	VPAND       constants<>+512(SB), Y2, Y2
+	VCMPPD      $0x15, constants<>+544(SB), Y2, Y2
 
 	// s += v * math.Sin(omega*x)
 	VPOR        Y2, Y12, Y12
 	VMULPD      Y7, Y7, Y2
-	VMOVDQU     constants<>+640(SB), Y3
-	VFMADD231PD constants<>+672(SB), Y2, Y3
-	VFMADD213PD constants<>+704(SB), Y2, Y3
-	VFMADD213PD constants<>+736(SB), Y2, Y3
-	VFMADD213PD constants<>+768(SB), Y2, Y3
-	VFMADD213PD constants<>+800(SB), Y2, Y3
-	VFMADD213PD constants<>+832(SB), Y2, Y3
+	VMOVDQU     constants<>+960(SB), Y3
+	VFMADD231PD constants<>+992(SB), Y2, Y3
+	VFMADD213PD constants<>+1024(SB), Y2, Y3
+	VFMADD213PD constants<>+1056(SB), Y2, Y3
+	VFMADD213PD constants<>+1088(SB), Y2, Y3
+	VFMADD213PD constants<>+1120(SB), Y2, Y3
+	VFMADD213PD constants<>+1152(SB), Y2, Y3
 	VPXOR       X10, X10, X10
 	VFMADD231PD Y2, Y7, Y10
-	VMOVDQU     constants<>+448(SB), Y11
-	VFMADD231PD constants<>+480(SB), Y2, Y11
-	VFMADD213PD constants<>+512(SB), Y2, Y11
-	VFMADD213PD constants<>+544(SB), Y2, Y11
-	VFMADD213PD constants<>+576(SB), Y2, Y11
-	VFMADD213PD constants<>+608(SB), Y2, Y11
+	VMOVDQU     constants<>+768(SB), Y11
+	VFMADD231PD constants<>+800(SB), Y2, Y11
+	VFMADD213PD constants<>+832(SB), Y2, Y11
+	VFMADD213PD constants<>+864(SB), Y2, Y11
+	VFMADD213PD constants<>+896(SB), Y2, Y11
+	VFMADD213PD constants<>+928(SB), Y2, Y11
 	VFMADD231PD Y11, Y10, Y7
 	VBLENDVPD   Y6, Y3, Y7, Y10
 	VBLENDVPD   Y6, Y7, Y3, Y11
@@ -876,36 +1977,36 @@ L2:
 	VCVTDQ2PD   X8, Y2
 	VMULPD      Y2, Y15, Y2
 	VMULPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+256(SB), Y3
-	VFMADD231PD constants<>+288(SB), Y2, Y3
+	VMOVDQU     constants<>+576(SB), Y3
+	VFMADD231PD constants<>+608(SB), Y2, Y3
 	VPSLLQ      $0x3e, Y3, Y5
-	VPAND       constants<>+320(SB), Y5, Y5
+	VPAND       constants<>+640(SB), Y5, Y5
 	VPSLLQ      $0x3f, Y3, Y6
-	VSUBPD      constants<>+256(SB), Y3, Y3
+	VSUBPD      constants<>+576(SB), Y3, Y3
 	VMOVDQA     Y2, Y7
-	VFMADD231PD constants<>+352(SB), Y3, Y7
-	VFMADD231PD constants<>+384(SB), Y3, Y7
-	VFMADD231PD constants<>+416(SB), Y3, Y7
-	VPAND       constants<>+192(SB), Y2, Y2
-	VCMPPD      $0x15, constants<>+224(SB), Y2, Y2
+	VFMADD231PD constants<>+672(SB), Y3, Y7
+	VFMADD231PD constants<>+704(SB), Y3, Y7
+	VFMADD231PD constants<>+736(SB), Y3, Y7
+	VPAND       constants<>+512(SB), Y2, Y2
+	VCMPPD      $0x15, constants<>+544(SB), Y2, Y2
 	VPOR        Y2, Y13, Y13
 	VPOR        Y13, Y12, Y12
 	VMULPD      Y7, Y7, Y13
-	VMOVDQU     constants<>+640(SB), Y2
-	VFMADD231PD constants<>+672(SB), Y13, Y2
-	VFMADD213PD constants<>+704(SB), Y13, Y2
-	VFMADD213PD constants<>+736(SB), Y13, Y2
-	VFMADD213PD constants<>+768(SB), Y13, Y2
-	VFMADD213PD constants<>+800(SB), Y13, Y2
-	VFMADD213PD constants<>+832(SB), Y13, Y2
+	VMOVDQU     constants<>+960(SB), Y2
+	VFMADD231PD constants<>+992(SB), Y13, Y2
+	VFMADD213PD constants<>+1024(SB), Y13, Y2
+	VFMADD213PD constants<>+1056(SB), Y13, Y2
+	VFMADD213PD constants<>+1088(SB), Y13, Y2
+	VFMADD213PD constants<>+1120(SB), Y13, Y2
+	VFMADD213PD constants<>+1152(SB), Y13, Y2
 	VPXOR       X3, X3, X3
 	VFMADD231PD Y13, Y7, Y3
-	VMOVDQU     constants<>+448(SB), Y4
-	VFMADD231PD constants<>+480(SB), Y13, Y4
-	VFMADD213PD constants<>+512(SB), Y13, Y4
-	VFMADD213PD constants<>+544(SB), Y13, Y4
-	VFMADD213PD constants<>+576(SB), Y13, Y4
-	VFMADD213PD constants<>+608(SB), Y13, Y4
+	VMOVDQU     constants<>+768(SB), Y4
+	VFMADD231PD constants<>+800(SB), Y13, Y4
+	VFMADD213PD constants<>+832(SB), Y13, Y4
+	VFMADD213PD constants<>+864(SB), Y13, Y4
+	VFMADD213PD constants<>+896(SB), Y13, Y4
+	VFMADD213PD constants<>+928(SB), Y13, Y4
 	VFMADD231PD Y4, Y3, Y7
 	VBLENDVPD   Y6, Y2, Y7, Y13
 	VBLENDVPD   Y6, Y7, Y2, Y2
@@ -913,29 +2014,29 @@ L2:
 	VPXOR       Y2, Y5, Y2
 	VPXOR       Y2, Y6, Y2
 	VMOVDQU     (CX)(BX*8), Y3
-	VMULPD      constants<>+160(SB), Y3, Y4
+	VMULPD      constants<>+480(SB), Y3, Y4
 	VBLENDVPD   Y9, Y4, Y3, Y9
 	VFMADD213PD Y0, Y9, Y1
 	VMOVDQU     32(CX)(BX*8), Y3
-	VMULPD      constants<>+160(SB), Y3, Y4
+	VMULPD      constants<>+480(SB), Y3, Y4
 	VMOVDQU     32(SP), Y5
 	VBLENDVPD   Y5, Y4, Y3, Y3
 	VFMADD213PD 64(SP), Y3, Y14
 	VMOVDQU     96(SP), Y4
-	VPCMPEQD    constants<>+896(SB), Y4, Y5
+	VPCMPEQD    constants<>+1216(SB), Y4, Y5
 	VPCMPEQD    (SP), Y4, Y4
 	VPOR        Y4, Y5, Y4
 	VPMOVSXDQ   X4, Y4
 	VMOVDQU     64(CX)(BX*8), Y5
-	VMULPD      constants<>+160(SB), Y5, Y6
+	VMULPD      constants<>+480(SB), Y5, Y6
 	VBLENDVPD   Y4, Y6, Y5, Y4
 	VFMADD213PD 128(SP), Y4, Y11
-	VPCMPEQD    constants<>+896(SB), Y8, Y5
+	VPCMPEQD    constants<>+1216(SB), Y8, Y5
 	VPCMPEQD    (SP), Y8, Y8
 	VPOR        Y8, Y5, Y8
 	VPMOVSXDQ   X8, Y8
 	VMOVDQU     96(CX)(BX*8), Y5
-	VMULPD      constants<>+160(SB), Y5, Y6
+	VMULPD      constants<>+480(SB), Y5, Y6
 	VBLENDVPD   Y8, Y6, Y5, Y8
 	VFMADD213PD 160(SP), Y8, Y2
 	VPMOVMSKB   Y12, SI
@@ -967,11 +2068,11 @@ L1:
 	VADDPD       Y2, Y1, Y1
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
-	VMOVDQU      constants<>+256(SB), Y2
+	VMOVDQU      constants<>+576(SB), Y2
 	VPBROADCASTQ dx_6+48(FP), Y3
 	VPBROADCASTQ omega_7+56(FP), Y4
 	VMOVDQU      (SP), Y5
-	VMOVDQU      constants<>+0(SB), Y6
+	VMOVDQU      constants<>+320(SB), Y6
 	CMPQ         BX, AX
 	JGE          L4
 
@@ -982,50 +2083,50 @@ L5:
 	VMOVQ        SI, X7
 	VPBROADCASTD X7, Y7
 	VPADDD       Y7, Y6, Y7
-	VPCMPEQD     constants<>+896(SB), Y7, Y8
+	VPCMPEQD     constants<>+1216(SB), Y7, Y8
 	VPCMPEQD     Y7, Y5, Y9
 	VPOR         Y9, Y8, Y8
 	VMOVDQU      (CX)(BX*8), Y9
-	VMULPD       constants<>+160(SB), Y9, Y10
+	VMULPD       constants<>+480(SB), Y9, Y10
 	VPMOVSXDQ    X8, Y8
 	VBLENDVPD    Y8, Y10, Y9, Y8
 	VCVTDQ2PD    X7, Y7
 	VMULPD       Y7, Y3, Y7
 	VMULPD       Y7, Y4, Y7
 	VMOVDQA      Y2, Y9
-	VFMADD231PD  constants<>+288(SB), Y7, Y9
+	VFMADD231PD  constants<>+608(SB), Y7, Y9
 	VSUBPD       Y2, Y9, Y10
 	VMOVDQA      Y7, Y11
-	VFMADD231PD  constants<>+352(SB), Y10, Y11
-	VFMADD231PD  constants<>+384(SB), Y10, Y11
-	VFMADD231PD  constants<>+416(SB), Y10, Y11
+	VFMADD231PD  constants<>+672(SB), Y10, Y11
+	VFMADD231PD  constants<>+704(SB), Y10, Y11
+	VFMADD231PD  constants<>+736(SB), Y10, Y11
 	VMULPD       Y11, Y11, Y10
-	VMOVDQU      constants<>+448(SB), Y12
-	VFMADD231PD  constants<>+480(SB), Y10, Y12
-	VFMADD213PD  constants<>+512(SB), Y10, Y12
-	VFMADD213PD  constants<>+544(SB), Y10, Y12
-	VFMADD213PD  constants<>+576(SB), Y10, Y12
-	VFMADD213PD  constants<>+608(SB), Y10, Y12
-	VMOVDQU      constants<>+640(SB), Y13
-	VFMADD231PD  constants<>+672(SB), Y10, Y13
-	VFMADD213PD  constants<>+704(SB), Y10, Y13
-	VFMADD213PD  constants<>+736(SB), Y10, Y13
-	VFMADD213PD  constants<>+768(SB), Y10, Y13
-	VFMADD213PD  constants<>+800(SB), Y10, Y13
+	VMOVDQU      constants<>+768(SB), Y12
+	VFMADD231PD  constants<>+800(SB), Y10, Y12
+	VFMADD213PD  constants<>+832(SB), Y10, Y12
+	VFMADD213PD  constants<>+864(SB), Y10, Y12
+	VFMADD213PD  constants<>+896(SB), Y10, Y12
+	VFMADD213PD  constants<>+928(SB), Y10, Y12
+	VMOVDQU      constants<>+960(SB), Y13
+	VFMADD231PD  constants<>+992(SB), Y10, Y13
+	VFMADD213PD  constants<>+1024(SB), Y10, Y13
+	VFMADD213PD  constants<>+1056(SB), Y10, Y13
+	VFMADD213PD  constants<>+1088(SB), Y10, Y13
+	VFMADD213PD  constants<>+1120(SB), Y10, Y13
 	VPXOR        X14, X14, X14
 	VFMADD231PD  Y10, Y11, Y14
 	VFMADD231PD  Y12, Y14, Y11
-	VFMADD213PD  constants<>+832(SB), Y13, Y10
+	VFMADD213PD  constants<>+1152(SB), Y13, Y10
 	VPSLLQ       $0x3f, Y9, Y12
 	VBLENDVPD    Y12, Y10, Y11, Y13
 	VBLENDVPD    Y12, Y11, Y10, Y10
 	VPSLLQ       $0x3e, Y9, Y9
-	VPAND        constants<>+320(SB), Y9, Y9
+	VPAND        constants<>+640(SB), Y9, Y9
 	VPXOR        Y13, Y9, Y11
 	VPXOR        Y10, Y9, Y9
 	VPXOR        Y9, Y12, Y9
-	VPAND        constants<>+192(SB), Y7, Y7
-	VCMPPD       $0x15, constants<>+224(SB), Y7, Y7
+	VPAND        constants<>+512(SB), Y7, Y7
+	VCMPPD       $0x15, constants<>+544(SB), Y7, Y7
 	VFMADD213PD  Y0, Y8, Y9
 	VPMOVMSKB    Y7, SI
 	TESTL        SI, SI
@@ -1051,56 +2152,56 @@ L4:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+864(SB), Y9, Y9
+	VPCMPGTQ     constants<>+1184(SB), Y9, Y9
 	VPMASKMOVQ   (CX)(BX*8), Y9, Y10
 	ADDQ         BX, DX
 	MOVLQSX      DX, CX
 	VMOVQ        CX, X11
 	VPBROADCASTD X11, Y11
 	VPADDD       Y11, Y6, Y6
-	VPCMPEQD     constants<>+896(SB), Y6, Y11
+	VPCMPEQD     constants<>+1216(SB), Y6, Y11
 	VPCMPEQD     Y6, Y5, Y5
 	VPOR         Y5, Y11, Y5
-	VMULPD       constants<>+160(SB), Y10, Y11
+	VMULPD       constants<>+480(SB), Y10, Y11
 	VPMOVSXDQ    X5, Y5
 	VBLENDVPD    Y5, Y11, Y10, Y5
 	VCVTDQ2PD    X6, Y6
 	VMULPD       Y6, Y3, Y3
 	VMULPD       Y3, Y4, Y3
 	VMOVDQA      Y2, Y4
-	VFMADD231PD  constants<>+288(SB), Y3, Y4
+	VFMADD231PD  constants<>+608(SB), Y3, Y4
 	VSUBPD       Y2, Y4, Y2
 	VMOVDQA      Y3, Y6
-	VFMADD231PD  constants<>+352(SB), Y2, Y6
-	VFMADD231PD  constants<>+384(SB), Y2, Y6
-	VFMADD231PD  constants<>+416(SB), Y2, Y6
+	VFMADD231PD  constants<>+672(SB), Y2, Y6
+	VFMADD231PD  constants<>+704(SB), Y2, Y6
+	VFMADD231PD  constants<>+736(SB), Y2, Y6
 	VMULPD       Y6, Y6, Y2
-	VMOVDQU      constants<>+448(SB), Y10
-	VFMADD231PD  constants<>+480(SB), Y2, Y10
-	VFMADD213PD  constants<>+512(SB), Y2, Y10
-	VFMADD213PD  constants<>+544(SB), Y2, Y10
-	VFMADD213PD  constants<>+576(SB), Y2, Y10
-	VFMADD213PD  constants<>+608(SB), Y2, Y10
-	VMOVDQU      constants<>+640(SB), Y11
-	VFMADD231PD  constants<>+672(SB), Y2, Y11
-	VFMADD213PD  constants<>+704(SB), Y2, Y11
-	VFMADD213PD  constants<>+736(SB), Y2, Y11
-	VFMADD213PD  constants<>+768(SB), Y2, Y11
-	VFMADD213PD  constants<>+800(SB), Y2, Y11
+	VMOVDQU      constants<>+768(SB), Y10
+	VFMADD231PD  constants<>+800(SB), Y2, Y10
+	VFMADD213PD  constants<>+832(SB), Y2, Y10
+	VFMADD213PD  constants<>+864(SB), Y2, Y10
+	VFMADD213PD  constants<>+896(SB), Y2, Y10
+	VFMADD213PD  constants<>+928(SB), Y2, Y10
+	VMOVDQU      constants<>+960(SB), Y11
+	VFMADD231PD  constants<>+992(SB), Y2, Y11
+	VFMADD213PD  constants<>+1024(SB), Y2, Y11
+	VFMADD213PD  constants<>+1056(SB), Y2, Y11
+	VFMADD213PD  constants<>+1088(SB), Y2, Y11
+	VFMADD213PD  constants<>+1120(SB), Y2, Y11
 	VPXOR        X12, X12, X12
 	VFMADD231PD  Y2, Y6, Y12
 	VFMADD231PD  Y10, Y12, Y6
-	VFMADD213PD  constants<>+832(SB), Y11, Y2
+	VFMADD213PD  constants<>+1152(SB), Y11, Y2
 	VPSLLQ       $0x3f, Y4, Y10
 	VBLENDVPD    Y10, Y2, Y6, Y11
 	VBLENDVPD    Y10, Y6, Y2, Y2
 	VPSLLQ       $0x3e, Y4, Y4
-	VPAND        constants<>+320(SB), Y4, Y4
+	VPAND        constants<>+640(SB), Y4, Y4
 	VPXOR        Y11, Y4, Y6
 	VPXOR        Y2, Y4, Y2
 	VPXOR        Y2, Y10, Y2
-	VPAND        constants<>+192(SB), Y3, Y3
-	VCMPPD       $0x11, constants<>+224(SB), Y3, Y3
+	VPAND        constants<>+512(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+544(SB), Y3, Y3
 	VFMADD213PD  Y0, Y5, Y2
 	VPANDN       Y9, Y3, Y3
 	VMOVMSKPD    Y3, CX
@@ -1109,7 +2210,7 @@ L4:
 	CMOVQGT      CX, SI
 	VMOVQ        SI, X3
 	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+864(SB), Y3, Y3
+	VPCMPGTQ     constants<>+1184(SB), Y3, Y3
 	VPAND        Y3, Y9, Y3
 	VFMADD213PD  Y1, Y6, Y5
 	VBLENDVPD    Y3, Y2, Y0, Y7
@@ -1145,8 +2246,607 @@ L3:
 	VMOVDQU 288(SP), Y7
 	JMP     L1
 
+// func kerngen_MRIQ_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, samplesLen_5 int64, samples_6 uintptr, re_7 uintptr, im_8 uintptr) (done int64)
+TEXT ·kerngen_MRIQ_1_avx512_c4(SB), $1152-80
+	// line 37 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-63, AX
+	MOVQ  index_1+8(FP), CX
+	SHLQ  $0x02, CX
+	MOVQ  x_2+16(FP), DX
+	MOVQ  CX, BX
+	ADDQ  DX, BX
+	MOVQ  y_3+24(FP), DX
+	MOVQ  CX, SI
+	ADDQ  DX, SI
+	MOVQ  z_4+32(FP), DX
+	MOVQ  CX, DI
+	ADDQ  DX, DI
+	MOVQ  re_7+56(FP), DX
+	MOVQ  CX, R8
+	ADDQ  DX, R8
+	MOVQ  im_8+64(FP), DX
+	ADDQ  DX, CX
+	MOVQ  $+0, R11
+	MOVQ  samples_6+48(FP), DX
+	MOVQ  samplesLen_5+40(FP), R9
+	MOVQ  $+0, R10
+	KXORQ K1, K1, K1
+	CMPQ  R11, AX
+	JGE   L1
+
+L2:
+	// 4 chains of 16 lanes
+	VMOVDQU64    (BX)(R11*4), Z0
+	VMOVDQU64    Z0, (SP)
+	VMOVDQU64    64(BX)(R11*4), Z1
+	VMOVDQU64    Z1, 64(SP)
+	VMOVDQU64    128(BX)(R11*4), Z2
+	VMOVDQU64    Z2, 128(SP)
+	VMOVDQU64    192(BX)(R11*4), Z3
+	VMOVDQU64    Z3, 192(SP)
+	VMOVDQU64    (SI)(R11*4), Z4
+	VMOVDQU64    Z4, 256(SP)
+	VMOVDQU64    64(SI)(R11*4), Z5
+	VMOVDQU64    Z5, 320(SP)
+	VMOVDQU64    128(SI)(R11*4), Z6
+	VMOVDQU64    Z6, 384(SP)
+	VMOVDQU64    192(SI)(R11*4), Z7
+	VMOVDQU64    Z7, 448(SP)
+	VMOVDQU64    (DI)(R11*4), Z8
+	VMOVDQU64    Z8, 512(SP)
+	VMOVDQU64    64(DI)(R11*4), Z9
+	VMOVDQU64    Z9, 576(SP)
+	VMOVDQU64    128(DI)(R11*4), Z10
+	VMOVDQU64    Z10, 640(SP)
+	VMOVDQU64    192(DI)(R11*4), Z11
+	VMOVDQU64    Z11, 704(SP)
+	MOVQ         R10, R12
+	VPXORQ       X12, X12, X12
+	VPXORQ       X13, X13, X13
+	VPXORQ       X14, X14, X14
+	VPXORQ       X15, X15, X15
+	VPXORQ       X16, X16, X16
+	VPXORQ       X17, X17, X17
+	VPXORQ       X18, X18, X18
+	VPXORQ       X19, X19, X19
+	KMOVQ        K1, K2
+	KMOVQ        K1, K3
+	KMOVQ        K1, K4
+	KMOVQ        K1, K5
+	VPBROADCASTQ words<>+192(SB), Z0
+	VPBROADCASTQ words<>+200(SB), Z1
+	VPXORQ       X2, X2, X2
+	VPBROADCASTQ words<>+208(SB), Z3
+	VPBROADCASTQ words<>+216(SB), Z4
+	VPBROADCASTQ words<>+224(SB), Z5
+	VPBROADCASTQ words<>+232(SB), Z6
+	VPBROADCASTQ words<>+240(SB), Z7
+	VPBROADCASTQ words<>+248(SB), Z8
+	VPBROADCASTQ words<>+256(SB), Z9
+	VPBROADCASTQ words<>+264(SB), Z10
+	VPBROADCASTQ words<>+272(SB), Z11
+	CMPQ         R12, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	MOVQ R12, R13
+
+	// for _, s := range samples {
+	SHLQ         $0x01, R13
+	VPBROADCASTD (DX)(R13*8), Z20
+
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	VMULPS       (SP), Z20, Z21
+	VMULPS       64(SP), Z20, Z22
+	VMULPS       128(SP), Z20, Z23
+	VMULPS       192(SP), Z20, Z20
+	VPBROADCASTD 4(DX)(R13*8), Z24
+	VFMADD231PS  256(SP), Z24, Z21
+	VFMADD231PS  320(SP), Z24, Z22
+	VFMADD231PS  384(SP), Z24, Z23
+	VFMADD231PS  448(SP), Z24, Z20
+	VPBROADCASTD 8(DX)(R13*8), Z24
+	VFMADD231PS  512(SP), Z24, Z21
+	VFMADD231PS  576(SP), Z24, Z22
+	VFMADD231PS  640(SP), Z24, Z23
+	VFMADD231PS  704(SP), Z24, Z20
+
+	// sin, cos := math.Sincos(float64(phase))
+	VMULPS           Z3, Z21, Z21
+	VMULPS           Z3, Z22, Z22
+	VMULPS           Z3, Z23, Z23
+	VMULPS           Z3, Z20, Z20
+	VMOVDQA64        Z1, Z24
+	VFMADD231PS      Z4, Z21, Z24
+	VMOVDQA64        Z1, Z25
+	VFMADD231PS      Z4, Z22, Z25
+	VPANDQ.BCST      words<>+280(SB), Z21, Z26
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z26, K6
+	KORW             K2, K6, K2
+	VPANDQ.BCST      words<>+280(SB), Z22, Z26
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z26, K6
+	KORW             K3, K6, K3
+	VPANDQ.BCST      words<>+280(SB), Z23, Z26
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z26, K6
+	KORW             K4, K6, K4
+	VPANDQ.BCST      words<>+280(SB), Z20, Z26
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z26, K6
+	KORW             K5, K6, K5
+	VPSLLD           $0x1e, Z24, Z26
+	VPANDQ           Z0, Z26, Z27
+	VPSLLD           $0x1f, Z24, Z28
+	VSUBPS           Z1, Z24, Z24
+	VFMADD231PS      Z5, Z24, Z21
+	VFMADD231PS      Z6, Z24, Z21
+	VFMADD231PS      Z7, Z24, Z21
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z28, K6
+	VMULPS           Z21, Z21, Z24
+	VMOVDQA64        Z2, Z29
+	VFMADD231PS      Z24, Z21, Z29
+	VMOVDQA64        Z9, Z30
+	VFMADD231PS      Z8, Z24, Z30
+	VFMADD213PS      Z10, Z24, Z30
+	VFMADD231PS      Z30, Z29, Z21
+	VPBROADCASTQ     words<>+296(SB), Z29
+	VFMADD231PS      Z11, Z24, Z29
+	VFMADD213PS.BCST words<>+304(SB), Z24, Z29
+	VFMADD213PS.BCST words<>+312(SB), Z29, Z24
+	VPBLENDMD        Z21, Z24, K6, Z29
+	VPBLENDMD        Z24, Z21, K6, Z21
+	VPTERNLOGQ       $0x96, Z28, Z29, Z27
+	VPTERNLOGQ       $0x6a, Z21, Z0, Z26
+	VPBROADCASTD     12(DX)(R13*8), Z21
+
+	// qr += s.Magnitude * float32(cos)
+	VFMADD231PS Z27, Z21, Z12
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS      Z26, Z21, Z16
+	VMOVDQA64        Z1, Z24
+	VFMADD231PS      Z4, Z23, Z24
+	VPSLLD           $0x1e, Z25, Z26
+	VPANDQ           Z0, Z26, Z27
+	VPSLLD           $0x1f, Z25, Z28
+	VSUBPS           Z1, Z25, Z25
+	VFMADD231PS      Z5, Z25, Z22
+	VFMADD231PS      Z6, Z25, Z22
+	VFMADD231PS      Z7, Z25, Z22
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z28, K6
+	VMULPS           Z22, Z22, Z25
+	VMOVDQA64        Z2, Z29
+	VFMADD231PS      Z25, Z22, Z29
+	VMOVDQA64        Z9, Z30
+	VFMADD231PS      Z8, Z25, Z30
+	VFMADD213PS      Z10, Z25, Z30
+	VFMADD231PS      Z30, Z29, Z22
+	VPBROADCASTQ     words<>+296(SB), Z29
+	VFMADD231PS      Z11, Z25, Z29
+	VFMADD213PS.BCST words<>+304(SB), Z25, Z29
+	VFMADD213PS.BCST words<>+312(SB), Z29, Z25
+	VPBLENDMD        Z22, Z25, K6, Z29
+	VPBLENDMD        Z25, Z22, K6, Z22
+	VPTERNLOGQ       $0x96, Z28, Z29, Z27
+	VFMADD231PS      Z27, Z21, Z13
+	VPTERNLOGQ       $0x6a, Z22, Z0, Z26
+	VMOVDQA64        Z1, Z22
+	VFMADD231PS      Z4, Z20, Z22
+	VFMADD231PS      Z26, Z21, Z17
+	VSUBPS           Z1, Z24, Z25
+	VFMADD231PS      Z5, Z25, Z23
+	VFMADD231PS      Z6, Z25, Z23
+	VFMADD231PS      Z7, Z25, Z23
+	VSUBPS           Z1, Z22, Z25
+	VFMADD231PS      Z5, Z25, Z20
+	VFMADD231PS      Z6, Z25, Z20
+	VFMADD231PS      Z7, Z25, Z20
+	VMULPS           Z23, Z23, Z25
+	VPSLLD           $0x1e, Z24, Z26
+	VPSLLD           $0x1f, Z24, Z24
+	VPANDQ           Z0, Z26, Z27
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z24, K6
+	VMOVDQA64        Z2, Z28
+	VFMADD231PS      Z25, Z23, Z28
+	VMOVDQA64        Z9, Z29
+	VFMADD231PS      Z8, Z25, Z29
+	VFMADD213PS      Z10, Z25, Z29
+	VFMADD231PS      Z29, Z28, Z23
+	VPBROADCASTQ     words<>+296(SB), Z28
+	VFMADD231PS      Z11, Z25, Z28
+	VFMADD213PS.BCST words<>+304(SB), Z25, Z28
+	VFMADD213PS.BCST words<>+312(SB), Z28, Z25
+	VPBLENDMD        Z23, Z25, K6, Z28
+	VPBLENDMD        Z25, Z23, K6, Z23
+	VPTERNLOGQ       $0x96, Z24, Z28, Z27
+	VFMADD231PS      Z27, Z21, Z14
+	VMULPS           Z20, Z20, Z24
+	VPTERNLOGQ       $0x6a, Z23, Z0, Z26
+	VMOVDQA64        Z9, Z23
+	VFMADD231PS      Z8, Z24, Z23
+	VFMADD213PS      Z10, Z24, Z23
+	VFMADD231PS      Z26, Z21, Z18
+	VPBROADCASTQ     words<>+296(SB), Z25
+	VFMADD231PS      Z11, Z24, Z25
+	VFMADD213PS.BCST words<>+304(SB), Z24, Z25
+	VFMADD213PS.BCST words<>+312(SB), Z24, Z25
+	VFMADD213PS      Z2, Z20, Z24
+	VFMADD231PS      Z23, Z24, Z20
+	VPSLLD           $0x1f, Z22, Z23
+	VPSLLD           $0x1e, Z22, Z22
+	VPANDQ           Z0, Z22, Z24
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z23, K6
+	VPBLENDMD        Z20, Z25, K6, Z26
+	VPBLENDMD        Z25, Z20, K6, Z20
+	VPTERNLOGQ       $0x6a, Z20, Z0, Z22
+	VPTERNLOGQ       $0x96, Z23, Z26, Z24
+	VFMADD231PS      Z24, Z21, Z15
+	VFMADD231PS      Z22, Z21, Z19
+	ADDQ             $+1, R12
+	CMPQ             R12, R9
+	JLT              L4
+
+L3:
+	KORW      K2, K4, K2
+	KORW      K3, K5, K3
+	KORTESTW  K2, K3
+	JNE       L1
+	VMOVDQU64 Z12, (R8)(R11*4)
+	VMOVDQU64 Z13, 64(R8)(R11*4)
+	VMOVDQU64 Z14, 128(R8)(R11*4)
+	VMOVDQU64 Z15, 192(R8)(R11*4)
+	VMOVDQU64 Z16, (CX)(R11*4)
+	VMOVDQU64 Z17, 64(CX)(R11*4)
+	VMOVDQU64 Z18, 128(CX)(R11*4)
+	VMOVDQU64 Z19, 192(CX)(R11*4)
+	ADDQ      $+64, R11
+	CMPQ      R11, AX
+	JLT       L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	VPBROADCASTQ words<>+192(SB), Z0
+	VPBROADCASTQ words<>+200(SB), Z1
+	VPXORQ       X2, X2, X2
+	VPBROADCASTQ words<>+208(SB), Z3
+	VPBROADCASTQ words<>+216(SB), Z4
+	VPBROADCASTQ words<>+224(SB), Z5
+	VPBROADCASTQ words<>+232(SB), Z6
+	CMPQ         R11, AX
+	JGE          L5
+
+L6:
+	// 2 chains
+	VMOVDQU64    (BX)(R11*4), Z7
+	VMOVDQU64    Z7, 768(SP)
+	VMOVDQU64    64(BX)(R11*4), Z8
+	VMOVDQU64    Z8, 832(SP)
+	VMOVDQU64    (SI)(R11*4), Z9
+	VMOVDQU64    Z9, 896(SP)
+	VMOVDQU64    64(SI)(R11*4), Z10
+	VMOVDQU64    Z10, 960(SP)
+	VMOVDQU64    (DI)(R11*4), Z11
+	VMOVDQU64    Z11, 1024(SP)
+	VMOVDQU64    64(DI)(R11*4), Z12
+	VMOVDQU64    Z12, 1088(SP)
+	MOVQ         R10, R12
+	VMOVDQA64    Z2, Z13
+	VMOVDQA64    Z2, Z14
+	VMOVDQA64    Z2, Z15
+	VMOVDQA64    Z2, Z16
+	KMOVQ        K1, K2
+	KMOVQ        K1, K3
+	VPBROADCASTQ words<>+240(SB), Z7
+	VPBROADCASTQ words<>+248(SB), Z8
+	VPBROADCASTQ words<>+256(SB), Z9
+	VPBROADCASTQ words<>+264(SB), Z10
+	VPBROADCASTQ words<>+272(SB), Z11
+	VPBROADCASTQ words<>+296(SB), Z12
+	CMPQ         R12, R9
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	MOVQ R12, R13
+
+	// for _, s := range samples {
+	SHLQ         $0x01, R13
+	VPBROADCASTD (DX)(R13*8), Z17
+
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	VMULPS       768(SP), Z17, Z18
+	VMULPS       832(SP), Z17, Z17
+	VPBROADCASTD 4(DX)(R13*8), Z19
+	VFMADD231PS  896(SP), Z19, Z18
+	VFMADD231PS  960(SP), Z19, Z17
+	VPBROADCASTD 8(DX)(R13*8), Z19
+	VFMADD231PS  1024(SP), Z19, Z18
+	VFMADD231PS  1088(SP), Z19, Z17
+
+	// sin, cos := math.Sincos(float64(phase))
+	VMULPS           Z3, Z18, Z18
+	VMULPS           Z3, Z17, Z17
+	VMOVDQA64        Z1, Z19
+	VFMADD231PS      Z4, Z18, Z19
+	VMOVDQA64        Z1, Z20
+	VFMADD231PS      Z4, Z17, Z20
+	VSUBPS           Z1, Z19, Z21
+	VSUBPS           Z1, Z20, Z22
+	VMOVDQA64        Z18, Z23
+	VFMADD231PS      Z5, Z21, Z23
+	VMOVDQA64        Z17, Z24
+	VFMADD231PS      Z5, Z22, Z24
+	VFMADD231PS      Z6, Z21, Z23
+	VFMADD231PS      Z6, Z22, Z24
+	VFMADD231PS      Z7, Z21, Z23
+	VFMADD231PS      Z7, Z22, Z24
+	VMULPS           Z23, Z23, Z21
+	VMULPS           Z24, Z24, Z22
+	VMOVDQA64        Z9, Z25
+	VFMADD231PS      Z8, Z21, Z25
+	VMOVDQA64        Z9, Z26
+	VFMADD231PS      Z8, Z22, Z26
+	VFMADD213PS      Z10, Z21, Z25
+	VFMADD213PS      Z10, Z22, Z26
+	VMOVDQA64        Z12, Z27
+	VFMADD231PS      Z11, Z21, Z27
+	VMOVDQA64        Z12, Z28
+	VFMADD231PS      Z11, Z22, Z28
+	VFMADD213PS.BCST words<>+304(SB), Z21, Z27
+	VFMADD213PS.BCST words<>+304(SB), Z22, Z28
+	VMOVDQA64        Z2, Z29
+	VFMADD231PS      Z21, Z23, Z29
+	VMOVDQA64        Z2, Z30
+	VFMADD231PS      Z22, Z24, Z30
+	VFMADD231PS      Z25, Z29, Z23
+	VFMADD231PS      Z26, Z30, Z24
+	VFMADD213PS.BCST words<>+312(SB), Z27, Z21
+	VFMADD213PS.BCST words<>+312(SB), Z28, Z22
+	VPSLLD           $0x1f, Z19, Z25
+	VPSLLD           $0x1f, Z20, Z26
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z25, K4
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z26, K5
+	VPANDQ.BCST      words<>+280(SB), Z18, Z18
+	VPANDQ.BCST      words<>+280(SB), Z17, Z17
+	VPSLLD           $0x1e, Z19, Z19
+	VPSLLD           $0x1e, Z20, Z20
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z18, K6
+	KORW             K2, K6, K2
+	VPBLENDMD        Z21, Z23, K4, Z18
+	VPBLENDMD        Z23, Z21, K4, Z21
+	VPBLENDMD        Z22, Z24, K5, Z23
+	VPBLENDMD        Z24, Z22, K5, Z22
+	VPANDQ           Z0, Z19, Z24
+	VPANDQ           Z0, Z20, Z27
+	VPTERNLOGQ       $0x6a, Z18, Z0, Z19
+	VPTERNLOGQ       $0x6a, Z23, Z0, Z20
+	VPTERNLOGQ       $0x96, Z25, Z21, Z24
+	VPTERNLOGQ       $0x96, Z26, Z22, Z27
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z17, K4
+	KORW             K3, K4, K3
+	VPBROADCASTD     12(DX)(R13*8), Z17
+
+	// qr += s.Magnitude * float32(cos)
+	VFMADD231PS Z24, Z17, Z13
+	VFMADD231PS Z27, Z17, Z14
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Z19, Z17, Z15
+	VFMADD231PS Z20, Z17, Z16
+	ADDQ        $+1, R12
+	CMPQ        R12, R9
+	JLT         L8
+
+L7:
+	KORTESTW  K2, K3
+	JNE       L5
+	VMOVDQU64 Z13, (R8)(R11*4)
+	VMOVDQU64 Z14, 64(R8)(R11*4)
+	VMOVDQU64 Z15, (CX)(R11*4)
+	VMOVDQU64 Z16, 64(CX)(R11*4)
+	ADDQ      $+32, R11
+	CMPQ      R11, AX
+	JLT       L6
+
+L5:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPBROADCASTQ words<>+240(SB), Z7
+	VPBROADCASTQ words<>+248(SB), Z8
+	VPBROADCASTQ words<>+256(SB), Z9
+	VPBROADCASTQ words<>+264(SB), Z10
+	VPBROADCASTQ words<>+272(SB), Z11
+	VPBROADCASTQ words<>+296(SB), Z12
+	VPBROADCASTQ words<>+304(SB), Z13
+	VPBROADCASTQ words<>+312(SB), Z14
+	VPXORQ       X15, X15, X15
+	VPBROADCASTQ words<>+288(SB), Z16
+	VPBROADCASTQ words<>+280(SB), Z17
+	CMPQ         R11, AX
+	JGE          L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R11*4), Z18
+	VMOVDQU64 (SI)(R11*4), Z19
+	VMOVDQU64 (DI)(R11*4), Z20
+	MOVQ      R10, R12
+	VMOVDQA64 Z2, Z21
+	VMOVDQA64 Z2, Z22
+	KMOVQ     K1, K2
+	CMPQ      R12, R9
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	MOVQ R12, R13
+
+	// for _, s := range samples {
+	SHLQ         $0x01, R13
+	VPBROADCASTD (DX)(R13*8), Z23
+
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	VMULPS       Z23, Z18, Z23
+	VPBROADCASTD 4(DX)(R13*8), Z24
+	VFMADD231PS  Z24, Z19, Z23
+	VPBROADCASTD 8(DX)(R13*8), Z24
+	VFMADD231PS  Z24, Z20, Z23
+
+	// sin, cos := math.Sincos(float64(phase))
+	VMULPS       Z3, Z23, Z23
+	VMOVDQA64    Z1, Z24
+	VFMADD231PS  Z4, Z23, Z24
+	VSUBPS       Z1, Z24, Z25
+	VMOVDQA64    Z23, Z26
+	VFMADD231PS  Z5, Z25, Z26
+	VFMADD231PS  Z6, Z25, Z26
+	VFMADD231PS  Z7, Z25, Z26
+	VMULPS       Z26, Z26, Z25
+	VMOVDQA64    Z9, Z27
+	VFMADD231PS  Z8, Z25, Z27
+	VFMADD213PS  Z10, Z25, Z27
+	VMOVDQA64    Z12, Z28
+	VFMADD231PS  Z11, Z25, Z28
+	VFMADD213PS  Z13, Z25, Z28
+	VMOVDQA64    Z2, Z29
+	VFMADD231PS  Z25, Z26, Z29
+	VFMADD231PS  Z27, Z29, Z26
+	VFMADD213PS  Z14, Z28, Z25
+	VPSLLD       $0x1f, Z24, Z27
+	VPCMPD       $0x01, Z15, Z27, K3
+	VPBLENDMD    Z25, Z26, K3, Z28
+	VPBLENDMD    Z26, Z25, K3, Z25
+	VPSLLD       $0x1e, Z24, Z24
+	VPANDQ       Z0, Z24, Z26
+	VPTERNLOGQ   $0x6a, Z28, Z0, Z24
+	VPTERNLOGQ   $0x96, Z27, Z25, Z26
+	VPANDQ       Z17, Z23, Z23
+	VCMPPS       $0x15, Z16, Z23, K3
+	KORW         K2, K3, K2
+	VPBROADCASTD 12(DX)(R13*8), Z23
+
+	// qr += s.Magnitude * float32(cos)
+	VFMADD231PS Z26, Z23, Z21
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Z24, Z23, Z22
+	ADDQ        $+1, R12
+	CMPQ        R12, R9
+	JLT         L12
+
+L11:
+	KORTESTW  K2, K2
+	JNE       L9
+	VMOVDQU64 Z21, (R8)(R11*4)
+	VMOVDQU64 Z22, (CX)(R11*4)
+	ADDQ      $+16, R11
+	CMPQ      R11, AX
+	JLT       L10
+
+L9:
+	MOVQ R11, AX
+	MOVQ count_0+0(FP), R12
+	CMPQ R11, R12
+	JGE  L13
+
+	// tail
+	SUBQ         R11, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R13
+	VPBROADCASTD R13, Z18
+	VMOVDQU64    constants<>+1248(SB), Z19
+	VPCMPD       $0x01, Z18, Z19, K2
+	VMOVDQU32.Z  (BX)(R11*4), K2, Z20
+	VMOVDQU32.Z  (SI)(R11*4), K2, Z21
+	VMOVDQU32.Z  (DI)(R11*4), K2, Z22
+	VMOVDQA64    Z2, Z23
+	VMOVDQA64    Z2, Z24
+	CMPQ         R10, R9
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	MOVQ R10, AX
+
+	// for _, s := range samples {
+	SHLQ         $0x01, AX
+	VPBROADCASTD (DX)(AX*8), Z25
+
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	VMULPS       Z25, Z20, Z25
+	VPBROADCASTD 4(DX)(AX*8), Z26
+	VFMADD231PS  Z26, Z21, Z25
+	VPBROADCASTD 8(DX)(AX*8), Z26
+	VFMADD231PS  Z26, Z22, Z25
+
+	// sin, cos := math.Sincos(float64(phase))
+	VMULPS       Z3, Z25, Z25
+	VMOVDQA64    Z1, Z26
+	VFMADD231PS  Z4, Z25, Z26
+	VSUBPS       Z1, Z26, Z27
+	VMOVDQA64    Z25, Z28
+	VFMADD231PS  Z5, Z27, Z28
+	VFMADD231PS  Z6, Z27, Z28
+	VFMADD231PS  Z7, Z27, Z28
+	VMULPS       Z28, Z28, Z27
+	VMOVDQA64    Z9, Z29
+	VFMADD231PS  Z8, Z27, Z29
+	VFMADD213PS  Z10, Z27, Z29
+	VMOVDQA64    Z12, Z30
+	VFMADD231PS  Z11, Z27, Z30
+	VFMADD213PS  Z13, Z27, Z30
+	VMOVDQA64    Z2, Z31
+	VFMADD231PS  Z27, Z28, Z31
+	VFMADD231PS  Z29, Z31, Z28
+	VFMADD213PS  Z14, Z30, Z27
+	VPSLLD       $0x1f, Z26, Z29
+	VPCMPD       $0x01, Z15, Z29, K3
+	VPBLENDMD    Z27, Z28, K3, Z30
+	VPBLENDMD    Z28, Z27, K3, Z27
+	VPSLLD       $0x1e, Z26, Z26
+	VPANDQ       Z0, Z26, Z28
+	VPTERNLOGQ   $0x6a, Z30, Z0, Z26
+	VPTERNLOGQ   $0x96, Z29, Z27, Z28
+	VPANDQ       Z17, Z25, Z25
+	VCMPPS       $0x15, Z16, Z25, K3
+	KORW         K1, K3, K1
+	VPBROADCASTD 12(DX)(AX*8), Z25
+
+	// qr += s.Magnitude * float32(cos)
+	VFMADD231PS Z28, Z25, Z23
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Z26, Z25, Z24
+	ADDQ        $+1, R10
+	CMPQ        R10, R9
+	JLT         L16
+
+L15:
+	VPCMPD       $0x01, Z18, Z19, K1, K1
+	KMOVW        K1, DX
+	TZCNTQ       DX, DX
+	CMPQ         R12, DX
+	CMOVQGT      DX, R12
+	MOVLQSX      R12, DX
+	VPBROADCASTD DX, Z0
+	VPCMPD       $0x01, Z0, Z19, K2, K1
+	VMOVDQU32    Z23, K1, (R8)(R11*4)
+	VMOVDQU32    Z24, K1, (CX)(R11*4)
+	LEAQ         (R11)(R12*1), AX
+
+L13:
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MRIQ_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, samplesLen_5 int64, samples_6 uintptr, re_7 uintptr, im_8 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_MRIQ_1_avx2_c4(SB), $960-80
 	// line 37 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
@@ -1234,55 +2934,55 @@ L4:
 	VFMADD231PS  64(SP), Y15, Y13
 
 	// sin, cos := math.Sincos(float64(phase))
-	VMULPS       constants<>+928(SB), Y13, Y13
-	VPAND        constants<>+960(SB), Y13, Y7
-	VCMPPS       $0x15, constants<>+992(SB), Y7, Y7
+	VMULPS       constants<>+1312(SB), Y13, Y13
+	VPAND        constants<>+1344(SB), Y13, Y7
+	VCMPPS       $0x15, constants<>+1376(SB), Y7, Y7
 	VPOR         Y7, Y8, Y8
 	VMOVDQU      Y8, 416(SP)
 	VMULPS       96(SP), Y12, Y7
 	VFMADD231PS  128(SP), Y14, Y7
 	VFMADD231PS  160(SP), Y15, Y7
-	VMULPS       constants<>+928(SB), Y7, Y7
-	VPAND        constants<>+960(SB), Y7, Y8
-	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
+	VMULPS       constants<>+1312(SB), Y7, Y7
+	VPAND        constants<>+1344(SB), Y7, Y8
+	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPOR         Y8, Y9, Y9
 	VMOVDQU      Y9, 448(SP)
 	VMULPS       192(SP), Y12, Y8
 	VFMADD231PS  224(SP), Y14, Y8
 	VFMADD231PS  256(SP), Y15, Y8
-	VMULPS       constants<>+928(SB), Y8, Y8
+	VMULPS       constants<>+1312(SB), Y8, Y8
 	VMULPS       288(SP), Y12, Y12
 	VFMADD231PS  320(SP), Y14, Y12
 	VFMADD231PS  352(SP), Y15, Y12
-	VMULPS       constants<>+928(SB), Y12, Y12
-	VPAND        constants<>+960(SB), Y8, Y14
-	VCMPPS       $0x15, constants<>+992(SB), Y14, Y14
+	VMULPS       constants<>+1312(SB), Y12, Y12
+	VPAND        constants<>+1344(SB), Y8, Y14
+	VCMPPS       $0x15, constants<>+1376(SB), Y14, Y14
 	VPOR         Y14, Y10, Y10
 	VMOVDQU      Y10, 480(SP)
-	VPAND        constants<>+960(SB), Y12, Y14
-	VCMPPS       $0x15, constants<>+992(SB), Y14, Y14
+	VPAND        constants<>+1344(SB), Y12, Y14
+	VCMPPS       $0x15, constants<>+1376(SB), Y14, Y14
 	VPOR         Y14, Y11, Y11
 	VMOVDQU      Y11, 512(SP)
-	VMOVDQU      constants<>+1024(SB), Y14
-	VFMADD231PS  constants<>+1056(SB), Y13, Y14
+	VMOVDQU      constants<>+1408(SB), Y14
+	VFMADD231PS  constants<>+1440(SB), Y13, Y14
 	VPSLLD       $0x1f, Y14, Y15
 	VPSLLD       $0x1e, Y14, Y9
-	VPAND        constants<>+1088(SB), Y9, Y9
-	VSUBPS       constants<>+1024(SB), Y14, Y14
-	VFMADD231PS  constants<>+1120(SB), Y14, Y13
-	VFMADD231PS  constants<>+1152(SB), Y14, Y13
-	VFMADD231PS  constants<>+1184(SB), Y14, Y13
+	VPAND        constants<>+1472(SB), Y9, Y9
+	VSUBPS       constants<>+1408(SB), Y14, Y14
+	VFMADD231PS  constants<>+1504(SB), Y14, Y13
+	VFMADD231PS  constants<>+1536(SB), Y14, Y13
+	VFMADD231PS  constants<>+1568(SB), Y14, Y13
 	VMULPS       Y13, Y13, Y14
 	VPXOR        X10, X10, X10
 	VFMADD231PS  Y14, Y13, Y10
-	VMOVDQU      constants<>+1216(SB), Y11
-	VFMADD231PS  constants<>+1248(SB), Y14, Y11
-	VFMADD213PS  constants<>+1280(SB), Y14, Y11
+	VMOVDQU      constants<>+1600(SB), Y11
+	VFMADD231PS  constants<>+1632(SB), Y14, Y11
+	VFMADD213PS  constants<>+1664(SB), Y14, Y11
 	VFMADD231PS  Y11, Y10, Y13
-	VMOVDQU      constants<>+1312(SB), Y10
-	VFMADD231PS  constants<>+1344(SB), Y14, Y10
-	VFMADD213PS  constants<>+1376(SB), Y14, Y10
-	VFMADD213PS  constants<>+1408(SB), Y10, Y14
+	VMOVDQU      constants<>+1696(SB), Y10
+	VFMADD231PS  constants<>+1728(SB), Y14, Y10
+	VFMADD213PS  constants<>+1760(SB), Y14, Y10
+	VFMADD213PS  constants<>+1792(SB), Y10, Y14
 	VBLENDVPS    Y15, Y13, Y14, Y10
 	VBLENDVPS    Y15, Y14, Y13, Y13
 	VPXOR        Y10, Y9, Y14
@@ -1295,26 +2995,26 @@ L4:
 
 	// qi += s.Magnitude * float32(sin)
 	VFMADD231PS Y13, Y15, Y4
-	VMOVDQU     constants<>+1024(SB), Y13
-	VFMADD231PS constants<>+1056(SB), Y7, Y13
+	VMOVDQU     constants<>+1408(SB), Y13
+	VFMADD231PS constants<>+1440(SB), Y7, Y13
 	VPSLLD      $0x1f, Y13, Y14
 	VPSLLD      $0x1e, Y13, Y9
-	VPAND       constants<>+1088(SB), Y9, Y9
-	VSUBPS      constants<>+1024(SB), Y13, Y13
-	VFMADD231PS constants<>+1120(SB), Y13, Y7
-	VFMADD231PS constants<>+1152(SB), Y13, Y7
-	VFMADD231PS constants<>+1184(SB), Y13, Y7
+	VPAND       constants<>+1472(SB), Y9, Y9
+	VSUBPS      constants<>+1408(SB), Y13, Y13
+	VFMADD231PS constants<>+1504(SB), Y13, Y7
+	VFMADD231PS constants<>+1536(SB), Y13, Y7
+	VFMADD231PS constants<>+1568(SB), Y13, Y7
 	VMULPS      Y7, Y7, Y13
 	VPXOR       X10, X10, X10
 	VFMADD231PS Y13, Y7, Y10
-	VMOVDQU     constants<>+1216(SB), Y11
-	VFMADD231PS constants<>+1248(SB), Y13, Y11
-	VFMADD213PS constants<>+1280(SB), Y13, Y11
+	VMOVDQU     constants<>+1600(SB), Y11
+	VFMADD231PS constants<>+1632(SB), Y13, Y11
+	VFMADD213PS constants<>+1664(SB), Y13, Y11
 	VFMADD231PS Y11, Y10, Y7
-	VMOVDQU     constants<>+1312(SB), Y10
-	VFMADD231PS constants<>+1344(SB), Y13, Y10
-	VFMADD213PS constants<>+1376(SB), Y13, Y10
-	VFMADD213PS constants<>+1408(SB), Y10, Y13
+	VMOVDQU     constants<>+1696(SB), Y10
+	VFMADD231PS constants<>+1728(SB), Y13, Y10
+	VFMADD213PS constants<>+1760(SB), Y13, Y10
+	VFMADD213PS constants<>+1792(SB), Y10, Y13
 	VBLENDVPS   Y14, Y7, Y13, Y10
 	VBLENDVPS   Y14, Y13, Y7, Y13
 	VPXOR       Y10, Y9, Y7
@@ -1322,26 +3022,26 @@ L4:
 	VFMADD231PS Y14, Y15, Y1
 	VPXOR       Y13, Y9, Y13
 	VFMADD231PS Y13, Y15, Y5
-	VMOVDQU     constants<>+1024(SB), Y13
-	VFMADD231PS constants<>+1056(SB), Y8, Y13
+	VMOVDQU     constants<>+1408(SB), Y13
+	VFMADD231PS constants<>+1440(SB), Y8, Y13
 	VPSLLD      $0x1f, Y13, Y14
 	VPSLLD      $0x1e, Y13, Y7
-	VPAND       constants<>+1088(SB), Y7, Y7
-	VSUBPS      constants<>+1024(SB), Y13, Y13
-	VFMADD231PS constants<>+1120(SB), Y13, Y8
-	VFMADD231PS constants<>+1152(SB), Y13, Y8
-	VFMADD231PS constants<>+1184(SB), Y13, Y8
+	VPAND       constants<>+1472(SB), Y7, Y7
+	VSUBPS      constants<>+1408(SB), Y13, Y13
+	VFMADD231PS constants<>+1504(SB), Y13, Y8
+	VFMADD231PS constants<>+1536(SB), Y13, Y8
+	VFMADD231PS constants<>+1568(SB), Y13, Y8
 	VMULPS      Y8, Y8, Y13
 	VPXOR       X9, X9, X9
 	VFMADD231PS Y13, Y8, Y9
-	VMOVDQU     constants<>+1216(SB), Y10
-	VFMADD231PS constants<>+1248(SB), Y13, Y10
-	VFMADD213PS constants<>+1280(SB), Y13, Y10
+	VMOVDQU     constants<>+1600(SB), Y10
+	VFMADD231PS constants<>+1632(SB), Y13, Y10
+	VFMADD213PS constants<>+1664(SB), Y13, Y10
 	VFMADD231PS Y10, Y9, Y8
-	VMOVDQU     constants<>+1312(SB), Y9
-	VFMADD231PS constants<>+1344(SB), Y13, Y9
-	VFMADD213PS constants<>+1376(SB), Y13, Y9
-	VFMADD213PS constants<>+1408(SB), Y9, Y13
+	VMOVDQU     constants<>+1696(SB), Y9
+	VFMADD231PS constants<>+1728(SB), Y13, Y9
+	VFMADD213PS constants<>+1760(SB), Y13, Y9
+	VFMADD213PS constants<>+1792(SB), Y9, Y13
 	VBLENDVPS   Y14, Y8, Y13, Y9
 	VBLENDVPS   Y14, Y13, Y8, Y13
 	VPXOR       Y9, Y7, Y8
@@ -1349,26 +3049,26 @@ L4:
 	VFMADD231PS Y14, Y15, Y2
 	VPXOR       Y13, Y7, Y13
 	VFMADD231PS Y13, Y15, Y6
-	VMOVDQU     constants<>+1024(SB), Y13
-	VFMADD231PS constants<>+1056(SB), Y12, Y13
+	VMOVDQU     constants<>+1408(SB), Y13
+	VFMADD231PS constants<>+1440(SB), Y12, Y13
 	VPSLLD      $0x1f, Y13, Y14
 	VPSLLD      $0x1e, Y13, Y7
-	VPAND       constants<>+1088(SB), Y7, Y7
-	VSUBPS      constants<>+1024(SB), Y13, Y13
-	VFMADD231PS constants<>+1120(SB), Y13, Y12
-	VFMADD231PS constants<>+1152(SB), Y13, Y12
-	VFMADD231PS constants<>+1184(SB), Y13, Y12
+	VPAND       constants<>+1472(SB), Y7, Y7
+	VSUBPS      constants<>+1408(SB), Y13, Y13
+	VFMADD231PS constants<>+1504(SB), Y13, Y12
+	VFMADD231PS constants<>+1536(SB), Y13, Y12
+	VFMADD231PS constants<>+1568(SB), Y13, Y12
 	VMULPS      Y12, Y12, Y13
 	VPXOR       X8, X8, X8
 	VFMADD231PS Y13, Y12, Y8
-	VMOVDQU     constants<>+1216(SB), Y9
-	VFMADD231PS constants<>+1248(SB), Y13, Y9
-	VFMADD213PS constants<>+1280(SB), Y13, Y9
+	VMOVDQU     constants<>+1600(SB), Y9
+	VFMADD231PS constants<>+1632(SB), Y13, Y9
+	VFMADD213PS constants<>+1664(SB), Y13, Y9
 	VFMADD231PS Y9, Y8, Y12
-	VMOVDQU     constants<>+1312(SB), Y8
-	VFMADD231PS constants<>+1344(SB), Y13, Y8
-	VFMADD213PS constants<>+1376(SB), Y13, Y8
-	VFMADD213PS constants<>+1408(SB), Y8, Y13
+	VMOVDQU     constants<>+1696(SB), Y8
+	VFMADD231PS constants<>+1728(SB), Y13, Y8
+	VFMADD213PS constants<>+1760(SB), Y13, Y8
+	VFMADD213PS constants<>+1792(SB), Y8, Y13
 	VBLENDVPS   Y14, Y12, Y13, Y8
 	VBLENDVPS   Y14, Y13, Y12, Y12
 	VPXOR       Y8, Y7, Y13
@@ -1454,63 +3154,63 @@ L8:
 	VFMADD231PS  704(SP), Y8, Y6
 
 	// sin, cos := math.Sincos(float64(phase))
-	VMULPS       constants<>+928(SB), Y7, Y7
-	VMULPS       constants<>+928(SB), Y6, Y6
-	VMOVDQU      constants<>+1024(SB), Y8
-	VFMADD231PS  constants<>+1056(SB), Y7, Y8
-	VMOVDQU      constants<>+1024(SB), Y9
-	VFMADD231PS  constants<>+1056(SB), Y6, Y9
-	VSUBPS       constants<>+1024(SB), Y8, Y10
-	VSUBPS       constants<>+1024(SB), Y9, Y11
+	VMULPS       constants<>+1312(SB), Y7, Y7
+	VMULPS       constants<>+1312(SB), Y6, Y6
+	VMOVDQU      constants<>+1408(SB), Y8
+	VFMADD231PS  constants<>+1440(SB), Y7, Y8
+	VMOVDQU      constants<>+1408(SB), Y9
+	VFMADD231PS  constants<>+1440(SB), Y6, Y9
+	VSUBPS       constants<>+1408(SB), Y8, Y10
+	VSUBPS       constants<>+1408(SB), Y9, Y11
 	VMOVDQA      Y7, Y12
-	VFMADD231PS  constants<>+1120(SB), Y10, Y12
+	VFMADD231PS  constants<>+1504(SB), Y10, Y12
 	VMOVDQA      Y6, Y13
-	VFMADD231PS  constants<>+1120(SB), Y11, Y13
-	VFMADD231PS  constants<>+1152(SB), Y10, Y12
-	VFMADD231PS  constants<>+1152(SB), Y11, Y13
-	VFMADD231PS  constants<>+1184(SB), Y10, Y12
-	VFMADD231PS  constants<>+1184(SB), Y11, Y13
+	VFMADD231PS  constants<>+1504(SB), Y11, Y13
+	VFMADD231PS  constants<>+1536(SB), Y10, Y12
+	VFMADD231PS  constants<>+1536(SB), Y11, Y13
+	VFMADD231PS  constants<>+1568(SB), Y10, Y12
+	VFMADD231PS  constants<>+1568(SB), Y11, Y13
 	VMULPS       Y12, Y12, Y10
 	VMULPS       Y13, Y13, Y11
-	VPAND        constants<>+960(SB), Y7, Y7
-	VCMPPS       $0x15, constants<>+992(SB), Y7, Y7
+	VPAND        constants<>+1344(SB), Y7, Y7
+	VCMPPS       $0x15, constants<>+1376(SB), Y7, Y7
 	VPOR         Y7, Y4, Y4
-	VMOVDQU      constants<>+1216(SB), Y7
-	VFMADD231PS  constants<>+1248(SB), Y10, Y7
-	VPAND        constants<>+960(SB), Y6, Y6
-	VCMPPS       $0x15, constants<>+992(SB), Y6, Y6
+	VMOVDQU      constants<>+1600(SB), Y7
+	VFMADD231PS  constants<>+1632(SB), Y10, Y7
+	VPAND        constants<>+1344(SB), Y6, Y6
+	VCMPPS       $0x15, constants<>+1376(SB), Y6, Y6
 	VPOR         Y6, Y5, Y5
-	VMOVDQU      constants<>+1216(SB), Y6
-	VFMADD231PS  constants<>+1248(SB), Y11, Y6
-	VFMADD213PS  constants<>+1280(SB), Y10, Y7
-	VFMADD213PS  constants<>+1280(SB), Y11, Y6
+	VMOVDQU      constants<>+1600(SB), Y6
+	VFMADD231PS  constants<>+1632(SB), Y11, Y6
+	VFMADD213PS  constants<>+1664(SB), Y10, Y7
+	VFMADD213PS  constants<>+1664(SB), Y11, Y6
 	VPSLLD       $0x1f, Y8, Y14
 	VPSLLD       $0x1e, Y8, Y8
-	VPAND        constants<>+1088(SB), Y8, Y8
+	VPAND        constants<>+1472(SB), Y8, Y8
 	VPXOR        X15, X15, X15
 	VFMADD231PS  Y10, Y12, Y15
 	VFMADD231PS  Y7, Y15, Y12
-	VMOVDQU      constants<>+1312(SB), Y7
-	VFMADD231PS  constants<>+1344(SB), Y10, Y7
-	VFMADD213PS  constants<>+1376(SB), Y10, Y7
-	VFMADD213PS  constants<>+1408(SB), Y7, Y10
+	VMOVDQU      constants<>+1696(SB), Y7
+	VFMADD231PS  constants<>+1728(SB), Y10, Y7
+	VFMADD213PS  constants<>+1760(SB), Y10, Y7
+	VFMADD213PS  constants<>+1792(SB), Y7, Y10
 	VBLENDVPS    Y14, Y12, Y10, Y7
 	VBLENDVPS    Y14, Y10, Y12, Y10
 	VPXOR        Y7, Y8, Y7
 	VPXOR        Y7, Y14, Y7
-	VMOVDQU      constants<>+1312(SB), Y12
-	VFMADD231PS  constants<>+1344(SB), Y11, Y12
-	VFMADD213PS  constants<>+1376(SB), Y11, Y12
+	VMOVDQU      constants<>+1696(SB), Y12
+	VFMADD231PS  constants<>+1728(SB), Y11, Y12
+	VFMADD213PS  constants<>+1760(SB), Y11, Y12
 	VPXOR        Y10, Y8, Y8
 	VPXOR        X10, X10, X10
 	VFMADD231PS  Y11, Y13, Y10
 	VFMADD231PS  Y6, Y10, Y13
-	VFMADD213PS  constants<>+1408(SB), Y12, Y11
+	VFMADD213PS  constants<>+1792(SB), Y12, Y11
 	VPSLLD       $0x1f, Y9, Y6
 	VBLENDVPS    Y6, Y11, Y13, Y10
 	VBLENDVPS    Y6, Y13, Y11, Y11
 	VPSLLD       $0x1e, Y9, Y9
-	VPAND        constants<>+1088(SB), Y9, Y9
+	VPAND        constants<>+1472(SB), Y9, Y9
 	VPXOR        Y10, Y9, Y10
 	VPXOR        Y11, Y9, Y9
 	VPXOR        Y9, Y6, Y6
@@ -1543,7 +3243,7 @@ L7:
 L5:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1024(SB), Y0
+	VMOVDQU constants<>+1408(SB), Y0
 	VPXOR   X1, X1, X1
 	CMPQ    R11, AX
 	JGE     L9
@@ -1560,9 +3260,9 @@ L10:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VPXOR   X7, X7, X7
-	VMOVDQU constants<>+928(SB), Y2
-	VMOVDQU constants<>+1056(SB), Y3
-	VMOVDQU constants<>+1120(SB), Y4
+	VMOVDQU constants<>+1312(SB), Y2
+	VMOVDQU constants<>+1440(SB), Y3
+	VMOVDQU constants<>+1504(SB), Y4
 	CMPQ    R12, R9
 	JGE     L11
 	NOP
@@ -1589,29 +3289,29 @@ L12:
 	VSUBPS       Y0, Y9, Y10
 	VMOVDQA      Y8, Y11
 	VFMADD231PS  Y4, Y10, Y11
-	VFMADD231PS  constants<>+1152(SB), Y10, Y11
-	VFMADD231PS  constants<>+1184(SB), Y10, Y11
+	VFMADD231PS  constants<>+1536(SB), Y10, Y11
+	VFMADD231PS  constants<>+1568(SB), Y10, Y11
 	VMULPS       Y11, Y11, Y10
-	VMOVDQU      constants<>+1216(SB), Y12
-	VFMADD231PS  constants<>+1248(SB), Y10, Y12
-	VFMADD213PS  constants<>+1280(SB), Y10, Y12
-	VMOVDQU      constants<>+1312(SB), Y13
-	VFMADD231PS  constants<>+1344(SB), Y10, Y13
-	VFMADD213PS  constants<>+1376(SB), Y10, Y13
+	VMOVDQU      constants<>+1600(SB), Y12
+	VFMADD231PS  constants<>+1632(SB), Y10, Y12
+	VFMADD213PS  constants<>+1664(SB), Y10, Y12
+	VMOVDQU      constants<>+1696(SB), Y13
+	VFMADD231PS  constants<>+1728(SB), Y10, Y13
+	VFMADD213PS  constants<>+1760(SB), Y10, Y13
 	VMOVDQA      Y1, Y14
 	VFMADD231PS  Y10, Y11, Y14
 	VFMADD231PS  Y12, Y14, Y11
-	VFMADD213PS  constants<>+1408(SB), Y13, Y10
+	VFMADD213PS  constants<>+1792(SB), Y13, Y10
 	VPSLLD       $0x1f, Y9, Y12
 	VBLENDVPS    Y12, Y10, Y11, Y13
 	VBLENDVPS    Y12, Y11, Y10, Y10
 	VPSLLD       $0x1e, Y9, Y9
-	VPAND        constants<>+1088(SB), Y9, Y9
+	VPAND        constants<>+1472(SB), Y9, Y9
 	VPXOR        Y13, Y9, Y11
 	VPXOR        Y10, Y9, Y9
 	VPXOR        Y9, Y12, Y9
-	VPAND        constants<>+960(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
+	VPAND        constants<>+1344(SB), Y8, Y8
+	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPOR         Y8, Y7, Y7
 	VPBROADCASTD 12(DX)(R13*8), Y8
 
@@ -1648,7 +3348,7 @@ L9:
 	MOVLQSX      R12, R13
 	VMOVQ        R13, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+1440(SB), Y2, Y2
+	VPCMPGTD     constants<>+1824(SB), Y2, Y2
 	VMOVDQU      Y2, 928(SP)
 	VPMASKMOVD   (BX)(R11*4), Y2, Y3
 	VMOVDQU      Y3, 832(SP)
@@ -1659,9 +3359,9 @@ L9:
 	VMOVDQA      Y1, Y5
 	VMOVDQA      Y1, Y6
 	VPXOR        X7, X7, X7
-	VMOVDQU      constants<>+928(SB), Y2
-	VMOVDQU      constants<>+1056(SB), Y3
-	VMOVDQU      constants<>+1120(SB), Y4
+	VMOVDQU      constants<>+1312(SB), Y2
+	VMOVDQU      constants<>+1440(SB), Y3
+	VMOVDQU      constants<>+1504(SB), Y4
 	CMPQ         R10, R9
 	JGE          L15
 	NOP
@@ -1688,29 +3388,29 @@ L16:
 	VSUBPS       Y0, Y9, Y10
 	VMOVDQA      Y8, Y11
 	VFMADD231PS  Y4, Y10, Y11
-	VFMADD231PS  constants<>+1152(SB), Y10, Y11
-	VFMADD231PS  constants<>+1184(SB), Y10, Y11
+	VFMADD231PS  constants<>+1536(SB), Y10, Y11
+	VFMADD231PS  constants<>+1568(SB), Y10, Y11
 	VMULPS       Y11, Y11, Y10
-	VMOVDQU      constants<>+1216(SB), Y12
-	VFMADD231PS  constants<>+1248(SB), Y10, Y12
-	VFMADD213PS  constants<>+1280(SB), Y10, Y12
-	VMOVDQU      constants<>+1312(SB), Y13
-	VFMADD231PS  constants<>+1344(SB), Y10, Y13
-	VFMADD213PS  constants<>+1376(SB), Y10, Y13
+	VMOVDQU      constants<>+1600(SB), Y12
+	VFMADD231PS  constants<>+1632(SB), Y10, Y12
+	VFMADD213PS  constants<>+1664(SB), Y10, Y12
+	VMOVDQU      constants<>+1696(SB), Y13
+	VFMADD231PS  constants<>+1728(SB), Y10, Y13
+	VFMADD213PS  constants<>+1760(SB), Y10, Y13
 	VMOVDQA      Y1, Y14
 	VFMADD231PS  Y10, Y11, Y14
 	VFMADD231PS  Y12, Y14, Y11
-	VFMADD213PS  constants<>+1408(SB), Y13, Y10
+	VFMADD213PS  constants<>+1792(SB), Y13, Y10
 	VPSLLD       $0x1f, Y9, Y12
 	VBLENDVPS    Y12, Y10, Y11, Y13
 	VBLENDVPS    Y12, Y11, Y10, Y10
 	VPSLLD       $0x1e, Y9, Y9
-	VPAND        constants<>+1088(SB), Y9, Y9
+	VPAND        constants<>+1472(SB), Y9, Y9
 	VPXOR        Y13, Y9, Y11
 	VPXOR        Y10, Y9, Y9
 	VPXOR        Y9, Y12, Y9
-	VPAND        constants<>+960(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
+	VPAND        constants<>+1344(SB), Y8, Y8
+	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPOR         Y8, Y7, Y7
 	VPBROADCASTD 12(DX)(AX*8), Y8
 
@@ -1732,7 +3432,7 @@ L15:
 	MOVLQSX      R12, DX
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+1440(SB), Y0, Y0
+	VPCMPGTD     constants<>+1824(SB), Y0, Y0
 	VPAND        928(SP), Y0, Y0
 	VPMASKMOVD   Y5, Y0, (R8)(R11*4)
 	VPMASKMOVD   Y6, Y0, (CX)(R11*4)
@@ -1743,8 +3443,591 @@ L13:
 	VZEROUPPER
 	RET
 
+// func kerngen_MRIQ_2_avx512_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
+TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $192-80
+	// line 39 in 4 chains of 16 lanes, unaligned, overlapped tail
+	MOVQ         i_6+40(FP), AX
+	MOVQ         x_5+32(FP), CX
+	VPBROADCASTD (CX)(AX*4), Z0
+	VMOVDQU64    Z0, (SP)
+	MOVQ         y_7+48(FP), CX
+	VPBROADCASTD (CX)(AX*4), Z1
+	VMOVDQU64    Z1, 64(SP)
+	MOVQ         z_8+56(FP), CX
+	VPBROADCASTD (CX)(AX*4), Z2
+	VMOVDQU64    Z2, 128(SP)
+	MOVQ         $+0, AX
+	VBROADCASTSS qr_1+8(FP), Z3
+	VBROADCASTSS qi_2+12(FP), Z4
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+16
+	JLT          L1
+	LEAQ         -63(CX), DX
+	MOVQ         index_3+16(FP), BX
+	SHLQ         $0x04, BX
+	MOVQ         samples_4+24(FP), SI
+	ADDQ         SI, BX
+	MOVQ         $+0, AX
+	VPBROADCASTQ words<>+192(SB), Z0
+	VPBROADCASTQ words<>+192(SB), Z1
+	VPBROADCASTQ words<>+192(SB), Z2
+	VPBROADCASTQ words<>+192(SB), Z3
+	VPBROADCASTQ words<>+192(SB), Z4
+	VPBROADCASTQ words<>+192(SB), Z5
+	VPBROADCASTQ words<>+192(SB), Z6
+	VPBROADCASTQ words<>+192(SB), Z7
+	CMPQ         AX, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	MOVQ AX, DI
+
+	// for _, s := range samples {
+	SHLQ      $0x01, DI
+	VMOVDQU64 (BX)(DI*8), Z8
+	VMOVDQU64 64(BX)(DI*8), Z9
+	VMOVDQU64 constants<>+1856(SB), Z10
+	VPERMI2D  Z9, Z8, Z10
+	VMOVDQU64 128(BX)(DI*8), Z11
+	VMOVDQU64 192(BX)(DI*8), Z12
+	VMOVDQU64 constants<>+1856(SB), Z13
+	VPERMI2D  Z12, Z11, Z13
+	VMOVDQU64 constants<>+1856(SB), Z14
+	VPERMI2D  Z13, Z10, Z14
+	VMOVDQU64 constants<>+1920(SB), Z15
+	VPERMI2D  Z13, Z10, Z15
+	VMOVDQU64 constants<>+1920(SB), Z10
+	VPERMI2D  Z9, Z8, Z10
+	VMOVDQU64 constants<>+1920(SB), Z8
+	VPERMI2D  Z12, Z11, Z8
+	VMOVDQU64 constants<>+1856(SB), Z9
+	VPERMI2D  Z8, Z10, Z9
+	VMOVDQU64 constants<>+1920(SB), Z11
+	VPERMI2D  Z8, Z10, Z11
+	VMOVDQU64 256(BX)(DI*8), Z8
+	VMOVDQU64 320(BX)(DI*8), Z10
+	VMOVDQU64 constants<>+1856(SB), Z12
+	VPERMI2D  Z10, Z8, Z12
+	VMOVDQU64 384(BX)(DI*8), Z13
+	VMOVDQU64 448(BX)(DI*8), Z16
+	VMOVDQU64 constants<>+1856(SB), Z17
+	VPERMI2D  Z16, Z13, Z17
+	VMOVDQU64 constants<>+1856(SB), Z18
+	VPERMI2D  Z17, Z12, Z18
+	VMOVDQU64 constants<>+1920(SB), Z19
+	VPERMI2D  Z17, Z12, Z19
+	VMOVDQU64 constants<>+1920(SB), Z12
+	VPERMI2D  Z10, Z8, Z12
+	VMOVDQU64 constants<>+1920(SB), Z8
+	VPERMI2D  Z16, Z13, Z8
+	VMOVDQU64 constants<>+1856(SB), Z10
+	VPERMI2D  Z8, Z12, Z10
+	VMOVDQU64 constants<>+1920(SB), Z13
+	VPERMI2D  Z8, Z12, Z13
+	VMOVDQU64 512(BX)(DI*8), Z8
+	VMOVDQU64 576(BX)(DI*8), Z12
+	VMOVDQU64 constants<>+1856(SB), Z16
+	VPERMI2D  Z12, Z8, Z16
+	VMOVDQU64 640(BX)(DI*8), Z17
+	VMOVDQU64 704(BX)(DI*8), Z20
+	VMOVDQU64 constants<>+1856(SB), Z21
+	VPERMI2D  Z20, Z17, Z21
+	VMOVDQU64 constants<>+1856(SB), Z22
+	VPERMI2D  Z21, Z16, Z22
+	VMOVDQU64 constants<>+1920(SB), Z23
+	VPERMI2D  Z21, Z16, Z23
+	VMOVDQU64 constants<>+1920(SB), Z16
+	VPERMI2D  Z12, Z8, Z16
+	VMOVDQU64 constants<>+1920(SB), Z8
+	VPERMI2D  Z20, Z17, Z8
+	VMOVDQU64 constants<>+1856(SB), Z12
+	VPERMI2D  Z8, Z16, Z12
+	VMOVDQU64 constants<>+1920(SB), Z17
+	VPERMI2D  Z8, Z16, Z17
+	VMOVDQU64 768(BX)(DI*8), Z8
+	VMOVDQU64 832(BX)(DI*8), Z16
+	VMOVDQU64 constants<>+1856(SB), Z20
+	VPERMI2D  Z16, Z8, Z20
+	VMOVDQU64 896(BX)(DI*8), Z21
+	VMOVDQU64 960(BX)(DI*8), Z24
+	VMOVDQU64 constants<>+1856(SB), Z25
+	VPERMI2D  Z24, Z21, Z25
+	VMOVDQU64 constants<>+1856(SB), Z26
+	VPERMI2D  Z25, Z20, Z26
+	VMOVDQU64 constants<>+1920(SB), Z27
+	VPERMI2D  Z25, Z20, Z27
+	VMOVDQU64 constants<>+1920(SB), Z20
+	VPERMI2D  Z16, Z8, Z20
+	VMOVDQU64 constants<>+1920(SB), Z8
+	VPERMI2D  Z24, Z21, Z8
+	VMOVDQU64 constants<>+1856(SB), Z16
+	VPERMI2D  Z8, Z20, Z16
+	VMOVDQU64 constants<>+1920(SB), Z21
+	VPERMI2D  Z8, Z20, Z21
+
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	VMULPS      (SP), Z14, Z8
+	VMULPS      (SP), Z18, Z14
+	VMULPS      (SP), Z22, Z18
+	VMULPS      (SP), Z26, Z20
+	VFMADD231PS 64(SP), Z9, Z8
+	VFMADD231PS 64(SP), Z10, Z14
+	VFMADD231PS 64(SP), Z12, Z18
+	VFMADD231PS 64(SP), Z16, Z20
+	VFMADD231PS 128(SP), Z15, Z8
+	VFMADD231PS 128(SP), Z19, Z14
+	VFMADD231PS 128(SP), Z23, Z18
+	VFMADD231PS 128(SP), Z27, Z20
+
+	// sin, cos := math.Sincos(float64(phase))
+	VMULPS.BCST      words<>+208(SB), Z8, Z8
+	VMULPS.BCST      words<>+208(SB), Z14, Z9
+	VMULPS.BCST      words<>+208(SB), Z18, Z10
+	VMULPS.BCST      words<>+208(SB), Z20, Z12
+	VPBROADCASTQ     words<>+200(SB), Z14
+	VFMADD231PS.BCST words<>+216(SB), Z8, Z14
+	VPBROADCASTQ     words<>+200(SB), Z15
+	VFMADD231PS.BCST words<>+216(SB), Z9, Z15
+	VPBROADCASTQ     words<>+200(SB), Z16
+	VFMADD231PS.BCST words<>+216(SB), Z10, Z16
+	VPBROADCASTQ     words<>+200(SB), Z18
+	VFMADD231PS.BCST words<>+216(SB), Z12, Z18
+	VSUBPS.BCST      words<>+200(SB), Z14, Z19
+	VSUBPS.BCST      words<>+200(SB), Z15, Z20
+	VSUBPS.BCST      words<>+200(SB), Z16, Z22
+	VSUBPS.BCST      words<>+200(SB), Z18, Z23
+	VMOVDQA64        Z8, Z24
+	VFMADD231PS.BCST words<>+224(SB), Z19, Z24
+	VMOVDQA64        Z9, Z25
+	VFMADD231PS.BCST words<>+224(SB), Z20, Z25
+	VMOVDQA64        Z10, Z26
+	VFMADD231PS.BCST words<>+224(SB), Z22, Z26
+	VMOVDQA64        Z12, Z27
+	VFMADD231PS.BCST words<>+224(SB), Z23, Z27
+	VFMADD231PS.BCST words<>+232(SB), Z19, Z24
+	VFMADD231PS.BCST words<>+232(SB), Z20, Z25
+	VFMADD231PS.BCST words<>+232(SB), Z22, Z26
+	VFMADD231PS.BCST words<>+232(SB), Z23, Z27
+	VFMADD231PS.BCST words<>+240(SB), Z19, Z24
+	VFMADD231PS.BCST words<>+240(SB), Z20, Z25
+	VFMADD231PS.BCST words<>+240(SB), Z22, Z26
+	VFMADD231PS.BCST words<>+240(SB), Z23, Z27
+	VMULPS           Z24, Z24, Z19
+	VMULPS           Z25, Z25, Z20
+	VMULPS           Z26, Z26, Z22
+	VMULPS           Z27, Z27, Z23
+	VPBROADCASTQ     words<>+256(SB), Z28
+	VFMADD231PS.BCST words<>+248(SB), Z19, Z28
+	VPBROADCASTQ     words<>+256(SB), Z29
+	VFMADD231PS.BCST words<>+248(SB), Z20, Z29
+	VFMADD213PS.BCST words<>+264(SB), Z19, Z28
+	VFMADD213PS.BCST words<>+264(SB), Z20, Z29
+	VPANDQ.BCST      words<>+280(SB), Z8, Z8
+	VPANDQ.BCST      words<>+280(SB), Z10, Z10
+	VPANDQ.BCST      words<>+280(SB), Z9, Z9
+	VPANDQ.BCST      words<>+280(SB), Z12, Z12
+	VPSLLD           $0x1e, Z14, Z30
+	VPSLLD           $0x1f, Z14, Z14
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z14, K1
+	VPBROADCASTQ     words<>+296(SB), Z31
+	VFMADD231PS.BCST words<>+272(SB), Z19, Z31
+	VFMADD213PS.BCST words<>+304(SB), Z19, Z31
+	VFMADD213PS.BCST words<>+312(SB), Z19, Z31
+	VFMADD213PS.BCST words<>+120(SB), Z24, Z19
+	VFMADD231PS      Z28, Z19, Z24
+	VPBLENDMD        Z31, Z24, K1, Z19
+	VPBLENDMD        Z24, Z31, K1, Z24
+	VPBROADCASTQ     words<>+192(SB), Z28
+	VMOVDQA64        Z30, Z31
+	VPTERNLOGQ       $0x6a, Z19, Z28, Z31
+	VPANDQ           Z28, Z30, Z19
+	VPTERNLOGQ       $0x96, Z14, Z24, Z19
+	VPBROADCASTQ     words<>+256(SB), Z14
+	VFMADD231PS.BCST words<>+248(SB), Z22, Z14
+	VPBROADCASTQ     words<>+256(SB), Z24
+	VFMADD231PS.BCST words<>+248(SB), Z23, Z24
+	VFMADD213PS.BCST words<>+264(SB), Z22, Z14
+	VFMADD213PS.BCST words<>+264(SB), Z23, Z24
+
+	// qr += s.Magnitude * float32(cos)
+	VFMADD213PS      Z0, Z11, Z19
+	VPBROADCASTQ     words<>+296(SB), Z30
+	VFMADD231PS.BCST words<>+272(SB), Z20, Z30
+	VFMADD213PS.BCST words<>+304(SB), Z20, Z30
+	VFMADD213PS.BCST words<>+312(SB), Z20, Z30
+	VFMADD213PS.BCST words<>+120(SB), Z25, Z20
+	VFMADD231PS      Z29, Z20, Z25
+	VPBROADCASTQ     words<>+296(SB), Z20
+	VFMADD231PS.BCST words<>+272(SB), Z22, Z20
+	VPBROADCASTQ     words<>+296(SB), Z29
+	VFMADD231PS.BCST words<>+272(SB), Z23, Z29
+	VFMADD213PS.BCST words<>+304(SB), Z22, Z20
+	VFMADD213PS.BCST words<>+304(SB), Z23, Z29
+	VFMADD213PS.BCST words<>+312(SB), Z22, Z20
+	VFMADD213PS.BCST words<>+120(SB), Z26, Z22
+	VFMADD231PS      Z14, Z22, Z26
+	VPXORQ           X14, X14, X14
+	VFMADD231PS      Z23, Z27, Z14
+	VFMADD231PS      Z24, Z14, Z27
+	VFMADD213PS.BCST words<>+312(SB), Z29, Z23
+	VPSLLD           $0x1f, Z15, Z14
+	VPSLLD           $0x1f, Z16, Z22
+	VPSLLD           $0x1f, Z18, Z24
+	VPSLLD           $0x1e, Z15, Z15
+	VPSLLD           $0x1e, Z16, Z16
+	VPSLLD           $0x1e, Z18, Z18
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z14, K1
+	VPBLENDMD        Z30, Z25, K1, Z29
+	VPBLENDMD        Z25, Z30, K1, Z25
+	VMOVDQA64        Z15, Z30
+	VPTERNLOGQ       $0x6a, Z29, Z28, Z30
+	VPANDQ           Z28, Z15, Z15
+	VPTERNLOGQ       $0x96, Z14, Z25, Z15
+	VFMADD213PS      Z1, Z13, Z15
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z22, K1
+	VPBLENDMD        Z20, Z26, K1, Z14
+	VPBLENDMD        Z26, Z20, K1, Z20
+	VPCMPD.BCST      $0x01, words<>+120(SB), Z24, K1
+	VMOVDQA64        Z16, Z25
+	VPTERNLOGQ       $0x6a, Z14, Z28, Z25
+	VPANDQ           Z28, Z16, Z14
+	VPTERNLOGQ       $0x96, Z22, Z20, Z14
+	VPBLENDMD        Z23, Z27, K1, Z16
+	VPBLENDMD        Z27, Z23, K1, Z20
+	VPANDQ           Z28, Z18, Z22
+	VPTERNLOGQ       $0x6a, Z16, Z28, Z18
+	VPTERNLOGQ       $0x96, Z24, Z20, Z22
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z8, K1
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z9, K2
+	VFMADD213PS      Z2, Z17, Z14
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z10, K3
+	KORW             K1, K3, K1
+	VCMPPS.BCST      $0x15, words<>+288(SB), Z12, K3
+	VFMADD213PS      Z3, Z21, Z22
+	KORW             K2, K3, K2
+	KORTESTW         K1, K2
+	JNE              L3
+
+	// qi += s.Magnitude * float32(sin)
+	VFMADD231PS Z31, Z11, Z4
+	VFMADD231PS Z30, Z13, Z5
+	VFMADD231PS Z25, Z17, Z6
+	VFMADD231PS Z18, Z21, Z7
+	ADDQ        $+64, AX
+	VMOVDQA64   Z19, Z0
+	VMOVDQA64   Z15, Z1
+	VMOVDQA64   Z14, Z2
+	VMOVDQA64   Z22, Z3
+	CMPQ        AX, DX
+	JLT         L4
+
+L3:
+	VADDPS       Z2, Z0, Z0
+	VADDPS       Z3, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z6, Z4, Z1
+	VADDPS       Z7, Z5, Z2
+	VADDPS       Z2, Z1, Z1
+	LEAQ         -15(CX), DX
+	VMOVDQU64    constants<>+1856(SB), Z2
+	VMOVDQU64    constants<>+1920(SB), Z3
+	VPBROADCASTQ words<>+192(SB), Z4
+	VPBROADCASTQ words<>+200(SB), Z5
+	VMOVDQU64    (SP), Z6
+	VMOVDQU64    64(SP), Z7
+	VMOVDQU64    128(SP), Z8
+	VPBROADCASTQ words<>+208(SB), Z9
+	VPBROADCASTQ words<>+216(SB), Z10
+	VPBROADCASTQ words<>+224(SB), Z11
+	VPBROADCASTQ words<>+232(SB), Z12
+	VPBROADCASTQ words<>+240(SB), Z13
+	VPBROADCASTQ words<>+248(SB), Z14
+	VPBROADCASTQ words<>+256(SB), Z15
+	VPBROADCASTQ words<>+264(SB), Z16
+	VPBROADCASTQ words<>+272(SB), Z17
+	VPBROADCASTQ words<>+296(SB), Z18
+	VPBROADCASTQ words<>+304(SB), Z19
+	VPXORQ       X20, X20, X20
+	VPBROADCASTQ words<>+312(SB), Z21
+	VPXORQ       X22, X22, X22
+	CMPQ         AX, DX
+	JGE          L5
+
+L6:
+	// 1 chain
+	MOVQ        AX, DI
+	SHLQ        $0x01, DI
+	VMOVDQU64   (BX)(DI*8), Z23
+	VMOVDQU64   64(BX)(DI*8), Z24
+	VMOVDQA64   Z23, Z25
+	VPERMT2D    Z24, Z2, Z25
+	VMOVDQU64   128(BX)(DI*8), Z26
+	VMOVDQU64   192(BX)(DI*8), Z27
+	VMOVDQA64   Z26, Z28
+	VPERMT2D    Z27, Z2, Z28
+	VMOVDQA64   Z25, Z29
+	VPERMT2D    Z28, Z2, Z29
+	VPERMT2D    Z28, Z3, Z25
+	VPERMT2D    Z24, Z3, Z23
+	VPERMT2D    Z27, Z3, Z26
+	VMOVDQA64   Z23, Z24
+	VPERMT2D    Z26, Z2, Z24
+	VPERMT2D    Z26, Z3, Z23
+	VMULPS      Z29, Z6, Z26
+	VFMADD231PS Z24, Z7, Z26
+	VFMADD231PS Z25, Z8, Z26
+	VMULPS      Z9, Z26, Z24
+	VMOVDQA64   Z5, Z25
+	VFMADD231PS Z10, Z24, Z25
+	VSUBPS      Z5, Z25, Z26
+	VMOVDQA64   Z24, Z27
+	VFMADD231PS Z11, Z26, Z27
+	VFMADD231PS Z12, Z26, Z27
+	VFMADD231PS Z13, Z26, Z27
+	VMULPS      Z27, Z27, Z26
+	VMOVDQA64   Z15, Z28
+	VFMADD231PS Z14, Z26, Z28
+	VFMADD213PS Z16, Z26, Z28
+	VMOVDQA64   Z18, Z29
+	VFMADD231PS Z17, Z26, Z29
+	VFMADD213PS Z19, Z26, Z29
+	VMOVDQA64   Z20, Z30
+	VFMADD231PS Z26, Z27, Z30
+	VFMADD231PS Z28, Z30, Z27
+	VFMADD213PS Z21, Z29, Z26
+	VPSLLD      $0x1f, Z25, Z28
+	VPCMPD      $0x01, Z22, Z28, K1
+	VPBLENDMD   Z26, Z27, K1, Z29
+	VPBLENDMD   Z27, Z26, K1, Z26
+	VPSLLD      $0x1e, Z25, Z25
+	VPANDQ      Z4, Z25, Z27
+	VPTERNLOGQ  $0x6a, Z29, Z4, Z25
+	VPTERNLOGQ  $0x96, Z28, Z26, Z27
+	VPANDQ.BCST words<>+280(SB), Z24, Z24
+	VCMPPS.BCST $0x15, words<>+288(SB), Z24, K1
+	VFMADD213PS Z0, Z23, Z27
+	KORTESTW    K1, K1
+	JNE         L5
+	VFMADD231PS Z25, Z23, Z1
+	ADDQ        $+16, AX
+	VMOVDQA64   Z27, Z0
+	CMPQ        AX, DX
+	JLT         L6
+
+L5:
+	MOVQ      AX, DX
+	VMOVDQA64 Z0, Z23
+	VMOVDQA64 Z1, Z24
+	CMPQ      AX, CX
+	JGE       L7
+
+	// tail
+	LEAQ         -16(CX), DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z25
+	VMOVDQU64    constants<>+1248(SB), Z26
+	VPCMPD       $0x05, Z25, Z26, K1
+	MOVQ         DI, AX
+	SHLQ         $0x01, AX
+	VMOVDQU64    (BX)(AX*8), Z27
+	VMOVDQU64    64(BX)(AX*8), Z28
+	VMOVDQA64    Z27, Z29
+	VPERMT2D     Z28, Z2, Z29
+	VMOVDQU64    128(BX)(AX*8), Z30
+	VMOVDQU64    192(BX)(AX*8), Z31
+	VMOVDQA64    Z30, Z23
+	VPERMT2D     Z31, Z2, Z23
+	VMOVDQA64    Z29, Z24
+	VPERMT2D     Z23, Z2, Z24
+	VPERMT2D     Z23, Z3, Z29
+	VPERMT2D     Z28, Z3, Z27
+	VPERMT2D     Z31, Z3, Z30
+	VPERMI2D     Z30, Z27, Z2
+	VPERMT2D     Z30, Z3, Z27
+	VMULPS       Z24, Z6, Z3
+	VFMADD231PS  Z2, Z7, Z3
+	VFMADD231PS  Z29, Z8, Z3
+	VMULPS       Z9, Z3, Z2
+	VMOVDQA64    Z5, Z3
+	VFMADD231PS  Z10, Z2, Z3
+	VSUBPS       Z5, Z3, Z28
+	VMOVDQA64    Z2, Z29
+	VFMADD231PS  Z11, Z28, Z29
+	VFMADD231PS  Z12, Z28, Z29
+	VFMADD231PS  Z13, Z28, Z29
+	VMULPS       Z29, Z29, Z28
+	VMOVDQA64    Z15, Z30
+	VFMADD231PS  Z14, Z28, Z30
+	VFMADD213PS  Z16, Z28, Z30
+	VMOVDQA64    Z18, Z31
+	VFMADD231PS  Z17, Z28, Z31
+	VFMADD213PS  Z19, Z28, Z31
+	VMOVDQA64    Z20, Z23
+	VFMADD231PS  Z28, Z29, Z23
+	VFMADD231PS  Z30, Z23, Z29
+	VFMADD213PS  Z21, Z31, Z28
+	VPSLLD       $0x1f, Z3, Z30
+	VPCMPD       $0x01, Z22, Z30, K2
+	VPBLENDMD    Z28, Z29, K2, Z22
+	VPBLENDMD    Z29, Z28, K2, Z28
+	VPSLLD       $0x1e, Z3, Z3
+	VPANDQ       Z4, Z3, Z29
+	VPTERNLOGQ   $0x6a, Z22, Z4, Z3
+	VPTERNLOGQ   $0x96, Z30, Z28, Z29
+	VPANDQ.BCST  words<>+280(SB), Z2, Z2
+	VFMADD213PS  Z0, Z27, Z29
+	VCMPPS.BCST  $0x15, words<>+288(SB), Z2, K1, K1
+	KMOVW        K1, AX
+	TZCNTQ       AX, AX
+	MOVQ         $+16, BX
+	CMPQ         AX, BX
+	CMOVQGT      BX, AX
+	MOVLQSX      AX, BX
+	VPBROADCASTD BX, Z2
+	VPCMPD       $0x01, Z2, Z26, K1
+	VPCMPD       $0x05, Z25, Z26, K1, K1
+	VFMADD213PS  Z1, Z3, Z27
+	VPBLENDMD    Z29, Z0, K1, Z23
+	VPBLENDMD    Z27, Z1, K1, Z24
+	LEAQ         (DI)(AX*1), DX
+
+L7:
+	VEXTRACTI64X4 $0x01, Z23, Y0
+	VADDPS        Z0, Z23, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  qr_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z3
+	VEXTRACTI64X4 $0x01, Z24, Y0
+	VADDPS        Z0, Z24, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  qi_2+12(FP), Z1
+	VADDPS        Z1, Z0, Z4
+	MOVQ          DX, AX
+	VMOVDQA64     Z6, Z0
+	VMOVDQA64     Z7, Z1
+	VMOVDQA64     Z8, Z2
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+16
+	CMOVQGE      DX, CX
+	MOVQ         index_3+16(FP), DX
+	SHLQ         $0x04, DX
+	MOVQ         samples_4+24(FP), BX
+	ADDQ         BX, DX
+	MOVQ         $+2147483648, BX
+	VPBROADCASTQ words<>+200(SB), Z5
+	VPBROADCASTQ words<>+208(SB), Z6
+	VPBROADCASTQ words<>+216(SB), Z7
+	VPBROADCASTQ words<>+224(SB), Z8
+	VPBROADCASTQ words<>+232(SB), Z9
+	VPBROADCASTQ words<>+240(SB), Z10
+	VPBROADCASTQ words<>+248(SB), Z11
+	VPBROADCASTQ words<>+256(SB), Z12
+	VPBROADCASTQ words<>+264(SB), Z13
+	VPBROADCASTQ words<>+272(SB), Z14
+	VPBROADCASTQ words<>+296(SB), Z15
+	VPBROADCASTQ words<>+304(SB), Z16
+	VPXORQ       X17, X17, X17
+	VPBROADCASTQ words<>+312(SB), Z18
+	VPBROADCASTQ words<>+288(SB), Z19
+	VPBROADCASTQ words<>+280(SB), Z20
+	CMPQ         AX, CX
+	JGE          L9
+
+L10:
+	// one at a time
+	MOVQ         AX, SI
+	SHLQ         $0x01, SI
+	VPBROADCASTD (DX)(SI*8), Z21
+	VMULPS       Z21, Z0, Z21
+	VPBROADCASTD 4(DX)(SI*8), Z22
+	VFMADD231PS  Z22, Z1, Z21
+	VPBROADCASTD 8(DX)(SI*8), Z22
+	VFMADD231PS  Z22, Z2, Z21
+	VMULPS       Z6, Z21, Z21
+	VMOVDQA64    Z5, Z22
+	VFMADD231PS  Z7, Z21, Z22
+	VSUBPS       Z5, Z22, Z23
+	VMOVDQA64    Z21, Z24
+	VFMADD231PS  Z8, Z23, Z24
+	VFMADD231PS  Z9, Z23, Z24
+	VFMADD231PS  Z10, Z23, Z24
+	VMULPS       Z24, Z24, Z23
+	VMOVDQA64    Z12, Z25
+	VFMADD231PS  Z11, Z23, Z25
+	VFMADD213PS  Z13, Z23, Z25
+	VMOVDQA64    Z15, Z26
+	VFMADD231PS  Z14, Z23, Z26
+	VFMADD213PS  Z16, Z23, Z26
+	VMOVDQA64    Z17, Z27
+	VFMADD231PS  Z23, Z24, Z27
+	VFMADD231PS  Z25, Z27, Z24
+	VFMADD213PS  Z18, Z26, Z23
+	VMOVQ        X22, DI
+	MOVL         DI, DI
+	MOVQ         DI, R8
+	SHLQ         $0x1f, R8
+	MOVL         R8, R8
+	MOVLQSX      R8, R9
+	CMPQ         R9, $+0
+	SETLT        R9
+	MOVBLZX      R9, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	KMOVQ        R9, K1
+	VPBLENDMD    Z23, Z24, K1, Z22
+	VPBLENDMD    Z24, Z23, K1, Z23
+	SHLQ         $0x1e, DI
+	MOVL         DI, DI
+	ANDQ         BX, DI
+	VMOVQ        X22, R9
+	MOVL         R9, R9
+	XORQ         DI, R9
+	VPBROADCASTD R9, Z22
+	VMOVQ        X23, R9
+	MOVL         R9, R9
+	XORQ         R9, DI
+	XORQ         DI, R8
+	VPBROADCASTD R8, Z23
+	VPANDQ       Z20, Z21, Z21
+	VCMPPS       $0x15, Z19, Z21, K1
+	VPBROADCASTD 12(DX)(SI*8), Z21
+	VFMADD213PS  Z3, Z21, Z23
+	KMOVW        K1, SI
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
+	JNE          L9
+	VFMADD231PS  Z22, Z21, Z4
+	ADDQ         $+1, AX
+	VMOVDQA64    Z23, Z3
+	CMPQ         AX, CX
+	JLT          L10
+
+L9:
+	MOVQ   AX, done+64(FP)
+	VMOVSS X3, carried1+72(FP)
+	VMOVSS X4, carried2+76(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MRIQ_2_avx2_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $416-80
 	// line 39 in 4 chains of 8 lanes, unaligned, overlapped tail
 	MOVQ         i_6+40(FP), AX
@@ -1769,14 +4052,14 @@ TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $416-80
 	MOVQ         samples_4+24(FP), SI
 	ADDQ         SI, BX
 	MOVQ         $+0, AX
-	VMOVDQU      constants<>+1088(SB), Y0
-	VMOVDQU      constants<>+1088(SB), Y1
-	VMOVDQU      constants<>+1088(SB), Y2
-	VMOVDQU      constants<>+1088(SB), Y3
-	VMOVDQU      constants<>+1088(SB), Y4
-	VMOVDQU      constants<>+1088(SB), Y5
-	VMOVDQU      constants<>+1088(SB), Y6
-	VMOVDQU      constants<>+1088(SB), Y7
+	VMOVDQU      constants<>+1472(SB), Y0
+	VMOVDQU      constants<>+1472(SB), Y1
+	VMOVDQU      constants<>+1472(SB), Y2
+	VMOVDQU      constants<>+1472(SB), Y3
+	VMOVDQU      constants<>+1472(SB), Y4
+	VMOVDQU      constants<>+1472(SB), Y5
+	VMOVDQU      constants<>+1472(SB), Y6
+	VMOVDQU      constants<>+1472(SB), Y7
 	CMPQ         AX, DX
 	JGE          L3
 	NOP
@@ -1821,29 +4104,29 @@ L4:
 	VSHUFPS     $0xdd, Y12, Y11, Y10
 
 	// sin, cos := math.Sincos(float64(phase))
-	VMULPS      constants<>+928(SB), Y9, Y9
-	VMOVDQU     constants<>+1024(SB), Y11
-	VFMADD231PS constants<>+1056(SB), Y9, Y11
+	VMULPS      constants<>+1312(SB), Y9, Y9
+	VMOVDQU     constants<>+1408(SB), Y11
+	VFMADD231PS constants<>+1440(SB), Y9, Y11
 	VPSLLD      $0x1e, Y11, Y12
-	VPAND       constants<>+1088(SB), Y12, Y12
+	VPAND       constants<>+1472(SB), Y12, Y12
 	VPSLLD      $0x1f, Y11, Y14
-	VSUBPS      constants<>+1024(SB), Y11, Y11
+	VSUBPS      constants<>+1408(SB), Y11, Y11
 	VMOVDQA     Y9, Y15
-	VFMADD231PS constants<>+1120(SB), Y11, Y15
-	VFMADD231PS constants<>+1152(SB), Y11, Y15
-	VFMADD231PS constants<>+1184(SB), Y11, Y15
-	VPAND       constants<>+960(SB), Y9, Y9
-	VCMPPS      $0x15, constants<>+992(SB), Y9, Y9
+	VFMADD231PS constants<>+1504(SB), Y11, Y15
+	VFMADD231PS constants<>+1536(SB), Y11, Y15
+	VFMADD231PS constants<>+1568(SB), Y11, Y15
+	VPAND       constants<>+1344(SB), Y9, Y9
+	VCMPPS      $0x15, constants<>+1376(SB), Y9, Y9
 	VMULPS      Y15, Y15, Y11
-	VMOVDQU     constants<>+1312(SB), Y4
-	VFMADD231PS constants<>+1344(SB), Y11, Y4
-	VFMADD213PS constants<>+1376(SB), Y11, Y4
-	VFMADD213PS constants<>+1408(SB), Y11, Y4
+	VMOVDQU     constants<>+1696(SB), Y4
+	VFMADD231PS constants<>+1728(SB), Y11, Y4
+	VFMADD213PS constants<>+1760(SB), Y11, Y4
+	VFMADD213PS constants<>+1792(SB), Y11, Y4
 	VPXOR       X5, X5, X5
 	VFMADD231PS Y11, Y15, Y5
-	VMOVDQU     constants<>+1216(SB), Y6
-	VFMADD231PS constants<>+1248(SB), Y11, Y6
-	VFMADD213PS constants<>+1280(SB), Y11, Y6
+	VMOVDQU     constants<>+1600(SB), Y6
+	VFMADD231PS constants<>+1632(SB), Y11, Y6
+	VFMADD213PS constants<>+1664(SB), Y11, Y6
 	VFMADD231PS Y6, Y5, Y15
 	VBLENDVPS   Y14, Y4, Y15, Y11
 	VBLENDVPS   Y14, Y15, Y4, Y15
@@ -1868,29 +4151,29 @@ L4:
 	VSHUFPS     $0xdd, Y14, Y10, Y10
 	VMOVDQU     Y10, 224(SP)
 	VFMADD231PS 64(SP), Y15, Y13
-	VMULPS      constants<>+928(SB), Y13, Y13
-	VMOVDQU     constants<>+1024(SB), Y14
-	VFMADD231PS constants<>+1056(SB), Y13, Y14
+	VMULPS      constants<>+1312(SB), Y13, Y13
+	VMOVDQU     constants<>+1408(SB), Y14
+	VFMADD231PS constants<>+1440(SB), Y13, Y14
 	VPSLLD      $0x1e, Y14, Y15
-	VPAND       constants<>+1088(SB), Y15, Y15
+	VPAND       constants<>+1472(SB), Y15, Y15
 	VPSLLD      $0x1f, Y14, Y4
-	VSUBPS      constants<>+1024(SB), Y14, Y14
+	VSUBPS      constants<>+1408(SB), Y14, Y14
 	VMOVDQA     Y13, Y5
-	VFMADD231PS constants<>+1120(SB), Y14, Y5
-	VFMADD231PS constants<>+1152(SB), Y14, Y5
-	VFMADD231PS constants<>+1184(SB), Y14, Y5
-	VPAND       constants<>+960(SB), Y13, Y13
-	VCMPPS      $0x15, constants<>+992(SB), Y13, Y13
+	VFMADD231PS constants<>+1504(SB), Y14, Y5
+	VFMADD231PS constants<>+1536(SB), Y14, Y5
+	VFMADD231PS constants<>+1568(SB), Y14, Y5
+	VPAND       constants<>+1344(SB), Y13, Y13
+	VCMPPS      $0x15, constants<>+1376(SB), Y13, Y13
 	VMULPS      Y5, Y5, Y14
-	VMOVDQU     constants<>+1312(SB), Y6
-	VFMADD231PS constants<>+1344(SB), Y14, Y6
-	VFMADD213PS constants<>+1376(SB), Y14, Y6
-	VFMADD213PS constants<>+1408(SB), Y14, Y6
+	VMOVDQU     constants<>+1696(SB), Y6
+	VFMADD231PS constants<>+1728(SB), Y14, Y6
+	VFMADD213PS constants<>+1760(SB), Y14, Y6
+	VFMADD213PS constants<>+1792(SB), Y14, Y6
 	VPXOR       X12, X12, X12
 	VFMADD231PS Y14, Y5, Y12
-	VMOVDQU     constants<>+1216(SB), Y8
-	VFMADD231PS constants<>+1248(SB), Y14, Y8
-	VFMADD213PS constants<>+1280(SB), Y14, Y8
+	VMOVDQU     constants<>+1600(SB), Y8
+	VFMADD231PS constants<>+1632(SB), Y14, Y8
+	VFMADD213PS constants<>+1664(SB), Y14, Y8
 	VFMADD231PS Y8, Y12, Y5
 	VBLENDVPS   Y4, Y6, Y5, Y8
 	VBLENDVPS   Y4, Y5, Y6, Y12
@@ -1919,30 +4202,30 @@ L4:
 	VFMADD231PS 32(SP), Y6, Y4
 	VFMADD231PS 64(SP), Y5, Y4
 	VSHUFPS     $0xdd, Y15, Y14, Y14
-	VMULPS      constants<>+928(SB), Y4, Y15
-	VMOVDQU     constants<>+1024(SB), Y4
-	VFMADD231PS constants<>+1056(SB), Y15, Y4
+	VMULPS      constants<>+1312(SB), Y4, Y15
+	VMOVDQU     constants<>+1408(SB), Y4
+	VFMADD231PS constants<>+1440(SB), Y15, Y4
 	VPSLLD      $0x1e, Y4, Y5
-	VPAND       constants<>+1088(SB), Y5, Y5
+	VPAND       constants<>+1472(SB), Y5, Y5
 	VPSLLD      $0x1f, Y4, Y6
-	VSUBPS      constants<>+1024(SB), Y4, Y4
+	VSUBPS      constants<>+1408(SB), Y4, Y4
 	VMOVDQA     Y15, Y12
-	VFMADD231PS constants<>+1120(SB), Y4, Y12
-	VFMADD231PS constants<>+1152(SB), Y4, Y12
-	VFMADD231PS constants<>+1184(SB), Y4, Y12
-	VPAND       constants<>+960(SB), Y15, Y15
-	VCMPPS      $0x15, constants<>+992(SB), Y15, Y15
+	VFMADD231PS constants<>+1504(SB), Y4, Y12
+	VFMADD231PS constants<>+1536(SB), Y4, Y12
+	VFMADD231PS constants<>+1568(SB), Y4, Y12
+	VPAND       constants<>+1344(SB), Y15, Y15
+	VCMPPS      $0x15, constants<>+1376(SB), Y15, Y15
 	VPOR        Y15, Y9, Y9
 	VMULPS      Y12, Y12, Y15
-	VMOVDQU     constants<>+1312(SB), Y4
-	VFMADD231PS constants<>+1344(SB), Y15, Y4
-	VFMADD213PS constants<>+1376(SB), Y15, Y4
-	VFMADD213PS constants<>+1408(SB), Y15, Y4
+	VMOVDQU     constants<>+1696(SB), Y4
+	VFMADD231PS constants<>+1728(SB), Y15, Y4
+	VFMADD213PS constants<>+1760(SB), Y15, Y4
+	VFMADD213PS constants<>+1792(SB), Y15, Y4
 	VPXOR       X8, X8, X8
 	VFMADD231PS Y15, Y12, Y8
-	VMOVDQU     constants<>+1216(SB), Y10
-	VFMADD231PS constants<>+1248(SB), Y15, Y10
-	VFMADD213PS constants<>+1280(SB), Y15, Y10
+	VMOVDQU     constants<>+1600(SB), Y10
+	VFMADD231PS constants<>+1632(SB), Y15, Y10
+	VFMADD213PS constants<>+1664(SB), Y15, Y10
 	VFMADD231PS Y10, Y8, Y12
 	VBLENDVPS   Y6, Y4, Y12, Y8
 	VBLENDVPS   Y6, Y12, Y4, Y10
@@ -1971,31 +4254,31 @@ L4:
 	VFMADD231PS 32(SP), Y6, Y4
 	VFMADD231PS 64(SP), Y5, Y4
 	VSHUFPS     $0xdd, Y15, Y12, Y12
-	VMULPS      constants<>+928(SB), Y4, Y15
-	VMOVDQU     constants<>+1024(SB), Y4
-	VFMADD231PS constants<>+1056(SB), Y15, Y4
+	VMULPS      constants<>+1312(SB), Y4, Y15
+	VMOVDQU     constants<>+1408(SB), Y4
+	VFMADD231PS constants<>+1440(SB), Y15, Y4
 	VPSLLD      $0x1e, Y4, Y5
-	VPAND       constants<>+1088(SB), Y5, Y5
+	VPAND       constants<>+1472(SB), Y5, Y5
 	VPSLLD      $0x1f, Y4, Y6
-	VSUBPS      constants<>+1024(SB), Y4, Y4
+	VSUBPS      constants<>+1408(SB), Y4, Y4
 	VMOVDQA     Y15, Y10
-	VFMADD231PS constants<>+1120(SB), Y4, Y10
-	VFMADD231PS constants<>+1152(SB), Y4, Y10
-	VFMADD231PS constants<>+1184(SB), Y4, Y10
-	VPAND       constants<>+960(SB), Y15, Y15
-	VCMPPS      $0x15, constants<>+992(SB), Y15, Y15
+	VFMADD231PS constants<>+1504(SB), Y4, Y10
+	VFMADD231PS constants<>+1536(SB), Y4, Y10
+	VFMADD231PS constants<>+1568(SB), Y4, Y10
+	VPAND       constants<>+1344(SB), Y15, Y15
+	VCMPPS      $0x15, constants<>+1376(SB), Y15, Y15
 	VPOR        Y15, Y13, Y13
 	VPOR        Y13, Y9, Y9
 	VMULPS      Y10, Y10, Y13
-	VMOVDQU     constants<>+1312(SB), Y15
-	VFMADD231PS constants<>+1344(SB), Y13, Y15
-	VFMADD213PS constants<>+1376(SB), Y13, Y15
-	VFMADD213PS constants<>+1408(SB), Y13, Y15
+	VMOVDQU     constants<>+1696(SB), Y15
+	VFMADD231PS constants<>+1728(SB), Y13, Y15
+	VFMADD213PS constants<>+1760(SB), Y13, Y15
+	VFMADD213PS constants<>+1792(SB), Y13, Y15
 	VPXOR       X4, X4, X4
 	VFMADD231PS Y13, Y10, Y4
-	VMOVDQU     constants<>+1216(SB), Y8
-	VFMADD231PS constants<>+1248(SB), Y13, Y8
-	VFMADD213PS constants<>+1280(SB), Y13, Y8
+	VMOVDQU     constants<>+1600(SB), Y8
+	VFMADD231PS constants<>+1632(SB), Y13, Y8
+	VFMADD213PS constants<>+1664(SB), Y13, Y8
 	VFMADD231PS Y8, Y4, Y10
 	VBLENDVPS   Y6, Y15, Y10, Y8
 	VBLENDVPS   Y6, Y10, Y15, Y10
@@ -2032,11 +4315,11 @@ L3:
 	VADDPS  Y7, Y5, Y2
 	VADDPS  Y2, Y1, Y1
 	LEAQ    -7(CX), DX
-	VMOVDQU constants<>+1024(SB), Y2
+	VMOVDQU constants<>+1408(SB), Y2
 	VMOVDQU (SP), Y3
 	VMOVDQU 32(SP), Y4
 	VMOVDQU 64(SP), Y5
-	VMOVDQU constants<>+928(SB), Y6
+	VMOVDQU constants<>+1312(SB), Y6
 	CMPQ    AX, DX
 	JGE     L6
 
@@ -2065,33 +4348,33 @@ L7:
 	VFMADD231PS Y9, Y5, Y8
 	VMULPS      Y6, Y8, Y8
 	VMOVDQA     Y2, Y9
-	VFMADD231PS constants<>+1056(SB), Y8, Y9
+	VFMADD231PS constants<>+1440(SB), Y8, Y9
 	VSUBPS      Y2, Y9, Y10
 	VMOVDQA     Y8, Y11
-	VFMADD231PS constants<>+1120(SB), Y10, Y11
-	VFMADD231PS constants<>+1152(SB), Y10, Y11
-	VFMADD231PS constants<>+1184(SB), Y10, Y11
+	VFMADD231PS constants<>+1504(SB), Y10, Y11
+	VFMADD231PS constants<>+1536(SB), Y10, Y11
+	VFMADD231PS constants<>+1568(SB), Y10, Y11
 	VMULPS      Y11, Y11, Y10
-	VMOVDQU     constants<>+1216(SB), Y12
-	VFMADD231PS constants<>+1248(SB), Y10, Y12
-	VFMADD213PS constants<>+1280(SB), Y10, Y12
-	VMOVDQU     constants<>+1312(SB), Y13
-	VFMADD231PS constants<>+1344(SB), Y10, Y13
-	VFMADD213PS constants<>+1376(SB), Y10, Y13
+	VMOVDQU     constants<>+1600(SB), Y12
+	VFMADD231PS constants<>+1632(SB), Y10, Y12
+	VFMADD213PS constants<>+1664(SB), Y10, Y12
+	VMOVDQU     constants<>+1696(SB), Y13
+	VFMADD231PS constants<>+1728(SB), Y10, Y13
+	VFMADD213PS constants<>+1760(SB), Y10, Y13
 	VPXOR       X14, X14, X14
 	VFMADD231PS Y10, Y11, Y14
 	VFMADD231PS Y12, Y14, Y11
-	VFMADD213PS constants<>+1408(SB), Y13, Y10
+	VFMADD213PS constants<>+1792(SB), Y13, Y10
 	VPSLLD      $0x1f, Y9, Y12
 	VBLENDVPS   Y12, Y10, Y11, Y13
 	VBLENDVPS   Y12, Y11, Y10, Y10
 	VPSLLD      $0x1e, Y9, Y9
-	VPAND       constants<>+1088(SB), Y9, Y9
+	VPAND       constants<>+1472(SB), Y9, Y9
 	VPXOR       Y13, Y9, Y11
 	VPXOR       Y10, Y9, Y9
 	VPXOR       Y9, Y12, Y9
-	VPAND       constants<>+960(SB), Y8, Y8
-	VCMPPS      $0x15, constants<>+992(SB), Y8, Y8
+	VPAND       constants<>+1344(SB), Y8, Y8
+	VCMPPS      $0x15, constants<>+1376(SB), Y8, Y8
 	VFMADD213PS Y0, Y7, Y9
 	VPMOVMSKB   Y8, DI
 	TESTL       DI, DI
@@ -2117,8 +4400,8 @@ L6:
 	MOVLQSX      AX, AX
 	VMOVQ        AX, X9
 	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+1440(SB), Y9, Y9
-	VPXOR        constants<>+1472(SB), Y9, Y10
+	VPCMPGTD     constants<>+1824(SB), Y9, Y9
+	VPXOR        constants<>+1984(SB), Y9, Y10
 	MOVQ         DI, AX
 	SHLQ         $0x01, AX
 	VMOVDQU      (BX)(AX*8), X11
@@ -2142,33 +4425,33 @@ L6:
 	VFMADD231PS  Y13, Y5, Y12
 	VMULPS       Y6, Y12, Y12
 	VMOVDQA      Y2, Y13
-	VFMADD231PS  constants<>+1056(SB), Y12, Y13
+	VFMADD231PS  constants<>+1440(SB), Y12, Y13
 	VSUBPS       Y2, Y13, Y14
 	VMOVDQA      Y12, Y15
-	VFMADD231PS  constants<>+1120(SB), Y14, Y15
-	VFMADD231PS  constants<>+1152(SB), Y14, Y15
-	VFMADD231PS  constants<>+1184(SB), Y14, Y15
+	VFMADD231PS  constants<>+1504(SB), Y14, Y15
+	VFMADD231PS  constants<>+1536(SB), Y14, Y15
+	VFMADD231PS  constants<>+1568(SB), Y14, Y15
 	VMULPS       Y15, Y15, Y14
-	VMOVDQU      constants<>+1216(SB), Y7
-	VFMADD231PS  constants<>+1248(SB), Y14, Y7
-	VFMADD213PS  constants<>+1280(SB), Y14, Y7
-	VMOVDQU      constants<>+1312(SB), Y8
-	VFMADD231PS  constants<>+1344(SB), Y14, Y8
-	VFMADD213PS  constants<>+1376(SB), Y14, Y8
+	VMOVDQU      constants<>+1600(SB), Y7
+	VFMADD231PS  constants<>+1632(SB), Y14, Y7
+	VFMADD213PS  constants<>+1664(SB), Y14, Y7
+	VMOVDQU      constants<>+1696(SB), Y8
+	VFMADD231PS  constants<>+1728(SB), Y14, Y8
+	VFMADD213PS  constants<>+1760(SB), Y14, Y8
 	VPXOR        X2, X2, X2
 	VFMADD231PS  Y14, Y15, Y2
 	VFMADD231PS  Y7, Y2, Y15
-	VFMADD213PS  constants<>+1408(SB), Y8, Y14
+	VFMADD213PS  constants<>+1792(SB), Y8, Y14
 	VPSLLD       $0x1f, Y13, Y2
 	VBLENDVPS    Y2, Y14, Y15, Y7
 	VBLENDVPS    Y2, Y15, Y14, Y14
 	VPSLLD       $0x1e, Y13, Y13
-	VPAND        constants<>+1088(SB), Y13, Y13
+	VPAND        constants<>+1472(SB), Y13, Y13
 	VPXOR        Y7, Y13, Y15
 	VPXOR        Y14, Y13, Y13
 	VPXOR        Y13, Y2, Y2
-	VPAND        constants<>+960(SB), Y12, Y12
-	VCMPPS       $0x11, constants<>+992(SB), Y12, Y12
+	VPAND        constants<>+1344(SB), Y12, Y12
+	VCMPPS       $0x11, constants<>+1376(SB), Y12, Y12
 	VFMADD213PS  Y0, Y11, Y2
 	VPANDN       Y10, Y12, Y10
 	VMOVMSKPS    Y10, AX
@@ -2179,13 +4462,13 @@ L6:
 	MOVLQSX      AX, BX
 	VMOVQ        BX, X10
 	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+1440(SB), Y10, Y10
+	VPCMPGTD     constants<>+1824(SB), Y10, Y10
 	VPANDN       Y10, Y9, Y9
 	VFMADD213PS  Y1, Y15, Y11
 	VBLENDVPS    Y9, Y2, Y0, Y7
 	VBLENDVPS    Y9, Y11, Y1, Y8
 	LEAQ         (DI)(AX*1), DX
-	VMOVDQU      constants<>+1024(SB), Y2
+	VMOVDQU      constants<>+1408(SB), Y2
 
 L8:
 	VEXTRACTI128 $0x01, Y7, X0
@@ -2222,9 +4505,9 @@ L1:
 	MOVQ    samples_4+24(FP), BX
 	ADDQ    BX, DX
 	MOVQ    $+2147483648, BX
-	VMOVDQU constants<>+1024(SB), Y5
-	VMOVDQU constants<>+928(SB), Y6
-	VMOVDQU constants<>+1056(SB), Y7
+	VMOVDQU constants<>+1408(SB), Y5
+	VMOVDQU constants<>+1312(SB), Y6
+	VMOVDQU constants<>+1440(SB), Y7
 	CMPQ    AX, CX
 	JGE     L10
 
@@ -2243,20 +4526,20 @@ L11:
 	VFMADD231PS  Y7, Y8, Y9
 	VSUBPS       Y5, Y9, Y10
 	VMOVDQA      Y8, Y11
-	VFMADD231PS  constants<>+1120(SB), Y10, Y11
-	VFMADD231PS  constants<>+1152(SB), Y10, Y11
-	VFMADD231PS  constants<>+1184(SB), Y10, Y11
+	VFMADD231PS  constants<>+1504(SB), Y10, Y11
+	VFMADD231PS  constants<>+1536(SB), Y10, Y11
+	VFMADD231PS  constants<>+1568(SB), Y10, Y11
 	VMULPS       Y11, Y11, Y10
-	VMOVDQU      constants<>+1216(SB), Y12
-	VFMADD231PS  constants<>+1248(SB), Y10, Y12
-	VFMADD213PS  constants<>+1280(SB), Y10, Y12
-	VMOVDQU      constants<>+1312(SB), Y13
-	VFMADD231PS  constants<>+1344(SB), Y10, Y13
-	VFMADD213PS  constants<>+1376(SB), Y10, Y13
+	VMOVDQU      constants<>+1600(SB), Y12
+	VFMADD231PS  constants<>+1632(SB), Y10, Y12
+	VFMADD213PS  constants<>+1664(SB), Y10, Y12
+	VMOVDQU      constants<>+1696(SB), Y13
+	VFMADD231PS  constants<>+1728(SB), Y10, Y13
+	VFMADD213PS  constants<>+1760(SB), Y10, Y13
 	VPXOR        X14, X14, X14
 	VFMADD231PS  Y10, Y11, Y14
 	VFMADD231PS  Y12, Y14, Y11
-	VFMADD213PS  constants<>+1408(SB), Y13, Y10
+	VFMADD213PS  constants<>+1792(SB), Y13, Y10
 	VMOVQ        X9, DI
 	MOVL         DI, DI
 	MOVQ         DI, R8
@@ -2286,8 +4569,8 @@ L11:
 	XORQ         DI, R8
 	VMOVQ        R8, X9
 	VPBROADCASTD X9, Y9
-	VPAND        constants<>+960(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+992(SB), Y8, Y8
+	VPAND        constants<>+1344(SB), Y8, Y8
+	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPBROADCASTD 12(DX)(SI*8), Y11
 	VFMADD213PS  Y3, Y11, Y9
 	VMOVMSKPS    Y8, SI
@@ -2315,190 +4598,296 @@ L5:
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
-DATA constants<>+16(SB)/8, $0x0000000100000000
-DATA constants<>+24(SB)/8, $0x0000000300000002
-DATA constants<>+32(SB)/8, $0x0000000500000004
-DATA constants<>+40(SB)/8, $0x0000000700000006
+DATA constants<>+16(SB)/8, $0x0000000500000004
+DATA constants<>+24(SB)/8, $0x0000000700000006
+DATA constants<>+32(SB)/8, $0x0000000100000000
+DATA constants<>+40(SB)/8, $0x0000000300000002
 DATA constants<>+48(SB)/8, $0x0000000500000004
 DATA constants<>+56(SB)/8, $0x0000000700000006
 DATA constants<>+64(SB)/8, $0x0000000900000008
 DATA constants<>+72(SB)/8, $0x0000000b0000000a
-DATA constants<>+80(SB)/8, $0x0000000900000008
-DATA constants<>+88(SB)/8, $0x0000000b0000000a
-DATA constants<>+96(SB)/8, $0x0000000d0000000c
-DATA constants<>+104(SB)/8, $0x0000000f0000000e
+DATA constants<>+80(SB)/8, $0x0000000d0000000c
+DATA constants<>+88(SB)/8, $0x0000000f0000000e
+DATA constants<>+96(SB)/8, $0x0000000900000008
+DATA constants<>+104(SB)/8, $0x0000000b0000000a
 DATA constants<>+112(SB)/8, $0x0000000d0000000c
 DATA constants<>+120(SB)/8, $0x0000000f0000000e
-DATA constants<>+128(SB)/8, $0x400921fb54442d18
-DATA constants<>+136(SB)/8, $0x400921fb54442d18
-DATA constants<>+144(SB)/8, $0x400921fb54442d18
-DATA constants<>+152(SB)/8, $0x400921fb54442d18
-DATA constants<>+160(SB)/8, $0x3fe0000000000000
-DATA constants<>+168(SB)/8, $0x3fe0000000000000
-DATA constants<>+176(SB)/8, $0x3fe0000000000000
-DATA constants<>+184(SB)/8, $0x3fe0000000000000
-DATA constants<>+192(SB)/8, $0x7fffffffffffffff
-DATA constants<>+200(SB)/8, $0x7fffffffffffffff
-DATA constants<>+208(SB)/8, $0x7fffffffffffffff
-DATA constants<>+216(SB)/8, $0x7fffffffffffffff
-DATA constants<>+224(SB)/8, $0x4270000000000000
-DATA constants<>+232(SB)/8, $0x4270000000000000
-DATA constants<>+240(SB)/8, $0x4270000000000000
-DATA constants<>+248(SB)/8, $0x4270000000000000
-DATA constants<>+256(SB)/8, $0x4328000000000000
-DATA constants<>+264(SB)/8, $0x4328000000000000
-DATA constants<>+272(SB)/8, $0x4328000000000000
-DATA constants<>+280(SB)/8, $0x4328000000000000
-DATA constants<>+288(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+296(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+304(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+312(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+320(SB)/8, $0x8000000000000000
-DATA constants<>+328(SB)/8, $0x8000000000000000
-DATA constants<>+336(SB)/8, $0x8000000000000000
-DATA constants<>+344(SB)/8, $0x8000000000000000
-DATA constants<>+352(SB)/8, $0xc00921fb54442d18
-DATA constants<>+360(SB)/8, $0xc00921fb54442d18
-DATA constants<>+368(SB)/8, $0xc00921fb54442d18
-DATA constants<>+376(SB)/8, $0xc00921fb54442d18
-DATA constants<>+384(SB)/8, $0xbca1a62633145c06
-DATA constants<>+392(SB)/8, $0xbca1a62633145c06
-DATA constants<>+400(SB)/8, $0xbca1a62633145c06
-DATA constants<>+408(SB)/8, $0xbca1a62633145c06
-DATA constants<>+416(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+424(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+432(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+440(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+448(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+456(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+464(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+472(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+480(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+488(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+496(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+504(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+512(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+520(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+528(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+536(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+544(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+552(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+560(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+568(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+576(SB)/8, $0x3f8111111110f759
-DATA constants<>+584(SB)/8, $0x3f8111111110f759
-DATA constants<>+592(SB)/8, $0x3f8111111110f759
-DATA constants<>+600(SB)/8, $0x3f8111111110f759
-DATA constants<>+608(SB)/8, $0xbfc5555555555548
-DATA constants<>+616(SB)/8, $0xbfc5555555555548
-DATA constants<>+624(SB)/8, $0xbfc5555555555548
-DATA constants<>+632(SB)/8, $0xbfc5555555555548
-DATA constants<>+640(SB)/8, $0xbe927df446352e6f
-DATA constants<>+648(SB)/8, $0xbe927df446352e6f
-DATA constants<>+656(SB)/8, $0xbe927df446352e6f
-DATA constants<>+664(SB)/8, $0xbe927df446352e6f
-DATA constants<>+672(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+680(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+688(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+696(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+704(SB)/8, $0x3efa019f818834fb
-DATA constants<>+712(SB)/8, $0x3efa019f818834fb
-DATA constants<>+720(SB)/8, $0x3efa019f818834fb
-DATA constants<>+728(SB)/8, $0x3efa019f818834fb
-DATA constants<>+736(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+744(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+752(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+760(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+768(SB)/8, $0x3fa555555554f05c
-DATA constants<>+776(SB)/8, $0x3fa555555554f05c
-DATA constants<>+784(SB)/8, $0x3fa555555554f05c
-DATA constants<>+792(SB)/8, $0x3fa555555554f05c
-DATA constants<>+800(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+808(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+816(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+824(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+832(SB)/8, $0x3ff0000000000000
-DATA constants<>+840(SB)/8, $0x3ff0000000000000
-DATA constants<>+848(SB)/8, $0x3ff0000000000000
-DATA constants<>+856(SB)/8, $0x3ff0000000000000
-DATA constants<>+864(SB)/8, $0x0000000000000000
-DATA constants<>+872(SB)/8, $0x0000000000000001
-DATA constants<>+880(SB)/8, $0x0000000000000002
-DATA constants<>+888(SB)/8, $0x0000000000000003
-DATA constants<>+896(SB)/8, $0x0000000000000000
-DATA constants<>+904(SB)/8, $0x0000000000000000
-DATA constants<>+912(SB)/8, $0x0000000000000000
-DATA constants<>+920(SB)/8, $0x0000000000000000
-DATA constants<>+928(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+936(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+944(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+952(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+960(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+968(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+976(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+984(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+992(SB)/8, $0x4800000048000000
-DATA constants<>+1000(SB)/8, $0x4800000048000000
-DATA constants<>+1008(SB)/8, $0x4800000048000000
-DATA constants<>+1016(SB)/8, $0x4800000048000000
-DATA constants<>+1024(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1032(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1040(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1048(SB)/8, $0x4ac000004ac00000
-DATA constants<>+1056(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1064(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1072(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1080(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1088(SB)/8, $0x8000000080000000
-DATA constants<>+1096(SB)/8, $0x8000000080000000
-DATA constants<>+1104(SB)/8, $0x8000000080000000
-DATA constants<>+1112(SB)/8, $0x8000000080000000
-DATA constants<>+1120(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1128(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1136(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1144(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1152(SB)/8, $0xb4222168b4222168
-DATA constants<>+1160(SB)/8, $0xb4222168b4222168
-DATA constants<>+1168(SB)/8, $0xb4222168b4222168
-DATA constants<>+1176(SB)/8, $0xb4222168b4222168
-DATA constants<>+1184(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1192(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1200(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1208(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1216(SB)/8, $0x3c0883683c088368
-DATA constants<>+1224(SB)/8, $0x3c0883683c088368
-DATA constants<>+1232(SB)/8, $0x3c0883683c088368
-DATA constants<>+1240(SB)/8, $0x3c0883683c088368
-DATA constants<>+1248(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+1256(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+1264(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+1272(SB)/8, $0xb94c90a5b94c90a5
-DATA constants<>+1280(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+1288(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+1296(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+1304(SB)/8, $0xbe2aaaa2be2aaaa2
-DATA constants<>+1312(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+1320(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+1328(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+1336(SB)/8, $0x3d2a9ed33d2a9ed3
-DATA constants<>+1344(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+1352(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+1360(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+1368(SB)/8, $0xbab2151cbab2151c
-DATA constants<>+1376(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+1384(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+1392(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+1400(SB)/8, $0xbeffffd7beffffd7
-DATA constants<>+1408(SB)/8, $0x3f8000003f800000
-DATA constants<>+1416(SB)/8, $0x3f8000003f800000
-DATA constants<>+1424(SB)/8, $0x3f8000003f800000
-DATA constants<>+1432(SB)/8, $0x3f8000003f800000
-DATA constants<>+1440(SB)/8, $0x0000000100000000
-DATA constants<>+1448(SB)/8, $0x0000000300000002
-DATA constants<>+1456(SB)/8, $0x0000000500000004
-DATA constants<>+1464(SB)/8, $0x0000000700000006
-DATA constants<>+1472(SB)/8, $0xffffffffffffffff
-DATA constants<>+1480(SB)/8, $0xffffffffffffffff
-DATA constants<>+1488(SB)/8, $0xffffffffffffffff
-DATA constants<>+1496(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $1504
+DATA constants<>+128(SB)/8, $0x0000001100000010
+DATA constants<>+136(SB)/8, $0x0000001300000012
+DATA constants<>+144(SB)/8, $0x0000001500000014
+DATA constants<>+152(SB)/8, $0x0000001700000016
+DATA constants<>+160(SB)/8, $0x0000001100000010
+DATA constants<>+168(SB)/8, $0x0000001300000012
+DATA constants<>+176(SB)/8, $0x0000001500000014
+DATA constants<>+184(SB)/8, $0x0000001700000016
+DATA constants<>+192(SB)/8, $0x0000001900000018
+DATA constants<>+200(SB)/8, $0x0000001b0000001a
+DATA constants<>+208(SB)/8, $0x0000001d0000001c
+DATA constants<>+216(SB)/8, $0x0000001f0000001e
+DATA constants<>+224(SB)/8, $0x0000001900000018
+DATA constants<>+232(SB)/8, $0x0000001b0000001a
+DATA constants<>+240(SB)/8, $0x0000001d0000001c
+DATA constants<>+248(SB)/8, $0x0000001f0000001e
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x0000000000000001
+DATA constants<>+272(SB)/8, $0x0000000000000002
+DATA constants<>+280(SB)/8, $0x0000000000000003
+DATA constants<>+288(SB)/8, $0x0000000000000004
+DATA constants<>+296(SB)/8, $0x0000000000000005
+DATA constants<>+304(SB)/8, $0x0000000000000006
+DATA constants<>+312(SB)/8, $0x0000000000000007
+DATA constants<>+320(SB)/8, $0x0000000100000000
+DATA constants<>+328(SB)/8, $0x0000000300000002
+DATA constants<>+336(SB)/8, $0x0000000100000000
+DATA constants<>+344(SB)/8, $0x0000000300000002
+DATA constants<>+352(SB)/8, $0x0000000500000004
+DATA constants<>+360(SB)/8, $0x0000000700000006
+DATA constants<>+368(SB)/8, $0x0000000500000004
+DATA constants<>+376(SB)/8, $0x0000000700000006
+DATA constants<>+384(SB)/8, $0x0000000900000008
+DATA constants<>+392(SB)/8, $0x0000000b0000000a
+DATA constants<>+400(SB)/8, $0x0000000900000008
+DATA constants<>+408(SB)/8, $0x0000000b0000000a
+DATA constants<>+416(SB)/8, $0x0000000d0000000c
+DATA constants<>+424(SB)/8, $0x0000000f0000000e
+DATA constants<>+432(SB)/8, $0x0000000d0000000c
+DATA constants<>+440(SB)/8, $0x0000000f0000000e
+DATA constants<>+448(SB)/8, $0x400921fb54442d18
+DATA constants<>+456(SB)/8, $0x400921fb54442d18
+DATA constants<>+464(SB)/8, $0x400921fb54442d18
+DATA constants<>+472(SB)/8, $0x400921fb54442d18
+DATA constants<>+480(SB)/8, $0x3fe0000000000000
+DATA constants<>+488(SB)/8, $0x3fe0000000000000
+DATA constants<>+496(SB)/8, $0x3fe0000000000000
+DATA constants<>+504(SB)/8, $0x3fe0000000000000
+DATA constants<>+512(SB)/8, $0x7fffffffffffffff
+DATA constants<>+520(SB)/8, $0x7fffffffffffffff
+DATA constants<>+528(SB)/8, $0x7fffffffffffffff
+DATA constants<>+536(SB)/8, $0x7fffffffffffffff
+DATA constants<>+544(SB)/8, $0x4270000000000000
+DATA constants<>+552(SB)/8, $0x4270000000000000
+DATA constants<>+560(SB)/8, $0x4270000000000000
+DATA constants<>+568(SB)/8, $0x4270000000000000
+DATA constants<>+576(SB)/8, $0x4328000000000000
+DATA constants<>+584(SB)/8, $0x4328000000000000
+DATA constants<>+592(SB)/8, $0x4328000000000000
+DATA constants<>+600(SB)/8, $0x4328000000000000
+DATA constants<>+608(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+616(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+624(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+632(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+640(SB)/8, $0x8000000000000000
+DATA constants<>+648(SB)/8, $0x8000000000000000
+DATA constants<>+656(SB)/8, $0x8000000000000000
+DATA constants<>+664(SB)/8, $0x8000000000000000
+DATA constants<>+672(SB)/8, $0xc00921fb54442d18
+DATA constants<>+680(SB)/8, $0xc00921fb54442d18
+DATA constants<>+688(SB)/8, $0xc00921fb54442d18
+DATA constants<>+696(SB)/8, $0xc00921fb54442d18
+DATA constants<>+704(SB)/8, $0xbca1a62633145c06
+DATA constants<>+712(SB)/8, $0xbca1a62633145c06
+DATA constants<>+720(SB)/8, $0xbca1a62633145c06
+DATA constants<>+728(SB)/8, $0xbca1a62633145c06
+DATA constants<>+736(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+744(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+752(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+760(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+768(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+776(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+784(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+792(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+800(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+808(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+816(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+824(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+832(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+840(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+848(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+856(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+864(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+872(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+880(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+888(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+896(SB)/8, $0x3f8111111110f759
+DATA constants<>+904(SB)/8, $0x3f8111111110f759
+DATA constants<>+912(SB)/8, $0x3f8111111110f759
+DATA constants<>+920(SB)/8, $0x3f8111111110f759
+DATA constants<>+928(SB)/8, $0xbfc5555555555548
+DATA constants<>+936(SB)/8, $0xbfc5555555555548
+DATA constants<>+944(SB)/8, $0xbfc5555555555548
+DATA constants<>+952(SB)/8, $0xbfc5555555555548
+DATA constants<>+960(SB)/8, $0xbe927df446352e6f
+DATA constants<>+968(SB)/8, $0xbe927df446352e6f
+DATA constants<>+976(SB)/8, $0xbe927df446352e6f
+DATA constants<>+984(SB)/8, $0xbe927df446352e6f
+DATA constants<>+992(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+1000(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+1008(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+1016(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+1024(SB)/8, $0x3efa019f818834fb
+DATA constants<>+1032(SB)/8, $0x3efa019f818834fb
+DATA constants<>+1040(SB)/8, $0x3efa019f818834fb
+DATA constants<>+1048(SB)/8, $0x3efa019f818834fb
+DATA constants<>+1056(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+1064(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+1072(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+1080(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+1088(SB)/8, $0x3fa555555554f05c
+DATA constants<>+1096(SB)/8, $0x3fa555555554f05c
+DATA constants<>+1104(SB)/8, $0x3fa555555554f05c
+DATA constants<>+1112(SB)/8, $0x3fa555555554f05c
+DATA constants<>+1120(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+1128(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+1136(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+1144(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+1152(SB)/8, $0x3ff0000000000000
+DATA constants<>+1160(SB)/8, $0x3ff0000000000000
+DATA constants<>+1168(SB)/8, $0x3ff0000000000000
+DATA constants<>+1176(SB)/8, $0x3ff0000000000000
+DATA constants<>+1184(SB)/8, $0x0000000000000000
+DATA constants<>+1192(SB)/8, $0x0000000000000001
+DATA constants<>+1200(SB)/8, $0x0000000000000002
+DATA constants<>+1208(SB)/8, $0x0000000000000003
+DATA constants<>+1216(SB)/8, $0x0000000000000000
+DATA constants<>+1224(SB)/8, $0x0000000000000000
+DATA constants<>+1232(SB)/8, $0x0000000000000000
+DATA constants<>+1240(SB)/8, $0x0000000000000000
+DATA constants<>+1248(SB)/8, $0x0000000100000000
+DATA constants<>+1256(SB)/8, $0x0000000300000002
+DATA constants<>+1264(SB)/8, $0x0000000500000004
+DATA constants<>+1272(SB)/8, $0x0000000700000006
+DATA constants<>+1280(SB)/8, $0x0000000900000008
+DATA constants<>+1288(SB)/8, $0x0000000b0000000a
+DATA constants<>+1296(SB)/8, $0x0000000d0000000c
+DATA constants<>+1304(SB)/8, $0x0000000f0000000e
+DATA constants<>+1312(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1320(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1328(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1336(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1344(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1352(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1360(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1368(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1376(SB)/8, $0x4800000048000000
+DATA constants<>+1384(SB)/8, $0x4800000048000000
+DATA constants<>+1392(SB)/8, $0x4800000048000000
+DATA constants<>+1400(SB)/8, $0x4800000048000000
+DATA constants<>+1408(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1416(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1424(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1432(SB)/8, $0x4ac000004ac00000
+DATA constants<>+1440(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1448(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1456(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1464(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1472(SB)/8, $0x8000000080000000
+DATA constants<>+1480(SB)/8, $0x8000000080000000
+DATA constants<>+1488(SB)/8, $0x8000000080000000
+DATA constants<>+1496(SB)/8, $0x8000000080000000
+DATA constants<>+1504(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1512(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1520(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1528(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1536(SB)/8, $0xb4222168b4222168
+DATA constants<>+1544(SB)/8, $0xb4222168b4222168
+DATA constants<>+1552(SB)/8, $0xb4222168b4222168
+DATA constants<>+1560(SB)/8, $0xb4222168b4222168
+DATA constants<>+1568(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+1576(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+1584(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+1592(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+1600(SB)/8, $0x3c0883683c088368
+DATA constants<>+1608(SB)/8, $0x3c0883683c088368
+DATA constants<>+1616(SB)/8, $0x3c0883683c088368
+DATA constants<>+1624(SB)/8, $0x3c0883683c088368
+DATA constants<>+1632(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+1640(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+1648(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+1656(SB)/8, $0xb94c90a5b94c90a5
+DATA constants<>+1664(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+1672(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+1680(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+1688(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA constants<>+1696(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+1704(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+1712(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+1720(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA constants<>+1728(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+1736(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+1744(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+1752(SB)/8, $0xbab2151cbab2151c
+DATA constants<>+1760(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+1768(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+1776(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+1784(SB)/8, $0xbeffffd7beffffd7
+DATA constants<>+1792(SB)/8, $0x3f8000003f800000
+DATA constants<>+1800(SB)/8, $0x3f8000003f800000
+DATA constants<>+1808(SB)/8, $0x3f8000003f800000
+DATA constants<>+1816(SB)/8, $0x3f8000003f800000
+DATA constants<>+1824(SB)/8, $0x0000000100000000
+DATA constants<>+1832(SB)/8, $0x0000000300000002
+DATA constants<>+1840(SB)/8, $0x0000000500000004
+DATA constants<>+1848(SB)/8, $0x0000000700000006
+DATA constants<>+1856(SB)/8, $0x0000000200000000
+DATA constants<>+1864(SB)/8, $0x0000000600000004
+DATA constants<>+1872(SB)/8, $0x0000000a00000008
+DATA constants<>+1880(SB)/8, $0x0000000e0000000c
+DATA constants<>+1888(SB)/8, $0x0000001200000010
+DATA constants<>+1896(SB)/8, $0x0000001600000014
+DATA constants<>+1904(SB)/8, $0x0000001a00000018
+DATA constants<>+1912(SB)/8, $0x0000001e0000001c
+DATA constants<>+1920(SB)/8, $0x0000000300000001
+DATA constants<>+1928(SB)/8, $0x0000000700000005
+DATA constants<>+1936(SB)/8, $0x0000000b00000009
+DATA constants<>+1944(SB)/8, $0x0000000f0000000d
+DATA constants<>+1952(SB)/8, $0x0000001300000011
+DATA constants<>+1960(SB)/8, $0x0000001700000015
+DATA constants<>+1968(SB)/8, $0x0000001b00000019
+DATA constants<>+1976(SB)/8, $0x0000001f0000001d
+DATA constants<>+1984(SB)/8, $0xffffffffffffffff
+DATA constants<>+1992(SB)/8, $0xffffffffffffffff
+DATA constants<>+2000(SB)/8, $0xffffffffffffffff
+DATA constants<>+2008(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $2016
+
+DATA words<>+0(SB)/8, $0x8000000000000000
+DATA words<>+8(SB)/8, $0x4328000000000000
+DATA words<>+16(SB)/8, $0x3fd45f306dc9c883
+DATA words<>+24(SB)/8, $0xc00921fb54442d18
+DATA words<>+32(SB)/8, $0xbca1a62633145c06
+DATA words<>+40(SB)/8, $0xb95c1cd129024e09
+DATA words<>+48(SB)/8, $0x3de5d8dff435dac1
+DATA words<>+56(SB)/8, $0x400921fb54442d18
+DATA words<>+64(SB)/8, $0xbe5ae5e53c554cd7
+DATA words<>+72(SB)/8, $0x3ec71de355e3f1bd
+DATA words<>+80(SB)/8, $0xbf2a01a019bf163f
+DATA words<>+88(SB)/8, $0x3f8111111110f759
+DATA words<>+96(SB)/8, $0x3fe0000000000000
+DATA words<>+104(SB)/8, $0x7fffffffffffffff
+DATA words<>+112(SB)/8, $0x4270000000000000
+DATA words<>+120(SB)/8, $0x0000000000000000
+DATA words<>+128(SB)/8, $0xbfc5555555555548
+DATA words<>+136(SB)/8, $0xbe927df446352e6f
+DATA words<>+144(SB)/8, $0x3e21b8b1df4f7cda
+DATA words<>+152(SB)/8, $0x3efa019f818834fb
+DATA words<>+160(SB)/8, $0xbf56c16c16405d1c
+DATA words<>+168(SB)/8, $0x3fa555555554f05c
+DATA words<>+176(SB)/8, $0xbfdfffffffffff96
+DATA words<>+184(SB)/8, $0x3ff0000000000000
+DATA words<>+192(SB)/8, $0x8000000080000000
+DATA words<>+200(SB)/8, $0x4ac000004ac00000
+DATA words<>+208(SB)/8, $0x40c90fdb40c90fdb
+DATA words<>+216(SB)/8, $0x3ea2f9833ea2f983
+DATA words<>+224(SB)/8, $0xc0490fdac0490fda
+DATA words<>+232(SB)/8, $0xb4222168b4222168
+DATA words<>+240(SB)/8, $0xa84234c5a84234c5
+DATA words<>+248(SB)/8, $0xb94c90a5b94c90a5
+DATA words<>+256(SB)/8, $0x3c0883683c088368
+DATA words<>+264(SB)/8, $0xbe2aaaa2be2aaaa2
+DATA words<>+272(SB)/8, $0xbab2151cbab2151c
+DATA words<>+280(SB)/8, $0x7fffffff7fffffff
+DATA words<>+288(SB)/8, $0x4800000048000000
+DATA words<>+296(SB)/8, $0x3d2a9ed33d2a9ed3
+DATA words<>+304(SB)/8, $0xbeffffd7beffffd7
+DATA words<>+312(SB)/8, $0x3f8000003f800000
+GLOBL words<>(SB), RODATA|NOPTR, $320

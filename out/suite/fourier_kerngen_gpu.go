@@ -112,8 +112,10 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV17 = kerngen_Series_1_avx512_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
+					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+				case 3:
 					kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV17)
@@ -154,8 +156,10 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 						var kgV6 float64
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx512_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						case 2:
+							kgV4, kgV5, kgV6 = kerngen_Series_2_avx2_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
+						case 3:
 							kgV4, kgV5, kgV6 = kerngen_Series_2_neon_c4(kgV3, float64(c), float64(s), int64(kgIndex2), kerngenData(f), kgV2, float64(dx), float64(omega))
 						}
 						c, s, kgIndex2 = float64(kgV5), float64(kgV6), int(int64(kgIndex2)+kgV4)
@@ -434,8 +438,10 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				var kgV35 int64
 				switch kgVariant {
 				case 1:
-					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV35 = kerngen_MRIQ_1_avx512_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				case 2:
+					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+				case 3:
 					kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV35)
@@ -477,8 +483,10 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 						var kgV8 float32
 						switch kgVariant {
 						case 1:
-							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						case 2:
+							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+						case 3:
 							kgV6, kgV7, kgV8 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 						}
 						qr, qi, kgIndex2 = float32(kgV7), float32(kgV8), int(int64(kgIndex2)+kgV6)

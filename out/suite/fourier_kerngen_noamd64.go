@@ -6,7 +6,15 @@ package suite
 
 const kerngen_Series_has_amd64 = false
 
+func kerngen_Series_1_avx512_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_Series_1_avx2_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Series_2_avx512_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64) {
 	panic("not in this build")
 }
 
@@ -16,7 +24,15 @@ func kerngen_Series_2_avx2_c4(count_0 int64, c_1 float64, s_2 float64, index_3 i
 
 const kerngen_MRIQ_has_amd64 = false
 
+func kerngen_MRIQ_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_MRIQ_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MRIQ_2_avx512_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	panic("not in this build")
 }
 

@@ -77,6 +77,13 @@ typedef float f32; typedef double f64;
 #define as_u32(x) __float_as_uint(x)
 #define as_f64(x) __longlong_as_double(x)
 #define as_u64(x) (u64)__double_as_longlong(x)
+
+#if __CUDA_ARCH__ >= 800
+HELPER f32 min_nan(f32 a, f32 b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+HELPER f32 max_nan(f32 a, f32 b) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+#define MIN32 min_nan
+#define MAX32 max_nan
+#endif
 `,
 	shared: `
 // What every dialect shares.
@@ -85,6 +92,15 @@ typedef GLOBAL char *ptr;
 
 #define AT(T, base, offset) (*(GLOBAL T *)(base + (i64)(offset)))
 #define CLAMP(x, least, most) ((x) < least ? least : (x) > most ? most : (x))
+
+// As Go's builtins: a NaN wins, and -0 is less than +0.
+#define EXTREME(bits, a, b, beats, joined) (a beats b || a != a ? a : a == b ? as_f##bits(as_u##bits(a) joined as_u##bits(b)) : b)
+#define MIN64(a, b) EXTREME(64, a, b, <, |)
+#define MAX64(a, b) EXTREME(64, a, b, >, &)
+#ifndef MIN32
+#define MIN32(a, b) EXTREME(32, a, b, <, |)
+#define MAX32(a, b) EXTREME(32, a, b, >, &)
+#endif
 
 // C leaves a float that is out of an integer's range undefined. These give what Go gives on the host.
 #define TO_I32(x) (MATH32(fabs)((f32)(x)) < 2e9f || ((x) > -2147483649.0 && (x) < 2147483648.0) ? (u32)(i32)(x) : BEYOND(x, (u32)1 << 31))
@@ -155,7 +171,7 @@ HELPER u64 reciprocal(u64 d) {
 #define FETCH(cell, element) cell
 #define SYNC_TILES() BARRIER()
 #endif
-#define EACH_STEP(left) _Pragma("unroll") for (u32 step = 0; step < TILE; step++) if (left >= TILE || step < (u32)(left))
+#define EACH_STEP(left) _Pragma("unroll 16") for (u32 step = 0, steps = left < TILE ? left : TILE; step < steps; step++)
 
 // MERGE_GROUP merges the states of a group's first n threads by halves, which
 // fixes the order, and stores the result.

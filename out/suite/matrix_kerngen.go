@@ -19,7 +19,7 @@ func MatMul(c []float64, a []float64, b []float64, n int) {
 // MatMulVariants lists the implementations of MatMul.
 func MatMulVariants() KernelVariants[func(c []float64, a []float64, b []float64, n int)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_MatMul_available[:],
 		func(n int) int {
 			return kerngen_MatMul_best
@@ -37,12 +37,13 @@ func MatMulVariants() KernelVariants[func(c []float64, a []float64, b []float64,
 // kerngen_MatMul_available says which variants this CPU and build can run.
 var kerngen_MatMul_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_MatMul_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_MatMul_best = kerngenFirst(kerngen_MatMul_available[:4])
+var kerngen_MatMul_best = kerngenFirst(kerngen_MatMul_available[:5])
 
 // kerngen_MatMul is matMul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -167,10 +168,12 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx512_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 4:
 							_ = kerngen_MatMul_1_go_r2_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
@@ -246,10 +249,12 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 						var kgV26 int64
 						switch kgVariant {
 						case 1:
-							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV26 = kerngen_MatMul_2_avx512_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
+							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 4:
 							kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kgIndex2 = int(int64(kgIndex2) + kgV26)
@@ -303,10 +308,12 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
+									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+								case 4:
 									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -537,10 +544,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											}
 											switch kgVariant {
 											case 1:
-												_ = kerngen_MatMul_1_avx2_r6_c2(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_1_avx512_r6_c2(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
-												_ = kerngen_MatMul_1_neon_r6_c4(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+												_ = kerngen_MatMul_1_avx2_r6_c2(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 3:
+												_ = kerngen_MatMul_1_neon_r6_c4(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 4:
 												_ = kerngen_MatMul_1_go_r2_c3(kgV50, kgV51, kgV53, kgV54, kgV48, kgV52, kgV49, kgV55, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kerngenYield()
@@ -618,10 +627,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											var kgV26 int64
 											switch kgVariant {
 											case 1:
-												kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												kgV26 = kerngen_MatMul_2_avx512_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
-												kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 3:
+												kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 4:
 												kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kgIndex2 = int(int64(kgIndex2) + kgV26)
@@ -675,10 +686,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV11 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
+														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 4:
 														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -822,10 +835,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx512_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 4:
 							_ = kerngen_MatMul_1_go_r2_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
@@ -946,10 +961,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 											var kgV27 int64
 											switch kgVariant {
 											case 1:
-												kgV27 = kerngen_MatMul_2_avx2_c8(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												kgV27 = kerngen_MatMul_2_avx512_c8(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 2:
-												kgV27 = kerngen_MatMul_2_neon_c12(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+												kgV27 = kerngen_MatMul_2_avx2_c8(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											case 3:
+												kgV27 = kerngen_MatMul_2_neon_c12(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+											case 4:
 												kgV27 = kerngen_MatMul_2_go_c4(kgV19, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 											}
 											kgIndex2 = int(int64(kgIndex2) + kgV27)
@@ -1005,10 +1022,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV11 float64
 													switch kgVariant {
 													case 1:
-														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
+														kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 4:
 														kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -1090,10 +1109,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						var kgV26 int64
 						switch kgVariant {
 						case 1:
-							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV26 = kerngen_MatMul_2_avx512_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
+							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 4:
 							kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kgIndex2 = int(int64(kgIndex2) + kgV26)
@@ -1193,10 +1214,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV12 float64
 													switch kgVariant {
 													case 1:
-														kgV11, kgV12 = kerngen_MatMul_3_avx2_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV11, kgV12 = kerngen_MatMul_3_avx512_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
-														kgV11, kgV12 = kerngen_MatMul_3_neon_c8(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														kgV11, kgV12 = kerngen_MatMul_3_avx2_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
+														kgV11, kgV12 = kerngen_MatMul_3_neon_c8(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+													case 4:
 														kgV11, kgV12 = kerngen_MatMul_3_go_c4(kgV10, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													}
 													s, kgIndex3 = float64(kgV12), int(int64(kgIndex3)+kgV11)
@@ -1260,10 +1283,12 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
+									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+								case 4:
 									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -1576,7 +1601,7 @@ func Gemm(c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha 
 // GemmVariants lists the implementations of Gemm.
 func GemmVariants() KernelVariants[func(c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Gemm_available[:],
 		func(n int) int {
 			return kerngen_Gemm_best
@@ -1594,12 +1619,13 @@ func GemmVariants() KernelVariants[func(c []int32, a []int32, b []int32, rows in
 // kerngen_Gemm_available says which variants this CPU and build can run.
 var kerngen_Gemm_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Gemm_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Gemm_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Gemm_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Gemm_best = kerngenFirst(kerngen_Gemm_available[:4])
+var kerngen_Gemm_best = kerngenFirst(kerngen_Gemm_available[:5])
 
 // kerngen_Gemm is gemm with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1750,10 +1776,12 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx512_r4_c4(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						case 4:
 							_ = kerngen_Gemm_1_go_r2_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
@@ -1791,10 +1819,12 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
+						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					case 4:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -1872,10 +1902,12 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						kgV26 := min(kgV7, (int64(len(row)) - kgV25))
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx512_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 3:
+							_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+						case 4:
 							_ = kerngen_Gemm_3_go_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
@@ -1914,10 +1946,12 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
+							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						case 4:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
 						kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -2188,10 +2222,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											}
 											switch kgVariant {
 											case 1:
-												_ = kerngen_Gemm_1_avx2_r6_c2(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_avx512_r4_c4(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_1_neon_r4_c6(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_avx2_r6_c2(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 3:
+												_ = kerngen_Gemm_1_neon_r4_c6(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+											case 4:
 												_ = kerngen_Gemm_1_go_r2_c2(kgV67, kgV68, kgV70, kgV71, kgV65, kgV69, kgV66, kgV72, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											}
 											kerngenYield()
@@ -2231,10 +2267,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										var kgV3 int64
 										switch kgVariant {
 										case 1:
-											kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
+											kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+										case 4:
 											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
 										kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -2312,10 +2350,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											kgV26 := min(kgV7, (int64(len(row)) - kgV25))
 											switch kgVariant {
 											case 1:
-												_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_avx512_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 3:
+												_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+											case 4:
 												_ = kerngen_Gemm_3_go_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											}
 											kerngenYield()
@@ -2354,10 +2394,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											var kgV6 int64
 											switch kgVariant {
 											case 1:
-												kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
+												kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											case 4:
 												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
 											kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -2524,10 +2566,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx512_r4_c4(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						case 4:
 							_ = kerngen_Gemm_1_go_r2_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
@@ -2591,10 +2635,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										var kgV4 int64
 										switch kgVariant {
 										case 1:
-											kgV4 = kerngen_Gemm_2_avx2_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_avx512_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV4 = kerngen_Gemm_2_neon_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_avx2_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
+											kgV4 = kerngen_Gemm_2_neon_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+										case 4:
 											kgV4 = kerngen_Gemm_2_go_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
 										kgIndex2 = int(int64(kgIndex2) + kgV4)
@@ -2637,10 +2683,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
+						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					case 4:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -2734,10 +2782,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								kgV37 := min(kgV26, (kgV25 - kgV36))
 								switch kgVariant {
 								case 1:
-									_ = kerngen_Gemm_3_avx2_c8(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
+									_ = kerngen_Gemm_3_avx512_c4(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
 								case 2:
-									_ = kerngen_Gemm_3_neon_c8(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
+									_ = kerngen_Gemm_3_avx2_c8(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
 								case 3:
+									_ = kerngen_Gemm_3_neon_c8(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
+								case 4:
 									_ = kerngen_Gemm_3_go_c4(kgV36, kgV37, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33, kgV34, kgV35)
 								}
 								kerngenYield()
@@ -2749,10 +2799,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgV39 := min(kgV7, (int64(len(row)) - kgV38))
 							switch kgVariant {
 							case 1:
-								_ = kerngen_Gemm_3_avx2_c8(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_avx512_c4(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 2:
-								_ = kerngen_Gemm_3_neon_c8(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_avx2_c8(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 3:
+								_ = kerngen_Gemm_3_neon_c8(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							case 4:
 								_ = kerngen_Gemm_3_go_c4(kgV38, kgV39, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							}
 							kerngenYield()
@@ -2823,10 +2875,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											var kgV7 int64
 											switch kgVariant {
 											case 1:
-												kgV7 = kerngen_Gemm_4_avx2_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV7 = kerngen_Gemm_4_avx512_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV7 = kerngen_Gemm_4_neon_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV7 = kerngen_Gemm_4_avx2_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
+												kgV7 = kerngen_Gemm_4_neon_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+											case 4:
 												kgV7 = kerngen_Gemm_4_go_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
 											kgIndex4 = int(int64(kgIndex4) + kgV7)
@@ -2875,10 +2929,12 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
+							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						case 4:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
 						kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -3206,7 +3262,7 @@ func Gesummv(y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32
 // GesummvVariants lists the implementations of Gesummv.
 func GesummvVariants() KernelVariants[func(y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Gesummv_available[:],
 		func(n int) int {
 			return kerngen_Gesummv_best
@@ -3224,12 +3280,13 @@ func GesummvVariants() KernelVariants[func(y []int32, a []int32, b []int32, x []
 // kerngen_Gesummv_available says which variants this CPU and build can run.
 var kerngen_Gesummv_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Gesummv_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Gesummv_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Gesummv_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Gesummv_best = kerngenFirst(kerngen_Gesummv_available[:4])
+var kerngen_Gesummv_best = kerngenFirst(kerngen_Gesummv_available[:5])
 
 // kerngen_Gesummv is gesummv with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -3311,10 +3368,12 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 				var kgV36 int64
 				switch kgVariant {
 				case 1:
-					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx512_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
-					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 3:
+					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 4:
 					kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV36)
@@ -3354,10 +3413,12 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 						var kgV6 int32
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+						case 4:
 							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
@@ -3533,10 +3594,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 									var kgV37 int64
 									switch kgVariant {
 									case 1:
-										kgV37 = kerngen_Gesummv_1_avx2_r4_c1(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										kgV37 = kerngen_Gesummv_1_avx512_r4_c1(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 2:
-										kgV37 = kerngen_Gesummv_1_neon_r4_c1(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+										kgV37 = kerngen_Gesummv_1_avx2_r4_c1(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									case 3:
+										kgV37 = kerngen_Gesummv_1_neon_r4_c1(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+									case 4:
 										kgV37 = kerngen_Gesummv_1_go_r2_c3(kgV30, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV37)
@@ -3578,10 +3641,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											var kgV6 int32
 											switch kgVariant {
 											case 1:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
-												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 3:
+												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											case 4:
 												kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
 											ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
@@ -3680,10 +3745,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 				var kgV36 int64
 				switch kgVariant {
 				case 1:
-					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx512_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
-					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 3:
+					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 4:
 					kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV36)
@@ -3755,10 +3822,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 											var kgV7 int32
 											switch kgVariant {
 											case 1:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx512_c2(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 2:
-												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_avx2_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											case 3:
+												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_neon_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+											case 4:
 												kgV5, kgV6, kgV7 = kerngen_Gesummv_2_go_c4(kgV4, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 											}
 											ax, bx, kgIndex2 = int32(kgV6), int32(kgV7), int(int64(kgIndex2)+kgV5)
@@ -3810,10 +3879,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						var kgV6 int32
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+						case 4:
 							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
@@ -3988,7 +4059,7 @@ func SparseMul(y []float64, x []float64, values []float64, cols []int32, rowStar
 // SparseMulVariants lists the implementations of SparseMul.
 func SparseMulVariants() KernelVariants[func(y []float64, x []float64, values []float64, cols []int32, rowStart []int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "neon"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_SparseMul_available[:],
 		func(n int) int {
 			return kerngen_SparseMul_best
@@ -4006,11 +4077,12 @@ func SparseMulVariants() KernelVariants[func(y []float64, x []float64, values []
 // kerngen_SparseMul_available says which variants this CPU and build can run.
 var kerngen_SparseMul_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_SparseMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_SparseMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_SparseMul_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_SparseMul_best = kerngenFirst(kerngen_SparseMul_available[:3])
+var kerngen_SparseMul_best = kerngenFirst(kerngen_SparseMul_available[:4])
 
 // kerngen_SparseMul is sparseMul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -4047,8 +4119,10 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				case 2:
+					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+				case 3:
 					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
@@ -4095,8 +4169,10 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 						var kgV10 float64
 						switch kgVariant {
 						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						case 2:
+							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+						case 3:
 							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						}
 						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
@@ -4183,8 +4259,10 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							var kgV10 int64
 							switch kgVariant {
 							case 1:
-								kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+								kgV10 = kerngen_SparseMul_1_avx512_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
 							case 2:
+								kgV10 = kerngen_SparseMul_1_avx2_c1_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
+							case 3:
 								kgV10 = kerngen_SparseMul_1_neon_c3_ahead(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(cols), kgV8)
 							}
 							kgIndex1 = int(int64(kgIndex1) + kgV10)
@@ -4231,8 +4309,10 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 									var kgV14 int64
 									switch kgVariant {
 									case 1:
-										kgV14 = kerngen_SparseMul_1_avx2_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+										kgV14 = kerngen_SparseMul_1_avx512_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
 									case 2:
+										kgV14 = kerngen_SparseMul_1_avx2_c2(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
+									case 3:
 										kgV14 = kerngen_SparseMul_1_neon_c1(kgV9, int64(kgIndex1), kerngenData(rowStart), kgV4, int64(len(values)), kgV6, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV8, kerngenData(x), kerngenData(y))
 									}
 									kgIndex1 = int(int64(kgIndex1) + kgV14)
@@ -4281,8 +4361,10 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 											var kgV10 float64
 											switch kgVariant {
 											case 1:
-												kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+												kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 											case 2:
+												kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+											case 3:
 												kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 											}
 											s, k = float64(kgV10), int32(int32(k)+int32(kgV9))
@@ -4334,8 +4416,10 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				case 2:
+					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+				case 3:
 					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
@@ -4382,8 +4466,10 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						var kgV10 float64
 						switch kgVariant {
 						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						case 2:
+							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+						case 3:
 							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						}
 						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))

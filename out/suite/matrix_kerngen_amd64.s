@@ -4,8 +4,751 @@
 
 #include "textflag.h"
 
+// func kerngen_MatMul_1_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
+TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), $224-112
+	// line 8 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ      n_9+72(FP), AX
+	SHLQ      $0x03, AX
+	MOVQ      AX, (SP)
+	MOVQ      columns_1+8(FP), CX
+	ADDQ      $-15, CX
+	MOVQ      CX, 32(SP)
+	MOVQ      column_0+0(FP), DX
+	SHLQ      $0x03, DX
+	MOVQ      DX, 8(SP)
+	MOVQ      columns_1+8(FP), BX
+	ADDQ      $-7, BX
+	MOVQ      BX, 96(SP)
+	MOVQ      $+0, R9
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), DX
+	MOVQ      $+0, SI
+	MOVQ      panel_4+32(FP), DI
+	MOVQ      panelStart_5+40(FP), R8
+	VMOVDQU64 constants<>+0(SB), Z0
+	CMPQ      R9, AX
+	JGE       L1
+
+L2:
+	// pack b
+	MOVQ  (SP), R10
+	IMULQ R9, R10
+	ADDQ  8(SP), R10
+	MOVQ  b_11+88(FP), R11
+	ADDQ  R11, R10
+	MOVQ  panelStride_6+48(FP), R12
+	IMULQ R9, R12
+	ADDQ  R8, R12
+	ADDQ  DI, R12
+	MOVQ  SI, R13
+	CMPQ  R13, CX
+	JGE   L3
+
+L4:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (R10)(R13*8), Z1
+	VMOVDQU64 64(R10)(R13*8), Z2
+	VMOVDQU64 Z1, (R12)(R13*8)
+	VMOVDQU64 Z2, 64(R12)(R13*8)
+	ADDQ      $+16, R13
+	CMPQ      R13, CX
+	JLT       L4
+
+L3:
+	CMPQ R13, BX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R10)(R13*8), Z1
+	VMOVDQU64 Z1, (R12)(R13*8)
+	ADDQ      $+8, R13
+	CMPQ      R13, BX
+	JLT       L6
+
+L5:
+	CMPQ R13, DX
+	JGE  L7
+
+	// tail
+	MOVQ         DX, R14
+	SUBQ         R13, R14
+	MOVQ         $+8, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	VPBROADCASTQ R14, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	VMOVDQU64.Z  (R10)(R13*8), K1, Z1
+	VMOVDQU64    Z1, K1, (R12)(R13*8)
+	MOVQ         packRows_7+56(FP), AX
+
+L7:
+	ADDQ $+1, R9
+	CMPQ R9, AX
+	JLT  L2
+
+L1:
+	MOVQ   rows_3+24(FP), AX
+	ADDQ   $-5, AX
+	MOVQ   AX, 128(SP)
+	MOVQ   row_2+16(FP), R9
+	SHLQ   $0x03, R9
+	MOVQ   index_8+64(FP), R10
+	SHLQ   $0x03, R10
+	ADDQ   R10, R9
+	MOVQ   n_9+72(FP), R10
+	IMULQ  R10, R9
+	MOVQ   R9, 16(SP)
+	MOVQ   8(SP), R11
+	ADDQ   R9, R11
+	MOVQ   R11, 24(SP)
+	VPXORQ X1, X1, X1
+	CMPQ   SI, AX
+	JGE    L9
+
+L10:
+	// 6 rows
+	MOVQ  SI, 120(SP)
+	MOVQ  (SP), CX
+	IMULQ SI, CX
+	MOVQ  16(SP), DX
+	ADDQ  CX, DX
+	MOVQ  a_10+80(FP), BX
+	ADDQ  BX, DX
+	LEAQ  1(SI), DI
+	IMULQ (SP), DI
+	MOVQ  16(SP), R8
+	ADDQ  DI, R8
+	ADDQ  BX, R8
+	LEAQ  2(SI), R9
+	IMULQ (SP), R9
+	MOVQ  16(SP), R10
+	ADDQ  R9, R10
+	ADDQ  BX, R10
+	LEAQ  3(SI), R11
+	IMULQ (SP), R11
+	MOVQ  16(SP), R12
+	ADDQ  R11, R12
+	ADDQ  BX, R12
+	LEAQ  4(SI), R13
+	IMULQ (SP), R13
+	MOVQ  16(SP), R14
+	ADDQ  R13, R14
+	ADDQ  BX, R14
+	LEAQ  5(SI), AX
+	IMULQ (SP), AX
+	MOVQ  16(SP), SI
+	ADDQ  AX, SI
+	ADDQ  BX, SI
+	ADDQ  24(SP), CX
+	MOVQ  c_12+96(FP), BX
+	ADDQ  BX, CX
+	MOVQ  CX, 48(SP)
+	ADDQ  24(SP), DI
+	ADDQ  BX, DI
+	MOVQ  DI, 56(SP)
+	ADDQ  24(SP), R9
+	ADDQ  BX, R9
+	MOVQ  R9, 64(SP)
+	ADDQ  24(SP), R11
+	ADDQ  BX, R11
+	MOVQ  R11, 72(SP)
+	ADDQ  24(SP), R13
+	ADDQ  BX, R13
+	MOVQ  R13, 80(SP)
+	ADDQ  24(SP), AX
+	ADDQ  BX, AX
+	MOVQ  AX, 88(SP)
+	MOVQ  $+0, BX
+	MOVQ  32(SP), AX
+	MOVQ  n_9+72(FP), CX
+	CMPQ  BX, AX
+	JGE   L11
+
+L12:
+	// 2 chains of 8 lanes
+	MOVQ      BX, 40(SP)
+	MOVQ      BX, DI
+	SHLQ      $0x03, DI
+	MOVQ      panelStart_5+40(FP), R9
+	ADDQ      R9, DI
+	MOVQ      panel_4+32(FP), R11
+	ADDQ      R11, DI
+	MOVQ      $+0, BX
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	VMOVDQA64 Z1, Z8
+	VMOVDQA64 Z1, Z9
+	VMOVDQA64 Z1, Z10
+	VMOVDQA64 Z1, Z11
+	VMOVDQA64 Z1, Z12
+	VMOVDQA64 Z1, Z13
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      BX, CX
+	JGE       L13
+	NOP
+	PCALIGN   $0x20
+
+L14:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (DX)(BX*8), Z14
+	MOVQ         AX, R13
+	IMULQ        BX, R13
+	VMOVDQU64    (DI)(R13*1), Z15
+	VFMADD231PD  Z15, Z14, Z2
+	VMOVDQU64    64(DI)(R13*1), Z16
+	VFMADD231PD  Z16, Z14, Z3
+	VPBROADCASTQ (R8)(BX*8), Z14
+	VFMADD231PD  Z15, Z14, Z4
+	VFMADD231PD  Z16, Z14, Z5
+	VPBROADCASTQ (R10)(BX*8), Z14
+	VFMADD231PD  Z15, Z14, Z6
+	VFMADD231PD  Z16, Z14, Z7
+	VPBROADCASTQ (R12)(BX*8), Z14
+	VFMADD231PD  Z15, Z14, Z8
+	VFMADD231PD  Z16, Z14, Z9
+	VPBROADCASTQ (R14)(BX*8), Z14
+	VFMADD231PD  Z15, Z14, Z10
+	VFMADD231PD  Z16, Z14, Z11
+	VPBROADCASTQ (SI)(BX*8), Z14
+	VFMADD231PD  Z15, Z14, Z12
+	VFMADD231PD  Z16, Z14, Z13
+	ADDQ         $+1, BX
+	CMPQ         BX, CX
+	JLT          L14
+
+L13:
+	MOVQ      40(SP), DI
+	MOVQ      48(SP), R13
+	VMOVDQU64 Z2, (R13)(DI*8)
+	VMOVDQU64 Z3, 64(R13)(DI*8)
+	MOVQ      56(SP), BX
+	VMOVDQU64 Z4, (BX)(DI*8)
+	VMOVDQU64 Z5, 64(BX)(DI*8)
+	MOVQ      64(SP), AX
+	VMOVDQU64 Z6, (AX)(DI*8)
+	VMOVDQU64 Z7, 64(AX)(DI*8)
+	MOVQ      72(SP), AX
+	VMOVDQU64 Z8, (AX)(DI*8)
+	VMOVDQU64 Z9, 64(AX)(DI*8)
+	MOVQ      80(SP), AX
+	VMOVDQU64 Z10, (AX)(DI*8)
+	VMOVDQU64 Z11, 64(AX)(DI*8)
+	MOVQ      88(SP), AX
+	VMOVDQU64 Z12, (AX)(DI*8)
+	VMOVDQU64 Z13, 64(AX)(DI*8)
+	LEAQ      16(DI), DI
+	MOVQ      DI, BX
+	MOVQ      32(SP), AX
+	CMPQ      BX, AX
+	JLT       L12
+
+L11:
+	MOVQ 96(SP), AX
+	CMPQ BX, AX
+	JGE  L15
+
+L16:
+	// 1 chain
+	MOVQ      BX, 104(SP)
+	MOVQ      BX, DI
+	SHLQ      $0x03, DI
+	MOVQ      panelStart_5+40(FP), R9
+	ADDQ      R9, DI
+	MOVQ      panel_4+32(FP), R11
+	ADDQ      R11, DI
+	MOVQ      $+0, BX
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      BX, CX
+	JGE       L17
+	NOP
+	PCALIGN   $0x20
+
+L18:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (DX)(BX*8), Z8
+	MOVQ         AX, R13
+	IMULQ        BX, R13
+	VMOVDQU64    (DI)(R13*1), Z9
+	VFMADD231PD  Z9, Z8, Z2
+	VPBROADCASTQ (R8)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z3
+	VPBROADCASTQ (R10)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z4
+	VPBROADCASTQ (R12)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z5
+	VPBROADCASTQ (R14)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z6
+	VPBROADCASTQ (SI)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z7
+	ADDQ         $+1, BX
+	CMPQ         BX, CX
+	JLT          L18
+
+L17:
+	MOVQ      104(SP), DI
+	MOVQ      48(SP), R13
+	VMOVDQU64 Z2, (R13)(DI*8)
+	MOVQ      56(SP), BX
+	VMOVDQU64 Z3, (BX)(DI*8)
+	MOVQ      64(SP), AX
+	VMOVDQU64 Z4, (AX)(DI*8)
+	MOVQ      72(SP), AX
+	VMOVDQU64 Z5, (AX)(DI*8)
+	MOVQ      80(SP), AX
+	VMOVDQU64 Z6, (AX)(DI*8)
+	MOVQ      88(SP), AX
+	VMOVDQU64 Z7, (AX)(DI*8)
+	LEAQ      8(DI), DI
+	MOVQ      DI, BX
+	MOVQ      96(SP), AX
+	CMPQ      BX, AX
+	JLT       L16
+
+L15:
+	MOVQ BX, 112(SP)
+	MOVQ columns_1+8(FP), DI
+	CMPQ BX, DI
+	JGE  L19
+
+	// tail
+	MOVQ         DI, R9
+	SUBQ         BX, R9
+	MOVQ         $+8, R11
+	CMPQ         R9, R11
+	CMOVQGT      R11, R9
+	VPBROADCASTQ R9, Z2
+	VPCMPQ       $0x01, Z2, Z0, K1
+	MOVQ         BX, R9
+	SHLQ         $0x03, R9
+	MOVQ         panelStart_5+40(FP), R13
+	ADDQ         R13, R9
+	MOVQ         panel_4+32(FP), R11
+	ADDQ         R11, R9
+	MOVQ         $+0, BX
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	MOVQ         panelStride_6+48(FP), AX
+	CMPQ         BX, CX
+	JGE          L21
+	NOP
+	PCALIGN      $0x20
+
+L22:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (DX)(BX*8), Z8
+	MOVQ         AX, R13
+	IMULQ        BX, R13
+	VMOVDQU64.Z  (R9)(R13*1), K1, Z9
+	VFMADD231PD  Z9, Z8, Z2
+	VPBROADCASTQ (R8)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z3
+	VPBROADCASTQ (R10)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z4
+	VPBROADCASTQ (R12)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z5
+	VPBROADCASTQ (R14)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z6
+	VPBROADCASTQ (SI)(BX*8), Z8
+	VFMADD231PD  Z9, Z8, Z7
+	ADDQ         $+1, BX
+	CMPQ         BX, CX
+	JLT          L22
+
+L21:
+	MOVQ      112(SP), DX
+	MOVQ      48(SP), BX
+	VMOVDQU64 Z2, K1, (BX)(DX*8)
+	MOVQ      56(SP), BX
+	VMOVDQU64 Z3, K1, (BX)(DX*8)
+	MOVQ      64(SP), BX
+	VMOVDQU64 Z4, K1, (BX)(DX*8)
+	MOVQ      72(SP), BX
+	VMOVDQU64 Z5, K1, (BX)(DX*8)
+	MOVQ      80(SP), BX
+	VMOVDQU64 Z6, K1, (BX)(DX*8)
+	MOVQ      88(SP), BX
+	VMOVDQU64 Z7, K1, (BX)(DX*8)
+	MOVQ      96(SP), AX
+
+L19:
+	MOVQ 120(SP), SI
+	ADDQ $+6, SI
+	MOVQ 128(SP), AX
+	CMPQ SI, AX
+	JLT  L10
+
+L9:
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 192(SP)
+	CMPQ SI, AX
+	JGE  L23
+
+L24:
+	// 3 rows
+	MOVQ  SI, 184(SP)
+	MOVQ  (SP), CX
+	IMULQ SI, CX
+	MOVQ  16(SP), DX
+	ADDQ  CX, DX
+	MOVQ  a_10+80(FP), BX
+	ADDQ  BX, DX
+	LEAQ  1(SI), DI
+	IMULQ (SP), DI
+	MOVQ  16(SP), R8
+	ADDQ  DI, R8
+	ADDQ  BX, R8
+	LEAQ  2(SI), R9
+	IMULQ (SP), R9
+	MOVQ  16(SP), R10
+	ADDQ  R9, R10
+	ADDQ  BX, R10
+	ADDQ  24(SP), CX
+	MOVQ  c_12+96(FP), R11
+	ADDQ  R11, CX
+	MOVQ  CX, 176(SP)
+	ADDQ  24(SP), DI
+	ADDQ  R11, DI
+	MOVQ  DI, 160(SP)
+	ADDQ  24(SP), R9
+	ADDQ  R11, R9
+	MOVQ  R9, 144(SP)
+	MOVQ  $+0, R9
+	MOVQ  32(SP), AX
+	MOVQ  n_9+72(FP), BX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R9, AX
+	JGE   L25
+
+L26:
+	// 2 chains of 8 lanes
+	MOVQ      R9, 136(SP)
+	MOVQ      R9, R11
+	SHLQ      $0x03, R11
+	MOVQ      panelStart_5+40(FP), R12
+	ADDQ      R12, R11
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R11
+	MOVQ      $+0, R9
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	CMPQ      R9, BX
+	JGE       L27
+	NOP
+	PCALIGN   $0x20
+
+L28:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (DX)(R9*8), Z8
+	MOVQ         SI, R14
+	IMULQ        R9, R14
+	VMOVDQU64    (R11)(R14*1), Z9
+	VFMADD231PD  Z9, Z8, Z2
+	VMOVDQU64    64(R11)(R14*1), Z10
+	VFMADD231PD  Z10, Z8, Z3
+	VPBROADCASTQ (R8)(R9*8), Z8
+	VFMADD231PD  Z9, Z8, Z4
+	VFMADD231PD  Z10, Z8, Z5
+	VPBROADCASTQ (R10)(R9*8), Z8
+	VFMADD231PD  Z9, Z8, Z6
+	VFMADD231PD  Z10, Z8, Z7
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          L28
+
+L27:
+	MOVQ      136(SP), R11
+	VMOVDQU64 Z2, (CX)(R11*8)
+	VMOVDQU64 Z3, 64(CX)(R11*8)
+	VMOVDQU64 Z4, (DI)(R11*8)
+	VMOVDQU64 Z5, 64(DI)(R11*8)
+	MOVQ      144(SP), R14
+	VMOVDQU64 Z6, (R14)(R11*8)
+	VMOVDQU64 Z7, 64(R14)(R11*8)
+	LEAQ      16(R11), R9
+	CMPQ      R9, AX
+	JLT       L26
+
+L25:
+	MOVQ 96(SP), AX
+	MOVQ $+0, DI
+	CMPQ R9, AX
+	JGE  L29
+
+L30:
+	// 1 chain
+	MOVQ      R9, 152(SP)
+	MOVQ      R9, R11
+	SHLQ      $0x03, R11
+	MOVQ      panelStart_5+40(FP), R12
+	ADDQ      R12, R11
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R11
+	MOVQ      DI, R9
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	CMPQ      R9, BX
+	JGE       L31
+	NOP
+	PCALIGN   $0x20
+
+L32:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (DX)(R9*8), Z5
+	MOVQ         SI, R14
+	IMULQ        R9, R14
+	VMOVDQU64    (R11)(R14*1), Z6
+	VFMADD231PD  Z6, Z5, Z2
+	VPBROADCASTQ (R8)(R9*8), Z5
+	VFMADD231PD  Z6, Z5, Z3
+	VPBROADCASTQ (R10)(R9*8), Z5
+	VFMADD231PD  Z6, Z5, Z4
+	ADDQ         $+1, R9
+	CMPQ         R9, BX
+	JLT          L32
+
+L31:
+	MOVQ      152(SP), R11
+	VMOVDQU64 Z2, (CX)(R11*8)
+	MOVQ      160(SP), R14
+	VMOVDQU64 Z3, (R14)(R11*8)
+	MOVQ      144(SP), R9
+	VMOVDQU64 Z4, (R9)(R11*8)
+	LEAQ      8(R11), R11
+	MOVQ      R11, R9
+	CMPQ      R9, AX
+	JLT       L30
+
+L29:
+	MOVQ R9, 168(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ R9, R11
+	JGE  L33
+
+	// tail
+	MOVQ         R11, R12
+	SUBQ         R9, R12
+	MOVQ         $+8, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	VPBROADCASTQ R12, Z2
+	VPCMPQ       $0x01, Z2, Z0, K1
+	MOVQ         R9, R12
+	SHLQ         $0x03, R12
+	MOVQ         panelStart_5+40(FP), R14
+	ADDQ         R14, R12
+	MOVQ         panel_4+32(FP), R13
+	ADDQ         R13, R12
+	MOVQ         DI, CX
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	CMPQ         CX, BX
+	JGE          L35
+	NOP
+	PCALIGN      $0x20
+
+L36:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (DX)(CX*8), Z5
+	MOVQ         SI, R9
+	IMULQ        CX, R9
+	VMOVDQU64.Z  (R12)(R9*1), K1, Z6
+	VFMADD231PD  Z6, Z5, Z2
+	VPBROADCASTQ (R8)(CX*8), Z5
+	VFMADD231PD  Z6, Z5, Z3
+	VPBROADCASTQ (R10)(CX*8), Z5
+	VFMADD231PD  Z6, Z5, Z4
+	ADDQ         $+1, CX
+	CMPQ         CX, BX
+	JLT          L36
+
+L35:
+	MOVQ      168(SP), CX
+	MOVQ      176(SP), DX
+	VMOVDQU64 Z2, K1, (DX)(CX*8)
+	MOVQ      160(SP), DX
+	VMOVDQU64 Z3, K1, (DX)(CX*8)
+	MOVQ      144(SP), DX
+	VMOVDQU64 Z4, K1, (DX)(CX*8)
+
+L33:
+	MOVQ 184(SP), CX
+	ADDQ $+3, CX
+	MOVQ CX, SI
+	MOVQ 192(SP), AX
+	CMPQ SI, AX
+	JLT  L24
+
+L23:
+	MOVQ rows_3+24(FP), AX
+	MOVQ n_9+72(FP), CX
+	MOVQ panelStride_6+48(FP), DX
+	MOVQ $+0, BX
+	MOVQ 32(SP), DI
+	CMPQ SI, AX
+	JGE  L37
+
+L38:
+	// 1 row
+	MOVQ  SI, 216(SP)
+	MOVQ  (SP), R8
+	IMULQ SI, R8
+	MOVQ  16(SP), R9
+	ADDQ  R8, R9
+	MOVQ  a_10+80(FP), R10
+	ADDQ  R10, R9
+	ADDQ  24(SP), R8
+	MOVQ  c_12+96(FP), R11
+	ADDQ  R11, R8
+	MOVQ  R8, 208(SP)
+	MOVQ  BX, R11
+	MOVQ  panel_4+32(FP), SI
+	MOVQ  panelStart_5+40(FP), R10
+	CMPQ  R11, DI
+	JGE   L39
+
+L40:
+	// 2 chains of 8 lanes
+	MOVQ      R11, R12
+	SHLQ      $0x03, R12
+	ADDQ      R10, R12
+	ADDQ      SI, R12
+	MOVQ      BX, R13
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      R13, CX
+	JGE       L41
+	NOP
+	PCALIGN   $0x20
+
+L42:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (R9)(R13*8), Z4
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VFMADD231PD  (R12)(R14*1), Z4, Z2
+	VFMADD231PD  64(R12)(R14*1), Z4, Z3
+	ADDQ         $+1, R13
+	CMPQ         R13, CX
+	JLT          L42
+
+L41:
+	VMOVDQU64 Z2, (R8)(R11*8)
+	VMOVDQU64 Z3, 64(R8)(R11*8)
+	ADDQ      $+16, R11
+	CMPQ      R11, DI
+	JLT       L40
+
+L39:
+	MOVQ 96(SP), DI
+	CMPQ R11, DI
+	JGE  L43
+
+L44:
+	// 1 chain
+	MOVQ      R11, R12
+	SHLQ      $0x03, R12
+	ADDQ      R10, R12
+	ADDQ      SI, R12
+	MOVQ      BX, R13
+	VMOVDQA64 Z1, Z2
+	CMPQ      R13, CX
+	JGE       L45
+	NOP
+	PCALIGN   $0x20
+
+L46:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (R9)(R13*8), Z3
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VFMADD231PD  (R12)(R14*1), Z3, Z2
+	ADDQ         $+1, R13
+	CMPQ         R13, CX
+	JLT          L46
+
+L45:
+	VMOVDQU64 Z2, (R8)(R11*8)
+	ADDQ      $+8, R11
+	CMPQ      R11, DI
+	JLT       L44
+
+L43:
+	MOVQ R11, 200(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
+	JGE  L47
+
+	// tail
+	MOVQ         R12, R13
+	SUBQ         R11, R13
+	MOVQ         $+8, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	VPBROADCASTQ R13, Z2
+	VPCMPQ       $0x01, Z2, Z0, K1
+	MOVQ         R11, R13
+	SHLQ         $0x03, R13
+	ADDQ         R10, R13
+	ADDQ         SI, R13
+	MOVQ         BX, R8
+	VMOVDQA64    Z1, Z2
+	CMPQ         R8, CX
+	JGE          L49
+	NOP
+	PCALIGN      $0x20
+
+L50:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (R9)(R8*8), Z3
+	MOVQ         DX, R11
+	IMULQ        R8, R11
+	VMOVDQU64.Z  (R13)(R11*1), K1, Z4
+	VFMADD231PD  Z4, Z3, Z2
+	ADDQ         $+1, R8
+	CMPQ         R8, CX
+	JLT          L50
+
+L49:
+	MOVQ      200(SP), R8
+	MOVQ      208(SP), R9
+	VMOVDQU64 Z2, K1, (R9)(R8*8)
+
+L47:
+	MOVQ 216(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, SI
+	MOVQ 32(SP), DI
+	CMPQ SI, AX
+	JLT  L38
+
+L37:
+	MOVQ SI, done+104(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $240-112
 	// line 8 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    n_9+72(FP), AX
@@ -349,7 +1092,7 @@ L17:
 	CMOVQGT      R11, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+64(SB), Y1, Y1
 	MOVQ         SI, R9
 	SHLQ         $0x03, R9
 	MOVQ         panelStart_5+40(FP), R13
@@ -418,7 +1161,7 @@ L11:
 	ADDQ    $-2, AX
 	MOVQ    AX, 208(SP)
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+0(SB), Y1
+	VMOVDQU constants<>+64(SB), Y1
 	CMPQ    BX, AX
 	JGE     L25
 
@@ -773,8 +1516,204 @@ L39:
 	VZEROUPPER
 	RET
 
+// func kerngen_MatMul_2_avx512_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 uintptr, b_5 uintptr, c_6 uintptr) (done int64)
+TEXT ·kerngen_MatMul_2_avx512_c8(SB), NOSPLIT, $0-64
+	// line 8 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-63, AX
+	MOVQ   n_2+16(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   i_3+24(FP), DX
+	IMULQ  CX, DX
+	MOVQ   a_4+32(FP), BX
+	MOVQ   DX, SI
+	ADDQ   BX, SI
+	MOVQ   index_1+8(FP), BX
+	SHLQ   $0x03, BX
+	ADDQ   BX, DX
+	MOVQ   c_6+48(FP), DI
+	ADDQ   DI, DX
+	MOVQ   $+0, R10
+	MOVQ   n_2+16(FP), DI
+	MOVQ   $+0, R8
+	MOVQ   b_5+40(FP), R9
+	VPXORQ X0, X0, X0
+	CMPQ   R10, AX
+	JGE    L1
+
+L2:
+	// 8 chains of 8 lanes
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      BX, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R12, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R12*8), Z9
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z9, Z1
+	VFMADD231PD  64(R11)(R13*1), Z9, Z2
+	VFMADD231PD  128(R11)(R13*1), Z9, Z3
+	VFMADD231PD  192(R11)(R13*1), Z9, Z4
+	VFMADD231PD  256(R11)(R13*1), Z9, Z5
+	VFMADD231PD  320(R11)(R13*1), Z9, Z6
+	VFMADD231PD  384(R11)(R13*1), Z9, Z7
+	VFMADD231PD  448(R11)(R13*1), Z9, Z8
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L4
+
+L3:
+	VMOVDQU64 Z1, (DX)(R10*8)
+	VMOVDQU64 Z2, 64(DX)(R10*8)
+	VMOVDQU64 Z3, 128(DX)(R10*8)
+	VMOVDQU64 Z4, 192(DX)(R10*8)
+	VMOVDQU64 Z5, 256(DX)(R10*8)
+	VMOVDQU64 Z6, 320(DX)(R10*8)
+	VMOVDQU64 Z7, 384(DX)(R10*8)
+	VMOVDQU64 Z8, 448(DX)(R10*8)
+	ADDQ      $+64, R10
+	CMPQ      R10, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	CMPQ R10, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      BX, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R12, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R12*8), Z5
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z5, Z1
+	VFMADD231PD  64(R11)(R13*1), Z5, Z2
+	VFMADD231PD  128(R11)(R13*1), Z5, Z3
+	VFMADD231PD  192(R11)(R13*1), Z5, Z4
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L8
+
+L7:
+	VMOVDQU64 Z1, (DX)(R10*8)
+	VMOVDQU64 Z2, 64(DX)(R10*8)
+	VMOVDQU64 Z3, 128(DX)(R10*8)
+	VMOVDQU64 Z4, 192(DX)(R10*8)
+	ADDQ      $+32, R10
+	CMPQ      R10, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R10, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      BX, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	CMPQ      R12, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R12*8), Z2
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z2, Z1
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L12
+
+L11:
+	VMOVDQU64 Z1, (DX)(R10*8)
+	ADDQ      $+8, R10
+	CMPQ      R10, AX
+	JLT       L10
+
+L9:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R11
+	CMPQ R10, R11
+	JGE  L13
+
+	// tail
+	SUBQ         R10, R11
+	MOVQ         $+8, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	VPBROADCASTQ R11, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	MOVQ         R10, R12
+	SHLQ         $0x03, R12
+	ADDQ         R12, BX
+	ADDQ         BX, R9
+	CMPQ         R8, DI
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R8*8), Z1
+	MOVQ         CX, AX
+	IMULQ        R8, AX
+	VMOVDQU64.Z  (R9)(AX*1), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	ADDQ         $+1, R8
+	CMPQ         R8, DI
+	JLT          L16
+
+L15:
+	VMOVDQU64 Z0, K1, (DX)(R10*8)
+	LEAQ      (R10)(R11*1), AX
+
+L13:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MatMul_2_avx2_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 uintptr, b_5 uintptr, c_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_MatMul_2_avx2_c8(SB), NOSPLIT, $0-64
 	// line 8 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
@@ -941,7 +1880,7 @@ L9:
 	CMOVQGT      R12, R11
 	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+64(SB), Y1, Y1
 	MOVQ         R10, R12
 	SHLQ         $0x03, R12
 	ADDQ         R12, BX
@@ -971,8 +1910,181 @@ L13:
 	VZEROUPPER
 	RET
 
+// func kerngen_MatMul_3_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_MatMul_3_avx512_c4(SB), NOSPLIT, $0-80
+	// line 10 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         i_3+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         n_4+32(FP), DX
+	IMULQ        DX, CX
+	ADDQ         AX, CX
+	MOVQ         a_5+40(FP), BX
+	ADDQ         BX, CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	SHRQ         $0x03, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         BX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(R8*8), K2, Z1
+	MOVQ             DX, R9
+	SHLQ             $0x03, R9
+	VPBROADCASTQ     R9, Z3
+	VPMULLQ          Z3, Z2, Z3
+	IMULQ            R9, R8
+	MOVQ             DX, R9
+	IMULQ            AX, R9
+	MOVQ             j_6+48(FP), R10
+	SHLQ             $0x03, R10
+	ADDQ             R10, R9
+	MOVQ             b_7+56(FP), R10
+	ADDQ             R10, R9
+	ADDQ             R9, R8
+	KMOVW            K2, K3
+	VPXORQ           X4, X4, X4
+	VPGATHERQQ       (R8)(Z3*1), K3, Z4
+	VFMADD213PD.BCST words<>+0(SB), Z4, Z1
+	VPBLENDMQ.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             BX, DI
+
+L1:
+	MOVQ         DX, BX
+	SHLQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	VPMULLQ      constants<>+0(SB), Z1, Z1
+	LEAQ         -31(SI), R8
+	IMULQ        AX, DX
+	MOVQ         j_6+48(FP), AX
+	SHLQ         $0x03, AX
+	ADDQ         AX, DX
+	MOVQ         b_7+56(FP), AX
+	ADDQ         AX, DX
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	KXNORQ       K1, K1, K1
+	CMPQ         DI, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	MOVQ BX, AX
+
+	// s += a[i*n+k] * b[k*n+j]
+	IMULQ       DI, AX
+	ADDQ        DX, AX
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (AX)(Z1*1), K2, Z5
+	VFMADD231PD (CX)(DI*8), Z5, Z2
+	LEAQ        8(DI), AX
+	IMULQ       BX, AX
+	ADDQ        DX, AX
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (AX)(Z1*1), K2, Z5
+	VFMADD231PD 64(CX)(DI*8), Z5, Z3
+	LEAQ        16(DI), AX
+	IMULQ       BX, AX
+	ADDQ        DX, AX
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (AX)(Z1*1), K2, Z5
+	VFMADD231PD 128(CX)(DI*8), Z5, Z4
+	LEAQ        24(DI), AX
+	IMULQ       BX, AX
+	ADDQ        DX, AX
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (AX)(Z1*1), K2, Z5
+	VFMADD231PD 192(CX)(DI*8), Z5, Z0
+	ADDQ        $+32, DI
+	CMPQ        DI, R8
+	JLT         L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	MOVQ        BX, R8
+	IMULQ       DI, R8
+	ADDQ        DX, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD (CX)(DI*8), Z5, Z2
+	ADDQ        $+8, DI
+	VMOVDQA64   Z2, Z5
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z0, Z4
+	VMOVDQA64   Z5, Z0
+	CMPQ        DI, AX
+	JLT         L6
+
+L5:
+	MOVQ      DI, AX
+	VMOVDQA64 Z2, Z5
+	CMPQ      DI, SI
+	JGE       L7
+
+	// tail
+	SUBQ         DI, SI
+	MOVQ         $+8, R8
+	CMPQ         SI, R8
+	CMOVQGT      R8, SI
+	VPBROADCASTQ SI, Z6
+	VMOVDQU64    constants<>+0(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z6
+	IMULQ        DI, BX
+	ADDQ         BX, DX
+	KMOVW        K1, K2
+	VPXORQ       X7, X7, X7
+	VPGATHERQQ   (DX)(Z1*1), K2, Z7
+	VFMADD213PD  Z2, Z7, Z6
+	VPBLENDMQ    Z6, Z2, K1, Z5
+	LEAQ         (DI)(SI*1), AX
+
+L7:
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z5, Z4, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          AX, done+64(FP)
+	VMOVSD        X0, carried1+72(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	// line 10 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -992,7 +2104,7 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	MOVQ    $+0, DI
 	CMPQ    SI, $+96
 	CMOVQLT DI, BX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+96(SB), Y0
 	CMPQ    BX, $+0
 	JLE     L1
 
@@ -1002,15 +2114,15 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	NEGQ         R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
 	MOVQ         DX, R9
 	SHLQ         $0x03, R9
 	VMOVQ        R9, X4
 	VPBROADCASTQ X4, Y4
-	VPMULUDQ     constants<>+0(SB), Y4, Y5
-	VMOVDQU      constants<>+0(SB), Y6
+	VPMULUDQ     constants<>+64(SB), Y4, Y5
+	VMOVDQU      constants<>+64(SB), Y6
 	VPSRLQ       $0x20, Y6, Y7
 	VPMULUDQ     Y7, Y4, Y7
 	VPSRLQ       $0x20, Y4, Y4
@@ -1030,8 +2142,8 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), NOSPLIT, $0-80
 	VMOVDQA      Y2, Y5
 	VPXOR        X7, X7, X7
 	VPGATHERQQ   Y5, (R8)(Y4*1), Y7
-	VFMADD213PD  constants<>+32(SB), Y7, Y3
-	VBLENDVPD    Y1, constants<>+32(SB), Y3, Y0
+	VFMADD213PD  constants<>+96(SB), Y7, Y3
+	VBLENDVPD    Y1, constants<>+96(SB), Y3, Y0
 	MOVQ         BX, DI
 
 L1:
@@ -1039,8 +2151,8 @@ L1:
 	SHLQ         $0x03, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPMULUDQ     constants<>+0(SB), Y1, Y2
-	VMOVDQU      constants<>+0(SB), Y3
+	VPMULUDQ     constants<>+64(SB), Y1, Y2
+	VMOVDQU      constants<>+64(SB), Y3
 	VPSRLQ       $0x20, Y3, Y4
 	VPMULUDQ     Y4, Y1, Y4
 	VPSRLQ       $0x20, Y1, Y1
@@ -1055,10 +2167,10 @@ L1:
 	ADDQ         AX, DX
 	MOVQ         b_7+56(FP), AX
 	ADDQ         AX, DX
-	VMOVDQU      constants<>+32(SB), Y4
-	VMOVDQU      constants<>+32(SB), Y5
-	VMOVDQU      constants<>+32(SB), Y6
-	VMOVDQU      constants<>+64(SB), Y2
+	VMOVDQU      constants<>+96(SB), Y4
+	VMOVDQU      constants<>+96(SB), Y5
+	VMOVDQU      constants<>+96(SB), Y6
+	VMOVDQU      constants<>+128(SB), Y2
 	CMPQ         DI, R8
 	JGE          L3
 	NOP
@@ -1162,8 +2274,1093 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
+TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $224-136
+	// line 25 in tiles of 4 rows by 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ      cols_9+72(FP), AX
+	SHLQ      $0x02, AX
+	MOVQ      AX, (SP)
+	MOVQ      columns_1+8(FP), CX
+	ADDQ      $-31, CX
+	MOVQ      CX, 88(SP)
+	MOVQ      column_0+0(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      DX, 8(SP)
+	MOVQ      columns_1+8(FP), BX
+	ADDQ      $-15, BX
+	MOVQ      BX, 104(SP)
+	MOVQ      $+0, R9
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), DX
+	MOVQ      $+0, SI
+	MOVQ      panel_4+32(FP), DI
+	MOVQ      panelStart_5+40(FP), R8
+	VMOVDQU64 constants<>+160(SB), Z0
+	CMPQ      R9, AX
+	JGE       L1
+
+L2:
+	// pack b
+	MOVQ  (SP), R10
+	IMULQ R9, R10
+	ADDQ  8(SP), R10
+	MOVQ  b_15+120(FP), R11
+	ADDQ  R11, R10
+	MOVQ  panelStride_6+48(FP), R12
+	IMULQ R9, R12
+	ADDQ  R8, R12
+	ADDQ  DI, R12
+	MOVQ  SI, R13
+	CMPQ  R13, CX
+	JGE   L3
+
+L4:
+	// 2 chains of 16 lanes
+	VMOVDQU64 (R10)(R13*4), Z1
+	VMOVDQU64 64(R10)(R13*4), Z2
+	VMOVDQU64 Z1, (R12)(R13*4)
+	VMOVDQU64 Z2, 64(R12)(R13*4)
+	ADDQ      $+32, R13
+	CMPQ      R13, CX
+	JLT       L4
+
+L3:
+	CMPQ R13, BX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R10)(R13*4), Z1
+	VMOVDQU64 Z1, (R12)(R13*4)
+	ADDQ      $+16, R13
+	CMPQ      R13, BX
+	JLT       L6
+
+L5:
+	CMPQ R13, DX
+	JGE  L7
+
+	// tail
+	MOVQ         DX, R14
+	SUBQ         R13, R14
+	MOVQ         $+16, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z1
+	VPCMPD       $0x01, Z1, Z0, K1
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z1
+	VMOVDQU32    Z1, K1, (R12)(R13*4)
+	MOVQ         packRows_7+56(FP), AX
+
+L7:
+	ADDQ $+1, R9
+	CMPQ R9, AX
+	JLT  L2
+
+L1:
+	MOVLQSX      beta_12+96(FP), AX
+	VPBROADCASTD AX, Z1
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         AX, 136(SP)
+	LEAQ         -63(DX), R9
+	MOVQ         R9, 40(SP)
+	MOVQ         row_2+16(FP), R10
+	SHLQ         $0x02, R10
+	MOVQ         i_8+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	MOVQ         cols_9+72(FP), R11
+	IMULQ        R10, R11
+	ADDQ         8(SP), R11
+	MOVQ         R11, 16(SP)
+	MOVQ         depth_10+80(FP), R12
+	IMULQ        R12, R10
+	MOVQ         R10, 32(SP)
+	MOVQ         R12, R13
+	SHLQ         $0x02, R13
+	MOVQ         R13, 24(SP)
+	CMPQ         SI, AX
+	JGE          L9
+
+L10:
+	// 4 rows
+	MOVQ    SI, 128(SP)
+	MOVQ    (SP), CX
+	IMULQ   SI, CX
+	ADDQ    16(SP), CX
+	MOVQ    c_11+88(FP), DX
+	ADDQ    DX, CX
+	MOVQ    CX, 48(SP)
+	LEAQ    1(SI), BX
+	MOVQ    (SP), DI
+	IMULQ   BX, DI
+	ADDQ    16(SP), DI
+	ADDQ    DX, DI
+	MOVQ    DI, 56(SP)
+	LEAQ    2(SI), R8
+	MOVQ    (SP), R9
+	IMULQ   R8, R9
+	ADDQ    16(SP), R9
+	ADDQ    DX, R9
+	MOVQ    R9, 64(SP)
+	LEAQ    3(SI), R10
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	ADDQ    16(SP), R11
+	ADDQ    DX, R11
+	MOVQ    R11, 72(SP)
+	MOVQ    24(SP), R12
+	IMULQ   SI, R12
+	ADDQ    32(SP), R12
+	MOVQ    a_13+104(FP), R13
+	ADDQ    R13, R12
+	IMULQ   24(SP), BX
+	ADDQ    32(SP), BX
+	ADDQ    R13, BX
+	IMULQ   24(SP), R8
+	ADDQ    32(SP), R8
+	ADDQ    R13, R8
+	IMULQ   24(SP), R10
+	ADDQ    32(SP), R10
+	ADDQ    R13, R10
+	MOVQ    $+0, DI
+	MOVQ    40(SP), AX
+	MOVLQSX alpha_14+112(FP), CX
+	MOVQ    depth_10+80(FP), DX
+	MOVQ    panelStride_6+48(FP), SI
+	CMPQ    DI, AX
+	JGE     L11
+
+L12:
+	// 4 chains of 16 lanes
+	MOVQ    DI, 80(SP)
+	MOVQ    48(SP), R9
+	VPMULLD (R9)(DI*4), Z1, Z2
+	VPMULLD 64(R9)(DI*4), Z1, Z3
+	VPMULLD 128(R9)(DI*4), Z1, Z4
+	VPMULLD 192(R9)(DI*4), Z1, Z5
+	MOVQ    56(SP), R11
+	VPMULLD (R11)(DI*4), Z1, Z6
+	VPMULLD 64(R11)(DI*4), Z1, Z7
+	VPMULLD 128(R11)(DI*4), Z1, Z8
+	VPMULLD 192(R11)(DI*4), Z1, Z9
+	MOVQ    64(SP), R13
+	VPMULLD (R13)(DI*4), Z1, Z10
+	VPMULLD 64(R13)(DI*4), Z1, Z11
+	VPMULLD 128(R13)(DI*4), Z1, Z12
+	VPMULLD 192(R13)(DI*4), Z1, Z13
+	MOVQ    72(SP), R14
+	VPMULLD (R14)(DI*4), Z1, Z14
+	VPMULLD 64(R14)(DI*4), Z1, Z15
+	VPMULLD 128(R14)(DI*4), Z1, Z16
+	VPMULLD 192(R14)(DI*4), Z1, Z17
+	MOVQ    DI, AX
+	SHLQ    $0x02, AX
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, AX
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, AX
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L13
+	NOP
+	PCALIGN $0x20
+
+L14:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R12)(DI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R13, Z18
+	MOVLQSX      (BX)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z19
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z20
+	MOVLQSX      (R10)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z21
+	MOVQ         SI, R13
+	IMULQ        DI, R13
+	VMOVDQU64    (AX)(R13*1), Z22
+	VPMULLD      Z18, Z22, Z23
+	VMOVDQU64    64(AX)(R13*1), Z24
+	VPMULLD      Z18, Z24, Z25
+	VMOVDQU64    128(AX)(R13*1), Z26
+	VPMULLD      Z18, Z26, Z27
+	VMOVDQU64    192(AX)(R13*1), Z28
+	VPMULLD      Z18, Z28, Z18
+	VPMULLD      Z19, Z22, Z29
+	VPMULLD      Z19, Z24, Z30
+	VPMULLD      Z19, Z26, Z31
+	VPMULLD      Z19, Z28, Z19
+	VPADDD       Z23, Z2, Z2
+	VPMULLD      Z20, Z22, Z23
+	VPADDD       Z25, Z3, Z3
+	VPMULLD      Z20, Z24, Z25
+	VPADDD       Z27, Z4, Z4
+	VPMULLD      Z20, Z26, Z27
+	VPMULLD      Z20, Z28, Z20
+	VPMULLD      Z21, Z22, Z22
+	VPMULLD      Z21, Z24, Z24
+	VPMULLD      Z21, Z26, Z26
+	VPMULLD      Z21, Z28, Z21
+	VPADDD       Z18, Z5, Z5
+	VPADDD       Z29, Z6, Z6
+	VPADDD       Z30, Z7, Z7
+	VPADDD       Z31, Z8, Z8
+	VPADDD       Z19, Z9, Z9
+	VPADDD       Z23, Z10, Z10
+	VPADDD       Z25, Z11, Z11
+	VPADDD       Z27, Z12, Z12
+	VPADDD       Z20, Z13, Z13
+	VPADDD       Z22, Z14, Z14
+	VPADDD       Z24, Z15, Z15
+	VPADDD       Z26, Z16, Z16
+	VPADDD       Z21, Z17, Z17
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L14
+
+L13:
+	MOVQ      80(SP), AX
+	VMOVDQU64 Z2, (R9)(AX*4)
+	VMOVDQU64 Z3, 64(R9)(AX*4)
+	VMOVDQU64 Z4, 128(R9)(AX*4)
+	VMOVDQU64 Z5, 192(R9)(AX*4)
+	VMOVDQU64 Z6, (R11)(AX*4)
+	VMOVDQU64 Z7, 64(R11)(AX*4)
+	VMOVDQU64 Z8, 128(R11)(AX*4)
+	VMOVDQU64 Z9, 192(R11)(AX*4)
+	MOVQ      64(SP), R13
+	VMOVDQU64 Z10, (R13)(AX*4)
+	VMOVDQU64 Z11, 64(R13)(AX*4)
+	VMOVDQU64 Z12, 128(R13)(AX*4)
+	VMOVDQU64 Z13, 192(R13)(AX*4)
+	MOVQ      72(SP), DI
+	VMOVDQU64 Z14, (DI)(AX*4)
+	VMOVDQU64 Z15, 64(DI)(AX*4)
+	VMOVDQU64 Z16, 128(DI)(AX*4)
+	VMOVDQU64 Z17, 192(DI)(AX*4)
+	LEAQ      64(AX), AX
+	MOVQ      AX, DI
+	MOVQ      40(SP), AX
+	CMPQ      DI, AX
+	JLT       L12
+
+L11:
+	MOVQ 88(SP), AX
+	CMPQ DI, AX
+	JGE  L15
+
+L16:
+	// 2 chains
+	MOVQ    DI, 96(SP)
+	MOVQ    48(SP), R9
+	VPMULLD (R9)(DI*4), Z1, Z2
+	VPMULLD 64(R9)(DI*4), Z1, Z3
+	MOVQ    56(SP), R11
+	VPMULLD (R11)(DI*4), Z1, Z4
+	VPMULLD 64(R11)(DI*4), Z1, Z5
+	MOVQ    64(SP), R13
+	VPMULLD (R13)(DI*4), Z1, Z6
+	VPMULLD 64(R13)(DI*4), Z1, Z7
+	MOVQ    72(SP), R14
+	VPMULLD (R14)(DI*4), Z1, Z8
+	VPMULLD 64(R14)(DI*4), Z1, Z9
+	MOVQ    DI, AX
+	SHLQ    $0x02, AX
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, AX
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, AX
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L17
+	NOP
+	PCALIGN $0x20
+
+L18:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R12)(DI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R13, Z10
+	MOVLQSX      (BX)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z11
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z12
+	MOVLQSX      (R10)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z13
+	MOVQ         SI, R13
+	IMULQ        DI, R13
+	VMOVDQU64    (AX)(R13*1), Z14
+	VPMULLD      Z10, Z14, Z15
+	VMOVDQU64    64(AX)(R13*1), Z16
+	VPMULLD      Z10, Z16, Z10
+	VPMULLD      Z11, Z14, Z17
+	VPMULLD      Z11, Z16, Z11
+	VPMULLD      Z12, Z14, Z18
+	VPMULLD      Z12, Z16, Z12
+	VPMULLD      Z13, Z14, Z14
+	VPMULLD      Z13, Z16, Z13
+	VPADDD       Z15, Z2, Z2
+	VPADDD       Z10, Z3, Z3
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z11, Z5, Z5
+	VPADDD       Z18, Z6, Z6
+	VPADDD       Z12, Z7, Z7
+	VPADDD       Z14, Z8, Z8
+	VPADDD       Z13, Z9, Z9
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L18
+
+L17:
+	MOVQ      96(SP), AX
+	VMOVDQU64 Z2, (R9)(AX*4)
+	VMOVDQU64 Z3, 64(R9)(AX*4)
+	VMOVDQU64 Z4, (R11)(AX*4)
+	VMOVDQU64 Z5, 64(R11)(AX*4)
+	MOVQ      64(SP), R13
+	VMOVDQU64 Z6, (R13)(AX*4)
+	VMOVDQU64 Z7, 64(R13)(AX*4)
+	MOVQ      72(SP), DI
+	VMOVDQU64 Z8, (DI)(AX*4)
+	VMOVDQU64 Z9, 64(DI)(AX*4)
+	LEAQ      32(AX), AX
+	MOVQ      AX, DI
+	MOVQ      88(SP), AX
+	CMPQ      DI, AX
+	JLT       L16
+
+L15:
+	MOVQ 104(SP), AX
+	CMPQ DI, AX
+	JGE  L19
+
+L20:
+	// 1 chain
+	MOVQ    DI, 112(SP)
+	MOVQ    48(SP), R9
+	VPMULLD (R9)(DI*4), Z1, Z2
+	MOVQ    56(SP), R11
+	VPMULLD (R11)(DI*4), Z1, Z3
+	MOVQ    64(SP), R13
+	VPMULLD (R13)(DI*4), Z1, Z4
+	MOVQ    72(SP), R14
+	VPMULLD (R14)(DI*4), Z1, Z5
+	MOVQ    DI, AX
+	SHLQ    $0x02, AX
+	MOVQ    panelStart_5+40(FP), R14
+	ADDQ    R14, AX
+	MOVQ    panel_4+32(FP), R14
+	ADDQ    R14, AX
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
+	JGE     L21
+	NOP
+	PCALIGN $0x20
+
+L22:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R12)(DI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R13, Z6
+	MOVLQSX      (BX)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z7
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z8
+	MOVLQSX      (R10)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z9
+	MOVQ         SI, R13
+	IMULQ        DI, R13
+	VMOVDQU64    (AX)(R13*1), Z10
+	VPMULLD      Z6, Z10, Z6
+	VPMULLD      Z7, Z10, Z7
+	VPMULLD      Z8, Z10, Z8
+	VPMULLD      Z9, Z10, Z9
+	VPADDD       Z6, Z2, Z2
+	VPADDD       Z7, Z3, Z3
+	VPADDD       Z8, Z4, Z4
+	VPADDD       Z9, Z5, Z5
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L22
+
+L21:
+	MOVQ      112(SP), AX
+	VMOVDQU64 Z2, (R9)(AX*4)
+	VMOVDQU64 Z3, (R11)(AX*4)
+	MOVQ      64(SP), R13
+	VMOVDQU64 Z4, (R13)(AX*4)
+	MOVQ      72(SP), DI
+	VMOVDQU64 Z5, (DI)(AX*4)
+	LEAQ      16(AX), AX
+	MOVQ      AX, DI
+	MOVQ      104(SP), AX
+	CMPQ      DI, AX
+	JLT       L20
+
+L19:
+	MOVQ DI, 120(SP)
+	MOVQ columns_1+8(FP), R9
+	CMPQ DI, R9
+	JGE  L23
+
+	// tail
+	MOVQ         R9, R11
+	SUBQ         DI, R11
+	MOVQ         $+16, R13
+	CMPQ         R11, R13
+	CMOVQGT      R13, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z2
+	VPCMPD       $0x01, Z2, Z0, K1
+	MOVQ         48(SP), R11
+	VMOVDQU32.Z  (R11)(DI*4), K1, Z2
+	MOVQ         56(SP), R14
+	VMOVDQU32.Z  (R14)(DI*4), K1, Z3
+	MOVQ         64(SP), R13
+	VMOVDQU32.Z  (R13)(DI*4), K1, Z4
+	MOVQ         72(SP), AX
+	VMOVDQU32.Z  (AX)(DI*4), K1, Z5
+	VPMULLD      Z2, Z1, Z2
+	VPMULLD      Z3, Z1, Z3
+	VPMULLD      Z4, Z1, Z4
+	VPMULLD      Z5, Z1, Z5
+	MOVQ         DI, R9
+	SHLQ         $0x02, R9
+	MOVQ         panelStart_5+40(FP), AX
+	ADDQ         AX, R9
+	MOVQ         panel_4+32(FP), AX
+	ADDQ         AX, R9
+	MOVQ         $+0, DI
+	CMPQ         DI, DX
+	JGE          L25
+	NOP
+	PCALIGN      $0x20
+
+L26:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R12)(DI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R13, Z6
+	MOVLQSX      (BX)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z7
+	MOVLQSX      (R8)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z8
+	MOVLQSX      (R10)(DI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z9
+	MOVQ         SI, R13
+	IMULQ        DI, R13
+	VMOVDQU32.Z  (R9)(R13*1), K1, Z10
+	VPMULLD      Z6, Z10, Z6
+	VPMULLD      Z7, Z10, Z7
+	VPMULLD      Z8, Z10, Z8
+	VPMULLD      Z9, Z10, Z9
+	VPADDD       Z6, Z2, Z2
+	VPADDD       Z7, Z3, Z3
+	VPADDD       Z8, Z4, Z4
+	VPADDD       Z9, Z5, Z5
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, DX
+	JLT  L26
+
+L25:
+	MOVQ      120(SP), BX
+	VMOVDQU32 Z2, K1, (R11)(BX*4)
+	VMOVDQU32 Z3, K1, (R14)(BX*4)
+	MOVQ      64(SP), DI
+	VMOVDQU32 Z4, K1, (DI)(BX*4)
+	MOVQ      72(SP), DI
+	VMOVDQU32 Z5, K1, (DI)(BX*4)
+	MOVQ      104(SP), AX
+	MOVQ      columns_1+8(FP), R9
+
+L23:
+	MOVQ 128(SP), BX
+	ADDQ $+4, BX
+	MOVQ BX, SI
+	MOVQ 136(SP), AX
+	CMPQ SI, AX
+	JLT  L10
+
+L9:
+	MOVQ    rows_3+24(FP), AX
+	ADDQ    $-1, AX
+	MOVQ    AX, 192(SP)
+	MOVQ    depth_10+80(FP), CX
+	MOVLQSX alpha_14+112(FP), DX
+	CMPQ    SI, AX
+	JGE     L27
+
+L28:
+	// 2 rows
+	MOVQ  SI, 184(SP)
+	MOVQ  (SP), BX
+	IMULQ SI, BX
+	ADDQ  16(SP), BX
+	MOVQ  c_11+88(FP), DI
+	ADDQ  DI, BX
+	LEAQ  1(SI), R8
+	MOVQ  (SP), R9
+	IMULQ R8, R9
+	ADDQ  16(SP), R9
+	ADDQ  DI, R9
+	MOVQ  R9, 176(SP)
+	MOVQ  24(SP), R10
+	IMULQ SI, R10
+	ADDQ  32(SP), R10
+	MOVQ  a_13+104(FP), R11
+	ADDQ  R11, R10
+	IMULQ 24(SP), R8
+	ADDQ  32(SP), R8
+	ADDQ  R11, R8
+	MOVQ  $+0, DI
+	MOVQ  40(SP), AX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  DI, AX
+	JGE   L29
+
+L30:
+	// 4 chains of 16 lanes
+	MOVQ    DI, 144(SP)
+	VPMULLD (BX)(DI*4), Z1, Z2
+	VPMULLD 64(BX)(DI*4), Z1, Z3
+	VPMULLD 128(BX)(DI*4), Z1, Z4
+	VPMULLD 192(BX)(DI*4), Z1, Z5
+	VPMULLD (R9)(DI*4), Z1, Z6
+	VPMULLD 64(R9)(DI*4), Z1, Z7
+	VPMULLD 128(R9)(DI*4), Z1, Z8
+	VPMULLD 192(R9)(DI*4), Z1, Z9
+	MOVQ    DI, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
+	MOVQ    $+0, DI
+	CMPQ    DI, CX
+	JGE     L31
+	NOP
+	PCALIGN $0x20
+
+L32:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z10
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        DX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z11
+	MOVQ         SI, R14
+	IMULQ        DI, R14
+	VMOVDQU64    (R11)(R14*1), Z12
+	VPMULLD      Z10, Z12, Z13
+	VMOVDQU64    64(R11)(R14*1), Z14
+	VPMULLD      Z10, Z14, Z15
+	VMOVDQU64    128(R11)(R14*1), Z16
+	VPMULLD      Z10, Z16, Z17
+	VMOVDQU64    192(R11)(R14*1), Z18
+	VPMULLD      Z10, Z18, Z10
+	VPMULLD      Z11, Z12, Z12
+	VPMULLD      Z11, Z14, Z14
+	VPMULLD      Z11, Z16, Z16
+	VPMULLD      Z11, Z18, Z11
+	VPADDD       Z13, Z2, Z2
+	VPADDD       Z15, Z3, Z3
+	VPADDD       Z17, Z4, Z4
+	VPADDD       Z10, Z5, Z5
+	VPADDD       Z12, Z6, Z6
+	VPADDD       Z14, Z7, Z7
+	VPADDD       Z16, Z8, Z8
+	VPADDD       Z11, Z9, Z9
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L32
+
+L31:
+	MOVQ      144(SP), R11
+	VMOVDQU64 Z2, (BX)(R11*4)
+	VMOVDQU64 Z3, 64(BX)(R11*4)
+	VMOVDQU64 Z4, 128(BX)(R11*4)
+	VMOVDQU64 Z5, 192(BX)(R11*4)
+	VMOVDQU64 Z6, (R9)(R11*4)
+	VMOVDQU64 Z7, 64(R9)(R11*4)
+	VMOVDQU64 Z8, 128(R9)(R11*4)
+	VMOVDQU64 Z9, 192(R9)(R11*4)
+	LEAQ      64(R11), DI
+	CMPQ      DI, AX
+	JLT       L30
+
+L29:
+	MOVQ 88(SP), AX
+	CMPQ DI, AX
+	JGE  L33
+
+L34:
+	// 2 chains
+	MOVQ    DI, 152(SP)
+	VPMULLD (BX)(DI*4), Z1, Z2
+	VPMULLD 64(BX)(DI*4), Z1, Z3
+	VPMULLD (R9)(DI*4), Z1, Z4
+	VPMULLD 64(R9)(DI*4), Z1, Z5
+	MOVQ    DI, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
+	MOVQ    $+0, DI
+	CMPQ    DI, CX
+	JGE     L35
+	NOP
+	PCALIGN $0x20
+
+L36:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z6
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        DX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z7
+	MOVQ         SI, R14
+	IMULQ        DI, R14
+	VMOVDQU64    (R11)(R14*1), Z8
+	VPMULLD      Z6, Z8, Z9
+	VMOVDQU64    64(R11)(R14*1), Z10
+	VPMULLD      Z6, Z10, Z6
+	VPMULLD      Z7, Z8, Z8
+	VPMULLD      Z7, Z10, Z7
+	VPADDD       Z9, Z2, Z2
+	VPADDD       Z6, Z3, Z3
+	VPADDD       Z8, Z4, Z4
+	VPADDD       Z7, Z5, Z5
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L36
+
+L35:
+	MOVQ      152(SP), R11
+	VMOVDQU64 Z2, (BX)(R11*4)
+	VMOVDQU64 Z3, 64(BX)(R11*4)
+	VMOVDQU64 Z4, (R9)(R11*4)
+	VMOVDQU64 Z5, 64(R9)(R11*4)
+	LEAQ      32(R11), DI
+	CMPQ      DI, AX
+	JLT       L34
+
+L33:
+	MOVQ 104(SP), AX
+	CMPQ DI, AX
+	JGE  L37
+
+L38:
+	// 1 chain
+	MOVQ    DI, 160(SP)
+	VPMULLD (BX)(DI*4), Z1, Z2
+	VPMULLD (R9)(DI*4), Z1, Z3
+	MOVQ    DI, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
+	MOVQ    $+0, DI
+	CMPQ    DI, CX
+	JGE     L39
+	NOP
+	PCALIGN $0x20
+
+L40:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z4
+	MOVLQSX      (R8)(DI*4), R14
+	IMULQ        DX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z5
+	MOVQ         SI, R14
+	IMULQ        DI, R14
+	VMOVDQU64    (R11)(R14*1), Z6
+	VPMULLD      Z4, Z6, Z4
+	VPMULLD      Z5, Z6, Z5
+	VPADDD       Z4, Z2, Z2
+	VPADDD       Z5, Z3, Z3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L40
+
+L39:
+	MOVQ      160(SP), R11
+	VMOVDQU64 Z2, (BX)(R11*4)
+	VMOVDQU64 Z3, (R9)(R11*4)
+	LEAQ      16(R11), DI
+	CMPQ      DI, AX
+	JLT       L38
+
+L37:
+	MOVQ DI, 168(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ DI, R11
+	JGE  L41
+
+	// tail
+	MOVQ         R11, R12
+	SUBQ         DI, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R12
+	VPBROADCASTD R12, Z2
+	VPCMPD       $0x01, Z2, Z0, K1
+	VMOVDQU32.Z  (BX)(DI*4), K1, Z2
+	VMOVDQU32.Z  (R9)(DI*4), K1, Z3
+	VPMULLD      Z2, Z1, Z2
+	VPMULLD      Z3, Z1, Z3
+	MOVQ         DI, R12
+	SHLQ         $0x02, R12
+	MOVQ         panelStart_5+40(FP), R14
+	ADDQ         R14, R12
+	MOVQ         panel_4+32(FP), R13
+	ADDQ         R13, R12
+	MOVQ         $+0, DI
+	CMPQ         DI, CX
+	JGE          L43
+	NOP
+	PCALIGN      $0x20
+
+L44:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(DI*4), R9
+	IMULQ   DX, R9
+	MOVLQSX R9, R9
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R9, Z4
+	MOVLQSX      (R8)(DI*4), R9
+	IMULQ        DX, R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z5
+	MOVQ         SI, R9
+	IMULQ        DI, R9
+	VMOVDQU32.Z  (R12)(R9*1), K1, Z6
+	VPMULLD      Z4, Z6, Z4
+	VPMULLD      Z5, Z6, Z5
+	VPADDD       Z4, Z2, Z2
+	VPADDD       Z5, Z3, Z3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, CX
+	JLT  L44
+
+L43:
+	MOVQ      168(SP), DI
+	VMOVDQU32 Z2, K1, (BX)(DI*4)
+	MOVQ      176(SP), BX
+	VMOVDQU32 Z3, K1, (BX)(DI*4)
+
+L41:
+	MOVQ 184(SP), BX
+	ADDQ $+2, BX
+	MOVQ BX, SI
+	MOVQ 192(SP), AX
+	CMPQ SI, AX
+	JLT  L28
+
+L27:
+	MOVQ rows_3+24(FP), AX
+	MOVQ panelStride_6+48(FP), BX
+	MOVQ $+0, DI
+	CMPQ SI, AX
+	JGE  L45
+
+L46:
+	// 1 row
+	MOVQ  SI, 216(SP)
+	MOVQ  (SP), R8
+	IMULQ SI, R8
+	ADDQ  16(SP), R8
+	MOVQ  c_11+88(FP), R9
+	ADDQ  R9, R8
+	MOVQ  R8, 208(SP)
+	MOVQ  24(SP), R10
+	IMULQ SI, R10
+	ADDQ  32(SP), R10
+	MOVQ  a_13+104(FP), R11
+	ADDQ  R11, R10
+	MOVQ  DI, R11
+	MOVQ  40(SP), AX
+	MOVQ  panel_4+32(FP), SI
+	MOVQ  panelStart_5+40(FP), R9
+	CMPQ  R11, AX
+	JGE   L47
+
+L48:
+	// 4 chains of 16 lanes
+	VPMULLD (R8)(R11*4), Z1, Z2
+	VPMULLD 64(R8)(R11*4), Z1, Z3
+	VPMULLD 128(R8)(R11*4), Z1, Z4
+	VPMULLD 192(R8)(R11*4), Z1, Z5
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    SI, R12
+	MOVQ    DI, R13
+	CMPQ    R13, CX
+	JGE     L49
+	NOP
+	PCALIGN $0x20
+
+L50:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R13*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z6
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z6, Z7
+	VPMULLD      64(R12)(R14*1), Z6, Z8
+	VPMULLD      128(R12)(R14*1), Z6, Z9
+	VPMULLD      192(R12)(R14*1), Z6, Z6
+	VPADDD       Z7, Z2, Z2
+	VPADDD       Z8, Z3, Z3
+	VPADDD       Z9, Z4, Z4
+	VPADDD       Z6, Z5, Z5
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, CX
+	JLT  L50
+
+L49:
+	VMOVDQU64 Z2, (R8)(R11*4)
+	VMOVDQU64 Z3, 64(R8)(R11*4)
+	VMOVDQU64 Z4, 128(R8)(R11*4)
+	VMOVDQU64 Z5, 192(R8)(R11*4)
+	ADDQ      $+64, R11
+	CMPQ      R11, AX
+	JLT       L48
+
+L47:
+	MOVQ 88(SP), AX
+	CMPQ R11, AX
+	JGE  L51
+
+L52:
+	// 2 chains
+	VPMULLD (R8)(R11*4), Z1, Z2
+	VPMULLD 64(R8)(R11*4), Z1, Z3
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    SI, R12
+	MOVQ    DI, R13
+	CMPQ    R13, CX
+	JGE     L53
+	NOP
+	PCALIGN $0x20
+
+L54:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R13*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z4
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z4, Z5
+	VPMULLD      64(R12)(R14*1), Z4, Z4
+	VPADDD       Z5, Z2, Z2
+	VPADDD       Z4, Z3, Z3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, CX
+	JLT  L54
+
+L53:
+	VMOVDQU64 Z2, (R8)(R11*4)
+	VMOVDQU64 Z3, 64(R8)(R11*4)
+	ADDQ      $+32, R11
+	CMPQ      R11, AX
+	JLT       L52
+
+L51:
+	MOVQ 104(SP), AX
+	CMPQ R11, AX
+	JGE  L55
+
+L56:
+	// 1 chain
+	VPMULLD (R8)(R11*4), Z1, Z2
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    SI, R12
+	MOVQ    DI, R13
+	CMPQ    R13, CX
+	JGE     L57
+	NOP
+	PCALIGN $0x20
+
+L58:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R13*4), R14
+	IMULQ   DX, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z3
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z3, Z3
+	VPADDD       Z3, Z2, Z2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, CX
+	JLT  L58
+
+L57:
+	VMOVDQU64 Z2, (R8)(R11*4)
+	ADDQ      $+16, R11
+	CMPQ      R11, AX
+	JLT       L56
+
+L55:
+	MOVQ R11, 200(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
+	JGE  L59
+
+	// tail
+	MOVQ         R12, R13
+	SUBQ         R11, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z2
+	VPCMPD       $0x01, Z2, Z0, K1
+	VMOVDQU32.Z  (R8)(R11*4), K1, Z2
+	VPMULLD      Z2, Z1, Z2
+	MOVQ         R11, R13
+	SHLQ         $0x02, R13
+	ADDQ         R9, R13
+	ADDQ         SI, R13
+	MOVQ         DI, R8
+	CMPQ         R8, CX
+	JGE          L61
+	NOP
+	PCALIGN      $0x20
+
+L62:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R10)(R8*4), R11
+	IMULQ   DX, R11
+	MOVLQSX R11, R11
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R11, Z3
+	MOVQ         BX, R11
+	IMULQ        R8, R11
+	VMOVDQU32.Z  (R13)(R11*1), K1, Z4
+	VPMULLD      Z3, Z4, Z3
+	VPADDD       Z3, Z2, Z2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R8
+	CMPQ R8, CX
+	JLT  L62
+
+L61:
+	MOVQ      200(SP), R8
+	MOVQ      208(SP), R10
+	VMOVDQU32 Z2, K1, (R10)(R8*4)
+
+L59:
+	MOVQ 216(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, SI
+	MOVQ rows_3+24(FP), AX
+	CMPQ SI, AX
+	JLT  L46
+
+L45:
+	MOVQ SI, done+128(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $280-136
 	// line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    cols_9+72(FP), AX
@@ -1613,7 +3810,7 @@ L17:
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	MOVQ         96(SP), R11
 	VPMASKMOVD   (R11)(DI*4), Y1, Y2
 	MOVQ         104(SP), R14
@@ -1731,7 +3928,7 @@ L11:
 	ADDQ    $-2, AX
 	MOVQ    AX, 248(SP)
 	VMOVDQU 64(SP), Y0
-	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+224(SB), Y1
 	CMPQ    BX, AX
 	JGE     L25
 
@@ -2187,8 +4384,105 @@ L39:
 	VZEROUPPER
 	RET
 
+// func kerngen_Gemm_2_avx512_c8(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
+TEXT ·kerngen_Gemm_2_avx512_c8(SB), NOSPLIT, $0-40
+	// line 25 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    row_2+16(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+384
+	CMOVQLT BX, CX
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVLQSX      beta_3+24(FP), SI
+	VPBROADCASTD SI, Z0
+	VPMULLD      (AX), Z0, Z0
+	VMOVDQU32    Z0, K1, (AX)
+	MOVQ         CX, BX
+
+L1:
+	MOVLQSX      beta_3+24(FP), CX
+	VPBROADCASTD CX, Z0
+	LEAQ         -127(DX), CX
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// row[j] *= beta
+	VPMULLD   (AX)(BX*4), Z0, Z1
+	VPMULLD   64(AX)(BX*4), Z0, Z2
+	VPMULLD   128(AX)(BX*4), Z0, Z3
+	VPMULLD   192(AX)(BX*4), Z0, Z4
+	VPMULLD   256(AX)(BX*4), Z0, Z5
+	VPMULLD   320(AX)(BX*4), Z0, Z6
+	VPMULLD   384(AX)(BX*4), Z0, Z7
+	VPMULLD   448(AX)(BX*4), Z0, Z8
+	VMOVDQU64 Z1, (AX)(BX*4)
+	VMOVDQU64 Z2, 64(AX)(BX*4)
+	VMOVDQU64 Z3, 128(AX)(BX*4)
+	VMOVDQU64 Z4, 192(AX)(BX*4)
+	VMOVDQU64 Z5, 256(AX)(BX*4)
+	VMOVDQU64 Z6, 320(AX)(BX*4)
+	VMOVDQU64 Z7, 384(AX)(BX*4)
+	VMOVDQU64 Z8, 448(AX)(BX*4)
+	ADDQ      $+128, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPMULLD   (AX)(BX*4), Z0, Z1
+	VMOVDQU64 Z1, (AX)(BX*4)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ BX, CX
+	CMPQ BX, DX
+	JGE  L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
+	VPMULLD      Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (AX)(BX*4)
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	MOVQ CX, done+32(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Gemm_2_avx2_c8(SB), NOSPLIT, $0-40
 	// line 25 in 8 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
@@ -2287,8 +4581,230 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Gemm_3_avx512_c4(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
+TEXT ·kerngen_Gemm_3_avx512_c4(SB), NOSPLIT, $0-96
+	// line 30 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ    columns_1+8(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    column_0+0(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    k_4+32(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    cols_9+72(FP), BX
+	IMULQ   DX, BX
+	ADDQ    CX, BX
+	MOVQ    cols_9+72(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    row_2+16(FP), DI
+	ADDQ    DI, CX
+	MOVQ    depth_5+40(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    i_6+48(FP), R8
+	IMULQ   R8, DI
+	ADDQ    DI, DX
+	MOVQ    a_7+56(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R11
+	MOVQ    value_3+24(FP), DI
+	MOVLQSX alpha_8+64(FP), R8
+	MOVQ    $+0, R9
+	MOVQ    b_10+80(FP), R10
+	CMPQ    R11, AX
+	JGE     L1
+
+L2:
+	// 4 chains of 16 lanes
+	VMOVDQU64 (CX)(R11*4), Z0
+	VMOVDQU64 64(CX)(R11*4), Z1
+	VMOVDQU64 128(CX)(R11*4), Z2
+	VMOVDQU64 192(CX)(R11*4), Z3
+	MOVQ      R11, R12
+	SHLQ      $0x02, R12
+	ADDQ      BX, R12
+	ADDQ      R10, R12
+	MOVQ      R9, R13
+	CMPQ      R13, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z4
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z4, Z5
+	VPMULLD      64(R12)(R14*1), Z4, Z6
+	VPMULLD      128(R12)(R14*1), Z4, Z7
+	VPMULLD      192(R12)(R14*1), Z4, Z4
+	VPADDD       Z5, Z0, Z0
+	VPADDD       Z6, Z1, Z1
+	VPADDD       Z7, Z2, Z2
+	VPADDD       Z4, Z3, Z3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z0, (CX)(R11*4)
+	VMOVDQU64 Z1, 64(CX)(R11*4)
+	VMOVDQU64 Z2, 128(CX)(R11*4)
+	VMOVDQU64 Z3, 192(CX)(R11*4)
+	ADDQ      $+64, R11
+	CMPQ      R11, AX
+	JLT       L2
+
+L1:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-31, AX
+	CMPQ R11, AX
+	JGE  L5
+
+L6:
+	// 2 chains
+	VMOVDQU64 (CX)(R11*4), Z0
+	VMOVDQU64 64(CX)(R11*4), Z1
+	MOVQ      R11, R12
+	SHLQ      $0x02, R12
+	ADDQ      BX, R12
+	ADDQ      R10, R12
+	MOVQ      R9, R13
+	CMPQ      R13, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z2
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z2, Z3
+	VPMULLD      64(R12)(R14*1), Z2, Z2
+	VPADDD       Z3, Z0, Z0
+	VPADDD       Z2, Z1, Z1
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z0, (CX)(R11*4)
+	VMOVDQU64 Z1, 64(CX)(R11*4)
+	ADDQ      $+32, R11
+	CMPQ      R11, AX
+	JLT       L6
+
+L5:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-15, AX
+	CMPQ R11, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (CX)(R11*4), Z0
+	MOVQ      R11, R12
+	SHLQ      $0x02, R12
+	ADDQ      BX, R12
+	ADDQ      R10, R12
+	MOVQ      R9, R13
+	CMPQ      R13, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z1
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z1, Z1
+	VPADDD       Z1, Z0, Z0
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z0, (CX)(R11*4)
+	ADDQ      $+16, R11
+	CMPQ      R11, AX
+	JLT       L10
+
+L9:
+	MOVQ R11, AX
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
+	JGE  L13
+
+	// tail
+	SUBQ         R11, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R13
+	VPBROADCASTD R13, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (CX)(R11*4), K1, Z0
+	MOVQ         R11, R13
+	SHLQ         $0x02, R13
+	ADDQ         R13, BX
+	ADDQ         BX, R10
+	CMPQ         R9, DI
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R9*4), AX
+	IMULQ   R8, AX
+	MOVLQSX AX, AX
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD AX, Z1
+	MOVQ         SI, AX
+	IMULQ        R9, AX
+	VMOVDQU32.Z  (R10)(AX*1), K1, Z2
+	VPMULLD      Z1, Z2, Z1
+	VPADDD       Z1, Z0, Z0
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R9
+	CMPQ R9, DI
+	JLT  L16
+
+L15:
+	VMOVDQU32 Z0, K1, (CX)(R11*4)
+	LEAQ      (R11)(R12*1), AX
+
+L13:
+	MOVQ AX, done+88(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Gemm_3_avx2_c8(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Gemm_3_avx2_c8(SB), NOSPLIT, $0-96
 	// line 30 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    columns_1+8(FP), AX
@@ -2499,7 +5015,7 @@ L9:
 	MOVLQSX      R12, R13
 	VMOVQ        R13, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	VPCMPGTD     constants<>+224(SB), Y0, Y0
 	VPMASKMOVD   (CX)(R11*4), Y0, Y1
 	MOVQ         R11, R13
 	SHLQ         $0x02, R13
@@ -2539,8 +5055,119 @@ L13:
 	VZEROUPPER
 	RET
 
+// func kerngen_Gemm_4_avx512_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
+TEXT ·kerngen_Gemm_4_avx512_c4(SB), NOSPLIT, $0-64
+	// line 30 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    row_6+48(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         b_4+32(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	MOVQ         k_2+16(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         cols_3+24(FP), R10
+	IMULQ        R10, R9
+	MOVLQSX      scaled_5+40(FP), R11
+	VPBROADCASTD R11, Z0
+	VPMULLD      (R8)(R9*1), Z0, Z0
+	VPADDD       (CX), Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	MOVLQSX      scaled_5+40(FP), DX
+	VPBROADCASTD DX, Z0
+	LEAQ         -63(BX), DX
+	MOVQ         k_2+16(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         cols_3+24(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         b_4+32(FP), DI
+	ADDQ         DI, AX
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// row[j] += scaled * b[k*cols+j]
+	VPMULLD   (AX)(SI*4), Z0, Z1
+	VPADDD    (CX)(SI*4), Z1, Z1
+	VPMULLD   64(AX)(SI*4), Z0, Z2
+	VPADDD    64(CX)(SI*4), Z2, Z2
+	VPMULLD   128(AX)(SI*4), Z0, Z3
+	VPADDD    128(CX)(SI*4), Z3, Z3
+	VPMULLD   192(AX)(SI*4), Z0, Z4
+	VPADDD    192(CX)(SI*4), Z4, Z4
+	VMOVDQU64 Z1, (CX)(SI*4)
+	VMOVDQU64 Z2, 64(CX)(SI*4)
+	VMOVDQU64 Z3, 128(CX)(SI*4)
+	VMOVDQU64 Z4, 192(CX)(SI*4)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPMULLD   (AX)(SI*4), Z0, Z1
+	VPADDD    (CX)(SI*4), Z1, Z1
+	VMOVDQU64 Z1, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VPMULLD      Z1, Z0, Z0
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z1
+	VPADDD       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Gemm_4_avx2_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Gemm_4_avx2_c8(SB), NOSPLIT, $0-64
 	// line 30 in 8 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
@@ -2672,8 +5299,525 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Gesummv_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
+TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $80-80
+	// line 45 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ      count_0+0(FP), AX
+	ADDQ      $-3, AX
+	MOVQ      AX, 64(SP)
+	MOVQ      xLen_3+24(FP), CX
+	ADDQ      $-15, CX
+	MOVQ      CX, 16(SP)
+	MOVQ      index_1+8(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      n_2+16(FP), BX
+	IMULQ     DX, BX
+	MOVQ      BX, 8(SP)
+	MOVQ      n_2+16(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      SI, (SP)
+	MOVQ      y_9+64(FP), DI
+	ADDQ      DI, DX
+	MOVQ      DX, 32(SP)
+	MOVQ      $+0, CX
+	VPXORQ    X0, X0, X0
+	VMOVDQU64 constants<>+160(SB), Z1
+	CMPQ      CX, AX
+	JGE       L1
+
+L2:
+	// 4 rows
+	MOVQ      CX, 24(SP)
+	MOVQ      (SP), DX
+	IMULQ     CX, DX
+	ADDQ      8(SP), DX
+	MOVQ      a_5+40(FP), BX
+	MOVQ      DX, SI
+	ADDQ      BX, SI
+	LEAQ      1(CX), DI
+	MOVQ      DI, 40(SP)
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	LEAQ      (R8)(BX*1), R9
+	LEAQ      2(CX), R10
+	MOVQ      R10, 48(SP)
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	LEAQ      (R11)(BX*1), R12
+	LEAQ      3(CX), R13
+	MOVQ      R13, 56(SP)
+	MOVQ      (SP), R14
+	IMULQ     R13, R14
+	ADDQ      8(SP), R14
+	LEAQ      (R14)(BX*1), AX
+	MOVQ      b_6+48(FP), BX
+	ADDQ      BX, DX
+	ADDQ      BX, R8
+	ADDQ      BX, R11
+	ADDQ      BX, R14
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	MOVQ      16(SP), DI
+	MOVQ      x_4+32(FP), R10
+	CMPQ      R13, DI
+	JGE       L3
+
+L4:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (R10)(R13*4), Z10
+	VPMULLD   (SI)(R13*4), Z10, Z11
+	VPMULLD   (R9)(R13*4), Z10, Z12
+	VPMULLD   (R12)(R13*4), Z10, Z13
+	VPMULLD   (AX)(R13*4), Z10, Z14
+	VPADDD    Z11, Z2, Z2
+	VPADDD    Z12, Z4, Z4
+	VPADDD    Z13, Z6, Z6
+	VPADDD    Z14, Z8, Z8
+	VPMULLD   (DX)(R13*4), Z10, Z11
+	VPMULLD   (R8)(R13*4), Z10, Z12
+	VPMULLD   (R11)(R13*4), Z10, Z13
+	VPMULLD   (R14)(R13*4), Z10, Z10
+	VPADDD    Z11, Z3, Z3
+	VPADDD    Z12, Z5, Z5
+	VPADDD    Z13, Z7, Z7
+	VPADDD    Z10, Z9, Z9
+	ADDQ      $+16, R13
+	CMPQ      R13, DI
+	JLT       L4
+
+L3:
+	VMOVDQA64 Z2, Z10
+	VMOVDQA64 Z3, Z11
+	VMOVDQA64 Z4, Z12
+	VMOVDQA64 Z5, Z13
+	VMOVDQA64 Z6, Z14
+	VMOVDQA64 Z7, Z15
+	VMOVDQA64 Z8, Z16
+	VMOVDQA64 Z9, Z17
+	MOVQ      xLen_3+24(FP), BX
+	CMPQ      R13, BX
+	JGE       L5
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         R13, CX
+	MOVQ         $+16, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z18
+	VPCMPD       $0x01, Z18, Z1, K1
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z18
+	VMOVDQU32.Z  (SI)(R13*4), K1, Z19
+	VMOVDQU32.Z  (R9)(R13*4), K1, Z20
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z21
+	VMOVDQU32.Z  (AX)(R13*4), K1, Z22
+	VPMULLD      Z19, Z18, Z19
+	VPMULLD      Z20, Z18, Z20
+	VPMULLD      Z21, Z18, Z21
+	VPMULLD      Z22, Z18, Z22
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z23
+	VMOVDQU32.Z  (R8)(R13*4), K1, Z24
+	VMOVDQU32.Z  (R11)(R13*4), K1, Z25
+	VMOVDQU32.Z  (R14)(R13*4), K1, Z26
+	VPMULLD      Z23, Z18, Z23
+	VPMULLD      Z24, Z18, Z24
+	VPMULLD      Z25, Z18, Z25
+	VPMULLD      Z26, Z18, Z18
+	VPADDD       Z19, Z2, K1, Z2
+	VPADDD       Z23, Z3, K1, Z3
+	VPADDD       Z20, Z4, K1, Z4
+	VPADDD       Z24, Z5, K1, Z5
+	VPADDD       Z21, Z6, K1, Z6
+	VPADDD       Z25, Z7, K1, Z7
+	VPADDD       Z22, Z8, K1, Z8
+	VPADDD       Z18, Z9, K1, Z9
+	VMOVDQA64    Z2, Z10
+	VMOVDQA64    Z3, Z11
+	VMOVDQA64    Z4, Z12
+	VMOVDQA64    Z5, Z13
+	VMOVDQA64    Z6, Z14
+	VMOVDQA64    Z7, Z15
+	VMOVDQA64    Z8, Z16
+	VMOVDQA64    Z9, Z17
+	MOVQ         24(SP), CX
+	MOVQ         xLen_3+24(FP), BX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z10, Y2
+	VPADDD        Z2, Z10, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VPADDD        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VPADDD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z11, Y3
+	VPADDD        Z3, Z11, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPADDD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPADDD        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPADDD        Z4, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z12, Y4
+	VPADDD        Z4, Z12, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VPADDD        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VPADDD        Z5, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z13, Y5
+	VPADDD        Z5, Z13, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VPADDD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VPADDD        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VPADDD        Z6, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z14, Y6
+	VPADDD        Z6, Z14, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VPADDD        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VPADDD        Z7, Z6, Z6
+	VPSRLDQ       $0x04, X6, X7
+	VPADDD        Z7, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z15, Y7
+	VPADDD        Z7, Z15, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VPADDD        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VPADDD        Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VPADDD        Z8, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z16, Y8
+	VPADDD        Z8, Z16, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VPADDD        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VPADDD        Z9, Z8, Z8
+	VPSRLDQ       $0x04, X8, X9
+	VPADDD        Z9, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z17, Y9
+	VPADDD        Z9, Z17, Z9
+	VALIGND       $0x04, Z9, Z9, Z10
+	VPADDD        Z10, Z9, Z9
+	VPSRLDQ       $0x08, X9, X10
+	VPADDD        Z10, Z9, Z9
+	VPSRLDQ       $0x04, X9, X10
+	VPADDD        Z10, Z9, Z9
+	VMOVQ         X2, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       alpha_7+56(FP), DX
+	IMULQ         DX, AX
+	MOVLQSX       AX, AX
+	VMOVQ         X4, SI
+	MOVLQSX       SI, SI
+	IMULQ         DX, SI
+	MOVLQSX       SI, SI
+	VMOVQ         X6, R8
+	MOVLQSX       R8, R8
+	IMULQ         DX, R8
+	MOVLQSX       R8, R8
+	VMOVQ         X8, R9
+	MOVLQSX       R9, R9
+	IMULQ         DX, R9
+	MOVLQSX       R9, R9
+	VMOVQ         X3, R11
+	MOVLQSX       R11, R11
+	MOVLQSX       beta_8+60(FP), R12
+	IMULQ         R12, R11
+	MOVLQSX       R11, R11
+	VMOVQ         X5, R13
+	MOVLQSX       R13, R13
+	IMULQ         R12, R13
+	MOVLQSX       R13, R13
+	VMOVQ         X7, R14
+	MOVLQSX       R14, R14
+	IMULQ         R12, R14
+	MOVLQSX       R14, R14
+	VMOVQ         X9, DX
+	MOVLQSX       DX, DX
+	IMULQ         R12, DX
+	MOVLQSX       DX, DX
+	ADDQ          R11, AX
+	MOVLQSX       AX, AX
+	ADDQ          R13, SI
+	MOVLQSX       SI, SI
+	ADDQ          R14, R8
+	MOVLQSX       R8, R8
+	ADDQ          DX, R9
+	MOVLQSX       R9, DX
+	MOVQ          32(SP), R9
+	MOVL          AX, (R9)(CX*4)
+	MOVQ          40(SP), AX
+	MOVL          SI, (R9)(AX*4)
+	MOVQ          48(SP), AX
+	MOVL          R8, (R9)(AX*4)
+	MOVQ          56(SP), AX
+	MOVL          DX, (R9)(AX*4)
+	ADDQ          $+4, CX
+	MOVQ          64(SP), AX
+	CMPQ          CX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ AX, 72(SP)
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
+	MOVQ xLen_3+24(FP), SI
+	CMPQ CX, AX
+	JGE  L7
+
+L8:
+	// 2 rows
+	MOVQ      (SP), DI
+	IMULQ     CX, DI
+	ADDQ      8(SP), DI
+	MOVQ      a_5+40(FP), R8
+	ADDQ      DI, R8
+	LEAQ      1(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	MOVQ      a_5+40(FP), R11
+	ADDQ      R10, R11
+	MOVQ      b_6+48(FP), R12
+	ADDQ      R12, DI
+	ADDQ      R12, R10
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	CMPQ      R13, BX
+	JGE       L9
+
+L10:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (DX)(R13*4), Z6
+	VPMULLD   (R8)(R13*4), Z6, Z7
+	VPMULLD   (R11)(R13*4), Z6, Z8
+	VPADDD    Z7, Z2, Z2
+	VPADDD    Z8, Z4, Z4
+	VPMULLD   (DI)(R13*4), Z6, Z7
+	VPMULLD   (R10)(R13*4), Z6, Z6
+	VPADDD    Z7, Z3, Z3
+	VPADDD    Z6, Z5, Z5
+	ADDQ      $+16, R13
+	CMPQ      R13, BX
+	JLT       L10
+
+L9:
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	CMPQ      R13, SI
+	JGE       L11
+
+	// tail
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	MOVQ         $+16, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z10
+	VPCMPD       $0x01, Z10, Z1, K1
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z10
+	VMOVDQU32.Z  (R8)(R13*4), K1, Z11
+	VMOVDQU32.Z  (R11)(R13*4), K1, Z12
+	VPMULLD      Z11, Z10, Z11
+	VPMULLD      Z12, Z10, Z12
+	VMOVDQU32.Z  (DI)(R13*4), K1, Z13
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z14
+	VPMULLD      Z13, Z10, Z13
+	VPMULLD      Z14, Z10, Z10
+	VPADDD       Z11, Z2, K1, Z2
+	VPADDD       Z13, Z3, K1, Z3
+	VPADDD       Z12, Z4, K1, Z4
+	VPADDD       Z10, Z5, K1, Z5
+	VMOVDQA64    Z2, Z6
+	VMOVDQA64    Z3, Z7
+	VMOVDQA64    Z4, Z8
+	VMOVDQA64    Z5, Z9
+	MOVQ         72(SP), AX
+
+L11:
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VPADDD        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VPADDD        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VPADDD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VPADDD        Z3, Z7, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPADDD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPADDD        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPADDD        Z4, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VPADDD        Z4, Z8, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VPADDD        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VPADDD        Z5, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VPADDD        Z5, Z9, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VPADDD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VPADDD        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VPADDD        Z6, Z5, Z5
+	VMOVQ         X2, DI
+	MOVLQSX       DI, DI
+	MOVLQSX       alpha_7+56(FP), R8
+	IMULQ         R8, DI
+	MOVLQSX       DI, DI
+	VMOVQ         X4, R10
+	MOVLQSX       R10, R10
+	IMULQ         R8, R10
+	MOVLQSX       R10, R10
+	VMOVQ         X3, R11
+	MOVLQSX       R11, R11
+	MOVLQSX       beta_8+60(FP), R13
+	IMULQ         R13, R11
+	MOVLQSX       R11, R11
+	VMOVQ         X5, R14
+	MOVLQSX       R14, R14
+	IMULQ         R13, R14
+	MOVLQSX       R14, R14
+	ADDQ          R11, DI
+	MOVLQSX       DI, DI
+	ADDQ          R14, R10
+	MOVLQSX       R10, R10
+	MOVQ          32(SP), R11
+	MOVL          DI, (R11)(CX*4)
+	MOVL          R10, (R11)(R9*4)
+	ADDQ          $+2, CX
+	CMPQ          CX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ $+0, DI
+	MOVQ 32(SP), R8
+	MOVQ a_5+40(FP), R9
+	CMPQ CX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R10
+	IMULQ     CX, R10
+	ADDQ      8(SP), R10
+	LEAQ      (R9)(R10*1), R11
+	MOVQ      b_6+48(FP), R12
+	ADDQ      R12, R10
+	MOVQ      DI, R13
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R13, BX
+	JGE       L15
+
+L16:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (DX)(R13*4), Z4
+	VPMULLD   (R11)(R13*4), Z4, Z5
+	VPADDD    Z5, Z2, Z2
+	VPMULLD   (R10)(R13*4), Z4, Z4
+	VPADDD    Z4, Z3, Z3
+	ADDQ      $+16, R13
+	CMPQ      R13, BX
+	JLT       L16
+
+L15:
+	VMOVDQA64 Z2, Z4
+	VMOVDQA64 Z3, Z5
+	CMPQ      R13, SI
+	JGE       L17
+
+	// tail
+	MOVQ         SI, R14
+	SUBQ         R13, R14
+	MOVQ         $+16, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z6
+	VPCMPD       $0x01, Z6, Z1, K1
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z6
+	VMOVDQU32.Z  (R11)(R13*4), K1, Z7
+	VPMULLD      Z7, Z6, Z7
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z8
+	VPMULLD      Z8, Z6, Z6
+	VPADDD       Z7, Z2, K1, Z2
+	VPADDD       Z6, Z3, K1, Z3
+	VMOVDQA64    Z2, Z4
+	VMOVDQA64    Z3, Z5
+	MOVQ         count_0+0(FP), AX
+
+L17:
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VPADDD        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VPADDD        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VPADDD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VPADDD        Z3, Z5, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPADDD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPADDD        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPADDD        Z4, Z3, Z3
+	VMOVQ         X2, R10
+	MOVLQSX       R10, R10
+	MOVLQSX       alpha_7+56(FP), R11
+	IMULQ         R11, R10
+	MOVLQSX       R10, R10
+	VMOVQ         X3, R13
+	MOVLQSX       R13, R13
+	MOVLQSX       beta_8+60(FP), R14
+	IMULQ         R14, R13
+	MOVLQSX       R13, R13
+	ADDQ          R13, R10
+	MOVLQSX       R10, R10
+	MOVL          R10, (R8)(CX*4)
+	ADDQ          $+1, CX
+	CMPQ          CX, AX
+	JLT           L14
+
+L13:
+	MOVQ CX, done+72(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $152-80
 	// line 45 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
@@ -2796,7 +5940,7 @@ L3:
 	MOVLQSX      CX, CX
 	VMOVQ        CX, X8
 	VPBROADCASTD X8, Y8
-	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPCMPGTD     constants<>+224(SB), Y8, Y8
 	VPMASKMOVD   (R10)(R13*4), Y8, Y9
 	VPMASKMOVD   (SI)(R13*4), Y8, Y10
 	VPMASKMOVD   (R9)(R13*4), Y8, Y11
@@ -2949,7 +6093,7 @@ L1:
 	MOVQ    16(SP), BX
 	MOVQ    xLen_3+24(FP), SI
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+224(SB), Y1
 	CMPQ    CX, AX
 	JGE     L7
 
@@ -3192,8 +6336,167 @@ L13:
 	VZEROUPPER
 	RET
 
+// func kerngen_Gesummv_2_avx512_c2(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
+TEXT ·kerngen_Gesummv_2_avx512_c2(SB), NOSPLIT, $0-80
+	// line 45 in 2 chains of 16 lanes, peel, masked tail
+	MOVQ    index_3+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_4+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU64    (CX), Z2
+	MOVQ         a_7+48(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	MOVQ         i_5+32(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         n_6+40(FP), R10
+	IMULQ        R10, R9
+	VPMULLD      (R8)(R9*1), Z2, Z4
+	MOVQ         b_8+56(FP), R8
+	MOVQ         AX, R11
+	ADDQ         R8, R11
+	VPMULLD      (R11)(R9*1), Z2, Z2
+	VMOVDQU32.Z  Z4, K1, Z0
+	VMOVDQU32.Z  Z2, K1, Z1
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    i_5+32(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    n_6+40(FP), R8
+	IMULQ   R8, DI
+	ADDQ    DI, AX
+	MOVQ    a_7+48(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    b_8+56(FP), DI
+	ADDQ    DI, AX
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 16 lanes
+	// for j, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z4
+
+	// ax += a[i*n+j] * v
+	VPMULLD   (R8)(SI*4), Z4, Z5
+	VMOVDQU64 64(CX)(SI*4), Z6
+	VPMULLD   64(R8)(SI*4), Z6, Z7
+	VPADDD    Z5, Z2, Z2
+	VPADDD    Z7, Z0, Z0
+
+	// bx += b[i*n+j] * v
+	VPMULLD (AX)(SI*4), Z4, Z4
+	VPMULLD 64(AX)(SI*4), Z6, Z5
+	VPADDD  Z4, Z3, Z3
+	VPADDD  Z5, Z1, Z1
+	ADDQ    $+32, SI
+	CMPQ    SI, DX
+	JLT     L4
+
+L3:
+	VPADDD Z0, Z2, Z0
+	VPADDD Z1, Z3, Z1
+	LEAQ   -15(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*4), Z2
+	VPMULLD   (R8)(SI*4), Z2, Z3
+	VPADDD    Z3, Z0, Z0
+	VPMULLD   (AX)(SI*4), Z2, Z2
+	VPADDD    Z2, Z1, Z1
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z4
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z5
+	VPMULLD      Z5, Z4, Z5
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VPMULLD      Z6, Z4, Z4
+	VPADDD       Z5, Z0, K1, Z0
+	VPADDD       Z4, Z1, K1, Z1
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z1, Z3
+
+L7:
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VPADDD        Z0, Z2, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       ax_1+8(FP), CX
+	ADDQ          CX, AX
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDD        Z0, Z3, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       bx_2+12(FP), BX
+	ADDQ          BX, CX
+	MOVLQSX       AX, AX
+	MOVLQSX       CX, CX
+	MOVQ          DX, done+64(FP)
+	MOVL          AX, carried1+72(FP)
+	MOVL          CX, carried2+76(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_3+16(FP), AX
@@ -3217,7 +6520,7 @@ TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
 	MOVLQSX      DX, DI
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VMOVDQU      (CX), Y3
 	MOVQ         a_7+48(FP), DI
 	MOVQ         AX, R8
@@ -3326,7 +6629,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
+	VPCMPGTD     constants<>+224(SB), Y4, Y4
 	VPMASKMOVD   (CX)(SI*4), Y4, Y5
 	VPMASKMOVD   (R8)(SI*4), Y4, Y6
 	VPMULLD      Y6, Y5, Y6
@@ -3367,14 +6670,199 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
+TEXT ·kerngen_SparseMul_1_avx512_c1(SB), $32-104
+	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
+	MOVLQZX      value_9+72(FP), AX
+	VPBROADCASTD AX, Z0
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         rowStart_2+16(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, (SP)
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         y_11+88(FP), DX
+	ADDQ         DX, CX
+	MOVQ         CX, 24(SP)
+	MOVQ         $+0, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), AX
+	MOVQ         x_10+80(FP), CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPXORQ       X3, X3, X3
+	KXORQ        K1, K1, K1
+	CMPQ         BX, AX
+	JGE          L1
+
+L2:
+	CMPQ      SI, $+19803
+	JGT       L1
+	MOVQ      (SP), DI
+	MOVLQSX   4(DI)(BX*4), R8
+	MOVLQSX   (DI)(BX*4), R9
+	SUBQ      R9, R8
+	CMPQ      R8, $+0
+	SETGT     R10
+	MOVBLZX   R10, R10
+	MOVL      R9, R11
+	MOVLQZX   value_3+24(FP), R12
+	CMPQ      R12, R11
+	SETCC     R13
+	MOVBLZX   R13, R13
+	LEAQ      -1(R8), R14
+	ADDQ      R9, R14
+	MOVQ      valuesLen_4+32(FP), DI
+	CMPQ      R14, DI
+	SETCS     R12
+	MOVBLZX   R12, R12
+	ANDQ      R12, R13
+	MOVLQZX   value_5+40(FP), R12
+	CMPQ      R12, R11
+	SETCC     R11
+	MOVBLZX   R11, R11
+	MOVQ      colsLen_6+48(FP), DI
+	CMPQ      R14, DI
+	SETCS     R14
+	MOVBLZX   R14, R14
+	ANDQ      R14, R11
+	ANDQ      R11, R13
+	MOVQ      R13, R11
+	XORQ      $+1, R11
+	ANDQ      R11, R10
+	MOVQ      DX, R11
+	TESTQ     R13, R13
+	CMOVQNE   R8, R11
+	CMPQ      R11, $+19803
+	SETGT     R14
+	MOVBLZX   R14, R14
+	ORQ       R14, R10
+	MOVQ      R10, 16(SP)
+	CMPQ      R11, $+19803
+	SETLE     R11
+	MOVBLZX   R11, R11
+	ANDQ      R11, R13
+	TESTQ     R13, R13
+	CMOVQEQ   DX, R8
+	MOVQ      R8, 8(SP)
+	LEAQ      -15(R8), R11
+	MOVQ      R9, R13
+	SHLQ      $0x03, R13
+	MOVQ      values_7+56(FP), R14
+	ADDQ      R14, R13
+	SHLQ      $0x02, R9
+	MOVQ      cols_8+64(FP), DI
+	ADDQ      DI, R9
+	MOVQ      DX, R8
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	KMOVQ     K1, K2
+	MOVQ      SI, R10
+	CMPQ      R8, R11
+	JGE       L3
+
+L4:
+	// 1 chain of 16 lanes
+	VMOVDQU64     (R9)(R8*4), Z6
+	VPCMPUD       $0x01, Z6, Z0, K3
+	VPCMPUD       $0x05, Z6, Z0, K4
+	KORW          K2, K3, K2
+	VEXTRACTI64X4 $0x01, Z6, Y7
+	KSHIFTRW      $0x08, K4, K3
+	KMOVW         K4, K5
+	VPXORQ        X8, X8, X8
+	VPGATHERDQ    (CX)(Y6*8), K5, Z8
+	KMOVW         K3, K4
+	VPXORQ        X6, X6, X6
+	VPGATHERDQ    (CX)(Y7*8), K4, Z6
+	VFMADD231PD   (R13)(R8*8), Z8, Z4
+	VFMADD231PD   64(R13)(R8*8), Z6, Z5
+	ADDQ          $+16, R8
+	CMPQ          R8, R11
+	JLT           L4
+
+L3:
+	MOVQ      R8, DI
+	VMOVDQA64 Z4, Z6
+	VMOVDQA64 Z5, Z7
+	KMOVQ     K2, K3
+	MOVQ      R10, R11
+	MOVQ      8(SP), R12
+	CMPQ      R8, R12
+	JGE       L5
+
+	// tail
+	SUBQ          R8, R12
+	MOVQ          $+16, DI
+	CMPQ          R12, DI
+	CMOVQGT       DI, R12
+	MOVLQSX       R12, R11
+	VPBROADCASTD  R11, Z8
+	VPCMPD        $0x01, Z8, Z2, K4
+	KSHIFTRW      $0x08, K4, K5
+	VMOVDQU64.Z   (R13)(R8*8), K4, Z8
+	VMOVDQU64.Z   64(R13)(R8*8), K5, Z9
+	VMOVDQU32.Z   (R9)(R8*4), K4, Z10
+	VPCMPUD       $0x01, Z10, Z0, K6
+	KORW          K2, K6, K6
+	VPCMPUD       $0x05, Z10, Z0, K4, K7
+	VEXTRACTI64X4 $0x01, Z10, Y11
+	KSHIFTRW      $0x08, K7, K3
+	KMOVW         K7, K1
+	VPXORQ        X12, X12, X12
+	VPGATHERDQ    (CX)(Y10*8), K1, Z12
+	KMOVW         K3, K1
+	VPXORQ        X10, X10, X10
+	VPGATHERDQ    (CX)(Y11*8), K1, Z10
+	VFMADD213PD   Z4, Z12, Z8
+	VFMADD213PD   Z5, Z10, Z9
+	VPBLENDMQ     Z8, Z4, K4, Z6
+	VPBLENDMQ     Z9, Z5, K5, Z7
+	KANDW         K6, K4, K1
+	KANDNW        K2, K4, K2
+	KORW          K1, K2, K3
+	LEAQ          (R8)(R12*1), R8
+	MOVQ          R8, DI
+	MOVQ          R10, R11
+	KXORQ         K1, K1, K1
+
+L5:
+	VADDPD        Z7, Z6, Z4
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VADDPD        Z5, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z3, Z4, Z4
+	KORTESTW      K3, K3
+	SETNE         R8
+	MOVBLZX       R8, R8
+	LEAQ          (DI)(R11*1), DI
+	ORQ           16(SP), R8
+	TESTQ         R8, R8
+	JNE           L1
+	MOVQ          24(SP), R8
+	VMOVQ         X4, (R8)(BX*8)
+	ADDQ          $+1, BX
+	MOVQ          DI, SI
+	CMPQ          BX, AX
+	JLT           L2
+
+L1:
+	MOVQ BX, done+96(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_SparseMul_1_avx2_c2(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $104-104
 	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+128(SB), Y0, Y0
+	VPXOR        constants<>+256(SB), Y0, Y0
 	VMOVDQU      Y0, 16(SP)
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
@@ -3391,7 +6879,7 @@ TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $104-104
 	MOVQ         count_0+0(FP), AX
 	MOVQ         x_10+80(FP), CX
 	MOVQ         $+0, DX
-	VMOVDQU      constants<>+32(SB), Y0
+	VMOVDQU      constants<>+96(SB), Y0
 	VPXOR        X1, X1, X1
 	CMPQ         BX, AX
 	JGE          L1
@@ -3461,9 +6949,9 @@ L2:
 	VMOVDQA Y0, Y8
 	VMOVDQA Y1, Y9
 	MOVQ    SI, R10
-	VMOVDQU constants<>+128(SB), Y2
+	VMOVDQU constants<>+256(SB), Y2
 	VMOVDQU 16(SP), Y3
-	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+128(SB), Y4
 	CMPQ    R8, R11
 	JGE     L3
 
@@ -3506,7 +6994,7 @@ L4:
 	VFMADD231PD  96(R13)(R8*8), Y12, Y8
 	ADDQ         $+16, R8
 	VMOVDQU      48(SP), Y1
-	VMOVDQU      constants<>+32(SB), Y0
+	VMOVDQU      constants<>+96(SB), Y0
 	CMPQ         R8, R11
 	JLT          L4
 
@@ -3560,7 +7048,7 @@ L5:
 	MOVLQSX      R12, R11
 	VMOVQ        R11, X10
 	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+96(SB), Y10, Y10
+	VPCMPGTD     constants<>+224(SB), Y10, Y10
 	VPMOVSXDQ    X10, Y11
 	VEXTRACTI128 $0x01, Y10, X12
 	VPMOVSXDQ    X12, Y12
@@ -3590,8 +7078,8 @@ L5:
 	MOVQ         R8, DI
 	VMOVDQA      Y0, Y8
 	MOVQ         R10, R11
-	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      constants<>+128(SB), Y2
+	VMOVDQU      constants<>+96(SB), Y0
+	VMOVDQU      constants<>+256(SB), Y2
 	VMOVDQU      16(SP), Y3
 
 L7:
@@ -3600,7 +7088,7 @@ L7:
 	VADDPD       Y5, Y1, Y1
 	VPSRLDQ      $0x08, X1, X5
 	VADDPD       Y5, Y1, Y1
-	VADDPD       constants<>+160(SB), Y1, Y1
+	VADDPD       constants<>+288(SB), Y1, Y1
 	VPMOVMSKB    Y9, R8
 	TESTL        R8, R8
 	SETNE        R9
@@ -3622,14 +7110,165 @@ L1:
 	VZEROUPPER
 	RET
 
+// func kerngen_SparseMul_2_avx512_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
+	// line 61 in 2 chains of 16 lanes, unaligned, masked tail
+	MOVLQZX      value_5+40(FP), AX
+	VPBROADCASTD AX, Z0
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         value_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         values_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         value_2+16(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         cols_4+32(FP), BX
+	ADDQ         BX, DX
+	MOVQ         $+0, SI
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	MOVQ         x_6+48(FP), BX
+	CMPQ         SI, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 16 lanes
+	// s += values[k] * x[cols[k]]
+	VMOVDQU64     (DX)(SI*4), Z5
+	VPCMPUD       $0x01, Z5, Z0, K1
+	VMOVDQU64     64(DX)(SI*4), Z6
+	VPCMPUD       $0x01, Z6, Z0, K2
+	VPCMPUD       $0x05, Z5, Z0, K3
+	VPCMPUD       $0x05, Z6, Z0, K4
+	KORTESTW      K1, K2
+	JNE           L1
+	VEXTRACTI64X4 $0x01, Z5, Y7
+	KSHIFTRW      $0x08, K3, K1
+	KMOVW         K3, K2
+	VPXORQ        X8, X8, X8
+	VPGATHERDQ    (BX)(Y5*8), K2, Z8
+	KMOVW         K1, K2
+	VPXORQ        X5, X5, X5
+	VPGATHERDQ    (BX)(Y7*8), K2, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y7
+	KSHIFTRW      $0x08, K4, K1
+	KMOVW         K4, K2
+	VPXORQ        X9, X9, X9
+	VPGATHERDQ    (BX)(Y6*8), K2, Z9
+	KMOVW         K1, K2
+	VPXORQ        X6, X6, X6
+	VPGATHERDQ    (BX)(Y7*8), K2, Z6
+	VFMADD231PD   (CX)(SI*8), Z8, Z1
+	VFMADD231PD   64(CX)(SI*8), Z5, Z2
+	VFMADD231PD   128(CX)(SI*8), Z9, Z3
+	VFMADD231PD   192(CX)(SI*8), Z6, Z4
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+32, SI
+	CMPQ SI, AX
+	JLT  L2
+
+L1:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-15, AX
+	CMPQ   SI, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VMOVDQU64     (DX)(SI*4), Z3
+	VPCMPUD       $0x01, Z3, Z0, K1
+	VPCMPUD       $0x05, Z3, Z0, K2
+	KORTESTW      K1, K1
+	JNE           L3
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	KSHIFTRW      $0x08, K2, K1
+	KMOVW         K2, K3
+	VPXORQ        X5, X5, X5
+	VPGATHERDQ    (BX)(Y3*8), K3, Z5
+	KMOVW         K1, K2
+	VPXORQ        X3, X3, X3
+	VPGATHERDQ    (BX)(Y4*8), K2, Z3
+	VFMADD231PD   (CX)(SI*8), Z5, Z1
+	VFMADD231PD   64(CX)(SI*8), Z3, Z2
+	ADDQ          $+16, SI
+	CMPQ          SI, AX
+	JLT           L4
+
+L3:
+	MOVQ      SI, AX
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z2, Z4
+	MOVQ      count_0+0(FP), DI
+	CMPQ      SI, DI
+	JGE       L5
+
+	// tail
+	SUBQ          SI, DI
+	MOVQ          $+16, R8
+	CMPQ          DI, R8
+	CMOVQGT       R8, DI
+	MOVLQSX       DI, R8
+	VPBROADCASTD  R8, Z5
+	VMOVDQU64     constants<>+160(SB), Z6
+	VPCMPD        $0x01, Z5, Z6, K1
+	KSHIFTRW      $0x08, K1, K2
+	VMOVDQU64.Z   (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z   64(CX)(SI*8), K2, Z7
+	VMOVDQU32.Z   (DX)(SI*4), K1, Z8
+	VPCMPUD       $0x01, Z8, Z0, K1, K2
+	KMOVW         K2, CX
+	TZCNTQ        CX, CX
+	CMPQ          DI, CX
+	CMOVQGT       CX, DI
+	MOVLQSX       DI, CX
+	VPBROADCASTD  CX, Z9
+	VPCMPD        $0x01, Z9, Z6, K1, K2
+	VPCMPUD       $0x05, Z8, Z0, K1, K1
+	VEXTRACTI64X4 $0x01, Z8, Y0
+	KSHIFTRW      $0x08, K1, K3
+	KMOVW         K1, K4
+	VPXORQ        X6, X6, X6
+	VPGATHERDQ    (BX)(Y8*8), K4, Z6
+	KMOVW         K3, K1
+	VPXORQ        X8, X8, X8
+	VPGATHERDQ    (BX)(Y0*8), K1, Z8
+	VFMADD213PD   Z1, Z6, Z5
+	VFMADD213PD   Z2, Z8, Z7
+	KSHIFTRW      $0x08, K2, K1
+	VPBLENDMQ     Z5, Z1, K2, Z3
+	VPBLENDMQ     Z7, Z2, K1, Z4
+	LEAQ          (SI)(DI*1), AX
+
+L5:
+	VADDPD        Z4, Z3, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          AX, done+56(FP)
+	VMOVSD        X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_SparseMul_2_avx2_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_SparseMul_2_avx2_c2(SB), NOSPLIT, $0-72
 	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_5+40(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+128(SB), Y0, Y0
+	VPXOR        constants<>+256(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         value_2+16(FP), CX
@@ -3641,13 +7280,13 @@ TEXT ·kerngen_SparseMul_2_avx2_c2(SB), NOSPLIT, $0-72
 	MOVQ         cols_4+32(FP), BX
 	ADDQ         BX, DX
 	MOVQ         $+0, SI
-	VMOVDQU      constants<>+32(SB), Y3
-	VMOVDQU      constants<>+32(SB), Y4
-	VMOVDQU      constants<>+32(SB), Y5
-	VMOVDQU      constants<>+32(SB), Y6
+	VMOVDQU      constants<>+96(SB), Y3
+	VMOVDQU      constants<>+96(SB), Y4
+	VMOVDQU      constants<>+96(SB), Y5
+	VMOVDQU      constants<>+96(SB), Y6
 	MOVQ         x_6+48(FP), BX
-	VMOVDQU      constants<>+128(SB), Y1
-	VMOVDQU      constants<>+64(SB), Y2
+	VMOVDQU      constants<>+256(SB), Y1
+	VMOVDQU      constants<>+128(SB), Y2
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -3747,7 +7386,7 @@ L3:
 	MOVLQSX      DI, R8
 	VMOVQ        R8, X6
 	VPBROADCASTD X6, Y6
-	VPCMPGTD     constants<>+96(SB), Y6, Y6
+	VPCMPGTD     constants<>+224(SB), Y6, Y6
 	VPMOVSXDQ    X6, Y7
 	VEXTRACTI128 $0x01, Y6, X8
 	VPMOVSXDQ    X8, Y8
@@ -3764,7 +7403,7 @@ L3:
 	MOVLQSX      DI, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	VPAND        Y1, Y6, Y1
 	VPANDN       Y6, Y0, Y0
 	VEXTRACTI128 $0x01, Y9, X6
@@ -3799,14 +7438,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_SparseMul_1_avx2_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), $8-80
-	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_SparseMul_1_avx512_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
+TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), $8-80
+	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_8+64(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+128(SB), Y0, Y0
+	VPBROADCASTD AX, Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         rowStart_2+16(FP), CX
@@ -3815,9 +7451,139 @@ TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), $8-80
 	MOVQ         $+0, SI
 	MOVQ         count_0+0(FP), CX
 	MOVQ         $+0, DX
-	VMOVDQU      constants<>+128(SB), Y1
+	VMOVDQU64    constants<>+160(SB), Z1
+	KXORQ        K1, K1, K1
+	CMPQ         BX, CX
+	JGE          L1
+
+L2:
+	CMPQ    SI, $+40136
+	JGT     L1
+	MOVLQSX 4(AX)(BX*4), DI
+	MOVLQSX (AX)(BX*4), R8
+	SUBQ    R8, DI
+	CMPQ    DI, $+0
+	SETGT   R9
+	MOVBLZX R9, R9
+	MOVL    R8, R10
+	MOVLQZX value_3+24(FP), R11
+	CMPQ    R11, R10
+	SETCC   R12
+	MOVBLZX R12, R12
+	LEAQ    -1(DI), R13
+	ADDQ    R8, R13
+	MOVQ    valuesLen_4+32(FP), R14
+	CMPQ    R13, R14
+	SETCS   R11
+	MOVBLZX R11, R11
+	ANDQ    R11, R12
+	MOVLQZX value_5+40(FP), R11
+	CMPQ    R11, R10
+	SETCC   R10
+	MOVBLZX R10, R10
+	MOVQ    colsLen_6+48(FP), R11
+	CMPQ    R13, R11
+	SETCS   R13
+	MOVBLZX R13, R13
+	ANDQ    R13, R10
+	ANDQ    R10, R12
+	MOVQ    R12, R10
+	XORQ    $+1, R10
+	ANDQ    R10, R9
+	MOVQ    DX, R10
+	TESTQ   R12, R12
+	CMOVQNE DI, R10
+	CMPQ    R10, $+40136
+	SETGT   R13
+	MOVBLZX R13, R13
+	ORQ     R13, R9
+	CMPQ    R10, $+40136
+	SETLE   R10
+	MOVBLZX R10, R10
+	ANDQ    R10, R12
+	TESTQ   R12, R12
+	CMOVQEQ DX, DI
+	MOVQ    DI, (SP)
+	LEAQ    -15(DI), R10
+	SHLQ    $0x02, R8
+	MOVQ    cols_7+56(FP), R12
+	ADDQ    R12, R8
+	MOVQ    DX, DI
+	KMOVQ   K1, K2
+	MOVQ    SI, R13
+	CMPQ    DI, R10
+	JGE     L3
+
+L4:
+	// 1 chain of 16 lanes
+	VPCMPUD $0x01, (R8)(DI*4), Z0, K3
+	KORW    K2, K3, K2
+	ADDQ    $+16, DI
+	CMPQ    DI, R10
+	JLT     L4
+
+L3:
+	MOVQ  DI, R10
+	KMOVQ K2, K3
+	MOVQ  R13, R12
+	MOVQ  (SP), R11
+	CMPQ  DI, R11
+	JGE   L5
+
+	// tail
+	SUBQ         DI, R11
+	MOVQ         $+16, R10
+	CMPQ         R11, R10
+	CMOVQGT      R10, R11
+	MOVLQSX      R11, R12
+	VPBROADCASTD R12, Z2
+	VPCMPD       $0x01, Z2, Z1, K4
+	VMOVDQU32.Z  (R8)(DI*4), K4, Z2
+	VPCMPUD      $0x01, Z2, Z0, K5
+	KORW         K2, K5, K5
+	KANDW        K5, K4, K5
+	KANDNW       K2, K4, K2
+	KORW         K5, K2, K3
+	LEAQ         (DI)(R11*1), DI
+	MOVQ         DI, R10
+	MOVQ         R13, R12
+
+L5:
+	KORTESTW K3, K3
+	SETNE    DI
+	MOVBLZX  DI, DI
+	LEAQ     (R10)(R12*1), R8
+	ORQ      DI, R9
+	TESTQ    R9, R9
+	JNE      L1
+	ADDQ     $+1, BX
+	MOVQ     R8, SI
+	CMPQ     BX, CX
+	JLT      L2
+
+L1:
+	MOVQ BX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_SparseMul_1_avx2_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
+TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), $8-80
+	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
+	MOVLQZX      value_8+64(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        constants<>+256(SB), Y0, Y0
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         rowStart_2+16(FP), CX
+	ADDQ         CX, AX
+	MOVQ         $+0, BX
+	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), CX
+	MOVQ         $+0, DX
+	VMOVDQU      constants<>+256(SB), Y1
 	VPXOR        X2, X2, X2
-	VMOVDQU      constants<>+96(SB), Y3
+	VMOVDQU      constants<>+224(SB), Y3
 	CMPQ         BX, CX
 	JGE          L1
 
@@ -3937,24 +7703,43 @@ DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001
 DATA constants<>+16(SB)/8, $0x0000000000000002
 DATA constants<>+24(SB)/8, $0x0000000000000003
-DATA constants<>+32(SB)/8, $0x8000000000000000
-DATA constants<>+40(SB)/8, $0x8000000000000000
-DATA constants<>+48(SB)/8, $0x8000000000000000
-DATA constants<>+56(SB)/8, $0x8000000000000000
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-DATA constants<>+80(SB)/8, $0xffffffffffffffff
-DATA constants<>+88(SB)/8, $0xffffffffffffffff
-DATA constants<>+96(SB)/8, $0x0000000100000000
-DATA constants<>+104(SB)/8, $0x0000000300000002
-DATA constants<>+112(SB)/8, $0x0000000500000004
-DATA constants<>+120(SB)/8, $0x0000000700000006
-DATA constants<>+128(SB)/8, $0x8000000080000000
-DATA constants<>+136(SB)/8, $0x8000000080000000
-DATA constants<>+144(SB)/8, $0x8000000080000000
-DATA constants<>+152(SB)/8, $0x8000000080000000
-DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000000
-DATA constants<>+176(SB)/8, $0x0000000000000000
-DATA constants<>+184(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+DATA constants<>+32(SB)/8, $0x0000000000000004
+DATA constants<>+40(SB)/8, $0x0000000000000005
+DATA constants<>+48(SB)/8, $0x0000000000000006
+DATA constants<>+56(SB)/8, $0x0000000000000007
+DATA constants<>+64(SB)/8, $0x0000000000000000
+DATA constants<>+72(SB)/8, $0x0000000000000001
+DATA constants<>+80(SB)/8, $0x0000000000000002
+DATA constants<>+88(SB)/8, $0x0000000000000003
+DATA constants<>+96(SB)/8, $0x8000000000000000
+DATA constants<>+104(SB)/8, $0x8000000000000000
+DATA constants<>+112(SB)/8, $0x8000000000000000
+DATA constants<>+120(SB)/8, $0x8000000000000000
+DATA constants<>+128(SB)/8, $0xffffffffffffffff
+DATA constants<>+136(SB)/8, $0xffffffffffffffff
+DATA constants<>+144(SB)/8, $0xffffffffffffffff
+DATA constants<>+152(SB)/8, $0xffffffffffffffff
+DATA constants<>+160(SB)/8, $0x0000000100000000
+DATA constants<>+168(SB)/8, $0x0000000300000002
+DATA constants<>+176(SB)/8, $0x0000000500000004
+DATA constants<>+184(SB)/8, $0x0000000700000006
+DATA constants<>+192(SB)/8, $0x0000000900000008
+DATA constants<>+200(SB)/8, $0x0000000b0000000a
+DATA constants<>+208(SB)/8, $0x0000000d0000000c
+DATA constants<>+216(SB)/8, $0x0000000f0000000e
+DATA constants<>+224(SB)/8, $0x0000000100000000
+DATA constants<>+232(SB)/8, $0x0000000300000002
+DATA constants<>+240(SB)/8, $0x0000000500000004
+DATA constants<>+248(SB)/8, $0x0000000700000006
+DATA constants<>+256(SB)/8, $0x8000000080000000
+DATA constants<>+264(SB)/8, $0x8000000080000000
+DATA constants<>+272(SB)/8, $0x8000000080000000
+DATA constants<>+280(SB)/8, $0x8000000080000000
+DATA constants<>+288(SB)/8, $0x0000000000000000
+DATA constants<>+296(SB)/8, $0x0000000000000000
+DATA constants<>+304(SB)/8, $0x0000000000000000
+DATA constants<>+312(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $320
+
+DATA words<>+0(SB)/8, $0x8000000000000000
+GLOBL words<>(SB), RODATA|NOPTR, $8

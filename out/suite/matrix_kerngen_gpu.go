@@ -233,10 +233,12 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx512_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 4:
 							_ = kerngen_MatMul_1_go_r2_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
@@ -312,10 +314,12 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 						var kgV26 int64
 						switch kgVariant {
 						case 1:
-							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV26 = kerngen_MatMul_2_avx512_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
+							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+						case 4:
 							kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kgIndex2 = int(int64(kgIndex2) + kgV26)
@@ -369,10 +373,12 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
-									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
+									kgV10, kgV11 = kerngen_MatMul_3_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+								case 4:
 									kgV10, kgV11 = kerngen_MatMul_3_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = float64(kgV11), int(int64(kgIndex3)+kgV10)
@@ -759,10 +765,12 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx512_r4_c4(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+						case 4:
 							_ = kerngen_Gemm_1_go_r2_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
@@ -800,10 +808,12 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
+						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+					case 4:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
 					kgIndex2 = int(int64(kgIndex2) + kgV3)
@@ -881,10 +891,12 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 						kgV26 := min(kgV7, (int64(len(row)) - kgV25))
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx512_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 3:
+							_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+						case 4:
 							_ = kerngen_Gemm_3_go_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
@@ -923,10 +935,12 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 						var kgV6 int64
 						switch kgVariant {
 						case 1:
-							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
+							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+						case 4:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
 						kgIndex4 = int(int64(kgIndex4) + kgV6)
@@ -1218,10 +1232,12 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				var kgV36 int64
 				switch kgVariant {
 				case 1:
-					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx512_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
-					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 3:
+					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+				case 4:
 					kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV36)
@@ -1261,10 +1277,12 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 						var kgV6 int32
 						switch kgVariant {
 						case 1:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx512_c2(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 2:
-							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_avx2_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						case 3:
+							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_neon_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
+						case 4:
 							kgV4, kgV5, kgV6 = kerngen_Gesummv_2_go_c4(kgV3, int32(ax), int32(bx), int64(kgIndex2), kerngenData(x), int64(i), int64(n), kerngenData(a), kerngenData(b))
 						}
 						ax, bx, kgIndex2 = int32(kgV5), int32(kgV6), int(int64(kgIndex2)+kgV4)
@@ -1442,8 +1460,10 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				var kgV13 int64
 				switch kgVariant {
 				case 1:
-					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+					kgV13 = kerngen_SparseMul_1_avx512_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				case 2:
+					kgV13 = kerngen_SparseMul_1_avx2_c2(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
+				case 3:
 					kgV13 = kerngen_SparseMul_1_neon_c1(kgV8, int64(kgIndex1), kerngenData(rowStart), kgV3, int64(len(values)), kgV5, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV7, kerngenData(x), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV13)
@@ -1490,8 +1510,10 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						var kgV10 float64
 						switch kgVariant {
 						case 1:
-							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+							kgV9, kgV10 = kerngen_SparseMul_2_avx512_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						case 2:
+							kgV9, kgV10 = kerngen_SparseMul_2_avx2_c2(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
+						case 3:
 							kgV9, kgV10 = kerngen_SparseMul_2_neon_c4(kgV8, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV6, kerngenData(x))
 						}
 						s, k = float64(kgV10), int32(int32(k)+int32(kgV9))

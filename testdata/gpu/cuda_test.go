@@ -16,7 +16,7 @@ func TestCUDASources(t *testing.T) {
 	if os.Getenv("KERNGEN_TEST_NVRTC") == "" {
 		t.Skip("set KERNGEN_TEST_NVRTC=1, with NVRTC and ptxas on the paths")
 	}
-	compiler := &kerngenCUDA{major: 7, minor: 5}
+	compiler := &kerngenCUDA{major: 8}
 	compiler.load(kerngenNVRTC, kerngenNVRTCFunctions+" nvrtcGetPTXSize nvrtcGetPTX")
 	names, err := filepath.Glob("*_kerngen_gpu.go")
 	check(t, err, compiler.failure())

@@ -31,3 +31,10 @@ typedef float f32; typedef double f64;
 #define as_u32(x) __float_as_uint(x)
 #define as_f64(x) __longlong_as_double(x)
 #define as_u64(x) (u64)__double_as_longlong(x)
+
+#if __CUDA_ARCH__ >= 800
+HELPER f32 min_nan(f32 a, f32 b) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+HELPER f32 max_nan(f32 a, f32 b) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b)); return a; }
+#define MIN32 min_nan
+#define MAX32 max_nan
+#endif

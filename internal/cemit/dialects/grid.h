@@ -37,7 +37,7 @@
 #define FETCH(cell, element) cell
 #define SYNC_TILES() BARRIER()
 #endif
-#define EACH_STEP(left) _Pragma("unroll") for (u32 step = 0; step < TILE; step++) if (left >= TILE || step < (u32)(left))
+#define EACH_STEP(left) _Pragma("unroll 16") for (u32 step = 0, steps = left < TILE ? left : TILE; step < steps; step++)
 
 // MERGE_GROUP merges the states of a group's first n threads by halves, which
 // fixes the order, and stores the result.
