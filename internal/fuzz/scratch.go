@@ -41,7 +41,7 @@ func (s *scratch) writeModule() error {
 		return fmt.Errorf("the fuzzer must run inside kerngen's module: %w", err)
 	}
 	lines := strings.Split(strings.TrimSpace(listed), "\n")
-	root, goVersion, puregoVersion, sysVersion := lines[0], lines[1], lines[5], lines[8]
+	root, goVersion, puregoVersion, sysVersion := lines[0], lines[1], lines[len(lines)-4], lines[len(lines)-1]
 	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
 	if err != nil {
 		return err

@@ -109,3 +109,10 @@ func BenchmarkTriple(b *testing.B) {
 		}
 	})
 }
+
+func TestOnlyReplacesTheVariants(t *testing.T) {
+	row := kerngenKernel[func()]{extras: []kerngenNamed[func()]{{"other", nil}}}
+	if list, _ := row.only("one", nil).runnable(); len(list) != 1 || list[0].name != "one" {
+		t.Errorf("got %v", list)
+	}
+}
