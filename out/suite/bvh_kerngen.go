@@ -143,7 +143,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 				}
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, boxes := kgVariant, kgRange1, kgIndex1, boxes
+					kgVariant, kgRange1, kgIndex1, boxes, triangles := kgVariant, kgRange1, kgIndex1, boxes, triangles
 					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1

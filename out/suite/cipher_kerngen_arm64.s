@@ -41,9 +41,9 @@ TEXT ·kerngen_Crypt_1_neon_c1(SB), $120-48
 	MOVD $8, R5
 	MOVD $12, R13
 	MOVD $0, R14
-	VMOVI $0, V1.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 0(R17), F2
-	VMOVI $0, V3.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
 	CMP R7, R15
 	BGE L3
 

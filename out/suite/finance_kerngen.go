@@ -182,7 +182,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 				}
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
-					kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put := kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put
+					kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put, spot := kgVariant, kgRange1, kgIndex1, strike, years, vol, rate, call, put, spot
 					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1

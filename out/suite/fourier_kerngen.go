@@ -439,7 +439,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						}, kgBlocks.count)
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
-							kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s := kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s
+							kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s, f := kgVariant, kgRange2, kgIndex2, last, dx, c, omega, s, f
 							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, c, s, kgIndex2 := kgVariant, c, s, kgIndex2
@@ -1101,7 +1101,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						}, kgBlocks.count)
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
-							kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi := kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi
+							kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi, samples := kgVariant, kgRange2, kgIndex2, x, i, y, z, qr, qi, samples
 							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, qr, qi, kgIndex2 := kgVariant, qr, qi, kgIndex2

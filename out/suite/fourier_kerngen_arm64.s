@@ -58,18 +58,18 @@ L4:
 	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
 	FMOVQ F0, 64(RSP)
 	MOVD R11, R13
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
 	CMP R0, R13
 	BGE L5
 	NOP
@@ -213,7 +213,7 @@ L6:
 	WORD $0x4e6dcf97 // fmla v23.2d, v28.2d, v13.2d
 	FMOVQ 384(R17), F28
 	WORD $0x4e77cdbc // fmla v28.2d, v13.2d, v23.2d
-	VMOVI $0, V23.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x4e6dce17 // fmla v23.2d, v16.2d, v13.2d
 	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
 	FMOVQ 304(R17), F13
@@ -230,7 +230,7 @@ L6:
 	WORD $0x4e7dceed // fmla v13.2d, v23.2d, v29.2d
 	FMOVQ 384(R17), F23
 	WORD $0x4e6dcfb7 // fmla v23.2d, v29.2d, v13.2d
-	VMOVI $0, V13.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x4e7dce4d // fmla v13.2d, v18.2d, v29.2d
 	WORD $0x4e73cdb2 // fmla v18.2d, v13.2d, v19.2d
 	FMOVQ 304(R17), F13
@@ -251,10 +251,10 @@ L6:
 	WORD $0x4e7ece33 // fmla v19.2d, v17.2d, v30.2d
 	FMOVQ 368(R17), F17
 	WORD $0x4e7fcdb1 // fmla v17.2d, v13.2d, v31.2d
-	VMOVI $0, V13.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x4e7ece8d // fmla v13.2d, v20.2d, v30.2d
 	WORD $0x4e75cdb4 // fmla v20.2d, v13.2d, v21.2d
-	VMOVI $0, V13.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x4e7fcecd // fmla v13.2d, v22.2d, v31.2d
 	WORD $0x4e6ecdb6 // fmla v22.2d, v13.2d, v14.2d
 	FMOVQ 384(R17), F13
@@ -265,7 +265,7 @@ L6:
 	WORD $0x4f7f5733 // shl v19.2d, v25.2d, #63
 	WORD $0x4f7f5755 // shl v21.2d, v26.2d, #63
 	WORD $0x4f7f577d // shl v29.2d, v27.2d, #63
-	VMOVI $0, V30.B16
+	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x4ef137df // cmgt v31.2d, v30.2d, v17.2d
 	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
 	FMOVQ 400(R17), F12
@@ -347,7 +347,7 @@ L5:
 L3:
 	ADD $-3, R1, R2
 	FMOVQ 112(R17), F0
-	VMOVI $0, V1.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 96(R17), F2
 	FMOVQ 128(R17), F3
 	FMOVQ 144(R17), F4
@@ -380,8 +380,8 @@ L8:
 	VMOV V1.B16, V11.B16
 	VMOV V1.B16, V12.B16
 	VMOV V1.B16, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
 	FMOVQ 224(R17), F8
 	FMOVQ 240(R17), F9
 	CMP R0, R13
@@ -487,7 +487,7 @@ L10:
 	WORD $0x4e71cf54 // fmla v20.2d, v26.2d, v17.2d
 	WORD $0x4f7f56f1 // shl v17.2d, v23.2d, #63
 	WORD $0x4f7f5716 // shl v22.2d, v24.2d, #63
-	VMOVI $0, V25.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4ef1373a // cmgt v26.2d, v25.2d, v17.2d
 	WORD $0x4ef6373d // cmgt v29.2d, v25.2d, v22.2d
 	VMOV V26.B16, V31.B16
@@ -575,7 +575,7 @@ L12:
 	MOVD R11, R13
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
-	VMOVI $0, V22.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
 	FMOVQ 368(R17), F19
 	CMP R0, R13
 	BGE L13
@@ -640,7 +640,7 @@ L14:
 	FMOVQ 384(R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
-	VMOVI $0, V30.B16
+	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x4efb37df // cmgt v31.2d, v30.2d, v27.2d
 	VMOV V31.B16, V24.B16
 	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
@@ -703,7 +703,7 @@ L11:
 	MOVD R11, R2
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
-	VMOVI $0, V22.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
 	FMOVQ 368(R17), F19
 	CMP R0, R2
 	BGE L17
@@ -768,7 +768,7 @@ L18:
 	FMOVQ 384(R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
-	VMOVI $0, V30.B16
+	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x4efb37df // cmgt v31.2d, v30.2d, v27.2d
 	VMOV V31.B16, V24.B16
 	WORD $0x6e7c1fb8 // bsl v24.16b, v29.16b, v28.16b
@@ -897,7 +897,7 @@ L1:
 	FMOVQ 112(R17), F0
 	FMOVD dx_5+40(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	VMOVI $0, V2.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ 80(R17), F3
 	FMOVQ 96(R17), F4
 	FMOVQ 128(R17), F5
@@ -1097,7 +1097,7 @@ L4:
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
 	FMOVQ 48(R17), F15
 	WORD $0x4ea885e8 // add v8.4s, v15.4s, v8.4s
-	VMOVI $0, V16.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x6eb08d51 // cmeq v17.4s, v10.4s, v16.4s
 	WORD $0x6eb08d92 // cmeq v18.4s, v12.4s, v16.4s
 	WORD $0x6eb08dd3 // cmeq v19.4s, v14.4s, v16.4s
@@ -1257,7 +1257,7 @@ L4:
 	WORD $0x4e69cfd8 // fmla v24.2d, v30.2d, v9.2d
 	FMOVQ 384(R17), F30
 	WORD $0x4e78cd3e // fmla v30.2d, v9.2d, v24.2d
-	VMOVI $0, V24.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
 	WORD $0x4e69ce18 // fmla v24.2d, v16.2d, v9.2d
 	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
 	FMOVQ 304(R17), F9
@@ -1274,7 +1274,7 @@ L4:
 	WORD $0x4e6bcf29 // fmla v9.2d, v25.2d, v11.2d
 	FMOVQ 384(R17), F25
 	WORD $0x4e69cd79 // fmla v25.2d, v11.2d, v9.2d
-	VMOVI $0, V9.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x4e6bcea9 // fmla v9.2d, v21.2d, v11.2d
 	WORD $0x4e6ecd35 // fmla v21.2d, v9.2d, v14.2d
 	FMOVQ 304(R17), F9
@@ -1295,10 +1295,10 @@ L4:
 	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
 	FMOVQ 368(R17), F14
 	WORD $0x4e7fcd2e // fmla v14.2d, v9.2d, v31.2d
-	VMOVI $0, V9.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x4e6dcec9 // fmla v9.2d, v22.2d, v13.2d
 	WORD $0x4e6ccd36 // fmla v22.2d, v9.2d, v12.2d
-	VMOVI $0, V9.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x4e7fcee9 // fmla v9.2d, v23.2d, v31.2d
 	WORD $0x4e6fcd37 // fmla v23.2d, v9.2d, v15.2d
 	FMOVQ 384(R17), F9
@@ -1309,7 +1309,7 @@ L4:
 	WORD $0x4f7f576d // shl v13.2d, v27.2d, #63
 	WORD $0x4f7f578e // shl v14.2d, v28.2d, #63
 	WORD $0x4f7f57af // shl v15.2d, v29.2d, #63
-	VMOVI $0, V24.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
 	WORD $0x4eec371f // cmgt v31.2d, v24.2d, v12.2d
 	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
 	FMOVQ 400(R17), F10
@@ -1384,7 +1384,7 @@ L3:
 	FMOVD omega_7+56(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	FMOVQ 0(R17), F5
-	VMOVI $0, V6.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
 	FMOVQ 80(R17), F7
 	FMOVQ 96(R17), F8
 	FMOVQ 128(R17), F9
@@ -1451,13 +1451,13 @@ L6:
 	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
 	FMOVQ 368(R17), F30
 	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOVI $0, V31.B16
+	WORD $0x6f00e41f // movi v31.2d, #0
 	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
 	WORD $0x4e7dcffc // fmla v28.2d, v31.2d, v29.2d
 	FMOVQ 384(R17), F29
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
 	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
-	VMOVI $0, V30.B16
+	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x4efb37df // cmgt v31.2d, v30.2d, v27.2d
 	VMOV V31.B16, V25.B16
 	WORD $0x6e7c1fb9 // bsl v25.16b, v29.16b, v28.16b
@@ -1544,13 +1544,13 @@ L5:
 	WORD $0x4e7dcef8 // fmla v24.2d, v23.2d, v29.2d
 	FMOVQ 368(R17), F23
 	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
-	VMOVI $0, V24.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
 	WORD $0x4e7dcfd8 // fmla v24.2d, v30.2d, v29.2d
 	WORD $0x4e7fcf1e // fmla v30.2d, v24.2d, v31.2d
 	FMOVQ 384(R17), F31
 	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
 	WORD $0x4f7f579d // shl v29.2d, v28.2d, #63
-	VMOVI $0, V23.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x4efd36f7 // cmgt v23.2d, v23.2d, v29.2d
 	VMOV V23.B16, V24.B16
 	WORD $0x6e7e1ff8 // bsl v24.16b, v31.16b, v30.16b
@@ -1632,7 +1632,7 @@ L1:
 	FMOVQ 336(R17), F19
 	FMOVQ 352(R17), F20
 	FMOVQ 368(R17), F21
-	VMOVI $0, V22.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
 	CMP R1, R0
 	BGE L9
 
@@ -1815,30 +1815,30 @@ L4:
 	FMOVQ 112(R20), F23
 	FMOVQ F23, 384(RSP)
 	MOVD R16, R20
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
 	CMP R15, R20
 	BGE L5
 	NOP
@@ -1965,10 +1965,10 @@ L6:
 	WORD $0x4e34ccfa // fmla v26.4s, v7.4s, v20.4s
 	FMOVQ 560(R17), F21
 	WORD $0x4e35ccfa // fmla v26.4s, v7.4s, v21.4s
-	VMOVI $0, V7.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x4eae34f6 // cmgt v22.4s, v7.4s, v14.4s
 	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	VMOVI $0, V6.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4e37cf46 // fmla v6.4s, v26.4s, v23.4s
 	FMOVQ 576(R17), F13
 	FMOVQ 592(R17), F24
@@ -2006,7 +2006,7 @@ L6:
 	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
 	WORD $0x4ea534fa // cmgt v26.4s, v7.4s, v5.4s
 	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
-	VMOVI $0, V22.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x4e2fcf96 // fmla v22.4s, v28.4s, v15.4s
 	FMOVQ 592(R17), F23
 	WORD $0x4e2dcdf7 // fmla v23.4s, v15.4s, v13.4s
@@ -2038,7 +2038,7 @@ L6:
 	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
 	WORD $0x4ebc34fa // cmgt v26.4s, v7.4s, v28.4s
 	WORD $0x6e3edfc5 // fmul v5.4s, v30.4s, v30.4s
-	VMOVI $0, V14.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4e25cfce // fmla v14.4s, v30.4s, v5.4s
 	FMOVQ 592(R17), F15
 	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
@@ -2070,7 +2070,7 @@ L6:
 	WORD $0x4e35cf59 // fmla v25.4s, v26.4s, v21.4s
 	WORD $0x4ebc34fa // cmgt v26.4s, v7.4s, v28.4s
 	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
-	VMOVI $0, V5.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x4e20cf25 // fmla v5.4s, v25.4s, v0.4s
 	FMOVQ 592(R17), F14
 	WORD $0x4e2dcc0e // fmla v14.4s, v0.4s, v13.4s
@@ -2102,7 +2102,7 @@ L6:
 	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
 	WORD $0x4eba34f9 // cmgt v25.4s, v7.4s, v26.4s
 	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4e3ecfa0 // fmla v0.4s, v29.4s, v30.4s
 	FMOVQ 592(R17), F5
 	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
@@ -2136,7 +2136,7 @@ L6:
 	WORD $0x4e35cf50 // fmla v16.4s, v26.4s, v21.4s
 	WORD $0x4ebc34fa // cmgt v26.4s, v7.4s, v28.4s
 	WORD $0x6e30de1e // fmul v30.4s, v16.4s, v16.4s
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4e3ece00 // fmla v0.4s, v16.4s, v30.4s
 	FMOVQ 592(R17), F5
 	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
@@ -2175,7 +2175,7 @@ L6:
 	WORD $0x4f3e5739 // shl v25.4s, v25.4s, #30
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x4ea034ee // cmgt v14.4s, v7.4s, v0.4s
-	VMOVI $0, V15.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x4e3ace2f // fmla v15.4s, v17.4s, v26.4s
 	FMOVQ 592(R17), F16
 	WORD $0x4e2dcf50 // fmla v16.4s, v26.4s, v13.4s
@@ -2209,7 +2209,7 @@ L6:
 	WORD $0x4e3acf30 // fmla v16.4s, v25.4s, v26.4s
 	FMOVQ 672(R17), F25
 	WORD $0x4e30cf59 // fmla v25.4s, v26.4s, v16.4s
-	VMOVI $0, V16.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x4e3acf90 // fmla v16.4s, v28.4s, v26.4s
 	WORD $0x4e2fce1c // fmla v28.4s, v16.4s, v15.4s
 	WORD $0x4f3f57ba // shl v26.4s, v29.4s, #31
@@ -2303,18 +2303,18 @@ L8:
 	FMOVQ 48(R20), F11
 	FMOVQ F11, 832(RSP)
 	MOVD R16, R20
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
 	CMP R15, R20
 	BGE L9
 	NOP
@@ -2434,7 +2434,7 @@ L10:
 	WORD $0x4e33ce5d // fmla v29.4s, v18.4s, v19.4s
 	FMOVQ 672(R17), F18
 	WORD $0x4e3dce72 // fmla v18.4s, v19.4s, v29.4s
-	VMOVI $0, V29.B16
+	WORD $0x6f00e41d // movi v29.2d, #0
 	WORD $0x4e33cefd // fmla v29.4s, v23.4s, v19.4s
 	WORD $0x4e31cfb7 // fmla v23.4s, v29.4s, v17.4s
 	FMOVQ 640(R17), F17
@@ -2449,12 +2449,12 @@ L10:
 	WORD $0x4e36ce71 // fmla v17.4s, v19.4s, v22.4s
 	FMOVQ 672(R17), F19
 	WORD $0x4e3dce93 // fmla v19.4s, v20.4s, v29.4s
-	VMOVI $0, V29.B16
+	WORD $0x6f00e41d // movi v29.2d, #0
 	WORD $0x4e34cf1d // fmla v29.4s, v24.4s, v20.4s
 	WORD $0x4e3bcfb8 // fmla v24.4s, v29.4s, v27.4s
-	VMOVI $0, V20.B16
+	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	VMOVI $0, V27.B16
+	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x4e36cf5b // fmla v27.4s, v26.4s, v22.4s
 	WORD $0x4e3cce99 // fmla v25.4s, v20.4s, v28.4s
 	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
@@ -2466,7 +2466,7 @@ L10:
 	WORD $0x4f3f57f4 // shl v20.4s, v31.4s, #31
 	WORD $0x4f3f55b5 // shl v21.4s, v13.4s, #31
 	WORD $0x4f3f55f6 // shl v22.4s, v15.4s, #31
-	VMOVI $0, V27.B16
+	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x4eb1377c // cmgt v28.4s, v27.4s, v17.4s
 	WORD $0x4eb4377d // cmgt v29.4s, v27.4s, v20.4s
 	WORD $0x4f3e57de // shl v30.4s, v30.4s, #30
@@ -2540,7 +2540,7 @@ L9:
 L7:
 	ADD $-3, R1, R2
 	FMOVQ 496(R17), F0
-	VMOVI $0, V1.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 448(R17), F2
 	FMOVQ 480(R17), F3
 	FMOVQ 528(R17), F4
@@ -2553,10 +2553,10 @@ L7:
 	FMOVQ 640(R17), F11
 	FMOVQ 656(R17), F12
 	FMOVQ 672(R17), F13
-	VMOVI $0, V14.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
 	FMOVQ 512(R17), F15
 	FMOVQ 464(R17), F16
-	VMOVI $0, V17.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
 	CMP R2, R19
 	BGE L11
 
@@ -2838,7 +2838,7 @@ L1:
 	MOVD samplesLen_5+40(FP), R9
 	MOVD $0, R10
 	FMOVQ 496(R17), F0
-	VMOVI $0, V1.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 448(R17), F2
 	FMOVQ 480(R17), F3
 	FMOVQ 528(R17), F4
@@ -3107,7 +3107,7 @@ L4:
 	FMOVQ 512(R17), F16
 	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
 	WORD $0x4f3f5631 // shl v17.4s, v17.4s, #31
-	VMOVI $0, V25.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb13726 // cmgt v6.4s, v25.4s, v17.4s
 	FMOVQ 624(R17), F7
 	FMOVQ 640(R17), F8
@@ -3116,7 +3116,7 @@ L4:
 	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
 	FMOVQ 672(R17), F8
 	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	VMOVI $0, V3.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e29cec3 // fmla v3.4s, v22.4s, v9.4s
 	WORD $0x4e25cc76 // fmla v22.4s, v3.4s, v5.4s
 	VMOV V6.B16, V9.B16
@@ -3150,7 +3150,7 @@ L4:
 	WORD $0x4e2acccc // fmla v12.4s, v6.4s, v10.4s
 	FMOVQ 672(R17), F6
 	WORD $0x4e2ccd46 // fmla v6.4s, v10.4s, v12.4s
-	VMOVI $0, V12.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
 	WORD $0x4e2acf0c // fmla v12.4s, v24.4s, v10.4s
 	WORD $0x4e24cd98 // fmla v24.4s, v12.4s, v4.4s
 	VMOV V5.B16, V10.B16
@@ -3169,10 +3169,10 @@ L4:
 	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
 	VMOV V1.B16, V18.B16
 	WORD $0x4e29cdf2 // fmla v18.4s, v15.4s, v9.4s
-	VMOVI $0, V9.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x4e3bcf49 // fmla v9.4s, v26.4s, v27.4s
 	WORD $0x4e36cd3a // fmla v26.4s, v9.4s, v22.4s
-	VMOVI $0, V9.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x4e2ecda9 // fmla v9.4s, v13.4s, v14.4s
 	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
 	FMOVQ 672(R17), F9
@@ -3248,7 +3248,7 @@ L3:
 	FMOVQ 624(R17), F14
 	FMOVQ 640(R17), F15
 	FMOVQ 656(R17), F16
-	VMOVI $0, V17.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
 	FMOVQ 672(R17), F18
 	CMP R2, R0
 	BGE L6
@@ -3283,7 +3283,7 @@ L7:
 	VMOV V18.B16, V24.B16
 	WORD $0x4e3aceb8 // fmla v24.4s, v21.4s, v26.4s
 	WORD $0x4f3f5695 // shl v21.4s, v20.4s, #31
-	VMOVI $0, V25.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb5373a // cmgt v26.4s, v25.4s, v21.4s
 	VMOV V26.B16, V27.B16
 	WORD $0x6e771f1b // bsl v27.16b, v24.16b, v23.16b
@@ -3354,7 +3354,7 @@ L6:
 	VMOV V18.B16, V2.B16
 	WORD $0x4e23cf42 // fmla v2.4s, v26.4s, v3.4s
 	WORD $0x4f3f5723 // shl v3.4s, v25.4s, #31
-	VMOVI $0, V26.B16
+	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x4ea3375a // cmgt v26.4s, v26.4s, v3.4s
 	VMOV V26.B16, V20.B16
 	WORD $0x6e731c54 // bsl v20.16b, v2.16b, v19.16b
@@ -3438,7 +3438,7 @@ L1:
 	FMOVQ 624(R17), F14
 	FMOVQ 640(R17), F15
 	FMOVQ 656(R17), F16
-	VMOVI $0, V17.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
 	FMOVQ 672(R17), F18
 	FMOVQ 464(R17), F19
 	FMOVQ 704(R17), F20

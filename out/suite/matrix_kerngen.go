@@ -423,7 +423,6 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				{
 					// The workers get copies, so that the variables of a short call stay on its stack.
 					kgVariant, kgRange1, kgIndex1, n, a, b, c := kgVariant, kgRange1, kgIndex1, n, a, b, c
-					_ = kgRange1
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
@@ -900,7 +899,6 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
 							kgVariant, kgRange2, kgIndex2, n, a, i, b, c := kgVariant, kgRange2, kgIndex2, n, a, i, b, c
-							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, kgIndex2 := kgVariant, kgIndex2
 								kgIndex2 = int(int64(kgIndex2) + kgFrom)
@@ -1174,7 +1172,6 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								{
 									// The workers get copies, so that the variables of a short call stay on its stack.
 									kgVariant, kgRange3, kgIndex3, s, a, i, n, b, j := kgVariant, kgRange3, kgIndex3, s, a, i, n, b, j
-									_ = kgRange3
 									kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 										kgVariant, s, kgIndex3 := kgVariant, s, kgIndex3
 										s, kgIndex3 = float64(math.Float64frombits(0x8000000000000000)), int(int64(kgIndex3)+kgFrom)
@@ -3795,7 +3792,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						}, kgBlocks.count)
 						{
 							// The workers get copies, so that the variables of a short call stay on its stack.
-							kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b := kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b
+							kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b, x := kgVariant, kgRange2, kgIndex2, ax, a, i, n, bx, b, x
 							_ = kgRange2
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, ax, bx, kgIndex2 := kgVariant, ax, bx, kgIndex2

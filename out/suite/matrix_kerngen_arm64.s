@@ -112,7 +112,7 @@ L1:
 	MOVD R8, 24(RSP)
 	ADD R5<<3, R8, R5
 	MOVD R5, 32(RSP)
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
 	CMP R7, R3
 	BGE L11
@@ -1168,7 +1168,7 @@ TEXT ·kerngen_MatMul_2_neon_c12(SB), NOSPLIT, $0-64
 	MOVD $0, R13
 	MOVD b_5+40(FP), R0
 	MOVD $0, R12
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R2, R13
 	BGE L3
 
@@ -1374,7 +1374,7 @@ L1:
 	MOVD c_6+48(FP), R7
 	ADD R7, R3, R3
 	MOVD b_5+40(FP), R7
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
 	BGE L19
 
@@ -3528,7 +3528,7 @@ TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $80-80
 	MOVD y_9+64(FP), R8
 	ADD R5<<2, R8, R5
 	MOVD R5, 48(RSP)
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 32(R17), F1
 	CMP R1, R3
 	BGE L1
@@ -4208,8 +4208,8 @@ TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	CMP $96, R3
 	CSEL LT, R9, R8, R8
 	MOVD R9, R0
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $0, R8
 	BLE L3
 	// head
@@ -4247,12 +4247,12 @@ L3:
 	ADD R12, R10, R13
 	MOVD b_8+56(FP), R14
 	ADD R14, R10, R10
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
 	CMP R5, R0
 	BGE L5
 	NOP
@@ -4424,9 +4424,9 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $104-104
 	MOVD $19803, R6
 	MOVD values_7+56(FP), R7
 	MOVD cols_8+64(FP), R8
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
-	VMOVI $0, V2.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ 32(R17), F3
 	CMP R1, R9
 	BGE L1
@@ -4934,7 +4934,7 @@ TEXT ·kerngen_SparseMul_1_neon_c3_ahead(SB), NOSPLIT, $0-80
 	MOVWU value_5+40(FP), R8
 	MOVD colsLen_6+48(FP), R9
 	MOVD $0, R10
-	VMOVI $0, V0.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 32(R17), F1
 	CMP R1, R11
 	BGE L1
