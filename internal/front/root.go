@@ -44,6 +44,10 @@ func (t *translator) root(l *Loop) *ir.Site {
 	}
 	t.outer.carries = parts.assigned
 	stay := parts.cond()
+	if store := loop.Body.Find((*ir.Value).Writes); store != nil {
+		// The driver evaluates the condition once more than the source does.
+		ir.Refuse(store.Pos, "the loop's condition stores to memory; move that into the body")
+	}
 	t.Effect(ir.OpBreak, t.Op(ir.OpNot, stay))
 	t.within(&target{kind: breakTarget, label: l.label, leaves: true}, func() { t.iteration(parts, l.label) })
 	if !t.live() {
@@ -107,6 +111,7 @@ func (t *translator) resumeRange(l *Loop) loopParts {
 	case t.is(operand.typ, types.IsInteger):
 		index = hidden(l.indexName(), operand.typ)
 		count, t.outer.Cond = t.read(operand)[0], index.expr+" < "+operand.expr
+		markNonNegative(count) // the body has been entered
 	default:
 		count, t.outer.Cond = t.read(operand)[refLen], fmt.Sprintf("%s < len(%s)", index.expr, operand.expr)
 	}

@@ -10,8 +10,24 @@ import (
 
 // isCountedOrFixed reports whether the guard can bound a factor before the nest starts.
 func isCountedOrFixed(v *ir.Value) bool {
-	return v.Block.Depth == 0 || v.IsCounter() && v.Block.Owner.Limit().Block.Depth == 0 && !v.Block.Owner.Limit().Is(math.MaxInt64) ||
-		v.IsCounter() && v.Block.Depth == 1
+	if !v.IsCounter() {
+		return v.Block.Depth == 0
+	}
+	limit := fullLimit(v.Block.Owner)
+	return v.Block.Depth == 1 || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
+}
+
+// fullLimit returns the limit that a loop has unless a failed check skips it.
+func fullLimit(loop *ir.Value) *ir.Value {
+	limit := loop.Limit()
+	for limit.Op == ir.OpSelect && limit.Block.Depth > 0 && (limit.Args[1].Is(0) || limit.Args[2].Is(0)) {
+		if limit.Args[1].Is(0) {
+			limit = limit.Args[2]
+		} else {
+			limit = limit.Args[1]
+		}
+	}
+	return limit
 }
 
 // isAffine reports whether p is a fixed value plus fixed multiples of counters.

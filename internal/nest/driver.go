@@ -113,7 +113,11 @@ func (c *compiler) minLen(v version, roles schedule) int {
 	if cost > heavyLoop {
 		return least
 	}
-	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, 24), least)
+	most := 16
+	if slices.ContainsFunc(analysis.Classify(root), func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }) {
+		most = 24
+	}
+	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, most), least)
 }
 
 // What a call costs, and each carried value in it, in operations of the plain loop.
@@ -145,17 +149,17 @@ func (g *guard) boundWork(tiles *tiling) {
 // chunk returns how many of count iterations one call may take. Cutting at a
 // round number keeps vectors whole and aligned.
 func (g *guard) chunk(count, each *ir.Value, lanes bool) *ir.Value {
+	// A vector takes as long for one iteration as for all its lanes.
+	least, units := int64(1), []int64{12}
+	if lanes {
+		least, units = 8, []int64{8, 192}
+	}
 	most := func() *ir.Value {
 		n := g.OpImm(ir.OpMin, g.Op(ir.OpDiv, g.Int(callBudget), each), ir.MaxTrips)
-		for _, unit := range []int64{8, 24, 192} {
+		for _, unit := range units {
 			n = g.Op(ir.OpSelect, g.OpImm(ir.OpLt, n, unit), n, g.Op(ir.OpSub, n, g.OpImm(ir.OpRem, n, unit)))
 		}
 		return n
-	}
-	// A vector takes as long for one iteration as for all its lanes.
-	least := int64(1)
-	if lanes {
-		least = 8
 	}
 	g.requireBetween(each, 0, callBudget/least)
 	if each.Op == ir.OpConst {

@@ -71,6 +71,8 @@ func (g *guard) trips(loop *ir.Value) *ir.Value {
 		return g.count
 	case loop.Limit().Block.Depth == 0:
 		return g.Of(loop.Limit())
+	case fullLimit(loop).Block.Depth == 0:
+		return g.OpImm(ir.OpMax, g.OpImm(ir.OpMin, g.Of(fullLimit(loop)), ir.MaxTrips), 1)
 	}
 	return g.Int(ir.MaxTrips)
 }

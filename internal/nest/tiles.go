@@ -9,7 +9,7 @@ import (
 
 // Sizes for blocking, in bytes.
 const (
-	panelUnit   = 192 * 2   // a whole number of register tiles on every target, in the usual shapes
+	panelUnit   = 256       // a whole number of register tiles on every target, in the usual shapes
 	panelCache  = 256 << 10 // a panel should stay in any second-level cache
 	packFrom    = 24 << 10  // an operand that spans less stays in the first-level cache as it is
 	packMinRows = 16        // fewer rows do not repay the copy
@@ -78,6 +78,9 @@ func (t *tiling) size() {
 	t.height = t.chunk(t.count, t.OpImm(ir.OpMin, t.Op(ir.OpMul, each, t.width), 1<<40), false)
 }
 
+// pitch returns how many elements of scratch space a packed row may take, of any size.
+func (t *tiling) pitch() *ir.Value { return t.OpImm(ir.OpAndNot, t.OpImm(ir.OpAdd, t.width, 127), 63) }
+
 // columnBytes returns the size of one column of the first n shared operands.
 func (t *tiling) columnBytes(n int) *ir.Value {
 	bytes := t.Int(0)
@@ -92,7 +95,7 @@ func (t *tiling) call(o *outliner, nest *ir.Nest) []*ir.Value {
 	var scratch, packs *ir.Value
 	if t.rows != nil {
 		packs = t.worthPacking()
-		pitch := t.OpImm(ir.OpAndNot, t.OpImm(ir.OpAdd, t.width, 63), 63)
+		pitch := t.pitch()
 		bytes := t.Op(ir.OpSelect, packs, t.Op(ir.OpMul, pitch, t.columnBytes(len(t.shared))), t.Int(0))
 		scratch = t.Make(ir.Value{Op: ir.OpPool, Type: ir.Scalar(ir.Ptr), Args: []*ir.Value{bytes}})
 		nest.Notes = append(nest.Notes, "blocked for cache, with shared operands packed")
@@ -146,7 +149,7 @@ func (t *tiling) worthPacking() *ir.Value {
 // pack has the body read each shared operand through a pointer and a stride
 // that the driver aims at the array or at its copy, and make the copy when told.
 func (t *tiling) pack(o *outliner, scratch, packs, column, fresh *ir.Value) {
-	pitch := t.OpImm(ir.OpAndNot, t.OpImm(ir.OpAdd, t.width, 63), 63)
+	pitch := t.pitch()
 	var copies []func()
 	for i, load := range t.shared {
 		depth, size := load.Block.Owner, int64(load.Kind().Size())
@@ -154,8 +157,8 @@ func (t *tiling) pack(o *outliner, scratch, packs, column, fresh *ir.Value) {
 		either := func(packed, direct *ir.Value, name string) *ir.Value {
 			return o.pass(t.Op(ir.OpSelect, packs, packed, direct), name)
 		}
-		// Only as many columns as the panel has are kept side by side.
-		rowBytes := t.OpImm(ir.OpAndNot, t.OpImm(ir.OpAdd, t.OpImm(ir.OpMul, t.width, size), 63), 63)
+		// An odd number of cache lines spreads the rows over all sets.
+		rowBytes := t.OpImm(ir.OpOr, t.OpImm(ir.OpAndNot, t.OpImm(ir.OpAdd, t.OpImm(ir.OpMul, t.width, size), 63), 63), 64)
 		ptr := either(scratch, t.Of(load.Args[0]), "panel")
 		start := either(t.Op(ir.OpMul, pitch, t.columnBytes(i)), t.Op(ir.OpAdd, t.value(rest), t.OpImm(ir.OpMul, column, size)), "panelStart")
 		stride := either(rowBytes, t.value(down), "panelStride")

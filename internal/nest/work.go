@@ -16,7 +16,7 @@ const (
 	perByteDivided  = 60   // or under a square root
 	perByteOfMath   = 200  // in a function of package math
 	perByteStreamed = 125  // from main memory
-	perByteCached   = 20   // read again by an enclosing loop
+	perByteCached   = 12   // read again by an enclosing loop
 	perScattered    = 8000 // for an access that may miss every cache
 	perScalar       = 400  // for an operation outside any innermost loop
 )
@@ -56,7 +56,7 @@ func accessWork(v *ir.Value, offset analysis.Poly) int64 {
 	size, step, reused := int64(accessKind(v).Size()), int64(64), false
 	for b := v.Block; b.Owner != nil; b = b.Parent {
 		stride, _ := offset.Divide(b.Params[0])
-		reused = reused || offset.Outside(b.Owner)
+		reused = reused || len(stride) == 0 && offset.All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(b.Owner) })
 		if c, ok := stride.Const(); ok && c != 0 {
 			step = min(step, max(c, -c))
 		}

@@ -54,3 +54,27 @@ func weighted(x []float32, w float32) (sum float32) {
 	}
 	return sum*w + 1
 }
+
+// A check in the outer loop can skip the inner one, whose rows the guard still bounds.
+//
+//kerngen:kernel
+func subtractRows(totals []float32, slots []int, rows [][]float32, n int) {
+	for _, slot := range slots {
+		for j := range n {
+			for k := range n {
+				totals[slot] -= rows[j][k]
+			}
+		}
+	}
+}
+
+// Rows are looked up by the data, and added into rows that the guard can bound.
+//
+//kerngen:kernel
+func addEmbeddings(dst, table []float32, ids []int32, dim int) {
+	for i, id := range ids {
+		for j, v := range table[int(id)*dim:][:dim] {
+			dst[i*dim+j] += v
+		}
+	}
+}

@@ -100,3 +100,15 @@ func perPlatform(x []int32) {
 		}
 	}
 }
+
+func advance(at *int) bool {
+	*at++ // refused at 2: condition stores to memory; move
+	return *at < 100
+}
+
+//kerngen:kernel
+func storingCondition(x []int32, at *int) {
+	for i := 0; advance(at); i++ {
+		x[i] = 1
+	}
+}
