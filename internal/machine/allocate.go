@@ -22,11 +22,12 @@ type allocator struct {
 	target *Target
 	code   *Code
 
-	held    registers
-	slots   map[*ir.Value]int
-	defined map[*ir.Value]definition
-	hints   map[*ir.Value]int // the register in which a value is wanted later
-	regions []*region         // open, outermost first
+	held        registers
+	vectorSlots bool // some slot holds a vector
+	slots       map[*ir.Value]int
+	defined     map[*ir.Value]definition
+	hints       map[*ir.Value]int // the register in which a value is wanted later
+	regions     []*region         // open, outermost first
 
 	steps  []*step
 	stubs  []*step // out of line, after the return
@@ -121,9 +122,15 @@ func (a *allocator) find(v *ir.Value) Operand {
 	return Operand{Slot, class, a.save(v), v}
 }
 
+// reserve returns the offset of some new bytes in the frame. Whole vectors are aligned.
 func (a *allocator) reserve(bytes int) int {
-	a.code.FrameSize += (bytes + 7) &^ 7
-	return a.code.FrameSize - (bytes+7)&^7
+	unit := 8
+	if bytes >= a.target.VectorBytes {
+		unit, a.vectorSlots = a.target.VectorBytes, true
+	}
+	offset := (a.code.FrameSize + unit - 1) &^ (unit - 1)
+	a.code.FrameSize = offset + (bytes+7)&^7
+	return offset
 }
 
 func (a *allocator) newSlot(class Class) int {

@@ -26,8 +26,12 @@ type Target struct {
 	VectorBytes int
 	MaskedSize  int               // the smallest element that loads and stores can mask; zero if none
 	Registers   [NumClasses][]int // that may be allocated
-	Indexed     bool              // an address may add a scaled register to its base
-	PairsLoads  bool              // loads of adjacent vectors become one if they follow each other
+	// FrameRegister, if not zero, is the integer register that is given up to
+	// point at an aligned frame when vectors are kept there. Go aligns its
+	// stack to 8 bytes, and a slot that straddles a page is very slow.
+	FrameRegister int
+	Indexed       bool // an address may add a scaled register to its base
+	PairsLoads    bool // loads of adjacent vectors become one if they follow each other
 
 	// GroupRegisters is how many of the last vector registers are not allocated in
 	// a function with grouped loads or stores, whose fields pass through them.
@@ -134,11 +138,12 @@ const (
 
 // Code is a function with physical registers.
 type Code struct {
-	Ops       []Op
-	FrameSize int
-	HotSize   int     // instructions in the hottest loop
-	Spills    int     // moves to and from the frame in the hottest loop
-	Cycles    float64 // what the model expects of one call, at the expected trip counts
+	Ops          []Op
+	FrameSize    int
+	AlignedFrame bool    // slots are relative to the target's FrameRegister
+	HotSize      int     // instructions in the hottest loop
+	Spills       int     // moves to and from the frame in the hottest loop
+	Cycles       float64 // what the model expects of one call, at the expected trip counts
 }
 
 // Compile selects, schedules and allocates a lowered function.
@@ -152,6 +157,12 @@ func Compile(f *ir.Func, t *Target) *Code {
 	folded := foldLoads(f, t)
 	schedule(f, t, folded)
 	a := allocate(f, t, folded)
+	if t.FrameRegister != 0 && a.vectorSlots {
+		fewer := *t
+		fewer.Registers[Integer] = slices.DeleteFunc(slices.Clone(t.Registers[Integer]), func(n int) bool { return n == t.FrameRegister })
+		a = allocate(f, &fewer, folded)
+		a.code.AlignedFrame = true
+	}
 	cycles, hottest := estimate(f.Body, t, a.usage)
 	a.code.Cycles, a.code.Spills, a.code.HotSize = cycles, hottest.spills, int(hottest.issued)
 	return a.code

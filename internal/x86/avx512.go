@@ -30,13 +30,14 @@ func avx512(choose func(*ir.Value) machine.Rule) *machine.Target {
 	}
 	masks := []int{1, 2, 3, 4, 5, 6, 7} // K0 cannot govern an instruction
 	return &machine.Target{
-		VectorBytes: zmmBytes,
-		MaskedSize:  1,
-		Registers:   [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: vectors, machine.Predicate: masks},
-		Indexed:     true,
-		Select:      choose,
-		Test:        test,
-		Less:        AVX2.Less,
+		VectorBytes:   zmmBytes,
+		MaskedSize:    1,
+		Registers:     [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: vectors, machine.Predicate: masks},
+		Indexed:       true,
+		FrameRegister: frameRegister,
+		Select:        choose,
+		Test:          test,
+		Less:          AVX2.Less,
 		Units: [ir.NumUnits]float64{ir.UnitScalar: 4, ir.UnitLogic: 2, ir.UnitAdd: 2, ir.UnitMul: 2, ir.UnitShuffle: 1.25,
 			ir.UnitDivide: 0.4, ir.UnitLoad: 2, ir.UnitStore: 1},
 		VectorRate: 2,

@@ -59,7 +59,7 @@ func (f *function) operand(op machine.Op, name, token string) operand.Op {
 	case machine.Known:
 		return f.known(o, name)
 	}
-	return operand.NewStackAddr(o.N)
+	return f.slot(o.N)
 }
 
 func (f *function) known(o machine.Operand, name string) operand.Op {
@@ -67,7 +67,7 @@ func (f *function) known(o machine.Operand, name string) operand.Op {
 	case v.Op == ir.OpInput:
 		return operand.NewParamAddr(f.Names[v.Imm], f.InputOffset(int(v.Imm)))
 	case v.Op == ir.OpScratch:
-		return operand.NewStackAddr(o.N)
+		return f.slot(o.N)
 	case v.Op == ir.OpConst && v.Type.Lanes == 0:
 		if c, small := immediate(v); small {
 			return operand.I32(c)
@@ -93,4 +93,22 @@ func (f *function) address(a machine.Address) operand.Mem {
 		mem.Index, mem.Scale = f.register(a.Index, 'q'), uint8(a.Scale)
 	}
 	return mem
+}
+
+func (f *function) slot(offset int) operand.Mem {
+	if f.AlignedFrame {
+		return operand.Mem{Base: reg.R14, Disp: offset}
+	}
+	return operand.NewStackAddr(offset)
+}
+
+// frame reserves the frame, and aligns it if it holds vectors.
+func (f *function) frame() {
+	if !f.AlignedFrame {
+		f.AllocLocal(f.FrameSize)
+		return
+	}
+	unit := f.Target.VectorBytes
+	f.LEAQ(f.AllocLocal(f.FrameSize+unit).Offset(unit-1), reg.R14)
+	f.ANDQ(operand.I32(-unit), reg.R14)
 }

@@ -58,7 +58,7 @@ func (f *function) build() (*avo.Function, error) {
 	f.Context.Function(f.Name)
 	f.Context.Signature(signature)
 	if f.FrameSize > 0 {
-		f.AllocLocal(f.FrameSize)
+		f.frame()
 	} else {
 		f.Attributes(attr.NOSPLIT)
 	}

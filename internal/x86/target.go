@@ -19,16 +19,20 @@ import (
 // integerRegisters leaves out SP, BP, which tracing needs, and R15, which plugins do.
 var integerRegisters = []int{0, 1, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14}
 
+// frameRegister is R14, which Go restores after a call of assembly.
+const frameRegister = 14
+
 // AVX2 is amd64 with AVX2, FMA and the bit-manipulation instructions. Its costs
 // lie between those of Zen 3 and Skylake.
 var AVX2 = &machine.Target{
-	VectorBytes: 32,
-	MaskedSize:  4,
-	Registers:   [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}},
-	Indexed:     true,
-	Select:      selectAVX2,
-	Test:        test,
-	Less:        branch("CMPQ q0, q1", "LT"),
+	VectorBytes:   32,
+	MaskedSize:    4,
+	Registers:     [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}},
+	FrameRegister: frameRegister,
+	Indexed:       true,
+	Select:        selectAVX2,
+	Test:          test,
+	Less:          branch("CMPQ q0, q1", "LT"),
 	Units: [ir.NumUnits]float64{ir.UnitScalar: 4, ir.UnitLogic: 4, ir.UnitAdd: 2, ir.UnitMul: 2, ir.UnitShuffle: 1.5,
 		ir.UnitDivide: 1, ir.UnitLoad: 2, ir.UnitStore: 1},
 	VectorRate: 3.5,
