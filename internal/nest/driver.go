@@ -114,7 +114,8 @@ func (c *compiler) minLen(v version, roles schedule) int {
 		return least
 	}
 	most := 16
-	if slices.ContainsFunc(analysis.Classify(root), func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }) {
+	// A plain reduction overlaps with the code around it, which a vector's final fold does not.
+	if len(root.Body.Params) > 1 && cost <= 6 || slices.ContainsFunc(analysis.Classify(root), func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }) {
 		most = 24
 	}
 	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, most), least)
