@@ -129,8 +129,8 @@ func (k kernel) bound(p timing.Point) string {
 	if _, overhead, ok := k.fit(k.Usual); ok && k.work(p) < overhead {
 		return "the call"
 	}
-	// Data that nearly fills a cache spills into the next level.
-	for _, l := range k.machine.levels[k.machine.levelOf(p.Footprint) : k.machine.levelOf(2*p.Footprint)+1] {
+	// Data that fills half a cache starts to spill into the next level.
+	for _, l := range k.machine.levels[k.machine.levelOf(p.Footprint) : k.machine.levelOf(2*p.Footprint+1)+1] {
 		moving := traffic(p) / cmp.Or(l.bandwidth, math.Inf(1))
 		if moving > p.Work.Flops/k.peak() && moving > 0.4*p.Nanos(k.best(p), timing.Aligned) {
 			return l.name
