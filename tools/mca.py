@@ -2,7 +2,7 @@
 """Compare kerngen's hot loops with clang's under llvm-mca's model of a CPU.
 
 Each C file needs its Go twin beside it, with the same name. A pair is compared
-when clang vectorises as many loops as kerngen does and none holds another loop.
+when clang vectorises as many loops as kerngen does and none holds a loop or a call.
 The figures are modelled cycles for 100 elements, summed over those loops.
 """
 import argparse
@@ -44,16 +44,16 @@ def cycles(loops):
 
 
 def clang_loops(source, scratch):
-    """Return each vector loop with its elements an iteration, or nothing for a nest."""
+    """Return each vector loop with its elements an iteration, or nothing for a nest or a loop with a call."""
     remarks = scratch / "remarks.yaml"
     # The host's headers serve for any target.
     text = run("clang-19", f"--target={triple}", cpu_flag.format(args.cpu), "-O3", "-ffast-math", "-w", "-fno-discard-value-names",
                f"-foptimization-record-file={remarks}", "-S", "-o-", "-xcpp-output", "-", input=run("clang-19", "-E", source))
-    if "Depth=2" in text:
-        return []
     text = re.sub(r"(?m)^\s*\.loc\s.*\n", "", text)
     steps = re.findall(r"VectorizationFactor: +'(\d+)'\n.*\n.*InterleaveCount: +'(\d+)'", remarks.read_text())
     bodies = re.findall(r"^(\.LBB\w+): +\S+ %vector\.body\d*\n(.*?\1\n)", text, re.M | re.S)
+    if "Depth=2" in text or any(re.search(r"\t(bl|callq)\t", body) for _, body in bodies):
+        return []
     return [(f"{label}:\n{body}", int(width) * int(copies)) for (label, body), (width, copies) in zip(bodies, steps)]
 
 

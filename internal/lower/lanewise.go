@@ -97,7 +97,7 @@ func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
 		if from == ir.F64 {
 			ints = s.narrowFloats(s.vector(v), ir.I32)
 		}
-		if lo, hi := floatBounds(v); !to.IsSigned() && to.Size() < 4 && lo >= 0 && hi <= float64(to.Greatest()) {
+		if lo, hi := floatBounds(v); !to.IsSigned() && to.Size() < 4 && lo >= 0 && hi <= float64(to.Greatest()) && !s.has(ir.OpPack, ir.U16, ir.I32, ir.I32) {
 			return s.saturate(ints, to) // a NaN becomes 0 either way
 		}
 		return s.resize(ints, lanes, to, analysis.Whole(ir.I32))

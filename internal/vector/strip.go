@@ -155,7 +155,8 @@ func isLight(loop *ir.Value) bool { return len(loop.Body.Values) < 32 }
 const reproducibleSlots = 32
 
 // chooseWidth gives each chain as many lanes as fill a register with the
-// narrowest element, but at most four registers of the widest.
+// narrowest element, but at most four registers of the widest if that leaves
+// the narrowest 16 bytes.
 func (w *widener) chooseWidth(l *layout) {
 	narrowest, widest := 8, 1
 	for v := range l.loop.Body.All() {
@@ -169,7 +170,7 @@ func (w *widener) chooseWidth(l *layout) {
 	}) {
 		narrowest = widest
 	}
-	l.narrowest, l.width = narrowest, max(w.shape.VectorBytes/max(narrowest, widest/4), 1)
+	l.narrowest, l.width = narrowest, max(w.shape.VectorBytes/max(narrowest, widest/4), min(w.shape.VectorBytes, 16)/narrowest, 1)
 	if w.reproducible && slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups) {
 		l.width = min(l.width, reproducibleSlots)
 	}
