@@ -135,7 +135,6 @@ func (a *allocator) reserve(bytes int) int {
 
 func (a *allocator) newSlot(class Class) int {
 	if class == Vector {
-		a.code.FrameSize += -a.code.FrameSize & 15 // short displacements may count in units of 16
 		return a.reserve(a.target.VectorBytes)
 	}
 	return a.reserve(8)
