@@ -11,6 +11,10 @@ import (
 
 const zmmBytes = 64
 
+// lowIndex is the register kept for the indices of a gather or scatter that lie
+// in registers 16 to 31, on which Bochs, and so the tests, would fault.
+const lowIndex = 15
+
 // AVX512 is amd64 with AVX-512 F, BW, CD, DQ and VL. Its costs are those of an
 // Intel server core, which has two ports for whole vectors.
 var AVX512 = avx512(selectAVX512)
@@ -24,9 +28,11 @@ var AVX512Ext = avx512(func(v *ir.Value) machine.Rule {
 })
 
 func avx512(choose func(*ir.Value) machine.Rule) *machine.Target {
-	vectors := make([]int, 32)
-	for n := range vectors {
-		vectors[n] = n
+	var vectors []int
+	for n := range 32 {
+		if n != lowIndex {
+			vectors = append(vectors, n)
+		}
 	}
 	masks := []int{1, 2, 3, 4, 5, 6, 7} // K0 cannot govern an instruction
 	return &machine.Target{

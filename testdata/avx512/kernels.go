@@ -49,7 +49,9 @@ func dropSpaces(dst, src []byte) (n int) {
 	return n
 }
 
-//kerngen:kernel
+// With this many chains, some indices lie in registers 16 to 31.
+//
+//kerngen:kernel chains=12
 func move(dst, src []int64, to, from []int32) {
 	for i := range to {
 		dst[to[i]] = src[from[i]]
