@@ -209,11 +209,12 @@ func (w *widener) jam(s *scope, loop *ir.Value, p progress) progress {
 	return p
 }
 
-// ladder returns the sizes in which a loop is run: n, then half of that if n is at least from, then 1.
+// ladder returns the sizes in which a loop is run: n, halved while it is at least from, then 1.
 func ladder(n, from int) []int {
 	sizes := []int{n}
-	if n >= from {
-		sizes = append(sizes, (n+1)/2)
+	for n >= from {
+		n = (n + 1) / 2
+		sizes = append(sizes, n)
 	}
 	return slices.Compact(append(sizes, 1))
 }
