@@ -1,0 +1,129 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// indexReader returns how to read the offset in bytes of one lane of a gather or scatter.
+func (s *splitter) indexReader(v *ir.Value, index registers) func(lane *ir.Value) *ir.Value {
+	k, parked := ir.Scalar(index[0].Kind()), s.park(index)
+	return func(lane *ir.Value) *ir.Value {
+		return s.OpImm(ir.OpMul, s.Convert(ir.I64, s.at(k, k.Bytes(), parked, s.OpImm(ir.OpMul, lane, int64(k.Bytes())), 0)), v.Imm)
+	}
+}
+
+func (s *splitter) scatter(v *ir.Value) {
+	value := v.Args[4]
+	if index, scale := s.hardwareIndex(v, value.Kind()); index != nil {
+		masks := s.validMask(v.Args[2], value.Kind().Size())
+		for i, x := range s.vector(value) {
+			s.access(ir.OpScatter, ir.Type{}, v, 0, scale, masks[i], index[i], x)
+		}
+		return
+	}
+	offsetOf := s.indexReader(v, s.vector(v.Args[3]))
+	s.storeLanes(v, s.maskBits(v.Args[2]), func(lane, _ *ir.Value) *ir.Value { return offsetOf(lane) })
+}
+
+// hardwareIndex returns, for each register of elements, a register that starts
+// with their indices, and the scale. It returns nil if the target cannot use them.
+func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64) {
+	scale := min(v.Imm&-v.Imm, 8)
+	k, rest := ir.I64, v.Imm/scale
+	if s.ranges.Of(v.Args[3]).Mul(analysis.Range{Lo: rest, Hi: rest}).Fits(ir.I32) {
+		k = ir.I32
+	}
+	if !s.has(v.Op, element, ir.I64, ir.I64, ir.Mask(element.Size()), k, element) || v.Op == ir.OpScatter && k.Size() > element.Size() {
+		return nil, 0
+	}
+	index := apply(s.convertOrKeep(v.Args[3], k), func(x *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, x, rest) })
+	if k.Size() >= element.Size() {
+		return index, scale
+	}
+	return each(s.count(v.Args[3].Type.Lanes, 8), func(i int) *ir.Value { return s.part(index[i/2], i%2*s.target.VectorBytes/2) }), scale
+}
+
+func (s *splitter) gather(v *ir.Value) registers {
+	k := v.Kind()
+	if v.Entries == segment {
+		table := s.Make(ir.Value{Op: ir.OpLoadSegments, Type: s.full(k), Access: ir.Access{ReadOnly: v.ReadOnly},
+			Args: registers{s.integer(v.Args[0]), s.Int(0)}, Data: []int64{int64(s.target.VectorBytes / segment)}})
+		return apply(s.convertOrKeep(v.Args[3], ir.U8), func(index *ir.Value) *ir.Value { return s.op(ir.OpLookup, k, 0, table, index) })
+	}
+	index, scale := s.hardwareIndex(v, k)
+	if index == nil {
+		return s.gatherLanes(v)
+	}
+	masks := s.validMask(v.Args[2], k.Size())
+	if index[0].Kind().Size() <= k.Size() {
+		return each(len(masks), func(i int) *ir.Value { return s.access(ir.OpGather, s.full(k), v, 0, scale, masks[i], index[i]) })
+	}
+	// A register of wide indices fetches half a register of elements.
+	halves := each(len(index), func(i int) *ir.Value {
+		mask := s.part(s.Bitcast(ir.I32, masks[i/2]), i%2*s.target.VectorBytes/2)
+		return s.access(ir.OpGather, s.full(k), v, 0, scale, s.Bitcast(ir.M32, mask), index[i])
+	})
+	return pairs(halves, func(x, y *ir.Value) *ir.Value { return s.op(ir.OpJoin, k, 0, x, y) })
+}
+
+// gatherLanes loads lane by lane. Lanes that are masked off read element 0 if
+// there surely is one, or else repeat the first lane that is not masked off.
+func (s *splitter) gatherLanes(v *ir.Value) registers {
+	index := s.vector(v.Args[3])
+	k := ir.Scalar(index[0].Kind())
+	otherwise := func(idle *ir.Value) registers {
+		masks := s.mask(v.Args[2], k.Bytes())
+		return each(len(index), func(i int) *ir.Value { return s.Op(ir.OpSelect, masks[i], index[i], idle) })
+	}
+	if v.Args[2].Is(1) || v.Element > 0 {
+		return s.fetchLanes(v, otherwise(s.constant(k.Kind, 0)))
+	}
+	bits, zeros := s.maskBits(v.Args[2]), slices.Repeat(registers{s.constant(v.Kind(), 0)}, s.count(v.Type.Lanes, v.Kind().Size()))
+	return s.If(s.Op(ir.OpNot, s.OpImm(ir.OpEq, bits, 0)), zeros, func() registers {
+		first := s.at(k, k.Bytes(), s.park(index), s.OpImm(ir.OpMul, s.Op(ir.OpTrailingZeros, bits), int64(k.Bytes())), 0)
+		return s.fetchLanes(v, otherwise(s.op(ir.OpSplat, k.Kind, 0, first)))
+	})
+}
+
+// fetchLanes broadcasts each word of the result and blends the words together.
+// A word is one wide element, or eight bytes put together in an integer register.
+func (s *splitter) fetchLanes(v *ir.Value, index registers) registers {
+	k, lanes := ir.Scalar(ir.Unsigned(v.Kind().Size())), v.Type.Lanes
+	offsetOf := s.indexReader(v, index)
+	base := s.Op(ir.OpAdd, s.Convert(ir.I64, s.integer(v.Args[0])), s.integer(v.Args[1]))
+	words, perWord := s.full(v.Kind()), 1
+	if k.Bytes() < 4 {
+		words, perWord = s.full(ir.I64), min(8/k.Bytes(), lanes)
+	}
+	word := func(first int) *ir.Value {
+		if k.Bytes() >= 4 {
+			return s.Make(ir.Value{Op: ir.OpLoadSplat, Type: words, Access: v.Access, Args: registers{base, offsetOf(s.Int(int64(first)))}})
+		}
+		packed := s.Int(0)
+		for i := range perWord {
+			x := s.at(k, k.Bytes(), base, offsetOf(s.Int(int64(first+i))), int(v.Disp))
+			packed = s.Op(ir.OpOr, packed, s.OpImm(ir.OpShl, s.Convert(ir.I64, x), int64(i)*k.Kind.Bits()))
+		}
+		return s.op(ir.OpSplat, ir.I64, 0, packed)
+	}
+	return each(s.count(lanes, k.Bytes()), func(r int) *ir.Value {
+		var fill func(from, n int) *ir.Value
+		fill = func(from, n int) *ir.Value {
+			if n == 1 {
+				return word((r*words.Lanes + from) * perWord)
+			}
+			return s.Op(ir.OpSelect, s.firstLanes(words.Kind.Size(), s.Int(int64(from+n/2))), fill(from, n/2), fill(from+n/2, n/2))
+		}
+		return s.Bitcast(v.Kind(), fill(0, min(words.Lanes, lanes/perWord)))
+	})
+}
+
+func truth(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
