@@ -21,12 +21,12 @@ func Add(dst []float64, src []float64) {
 // AddVariants lists the implementations of Add.
 func AddVariants() KernelVariants[func(dst []float64, src []float64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go", "cvector", "cscalar", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
+		[]string{"source", "avx512", "avx2", "neon", "go", "cvector", "cscalar", "avx512-c1-unaligned", "avx512-c1-peel", "avx512-c1-aligned", "avx512-c2-unaligned", "avx512-c2-peel", "avx512-c2-aligned", "avx512-c4-unaligned", "avx512-c4-peel", "avx512-c4-aligned", "avx512-c8-unaligned", "avx512-c8-peel", "avx512-c8-aligned", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "neon-c1-unaligned", "neon-c1-peel", "neon-c1-aligned", "neon-c2-unaligned", "neon-c2-peel", "neon-c2-aligned", "neon-c4-unaligned", "neon-c4-peel", "neon-c4-aligned", "neon-c8-unaligned", "neon-c8-peel", "neon-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
 		kerngen_Add_available[:],
 		func(n int) int {
 			return kerngen_Add_best
 		},
-		19,
+		16,
 		add,
 		func(kgVariant int) func(dst []float64, src []float64) {
 			return func(dst []float64, src []float64) {
@@ -39,10 +39,24 @@ func AddVariants() KernelVariants[func(dst []float64, src []float64)] {
 // kerngen_Add_available says which variants this CPU and build can run.
 var kerngen_Add_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_Add_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 	kerngenCanRun && kerngen_Add_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
@@ -55,6 +69,18 @@ var kerngen_Add_available = [...]bool{
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun,
 	kerngenCanRun,
@@ -69,22 +95,26 @@ var kerngen_Add_available = [...]bool{
 	kerngenCanRun && kerngen_Add_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 }
 
-var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:5])
+var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:7])
 
 // kerngen_Add is add with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Add(kgVariant int, dst []float64, src []float64) {
+	if kgVariant == 0 || len(dst) < 16 {
+		add(dst, src)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130368), (int64(len(dst))-int64(kgIndex1))), (int64(len(src)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130368)), (int64(len(src)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -98,54 +128,106 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Add_1_avx2_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 2, 19:
+					kgV6 = kerngen_Add_1_avx512_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Add_1_avx2_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Add_1_neon_c12(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 4, 45:
 					kgV6 = kerngen_Add_1_go_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 3, 23:
+				case 5, 49:
 					kgV6 = kerngen_Add_1_cvector_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 4, 27:
+				case 6, 53:
 					kgV6 = kerngen_Add_1_cscalar_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 5:
-					kgV6 = kerngen_Add_1_avx2_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
-				case 6:
-					kgV6 = kerngen_Add_1_avx2_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 7:
-					kgV6 = kerngen_Add_1_avx2_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 8:
-					kgV6 = kerngen_Add_1_avx2_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 9:
-					kgV6 = kerngen_Add_1_avx2_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 10:
-					kgV6 = kerngen_Add_1_avx2_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 11:
-					kgV6 = kerngen_Add_1_avx2_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 12:
-					kgV6 = kerngen_Add_1_avx2_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 13:
-					kgV6 = kerngen_Add_1_avx2_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 14:
-					kgV6 = kerngen_Add_1_avx2_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 15:
-					kgV6 = kerngen_Add_1_avx2_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 16:
-					kgV6 = kerngen_Add_1_avx2_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 17:
-					kgV6 = kerngen_Add_1_go_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 18:
-					kgV6 = kerngen_Add_1_go_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 19:
+					kgV6 = kerngen_Add_1_avx2_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 20:
-					kgV6 = kerngen_Add_1_go_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx2_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 21:
-					kgV6 = kerngen_Add_1_cvector_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx2_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 22:
-					kgV6 = kerngen_Add_1_cvector_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx2_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 23:
+					kgV6 = kerngen_Add_1_avx2_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 24:
-					kgV6 = kerngen_Add_1_cvector_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx2_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 25:
-					kgV6 = kerngen_Add_1_cscalar_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx2_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 26:
-					kgV6 = kerngen_Add_1_cscalar_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx2_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 27:
+					kgV6 = kerngen_Add_1_avx2_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 28:
+					kgV6 = kerngen_Add_1_avx2_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 29:
+					kgV6 = kerngen_Add_1_avx2_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 30:
+					kgV6 = kerngen_Add_1_avx2_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 31:
+					kgV6 = kerngen_Add_1_neon_c1_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 32:
+					kgV6 = kerngen_Add_1_neon_c1_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 33:
+					kgV6 = kerngen_Add_1_neon_c1_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 34:
+					kgV6 = kerngen_Add_1_neon_c2_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 35:
+					kgV6 = kerngen_Add_1_neon_c2_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 36:
+					kgV6 = kerngen_Add_1_neon_c2_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 37:
+					kgV6 = kerngen_Add_1_neon_c4_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 38:
+					kgV6 = kerngen_Add_1_neon_c4_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 39:
+					kgV6 = kerngen_Add_1_neon_c4_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 40:
+					kgV6 = kerngen_Add_1_neon_c8_unaligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 41:
+					kgV6 = kerngen_Add_1_neon_c8_peel(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 42:
+					kgV6 = kerngen_Add_1_neon_c8_aligned(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 43:
+					kgV6 = kerngen_Add_1_go_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 44:
+					kgV6 = kerngen_Add_1_go_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 46:
+					kgV6 = kerngen_Add_1_go_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 47:
+					kgV6 = kerngen_Add_1_cvector_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 48:
+					kgV6 = kerngen_Add_1_cvector_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 50:
+					kgV6 = kerngen_Add_1_cvector_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 51:
+					kgV6 = kerngen_Add_1_cscalar_c1(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 52:
+					kgV6 = kerngen_Add_1_cscalar_c2(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+				case 54:
 					kgV6 = kerngen_Add_1_cscalar_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -158,7 +240,7 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -303,12 +385,12 @@ func Sum(x []float64) (s float64) {
 // SumVariants lists the implementations of Sum.
 func SumVariants() KernelVariants[func(x []float64) (s float64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go", "cvector", "cscalar", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
+		[]string{"source", "avx512", "avx2", "neon", "go", "cvector", "cscalar", "avx512-c1-unaligned", "avx512-c1-peel", "avx512-c1-aligned", "avx512-c2-unaligned", "avx512-c2-peel", "avx512-c2-aligned", "avx512-c4-unaligned", "avx512-c4-peel", "avx512-c4-aligned", "avx512-c8-unaligned", "avx512-c8-peel", "avx512-c8-aligned", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "neon-c1-unaligned", "neon-c1-peel", "neon-c1-aligned", "neon-c2-unaligned", "neon-c2-peel", "neon-c2-aligned", "neon-c4-unaligned", "neon-c4-peel", "neon-c4-aligned", "neon-c8-unaligned", "neon-c8-peel", "neon-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
 		kerngen_Sum_available[:],
 		func(n int) int {
 			return kerngen_Sum_best
 		},
-		20,
+		24,
 		sum,
 		func(kgVariant int) func(x []float64) (s float64) {
 			return func(x []float64) (s float64) {
@@ -321,10 +403,24 @@ func SumVariants() KernelVariants[func(x []float64) (s float64)] {
 // kerngen_Sum_available says which variants this CPU and build can run.
 var kerngen_Sum_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_Sum_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 	kerngenCanRun && kerngen_Sum_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
@@ -337,6 +433,18 @@ var kerngen_Sum_available = [...]bool{
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun,
 	kerngenCanRun,
@@ -351,19 +459,22 @@ var kerngen_Sum_available = [...]bool{
 	kerngenCanRun && kerngen_Sum_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 }
 
-var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:5])
+var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:7])
 
 // kerngen_Sum is sum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sum(kgVariant int, x []float64) (s float64) {
+	if kgVariant == 0 || len(x) < 24 {
+		return sum(x)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -375,55 +486,107 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 2, 19:
-					kgV3, kgV4 = kerngen_Sum_1_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 3, 23:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 4, 27:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 5:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 6:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4, 45:
+					kgV3, kgV4 = kerngen_Sum_1_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 5, 49:
+					kgV3, kgV4 = kerngen_Sum_1_cvector_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 6, 53:
+					kgV3, kgV4 = kerngen_Sum_1_cscalar_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 7:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 8:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 9:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 10:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 11:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 12:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 13:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 14:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 15:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 16:
-					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 17:
-					kgV3, kgV4 = kerngen_Sum_1_go_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 18:
-					kgV3, kgV4 = kerngen_Sum_1_go_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx512_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 19:
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 20:
-					kgV3, kgV4 = kerngen_Sum_1_go_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 21:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 22:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 23:
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 24:
-					kgV3, kgV4 = kerngen_Sum_1_cvector_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 25:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 26:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 27:
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 28:
-					kgV3, kgV4 = kerngen_Sum_1_cscalar_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 29:
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 30:
+					kgV3, kgV4 = kerngen_Sum_1_avx2_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 31:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c1_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 32:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c1_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 33:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c1_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 34:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c2_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 35:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c2_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 36:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c2_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 37:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c4_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 38:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c4_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 39:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c4_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 40:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c8_unaligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 41:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c8_peel(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 42:
+					kgV3, kgV4 = kerngen_Sum_1_neon_c8_aligned(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 43:
+					kgV3, kgV4 = kerngen_Sum_1_go_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 44:
+					kgV3, kgV4 = kerngen_Sum_1_go_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 46:
+					kgV3, kgV4 = kerngen_Sum_1_go_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 47:
+					kgV3, kgV4 = kerngen_Sum_1_cvector_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 48:
+					kgV3, kgV4 = kerngen_Sum_1_cvector_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 50:
+					kgV3, kgV4 = kerngen_Sum_1_cvector_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 51:
+					kgV3, kgV4 = kerngen_Sum_1_cscalar_c1(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 52:
+					kgV3, kgV4 = kerngen_Sum_1_cscalar_c2(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 54:
+					kgV3, kgV4 = kerngen_Sum_1_cscalar_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = float64(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -435,7 +598,7 @@ func kerngen_Sum(kgVariant int, x []float64) (s float64) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -543,12 +706,12 @@ func IntSum(x []int32) (s int32) {
 // IntSumVariants lists the implementations of IntSum.
 func IntSumVariants() KernelVariants[func(x []int32) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go", "cvector", "cscalar", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
+		[]string{"source", "avx512", "avx2", "neon", "go", "cvector", "cscalar", "avx512-c1-unaligned", "avx512-c1-peel", "avx512-c1-aligned", "avx512-c2-unaligned", "avx512-c2-peel", "avx512-c2-aligned", "avx512-c4-unaligned", "avx512-c4-peel", "avx512-c4-aligned", "avx512-c8-unaligned", "avx512-c8-peel", "avx512-c8-aligned", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "neon-c1-unaligned", "neon-c1-peel", "neon-c1-aligned", "neon-c2-unaligned", "neon-c2-peel", "neon-c2-aligned", "neon-c4-unaligned", "neon-c4-peel", "neon-c4-aligned", "neon-c8-unaligned", "neon-c8-peel", "neon-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
 		kerngen_IntSum_available[:],
 		func(n int) int {
 			return kerngen_IntSum_best
 		},
-		20,
+		24,
 		intSum,
 		func(kgVariant int) func(x []int32) (s int32) {
 			return func(x []int32) (s int32) {
@@ -561,10 +724,24 @@ func IntSumVariants() KernelVariants[func(x []int32) (s int32)] {
 // kerngen_IntSum_available says which variants this CPU and build can run.
 var kerngen_IntSum_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_IntSum_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 	kerngenCanRun && kerngen_IntSum_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
@@ -577,6 +754,18 @@ var kerngen_IntSum_available = [...]bool{
 	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_IntSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_IntSum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun,
 	kerngenCanRun,
@@ -591,19 +780,22 @@ var kerngen_IntSum_available = [...]bool{
 	kerngenCanRun && kerngen_IntSum_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 }
 
-var kerngen_IntSum_best = kerngenFirst(kerngen_IntSum_available[:5])
+var kerngen_IntSum_best = kerngenFirst(kerngen_IntSum_available[:7])
 
 // kerngen_IntSum is intSum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
+	if kgVariant == 0 || len(x) < 24 {
+		return intSum(x)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -615,55 +807,107 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 				var kgV4 int32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 2, 19:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 3, 23:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 4, 27:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 5:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
-				case 6:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c12(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 4, 45:
+					kgV3, kgV4 = kerngen_IntSum_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 5, 49:
+					kgV3, kgV4 = kerngen_IntSum_1_cvector_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 6, 53:
+					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 7:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 8:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 9:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 10:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 11:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 12:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 13:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 14:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 15:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 16:
-					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 17:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 18:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx512_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 19:
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 20:
-					kgV3, kgV4 = kerngen_IntSum_1_go_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 21:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 22:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 23:
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 24:
-					kgV3, kgV4 = kerngen_IntSum_1_cvector_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 25:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 26:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 27:
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				case 28:
-					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 29:
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 30:
+					kgV3, kgV4 = kerngen_IntSum_1_avx2_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 31:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c1_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 32:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c1_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 33:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c1_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 34:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c2_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 35:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c2_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 36:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c2_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 37:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c4_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 38:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c4_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 39:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c4_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 40:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c8_unaligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 41:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c8_peel(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 42:
+					kgV3, kgV4 = kerngen_IntSum_1_neon_c8_aligned(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 43:
+					kgV3, kgV4 = kerngen_IntSum_1_go_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 44:
+					kgV3, kgV4 = kerngen_IntSum_1_go_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 46:
+					kgV3, kgV4 = kerngen_IntSum_1_go_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 47:
+					kgV3, kgV4 = kerngen_IntSum_1_cvector_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 48:
+					kgV3, kgV4 = kerngen_IntSum_1_cvector_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 50:
+					kgV3, kgV4 = kerngen_IntSum_1_cvector_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 51:
+					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 52:
+					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
+				case 54:
+					kgV3, kgV4 = kerngen_IntSum_1_cscalar_c8(kgV2, int32(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -675,7 +919,7 @@ func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -785,7 +1029,7 @@ func HornerDataFirst(y []float64, x []float64, coef []float64) {
 // HornerDataFirstVariants lists the implementations of HornerDataFirst.
 func HornerDataFirstVariants() KernelVariants[func(y []float64, x []float64, coef []float64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go", "cvector", "cscalar", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
+		[]string{"source", "avx512", "avx2", "neon", "go", "cvector", "cscalar", "avx512-c1-unaligned", "avx512-c1-peel", "avx512-c1-aligned", "avx512-c2-unaligned", "avx512-c2-peel", "avx512-c2-aligned", "avx512-c4-unaligned", "avx512-c4-peel", "avx512-c4-aligned", "avx512-c8-unaligned", "avx512-c8-peel", "avx512-c8-aligned", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "neon-c1-unaligned", "neon-c1-peel", "neon-c1-aligned", "neon-c2-unaligned", "neon-c2-peel", "neon-c2-aligned", "neon-c4-unaligned", "neon-c4-peel", "neon-c4-aligned", "neon-c8-unaligned", "neon-c8-peel", "neon-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
 		kerngen_HornerDataFirst_available[:],
 		func(n int) int {
 			return kerngen_HornerDataFirst_best
@@ -803,10 +1047,24 @@ func HornerDataFirstVariants() KernelVariants[func(y []float64, x []float64, coe
 // kerngen_HornerDataFirst_available says which variants this CPU and build can run.
 var kerngen_HornerDataFirst_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_HornerDataFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 	kerngenCanRun && kerngen_HornerDataFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
@@ -819,6 +1077,18 @@ var kerngen_HornerDataFirst_available = [...]bool{
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerDataFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerDataFirst_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun,
 	kerngenCanRun,
@@ -833,23 +1103,27 @@ var kerngen_HornerDataFirst_available = [...]bool{
 	kerngenCanRun && kerngen_HornerDataFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 }
 
-var kerngen_HornerDataFirst_best = kerngenFirst(kerngen_HornerDataFirst_available[:5])
+var kerngen_HornerDataFirst_best = kerngenFirst(kerngen_HornerDataFirst_available[:7])
 
 // kerngen_HornerDataFirst is hornerDataFirst with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []float64) {
+	if kgVariant == 0 {
+		hornerDataFirst(y, x, coef)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(x)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int64(len(coef)) + -1
-				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*1065)+2001, 1099511627776)
+				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -858,95 +1132,143 @@ func kerngen_HornerDataFirst(kgVariant int, y []float64, x []float64, coef []flo
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
-				kgV10 := min(min(kgV1, kgV5), (int64(len(y)) - int64(kgIndex1)))
-				kgV11 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(kgRange1)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
+				kgV9 := min(min(kgV1, kgV5), (int64(len(y)) - int64(kgIndex1)))
+				kgV10 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(x)))
+				kgV11 := kgV9
+				if int64(0) < kgV10 {
+					kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
 				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := int64(kgIndex1) * 8
-				kgV15 := int64(len(coef)) * 8
-				kgV16 := ((kgV2 * -8) + kgV15) + -8
-				kgV17 := ((((kgV13 + -1) * 8) + kgV14) + 8) - kgV14
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))+(kgV14-kgV16))+kgV17)+-1) < uint64((kgV17+(kgV15-kgV16))+-1)) && !(kgV2 < 0) && !(kgV13 < 2)) {
+				kgV12 := min(kgV9, kgV11)
+				kgV13 := int64(kgIndex1) * 8
+				kgV14 := int64(len(coef)) * 8
+				kgV15 := ((kgV2 * -8) + kgV14) + -8
+				kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
+				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && !(kgV2 < 0) && !(kgV12 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV18 int64
+				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c8(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 2, 19:
-					kgV18 = kerngen_HornerDataFirst_1_go_c4(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 3, 23:
-					kgV18 = kerngen_HornerDataFirst_1_cvector_c4(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 4, 27:
-					kgV18 = kerngen_HornerDataFirst_1_cscalar_c4(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 5:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c1_unaligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
-				case 6:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c1_peel(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 2:
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 3:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 4, 45:
+					kgV17 = kerngen_HornerDataFirst_1_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 5, 49:
+					kgV17 = kerngen_HornerDataFirst_1_cvector_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 6, 53:
+					kgV17 = kerngen_HornerDataFirst_1_cscalar_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 7:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c1_aligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 8:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c2_unaligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 9:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c2_peel(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 10:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c2_aligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 11:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c4_unaligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 12:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c4_peel(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 13:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c4_aligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 14:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c8_unaligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 15:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c8_peel(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 16:
-					kgV18 = kerngen_HornerDataFirst_1_avx2_c8_aligned(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 17:
-					kgV18 = kerngen_HornerDataFirst_1_go_c1(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 18:
-					kgV18 = kerngen_HornerDataFirst_1_go_c2(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx512_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 19:
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 20:
-					kgV18 = kerngen_HornerDataFirst_1_go_c8(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 21:
-					kgV18 = kerngen_HornerDataFirst_1_cvector_c1(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 22:
-					kgV18 = kerngen_HornerDataFirst_1_cvector_c2(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 23:
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 24:
-					kgV18 = kerngen_HornerDataFirst_1_cvector_c8(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 25:
-					kgV18 = kerngen_HornerDataFirst_1_cscalar_c1(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 26:
-					kgV18 = kerngen_HornerDataFirst_1_cscalar_c2(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 27:
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				case 28:
-					kgV18 = kerngen_HornerDataFirst_1_cscalar_c8(kgV13, int64(kgIndex1), kerngenData(kgRange1), int64(len(coef)), kerngenData(coef), kerngenData(y))
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 29:
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 30:
+					kgV17 = kerngen_HornerDataFirst_1_avx2_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 31:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c1_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 32:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c1_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 33:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c1_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 34:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c2_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 35:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c2_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 36:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c2_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 37:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c4_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 38:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c4_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 39:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c4_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 40:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c8_unaligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 41:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c8_peel(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 42:
+					kgV17 = kerngen_HornerDataFirst_1_neon_c8_aligned(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 43:
+					kgV17 = kerngen_HornerDataFirst_1_go_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 44:
+					kgV17 = kerngen_HornerDataFirst_1_go_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 46:
+					kgV17 = kerngen_HornerDataFirst_1_go_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 47:
+					kgV17 = kerngen_HornerDataFirst_1_cvector_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 48:
+					kgV17 = kerngen_HornerDataFirst_1_cvector_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 50:
+					kgV17 = kerngen_HornerDataFirst_1_cvector_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 51:
+					kgV17 = kerngen_HornerDataFirst_1_cscalar_c1(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 52:
+					kgV17 = kerngen_HornerDataFirst_1_cscalar_c2(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
+				case 54:
+					kgV17 = kerngen_HornerDataFirst_1_cscalar_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(y))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV18)
-				if kgV18 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV17)
+				if kgV17 == kgV1 {
 					break
 				}
-				if kgV18 < kgV13 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV18)
+				if kgV17 < kgV12 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -1125,20 +1447,36 @@ func kerngen_HornerDataFirst_1_go_c8(count_0 int64, index_1 int64, x_2 kerngenPo
 		*(*float64)(unsafe.Add(y_5, v26+24)) = v35
 		v25 = v25 + 4
 	}
-	v37 := v25
-	for v37 < count_0 {
-		// 1 chain
-		v38 := v2 + (v37 * 8)
-		v39 := *(*float64)(unsafe.Add(x_2, v38))
-		v40, v41 := int64(0), float64(0)
-		for v40 < coefLen_3 {
-			v42 := *(*float64)(unsafe.Add(coef_4, (v3+(v40*-8))-8))
-			v40, v41 = v40+1, v39*v41+v42
+	v37 := count_0 + -1
+	v38 := v25
+	for v38 < v37 {
+		// 2 chains
+		v39 := v2 + (v38 * 8)
+		v40 := *(*float64)(unsafe.Add(x_2, v39))
+		v41 := *(*float64)(unsafe.Add(x_2, v39+8))
+		v42, v43, v44 := int64(0), float64(0), float64(0)
+		for v42 < coefLen_3 {
+			v45 := *(*float64)(unsafe.Add(coef_4, (v3+(v42*-8))-8))
+			v42, v43, v44 = v42+1, v40*v43+v45, v41*v44+v45
 		}
-		*(*float64)(unsafe.Add(y_5, v38)) = v41
-		v37 = v37 + 1
+		*(*float64)(unsafe.Add(y_5, v39)) = v43
+		*(*float64)(unsafe.Add(y_5, v39+8)) = v44
+		v38 = v38 + 2
 	}
-	return v37
+	v46 := v38
+	for v46 < count_0 {
+		// 1 chain
+		v47 := v2 + (v46 * 8)
+		v48 := *(*float64)(unsafe.Add(x_2, v47))
+		v49, v50 := int64(0), float64(0)
+		for v49 < coefLen_3 {
+			v51 := *(*float64)(unsafe.Add(coef_4, (v3+(v49*-8))-8))
+			v49, v50 = v49+1, v48*v50+v51
+		}
+		*(*float64)(unsafe.Add(y_5, v47)) = v50
+		v46 = v46 + 1
+	}
+	return v46
 }
 
 // HornerCoefFirst computes what [HornerDataFirst] does, provided that y does not
@@ -1153,7 +1491,7 @@ func HornerCoefFirst(y []float64, x []float64, coef []float64) {
 // HornerCoefFirstVariants lists the implementations of HornerCoefFirst.
 func HornerCoefFirstVariants() KernelVariants[func(y []float64, x []float64, coef []float64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go", "cvector", "cscalar", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
+		[]string{"source", "avx512", "avx2", "neon", "go", "cvector", "cscalar", "avx512-c1-unaligned", "avx512-c1-peel", "avx512-c1-aligned", "avx512-c2-unaligned", "avx512-c2-peel", "avx512-c2-aligned", "avx512-c4-unaligned", "avx512-c4-peel", "avx512-c4-aligned", "avx512-c8-unaligned", "avx512-c8-peel", "avx512-c8-aligned", "avx2-c1-unaligned", "avx2-c1-peel", "avx2-c1-aligned", "avx2-c2-unaligned", "avx2-c2-peel", "avx2-c2-aligned", "avx2-c4-unaligned", "avx2-c4-peel", "avx2-c4-aligned", "avx2-c8-unaligned", "avx2-c8-peel", "avx2-c8-aligned", "neon-c1-unaligned", "neon-c1-peel", "neon-c1-aligned", "neon-c2-unaligned", "neon-c2-peel", "neon-c2-aligned", "neon-c4-unaligned", "neon-c4-peel", "neon-c4-aligned", "neon-c8-unaligned", "neon-c8-peel", "neon-c8-aligned", "go-c1", "go-c2", "go-c4", "go-c8", "cvector-c1", "cvector-c2", "cvector-c4", "cvector-c8", "cscalar-c1", "cscalar-c2", "cscalar-c4", "cscalar-c8"},
 		kerngen_HornerCoefFirst_available[:],
 		func(n int) int {
 			return kerngen_HornerCoefFirst_best
@@ -1171,10 +1509,24 @@ func HornerCoefFirstVariants() KernelVariants[func(y []float64, x []float64, coe
 // kerngen_HornerCoefFirst_available says which variants this CPU and build can run.
 var kerngen_HornerCoefFirst_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun && kerngen_HornerCoefFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 	kerngenCanRun && kerngen_HornerCoefFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
@@ -1187,6 +1539,18 @@ var kerngen_HornerCoefFirst_available = [...]bool{
 	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_HornerCoefFirst_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
+	kerngenCanRun && kerngen_HornerCoefFirst_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 	kerngenCanRun,
 	kerngenCanRun,
@@ -1201,19 +1565,23 @@ var kerngen_HornerCoefFirst_available = [...]bool{
 	kerngenCanRun && kerngen_HornerCoefFirst_has_cgo && (runtime.GOARCH != "amd64" || cpu.X86.HasAVX2) && (runtime.GOARCH != "amd64" || cpu.X86.HasFMA) && (runtime.GOARCH != "amd64" || cpu.X86.HasPOPCNT),
 }
 
-var kerngen_HornerCoefFirst_best = kerngenFirst(kerngen_HornerCoefFirst_available[:5])
+var kerngen_HornerCoefFirst_best = kerngenFirst(kerngen_HornerCoefFirst_available[:7])
 
 // kerngen_HornerCoefFirst is hornerCoefFirst with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []float64) {
+	if kgVariant == 0 {
+		hornerCoefFirst(y, x, coef)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
 				kgV2 := min(min(kgV1, 130944), (int64(len(y)) - int64(kgIndex1)))
@@ -1224,54 +1592,106 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c3(kgV2, int64(kgIndex1), kerngenData(y))
-				case 2, 19:
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8(kgV2, int64(kgIndex1), kerngenData(y))
+				case 2:
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8(kgV2, int64(kgIndex1), kerngenData(y))
+				case 3:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c8(kgV2, int64(kgIndex1), kerngenData(y))
+				case 4, 45:
 					kgV3 = kerngen_HornerCoefFirst_1_go_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 3, 23:
+				case 5, 49:
 					kgV3 = kerngen_HornerCoefFirst_1_cvector_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 4, 27:
+				case 6, 53:
 					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c4(kgV2, int64(kgIndex1), kerngenData(y))
-				case 5:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
-				case 6:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
 				case 7:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 8:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
 				case 9:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 10:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 11:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
 				case 12:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 13:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 14:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
 				case 15:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 16:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 17:
-					kgV3 = kerngen_HornerCoefFirst_1_go_c1(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
 				case 18:
-					kgV3 = kerngen_HornerCoefFirst_1_go_c2(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 19:
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 20:
-					kgV3 = kerngen_HornerCoefFirst_1_go_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
 				case 21:
-					kgV3 = kerngen_HornerCoefFirst_1_cvector_c1(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 22:
-					kgV3 = kerngen_HornerCoefFirst_1_cvector_c2(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 23:
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
 				case 24:
-					kgV3 = kerngen_HornerCoefFirst_1_cvector_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 25:
-					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c1(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 26:
-					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c2(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+				case 27:
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
 				case 28:
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 29:
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+				case 30:
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 31:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 32:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
+				case 33:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 34:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 35:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+				case 36:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 37:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 38:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+				case 39:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 40:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 41:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+				case 42:
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+				case 43:
+					kgV3 = kerngen_HornerCoefFirst_1_go_c1(kgV2, int64(kgIndex1), kerngenData(y))
+				case 44:
+					kgV3 = kerngen_HornerCoefFirst_1_go_c2(kgV2, int64(kgIndex1), kerngenData(y))
+				case 46:
+					kgV3 = kerngen_HornerCoefFirst_1_go_c8(kgV2, int64(kgIndex1), kerngenData(y))
+				case 47:
+					kgV3 = kerngen_HornerCoefFirst_1_cvector_c1(kgV2, int64(kgIndex1), kerngenData(y))
+				case 48:
+					kgV3 = kerngen_HornerCoefFirst_1_cvector_c2(kgV2, int64(kgIndex1), kerngenData(y))
+				case 50:
+					kgV3 = kerngen_HornerCoefFirst_1_cvector_c8(kgV2, int64(kgIndex1), kerngenData(y))
+				case 51:
+					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c1(kgV2, int64(kgIndex1), kerngenData(y))
+				case 52:
+					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c2(kgV2, int64(kgIndex1), kerngenData(y))
+				case 54:
 					kgV3 = kerngen_HornerCoefFirst_1_cscalar_c8(kgV2, int64(kgIndex1), kerngenData(y))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV3)
@@ -1284,7 +1704,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -1306,7 +1726,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					kgV1 = int64(0)
 				}
 				kgV2 := kgV1 + -1
-				kgV3 := min((max(min(kgV1, 131072), 1)*1065)+3001, 1099511627776)
+				kgV3 := min((max(min(kgV1, 131072), 1)*161)+3001, 1099511627776)
 				kgV4 := min(int64(len(x)), 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -1315,21 +1735,18 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
+				kgV9 := max(int64(len(y))*8+-7, 0) + -1
 				kgV10 := (int64(len(coef)) - int64(j)) + -1
 				kgV11 := ((int64(len(x)) + -1) * 8) + 8
 				kgV12 := int64(j) * 8
 				kgV13 := (kgV2 * -8) + kgV12
-				if !((uint64(kgV2) < uint64(131072)) && !(int64(274877906944) < int64(len(x))) && (uint64(kgV3) < uint64(50000001)) && !(int64(len(y)) < int64(len(x))) && !(uint64((kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV11+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))-kgV13))+-1) < uint64((kgV11+((kgV12+8)-kgV13))+-1)) && !((kgV10 | ((int64(j) | (int64(j) - kgV2)) | kgV10)) < 0)) {
+				if !((uint64(kgV2) < uint64(131072)) && !(int64(274877906944) < int64(len(x))) && !(((kgV9 / 8) + 1) < int64(len(x))) && !(int64(len(y)) < int64(len(x))) && !(uint64((kgV11+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV11+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(coef)))-kgV13))+-1) < uint64((kgV11+((kgV12+8)-kgV13))+-1)) && !((kgV10 | (((int64(j) - kgV2) | (int64(j) | kgV9)) | kgV10)) < 0)) {
 					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
@@ -1338,54 +1755,106 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					kgV15 := min(kgV5, (int64(len(x)) - kgV14))
 					switch kgVariant {
 					case 1:
+						_ = kerngen_HornerCoefFirst_2_avx512_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 2:
 						_ = kerngen_HornerCoefFirst_2_avx2_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 2, 19:
+					case 3:
+						_ = kerngen_HornerCoefFirst_2_neon_c12(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 4, 45:
 						_ = kerngen_HornerCoefFirst_2_go_c4(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 3, 23:
+					case 5, 49:
 						_ = kerngen_HornerCoefFirst_2_cvector_c4(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 4, 27:
+					case 6, 53:
 						_ = kerngen_HornerCoefFirst_2_cscalar_c4(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 5:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
-					case 6:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 7:
-						_ = kerngen_HornerCoefFirst_2_avx2_c1_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c1_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 8:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c1_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 9:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c1_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 10:
-						_ = kerngen_HornerCoefFirst_2_avx2_c2_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c2_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 11:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c2_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 12:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c2_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 13:
-						_ = kerngen_HornerCoefFirst_2_avx2_c4_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c4_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 14:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c4_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 15:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c4_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 16:
-						_ = kerngen_HornerCoefFirst_2_avx2_c8_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c8_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 17:
-						_ = kerngen_HornerCoefFirst_2_go_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c8_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 18:
-						_ = kerngen_HornerCoefFirst_2_go_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx512_c8_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 19:
+						_ = kerngen_HornerCoefFirst_2_avx2_c1_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 20:
-						_ = kerngen_HornerCoefFirst_2_go_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c1_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 21:
-						_ = kerngen_HornerCoefFirst_2_cvector_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c1_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 22:
-						_ = kerngen_HornerCoefFirst_2_cvector_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c2_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 23:
+						_ = kerngen_HornerCoefFirst_2_avx2_c2_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 24:
-						_ = kerngen_HornerCoefFirst_2_cvector_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c2_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 25:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c4_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 26:
-						_ = kerngen_HornerCoefFirst_2_cscalar_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+						_ = kerngen_HornerCoefFirst_2_avx2_c4_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 27:
+						_ = kerngen_HornerCoefFirst_2_avx2_c4_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					case 28:
+						_ = kerngen_HornerCoefFirst_2_avx2_c8_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 29:
+						_ = kerngen_HornerCoefFirst_2_avx2_c8_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 30:
+						_ = kerngen_HornerCoefFirst_2_avx2_c8_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 31:
+						_ = kerngen_HornerCoefFirst_2_neon_c1_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 32:
+						_ = kerngen_HornerCoefFirst_2_neon_c1_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 33:
+						_ = kerngen_HornerCoefFirst_2_neon_c1_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 34:
+						_ = kerngen_HornerCoefFirst_2_neon_c2_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 35:
+						_ = kerngen_HornerCoefFirst_2_neon_c2_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 36:
+						_ = kerngen_HornerCoefFirst_2_neon_c2_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 37:
+						_ = kerngen_HornerCoefFirst_2_neon_c4_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 38:
+						_ = kerngen_HornerCoefFirst_2_neon_c4_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 39:
+						_ = kerngen_HornerCoefFirst_2_neon_c4_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 40:
+						_ = kerngen_HornerCoefFirst_2_neon_c8_unaligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 41:
+						_ = kerngen_HornerCoefFirst_2_neon_c8_peel(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 42:
+						_ = kerngen_HornerCoefFirst_2_neon_c8_aligned(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 43:
+						_ = kerngen_HornerCoefFirst_2_go_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 44:
+						_ = kerngen_HornerCoefFirst_2_go_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 46:
+						_ = kerngen_HornerCoefFirst_2_go_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 47:
+						_ = kerngen_HornerCoefFirst_2_cvector_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 48:
+						_ = kerngen_HornerCoefFirst_2_cvector_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 50:
+						_ = kerngen_HornerCoefFirst_2_cvector_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 51:
+						_ = kerngen_HornerCoefFirst_2_cscalar_c1(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 52:
+						_ = kerngen_HornerCoefFirst_2_cscalar_c2(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
+					case 54:
 						_ = kerngen_HornerCoefFirst_2_cscalar_c8(kgV14, kgV15, kerngenData(x), kerngenData(y), kgV1, int64(j), kerngenData(coef))
 					}
 					kerngenYield()
@@ -1405,15 +1874,15 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 			if kgWait3--; kgWait3 < 0 {
 				kgWait3 = kerngenNever
 				for kgVariant != 0 {
-					kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
-					if kgV1 < 19 {
+					kgV1 := int64(len(x)) - int64(kgIndex3)
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(min(kgV1, min(kgV1, 130368)), (int64(len(y)) - int64(kgIndex3)))
 					kgV3 := (int64(len(coef)) - int64(j)) + -1
 					kgV4 := int64(kgIndex3) * 8
 					kgV5 := ((((kgV2 + -1) * 8) + kgV4) + 8) - kgV4
-					kgV6 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(kgRange3)))
+					kgV6 := int64(uintptr(kerngenData(y)) - uintptr(kerngenData(x)))
 					kgV7 := kgV2
 					if int64(0) < kgV6 {
 						kgV7 = int64(uint64(max(kgV6, 0)) >> 3)
@@ -1426,55 +1895,107 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
-					case 2, 19:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c4(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
-					case 3, 23:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c4(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
-					case 4, 27:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c4(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
-					case 5:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_unaligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
-					case 6:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_peel(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 2:
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 3:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c12(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 4, 45:
+						kgV9 = kerngen_HornerCoefFirst_3_go_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 5, 49:
+						kgV9 = kerngen_HornerCoefFirst_3_cvector_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 6, 53:
+						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 7:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_aligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c1_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 8:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_unaligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c1_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 9:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_peel(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c1_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 10:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_aligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c2_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 11:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_unaligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c2_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 12:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_peel(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c2_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 13:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_aligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 14:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_unaligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 15:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_peel(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 16:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_aligned(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 17:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c1(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 18:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c2(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 19:
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 20:
-						kgV9 = kerngen_HornerCoefFirst_3_go_c8(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 21:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c1(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c1_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 22:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c2(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 23:
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 24:
-						kgV9 = kerngen_HornerCoefFirst_3_cvector_c8(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c2_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 25:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c1(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 26:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c2(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 27:
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 28:
-						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c8(kgV8, int64(kgIndex3), kerngenData(kgRange3), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 29:
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 30:
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 31:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c1_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 32:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c1_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 33:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c1_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 34:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c2_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 35:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c2_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 36:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c2_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 37:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c4_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 38:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c4_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 39:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c4_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 40:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c8_unaligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 41:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c8_peel(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 42:
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c8_aligned(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 43:
+						kgV9 = kerngen_HornerCoefFirst_3_go_c1(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 44:
+						kgV9 = kerngen_HornerCoefFirst_3_go_c2(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 46:
+						kgV9 = kerngen_HornerCoefFirst_3_go_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 47:
+						kgV9 = kerngen_HornerCoefFirst_3_cvector_c1(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 48:
+						kgV9 = kerngen_HornerCoefFirst_3_cvector_c2(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 50:
+						kgV9 = kerngen_HornerCoefFirst_3_cvector_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 51:
+						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c1(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 52:
+						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c2(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+					case 54:
+						kgV9 = kerngen_HornerCoefFirst_3_cscalar_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					}
 					kgIndex3 = int(int64(kgIndex3) + kgV9)
 					if kgV9 == kgV1 {
@@ -1486,7 +2007,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					}
 					kerngenYield()
 				}
-				if !(kgIndex3 < len(kgRange3)) {
+				if !(kgIndex3 < len(x)) {
 					break
 				}
 			}
@@ -1768,21 +2289,39 @@ func kerngen_HornerCoefFirst_2_go_c8(column_0 int64, columns_1 int64, x_2 kernge
 		*(*float64)(unsafe.Add(y_3, v34+24)) = v47
 		v33 = v33 + 4
 	}
-	v49 := v33
-	for v49 < columns_1 {
-		// 1 chain
-		v50 := v2 + (v49 * 8)
-		v51 := *(*float64)(unsafe.Add(x_2, v50))
-		v52 := *(*float64)(unsafe.Add(y_3, v50))
-		v53, v54 := int64(0), v52
-		for v53 < value_4 {
-			v55 := *(*float64)(unsafe.Add(coef_6, (v3 + (v53 * -8))))
-			v53, v54 = v53+1, v51*v54+v55
+	v49 := columns_1 + -1
+	v50 := v33
+	for v50 < v49 {
+		// 2 chains
+		v51 := v2 + (v50 * 8)
+		v52 := *(*float64)(unsafe.Add(x_2, v51))
+		v53 := *(*float64)(unsafe.Add(x_2, v51+8))
+		v54 := *(*float64)(unsafe.Add(y_3, v51))
+		v55 := *(*float64)(unsafe.Add(y_3, v51+8))
+		v56, v57, v58 := int64(0), v54, v55
+		for v56 < value_4 {
+			v59 := *(*float64)(unsafe.Add(coef_6, (v3 + (v56 * -8))))
+			v56, v57, v58 = v56+1, v52*v57+v59, v53*v58+v59
 		}
-		*(*float64)(unsafe.Add(y_3, v50)) = v54
-		v49 = v49 + 1
+		*(*float64)(unsafe.Add(y_3, v51)) = v57
+		*(*float64)(unsafe.Add(y_3, v51+8)) = v58
+		v50 = v50 + 2
 	}
-	return v49
+	v60 := v50
+	for v60 < columns_1 {
+		// 1 chain
+		v61 := v2 + (v60 * 8)
+		v62 := *(*float64)(unsafe.Add(x_2, v61))
+		v63 := *(*float64)(unsafe.Add(y_3, v61))
+		v64, v65 := int64(0), v63
+		for v64 < value_4 {
+			v66 := *(*float64)(unsafe.Add(coef_6, (v3 + (v64 * -8))))
+			v64, v65 = v64+1, v62*v65+v66
+		}
+		*(*float64)(unsafe.Add(y_3, v61)) = v65
+		v60 = v60 + 1
+	}
+	return v60
 }
 
 // kerngen_HornerCoefFirst_3_go_c4 is loop 3 as go: line 64 in 4 chains.

@@ -6,77 +6,207 @@ package classic
 
 const kerngen_Add_has_amd64 = true
 
-// kerngen_Add_1_avx2_c2 is loop 1 as avx2: line 13 in 2 chains of 4 lanes, peel, masked tail.
+// kerngen_Add_1_avx512_c8 is loop 1 as avx512: line 13 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Add_1_avx2_c2(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Add_1_avx512_c8(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c1_unaligned is loop 1 as avx2: line 13 in 1 chain of 4 lanes, unaligned, masked tail.
+// kerngen_Add_1_avx2_c8 is loop 1 as avx2: line 13 in 8 chains of 4 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_Add_1_avx2_c8(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c1_unaligned is loop 1 as avx512: line 13 in 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c1_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c1_peel is loop 1 as avx512: line 13 in 1 chain of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c1_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c1_aligned is loop 1 as avx512: line 13 in 1 chain of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c1_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c2_unaligned is loop 1 as avx512: line 13 in 2 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c2_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c2_peel is loop 1 as avx512: line 13 in 2 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c2_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c2_aligned is loop 1 as avx512: line 13 in 2 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c2_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c4_unaligned is loop 1 as avx512: line 13 in 4 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c4_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c4_peel is loop 1 as avx512: line 13 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c4_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c4_aligned is loop 1 as avx512: line 13 in 4 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c4_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c8_unaligned is loop 1 as avx512: line 13 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c8_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c8_peel is loop 1 as avx512: line 13 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c8_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx512_c8_aligned is loop 1 as avx512: line 13 in 8 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Add_1_avx512_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_Add_1_avx2_c1_unaligned is loop 1 as avx2: line 13 in 1 chain of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c1_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c1_peel is loop 1 as avx2: line 13 in 1 chain of 4 lanes, peel, masked tail.
+// kerngen_Add_1_avx2_c1_peel is loop 1 as avx2: line 13 in 1 chain of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c1_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c1_aligned is loop 1 as avx2: line 13 in 1 chain of 4 lanes, aligned, masked tail.
+// kerngen_Add_1_avx2_c1_aligned is loop 1 as avx2: line 13 in 1 chain of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c1_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c2_unaligned is loop 1 as avx2: line 13 in 2 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Add_1_avx2_c2_unaligned is loop 1 as avx2: line 13 in 2 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c2_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c2_peel is loop 1 as avx2: line 13 in 2 chains of 4 lanes, peel, masked tail.
+// kerngen_Add_1_avx2_c2_peel is loop 1 as avx2: line 13 in 2 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c2_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c2_aligned is loop 1 as avx2: line 13 in 2 chains of 4 lanes, aligned, masked tail.
+// kerngen_Add_1_avx2_c2_aligned is loop 1 as avx2: line 13 in 2 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c2_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c4_unaligned is loop 1 as avx2: line 13 in 4 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Add_1_avx2_c4_unaligned is loop 1 as avx2: line 13 in 4 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c4_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c4_peel is loop 1 as avx2: line 13 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_Add_1_avx2_c4_peel is loop 1 as avx2: line 13 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c4_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c4_aligned is loop 1 as avx2: line 13 in 4 chains of 4 lanes, aligned, masked tail.
+// kerngen_Add_1_avx2_c4_aligned is loop 1 as avx2: line 13 in 4 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c4_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c8_unaligned is loop 1 as avx2: line 13 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Add_1_avx2_c8_unaligned is loop 1 as avx2: line 13 in 8 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c8_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c8_peel is loop 1 as avx2: line 13 in 8 chains of 4 lanes, peel, masked tail.
+// kerngen_Add_1_avx2_c8_peel is loop 1 as avx2: line 13 in 8 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c8_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c8_aligned is loop 1 as avx2: line 13 in 8 chains of 4 lanes, aligned, masked tail.
+// kerngen_Add_1_avx2_c8_aligned is loop 1 as avx2: line 13 in 8 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Sum_has_amd64 = true
 
+// kerngen_Sum_1_avx512_c8 is loop 1 as avx512: line 23 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
 // kerngen_Sum_1_avx2_c8 is loop 1 as avx2: line 23 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c1_unaligned is loop 1 as avx512: line 23 in 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c1_peel is loop 1 as avx512: line 23 in 1 chain of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c1_aligned is loop 1 as avx512: line 23 in 1 chain of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c2_unaligned is loop 1 as avx512: line 23 in 2 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c2_peel is loop 1 as avx512: line 23 in 2 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c2_aligned is loop 1 as avx512: line 23 in 2 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c4_unaligned is loop 1 as avx512: line 23 in 4 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c4_peel is loop 1 as avx512: line 23 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c4_aligned is loop 1 as avx512: line 23 in 4 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c8_unaligned is loop 1 as avx512: line 23 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c8_peel is loop 1 as avx512: line 23 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+
+// kerngen_Sum_1_avx512_c8_aligned is loop 1 as avx512: line 23 in 8 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Sum_1_avx2_c1_unaligned is loop 1 as avx2: line 23 in 1 chain of 4 lanes, unaligned, masked tail.
 //
@@ -140,10 +270,75 @@ func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_
 
 const kerngen_IntSum_has_amd64 = true
 
-// kerngen_IntSum_1_avx2_c2 is loop 1 as avx2: line 33 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_IntSum_1_avx512_c4 is loop 1 as avx512: line 33 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_IntSum_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx2_c8 is loop 1 as avx2: line 33 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c1_unaligned is loop 1 as avx512: line 33 in 1 chain of 16 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c1_peel is loop 1 as avx512: line 33 in 1 chain of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c1_aligned is loop 1 as avx512: line 33 in 1 chain of 16 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c2_unaligned is loop 1 as avx512: line 33 in 2 chains of 16 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c2_peel is loop 1 as avx512: line 33 in 2 chains of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c2_aligned is loop 1 as avx512: line 33 in 2 chains of 16 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c4_unaligned is loop 1 as avx512: line 33 in 4 chains of 16 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c4_peel is loop 1 as avx512: line 33 in 4 chains of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c4_aligned is loop 1 as avx512: line 33 in 4 chains of 16 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c8_unaligned is loop 1 as avx512: line 33 in 8 chains of 16 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c8_peel is loop 1 as avx512: line 33 in 8 chains of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_IntSum_1_avx512_c8_aligned is loop 1 as avx512: line 33 in 8 chains of 16 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_IntSum_1_avx2_c1_unaligned is loop 1 as avx2: line 33 in 1 chain of 8 lanes, unaligned, masked tail.
 //
@@ -207,10 +402,75 @@ func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x
 
 const kerngen_HornerDataFirst_has_amd64 = true
 
+// kerngen_HornerDataFirst_1_avx512_c8 is loop 1 as avx512: line 45 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
 // kerngen_HornerDataFirst_1_avx2_c8 is loop 1 as avx2: line 45 in 8 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
 func kerngen_HornerDataFirst_1_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c1_unaligned is loop 1 as avx512: line 45 in 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c1_peel is loop 1 as avx512: line 45 in 1 chain of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c1_aligned is loop 1 as avx512: line 45 in 1 chain of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c2_unaligned is loop 1 as avx512: line 45 in 2 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c2_peel is loop 1 as avx512: line 45 in 2 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c2_aligned is loop 1 as avx512: line 45 in 2 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c4_unaligned is loop 1 as avx512: line 45 in 4 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c4_peel is loop 1 as avx512: line 45 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c4_aligned is loop 1 as avx512: line 45 in 4 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c8_unaligned is loop 1 as avx512: line 45 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c8_peel is loop 1 as avx512: line 45 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
+
+// kerngen_HornerDataFirst_1_avx512_c8_aligned is loop 1 as avx512: line 45 in 8 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerDataFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 
 // kerngen_HornerDataFirst_1_avx2_c1_unaligned is loop 1 as avx2: line 45 in 1 chain of 4 lanes, unaligned, masked tail.
 //
@@ -274,75 +534,205 @@ func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2
 
 const kerngen_HornerCoefFirst_has_amd64 = true
 
-// kerngen_HornerCoefFirst_1_avx2_c3 is loop 1 as avx2: line 60 in 3 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_1_avx512_c8 is loop 1 as avx512: line 60 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c3(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c1_unaligned is loop 1 as avx2: line 60 in 1 chain of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c8 is loop 1 as avx2: line 60 in 8 chains of 4 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx2_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c1_unaligned is loop 1 as avx512: line 60 in 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c1_peel is loop 1 as avx512: line 60 in 1 chain of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c1_aligned is loop 1 as avx512: line 60 in 1 chain of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c2_unaligned is loop 1 as avx512: line 60 in 2 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c2_peel is loop 1 as avx512: line 60 in 2 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c2_aligned is loop 1 as avx512: line 60 in 2 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c4_unaligned is loop 1 as avx512: line 60 in 4 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c4_peel is loop 1 as avx512: line 60 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c4_aligned is loop 1 as avx512: line 60 in 4 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c8_unaligned is loop 1 as avx512: line 60 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c8_peel is loop 1 as avx512: line 60 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx512_c8_aligned is loop 1 as avx512: line 60 in 8 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_1_avx2_c1_unaligned is loop 1 as avx2: line 60 in 1 chain of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c1_peel is loop 1 as avx2: line 60 in 1 chain of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c1_peel is loop 1 as avx2: line 60 in 1 chain of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c1_aligned is loop 1 as avx2: line 60 in 1 chain of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c1_aligned is loop 1 as avx2: line 60 in 1 chain of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c2_unaligned is loop 1 as avx2: line 60 in 2 chains of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c2_unaligned is loop 1 as avx2: line 60 in 2 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c2_peel is loop 1 as avx2: line 60 in 2 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c2_peel is loop 1 as avx2: line 60 in 2 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c2_aligned is loop 1 as avx2: line 60 in 2 chains of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c2_aligned is loop 1 as avx2: line 60 in 2 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c4_unaligned is loop 1 as avx2: line 60 in 4 chains of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c4_unaligned is loop 1 as avx2: line 60 in 4 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c4_peel is loop 1 as avx2: line 60 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c4_peel is loop 1 as avx2: line 60 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c4_aligned is loop 1 as avx2: line 60 in 4 chains of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c4_aligned is loop 1 as avx2: line 60 in 4 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c8_unaligned is loop 1 as avx2: line 60 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c8_unaligned is loop 1 as avx2: line 60 in 8 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c8_peel is loop 1 as avx2: line 60 in 8 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c8_peel is loop 1 as avx2: line 60 in 8 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c8_aligned is loop 1 as avx2: line 60 in 8 chains of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_1_avx2_c8_aligned is loop 1 as avx2: line 60 in 8 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c8 is loop 2 as avx512: line 64 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c8(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 
 // kerngen_HornerCoefFirst_2_avx2_c8 is loop 2 as avx2: line 64 in 8 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_2_avx2_c8(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c1_unaligned is loop 2 as avx512: line 64 in 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c1_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c1_peel is loop 2 as avx512: line 64 in 1 chain of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c1_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c1_aligned is loop 2 as avx512: line 64 in 1 chain of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c1_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c2_unaligned is loop 2 as avx512: line 64 in 2 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c2_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c2_peel is loop 2 as avx512: line 64 in 2 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c2_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c2_aligned is loop 2 as avx512: line 64 in 2 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c2_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c4_unaligned is loop 2 as avx512: line 64 in 4 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c4_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c4_peel is loop 2 as avx512: line 64 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c4_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c4_aligned is loop 2 as avx512: line 64 in 4 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c4_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c8_unaligned is loop 2 as avx512: line 64 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c8_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c8_peel is loop 2 as avx512: line 64 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c8_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
+
+// kerngen_HornerCoefFirst_2_avx512_c8_aligned is loop 2 as avx512: line 64 in 8 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_2_avx512_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 
 // kerngen_HornerCoefFirst_2_avx2_c1_unaligned is loop 2 as avx2: line 64 in 1 chain of 4 lanes, unaligned, masked tail.
 //
@@ -404,67 +794,132 @@ func kerngen_HornerCoefFirst_2_avx2_c8_peel(column_0 int64, columns_1 int64, x_2
 //go:noescape
 func kerngen_HornerCoefFirst_2_avx2_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c2 is loop 3 as avx2: line 64 in 2 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_3_avx512_c8 is loop 3 as avx512: line 64 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_3_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+func kerngen_HornerCoefFirst_3_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c1_unaligned is loop 3 as avx2: line 64 in 1 chain of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c8 is loop 3 as avx2: line 64 in 8 chains of 4 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c1_unaligned is loop 3 as avx512: line 64 in 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c1_peel is loop 3 as avx512: line 64 in 1 chain of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c1_aligned is loop 3 as avx512: line 64 in 1 chain of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c2_unaligned is loop 3 as avx512: line 64 in 2 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c2_peel is loop 3 as avx512: line 64 in 2 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c2_aligned is loop 3 as avx512: line 64 in 2 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c4_unaligned is loop 3 as avx512: line 64 in 4 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c4_peel is loop 3 as avx512: line 64 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c4_aligned is loop 3 as avx512: line 64 in 4 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c8_unaligned is loop 3 as avx512: line 64 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c8_peel is loop 3 as avx512: line 64 in 8 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx512_c8_aligned is loop 3 as avx512: line 64 in 8 chains of 8 lanes, aligned, masked tail.
+//
+//go:noescape
+func kerngen_HornerCoefFirst_3_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+
+// kerngen_HornerCoefFirst_3_avx2_c1_unaligned is loop 3 as avx2: line 64 in 1 chain of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c1_peel is loop 3 as avx2: line 64 in 1 chain of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c1_peel is loop 3 as avx2: line 64 in 1 chain of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c1_aligned is loop 3 as avx2: line 64 in 1 chain of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c1_aligned is loop 3 as avx2: line 64 in 1 chain of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c2_unaligned is loop 3 as avx2: line 64 in 2 chains of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c2_unaligned is loop 3 as avx2: line 64 in 2 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c2_peel is loop 3 as avx2: line 64 in 2 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c2_peel is loop 3 as avx2: line 64 in 2 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c2_aligned is loop 3 as avx2: line 64 in 2 chains of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c2_aligned is loop 3 as avx2: line 64 in 2 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c4_unaligned is loop 3 as avx2: line 64 in 4 chains of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c4_unaligned is loop 3 as avx2: line 64 in 4 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c4_peel is loop 3 as avx2: line 64 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c4_peel is loop 3 as avx2: line 64 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c4_aligned is loop 3 as avx2: line 64 in 4 chains of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c4_aligned is loop 3 as avx2: line 64 in 4 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c8_unaligned is loop 3 as avx2: line 64 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c8_unaligned is loop 3 as avx2: line 64 in 8 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c8_peel is loop 3 as avx2: line 64 in 8 chains of 4 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c8_peel is loop 3 as avx2: line 64 in 8 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c8_aligned is loop 3 as avx2: line 64 in 8 chains of 4 lanes, aligned, masked tail.
+// kerngen_HornerCoefFirst_3_avx2_c8_aligned is loop 3 as avx2: line 64 in 8 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
 func kerngen_HornerCoefFirst_3_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)

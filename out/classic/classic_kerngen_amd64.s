@@ -4,41 +4,38 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1_avx2_c2(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c2(SB), NOSPLIT, $0-40
-	// line 13 in 2 chains of 4 lanes, peel, masked tail
+// func kerngen_Add_1_avx512_c8(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c8(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+96
+	CMPQ    BX, $+192
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         src_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	VADDPD       (CX), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R8), Z0
+	VADDPD       (CX), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -7(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    src_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -47,31 +44,49 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 8 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU 32(AX)(SI*8), Y1
-	VADDPD  32(CX)(SI*8), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 64(AX)(SI*8), Z1
+	VADDPD    64(CX)(SI*8), Z1, Z1
+	VMOVDQU64 128(AX)(SI*8), Z2
+	VADDPD    128(CX)(SI*8), Z2, Z2
+	VMOVDQU64 192(AX)(SI*8), Z3
+	VADDPD    192(CX)(SI*8), Z3, Z3
+	VMOVDQU64 256(AX)(SI*8), Z4
+	VADDPD    256(CX)(SI*8), Z4, Z4
+	VMOVDQU64 320(AX)(SI*8), Z5
+	VADDPD    320(CX)(SI*8), Z5, Z5
+	VMOVDQU64 384(AX)(SI*8), Z6
+	VADDPD    384(CX)(SI*8), Z6, Z6
+	VMOVDQU64 448(AX)(SI*8), Z7
+	VADDPD    448(CX)(SI*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	VMOVDQU64 Z4, 256(CX)(SI*8)
+	VMOVDQU64 Z5, 320(CX)(SI*8)
+	VMOVDQU64 Z6, 384(CX)(SI*8)
+	VMOVDQU64 Z7, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -80,16 +95,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(SI*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -97,215 +112,121 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c1_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c1_unaligned(SB), NOSPLIT, $0-40
-	// line 13 in 1 chain of 4 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    src_2+16(FP), DX
-	MOVQ    CX, BX
-	ADDQ    DX, BX
-	MOVQ    dst_3+24(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
-	CMPQ    DX, AX
-	JGE     L1
-	NOP
-	PCALIGN $0x20
-
-L2:
-	// 1 chain of 4 lanes
-	// dst[i] += src[i]
-	VMOVDQU (BX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L2
-
-L1:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
-	JGE  L3
-
-	// tail
-	SUBQ         DX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
-
-L3:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Add_1_avx2_c1_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c1_peel(SB), NOSPLIT, $0-40
-	// line 13 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+4
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	MOVQ         src_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	VADDPD       (CX), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -3(BX), DX
-	MOVQ    src_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
+// func kerngen_Add_1_avx2_c8(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c8(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R9
+	VMOVDQU (BX)(R9*8), Y1
+	VADDPD  (R8)(R9*8), Y1, Y1
+	LEAQ    -1(CX), R10
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R10, $+96
+	CMOVQLT R12, R11
+	LEAQ    -32(CX), R10
+	CMPQ    R11, R10
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 1 chain of 4 lanes
+	// 8 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU 32(SI)(R11*8), Y3
+	VADDPD  32(DX)(R11*8), Y3, Y3
+	VMOVDQU 64(SI)(R11*8), Y4
+	VADDPD  64(DX)(R11*8), Y4, Y4
+	VMOVDQU 96(SI)(R11*8), Y5
+	VADDPD  96(DX)(R11*8), Y5, Y5
+	VMOVDQU 128(SI)(R11*8), Y6
+	VADDPD  128(DX)(R11*8), Y6, Y6
+	VMOVDQU 160(SI)(R11*8), Y7
+	VADDPD  160(DX)(R11*8), Y7, Y7
+	VMOVDQU 192(SI)(R11*8), Y8
+	VADDPD  192(DX)(R11*8), Y8, Y8
+	VMOVDQU 224(SI)(R11*8), Y9
+	VADDPD  224(DX)(R11*8), Y9, Y9
+	VMOVDQU Y2, (DX)(R11*8)
+	VMOVDQU Y3, 32(DX)(R11*8)
+	VMOVDQU Y4, 64(DX)(R11*8)
+	VMOVDQU Y5, 96(DX)(R11*8)
+	VMOVDQU Y6, 128(DX)(R11*8)
+	VMOVDQU Y7, 160(DX)(R11*8)
+	VMOVDQU Y8, 192(DX)(R11*8)
+	VMOVDQU Y9, 224(DX)(R11*8)
+	ADDQ    $+32, R11
+	CMPQ    R11, R10
 	JLT     L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	CMPQ R11, DI
 	JGE  L5
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(SI*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
 
 L5:
-	MOVQ DX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Add_1_avx2_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c1_aligned(SB), NOSPLIT, $0-40
-	// line 13 in 1 chain of 4 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	ANDQ    $+31, DX
-	MOVQ    src_2+16(FP), BX
-	ADDQ    BX, AX
-	MOVQ    AX, BX
-	ANDQ    $+31, BX
-	ORQ     BX, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    DX, $+0
-	CMOVQEQ BX, SI
-	ADDQ    $-3, SI
-	MOVQ    $+0, DX
-	CMPQ    DX, SI
-	JGE     L1
-	NOP
-	PCALIGN $0x20
-
-L2:
-	// 1 chain of 4 lanes, aligned
-	// dst[i] += src[i]
-	VMOVDQA (AX)(DX*8), Y0
-	VMOVDQA (CX)(DX*8), Y1
-	VADDPD  Y1, Y0, Y0
-	VMOVDQA Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, SI
-	JLT     L2
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R8)(R9*8)
+	MOVQ    CX, AX
 
 L1:
-	LEAQ -3(BX), SI
-	CMPQ DX, SI
-	JGE  L3
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
 
-L4:
-	// 1 chain of 4 lanes
-	VMOVDQU (AX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, SI
-	JLT     L4
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
 
-L3:
-	MOVQ DX, SI
-	CMPQ DX, BX
-	JGE  L5
-
-	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
-
-L5:
-	MOVQ SI, done+32(FP)
+L7:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c2_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c2_unaligned(SB), NOSPLIT, $0-40
-	// line 13 in 2 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Add_1_avx512_c1_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c1_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
 	MOVQ    index_1+8(FP), CX
@@ -322,89 +243,68 @@ TEXT ·kerngen_Add_1_avx2_c2_unaligned(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 2 chains of 4 lanes
+	// 1 chain of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU (BX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU 32(BX)(DX*8), Y1
-	VADDPD  32(CX)(DX*8), Y1, Y1
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU64 (BX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
-	CMPQ DX, AX
-	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU (BX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
-
-L3:
 	MOVQ DX, AX
 	MOVQ count_0+0(FP), SI
 	CMPQ DX, SI
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         DX, SI
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
+	VPBROADCASTQ SI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
 
-L5:
+L3:
 	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c2_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c2_peel(SB), NOSPLIT, $0-40
-	// line 13 in 2 chains of 4 lanes, peel, masked tail
+// func kerngen_Add_1_avx512_c1_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c1_peel(SB), NOSPLIT, $0-40
+	// line 13 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+4
+	CMPQ    BX, $+8
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         src_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	VADDPD       (CX), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R8), Z0
+	VADDPD       (CX), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -417,70 +317,52 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 1 chain of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU 32(AX)(SI*8), Y1
-	VADDPD  32(CX)(SI*8), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
-
-L5:
 	MOVQ SI, DX
 	CMPQ SI, BX
-	JGE  L7
+	JGE  L5
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(SI*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
-L7:
+L5:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
-	// line 13 in 2 chains of 4 lanes, aligned, masked tail
+// func kerngen_Add_1_avx512_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c1_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 1 chain of 8 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	MOVQ    src_2+16(FP), BX
 	ADDQ    BX, AX
 	MOVQ    AX, BX
-	ANDQ    $+31, BX
+	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
@@ -494,19 +376,15 @@ TEXT ·kerngen_Add_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 2 chains of 4 lanes, aligned
+	// 1 chain of 8 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA (AX)(DX*8), Y0
-	VMOVDQA (CX)(DX*8), Y1
-	VADDPD  Y1, Y0, Y0
-	VMOVDQA 32(AX)(DX*8), Y1
-	VMOVDQA 32(CX)(DX*8), Y2
-	VADDPD  Y2, Y1, Y1
-	VMOVDQA Y0, (CX)(DX*8)
-	VMOVDQA Y1, 32(CX)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, SI
-	JLT     L2
+	VMOVDQA64 (AX)(DX*8), Z0
+	VMOVDQA64 (CX)(DX*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQA64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, SI
+	JLT       L2
 
 L1:
 	LEAQ -7(BX), SI
@@ -514,59 +392,41 @@ L1:
 	JGE  L3
 
 L4:
-	// 2 chains of 4 lanes
-	VMOVDQU (AX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU 32(AX)(DX*8), Y1
-	VADDPD  32(CX)(DX*8), Y1, Y1
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, SI
-	JLT     L4
+	// 1 chain of 8 lanes
+	VMOVDQU64 (AX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, SI
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), SI
-	CMPQ DX, SI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (AX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, SI
-	JLT     L6
-
-L5:
 	MOVQ DX, SI
 	CMPQ DX, BX
-	JGE  L7
+	JGE  L5
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), SI
 
-L7:
+L5:
 	MOVQ SI, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c4_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c4_unaligned(SB), NOSPLIT, $0-40
-	// line 13 in 4 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Add_1_avx512_c2_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c2_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    index_1+8(FP), CX
@@ -583,38 +443,32 @@ TEXT ·kerngen_Add_1_avx2_c4_unaligned(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU (BX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU 32(BX)(DX*8), Y1
-	VADDPD  32(CX)(DX*8), Y1, Y1
-	VMOVDQU 64(BX)(DX*8), Y2
-	VADDPD  64(CX)(DX*8), Y2, Y2
-	VMOVDQU 96(BX)(DX*8), Y3
-	VADDPD  96(CX)(DX*8), Y3, Y3
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	VMOVDQU Y2, 64(CX)(DX*8)
-	VMOVDQU Y3, 96(CX)(DX*8)
-	ADDQ    $+16, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU64 (BX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 64(BX)(DX*8), Z1
+	VADDPD    64(CX)(DX*8), Z1, Z1
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z1, 64(CX)(DX*8)
+	ADDQ      $+16, DX
+	CMPQ      DX, AX
+	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU (BX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
+	VMOVDQU64 (BX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
 
 L3:
 	MOVQ DX, AX
@@ -624,16 +478,16 @@ L3:
 
 	// tail
 	SUBQ         DX, SI
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
+	VPBROADCASTQ SI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
 
 L5:
@@ -641,37 +495,34 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c4_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c4_peel(SB), NOSPLIT, $0-40
-	// line 13 in 4 chains of 4 lanes, peel, masked tail
+// func kerngen_Add_1_avx512_c2_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c2_peel(SB), NOSPLIT, $0-40
+	// line 13 in 2 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+4
+	CMPQ    BX, $+8
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         src_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	VADDPD       (CX), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R8), Z0
+	VADDPD       (CX), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -684,37 +535,31 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU 32(AX)(SI*8), Y1
-	VADDPD  32(CX)(SI*8), Y1, Y1
-	VMOVDQU 64(AX)(SI*8), Y2
-	VADDPD  64(CX)(SI*8), Y2, Y2
-	VMOVDQU 96(AX)(SI*8), Y3
-	VADDPD  96(CX)(SI*8), Y3, Y3
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	VMOVDQU Y2, 64(CX)(SI*8)
-	VMOVDQU Y3, 96(CX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 64(AX)(SI*8), Z1
+	VADDPD    64(CX)(SI*8), Z1, Z1
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -723,16 +568,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(SI*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -740,20 +585,19 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
-	// line 13 in 4 chains of 4 lanes, aligned, masked tail
+// func kerngen_Add_1_avx512_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c2_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 2 chains of 8 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	MOVQ    src_2+16(FP), BX
 	ADDQ    BX, AX
 	MOVQ    AX, BX
-	ANDQ    $+31, BX
+	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
@@ -767,27 +611,19 @@ TEXT ·kerngen_Add_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 4 chains of 4 lanes, aligned
+	// 2 chains of 8 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA (AX)(DX*8), Y0
-	VMOVDQA (CX)(DX*8), Y1
-	VADDPD  Y1, Y0, Y0
-	VMOVDQA 32(AX)(DX*8), Y1
-	VMOVDQA 32(CX)(DX*8), Y2
-	VADDPD  Y2, Y1, Y1
-	VMOVDQA 64(AX)(DX*8), Y2
-	VMOVDQA 64(CX)(DX*8), Y3
-	VADDPD  Y3, Y2, Y2
-	VMOVDQA 96(AX)(DX*8), Y3
-	VMOVDQA 96(CX)(DX*8), Y4
-	VADDPD  Y4, Y3, Y3
-	VMOVDQA Y0, (CX)(DX*8)
-	VMOVDQA Y1, 32(CX)(DX*8)
-	VMOVDQA Y2, 64(CX)(DX*8)
-	VMOVDQA Y3, 96(CX)(DX*8)
-	ADDQ    $+16, DX
-	CMPQ    DX, SI
-	JLT     L2
+	VMOVDQA64 (AX)(DX*8), Z0
+	VMOVDQA64 (CX)(DX*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQA64 64(AX)(DX*8), Z1
+	VMOVDQA64 64(CX)(DX*8), Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVDQA64 Z0, (CX)(DX*8)
+	VMOVDQA64 Z1, 64(CX)(DX*8)
+	ADDQ      $+16, DX
+	CMPQ      DX, SI
+	JLT       L2
 
 L1:
 	LEAQ -15(BX), SI
@@ -795,36 +631,30 @@ L1:
 	JGE  L3
 
 L4:
-	// 4 chains of 4 lanes
-	VMOVDQU (AX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU 32(AX)(DX*8), Y1
-	VADDPD  32(CX)(DX*8), Y1, Y1
-	VMOVDQU 64(AX)(DX*8), Y2
-	VADDPD  64(CX)(DX*8), Y2, Y2
-	VMOVDQU 96(AX)(DX*8), Y3
-	VADDPD  96(CX)(DX*8), Y3, Y3
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	VMOVDQU Y2, 64(CX)(DX*8)
-	VMOVDQU Y3, 96(CX)(DX*8)
-	ADDQ    $+16, DX
-	CMPQ    DX, SI
-	JLT     L4
+	// 2 chains of 8 lanes
+	VMOVDQU64 (AX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 64(AX)(DX*8), Z1
+	VADDPD    64(CX)(DX*8), Z1, Z1
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z1, 64(CX)(DX*8)
+	ADDQ      $+16, DX
+	CMPQ      DX, SI
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), SI
+	LEAQ -7(BX), SI
 	CMPQ DX, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (AX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, SI
-	JLT     L6
+	VMOVDQU64 (AX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, SI
+	JLT       L6
 
 L5:
 	MOVQ DX, SI
@@ -833,16 +663,16 @@ L5:
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), SI
 
 L7:
@@ -850,10 +680,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c8_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c8_unaligned(SB), NOSPLIT, $0-40
-	// line 13 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Add_1_avx512_c4_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c4_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
@@ -870,50 +699,38 @@ TEXT ·kerngen_Add_1_avx2_c8_unaligned(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU (BX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU 32(BX)(DX*8), Y1
-	VADDPD  32(CX)(DX*8), Y1, Y1
-	VMOVDQU 64(BX)(DX*8), Y2
-	VADDPD  64(CX)(DX*8), Y2, Y2
-	VMOVDQU 96(BX)(DX*8), Y3
-	VADDPD  96(CX)(DX*8), Y3, Y3
-	VMOVDQU 128(BX)(DX*8), Y4
-	VADDPD  128(CX)(DX*8), Y4, Y4
-	VMOVDQU 160(BX)(DX*8), Y5
-	VADDPD  160(CX)(DX*8), Y5, Y5
-	VMOVDQU 192(BX)(DX*8), Y6
-	VADDPD  192(CX)(DX*8), Y6, Y6
-	VMOVDQU 224(BX)(DX*8), Y7
-	VADDPD  224(CX)(DX*8), Y7, Y7
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	VMOVDQU Y2, 64(CX)(DX*8)
-	VMOVDQU Y3, 96(CX)(DX*8)
-	VMOVDQU Y4, 128(CX)(DX*8)
-	VMOVDQU Y5, 160(CX)(DX*8)
-	VMOVDQU Y6, 192(CX)(DX*8)
-	VMOVDQU Y7, 224(CX)(DX*8)
-	ADDQ    $+32, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU64 (BX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 64(BX)(DX*8), Z1
+	VADDPD    64(CX)(DX*8), Z1, Z1
+	VMOVDQU64 128(BX)(DX*8), Z2
+	VADDPD    128(CX)(DX*8), Z2, Z2
+	VMOVDQU64 192(BX)(DX*8), Z3
+	VADDPD    192(CX)(DX*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z1, 64(CX)(DX*8)
+	VMOVDQU64 Z2, 128(CX)(DX*8)
+	VMOVDQU64 Z3, 192(CX)(DX*8)
+	ADDQ      $+32, DX
+	CMPQ      DX, AX
+	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU (BX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
+	VMOVDQU64 (BX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
 
 L3:
 	MOVQ DX, AX
@@ -923,16 +740,16 @@ L3:
 
 	// tail
 	SUBQ         DX, SI
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
+	VPBROADCASTQ SI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
 
 L5:
@@ -940,37 +757,34 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c8_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c8_peel(SB), NOSPLIT, $0-40
-	// line 13 in 8 chains of 4 lanes, peel, masked tail
+// func kerngen_Add_1_avx512_c4_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c4_peel(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+4
+	CMPQ    BX, $+8
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         src_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	VADDPD       (CX), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R8), Z0
+	VADDPD       (CX), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -983,49 +797,37 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU 32(AX)(SI*8), Y1
-	VADDPD  32(CX)(SI*8), Y1, Y1
-	VMOVDQU 64(AX)(SI*8), Y2
-	VADDPD  64(CX)(SI*8), Y2, Y2
-	VMOVDQU 96(AX)(SI*8), Y3
-	VADDPD  96(CX)(SI*8), Y3, Y3
-	VMOVDQU 128(AX)(SI*8), Y4
-	VADDPD  128(CX)(SI*8), Y4, Y4
-	VMOVDQU 160(AX)(SI*8), Y5
-	VADDPD  160(CX)(SI*8), Y5, Y5
-	VMOVDQU 192(AX)(SI*8), Y6
-	VADDPD  192(CX)(SI*8), Y6, Y6
-	VMOVDQU 224(AX)(SI*8), Y7
-	VADDPD  224(CX)(SI*8), Y7, Y7
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	VMOVDQU Y2, 64(CX)(SI*8)
-	VMOVDQU Y3, 96(CX)(SI*8)
-	VMOVDQU Y4, 128(CX)(SI*8)
-	VMOVDQU Y5, 160(CX)(SI*8)
-	VMOVDQU Y6, 192(CX)(SI*8)
-	VMOVDQU Y7, 224(CX)(SI*8)
-	ADDQ    $+32, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 64(AX)(SI*8), Z1
+	VADDPD    64(CX)(SI*8), Z1, Z1
+	VMOVDQU64 128(AX)(SI*8), Z2
+	VADDPD    128(CX)(SI*8), Z2, Z2
+	VMOVDQU64 192(AX)(SI*8), Z3
+	VADDPD    192(CX)(SI*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (AX)(SI*8), Y0
-	VADDPD  (CX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -1034,16 +836,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VPMASKMOVQ   (CX)(SI*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -1051,20 +853,19 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
-	// line 13 in 8 chains of 4 lanes, aligned, masked tail
+// func kerngen_Add_1_avx512_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c4_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 8 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	MOVQ    src_2+16(FP), BX
 	ADDQ    BX, AX
 	MOVQ    AX, BX
-	ANDQ    $+31, BX
+	ANDQ    $+63, BX
 	ORQ     BX, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
@@ -1078,43 +879,27 @@ TEXT ·kerngen_Add_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes, aligned
+	// 4 chains of 8 lanes, aligned
 	// dst[i] += src[i]
-	VMOVDQA (AX)(DX*8), Y0
-	VMOVDQA (CX)(DX*8), Y1
-	VADDPD  Y1, Y0, Y0
-	VMOVDQA 32(AX)(DX*8), Y1
-	VMOVDQA 32(CX)(DX*8), Y2
-	VADDPD  Y2, Y1, Y1
-	VMOVDQA 64(AX)(DX*8), Y2
-	VMOVDQA 64(CX)(DX*8), Y3
-	VADDPD  Y3, Y2, Y2
-	VMOVDQA 96(AX)(DX*8), Y3
-	VMOVDQA 96(CX)(DX*8), Y4
-	VADDPD  Y4, Y3, Y3
-	VMOVDQA 128(AX)(DX*8), Y4
-	VMOVDQA 128(CX)(DX*8), Y5
-	VADDPD  Y5, Y4, Y4
-	VMOVDQA 160(AX)(DX*8), Y5
-	VMOVDQA 160(CX)(DX*8), Y6
-	VADDPD  Y6, Y5, Y5
-	VMOVDQA 192(AX)(DX*8), Y6
-	VMOVDQA 192(CX)(DX*8), Y7
-	VADDPD  Y7, Y6, Y6
-	VMOVDQA 224(AX)(DX*8), Y7
-	VMOVDQA 224(CX)(DX*8), Y8
-	VADDPD  Y8, Y7, Y7
-	VMOVDQA Y0, (CX)(DX*8)
-	VMOVDQA Y1, 32(CX)(DX*8)
-	VMOVDQA Y2, 64(CX)(DX*8)
-	VMOVDQA Y3, 96(CX)(DX*8)
-	VMOVDQA Y4, 128(CX)(DX*8)
-	VMOVDQA Y5, 160(CX)(DX*8)
-	VMOVDQA Y6, 192(CX)(DX*8)
-	VMOVDQA Y7, 224(CX)(DX*8)
-	ADDQ    $+32, DX
-	CMPQ    DX, SI
-	JLT     L2
+	VMOVDQA64 (AX)(DX*8), Z0
+	VMOVDQA64 (CX)(DX*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQA64 64(AX)(DX*8), Z1
+	VMOVDQA64 64(CX)(DX*8), Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVDQA64 128(AX)(DX*8), Z2
+	VMOVDQA64 128(CX)(DX*8), Z3
+	VADDPD    Z3, Z2, Z2
+	VMOVDQA64 192(AX)(DX*8), Z3
+	VMOVDQA64 192(CX)(DX*8), Z4
+	VADDPD    Z4, Z3, Z3
+	VMOVDQA64 Z0, (CX)(DX*8)
+	VMOVDQA64 Z1, 64(CX)(DX*8)
+	VMOVDQA64 Z2, 128(CX)(DX*8)
+	VMOVDQA64 Z3, 192(CX)(DX*8)
+	ADDQ      $+32, DX
+	CMPQ      DX, SI
+	JLT       L2
 
 L1:
 	LEAQ -31(BX), SI
@@ -1122,48 +907,36 @@ L1:
 	JGE  L3
 
 L4:
-	// 8 chains of 4 lanes
-	VMOVDQU (AX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU 32(AX)(DX*8), Y1
-	VADDPD  32(CX)(DX*8), Y1, Y1
-	VMOVDQU 64(AX)(DX*8), Y2
-	VADDPD  64(CX)(DX*8), Y2, Y2
-	VMOVDQU 96(AX)(DX*8), Y3
-	VADDPD  96(CX)(DX*8), Y3, Y3
-	VMOVDQU 128(AX)(DX*8), Y4
-	VADDPD  128(CX)(DX*8), Y4, Y4
-	VMOVDQU 160(AX)(DX*8), Y5
-	VADDPD  160(CX)(DX*8), Y5, Y5
-	VMOVDQU 192(AX)(DX*8), Y6
-	VADDPD  192(CX)(DX*8), Y6, Y6
-	VMOVDQU 224(AX)(DX*8), Y7
-	VADDPD  224(CX)(DX*8), Y7, Y7
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	VMOVDQU Y2, 64(CX)(DX*8)
-	VMOVDQU Y3, 96(CX)(DX*8)
-	VMOVDQU Y4, 128(CX)(DX*8)
-	VMOVDQU Y5, 160(CX)(DX*8)
-	VMOVDQU Y6, 192(CX)(DX*8)
-	VMOVDQU Y7, 224(CX)(DX*8)
-	ADDQ    $+32, DX
-	CMPQ    DX, SI
-	JLT     L4
+	// 4 chains of 8 lanes
+	VMOVDQU64 (AX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 64(AX)(DX*8), Z1
+	VADDPD    64(CX)(DX*8), Z1, Z1
+	VMOVDQU64 128(AX)(DX*8), Z2
+	VADDPD    128(CX)(DX*8), Z2, Z2
+	VMOVDQU64 192(AX)(DX*8), Z3
+	VADDPD    192(CX)(DX*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z1, 64(CX)(DX*8)
+	VMOVDQU64 Z2, 128(CX)(DX*8)
+	VMOVDQU64 Z3, 192(CX)(DX*8)
+	ADDQ      $+32, DX
+	CMPQ      DX, SI
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), SI
+	LEAQ -7(BX), SI
 	CMPQ DX, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (AX)(DX*8), Y0
-	VADDPD  (CX)(DX*8), Y0, Y0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, SI
-	JLT     L6
+	VMOVDQU64 (AX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, SI
+	JLT       L6
 
 L5:
 	MOVQ DX, SI
@@ -1172,16 +945,16 @@ L5:
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(DX*8), Y0, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(DX*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), SI
 
 L7:
@@ -1189,8 +962,1662 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Add_1_avx512_c8_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c8_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    index_1+8(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    src_2+16(FP), DX
+	MOVQ    CX, BX
+	ADDQ    DX, BX
+	MOVQ    dst_3+24(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// dst[i] += src[i]
+	VMOVDQU64 (BX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 64(BX)(DX*8), Z1
+	VADDPD    64(CX)(DX*8), Z1, Z1
+	VMOVDQU64 128(BX)(DX*8), Z2
+	VADDPD    128(CX)(DX*8), Z2, Z2
+	VMOVDQU64 192(BX)(DX*8), Z3
+	VADDPD    192(CX)(DX*8), Z3, Z3
+	VMOVDQU64 256(BX)(DX*8), Z4
+	VADDPD    256(CX)(DX*8), Z4, Z4
+	VMOVDQU64 320(BX)(DX*8), Z5
+	VADDPD    320(CX)(DX*8), Z5, Z5
+	VMOVDQU64 384(BX)(DX*8), Z6
+	VADDPD    384(CX)(DX*8), Z6, Z6
+	VMOVDQU64 448(BX)(DX*8), Z7
+	VADDPD    448(CX)(DX*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z1, 64(CX)(DX*8)
+	VMOVDQU64 Z2, 128(CX)(DX*8)
+	VMOVDQU64 Z3, 192(CX)(DX*8)
+	VMOVDQU64 Z4, 256(CX)(DX*8)
+	VMOVDQU64 Z5, 320(CX)(DX*8)
+	VMOVDQU64 Z6, 384(CX)(DX*8)
+	VMOVDQU64 Z7, 448(CX)(DX*8)
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 (BX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTQ SI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx512_c8_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c8_peel(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         src_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	VADDPD       (CX), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    src_2+16(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] += src[i]
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 64(AX)(SI*8), Z1
+	VADDPD    64(CX)(SI*8), Z1, Z1
+	VMOVDQU64 128(AX)(SI*8), Z2
+	VADDPD    128(CX)(SI*8), Z2, Z2
+	VMOVDQU64 192(AX)(SI*8), Z3
+	VADDPD    192(CX)(SI*8), Z3, Z3
+	VMOVDQU64 256(AX)(SI*8), Z4
+	VADDPD    256(CX)(SI*8), Z4, Z4
+	VMOVDQU64 320(AX)(SI*8), Z5
+	VADDPD    320(CX)(SI*8), Z5, Z5
+	VMOVDQU64 384(AX)(SI*8), Z6
+	VADDPD    384(CX)(SI*8), Z6, Z6
+	VMOVDQU64 448(AX)(SI*8), Z7
+	VADDPD    448(CX)(SI*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	VMOVDQU64 Z4, 256(CX)(SI*8)
+	VMOVDQU64 Z5, 320(CX)(SI*8)
+	VMOVDQU64 Z6, 384(CX)(SI*8)
+	VMOVDQU64 Z7, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (AX)(SI*8), Z0
+	VADDPD    (CX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx512_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c8_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 8 lanes, aligned, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    src_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-63, SI
+	MOVQ    $+0, DX
+	CMPQ    DX, SI
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 8 chains of 8 lanes, aligned
+	// dst[i] += src[i]
+	VMOVDQA64 (AX)(DX*8), Z0
+	VMOVDQA64 (CX)(DX*8), Z1
+	VADDPD    Z1, Z0, Z0
+	VMOVDQA64 64(AX)(DX*8), Z1
+	VMOVDQA64 64(CX)(DX*8), Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVDQA64 128(AX)(DX*8), Z2
+	VMOVDQA64 128(CX)(DX*8), Z3
+	VADDPD    Z3, Z2, Z2
+	VMOVDQA64 192(AX)(DX*8), Z3
+	VMOVDQA64 192(CX)(DX*8), Z4
+	VADDPD    Z4, Z3, Z3
+	VMOVDQA64 256(AX)(DX*8), Z4
+	VMOVDQA64 256(CX)(DX*8), Z5
+	VADDPD    Z5, Z4, Z4
+	VMOVDQA64 320(AX)(DX*8), Z5
+	VMOVDQA64 320(CX)(DX*8), Z6
+	VADDPD    Z6, Z5, Z5
+	VMOVDQA64 384(AX)(DX*8), Z6
+	VMOVDQA64 384(CX)(DX*8), Z7
+	VADDPD    Z7, Z6, Z6
+	VMOVDQA64 448(AX)(DX*8), Z7
+	VMOVDQA64 448(CX)(DX*8), Z8
+	VADDPD    Z8, Z7, Z7
+	VMOVDQA64 Z0, (CX)(DX*8)
+	VMOVDQA64 Z1, 64(CX)(DX*8)
+	VMOVDQA64 Z2, 128(CX)(DX*8)
+	VMOVDQA64 Z3, 192(CX)(DX*8)
+	VMOVDQA64 Z4, 256(CX)(DX*8)
+	VMOVDQA64 Z5, 320(CX)(DX*8)
+	VMOVDQA64 Z6, 384(CX)(DX*8)
+	VMOVDQA64 Z7, 448(CX)(DX*8)
+	ADDQ      $+64, DX
+	CMPQ      DX, SI
+	JLT       L2
+
+L1:
+	LEAQ -63(BX), SI
+	CMPQ DX, SI
+	JGE  L3
+
+L4:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (AX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 64(AX)(DX*8), Z1
+	VADDPD    64(CX)(DX*8), Z1, Z1
+	VMOVDQU64 128(AX)(DX*8), Z2
+	VADDPD    128(CX)(DX*8), Z2, Z2
+	VMOVDQU64 192(AX)(DX*8), Z3
+	VADDPD    192(CX)(DX*8), Z3, Z3
+	VMOVDQU64 256(AX)(DX*8), Z4
+	VADDPD    256(CX)(DX*8), Z4, Z4
+	VMOVDQU64 320(AX)(DX*8), Z5
+	VADDPD    320(CX)(DX*8), Z5, Z5
+	VMOVDQU64 384(AX)(DX*8), Z6
+	VADDPD    384(CX)(DX*8), Z6, Z6
+	VMOVDQU64 448(AX)(DX*8), Z7
+	VADDPD    448(CX)(DX*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z1, 64(CX)(DX*8)
+	VMOVDQU64 Z2, 128(CX)(DX*8)
+	VMOVDQU64 Z3, 192(CX)(DX*8)
+	VMOVDQU64 Z4, 256(CX)(DX*8)
+	VMOVDQU64 Z5, 320(CX)(DX*8)
+	VMOVDQU64 Z6, 384(CX)(DX*8)
+	VMOVDQU64 Z7, 448(CX)(DX*8)
+	ADDQ      $+64, DX
+	CMPQ      DX, SI
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), SI
+	CMPQ DX, SI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (AX)(DX*8), Z0
+	VADDPD    (CX)(DX*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, SI
+	JLT       L6
+
+L5:
+	MOVQ DX, SI
+	CMPQ DX, BX
+	JGE  L7
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(BX*1), SI
+
+L7:
+	MOVQ SI, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c1_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c1_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 1 chain of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    $+0, AX
+	CMPQ    AX, DI
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L4
+
+L3:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L5
+
+L6:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L6
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c1_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c1_peel(SB), NOSPLIT, $0-40
+	// line 13 in 1 chain of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R9
+	VMOVDQU (BX)(R9*8), Y1
+	VADDPD  (R8)(R9*8), Y1, Y1
+	LEAQ    -1(CX), R10
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R10, $+4
+	CMOVQLT R12, R11
+	CMPQ    R11, DI
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L4
+
+L3:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L5
+
+L6:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L6
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c1_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 1 chain of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    DX, R9
+	ANDQ    $+31, R9
+	MOVQ    SI, R10
+	ANDQ    $+31, R10
+	ORQ     R10, R9
+	LEAQ    -1(CX), R10
+	MOVQ    $+0, R11
+	CMPQ    R9, $+0
+	CMOVQNE R11, R10
+	ADDQ    $-3, R10
+	MOVQ    R11, AX
+	CMPQ    AX, R10
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 4 lanes, aligned
+	// dst[i] += src[i]
+	VMOVDQA (SI)(AX*8), Y1
+	VMOVDQA (DX)(AX*8), Y2
+	VADDPD  Y2, Y1, Y1
+	VMOVDQA Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, R10
+	JLT     L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain of 4 lanes
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c2_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c2_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 2 chains of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	LEAQ    -8(CX), R9
+	MOVQ    $+0, AX
+	CMPQ    AX, R9
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU 32(SI)(AX*8), Y2
+	VADDPD  32(DX)(AX*8), Y2, Y2
+	VMOVDQU Y1, (DX)(AX*8)
+	VMOVDQU Y2, 32(DX)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, R9
+	JLT     L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c2_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c2_peel(SB), NOSPLIT, $0-40
+	// line 13 in 2 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R9
+	VMOVDQU (BX)(R9*8), Y1
+	VADDPD  (R8)(R9*8), Y1, Y1
+	LEAQ    -1(CX), R10
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R10, $+4
+	CMOVQLT R12, R11
+	LEAQ    -8(CX), R10
+	CMPQ    R11, R10
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU 32(SI)(R11*8), Y3
+	VADDPD  32(DX)(R11*8), Y3, Y3
+	VMOVDQU Y2, (DX)(R11*8)
+	VMOVDQU Y3, 32(DX)(R11*8)
+	ADDQ    $+8, R11
+	CMPQ    R11, R10
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 2 chains of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    DX, R9
+	ANDQ    $+31, R9
+	MOVQ    SI, R10
+	ANDQ    $+31, R10
+	ORQ     R10, R9
+	LEAQ    -1(CX), R10
+	MOVQ    $+0, R11
+	CMPQ    R9, $+0
+	CMOVQNE R11, R10
+	ADDQ    $-7, R10
+	MOVQ    R11, AX
+	CMPQ    AX, R10
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 4 lanes, aligned
+	// dst[i] += src[i]
+	VMOVDQA (SI)(AX*8), Y1
+	VMOVDQA (DX)(AX*8), Y2
+	VADDPD  Y2, Y1, Y1
+	VMOVDQA 32(SI)(AX*8), Y2
+	VMOVDQA 32(DX)(AX*8), Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVDQA Y1, (DX)(AX*8)
+	VMOVDQA Y2, 32(DX)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, R10
+	JLT     L4
+
+L3:
+	LEAQ -8(CX), R9
+	CMPQ AX, R9
+	JGE  L5
+
+L6:
+	// 2 chains of 4 lanes
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU 32(SI)(AX*8), Y2
+	VADDPD  32(DX)(AX*8), Y2, Y2
+	VMOVDQU Y1, (DX)(AX*8)
+	VMOVDQU Y2, 32(DX)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, R9
+	JLT     L6
+
+L5:
+	CMPQ AX, DI
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L10
+
+L9:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c4_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c4_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	LEAQ    -16(CX), R9
+	MOVQ    $+0, AX
+	CMPQ    AX, R9
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU 32(SI)(AX*8), Y2
+	VADDPD  32(DX)(AX*8), Y2, Y2
+	VMOVDQU 64(SI)(AX*8), Y3
+	VADDPD  64(DX)(AX*8), Y3, Y3
+	VMOVDQU 96(SI)(AX*8), Y4
+	VADDPD  96(DX)(AX*8), Y4, Y4
+	VMOVDQU Y1, (DX)(AX*8)
+	VMOVDQU Y2, 32(DX)(AX*8)
+	VMOVDQU Y3, 64(DX)(AX*8)
+	VMOVDQU Y4, 96(DX)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, R9
+	JLT     L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c4_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c4_peel(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R9
+	VMOVDQU (BX)(R9*8), Y1
+	VADDPD  (R8)(R9*8), Y1, Y1
+	LEAQ    -1(CX), R10
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R10, $+4
+	CMOVQLT R12, R11
+	LEAQ    -16(CX), R10
+	CMPQ    R11, R10
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU 32(SI)(R11*8), Y3
+	VADDPD  32(DX)(R11*8), Y3, Y3
+	VMOVDQU 64(SI)(R11*8), Y4
+	VADDPD  64(DX)(R11*8), Y4, Y4
+	VMOVDQU 96(SI)(R11*8), Y5
+	VADDPD  96(DX)(R11*8), Y5, Y5
+	VMOVDQU Y2, (DX)(R11*8)
+	VMOVDQU Y3, 32(DX)(R11*8)
+	VMOVDQU Y4, 64(DX)(R11*8)
+	VMOVDQU Y5, 96(DX)(R11*8)
+	ADDQ    $+16, R11
+	CMPQ    R11, R10
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    DX, R9
+	ANDQ    $+31, R9
+	MOVQ    SI, R10
+	ANDQ    $+31, R10
+	ORQ     R10, R9
+	LEAQ    -1(CX), R10
+	MOVQ    $+0, R11
+	CMPQ    R9, $+0
+	CMOVQNE R11, R10
+	ADDQ    $-15, R10
+	MOVQ    R11, AX
+	CMPQ    AX, R10
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 4 lanes, aligned
+	// dst[i] += src[i]
+	VMOVDQA (SI)(AX*8), Y1
+	VMOVDQA (DX)(AX*8), Y2
+	VADDPD  Y2, Y1, Y1
+	VMOVDQA 32(SI)(AX*8), Y2
+	VMOVDQA 32(DX)(AX*8), Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVDQA 64(SI)(AX*8), Y3
+	VMOVDQA 64(DX)(AX*8), Y4
+	VADDPD  Y4, Y3, Y3
+	VMOVDQA 96(SI)(AX*8), Y4
+	VMOVDQA 96(DX)(AX*8), Y5
+	VADDPD  Y5, Y4, Y4
+	VMOVDQA Y1, (DX)(AX*8)
+	VMOVDQA Y2, 32(DX)(AX*8)
+	VMOVDQA Y3, 64(DX)(AX*8)
+	VMOVDQA Y4, 96(DX)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, R10
+	JLT     L4
+
+L3:
+	LEAQ -16(CX), R9
+	CMPQ AX, R9
+	JGE  L5
+
+L6:
+	// 4 chains of 4 lanes
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU 32(SI)(AX*8), Y2
+	VADDPD  32(DX)(AX*8), Y2, Y2
+	VMOVDQU 64(SI)(AX*8), Y3
+	VADDPD  64(DX)(AX*8), Y3, Y3
+	VMOVDQU 96(SI)(AX*8), Y4
+	VADDPD  96(DX)(AX*8), Y4, Y4
+	VMOVDQU Y1, (DX)(AX*8)
+	VMOVDQU Y2, 32(DX)(AX*8)
+	VMOVDQU Y3, 64(DX)(AX*8)
+	VMOVDQU Y4, 96(DX)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, R9
+	JLT     L6
+
+L5:
+	CMPQ AX, DI
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L10
+
+L9:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c8_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c8_unaligned(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	LEAQ    -32(CX), R9
+	MOVQ    $+0, AX
+	CMPQ    AX, R9
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU 32(SI)(AX*8), Y2
+	VADDPD  32(DX)(AX*8), Y2, Y2
+	VMOVDQU 64(SI)(AX*8), Y3
+	VADDPD  64(DX)(AX*8), Y3, Y3
+	VMOVDQU 96(SI)(AX*8), Y4
+	VADDPD  96(DX)(AX*8), Y4, Y4
+	VMOVDQU 128(SI)(AX*8), Y5
+	VADDPD  128(DX)(AX*8), Y5, Y5
+	VMOVDQU 160(SI)(AX*8), Y6
+	VADDPD  160(DX)(AX*8), Y6, Y6
+	VMOVDQU 192(SI)(AX*8), Y7
+	VADDPD  192(DX)(AX*8), Y7, Y7
+	VMOVDQU 224(SI)(AX*8), Y8
+	VADDPD  224(DX)(AX*8), Y8, Y8
+	VMOVDQU Y1, (DX)(AX*8)
+	VMOVDQU Y2, 32(DX)(AX*8)
+	VMOVDQU Y3, 64(DX)(AX*8)
+	VMOVDQU Y4, 96(DX)(AX*8)
+	VMOVDQU Y5, 128(DX)(AX*8)
+	VMOVDQU Y6, 160(DX)(AX*8)
+	VMOVDQU Y7, 192(DX)(AX*8)
+	VMOVDQU Y8, 224(DX)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, R9
+	JLT     L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c8_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c8_peel(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R9
+	VMOVDQU (BX)(R9*8), Y1
+	VADDPD  (R8)(R9*8), Y1, Y1
+	LEAQ    -1(CX), R10
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R10, $+4
+	CMOVQLT R12, R11
+	LEAQ    -32(CX), R10
+	CMPQ    R11, R10
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] += src[i]
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU 32(SI)(R11*8), Y3
+	VADDPD  32(DX)(R11*8), Y3, Y3
+	VMOVDQU 64(SI)(R11*8), Y4
+	VADDPD  64(DX)(R11*8), Y4, Y4
+	VMOVDQU 96(SI)(R11*8), Y5
+	VADDPD  96(DX)(R11*8), Y5, Y5
+	VMOVDQU 128(SI)(R11*8), Y6
+	VADDPD  128(DX)(R11*8), Y6, Y6
+	VMOVDQU 160(SI)(R11*8), Y7
+	VADDPD  160(DX)(R11*8), Y7, Y7
+	VMOVDQU 192(SI)(R11*8), Y8
+	VADDPD  192(DX)(R11*8), Y8, Y8
+	VMOVDQU 224(SI)(R11*8), Y9
+	VADDPD  224(DX)(R11*8), Y9, Y9
+	VMOVDQU Y2, (DX)(R11*8)
+	VMOVDQU Y3, 32(DX)(R11*8)
+	VMOVDQU Y4, 64(DX)(R11*8)
+	VMOVDQU Y5, 96(DX)(R11*8)
+	VMOVDQU Y6, 128(DX)(R11*8)
+	VMOVDQU Y7, 160(DX)(R11*8)
+	VMOVDQU Y8, 192(DX)(R11*8)
+	VMOVDQU Y9, 224(DX)(R11*8)
+	ADDQ    $+32, R11
+	CMPQ    R11, R10
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R11*8), Y2
+	VADDPD  (DX)(R11*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
+	// line 13 in 8 chains of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    dst_3+24(FP), R8
+	ADDQ    R8, DX
+	VADDPD  (DX)(DI*8), Y0, Y0
+	MOVQ    DX, R9
+	ANDQ    $+31, R9
+	MOVQ    SI, R10
+	ANDQ    $+31, R10
+	ORQ     R10, R9
+	LEAQ    -1(CX), R10
+	MOVQ    $+0, R11
+	CMPQ    R9, $+0
+	CMOVQNE R11, R10
+	ADDQ    $-31, R10
+	MOVQ    R11, AX
+	CMPQ    AX, R10
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes, aligned
+	// dst[i] += src[i]
+	VMOVDQA (SI)(AX*8), Y1
+	VMOVDQA (DX)(AX*8), Y2
+	VADDPD  Y2, Y1, Y1
+	VMOVDQA 32(SI)(AX*8), Y2
+	VMOVDQA 32(DX)(AX*8), Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVDQA 64(SI)(AX*8), Y3
+	VMOVDQA 64(DX)(AX*8), Y4
+	VADDPD  Y4, Y3, Y3
+	VMOVDQA 96(SI)(AX*8), Y4
+	VMOVDQA 96(DX)(AX*8), Y5
+	VADDPD  Y5, Y4, Y4
+	VMOVDQA 128(SI)(AX*8), Y5
+	VMOVDQA 128(DX)(AX*8), Y6
+	VADDPD  Y6, Y5, Y5
+	VMOVDQA 160(SI)(AX*8), Y6
+	VMOVDQA 160(DX)(AX*8), Y7
+	VADDPD  Y7, Y6, Y6
+	VMOVDQA 192(SI)(AX*8), Y7
+	VMOVDQA 192(DX)(AX*8), Y8
+	VADDPD  Y8, Y7, Y7
+	VMOVDQA 224(SI)(AX*8), Y8
+	VMOVDQA 224(DX)(AX*8), Y9
+	VADDPD  Y9, Y8, Y8
+	VMOVDQA Y1, (DX)(AX*8)
+	VMOVDQA Y2, 32(DX)(AX*8)
+	VMOVDQA Y3, 64(DX)(AX*8)
+	VMOVDQA Y4, 96(DX)(AX*8)
+	VMOVDQA Y5, 128(DX)(AX*8)
+	VMOVDQA Y6, 160(DX)(AX*8)
+	VMOVDQA Y7, 192(DX)(AX*8)
+	VMOVDQA Y8, 224(DX)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, R10
+	JLT     L4
+
+L3:
+	LEAQ -32(CX), R9
+	CMPQ AX, R9
+	JGE  L5
+
+L6:
+	// 8 chains of 4 lanes
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU 32(SI)(AX*8), Y2
+	VADDPD  32(DX)(AX*8), Y2, Y2
+	VMOVDQU 64(SI)(AX*8), Y3
+	VADDPD  64(DX)(AX*8), Y3, Y3
+	VMOVDQU 96(SI)(AX*8), Y4
+	VADDPD  96(DX)(AX*8), Y4, Y4
+	VMOVDQU 128(SI)(AX*8), Y5
+	VADDPD  128(DX)(AX*8), Y5, Y5
+	VMOVDQU 160(SI)(AX*8), Y6
+	VADDPD  160(DX)(AX*8), Y6, Y6
+	VMOVDQU 192(SI)(AX*8), Y7
+	VADDPD  192(DX)(AX*8), Y7, Y7
+	VMOVDQU 224(SI)(AX*8), Y8
+	VADDPD  224(DX)(AX*8), Y8, Y8
+	VMOVDQU Y1, (DX)(AX*8)
+	VMOVDQU Y2, 32(DX)(AX*8)
+	VMOVDQU Y3, 64(DX)(AX*8)
+	VMOVDQU Y4, 96(DX)(AX*8)
+	VMOVDQU Y5, 128(DX)(AX*8)
+	VMOVDQU Y6, 160(DX)(AX*8)
+	VMOVDQU Y7, 192(DX)(AX*8)
+	VMOVDQU Y8, 224(DX)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, R9
+	JLT     L6
+
+L5:
+	CMPQ AX, DI
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (SI)(AX*8), Y1
+	VADDPD  (DX)(AX*8), Y1, Y1
+	VMOVDQU Y1, (DX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DI
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    src_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L10
+
+L9:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $0-48
+	// line 23 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// s += v
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPD        Z6, Z2, Z1
+	VADDPD        Z7, Z3, Z2
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z8, Z5, Z3
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1205,7 +2632,7 @@ TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+96
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -1215,21 +2642,21 @@ TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+32(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
-	VMOVDQU constants<>+32(SB), Y4
-	VMOVDQU constants<>+32(SB), Y5
-	VMOVDQU constants<>+32(SB), Y6
-	VMOVDQU constants<>+32(SB), Y7
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -1283,7 +2710,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+0(SB), Y9, Y9
+	VPCMPGTQ     constants<>+96(SB), Y9, Y9
 	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VADDPD       Y10, Y1, Y10
 	VBLENDVPD    Y9, Y10, Y1, Y8
@@ -1308,8 +2735,1109 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-48
+	// line 23 in 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 1 chain of 8 lanes
+	// s += v
+	VADDPD (CX)(DX*8), Z0, Z0
+	ADDQ   $+8, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L3
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L3:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          AX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $0-48
+	// line 23 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ    -7(DX), CX
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// s += v
+	VADDPD (AX)(BX*8), Z0, Z0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	MOVQ      BX, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      BX, DX
+	JGE       L5
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c1_aligned(SB), NOSPLIT, $0-48
+	// line 23 in 1 chain of 8 lanes, aligned, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         CX, $+0
+	CMOVQEQ      DX, BX
+	ADDQ         $-7, BX
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, BX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 1 chain of 8 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*8), Z1
+
+	// s += v
+	VADDPD Z1, Z0, Z0
+	ADDQ   $+8, CX
+	CMPQ   CX, BX
+	JLT    L2
+
+L1:
+	LEAQ -7(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 1 chain of 8 lanes
+	VADDPD (AX)(CX*8), Z0, Z0
+	ADDQ   $+8, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L5
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          BX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c2_unaligned(SB), NOSPLIT, $0-48
+	// line 23 in 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes
+	// s += v
+	VADDPD (CX)(DX*8), Z0, Z0
+	VADDPD 64(CX)(DX*8), Z1, Z1
+	ADDQ   $+16, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	VADDPD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VADDPD (CX)(DX*8), Z0, Z0
+	ADDQ   $+8, DX
+	CMPQ   DX, AX
+	JLT    L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          AX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $0-48
+	// line 23 in 2 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -15(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 8 lanes
+	// s += v
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD    (AX)(BX*8), Z1, Z2
+	ADDQ      $+8, BX
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z2, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z2
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPQ       $0x01, Z3, Z4, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z3
+	VADDPD       Z3, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z2
+
+L7:
+	VADDPD        Z2, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $0-48
+	// line 23 in 2 chains of 8 lanes, aligned, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         CX, $+0
+	CMOVQEQ      DX, BX
+	ADDQ         $-15, BX
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	CMPQ         CX, BX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*8), Z2
+
+	// s += v
+	VADDPD    Z2, Z0, Z0
+	VMOVDQA64 64(AX)(CX*8), Z2
+	VADDPD    Z2, Z1, Z1
+	ADDQ      $+16, CX
+	CMPQ      CX, BX
+	JLT       L2
+
+L1:
+	LEAQ -15(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 2 chains of 8 lanes
+	VADDPD (AX)(CX*8), Z0, Z0
+	VADDPD 64(AX)(CX*8), Z1, Z1
+	ADDQ   $+16, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	VADDPD Z1, Z0, Z0
+	LEAQ   -7(DX), BX
+	CMPQ   CX, BX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VADDPD (AX)(CX*8), Z0, Z0
+	ADDQ   $+8, CX
+	CMPQ   CX, BX
+	JLT    L6
+
+L5:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          BX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c4_unaligned(SB), NOSPLIT, $0-48
+	// line 23 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// s += v
+	VADDPD (CX)(DX*8), Z0, Z0
+	VADDPD 64(CX)(DX*8), Z1, Z1
+	VADDPD 128(CX)(DX*8), Z2, Z2
+	VADDPD 192(CX)(DX*8), Z3, Z3
+	ADDQ   $+32, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VADDPD (CX)(DX*8), Z0, Z0
+	ADDQ   $+8, DX
+	CMPQ   DX, AX
+	JLT    L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          AX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $0-48
+	// line 23 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -31(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// s += v
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z0, Z0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD    (AX)(BX*8), Z1, Z4
+	ADDQ      $+8, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z4, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z4
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z5
+	VADDPD       Z5, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z4
+
+L7:
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $0-48
+	// line 23 in 4 chains of 8 lanes, aligned, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         CX, $+0
+	CMOVQEQ      DX, BX
+	ADDQ         $-31, BX
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         CX, BX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*8), Z4
+
+	// s += v
+	VADDPD    Z4, Z0, Z0
+	VMOVDQA64 64(AX)(CX*8), Z4
+	VADDPD    Z4, Z1, Z1
+	VMOVDQA64 128(AX)(CX*8), Z4
+	VADDPD    Z4, Z2, Z2
+	VMOVDQA64 192(AX)(CX*8), Z4
+	VADDPD    Z4, Z3, Z3
+	ADDQ      $+32, CX
+	CMPQ      CX, BX
+	JLT       L2
+
+L1:
+	LEAQ -31(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 4 chains of 8 lanes
+	VADDPD (AX)(CX*8), Z0, Z0
+	VADDPD 64(AX)(CX*8), Z1, Z1
+	VADDPD 128(AX)(CX*8), Z2, Z2
+	VADDPD 192(AX)(CX*8), Z3, Z3
+	ADDQ   $+32, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	LEAQ   -7(DX), BX
+	CMPQ   CX, BX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VADDPD (AX)(CX*8), Z0, Z0
+	ADDQ   $+8, CX
+	CMPQ   CX, BX
+	JLT    L6
+
+L5:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          BX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c8_unaligned(SB), NOSPLIT, $0-48
+	// line 23 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// s += v
+	VADDPD (CX)(DX*8), Z0, Z0
+	VADDPD 64(CX)(DX*8), Z1, Z1
+	VADDPD 128(CX)(DX*8), Z2, Z2
+	VADDPD 192(CX)(DX*8), Z3, Z3
+	VADDPD 256(CX)(DX*8), Z4, Z4
+	VADDPD 320(CX)(DX*8), Z5, Z5
+	VADDPD 384(CX)(DX*8), Z6, Z6
+	VADDPD 448(CX)(DX*8), Z7, Z7
+	ADDQ   $+64, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	VADDPD Z4, Z0, Z0
+	VADDPD Z5, Z1, Z1
+	VADDPD Z6, Z2, Z2
+	VADDPD Z7, Z3, Z3
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VADDPD (CX)(DX*8), Z0, Z0
+	ADDQ   $+8, DX
+	CMPQ   DX, AX
+	JLT    L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          AX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $0-48
+	// line 23 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// s += v
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPD        Z6, Z2, Z1
+	VADDPD        Z7, Z3, Z2
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z8, Z5, Z3
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $0-48
+	// line 23 in 8 chains of 8 lanes, aligned, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         CX, $+0
+	CMOVQEQ      DX, BX
+	ADDQ         $-63, BX
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         CX, BX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*8), Z8
+
+	// s += v
+	VADDPD    Z8, Z0, Z0
+	VMOVDQA64 64(AX)(CX*8), Z8
+	VADDPD    Z8, Z1, Z1
+	VMOVDQA64 128(AX)(CX*8), Z8
+	VADDPD    Z8, Z2, Z2
+	VMOVDQA64 192(AX)(CX*8), Z8
+	VADDPD    Z8, Z3, Z3
+	VMOVDQA64 256(AX)(CX*8), Z8
+	VADDPD    Z8, Z4, Z4
+	VMOVDQA64 320(AX)(CX*8), Z8
+	VADDPD    Z8, Z5, Z5
+	VMOVDQA64 384(AX)(CX*8), Z8
+	VADDPD    Z8, Z6, Z6
+	VMOVDQA64 448(AX)(CX*8), Z8
+	VADDPD    Z8, Z7, Z7
+	ADDQ      $+64, CX
+	CMPQ      CX, BX
+	JLT       L2
+
+L1:
+	LEAQ -63(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 8 chains of 8 lanes
+	VADDPD (AX)(CX*8), Z0, Z0
+	VADDPD 64(AX)(CX*8), Z1, Z1
+	VADDPD 128(AX)(CX*8), Z2, Z2
+	VADDPD 192(AX)(CX*8), Z3, Z3
+	VADDPD 256(AX)(CX*8), Z4, Z4
+	VADDPD 320(AX)(CX*8), Z5, Z5
+	VADDPD 384(AX)(CX*8), Z6, Z6
+	VADDPD 448(AX)(CX*8), Z7, Z7
+	ADDQ   $+64, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	VADDPD Z4, Z0, Z0
+	VADDPD Z5, Z1, Z1
+	VADDPD Z6, Z2, Z2
+	VADDPD Z7, Z3, Z3
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	LEAQ   -7(DX), BX
+	CMPQ   CX, BX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VADDPD (AX)(CX*8), Z0, Z0
+	ADDQ   $+8, CX
+	CMPQ   CX, BX
+	JLT    L6
+
+L5:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
+	VADDPD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          BX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Sum_1_avx2_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c1_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -1319,7 +3847,7 @@ TEXT ·kerngen_Sum_1_avx2_c1_unaligned(SB), NOSPLIT, $0-48
 	MOVQ    x_3+24(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -1347,7 +3875,7 @@ L1:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -1366,7 +3894,6 @@ L3:
 	RET
 
 // func kerngen_Sum_1_avx2_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1381,7 +3908,7 @@ TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+4
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -1391,10 +3918,10 @@ TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+32(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
@@ -1425,7 +3952,7 @@ L3:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(BX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -1444,7 +3971,6 @@ L5:
 	RET
 
 // func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 4 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1459,7 +3985,7 @@ TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $0-48
 	CMOVQEQ DX, BX
 	ADDQ    $-3, BX
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
@@ -1501,7 +4027,7 @@ L3:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -1520,7 +4046,6 @@ L5:
 	RET
 
 // func kerngen_Sum_1_avx2_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c2_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -1530,8 +4055,8 @@ TEXT ·kerngen_Sum_1_avx2_c2_unaligned(SB), NOSPLIT, $0-48
 	MOVQ    x_3+24(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VMOVDQU constants<>+32(SB), Y0
-	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -1574,7 +4099,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -1593,7 +4118,6 @@ L5:
 	RET
 
 // func kerngen_Sum_1_avx2_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1608,7 +4132,7 @@ TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+4
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -1618,15 +4142,15 @@ TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+32(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -7(DX), CX
-	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+64(SB), Y1
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -1668,7 +4192,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X3
 	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+0(SB), Y3, Y3
+	VPCMPGTQ     constants<>+96(SB), Y3, Y3
 	VPMASKMOVQ   (AX)(BX*8), Y3, Y4
 	VADDPD       Y4, Y1, Y4
 	VBLENDVPD    Y3, Y4, Y1, Y2
@@ -1688,7 +4212,6 @@ L7:
 	RET
 
 // func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 4 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1703,8 +4226,8 @@ TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $0-48
 	CMOVQEQ DX, BX
 	ADDQ    $-7, BX
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+32(SB), Y0
-	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
@@ -1762,7 +4285,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -1781,7 +4304,6 @@ L7:
 	RET
 
 // func kerngen_Sum_1_avx2_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c4_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -1791,10 +4313,10 @@ TEXT ·kerngen_Sum_1_avx2_c4_unaligned(SB), NOSPLIT, $0-48
 	MOVQ    x_3+24(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VMOVDQU constants<>+32(SB), Y0
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -1841,7 +4363,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -1860,7 +4382,6 @@ L5:
 	RET
 
 // func kerngen_Sum_1_avx2_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1875,7 +4396,7 @@ TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+4
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -1885,17 +4406,17 @@ TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+32(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -15(DX), CX
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -1941,7 +4462,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+0(SB), Y5, Y5
+	VPCMPGTQ     constants<>+96(SB), Y5, Y5
 	VPMASKMOVQ   (AX)(BX*8), Y5, Y6
 	VADDPD       Y6, Y1, Y6
 	VBLENDVPD    Y5, Y6, Y1, Y4
@@ -1963,7 +4484,6 @@ L7:
 	RET
 
 // func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 4 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1978,10 +4498,10 @@ TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $0-48
 	CMOVQEQ DX, BX
 	ADDQ    $-15, BX
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+32(SB), Y0
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
@@ -2047,7 +4567,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -2066,7 +4586,6 @@ L7:
 	RET
 
 // func kerngen_Sum_1_avx2_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c8_unaligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -2076,14 +4595,14 @@ TEXT ·kerngen_Sum_1_avx2_c8_unaligned(SB), NOSPLIT, $0-48
 	MOVQ    x_3+24(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VMOVDQU constants<>+32(SB), Y0
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
-	VMOVDQU constants<>+32(SB), Y4
-	VMOVDQU constants<>+32(SB), Y5
-	VMOVDQU constants<>+32(SB), Y6
-	VMOVDQU constants<>+32(SB), Y7
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -2138,7 +4657,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -2157,7 +4676,6 @@ L5:
 	RET
 
 // func kerngen_Sum_1_avx2_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2172,7 +4690,7 @@ TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+4
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -2182,21 +4700,21 @@ TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+32(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
-	VMOVDQU constants<>+32(SB), Y4
-	VMOVDQU constants<>+32(SB), Y5
-	VMOVDQU constants<>+32(SB), Y6
-	VMOVDQU constants<>+32(SB), Y7
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -2250,7 +4768,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+0(SB), Y9, Y9
+	VPCMPGTQ     constants<>+96(SB), Y9, Y9
 	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VADDPD       Y10, Y1, Y10
 	VBLENDVPD    Y9, Y10, Y1, Y8
@@ -2276,7 +4794,6 @@ L7:
 	RET
 
 // func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2291,14 +4808,14 @@ TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $0-48
 	CMOVQEQ DX, BX
 	ADDQ    $-31, BX
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+32(SB), Y0
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+32(SB), Y3
-	VMOVDQU constants<>+32(SB), Y4
-	VMOVDQU constants<>+32(SB), Y5
-	VMOVDQU constants<>+32(SB), Y6
-	VMOVDQU constants<>+32(SB), Y7
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
@@ -2380,7 +4897,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+0(SB), Y2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
 	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
 	VADDPD       Y3, Y0, Y3
 	VBLENDVPD    Y2, Y3, Y0, Y1
@@ -2398,10 +4915,111 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_IntSum_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_IntSum_1_avx2_c2(SB), NOSPLIT, $0-44
-	// line 33 in 2 chains of 8 lanes, peel, masked tail
+// func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c4(SB), NOSPLIT, $0-44
+	// line 33 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+384
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -63(DX), CX
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// s += v
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z2, Z2
+	VPADDD 128(AX)(BX*4), Z3, Z3
+	VPADDD 192(AX)(BX*4), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	VPADDD Z3, Z1, Z1
+	VPADDD Z0, Z2, Z0
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx2_c8(SB), NOSPLIT, $0-44
+	// line 33 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
@@ -2422,28 +5040,46 @@ TEXT ·kerngen_IntSum_1_avx2_c2(SB), NOSPLIT, $0-44
 	MOVLQSX      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	VPAND        (AX), Y1, Y0
 	MOVQ         CX, BX
 
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -63(DX), CX
 	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	VPXOR   X4, X4, X4
+	VPXOR   X5, X5, X5
+	VPXOR   X6, X6, X6
+	VPXOR   X7, X7, X7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// s += v
 	VPADDD (AX)(BX*4), Y1, Y1
-	VPADDD 32(AX)(BX*4), Y0, Y0
-	ADDQ   $+16, BX
+	VPADDD 32(AX)(BX*4), Y2, Y2
+	VPADDD 64(AX)(BX*4), Y3, Y3
+	VPADDD 96(AX)(BX*4), Y4, Y4
+	VPADDD 128(AX)(BX*4), Y5, Y5
+	VPADDD 160(AX)(BX*4), Y6, Y6
+	VPADDD 192(AX)(BX*4), Y7, Y7
+	VPADDD 224(AX)(BX*4), Y0, Y0
+	ADDQ   $+64, BX
 	CMPQ   BX, CX
 	JLT    L4
 
 L3:
+	VPADDD Y5, Y1, Y1
+	VPADDD Y6, Y2, Y2
+	VPADDD Y7, Y3, Y3
+	VPADDD Y0, Y4, Y0
+	VPADDD Y3, Y1, Y1
+	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
 	LEAQ   -7(DX), CX
 	CMPQ   BX, CX
@@ -2470,7 +5106,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(BX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -2493,8 +5129,1151 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-44
+	// line 33 in 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-15, AX
+	MOVQ    index_2+16(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    x_3+24(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 1 chain of 16 lanes
+	// s += v
+	VPADDD (CX)(DX*4), Z0, Z0
+	ADDQ   $+16, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L3
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L3:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c1_peel(SB), NOSPLIT, $0-44
+	// line 33 in 1 chain of 16 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -15(DX), CX
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// s += v
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	MOVQ      BX, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      BX, DX
+	JGE       L5
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c1_aligned(SB), NOSPLIT, $0-44
+	// line 33 in 1 chain of 16 lanes, aligned, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	ADDQ    $-15, BX
+	MOVQ    $+0, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, BX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 1 chain of 16 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*4), Z1
+
+	// s += v
+	VPADDD Z1, Z0, Z0
+	ADDQ   $+16, CX
+	CMPQ   CX, BX
+	JLT    L2
+
+L1:
+	LEAQ -15(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 1 chain of 16 lanes
+	VPADDD (AX)(CX*4), Z0, Z0
+	ADDQ   $+16, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L5
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c2_unaligned(SB), NOSPLIT, $0-44
+	// line 33 in 2 chains of 16 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-31, AX
+	MOVQ    index_2+16(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    x_3+24(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 2 chains of 16 lanes
+	// s += v
+	VPADDD (CX)(DX*4), Z0, Z0
+	VPADDD 64(CX)(DX*4), Z1, Z1
+	ADDQ   $+32, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	VPADDD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-15, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VPADDD (CX)(DX*4), Z0, Z0
+	ADDQ   $+16, DX
+	CMPQ   DX, AX
+	JLT    L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c2_peel(SB), NOSPLIT, $0-44
+	// line 33 in 2 chains of 16 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -31(DX), CX
+	VPXORQ  X1, X1, X1
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 16 lanes
+	// s += v
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z0, Z0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c2_aligned(SB), NOSPLIT, $0-44
+	// line 33 in 2 chains of 16 lanes, aligned, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	ADDQ    $-31, BX
+	MOVQ    $+0, CX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    CX, BX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 2 chains of 16 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*4), Z2
+
+	// s += v
+	VPADDD    Z2, Z0, Z0
+	VMOVDQA64 64(AX)(CX*4), Z2
+	VPADDD    Z2, Z1, Z1
+	ADDQ      $+32, CX
+	CMPQ      CX, BX
+	JLT       L2
+
+L1:
+	LEAQ -31(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 2 chains of 16 lanes
+	VPADDD (AX)(CX*4), Z0, Z0
+	VPADDD 64(AX)(CX*4), Z1, Z1
+	ADDQ   $+32, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	VPADDD Z1, Z0, Z0
+	LEAQ   -15(DX), BX
+	CMPQ   CX, BX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(CX*4), Z0, Z0
+	ADDQ   $+16, CX
+	CMPQ   CX, BX
+	JLT    L6
+
+L5:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c4_unaligned(SB), NOSPLIT, $0-44
+	// line 33 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    index_2+16(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    x_3+24(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// s += v
+	VPADDD (CX)(DX*4), Z0, Z0
+	VPADDD 64(CX)(DX*4), Z1, Z1
+	VPADDD 128(CX)(DX*4), Z2, Z2
+	VPADDD 192(CX)(DX*4), Z3, Z3
+	ADDQ   $+64, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	VPADDD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-15, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VPADDD (CX)(DX*4), Z0, Z0
+	ADDQ   $+16, DX
+	CMPQ   DX, AX
+	JLT    L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c4_peel(SB), NOSPLIT, $0-44
+	// line 33 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -63(DX), CX
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// s += v
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z2, Z2
+	VPADDD 128(AX)(BX*4), Z3, Z3
+	VPADDD 192(AX)(BX*4), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	VPADDD Z3, Z1, Z1
+	VPADDD Z0, Z2, Z0
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c4_aligned(SB), NOSPLIT, $0-44
+	// line 33 in 4 chains of 16 lanes, aligned, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	ADDQ    $-63, BX
+	MOVQ    $+0, CX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    CX, BX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 4 chains of 16 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*4), Z4
+
+	// s += v
+	VPADDD    Z4, Z0, Z0
+	VMOVDQA64 64(AX)(CX*4), Z4
+	VPADDD    Z4, Z1, Z1
+	VMOVDQA64 128(AX)(CX*4), Z4
+	VPADDD    Z4, Z2, Z2
+	VMOVDQA64 192(AX)(CX*4), Z4
+	VPADDD    Z4, Z3, Z3
+	ADDQ      $+64, CX
+	CMPQ      CX, BX
+	JLT       L2
+
+L1:
+	LEAQ -63(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 4 chains of 16 lanes
+	VPADDD (AX)(CX*4), Z0, Z0
+	VPADDD 64(AX)(CX*4), Z1, Z1
+	VPADDD 128(AX)(CX*4), Z2, Z2
+	VPADDD 192(AX)(CX*4), Z3, Z3
+	ADDQ   $+64, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	VPADDD Z1, Z0, Z0
+	LEAQ   -15(DX), BX
+	CMPQ   CX, BX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(CX*4), Z0, Z0
+	ADDQ   $+16, CX
+	CMPQ   CX, BX
+	JLT    L6
+
+L5:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c8_unaligned(SB), NOSPLIT, $0-44
+	// line 33 in 8 chains of 16 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-127, AX
+	MOVQ    index_2+16(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    x_3+24(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	VPXORQ  X4, X4, X4
+	VPXORQ  X5, X5, X5
+	VPXORQ  X6, X6, X6
+	VPXORQ  X7, X7, X7
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 8 chains of 16 lanes
+	// s += v
+	VPADDD (CX)(DX*4), Z0, Z0
+	VPADDD 64(CX)(DX*4), Z1, Z1
+	VPADDD 128(CX)(DX*4), Z2, Z2
+	VPADDD 192(CX)(DX*4), Z3, Z3
+	VPADDD 256(CX)(DX*4), Z4, Z4
+	VPADDD 320(CX)(DX*4), Z5, Z5
+	VPADDD 384(CX)(DX*4), Z6, Z6
+	VPADDD 448(CX)(DX*4), Z7, Z7
+	ADDQ   $+128, DX
+	CMPQ   DX, AX
+	JLT    L2
+
+L1:
+	VPADDD Z4, Z0, Z0
+	VPADDD Z5, Z1, Z1
+	VPADDD Z6, Z2, Z2
+	VPADDD Z7, Z3, Z3
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	VPADDD Z1, Z0, Z0
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-15, AX
+	CMPQ   DX, AX
+	JGE    L3
+
+L4:
+	// 1 chain
+	VPADDD (CX)(DX*4), Z0, Z0
+	ADDQ   $+16, DX
+	CMPQ   DX, AX
+	JLT    L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z1
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z1
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c8_peel(SB), NOSPLIT, $0-44
+	// line 33 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -127(DX), CX
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	VPXORQ  X4, X4, X4
+	VPXORQ  X5, X5, X5
+	VPXORQ  X6, X6, X6
+	VPXORQ  X7, X7, X7
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// s += v
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z2, Z2
+	VPADDD 128(AX)(BX*4), Z3, Z3
+	VPADDD 192(AX)(BX*4), Z4, Z4
+	VPADDD 256(AX)(BX*4), Z5, Z5
+	VPADDD 320(AX)(BX*4), Z6, Z6
+	VPADDD 384(AX)(BX*4), Z7, Z7
+	VPADDD 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	VPADDD Z5, Z1, Z1
+	VPADDD Z6, Z2, Z2
+	VPADDD Z7, Z3, Z3
+	VPADDD Z0, Z4, Z0
+	VPADDD Z3, Z1, Z1
+	VPADDD Z0, Z2, Z0
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_IntSum_1_avx512_c8_aligned(SB), NOSPLIT, $0-44
+	// line 33 in 8 chains of 16 lanes, aligned, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	ADDQ    $-127, BX
+	MOVQ    $+0, CX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	VPXORQ  X4, X4, X4
+	VPXORQ  X5, X5, X5
+	VPXORQ  X6, X6, X6
+	VPXORQ  X7, X7, X7
+	CMPQ    CX, BX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 8 chains of 16 lanes, aligned
+	// for _, v := range x {
+	VMOVDQA64 (AX)(CX*4), Z8
+
+	// s += v
+	VPADDD    Z8, Z0, Z0
+	VMOVDQA64 64(AX)(CX*4), Z8
+	VPADDD    Z8, Z1, Z1
+	VMOVDQA64 128(AX)(CX*4), Z8
+	VPADDD    Z8, Z2, Z2
+	VMOVDQA64 192(AX)(CX*4), Z8
+	VPADDD    Z8, Z3, Z3
+	VMOVDQA64 256(AX)(CX*4), Z8
+	VPADDD    Z8, Z4, Z4
+	VMOVDQA64 320(AX)(CX*4), Z8
+	VPADDD    Z8, Z5, Z5
+	VMOVDQA64 384(AX)(CX*4), Z8
+	VPADDD    Z8, Z6, Z6
+	VMOVDQA64 448(AX)(CX*4), Z8
+	VPADDD    Z8, Z7, Z7
+	ADDQ      $+128, CX
+	CMPQ      CX, BX
+	JLT       L2
+
+L1:
+	LEAQ -127(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 8 chains of 16 lanes
+	VPADDD (AX)(CX*4), Z0, Z0
+	VPADDD 64(AX)(CX*4), Z1, Z1
+	VPADDD 128(AX)(CX*4), Z2, Z2
+	VPADDD 192(AX)(CX*4), Z3, Z3
+	VPADDD 256(AX)(CX*4), Z4, Z4
+	VPADDD 320(AX)(CX*4), Z5, Z5
+	VPADDD 384(AX)(CX*4), Z6, Z6
+	VPADDD 448(AX)(CX*4), Z7, Z7
+	ADDQ   $+128, CX
+	CMPQ   CX, BX
+	JLT    L4
+
+L3:
+	VPADDD Z4, Z0, Z0
+	VPADDD Z5, Z1, Z1
+	VPADDD Z6, Z2, Z2
+	VPADDD Z7, Z3, Z3
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	VPADDD Z1, Z0, Z0
+	LEAQ   -15(DX), BX
+	CMPQ   CX, BX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(CX*4), Z0, Z0
+	ADDQ   $+16, CX
+	CMPQ   CX, BX
+	JLT    L6
+
+L5:
+	MOVQ      CX, BX
+	VMOVDQA64 Z0, Z1
+	CMPQ      CX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
+	VPADDD       Z2, Z0, K1, Z0
+	LEAQ         (CX)(DX*1), BX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_IntSum_1_avx2_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c1_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -2533,7 +6312,7 @@ L1:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -2557,7 +6336,6 @@ L3:
 	RET
 
 // func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2580,7 +6358,7 @@ TEXT ·kerngen_IntSum_1_avx2_c1_peel(SB), NOSPLIT, $0-44
 	MOVLQSX      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	VPAND        (AX), Y1, Y0
 	MOVQ         CX, BX
 
@@ -2613,7 +6391,7 @@ L3:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(BX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -2637,7 +6415,6 @@ L5:
 	RET
 
 // func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c1_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2695,7 +6472,7 @@ L3:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -2719,7 +6496,6 @@ L5:
 	RET
 
 // func kerngen_IntSum_1_avx2_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c2_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -2774,7 +6550,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -2798,7 +6574,6 @@ L5:
 	RET
 
 // func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2821,7 +6596,7 @@ TEXT ·kerngen_IntSum_1_avx2_c2_peel(SB), NOSPLIT, $0-44
 	MOVLQSX      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	VPAND        (AX), Y1, Y0
 	MOVQ         CX, BX
 
@@ -2869,7 +6644,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(BX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -2893,7 +6668,6 @@ L7:
 	RET
 
 // func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c2_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2968,7 +6742,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -2992,7 +6766,6 @@ L7:
 	RET
 
 // func kerngen_IntSum_1_avx2_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c4_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -3053,7 +6826,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -3077,7 +6850,6 @@ L5:
 	RET
 
 // func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -3100,7 +6872,7 @@ TEXT ·kerngen_IntSum_1_avx2_c4_peel(SB), NOSPLIT, $0-44
 	MOVLQSX      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	VPAND        (AX), Y1, Y0
 	MOVQ         CX, BX
 
@@ -3154,7 +6926,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(BX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -3178,7 +6950,6 @@ L7:
 	RET
 
 // func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c4_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -3263,7 +7034,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -3287,7 +7058,6 @@ L7:
 	RET
 
 // func kerngen_IntSum_1_avx2_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c8_unaligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -3360,7 +7130,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (CX)(DX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -3384,7 +7154,6 @@ L5:
 	RET
 
 // func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -3407,7 +7176,7 @@ TEXT ·kerngen_IntSum_1_avx2_c8_peel(SB), NOSPLIT, $0-44
 	MOVLQSX      CX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
 	VPAND        (AX), Y1, Y0
 	MOVQ         CX, BX
 
@@ -3473,7 +7242,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(BX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -3497,7 +7266,6 @@ L7:
 	RET
 
 // func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_IntSum_1_avx2_c8_aligned(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, aligned, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -3602,7 +7370,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
 	VPMASKMOVD   (AX)(CX*4), Y2, Y3
 	VPADDD       Y3, Y0, Y3
 	VBLENDVPS    Y2, Y3, Y0, Y1
@@ -3625,9 +7393,244 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_HornerDataFirst_1_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c8(SB), NOSPLIT, $0-56
+	// line 45 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-63, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   x_2+16(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   coefLen_3+24(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   coef_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   y_5+40(FP), SI
+	ADDQ   SI, CX
+	MOVQ   $+0, R8
+	MOVQ   coefLen_3+24(FP), SI
+	MOVQ   $+0, DI
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L1
+
+L2:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	VMOVDQU64 256(BX)(R8*8), Z5
+	VMOVDQU64 320(BX)(R8*8), Z6
+	VMOVDQU64 384(BX)(R8*8), Z7
+	VMOVDQU64 448(BX)(R8*8), Z8
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	VMOVDQA64 Z0, Z13
+	VMOVDQA64 Z0, Z14
+	VMOVDQA64 Z0, Z15
+	VMOVDQA64 Z0, Z16
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z17
+	VFMADD213PD  Z17, Z1, Z9
+	VFMADD213PD  Z17, Z2, Z10
+	VFMADD213PD  Z17, Z3, Z11
+	VFMADD213PD  Z17, Z4, Z12
+	VFMADD213PD  Z17, Z5, Z13
+	VFMADD213PD  Z17, Z6, Z14
+	VFMADD213PD  Z17, Z7, Z15
+	VFMADD213PD  Z17, Z8, Z16
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z9, (CX)(R8*8)
+	VMOVDQU64 Z10, 64(CX)(R8*8)
+	VMOVDQU64 Z11, 128(CX)(R8*8)
+	VMOVDQU64 Z12, 192(CX)(R8*8)
+	VMOVDQU64 Z13, 256(CX)(R8*8)
+	VMOVDQU64 Z14, 320(CX)(R8*8)
+	VMOVDQU64 Z15, 384(CX)(R8*8)
+	VMOVDQU64 Z16, 448(CX)(R8*8)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z5, (CX)(R8*8)
+	VMOVDQU64 Z6, 64(CX)(R8*8)
+	VMOVDQU64 Z7, 128(CX)(R8*8)
+	VMOVDQU64 Z8, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z1
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z2
+	CMPQ      R9, SI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L14
+
+L13:
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L17:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_HornerDataFirst_1_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerDataFirst_1_avx2_c8(SB), $64-56
+TEXT ·kerngen_HornerDataFirst_1_avx2_c8(SB), $96-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 45 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
@@ -3657,9 +7660,9 @@ L2:
 	VMOVDQU 128(BX)(R8*8), Y4
 	VMOVDQU 160(BX)(R8*8), Y5
 	VMOVDQU 192(BX)(R8*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQU 224(BX)(R8*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
@@ -3684,8 +7687,8 @@ L4:
 	VFMADD213PD  Y14, Y3, Y9
 	VFMADD213PD  Y14, Y4, Y10
 	VFMADD213PD  Y14, Y5, Y11
-	VFMADD132PD  (SP), Y14, Y12
-	VFMADD132PD  32(SP), Y14, Y13
+	VFMADD132PD  (R14), Y14, Y12
+	VFMADD132PD  32(R14), Y14, Y13
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -3753,15 +7756,17 @@ L7:
 
 L5:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ R8, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU 32(BX)(R8*8), Y2
 	MOVQ    DI, R9
-	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
 	CMPQ    R9, SI
 	JGE     L11
 	NOP
@@ -3770,8 +7775,9 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
+	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VFMADD213PD  Y5, Y1, Y3
+	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -3779,10 +7785,1031 @@ L12:
 	JLT  L12
 
 L11:
+	VMOVDQU Y3, (CX)(R8*8)
+	VMOVDQU Y4, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU (BX)(R8*8), Y1
+	MOVQ    DI, R9
+	VMOVDQA Y0, Y2
+	CMPQ    R9, SI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
 	VMOVDQU Y2, (CX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
-	JLT     L10
+	JLT     L14
+
+L13:
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+4, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(DX)(AX*1), Y3
+	VFMADD213PD  Y3, Y2, Y0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
+	LEAQ       (R8)(R9*1), AX
+
+L17:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $0-56
+	// line 45 in 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   x_2+16(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   coefLen_3+24(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   coef_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   y_5+40(FP), SI
+	ADDQ   SI, CX
+	MOVQ   $+0, R8
+	MOVQ   coefLen_3+24(FP), SI
+	MOVQ   $+0, DI
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L1
+
+L2:
+	// 1 chain of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z1
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z2
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
+	JGE  L5
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L5:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-56
+	// line 45 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	MOVQ         coefLen_3+24(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_4+32(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	VPXORQ       X2, X2, X2
+	MOVQ         coefLen_3+24(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ -8(R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ   -7(BX), DX
+	MOVQ   x_2+16(FP), R8
+	ADDQ   R8, AX
+	MOVQ   coefLen_3+24(FP), R8
+	SHLQ   $0x03, R8
+	MOVQ   coef_4+32(FP), R9
+	ADDQ   R9, R8
+	MOVQ   coefLen_3+24(FP), R9
+	VPXORQ X0, X0, X0
+	CMPQ   DI, DX
+	JGE    L5
+
+L6:
+	// 1 chain of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z1
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z2, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L9
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ -8(R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z0, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L9:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-56
+	// line 45 in 1 chain of 8 lanes, aligned, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-7, SI
+	MOVQ    coefLen_3+24(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_4+32(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    coefLen_3+24(FP), DI
+	MOVQ    $+0, R8
+	VPXORQ  X0, X0, X0
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 1 chain of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z1
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z2, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 1 chain of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z1
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z2, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L9
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z0, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L9:
+	MOVQ SI, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c2_unaligned(SB), NOSPLIT, $0-56
+	// line 45 in 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-15, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   x_2+16(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   coefLen_3+24(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   coef_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   y_5+40(FP), SI
+	ADDQ   SI, CX
+	MOVQ   $+0, R8
+	MOVQ   coefLen_3+24(FP), SI
+	MOVQ   $+0, DI
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L1
+
+L2:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z1
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z2
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
+	JGE  L9
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-56
+	// line 45 in 2 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	MOVQ         coefLen_3+24(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_4+32(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	VPXORQ       X2, X2, X2
+	MOVQ         coefLen_3+24(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ -8(R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ   -15(BX), DX
+	MOVQ   x_2+16(FP), R8
+	ADDQ   R8, AX
+	MOVQ   coefLen_3+24(FP), R8
+	SHLQ   $0x03, R8
+	MOVQ   coef_4+32(FP), R9
+	ADDQ   R9, R8
+	MOVQ   coefLen_3+24(FP), R9
+	VPXORQ X0, X0, X0
+	CMPQ   DI, DX
+	JGE    L5
+
+L6:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z1
+	VMOVDQU64 64(AX)(DI*8), Z2
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z3, (CX)(DI*8)
+	VMOVDQU64 Z4, 64(CX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	LEAQ -7(BX), DX
+	CMPQ DI, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (AX)(DI*8), Z1
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, R9
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z2, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L10
+
+L9:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L13
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ -8(R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z0, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L13:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-56
+	// line 45 in 2 chains of 8 lanes, aligned, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-15, SI
+	MOVQ    coefLen_3+24(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_4+32(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    coefLen_3+24(FP), DI
+	MOVQ    $+0, R8
+	VPXORQ  X0, X0, X0
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 2 chains of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z1
+	VMOVDQA64 64(AX)(R9*8), Z2
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z3, (CX)(R9*8)
+	VMOVDQA64 Z4, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -15(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 64(AX)(R9*8), Z2
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z3, (CX)(R9*8)
+	VMOVDQU64 Z4, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (AX)(R9*8), Z1
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z2, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L10
+
+L9:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L13
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z0, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L13:
+	MOVQ SI, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c4_unaligned(SB), NOSPLIT, $0-56
+	// line 45 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-31, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   x_2+16(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   coefLen_3+24(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   coef_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   y_5+40(FP), SI
+	ADDQ   SI, CX
+	MOVQ   $+0, R8
+	MOVQ   coefLen_3+24(FP), SI
+	MOVQ   $+0, DI
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L1
+
+L2:
+	// 4 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z5, (CX)(R8*8)
+	VMOVDQU64 Z6, 64(CX)(R8*8)
+	VMOVDQU64 Z7, 128(CX)(R8*8)
+	VMOVDQU64 Z8, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z1
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z2
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
 
 L9:
 	MOVQ R8, AX
@@ -3792,13 +8819,13 @@ L9:
 
 	// tail
 	SUBQ         R8, R9
-	MOVQ         $+4, R10
+	MOVQ         $+8, R10
 	CMPQ         R9, R10
 	CMOVQGT      R10, R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
+	VPBROADCASTQ R9, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L15
 	NOP
@@ -3807,8 +8834,8 @@ L9:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(DX)(AX*1), Y3
-	VFMADD213PD  Y3, Y2, Y0
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, DI
@@ -3816,16 +8843,1250 @@ L16:
 	JLT  L16
 
 L15:
-	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
 
 L13:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
+// func kerngen_HornerDataFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-56
+	// line 45 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	MOVQ         coefLen_3+24(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_4+32(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	VPXORQ       X2, X2, X2
+	MOVQ         coefLen_3+24(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ -8(R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ   -31(BX), DX
+	MOVQ   x_2+16(FP), R8
+	ADDQ   R8, AX
+	MOVQ   coefLen_3+24(FP), R8
+	SHLQ   $0x03, R8
+	MOVQ   coef_4+32(FP), R9
+	ADDQ   R9, R8
+	MOVQ   coefLen_3+24(FP), R9
+	VPXORQ X0, X0, X0
+	CMPQ   DI, DX
+	JGE    L5
+
+L6:
+	// 4 chains of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z1
+	VMOVDQU64 64(AX)(DI*8), Z2
+	VMOVDQU64 128(AX)(DI*8), Z3
+	VMOVDQU64 192(AX)(DI*8), Z4
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z5, (CX)(DI*8)
+	VMOVDQU64 Z6, 64(CX)(DI*8)
+	VMOVDQU64 Z7, 128(CX)(DI*8)
+	VMOVDQU64 Z8, 192(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	LEAQ -15(BX), DX
+	CMPQ DI, DX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (AX)(DI*8), Z1
+	VMOVDQU64 64(AX)(DI*8), Z2
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, R9
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z3, (CX)(DI*8)
+	VMOVDQU64 Z4, 64(CX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L10
+
+L9:
+	LEAQ -7(BX), DX
+	CMPQ DI, DX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (AX)(DI*8), Z1
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, R9
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L14
+
+L13:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L17
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ -8(R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z0, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L17:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-56
+	// line 45 in 4 chains of 8 lanes, aligned, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-31, SI
+	MOVQ    coefLen_3+24(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_4+32(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    coefLen_3+24(FP), DI
+	MOVQ    $+0, R8
+	VPXORQ  X0, X0, X0
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 4 chains of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z1
+	VMOVDQA64 64(AX)(R9*8), Z2
+	VMOVDQA64 128(AX)(R9*8), Z3
+	VMOVDQA64 192(AX)(R9*8), Z4
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z5, (CX)(R9*8)
+	VMOVDQA64 Z6, 64(CX)(R9*8)
+	VMOVDQA64 Z7, 128(CX)(R9*8)
+	VMOVDQA64 Z8, 192(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -31(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 4 chains of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 64(AX)(R9*8), Z2
+	VMOVDQU64 128(AX)(R9*8), Z3
+	VMOVDQU64 192(AX)(R9*8), Z4
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z5, (CX)(R9*8)
+	VMOVDQU64 Z6, 64(CX)(R9*8)
+	VMOVDQU64 Z7, 128(CX)(R9*8)
+	VMOVDQU64 Z8, 192(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	LEAQ -15(BX), SI
+	CMPQ R9, SI
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 64(AX)(R9*8), Z2
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z3, (CX)(R9*8)
+	VMOVDQU64 Z4, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L10
+
+L9:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (AX)(R9*8), Z1
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L14
+
+L13:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L17
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z0, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L17:
+	MOVQ SI, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c8_unaligned(SB), NOSPLIT, $0-56
+	// line 45 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-63, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   x_2+16(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   coefLen_3+24(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   coef_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   y_5+40(FP), SI
+	ADDQ   SI, CX
+	MOVQ   $+0, R8
+	MOVQ   coefLen_3+24(FP), SI
+	MOVQ   $+0, DI
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L1
+
+L2:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	VMOVDQU64 256(BX)(R8*8), Z5
+	VMOVDQU64 320(BX)(R8*8), Z6
+	VMOVDQU64 384(BX)(R8*8), Z7
+	VMOVDQU64 448(BX)(R8*8), Z8
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	VMOVDQA64 Z0, Z13
+	VMOVDQA64 Z0, Z14
+	VMOVDQA64 Z0, Z15
+	VMOVDQA64 Z0, Z16
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z17
+	VFMADD213PD  Z17, Z1, Z9
+	VFMADD213PD  Z17, Z2, Z10
+	VFMADD213PD  Z17, Z3, Z11
+	VFMADD213PD  Z17, Z4, Z12
+	VFMADD213PD  Z17, Z5, Z13
+	VFMADD213PD  Z17, Z6, Z14
+	VFMADD213PD  Z17, Z7, Z15
+	VFMADD213PD  Z17, Z8, Z16
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z9, (CX)(R8*8)
+	VMOVDQU64 Z10, 64(CX)(R8*8)
+	VMOVDQU64 Z11, 128(CX)(R8*8)
+	VMOVDQU64 Z12, 192(CX)(R8*8)
+	VMOVDQU64 Z13, 256(CX)(R8*8)
+	VMOVDQU64 Z14, 320(CX)(R8*8)
+	VMOVDQU64 Z15, 384(CX)(R8*8)
+	VMOVDQU64 Z16, 448(CX)(R8*8)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z5, (CX)(R8*8)
+	VMOVDQU64 Z6, 64(CX)(R8*8)
+	VMOVDQU64 Z7, 128(CX)(R8*8)
+	VMOVDQU64 Z8, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z1
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z2
+	CMPQ      R9, SI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L14
+
+L13:
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L17:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-56
+	// line 45 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	MOVQ         coefLen_3+24(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_4+32(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	VPXORQ       X2, X2, X2
+	MOVQ         coefLen_3+24(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ -8(R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ   -63(BX), DX
+	MOVQ   x_2+16(FP), R8
+	ADDQ   R8, AX
+	MOVQ   coefLen_3+24(FP), R8
+	SHLQ   $0x03, R8
+	MOVQ   coef_4+32(FP), R9
+	ADDQ   R9, R8
+	MOVQ   coefLen_3+24(FP), R9
+	VPXORQ X0, X0, X0
+	CMPQ   DI, DX
+	JGE    L5
+
+L6:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z1
+	VMOVDQU64 64(AX)(DI*8), Z2
+	VMOVDQU64 128(AX)(DI*8), Z3
+	VMOVDQU64 192(AX)(DI*8), Z4
+	VMOVDQU64 256(AX)(DI*8), Z5
+	VMOVDQU64 320(AX)(DI*8), Z6
+	VMOVDQU64 384(AX)(DI*8), Z7
+	VMOVDQU64 448(AX)(DI*8), Z8
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	VMOVDQA64 Z0, Z13
+	VMOVDQA64 Z0, Z14
+	VMOVDQA64 Z0, Z15
+	VMOVDQA64 Z0, Z16
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z17
+	VFMADD213PD  Z17, Z1, Z9
+	VFMADD213PD  Z17, Z2, Z10
+	VFMADD213PD  Z17, Z3, Z11
+	VFMADD213PD  Z17, Z4, Z12
+	VFMADD213PD  Z17, Z5, Z13
+	VFMADD213PD  Z17, Z6, Z14
+	VFMADD213PD  Z17, Z7, Z15
+	VFMADD213PD  Z17, Z8, Z16
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z9, (CX)(DI*8)
+	VMOVDQU64 Z10, 64(CX)(DI*8)
+	VMOVDQU64 Z11, 128(CX)(DI*8)
+	VMOVDQU64 Z12, 192(CX)(DI*8)
+	VMOVDQU64 Z13, 256(CX)(DI*8)
+	VMOVDQU64 Z14, 320(CX)(DI*8)
+	VMOVDQU64 Z15, 384(CX)(DI*8)
+	VMOVDQU64 Z16, 448(CX)(DI*8)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	LEAQ -31(BX), DX
+	CMPQ DI, DX
+	JGE  L9
+
+L10:
+	// 4 chains
+	VMOVDQU64 (AX)(DI*8), Z1
+	VMOVDQU64 64(AX)(DI*8), Z2
+	VMOVDQU64 128(AX)(DI*8), Z3
+	VMOVDQU64 192(AX)(DI*8), Z4
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R10, R9
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z5, (CX)(DI*8)
+	VMOVDQU64 Z6, 64(CX)(DI*8)
+	VMOVDQU64 Z7, 128(CX)(DI*8)
+	VMOVDQU64 Z8, 192(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, DX
+	JLT       L10
+
+L9:
+	LEAQ -15(BX), DX
+	CMPQ DI, DX
+	JGE  L13
+
+L14:
+	// 2 chains
+	VMOVDQU64 (AX)(DI*8), Z1
+	VMOVDQU64 64(AX)(DI*8), Z2
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, R9
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z3, (CX)(DI*8)
+	VMOVDQU64 Z4, 64(CX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L14
+
+L13:
+	LEAQ -7(BX), DX
+	CMPQ DI, DX
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU64 (AX)(DI*8), Z1
+	MOVQ      SI, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, R9
+	JGE       L19
+	NOP
+	PCALIGN   $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z2, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L18
+
+L17:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L21
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ -8(R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L24
+
+L23:
+	VMOVDQU64 Z0, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L21:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerDataFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
+TEXT ·kerngen_HornerDataFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-56
+	// line 45 in 8 chains of 8 lanes, aligned, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-63, SI
+	MOVQ    coefLen_3+24(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_4+32(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    coefLen_3+24(FP), DI
+	MOVQ    $+0, R8
+	VPXORQ  X0, X0, X0
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 8 chains of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z1
+	VMOVDQA64 64(AX)(R9*8), Z2
+	VMOVDQA64 128(AX)(R9*8), Z3
+	VMOVDQA64 192(AX)(R9*8), Z4
+	VMOVDQA64 256(AX)(R9*8), Z5
+	VMOVDQA64 320(AX)(R9*8), Z6
+	VMOVDQA64 384(AX)(R9*8), Z7
+	VMOVDQA64 448(AX)(R9*8), Z8
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	VMOVDQA64 Z0, Z13
+	VMOVDQA64 Z0, Z14
+	VMOVDQA64 Z0, Z15
+	VMOVDQA64 Z0, Z16
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z17
+	VFMADD213PD  Z17, Z1, Z9
+	VFMADD213PD  Z17, Z2, Z10
+	VFMADD213PD  Z17, Z3, Z11
+	VFMADD213PD  Z17, Z4, Z12
+	VFMADD213PD  Z17, Z5, Z13
+	VFMADD213PD  Z17, Z6, Z14
+	VFMADD213PD  Z17, Z7, Z15
+	VFMADD213PD  Z17, Z8, Z16
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z9, (CX)(R9*8)
+	VMOVDQA64 Z10, 64(CX)(R9*8)
+	VMOVDQA64 Z11, 128(CX)(R9*8)
+	VMOVDQA64 Z12, 192(CX)(R9*8)
+	VMOVDQA64 Z13, 256(CX)(R9*8)
+	VMOVDQA64 Z14, 320(CX)(R9*8)
+	VMOVDQA64 Z15, 384(CX)(R9*8)
+	VMOVDQA64 Z16, 448(CX)(R9*8)
+	ADDQ      $+64, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -63(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 64(AX)(R9*8), Z2
+	VMOVDQU64 128(AX)(R9*8), Z3
+	VMOVDQU64 192(AX)(R9*8), Z4
+	VMOVDQU64 256(AX)(R9*8), Z5
+	VMOVDQU64 320(AX)(R9*8), Z6
+	VMOVDQU64 384(AX)(R9*8), Z7
+	VMOVDQU64 448(AX)(R9*8), Z8
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	VMOVDQA64 Z0, Z13
+	VMOVDQA64 Z0, Z14
+	VMOVDQA64 Z0, Z15
+	VMOVDQA64 Z0, Z16
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z17
+	VFMADD213PD  Z17, Z1, Z9
+	VFMADD213PD  Z17, Z2, Z10
+	VFMADD213PD  Z17, Z3, Z11
+	VFMADD213PD  Z17, Z4, Z12
+	VFMADD213PD  Z17, Z5, Z13
+	VFMADD213PD  Z17, Z6, Z14
+	VFMADD213PD  Z17, Z7, Z15
+	VFMADD213PD  Z17, Z8, Z16
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z9, (CX)(R9*8)
+	VMOVDQU64 Z10, 64(CX)(R9*8)
+	VMOVDQU64 Z11, 128(CX)(R9*8)
+	VMOVDQU64 Z12, 192(CX)(R9*8)
+	VMOVDQU64 Z13, 256(CX)(R9*8)
+	VMOVDQU64 Z14, 320(CX)(R9*8)
+	VMOVDQU64 Z15, 384(CX)(R9*8)
+	VMOVDQU64 Z16, 448(CX)(R9*8)
+	ADDQ      $+64, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	LEAQ -31(BX), SI
+	CMPQ R9, SI
+	JGE  L9
+
+L10:
+	// 4 chains
+	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 64(AX)(R9*8), Z2
+	VMOVDQU64 128(AX)(R9*8), Z3
+	VMOVDQU64 192(AX)(R9*8), Z4
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R10, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z5, (CX)(R9*8)
+	VMOVDQU64 Z6, 64(CX)(R9*8)
+	VMOVDQU64 Z7, 128(CX)(R9*8)
+	VMOVDQU64 Z8, 192(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, SI
+	JLT       L10
+
+L9:
+	LEAQ -15(BX), SI
+	CMPQ R9, SI
+	JGE  L13
+
+L14:
+	// 2 chains
+	VMOVDQU64 (AX)(R9*8), Z1
+	VMOVDQU64 64(AX)(R9*8), Z2
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R10, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z3, (CX)(R9*8)
+	VMOVDQU64 Z4, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L14
+
+L13:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU64 (AX)(R9*8), Z1
+	MOVQ      R8, R10
+	VMOVDQA64 Z0, Z2
+	CMPQ      R10, DI
+	JGE       L19
+	NOP
+	PCALIGN   $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z2, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L18
+
+L17:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L21
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L24
+
+L23:
+	VMOVDQU64 Z0, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L21:
+	MOVQ SI, done+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_HornerDataFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
@@ -3888,7 +10149,7 @@ L1:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L7
@@ -3916,7 +10177,6 @@ L5:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 4 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
@@ -3938,7 +10198,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-56
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -4024,7 +10284,7 @@ L5:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
 	CMPQ         SI, R9
 	JGE          L11
@@ -4052,7 +10312,6 @@ L9:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 4 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
@@ -4153,7 +10412,7 @@ L5:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
 	JGE          L11
@@ -4181,7 +10440,6 @@ L9:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
@@ -4281,7 +10539,7 @@ L5:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L11
@@ -4309,7 +10567,6 @@ L9:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 4 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
@@ -4331,7 +10588,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-56
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -4453,7 +10710,7 @@ L9:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
 	CMPQ         SI, R9
 	JGE          L15
@@ -4481,7 +10738,6 @@ L13:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 4 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
@@ -4622,7 +10878,7 @@ L9:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
 	JGE          L15
@@ -4650,7 +10906,6 @@ L13:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
@@ -4795,7 +11050,7 @@ L9:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
 	JGE          L15
@@ -4823,7 +11078,6 @@ L13:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
@@ -4845,7 +11099,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-56
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -5011,7 +11265,7 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
 	CMPQ         SI, R9
 	JGE          L19
@@ -5039,7 +11293,6 @@ L17:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
@@ -5232,7 +11485,7 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
 	JGE          L19
@@ -5260,8 +11513,10 @@ L17:
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerDataFirst_1_avx2_c8_unaligned(SB), $64-56
+TEXT ·kerngen_HornerDataFirst_1_avx2_c8_unaligned(SB), $96-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 45 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
@@ -5291,9 +11546,9 @@ L2:
 	VMOVDQU 128(BX)(R8*8), Y4
 	VMOVDQU 160(BX)(R8*8), Y5
 	VMOVDQU 192(BX)(R8*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQU 224(BX)(R8*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
@@ -5318,8 +11573,8 @@ L4:
 	VFMADD213PD  Y14, Y3, Y9
 	VFMADD213PD  Y14, Y4, Y10
 	VFMADD213PD  Y14, Y5, Y11
-	VFMADD132PD  (SP), Y14, Y12
-	VFMADD132PD  32(SP), Y14, Y13
+	VFMADD132PD  (R14), Y14, Y12
+	VFMADD132PD  32(R14), Y14, Y13
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -5387,15 +11642,17 @@ L7:
 
 L5:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ R8, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU 32(BX)(R8*8), Y2
 	MOVQ    DI, R9
-	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
 	CMPQ    R9, SI
 	JGE     L11
 	NOP
@@ -5404,8 +11661,9 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
+	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VFMADD213PD  Y5, Y1, Y3
+	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -5413,16 +11671,50 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*8)
-	ADDQ    $+4, R8
+	VMOVDQU Y3, (CX)(R8*8)
+	VMOVDQU Y4, 32(CX)(R8*8)
+	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
 
 L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU (BX)(R8*8), Y1
+	MOVQ    DI, R9
+	VMOVDQA Y0, Y2
+	CMPQ    R9, SI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU Y2, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L14
+
+L13:
 	MOVQ R8, AX
 	MOVQ count_0+0(FP), R9
 	CMPQ R8, R9
-	JGE  L13
+	JGE  L17
 
 	// tail
 	SUBQ         R8, R9
@@ -5431,14 +11723,14 @@ L9:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
-	JGE          L15
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
 	VPBROADCASTQ -8(DX)(AX*1), Y3
@@ -5447,20 +11739,22 @@ L16:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, DI
 	CMPQ DI, SI
-	JLT  L16
+	JLT  L20
 
-L15:
+L19:
 	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
 	LEAQ       (R8)(R9*1), AX
 
-L13:
+L17:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerDataFirst_1_avx2_c8_peel(SB), $64-56
+TEXT ·kerngen_HornerDataFirst_1_avx2_c8_peel(SB), $96-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 45 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
@@ -5481,7 +11775,7 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8_peel(SB), $64-56
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -5536,9 +11830,9 @@ L6:
 	VMOVDQU 128(AX)(DI*8), Y4
 	VMOVDQU 160(AX)(DI*8), Y5
 	VMOVDQU 192(AX)(DI*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQU 224(AX)(DI*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	MOVQ    SI, R10
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
@@ -5563,8 +11857,8 @@ L8:
 	VFMADD213PD  Y14, Y3, Y9
 	VFMADD213PD  Y14, Y4, Y10
 	VFMADD213PD  Y14, Y5, Y11
-	VFMADD132PD  (SP), Y14, Y12
-	VFMADD132PD  32(SP), Y14, Y13
+	VFMADD132PD  (R14), Y14, Y12
+	VFMADD132PD  32(R14), Y14, Y13
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -5630,15 +11924,17 @@ L11:
 	JLT     L10
 
 L9:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ DI, DX
 	JGE  L13
 
 L14:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (AX)(DI*8), Y1
+	VMOVDQU 32(AX)(DI*8), Y2
 	MOVQ    SI, R10
-	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
 	CMPQ    R10, R9
 	JGE     L15
 	NOP
@@ -5647,8 +11943,9 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(R8)(R11*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
+	VPBROADCASTQ -8(R8)(R11*1), Y5
+	VFMADD213PD  Y5, Y1, Y3
+	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -5656,15 +11953,48 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(DI*8)
-	ADDQ    $+4, DI
+	VMOVDQU Y3, (CX)(DI*8)
+	VMOVDQU Y4, 32(CX)(DI*8)
+	ADDQ    $+8, DI
 	CMPQ    DI, DX
 	JLT     L14
 
 L13:
+	LEAQ -3(BX), DX
+	CMPQ DI, DX
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	MOVQ    SI, R10
+	VMOVDQA Y0, Y2
+	CMPQ    R10, R9
+	JGE     L19
+	NOP
+	PCALIGN $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(R8)(R11*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L20
+
+L19:
+	VMOVDQU Y2, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L18
+
+L17:
 	MOVQ DI, DX
 	CMPQ DI, BX
-	JGE  L17
+	JGE  L21
 
 	// tail
 	SUBQ         DI, BX
@@ -5673,14 +12003,14 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(DI*8), Y1, Y2
 	CMPQ         SI, R9
-	JGE          L19
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L24:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, SI, AX
 	VPBROADCASTQ -8(R8)(AX*1), Y3
@@ -5689,20 +12019,22 @@ L20:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, SI
 	CMPQ SI, R9
-	JLT  L20
+	JLT  L24
 
-L19:
+L23:
 	VPMASKMOVQ Y0, Y1, (CX)(DI*8)
 	LEAQ       (DI)(BX*1), DX
 
-L17:
+L21:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerDataFirst_1_avx2_c8_aligned(SB), $128-56
+TEXT ·kerngen_HornerDataFirst_1_avx2_c8_aligned(SB), $160-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 45 in 8 chains of 4 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
@@ -5739,9 +12071,9 @@ L2:
 	VMOVDQA 128(AX)(R9*8), Y4
 	VMOVDQA 160(AX)(R9*8), Y5
 	VMOVDQA 192(AX)(R9*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQA 224(AX)(R9*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	MOVQ    R8, R10
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
@@ -5766,8 +12098,8 @@ L4:
 	VFMADD213PD  Y14, Y3, Y9
 	VFMADD213PD  Y14, Y4, Y10
 	VFMADD213PD  Y14, Y5, Y11
-	VFMADD132PD  (SP), Y14, Y12
-	VFMADD132PD  32(SP), Y14, Y13
+	VFMADD132PD  (R14), Y14, Y12
+	VFMADD132PD  32(R14), Y14, Y13
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -5801,9 +12133,9 @@ L6:
 	VMOVDQU 128(AX)(R9*8), Y4
 	VMOVDQU 160(AX)(R9*8), Y5
 	VMOVDQU 192(AX)(R9*8), Y6
-	VMOVDQU Y6, 64(SP)
+	VMOVDQU Y6, 64(R14)
 	VMOVDQU 224(AX)(R9*8), Y7
-	VMOVDQU Y7, 96(SP)
+	VMOVDQU Y7, 96(R14)
 	MOVQ    R8, R10
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
@@ -5828,8 +12160,8 @@ L8:
 	VFMADD213PD  Y14, Y3, Y9
 	VFMADD213PD  Y14, Y4, Y10
 	VFMADD213PD  Y14, Y5, Y11
-	VFMADD132PD  64(SP), Y14, Y12
-	VFMADD132PD  96(SP), Y14, Y13
+	VFMADD132PD  64(R14), Y14, Y12
+	VFMADD132PD  96(R14), Y14, Y13
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -5895,15 +12227,17 @@ L11:
 	JLT     L10
 
 L9:
-	LEAQ -3(BX), SI
+	LEAQ -7(BX), SI
 	CMPQ R9, SI
 	JGE  L13
 
 L14:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (AX)(R9*8), Y1
+	VMOVDQU 32(AX)(R9*8), Y2
 	MOVQ    R8, R10
-	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
 	CMPQ    R10, DI
 	JGE     L15
 	NOP
@@ -5912,8 +12246,9 @@ L14:
 L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DX)(R11*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
+	VPBROADCASTQ -8(DX)(R11*1), Y5
+	VFMADD213PD  Y5, Y1, Y3
+	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -5921,15 +12256,48 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y2, (CX)(R9*8)
-	ADDQ    $+4, R9
+	VMOVDQU Y3, (CX)(R9*8)
+	VMOVDQU Y4, 32(CX)(R9*8)
+	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L14
 
 L13:
+	LEAQ -3(BX), SI
+	CMPQ R9, SI
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU (AX)(R9*8), Y1
+	MOVQ    R8, R10
+	VMOVDQA Y0, Y2
+	CMPQ    R10, DI
+	JGE     L19
+	NOP
+	PCALIGN $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ -8(DX)(R11*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L20
+
+L19:
+	VMOVDQU Y2, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, SI
+	JLT     L18
+
+L17:
 	MOVQ R9, SI
 	CMPQ R9, BX
-	JGE  L17
+	JGE  L21
 
 	// tail
 	SUBQ         R9, BX
@@ -5938,14 +12306,14 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (AX)(R9*8), Y1, Y2
 	CMPQ         R8, DI
-	JGE          L19
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L24:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R8, AX
 	VPBROADCASTQ -8(DX)(AX*1), Y3
@@ -5954,73 +12322,77 @@ L20:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R8
 	CMPQ R8, DI
-	JLT  L20
+	JLT  L24
 
-L19:
+L23:
 	VPMASKMOVQ Y0, Y1, (CX)(R9*8)
 	LEAQ       (R9)(BX*1), SI
 
-L17:
+L21:
 	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c3(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c3(SB), NOSPLIT, $0-32
-	// line 60 in 3 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c8(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c8(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x03, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+96
+	CMPQ    DX, $+192
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPANDN       (AX), Y0, Y0
-	VMOVDQU      Y0, (AX)
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
 	MOVQ         CX, BX
 
 L1:
-	LEAQ    -11(DX), CX
-	VPXOR   X0, X0, X0
+	LEAQ    -63(DX), CX
+	VPXORQ  X0, X0, X0
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 3 chains of 4 lanes
+	// 8 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (AX)(BX*8)
-	VMOVDQU Y0, 32(AX)(BX*8)
-	VMOVDQU Y0, 64(AX)(BX*8)
-	ADDQ    $+12, BX
-	CMPQ    BX, CX
-	JLT     L4
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z0, 64(AX)(BX*8)
+	VMOVDQU64 Z0, 128(AX)(BX*8)
+	VMOVDQU64 Z0, 192(AX)(BX*8)
+	VMOVDQU64 Z0, 256(AX)(BX*8)
+	VMOVDQU64 Z0, 320(AX)(BX*8)
+	VMOVDQU64 Z0, 384(AX)(BX*8)
+	VMOVDQU64 Z0, 448(AX)(BX*8)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), CX
+	LEAQ -7(DX), CX
 	CMPQ BX, CX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU Y0, (AX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, CX
-	JLT     L6
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
+	JLT       L6
 
 L5:
 	MOVQ BX, CX
@@ -6029,13 +12401,13 @@ L5:
 
 	// tail
 	SUBQ         BX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(BX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
 	LEAQ         (BX)(DX*1), CX
 
 L7:
@@ -6043,184 +12415,92 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-32
-	// line 60 in 1 chain of 4 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	MOVQ    index_1+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    y_2+16(FP), DX
-	ADDQ    DX, CX
-	MOVQ    $+0, DX
+// func kerngen_HornerCoefFirst_1_avx2_c8(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c8(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -1(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    SI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, R9
+	CMPQ    BX, $+96
+	CMOVQLT R9, R8
+	LEAQ    -32(CX), BX
 	VPXOR   X0, X0, X0
-	CMPQ    DX, AX
-	JGE     L1
-	NOP
-	PCALIGN $0x20
-
-L2:
-	// 1 chain of 4 lanes
-	// y[i] = 0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L2
-
-L1:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
-	JGE  L3
-
-	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), AX
-
-L3:
-	MOVQ AX, done+24(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-32
-	// line 60 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	NEGQ    CX
-	ANDQ    $+31, CX
-	SHRQ    $0x03, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    DX, $+4
-	CMOVQLT BX, CX
-	CMPQ    CX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPANDN       (AX), Y0, Y0
-	VMOVDQU      Y0, (AX)
-	MOVQ         CX, BX
-
-L1:
-	LEAQ    -3(DX), CX
-	VPXOR   X0, X0, X0
-	CMPQ    BX, CX
+	CMPQ    R8, BX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 1 chain of 4 lanes
+	// 8 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (AX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, CX
+	VMOVDQU Y0, (SI)(R8*8)
+	VMOVDQU Y0, 32(SI)(R8*8)
+	VMOVDQU Y0, 64(SI)(R8*8)
+	VMOVDQU Y0, 96(SI)(R8*8)
+	VMOVDQU Y0, 128(SI)(R8*8)
+	VMOVDQU Y0, 160(SI)(R8*8)
+	VMOVDQU Y0, 192(SI)(R8*8)
+	VMOVDQU Y0, 224(SI)(R8*8)
+	ADDQ    $+32, R8
+	CMPQ    R8, BX
 	JLT     L4
 
 L3:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	CMPQ R8, DX
 	JGE  L5
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+L6:
+	// 1 chain
+	VMOVDQU Y0, (SI)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L6
 
 L5:
-	MOVQ CX, done+24(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-32
-	// line 60 in 1 chain of 4 lanes, aligned, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    y_2+16(FP), CX
-	ADDQ    CX, AX
-	MOVQ    AX, CX
-	ANDQ    $+31, CX
-	MOVQ    count_0+0(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    CX, $+0
-	CMOVQEQ DX, BX
-	ADDQ    $-3, BX
-	MOVQ    $+0, CX
-	VPXOR   X0, X0, X0
-	CMPQ    CX, BX
-	JGE     L1
-	NOP
-	PCALIGN $0x20
-
-L2:
-	// 1 chain of 4 lanes, aligned
-	// y[i] = 0
-	VMOVDQA Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	CMPQ    CX, BX
-	JLT     L2
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    index_1+8(FP), DX
+	VMOVDQU Y0, (DI)(DX*8)
+	MOVQ    CX, AX
 
 L1:
-	LEAQ -3(DX), BX
-	CMPQ CX, BX
-	JGE  L3
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
 
-L4:
-	// 1 chain of 4 lanes
-	VMOVDQU Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	CMPQ    CX, BX
-	JLT     L4
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
 
-L3:
-	MOVQ CX, BX
-	CMPQ CX, DX
-	JGE  L5
-
-	// tail
-	SUBQ         CX, DX
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(CX*8)
-	LEAQ         (CX)(DX*1), BX
-
-L5:
-	MOVQ BX, done+24(FP)
+L7:
+	MOVQ AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-32
-	// line 60 in 2 chains of 4 lanes, unaligned, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
 	MOVQ    index_1+8(FP), CX
@@ -6228,163 +12508,133 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-32
 	MOVQ    y_2+16(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 2 chains of 4 lanes
+	// 1 chain of 8 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y0, 32(CX)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
-	CMPQ DX, AX
-	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
-
-L3:
 	MOVQ DX, AX
 	MOVQ count_0+0(FP), BX
 	CMPQ DX, BX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         BX, SI
 	CMOVQGT      SI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), AX
 
-L5:
+L3:
 	MOVQ AX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-32
-	// line 60 in 2 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-32
+	// line 60 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x03, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+4
+	CMPQ    DX, $+8
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPANDN       (AX), Y0, Y0
-	VMOVDQU      Y0, (AX)
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -7(DX), CX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 1 chain of 8 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (AX)(BX*8)
-	VMOVDQU Y0, 32(AX)(BX*8)
-	ADDQ    $+8, BX
-	CMPQ    BX, CX
-	JLT     L4
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), CX
-	CMPQ BX, CX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (AX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, CX
-	JLT     L6
-
-L5:
 	MOVQ BX, CX
 	CMPQ BX, DX
-	JGE  L7
+	JGE  L5
 
 	// tail
 	SUBQ         BX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(BX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
 	LEAQ         (BX)(DX*1), CX
 
-L7:
+L5:
 	MOVQ CX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-32
-	// line 60 in 2 chains of 4 lanes, aligned, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 1 chain of 8 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
 	CMPQ    CX, $+0
 	CMOVQEQ DX, BX
 	ADDQ    $-7, BX
 	MOVQ    $+0, CX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 2 chains of 4 lanes, aligned
+	// 1 chain of 8 lanes, aligned
 	// y[i] = 0
-	VMOVDQA Y0, (AX)(CX*8)
-	VMOVDQA Y0, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	CMPQ    CX, BX
-	JLT     L2
+	VMOVDQA64 Z0, (AX)(CX*8)
+	ADDQ      $+8, CX
+	CMPQ      CX, BX
+	JLT       L2
 
 L1:
 	LEAQ -7(DX), BX
@@ -6392,50 +12642,36 @@ L1:
 	JGE  L3
 
 L4:
-	// 2 chains of 4 lanes
-	VMOVDQU Y0, (AX)(CX*8)
-	VMOVDQU Y0, 32(AX)(CX*8)
-	ADDQ    $+8, CX
-	CMPQ    CX, BX
-	JLT     L4
+	// 1 chain of 8 lanes
+	VMOVDQU64 Z0, (AX)(CX*8)
+	ADDQ      $+8, CX
+	CMPQ      CX, BX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), BX
-	CMPQ CX, BX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	CMPQ    CX, BX
-	JLT     L6
-
-L5:
 	MOVQ CX, BX
 	CMPQ CX, DX
-	JGE  L7
+	JGE  L5
 
 	// tail
 	SUBQ         CX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(CX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(CX*8)
 	LEAQ         (CX)(DX*1), BX
 
-L7:
+L5:
 	MOVQ BX, done+24(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-32
-	// line 60 in 4 chains of 4 lanes, unaligned, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
 	MOVQ    index_1+8(FP), CX
@@ -6443,35 +12679,33 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-32
 	MOVQ    y_2+16(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y0, 32(CX)(DX*8)
-	VMOVDQU Y0, 64(CX)(DX*8)
-	VMOVDQU Y0, 96(CX)(DX*8)
-	ADDQ    $+16, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z0, 64(CX)(DX*8)
+	ADDQ      $+16, DX
+	CMPQ      DX, AX
+	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
 
 L3:
 	MOVQ DX, AX
@@ -6481,13 +12715,13 @@ L3:
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         BX, SI
 	CMOVQGT      SI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), AX
 
 L5:
@@ -6495,63 +12729,60 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-32
-	// line 60 in 4 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-32
+	// line 60 in 2 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x03, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+4
+	CMPQ    DX, $+8
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPANDN       (AX), Y0, Y0
-	VMOVDQU      Y0, (AX)
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -15(DX), CX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (AX)(BX*8)
-	VMOVDQU Y0, 32(AX)(BX*8)
-	VMOVDQU Y0, 64(AX)(BX*8)
-	VMOVDQU Y0, 96(AX)(BX*8)
-	ADDQ    $+16, BX
-	CMPQ    BX, CX
-	JLT     L4
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z0, 64(AX)(BX*8)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), CX
+	LEAQ -7(DX), CX
 	CMPQ BX, CX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU Y0, (AX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, CX
-	JLT     L6
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
+	JLT       L6
 
 L5:
 	MOVQ BX, CX
@@ -6560,13 +12791,13 @@ L5:
 
 	// tail
 	SUBQ         BX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(BX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
 	LEAQ         (BX)(DX*1), CX
 
 L7:
@@ -6574,38 +12805,35 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-32
-	// line 60 in 4 chains of 4 lanes, aligned, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 2 chains of 8 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
 	CMPQ    CX, $+0
 	CMOVQEQ DX, BX
 	ADDQ    $-15, BX
 	MOVQ    $+0, CX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 4 chains of 4 lanes, aligned
+	// 2 chains of 8 lanes, aligned
 	// y[i] = 0
-	VMOVDQA Y0, (AX)(CX*8)
-	VMOVDQA Y0, 32(AX)(CX*8)
-	VMOVDQA Y0, 64(AX)(CX*8)
-	VMOVDQA Y0, 96(AX)(CX*8)
-	ADDQ    $+16, CX
-	CMPQ    CX, BX
-	JLT     L2
+	VMOVDQA64 Z0, (AX)(CX*8)
+	VMOVDQA64 Z0, 64(AX)(CX*8)
+	ADDQ      $+16, CX
+	CMPQ      CX, BX
+	JLT       L2
 
 L1:
 	LEAQ -15(DX), BX
@@ -6613,26 +12841,24 @@ L1:
 	JGE  L3
 
 L4:
-	// 4 chains of 4 lanes
-	VMOVDQU Y0, (AX)(CX*8)
-	VMOVDQU Y0, 32(AX)(CX*8)
-	VMOVDQU Y0, 64(AX)(CX*8)
-	VMOVDQU Y0, 96(AX)(CX*8)
-	ADDQ    $+16, CX
-	CMPQ    CX, BX
-	JLT     L4
+	// 2 chains of 8 lanes
+	VMOVDQU64 Z0, (AX)(CX*8)
+	VMOVDQU64 Z0, 64(AX)(CX*8)
+	ADDQ      $+16, CX
+	CMPQ      CX, BX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), BX
+	LEAQ -7(DX), BX
 	CMPQ CX, BX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	CMPQ    CX, BX
-	JLT     L6
+	VMOVDQU64 Z0, (AX)(CX*8)
+	ADDQ      $+8, CX
+	CMPQ      CX, BX
+	JLT       L6
 
 L5:
 	MOVQ CX, BX
@@ -6641,13 +12867,13 @@ L5:
 
 	// tail
 	SUBQ         CX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(CX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(CX*8)
 	LEAQ         (CX)(DX*1), BX
 
 L7:
@@ -6655,10 +12881,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_unaligned(SB), NOSPLIT, $0-32
-	// line 60 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
@@ -6666,39 +12891,35 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_unaligned(SB), NOSPLIT, $0-32
 	MOVQ    y_2+16(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y0, 32(CX)(DX*8)
-	VMOVDQU Y0, 64(CX)(DX*8)
-	VMOVDQU Y0, 96(CX)(DX*8)
-	VMOVDQU Y0, 128(CX)(DX*8)
-	VMOVDQU Y0, 160(CX)(DX*8)
-	VMOVDQU Y0, 192(CX)(DX*8)
-	VMOVDQU Y0, 224(CX)(DX*8)
-	ADDQ    $+32, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z0, 64(CX)(DX*8)
+	VMOVDQU64 Z0, 128(CX)(DX*8)
+	VMOVDQU64 Z0, 192(CX)(DX*8)
+	ADDQ      $+32, DX
+	CMPQ      DX, AX
+	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L4
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
 
 L3:
 	MOVQ DX, AX
@@ -6708,13 +12929,13 @@ L3:
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         BX, SI
 	CMOVQGT      SI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), AX
 
 L5:
@@ -6722,67 +12943,62 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_peel(SB), NOSPLIT, $0-32
-	// line 60 in 8 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x03, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+4
+	CMPQ    DX, $+8
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPANDN       (AX), Y0, Y0
-	VMOVDQU      Y0, (AX)
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (AX)(BX*8)
-	VMOVDQU Y0, 32(AX)(BX*8)
-	VMOVDQU Y0, 64(AX)(BX*8)
-	VMOVDQU Y0, 96(AX)(BX*8)
-	VMOVDQU Y0, 128(AX)(BX*8)
-	VMOVDQU Y0, 160(AX)(BX*8)
-	VMOVDQU Y0, 192(AX)(BX*8)
-	VMOVDQU Y0, 224(AX)(BX*8)
-	ADDQ    $+32, BX
-	CMPQ    BX, CX
-	JLT     L4
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z0, 64(AX)(BX*8)
+	VMOVDQU64 Z0, 128(AX)(BX*8)
+	VMOVDQU64 Z0, 192(AX)(BX*8)
+	ADDQ      $+32, BX
+	CMPQ      BX, CX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), CX
+	LEAQ -7(DX), CX
 	CMPQ BX, CX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU Y0, (AX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, CX
-	JLT     L6
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
+	JLT       L6
 
 L5:
 	MOVQ BX, CX
@@ -6791,13 +13007,13 @@ L5:
 
 	// tail
 	SUBQ         BX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(BX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
 	LEAQ         (BX)(DX*1), CX
 
 L7:
@@ -6805,42 +13021,37 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_aligned(SB), NOSPLIT, $0-32
-	// line 60 in 8 chains of 4 lanes, aligned, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 8 lanes, aligned, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
 	CMPQ    CX, $+0
 	CMOVQEQ DX, BX
 	ADDQ    $-31, BX
 	MOVQ    $+0, CX
-	VPXOR   X0, X0, X0
+	VPXORQ  X0, X0, X0
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes, aligned
+	// 4 chains of 8 lanes, aligned
 	// y[i] = 0
-	VMOVDQA Y0, (AX)(CX*8)
-	VMOVDQA Y0, 32(AX)(CX*8)
-	VMOVDQA Y0, 64(AX)(CX*8)
-	VMOVDQA Y0, 96(AX)(CX*8)
-	VMOVDQA Y0, 128(AX)(CX*8)
-	VMOVDQA Y0, 160(AX)(CX*8)
-	VMOVDQA Y0, 192(AX)(CX*8)
-	VMOVDQA Y0, 224(AX)(CX*8)
-	ADDQ    $+32, CX
-	CMPQ    CX, BX
-	JLT     L2
+	VMOVDQA64 Z0, (AX)(CX*8)
+	VMOVDQA64 Z0, 64(AX)(CX*8)
+	VMOVDQA64 Z0, 128(AX)(CX*8)
+	VMOVDQA64 Z0, 192(AX)(CX*8)
+	ADDQ      $+32, CX
+	CMPQ      CX, BX
+	JLT       L2
 
 L1:
 	LEAQ -31(DX), BX
@@ -6848,30 +13059,26 @@ L1:
 	JGE  L3
 
 L4:
-	// 8 chains of 4 lanes
-	VMOVDQU Y0, (AX)(CX*8)
-	VMOVDQU Y0, 32(AX)(CX*8)
-	VMOVDQU Y0, 64(AX)(CX*8)
-	VMOVDQU Y0, 96(AX)(CX*8)
-	VMOVDQU Y0, 128(AX)(CX*8)
-	VMOVDQU Y0, 160(AX)(CX*8)
-	VMOVDQU Y0, 192(AX)(CX*8)
-	VMOVDQU Y0, 224(AX)(CX*8)
-	ADDQ    $+32, CX
-	CMPQ    CX, BX
-	JLT     L4
+	// 4 chains of 8 lanes
+	VMOVDQU64 Z0, (AX)(CX*8)
+	VMOVDQU64 Z0, 64(AX)(CX*8)
+	VMOVDQU64 Z0, 128(AX)(CX*8)
+	VMOVDQU64 Z0, 192(AX)(CX*8)
+	ADDQ      $+32, CX
+	CMPQ      CX, BX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), BX
+	LEAQ -7(DX), BX
 	CMPQ CX, BX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU Y0, (AX)(CX*8)
-	ADDQ    $+4, CX
-	CMPQ    CX, BX
-	JLT     L6
+	VMOVDQU64 Z0, (AX)(CX*8)
+	ADDQ      $+8, CX
+	CMPQ      CX, BX
+	JLT       L6
 
 L5:
 	MOVQ CX, BX
@@ -6880,13 +13087,13 @@ L5:
 
 	// tail
 	SUBQ         CX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   Y0, Y1, (AX)(CX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(CX*8)
 	LEAQ         (CX)(DX*1), BX
 
 L7:
@@ -6894,9 +13101,1400 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_HornerCoefFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    index_1+8(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    y_2+16(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// y[i] = 0
+	VMOVDQU64 Z0, (CX)(DX*8)
+	VMOVDQU64 Z0, 64(CX)(DX*8)
+	VMOVDQU64 Z0, 128(CX)(DX*8)
+	VMOVDQU64 Z0, 192(CX)(DX*8)
+	VMOVDQU64 Z0, 256(CX)(DX*8)
+	VMOVDQU64 Z0, 320(CX)(DX*8)
+	VMOVDQU64 Z0, 384(CX)(DX*8)
+	VMOVDQU64 Z0, 448(CX)(DX*8)
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 Z0, (CX)(DX*8)
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), BX
+	CMPQ DX, BX
+	JGE  L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(BX*1), AX
+
+L5:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_2+16(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x03, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	CMPQ    CX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
+	MOVQ         CX, BX
+
+L1:
+	LEAQ    -63(DX), CX
+	VPXORQ  X0, X0, X0
+	CMPQ    BX, CX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// y[i] = 0
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z0, 64(AX)(BX*8)
+	VMOVDQU64 Z0, 128(AX)(BX*8)
+	VMOVDQU64 Z0, 192(AX)(BX*8)
+	VMOVDQU64 Z0, 256(AX)(BX*8)
+	VMOVDQU64 Z0, 320(AX)(BX*8)
+	VMOVDQU64 Z0, 384(AX)(BX*8)
+	VMOVDQU64 Z0, 448(AX)(BX*8)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ BX, CX
+	CMPQ BX, DX
+	JGE  L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	MOVQ CX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 8 lanes, aligned, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_2+16(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	ADDQ    $-63, BX
+	MOVQ    $+0, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, BX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 8 chains of 8 lanes, aligned
+	// y[i] = 0
+	VMOVDQA64 Z0, (AX)(CX*8)
+	VMOVDQA64 Z0, 64(AX)(CX*8)
+	VMOVDQA64 Z0, 128(AX)(CX*8)
+	VMOVDQA64 Z0, 192(AX)(CX*8)
+	VMOVDQA64 Z0, 256(AX)(CX*8)
+	VMOVDQA64 Z0, 320(AX)(CX*8)
+	VMOVDQA64 Z0, 384(AX)(CX*8)
+	VMOVDQA64 Z0, 448(AX)(CX*8)
+	ADDQ      $+64, CX
+	CMPQ      CX, BX
+	JLT       L2
+
+L1:
+	LEAQ -63(DX), BX
+	CMPQ CX, BX
+	JGE  L3
+
+L4:
+	// 8 chains of 8 lanes
+	VMOVDQU64 Z0, (AX)(CX*8)
+	VMOVDQU64 Z0, 64(AX)(CX*8)
+	VMOVDQU64 Z0, 128(AX)(CX*8)
+	VMOVDQU64 Z0, 192(AX)(CX*8)
+	VMOVDQU64 Z0, 256(AX)(CX*8)
+	VMOVDQU64 Z0, 320(AX)(CX*8)
+	VMOVDQU64 Z0, 384(AX)(CX*8)
+	VMOVDQU64 Z0, 448(AX)(CX*8)
+	ADDQ      $+64, CX
+	CMPQ      CX, BX
+	JLT       L4
+
+L3:
+	LEAQ -7(DX), BX
+	CMPQ CX, BX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 Z0, (AX)(CX*8)
+	ADDQ      $+8, CX
+	CMPQ      CX, BX
+	JLT       L6
+
+L5:
+	MOVQ CX, BX
+	CMPQ CX, DX
+	JGE  L7
+
+	// tail
+	SUBQ         CX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(CX*8)
+	LEAQ         (CX)(DX*1), BX
+
+L7:
+	MOVQ BX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 1 chain of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, BX
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (BX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L4
+
+L3:
+	VMOVDQU Y0, (BX)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L5
+
+L6:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L6
+
+L5:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-32
+	// line 60 in 1 chain of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -1(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    SI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, R9
+	CMPQ    BX, $+4
+	CMOVQLT R9, R8
+	VPXOR   X0, X0, X0
+	CMPQ    R8, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (SI)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L4
+
+L3:
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    index_1+8(FP), DX
+	VMOVDQU Y0, (DI)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L5
+
+L6:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L6
+
+L5:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 1 chain of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, BX
+	MOVQ    BX, DI
+	ANDQ    $+31, DI
+	LEAQ    -1(CX), R8
+	MOVQ    $+0, R9
+	CMPQ    DI, $+0
+	CMOVQNE R9, R8
+	ADDQ    $-3, R8
+	MOVQ    R9, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, R8
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 4 lanes, aligned
+	// y[i] = 0
+	VMOVDQA Y0, (BX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, R8
+	JLT     L4
+
+L3:
+	CMPQ AX, DX
+	JGE  L5
+
+L6:
+	// 1 chain of 4 lanes
+	VMOVDQU Y0, (BX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (BX)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 2 chains of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -8(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, BX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (SI)(AX*8)
+	VMOVDQU Y0, 32(SI)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, BX
+	JLT     L4
+
+L3:
+	CMPQ AX, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-32
+	// line 60 in 2 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -1(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    SI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, R9
+	CMPQ    BX, $+4
+	CMOVQLT R9, R8
+	LEAQ    -8(CX), BX
+	VPXOR   X0, X0, X0
+	CMPQ    R8, BX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (SI)(R8*8)
+	VMOVDQU Y0, 32(SI)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, BX
+	JLT     L4
+
+L3:
+	CMPQ R8, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (SI)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    index_1+8(FP), DX
+	VMOVDQU Y0, (DI)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 2 chains of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, BX
+	MOVQ    BX, DI
+	ANDQ    $+31, DI
+	LEAQ    -1(CX), R8
+	MOVQ    $+0, R9
+	CMPQ    DI, $+0
+	CMOVQNE R9, R8
+	ADDQ    $-7, R8
+	MOVQ    R9, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, R8
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 2 chains of 4 lanes, aligned
+	// y[i] = 0
+	VMOVDQA Y0, (BX)(AX*8)
+	VMOVDQA Y0, 32(BX)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, R8
+	JLT     L4
+
+L3:
+	LEAQ -8(CX), DI
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 2 chains of 4 lanes
+	VMOVDQU Y0, (BX)(AX*8)
+	VMOVDQU Y0, 32(BX)(AX*8)
+	ADDQ    $+8, AX
+	CMPQ    AX, DI
+	JLT     L6
+
+L5:
+	CMPQ AX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU Y0, (BX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (BX)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L10
+
+L9:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -16(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, BX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (SI)(AX*8)
+	VMOVDQU Y0, 32(SI)(AX*8)
+	VMOVDQU Y0, 64(SI)(AX*8)
+	VMOVDQU Y0, 96(SI)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, BX
+	JLT     L4
+
+L3:
+	CMPQ AX, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -1(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    SI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, R9
+	CMPQ    BX, $+4
+	CMOVQLT R9, R8
+	LEAQ    -16(CX), BX
+	VPXOR   X0, X0, X0
+	CMPQ    R8, BX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (SI)(R8*8)
+	VMOVDQU Y0, 32(SI)(R8*8)
+	VMOVDQU Y0, 64(SI)(R8*8)
+	VMOVDQU Y0, 96(SI)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, BX
+	JLT     L4
+
+L3:
+	CMPQ R8, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (SI)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    index_1+8(FP), DX
+	VMOVDQU Y0, (DI)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, BX
+	MOVQ    BX, DI
+	ANDQ    $+31, DI
+	LEAQ    -1(CX), R8
+	MOVQ    $+0, R9
+	CMPQ    DI, $+0
+	CMOVQNE R9, R8
+	ADDQ    $-15, R8
+	MOVQ    R9, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, R8
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 4 lanes, aligned
+	// y[i] = 0
+	VMOVDQA Y0, (BX)(AX*8)
+	VMOVDQA Y0, 32(BX)(AX*8)
+	VMOVDQA Y0, 64(BX)(AX*8)
+	VMOVDQA Y0, 96(BX)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, R8
+	JLT     L4
+
+L3:
+	LEAQ -16(CX), DI
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 4 chains of 4 lanes
+	VMOVDQU Y0, (BX)(AX*8)
+	VMOVDQU Y0, 32(BX)(AX*8)
+	VMOVDQU Y0, 64(BX)(AX*8)
+	VMOVDQU Y0, 96(BX)(AX*8)
+	ADDQ    $+16, AX
+	CMPQ    AX, DI
+	JLT     L6
+
+L5:
+	CMPQ AX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU Y0, (BX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (BX)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L10
+
+L9:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_unaligned(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 4 lanes, unaligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -32(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    $+0, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, BX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (SI)(AX*8)
+	VMOVDQU Y0, 32(SI)(AX*8)
+	VMOVDQU Y0, 64(SI)(AX*8)
+	VMOVDQU Y0, 96(SI)(AX*8)
+	VMOVDQU Y0, 128(SI)(AX*8)
+	VMOVDQU Y0, 160(SI)(AX*8)
+	VMOVDQU Y0, 192(SI)(AX*8)
+	VMOVDQU Y0, 224(SI)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, BX
+	JLT     L4
+
+L3:
+	CMPQ AX, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (SI)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_peel(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	LEAQ    -1(CX), BX
+	MOVQ    index_1+8(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    y_2+16(FP), DI
+	ADDQ    DI, SI
+	MOVQ    SI, R8
+	NEGQ    R8
+	ANDQ    $+31, R8
+	SHRQ    $0x03, R8
+	MOVQ    $+0, R9
+	CMPQ    BX, $+4
+	CMOVQLT R9, R8
+	LEAQ    -32(CX), BX
+	VPXOR   X0, X0, X0
+	CMPQ    R8, BX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (SI)(R8*8)
+	VMOVDQU Y0, 32(SI)(R8*8)
+	VMOVDQU Y0, 64(SI)(R8*8)
+	VMOVDQU Y0, 96(SI)(R8*8)
+	VMOVDQU Y0, 128(SI)(R8*8)
+	VMOVDQU Y0, 160(SI)(R8*8)
+	VMOVDQU Y0, 192(SI)(R8*8)
+	VMOVDQU Y0, 224(SI)(R8*8)
+	ADDQ    $+32, R8
+	CMPQ    R8, BX
+	JLT     L4
+
+L3:
+	CMPQ R8, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (SI)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, DX
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (SI)(DX*8)
+	MOVQ    index_1+8(FP), DX
+	VMOVDQU Y0, (DI)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_aligned(SB), NOSPLIT, $0-32
+	// line 60 in 8 chains of 4 lanes, aligned, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	LEAQ    -4(CX), DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    y_2+16(FP), SI
+	ADDQ    SI, BX
+	MOVQ    BX, DI
+	ANDQ    $+31, DI
+	LEAQ    -1(CX), R8
+	MOVQ    $+0, R9
+	CMPQ    DI, $+0
+	CMOVQNE R9, R8
+	ADDQ    $-31, R8
+	MOVQ    R9, AX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, R8
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes, aligned
+	// y[i] = 0
+	VMOVDQA Y0, (BX)(AX*8)
+	VMOVDQA Y0, 32(BX)(AX*8)
+	VMOVDQA Y0, 64(BX)(AX*8)
+	VMOVDQA Y0, 96(BX)(AX*8)
+	VMOVDQA Y0, 128(BX)(AX*8)
+	VMOVDQA Y0, 160(BX)(AX*8)
+	VMOVDQA Y0, 192(BX)(AX*8)
+	VMOVDQA Y0, 224(BX)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, R8
+	JLT     L4
+
+L3:
+	LEAQ -32(CX), DI
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, (BX)(AX*8)
+	VMOVDQU Y0, 32(BX)(AX*8)
+	VMOVDQU Y0, 64(BX)(AX*8)
+	VMOVDQU Y0, 96(BX)(AX*8)
+	VMOVDQU Y0, 128(BX)(AX*8)
+	VMOVDQU Y0, 160(BX)(AX*8)
+	VMOVDQU Y0, 192(BX)(AX*8)
+	VMOVDQU Y0, 224(BX)(AX*8)
+	ADDQ    $+32, AX
+	CMPQ    AX, DI
+	JLT     L6
+
+L5:
+	CMPQ AX, DX
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU Y0, (BX)(AX*8)
+	ADDQ    $+4, AX
+	CMPQ    AX, DX
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (BX)(DX*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    y_2+16(FP), BX
+	ADDQ    BX, DX
+	VPXOR   X0, X0, X0
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L10
+
+L9:
+	MOVQ AX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c8(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c8(SB), NOSPLIT, $0-64
+	// line 64 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-63, AX
+	MOVQ column_0+0(FP), CX
+	SHLQ $0x03, CX
+	MOVQ x_2+16(FP), DX
+	MOVQ CX, BX
+	ADDQ DX, BX
+	MOVQ y_3+24(FP), DX
+	ADDQ DX, CX
+	MOVQ j_5+40(FP), DX
+	SHLQ $0x03, DX
+	MOVQ coef_6+48(FP), SI
+	ADDQ SI, DX
+	MOVQ $+0, R8
+	MOVQ value_4+32(FP), SI
+	MOVQ $+0, DI
+	CMPQ R8, AX
+	JGE  L1
+
+L2:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VMOVDQU64 256(BX)(R8*8), Z4
+	VMOVDQU64 320(BX)(R8*8), Z5
+	VMOVDQU64 384(BX)(R8*8), Z6
+	VMOVDQU64 448(BX)(R8*8), Z7
+	VMOVDQU64 (CX)(R8*8), Z8
+	VMOVDQU64 64(CX)(R8*8), Z9
+	VMOVDQU64 128(CX)(R8*8), Z10
+	VMOVDQU64 192(CX)(R8*8), Z11
+	VMOVDQU64 256(CX)(R8*8), Z12
+	VMOVDQU64 320(CX)(R8*8), Z13
+	VMOVDQU64 384(CX)(R8*8), Z14
+	VMOVDQU64 448(CX)(R8*8), Z15
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z16
+	VFMADD213PD  Z16, Z0, Z8
+	VFMADD213PD  Z16, Z1, Z9
+	VFMADD213PD  Z16, Z2, Z10
+	VFMADD213PD  Z16, Z3, Z11
+	VFMADD213PD  Z16, Z4, Z12
+	VFMADD213PD  Z16, Z5, Z13
+	VFMADD213PD  Z16, Z6, Z14
+	VFMADD213PD  Z16, Z7, Z15
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z8, (CX)(R8*8)
+	VMOVDQU64 Z9, 64(CX)(R8*8)
+	VMOVDQU64 Z10, 128(CX)(R8*8)
+	VMOVDQU64 Z11, 192(CX)(R8*8)
+	VMOVDQU64 Z12, 256(CX)(R8*8)
+	VMOVDQU64 Z13, 320(CX)(R8*8)
+	VMOVDQU64 Z14, 384(CX)(R8*8)
+	VMOVDQU64 Z15, 448(CX)(R8*8)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-31, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 64(CX)(R8*8), Z5
+	VMOVDQU64 128(CX)(R8*8), Z6
+	VMOVDQU64 192(CX)(R8*8), Z7
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z4, (CX)(R8*8)
+	VMOVDQU64 Z5, 64(CX)(R8*8)
+	VMOVDQU64 Z6, 128(CX)(R8*8)
+	VMOVDQU64 Z7, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z2
+	VMOVDQU64 64(CX)(R8*8), Z3
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L14
+
+L13:
+	MOVQ R8, AX
+	MOVQ columns_1+8(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L17:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_HornerCoefFirst_2_avx2_c8(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_2_avx2_c8(SB), $64-64
+TEXT ·kerngen_HornerCoefFirst_2_avx2_c8(SB), $96-64
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 64 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-31, AX
@@ -6926,9 +14524,9 @@ L2:
 	VMOVDQU 128(BX)(R8*8), Y4
 	VMOVDQU 160(BX)(R8*8), Y5
 	VMOVDQU 192(BX)(R8*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQU 224(BX)(R8*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	VMOVDQU (CX)(R8*8), Y8
 	VMOVDQU 32(CX)(R8*8), Y9
 	VMOVDQU 64(CX)(R8*8), Y10
@@ -6953,8 +14551,8 @@ L4:
 	VFMADD213PD  Y6, Y3, Y11
 	VFMADD213PD  Y6, Y4, Y12
 	VFMADD213PD  Y6, Y5, Y13
-	VFMADD132PD  (SP), Y6, Y14
-	VFMADD132PD  32(SP), Y6, Y15
+	VFMADD132PD  (R14), Y6, Y14
+	VFMADD132PD  32(R14), Y6, Y15
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -7021,14 +14619,16 @@ L7:
 
 L5:
 	MOVQ columns_1+8(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ R8, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y2
+	VMOVDQU 32(CX)(R8*8), Y3
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L11
@@ -7038,8 +14638,9 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (DX)(R10*1), Y4
+	VFMADD213PD  Y4, Y0, Y2
+	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -7047,10 +14648,1031 @@ L12:
 	JLT  L12
 
 L11:
+	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y3, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L10
+
+L9:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-3, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU (BX)(R8*8), Y0
+	VMOVDQU (CX)(R8*8), Y1
+	MOVQ    DI, R9
+	CMPQ    R9, SI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
 	VMOVDQU Y1, (CX)(R8*8)
 	ADDQ    $+4, R8
 	CMPQ    R8, AX
-	JLT     L10
+	JLT     L14
+
+L13:
+	MOVQ R8, AX
+	MOVQ columns_1+8(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+4, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (DX)(AX*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
+	LEAQ       (R8)(R9*1), AX
+
+L17:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c1_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_unaligned(SB), NOSPLIT, $0-64
+	// line 64 in 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-7, AX
+	MOVQ column_0+0(FP), CX
+	SHLQ $0x03, CX
+	MOVQ x_2+16(FP), DX
+	MOVQ CX, BX
+	ADDQ DX, BX
+	MOVQ y_3+24(FP), DX
+	ADDQ DX, CX
+	MOVQ j_5+40(FP), DX
+	SHLQ $0x03, DX
+	MOVQ coef_6+48(FP), SI
+	ADDQ SI, DX
+	MOVQ $+0, R8
+	MOVQ value_4+32(FP), SI
+	MOVQ $+0, DI
+	CMPQ R8, AX
+	JGE  L1
+
+L2:
+	// 1 chain of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ R8, AX
+	MOVQ columns_1+8(FP), R9
+	CMPQ R8, R9
+	JGE  L5
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L5:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_peel(SB), NOSPLIT, $0-64
+	// line 64 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	VMOVDQU64    (CX), Z2
+	MOVQ         j_5+40(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_6+48(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	MOVQ         value_4+32(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ (R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ -7(BX), DX
+	MOVQ x_2+16(FP), R8
+	ADDQ R8, AX
+	MOVQ j_5+40(FP), R8
+	SHLQ $0x03, R8
+	MOVQ coef_6+48(FP), R9
+	ADDQ R9, R8
+	MOVQ value_4+32(FP), R9
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 (CX)(DI*8), Z1
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z1, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L9
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ (R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z1, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L9:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-64
+	// line 64 in 1 chain of 8 lanes, aligned, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-7, SI
+	MOVQ    j_5+40(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_6+48(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    value_4+32(FP), DI
+	MOVQ    $+0, R8
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 1 chain of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z0
+	VMOVDQA64 (CX)(R9*8), Z1
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z1, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 1 chain of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 (CX)(R9*8), Z1
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z1, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L9
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z1, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L9:
+	MOVQ SI, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c2_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_unaligned(SB), NOSPLIT, $0-64
+	// line 64 in 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-15, AX
+	MOVQ column_0+0(FP), CX
+	SHLQ $0x03, CX
+	MOVQ x_2+16(FP), DX
+	MOVQ CX, BX
+	ADDQ DX, BX
+	MOVQ y_3+24(FP), DX
+	ADDQ DX, CX
+	MOVQ j_5+40(FP), DX
+	SHLQ $0x03, DX
+	MOVQ coef_6+48(FP), SI
+	ADDQ SI, DX
+	MOVQ $+0, R8
+	MOVQ value_4+32(FP), SI
+	MOVQ $+0, DI
+	CMPQ R8, AX
+	JGE  L1
+
+L2:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z2
+	VMOVDQU64 64(CX)(R8*8), Z3
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ R8, AX
+	MOVQ columns_1+8(FP), R9
+	CMPQ R8, R9
+	JGE  L9
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L11
+	NOP
+	PCALIGN      $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L9:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_peel(SB), NOSPLIT, $0-64
+	// line 64 in 2 chains of 8 lanes, peel, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	VMOVDQU64    (CX), Z2
+	MOVQ         j_5+40(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_6+48(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	MOVQ         value_4+32(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ (R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ -15(BX), DX
+	MOVQ x_2+16(FP), R8
+	ADDQ R8, AX
+	MOVQ j_5+40(FP), R8
+	SHLQ $0x03, R8
+	MOVQ coef_6+48(FP), R9
+	ADDQ R9, R8
+	MOVQ value_4+32(FP), R9
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 64(AX)(DI*8), Z1
+	VMOVDQU64 (CX)(DI*8), Z2
+	VMOVDQU64 64(CX)(DI*8), Z3
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z2, (CX)(DI*8)
+	VMOVDQU64 Z3, 64(CX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	LEAQ -7(BX), DX
+	CMPQ DI, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 (CX)(DI*8), Z1
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z1, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L10
+
+L9:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L13
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ (R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z1, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L13:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-64
+	// line 64 in 2 chains of 8 lanes, aligned, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-15, SI
+	MOVQ    j_5+40(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_6+48(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    value_4+32(FP), DI
+	MOVQ    $+0, R8
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 2 chains of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z0
+	VMOVDQA64 64(AX)(R9*8), Z1
+	VMOVDQA64 (CX)(R9*8), Z2
+	VMOVDQA64 64(CX)(R9*8), Z3
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z2, (CX)(R9*8)
+	VMOVDQA64 Z3, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -15(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 64(AX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z2
+	VMOVDQU64 64(CX)(R9*8), Z3
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z2, (CX)(R9*8)
+	VMOVDQU64 Z3, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 (CX)(R9*8), Z1
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z1, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L10
+
+L9:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L13
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z1, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L13:
+	MOVQ SI, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c4_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_unaligned(SB), NOSPLIT, $0-64
+	// line 64 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-31, AX
+	MOVQ column_0+0(FP), CX
+	SHLQ $0x03, CX
+	MOVQ x_2+16(FP), DX
+	MOVQ CX, BX
+	ADDQ DX, BX
+	MOVQ y_3+24(FP), DX
+	ADDQ DX, CX
+	MOVQ j_5+40(FP), DX
+	SHLQ $0x03, DX
+	MOVQ coef_6+48(FP), SI
+	ADDQ SI, DX
+	MOVQ $+0, R8
+	MOVQ value_4+32(FP), SI
+	MOVQ $+0, DI
+	CMPQ R8, AX
+	JGE  L1
+
+L2:
+	// 4 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 64(CX)(R8*8), Z5
+	VMOVDQU64 128(CX)(R8*8), Z6
+	VMOVDQU64 192(CX)(R8*8), Z7
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z4, (CX)(R8*8)
+	VMOVDQU64 Z5, 64(CX)(R8*8)
+	VMOVDQU64 Z6, 128(CX)(R8*8)
+	VMOVDQU64 Z7, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z2
+	VMOVDQU64 64(CX)(R8*8), Z3
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
 
 L9:
 	MOVQ R8, AX
@@ -7060,14 +15682,14 @@ L9:
 
 	// tail
 	SUBQ         R8, R9
-	MOVQ         $+4, R10
+	MOVQ         $+8, R10
 	CMPQ         R9, R10
 	CMOVQGT      R10, R9
-	VMOVQ        R9, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
-	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	VPBROADCASTQ R9, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
 	CMPQ         DI, SI
 	JGE          L15
 	NOP
@@ -7076,8 +15698,8 @@ L9:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (DX)(AX*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, DI
@@ -7085,16 +15707,1250 @@ L16:
 	JLT  L16
 
 L15:
-	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
-	LEAQ       (R8)(R9*1), AX
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
 
 L13:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
+// func kerngen_HornerCoefFirst_2_avx512_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_peel(SB), NOSPLIT, $0-64
+	// line 64 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	VMOVDQU64    (CX), Z2
+	MOVQ         j_5+40(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_6+48(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	MOVQ         value_4+32(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ (R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ -31(BX), DX
+	MOVQ x_2+16(FP), R8
+	ADDQ R8, AX
+	MOVQ j_5+40(FP), R8
+	SHLQ $0x03, R8
+	MOVQ coef_6+48(FP), R9
+	ADDQ R9, R8
+	MOVQ value_4+32(FP), R9
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 4 chains of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 64(AX)(DI*8), Z1
+	VMOVDQU64 128(AX)(DI*8), Z2
+	VMOVDQU64 192(AX)(DI*8), Z3
+	VMOVDQU64 (CX)(DI*8), Z4
+	VMOVDQU64 64(CX)(DI*8), Z5
+	VMOVDQU64 128(CX)(DI*8), Z6
+	VMOVDQU64 192(CX)(DI*8), Z7
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z4, (CX)(DI*8)
+	VMOVDQU64 Z5, 64(CX)(DI*8)
+	VMOVDQU64 Z6, 128(CX)(DI*8)
+	VMOVDQU64 Z7, 192(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	LEAQ -15(BX), DX
+	CMPQ DI, DX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 64(AX)(DI*8), Z1
+	VMOVDQU64 (CX)(DI*8), Z2
+	VMOVDQU64 64(CX)(DI*8), Z3
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z2, (CX)(DI*8)
+	VMOVDQU64 Z3, 64(CX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L10
+
+L9:
+	LEAQ -7(BX), DX
+	CMPQ DI, DX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 (CX)(DI*8), Z1
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z1, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L14
+
+L13:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L17
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ (R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z1, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L17:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_aligned(SB), NOSPLIT, $0-64
+	// line 64 in 4 chains of 8 lanes, aligned, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-31, SI
+	MOVQ    j_5+40(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_6+48(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    value_4+32(FP), DI
+	MOVQ    $+0, R8
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 4 chains of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z0
+	VMOVDQA64 64(AX)(R9*8), Z1
+	VMOVDQA64 128(AX)(R9*8), Z2
+	VMOVDQA64 192(AX)(R9*8), Z3
+	VMOVDQA64 (CX)(R9*8), Z4
+	VMOVDQA64 64(CX)(R9*8), Z5
+	VMOVDQA64 128(CX)(R9*8), Z6
+	VMOVDQA64 192(CX)(R9*8), Z7
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z4, (CX)(R9*8)
+	VMOVDQA64 Z5, 64(CX)(R9*8)
+	VMOVDQA64 Z6, 128(CX)(R9*8)
+	VMOVDQA64 Z7, 192(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -31(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 4 chains of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 64(AX)(R9*8), Z1
+	VMOVDQU64 128(AX)(R9*8), Z2
+	VMOVDQU64 192(AX)(R9*8), Z3
+	VMOVDQU64 (CX)(R9*8), Z4
+	VMOVDQU64 64(CX)(R9*8), Z5
+	VMOVDQU64 128(CX)(R9*8), Z6
+	VMOVDQU64 192(CX)(R9*8), Z7
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z4, (CX)(R9*8)
+	VMOVDQU64 Z5, 64(CX)(R9*8)
+	VMOVDQU64 Z6, 128(CX)(R9*8)
+	VMOVDQU64 Z7, 192(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	LEAQ -15(BX), SI
+	CMPQ R9, SI
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 64(AX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z2
+	VMOVDQU64 64(CX)(R9*8), Z3
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z2, (CX)(R9*8)
+	VMOVDQU64 Z3, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L10
+
+L9:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 (CX)(R9*8), Z1
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z1, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L14
+
+L13:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L17
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z1, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L17:
+	MOVQ SI, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c8_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_unaligned(SB), NOSPLIT, $0-64
+	// line 64 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-63, AX
+	MOVQ column_0+0(FP), CX
+	SHLQ $0x03, CX
+	MOVQ x_2+16(FP), DX
+	MOVQ CX, BX
+	ADDQ DX, BX
+	MOVQ y_3+24(FP), DX
+	ADDQ DX, CX
+	MOVQ j_5+40(FP), DX
+	SHLQ $0x03, DX
+	MOVQ coef_6+48(FP), SI
+	ADDQ SI, DX
+	MOVQ $+0, R8
+	MOVQ value_4+32(FP), SI
+	MOVQ $+0, DI
+	CMPQ R8, AX
+	JGE  L1
+
+L2:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VMOVDQU64 256(BX)(R8*8), Z4
+	VMOVDQU64 320(BX)(R8*8), Z5
+	VMOVDQU64 384(BX)(R8*8), Z6
+	VMOVDQU64 448(BX)(R8*8), Z7
+	VMOVDQU64 (CX)(R8*8), Z8
+	VMOVDQU64 64(CX)(R8*8), Z9
+	VMOVDQU64 128(CX)(R8*8), Z10
+	VMOVDQU64 192(CX)(R8*8), Z11
+	VMOVDQU64 256(CX)(R8*8), Z12
+	VMOVDQU64 320(CX)(R8*8), Z13
+	VMOVDQU64 384(CX)(R8*8), Z14
+	VMOVDQU64 448(CX)(R8*8), Z15
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z16
+	VFMADD213PD  Z16, Z0, Z8
+	VFMADD213PD  Z16, Z1, Z9
+	VFMADD213PD  Z16, Z2, Z10
+	VFMADD213PD  Z16, Z3, Z11
+	VFMADD213PD  Z16, Z4, Z12
+	VFMADD213PD  Z16, Z5, Z13
+	VFMADD213PD  Z16, Z6, Z14
+	VFMADD213PD  Z16, Z7, Z15
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z8, (CX)(R8*8)
+	VMOVDQU64 Z9, 64(CX)(R8*8)
+	VMOVDQU64 Z10, 128(CX)(R8*8)
+	VMOVDQU64 Z11, 192(CX)(R8*8)
+	VMOVDQU64 Z12, 256(CX)(R8*8)
+	VMOVDQU64 Z13, 320(CX)(R8*8)
+	VMOVDQU64 Z14, 384(CX)(R8*8)
+	VMOVDQU64 Z15, 448(CX)(R8*8)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-31, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 64(CX)(R8*8), Z5
+	VMOVDQU64 128(CX)(R8*8), Z6
+	VMOVDQU64 192(CX)(R8*8), Z7
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z4, (CX)(R8*8)
+	VMOVDQU64 Z5, 64(CX)(R8*8)
+	VMOVDQU64 Z6, 128(CX)(R8*8)
+	VMOVDQU64 Z7, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z2
+	VMOVDQU64 64(CX)(R8*8), Z3
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R9
+	CMPQ      R9, SI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L14
+
+L13:
+	MOVQ R8, AX
+	MOVQ columns_1+8(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L17:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c8_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_peel(SB), NOSPLIT, $0-64
+	// line 64 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z0
+	VMOVDQU64    (CX), Z2
+	MOVQ         j_5+40(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         coef_6+48(FP), R10
+	ADDQ         R10, R9
+	MOVQ         SI, R11
+	MOVQ         value_4+32(FP), DI
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R11, R12
+	VPBROADCASTQ (R9)(R12*1), Z3
+	VFMADD213PD  Z3, Z0, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R11
+	CMPQ R11, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      DX, DI
+
+L1:
+	LEAQ -63(BX), DX
+	MOVQ x_2+16(FP), R8
+	ADDQ R8, AX
+	MOVQ j_5+40(FP), R8
+	SHLQ $0x03, R8
+	MOVQ coef_6+48(FP), R9
+	ADDQ R9, R8
+	MOVQ value_4+32(FP), R9
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 64(AX)(DI*8), Z1
+	VMOVDQU64 128(AX)(DI*8), Z2
+	VMOVDQU64 192(AX)(DI*8), Z3
+	VMOVDQU64 256(AX)(DI*8), Z4
+	VMOVDQU64 320(AX)(DI*8), Z5
+	VMOVDQU64 384(AX)(DI*8), Z6
+	VMOVDQU64 448(AX)(DI*8), Z7
+	VMOVDQU64 (CX)(DI*8), Z8
+	VMOVDQU64 64(CX)(DI*8), Z9
+	VMOVDQU64 128(CX)(DI*8), Z10
+	VMOVDQU64 192(CX)(DI*8), Z11
+	VMOVDQU64 256(CX)(DI*8), Z12
+	VMOVDQU64 320(CX)(DI*8), Z13
+	VMOVDQU64 384(CX)(DI*8), Z14
+	VMOVDQU64 448(CX)(DI*8), Z15
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z16
+	VFMADD213PD  Z16, Z0, Z8
+	VFMADD213PD  Z16, Z1, Z9
+	VFMADD213PD  Z16, Z2, Z10
+	VFMADD213PD  Z16, Z3, Z11
+	VFMADD213PD  Z16, Z4, Z12
+	VFMADD213PD  Z16, Z5, Z13
+	VFMADD213PD  Z16, Z6, Z14
+	VFMADD213PD  Z16, Z7, Z15
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z8, (CX)(DI*8)
+	VMOVDQU64 Z9, 64(CX)(DI*8)
+	VMOVDQU64 Z10, 128(CX)(DI*8)
+	VMOVDQU64 Z11, 192(CX)(DI*8)
+	VMOVDQU64 Z12, 256(CX)(DI*8)
+	VMOVDQU64 Z13, 320(CX)(DI*8)
+	VMOVDQU64 Z14, 384(CX)(DI*8)
+	VMOVDQU64 Z15, 448(CX)(DI*8)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
+	JLT       L6
+
+L5:
+	LEAQ -31(BX), DX
+	CMPQ DI, DX
+	JGE  L9
+
+L10:
+	// 4 chains
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 64(AX)(DI*8), Z1
+	VMOVDQU64 128(AX)(DI*8), Z2
+	VMOVDQU64 192(AX)(DI*8), Z3
+	VMOVDQU64 (CX)(DI*8), Z4
+	VMOVDQU64 64(CX)(DI*8), Z5
+	VMOVDQU64 128(CX)(DI*8), Z6
+	VMOVDQU64 192(CX)(DI*8), Z7
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z4, (CX)(DI*8)
+	VMOVDQU64 Z5, 64(CX)(DI*8)
+	VMOVDQU64 Z6, 128(CX)(DI*8)
+	VMOVDQU64 Z7, 192(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, DX
+	JLT       L10
+
+L9:
+	LEAQ -15(BX), DX
+	CMPQ DI, DX
+	JGE  L13
+
+L14:
+	// 2 chains
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 64(AX)(DI*8), Z1
+	VMOVDQU64 (CX)(DI*8), Z2
+	VMOVDQU64 64(CX)(DI*8), Z3
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(DI*8)
+	VMOVDQU64 Z3, 64(CX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L14
+
+L13:
+	LEAQ -7(BX), DX
+	CMPQ DI, DX
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU64 (AX)(DI*8), Z0
+	VMOVDQU64 (CX)(DI*8), Z1
+	MOVQ      SI, R10
+	CMPQ      R10, R9
+	JGE       L19
+	NOP
+	PCALIGN   $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z1, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, DX
+	JLT       L18
+
+L17:
+	MOVQ DI, DX
+	CMPQ DI, BX
+	JGE  L21
+
+	// tail
+	SUBQ         DI, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
+	CMPQ         SI, R9
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, SI, AX
+	VPBROADCASTQ (R8)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, SI
+	CMPQ SI, R9
+	JLT  L24
+
+L23:
+	VMOVDQU64 Z1, K1, (CX)(DI*8)
+	LEAQ      (DI)(BX*1), DX
+
+L21:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_2_avx512_c8_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_aligned(SB), NOSPLIT, $0-64
+	// line 64 in 8 chains of 8 lanes, aligned, masked tail
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	ANDQ    $+63, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	MOVQ    AX, BX
+	ANDQ    $+63, BX
+	ORQ     BX, DX
+	MOVQ    columns_1+8(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-63, SI
+	MOVQ    j_5+40(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    coef_6+48(FP), DI
+	ADDQ    DI, DX
+	MOVQ    $+0, R9
+	MOVQ    value_4+32(FP), DI
+	MOVQ    $+0, R8
+	CMPQ    R9, SI
+	JGE     L1
+
+L2:
+	// 8 chains of 8 lanes, aligned
+	VMOVDQA64 (AX)(R9*8), Z0
+	VMOVDQA64 64(AX)(R9*8), Z1
+	VMOVDQA64 128(AX)(R9*8), Z2
+	VMOVDQA64 192(AX)(R9*8), Z3
+	VMOVDQA64 256(AX)(R9*8), Z4
+	VMOVDQA64 320(AX)(R9*8), Z5
+	VMOVDQA64 384(AX)(R9*8), Z6
+	VMOVDQA64 448(AX)(R9*8), Z7
+	VMOVDQA64 (CX)(R9*8), Z8
+	VMOVDQA64 64(CX)(R9*8), Z9
+	VMOVDQA64 128(CX)(R9*8), Z10
+	VMOVDQA64 192(CX)(R9*8), Z11
+	VMOVDQA64 256(CX)(R9*8), Z12
+	VMOVDQA64 320(CX)(R9*8), Z13
+	VMOVDQA64 384(CX)(R9*8), Z14
+	VMOVDQA64 448(CX)(R9*8), Z15
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z16
+	VFMADD213PD  Z16, Z0, Z8
+	VFMADD213PD  Z16, Z1, Z9
+	VFMADD213PD  Z16, Z2, Z10
+	VFMADD213PD  Z16, Z3, Z11
+	VFMADD213PD  Z16, Z4, Z12
+	VFMADD213PD  Z16, Z5, Z13
+	VFMADD213PD  Z16, Z6, Z14
+	VFMADD213PD  Z16, Z7, Z15
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L4
+
+L3:
+	VMOVDQA64 Z8, (CX)(R9*8)
+	VMOVDQA64 Z9, 64(CX)(R9*8)
+	VMOVDQA64 Z10, 128(CX)(R9*8)
+	VMOVDQA64 Z11, 192(CX)(R9*8)
+	VMOVDQA64 Z12, 256(CX)(R9*8)
+	VMOVDQA64 Z13, 320(CX)(R9*8)
+	VMOVDQA64 Z14, 384(CX)(R9*8)
+	VMOVDQA64 Z15, 448(CX)(R9*8)
+	ADDQ      $+64, R9
+	CMPQ      R9, SI
+	JLT       L2
+
+L1:
+	LEAQ -63(BX), SI
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 64(AX)(R9*8), Z1
+	VMOVDQU64 128(AX)(R9*8), Z2
+	VMOVDQU64 192(AX)(R9*8), Z3
+	VMOVDQU64 256(AX)(R9*8), Z4
+	VMOVDQU64 320(AX)(R9*8), Z5
+	VMOVDQU64 384(AX)(R9*8), Z6
+	VMOVDQU64 448(AX)(R9*8), Z7
+	VMOVDQU64 (CX)(R9*8), Z8
+	VMOVDQU64 64(CX)(R9*8), Z9
+	VMOVDQU64 128(CX)(R9*8), Z10
+	VMOVDQU64 192(CX)(R9*8), Z11
+	VMOVDQU64 256(CX)(R9*8), Z12
+	VMOVDQU64 320(CX)(R9*8), Z13
+	VMOVDQU64 384(CX)(R9*8), Z14
+	VMOVDQU64 448(CX)(R9*8), Z15
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z16
+	VFMADD213PD  Z16, Z0, Z8
+	VFMADD213PD  Z16, Z1, Z9
+	VFMADD213PD  Z16, Z2, Z10
+	VFMADD213PD  Z16, Z3, Z11
+	VFMADD213PD  Z16, Z4, Z12
+	VFMADD213PD  Z16, Z5, Z13
+	VFMADD213PD  Z16, Z6, Z14
+	VFMADD213PD  Z16, Z7, Z15
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z8, (CX)(R9*8)
+	VMOVDQU64 Z9, 64(CX)(R9*8)
+	VMOVDQU64 Z10, 128(CX)(R9*8)
+	VMOVDQU64 Z11, 192(CX)(R9*8)
+	VMOVDQU64 Z12, 256(CX)(R9*8)
+	VMOVDQU64 Z13, 320(CX)(R9*8)
+	VMOVDQU64 Z14, 384(CX)(R9*8)
+	VMOVDQU64 Z15, 448(CX)(R9*8)
+	ADDQ      $+64, R9
+	CMPQ      R9, SI
+	JLT       L6
+
+L5:
+	LEAQ -31(BX), SI
+	CMPQ R9, SI
+	JGE  L9
+
+L10:
+	// 4 chains
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 64(AX)(R9*8), Z1
+	VMOVDQU64 128(AX)(R9*8), Z2
+	VMOVDQU64 192(AX)(R9*8), Z3
+	VMOVDQU64 (CX)(R9*8), Z4
+	VMOVDQU64 64(CX)(R9*8), Z5
+	VMOVDQU64 128(CX)(R9*8), Z6
+	VMOVDQU64 192(CX)(R9*8), Z7
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z8
+	VFMADD213PD  Z8, Z0, Z4
+	VFMADD213PD  Z8, Z1, Z5
+	VFMADD213PD  Z8, Z2, Z6
+	VFMADD213PD  Z8, Z3, Z7
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z4, (CX)(R9*8)
+	VMOVDQU64 Z5, 64(CX)(R9*8)
+	VMOVDQU64 Z6, 128(CX)(R9*8)
+	VMOVDQU64 Z7, 192(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, SI
+	JLT       L10
+
+L9:
+	LEAQ -15(BX), SI
+	CMPQ R9, SI
+	JGE  L13
+
+L14:
+	// 2 chains
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 64(AX)(R9*8), Z1
+	VMOVDQU64 (CX)(R9*8), Z2
+	VMOVDQU64 64(CX)(R9*8), Z3
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z4
+	VFMADD213PD  Z4, Z0, Z2
+	VFMADD213PD  Z4, Z1, Z3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(R9*8)
+	VMOVDQU64 Z3, 64(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, SI
+	JLT       L14
+
+L13:
+	LEAQ -7(BX), SI
+	CMPQ R9, SI
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU64 (AX)(R9*8), Z0
+	VMOVDQU64 (CX)(R9*8), Z1
+	MOVQ      R8, R10
+	CMPQ      R10, DI
+	JGE       L19
+	NOP
+	PCALIGN   $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z1, (CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, SI
+	JLT       L18
+
+L17:
+	MOVQ R9, SI
+	CMPQ R9, BX
+	JGE  L21
+
+	// tail
+	SUBQ         R9, BX
+	MOVQ         $+8, R10
+	CMPQ         BX, R10
+	CMOVQGT      R10, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(R9*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
+	CMPQ         R8, DI
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R8, AX
+	VPBROADCASTQ (DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z0, Z1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L24
+
+L23:
+	VMOVDQU64 Z1, K1, (CX)(R9*8)
+	LEAQ      (R9)(BX*1), SI
+
+L21:
+	MOVQ SI, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_HornerCoefFirst_2_avx2_c1_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
@@ -7156,7 +17012,7 @@ L1:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
@@ -7185,7 +17041,6 @@ L5:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 4 lanes, peel, masked tail
 	MOVQ    column_0+0(FP), AX
@@ -7207,7 +17062,7 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-64
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -7292,7 +17147,7 @@ L5:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
 	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
 	CMPQ         SI, R9
@@ -7321,7 +17176,6 @@ L9:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 4 lanes, aligned, masked tail
 	MOVQ    column_0+0(FP), AX
@@ -7421,7 +17275,7 @@ L5:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
@@ -7450,7 +17304,6 @@ L9:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c2_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
@@ -7549,7 +17402,7 @@ L5:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
@@ -7578,7 +17431,6 @@ L9:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 4 lanes, peel, masked tail
 	MOVQ    column_0+0(FP), AX
@@ -7600,7 +17452,7 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-64
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -7721,7 +17573,7 @@ L9:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
 	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
 	CMPQ         SI, R9
@@ -7750,7 +17602,6 @@ L13:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 4 lanes, aligned, masked tail
 	MOVQ    column_0+0(FP), AX
@@ -7890,7 +17741,7 @@ L9:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
@@ -7919,7 +17770,6 @@ L13:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c4_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_unaligned(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
@@ -8063,7 +17913,7 @@ L9:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
@@ -8092,7 +17942,6 @@ L13:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_peel(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    column_0+0(FP), AX
@@ -8114,7 +17963,7 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_peel(SB), NOSPLIT, $0-64
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -8279,7 +18128,7 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
 	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
 	CMPQ         SI, R9
@@ -8308,7 +18157,6 @@ L17:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_aligned(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 4 lanes, aligned, masked tail
 	MOVQ    column_0+0(FP), AX
@@ -8500,7 +18348,7 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
@@ -8529,8 +18377,10 @@ L17:
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c8_unaligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_unaligned(SB), $64-64
+TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_unaligned(SB), $96-64
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 64 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-31, AX
@@ -8560,9 +18410,9 @@ L2:
 	VMOVDQU 128(BX)(R8*8), Y4
 	VMOVDQU 160(BX)(R8*8), Y5
 	VMOVDQU 192(BX)(R8*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQU 224(BX)(R8*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	VMOVDQU (CX)(R8*8), Y8
 	VMOVDQU 32(CX)(R8*8), Y9
 	VMOVDQU 64(CX)(R8*8), Y10
@@ -8587,8 +18437,8 @@ L4:
 	VFMADD213PD  Y6, Y3, Y11
 	VFMADD213PD  Y6, Y4, Y12
 	VFMADD213PD  Y6, Y5, Y13
-	VFMADD132PD  (SP), Y6, Y14
-	VFMADD132PD  32(SP), Y6, Y15
+	VFMADD132PD  (R14), Y6, Y14
+	VFMADD132PD  32(R14), Y6, Y15
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -8655,14 +18505,16 @@ L7:
 
 L5:
 	MOVQ columns_1+8(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ R8, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (BX)(R8*8), Y0
-	VMOVDQU (CX)(R8*8), Y1
+	VMOVDQU 32(BX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y2
+	VMOVDQU 32(CX)(R8*8), Y3
 	MOVQ    DI, R9
 	CMPQ    R9, SI
 	JGE     L11
@@ -8672,8 +18524,9 @@ L10:
 L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ (DX)(R10*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (DX)(R10*1), Y4
+	VFMADD213PD  Y4, Y0, Y2
+	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -8681,16 +18534,50 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y1, (CX)(R8*8)
-	ADDQ    $+4, R8
+	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y3, 32(CX)(R8*8)
+	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
 
 L9:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-3, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU (BX)(R8*8), Y0
+	VMOVDQU (CX)(R8*8), Y1
+	MOVQ    DI, R9
+	CMPQ    R9, SI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ (DX)(R10*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L14
+
+L13:
 	MOVQ R8, AX
 	MOVQ columns_1+8(FP), R9
 	CMPQ R8, R9
-	JGE  L13
+	JGE  L17
 
 	// tail
 	SUBQ         R8, R9
@@ -8699,15 +18586,15 @@ L9:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(R8*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
 	CMPQ         DI, SI
-	JGE          L15
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L20:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, DI, AX
 	VPBROADCASTQ (DX)(AX*1), Y3
@@ -8716,20 +18603,22 @@ L16:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, DI
 	CMPQ DI, SI
-	JLT  L16
+	JLT  L20
 
-L15:
+L19:
 	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
 	LEAQ       (R8)(R9*1), AX
 
-L13:
+L17:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c8_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_peel(SB), $64-64
+TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_peel(SB), $96-64
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 64 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    column_0+0(FP), AX
 	SHLQ    $0x03, AX
@@ -8750,7 +18639,7 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_peel(SB), $64-64
 	// head
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	MOVQ         x_2+16(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
@@ -8805,9 +18694,9 @@ L6:
 	VMOVDQU 128(AX)(DI*8), Y4
 	VMOVDQU 160(AX)(DI*8), Y5
 	VMOVDQU 192(AX)(DI*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQU 224(AX)(DI*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	VMOVDQU (CX)(DI*8), Y8
 	VMOVDQU 32(CX)(DI*8), Y9
 	VMOVDQU 64(CX)(DI*8), Y10
@@ -8832,8 +18721,8 @@ L8:
 	VFMADD213PD  Y6, Y3, Y11
 	VFMADD213PD  Y6, Y4, Y12
 	VFMADD213PD  Y6, Y5, Y13
-	VFMADD132PD  (SP), Y6, Y14
-	VFMADD132PD  32(SP), Y6, Y15
+	VFMADD132PD  (R14), Y6, Y14
+	VFMADD132PD  32(R14), Y6, Y15
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -8898,14 +18787,16 @@ L11:
 	JLT     L10
 
 L9:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ DI, DX
 	JGE  L13
 
 L14:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (AX)(DI*8), Y0
-	VMOVDQU (CX)(DI*8), Y1
+	VMOVDQU 32(AX)(DI*8), Y1
+	VMOVDQU (CX)(DI*8), Y2
+	VMOVDQU 32(CX)(DI*8), Y3
 	MOVQ    SI, R10
 	CMPQ    R10, R9
 	JGE     L15
@@ -8915,8 +18806,9 @@ L14:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (R8)(R11*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (R8)(R11*1), Y4
+	VFMADD213PD  Y4, Y0, Y2
+	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -8924,15 +18816,48 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
+	VMOVDQU Y2, (CX)(DI*8)
+	VMOVDQU Y3, 32(CX)(DI*8)
+	ADDQ    $+8, DI
 	CMPQ    DI, DX
 	JLT     L14
 
 L13:
+	LEAQ -3(BX), DX
+	CMPQ DI, DX
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y0
+	VMOVDQU (CX)(DI*8), Y1
+	MOVQ    SI, R10
+	CMPQ    R10, R9
+	JGE     L19
+	NOP
+	PCALIGN $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (R8)(R11*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L20
+
+L19:
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L18
+
+L17:
 	MOVQ DI, DX
 	CMPQ DI, BX
-	JGE  L17
+	JGE  L21
 
 	// tail
 	SUBQ         DI, BX
@@ -8941,15 +18866,15 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(DI*8), Y0, Y1
 	VPMASKMOVQ   (CX)(DI*8), Y0, Y2
 	CMPQ         SI, R9
-	JGE          L19
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L24:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, SI, AX
 	VPBROADCASTQ (R8)(AX*1), Y3
@@ -8958,20 +18883,22 @@ L20:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, SI
 	CMPQ SI, R9
-	JLT  L20
+	JLT  L24
 
-L19:
+L23:
 	VPMASKMOVQ Y2, Y0, (CX)(DI*8)
 	LEAQ       (DI)(BX*1), DX
 
-L17:
+L21:
 	MOVQ DX, done+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HornerCoefFirst_2_avx2_c8_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_aligned(SB), $128-64
+TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_aligned(SB), $160-64
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 64 in 8 chains of 4 lanes, aligned, masked tail
 	MOVQ    column_0+0(FP), AX
 	SHLQ    $0x03, AX
@@ -9008,9 +18935,9 @@ L2:
 	VMOVDQA 128(AX)(R9*8), Y4
 	VMOVDQA 160(AX)(R9*8), Y5
 	VMOVDQA 192(AX)(R9*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQA 224(AX)(R9*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	VMOVDQA (CX)(R9*8), Y8
 	VMOVDQA 32(CX)(R9*8), Y9
 	VMOVDQA 64(CX)(R9*8), Y10
@@ -9035,8 +18962,8 @@ L4:
 	VFMADD213PD  Y6, Y3, Y11
 	VFMADD213PD  Y6, Y4, Y12
 	VFMADD213PD  Y6, Y5, Y13
-	VFMADD132PD  (SP), Y6, Y14
-	VFMADD132PD  32(SP), Y6, Y15
+	VFMADD132PD  (R14), Y6, Y14
+	VFMADD132PD  32(R14), Y6, Y15
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -9070,9 +18997,9 @@ L6:
 	VMOVDQU 128(AX)(R9*8), Y4
 	VMOVDQU 160(AX)(R9*8), Y5
 	VMOVDQU 192(AX)(R9*8), Y6
-	VMOVDQU Y6, 64(SP)
+	VMOVDQU Y6, 64(R14)
 	VMOVDQU 224(AX)(R9*8), Y7
-	VMOVDQU Y7, 96(SP)
+	VMOVDQU Y7, 96(R14)
 	VMOVDQU (CX)(R9*8), Y8
 	VMOVDQU 32(CX)(R9*8), Y9
 	VMOVDQU 64(CX)(R9*8), Y10
@@ -9097,8 +19024,8 @@ L8:
 	VFMADD213PD  Y6, Y3, Y11
 	VFMADD213PD  Y6, Y4, Y12
 	VFMADD213PD  Y6, Y5, Y13
-	VFMADD132PD  64(SP), Y6, Y14
-	VFMADD132PD  96(SP), Y6, Y15
+	VFMADD132PD  64(R14), Y6, Y14
+	VFMADD132PD  96(R14), Y6, Y15
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -9163,14 +19090,16 @@ L11:
 	JLT     L10
 
 L9:
-	LEAQ -3(BX), SI
+	LEAQ -7(BX), SI
 	CMPQ R9, SI
 	JGE  L13
 
 L14:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (AX)(R9*8), Y0
-	VMOVDQU (CX)(R9*8), Y1
+	VMOVDQU 32(AX)(R9*8), Y1
+	VMOVDQU (CX)(R9*8), Y2
+	VMOVDQU 32(CX)(R9*8), Y3
 	MOVQ    R8, R10
 	CMPQ    R10, DI
 	JGE     L15
@@ -9180,8 +19109,9 @@ L14:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DX)(R11*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
+	VPBROADCASTQ (DX)(R11*1), Y4
+	VFMADD213PD  Y4, Y0, Y2
+	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
@@ -9189,15 +19119,48 @@ L16:
 	JLT  L16
 
 L15:
-	VMOVDQU Y1, (CX)(R9*8)
-	ADDQ    $+4, R9
+	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y3, 32(CX)(R9*8)
+	ADDQ    $+8, R9
 	CMPQ    R9, SI
 	JLT     L14
 
 L13:
+	LEAQ -3(BX), SI
+	CMPQ R9, SI
+	JGE  L17
+
+L18:
+	// 1 chain
+	VMOVDQU (AX)(R9*8), Y0
+	VMOVDQU (CX)(R9*8), Y1
+	MOVQ    R8, R10
+	CMPQ    R10, DI
+	JGE     L19
+	NOP
+	PCALIGN $0x20
+
+L20:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (DX)(R11*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, DI
+	JLT  L20
+
+L19:
+	VMOVDQU Y1, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, SI
+	JLT     L18
+
+L17:
 	MOVQ R9, SI
 	CMPQ R9, BX
-	JGE  L17
+	JGE  L21
 
 	// tail
 	SUBQ         R9, BX
@@ -9206,15 +19169,15 @@ L13:
 	CMOVQGT      R10, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+0(SB), Y0, Y0
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (AX)(R9*8), Y0, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y2
 	CMPQ         R8, DI
-	JGE          L19
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L24:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R8, AX
 	VPBROADCASTQ (DX)(AX*1), Y3
@@ -9223,55 +19186,52 @@ L20:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R8
 	CMPQ R8, DI
-	JLT  L20
+	JLT  L24
 
-L19:
+L23:
 	VPMASKMOVQ Y2, Y0, (CX)(R9*8)
 	LEAQ       (R9)(BX*1), SI
 
-L17:
+L21:
 	MOVQ SI, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c2(SB), NOSPLIT, $0-56
-	// line 64 in 2 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c8(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         y_3+24(FP), CX
 	ADDQ         AX, CX
 	MOVQ         CX, DX
 	NEGQ         DX
-	ANDQ         $+31, DX
+	ANDQ         $+63, DX
 	SHRQ         $0x03, DX
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, SI
-	CMPQ         BX, $+96
+	CMPQ         BX, $+192
 	CMOVQLT      SI, DX
 	CMPQ         DX, $+0
 	JLE          L1
 
 	// head
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y2
-	VFMADD132PD  (CX), Y0, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VMOVDQU      Y1, (CX)
+	VMOVDQU64    (R8), Z1
+	VFMADD132PD  (CX), Z0, Z1
+	VMOVDQU64    Z1, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -7(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -9280,31 +19240,49 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 8 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*8), Y1
+	VMOVDQU64 (AX)(SI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     32(AX)(SI*8), Y2
-	VFMADD132PD 32(CX)(SI*8), Y0, Y2
-	VMOVDQU     Y1, (CX)(SI*8)
-	VMOVDQU     Y2, 32(CX)(SI*8)
-	ADDQ        $+8, SI
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   64(AX)(SI*8), Z2
+	VFMADD132PD 64(CX)(SI*8), Z0, Z2
+	VMOVDQU64   128(AX)(SI*8), Z3
+	VFMADD132PD 128(CX)(SI*8), Z0, Z3
+	VMOVDQU64   192(AX)(SI*8), Z4
+	VFMADD132PD 192(CX)(SI*8), Z0, Z4
+	VMOVDQU64   256(AX)(SI*8), Z5
+	VFMADD132PD 256(CX)(SI*8), Z0, Z5
+	VMOVDQU64   320(AX)(SI*8), Z6
+	VFMADD132PD 320(CX)(SI*8), Z0, Z6
+	VMOVDQU64   384(AX)(SI*8), Z7
+	VFMADD132PD 384(CX)(SI*8), Z0, Z7
+	VMOVDQU64   448(AX)(SI*8), Z8
+	VFMADD132PD 448(CX)(SI*8), Z0, Z8
+	VMOVDQU64   Z1, (CX)(SI*8)
+	VMOVDQU64   Z2, 64(CX)(SI*8)
+	VMOVDQU64   Z3, 128(CX)(SI*8)
+	VMOVDQU64   Z4, 192(CX)(SI*8)
+	VMOVDQU64   Z5, 256(CX)(SI*8)
+	VMOVDQU64   Z6, 320(CX)(SI*8)
+	VMOVDQU64   Z7, 384(CX)(SI*8)
+	VMOVDQU64   Z8, 448(CX)(SI*8)
+	ADDQ        $+64, SI
 	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y1
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*8)
-	ADDQ        $+4, SI
+	VMOVDQU64   (AX)(SI*8), Z1
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*8)
+	ADDQ        $+8, SI
 	CMPQ        SI, DX
 	JLT         L6
 
@@ -9315,16 +19293,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -9332,233 +19310,129 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_unaligned(SB), NOSPLIT, $0-56
-	// line 64 in 1 chain of 4 lanes, unaligned, masked tail
+// func kerngen_HornerCoefFirst_3_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c8(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 4 lanes, peel, early tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         index_1+8(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         x_2+16(FP), DX
-	MOVQ         CX, BX
-	ADDQ         DX, BX
-	MOVQ         y_3+24(FP), DX
-	ADDQ         DX, CX
-	MOVQ         $+0, DX
-	CMPQ         DX, AX
-	JGE          L1
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R9
+	VMOVDQU      (BX)(R9*8), Y2
+	VFMADD132PD  (R8)(R9*8), Y0, Y2
+	LEAQ         -1(CX), R10
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, $+96
+	CMOVQLT      R12, R11
+	LEAQ         -32(CX), R10
+	CMPQ         R11, R10
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 1 chain of 4 lanes
+L4:
+	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(DX*8), Y1
+	VMOVDQU (SI)(R11*8), Y3
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
-	JLT         L2
-
-L1:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ DX, SI
-	JGE  L3
-
-	// tail
-	SUBQ         DX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
-	LEAQ         (DX)(SI*1), AX
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     32(SI)(R11*8), Y4
+	VFMADD132PD 32(DX)(R11*8), Y0, Y4
+	VMOVDQU     64(SI)(R11*8), Y5
+	VFMADD132PD 64(DX)(R11*8), Y0, Y5
+	VMOVDQU     96(SI)(R11*8), Y6
+	VFMADD132PD 96(DX)(R11*8), Y0, Y6
+	VMOVDQU     128(SI)(R11*8), Y7
+	VFMADD132PD 128(DX)(R11*8), Y0, Y7
+	VMOVDQU     160(SI)(R11*8), Y8
+	VFMADD132PD 160(DX)(R11*8), Y0, Y8
+	VMOVDQU     192(SI)(R11*8), Y9
+	VFMADD132PD 192(DX)(R11*8), Y0, Y9
+	VMOVDQU     224(SI)(R11*8), Y10
+	VFMADD132PD 224(DX)(R11*8), Y0, Y10
+	VMOVDQU     Y3, (DX)(R11*8)
+	VMOVDQU     Y4, 32(DX)(R11*8)
+	VMOVDQU     Y5, 64(DX)(R11*8)
+	VMOVDQU     Y6, 96(DX)(R11*8)
+	VMOVDQU     Y7, 128(DX)(R11*8)
+	VMOVDQU     Y8, 160(DX)(R11*8)
+	VMOVDQU     Y9, 192(DX)(R11*8)
+	VMOVDQU     Y10, 224(DX)(R11*8)
+	ADDQ        $+32, R11
+	CMPQ        R11, R10
+	JLT         L4
 
 L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(R11*8), Y3
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     Y3, (DX)(R11*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_peel(SB), NOSPLIT, $0-56
-	// line 64 in 1 chain of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	NEGQ         DX
-	ANDQ         $+31, DX
-	SHRQ         $0x03, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         BX, $+4
-	CMOVQLT      SI, DX
-	CMPQ         DX, $+0
-	JLE          L1
-
-	// head
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y2
-	VFMADD132PD  (CX), Y0, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VMOVDQU      Y1, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -3(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 1 chain of 4 lanes
-	// for i, v := range x {
-	VMOVDQU (AX)(SI*8), Y1
-
-	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*8)
-	ADDQ        $+4, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_HornerCoefFirst_3_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_aligned(SB), NOSPLIT, $0-56
-	// line 64 in 1 chain of 4 lanes, aligned, masked tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
-	MOVQ         index_1+8(FP), AX
-	SHLQ         $0x03, AX
-	MOVQ         y_3+24(FP), CX
-	ADDQ         AX, CX
-	MOVQ         CX, DX
-	ANDQ         $+31, DX
-	MOVQ         x_2+16(FP), BX
-	ADDQ         BX, AX
-	MOVQ         AX, BX
-	ANDQ         $+31, BX
-	ORQ          BX, DX
-	MOVQ         count_0+0(FP), BX
-	MOVQ         $+0, SI
-	CMPQ         DX, $+0
-	CMOVQEQ      BX, SI
-	ADDQ         $-3, SI
-	MOVQ         $+0, DX
-	CMPQ         DX, SI
-	JGE          L1
-	NOP
-	PCALIGN      $0x20
-
-L2:
-	// 1 chain of 4 lanes, aligned
-	// for i, v := range x {
-	VMOVDQA (AX)(DX*8), Y1
-
-	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (CX)(DX*8), Y2
-	VFMADD213PD Y0, Y2, Y1
-	VMOVDQA     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, SI
-	JLT         L2
-
-L1:
-	LEAQ -3(BX), SI
-	CMPQ DX, SI
-	JGE  L3
-
-L4:
-	// 1 chain of 4 lanes
-	VMOVDQU     (AX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, SI
-	JLT         L4
-
-L3:
-	MOVQ DX, SI
-	CMPQ DX, BX
-	JGE  L5
-
-	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
-	LEAQ         (DX)(BX*1), SI
-
-L5:
-	MOVQ SI, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_HornerCoefFirst_3_avx2_c2_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_unaligned(SB), NOSPLIT, $0-56
-	// line 64 in 2 chains of 4 lanes, unaligned, masked tail
-	MOVQ         j_5+40(FP), AX
-	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
 	MOVQ         index_1+8(FP), CX
@@ -9575,94 +19449,73 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_unaligned(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 4 lanes
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(DX*8), Y1
+	VMOVDQU64 (BX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     32(BX)(DX*8), Y2
-	VFMADD132PD 32(CX)(DX*8), Y0, Y2
-	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
-	CMPQ DX, AX
-	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, AX
-	JLT         L4
-
-L3:
 	MOVQ DX, AX
 	MOVQ count_0+0(FP), SI
 	CMPQ DX, SI
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         DX, SI
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
 
-L5:
+L3:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_peel(SB), NOSPLIT, $0-56
-	// line 64 in 2 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_peel(SB), NOSPLIT, $0-56
+	// line 64 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         y_3+24(FP), CX
 	ADDQ         AX, CX
 	MOVQ         CX, DX
 	NEGQ         DX
-	ANDQ         $+31, DX
+	ANDQ         $+63, DX
 	SHRQ         $0x03, DX
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, SI
-	CMPQ         BX, $+4
+	CMPQ         BX, $+8
 	CMOVQLT      SI, DX
 	CMPQ         DX, $+0
 	JLE          L1
 
 	// head
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y2
-	VFMADD132PD  (CX), Y0, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VMOVDQU      Y1, (CX)
+	VMOVDQU64    (R8), Z1
+	VFMADD132PD  (CX), Z0, Z1
+	VMOVDQU64    Z1, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -9675,75 +19528,57 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*8), Y1
+	VMOVDQU64 (AX)(SI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     32(AX)(SI*8), Y2
-	VFMADD132PD 32(CX)(SI*8), Y0, Y2
-	VMOVDQU     Y1, (CX)(SI*8)
-	VMOVDQU     Y2, 32(CX)(SI*8)
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*8)
 	ADDQ        $+8, SI
 	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y1
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*8)
-	ADDQ        $+4, SI
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
 	MOVQ SI, DX
 	CMPQ SI, BX
-	JGE  L7
+	JGE  L5
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
-L7:
+L5:
 	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_aligned(SB), NOSPLIT, $0-56
-	// line 64 in 2 chains of 4 lanes, aligned, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 1 chain of 8 lanes, aligned, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         y_3+24(FP), CX
 	ADDQ         AX, CX
 	MOVQ         CX, DX
-	ANDQ         $+31, DX
+	ANDQ         $+63, DX
 	MOVQ         x_2+16(FP), BX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	ANDQ         $+31, BX
+	ANDQ         $+63, BX
 	ORQ          BX, DX
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, SI
@@ -9757,18 +19592,14 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_aligned(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 4 lanes, aligned
+	// 1 chain of 8 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA (AX)(DX*8), Y1
+	VMOVDQA64 (AX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (CX)(DX*8), Y2
-	VFMADD213PD Y0, Y2, Y1
-	VMOVDQA     32(AX)(DX*8), Y2
-	VMOVDQA     32(CX)(DX*8), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMOVDQA     Y1, (CX)(DX*8)
-	VMOVDQA     Y2, 32(CX)(DX*8)
+	VMOVDQA64   (CX)(DX*8), Z2
+	VFMADD213PD Z0, Z2, Z1
+	VMOVDQA64   Z1, (CX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L2
@@ -9779,62 +19610,44 @@ L1:
 	JGE  L3
 
 L4:
-	// 2 chains of 4 lanes
-	VMOVDQU     (AX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     32(AX)(DX*8), Y2
-	VFMADD132PD 32(CX)(DX*8), Y0, Y2
-	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
+	// 1 chain of 8 lanes
+	VMOVDQU64   (AX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), SI
-	CMPQ DX, SI
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (AX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
-	CMPQ        DX, SI
-	JLT         L6
-
-L5:
 	MOVQ DX, SI
 	CMPQ DX, BX
-	JGE  L7
+	JGE  L5
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), SI
 
-L7:
+L5:
 	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c4_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_unaligned(SB), NOSPLIT, $0-56
-	// line 64 in 4 chains of 4 lanes, unaligned, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c2_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_1+8(FP), CX
@@ -9851,38 +19664,32 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_unaligned(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(DX*8), Y1
+	VMOVDQU64 (BX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     32(BX)(DX*8), Y2
-	VFMADD132PD 32(CX)(DX*8), Y0, Y2
-	VMOVDQU     64(BX)(DX*8), Y3
-	VFMADD132PD 64(CX)(DX*8), Y0, Y3
-	VMOVDQU     96(BX)(DX*8), Y4
-	VFMADD132PD 96(CX)(DX*8), Y0, Y4
-	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
-	VMOVDQU     Y3, 64(CX)(DX*8)
-	VMOVDQU     Y4, 96(CX)(DX*8)
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   64(BX)(DX*8), Z2
+	VFMADD132PD 64(CX)(DX*8), Z0, Z2
+	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   Z2, 64(CX)(DX*8)
 	ADDQ        $+16, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
+	VMOVDQU64   (BX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
+	ADDQ        $+8, DX
 	CMPQ        DX, AX
 	JLT         L4
 
@@ -9894,16 +19701,16 @@ L3:
 
 	// tail
 	SUBQ         DX, SI
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
 
 L5:
@@ -9911,40 +19718,37 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_peel(SB), NOSPLIT, $0-56
-	// line 64 in 4 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_peel(SB), NOSPLIT, $0-56
+	// line 64 in 2 chains of 8 lanes, peel, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         y_3+24(FP), CX
 	ADDQ         AX, CX
 	MOVQ         CX, DX
 	NEGQ         DX
-	ANDQ         $+31, DX
+	ANDQ         $+63, DX
 	SHRQ         $0x03, DX
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, SI
-	CMPQ         BX, $+4
+	CMPQ         BX, $+8
 	CMOVQLT      SI, DX
 	CMPQ         DX, $+0
 	JLE          L1
 
 	// head
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y2
-	VFMADD132PD  (CX), Y0, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VMOVDQU      Y1, (CX)
+	VMOVDQU64    (R8), Z1
+	VFMADD132PD  (CX), Z0, Z1
+	VMOVDQU64    Z1, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -9957,37 +19761,31 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*8), Y1
+	VMOVDQU64 (AX)(SI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     32(AX)(SI*8), Y2
-	VFMADD132PD 32(CX)(SI*8), Y0, Y2
-	VMOVDQU     64(AX)(SI*8), Y3
-	VFMADD132PD 64(CX)(SI*8), Y0, Y3
-	VMOVDQU     96(AX)(SI*8), Y4
-	VFMADD132PD 96(CX)(SI*8), Y0, Y4
-	VMOVDQU     Y1, (CX)(SI*8)
-	VMOVDQU     Y2, 32(CX)(SI*8)
-	VMOVDQU     Y3, 64(CX)(SI*8)
-	VMOVDQU     Y4, 96(CX)(SI*8)
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   64(AX)(SI*8), Z2
+	VFMADD132PD 64(CX)(SI*8), Z0, Z2
+	VMOVDQU64   Z1, (CX)(SI*8)
+	VMOVDQU64   Z2, 64(CX)(SI*8)
 	ADDQ        $+16, SI
 	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y1
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*8)
-	ADDQ        $+4, SI
+	VMOVDQU64   (AX)(SI*8), Z1
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*8)
+	ADDQ        $+8, SI
 	CMPQ        SI, DX
 	JLT         L6
 
@@ -9998,16 +19796,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -10015,23 +19813,22 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_aligned(SB), NOSPLIT, $0-56
-	// line 64 in 4 chains of 4 lanes, aligned, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 2 chains of 8 lanes, aligned, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         y_3+24(FP), CX
 	ADDQ         AX, CX
 	MOVQ         CX, DX
-	ANDQ         $+31, DX
+	ANDQ         $+63, DX
 	MOVQ         x_2+16(FP), BX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	ANDQ         $+31, BX
+	ANDQ         $+63, BX
 	ORQ          BX, DX
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, SI
@@ -10045,26 +19842,18 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_aligned(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 4 lanes, aligned
+	// 2 chains of 8 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA (AX)(DX*8), Y1
+	VMOVDQA64 (AX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (CX)(DX*8), Y2
-	VFMADD213PD Y0, Y2, Y1
-	VMOVDQA     32(AX)(DX*8), Y2
-	VMOVDQA     32(CX)(DX*8), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMOVDQA     64(AX)(DX*8), Y3
-	VMOVDQA     64(CX)(DX*8), Y4
-	VFMADD213PD Y0, Y4, Y3
-	VMOVDQA     96(AX)(DX*8), Y4
-	VMOVDQA     96(CX)(DX*8), Y5
-	VFMADD213PD Y0, Y5, Y4
-	VMOVDQA     Y1, (CX)(DX*8)
-	VMOVDQA     Y2, 32(CX)(DX*8)
-	VMOVDQA     Y3, 64(CX)(DX*8)
-	VMOVDQA     Y4, 96(CX)(DX*8)
+	VMOVDQA64   (CX)(DX*8), Z2
+	VFMADD213PD Z0, Z2, Z1
+	VMOVDQA64   64(AX)(DX*8), Z2
+	VMOVDQA64   64(CX)(DX*8), Z3
+	VFMADD213PD Z0, Z3, Z2
+	VMOVDQA64   Z1, (CX)(DX*8)
+	VMOVDQA64   Z2, 64(CX)(DX*8)
 	ADDQ        $+16, DX
 	CMPQ        DX, SI
 	JLT         L2
@@ -10075,34 +19864,28 @@ L1:
 	JGE  L3
 
 L4:
-	// 4 chains of 4 lanes
-	VMOVDQU     (AX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     32(AX)(DX*8), Y2
-	VFMADD132PD 32(CX)(DX*8), Y0, Y2
-	VMOVDQU     64(AX)(DX*8), Y3
-	VFMADD132PD 64(CX)(DX*8), Y0, Y3
-	VMOVDQU     96(AX)(DX*8), Y4
-	VFMADD132PD 96(CX)(DX*8), Y0, Y4
-	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
-	VMOVDQU     Y3, 64(CX)(DX*8)
-	VMOVDQU     Y4, 96(CX)(DX*8)
+	// 2 chains of 8 lanes
+	VMOVDQU64   (AX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   64(AX)(DX*8), Z2
+	VFMADD132PD 64(CX)(DX*8), Z0, Z2
+	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   Z2, 64(CX)(DX*8)
 	ADDQ        $+16, DX
 	CMPQ        DX, SI
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), SI
+	LEAQ -7(BX), SI
 	CMPQ DX, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (AX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
+	VMOVDQU64   (AX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
+	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L6
 
@@ -10113,16 +19896,16 @@ L5:
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), SI
 
 L7:
@@ -10130,13 +19913,12 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c8_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_unaligned(SB), NOSPLIT, $0-56
-	// line 64 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c4_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
 	MOVQ         index_1+8(FP), CX
@@ -10153,50 +19935,38 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_unaligned(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(DX*8), Y1
+	VMOVDQU64 (BX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     32(BX)(DX*8), Y2
-	VFMADD132PD 32(CX)(DX*8), Y0, Y2
-	VMOVDQU     64(BX)(DX*8), Y3
-	VFMADD132PD 64(CX)(DX*8), Y0, Y3
-	VMOVDQU     96(BX)(DX*8), Y4
-	VFMADD132PD 96(CX)(DX*8), Y0, Y4
-	VMOVDQU     128(BX)(DX*8), Y5
-	VFMADD132PD 128(CX)(DX*8), Y0, Y5
-	VMOVDQU     160(BX)(DX*8), Y6
-	VFMADD132PD 160(CX)(DX*8), Y0, Y6
-	VMOVDQU     192(BX)(DX*8), Y7
-	VFMADD132PD 192(CX)(DX*8), Y0, Y7
-	VMOVDQU     224(BX)(DX*8), Y8
-	VFMADD132PD 224(CX)(DX*8), Y0, Y8
-	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
-	VMOVDQU     Y3, 64(CX)(DX*8)
-	VMOVDQU     Y4, 96(CX)(DX*8)
-	VMOVDQU     Y5, 128(CX)(DX*8)
-	VMOVDQU     Y6, 160(CX)(DX*8)
-	VMOVDQU     Y7, 192(CX)(DX*8)
-	VMOVDQU     Y8, 224(CX)(DX*8)
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   64(BX)(DX*8), Z2
+	VFMADD132PD 64(CX)(DX*8), Z0, Z2
+	VMOVDQU64   128(BX)(DX*8), Z3
+	VFMADD132PD 128(CX)(DX*8), Z0, Z3
+	VMOVDQU64   192(BX)(DX*8), Z4
+	VFMADD132PD 192(CX)(DX*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   Z2, 64(CX)(DX*8)
+	VMOVDQU64   Z3, 128(CX)(DX*8)
+	VMOVDQU64   Z4, 192(CX)(DX*8)
 	ADDQ        $+32, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ DX, AX
 	JGE  L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (BX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
+	VMOVDQU64   (BX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
+	ADDQ        $+8, DX
 	CMPQ        DX, AX
 	JLT         L4
 
@@ -10208,16 +19978,16 @@ L3:
 
 	// tail
 	SUBQ         DX, SI
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
 
 L5:
@@ -10225,40 +19995,37 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_peel(SB), NOSPLIT, $0-56
-	// line 64 in 8 chains of 4 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_peel(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         y_3+24(FP), CX
 	ADDQ         AX, CX
 	MOVQ         CX, DX
 	NEGQ         DX
-	ANDQ         $+31, DX
+	ANDQ         $+63, DX
 	SHRQ         $0x03, DX
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, SI
-	CMPQ         BX, $+4
+	CMPQ         BX, $+8
 	CMOVQLT      SI, DX
 	CMPQ         DX, $+0
 	JLE          L1
 
 	// head
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y2
-	VFMADD132PD  (CX), Y0, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VMOVDQU      Y1, (CX)
+	VMOVDQU64    (R8), Z1
+	VFMADD132PD  (CX), Z0, Z1
+	VMOVDQU64    Z1, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -10271,49 +20038,37 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(SI*8), Y1
+	VMOVDQU64 (AX)(SI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     32(AX)(SI*8), Y2
-	VFMADD132PD 32(CX)(SI*8), Y0, Y2
-	VMOVDQU     64(AX)(SI*8), Y3
-	VFMADD132PD 64(CX)(SI*8), Y0, Y3
-	VMOVDQU     96(AX)(SI*8), Y4
-	VFMADD132PD 96(CX)(SI*8), Y0, Y4
-	VMOVDQU     128(AX)(SI*8), Y5
-	VFMADD132PD 128(CX)(SI*8), Y0, Y5
-	VMOVDQU     160(AX)(SI*8), Y6
-	VFMADD132PD 160(CX)(SI*8), Y0, Y6
-	VMOVDQU     192(AX)(SI*8), Y7
-	VFMADD132PD 192(CX)(SI*8), Y0, Y7
-	VMOVDQU     224(AX)(SI*8), Y8
-	VFMADD132PD 224(CX)(SI*8), Y0, Y8
-	VMOVDQU     Y1, (CX)(SI*8)
-	VMOVDQU     Y2, 32(CX)(SI*8)
-	VMOVDQU     Y3, 64(CX)(SI*8)
-	VMOVDQU     Y4, 96(CX)(SI*8)
-	VMOVDQU     Y5, 128(CX)(SI*8)
-	VMOVDQU     Y6, 160(CX)(SI*8)
-	VMOVDQU     Y7, 192(CX)(SI*8)
-	VMOVDQU     Y8, 224(CX)(SI*8)
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   64(AX)(SI*8), Z2
+	VFMADD132PD 64(CX)(SI*8), Z0, Z2
+	VMOVDQU64   128(AX)(SI*8), Z3
+	VFMADD132PD 128(CX)(SI*8), Z0, Z3
+	VMOVDQU64   192(AX)(SI*8), Z4
+	VFMADD132PD 192(CX)(SI*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(SI*8)
+	VMOVDQU64   Z2, 64(CX)(SI*8)
+	VMOVDQU64   Z3, 128(CX)(SI*8)
+	VMOVDQU64   Z4, 192(CX)(SI*8)
 	ADDQ        $+32, SI
 	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y1
-	VFMADD132PD (CX)(SI*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*8)
-	ADDQ        $+4, SI
+	VMOVDQU64   (AX)(SI*8), Z1
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*8)
+	ADDQ        $+8, SI
 	CMPQ        SI, DX
 	JLT         L6
 
@@ -10324,16 +20079,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -10341,23 +20096,22 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_aligned(SB), NOSPLIT, $0-56
-	// line 64 in 8 chains of 4 lanes, aligned, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 8 lanes, aligned, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
-	VPBROADCASTQ (CX)(AX*8), Y0
+	VPBROADCASTQ (CX)(AX*8), Z0
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x03, AX
 	MOVQ         y_3+24(FP), CX
 	ADDQ         AX, CX
 	MOVQ         CX, DX
-	ANDQ         $+31, DX
+	ANDQ         $+63, DX
 	MOVQ         x_2+16(FP), BX
 	ADDQ         BX, AX
 	MOVQ         AX, BX
-	ANDQ         $+31, BX
+	ANDQ         $+63, BX
 	ORQ          BX, DX
 	MOVQ         count_0+0(FP), BX
 	MOVQ         $+0, SI
@@ -10371,42 +20125,26 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_aligned(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 8 chains of 4 lanes, aligned
+	// 4 chains of 8 lanes, aligned
 	// for i, v := range x {
-	VMOVDQA (AX)(DX*8), Y1
+	VMOVDQA64 (AX)(DX*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VMOVDQA     (CX)(DX*8), Y2
-	VFMADD213PD Y0, Y2, Y1
-	VMOVDQA     32(AX)(DX*8), Y2
-	VMOVDQA     32(CX)(DX*8), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMOVDQA     64(AX)(DX*8), Y3
-	VMOVDQA     64(CX)(DX*8), Y4
-	VFMADD213PD Y0, Y4, Y3
-	VMOVDQA     96(AX)(DX*8), Y4
-	VMOVDQA     96(CX)(DX*8), Y5
-	VFMADD213PD Y0, Y5, Y4
-	VMOVDQA     128(AX)(DX*8), Y5
-	VMOVDQA     128(CX)(DX*8), Y6
-	VFMADD213PD Y0, Y6, Y5
-	VMOVDQA     160(AX)(DX*8), Y6
-	VMOVDQA     160(CX)(DX*8), Y7
-	VFMADD213PD Y0, Y7, Y6
-	VMOVDQA     192(AX)(DX*8), Y7
-	VMOVDQA     192(CX)(DX*8), Y8
-	VFMADD213PD Y0, Y8, Y7
-	VMOVDQA     224(AX)(DX*8), Y8
-	VMOVDQA     224(CX)(DX*8), Y9
-	VFMADD213PD Y0, Y9, Y8
-	VMOVDQA     Y1, (CX)(DX*8)
-	VMOVDQA     Y2, 32(CX)(DX*8)
-	VMOVDQA     Y3, 64(CX)(DX*8)
-	VMOVDQA     Y4, 96(CX)(DX*8)
-	VMOVDQA     Y5, 128(CX)(DX*8)
-	VMOVDQA     Y6, 160(CX)(DX*8)
-	VMOVDQA     Y7, 192(CX)(DX*8)
-	VMOVDQA     Y8, 224(CX)(DX*8)
+	VMOVDQA64   (CX)(DX*8), Z2
+	VFMADD213PD Z0, Z2, Z1
+	VMOVDQA64   64(AX)(DX*8), Z2
+	VMOVDQA64   64(CX)(DX*8), Z3
+	VFMADD213PD Z0, Z3, Z2
+	VMOVDQA64   128(AX)(DX*8), Z3
+	VMOVDQA64   128(CX)(DX*8), Z4
+	VFMADD213PD Z0, Z4, Z3
+	VMOVDQA64   192(AX)(DX*8), Z4
+	VMOVDQA64   192(CX)(DX*8), Z5
+	VFMADD213PD Z0, Z5, Z4
+	VMOVDQA64   Z1, (CX)(DX*8)
+	VMOVDQA64   Z2, 64(CX)(DX*8)
+	VMOVDQA64   Z3, 128(CX)(DX*8)
+	VMOVDQA64   Z4, 192(CX)(DX*8)
 	ADDQ        $+32, DX
 	CMPQ        DX, SI
 	JLT         L2
@@ -10417,46 +20155,34 @@ L1:
 	JGE  L3
 
 L4:
-	// 8 chains of 4 lanes
-	VMOVDQU     (AX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     32(AX)(DX*8), Y2
-	VFMADD132PD 32(CX)(DX*8), Y0, Y2
-	VMOVDQU     64(AX)(DX*8), Y3
-	VFMADD132PD 64(CX)(DX*8), Y0, Y3
-	VMOVDQU     96(AX)(DX*8), Y4
-	VFMADD132PD 96(CX)(DX*8), Y0, Y4
-	VMOVDQU     128(AX)(DX*8), Y5
-	VFMADD132PD 128(CX)(DX*8), Y0, Y5
-	VMOVDQU     160(AX)(DX*8), Y6
-	VFMADD132PD 160(CX)(DX*8), Y0, Y6
-	VMOVDQU     192(AX)(DX*8), Y7
-	VFMADD132PD 192(CX)(DX*8), Y0, Y7
-	VMOVDQU     224(AX)(DX*8), Y8
-	VFMADD132PD 224(CX)(DX*8), Y0, Y8
-	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
-	VMOVDQU     Y3, 64(CX)(DX*8)
-	VMOVDQU     Y4, 96(CX)(DX*8)
-	VMOVDQU     Y5, 128(CX)(DX*8)
-	VMOVDQU     Y6, 160(CX)(DX*8)
-	VMOVDQU     Y7, 192(CX)(DX*8)
-	VMOVDQU     Y8, 224(CX)(DX*8)
+	// 4 chains of 8 lanes
+	VMOVDQU64   (AX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   64(AX)(DX*8), Z2
+	VFMADD132PD 64(CX)(DX*8), Z0, Z2
+	VMOVDQU64   128(AX)(DX*8), Z3
+	VFMADD132PD 128(CX)(DX*8), Z0, Z3
+	VMOVDQU64   192(AX)(DX*8), Z4
+	VFMADD132PD 192(CX)(DX*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   Z2, 64(CX)(DX*8)
+	VMOVDQU64   Z3, 128(CX)(DX*8)
+	VMOVDQU64   Z4, 192(CX)(DX*8)
 	ADDQ        $+32, DX
 	CMPQ        DX, SI
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), SI
+	LEAQ -7(BX), SI
 	CMPQ DX, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (AX)(DX*8), Y1
-	VFMADD132PD (CX)(DX*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(DX*8)
-	ADDQ        $+4, DX
+	VMOVDQU64   (AX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
+	ADDQ        $+8, DX
 	CMPQ        DX, SI
 	JLT         L6
 
@@ -10467,16 +20193,16 @@ L5:
 
 	// tail
 	SUBQ         DX, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+0(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(DX*8), Y1, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(BX*1), SI
 
 L7:
@@ -10484,20 +20210,1649 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_HornerCoefFirst_3_avx512_c8_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Z0
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         y_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (BX)(DX*8), Z1
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   64(BX)(DX*8), Z2
+	VFMADD132PD 64(CX)(DX*8), Z0, Z2
+	VMOVDQU64   128(BX)(DX*8), Z3
+	VFMADD132PD 128(CX)(DX*8), Z0, Z3
+	VMOVDQU64   192(BX)(DX*8), Z4
+	VFMADD132PD 192(CX)(DX*8), Z0, Z4
+	VMOVDQU64   256(BX)(DX*8), Z5
+	VFMADD132PD 256(CX)(DX*8), Z0, Z5
+	VMOVDQU64   320(BX)(DX*8), Z6
+	VFMADD132PD 320(CX)(DX*8), Z0, Z6
+	VMOVDQU64   384(BX)(DX*8), Z7
+	VFMADD132PD 384(CX)(DX*8), Z0, Z7
+	VMOVDQU64   448(BX)(DX*8), Z8
+	VFMADD132PD 448(CX)(DX*8), Z0, Z8
+	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   Z2, 64(CX)(DX*8)
+	VMOVDQU64   Z3, 128(CX)(DX*8)
+	VMOVDQU64   Z4, 192(CX)(DX*8)
+	VMOVDQU64   Z5, 256(CX)(DX*8)
+	VMOVDQU64   Z6, 320(CX)(DX*8)
+	VMOVDQU64   Z7, 384(CX)(DX*8)
+	VMOVDQU64   Z8, 448(CX)(DX*8)
+	ADDQ        $+64, DX
+	CMPQ        DX, AX
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
+	ADDQ        $+8, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTQ SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx512_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_peel(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Z0
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         y_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+8
+	CMOVQLT      SI, DX
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z1
+	VFMADD132PD  (CX), Z0, Z1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (AX)(SI*8), Z1
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   64(AX)(SI*8), Z2
+	VFMADD132PD 64(CX)(SI*8), Z0, Z2
+	VMOVDQU64   128(AX)(SI*8), Z3
+	VFMADD132PD 128(CX)(SI*8), Z0, Z3
+	VMOVDQU64   192(AX)(SI*8), Z4
+	VFMADD132PD 192(CX)(SI*8), Z0, Z4
+	VMOVDQU64   256(AX)(SI*8), Z5
+	VFMADD132PD 256(CX)(SI*8), Z0, Z5
+	VMOVDQU64   320(AX)(SI*8), Z6
+	VFMADD132PD 320(CX)(SI*8), Z0, Z6
+	VMOVDQU64   384(AX)(SI*8), Z7
+	VFMADD132PD 384(CX)(SI*8), Z0, Z7
+	VMOVDQU64   448(AX)(SI*8), Z8
+	VFMADD132PD 448(CX)(SI*8), Z0, Z8
+	VMOVDQU64   Z1, (CX)(SI*8)
+	VMOVDQU64   Z2, 64(CX)(SI*8)
+	VMOVDQU64   Z3, 128(CX)(SI*8)
+	VMOVDQU64   Z4, 192(CX)(SI*8)
+	VMOVDQU64   Z5, 256(CX)(SI*8)
+	VMOVDQU64   Z6, 320(CX)(SI*8)
+	VMOVDQU64   Z7, 384(CX)(SI*8)
+	VMOVDQU64   Z8, 448(CX)(SI*8)
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(SI*8), Z1
+	VFMADD132PD (CX)(SI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*8)
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 8 lanes, aligned, masked tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Z0
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         y_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	ANDQ         $+63, DX
+	MOVQ         x_2+16(FP), BX
+	ADDQ         BX, AX
+	MOVQ         AX, BX
+	ANDQ         $+63, BX
+	ORQ          BX, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         DX, $+0
+	CMOVQEQ      BX, SI
+	ADDQ         $-63, SI
+	MOVQ         $+0, DX
+	CMPQ         DX, SI
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes, aligned
+	// for i, v := range x {
+	VMOVDQA64 (AX)(DX*8), Z1
+
+	// y[i] = y[i]*v + coef[j]
+	VMOVDQA64   (CX)(DX*8), Z2
+	VFMADD213PD Z0, Z2, Z1
+	VMOVDQA64   64(AX)(DX*8), Z2
+	VMOVDQA64   64(CX)(DX*8), Z3
+	VFMADD213PD Z0, Z3, Z2
+	VMOVDQA64   128(AX)(DX*8), Z3
+	VMOVDQA64   128(CX)(DX*8), Z4
+	VFMADD213PD Z0, Z4, Z3
+	VMOVDQA64   192(AX)(DX*8), Z4
+	VMOVDQA64   192(CX)(DX*8), Z5
+	VFMADD213PD Z0, Z5, Z4
+	VMOVDQA64   256(AX)(DX*8), Z5
+	VMOVDQA64   256(CX)(DX*8), Z6
+	VFMADD213PD Z0, Z6, Z5
+	VMOVDQA64   320(AX)(DX*8), Z6
+	VMOVDQA64   320(CX)(DX*8), Z7
+	VFMADD213PD Z0, Z7, Z6
+	VMOVDQA64   384(AX)(DX*8), Z7
+	VMOVDQA64   384(CX)(DX*8), Z8
+	VFMADD213PD Z0, Z8, Z7
+	VMOVDQA64   448(AX)(DX*8), Z8
+	VMOVDQA64   448(CX)(DX*8), Z9
+	VFMADD213PD Z0, Z9, Z8
+	VMOVDQA64   Z1, (CX)(DX*8)
+	VMOVDQA64   Z2, 64(CX)(DX*8)
+	VMOVDQA64   Z3, 128(CX)(DX*8)
+	VMOVDQA64   Z4, 192(CX)(DX*8)
+	VMOVDQA64   Z5, 256(CX)(DX*8)
+	VMOVDQA64   Z6, 320(CX)(DX*8)
+	VMOVDQA64   Z7, 384(CX)(DX*8)
+	VMOVDQA64   Z8, 448(CX)(DX*8)
+	ADDQ        $+64, DX
+	CMPQ        DX, SI
+	JLT         L2
+
+L1:
+	LEAQ -63(BX), SI
+	CMPQ DX, SI
+	JGE  L3
+
+L4:
+	// 8 chains of 8 lanes
+	VMOVDQU64   (AX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   64(AX)(DX*8), Z2
+	VFMADD132PD 64(CX)(DX*8), Z0, Z2
+	VMOVDQU64   128(AX)(DX*8), Z3
+	VFMADD132PD 128(CX)(DX*8), Z0, Z3
+	VMOVDQU64   192(AX)(DX*8), Z4
+	VFMADD132PD 192(CX)(DX*8), Z0, Z4
+	VMOVDQU64   256(AX)(DX*8), Z5
+	VFMADD132PD 256(CX)(DX*8), Z0, Z5
+	VMOVDQU64   320(AX)(DX*8), Z6
+	VFMADD132PD 320(CX)(DX*8), Z0, Z6
+	VMOVDQU64   384(AX)(DX*8), Z7
+	VFMADD132PD 384(CX)(DX*8), Z0, Z7
+	VMOVDQU64   448(AX)(DX*8), Z8
+	VFMADD132PD 448(CX)(DX*8), Z0, Z8
+	VMOVDQU64   Z1, (CX)(DX*8)
+	VMOVDQU64   Z2, 64(CX)(DX*8)
+	VMOVDQU64   Z3, 128(CX)(DX*8)
+	VMOVDQU64   Z4, 192(CX)(DX*8)
+	VMOVDQU64   Z5, 256(CX)(DX*8)
+	VMOVDQU64   Z6, 320(CX)(DX*8)
+	VMOVDQU64   Z7, 384(CX)(DX*8)
+	VMOVDQU64   Z8, 448(CX)(DX*8)
+	ADDQ        $+64, DX
+	CMPQ        DX, SI
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), SI
+	CMPQ DX, SI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(DX*8), Z1
+	VFMADD132PD (CX)(DX*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DX*8)
+	ADDQ        $+8, DX
+	CMPQ        DX, SI
+	JLT         L6
+
+L5:
+	MOVQ DX, SI
+	CMPQ DX, BX
+	JGE  L7
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(BX*1), SI
+
+L7:
+	MOVQ SI, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 1 chain of 4 lanes, unaligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         $+0, AX
+	CMPQ         AX, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L4
+
+L3:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L5
+
+L6:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L6
+
+L5:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_peel(SB), NOSPLIT, $0-56
+	// line 64 in 1 chain of 4 lanes, peel, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R9
+	VMOVDQU      (BX)(R9*8), Y2
+	VFMADD132PD  (R8)(R9*8), Y0, Y2
+	LEAQ         -1(CX), R10
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, $+4
+	CMOVQLT      R12, R11
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(R11*8), Y3
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     Y3, (DX)(R11*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, DI
+	JLT         L4
+
+L3:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L5
+
+L6:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L6
+
+L5:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 1 chain of 4 lanes, aligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         DX, R9
+	ANDQ         $+31, R9
+	MOVQ         SI, R10
+	ANDQ         $+31, R10
+	ORQ          R10, R9
+	LEAQ         -1(CX), R10
+	MOVQ         $+0, R11
+	CMPQ         R9, $+0
+	CMOVQNE      R11, R10
+	ADDQ         $-3, R10
+	MOVQ         R11, AX
+	CMPQ         AX, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 4 lanes, aligned
+	// for i, v := range x {
+	VMOVDQA (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VMOVDQA     (DX)(AX*8), Y3
+	VFMADD213PD Y0, Y3, Y2
+	VMOVDQA     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, R10
+	JLT         L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain of 4 lanes
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c2_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 2 chains of 4 lanes, unaligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	LEAQ         -8(CX), R9
+	MOVQ         $+0, AX
+	CMPQ         AX, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     32(SI)(AX*8), Y3
+	VFMADD132PD 32(DX)(AX*8), Y0, Y3
+	VMOVDQU     Y2, (DX)(AX*8)
+	VMOVDQU     Y3, 32(DX)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, R9
+	JLT         L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_peel(SB), NOSPLIT, $0-56
+	// line 64 in 2 chains of 4 lanes, peel, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R9
+	VMOVDQU      (BX)(R9*8), Y2
+	VFMADD132PD  (R8)(R9*8), Y0, Y2
+	LEAQ         -1(CX), R10
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, $+4
+	CMOVQLT      R12, R11
+	LEAQ         -8(CX), R10
+	CMPQ         R11, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(R11*8), Y3
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     32(SI)(R11*8), Y4
+	VFMADD132PD 32(DX)(R11*8), Y0, Y4
+	VMOVDQU     Y3, (DX)(R11*8)
+	VMOVDQU     Y4, 32(DX)(R11*8)
+	ADDQ        $+8, R11
+	CMPQ        R11, R10
+	JLT         L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(R11*8), Y3
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     Y3, (DX)(R11*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 2 chains of 4 lanes, aligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         DX, R9
+	ANDQ         $+31, R9
+	MOVQ         SI, R10
+	ANDQ         $+31, R10
+	ORQ          R10, R9
+	LEAQ         -1(CX), R10
+	MOVQ         $+0, R11
+	CMPQ         R9, $+0
+	CMOVQNE      R11, R10
+	ADDQ         $-7, R10
+	MOVQ         R11, AX
+	CMPQ         AX, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 4 lanes, aligned
+	// for i, v := range x {
+	VMOVDQA (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VMOVDQA     (DX)(AX*8), Y3
+	VFMADD213PD Y0, Y3, Y2
+	VMOVDQA     32(SI)(AX*8), Y3
+	VMOVDQA     32(DX)(AX*8), Y4
+	VFMADD213PD Y0, Y4, Y3
+	VMOVDQA     Y2, (DX)(AX*8)
+	VMOVDQA     Y3, 32(DX)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, R10
+	JLT         L4
+
+L3:
+	LEAQ -8(CX), R9
+	CMPQ AX, R9
+	JGE  L5
+
+L6:
+	// 2 chains of 4 lanes
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     32(SI)(AX*8), Y3
+	VFMADD132PD 32(DX)(AX*8), Y0, Y3
+	VMOVDQU     Y2, (DX)(AX*8)
+	VMOVDQU     Y3, 32(DX)(AX*8)
+	ADDQ        $+8, AX
+	CMPQ        AX, R9
+	JLT         L6
+
+L5:
+	CMPQ AX, DI
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L8
+
+L7:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L10
+
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c4_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 4 lanes, unaligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	LEAQ         -16(CX), R9
+	MOVQ         $+0, AX
+	CMPQ         AX, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     32(SI)(AX*8), Y3
+	VFMADD132PD 32(DX)(AX*8), Y0, Y3
+	VMOVDQU     64(SI)(AX*8), Y4
+	VFMADD132PD 64(DX)(AX*8), Y0, Y4
+	VMOVDQU     96(SI)(AX*8), Y5
+	VFMADD132PD 96(DX)(AX*8), Y0, Y5
+	VMOVDQU     Y2, (DX)(AX*8)
+	VMOVDQU     Y3, 32(DX)(AX*8)
+	VMOVDQU     Y4, 64(DX)(AX*8)
+	VMOVDQU     Y5, 96(DX)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, R9
+	JLT         L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_peel(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 4 lanes, peel, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R9
+	VMOVDQU      (BX)(R9*8), Y2
+	VFMADD132PD  (R8)(R9*8), Y0, Y2
+	LEAQ         -1(CX), R10
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, $+4
+	CMOVQLT      R12, R11
+	LEAQ         -16(CX), R10
+	CMPQ         R11, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(R11*8), Y3
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     32(SI)(R11*8), Y4
+	VFMADD132PD 32(DX)(R11*8), Y0, Y4
+	VMOVDQU     64(SI)(R11*8), Y5
+	VFMADD132PD 64(DX)(R11*8), Y0, Y5
+	VMOVDQU     96(SI)(R11*8), Y6
+	VFMADD132PD 96(DX)(R11*8), Y0, Y6
+	VMOVDQU     Y3, (DX)(R11*8)
+	VMOVDQU     Y4, 32(DX)(R11*8)
+	VMOVDQU     Y5, 64(DX)(R11*8)
+	VMOVDQU     Y6, 96(DX)(R11*8)
+	ADDQ        $+16, R11
+	CMPQ        R11, R10
+	JLT         L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(R11*8), Y3
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     Y3, (DX)(R11*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 4 lanes, aligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         DX, R9
+	ANDQ         $+31, R9
+	MOVQ         SI, R10
+	ANDQ         $+31, R10
+	ORQ          R10, R9
+	LEAQ         -1(CX), R10
+	MOVQ         $+0, R11
+	CMPQ         R9, $+0
+	CMOVQNE      R11, R10
+	ADDQ         $-15, R10
+	MOVQ         R11, AX
+	CMPQ         AX, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 4 lanes, aligned
+	// for i, v := range x {
+	VMOVDQA (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VMOVDQA     (DX)(AX*8), Y3
+	VFMADD213PD Y0, Y3, Y2
+	VMOVDQA     32(SI)(AX*8), Y3
+	VMOVDQA     32(DX)(AX*8), Y4
+	VFMADD213PD Y0, Y4, Y3
+	VMOVDQA     64(SI)(AX*8), Y4
+	VMOVDQA     64(DX)(AX*8), Y5
+	VFMADD213PD Y0, Y5, Y4
+	VMOVDQA     96(SI)(AX*8), Y5
+	VMOVDQA     96(DX)(AX*8), Y6
+	VFMADD213PD Y0, Y6, Y5
+	VMOVDQA     Y2, (DX)(AX*8)
+	VMOVDQA     Y3, 32(DX)(AX*8)
+	VMOVDQA     Y4, 64(DX)(AX*8)
+	VMOVDQA     Y5, 96(DX)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, R10
+	JLT         L4
+
+L3:
+	LEAQ -16(CX), R9
+	CMPQ AX, R9
+	JGE  L5
+
+L6:
+	// 4 chains of 4 lanes
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     32(SI)(AX*8), Y3
+	VFMADD132PD 32(DX)(AX*8), Y0, Y3
+	VMOVDQU     64(SI)(AX*8), Y4
+	VFMADD132PD 64(DX)(AX*8), Y0, Y4
+	VMOVDQU     96(SI)(AX*8), Y5
+	VFMADD132PD 96(DX)(AX*8), Y0, Y5
+	VMOVDQU     Y2, (DX)(AX*8)
+	VMOVDQU     Y3, 32(DX)(AX*8)
+	VMOVDQU     Y4, 64(DX)(AX*8)
+	VMOVDQU     Y5, 96(DX)(AX*8)
+	ADDQ        $+16, AX
+	CMPQ        AX, R9
+	JLT         L6
+
+L5:
+	CMPQ AX, DI
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L8
+
+L7:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L10
+
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c8_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_unaligned(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 4 lanes, unaligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	LEAQ         -32(CX), R9
+	MOVQ         $+0, AX
+	CMPQ         AX, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     32(SI)(AX*8), Y3
+	VFMADD132PD 32(DX)(AX*8), Y0, Y3
+	VMOVDQU     64(SI)(AX*8), Y4
+	VFMADD132PD 64(DX)(AX*8), Y0, Y4
+	VMOVDQU     96(SI)(AX*8), Y5
+	VFMADD132PD 96(DX)(AX*8), Y0, Y5
+	VMOVDQU     128(SI)(AX*8), Y6
+	VFMADD132PD 128(DX)(AX*8), Y0, Y6
+	VMOVDQU     160(SI)(AX*8), Y7
+	VFMADD132PD 160(DX)(AX*8), Y0, Y7
+	VMOVDQU     192(SI)(AX*8), Y8
+	VFMADD132PD 192(DX)(AX*8), Y0, Y8
+	VMOVDQU     224(SI)(AX*8), Y9
+	VFMADD132PD 224(DX)(AX*8), Y0, Y9
+	VMOVDQU     Y2, (DX)(AX*8)
+	VMOVDQU     Y3, 32(DX)(AX*8)
+	VMOVDQU     Y4, 64(DX)(AX*8)
+	VMOVDQU     Y5, 96(DX)(AX*8)
+	VMOVDQU     Y6, 128(DX)(AX*8)
+	VMOVDQU     Y7, 160(DX)(AX*8)
+	VMOVDQU     Y8, 192(DX)(AX*8)
+	VMOVDQU     Y9, 224(DX)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, R9
+	JLT         L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_peel(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 4 lanes, peel, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R9
+	VMOVDQU      (BX)(R9*8), Y2
+	VFMADD132PD  (R8)(R9*8), Y0, Y2
+	LEAQ         -1(CX), R10
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, $+4
+	CMOVQLT      R12, R11
+	LEAQ         -32(CX), R10
+	CMPQ         R11, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// for i, v := range x {
+	VMOVDQU (SI)(R11*8), Y3
+
+	// y[i] = y[i]*v + coef[j]
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     32(SI)(R11*8), Y4
+	VFMADD132PD 32(DX)(R11*8), Y0, Y4
+	VMOVDQU     64(SI)(R11*8), Y5
+	VFMADD132PD 64(DX)(R11*8), Y0, Y5
+	VMOVDQU     96(SI)(R11*8), Y6
+	VFMADD132PD 96(DX)(R11*8), Y0, Y6
+	VMOVDQU     128(SI)(R11*8), Y7
+	VFMADD132PD 128(DX)(R11*8), Y0, Y7
+	VMOVDQU     160(SI)(R11*8), Y8
+	VFMADD132PD 160(DX)(R11*8), Y0, Y8
+	VMOVDQU     192(SI)(R11*8), Y9
+	VFMADD132PD 192(DX)(R11*8), Y0, Y9
+	VMOVDQU     224(SI)(R11*8), Y10
+	VFMADD132PD 224(DX)(R11*8), Y0, Y10
+	VMOVDQU     Y3, (DX)(R11*8)
+	VMOVDQU     Y4, 32(DX)(R11*8)
+	VMOVDQU     Y5, 64(DX)(R11*8)
+	VMOVDQU     Y6, 96(DX)(R11*8)
+	VMOVDQU     Y7, 128(DX)(R11*8)
+	VMOVDQU     Y8, 160(DX)(R11*8)
+	VMOVDQU     Y9, 192(DX)(R11*8)
+	VMOVDQU     Y10, 224(DX)(R11*8)
+	ADDQ        $+32, R11
+	CMPQ        R11, R10
+	JLT         L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(R11*8), Y3
+	VFMADD132PD (DX)(R11*8), Y0, Y3
+	VMOVDQU     Y3, (DX)(R11*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HornerCoefFirst_3_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_aligned(SB), NOSPLIT, $0-56
+	// line 64 in 8 chains of 4 lanes, aligned, early tail
+	MOVQ         j_5+40(FP), AX
+	MOVQ         coef_4+32(FP), CX
+	VPBROADCASTQ (CX)(AX*8), Y0
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      (SI)(DI*8), Y1
+	MOVQ         y_3+24(FP), R8
+	ADDQ         R8, DX
+	VFMADD132PD  (DX)(DI*8), Y0, Y1
+	MOVQ         DX, R9
+	ANDQ         $+31, R9
+	MOVQ         SI, R10
+	ANDQ         $+31, R10
+	ORQ          R10, R9
+	LEAQ         -1(CX), R10
+	MOVQ         $+0, R11
+	CMPQ         R9, $+0
+	CMOVQNE      R11, R10
+	ADDQ         $-31, R10
+	MOVQ         R11, AX
+	CMPQ         AX, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 4 lanes, aligned
+	// for i, v := range x {
+	VMOVDQA (SI)(AX*8), Y2
+
+	// y[i] = y[i]*v + coef[j]
+	VMOVDQA     (DX)(AX*8), Y3
+	VFMADD213PD Y0, Y3, Y2
+	VMOVDQA     32(SI)(AX*8), Y3
+	VMOVDQA     32(DX)(AX*8), Y4
+	VFMADD213PD Y0, Y4, Y3
+	VMOVDQA     64(SI)(AX*8), Y4
+	VMOVDQA     64(DX)(AX*8), Y5
+	VFMADD213PD Y0, Y5, Y4
+	VMOVDQA     96(SI)(AX*8), Y5
+	VMOVDQA     96(DX)(AX*8), Y6
+	VFMADD213PD Y0, Y6, Y5
+	VMOVDQA     128(SI)(AX*8), Y6
+	VMOVDQA     128(DX)(AX*8), Y7
+	VFMADD213PD Y0, Y7, Y6
+	VMOVDQA     160(SI)(AX*8), Y7
+	VMOVDQA     160(DX)(AX*8), Y8
+	VFMADD213PD Y0, Y8, Y7
+	VMOVDQA     192(SI)(AX*8), Y8
+	VMOVDQA     192(DX)(AX*8), Y9
+	VFMADD213PD Y0, Y9, Y8
+	VMOVDQA     224(SI)(AX*8), Y9
+	VMOVDQA     224(DX)(AX*8), Y10
+	VFMADD213PD Y0, Y10, Y9
+	VMOVDQA     Y2, (DX)(AX*8)
+	VMOVDQA     Y3, 32(DX)(AX*8)
+	VMOVDQA     Y4, 64(DX)(AX*8)
+	VMOVDQA     Y5, 96(DX)(AX*8)
+	VMOVDQA     Y6, 128(DX)(AX*8)
+	VMOVDQA     Y7, 160(DX)(AX*8)
+	VMOVDQA     Y8, 192(DX)(AX*8)
+	VMOVDQA     Y9, 224(DX)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, R10
+	JLT         L4
+
+L3:
+	LEAQ -32(CX), R9
+	CMPQ AX, R9
+	JGE  L5
+
+L6:
+	// 8 chains of 4 lanes
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     32(SI)(AX*8), Y3
+	VFMADD132PD 32(DX)(AX*8), Y0, Y3
+	VMOVDQU     64(SI)(AX*8), Y4
+	VFMADD132PD 64(DX)(AX*8), Y0, Y4
+	VMOVDQU     96(SI)(AX*8), Y5
+	VFMADD132PD 96(DX)(AX*8), Y0, Y5
+	VMOVDQU     128(SI)(AX*8), Y6
+	VFMADD132PD 128(DX)(AX*8), Y0, Y6
+	VMOVDQU     160(SI)(AX*8), Y7
+	VFMADD132PD 160(DX)(AX*8), Y0, Y7
+	VMOVDQU     192(SI)(AX*8), Y8
+	VFMADD132PD 192(DX)(AX*8), Y0, Y8
+	VMOVDQU     224(SI)(AX*8), Y9
+	VFMADD132PD 224(DX)(AX*8), Y0, Y9
+	VMOVDQU     Y2, (DX)(AX*8)
+	VMOVDQU     Y3, 32(DX)(AX*8)
+	VMOVDQU     Y4, 64(DX)(AX*8)
+	VMOVDQU     Y5, 96(DX)(AX*8)
+	VMOVDQU     Y6, 128(DX)(AX*8)
+	VMOVDQU     Y7, 160(DX)(AX*8)
+	VMOVDQU     Y8, 192(DX)(AX*8)
+	VMOVDQU     Y9, 224(DX)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, R9
+	JLT         L6
+
+L5:
+	CMPQ AX, DI
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU     (SI)(AX*8), Y2
+	VFMADD132PD (DX)(AX*8), Y0, Y2
+	VMOVDQU     Y2, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L8
+
+L7:
+	VMOVDQU Y1, (DX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L10
+
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001
 DATA constants<>+16(SB)/8, $0x0000000000000002
 DATA constants<>+24(SB)/8, $0x0000000000000003
-DATA constants<>+32(SB)/8, $0x8000000000000000
-DATA constants<>+40(SB)/8, $0x8000000000000000
-DATA constants<>+48(SB)/8, $0x8000000000000000
-DATA constants<>+56(SB)/8, $0x8000000000000000
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-DATA constants<>+80(SB)/8, $0xffffffffffffffff
-DATA constants<>+88(SB)/8, $0xffffffffffffffff
-DATA constants<>+96(SB)/8, $0x0000000100000000
-DATA constants<>+104(SB)/8, $0x0000000300000002
-DATA constants<>+112(SB)/8, $0x0000000500000004
-DATA constants<>+120(SB)/8, $0x0000000700000006
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+32(SB)/8, $0x0000000000000004
+DATA constants<>+40(SB)/8, $0x0000000000000005
+DATA constants<>+48(SB)/8, $0x0000000000000006
+DATA constants<>+56(SB)/8, $0x0000000000000007
+DATA constants<>+64(SB)/8, $0x8000000000000000
+DATA constants<>+72(SB)/8, $0x8000000000000000
+DATA constants<>+80(SB)/8, $0x8000000000000000
+DATA constants<>+88(SB)/8, $0x8000000000000000
+DATA constants<>+96(SB)/8, $0x0000000000000000
+DATA constants<>+104(SB)/8, $0x0000000000000001
+DATA constants<>+112(SB)/8, $0x0000000000000002
+DATA constants<>+120(SB)/8, $0x0000000000000003
+DATA constants<>+128(SB)/8, $0xffffffffffffffff
+DATA constants<>+136(SB)/8, $0xffffffffffffffff
+DATA constants<>+144(SB)/8, $0xffffffffffffffff
+DATA constants<>+152(SB)/8, $0xffffffffffffffff
+DATA constants<>+160(SB)/8, $0x0000000100000000
+DATA constants<>+168(SB)/8, $0x0000000300000002
+DATA constants<>+176(SB)/8, $0x0000000500000004
+DATA constants<>+184(SB)/8, $0x0000000700000006
+DATA constants<>+192(SB)/8, $0x0000000900000008
+DATA constants<>+200(SB)/8, $0x0000000b0000000a
+DATA constants<>+208(SB)/8, $0x0000000d0000000c
+DATA constants<>+216(SB)/8, $0x0000000f0000000e
+DATA constants<>+224(SB)/8, $0x0000000100000000
+DATA constants<>+232(SB)/8, $0x0000000300000002
+DATA constants<>+240(SB)/8, $0x0000000500000004
+DATA constants<>+248(SB)/8, $0x0000000700000006
+GLOBL constants<>(SB), RODATA|NOPTR, $256
+
+DATA words<>+0(SB)/8, $0x8000000000000000
+GLOBL words<>(SB), RODATA|NOPTR, $8

@@ -10,7 +10,7 @@ import (
 
 const kerngen_Add_has_cgo = true
 
-// kerngen_Add_1_cvector_c4 is loop 1 as cvector: line 13 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Add_1_cvector_c4 is loop 1 as cvector: line 13 in 4 chains of 4 lanes, unaligned, early tail.
 func kerngen_Add_1_cvector_c4(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_Add_1_cvector_c4(count_0, index_1, src_2, dst_3)
 }
@@ -20,17 +20,17 @@ func kerngen_Add_1_cscalar_c4(count_0 int64, index_1 int64, src_2 kerngenPointer
 	return kerngencgo.Kerngen_Add_1_cscalar_c4(count_0, index_1, src_2, dst_3)
 }
 
-// kerngen_Add_1_cvector_c1 is loop 1 as cvector: line 13 in 1 chain of 4 lanes, unaligned, overlapped tail.
+// kerngen_Add_1_cvector_c1 is loop 1 as cvector: line 13 in 1 chain of 4 lanes, unaligned, early tail.
 func kerngen_Add_1_cvector_c1(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_Add_1_cvector_c1(count_0, index_1, src_2, dst_3)
 }
 
-// kerngen_Add_1_cvector_c2 is loop 1 as cvector: line 13 in 2 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Add_1_cvector_c2 is loop 1 as cvector: line 13 in 2 chains of 4 lanes, unaligned, early tail.
 func kerngen_Add_1_cvector_c2(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_Add_1_cvector_c2(count_0, index_1, src_2, dst_3)
 }
 
-// kerngen_Add_1_cvector_c8 is loop 1 as cvector: line 13 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Add_1_cvector_c8 is loop 1 as cvector: line 13 in 8 chains of 4 lanes, unaligned, early tail.
 func kerngen_Add_1_cvector_c8(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_Add_1_cvector_c8(count_0, index_1, src_2, dst_3)
 }
@@ -178,7 +178,7 @@ func kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 kern
 
 const kerngen_HornerCoefFirst_has_cgo = true
 
-// kerngen_HornerCoefFirst_1_cvector_c4 is loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_1_cvector_c4 is loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_1_cvector_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c4(count_0, index_1, y_2)
 }
@@ -188,17 +188,17 @@ func kerngen_HornerCoefFirst_1_cscalar_c4(count_0 int64, index_1 int64, y_2 kern
 	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c4(count_0, index_1, y_2)
 }
 
-// kerngen_HornerCoefFirst_1_cvector_c1 is loop 1 as cvector: line 60 in 1 chain of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_1_cvector_c1 is loop 1 as cvector: line 60 in 1 chain of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_1_cvector_c1(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c1(count_0, index_1, y_2)
 }
 
-// kerngen_HornerCoefFirst_1_cvector_c2 is loop 1 as cvector: line 60 in 2 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_1_cvector_c2 is loop 1 as cvector: line 60 in 2 chains of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_1_cvector_c2(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c2(count_0, index_1, y_2)
 }
 
-// kerngen_HornerCoefFirst_1_cvector_c8 is loop 1 as cvector: line 60 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_1_cvector_c8 is loop 1 as cvector: line 60 in 8 chains of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_1_cvector_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c8(count_0, index_1, y_2)
 }
@@ -258,7 +258,7 @@ func kerngen_HornerCoefFirst_2_cscalar_c8(column_0 int64, columns_1 int64, x_2 k
 	return kerngencgo.Kerngen_HornerCoefFirst_2_cscalar_c8(column_0, columns_1, x_2, y_3, value_4, j_5, coef_6)
 }
 
-// kerngen_HornerCoefFirst_3_cvector_c4 is loop 3 as cvector: line 64 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_3_cvector_c4 is loop 3 as cvector: line 64 in 4 chains of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_3_cvector_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_3_cvector_c4(count_0, index_1, x_2, y_3, coef_4, j_5)
 }
@@ -268,17 +268,17 @@ func kerngen_HornerCoefFirst_3_cscalar_c4(count_0 int64, index_1 int64, x_2 kern
 	return kerngencgo.Kerngen_HornerCoefFirst_3_cscalar_c4(count_0, index_1, x_2, y_3, coef_4, j_5)
 }
 
-// kerngen_HornerCoefFirst_3_cvector_c1 is loop 3 as cvector: line 64 in 1 chain of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_3_cvector_c1 is loop 3 as cvector: line 64 in 1 chain of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_3_cvector_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_3_cvector_c1(count_0, index_1, x_2, y_3, coef_4, j_5)
 }
 
-// kerngen_HornerCoefFirst_3_cvector_c2 is loop 3 as cvector: line 64 in 2 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_3_cvector_c2 is loop 3 as cvector: line 64 in 2 chains of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_3_cvector_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_3_cvector_c2(count_0, index_1, x_2, y_3, coef_4, j_5)
 }
 
-// kerngen_HornerCoefFirst_3_cvector_c8 is loop 3 as cvector: line 64 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_HornerCoefFirst_3_cvector_c8 is loop 3 as cvector: line 64 in 8 chains of 4 lanes, unaligned, early tail.
 func kerngen_HornerCoefFirst_3_cvector_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
 	return kerngencgo.Kerngen_HornerCoefFirst_3_cvector_c8(count_0, index_1, x_2, y_3, coef_4, j_5)
 }

@@ -6,7 +6,59 @@ package classic
 
 const kerngen_Add_has_amd64 = false
 
-func kerngen_Add_1_avx2_c2(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Add_1_avx512_c8(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx2_c8(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c1_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c1_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c1_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c2_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c2_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c2_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c4_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c4_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c4_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c8_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c8_peel(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Add_1_avx512_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -60,7 +112,59 @@ func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPo
 
 const kerngen_Sum_has_amd64 = false
 
+func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
 func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c2_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c4_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c8_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -114,7 +218,59 @@ func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_
 
 const kerngen_IntSum_has_amd64 = false
 
-func kerngen_IntSum_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c2_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c4_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c8_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
+	panic("not in this build")
+}
+
+func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32) {
 	panic("not in this build")
 }
 
@@ -168,7 +324,59 @@ func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x
 
 const kerngen_HornerDataFirst_has_amd64 = false
 
+func kerngen_HornerDataFirst_1_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_HornerDataFirst_1_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerDataFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -222,7 +430,59 @@ func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2
 
 const kerngen_HornerCoefFirst_has_amd64 = false
 
-func kerngen_HornerCoefFirst_1_avx2_c3(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_avx512_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx2_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -274,7 +534,59 @@ func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2
 	panic("not in this build")
 }
 
+func kerngen_HornerCoefFirst_2_avx512_c8(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_HornerCoefFirst_2_avx2_c8(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c1_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c1_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c1_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c2_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c2_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c2_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c4_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c4_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c4_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c8_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c8_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_2_avx512_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -326,7 +638,59 @@ func kerngen_HornerCoefFirst_2_avx2_c8_aligned(column_0 int64, columns_1 int64, 
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_3_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+func kerngen_HornerCoefFirst_3_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HornerCoefFirst_3_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
 	panic("not in this build")
 }
 

@@ -473,7 +473,10 @@ L7:
 	RET
 
 // func kerngen_TriangleBounds_1_avx2_c1(count_0 int64, index_1 int64, triangles_2 uintptr, boxes_3 uintptr) (done int64)
-TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $96-40
+TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $128-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 18 in 1 chain of 8 lanes, unaligned, early tail
 	MOVQ        $+0, AX
 	MOVQ        count_0+0(FP), CX
@@ -564,7 +567,7 @@ TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $96-40
 	VPOR        Y0, Y2, Y9
 	VPXOR       Y0, Y2, Y0
 	VSUBPS      Y0, Y9, Y0
-	VMOVDQU     Y0, 32(SP)
+	VMOVDQU     Y0, 32(R14)
 	VMAXPS      Y6, Y5, Y2
 	VMAXPS      Y5, Y6, Y5
 	VPOR        Y5, Y2, Y6
@@ -575,7 +578,7 @@ TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $96-40
 	VPOR        Y2, Y5, Y6
 	VPXOR       Y2, Y5, Y2
 	VSUBPS      Y2, Y6, Y2
-	VMOVDQU     Y2, (SP)
+	VMOVDQU     Y2, (R14)
 	VMAXPS      Y8, Y7, Y5
 	VMAXPS      Y7, Y8, Y6
 	VPOR        Y6, Y5, Y7
@@ -586,7 +589,7 @@ TEXT ·kerngen_TriangleBounds_1_avx2_c1(SB), $96-40
 	VPOR        Y1, Y6, Y5
 	VPXOR       Y1, Y6, Y1
 	VSUBPS      Y1, Y5, Y1
-	VMOVDQU     Y1, 64(SP)
+	VMOVDQU     Y1, 64(R14)
 	IMUL3Q      $+24, DX, R8
 	MOVQ        boxes_3+24(FP), R9
 	ADDQ        R9, R8
@@ -749,7 +752,7 @@ L4:
 L3:
 	VPSHUFD     $0x6c, Y3, Y0
 	VPSHUFD     $0xb1, Y11, Y1
-	VPSHUFD     $0xc6, (SP), Y2
+	VPSHUFD     $0xc6, (R14), Y2
 	VPBLENDD    $0x22, Y1, Y0, Y3
 	VPBLENDD    $0x44, Y2, Y3, Y3
 	VPBLENDD    $0x99, Y1, Y0, Y5
@@ -757,8 +760,8 @@ L3:
 	VPBLENDD    $0x44, Y1, Y0, Y0
 	VPBLENDD    $0x99, Y2, Y0, Y0
 	VPSHUFD     $0x6c, Y4, Y1
-	VPSHUFD     $0xb1, 32(SP), Y2
-	VPSHUFD     $0xc6, 64(SP), Y4
+	VPSHUFD     $0xb1, 32(R14), Y2
+	VPSHUFD     $0xc6, 64(R14), Y4
 	VPBLENDD    $0x22, Y2, Y1, Y6
 	VPBLENDD    $0x44, Y4, Y6, Y6
 	VPBLENDD    $0x99, Y2, Y1, Y7
@@ -1256,7 +1259,10 @@ L7:
 	RET
 
 // func kerngen_BitonicPass_2_avx2_c4(count_0 int64, i_1 int64, keys_2 uintptr, gap_3 int64, ascending_4 bool) (done int64)
-TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), $32-48
+TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), $64-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 35 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
@@ -1293,7 +1299,7 @@ TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), $32-48
 	VPMAXUD      Y4, Y2, Y2
 	VBLENDVPS    Y1, Y5, Y2, Y4
 	VBLENDVPS    Y1, Y2, Y5, Y2
-	VMOVDQU      Y2, (SP)
+	VMOVDQU      Y2, (R14)
 	LEAQ         -1(CX), R11
 	MOVQ         SI, R12
 	NEGQ         R12
@@ -1374,7 +1380,7 @@ L5:
 	VMOVDQU Y3, (SI)(DI*4)
 	VMOVDQU Y0, (BX)(R8*1)
 	VMOVDQU Y4, (BX)(R9*4)
-	VMOVDQU (SP), Y0
+	VMOVDQU (R14), Y0
 	VMOVDQU Y0, (SI)(R10*4)
 	MOVQ    CX, AX
 
@@ -1662,7 +1668,10 @@ L5:
 	RET
 
 // func kerngen_NearestBox_1_avx2_c2(count_0 int64, index_1 int64, invX_2 uintptr, invY_3 uintptr, invZ_4 uintptr, boxesLen_5 int64, boxes_6 uintptr, hit_7 uintptr) (done int64)
-TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $192-72
+TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $224-72
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 57 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-15, AX
@@ -1689,17 +1698,17 @@ TEXT ·kerngen_NearestBox_1_avx2_c2(SB), $192-72
 L2:
 	// 2 chains of 8 lanes
 	VMOVDQU (BX)(R10*4), Y0
-	VMOVDQU Y0, (SP)
+	VMOVDQU Y0, (R14)
 	VMOVDQU 32(BX)(R10*4), Y1
-	VMOVDQU Y1, 32(SP)
+	VMOVDQU Y1, 32(R14)
 	VMOVDQU (SI)(R10*4), Y2
-	VMOVDQU Y2, 64(SP)
+	VMOVDQU Y2, 64(R14)
 	VMOVDQU 32(SI)(R10*4), Y3
-	VMOVDQU Y3, 96(SP)
+	VMOVDQU Y3, 96(R14)
 	VMOVDQU (DI)(R10*4), Y4
-	VMOVDQU Y4, 128(SP)
+	VMOVDQU Y4, 128(R14)
 	VMOVDQU 32(DI)(R10*4), Y5
-	VMOVDQU Y5, 160(SP)
+	VMOVDQU Y5, 160(R14)
 	MOVQ    R9, R11
 	VMOVDQU constants<>+1088(SB), Y0
 	VMOVDQU constants<>+1088(SB), Y1
@@ -1716,11 +1725,11 @@ L4:
 	VPBROADCASTD (DX)(R12*8), Y4
 
 	// a, b := lo*inv, hi*inv
-	VMULPS       (SP), Y4, Y5
-	VMULPS       32(SP), Y4, Y4
+	VMULPS       (R14), Y4, Y5
+	VMULPS       32(R14), Y4, Y4
 	VPBROADCASTD 12(DX)(R12*8), Y6
-	VMULPS       (SP), Y6, Y7
-	VMULPS       32(SP), Y6, Y6
+	VMULPS       (R14), Y6, Y7
+	VMULPS       32(R14), Y6, Y6
 
 	// return max(near, min(a, b)), min(far, max(a, b))
 	VMINPS  Y7, Y5, Y8
@@ -1750,11 +1759,11 @@ L4:
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
 	VPBROADCASTD 4(DX)(R12*8), Y7
-	VMULPS       64(SP), Y7, Y11
-	VMULPS       96(SP), Y7, Y7
+	VMULPS       64(R14), Y7, Y11
+	VMULPS       96(R14), Y7, Y7
 	VPBROADCASTD 16(DX)(R12*8), Y12
-	VMULPS       64(SP), Y12, Y13
-	VMULPS       96(SP), Y12, Y12
+	VMULPS       64(R14), Y12, Y13
+	VMULPS       96(R14), Y12, Y12
 	VMINPS       Y13, Y11, Y14
 	VMINPS       Y11, Y13, Y15
 	VPOR         Y15, Y14, Y14
@@ -1790,11 +1799,11 @@ L4:
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
 	VPBROADCASTD 8(DX)(R12*8), Y7
-	VMULPS       128(SP), Y7, Y9
-	VMULPS       160(SP), Y7, Y7
+	VMULPS       128(R14), Y7, Y9
+	VMULPS       160(R14), Y7, Y7
 	VPBROADCASTD 20(DX)(R12*8), Y11
-	VMULPS       128(SP), Y11, Y12
-	VMULPS       160(SP), Y11, Y11
+	VMULPS       128(R14), Y11, Y12
+	VMULPS       160(R14), Y11, Y11
 	VMINPS       Y12, Y9, Y13
 	VMINPS       Y9, Y12, Y14
 	VPOR         Y14, Y13, Y13
@@ -2462,18 +2471,21 @@ L7:
 	RET
 
 // func kerngen_NearestBox_2_avx2_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 uintptr, invX_5 uintptr, r_6 int64, invY_7 uintptr, invZ_8 uintptr) (done int64, carried1 int32, carried2 float32)
-TEXT ·kerngen_NearestBox_2_avx2_c2(SB), $128-80
+TEXT ·kerngen_NearestBox_2_avx2_c2(SB), $160-80
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 59 in 2 chains of 8 lanes, unaligned, overlapped tail
 	MOVQ         r_6+40(FP), AX
 	MOVQ         invX_5+32(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y0
-	VMOVDQU      Y0, (SP)
+	VMOVDQU      Y0, (R14)
 	MOVQ         invY_7+48(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y1
-	VMOVDQU      Y1, 32(SP)
+	VMOVDQU      Y1, 32(R14)
 	MOVQ         invZ_8+56(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y2
-	VMOVDQU      Y2, 64(SP)
+	VMOVDQU      Y2, 64(R14)
 	MOVQ         $+0, AX
 	MOVLQSX      best_1+8(FP), CX
 	VBROADCASTSS nearest_2+12(FP), Y3
@@ -2497,7 +2509,7 @@ TEXT ·kerngen_NearestBox_2_avx2_c2(SB), $128-80
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU Y3, 96(SP)
+	VMOVDQU Y3, 96(R14)
 
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	IMUL3Q      $+3, AX, CX
@@ -2545,12 +2557,12 @@ L4:
 	VSHUFPS     $0xdd, Y8, Y7, Y7
 
 	// a, b := lo*inv, hi*inv
-	VMULPS (SP), Y13, Y8
-	VMULPS (SP), Y10, Y10
-	VMULPS 32(SP), Y9, Y9
-	VMULPS 32(SP), Y6, Y6
-	VMULPS 64(SP), Y5, Y5
-	VMULPS 64(SP), Y4, Y4
+	VMULPS (R14), Y13, Y8
+	VMULPS (R14), Y10, Y10
+	VMULPS 32(R14), Y9, Y9
+	VMULPS 32(R14), Y6, Y6
+	VMULPS 64(R14), Y5, Y5
+	VMULPS 64(R14), Y4, Y4
 
 	// return max(near, min(a, b)), min(far, max(a, b))
 	VMINPS      Y10, Y8, Y12
@@ -2610,7 +2622,7 @@ L4:
 	VPBLENDD    $0x44, Y15, Y11, Y8
 	VPBLENDD    $0x22, Y14, Y8, Y8
 	VPSHUFD     $0x6c, Y8, Y8
-	VMULPS      (SP), Y8, Y8
+	VMULPS      (R14), Y8, Y8
 	VMINPS      Y4, Y6, Y3
 	VMINPS      Y6, Y4, Y4
 	VPOR        Y4, Y3, Y4
@@ -2629,7 +2641,7 @@ L4:
 	VPBLENDD    $0x22, Y9, Y7, Y7
 	VPBLENDD    $0x99, Y5, Y7, Y5
 	VPSHUFD     $0xc6, Y5, Y5
-	VMULPS      (SP), Y15, Y7
+	VMULPS      (R14), Y15, Y7
 	VMINPS      Y7, Y8, Y9
 	VMINPS      Y8, Y7, Y15
 	VPOR        Y15, Y9, Y9
@@ -2641,8 +2653,8 @@ L4:
 	VPXOR       Y7, Y15, Y7
 	VSUBPS      Y7, Y8, Y7
 	VMINPS      Y7, Y10, Y7
-	VMULPS      32(SP), Y14, Y8
-	VMULPS      32(SP), Y11, Y11
+	VMULPS      32(R14), Y14, Y8
+	VMULPS      32(R14), Y11, Y11
 	VMINPS      Y11, Y8, Y14
 	VMINPS      Y8, Y11, Y15
 	VPOR        Y15, Y14, Y14
@@ -2659,8 +2671,8 @@ L4:
 	VMINPS      Y8, Y7, Y11
 	VMINPS      Y7, Y8, Y7
 	VPOR        Y7, Y11, Y7
-	VMULPS      64(SP), Y6, Y6
-	VMULPS      64(SP), Y5, Y5
+	VMULPS      64(R14), Y6, Y6
+	VMULPS      64(R14), Y5, Y5
 	VMINPS      Y5, Y6, Y8
 	VMINPS      Y6, Y5, Y11
 	VPOR        Y11, Y8, Y8
@@ -2693,7 +2705,7 @@ L4:
 	VMOVQ        CX, X6
 	VPBROADCASTD X6, Y6
 	VBLENDVPS    Y4, Y6, Y1, Y1
-	VMOVDQU      96(SP), Y4
+	VMOVDQU      96(R14), Y4
 	VBLENDVPS    Y5, Y6, Y4, Y3
 	ADDQ         $+16, AX
 	CMPQ         AX, BX
@@ -2711,8 +2723,8 @@ L3:
 	VBLENDVPS Y5, Y2, Y0, Y0
 	VBLENDVPS Y5, Y4, Y1, Y1
 	LEAQ      -7(DX), BX
-	VMOVDQU   (SP), Y2
-	VMOVDQU   32(SP), Y3
+	VMOVDQU   (R14), Y2
+	VMOVDQU   32(R14), Y3
 	CMPQ      AX, BX
 	JGE       L5
 
@@ -2788,8 +2800,8 @@ L6:
 	VMINPS       Y6, Y5, Y8
 	VMINPS       Y5, Y6, Y5
 	VPOR         Y5, Y8, Y5
-	VMULPS       64(SP), Y14, Y6
-	VMULPS       64(SP), Y4, Y4
+	VMULPS       64(R14), Y14, Y6
+	VMULPS       64(R14), Y4, Y4
 	VMINPS       Y4, Y6, Y8
 	VMINPS       Y6, Y4, Y11
 	VPOR         Y11, Y8, Y8
@@ -2904,8 +2916,8 @@ L5:
 	VMINPS       Y9, Y8, Y11
 	VMINPS       Y8, Y9, Y8
 	VPOR         Y8, Y11, Y8
-	VMULPS       64(SP), Y5, Y9
-	VMULPS       64(SP), Y7, Y7
+	VMULPS       64(R14), Y5, Y9
+	VMULPS       64(R14), Y7, Y7
 	VMINPS       Y7, Y9, Y11
 	VMINPS       Y9, Y7, Y14
 	VPOR         Y14, Y11, Y11
@@ -2982,7 +2994,7 @@ L7:
 	MOVQ       CX, AX
 	MOVQ       DI, CX
 	VMOVDQA    Y2, Y0
-	VMOVDQU    64(SP), Y2
+	VMOVDQU    64(R14), Y2
 	VMOVDQA    Y3, Y4
 	VMOVDQA    Y1, Y3
 	VMOVDQA    Y4, Y1

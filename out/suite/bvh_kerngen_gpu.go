@@ -315,82 +315,74 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 				kgV9 := kgV8
 				if int64(400000000) < (kgV7 * kgV8) {
 					kgV10 := min(int64(400000000)/kerngenNonZero(kgV7), 131072)
-					kgV11 := kgV10 - (kgV10 % 8)
-					if kgV10 < 8 {
+					kgV11 := kgV10 - (kgV10 % 12)
+					if kgV10 < 12 {
 						kgV11 = kgV10
 					}
-					kgV12 := kgV11 - (kgV11 % 24)
-					if kgV11 < 24 {
-						kgV12 = kgV11
-					}
-					kgV13 := kgV12 - (kgV12 % 192)
-					if kgV12 < 192 {
-						kgV13 = kgV12
-					}
-					kgV9 = kgV13
+					kgV9 = kgV11
 				}
-				kgV14 := min(kgV9, 1073741824)
-				kgV15 := int64(base) + 1152921504606846976
-				kgV16 := min(kgV1, 0)
-				kgV17 := kgV14
-				if (kgV15 + ((kgV14 + -1) * kgV16)) < 0 {
-					kgV17 = (kgV15 / kerngenNonZero(-kgV1)) + 1
+				kgV12 := min(kgV9, 1073741824)
+				kgV13 := int64(base) + 1152921504606846976
+				kgV14 := min(kgV1, 0)
+				kgV15 := kgV12
+				if (kgV13 + ((kgV12 + -1) * kgV14)) < 0 {
+					kgV15 = (kgV13 / kerngenNonZero(-kgV1)) + 1
 				}
-				kgV18 := int64(gap) * -2
-				kgV19 := min(min(kgV14, kgV17), 1073741824)
-				kgV20 := -int64(base)
-				kgV21 := kgV20 + 1152921504606846975
-				kgV22 := min(kgV18, 0)
-				kgV23 := kgV19
-				if (kgV21 + ((kgV19 + -1) * kgV22)) < 0 {
-					kgV23 = (kgV21 / kerngenNonZero(-kgV18)) + 1
+				kgV16 := int64(gap) * -2
+				kgV17 := min(min(kgV12, kgV15), 1073741824)
+				kgV18 := -int64(base)
+				kgV19 := kgV18 + 1152921504606846975
+				kgV20 := min(kgV16, 0)
+				kgV21 := kgV17
+				if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
+					kgV21 = (kgV19 / kerngenNonZero(-kgV16)) + 1
 				}
-				kgV24 := (-int64(gap)) + 1152921504606846975
-				kgV25 := min(min(kgV19, kgV23), 1073741824)
-				kgV26 := kgV25
-				if (int64(base) + (kgV16 * (kgV25 + -1))) < 0 {
-					kgV26 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+				kgV22 := (-int64(gap)) + 1152921504606846975
+				kgV23 := min(min(kgV17, kgV21), 1073741824)
+				kgV24 := kgV23
+				if (int64(base) + (kgV14 * (kgV23 + -1))) < 0 {
+					kgV24 = (int64(base) / kerngenNonZero(-kgV1)) + 1
 				}
-				kgV27 := min(min(kgV25, kgV26), 1073741824)
-				kgV28 := (int64(len(keys)) - int64(base)) + -1
-				kgV29 := kgV28 - kgV6
-				kgV30 := kgV27
-				if (kgV29 + (kgV22 * (kgV27 + -1))) < 0 {
-					kgV30 = (kgV29 / kerngenNonZero(-kgV18)) + 1
+				kgV25 := min(min(kgV23, kgV24), 1073741824)
+				kgV26 := (int64(len(keys)) - int64(base)) + -1
+				kgV27 := kgV26 - kgV6
+				kgV28 := kgV25
+				if (kgV27 + (kgV20 * (kgV25 + -1))) < 0 {
+					kgV28 = (kgV27 / kerngenNonZero(-kgV16)) + 1
 				}
-				kgV31 := min(min(kgV27, kgV30), 1073741824)
-				kgV32 := kgV31
-				if (kgV5 + (kgV16 * (kgV31 + -1))) < 0 {
-					kgV32 = (kgV5 / kerngenNonZero(-kgV1)) + 1
+				kgV29 := min(min(kgV25, kgV28), 1073741824)
+				kgV30 := kgV29
+				if (kgV5 + (kgV14 * (kgV29 + -1))) < 0 {
+					kgV30 = (kgV5 / kerngenNonZero(-kgV1)) + 1
 				}
-				kgV33 := min(min(kgV31, kgV32), 1073741824)
-				kgV34 := (int64(len(keys)) + (kgV20 - int64(gap))) + -1
-				kgV35 := kgV34 - kgV6
-				kgV36 := kgV33
-				if (kgV35 + (kgV22 * (kgV33 + -1))) < 0 {
-					kgV36 = (kgV35 / kerngenNonZero(-kgV18)) + 1
+				kgV31 := min(min(kgV29, kgV30), 1073741824)
+				kgV32 := (int64(len(keys)) + (kgV18 - int64(gap))) + -1
+				kgV33 := kgV32 - kgV6
+				kgV34 := kgV31
+				if (kgV33 + (kgV20 * (kgV31 + -1))) < 0 {
+					kgV34 = (kgV33 / kerngenNonZero(-kgV16)) + 1
 				}
-				kgV37 := min(kgV33, kgV36)
-				kgV38 := (kgV6 * 4) + 4
-				if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV38)+-1) < uint64((kgV38+kgV38)+-1)) && !((kgV35 | ((kgV5 | (kgV5 | (kgV29 | ((int64(base) | (int64(base) | (kgV24 | ((kgV4 | (kgV4 | (kgV21 | (kgV15 | kgV21)))) | kgV24)))) | kgV28)))) | kgV34)) < 0) && !(kgV37 < 1)) {
+				kgV35 := min(kgV31, kgV34)
+				kgV36 := (kgV6 * 4) + 4
+				if !((uint64(kgV6) < uint64(131072)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(uint64(((int64(gap)*-4)+kgV36)+-1) < uint64((kgV36+kgV36)+-1)) && !((kgV33 | ((kgV5 | (kgV5 | (kgV27 | ((int64(base) | (int64(base) | (kgV22 | ((kgV4 | (kgV4 | (kgV19 | (kgV13 | kgV19)))) | kgV22)))) | kgV26)))) | kgV32)) < 0) && !(kgV35 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV39 int64
+				var kgV37 int64
 				switch kgVariant {
 				case 1:
-					kgV39 = kerngen_BitonicPass_1_avx512_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV37 = kerngen_BitonicPass_1_avx512_c1(kgV35, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 2:
-					kgV39 = kerngen_BitonicPass_1_avx2_c1(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV37 = kerngen_BitonicPass_1_avx2_c1(kgV35, int64(gap), int64(base), int64(run), kerngenData(keys))
 				case 3:
-					kgV39 = kerngen_BitonicPass_1_neon_c4(kgV37, int64(gap), int64(base), int64(run), kerngenData(keys))
+					kgV37 = kerngen_BitonicPass_1_neon_c4(kgV35, int64(gap), int64(base), int64(run), kerngenData(keys))
 				}
-				base = int(int64(base) + (kgV1 * kgV39))
-				if kgV39 == kgV3 {
+				base = int(int64(base) + (kgV1 * kgV37))
+				if kgV37 == kgV3 {
 					break
 				}
-				if kgV39 < kgV37 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV39)
+				if kgV37 < kgV35 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV37)
 					break
 				}
 				kerngenYield()
@@ -576,7 +568,7 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 					break
 				}
 				kgV2 := int64(len(boxes)) + -1
-				kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*18713)+2001, 1099511627776)
+				kgV3 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -585,56 +577,52 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
-				kgV10 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
-				kgV11 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+				kgV9 := min(kgV1, min(min(min(kgV5, (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
+				kgV10 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invX)))
+				kgV11 := kgV9
+				if int64(0) < kgV10 {
+					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
-				kgV15 := kgV13
-				if int64(0) < kgV14 {
-					kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+				kgV12 := min(kgV9, kgV11)
+				kgV13 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invY)))
+				kgV14 := kgV12
+				if int64(0) < kgV13 {
+					kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 				}
-				kgV16 := min(kgV13, kgV15)
-				kgV17 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
-				kgV18 := kgV16
-				if int64(0) < kgV17 {
-					kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+				kgV15 := min(kgV12, kgV14)
+				kgV16 := int64(uintptr(kerngenData(hit)) - uintptr(kerngenData(invZ)))
+				kgV17 := kgV15
+				if int64(0) < kgV16 {
+					kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 				}
-				kgV19 := min(kgV16, kgV18)
-				kgV20 := int64(kgIndex1) * 4
-				kgV21 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV21)+-1) < uint64((((kgV2*24)+24)+kgV21)+-1)) && !(kgV2 < 0) && !(kgV19 < 2)) {
+				kgV18 := min(kgV15, kgV17)
+				kgV19 := int64(kgIndex1) * 4
+				kgV20 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV19+int64(uintptr(kerngenData(hit))-uintptr(kerngenData(boxes))))+kgV20)+-1) < uint64((((kgV2*24)+24)+kgV20)+-1)) && !(kgV2 < 0) && !(kgV18 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV22 int64
+				var kgV21 int64
 				switch kgVariant {
 				case 1:
-					kgV22 = kerngen_NearestBox_1_avx512_c1(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV21 = kerngen_NearestBox_1_avx512_c1(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 2:
-					kgV22 = kerngen_NearestBox_1_avx2_c2(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV21 = kerngen_NearestBox_1_avx2_c2(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				case 3:
-					kgV22 = kerngen_NearestBox_1_neon_c4(kgV19, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
+					kgV21 = kerngen_NearestBox_1_neon_c4(kgV18, int64(kgIndex1), kerngenData(invX), kerngenData(invY), kerngenData(invZ), int64(len(boxes)), kerngenData(boxes), kerngenData(hit))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV22)
-				if kgV22 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV21)
+				if kgV21 == kgV1 {
 					break
 				}
-				if kgV22 < kgV19 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV22)
+				if kgV21 < kgV18 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV21)
 					break
 				}
 				kerngenYield()

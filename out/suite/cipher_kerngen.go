@@ -67,7 +67,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				kgV3 := (int64(len(src)) - int64(i)) + -8
 				kgV4 := int64(len(key)) + -52
 				kgV5 := (int64(len(dst)) - int64(i)) + -8
-				kgV6 := min(min(min(kgV2, 3264), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
+				kgV6 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
 				kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
 				kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
 				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
@@ -144,7 +144,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 				if int64(len(src)) < kgG1 {
 					kgG2 = int64(0)
 				}
-				if (min(kgG2, 2147483647) * 123529) < kgThreshold {
+				if (min(kgG2, 2147483647) * 52681) < kgThreshold {
 					break
 				}
 				kgG3 := (int64(len(src)) - int64(i)) + -8
@@ -157,7 +157,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 				if !(!(uint64(kgG8) < uint64((int64(len(key))*2+kgG7)+-1)) && (!(uint64((kgG7+kgG9)+-1) < uint64((kgG7+kgG7)+-1)) || (kgG9 == 0)) && !(uint64(kgG8) < uint64(kgG7+95)) && !((kgG5 | ((kgG4 | (((int64(len(key)) + -48) | ((kgG3 | (int64(i) | kgG3)) | (int64(len(key)) + -6))) | kgG4)) | kgG5)) < 0) && (int64(0) < kgG6)) {
 					break
 				}
-				kgBlocks := kerngenCut(kgG6, int64(123529), kgThreshold, 192, 96)
+				kgBlocks := kerngenCut(kgG6, int64(52681), kgThreshold, 192, 96)
 				if kgBlocks.count < 2 {
 					break
 				}
@@ -185,7 +185,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 									kgV4 := (int64(len(src)) - int64(i)) + -8
 									kgV5 := int64(len(key)) + -52
 									kgV6 := (int64(len(dst)) - int64(i)) + -8
-									kgV7 := min(min(min(kgV3, 3264), ((kgV4/8)+1)), ((kgV6 / 8) + 1))
+									kgV7 := min(min(min(kgV3, 7872), ((kgV4/8)+1)), ((kgV6 / 8) + 1))
 									kgV8 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
 									kgV9 := ((int64(i) + ((kgV7 + -1) * 8)) + 8) - int64(i)
 									kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
@@ -256,7 +256,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 				kgV3 := (int64(len(src)) - int64(i)) + -8
 				kgV4 := int64(len(key)) + -52
 				kgV5 := (int64(len(dst)) - int64(i)) + -8
-				kgV6 := min(min(min(kgV2, 3264), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
+				kgV6 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
 				kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
 				kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
 				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))

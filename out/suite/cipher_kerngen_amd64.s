@@ -1582,35 +1582,38 @@ L11:
 	RET
 
 // func kerngen_Crypt_1_avx2_c1(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1216-48
+TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1256-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 24 in 1 chain of 32 lanes, unaligned, overlapped tail
 	MOVQ         key_3+24(FP), AX
 	MOVWQZX      96(AX), CX
-	MOVQ         CX, 1152(SP)
+	MOVQ         CX, 1152(R14)
 	MOVWQZX      98(AX), DX
-	MOVQ         DX, 1160(SP)
+	MOVQ         DX, 1160(R14)
 	MOVWQZX      100(AX), BX
-	MOVQ         BX, 1168(SP)
+	MOVQ         BX, 1168(R14)
 	MOVWQZX      102(AX), SI
-	MOVQ         SI, 1176(SP)
+	MOVQ         SI, 1176(R14)
 	MOVQ         $+0, DI
 	MOVQ         count_0+0(FP), R8
 	CMPQ         R8, $+32
 	JLT          L1
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, 288(SP)
+	VMOVDQU      Y0, 288(R14)
 	VPBROADCASTW 96(AX), Y1
-	VMOVDQU      Y1, 384(SP)
+	VMOVDQU      Y1, 384(R14)
 	VPBROADCASTW 98(AX), Y2
-	VMOVDQU      Y2, 352(SP)
+	VMOVDQU      Y2, 352(R14)
 	VPBROADCASTW 100(AX), Y3
-	VMOVDQU      Y3, 320(SP)
+	VMOVDQU      Y3, 320(R14)
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VMOVDQU      Y4, 416(SP)
+	VMOVDQU      Y4, 416(R14)
 	VPBROADCASTW 102(AX), Y5
-	VMOVDQU      Y5, 480(SP)
+	VMOVDQU      Y5, 480(R14)
 	LEAQ         -31(R8), R9
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
@@ -1737,8 +1740,8 @@ L4:
 	PCALIGN      $0x20
 
 L6:
-	VMOVDQU Y8, (SP)
-	VMOVDQU Y0, 32(SP)
+	VMOVDQU Y8, (R14)
+	VMOVDQU Y0, 32(R14)
 
 	// p := uint32(a) * uint32(b)
 	VPMOVZXWD    X3, Y2
@@ -1750,8 +1753,8 @@ L6:
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	IMUL3Q       $+3, SI, DI
-	MOVWQZX      (AX)(DI*4), R14
-	VMOVQ        R14, X12
+	MOVWQZX      (AX)(DI*4), R12
+	VMOVQ        R12, X12
 	VPBROADCASTD X12, Y12
 	VPMULLD      Y12, Y2, Y2
 	VPMULLD      Y12, Y9, Y9
@@ -1820,44 +1823,44 @@ L6:
 	VPBROADCASTW 2(AX)(DI*4), Y10
 	VPADDW       Y10, Y5, Y11
 	VPADDW       Y10, Y4, Y10
-	VMOVDQU      Y10, 224(SP)
+	VMOVDQU      Y10, 224(R14)
 	VPBROADCASTW 4(AX)(DI*4), Y12
 	VPADDW       Y12, Y7, Y14
 	VPADDW       Y12, Y6, Y12
-	VMOVDQU      (SP), Y15
+	VMOVDQU      (R14), Y15
 	VPMOVZXWD    X15, Y0
 	VEXTRACTI128 $0x01, Y15, X1
 	VPMOVZXWD    X1, Y1
-	VMOVDQU      32(SP), Y3
+	VMOVDQU      32(R14), Y3
 	VPMOVZXWD    X3, Y4
 	VEXTRACTI128 $0x01, Y3, X5
 	VPMOVZXWD    X5, Y5
-	MOVWQZX      6(AX)(DI*4), R14
-	VMOVQ        R14, X6
+	MOVWQZX      6(AX)(DI*4), R12
+	VMOVQ        R12, X6
 	VPBROADCASTD X6, Y6
 	VPMULLD      Y6, Y0, Y0
 	VPMULLD      Y6, Y1, Y1
 	VPMULLD      Y6, Y4, Y4
 	VPMULLD      Y6, Y5, Y5
-	VMOVDQU      Y5, 128(SP)
+	VMOVDQU      Y5, 128(R14)
 	VPCMPEQD     constants<>+224(SB), Y0, Y6
 	VPCMPEQD     constants<>+224(SB), Y1, Y7
 	VPAND        constants<>+256(SB), Y0, Y0
 	VPAND        constants<>+256(SB), Y1, Y1
 	VPACKUSDW    Y1, Y0, Y0
 	VPCMPEQD     constants<>+224(SB), Y4, Y1
-	VMOVDQU      Y1, 192(SP)
+	VMOVDQU      Y1, 192(R14)
 	VPERMQ       $0xd8, Y0, Y0
 	VPAND        constants<>+256(SB), Y4, Y4
-	VMOVDQU      Y4, 160(SP)
+	VMOVDQU      Y4, 160(R14)
 
 	// e := times(a^c, key[k+4])
 	VPXOR        Y14, Y2, Y8
 	VPMOVZXWD    X8, Y10
-	MOVWQZX      8(AX)(DI*4), R14
-	VMOVQ        R14, X3
+	MOVWQZX      8(AX)(DI*4), R12
+	VMOVQ        R12, X3
 	VPBROADCASTD X3, Y3
-	VMOVDQU      Y3, 64(SP)
+	VMOVDQU      Y3, 64(R14)
 	VPMULLD      Y3, Y10, Y10
 	VPCMPEQD     constants<>+224(SB), Y10, Y1
 	VPAND        constants<>+256(SB), Y10, Y10
@@ -1876,7 +1879,7 @@ L6:
 	VPERMQ       $0xd8, Y1, Y1
 	VPSUBW       Y8, Y13, Y5
 	VPBROADCASTW 8(AX)(DI*4), Y3
-	VMOVDQU      Y3, 96(SP)
+	VMOVDQU      Y3, 96(R14)
 	VPSUBW       Y3, Y5, Y5
 	VPMULHUW     Y3, Y8, Y8
 	VPXOR        constants<>+352(SB), Y10, Y3
@@ -1910,8 +1913,8 @@ L6:
 	VPXOR        Y15, Y11, Y0
 	VPADDW       Y0, Y10, Y0
 	VPMOVZXWD    X0, Y1
-	MOVWQZX      10(AX)(DI*4), R14
-	VMOVQ        R14, X3
+	MOVWQZX      10(AX)(DI*4), R12
+	VMOVQ        R12, X3
 	VPBROADCASTD X3, Y3
 	VPMULLD      Y3, Y1, Y1
 	VPCMPEQD     constants<>+224(SB), Y1, Y4
@@ -1931,7 +1934,7 @@ L6:
 	VPERMQ       $0xd8, Y4, Y4
 	VPSUBW       Y0, Y13, Y7
 	VPBROADCASTW 10(AX)(DI*4), Y8
-	VMOVDQU      Y8, 256(SP)
+	VMOVDQU      Y8, 256(R14)
 	VPSUBW       Y8, Y7, Y7
 	VPMULHUW     Y8, Y0, Y0
 	VPXOR        constants<>+352(SB), Y1, Y8
@@ -1953,12 +1956,12 @@ L6:
 	VPXOR        Y10, Y15, Y8
 	VPXOR        Y12, Y9, Y10
 	VPMOVZXWD    X10, Y11
-	VPMULLD      64(SP), Y11, Y11
+	VPMULLD      64(R14), Y11, Y11
 	VPCMPEQD     constants<>+224(SB), Y11, Y15
 	VPAND        constants<>+256(SB), Y11, Y11
 	VEXTRACTI128 $0x01, Y10, X0
 	VPMOVZXWD    X0, Y0
-	VPMULLD      64(SP), Y0, Y0
+	VPMULLD      64(R14), Y0, Y0
 	VPCMPEQD     constants<>+224(SB), Y0, Y1
 	VPAND        constants<>+256(SB), Y0, Y0
 	VPACKUSDW    Y0, Y11, Y11
@@ -1970,8 +1973,8 @@ L6:
 	VPACKSSDW    Y1, Y15, Y15
 	VPERMQ       $0xd8, Y15, Y15
 	VPSUBW       Y10, Y13, Y1
-	VPSUBW       96(SP), Y1, Y1
-	VPMULHUW     96(SP), Y10, Y10
+	VPSUBW       96(R14), Y1, Y1
+	VPMULHUW     96(R14), Y10, Y10
 	VPXOR        constants<>+352(SB), Y11, Y4
 	VPSUBW       Y10, Y11, Y11
 	VPXOR        constants<>+352(SB), Y10, Y10
@@ -1980,22 +1983,22 @@ L6:
 	VPADDW       Y13, Y11, Y15
 	VPBLENDVB    Y10, Y15, Y11, Y10
 	VPBLENDVB    Y0, Y1, Y10, Y10
-	VMOVDQU      128(SP), Y11
+	VMOVDQU      128(R14), Y11
 	VPCMPEQD     constants<>+224(SB), Y11, Y15
 	VPAND        constants<>+256(SB), Y11, Y11
-	VMOVDQU      160(SP), Y0
+	VMOVDQU      160(R14), Y0
 	VPACKUSDW    Y11, Y0, Y11
 	VPERMQ       $0xd8, Y11, Y11
-	VMOVDQU      192(SP), Y0
+	VMOVDQU      192(R14), Y0
 	VPACKSSDW    Y15, Y0, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VPXOR        constants<>+288(SB), Y0, Y0
 	VPXOR        constants<>+288(SB), Y15, Y15
 	VPACKSSDW    Y15, Y0, Y15
 	VPERMQ       $0xd8, Y15, Y15
-	VPSUBW       32(SP), Y13, Y0
+	VPSUBW       32(R14), Y13, Y0
 	VPSUBW       Y5, Y0, Y0
-	VPMULHUW     32(SP), Y5, Y4
+	VPMULHUW     32(R14), Y5, Y4
 	VPXOR        constants<>+352(SB), Y11, Y5
 	VPSUBW       Y4, Y11, Y11
 	VPXOR        constants<>+352(SB), Y4, Y4
@@ -2004,7 +2007,7 @@ L6:
 	VPADDW       Y13, Y11, Y4
 	VPBLENDVB    Y15, Y4, Y11, Y11
 	VPBLENDVB    Y1, Y0, Y11, Y11
-	VPXOR        224(SP), Y11, Y15
+	VPXOR        224(R14), Y11, Y15
 	VPADDW       Y15, Y10, Y15
 	VPMOVZXWD    X15, Y0
 	VEXTRACTI128 $0x01, Y15, X1
@@ -2024,8 +2027,8 @@ L6:
 	VPACKSSDW    Y4, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VPSUBW       Y15, Y13, Y4
-	VPSUBW       256(SP), Y4, Y4
-	VPMULHUW     256(SP), Y15, Y15
+	VPSUBW       256(R14), Y4, Y4
+	VPMULHUW     256(R14), Y15, Y15
 	VPXOR        constants<>+352(SB), Y0, Y5
 	VPSUBW       Y15, Y0, Y0
 	VPXOR        constants<>+352(SB), Y15, Y15
@@ -2037,7 +2040,7 @@ L6:
 	VPADDW       Y15, Y10, Y10
 	VPXOR        Y15, Y9, Y1
 	VPXOR        Y15, Y12, Y4
-	VPXOR        224(SP), Y10, Y6
+	VPXOR        224(R14), Y10, Y6
 	VPXOR        Y10, Y11, Y0
 
 	// for k := 0; k < 48; k += 6 {
@@ -2054,10 +2057,10 @@ L5:
 	VPMOVZXWD    X1, Y10
 	VEXTRACTI128 $0x01, Y1, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      288(SP), Y2, Y2
-	VPMULLD      288(SP), Y9, Y9
-	VPMULLD      288(SP), Y10, Y10
-	VPMULLD      288(SP), Y11, Y11
+	VPMULLD      288(R14), Y2, Y2
+	VPMULLD      288(R14), Y9, Y9
+	VPMULLD      288(R14), Y10, Y10
+	VPMULLD      288(R14), Y11, Y11
 	VPCMPEQD     constants<>+224(SB), Y2, Y12
 	VPCMPEQD     constants<>+224(SB), Y9, Y13
 	VPAND        constants<>+256(SB), Y2, Y2
@@ -2066,11 +2069,11 @@ L5:
 	VPCMPEQD     constants<>+224(SB), Y10, Y9
 	VPERMQ       $0xd8, Y2, Y2
 	VPAND        constants<>+256(SB), Y10, Y10
-	VPADDW       320(SP), Y5, Y5
-	VPADDW       320(SP), Y4, Y4
-	VPADDW       352(SP), Y7, Y7
-	VPADDW       352(SP), Y6, Y6
-	VMOVDQU      Y6, 448(SP)
+	VPADDW       320(R14), Y5, Y5
+	VPADDW       320(R14), Y4, Y4
+	VPADDW       352(R14), Y7, Y7
+	VPADDW       352(R14), Y6, Y6
+	VMOVDQU      Y6, 448(R14)
 	VPACKSSDW    Y13, Y12, Y14
 	VPERMQ       $0xd8, Y14, Y14
 	VPXOR        constants<>+288(SB), Y12, Y12
@@ -2079,8 +2082,8 @@ L5:
 	VPERMQ       $0xd8, Y12, Y12
 	VMOVDQU      constants<>+320(SB), Y13
 	VPSUBW       Y3, Y13, Y15
-	VPSUBW       384(SP), Y15, Y15
-	VPMULHUW     384(SP), Y3, Y3
+	VPSUBW       384(R14), Y15, Y15
+	VPMULHUW     384(R14), Y3, Y3
 	VPXOR        constants<>+352(SB), Y2, Y6
 	VPSUBW       Y3, Y2, Y2
 	VPXOR        constants<>+352(SB), Y3, Y3
@@ -2091,14 +2094,14 @@ L5:
 	VPCMPEQD     constants<>+224(SB), Y11, Y3
 	VPBLENDVB    Y14, Y15, Y2, Y2
 	VPSUBW       Y1, Y13, Y6
-	VPSUBW       384(SP), Y6, Y6
+	VPSUBW       384(R14), Y6, Y6
 	VPXOR        constants<>+288(SB), Y9, Y12
 	VPACKSSDW    Y3, Y9, Y9
 	VPXOR        constants<>+288(SB), Y3, Y3
 	VPAND        constants<>+256(SB), Y11, Y11
 	VPACKUSDW    Y11, Y10, Y10
 	VPERMQ       $0xd8, Y10, Y10
-	VPMULHUW     384(SP), Y1, Y1
+	VPMULHUW     384(R14), Y1, Y1
 	VPXOR        constants<>+352(SB), Y10, Y11
 	VPACKSSDW    Y3, Y12, Y3
 	VPXOR        constants<>+352(SB), Y1, Y12
@@ -2116,10 +2119,10 @@ L5:
 	VPMOVZXWD    X0, Y9
 	VEXTRACTI128 $0x01, Y0, X10
 	VPMOVZXWD    X10, Y10
-	VPMULLD      416(SP), Y3, Y3
-	VPMULLD      416(SP), Y6, Y6
-	VPMULLD      416(SP), Y9, Y9
-	VPMULLD      416(SP), Y10, Y10
+	VPMULLD      416(R14), Y3, Y3
+	VPMULLD      416(R14), Y6, Y6
+	VPMULLD      416(R14), Y9, Y9
+	VPMULLD      416(R14), Y10, Y10
 	VPCMPEQD     constants<>+224(SB), Y3, Y11
 	VPCMPEQD     constants<>+224(SB), Y6, Y12
 	VPAND        constants<>+256(SB), Y3, Y3
@@ -2136,7 +2139,7 @@ L5:
 	VPAND        constants<>+384(SB), Y1, Y1
 	VPACKUSWB    Y1, Y2, Y1
 	VPERMQ       $0xd8, Y1, Y1
-	VMOVDQU      Y1, 512(SP)
+	VMOVDQU      Y1, 512(R14)
 	VPSRLW       $0x08, Y5, Y2
 	VPAND        constants<>+384(SB), Y5, Y5
 	VPSRLW       $0x08, Y4, Y15
@@ -2149,7 +2152,7 @@ L5:
 	VPUNPCKHBW   Y2, Y14, Y2
 	VPSRLW       $0x08, Y7, Y14
 	VPAND        constants<>+384(SB), Y7, Y7
-	VMOVDQU      448(SP), Y15
+	VMOVDQU      448(R14), Y15
 	VPSRLW       $0x08, Y15, Y1
 	VPACKUSWB    Y1, Y14, Y1
 	VPERMQ       $0xd8, Y1, Y1
@@ -2163,8 +2166,8 @@ L5:
 	VPACKSSDW    Y12, Y11, Y11
 	VPERMQ       $0xd8, Y11, Y11
 	VPSUBW       Y8, Y13, Y12
-	VPSUBW       480(SP), Y12, Y12
-	VPMULHUW     480(SP), Y8, Y8
+	VPSUBW       480(R14), Y12, Y12
+	VPMULHUW     480(R14), Y8, Y8
 	VPXOR        constants<>+352(SB), Y3, Y15
 	VPSUBW       Y8, Y3, Y3
 	VPXOR        constants<>+352(SB), Y8, Y8
@@ -2175,14 +2178,14 @@ L5:
 	VPCMPEQD     constants<>+224(SB), Y10, Y8
 	VPBLENDVB    Y14, Y12, Y3, Y3
 	VPSUBW       Y0, Y13, Y11
-	VPSUBW       480(SP), Y11, Y11
+	VPSUBW       480(R14), Y11, Y11
 	VPXOR        constants<>+288(SB), Y6, Y12
 	VPACKSSDW    Y8, Y6, Y6
 	VPXOR        constants<>+288(SB), Y8, Y8
 	VPAND        constants<>+256(SB), Y10, Y10
 	VPACKUSDW    Y10, Y9, Y9
 	VPERMQ       $0xd8, Y9, Y9
-	VPMULHUW     480(SP), Y0, Y0
+	VPMULHUW     480(R14), Y0, Y0
 	VPXOR        constants<>+352(SB), Y9, Y10
 	VPACKSSDW    Y8, Y12, Y8
 	VPXOR        constants<>+352(SB), Y0, Y12
@@ -2208,7 +2211,7 @@ L5:
 	VPUNPCKHBW   Y3, Y5, Y3
 	VPUNPCKLBW   Y1, Y2, Y5
 	VPUNPCKHBW   Y1, Y2, Y1
-	VMOVDQU      512(SP), Y2
+	VMOVDQU      512(R14), Y2
 	VPUNPCKLBW   Y4, Y2, Y8
 	VPUNPCKHBW   Y4, Y2, Y2
 	VPUNPCKLBW   Y0, Y7, Y4
@@ -2259,7 +2262,7 @@ L3:
 	VMOVQ        BX, X0
 	VPBROADCASTB X0, Y0
 	VPCMPGTB     constants<>+416(SB), Y0, Y0
-	VMOVDQU      Y0, 832(SP)
+	VMOVDQU      Y0, 832(R14)
 	VMOVDQU      (R11)(DI*8), X1
 	VINSERTI128  $0x01, 128(R11)(DI*8), Y1, Y1
 	VPSHUFB      constants<>+192(SB), Y1, Y1
@@ -2371,8 +2374,8 @@ L3:
 	PCALIGN      $0x20
 
 L10:
-	VMOVDQU Y8, 544(SP)
-	VMOVDQU Y1, 576(SP)
+	VMOVDQU Y8, 544(R14)
+	VMOVDQU Y1, 576(R14)
 
 	// p := uint32(a) * uint32(b)
 	VPMOVZXWD    X4, Y0
@@ -2454,15 +2457,15 @@ L10:
 	VPBROADCASTW 2(AX)(SI*4), Y10
 	VPADDW       Y10, Y7, Y11
 	VPADDW       Y10, Y6, Y10
-	VMOVDQU      Y10, 768(SP)
+	VMOVDQU      Y10, 768(R14)
 	VPBROADCASTW 4(AX)(SI*4), Y12
 	VPADDW       Y12, Y9, Y14
 	VPADDW       Y12, Y2, Y12
-	VMOVDQU      544(SP), Y15
+	VMOVDQU      544(R14), Y15
 	VPMOVZXWD    X15, Y1
 	VEXTRACTI128 $0x01, Y15, X2
 	VPMOVZXWD    X2, Y2
-	VMOVDQU      576(SP), Y4
+	VMOVDQU      576(R14), Y4
 	VPMOVZXWD    X4, Y5
 	VEXTRACTI128 $0x01, Y4, X6
 	VPMOVZXWD    X6, Y6
@@ -2473,17 +2476,17 @@ L10:
 	VPMULLD      Y7, Y2, Y2
 	VPMULLD      Y7, Y5, Y5
 	VPMULLD      Y7, Y6, Y6
-	VMOVDQU      Y6, 672(SP)
+	VMOVDQU      Y6, 672(R14)
 	VPCMPEQD     constants<>+224(SB), Y1, Y7
 	VPCMPEQD     constants<>+224(SB), Y2, Y8
 	VPAND        constants<>+256(SB), Y1, Y1
 	VPAND        constants<>+256(SB), Y2, Y2
 	VPACKUSDW    Y2, Y1, Y1
 	VPCMPEQD     constants<>+224(SB), Y5, Y2
-	VMOVDQU      Y2, 736(SP)
+	VMOVDQU      Y2, 736(R14)
 	VPERMQ       $0xd8, Y1, Y1
 	VPAND        constants<>+256(SB), Y5, Y5
-	VMOVDQU      Y5, 704(SP)
+	VMOVDQU      Y5, 704(R14)
 
 	// e := times(a^c, key[k+4])
 	VPXOR        Y14, Y0, Y9
@@ -2491,7 +2494,7 @@ L10:
 	MOVWQZX      8(AX)(SI*4), R9
 	VMOVQ        R9, X4
 	VPBROADCASTD X4, Y4
-	VMOVDQU      Y4, 608(SP)
+	VMOVDQU      Y4, 608(R14)
 	VPMULLD      Y4, Y10, Y10
 	VPCMPEQD     constants<>+224(SB), Y10, Y2
 	VPAND        constants<>+256(SB), Y10, Y10
@@ -2510,7 +2513,7 @@ L10:
 	VPERMQ       $0xd8, Y2, Y2
 	VPSUBW       Y9, Y13, Y6
 	VPBROADCASTW 8(AX)(SI*4), Y4
-	VMOVDQU      Y4, 640(SP)
+	VMOVDQU      Y4, 640(R14)
 	VPSUBW       Y4, Y6, Y6
 	VPMULHUW     Y4, Y9, Y9
 	VPXOR        constants<>+352(SB), Y10, Y4
@@ -2565,7 +2568,7 @@ L10:
 	VPERMQ       $0xd8, Y5, Y5
 	VPSUBW       Y1, Y13, Y8
 	VPBROADCASTW 10(AX)(SI*4), Y9
-	VMOVDQU      Y9, 800(SP)
+	VMOVDQU      Y9, 800(R14)
 	VPSUBW       Y9, Y8, Y8
 	VPMULHUW     Y9, Y1, Y1
 	VPXOR        constants<>+352(SB), Y2, Y9
@@ -2587,12 +2590,12 @@ L10:
 	VPXOR        Y10, Y15, Y8
 	VPXOR        Y12, Y3, Y10
 	VPMOVZXWD    X10, Y11
-	VPMULLD      608(SP), Y11, Y11
+	VPMULLD      608(R14), Y11, Y11
 	VPCMPEQD     constants<>+224(SB), Y11, Y14
 	VPAND        constants<>+256(SB), Y11, Y11
 	VEXTRACTI128 $0x01, Y10, X15
 	VPMOVZXWD    X15, Y15
-	VPMULLD      608(SP), Y15, Y15
+	VPMULLD      608(R14), Y15, Y15
 	VPCMPEQD     constants<>+224(SB), Y15, Y1
 	VPAND        constants<>+256(SB), Y15, Y15
 	VPACKUSDW    Y15, Y11, Y11
@@ -2604,8 +2607,8 @@ L10:
 	VPACKSSDW    Y1, Y14, Y14
 	VPERMQ       $0xd8, Y14, Y14
 	VPSUBW       Y10, Y13, Y1
-	VPSUBW       640(SP), Y1, Y1
-	VPMULHUW     640(SP), Y10, Y10
+	VPSUBW       640(R14), Y1, Y1
+	VPMULHUW     640(R14), Y10, Y10
 	VPXOR        constants<>+352(SB), Y11, Y2
 	VPSUBW       Y10, Y11, Y11
 	VPXOR        constants<>+352(SB), Y10, Y10
@@ -2614,22 +2617,22 @@ L10:
 	VPADDW       Y13, Y11, Y14
 	VPBLENDVB    Y10, Y14, Y11, Y10
 	VPBLENDVB    Y15, Y1, Y10, Y10
-	VMOVDQU      672(SP), Y11
+	VMOVDQU      672(R14), Y11
 	VPCMPEQD     constants<>+224(SB), Y11, Y14
 	VPAND        constants<>+256(SB), Y11, Y11
-	VMOVDQU      704(SP), Y15
+	VMOVDQU      704(R14), Y15
 	VPACKUSDW    Y11, Y15, Y11
 	VPERMQ       $0xd8, Y11, Y11
-	VMOVDQU      736(SP), Y15
+	VMOVDQU      736(R14), Y15
 	VPACKSSDW    Y14, Y15, Y1
 	VPERMQ       $0xd8, Y1, Y1
 	VPXOR        constants<>+288(SB), Y15, Y15
 	VPXOR        constants<>+288(SB), Y14, Y14
 	VPACKSSDW    Y14, Y15, Y14
 	VPERMQ       $0xd8, Y14, Y14
-	VPSUBW       576(SP), Y13, Y15
+	VPSUBW       576(R14), Y13, Y15
 	VPSUBW       Y6, Y15, Y15
-	VPMULHUW     576(SP), Y6, Y2
+	VPMULHUW     576(R14), Y6, Y2
 	VPXOR        constants<>+352(SB), Y11, Y5
 	VPSUBW       Y2, Y11, Y11
 	VPXOR        constants<>+352(SB), Y2, Y2
@@ -2638,7 +2641,7 @@ L10:
 	VPADDW       Y13, Y11, Y2
 	VPBLENDVB    Y14, Y2, Y11, Y11
 	VPBLENDVB    Y1, Y15, Y11, Y11
-	VPXOR        768(SP), Y11, Y14
+	VPXOR        768(R14), Y11, Y14
 	VPADDW       Y14, Y10, Y14
 	VPMOVZXWD    X14, Y15
 	VEXTRACTI128 $0x01, Y14, X1
@@ -2658,8 +2661,8 @@ L10:
 	VPACKSSDW    Y4, Y2, Y2
 	VPERMQ       $0xd8, Y2, Y2
 	VPSUBW       Y14, Y13, Y4
-	VPSUBW       800(SP), Y4, Y4
-	VPMULHUW     800(SP), Y14, Y14
+	VPSUBW       800(R14), Y4, Y4
+	VPMULHUW     800(R14), Y14, Y14
 	VPXOR        constants<>+352(SB), Y15, Y5
 	VPSUBW       Y14, Y15, Y15
 	VPXOR        constants<>+352(SB), Y14, Y14
@@ -2671,7 +2674,7 @@ L10:
 	VPADDW       Y14, Y10, Y10
 	VPXOR        Y14, Y3, Y5
 	VPXOR        Y14, Y12, Y6
-	VPXOR        768(SP), Y10, Y2
+	VPXOR        768(R14), Y10, Y2
 	VPXOR        Y10, Y11, Y1
 
 	// for k := 0; k < 48; k += 6 {
@@ -2681,26 +2684,26 @@ L10:
 	JLT     L10
 
 L9:
-	VMOVDQU      Y8, 928(SP)
-	VMOVDQU      Y1, 960(SP)
+	VMOVDQU      Y8, 928(R14)
+	VMOVDQU      Y1, 960(R14)
 	VPMOVZXWD    X4, Y0
 	VEXTRACTI128 $0x01, Y4, X3
 	VPMOVZXWD    X3, Y3
 	VPMOVZXWD    X5, Y10
 	VEXTRACTI128 $0x01, Y5, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      288(SP), Y0, Y0
-	VPMULLD      288(SP), Y3, Y3
-	VPMULLD      288(SP), Y10, Y10
-	VPMULLD      288(SP), Y11, Y11
+	VPMULLD      288(R14), Y0, Y0
+	VPMULLD      288(R14), Y3, Y3
+	VPMULLD      288(R14), Y10, Y10
+	VPMULLD      288(R14), Y11, Y11
 	VPCMPEQD     constants<>+224(SB), Y0, Y12
 	VPAND        constants<>+256(SB), Y0, Y0
-	VPADDW       320(SP), Y7, Y7
-	VPADDW       320(SP), Y6, Y6
-	VPADDW       352(SP), Y9, Y9
-	VMOVDQU      Y9, 864(SP)
-	VPADDW       352(SP), Y2, Y2
-	VMOVDQU      Y2, 896(SP)
+	VPADDW       320(R14), Y7, Y7
+	VPADDW       320(R14), Y6, Y6
+	VPADDW       352(R14), Y9, Y9
+	VMOVDQU      Y9, 864(R14)
+	VPADDW       352(R14), Y2, Y2
+	VMOVDQU      Y2, 896(R14)
 	VMOVDQU      (R13)(DI*8), X13
 	VINSERTI128  $0x01, 128(R13)(DI*8), Y13, Y13
 	VPSHUFB      constants<>+192(SB), Y13, Y13
@@ -2711,7 +2714,7 @@ L9:
 	VPUNPCKHQDQ  Y14, Y13, Y13
 	VPSHUFB      constants<>+192(SB), Y15, Y14
 	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 992(SP)
+	VMOVDQU      Y13, 992(R14)
 	VMOVDQU      32(R13)(DI*8), X15
 	VINSERTI128  $0x01, 160(R13)(DI*8), Y15, Y15
 	VPSHUFB      constants<>+192(SB), Y15, Y15
@@ -2722,7 +2725,7 @@ L9:
 	VPUNPCKHQDQ  Y13, Y15, Y13
 	VPSHUFB      constants<>+192(SB), Y1, Y1
 	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 1024(SP)
+	VMOVDQU      Y13, 1024(R14)
 	VPUNPCKLQDQ  Y1, Y14, Y15
 	VPUNPCKHQDQ  Y1, Y14, Y1
 	VPSHUFB      constants<>+192(SB), Y15, Y14
@@ -2737,7 +2740,7 @@ L9:
 	VPUNPCKHQDQ  Y13, Y15, Y13
 	VPSHUFB      constants<>+192(SB), Y8, Y8
 	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 1056(SP)
+	VMOVDQU      Y13, 1056(R14)
 	VMOVDQU      96(R13)(DI*8), X15
 	VINSERTI128  $0x01, 224(R13)(DI*8), Y15, Y15
 	VPSHUFB      constants<>+192(SB), Y15, Y15
@@ -2748,7 +2751,7 @@ L9:
 	VPUNPCKHQDQ  Y13, Y15, Y13
 	VPSHUFB      constants<>+192(SB), Y2, Y2
 	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 1088(SP)
+	VMOVDQU      Y13, 1088(R14)
 	VPUNPCKLQDQ  Y2, Y8, Y15
 	VPUNPCKHQDQ  Y2, Y8, Y2
 	VPSHUFB      constants<>+192(SB), Y15, Y8
@@ -2767,8 +2770,8 @@ L9:
 	VPERMQ       $0xd8, Y12, Y12
 	VMOVDQU      constants<>+320(SB), Y14
 	VPSUBW       Y4, Y14, Y13
-	VPSUBW       384(SP), Y13, Y13
-	VPMULHUW     384(SP), Y4, Y4
+	VPSUBW       384(R14), Y13, Y13
+	VPMULHUW     384(R14), Y4, Y4
 	VPXOR        constants<>+352(SB), Y0, Y9
 	VPSUBW       Y4, Y0, Y0
 	VPXOR        constants<>+352(SB), Y4, Y4
@@ -2792,8 +2795,8 @@ L9:
 	VPACKSSDW    Y10, Y4, Y4
 	VPERMQ       $0xd8, Y4, Y4
 	VPSUBW       Y5, Y14, Y10
-	VPSUBW       384(SP), Y10, Y10
-	VPMULHUW     384(SP), Y5, Y5
+	VPSUBW       384(R14), Y10, Y10
+	VPMULHUW     384(R14), Y5, Y5
 	VPXOR        constants<>+352(SB), Y9, Y12
 	VPSUBW       Y5, Y9, Y9
 	VPXOR        constants<>+352(SB), Y5, Y5
@@ -2805,7 +2808,7 @@ L9:
 	VPSRLW       $0x08, Y4, Y5
 	VPACKUSWB    Y5, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
-	VMOVDQU      832(SP), Y5
+	VMOVDQU      832(R14), Y5
 	VPBLENDVB    Y5, Y15, Y3, Y3
 	VPAND        constants<>+384(SB), Y4, Y4
 	VPACKUSWB    Y4, Y0, Y0
@@ -2821,13 +2824,13 @@ L9:
 	VPERMQ       $0xd8, Y6, Y6
 	VPUNPCKLBW   Y4, Y3, Y7
 	VPUNPCKHBW   Y4, Y3, Y3
-	VMOVDQU      Y3, 1120(SP)
+	VMOVDQU      Y3, 1120(R14)
 	VPUNPCKLQDQ  Y2, Y1, Y4
 	VPUNPCKHQDQ  Y2, Y1, Y1
-	VMOVDQU      864(SP), Y2
+	VMOVDQU      864(R14), Y2
 	VPSRLW       $0x08, Y2, Y8
 	VPAND        constants<>+384(SB), Y2, Y2
-	VMOVDQU      896(SP), Y9
+	VMOVDQU      896(R14), Y9
 	VPSRLW       $0x08, Y9, Y10
 	VPACKUSWB    Y10, Y8, Y8
 	VPERMQ       $0xd8, Y8, Y8
@@ -2835,14 +2838,14 @@ L9:
 	VPAND        constants<>+384(SB), Y9, Y8
 	VPACKUSWB    Y8, Y2, Y2
 	VPERMQ       $0xd8, Y2, Y2
-	VMOVDQU      928(SP), Y8
+	VMOVDQU      928(R14), Y8
 	VPMOVZXWD    X8, Y9
-	VPMULLD      416(SP), Y9, Y9
+	VPMULLD      416(R14), Y9, Y9
 	VPCMPEQD     constants<>+224(SB), Y9, Y10
 	VPAND        constants<>+256(SB), Y9, Y9
 	VEXTRACTI128 $0x01, Y8, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      416(SP), Y11, Y11
+	VPMULLD      416(R14), Y11, Y11
 	VPCMPEQD     constants<>+224(SB), Y11, Y12
 	VPAND        constants<>+256(SB), Y11, Y11
 	VPACKUSDW    Y11, Y9, Y9
@@ -2854,8 +2857,8 @@ L9:
 	VPACKSSDW    Y12, Y10, Y10
 	VPERMQ       $0xd8, Y10, Y10
 	VPSUBW       Y8, Y14, Y12
-	VPSUBW       480(SP), Y12, Y12
-	VPMULHUW     480(SP), Y8, Y8
+	VPSUBW       480(R14), Y12, Y12
+	VPMULHUW     480(R14), Y8, Y8
 	VPXOR        constants<>+352(SB), Y9, Y13
 	VPSUBW       Y8, Y9, Y9
 	VPXOR        constants<>+352(SB), Y8, Y8
@@ -2866,14 +2869,14 @@ L9:
 	VPBLENDVB    Y11, Y12, Y8, Y8
 	VPSRLW       $0x08, Y8, Y9
 	VPAND        constants<>+384(SB), Y8, Y8
-	VMOVDQU      960(SP), Y10
+	VMOVDQU      960(R14), Y10
 	VPMOVZXWD    X10, Y11
-	VPMULLD      416(SP), Y11, Y11
+	VPMULLD      416(R14), Y11, Y11
 	VPCMPEQD     constants<>+224(SB), Y11, Y12
 	VPAND        constants<>+256(SB), Y11, Y11
 	VEXTRACTI128 $0x01, Y10, X13
 	VPMOVZXWD    X13, Y13
-	VPMULLD      416(SP), Y13, Y13
+	VPMULLD      416(R14), Y13, Y13
 	VPCMPEQD     constants<>+224(SB), Y13, Y15
 	VPAND        constants<>+256(SB), Y13, Y13
 	VPACKUSDW    Y13, Y11, Y11
@@ -2885,8 +2888,8 @@ L9:
 	VPACKSSDW    Y15, Y12, Y12
 	VPERMQ       $0xd8, Y12, Y12
 	VPSUBW       Y10, Y14, Y15
-	VPSUBW       480(SP), Y15, Y15
-	VPMULHUW     480(SP), Y10, Y10
+	VPSUBW       480(R14), Y15, Y15
+	VPMULHUW     480(R14), Y10, Y10
 	VPXOR        constants<>+352(SB), Y11, Y3
 	VPSUBW       Y10, Y11, Y11
 	VPXOR        constants<>+352(SB), Y10, Y10
@@ -2902,14 +2905,14 @@ L9:
 	VPAND        constants<>+384(SB), Y3, Y3
 	VPACKUSWB    Y3, Y8, Y3
 	VPERMQ       $0xd8, Y3, Y3
-	VMOVDQU      992(SP), Y8
-	VPUNPCKLQDQ  1024(SP), Y8, Y9
-	VPUNPCKHQDQ  1024(SP), Y8, Y8
-	VMOVDQU      1056(SP), Y10
-	VPUNPCKLQDQ  1088(SP), Y10, Y11
+	VMOVDQU      992(R14), Y8
+	VPUNPCKLQDQ  1024(R14), Y8, Y9
+	VPUNPCKHQDQ  1024(R14), Y8, Y8
+	VMOVDQU      1056(R14), Y10
+	VPUNPCKLQDQ  1088(R14), Y10, Y11
 	VPSHUFB      constants<>+192(SB), Y9, Y9
 	VPSHUFB      constants<>+192(SB), Y11, Y11
-	VPUNPCKHQDQ  1088(SP), Y10, Y10
+	VPUNPCKHQDQ  1088(R14), Y10, Y10
 	VPUNPCKLQDQ  Y11, Y9, Y12
 	VPUNPCKHQDQ  Y11, Y9, Y9
 	VPSHUFB      constants<>+192(SB), Y8, Y8
@@ -2924,7 +2927,7 @@ L9:
 	VPUNPCKHBW   Y1, Y4, Y1
 	VPUNPCKLBW   Y5, Y7, Y4
 	VPUNPCKHBW   Y5, Y7, Y5
-	VMOVDQU      1120(SP), Y7
+	VMOVDQU      1120(R14), Y7
 	VPUNPCKLBW   Y1, Y7, Y8
 	VPUNPCKHBW   Y1, Y7, Y1
 	VPUNPCKLBW   Y6, Y0, Y7
@@ -2963,10 +2966,10 @@ L9:
 
 L7:
 	MOVQ SI, DI
-	MOVQ 1152(SP), CX
-	MOVQ 1160(SP), DX
-	MOVQ 1168(SP), BX
-	MOVQ 1176(SP), SI
+	MOVQ 1152(R14), CX
+	MOVQ 1160(R14), DX
+	MOVQ 1168(R14), BX
+	MOVQ 1176(R14), SI
 
 L1:
 	VMOVQ        CX, X0
@@ -2976,22 +2979,22 @@ L1:
 	MOVQ         $+0, R9
 	CMPQ         R8, $+32
 	CMOVQGE      R9, R8
-	MOVQ         R8, 1208(SP)
+	MOVQ         R8, 1216(R14)
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R10, R11
-	MOVQ         R11, 1184(SP)
+	MOVQ         R11, 1184(R14)
 	MOVQ         dst_4+32(FP), R10
 	MOVQ         i_1+8(FP), R12
 	ADDQ         R10, R12
-	MOVQ         R12, 1200(SP)
+	MOVQ         R12, 1208(R14)
 	CMPQ         DI, R8
 	JGE          L11
 
 L12:
 	// one at a time
-	MOVQ    DI, 1192(SP)
-	MOVQ    1184(SP), AX
+	MOVQ    DI, 1200(R14)
+	MOVQ    1184(R14), AX
 	MOVBQZX (AX)(DI*8), CX
 	SHLQ    $0x08, CX
 	MOVWQZX CX, CX
@@ -3020,6 +3023,8 @@ L12:
 	PCALIGN $0x20
 
 L14:
+	MOVQ DI, 1192(R14)
+
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	IMUL3Q  $+3, DI, R8
 	MOVQ    key_3+24(FP), R9
@@ -3042,83 +3047,83 @@ L14:
 	MOVL    R12, R12
 	MOVWQZX R12, R13
 	CMPQ    R13, R11
-	SETCS   R14
-	MOVBLZX R14, R14
+	SETCS   AL
+	MOVBLZX AL, AX
 
 	// return 1 - a - b
 	CMPQ    R12, $+0
-	SETNE   AL
-	MOVBLZX AL, AX
-	ANDQ    R14, AX
+	SETNE   DI
+	MOVBLZX DI, DI
+	ANDQ    AX, DI
 
 	// return lo - hi + 1
 	SUBQ    R11, R13
-	MOVWQZX R13, R11
-	LEAQ    1(R11), R13
-	MOVWQZX R13, R13
+	MOVWQZX R13, AX
+	LEAQ    1(AX), R11
+	MOVWQZX R11, R11
 
 	// return lo - hi
-	TESTQ        AX, AX
-	CMOVQNE      R13, R11
-	MOVQ         $+1, AX
-	SUBQ         CX, AX
-	MOVWQZX      AX, AX
-	SUBQ         R10, AX
-	MOVWQZX      AX, AX
+	TESTQ        DI, DI
+	CMOVQNE      R11, AX
+	MOVQ         $+1, R11
+	SUBQ         CX, R11
+	MOVWQZX      R11, R11
+	SUBQ         R10, R11
+	MOVWQZX      R11, R10
 	CMPQ         R12, $+0
-	CMOVQEQ      AX, R11
-	MOVWQZX      6(R9)(R8*4), AX
-	VMOVQ        AX, X2
+	CMOVQEQ      R10, AX
+	MOVWQZX      6(R9)(R8*4), R10
+	VMOVQ        R10, X2
 	VPBROADCASTW X2, Y2
 	VMOVQ        SI, X3
 	VPBROADCASTW X3, Y3
 	VPMULHUW     Y2, Y3, Y2
-	VMOVQ        X2, R10
-	MOVWQZX      R10, R10
+	VMOVQ        X2, R11
+	MOVWQZX      R11, R11
 	MOVQ         SI, R12
-	IMULQ        AX, R12
+	IMULQ        R10, R12
 	MOVL         R12, R12
 	MOVWQZX      R12, R13
-	CMPQ         R13, R10
-	SETCS        R14
-	MOVBLZX      R14, R14
-	CMPQ         R12, $+0
-	SETNE        CL
+	CMPQ         R13, R11
+	SETCS        CL
 	MOVBLZX      CL, CX
-	ANDQ         R14, CX
-	SUBQ         R10, R13
-	MOVWQZX      R13, R10
-	LEAQ         1(R10), R13
+	CMPQ         R12, $+0
+	SETNE        DI
+	MOVBLZX      DI, DI
+	ANDQ         CX, DI
+	SUBQ         R11, R13
+	MOVWQZX      R13, R11
+	LEAQ         1(R11), R13
 	MOVWQZX      R13, R13
-	TESTQ        CX, CX
-	CMOVQNE      R13, R10
+	TESTQ        DI, DI
+	CMOVQNE      R13, R11
 	MOVQ         $+1, R13
 	SUBQ         SI, R13
 	MOVWQZX      R13, R13
-	SUBQ         AX, R13
-	MOVWQZX      R13, AX
+	SUBQ         R10, R13
+	MOVWQZX      R13, R10
 	CMPQ         R12, $+0
-	CMOVQEQ      AX, R10
-	MOVWQZX      4(R9)(R8*4), AX
-	ADDQ         AX, BX
-	MOVWQZX      BX, AX
-	MOVQ         R11, R12
+	CMOVQEQ      R10, R11
+	MOVWQZX      4(R9)(R8*4), R10
+	ADDQ         R10, BX
+	MOVWQZX      BX, R10
+	MOVQ         AX, R12
 
 	// e := times(a^c, key[k+4])
-	XORQ         AX, R12
+	XORQ         R10, R12
 	MOVWQZX      8(R9)(R8*4), R13
-	MOVQ         R12, R14
-	IMULQ        R13, R14
-	MOVL         R14, R14
-	MOVQ         $+1, CX
-	SUBQ         R12, CX
-	MOVWQZX      CX, CX
-	SUBQ         R13, CX
-	MOVWQZX      CX, CX
-	CMPQ         R14, $+0
-	SETNE        BL
-	MOVBLZX      BL, BX
-	MOVWQZX      R14, SI
+	MOVQ         R12, CX
+	IMULQ        R13, CX
+	MOVL         CX, CX
+	MOVQ         $+1, BX
+	SUBQ         R12, BX
+	MOVWQZX      BX, BX
+	SUBQ         R13, BX
+	MOVWQZX      BX, BX
+	CMPQ         CX, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	MOVWQZX      CX, DI
 	VMOVQ        R12, X2
 	VPBROADCASTW X2, Y2
 	VMOVQ        R13, X3
@@ -3126,76 +3131,77 @@ L14:
 	VPMULHUW     Y3, Y2, Y2
 	VMOVQ        X2, R12
 	MOVWQZX      R12, R12
-	CMPQ         SI, R12
+	CMPQ         DI, R12
 	SETCS        R13
 	MOVBLZX      R13, R13
-	ANDQ         R13, BX
-	SUBQ         R12, SI
-	MOVWQZX      SI, R12
+	ANDQ         R13, SI
+	SUBQ         R12, DI
+	MOVWQZX      DI, R12
 	LEAQ         1(R12), R13
 	MOVWQZX      R13, R13
-	TESTQ        BX, BX
+	TESTQ        SI, SI
 	CMOVQNE      R13, R12
-	CMPQ         R14, $+0
-	CMOVQEQ      CX, R12
+	CMPQ         CX, $+0
+	CMOVQEQ      BX, R12
 	MOVWQZX      2(R9)(R8*4), R13
 	ADDQ         R13, DX
 	MOVWQZX      DX, R13
-	MOVQ         R13, R14
+	MOVQ         R13, CX
 
 	// f := times((b^d)+e, key[k+5])
-	XORQ         R10, R14
-	ADDQ         R12, R14
-	MOVWQZX      R14, R14
+	XORQ         R11, CX
+	ADDQ         R12, CX
+	MOVWQZX      CX, CX
 	MOVWQZX      10(R9)(R8*4), R8
-	MOVQ         R14, CX
-	IMULQ        R8, CX
-	MOVL         CX, CX
-	MOVQ         $+1, DX
-	SUBQ         R14, DX
-	MOVWQZX      DX, DX
-	SUBQ         R8, DX
-	MOVWQZX      DX, DX
-	CMPQ         CX, $+0
-	SETNE        BL
-	MOVBLZX      BL, BX
-	MOVWQZX      CX, SI
-	VMOVQ        R14, X2
+	MOVQ         CX, DX
+	IMULQ        R8, DX
+	MOVL         DX, DX
+	MOVQ         $+1, BX
+	SUBQ         CX, BX
+	MOVWQZX      BX, BX
+	SUBQ         R8, BX
+	MOVWQZX      BX, BX
+	CMPQ         DX, $+0
+	SETNE        SI
+	MOVBLZX      SI, SI
+	MOVWQZX      DX, DI
+	VMOVQ        CX, X2
 	VPBROADCASTW X2, Y2
 	VMOVQ        R8, X3
 	VPBROADCASTW X3, Y3
 	VPMULHUW     Y3, Y2, Y2
 	VMOVQ        X2, R8
 	MOVWQZX      R8, R8
-	CMPQ         SI, R8
-	SETCS        R14
-	MOVBLZX      R14, R14
-	ANDQ         R14, BX
-	SUBQ         R8, SI
-	MOVWQZX      SI, R8
-	LEAQ         1(R8), R14
-	MOVWQZX      R14, R14
-	TESTQ        BX, BX
-	CMOVQNE      R14, R8
-	CMPQ         CX, $+0
-	CMOVQEQ      DX, R8
+	CMPQ         DI, R8
+	SETCS        CL
+	MOVBLZX      CL, CX
+	ANDQ         CX, SI
+	SUBQ         R8, DI
+	MOVWQZX      DI, R8
+	LEAQ         1(R8), CX
+	MOVWQZX      CX, CX
+	TESTQ        SI, SI
+	CMOVQNE      CX, R8
+	CMPQ         DX, $+0
+	CMOVQEQ      BX, R8
 
 	// e += f
 	ADDQ    R8, R12
 	MOVWQZX R12, R12
 
 	// a, b, c, d = a^f, c^f, b^e, d^e
-	XORQ R8, R11
 	XORQ R8, AX
+	XORQ R8, R10
 	XORQ R12, R13
-	XORQ R12, R10
+	XORQ R12, R11
+	MOVQ 1192(R14), DI
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ $+1, DI
-	MOVQ R11, CX
-	MOVQ AX, DX
+	MOVQ AX, CX
+	MOVQ R10, DX
 	MOVQ R13, BX
-	MOVQ R10, SI
+	MOVQ R11, SI
 	MOVQ $+8, AX
 	CMPQ DI, AX
 	JLT  L14
@@ -3206,7 +3212,7 @@ L13:
 	VPMULHUW     Y2, Y0, Y2
 	VMOVQ        X2, R8
 	MOVWQZX      R8, R8
-	MOVQ         1152(SP), R9
+	MOVQ         1152(R14), R9
 	IMULQ        CX, R9
 	MOVL         R9, R9
 	MOVWQZX      R9, R10
@@ -3226,7 +3232,7 @@ L13:
 	MOVQ         $+1, R10
 	SUBQ         CX, R10
 	MOVWQZX      R10, CX
-	SUBQ         1152(SP), CX
+	SUBQ         1152(R14), CX
 	MOVWQZX      CX, CX
 	CMPQ         R9, $+0
 	CMOVQEQ      CX, R8
@@ -3235,7 +3241,7 @@ L13:
 	VPMULHUW     Y2, Y1, Y2
 	VMOVQ        X2, CX
 	MOVWQZX      CX, CX
-	MOVQ         1176(SP), R9
+	MOVQ         1176(R14), R9
 	IMULQ        SI, R9
 	MOVL         R9, R9
 	MOVWQZX      R9, R10
@@ -3255,7 +3261,7 @@ L13:
 	MOVQ         $+1, R10
 	SUBQ         SI, R10
 	MOVWQZX      R10, SI
-	SUBQ         1176(SP), SI
+	SUBQ         1176(R14), SI
 	MOVWQZX      SI, SI
 	CMPQ         R9, $+0
 	CMOVQEQ      SI, CX
@@ -3269,11 +3275,11 @@ L13:
 	MOVWQZX      R9, R9
 	MOVBQZX      R9, R9
 	MOVBQZX      CL, CX
-	MOVQ         1192(SP), R10
-	MOVQ         1200(SP), R11
+	MOVQ         1200(R14), R10
+	MOVQ         1208(R14), R11
 	MOVB         SI, (R11)(R10*8)
 	MOVB         R8, 1(R11)(R10*8)
-	ADDQ         1160(SP), BX
+	ADDQ         1160(R14), BX
 	MOVWQZX      BX, BX
 	MOVQ         BX, SI
 	SHRQ         $0x08, SI
@@ -3282,7 +3288,7 @@ L13:
 	MOVB         SI, 2(R11)(R10*8)
 	MOVBQZX      BL, BX
 	MOVB         BL, 3(R11)(R10*8)
-	ADDQ         1168(SP), DX
+	ADDQ         1168(R14), DX
 	MOVWQZX      DX, DX
 	MOVQ         DX, BX
 	SHRQ         $0x08, BX
@@ -3294,7 +3300,7 @@ L13:
 	MOVB         R9, 6(R11)(R10*8)
 	MOVB         CL, 7(R11)(R10*8)
 	LEAQ         1(R10), DI
-	MOVQ         1208(SP), R8
+	MOVQ         1216(R14), R8
 	CMPQ         DI, R8
 	JLT          L12
 

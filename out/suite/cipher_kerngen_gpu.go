@@ -83,7 +83,7 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				kgV3 := (int64(len(src)) - int64(i)) + -8
 				kgV4 := int64(len(key)) + -52
 				kgV5 := (int64(len(dst)) - int64(i)) + -8
-				kgV6 := min(min(min(kgV2, 3264), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
+				kgV6 := min(min(min(kgV2, 7872), ((kgV3/8)+1)), ((kgV5 / 8) + 1))
 				kgV7 := int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))
 				kgV8 := ((int64(i) + ((kgV6 + -1) * 8)) + 8) - int64(i)
 				kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))

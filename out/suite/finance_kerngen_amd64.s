@@ -5,7 +5,10 @@
 #include "textflag.h"
 
 // func kerngen_BlackScholes_1_avx512_c1(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
-TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), $64-88
+TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), $128-88
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
 	// line 12 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
@@ -236,7 +239,7 @@ L1:
 	VMOVDQU64        constants<>+0(SB), Z22
 	VPCMPQ           $0x01, Z21, Z22, K1
 	VMOVDQU64.Z      (BX)(DX*8), K1, Z23
-	VMOVDQU64        Z23, (SP)
+	VMOVDQU64        Z23, (R14)
 	VMOVDQU64.Z      (SI)(DX*8), K1, Z24
 	VMOVDQU64.Z      (DI)(DX*8), K1, Z25
 	VSQRTPD          Z25, Z26
@@ -341,7 +344,7 @@ L1:
 	VPTERNLOGQ       $0xea, Z23, Z4, Z13
 	VADDPD           Z0, Z13, Z13
 	VMULPD.BCST      words<>+416(SB), Z13, Z13
-	VMULPD           (SP), Z13, Z13
+	VMULPD           (R14), Z13, Z13
 	VSUBPD           Z26, Z11, Z11
 	VDIVPD           Z14, Z11, Z11
 	VPANDQ.BCST      words<>+320(SB), Z11, Z14
@@ -383,7 +386,7 @@ L1:
 	VADDPD           Z0, Z11, Z0
 	VMULPD.BCST      words<>+416(SB), Z0, Z0
 	VFNMADD231PD     Z0, Z12, Z13
-	VSUBPD           (SP), Z13, Z0
+	VSUBPD           (R14), Z13, Z0
 	VADDPD           Z0, Z12, Z0
 	VMOVDQU64        Z13, K1, (R8)(DX*8)
 	VMOVDQU64        Z0, K1, (CX)(DX*8)
@@ -395,7 +398,10 @@ L3:
 	RET
 
 // func kerngen_BlackScholes_1_avx2_c2(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
-TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $128-88
+TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $160-88
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 12 in 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
@@ -436,13 +442,13 @@ L2:
 
 	// for i, s := range spot {
 	VMOVDQU (BX)(DX*8), Y5
-	VMOVDQU Y5, (SP)
+	VMOVDQU Y5, (R14)
 	VMOVDQU (SI)(DX*8), Y6
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	VDIVPD       Y6, Y5, Y7
 	VMOVDQU      32(BX)(DX*8), Y8
-	VMOVDQU      Y8, 32(SP)
+	VMOVDQU      Y8, 32(R14)
 	VMOVDQU      32(SI)(DX*8), Y9
 	VDIVPD       Y9, Y8, Y10
 	VPADDQ       constants<>+64(SB), Y7, Y11
@@ -550,9 +556,9 @@ L2:
 	TESTL       R9, R9
 	JNE         L1
 	VMULPD      Y2, Y6, Y0
-	VMOVDQU     Y0, 64(SP)
+	VMOVDQU     Y0, 64(R14)
 	VMULPD      Y5, Y9, Y2
-	VMOVDQU     Y2, 96(SP)
+	VMOVDQU     Y2, 96(R14)
 
 	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
 	VDIVPD      constants<>+1056(SB), Y12, Y5
@@ -691,8 +697,8 @@ L2:
 	VADDPD       Y0, Y4, Y4
 	VMULPD       constants<>+1760(SB), Y2, Y2
 	VMULPD       constants<>+1760(SB), Y4, Y4
-	VMULPD       (SP), Y2, Y2
-	VMULPD       32(SP), Y4, Y4
+	VMULPD       (R14), Y2, Y2
+	VMULPD       32(R14), Y4, Y4
 	VPAND        constants<>+1088(SB), Y3, Y5
 	VMINPD       Y5, Y9, Y5
 	VMOVDQU      constants<>+1152(SB), Y6
@@ -735,14 +741,14 @@ L2:
 	VPOR         Y3, Y7, Y3
 	VADDPD       Y0, Y3, Y3
 	VMULPD       constants<>+1760(SB), Y3, Y3
-	VFNMADD231PD 64(SP), Y1, Y2
-	VFNMADD231PD 96(SP), Y3, Y4
+	VFNMADD231PD 64(R14), Y1, Y2
+	VFNMADD231PD 96(R14), Y3, Y4
 
 	// put[i] = call[i] - s + discounted
-	VSUBPD  (SP), Y2, Y1
-	VSUBPD  32(SP), Y4, Y3
-	VADDPD  64(SP), Y1, Y1
-	VADDPD  96(SP), Y3, Y3
+	VSUBPD  (R14), Y2, Y1
+	VSUBPD  32(R14), Y4, Y3
+	VADDPD  64(R14), Y1, Y1
+	VADDPD  96(R14), Y3, Y3
 	VMOVDQU Y2, (R8)(DX*8)
 	VMOVDQU Y4, 32(R8)(DX*8)
 	VMOVDQU Y1, (CX)(DX*8)

@@ -5,7 +5,10 @@
 #include "textflag.h"
 
 // func kerngen_Series_1_avx512_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-TEXT ·kerngen_Series_1_avx512_c4(SB), $576-72
+TEXT ·kerngen_Series_1_avx512_c4(SB), $704-72
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
 	// line 13 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
@@ -16,12 +19,11 @@ TEXT ·kerngen_Series_1_avx512_c4(SB), $576-72
 	ADDQ         DX, BX
 	MOVQ         b_7+56(FP), DX
 	ADDQ         DX, CX
-	MOVQ         $+0, R10
+	MOVQ         CX, 448(R14)
+	MOVQ         $+0, R8
 	MOVQ         fLen_2+16(FP), DX
 	MOVQ         f_3+24(FP), SI
 	MOVLQSX      value_4+32(FP), DI
-	MOVQ         $+0, R8
-	MOVQ         index_1+8(FP), R9
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPXORQ       X2, X2, X2
@@ -31,14 +33,15 @@ TEXT ·kerngen_Series_1_avx512_c4(SB), $576-72
 	VPBROADCASTQ words<>+40(SB), Z6
 	VPBROADCASTQ words<>+48(SB), Z7
 	KXORQ        K1, K1, K1
-	CMPQ         R10, AX
+	CMPQ         R8, AX
 	JGE          L1
 
 L2:
 	// 4 chains of 8 lanes
-	LEAQ         (R9)(R10*1), R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z8
+	MOVQ         index_1+8(FP), R9
+	ADDQ         R8, R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z8
 	VPADDD       constants<>+0(SB), Z8, Z9
 	VPADDD       constants<>+64(SB), Z8, Z10
 	VPADDD       constants<>+128(SB), Z8, Z11
@@ -48,14 +51,14 @@ L2:
 	VCVTDQ2PD    Y11, Z11
 	VCVTDQ2PD    Y8, Z8
 	VMULPD.BCST  words<>+56(SB), Z9, Z9
-	VMOVDQU64    Z9, (SP)
+	VMOVDQU64    Z9, (R14)
 	VMULPD.BCST  words<>+56(SB), Z10, Z10
-	VMOVDQU64    Z10, 64(SP)
+	VMOVDQU64    Z10, 64(R14)
 	VMULPD.BCST  words<>+56(SB), Z11, Z11
-	VMOVDQU64    Z11, 128(SP)
+	VMOVDQU64    Z11, 128(R14)
 	VMULPD.BCST  words<>+56(SB), Z8, Z8
-	VMOVDQU64    Z8, 192(SP)
-	MOVQ         R8, R11
+	VMOVDQU64    Z8, 192(R14)
+	MOVQ         $+0, R9
 	VMOVDQA64    Z2, Z12
 	VMOVDQA64    Z2, Z13
 	VMOVDQA64    Z2, Z14
@@ -72,42 +75,42 @@ L2:
 	VPBROADCASTQ words<>+72(SB), Z9
 	VPBROADCASTQ words<>+80(SB), Z10
 	VPBROADCASTQ words<>+88(SB), Z11
-	CMPQ         R11, DX
+	CMPQ         R9, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R11*8), Z20
+	VPBROADCASTQ (SI)(R9*8), Z20
 
 	// v /= 2
 	VMULPD.BCST words<>+96(SB), Z20, Z21
 
 	// if j == 0 || j == last {
-	MOVLQSX   R11, R12
-	CMPQ      R12, $+0
-	SETEQ     R13
-	MOVBLZX   R13, R13
-	CMPQ      DI, R12
-	SETEQ     R14
-	MOVBLZX   R14, R14
-	ORQ       R14, R13
-	NEGQ      R13
-	KMOVQ     R13, K6
+	MOVLQSX   R9, R10
+	CMPQ      R10, $+0
+	SETEQ     R11
+	MOVBLZX   R11, R11
+	CMPQ      DI, R10
+	SETEQ     R12
+	MOVBLZX   R12, R12
+	ORQ       R12, R11
+	NEGQ      R11
+	KMOVQ     R11, K6
 	VPBLENDMQ Z21, Z20, K6, Z20
 
 	// x := float64(j) * dx
-	VPBROADCASTD R12, Z21
+	VPBROADCASTD R10, Z21
 	VCVTDQ2PD    Y21, Z21
 	VPBROADCASTQ dx_5+40(FP), Z22
 	VMULPD       Z22, Z21, Z21
 
 	// c += v * math.Cos(omega*x)
-	VMULPD           (SP), Z21, Z23
-	VMULPD           64(SP), Z21, Z24
-	VMULPD           128(SP), Z21, Z25
-	VMULPD           192(SP), Z21, Z21
+	VMULPD           (R14), Z21, Z23
+	VMULPD           64(R14), Z21, Z24
+	VMULPD           128(R14), Z21, Z25
+	VMULPD           192(R14), Z21, Z21
 	VMOVDQA64        Z1, Z26
 	VFMADD231PD      Z3, Z23, Z26
 	VPANDQ.BCST      words<>+104(SB), Z23, Z27
@@ -253,8 +256,8 @@ L4:
 	VPTERNLOGQ       $0x96, Z24, Z27, Z25
 	VFMADD231PD      Z25, Z20, Z15
 	VFMADD231PD      Z23, Z20, Z19
-	ADDQ             $+1, R11
-	CMPQ             R11, DX
+	ADDQ             $+1, R9
+	CMPQ             R9, DX
 	JLT              L4
 
 L3:
@@ -271,16 +274,16 @@ L3:
 	VMULPD       Z17, Z20, Z17
 	VMULPD       Z18, Z20, Z18
 	VMULPD       Z19, Z20, Z19
-	VMOVDQU64    Z12, (BX)(R10*8)
-	VMOVDQU64    Z13, 64(BX)(R10*8)
-	VMOVDQU64    Z14, 128(BX)(R10*8)
-	VMOVDQU64    Z15, 192(BX)(R10*8)
-	VMOVDQU64    Z16, (CX)(R10*8)
-	VMOVDQU64    Z17, 64(CX)(R10*8)
-	VMOVDQU64    Z18, 128(CX)(R10*8)
-	VMOVDQU64    Z19, 192(CX)(R10*8)
-	ADDQ         $+32, R10
-	CMPQ         R10, AX
+	VMOVDQU64    Z12, (BX)(R8*8)
+	VMOVDQU64    Z13, 64(BX)(R8*8)
+	VMOVDQU64    Z14, 128(BX)(R8*8)
+	VMOVDQU64    Z15, 192(BX)(R8*8)
+	VMOVDQU64    Z16, (CX)(R8*8)
+	VMOVDQU64    Z17, 64(CX)(R8*8)
+	VMOVDQU64    Z18, 128(CX)(R8*8)
+	VMOVDQU64    Z19, 192(CX)(R8*8)
+	ADDQ         $+32, R8
+	CMPQ         R8, AX
 	JLT          L2
 
 L1:
@@ -288,23 +291,24 @@ L1:
 	ADDQ         $-15, AX
 	VPBROADCASTQ words<>+64(SB), Z8
 	VPBROADCASTQ words<>+72(SB), Z9
-	CMPQ         R10, AX
+	CMPQ         R8, AX
 	JGE          L5
 
 L6:
 	// 2 chains
-	LEAQ         (R9)(R10*1), R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z10
+	MOVQ         index_1+8(FP), R9
+	ADDQ         R8, R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z10
 	VPADDD       constants<>+0(SB), Z10, Z11
 	VPADDD       constants<>+64(SB), Z10, Z10
 	VCVTDQ2PD    Y11, Z11
 	VCVTDQ2PD    Y10, Z10
 	VMULPD.BCST  words<>+56(SB), Z11, Z11
-	VMOVDQU64    Z11, 256(SP)
+	VMOVDQU64    Z11, 256(R14)
 	VMULPD.BCST  words<>+56(SB), Z10, Z10
-	VMOVDQU64    Z10, 320(SP)
-	MOVQ         R8, R11
+	VMOVDQU64    Z10, 320(R14)
+	MOVQ         $+0, R9
 	VMOVDQA64    Z2, Z12
 	VMOVDQA64    Z2, Z13
 	VMOVDQA64    Z2, Z14
@@ -313,40 +317,40 @@ L6:
 	KMOVQ        K1, K3
 	VPBROADCASTQ words<>+80(SB), Z10
 	VPBROADCASTQ words<>+88(SB), Z11
-	CMPQ         R11, DX
+	CMPQ         R9, DX
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R11*8), Z16
+	VPBROADCASTQ (SI)(R9*8), Z16
 
 	// v /= 2
 	VMULPD.BCST words<>+96(SB), Z16, Z17
 
 	// if j == 0 || j == last {
-	MOVLQSX   R11, R12
-	CMPQ      R12, $+0
-	SETEQ     R13
-	MOVBLZX   R13, R13
-	CMPQ      DI, R12
-	SETEQ     R14
-	MOVBLZX   R14, R14
-	ORQ       R14, R13
-	NEGQ      R13
-	KMOVQ     R13, K4
+	MOVLQSX   R9, R10
+	CMPQ      R10, $+0
+	SETEQ     R11
+	MOVBLZX   R11, R11
+	CMPQ      DI, R10
+	SETEQ     R12
+	MOVBLZX   R12, R12
+	ORQ       R12, R11
+	NEGQ      R11
+	KMOVQ     R11, K4
 	VPBLENDMQ Z17, Z16, K4, Z16
 
 	// x := float64(j) * dx
-	VPBROADCASTD R12, Z17
+	VPBROADCASTD R10, Z17
 	VCVTDQ2PD    Y17, Z17
 	VPBROADCASTQ dx_5+40(FP), Z18
 	VMULPD       Z18, Z17, Z17
 
 	// c += v * math.Cos(omega*x)
-	VMULPD           256(SP), Z17, Z19
-	VMULPD           320(SP), Z17, Z17
+	VMULPD           256(R14), Z17, Z19
+	VMULPD           320(R14), Z17, Z17
 	VMOVDQA64        Z1, Z20
 	VFMADD231PD      Z3, Z19, Z20
 	VMOVDQA64        Z1, Z21
@@ -423,8 +427,8 @@ L8:
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Z20, Z16, Z14
 	VFMADD231PD Z21, Z16, Z15
-	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         L8
 
 L7:
@@ -435,17 +439,18 @@ L7:
 	VMULPD       Z13, Z16, Z13
 	VMULPD       Z14, Z16, Z14
 	VMULPD       Z15, Z16, Z15
-	VMOVDQU64    Z12, (BX)(R10*8)
-	VMOVDQU64    Z13, 64(BX)(R10*8)
-	VMOVDQU64    Z14, (CX)(R10*8)
-	VMOVDQU64    Z15, 64(CX)(R10*8)
-	ADDQ         $+16, R10
-	CMPQ         R10, AX
+	VMOVDQU64    Z12, (BX)(R8*8)
+	VMOVDQU64    Z13, 64(BX)(R8*8)
+	VMOVDQU64    Z14, (CX)(R8*8)
+	VMOVDQU64    Z15, 64(CX)(R8*8)
+	ADDQ         $+16, R8
+	CMPQ         R8, AX
 	JLT          L6
 
 L5:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
+	MOVQ         $+0, CX
 	VPBROADCASTQ dx_5+40(FP), Z10
 	VPBROADCASTQ words<>+96(SB), Z11
 	VPBROADCASTQ words<>+80(SB), Z12
@@ -456,55 +461,56 @@ L5:
 	VPBROADCASTQ words<>+152(SB), Z17
 	VPBROADCASTQ words<>+160(SB), Z18
 	VPBROADCASTQ words<>+168(SB), Z19
-	CMPQ         R10, AX
+	CMPQ         R8, AX
 	JGE          L9
 
 L10:
 	// 1 chain
-	LEAQ         (R9)(R10*1), R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z20
+	MOVQ         index_1+8(FP), R9
+	ADDQ         R8, R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z20
 	VPADDD       constants<>+0(SB), Z20, Z20
 	VCVTDQ2PD    Y20, Z20
 	VMULPD.BCST  words<>+56(SB), Z20, Z20
-	VMOVDQU64    Z20, 384(SP)
-	MOVQ         R8, R11
+	VMOVDQU64    Z20, 384(R14)
+	MOVQ         CX, R9
 	VMOVDQA64    Z2, Z21
 	VMOVDQA64    Z2, Z22
 	KMOVQ        K1, K2
 	VPBROADCASTQ words<>+176(SB), Z20
-	CMPQ         R11, DX
+	CMPQ         R9, DX
 	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
 L12:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R11*8), Z23
+	VPBROADCASTQ (SI)(R9*8), Z23
 
 	// v /= 2
 	VMULPD Z11, Z23, Z24
 
 	// if j == 0 || j == last {
-	MOVLQSX   R11, R12
-	CMPQ      R12, $+0
-	SETEQ     R13
-	MOVBLZX   R13, R13
-	CMPQ      DI, R12
-	SETEQ     R14
-	MOVBLZX   R14, R14
-	ORQ       R14, R13
-	NEGQ      R13
-	KMOVQ     R13, K3
+	MOVLQSX   R9, R10
+	CMPQ      R10, $+0
+	SETEQ     R11
+	MOVBLZX   R11, R11
+	CMPQ      DI, R10
+	SETEQ     R12
+	MOVBLZX   R12, R12
+	ORQ       R12, R11
+	NEGQ      R11
+	KMOVQ     R11, K3
 	VPBLENDMQ Z24, Z23, K3, Z23
 
 	// x := float64(j) * dx
-	VPBROADCASTD R12, Z24
+	VPBROADCASTD R10, Z24
 	VCVTDQ2PD    Y24, Z24
 	VMULPD       Z24, Z10, Z24
 
 	// c += v * math.Cos(omega*x)
-	VMULPD           384(SP), Z24, Z24
+	VMULPD           384(R14), Z24, Z24
 	VMOVDQA64        Z1, Z25
 	VFMADD231PD      Z3, Z24, Z25
 	VSUBPD           Z1, Z25, Z26
@@ -544,8 +550,8 @@ L12:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Z25, Z23, Z22
-	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	ADDQ        $+1, R9
+	CMPQ        R9, DX
 	JLT         L12
 
 L11:
@@ -553,60 +559,62 @@ L11:
 	JNE       L9
 	VMULPD    Z21, Z10, Z21
 	VMULPD    Z22, Z10, Z22
-	VMOVDQU64 Z21, (BX)(R10*8)
-	VMOVDQU64 Z22, (CX)(R10*8)
-	ADDQ      $+8, R10
-	CMPQ      R10, AX
+	VMOVDQU64 Z21, (BX)(R8*8)
+	MOVQ      448(R14), R9
+	VMOVDQU64 Z22, (R9)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
 	JLT       L10
 
 L9:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
 	JGE  L13
 
 	// tail
-	SUBQ         R10, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	VPBROADCASTQ R11, Z20
-	VMOVDQU64    Z20, 512(SP)
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z20
+	VMOVDQU64    Z20, 576(R14)
 	VMOVDQU64    constants<>+256(SB), Z21
 	VPCMPQ       $0x01, Z20, Z21, K2
-	ADDQ         R10, R9
-	MOVLQSX      R9, R9
-	VPBROADCASTD R9, Z22
+	MOVQ         index_1+8(FP), R10
+	ADDQ         R8, R10
+	MOVLQSX      R10, R10
+	VPBROADCASTD R10, Z22
 	VPADDD       constants<>+0(SB), Z22, Z22
 	VCVTDQ2PD    Y22, Z22
 	VMULPD.BCST  words<>+56(SB), Z22, Z22
-	VMOVDQU64    Z22, 448(SP)
+	VMOVDQU64    Z22, 512(R14)
 	VMOVDQA64    Z2, Z21
 	VMOVDQA64    Z2, Z22
 	VPBROADCASTQ words<>+176(SB), Z20
-	CMPQ         R8, DX
+	CMPQ         CX, DX
 	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
 L16:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R8*8), Z23
+	VPBROADCASTQ (SI)(CX*8), Z23
 
 	// v /= 2
 	VMULPD Z11, Z23, Z24
 
 	// if j == 0 || j == last {
-	MOVLQSX   R8, AX
+	MOVLQSX   CX, AX
 	CMPQ      AX, $+0
-	SETEQ     R9
-	MOVBLZX   R9, R9
+	SETEQ     R10
+	MOVBLZX   R10, R10
 	CMPQ      DI, AX
-	SETEQ     R12
-	MOVBLZX   R12, R12
-	ORQ       R12, R9
-	NEGQ      R9
-	KMOVQ     R9, K3
+	SETEQ     R11
+	MOVBLZX   R11, R11
+	ORQ       R11, R10
+	NEGQ      R10
+	KMOVQ     R10, K3
 	VPBLENDMQ Z24, Z23, K3, Z23
 
 	// x := float64(j) * dx
@@ -615,7 +623,7 @@ L16:
 	VMULPD       Z24, Z10, Z24
 
 	// c += v * math.Cos(omega*x)
-	VMULPD           448(SP), Z24, Z24
+	VMULPD           512(R14), Z24, Z24
 	VMOVDQA64        Z1, Z25
 	VFMADD231PD      Z3, Z24, Z25
 	VSUBPD           Z1, Z25, Z26
@@ -655,24 +663,25 @@ L16:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Z25, Z23, Z22
-	ADDQ        $+1, R8
-	CMPQ        R8, DX
+	ADDQ        $+1, CX
+	CMPQ        CX, DX
 	JLT         L16
 
 L15:
 	VMOVDQU64    constants<>+256(SB), Z0
-	VPCMPQ       $0x01, 512(SP), Z0, K1, K1
-	KMOVB        K1, DX
-	TZCNTQ       DX, DX
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	VPBROADCASTQ R11, Z1
+	VPCMPQ       $0x01, 576(R14), Z0, K1, K1
+	KMOVB        K1, CX
+	TZCNTQ       CX, CX
+	CMPQ         R9, CX
+	CMOVQGT      CX, R9
+	VPBROADCASTQ R9, Z1
 	VPCMPQ       $0x01, Z1, Z0, K2, K1
 	VMULPD       Z21, Z10, Z0
 	VMULPD       Z22, Z10, Z1
-	VMOVDQU64    Z0, K1, (BX)(R10*8)
-	VMOVDQU64    Z1, K1, (CX)(R10*8)
-	LEAQ         (R10)(R11*1), AX
+	VMOVDQU64    Z0, K1, (BX)(R8*8)
+	MOVQ         448(R14), CX
+	VMOVDQU64    Z1, K1, (CX)(R8*8)
+	LEAQ         (R8)(R9*1), AX
 
 L13:
 	MOVQ AX, done+64(FP)
@@ -680,7 +689,10 @@ L13:
 	RET
 
 // func kerngen_Series_1_avx2_c4(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-TEXT ·kerngen_Series_1_avx2_c4(SB), $480-72
+TEXT ·kerngen_Series_1_avx2_c4(SB), $544-72
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 13 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
@@ -691,6 +703,7 @@ TEXT ·kerngen_Series_1_avx2_c4(SB), $480-72
 	ADDQ    DX, BX
 	MOVQ    b_7+56(FP), DX
 	ADDQ    DX, CX
+	MOVQ    CX, 416(R14)
 	MOVQ    $+0, R10
 	MOVQ    fLen_2+16(FP), DX
 	MOVQ    f_3+24(FP), SI
@@ -715,13 +728,13 @@ L2:
 	VCVTDQ2PD    X3, Y3
 	VCVTDQ2PD    X0, Y0
 	VMULPD       constants<>+448(SB), Y1, Y1
-	VMOVDQU      Y1, (SP)
+	VMOVDQU      Y1, (R14)
 	VMULPD       constants<>+448(SB), Y2, Y2
-	VMOVDQU      Y2, 32(SP)
+	VMOVDQU      Y2, 32(R14)
 	VMULPD       constants<>+448(SB), Y3, Y3
-	VMOVDQU      Y3, 64(SP)
+	VMOVDQU      Y3, 64(R14)
 	VMULPD       constants<>+448(SB), Y0, Y0
-	VMOVDQU      Y0, 96(SP)
+	VMOVDQU      Y0, 96(R14)
 	MOVQ         R8, R11
 	VPXOR        X0, X0, X0
 	VPXOR        X1, X1, X1
@@ -741,8 +754,8 @@ L2:
 	PCALIGN      $0x20
 
 L4:
-	VMOVDQU Y3, 128(SP)
-	VMOVDQU Y7, 160(SP)
+	VMOVDQU Y3, 128(R14)
+	VMOVDQU Y7, 160(R14)
 
 	// for j, v := range f {
 	VPBROADCASTQ (SI)(R11*8), Y12
@@ -761,26 +774,26 @@ L4:
 	VMULPD       Y15, Y14, Y14
 
 	// c += v * math.Cos(omega*x)
-	VMULPD       (SP), Y14, Y15
+	VMULPD       (R14), Y14, Y15
 	VPAND        constants<>+512(SB), Y15, Y7
 	VCMPPD       $0x15, constants<>+544(SB), Y7, Y7
 	VPOR         Y7, Y8, Y8
-	VMOVDQU      Y8, 192(SP)
-	VMULPD       32(SP), Y14, Y7
+	VMOVDQU      Y8, 192(R14)
+	VMULPD       32(R14), Y14, Y7
 	VPAND        constants<>+512(SB), Y7, Y8
 	VCMPPD       $0x15, constants<>+544(SB), Y8, Y8
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      Y9, 224(SP)
-	VMULPD       64(SP), Y14, Y8
-	VMULPD       96(SP), Y14, Y14
+	VMOVDQU      Y9, 224(R14)
+	VMULPD       64(R14), Y14, Y8
+	VMULPD       96(R14), Y14, Y14
 	VPAND        constants<>+512(SB), Y8, Y9
 	VCMPPD       $0x15, constants<>+544(SB), Y9, Y9
 	VPOR         Y9, Y10, Y10
-	VMOVDQU      Y10, 256(SP)
+	VMOVDQU      Y10, 256(R14)
 	VPAND        constants<>+512(SB), Y14, Y9
 	VCMPPD       $0x15, constants<>+544(SB), Y9, Y9
 	VPOR         Y9, Y11, Y11
-	VMOVDQU      Y11, 288(SP)
+	VMOVDQU      Y11, 288(R14)
 	CMPQ         R12, $+0
 	SETEQ        R13
 	MOVBLZX      R13, R13
@@ -923,16 +936,16 @@ L4:
 	VBLENDVPD   Y15, Y13, Y14, Y13
 	VPXOR       Y7, Y3, Y14
 	VPXOR       Y14, Y15, Y14
-	VFMADD213PD 128(SP), Y12, Y14
+	VFMADD213PD 128(R14), Y12, Y14
 	VPXOR       Y13, Y3, Y13
-	VFMADD213PD 160(SP), Y13, Y12
+	VFMADD213PD 160(R14), Y13, Y12
 	ADDQ        $+1, R11
 	VMOVDQA     Y14, Y3
 	VMOVDQA     Y12, Y7
-	VMOVDQU     192(SP), Y8
-	VMOVDQU     224(SP), Y9
-	VMOVDQU     256(SP), Y10
-	VMOVDQU     288(SP), Y11
+	VMOVDQU     192(R14), Y8
+	VMOVDQU     224(R14), Y9
+	VMOVDQU     256(R14), Y10
+	VMOVDQU     288(R14), Y11
 	CMPQ        R11, DX
 	JLT         L4
 
@@ -972,61 +985,62 @@ L1:
 
 L6:
 	// 2 chains
-	LEAQ         (R9)(R10*1), R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X0
+	MOVQ         index_1+8(FP), R8
+	ADDQ         R10, R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPADDD       constants<>+320(SB), Y0, Y1
 	VPADDD       constants<>+352(SB), Y0, Y0
 	VCVTDQ2PD    X1, Y1
 	VCVTDQ2PD    X0, Y0
 	VMULPD       constants<>+448(SB), Y1, Y1
-	VMOVDQU      Y1, 320(SP)
+	VMOVDQU      Y1, 320(R14)
 	VMULPD       constants<>+448(SB), Y0, Y0
-	VMOVDQU      Y0, 352(SP)
-	MOVQ         R8, R11
+	VMOVDQU      Y0, 352(R14)
+	MOVQ         $+0, R8
 	VPXOR        X0, X0, X0
 	VPXOR        X1, X1, X1
 	VPXOR        X2, X2, X2
 	VPXOR        X3, X3, X3
 	VPXOR        X4, X4, X4
 	VPXOR        X5, X5, X5
-	CMPQ         R11, DX
+	CMPQ         R8, DX
 	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
 L8:
 	// for j, v := range f {
-	VPBROADCASTQ (SI)(R11*8), Y6
+	VPBROADCASTQ (SI)(R8*8), Y6
 
 	// v /= 2
 	VMULPD constants<>+480(SB), Y6, Y7
 
 	// if j == 0 || j == last {
-	MOVLQSX      R11, R12
-	CMPQ         R12, $+0
-	SETEQ        R13
-	MOVBLZX      R13, R13
-	CMPQ         DI, R12
-	SETEQ        R14
-	MOVBLZX      R14, R14
-	ORQ          R14, R13
-	NEGQ         R13
-	VMOVQ        R13, X8
+	MOVLQSX      R8, R9
+	CMPQ         R9, $+0
+	SETEQ        R11
+	MOVBLZX      R11, R11
+	CMPQ         DI, R9
+	SETEQ        R12
+	MOVBLZX      R12, R12
+	ORQ          R12, R11
+	NEGQ         R11
+	VMOVQ        R11, X8
 	VPBROADCASTQ X8, Y8
 	VBLENDVPD    Y8, Y7, Y6, Y6
 
 	// x := float64(j) * dx
-	VMOVQ        R12, X7
+	VMOVQ        R9, X7
 	VPBROADCASTD X7, Y7
 	VCVTDQ2PD    X7, Y7
 	VPBROADCASTQ dx_5+40(FP), Y8
 	VMULPD       Y8, Y7, Y7
 
 	// c += v * math.Cos(omega*x)
-	VMULPD      320(SP), Y7, Y9
-	VMULPD      352(SP), Y7, Y7
+	VMULPD      320(R14), Y7, Y9
+	VMULPD      352(R14), Y7, Y7
 	VMOVDQU     constants<>+576(SB), Y10
 	VFMADD231PD constants<>+608(SB), Y9, Y10
 	VMOVDQU     constants<>+576(SB), Y11
@@ -1103,14 +1117,14 @@ L8:
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Y8, Y6, Y2
 	VFMADD231PD Y10, Y6, Y3
-	ADDQ        $+1, R11
-	CMPQ        R11, DX
+	ADDQ        $+1, R8
+	CMPQ        R8, DX
 	JLT         L8
 
 L7:
 	VPOR         Y5, Y4, Y4
-	VPMOVMSKB    Y4, R11
-	TESTL        R11, R11
+	VPMOVMSKB    Y4, R8
+	TESTL        R8, R8
 	JNE          L5
 	VPBROADCASTQ dx_5+40(FP), Y4
 	VMULPD       Y4, Y0, Y0
@@ -1128,6 +1142,7 @@ L7:
 L5:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
+	MOVQ         $+0, CX
 	VMOVDQU      constants<>+576(SB), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ dx_5+40(FP), Y2
@@ -1136,141 +1151,26 @@ L5:
 
 L10:
 	// 1 chain
-	LEAQ         (R9)(R10*1), R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X3
+	MOVQ         index_1+8(FP), R8
+	ADDQ         R10, R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X3
 	VPBROADCASTD X3, Y3
 	VPADDD       constants<>+320(SB), Y3, Y3
 	VCVTDQ2PD    X3, Y3
 	VMULPD       constants<>+448(SB), Y3, Y3
-	VMOVDQU      Y3, 384(SP)
-	MOVQ         R8, R11
-	VMOVDQA      Y1, Y4
-	VMOVDQA      Y1, Y5
-	VPXOR        X6, X6, X6
-	VMOVDQU      constants<>+480(SB), Y3
-	CMPQ         R11, DX
-	JGE          L11
-	NOP
-	PCALIGN      $0x20
-
-L12:
-	// for j, v := range f {
-	VPBROADCASTQ (SI)(R11*8), Y7
-
-	// v /= 2
-	VMULPD Y3, Y7, Y8
-
-	// if j == 0 || j == last {
-	MOVLQSX      R11, R12
-	CMPQ         R12, $+0
-	SETEQ        R13
-	MOVBLZX      R13, R13
-	CMPQ         DI, R12
-	SETEQ        R14
-	MOVBLZX      R14, R14
-	ORQ          R14, R13
-	NEGQ         R13
-	VMOVQ        R13, X9
-	VPBROADCASTQ X9, Y9
-	VBLENDVPD    Y9, Y8, Y7, Y7
-
-	// x := float64(j) * dx
-	VMOVQ        R12, X8
-	VPBROADCASTD X8, Y8
-	VCVTDQ2PD    X8, Y8
-	VMULPD       Y8, Y2, Y8
-
-	// c += v * math.Cos(omega*x)
-	VMULPD      384(SP), Y8, Y8
-	VMOVDQA     Y0, Y9
-	VFMADD231PD constants<>+608(SB), Y8, Y9
-	VSUBPD      Y0, Y9, Y10
-	VMOVDQA     Y8, Y11
-	VFMADD231PD constants<>+672(SB), Y10, Y11
-	VFMADD231PD constants<>+704(SB), Y10, Y11
-	VFMADD231PD constants<>+736(SB), Y10, Y11
-	VMULPD      Y11, Y11, Y10
-	VMOVDQU     constants<>+768(SB), Y12
-	VFMADD231PD constants<>+800(SB), Y10, Y12
-	VFMADD213PD constants<>+832(SB), Y10, Y12
-	VFMADD213PD constants<>+864(SB), Y10, Y12
-	VFMADD213PD constants<>+896(SB), Y10, Y12
-	VFMADD213PD constants<>+928(SB), Y10, Y12
-	VMOVDQU     constants<>+960(SB), Y13
-	VFMADD231PD constants<>+992(SB), Y10, Y13
-	VFMADD213PD constants<>+1024(SB), Y10, Y13
-	VFMADD213PD constants<>+1056(SB), Y10, Y13
-	VFMADD213PD constants<>+1088(SB), Y10, Y13
-	VFMADD213PD constants<>+1120(SB), Y10, Y13
-	VMOVDQA     Y1, Y14
-	VFMADD231PD Y10, Y11, Y14
-	VFMADD231PD Y12, Y14, Y11
-	VFMADD213PD constants<>+1152(SB), Y13, Y10
-	VPSLLQ      $0x3f, Y9, Y12
-	VBLENDVPD   Y12, Y10, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y10, Y10
-	VPSLLQ      $0x3e, Y9, Y9
-	VPAND       constants<>+640(SB), Y9, Y9
-	VPXOR       Y13, Y9, Y11
-	VPXOR       Y10, Y9, Y9
-	VPXOR       Y9, Y12, Y9
-	VPAND       constants<>+512(SB), Y8, Y8
-	VCMPPD      $0x15, constants<>+544(SB), Y8, Y8
-	VPOR        Y8, Y6, Y6
-	VFMADD231PD Y9, Y7, Y4
-
-	// s += v * math.Sin(omega*x)
-	VFMADD231PD Y11, Y7, Y5
-	ADDQ        $+1, R11
-	CMPQ        R11, DX
-	JLT         L12
-
-L11:
-	VPMOVMSKB Y6, R11
-	TESTL     R11, R11
-	JNE       L9
-	VMULPD    Y4, Y2, Y4
-	VMULPD    Y5, Y2, Y5
-	VMOVDQU   Y4, (BX)(R10*8)
-	VMOVDQU   Y5, (CX)(R10*8)
-	ADDQ      $+4, R10
-	CMPQ      R10, AX
-	JLT       L10
-
-L9:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
-	JGE  L13
-
-	// tail
-	SUBQ         R10, R11
-	MOVQ         $+4, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	VMOVQ        R11, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+1184(SB), Y3, Y3
-	VMOVDQU      Y3, 448(SP)
-	ADDQ         R10, R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X4
-	VPBROADCASTD X4, Y4
-	VPADDD       constants<>+320(SB), Y4, Y4
-	VCVTDQ2PD    X4, Y4
-	VMULPD       constants<>+448(SB), Y4, Y4
-	VMOVDQU      Y4, 416(SP)
+	VMOVDQU      Y3, 384(R14)
+	MOVQ         CX, R8
 	VMOVDQA      Y1, Y4
 	VMOVDQA      Y1, Y5
 	VPXOR        X6, X6, X6
 	VMOVDQU      constants<>+480(SB), Y3
 	CMPQ         R8, DX
-	JGE          L15
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L12:
 	// for j, v := range f {
 	VPBROADCASTQ (SI)(R8*8), Y7
 
@@ -1278,27 +1178,27 @@ L16:
 	VMULPD Y3, Y7, Y8
 
 	// if j == 0 || j == last {
-	MOVLQSX      R8, AX
-	CMPQ         AX, $+0
-	SETEQ        R9
-	MOVBLZX      R9, R9
-	CMPQ         DI, AX
+	MOVLQSX      R8, R9
+	CMPQ         R9, $+0
+	SETEQ        R11
+	MOVBLZX      R11, R11
+	CMPQ         DI, R9
 	SETEQ        R12
 	MOVBLZX      R12, R12
-	ORQ          R12, R9
-	NEGQ         R9
-	VMOVQ        R9, X9
+	ORQ          R12, R11
+	NEGQ         R11
+	VMOVQ        R11, X9
 	VPBROADCASTQ X9, Y9
 	VBLENDVPD    Y9, Y8, Y7, Y7
 
 	// x := float64(j) * dx
-	VMOVQ        AX, X8
+	VMOVQ        R9, X8
 	VPBROADCASTD X8, Y8
 	VCVTDQ2PD    X8, Y8
 	VMULPD       Y8, Y2, Y8
 
 	// c += v * math.Cos(omega*x)
-	VMULPD      416(SP), Y8, Y8
+	VMULPD      384(R14), Y8, Y8
 	VMOVDQA     Y0, Y9
 	VFMADD231PD constants<>+608(SB), Y8, Y9
 	VSUBPD      Y0, Y9, Y10
@@ -1340,23 +1240,142 @@ L16:
 	VFMADD231PD Y11, Y7, Y5
 	ADDQ        $+1, R8
 	CMPQ        R8, DX
+	JLT         L12
+
+L11:
+	VPMOVMSKB Y6, R8
+	TESTL     R8, R8
+	JNE       L9
+	VMULPD    Y4, Y2, Y4
+	VMULPD    Y5, Y2, Y5
+	VMOVDQU   Y4, (BX)(R10*8)
+	MOVQ      416(R14), R8
+	VMOVDQU   Y5, (R8)(R10*8)
+	ADDQ      $+4, R10
+	CMPQ      R10, AX
+	JLT       L10
+
+L9:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R8
+	CMPQ R10, R8
+	JGE  L13
+
+	// tail
+	SUBQ         R10, R8
+	MOVQ         $+4, R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	VMOVQ        R8, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     constants<>+1184(SB), Y3, Y3
+	VMOVDQU      Y3, 480(R14)
+	MOVQ         index_1+8(FP), R9
+	ADDQ         R10, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       constants<>+320(SB), Y4, Y4
+	VCVTDQ2PD    X4, Y4
+	VMULPD       constants<>+448(SB), Y4, Y4
+	VMOVDQU      Y4, 448(R14)
+	VMOVDQA      Y1, Y4
+	VMOVDQA      Y1, Y5
+	VPXOR        X6, X6, X6
+	VMOVDQU      constants<>+480(SB), Y3
+	CMPQ         CX, DX
+	JGE          L15
+	NOP
+	PCALIGN      $0x20
+
+L16:
+	// for j, v := range f {
+	VPBROADCASTQ (SI)(CX*8), Y7
+
+	// v /= 2
+	VMULPD Y3, Y7, Y8
+
+	// if j == 0 || j == last {
+	MOVLQSX      CX, AX
+	CMPQ         AX, $+0
+	SETEQ        R9
+	MOVBLZX      R9, R9
+	CMPQ         DI, AX
+	SETEQ        R11
+	MOVBLZX      R11, R11
+	ORQ          R11, R9
+	NEGQ         R9
+	VMOVQ        R9, X9
+	VPBROADCASTQ X9, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y7
+
+	// x := float64(j) * dx
+	VMOVQ        AX, X8
+	VPBROADCASTD X8, Y8
+	VCVTDQ2PD    X8, Y8
+	VMULPD       Y8, Y2, Y8
+
+	// c += v * math.Cos(omega*x)
+	VMULPD      448(R14), Y8, Y8
+	VMOVDQA     Y0, Y9
+	VFMADD231PD constants<>+608(SB), Y8, Y9
+	VSUBPD      Y0, Y9, Y10
+	VMOVDQA     Y8, Y11
+	VFMADD231PD constants<>+672(SB), Y10, Y11
+	VFMADD231PD constants<>+704(SB), Y10, Y11
+	VFMADD231PD constants<>+736(SB), Y10, Y11
+	VMULPD      Y11, Y11, Y10
+	VMOVDQU     constants<>+768(SB), Y12
+	VFMADD231PD constants<>+800(SB), Y10, Y12
+	VFMADD213PD constants<>+832(SB), Y10, Y12
+	VFMADD213PD constants<>+864(SB), Y10, Y12
+	VFMADD213PD constants<>+896(SB), Y10, Y12
+	VFMADD213PD constants<>+928(SB), Y10, Y12
+	VMOVDQU     constants<>+960(SB), Y13
+	VFMADD231PD constants<>+992(SB), Y10, Y13
+	VFMADD213PD constants<>+1024(SB), Y10, Y13
+	VFMADD213PD constants<>+1056(SB), Y10, Y13
+	VFMADD213PD constants<>+1088(SB), Y10, Y13
+	VFMADD213PD constants<>+1120(SB), Y10, Y13
+	VMOVDQA     Y1, Y14
+	VFMADD231PD Y10, Y11, Y14
+	VFMADD231PD Y12, Y14, Y11
+	VFMADD213PD constants<>+1152(SB), Y13, Y10
+	VPSLLQ      $0x3f, Y9, Y12
+	VBLENDVPD   Y12, Y10, Y11, Y13
+	VBLENDVPD   Y12, Y11, Y10, Y10
+	VPSLLQ      $0x3e, Y9, Y9
+	VPAND       constants<>+640(SB), Y9, Y9
+	VPXOR       Y13, Y9, Y11
+	VPXOR       Y10, Y9, Y9
+	VPXOR       Y9, Y12, Y9
+	VPAND       constants<>+512(SB), Y8, Y8
+	VCMPPD      $0x15, constants<>+544(SB), Y8, Y8
+	VPOR        Y8, Y6, Y6
+	VFMADD231PD Y9, Y7, Y4
+
+	// s += v * math.Sin(omega*x)
+	VFMADD231PD Y11, Y7, Y5
+	ADDQ        $+1, CX
+	CMPQ        CX, DX
 	JLT         L16
 
 L15:
-	VPAND        448(SP), Y6, Y0
-	VMOVMSKPD    Y0, DX
-	TZCNTQ       DX, DX
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	VMOVQ        R11, X0
+	VPAND        480(R14), Y6, Y0
+	VMOVMSKPD    Y0, CX
+	TZCNTQ       CX, CX
+	CMPQ         R8, CX
+	CMOVQGT      CX, R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+1184(SB), Y0, Y0
-	VPAND        448(SP), Y0, Y0
+	VPAND        480(R14), Y0, Y0
 	VMULPD       Y4, Y2, Y1
 	VMULPD       Y5, Y2, Y2
 	VPMASKMOVQ   Y1, Y0, (BX)(R10*8)
+	MOVQ         416(R14), CX
 	VPMASKMOVQ   Y2, Y0, (CX)(R10*8)
-	LEAQ         (R10)(R11*1), AX
+	LEAQ         (R10)(R8*1), AX
 
 L13:
 	MOVQ AX, done+64(FP)
@@ -1792,12 +1811,15 @@ L5:
 	RET
 
 // func kerngen_Series_2_avx2_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 uintptr, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_Series_2_avx2_c4(SB), $384-88
+TEXT ·kerngen_Series_2_avx2_c4(SB), $416-88
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 16 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVLQSX      value_5+40(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, (SP)
+	VMOVDQU      Y0, (R14)
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_3+24(FP), CX
@@ -1821,13 +1843,13 @@ TEXT ·kerngen_Series_2_avx2_c4(SB), $384-88
 
 L2:
 	// 4 chains of 4 lanes
-	VMOVDQU Y1, 64(SP)
-	VMOVDQU Y2, 128(SP)
-	VMOVDQU Y3, 160(SP)
-	VMOVDQU Y4, 192(SP)
-	VMOVDQU Y5, 224(SP)
-	VMOVDQU Y6, 256(SP)
-	VMOVDQU Y7, 288(SP)
+	VMOVDQU Y1, 64(R14)
+	VMOVDQU Y2, 128(R14)
+	VMOVDQU Y3, 160(R14)
+	VMOVDQU Y4, 192(R14)
+	VMOVDQU Y5, 224(R14)
+	VMOVDQU Y6, 256(R14)
+	VMOVDQU Y7, 288(R14)
 
 	// for j, v := range f {
 	LEAQ (DX)(BX*1), SI
@@ -1839,7 +1861,7 @@ L2:
 	VPADDD       constants<>+320(SB), Y8, Y9
 	VPADDD       constants<>+352(SB), Y8, Y10
 	VPADDD       constants<>+384(SB), Y8, Y11
-	VMOVDQU      Y11, 96(SP)
+	VMOVDQU      Y11, 96(R14)
 	VPADDD       constants<>+416(SB), Y8, Y8
 	VPCMPEQD     constants<>+1216(SB), Y9, Y12
 	VPCMPEQD     constants<>+1216(SB), Y10, Y13
@@ -1852,7 +1874,7 @@ L2:
 
 	// c += v * math.Cos(omega*x)
 	VMULPD   Y4, Y14, Y14
-	VPCMPEQD (SP), Y9, Y9
+	VPCMPEQD (R14), Y9, Y9
 	VPOR     Y9, Y12, Y9
 
 	// v /= 2
@@ -1889,16 +1911,16 @@ L2:
 	VBLENDVPD   Y6, Y3, Y7, Y14
 	VBLENDVPD   Y6, Y7, Y3, Y1
 	VPXOR       Y14, Y5, Y14
-	VMOVDQU     Y14, 320(SP)
+	VMOVDQU     Y14, 320(R14)
 	VPXOR       Y1, Y5, Y1
 	VPXOR       Y1, Y6, Y1
 	VCVTDQ2PD   X10, Y2
 	VMULPD      Y2, Y15, Y2
 	VMULPD      Y2, Y4, Y2
-	VPCMPEQD    (SP), Y10, Y10
+	VPCMPEQD    (R14), Y10, Y10
 	VPOR        Y10, Y13, Y10
 	VPMOVSXDQ   X10, Y10
-	VMOVDQU     Y10, 32(SP)
+	VMOVDQU     Y10, 32(R14)
 	VMOVDQU     constants<>+576(SB), Y13
 	VFMADD231PD constants<>+608(SB), Y2, Y13
 	VPSLLQ      $0x3e, Y13, Y3
@@ -1931,7 +1953,7 @@ L2:
 	VBLENDVPD   Y5, Y7, Y6, Y10
 	VBLENDVPD   Y5, Y6, Y7, Y14
 	VPXOR       Y10, Y3, Y10
-	VMOVDQU     Y10, 352(SP)
+	VMOVDQU     Y10, 352(R14)
 	VPXOR       Y14, Y3, Y14
 	VPXOR       Y14, Y5, Y14
 	VCVTDQ2PD   X11, Y2
@@ -2019,35 +2041,35 @@ L2:
 	VFMADD213PD Y0, Y9, Y1
 	VMOVDQU     32(CX)(BX*8), Y3
 	VMULPD      constants<>+480(SB), Y3, Y4
-	VMOVDQU     32(SP), Y5
+	VMOVDQU     32(R14), Y5
 	VBLENDVPD   Y5, Y4, Y3, Y3
-	VFMADD213PD 64(SP), Y3, Y14
-	VMOVDQU     96(SP), Y4
+	VFMADD213PD 64(R14), Y3, Y14
+	VMOVDQU     96(R14), Y4
 	VPCMPEQD    constants<>+1216(SB), Y4, Y5
-	VPCMPEQD    (SP), Y4, Y4
+	VPCMPEQD    (R14), Y4, Y4
 	VPOR        Y4, Y5, Y4
 	VPMOVSXDQ   X4, Y4
 	VMOVDQU     64(CX)(BX*8), Y5
 	VMULPD      constants<>+480(SB), Y5, Y6
 	VBLENDVPD   Y4, Y6, Y5, Y4
-	VFMADD213PD 128(SP), Y4, Y11
+	VFMADD213PD 128(R14), Y4, Y11
 	VPCMPEQD    constants<>+1216(SB), Y8, Y5
-	VPCMPEQD    (SP), Y8, Y8
+	VPCMPEQD    (R14), Y8, Y8
 	VPOR        Y8, Y5, Y8
 	VPMOVSXDQ   X8, Y8
 	VMOVDQU     96(CX)(BX*8), Y5
 	VMULPD      constants<>+480(SB), Y5, Y6
 	VBLENDVPD   Y8, Y6, Y5, Y8
-	VFMADD213PD 160(SP), Y8, Y2
+	VFMADD213PD 160(R14), Y8, Y2
 	VPMOVMSKB   Y12, SI
 	TESTL       SI, SI
 	JNE         L3
-	VMOVDQU     192(SP), Y12
-	VFMADD231PD 320(SP), Y9, Y12
-	VMOVDQU     224(SP), Y5
-	VFMADD231PD 352(SP), Y3, Y5
-	VFMADD213PD 256(SP), Y10, Y4
-	VFMADD213PD 288(SP), Y13, Y8
+	VMOVDQU     192(R14), Y12
+	VFMADD231PD 320(R14), Y9, Y12
+	VMOVDQU     224(R14), Y5
+	VFMADD231PD 352(R14), Y3, Y5
+	VFMADD213PD 256(R14), Y10, Y4
+	VFMADD213PD 288(R14), Y13, Y8
 	ADDQ        $+16, BX
 	VMOVDQA     Y1, Y0
 	VMOVDQA     Y14, Y1
@@ -2071,7 +2093,7 @@ L1:
 	VMOVDQU      constants<>+576(SB), Y2
 	VPBROADCASTQ dx_6+48(FP), Y3
 	VPBROADCASTQ omega_7+56(FP), Y4
-	VMOVDQU      (SP), Y5
+	VMOVDQU      (R14), Y5
 	VMOVDQU      constants<>+320(SB), Y6
 	CMPQ         BX, AX
 	JGE          L4
@@ -2237,17 +2259,20 @@ L6:
 	RET
 
 L3:
-	VMOVDQU 64(SP), Y1
-	VMOVDQU 128(SP), Y2
-	VMOVDQU 160(SP), Y3
-	VMOVDQU 192(SP), Y4
-	VMOVDQU 224(SP), Y5
-	VMOVDQU 256(SP), Y6
-	VMOVDQU 288(SP), Y7
+	VMOVDQU 64(R14), Y1
+	VMOVDQU 128(R14), Y2
+	VMOVDQU 160(R14), Y3
+	VMOVDQU 192(R14), Y4
+	VMOVDQU 224(R14), Y5
+	VMOVDQU 256(R14), Y6
+	VMOVDQU 288(R14), Y7
 	JMP     L1
 
 // func kerngen_MRIQ_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, samplesLen_5 int64, samples_6 uintptr, re_7 uintptr, im_8 uintptr) (done int64)
-TEXT ·kerngen_MRIQ_1_avx512_c4(SB), $1152-80
+TEXT ·kerngen_MRIQ_1_avx512_c4(SB), $1216-80
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
 	// line 37 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-63, AX
@@ -2278,29 +2303,29 @@ TEXT ·kerngen_MRIQ_1_avx512_c4(SB), $1152-80
 L2:
 	// 4 chains of 16 lanes
 	VMOVDQU64    (BX)(R11*4), Z0
-	VMOVDQU64    Z0, (SP)
+	VMOVDQU64    Z0, (R14)
 	VMOVDQU64    64(BX)(R11*4), Z1
-	VMOVDQU64    Z1, 64(SP)
+	VMOVDQU64    Z1, 64(R14)
 	VMOVDQU64    128(BX)(R11*4), Z2
-	VMOVDQU64    Z2, 128(SP)
+	VMOVDQU64    Z2, 128(R14)
 	VMOVDQU64    192(BX)(R11*4), Z3
-	VMOVDQU64    Z3, 192(SP)
+	VMOVDQU64    Z3, 192(R14)
 	VMOVDQU64    (SI)(R11*4), Z4
-	VMOVDQU64    Z4, 256(SP)
+	VMOVDQU64    Z4, 256(R14)
 	VMOVDQU64    64(SI)(R11*4), Z5
-	VMOVDQU64    Z5, 320(SP)
+	VMOVDQU64    Z5, 320(R14)
 	VMOVDQU64    128(SI)(R11*4), Z6
-	VMOVDQU64    Z6, 384(SP)
+	VMOVDQU64    Z6, 384(R14)
 	VMOVDQU64    192(SI)(R11*4), Z7
-	VMOVDQU64    Z7, 448(SP)
+	VMOVDQU64    Z7, 448(R14)
 	VMOVDQU64    (DI)(R11*4), Z8
-	VMOVDQU64    Z8, 512(SP)
+	VMOVDQU64    Z8, 512(R14)
 	VMOVDQU64    64(DI)(R11*4), Z9
-	VMOVDQU64    Z9, 576(SP)
+	VMOVDQU64    Z9, 576(R14)
 	VMOVDQU64    128(DI)(R11*4), Z10
-	VMOVDQU64    Z10, 640(SP)
+	VMOVDQU64    Z10, 640(R14)
 	VMOVDQU64    192(DI)(R11*4), Z11
-	VMOVDQU64    Z11, 704(SP)
+	VMOVDQU64    Z11, 704(R14)
 	MOVQ         R10, R12
 	VPXORQ       X12, X12, X12
 	VPXORQ       X13, X13, X13
@@ -2339,20 +2364,20 @@ L4:
 	VPBROADCASTD (DX)(R13*8), Z20
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS       (SP), Z20, Z21
-	VMULPS       64(SP), Z20, Z22
-	VMULPS       128(SP), Z20, Z23
-	VMULPS       192(SP), Z20, Z20
+	VMULPS       (R14), Z20, Z21
+	VMULPS       64(R14), Z20, Z22
+	VMULPS       128(R14), Z20, Z23
+	VMULPS       192(R14), Z20, Z20
 	VPBROADCASTD 4(DX)(R13*8), Z24
-	VFMADD231PS  256(SP), Z24, Z21
-	VFMADD231PS  320(SP), Z24, Z22
-	VFMADD231PS  384(SP), Z24, Z23
-	VFMADD231PS  448(SP), Z24, Z20
+	VFMADD231PS  256(R14), Z24, Z21
+	VFMADD231PS  320(R14), Z24, Z22
+	VFMADD231PS  384(R14), Z24, Z23
+	VFMADD231PS  448(R14), Z24, Z20
 	VPBROADCASTD 8(DX)(R13*8), Z24
-	VFMADD231PS  512(SP), Z24, Z21
-	VFMADD231PS  576(SP), Z24, Z22
-	VFMADD231PS  640(SP), Z24, Z23
-	VFMADD231PS  704(SP), Z24, Z20
+	VFMADD231PS  512(R14), Z24, Z21
+	VFMADD231PS  576(R14), Z24, Z22
+	VFMADD231PS  640(R14), Z24, Z23
+	VFMADD231PS  704(R14), Z24, Z20
 
 	// sin, cos := math.Sincos(float64(phase))
 	VMULPS           Z3, Z21, Z21
@@ -2520,17 +2545,17 @@ L1:
 L6:
 	// 2 chains
 	VMOVDQU64    (BX)(R11*4), Z7
-	VMOVDQU64    Z7, 768(SP)
+	VMOVDQU64    Z7, 768(R14)
 	VMOVDQU64    64(BX)(R11*4), Z8
-	VMOVDQU64    Z8, 832(SP)
+	VMOVDQU64    Z8, 832(R14)
 	VMOVDQU64    (SI)(R11*4), Z9
-	VMOVDQU64    Z9, 896(SP)
+	VMOVDQU64    Z9, 896(R14)
 	VMOVDQU64    64(SI)(R11*4), Z10
-	VMOVDQU64    Z10, 960(SP)
+	VMOVDQU64    Z10, 960(R14)
 	VMOVDQU64    (DI)(R11*4), Z11
-	VMOVDQU64    Z11, 1024(SP)
+	VMOVDQU64    Z11, 1024(R14)
 	VMOVDQU64    64(DI)(R11*4), Z12
-	VMOVDQU64    Z12, 1088(SP)
+	VMOVDQU64    Z12, 1088(R14)
 	MOVQ         R10, R12
 	VMOVDQA64    Z2, Z13
 	VMOVDQA64    Z2, Z14
@@ -2557,14 +2582,14 @@ L8:
 	VPBROADCASTD (DX)(R13*8), Z17
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS       768(SP), Z17, Z18
-	VMULPS       832(SP), Z17, Z17
+	VMULPS       768(R14), Z17, Z18
+	VMULPS       832(R14), Z17, Z17
 	VPBROADCASTD 4(DX)(R13*8), Z19
-	VFMADD231PS  896(SP), Z19, Z18
-	VFMADD231PS  960(SP), Z19, Z17
+	VFMADD231PS  896(R14), Z19, Z18
+	VFMADD231PS  960(R14), Z19, Z17
 	VPBROADCASTD 8(DX)(R13*8), Z19
-	VFMADD231PS  1024(SP), Z19, Z18
-	VFMADD231PS  1088(SP), Z19, Z17
+	VFMADD231PS  1024(R14), Z19, Z18
+	VFMADD231PS  1088(R14), Z19, Z17
 
 	// sin, cos := math.Sincos(float64(phase))
 	VMULPS           Z3, Z18, Z18
@@ -2847,7 +2872,10 @@ L13:
 	RET
 
 // func kerngen_MRIQ_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, samplesLen_5 int64, samples_6 uintptr, re_7 uintptr, im_8 uintptr) (done int64)
-TEXT ·kerngen_MRIQ_1_avx2_c4(SB), $960-80
+TEXT ·kerngen_MRIQ_1_avx2_c4(SB), $992-80
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 37 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
@@ -2877,29 +2905,29 @@ TEXT ·kerngen_MRIQ_1_avx2_c4(SB), $960-80
 L2:
 	// 4 chains of 8 lanes
 	VMOVDQU (BX)(R11*4), Y0
-	VMOVDQU Y0, (SP)
+	VMOVDQU Y0, (R14)
 	VMOVDQU 32(BX)(R11*4), Y1
-	VMOVDQU Y1, 96(SP)
+	VMOVDQU Y1, 96(R14)
 	VMOVDQU 64(BX)(R11*4), Y2
-	VMOVDQU Y2, 192(SP)
+	VMOVDQU Y2, 192(R14)
 	VMOVDQU 96(BX)(R11*4), Y3
-	VMOVDQU Y3, 288(SP)
+	VMOVDQU Y3, 288(R14)
 	VMOVDQU (SI)(R11*4), Y4
-	VMOVDQU Y4, 32(SP)
+	VMOVDQU Y4, 32(R14)
 	VMOVDQU 32(SI)(R11*4), Y5
-	VMOVDQU Y5, 128(SP)
+	VMOVDQU Y5, 128(R14)
 	VMOVDQU 64(SI)(R11*4), Y6
-	VMOVDQU Y6, 224(SP)
+	VMOVDQU Y6, 224(R14)
 	VMOVDQU 96(SI)(R11*4), Y7
-	VMOVDQU Y7, 320(SP)
+	VMOVDQU Y7, 320(R14)
 	VMOVDQU (DI)(R11*4), Y8
-	VMOVDQU Y8, 64(SP)
+	VMOVDQU Y8, 64(R14)
 	VMOVDQU 32(DI)(R11*4), Y9
-	VMOVDQU Y9, 160(SP)
+	VMOVDQU Y9, 160(R14)
 	VMOVDQU 64(DI)(R11*4), Y10
-	VMOVDQU Y10, 256(SP)
+	VMOVDQU Y10, 256(R14)
 	VMOVDQU 96(DI)(R11*4), Y11
-	VMOVDQU Y11, 352(SP)
+	VMOVDQU Y11, 352(R14)
 	MOVQ    R10, R12
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
@@ -2919,7 +2947,7 @@ L2:
 	PCALIGN $0x20
 
 L4:
-	VMOVDQU Y7, 384(SP)
+	VMOVDQU Y7, 384(R14)
 	MOVQ    R12, R13
 
 	// for _, s := range samples {
@@ -2927,42 +2955,42 @@ L4:
 	VPBROADCASTD (DX)(R13*8), Y12
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS       (SP), Y12, Y13
+	VMULPS       (R14), Y12, Y13
 	VPBROADCASTD 4(DX)(R13*8), Y14
-	VFMADD231PS  32(SP), Y14, Y13
+	VFMADD231PS  32(R14), Y14, Y13
 	VPBROADCASTD 8(DX)(R13*8), Y15
-	VFMADD231PS  64(SP), Y15, Y13
+	VFMADD231PS  64(R14), Y15, Y13
 
 	// sin, cos := math.Sincos(float64(phase))
 	VMULPS       constants<>+1312(SB), Y13, Y13
 	VPAND        constants<>+1344(SB), Y13, Y7
 	VCMPPS       $0x15, constants<>+1376(SB), Y7, Y7
 	VPOR         Y7, Y8, Y8
-	VMOVDQU      Y8, 416(SP)
-	VMULPS       96(SP), Y12, Y7
-	VFMADD231PS  128(SP), Y14, Y7
-	VFMADD231PS  160(SP), Y15, Y7
+	VMOVDQU      Y8, 416(R14)
+	VMULPS       96(R14), Y12, Y7
+	VFMADD231PS  128(R14), Y14, Y7
+	VFMADD231PS  160(R14), Y15, Y7
 	VMULPS       constants<>+1312(SB), Y7, Y7
 	VPAND        constants<>+1344(SB), Y7, Y8
 	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPOR         Y8, Y9, Y9
-	VMOVDQU      Y9, 448(SP)
-	VMULPS       192(SP), Y12, Y8
-	VFMADD231PS  224(SP), Y14, Y8
-	VFMADD231PS  256(SP), Y15, Y8
+	VMOVDQU      Y9, 448(R14)
+	VMULPS       192(R14), Y12, Y8
+	VFMADD231PS  224(R14), Y14, Y8
+	VFMADD231PS  256(R14), Y15, Y8
 	VMULPS       constants<>+1312(SB), Y8, Y8
-	VMULPS       288(SP), Y12, Y12
-	VFMADD231PS  320(SP), Y14, Y12
-	VFMADD231PS  352(SP), Y15, Y12
+	VMULPS       288(R14), Y12, Y12
+	VFMADD231PS  320(R14), Y14, Y12
+	VFMADD231PS  352(R14), Y15, Y12
 	VMULPS       constants<>+1312(SB), Y12, Y12
 	VPAND        constants<>+1344(SB), Y8, Y14
 	VCMPPS       $0x15, constants<>+1376(SB), Y14, Y14
 	VPOR         Y14, Y10, Y10
-	VMOVDQU      Y10, 480(SP)
+	VMOVDQU      Y10, 480(R14)
 	VPAND        constants<>+1344(SB), Y12, Y14
 	VCMPPS       $0x15, constants<>+1376(SB), Y14, Y14
 	VPOR         Y14, Y11, Y11
-	VMOVDQU      Y11, 512(SP)
+	VMOVDQU      Y11, 512(R14)
 	VMOVDQU      constants<>+1408(SB), Y14
 	VFMADD231PS  constants<>+1440(SB), Y13, Y14
 	VPSLLD       $0x1f, Y14, Y15
@@ -3075,13 +3103,13 @@ L4:
 	VPXOR       Y13, Y14, Y13
 	VFMADD231PS Y13, Y15, Y3
 	VPXOR       Y12, Y7, Y12
-	VFMADD213PS 384(SP), Y12, Y15
+	VFMADD213PS 384(R14), Y12, Y15
 	ADDQ        $+1, R12
 	VMOVDQA     Y15, Y7
-	VMOVDQU     416(SP), Y8
-	VMOVDQU     448(SP), Y9
-	VMOVDQU     480(SP), Y10
-	VMOVDQU     512(SP), Y11
+	VMOVDQU     416(R14), Y8
+	VMOVDQU     448(R14), Y9
+	VMOVDQU     480(R14), Y10
+	VMOVDQU     512(R14), Y11
 	CMPQ        R12, R9
 	JLT         L4
 
@@ -3113,17 +3141,17 @@ L1:
 L6:
 	// 2 chains
 	VMOVDQU (BX)(R11*4), Y0
-	VMOVDQU Y0, 544(SP)
+	VMOVDQU Y0, 544(R14)
 	VMOVDQU 32(BX)(R11*4), Y1
-	VMOVDQU Y1, 576(SP)
+	VMOVDQU Y1, 576(R14)
 	VMOVDQU (SI)(R11*4), Y2
-	VMOVDQU Y2, 608(SP)
+	VMOVDQU Y2, 608(R14)
 	VMOVDQU 32(SI)(R11*4), Y3
-	VMOVDQU Y3, 640(SP)
+	VMOVDQU Y3, 640(R14)
 	VMOVDQU (DI)(R11*4), Y4
-	VMOVDQU Y4, 672(SP)
+	VMOVDQU Y4, 672(R14)
 	VMOVDQU 32(DI)(R11*4), Y5
-	VMOVDQU Y5, 704(SP)
+	VMOVDQU Y5, 704(R14)
 	MOVQ    R10, R12
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
@@ -3144,14 +3172,14 @@ L8:
 	VPBROADCASTD (DX)(R13*8), Y6
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS       544(SP), Y6, Y7
-	VMULPS       576(SP), Y6, Y6
+	VMULPS       544(R14), Y6, Y7
+	VMULPS       576(R14), Y6, Y6
 	VPBROADCASTD 4(DX)(R13*8), Y8
-	VFMADD231PS  608(SP), Y8, Y7
-	VFMADD231PS  640(SP), Y8, Y6
+	VFMADD231PS  608(R14), Y8, Y7
+	VFMADD231PS  640(R14), Y8, Y6
 	VPBROADCASTD 8(DX)(R13*8), Y8
-	VFMADD231PS  672(SP), Y8, Y7
-	VFMADD231PS  704(SP), Y8, Y6
+	VFMADD231PS  672(R14), Y8, Y7
+	VFMADD231PS  704(R14), Y8, Y6
 
 	// sin, cos := math.Sincos(float64(phase))
 	VMULPS       constants<>+1312(SB), Y7, Y7
@@ -3251,11 +3279,11 @@ L5:
 L10:
 	// 1 chain
 	VMOVDQU (BX)(R11*4), Y2
-	VMOVDQU Y2, 736(SP)
+	VMOVDQU Y2, 736(R14)
 	VMOVDQU (SI)(R11*4), Y3
-	VMOVDQU Y3, 768(SP)
+	VMOVDQU Y3, 768(R14)
 	VMOVDQU (DI)(R11*4), Y4
-	VMOVDQU Y4, 800(SP)
+	VMOVDQU Y4, 800(R14)
 	MOVQ    R10, R12
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
@@ -3276,11 +3304,11 @@ L12:
 	VPBROADCASTD (DX)(R13*8), Y8
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS       736(SP), Y8, Y8
+	VMULPS       736(R14), Y8, Y8
 	VPBROADCASTD 4(DX)(R13*8), Y9
-	VFMADD231PS  768(SP), Y9, Y8
+	VFMADD231PS  768(R14), Y9, Y8
 	VPBROADCASTD 8(DX)(R13*8), Y9
-	VFMADD231PS  800(SP), Y9, Y8
+	VFMADD231PS  800(R14), Y9, Y8
 
 	// sin, cos := math.Sincos(float64(phase))
 	VMULPS       Y2, Y8, Y8
@@ -3349,13 +3377,13 @@ L9:
 	VMOVQ        R13, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+1824(SB), Y2, Y2
-	VMOVDQU      Y2, 928(SP)
+	VMOVDQU      Y2, 928(R14)
 	VPMASKMOVD   (BX)(R11*4), Y2, Y3
-	VMOVDQU      Y3, 832(SP)
+	VMOVDQU      Y3, 832(R14)
 	VPMASKMOVD   (SI)(R11*4), Y2, Y4
-	VMOVDQU      Y4, 864(SP)
+	VMOVDQU      Y4, 864(R14)
 	VPMASKMOVD   (DI)(R11*4), Y2, Y5
-	VMOVDQU      Y5, 896(SP)
+	VMOVDQU      Y5, 896(R14)
 	VMOVDQA      Y1, Y5
 	VMOVDQA      Y1, Y6
 	VPXOR        X7, X7, X7
@@ -3375,11 +3403,11 @@ L16:
 	VPBROADCASTD (DX)(AX*8), Y8
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS       832(SP), Y8, Y8
+	VMULPS       832(R14), Y8, Y8
 	VPBROADCASTD 4(DX)(AX*8), Y9
-	VFMADD231PS  864(SP), Y9, Y8
+	VFMADD231PS  864(R14), Y9, Y8
 	VPBROADCASTD 8(DX)(AX*8), Y9
-	VFMADD231PS  896(SP), Y9, Y8
+	VFMADD231PS  896(R14), Y9, Y8
 
 	// sin, cos := math.Sincos(float64(phase))
 	VMULPS       Y2, Y8, Y8
@@ -3424,7 +3452,7 @@ L16:
 	JLT         L16
 
 L15:
-	VPAND        928(SP), Y7, Y0
+	VPAND        928(R14), Y7, Y0
 	VMOVMSKPS    Y0, DX
 	TZCNTQ       DX, DX
 	CMPQ         R12, DX
@@ -3433,7 +3461,7 @@ L15:
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+1824(SB), Y0, Y0
-	VPAND        928(SP), Y0, Y0
+	VPAND        928(R14), Y0, Y0
 	VPMASKMOVD   Y5, Y0, (R8)(R11*4)
 	VPMASKMOVD   Y6, Y0, (CX)(R11*4)
 	LEAQ         (R11)(R12*1), AX
@@ -3444,18 +3472,21 @@ L13:
 	RET
 
 // func kerngen_MRIQ_2_avx512_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $192-80
+TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $256-80
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
 	// line 39 in 4 chains of 16 lanes, unaligned, overlapped tail
 	MOVQ         i_6+40(FP), AX
 	MOVQ         x_5+32(FP), CX
 	VPBROADCASTD (CX)(AX*4), Z0
-	VMOVDQU64    Z0, (SP)
+	VMOVDQU64    Z0, (R14)
 	MOVQ         y_7+48(FP), CX
 	VPBROADCASTD (CX)(AX*4), Z1
-	VMOVDQU64    Z1, 64(SP)
+	VMOVDQU64    Z1, 64(R14)
 	MOVQ         z_8+56(FP), CX
 	VPBROADCASTD (CX)(AX*4), Z2
-	VMOVDQU64    Z2, 128(SP)
+	VMOVDQU64    Z2, 128(R14)
 	MOVQ         $+0, AX
 	VBROADCASTSS qr_1+8(FP), Z3
 	VBROADCASTSS qi_2+12(FP), Z4
@@ -3569,18 +3600,18 @@ L4:
 	VPERMI2D  Z8, Z20, Z21
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS      (SP), Z14, Z8
-	VMULPS      (SP), Z18, Z14
-	VMULPS      (SP), Z22, Z18
-	VMULPS      (SP), Z26, Z20
-	VFMADD231PS 64(SP), Z9, Z8
-	VFMADD231PS 64(SP), Z10, Z14
-	VFMADD231PS 64(SP), Z12, Z18
-	VFMADD231PS 64(SP), Z16, Z20
-	VFMADD231PS 128(SP), Z15, Z8
-	VFMADD231PS 128(SP), Z19, Z14
-	VFMADD231PS 128(SP), Z23, Z18
-	VFMADD231PS 128(SP), Z27, Z20
+	VMULPS      (R14), Z14, Z8
+	VMULPS      (R14), Z18, Z14
+	VMULPS      (R14), Z22, Z18
+	VMULPS      (R14), Z26, Z20
+	VFMADD231PS 64(R14), Z9, Z8
+	VFMADD231PS 64(R14), Z10, Z14
+	VFMADD231PS 64(R14), Z12, Z18
+	VFMADD231PS 64(R14), Z16, Z20
+	VFMADD231PS 128(R14), Z15, Z8
+	VFMADD231PS 128(R14), Z19, Z14
+	VFMADD231PS 128(R14), Z23, Z18
+	VFMADD231PS 128(R14), Z27, Z20
 
 	// sin, cos := math.Sincos(float64(phase))
 	VMULPS.BCST      words<>+208(SB), Z8, Z8
@@ -3736,9 +3767,9 @@ L3:
 	VMOVDQU64    constants<>+1920(SB), Z3
 	VPBROADCASTQ words<>+192(SB), Z4
 	VPBROADCASTQ words<>+200(SB), Z5
-	VMOVDQU64    (SP), Z6
-	VMOVDQU64    64(SP), Z7
-	VMOVDQU64    128(SP), Z8
+	VMOVDQU64    (R14), Z6
+	VMOVDQU64    64(R14), Z7
+	VMOVDQU64    128(R14), Z8
 	VPBROADCASTQ words<>+208(SB), Z9
 	VPBROADCASTQ words<>+216(SB), Z10
 	VPBROADCASTQ words<>+224(SB), Z11
@@ -4028,18 +4059,21 @@ L9:
 	RET
 
 // func kerngen_MRIQ_2_avx2_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 uintptr, x_5 uintptr, i_6 int64, y_7 uintptr, z_8 uintptr) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $416-80
+TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $448-80
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 39 in 4 chains of 8 lanes, unaligned, overlapped tail
 	MOVQ         i_6+40(FP), AX
 	MOVQ         x_5+32(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y0
-	VMOVDQU      Y0, (SP)
+	VMOVDQU      Y0, (R14)
 	MOVQ         y_7+48(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y1
-	VMOVDQU      Y1, 32(SP)
+	VMOVDQU      Y1, 32(R14)
 	MOVQ         z_8+56(FP), CX
 	VPBROADCASTD (CX)(AX*4), Y2
-	VMOVDQU      Y2, 64(SP)
+	VMOVDQU      Y2, 64(R14)
 	MOVQ         $+0, AX
 	VBROADCASTSS qr_1+8(FP), Y3
 	VBROADCASTSS qi_2+12(FP), Y4
@@ -4067,9 +4101,9 @@ TEXT ·kerngen_MRIQ_2_avx2_c4(SB), $416-80
 
 L4:
 	// 4 chains of 8 lanes
-	VMOVDQU Y4, 96(SP)
-	VMOVDQU Y5, 128(SP)
-	VMOVDQU Y6, 160(SP)
+	VMOVDQU Y4, 96(R14)
+	VMOVDQU Y5, 128(R14)
+	VMOVDQU Y6, 160(R14)
 	MOVQ    AX, DI
 
 	// for _, s := range samples {
@@ -4090,17 +4124,17 @@ L4:
 	VSHUFPS     $0xdd, Y12, Y11, Y11
 	VSHUFPS     $0x88, Y11, Y8, Y12
 	VSHUFPS     $0xdd, Y11, Y8, Y8
-	VMOVDQU     Y8, 192(SP)
+	VMOVDQU     Y8, 192(R14)
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	VMULPS      (SP), Y9, Y9
-	VFMADD231PS 32(SP), Y12, Y9
+	VMULPS      (R14), Y9, Y9
+	VFMADD231PS 32(R14), Y12, Y9
 	VMOVDQU     128(BX)(DI*8), X11
 	VINSERTI128 $0x01, 192(BX)(DI*8), Y11, Y11
 	VMOVDQU     144(BX)(DI*8), X12
 	VINSERTI128 $0x01, 208(BX)(DI*8), Y12, Y12
 	VSHUFPS     $0x88, Y12, Y11, Y13
-	VFMADD231PS 64(SP), Y10, Y9
+	VFMADD231PS 64(R14), Y10, Y9
 	VSHUFPS     $0xdd, Y12, Y11, Y10
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -4136,7 +4170,7 @@ L4:
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD213PS Y0, Y8, Y12
-	VMOVDQU     Y12, 320(SP)
+	VMOVDQU     Y12, 320(R14)
 	VMOVDQU     160(BX)(DI*8), X14
 	VINSERTI128 $0x01, 224(BX)(DI*8), Y14, Y14
 	VMOVDQU     176(BX)(DI*8), X15
@@ -4145,12 +4179,12 @@ L4:
 	VSHUFPS     $0xdd, Y15, Y14, Y14
 	VSHUFPS     $0xdd, Y4, Y13, Y15
 	VSHUFPS     $0x88, Y4, Y13, Y13
-	VMULPS      (SP), Y13, Y13
+	VMULPS      (R14), Y13, Y13
 	VSHUFPS     $0x88, Y14, Y10, Y4
-	VFMADD231PS 32(SP), Y4, Y13
+	VFMADD231PS 32(R14), Y4, Y13
 	VSHUFPS     $0xdd, Y14, Y10, Y10
-	VMOVDQU     Y10, 224(SP)
-	VFMADD231PS 64(SP), Y15, Y13
+	VMOVDQU     Y10, 224(R14)
+	VFMADD231PS 64(R14), Y15, Y13
 	VMULPS      constants<>+1312(SB), Y13, Y13
 	VMOVDQU     constants<>+1408(SB), Y14
 	VFMADD231PS constants<>+1440(SB), Y13, Y14
@@ -4178,11 +4212,11 @@ L4:
 	VBLENDVPS   Y4, Y6, Y5, Y8
 	VBLENDVPS   Y4, Y5, Y6, Y12
 	VPXOR       Y8, Y15, Y8
-	VMOVDQU     Y8, 256(SP)
+	VMOVDQU     Y8, 256(R14)
 	VPXOR       Y12, Y15, Y12
 	VPXOR       Y12, Y4, Y12
 	VFMADD213PS Y1, Y10, Y12
-	VMOVDQU     Y12, 352(SP)
+	VMOVDQU     Y12, 352(R14)
 	VMOVDQU     256(BX)(DI*8), X14
 	VINSERTI128 $0x01, 320(BX)(DI*8), Y14, Y14
 	VMOVDQU     272(BX)(DI*8), X15
@@ -4197,10 +4231,10 @@ L4:
 	VSHUFPS     $0xdd, Y5, Y15, Y15
 	VSHUFPS     $0xdd, Y6, Y4, Y5
 	VSHUFPS     $0x88, Y6, Y4, Y4
-	VMULPS      (SP), Y4, Y4
+	VMULPS      (R14), Y4, Y4
 	VSHUFPS     $0x88, Y15, Y14, Y6
-	VFMADD231PS 32(SP), Y6, Y4
-	VFMADD231PS 64(SP), Y5, Y4
+	VFMADD231PS 32(R14), Y6, Y4
+	VFMADD231PS 64(R14), Y5, Y4
 	VSHUFPS     $0xdd, Y15, Y14, Y14
 	VMULPS      constants<>+1312(SB), Y4, Y15
 	VMOVDQU     constants<>+1408(SB), Y4
@@ -4230,11 +4264,11 @@ L4:
 	VBLENDVPS   Y6, Y4, Y12, Y8
 	VBLENDVPS   Y6, Y12, Y4, Y10
 	VPXOR       Y8, Y5, Y8
-	VMOVDQU     Y8, 288(SP)
+	VMOVDQU     Y8, 288(R14)
 	VPXOR       Y10, Y5, Y10
 	VPXOR       Y10, Y6, Y10
 	VFMADD213PS Y2, Y14, Y10
-	VMOVDQU     Y10, 384(SP)
+	VMOVDQU     Y10, 384(R14)
 	VMOVDQU     384(BX)(DI*8), X12
 	VINSERTI128 $0x01, 448(BX)(DI*8), Y12, Y12
 	VMOVDQU     400(BX)(DI*8), X15
@@ -4249,10 +4283,10 @@ L4:
 	VSHUFPS     $0xdd, Y5, Y15, Y15
 	VSHUFPS     $0xdd, Y6, Y4, Y5
 	VSHUFPS     $0x88, Y6, Y4, Y4
-	VMULPS      (SP), Y4, Y4
+	VMULPS      (R14), Y4, Y4
 	VSHUFPS     $0x88, Y15, Y12, Y6
-	VFMADD231PS 32(SP), Y6, Y4
-	VFMADD231PS 64(SP), Y5, Y4
+	VFMADD231PS 32(R14), Y6, Y4
+	VFMADD231PS 64(R14), Y5, Y4
 	VSHUFPS     $0xdd, Y15, Y12, Y12
 	VMULPS      constants<>+1312(SB), Y4, Y15
 	VMOVDQU     constants<>+1408(SB), Y4
@@ -4289,20 +4323,20 @@ L4:
 	VPMOVMSKB   Y9, DI
 	TESTL       DI, DI
 	JNE         L5
-	VMOVDQU     96(SP), Y4
+	VMOVDQU     96(R14), Y4
 
 	// qi += s.Magnitude * float32(sin)
-	VFMADD231PS 192(SP), Y11, Y4
-	VMOVDQU     224(SP), Y9
-	VMOVDQU     128(SP), Y5
-	VFMADD231PS 256(SP), Y9, Y5
-	VMOVDQU     160(SP), Y6
-	VFMADD231PS 288(SP), Y14, Y6
+	VFMADD231PS 192(R14), Y11, Y4
+	VMOVDQU     224(R14), Y9
+	VMOVDQU     128(R14), Y5
+	VFMADD231PS 256(R14), Y9, Y5
+	VMOVDQU     160(R14), Y6
+	VFMADD231PS 288(R14), Y14, Y6
 	VFMADD231PS Y8, Y12, Y7
 	ADDQ        $+32, AX
-	VMOVDQU     320(SP), Y0
-	VMOVDQU     352(SP), Y1
-	VMOVDQU     384(SP), Y2
+	VMOVDQU     320(R14), Y0
+	VMOVDQU     352(R14), Y1
+	VMOVDQU     384(R14), Y2
 	VMOVDQA     Y10, Y3
 	CMPQ        AX, DX
 	JLT         L4
@@ -4316,9 +4350,9 @@ L3:
 	VADDPS  Y2, Y1, Y1
 	LEAQ    -7(CX), DX
 	VMOVDQU constants<>+1408(SB), Y2
-	VMOVDQU (SP), Y3
-	VMOVDQU 32(SP), Y4
-	VMOVDQU 64(SP), Y5
+	VMOVDQU (R14), Y3
+	VMOVDQU 32(R14), Y4
+	VMOVDQU 64(R14), Y5
 	VMOVDQU constants<>+1312(SB), Y6
 	CMPQ    AX, DX
 	JGE     L6
@@ -4591,9 +4625,9 @@ L10:
 	RET
 
 L5:
-	VMOVDQU 96(SP), Y4
-	VMOVDQU 128(SP), Y5
-	VMOVDQU 160(SP), Y6
+	VMOVDQU 96(R14), Y4
+	VMOVDQU 128(R14), Y5
+	VMOVDQU 160(R14), Y6
 	JMP     L3
 
 DATA constants<>+0(SB)/8, $0x0000000100000000

@@ -1734,7 +1734,7 @@ L9:
 	RET
 
 // func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64)
-TEXT ·kerngen_MRIQ_1_neon_c8(SB), $872-80
+TEXT ·kerngen_MRIQ_1_neon_c8(SB), $968-80
 	// line 37 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
@@ -2538,12 +2538,171 @@ L9:
 	BLT L8
 
 L7:
-	ADD $-3, R1, R2
+	ADD $-7, R1, R2
 	FMOVQ 496(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 448(R17), F2
 	FMOVQ 480(R17), F3
 	FMOVQ 528(R17), F4
+	CMP R2, R19
+	BGE L11
+
+L12:
+	// 2 chains
+	ADD R19<<2, R6, R20
+	FMOVQ (R20), F5
+	FMOVQ F5, 848(RSP)
+	FMOVQ 16(R20), F6
+	FMOVQ F6, 864(RSP)
+	ADD R19<<2, R8, R20
+	FMOVQ (R20), F7
+	FMOVQ F7, 880(RSP)
+	FMOVQ 16(R20), F8
+	FMOVQ F8, 896(RSP)
+	ADD R19<<2, R10, R20
+	FMOVQ (R20), F9
+	FMOVQ F9, 912(RSP)
+	FMOVQ 16(R20), F10
+	FMOVQ F10, 928(RSP)
+	MOVD R16, R20
+	VMOV V1.B16, V11.B16
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V1.B16, V14.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	FMOVQ 544(R17), F5
+	FMOVQ 560(R17), F6
+	FMOVQ 576(R17), F7
+	FMOVQ 592(R17), F8
+	FMOVQ 608(R17), F9
+	FMOVQ 624(R17), F10
+	CMP R15, R20
+	BGE L13
+	NOP
+	PCALIGN $16
+
+L14:
+	// for _, s := range samples {
+	LSL $4, R20, R21
+	FMOVS (R0)(R21), F17
+	FMOVQ 848(RSP), F18
+	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
+	WORD $0x4f919253 // fmul v19.4s, v18.4s, v17.s[0]
+	FMOVQ 864(RSP), F20
+	WORD $0x4f919291 // fmul v17.4s, v20.4s, v17.s[0]
+	ADD R20<<4, R0, R21
+	FMOVS 4(R21), F21
+	FMOVQ 880(RSP), F22
+	WORD $0x4f9512d3 // fmla v19.4s, v22.4s, v21.s[0]
+	FMOVQ 896(RSP), F23
+	WORD $0x4f9512f1 // fmla v17.4s, v23.4s, v21.s[0]
+	FMOVS 8(R21), F21
+	FMOVQ 912(RSP), F24
+	WORD $0x4f951313 // fmla v19.4s, v24.4s, v21.s[0]
+	FMOVQ 928(RSP), F25
+	WORD $0x4f951331 // fmla v17.4s, v25.4s, v21.s[0]
+	// sin, cos := math.Sincos(float64(phase))
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x4e23ce75 // fmla v21.4s, v19.4s, v3.4s
+	VMOV V0.B16, V26.B16
+	WORD $0x4e23ce3a // fmla v26.4s, v17.4s, v3.4s
+	WORD $0x4ea0d6bb // fsub v27.4s, v21.4s, v0.4s
+	WORD $0x4ea0d75c // fsub v28.4s, v26.4s, v0.4s
+	VMOV V19.B16, V29.B16
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e24cf9e // fmla v30.4s, v28.4s, v4.4s
+	WORD $0x4e25cf7d // fmla v29.4s, v27.4s, v5.4s
+	WORD $0x4e25cf9e // fmla v30.4s, v28.4s, v5.4s
+	WORD $0x4e26cf7d // fmla v29.4s, v27.4s, v6.4s
+	WORD $0x4e26cf9e // fmla v30.4s, v28.4s, v6.4s
+	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
+	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
+	VMOV V8.B16, V31.B16
+	WORD $0x4e27cf7f // fmla v31.4s, v27.4s, v7.4s
+	VMOV V8.B16, V18.B16
+	WORD $0x4e27cf92 // fmla v18.4s, v28.4s, v7.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4e3bcff4 // fmla v20.4s, v31.4s, v27.4s
+	VMOV V9.B16, V31.B16
+	WORD $0x4e3cce5f // fmla v31.4s, v18.4s, v28.4s
+	FMOVQ 640(R17), F18
+	WORD $0x4e2acf72 // fmla v18.4s, v27.4s, v10.4s
+	FMOVQ 640(R17), F22
+	WORD $0x4e2acf96 // fmla v22.4s, v28.4s, v10.4s
+	FMOVQ 656(R17), F23
+	WORD $0x4e3bce57 // fmla v23.4s, v18.4s, v27.4s
+	FMOVQ 656(R17), F18
+	WORD $0x4e3cced2 // fmla v18.4s, v22.4s, v28.4s
+	VMOV V1.B16, V22.B16
+	WORD $0x4e3bcfb6 // fmla v22.4s, v29.4s, v27.4s
+	VMOV V1.B16, V24.B16
+	WORD $0x4e3ccfd8 // fmla v24.4s, v30.4s, v28.4s
+	WORD $0x4e34cedd // fmla v29.4s, v22.4s, v20.4s
+	WORD $0x4e3fcf1e // fmla v30.4s, v24.4s, v31.4s
+	FMOVQ 672(R17), F20
+	WORD $0x4e37cf74 // fmla v20.4s, v27.4s, v23.4s
+	FMOVQ 672(R17), F22
+	WORD $0x4e32cf96 // fmla v22.4s, v28.4s, v18.4s
+	WORD $0x4f3f56b2 // shl v18.4s, v21.4s, #31
+	WORD $0x4f3f5757 // shl v23.4s, v26.4s, #31
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4eb2371b // cmgt v27.4s, v24.4s, v18.4s
+	WORD $0x4eb7371c // cmgt v28.4s, v24.4s, v23.4s
+	VMOV V27.B16, V31.B16
+	WORD $0x6e7d1e9f // bsl v31.16b, v20.16b, v29.16b
+	VMOV V28.B16, V24.B16
+	WORD $0x6e7e1ed8 // bsl v24.16b, v22.16b, v30.16b
+	WORD $0x6e741fbb // bsl v27.16b, v29.16b, v20.16b
+	WORD $0x6e761fdc // bsl v28.16b, v30.16b, v22.16b
+	WORD $0x4f3e56b4 // shl v20.4s, v21.4s, #30
+	WORD $0x4f3e5755 // shl v21.4s, v26.4s, #30
+	FMOVQ 512(R17), F22
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x6e3f1e9a // eor v26.16b, v20.16b, v31.16b
+	WORD $0x6e381eb8 // eor v24.16b, v21.16b, v24.16b
+	WORD $0x6e3b1e94 // eor v20.16b, v20.16b, v27.16b
+	WORD $0x6e3c1eb5 // eor v21.16b, v21.16b, v28.16b
+	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
+	WORD $0x6e351ef4 // eor v20.16b, v23.16b, v21.16b
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	FMOVQ 464(R17), F21
+	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
+	WORD $0x6eb1e6b1 // fcmgt v17.4s, v21.4s, v17.4s
+	WORD $0x4ef31def // orn v15.16b, v15.16b, v19.16b
+	WORD $0x4ef11e10 // orn v16.16b, v16.16b, v17.16b
+	FMOVS 12(R21), F17
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4f91124b // fmla v11.4s, v18.4s, v17.s[0]
+	WORD $0x4f91128c // fmla v12.4s, v20.4s, v17.s[0]
+	// qi += s.Magnitude * float32(sin)
+	WORD $0x4f91134d // fmla v13.4s, v26.4s, v17.s[0]
+	WORD $0x4f91130e // fmla v14.4s, v24.4s, v17.s[0]
+	ADD $1, R20, R20
+	CMP R15, R20
+	BLT L14
+
+L13:
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
+	WORD $0x4e083df4 // umov x20, v15.d[0]
+	CMP $0, R20
+	BNE L11
+	ADD R19<<2, R12, R20
+	FSTPQ (F11, F12), (R20)
+	ADD R19<<2, R14, R20
+	FSTPQ (F13, F14), (R20)
+	ADD $8, R19, R19
+	CMP R2, R19
+	BLT L12
+
+L11:
+	ADD $-3, R1, R2
 	FMOVQ 544(R17), F5
 	FMOVQ 560(R17), F6
 	FMOVQ 576(R17), F7
@@ -2558,9 +2717,9 @@ L7:
 	FMOVQ 464(R17), F16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	CMP R2, R19
-	BGE L11
+	BGE L15
 
-L12:
+L16:
 	// 1 chain
 	ADD R19<<2, R6, R20
 	FMOVQ (R20), F18
@@ -2573,11 +2732,11 @@ L12:
 	VMOV V1.B16, V22.B16
 	VMOV V17.B16, V23.B16
 	CMP R15, R20
-	BGE L13
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L14:
+L18:
 	// for _, s := range samples {
 	LSL $4, R20, R21
 	FMOVS (R0)(R21), F24
@@ -2631,25 +2790,25 @@ L14:
 	WORD $0x4f981376 // fmla v22.4s, v27.4s, v24.s[0]
 	ADD $1, R20, R20
 	CMP R15, R20
-	BLT L14
+	BLT L18
 
-L13:
+L17:
 	WORD $0x6eb7a6f2 // umaxp v18.4s, v23.4s, v23.4s
 	WORD $0x4e083e54 // umov x20, v18.d[0]
 	CMP $0, R20
-	BNE L11
+	BNE L15
 	ADD R19<<2, R12, R20
 	FMOVQ F21, (R20)
 	ADD R19<<2, R14, R20
 	FMOVQ F22, (R20)
 	ADD $4, R19, R19
 	CMP R2, R19
-	BLT L12
+	BLT L16
 
-L11:
+L15:
 	MOVD R19, R2
 	CMP R1, R19
-	BGE L15
+	BGE L19
 	// tail
 	ADD $-4, R1, R20
 	CMP R20, R19
@@ -2671,11 +2830,11 @@ L11:
 	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
 	CMP R15, R2
-	BGE L17
+	BGE L21
 	NOP
 	PCALIGN $16
 
-L18:
+L22:
 	// for _, s := range samples {
 	LSL $4, R2, R8
 	FMOVS (R0)(R8), F25
@@ -2729,9 +2888,9 @@ L18:
 	WORD $0x4f991398 // fmla v24.4s, v28.4s, v25.s[0]
 	ADD $1, R2, R2
 	CMP R15, R2
-	BLT L18
+	BLT L22
 
-L17:
+L21:
 	WORD $0x4e721e2e // bic v14.16b, v17.16b, v18.16b
 	FMOVQ 704(R17), F15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
@@ -2752,12 +2911,12 @@ L17:
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
 	WORD $0x0e023dca // umov w10, v14.h[0]
 	CMP $15, R10
-	BNE L19
+	BNE L23
 	ADD R6, R12, R2
 	FMOVQ F23, (R2)
 
-L19:
-	MOVD $848(RSP), R12
+L23:
+	MOVD $944(RSP), R12
 	FMOVQ F23, (R12)
 	CMP $15, R10
 	CSEL EQ, R16, R10, R19
@@ -2771,9 +2930,9 @@ L19:
 	MOVD R16, R2
 	MOVD R19, R23
 	CMP R22, R2
-	BGE L21
+	BGE L25
 
-L22:
+L26:
 	// store lane by lane
 	RBIT R23, R24
 	CLZ R24, R24
@@ -2784,23 +2943,23 @@ L22:
 	ADD $-1, R23, R24
 	AND R24, R23, R23
 	CMP R22, R2
-	BLT L22
+	BLT L26
 
-L21:
+L25:
 	CMP $15, R10
-	BNE L23
+	BNE L27
 	ADD R6, R14, R2
 	FMOVQ F24, (R2)
 
-L23:
-	MOVD $864(RSP), R6
+L27:
+	MOVD $960(RSP), R6
 	FMOVQ F24, (R6)
 	ADD R4, R13, R4
 	MOVD R16, R2
 	CMP R22, R2
-	BGE L25
+	BGE L29
 
-L26:
+L30:
 	// store lane by lane
 	RBIT R19, R10
 	CLZ R10, R10
@@ -2811,12 +2970,12 @@ L26:
 	ADD $-1, R19, R10
 	AND R10, R19, R19
 	CMP R22, R2
-	BLT L26
+	BLT L30
 
-L25:
+L29:
 	ADD R8, R20, R2
 
-L15:
+L19:
 	MOVD R2, R0
 
 L1:
@@ -2854,9 +3013,9 @@ L1:
 	FMOVQ 464(R17), F14
 	FMOVQ 704(R17), F15
 	CMP R1, R0
-	BGE L27
+	BGE L31
 
-L28:
+L32:
 	// one at a time
 	LSL $2, R0, R11
 	FMOVS (R11)(R3), F16
@@ -2870,11 +3029,11 @@ L28:
 	VMOV V1.B16, V20.B16
 	MOVD R10, R13
 	CMP R9, R12
-	BGE L29
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// for _, s := range samples {
 	LSL $4, R12, R14
 	FMOVS (R14)(R8), F21
@@ -2948,18 +3107,18 @@ L30:
 	ORR R15, R13, R13
 	ADD $1, R12, R12
 	CMP R9, R12
-	BLT L30
+	BLT L34
 
-L29:
+L33:
 	CMP $0, R13
-	BNE L27
+	BNE L31
 	FMOVS F19, (R11)(R7)
 	FMOVS F20, (R11)(R4)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L28
+	BLT L32
 
-L27:
+L31:
 	MOVD R0, done+72(FP)
 	RET
 

@@ -80,7 +80,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				}
 				kgV2 := int32(max(min(int64(last), 2147483647), -2147483648))
 				kgV3 := int64(len(f)) + -1
-				kgV4 := min((max(min(int64(len(f)), 131072), 1)*3809)+3601, 1099511627776)
+				kgV4 := min((max(min(int64(len(f)), 131072), 1)*2905)+3601, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
@@ -89,41 +89,37 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 					if kgV7 < 8 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
+					kgV9 := kgV8 - (kgV8 % 192)
+					if kgV8 < 192 {
 						kgV9 = kgV8
 					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV9
 				}
-				kgV11 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
-				kgV12 := (kgV11 + -1) * 8
-				kgV13 := kgV12 + 8
-				kgV14 := int64(kgIndex1) * 8
-				kgV15 := ((kgV12 + kgV14) + 8) - kgV14
-				kgV16 := (((kgV3 * 8) + 8) + kgV15) + -1
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV14+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV15)+-1) < uint64(kgV16)) && !(uint64((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV15+(kgV14+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV16)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV11 < 2)) {
+				kgV10 := min(min(kgV1, min(kgV6, ((-int64(kgIndex1))+2147483647))), (int64(len(b)) - int64(kgIndex1)))
+				kgV11 := (kgV10 + -1) * 8
+				kgV12 := kgV11 + 8
+				kgV13 := int64(kgIndex1) * 8
+				kgV14 := ((kgV11 + kgV13) + 8) - kgV13
+				kgV15 := (((kgV3 * 8) + 8) + kgV14) + -1
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV14)+-1) < uint64(kgV15)) && !(uint64((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV12+kgV12)+-1)) && !(uint64((kgV14+(kgV13+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV15)) && !((kgV3 | ((-kgV3) + 2147483646)) < 0) && !(kgV10 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV17 int64
+				var kgV16 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Series_1_avx512_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV16 = kerngen_Series_1_avx512_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				case 2:
-					kgV17 = kerngen_Series_1_avx2_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV16 = kerngen_Series_1_avx2_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				case 3:
-					kgV17 = kerngen_Series_1_neon_c4(kgV11, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
+					kgV16 = kerngen_Series_1_neon_c4(kgV10, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV2, float64(dx), kerngenData(a), kerngenData(b))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV17)
-				if kgV17 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV16)
+				if kgV16 == kgV1 {
 					break
 				}
-				if kgV17 < kgV11 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+				if kgV16 < kgV10 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
 					break
 				}
 				kerngenYield()
@@ -369,7 +365,7 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 					break
 				}
 				kgV2 := int64(len(samples)) + -1
-				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*9169)+2501, 1099511627776)
+				kgV3 := min((max(min(int64(len(samples)), 131072), 1)*1361)+2501, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -378,78 +374,74 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
-				kgV10 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-				kgV11 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+				kgV9 := min(min(min(min(min(kgV1, kgV5), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
+				kgV10 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(x)))
+				kgV11 := kgV9
+				if int64(0) < kgV10 {
+					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
-				kgV15 := kgV13
-				if int64(0) < kgV14 {
-					kgV15 = int64(uint64(max(kgV14, 0)) >> 2)
+				kgV12 := min(kgV9, kgV11)
+				kgV13 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(y)))
+				kgV14 := kgV12
+				if int64(0) < kgV13 {
+					kgV14 = int64(uint64(max(kgV13, 0)) >> 2)
 				}
-				kgV16 := min(kgV13, kgV15)
-				kgV17 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
-				kgV18 := kgV16
-				if int64(0) < kgV17 {
-					kgV18 = int64(uint64(max(kgV17, 0)) >> 2)
+				kgV15 := min(kgV12, kgV14)
+				kgV16 := int64(uintptr(kerngenData(re)) - uintptr(kerngenData(z)))
+				kgV17 := kgV15
+				if int64(0) < kgV16 {
+					kgV17 = int64(uint64(max(kgV16, 0)) >> 2)
 				}
-				kgV19 := min(kgV16, kgV18)
-				kgV20 := (kgV19 + -1) * 4
-				kgV21 := int64(kgIndex1) * 4
-				kgV22 := (kgV2 * 16) + 16
-				kgV23 := ((kgV20 + kgV21) + 4) - kgV21
-				kgV24 := kgV20 + 4
-				kgV25 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
-				kgV26 := kgV19
-				if int64(0) < kgV25 {
-					kgV26 = int64(uint64(max(kgV25, 0)) >> 2)
+				kgV18 := min(kgV15, kgV17)
+				kgV19 := (kgV18 + -1) * 4
+				kgV20 := int64(kgIndex1) * 4
+				kgV21 := (kgV2 * 16) + 16
+				kgV22 := ((kgV19 + kgV20) + 4) - kgV20
+				kgV23 := kgV19 + 4
+				kgV24 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(x)))
+				kgV25 := kgV18
+				if int64(0) < kgV24 {
+					kgV25 = int64(uint64(max(kgV24, 0)) >> 2)
 				}
-				kgV27 := min(kgV19, kgV26)
-				kgV28 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
-				kgV29 := kgV27
-				if int64(0) < kgV28 {
-					kgV29 = int64(uint64(max(kgV28, 0)) >> 2)
+				kgV26 := min(kgV18, kgV25)
+				kgV27 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(y)))
+				kgV28 := kgV26
+				if int64(0) < kgV27 {
+					kgV28 = int64(uint64(max(kgV27, 0)) >> 2)
 				}
-				kgV30 := min(kgV27, kgV29)
-				kgV31 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
-				kgV32 := kgV30
-				if int64(0) < kgV31 {
-					kgV32 = int64(uint64(max(kgV31, 0)) >> 2)
+				kgV29 := min(kgV26, kgV28)
+				kgV30 := int64(uintptr(kerngenData(im)) - uintptr(kerngenData(z)))
+				kgV31 := kgV29
+				if int64(0) < kgV30 {
+					kgV31 = int64(uint64(max(kgV30, 0)) >> 2)
 				}
-				kgV33 := min(kgV30, kgV32)
-				kgV34 := ((kgV21 + ((kgV33 + -1) * 4)) + 4) - kgV21
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV21+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV23)+-1) < uint64((kgV22+kgV23)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV24)+-1) < uint64((kgV24+kgV24)+-1)) && !(uint64(((kgV21+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV34)+-1) < uint64((kgV22+kgV34)+-1)) && !(kgV2 < 0) && !(kgV33 < 2)) {
+				kgV32 := min(kgV29, kgV31)
+				kgV33 := ((kgV20 + ((kgV32 + -1) * 4)) + 4) - kgV20
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV20+int64(uintptr(kerngenData(re))-uintptr(kerngenData(samples))))+kgV22)+-1) < uint64((kgV21+kgV22)+-1)) && !(uint64((int64(uintptr(kerngenData(re))-uintptr(kerngenData(im)))+kgV23)+-1) < uint64((kgV23+kgV23)+-1)) && !(uint64(((kgV20+int64(uintptr(kerngenData(im))-uintptr(kerngenData(samples))))+kgV33)+-1) < uint64((kgV21+kgV33)+-1)) && !(kgV2 < 0) && !(kgV32 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV35 int64
+				var kgV34 int64
 				switch kgVariant {
 				case 1:
-					kgV35 = kerngen_MRIQ_1_avx512_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV34 = kerngen_MRIQ_1_avx512_c4(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				case 2:
-					kgV35 = kerngen_MRIQ_1_avx2_c4(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV34 = kerngen_MRIQ_1_avx2_c4(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				case 3:
-					kgV35 = kerngen_MRIQ_1_neon_c8(kgV33, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
+					kgV34 = kerngen_MRIQ_1_neon_c8(kgV32, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), int64(len(samples)), kerngenData(samples), kerngenData(re), kerngenData(im))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV35)
-				if kgV35 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV34)
+				if kgV34 == kgV1 {
 					break
 				}
-				if kgV35 < kgV33 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV35)
+				if kgV34 < kgV32 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
 					break
 				}
 				kerngenYield()

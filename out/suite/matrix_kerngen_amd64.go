@@ -16,15 +16,15 @@ func kerngen_MatMul_1_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64,
 //go:noescape
 func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64)
 
-// kerngen_MatMul_2_avx512_c8 is loop 2 as avx512: line 8 in 8 chains of 8 lanes, unaligned, masked tail.
+// kerngen_MatMul_2_avx512_c12 is loop 2 as avx512: line 8 in 12 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_2_avx512_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
+func kerngen_MatMul_2_avx512_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 
-// kerngen_MatMul_2_avx2_c8 is loop 2 as avx2: line 8 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_MatMul_2_avx2_c12 is loop 2 as avx2: line 8 in 12 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_2_avx2_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
+func kerngen_MatMul_2_avx2_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 
 // kerngen_MatMul_3_avx512_c4 is loop 3 as avx512: line 10 in 4 chains of 8 lanes, peel, masked tail.
 //
@@ -58,10 +58,10 @@ func kerngen_Gemm_2_avx512_c8(count_0 int64, index_1 int64, row_2 kerngenPointer
 //go:noescape
 func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
 
-// kerngen_Gemm_3_avx512_c4 is loop 3 as avx512: line 30 in 4 chains of 16 lanes, unaligned, masked tail.
+// kerngen_Gemm_3_avx512_c8 is loop 3 as avx512: line 30 in 8 chains of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Gemm_3_avx512_c4(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
+func kerngen_Gemm_3_avx512_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
 
 // kerngen_Gemm_3_avx2_c8 is loop 3 as avx2: line 30 in 8 chains of 8 lanes, unaligned, masked tail.
 //

@@ -1516,11 +1516,11 @@ L39:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_2_avx512_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 uintptr, b_5 uintptr, c_6 uintptr) (done int64)
-TEXT ·kerngen_MatMul_2_avx512_c8(SB), NOSPLIT, $0-64
-	// line 8 in 8 chains of 8 lanes, unaligned, masked tail
+// func kerngen_MatMul_2_avx512_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 uintptr, b_5 uintptr, c_6 uintptr) (done int64)
+TEXT ·kerngen_MatMul_2_avx512_c12(SB), NOSPLIT, $0-64
+	// line 8 in 12 chains of 8 lanes, unaligned, masked tail
 	MOVQ   count_0+0(FP), AX
-	ADDQ   $-63, AX
+	ADDQ   $-95, AX
 	MOVQ   n_2+16(FP), CX
 	SHLQ   $0x03, CX
 	MOVQ   i_3+24(FP), DX
@@ -1542,7 +1542,7 @@ TEXT ·kerngen_MatMul_2_avx512_c8(SB), NOSPLIT, $0-64
 	JGE    L1
 
 L2:
-	// 8 chains of 8 lanes
+	// 12 chains of 8 lanes
 	MOVQ      R10, R11
 	SHLQ      $0x03, R11
 	ADDQ      BX, R11
@@ -1556,6 +1556,10 @@ L2:
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
 	CMPQ      R12, DI
 	JGE       L3
 	NOP
@@ -1563,17 +1567,21 @@ L2:
 
 L4:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Z9
+	VPBROADCASTQ (SI)(R12*8), Z13
 	MOVQ         CX, R13
 	IMULQ        R12, R13
-	VFMADD231PD  (R11)(R13*1), Z9, Z1
-	VFMADD231PD  64(R11)(R13*1), Z9, Z2
-	VFMADD231PD  128(R11)(R13*1), Z9, Z3
-	VFMADD231PD  192(R11)(R13*1), Z9, Z4
-	VFMADD231PD  256(R11)(R13*1), Z9, Z5
-	VFMADD231PD  320(R11)(R13*1), Z9, Z6
-	VFMADD231PD  384(R11)(R13*1), Z9, Z7
-	VFMADD231PD  448(R11)(R13*1), Z9, Z8
+	VFMADD231PD  (R11)(R13*1), Z13, Z1
+	VFMADD231PD  64(R11)(R13*1), Z13, Z2
+	VFMADD231PD  128(R11)(R13*1), Z13, Z3
+	VFMADD231PD  192(R11)(R13*1), Z13, Z4
+	VFMADD231PD  256(R11)(R13*1), Z13, Z5
+	VFMADD231PD  320(R11)(R13*1), Z13, Z6
+	VFMADD231PD  384(R11)(R13*1), Z13, Z7
+	VFMADD231PD  448(R11)(R13*1), Z13, Z8
+	VFMADD231PD  512(R11)(R13*1), Z13, Z9
+	VFMADD231PD  576(R11)(R13*1), Z13, Z10
+	VFMADD231PD  640(R11)(R13*1), Z13, Z11
+	VFMADD231PD  704(R11)(R13*1), Z13, Z12
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
 	JLT          L4
@@ -1587,18 +1595,22 @@ L3:
 	VMOVDQU64 Z6, 320(DX)(R10*8)
 	VMOVDQU64 Z7, 384(DX)(R10*8)
 	VMOVDQU64 Z8, 448(DX)(R10*8)
-	ADDQ      $+64, R10
+	VMOVDQU64 Z9, 512(DX)(R10*8)
+	VMOVDQU64 Z10, 576(DX)(R10*8)
+	VMOVDQU64 Z11, 640(DX)(R10*8)
+	VMOVDQU64 Z12, 704(DX)(R10*8)
+	ADDQ      $+96, R10
 	CMPQ      R10, AX
 	JLT       L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-31, AX
+	ADDQ $-47, AX
 	CMPQ R10, AX
 	JGE  L5
 
 L6:
-	// 4 chains
+	// 6 chains
 	MOVQ      R10, R11
 	SHLQ      $0x03, R11
 	ADDQ      BX, R11
@@ -1608,6 +1620,8 @@ L6:
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
 	CMPQ      R12, DI
 	JGE       L7
 	NOP
@@ -1615,13 +1629,15 @@ L6:
 
 L8:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Z5
+	VPBROADCASTQ (SI)(R12*8), Z7
 	MOVQ         CX, R13
 	IMULQ        R12, R13
-	VFMADD231PD  (R11)(R13*1), Z5, Z1
-	VFMADD231PD  64(R11)(R13*1), Z5, Z2
-	VFMADD231PD  128(R11)(R13*1), Z5, Z3
-	VFMADD231PD  192(R11)(R13*1), Z5, Z4
+	VFMADD231PD  (R11)(R13*1), Z7, Z1
+	VFMADD231PD  64(R11)(R13*1), Z7, Z2
+	VFMADD231PD  128(R11)(R13*1), Z7, Z3
+	VFMADD231PD  192(R11)(R13*1), Z7, Z4
+	VFMADD231PD  256(R11)(R13*1), Z7, Z5
+	VFMADD231PD  320(R11)(R13*1), Z7, Z6
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
 	JLT          L8
@@ -1631,17 +1647,98 @@ L7:
 	VMOVDQU64 Z2, 64(DX)(R10*8)
 	VMOVDQU64 Z3, 128(DX)(R10*8)
 	VMOVDQU64 Z4, 192(DX)(R10*8)
-	ADDQ      $+32, R10
+	VMOVDQU64 Z5, 256(DX)(R10*8)
+	VMOVDQU64 Z6, 320(DX)(R10*8)
+	ADDQ      $+48, R10
 	CMPQ      R10, AX
 	JLT       L6
 
 L5:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
+	ADDQ $-23, AX
 	CMPQ R10, AX
 	JGE  L9
 
 L10:
+	// 3 chains
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      BX, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R12, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R12*8), Z4
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z4, Z1
+	VFMADD231PD  64(R11)(R13*1), Z4, Z2
+	VFMADD231PD  128(R11)(R13*1), Z4, Z3
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L12
+
+L11:
+	VMOVDQU64 Z1, (DX)(R10*8)
+	VMOVDQU64 Z2, 64(DX)(R10*8)
+	VMOVDQU64 Z3, 128(DX)(R10*8)
+	ADDQ      $+24, R10
+	CMPQ      R10, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R10, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      BX, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R12, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R12*8), Z3
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z3, Z1
+	VFMADD231PD  64(R11)(R13*1), Z3, Z2
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L16
+
+L15:
+	VMOVDQU64 Z1, (DX)(R10*8)
+	VMOVDQU64 Z2, 64(DX)(R10*8)
+	ADDQ      $+16, R10
+	CMPQ      R10, AX
+	JLT       L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R10, AX
+	JGE  L17
+
+L18:
 	// 1 chain
 	MOVQ      R10, R11
 	SHLQ      $0x03, R11
@@ -1650,11 +1747,11 @@ L10:
 	MOVQ      R8, R12
 	VMOVDQA64 Z0, Z1
 	CMPQ      R12, DI
-	JGE       L11
+	JGE       L19
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L20:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (SI)(R12*8), Z2
 	MOVQ         CX, R13
@@ -1662,19 +1759,19 @@ L12:
 	VFMADD231PD  (R11)(R13*1), Z2, Z1
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
-	JLT          L12
+	JLT          L20
 
-L11:
+L19:
 	VMOVDQU64 Z1, (DX)(R10*8)
 	ADDQ      $+8, R10
 	CMPQ      R10, AX
-	JLT       L10
+	JLT       L18
 
-L9:
+L17:
 	MOVQ R10, AX
 	MOVQ count_0+0(FP), R11
 	CMPQ R10, R11
-	JGE  L13
+	JGE  L21
 
 	// tail
 	SUBQ         R10, R11
@@ -1689,11 +1786,11 @@ L9:
 	ADDQ         R12, BX
 	ADDQ         BX, R9
 	CMPQ         R8, DI
-	JGE          L15
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L24:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (SI)(R8*8), Z1
 	MOVQ         CX, AX
@@ -1702,22 +1799,22 @@ L16:
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $+1, R8
 	CMPQ         R8, DI
-	JLT          L16
+	JLT          L24
 
-L15:
+L23:
 	VMOVDQU64 Z0, K1, (DX)(R10*8)
 	LEAQ      (R10)(R11*1), AX
 
-L13:
+L21:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_2_avx2_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 uintptr, b_5 uintptr, c_6 uintptr) (done int64)
-TEXT ·kerngen_MatMul_2_avx2_c8(SB), NOSPLIT, $0-64
-	// line 8 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_MatMul_2_avx2_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 uintptr, b_5 uintptr, c_6 uintptr) (done int64)
+TEXT ·kerngen_MatMul_2_avx2_c12(SB), NOSPLIT, $0-64
+	// line 8 in 12 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
-	ADDQ  $-31, AX
+	ADDQ  $-47, AX
 	MOVQ  n_2+16(FP), CX
 	SHLQ  $0x03, CX
 	MOVQ  i_3+24(FP), DX
@@ -1739,7 +1836,7 @@ TEXT ·kerngen_MatMul_2_avx2_c8(SB), NOSPLIT, $0-64
 	JGE   L1
 
 L2:
-	// 8 chains of 4 lanes
+	// 12 chains of 4 lanes
 	MOVQ    R10, R11
 	SHLQ    $0x03, R11
 	ADDQ    BX, R11
@@ -1753,6 +1850,10 @@ L2:
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
+	VMOVDQA Y0, Y9
+	VMOVDQA Y0, Y10
+	VMOVDQA Y0, Y11
+	VMOVDQA Y0, Y12
 	CMPQ    R12, DI
 	JGE     L3
 	NOP
@@ -1760,17 +1861,21 @@ L2:
 
 L4:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Y9
+	VPBROADCASTQ (SI)(R12*8), Y13
 	MOVQ         CX, R13
 	IMULQ        R12, R13
-	VFMADD231PD  (R11)(R13*1), Y9, Y1
-	VFMADD231PD  32(R11)(R13*1), Y9, Y2
-	VFMADD231PD  64(R11)(R13*1), Y9, Y3
-	VFMADD231PD  96(R11)(R13*1), Y9, Y4
-	VFMADD231PD  128(R11)(R13*1), Y9, Y5
-	VFMADD231PD  160(R11)(R13*1), Y9, Y6
-	VFMADD231PD  192(R11)(R13*1), Y9, Y7
-	VFMADD231PD  224(R11)(R13*1), Y9, Y8
+	VFMADD231PD  (R11)(R13*1), Y13, Y1
+	VFMADD231PD  32(R11)(R13*1), Y13, Y2
+	VFMADD231PD  64(R11)(R13*1), Y13, Y3
+	VFMADD231PD  96(R11)(R13*1), Y13, Y4
+	VFMADD231PD  128(R11)(R13*1), Y13, Y5
+	VFMADD231PD  160(R11)(R13*1), Y13, Y6
+	VFMADD231PD  192(R11)(R13*1), Y13, Y7
+	VFMADD231PD  224(R11)(R13*1), Y13, Y8
+	VFMADD231PD  256(R11)(R13*1), Y13, Y9
+	VFMADD231PD  288(R11)(R13*1), Y13, Y10
+	VFMADD231PD  320(R11)(R13*1), Y13, Y11
+	VFMADD231PD  352(R11)(R13*1), Y13, Y12
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
 	JLT          L4
@@ -1784,18 +1889,22 @@ L3:
 	VMOVDQU Y6, 160(DX)(R10*8)
 	VMOVDQU Y7, 192(DX)(R10*8)
 	VMOVDQU Y8, 224(DX)(R10*8)
-	ADDQ    $+32, R10
+	VMOVDQU Y9, 256(DX)(R10*8)
+	VMOVDQU Y10, 288(DX)(R10*8)
+	VMOVDQU Y11, 320(DX)(R10*8)
+	VMOVDQU Y12, 352(DX)(R10*8)
+	ADDQ    $+48, R10
 	CMPQ    R10, AX
 	JLT     L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
+	ADDQ $-23, AX
 	CMPQ R10, AX
 	JGE  L5
 
 L6:
-	// 4 chains
+	// 6 chains
 	MOVQ    R10, R11
 	SHLQ    $0x03, R11
 	ADDQ    BX, R11
@@ -1805,6 +1914,8 @@ L6:
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
 	CMPQ    R12, DI
 	JGE     L7
 	NOP
@@ -1812,13 +1923,15 @@ L6:
 
 L8:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (SI)(R12*8), Y5
+	VPBROADCASTQ (SI)(R12*8), Y7
 	MOVQ         CX, R13
 	IMULQ        R12, R13
-	VFMADD231PD  (R11)(R13*1), Y5, Y1
-	VFMADD231PD  32(R11)(R13*1), Y5, Y2
-	VFMADD231PD  64(R11)(R13*1), Y5, Y3
-	VFMADD231PD  96(R11)(R13*1), Y5, Y4
+	VFMADD231PD  (R11)(R13*1), Y7, Y1
+	VFMADD231PD  32(R11)(R13*1), Y7, Y2
+	VFMADD231PD  64(R11)(R13*1), Y7, Y3
+	VFMADD231PD  96(R11)(R13*1), Y7, Y4
+	VFMADD231PD  128(R11)(R13*1), Y7, Y5
+	VFMADD231PD  160(R11)(R13*1), Y7, Y6
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
 	JLT          L8
@@ -1828,17 +1941,98 @@ L7:
 	VMOVDQU Y2, 32(DX)(R10*8)
 	VMOVDQU Y3, 64(DX)(R10*8)
 	VMOVDQU Y4, 96(DX)(R10*8)
-	ADDQ    $+16, R10
+	VMOVDQU Y5, 128(DX)(R10*8)
+	VMOVDQU Y6, 160(DX)(R10*8)
+	ADDQ    $+24, R10
 	CMPQ    R10, AX
 	JLT     L6
 
 L5:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-11, AX
 	CMPQ R10, AX
 	JGE  L9
 
 L10:
+	// 3 chains
+	MOVQ    R10, R11
+	SHLQ    $0x03, R11
+	ADDQ    BX, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R12, DI
+	JGE     L11
+	NOP
+	PCALIGN $0x20
+
+L12:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R12*8), Y4
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y4, Y1
+	VFMADD231PD  32(R11)(R13*1), Y4, Y2
+	VFMADD231PD  64(R11)(R13*1), Y4, Y3
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L12
+
+L11:
+	VMOVDQU Y1, (DX)(R10*8)
+	VMOVDQU Y2, 32(DX)(R10*8)
+	VMOVDQU Y3, 64(DX)(R10*8)
+	ADDQ    $+12, R10
+	CMPQ    R10, AX
+	JLT     L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R10, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ    R10, R11
+	SHLQ    $0x03, R11
+	ADDQ    BX, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	CMPQ    R12, DI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// s += a[i*n+k] * b[k*n+j]
+	VPBROADCASTQ (SI)(R12*8), Y3
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y3, Y1
+	VFMADD231PD  32(R11)(R13*1), Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L16
+
+L15:
+	VMOVDQU Y1, (DX)(R10*8)
+	VMOVDQU Y2, 32(DX)(R10*8)
+	ADDQ    $+8, R10
+	CMPQ    R10, AX
+	JLT     L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
+	CMPQ R10, AX
+	JGE  L17
+
+L18:
 	// 1 chain
 	MOVQ    R10, R11
 	SHLQ    $0x03, R11
@@ -1847,11 +2041,11 @@ L10:
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
 	CMPQ    R12, DI
-	JGE     L11
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L12:
+L20:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (SI)(R12*8), Y2
 	MOVQ         CX, R13
@@ -1859,19 +2053,19 @@ L12:
 	VFMADD231PD  (R11)(R13*1), Y2, Y1
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
-	JLT          L12
+	JLT          L20
 
-L11:
+L19:
 	VMOVDQU Y1, (DX)(R10*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, AX
-	JLT     L10
+	JLT     L18
 
-L9:
+L17:
 	MOVQ R10, AX
 	MOVQ count_0+0(FP), R11
 	CMPQ R10, R11
-	JGE  L13
+	JGE  L21
 
 	// tail
 	SUBQ         R10, R11
@@ -1886,11 +2080,11 @@ L9:
 	ADDQ         R12, BX
 	ADDQ         BX, R9
 	CMPQ         R8, DI
-	JGE          L15
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L24:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (SI)(R8*8), Y2
 	MOVQ         CX, AX
@@ -1899,13 +2093,13 @@ L16:
 	VFMADD231PD  Y3, Y2, Y0
 	ADDQ         $+1, R8
 	CMPQ         R8, DI
-	JLT          L16
+	JLT          L24
 
-L15:
+L23:
 	VPMASKMOVQ Y0, Y1, (DX)(R10*8)
 	LEAQ       (R10)(R11*1), AX
 
-L13:
+L21:
 	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
@@ -3361,252 +3555,257 @@ L45:
 	RET
 
 // func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $280-136
+TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $344-136
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    cols_9+72(FP), AX
 	SHLQ    $0x02, AX
-	MOVQ    AX, (SP)
+	MOVQ    AX, (R14)
 	MOVQ    columns_1+8(FP), CX
 	MOVQ    $+0, DX
 	CMPQ    CX, $+8
 	CMOVQLT CX, DX
-	MOVQ    DX, 24(SP)
+	MOVQ    DX, 24(R14)
 	MOVQ    column_0+0(FP), BX
 	SHLQ    $0x02, BX
-	MOVQ    BX, 8(SP)
-	MOVQ    $+0, SI
+	MOVQ    BX, 8(R14)
+	MOVQ    $+0, BX
 	MOVQ    packRows_7+56(FP), AX
 	MOVQ    b_15+120(FP), DX
-	MOVQ    $+0, BX
-	CMPQ    SI, AX
+	CMPQ    BX, AX
 	JGE     L1
 
 L2:
 	// pack b
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	MOVQ    panelStride_6+48(FP), R8
-	IMULQ   SI, R8
-	MOVQ    panelStart_5+40(FP), R9
-	ADDQ    R9, R8
-	MOVQ    BX, R10
+	MOVQ    (R14), SI
+	IMULQ   BX, SI
+	MOVQ    panelStride_6+48(FP), DI
+	IMULQ   BX, DI
+	MOVQ    panelStart_5+40(FP), R8
+	ADDQ    R8, DI
+	MOVQ    $+0, R9
 	CMPQ    CX, $+8
 	JLT     L3
-	LEAQ    -8(CX), R11
-	MOVQ    R11, 16(SP)
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	MOVQ    8(SP), R13
-	ADDQ    DI, R13
-	ADDQ    R13, R12
-	VMOVDQU (DX)(R12*1), Y0
-	LEAQ    -16(CX), R12
-	ADDQ    DX, R13
-	MOVQ    panel_4+32(FP), R14
-	MOVQ    R8, R10
-	ADDQ    R14, R10
-	MOVQ    BX, R11
-	CMPQ    R11, R12
+	LEAQ    -8(CX), R10
+	MOVQ    R10, 16(R14)
+	MOVQ    R10, R11
+	SHLQ    $0x02, R11
+	MOVQ    8(R14), R12
+	ADDQ    SI, R12
+	ADDQ    R12, R11
+	VMOVDQU (DX)(R11*1), Y0
+	LEAQ    -16(CX), R11
+	ADDQ    DX, R12
+	MOVQ    panel_4+32(FP), R13
+	MOVQ    DI, R9
+	ADDQ    R13, R9
+	MOVQ    $+0, R10
+	CMPQ    R10, R11
 	JGE     L5
 
 L6:
 	// 2 chains of 8 lanes
-	VMOVDQU (R13)(R11*4), Y1
-	VMOVDQU 32(R13)(R11*4), Y2
-	VMOVDQU Y1, (R10)(R11*4)
-	VMOVDQU Y2, 32(R10)(R11*4)
-	ADDQ    $+16, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R10*4), Y1
+	VMOVDQU 32(R12)(R10*4), Y2
+	VMOVDQU Y1, (R9)(R10*4)
+	VMOVDQU Y2, 32(R9)(R10*4)
+	ADDQ    $+16, R10
+	CMPQ    R10, R11
 	JLT     L6
 
 L5:
-	MOVQ 16(SP), R12
-	CMPQ R11, R12
+	MOVQ 16(R14), R11
+	CMPQ R10, R11
 	JGE  L7
 
 L8:
 	// 1 chain
-	VMOVDQU (R13)(R11*4), Y1
-	VMOVDQU Y1, (R10)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, R12
+	VMOVDQU (R12)(R10*4), Y1
+	VMOVDQU Y1, (R9)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, R11
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (R10)(R12*4)
-	MOVQ    CX, R10
+	VMOVDQU Y0, (R9)(R11*4)
+	MOVQ    CX, R9
 
 L3:
-	ADDQ 8(SP), DI
-	ADDQ DX, DI
-	MOVQ panel_4+32(FP), R11
-	ADDQ R11, R8
-	MOVQ 24(SP), R12
-	CMPQ R10, R12
+	ADDQ 8(R14), SI
+	ADDQ DX, SI
+	MOVQ panel_4+32(FP), R10
+	ADDQ R10, DI
+	MOVQ 24(R14), R11
+	CMPQ R9, R11
 	JGE  L9
 
 L10:
 	// one at a time
-	MOVLQSX (DI)(R10*4), R13
-	MOVL    R13, (R8)(R10*4)
-	ADDQ    $+1, R10
-	CMPQ    R10, R12
+	MOVLQSX (SI)(R9*4), R12
+	MOVL    R12, (DI)(R9*4)
+	ADDQ    $+1, R9
+	CMPQ    R9, R11
 	JLT     L10
 
 L9:
-	ADDQ $+1, SI
-	CMPQ SI, AX
+	ADDQ $+1, BX
+	CMPQ BX, AX
 	JLT  L2
 
 L1:
 	MOVLQSX      beta_12+96(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      Y0, 64(R14)
 	MOVQ         rows_3+24(FP), AX
 	ADDQ         $-5, AX
-	MOVQ         AX, 192(SP)
+	MOVQ         AX, 200(R14)
 	LEAQ         -15(CX), DX
-	MOVQ         DX, 56(SP)
-	MOVQ         row_2+16(FP), SI
+	MOVQ         DX, 56(R14)
+	MOVQ         row_2+16(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         i_8+64(FP), SI
 	SHLQ         $0x02, SI
-	MOVQ         i_8+64(FP), DI
-	SHLQ         $0x02, DI
-	ADDQ         DI, SI
-	MOVQ         cols_9+72(FP), DI
-	IMULQ        SI, DI
-	ADDQ         8(SP), DI
-	MOVQ         DI, 32(SP)
-	MOVQ         depth_10+80(FP), R8
-	IMULQ        R8, SI
-	MOVQ         SI, 48(SP)
-	MOVQ         R8, R9
-	SHLQ         $0x02, R9
-	MOVQ         R9, 40(SP)
-	LEAQ         -7(CX), R10
-	MOVQ         R10, 160(SP)
-	CMPQ         BX, AX
+	ADDQ         SI, BX
+	MOVQ         cols_9+72(FP), SI
+	IMULQ        BX, SI
+	ADDQ         8(R14), SI
+	MOVQ         SI, 32(R14)
+	MOVQ         depth_10+80(FP), DI
+	IMULQ        DI, BX
+	MOVQ         BX, 48(R14)
+	MOVQ         DI, R8
+	SHLQ         $0x02, R8
+	MOVQ         R8, 40(R14)
+	LEAQ         -7(CX), R9
+	MOVQ         R9, 168(R14)
+	MOVQ         $+0, CX
+	CMPQ         CX, AX
 	JGE          L11
 
 L12:
 	// 6 rows
-	MOVQ    BX, 184(SP)
-	MOVQ    (SP), CX
-	IMULQ   BX, CX
-	ADDQ    32(SP), CX
-	MOVQ    c_11+88(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, 96(SP)
-	LEAQ    1(BX), SI
-	MOVQ    (SP), DI
-	IMULQ   SI, DI
-	ADDQ    32(SP), DI
-	ADDQ    DX, DI
-	MOVQ    DI, 104(SP)
-	LEAQ    2(BX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	ADDQ    32(SP), R9
-	ADDQ    DX, R9
-	MOVQ    R9, 112(SP)
-	LEAQ    3(BX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	ADDQ    32(SP), R11
-	ADDQ    DX, R11
-	MOVQ    R11, 120(SP)
-	LEAQ    4(BX), R12
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    32(SP), R13
-	ADDQ    DX, R13
-	MOVQ    R13, 128(SP)
-	LEAQ    5(BX), R14
-	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    32(SP), AX
-	ADDQ    DX, AX
-	MOVQ    AX, 136(SP)
-	MOVQ    40(SP), DX
-	IMULQ   BX, DX
-	ADDQ    48(SP), DX
-	MOVQ    a_13+104(FP), BX
+	MOVQ    CX, 192(R14)
+	MOVQ    (R14), DX
+	IMULQ   CX, DX
+	ADDQ    32(R14), DX
+	MOVQ    c_11+88(FP), BX
 	ADDQ    BX, DX
-	IMULQ   40(SP), SI
-	ADDQ    48(SP), SI
-	ADDQ    BX, SI
-	IMULQ   40(SP), R8
-	ADDQ    48(SP), R8
-	ADDQ    BX, R8
-	IMULQ   40(SP), R10
-	ADDQ    48(SP), R10
-	ADDQ    BX, R10
-	IMULQ   40(SP), R12
-	ADDQ    48(SP), R12
-	ADDQ    BX, R12
-	IMULQ   40(SP), R14
-	ADDQ    48(SP), R14
-	ADDQ    BX, R14
-	MOVQ    R14, 144(SP)
+	MOVQ    DX, 96(R14)
+	LEAQ    1(CX), SI
+	MOVQ    (R14), DI
+	IMULQ   SI, DI
+	ADDQ    32(R14), DI
+	ADDQ    BX, DI
+	MOVQ    DI, 104(R14)
+	LEAQ    2(CX), R8
+	MOVQ    (R14), R9
+	IMULQ   R8, R9
+	ADDQ    32(R14), R9
+	ADDQ    BX, R9
+	MOVQ    R9, 112(R14)
+	LEAQ    3(CX), R10
+	MOVQ    (R14), R11
+	IMULQ   R10, R11
+	ADDQ    32(R14), R11
+	ADDQ    BX, R11
+	MOVQ    R11, 120(R14)
+	LEAQ    4(CX), R12
+	MOVQ    (R14), R13
+	IMULQ   R12, R13
+	ADDQ    32(R14), R13
+	ADDQ    BX, R13
+	MOVQ    R13, 128(R14)
+	LEAQ    5(CX), AX
+	MOVQ    (R14), R13
+	IMULQ   AX, R13
+	ADDQ    32(R14), R13
+	ADDQ    BX, R13
+	MOVQ    R13, 136(R14)
+	MOVQ    40(R14), BX
+	IMULQ   CX, BX
+	ADDQ    48(R14), BX
+	MOVQ    a_13+104(FP), CX
+	ADDQ    CX, BX
+	IMULQ   40(R14), SI
+	ADDQ    48(R14), SI
+	ADDQ    CX, SI
+	IMULQ   40(R14), R8
+	ADDQ    48(R14), R8
+	ADDQ    CX, R8
+	IMULQ   40(R14), R10
+	ADDQ    48(R14), R10
+	ADDQ    CX, R10
+	IMULQ   40(R14), R12
+	ADDQ    48(R14), R12
+	ADDQ    CX, R12
+	MOVQ    R12, 144(R14)
+	IMULQ   40(R14), AX
+	ADDQ    48(R14), AX
+	ADDQ    CX, AX
+	MOVQ    AX, 152(R14)
 	MOVQ    $+0, DI
-	MOVQ    56(SP), AX
+	MOVQ    56(R14), AX
 	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), BX
+	MOVQ    depth_10+80(FP), DX
 	CMPQ    DI, AX
 	JGE     L13
 
 L14:
 	// 2 chains of 8 lanes
-	MOVQ    DI, 152(SP)
-	VMOVDQU 64(SP), Y0
-	MOVQ    96(SP), R9
+	MOVQ    DI, 160(R14)
+	VMOVDQU 64(R14), Y0
+	MOVQ    96(R14), R9
 	VPMULLD (R9)(DI*4), Y0, Y1
 	VPMULLD 32(R9)(DI*4), Y0, Y2
-	MOVQ    104(SP), R11
+	MOVQ    104(R14), R11
 	VPMULLD (R11)(DI*4), Y0, Y3
 	VPMULLD 32(R11)(DI*4), Y0, Y4
-	MOVQ    112(SP), R13
-	VPMULLD (R13)(DI*4), Y0, Y5
-	VPMULLD 32(R13)(DI*4), Y0, Y6
-	MOVQ    120(SP), R14
-	VPMULLD (R14)(DI*4), Y0, Y7
-	VPMULLD 32(R14)(DI*4), Y0, Y8
-	MOVQ    128(SP), AX
+	MOVQ    112(R14), R12
+	VPMULLD (R12)(DI*4), Y0, Y5
+	VPMULLD 32(R12)(DI*4), Y0, Y6
+	MOVQ    120(R14), R13
+	VPMULLD (R13)(DI*4), Y0, Y7
+	VPMULLD 32(R13)(DI*4), Y0, Y8
+	MOVQ    128(R14), AX
 	VPMULLD (AX)(DI*4), Y0, Y9
 	VPMULLD 32(AX)(DI*4), Y0, Y10
-	MOVQ    136(SP), AX
+	MOVQ    136(R14), AX
 	VPMULLD (AX)(DI*4), Y0, Y11
 	VPMULLD 32(AX)(DI*4), Y0, Y12
 	MOVQ    DI, AX
 	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, AX
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, AX
-	MOVQ    $+0, R11
-	MOVQ    144(SP), DI
-	MOVQ    panelStride_6+48(FP), R9
-	CMPQ    R11, BX
+	MOVQ    panelStart_5+40(FP), R13
+	ADDQ    R13, AX
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, AX
+	MOVQ    $+0, R12
+	MOVQ    144(R14), DI
+	MOVQ    152(R14), R9
+	MOVQ    panelStride_6+48(FP), R11
+	CMPQ    R12, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
 
 L16:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R11*4), R13
+	MOVLQSX (BX)(R12*4), R13
 	IMULQ   CX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R13, X0
 	VPBROADCASTD X0, Y0
-	MOVLQSX      (SI)(R11*4), R13
+	MOVLQSX      (SI)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X13
 	VPBROADCASTD X13, Y13
-	MOVQ         R9, R13
-	IMULQ        R11, R13
+	MOVQ         R11, R13
+	IMULQ        R12, R13
 	VMOVDQU      (AX)(R13*1), Y14
 	VPMULLD      Y0, Y14, Y15
 	VPADDD       Y15, Y1, Y1
@@ -3617,7 +3816,7 @@ L16:
 	VPADDD       Y0, Y3, Y3
 	VPMULLD      Y13, Y15, Y0
 	VPADDD       Y0, Y4, Y4
-	MOVLQSX      (R8)(R11*4), R13
+	MOVLQSX      (R8)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X0
@@ -3626,7 +3825,7 @@ L16:
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y6, Y6
-	MOVLQSX      (R10)(R11*4), R13
+	MOVLQSX      (R10)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X0
@@ -3635,7 +3834,7 @@ L16:
 	VPADDD       Y13, Y7, Y7
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y8, Y8
-	MOVLQSX      (R12)(R11*4), R13
+	MOVLQSX      (DI)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X0
@@ -3644,7 +3843,7 @@ L16:
 	VPADDD       Y13, Y9, Y9
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y10, Y10
-	MOVLQSX      (DI)(R11*4), R13
+	MOVLQSX      (R9)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X0
@@ -3655,107 +3854,108 @@ L16:
 	VPADDD       Y0, Y12, Y12
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R11
-	CMPQ R11, BX
+	ADDQ $+1, R12
+	CMPQ R12, DX
 	JLT  L16
 
 L15:
-	MOVQ    152(SP), AX
-	MOVQ    96(SP), R11
-	VMOVDQU Y1, (R11)(AX*4)
-	VMOVDQU Y2, 32(R11)(AX*4)
-	MOVQ    104(SP), R13
+	MOVQ    160(R14), AX
+	MOVQ    96(R14), R12
+	VMOVDQU Y1, (R12)(AX*4)
+	VMOVDQU Y2, 32(R12)(AX*4)
+	MOVQ    104(R14), R13
 	VMOVDQU Y3, (R13)(AX*4)
 	VMOVDQU Y4, 32(R13)(AX*4)
-	MOVQ    112(SP), DI
+	MOVQ    112(R14), DI
 	VMOVDQU Y5, (DI)(AX*4)
 	VMOVDQU Y6, 32(DI)(AX*4)
-	MOVQ    120(SP), DI
+	MOVQ    120(R14), DI
 	VMOVDQU Y7, (DI)(AX*4)
 	VMOVDQU Y8, 32(DI)(AX*4)
-	MOVQ    128(SP), DI
+	MOVQ    128(R14), DI
 	VMOVDQU Y9, (DI)(AX*4)
 	VMOVDQU Y10, 32(DI)(AX*4)
-	MOVQ    136(SP), DI
+	MOVQ    136(R14), DI
 	VMOVDQU Y11, (DI)(AX*4)
 	VMOVDQU Y12, 32(DI)(AX*4)
 	LEAQ    16(AX), AX
 	MOVQ    AX, DI
-	MOVQ    56(SP), AX
+	MOVQ    56(R14), AX
 	CMPQ    DI, AX
 	JLT     L14
 
 L13:
-	MOVQ    160(SP), AX
-	VMOVDQU 64(SP), Y0
+	MOVQ    168(R14), AX
+	VMOVDQU 64(R14), Y0
 	CMPQ    DI, AX
 	JGE     L17
 
 L18:
 	// 1 chain
-	MOVQ    DI, 168(SP)
-	MOVQ    96(SP), R9
+	MOVQ    DI, 176(R14)
+	MOVQ    96(R14), R9
 	VPMULLD (R9)(DI*4), Y0, Y1
-	MOVQ    104(SP), R11
+	MOVQ    104(R14), R11
 	VPMULLD (R11)(DI*4), Y0, Y2
-	MOVQ    112(SP), R13
-	VPMULLD (R13)(DI*4), Y0, Y3
-	MOVQ    120(SP), R14
-	VPMULLD (R14)(DI*4), Y0, Y4
-	MOVQ    128(SP), AX
+	MOVQ    112(R14), R12
+	VPMULLD (R12)(DI*4), Y0, Y3
+	MOVQ    120(R14), R13
+	VPMULLD (R13)(DI*4), Y0, Y4
+	MOVQ    128(R14), AX
 	VPMULLD (AX)(DI*4), Y0, Y5
-	MOVQ    136(SP), AX
+	MOVQ    136(R14), AX
 	VPMULLD (AX)(DI*4), Y0, Y6
 	MOVQ    DI, AX
 	SHLQ    $0x02, AX
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, AX
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, AX
-	MOVQ    $+0, R11
-	MOVQ    144(SP), DI
-	MOVQ    panelStride_6+48(FP), R9
-	CMPQ    R11, BX
+	MOVQ    panelStart_5+40(FP), R13
+	ADDQ    R13, AX
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, AX
+	MOVQ    $+0, R12
+	MOVQ    144(R14), DI
+	MOVQ    152(R14), R9
+	MOVQ    panelStride_6+48(FP), R11
+	CMPQ    R12, DX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
 
 L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R11*4), R13
+	MOVLQSX (BX)(R12*4), R13
 	IMULQ   CX, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R13, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (SI)(R11*4), R13
+	MOVLQSX      (SI)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (R8)(R11*4), R13
+	MOVLQSX      (R8)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R10)(R11*4), R13
+	MOVLQSX      (R10)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (R12)(R11*4), R13
+	MOVLQSX      (DI)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (DI)(R11*4), R13
+	MOVLQSX      (R9)(R12*4), R13
 	IMULQ        CX, R13
 	MOVLQSX      R13, R13
 	VMOVQ        R13, X12
 	VPBROADCASTD X12, Y12
-	MOVQ         R9, R13
-	IMULQ        R11, R13
+	MOVQ         R11, R13
+	IMULQ        R12, R13
 	VMOVDQU      (AX)(R13*1), Y13
 	VPMULLD      Y7, Y13, Y7
 	VPMULLD      Y8, Y13, Y8
@@ -3771,32 +3971,32 @@ L20:
 	VPADDD       Y12, Y6, Y6
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R11
-	CMPQ R11, BX
+	ADDQ $+1, R12
+	CMPQ R12, DX
 	JLT  L20
 
 L19:
-	MOVQ    168(SP), AX
-	MOVQ    96(SP), R11
-	VMOVDQU Y1, (R11)(AX*4)
-	MOVQ    104(SP), R13
+	MOVQ    176(R14), AX
+	MOVQ    96(R14), R12
+	VMOVDQU Y1, (R12)(AX*4)
+	MOVQ    104(R14), R13
 	VMOVDQU Y2, (R13)(AX*4)
-	MOVQ    112(SP), DI
+	MOVQ    112(R14), DI
 	VMOVDQU Y3, (DI)(AX*4)
-	MOVQ    120(SP), DI
+	MOVQ    120(R14), DI
 	VMOVDQU Y4, (DI)(AX*4)
-	MOVQ    128(SP), DI
+	MOVQ    128(R14), DI
 	VMOVDQU Y5, (DI)(AX*4)
-	MOVQ    136(SP), DI
+	MOVQ    136(R14), DI
 	VMOVDQU Y6, (DI)(AX*4)
 	LEAQ    8(AX), AX
 	MOVQ    AX, DI
-	MOVQ    160(SP), AX
+	MOVQ    168(R14), AX
 	CMPQ    DI, AX
 	JLT     L18
 
 L17:
-	MOVQ DI, 176(SP)
+	MOVQ DI, 184(R14)
 	MOVQ columns_1+8(FP), R9
 	CMPQ DI, R9
 	JGE  L21
@@ -3804,24 +4004,24 @@ L17:
 	// tail
 	MOVQ         R9, R11
 	SUBQ         DI, R11
-	MOVQ         $+8, R13
-	CMPQ         R11, R13
-	CMOVQGT      R13, R11
+	MOVQ         $+8, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	MOVQ         96(SP), R11
+	MOVQ         96(R14), R11
 	VPMASKMOVD   (R11)(DI*4), Y1, Y2
-	MOVQ         104(SP), R14
-	VPMASKMOVD   (R14)(DI*4), Y1, Y3
-	MOVQ         112(SP), R13
-	VPMASKMOVD   (R13)(DI*4), Y1, Y4
-	MOVQ         120(SP), AX
+	MOVQ         104(R14), R13
+	VPMASKMOVD   (R13)(DI*4), Y1, Y3
+	MOVQ         112(R14), R12
+	VPMASKMOVD   (R12)(DI*4), Y1, Y4
+	MOVQ         120(R14), AX
 	VPMASKMOVD   (AX)(DI*4), Y1, Y5
-	MOVQ         128(SP), R9
+	MOVQ         128(R14), R9
 	VPMASKMOVD   (R9)(DI*4), Y1, Y6
-	MOVQ         136(SP), R9
+	MOVQ         136(R14), R9
 	VPMASKMOVD   (R9)(DI*4), Y1, Y7
 	VPMULLD      Y2, Y0, Y2
 	VPMULLD      Y3, Y0, Y3
@@ -3835,51 +4035,52 @@ L17:
 	ADDQ         AX, R9
 	MOVQ         panel_4+32(FP), AX
 	ADDQ         AX, R9
-	MOVQ         $+0, R13
-	MOVQ         144(SP), DI
+	MOVQ         $+0, R12
+	MOVQ         144(R14), AX
+	MOVQ         152(R14), DI
 	MOVQ         panelStride_6+48(FP), R11
-	CMPQ         R13, BX
+	CMPQ         R12, DX
 	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
 L24:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
-	IMULQ   CX, R14
-	MOVLQSX R14, R14
+	MOVLQSX (BX)(R12*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X8
+	VMOVQ        R13, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (SI)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X9
+	MOVLQSX      (SI)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R8)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X10
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (R10)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X11
+	MOVLQSX      (R10)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (R12)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X12
+	MOVLQSX      (AX)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X12
 	VPBROADCASTD X12, Y12
-	MOVLQSX      (DI)(R13*4), R14
-	IMULQ        CX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X13
+	MOVLQSX      (DI)(R12*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X13
 	VPBROADCASTD X13, Y13
-	MOVQ         R11, R14
-	IMULQ        R13, R14
-	VPMASKMOVD   (R9)(R14*1), Y1, Y14
+	MOVQ         R11, R13
+	IMULQ        R12, R13
+	VPMASKMOVD   (R9)(R13*1), Y1, Y14
 	VPMULLD      Y8, Y14, Y8
 	VPMULLD      Y9, Y14, Y9
 	VPMULLD      Y10, Y14, Y10
@@ -3894,127 +4095,129 @@ L24:
 	VPADDD       Y13, Y7, Y7
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R13
-	CMPQ R13, BX
+	ADDQ $+1, R12
+	CMPQ R12, DX
 	JLT  L24
 
 L23:
-	MOVQ       176(SP), DX
-	MOVQ       96(SP), SI
-	VPMASKMOVD Y2, Y1, (SI)(DX*4)
-	MOVQ       104(SP), SI
-	VPMASKMOVD Y3, Y1, (SI)(DX*4)
-	MOVQ       112(SP), SI
-	VPMASKMOVD Y4, Y1, (SI)(DX*4)
-	MOVQ       120(SP), SI
-	VPMASKMOVD Y5, Y1, (SI)(DX*4)
-	MOVQ       128(SP), SI
-	VPMASKMOVD Y6, Y1, (SI)(DX*4)
-	MOVQ       136(SP), SI
-	VPMASKMOVD Y7, Y1, (SI)(DX*4)
-	MOVQ       160(SP), AX
+	MOVQ       184(R14), AX
+	MOVQ       96(R14), BX
+	VPMASKMOVD Y2, Y1, (BX)(AX*4)
+	MOVQ       104(R14), BX
+	VPMASKMOVD Y3, Y1, (BX)(AX*4)
+	MOVQ       112(R14), BX
+	VPMASKMOVD Y4, Y1, (BX)(AX*4)
+	MOVQ       120(R14), BX
+	VPMASKMOVD Y5, Y1, (BX)(AX*4)
+	MOVQ       128(R14), BX
+	VPMASKMOVD Y6, Y1, (BX)(AX*4)
+	MOVQ       136(R14), BX
+	VPMASKMOVD Y7, Y1, (BX)(AX*4)
+	MOVQ       168(R14), AX
 	MOVQ       columns_1+8(FP), R9
 
 L21:
-	MOVQ 184(SP), DX
-	ADDQ $+6, DX
-	MOVQ DX, BX
-	MOVQ 192(SP), AX
-	CMPQ BX, AX
+	MOVQ 192(R14), BX
+	ADDQ $+6, BX
+	MOVQ BX, CX
+	MOVQ 200(R14), AX
+	CMPQ CX, AX
 	JLT  L12
 
 L11:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 248(SP)
-	VMOVDQU 64(SP), Y0
+	MOVQ    AX, 264(R14)
+	VMOVDQU 64(R14), Y0
 	VMOVDQU constants<>+224(SB), Y1
-	CMPQ    BX, AX
+	CMPQ    CX, AX
 	JGE     L25
 
 L26:
 	// 3 rows
-	MOVQ    BX, 240(SP)
-	MOVQ    (SP), CX
-	IMULQ   BX, CX
-	ADDQ    32(SP), CX
-	MOVQ    c_11+88(FP), DX
-	ADDQ    DX, CX
-	LEAQ    1(BX), SI
-	MOVQ    (SP), DI
+	MOVQ    CX, 256(R14)
+	MOVQ    (R14), DX
+	IMULQ   CX, DX
+	ADDQ    32(R14), DX
+	MOVQ    c_11+88(FP), BX
+	ADDQ    BX, DX
+	MOVQ    DX, 208(R14)
+	LEAQ    1(CX), SI
+	MOVQ    (R14), DI
 	IMULQ   SI, DI
-	ADDQ    32(SP), DI
-	ADDQ    DX, DI
-	MOVQ    DI, 200(SP)
-	LEAQ    2(BX), R8
-	MOVQ    (SP), R9
+	ADDQ    32(R14), DI
+	ADDQ    BX, DI
+	MOVQ    DI, 216(R14)
+	LEAQ    2(CX), R8
+	MOVQ    (R14), R9
 	IMULQ   R8, R9
-	ADDQ    32(SP), R9
-	ADDQ    DX, R9
-	MOVQ    R9, 208(SP)
-	MOVQ    40(SP), R10
-	IMULQ   BX, R10
-	ADDQ    48(SP), R10
+	ADDQ    32(R14), R9
+	ADDQ    BX, R9
+	MOVQ    R9, 224(R14)
+	MOVQ    40(R14), R10
+	IMULQ   CX, R10
+	ADDQ    48(R14), R10
 	MOVQ    a_13+104(FP), R11
 	ADDQ    R11, R10
-	IMULQ   40(SP), SI
-	ADDQ    48(SP), SI
+	IMULQ   40(R14), SI
+	ADDQ    48(R14), SI
 	ADDQ    R11, SI
-	IMULQ   40(SP), R8
-	ADDQ    48(SP), R8
+	IMULQ   40(R14), R8
+	ADDQ    48(R14), R8
 	ADDQ    R11, R8
-	MOVQ    $+0, R9
-	MOVQ    56(SP), AX
-	MOVLQSX alpha_14+112(FP), DX
-	MOVQ    depth_10+80(FP), BX
-	MOVQ    panelStride_6+48(FP), DI
-	CMPQ    R9, AX
+	MOVQ    $+0, DI
+	MOVQ    56(R14), AX
+	MOVLQSX alpha_14+112(FP), CX
+	MOVQ    depth_10+80(FP), DX
+	MOVQ    panelStride_6+48(FP), BX
+	CMPQ    DI, AX
 	JGE     L27
 
 L28:
 	// 2 chains of 8 lanes
-	MOVQ    R9, 216(SP)
-	VPMULLD (CX)(R9*4), Y0, Y2
-	VPMULLD 32(CX)(R9*4), Y0, Y3
-	MOVQ    200(SP), R11
-	VPMULLD (R11)(R9*4), Y0, Y4
-	VPMULLD 32(R11)(R9*4), Y0, Y5
-	MOVQ    208(SP), R12
-	VPMULLD (R12)(R9*4), Y0, Y6
-	VPMULLD 32(R12)(R9*4), Y0, Y7
-	MOVQ    R9, R13
+	MOVQ    DI, 232(R14)
+	MOVQ    208(R14), R9
+	VPMULLD (R9)(DI*4), Y0, Y2
+	VPMULLD 32(R9)(DI*4), Y0, Y3
+	MOVQ    216(R14), R11
+	VPMULLD (R11)(DI*4), Y0, Y4
+	VPMULLD 32(R11)(DI*4), Y0, Y5
+	MOVQ    224(R14), R12
+	VPMULLD (R12)(DI*4), Y0, Y6
+	VPMULLD 32(R12)(DI*4), Y0, Y7
+	MOVQ    DI, R13
 	SHLQ    $0x02, R13
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, R13
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, R13
-	MOVQ    $+0, R9
-	CMPQ    R9, BX
+	MOVQ    panelStart_5+40(FP), AX
+	ADDQ    AX, R13
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R13
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
 	JGE     L29
 	NOP
 	PCALIGN $0x20
 
 L30:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R9*4), R12
-	IMULQ   DX, R12
+	MOVLQSX (R10)(DI*4), R12
+	IMULQ   CX, R12
 	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (SI)(R9*4), R12
-	IMULQ        DX, R12
+	MOVLQSX      (SI)(DI*4), R12
+	IMULQ        CX, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R8)(R9*4), R12
-	IMULQ        DX, R12
+	MOVLQSX      (R8)(DI*4), R12
+	IMULQ        CX, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X10
 	VPBROADCASTD X10, Y10
-	MOVQ         DI, R12
-	IMULQ        R9, R12
+	MOVQ         BX, R12
+	IMULQ        DI, R12
 	VMOVDQU      (R13)(R12*1), Y11
 	VPMULLD      Y8, Y11, Y12
 	VMOVDQU      32(R13)(R12*1), Y13
@@ -4031,69 +4234,71 @@ L30:
 	VPADDD       Y10, Y7, Y7
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R9
-	CMPQ R9, BX
+	ADDQ $+1, DI
+	CMPQ DI, DX
 	JLT  L30
 
 L29:
-	MOVQ    216(SP), R12
-	VMOVDQU Y2, (CX)(R12*4)
-	VMOVDQU Y3, 32(CX)(R12*4)
+	MOVQ    232(R14), R12
+	VMOVDQU Y2, (R9)(R12*4)
+	VMOVDQU Y3, 32(R9)(R12*4)
 	VMOVDQU Y4, (R11)(R12*4)
 	VMOVDQU Y5, 32(R11)(R12*4)
-	MOVQ    208(SP), R13
+	MOVQ    224(R14), R13
 	VMOVDQU Y6, (R13)(R12*4)
 	VMOVDQU Y7, 32(R13)(R12*4)
-	LEAQ    16(R12), R9
-	CMPQ    R9, AX
+	LEAQ    16(R12), DI
+	MOVQ    56(R14), AX
+	CMPQ    DI, AX
 	JLT     L28
 
 L27:
-	MOVQ 160(SP), AX
-	CMPQ R9, AX
+	MOVQ 168(R14), AX
+	CMPQ DI, AX
 	JGE  L31
 
 L32:
 	// 1 chain
-	MOVQ    R9, 224(SP)
-	VPMULLD (CX)(R9*4), Y0, Y2
-	MOVQ    200(SP), R11
-	VPMULLD (R11)(R9*4), Y0, Y3
-	MOVQ    208(SP), R12
-	VPMULLD (R12)(R9*4), Y0, Y4
-	MOVQ    R9, R13
+	MOVQ    DI, 240(R14)
+	MOVQ    208(R14), R9
+	VPMULLD (R9)(DI*4), Y0, Y2
+	MOVQ    216(R14), R11
+	VPMULLD (R11)(DI*4), Y0, Y3
+	MOVQ    224(R14), R12
+	VPMULLD (R12)(DI*4), Y0, Y4
+	MOVQ    DI, R13
 	SHLQ    $0x02, R13
-	MOVQ    panelStart_5+40(FP), R14
-	ADDQ    R14, R13
-	MOVQ    panel_4+32(FP), R14
-	ADDQ    R14, R13
-	MOVQ    $+0, R9
-	CMPQ    R9, BX
+	MOVQ    panelStart_5+40(FP), AX
+	ADDQ    AX, R13
+	MOVQ    panel_4+32(FP), AX
+	ADDQ    AX, R13
+	MOVQ    $+0, DI
+	CMPQ    DI, DX
 	JGE     L33
 	NOP
 	PCALIGN $0x20
 
 L34:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R9*4), R12
-	IMULQ   DX, R12
+	MOVLQSX (R10)(DI*4), R12
+	IMULQ   CX, R12
 	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R12, X5
 	VPBROADCASTD X5, Y5
-	MOVLQSX      (SI)(R9*4), R12
-	IMULQ        DX, R12
+	MOVLQSX      (SI)(DI*4), R12
+	IMULQ        CX, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X6
 	VPBROADCASTD X6, Y6
-	MOVLQSX      (R8)(R9*4), R12
-	IMULQ        DX, R12
+	MOVLQSX      (R8)(DI*4), R12
+	IMULQ        CX, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X7
 	VPBROADCASTD X7, Y7
-	MOVQ         DI, R12
-	IMULQ        R9, R12
+	MOVQ         BX, R12
+	IMULQ        DI, R12
 	VMOVDQU      (R13)(R12*1), Y8
 	VPMULLD      Y5, Y8, Y5
 	VPMULLD      Y6, Y8, Y6
@@ -4103,78 +4308,80 @@ L34:
 	VPADDD       Y7, Y4, Y4
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R9
-	CMPQ R9, BX
+	ADDQ $+1, DI
+	CMPQ DI, DX
 	JLT  L34
 
 L33:
-	MOVQ    224(SP), R12
-	VMOVDQU Y2, (CX)(R12*4)
+	MOVQ    240(R14), R12
+	VMOVDQU Y2, (R9)(R12*4)
 	VMOVDQU Y3, (R11)(R12*4)
-	MOVQ    208(SP), R13
+	MOVQ    224(R14), R13
 	VMOVDQU Y4, (R13)(R12*4)
-	LEAQ    8(R12), R9
-	CMPQ    R9, AX
+	LEAQ    8(R12), DI
+	MOVQ    168(R14), AX
+	CMPQ    DI, AX
 	JLT     L32
 
 L31:
-	MOVQ R9, 232(SP)
-	MOVQ columns_1+8(FP), R11
-	CMPQ R9, R11
+	MOVQ DI, 248(R14)
+	MOVQ columns_1+8(FP), R9
+	CMPQ DI, R9
 	JGE  L35
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R9, R12
-	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X2
+	MOVQ         R9, R11
+	SUBQ         DI, R11
+	MOVQ         $+8, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
-	VPMASKMOVD   (CX)(R9*4), Y2, Y3
-	MOVQ         200(SP), R12
-	VPMASKMOVD   (R12)(R9*4), Y2, Y4
-	MOVQ         208(SP), R14
-	VPMASKMOVD   (R14)(R9*4), Y2, Y5
+	MOVQ         208(R14), R11
+	VPMASKMOVD   (R11)(DI*4), Y2, Y3
+	MOVQ         216(R14), R13
+	VPMASKMOVD   (R13)(DI*4), Y2, Y4
+	MOVQ         224(R14), R12
+	VPMASKMOVD   (R12)(DI*4), Y2, Y5
 	VPMULLD      Y3, Y0, Y3
 	VPMULLD      Y4, Y0, Y4
 	VPMULLD      Y5, Y0, Y5
-	MOVQ         R9, R13
-	SHLQ         $0x02, R13
-	MOVQ         panelStart_5+40(FP), AX
-	ADDQ         AX, R13
-	MOVQ         panel_4+32(FP), AX
-	ADDQ         AX, R13
-	MOVQ         $+0, R9
-	CMPQ         R9, BX
+	MOVQ         DI, AX
+	SHLQ         $0x02, AX
+	MOVQ         panelStart_5+40(FP), R9
+	ADDQ         R9, AX
+	MOVQ         panel_4+32(FP), R9
+	ADDQ         R9, AX
+	MOVQ         $+0, DI
+	CMPQ         DI, DX
 	JGE          L37
 	NOP
 	PCALIGN      $0x20
 
 L38:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R9*4), R14
-	IMULQ   DX, R14
-	MOVLQSX R14, R14
+	MOVLQSX (R10)(DI*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X6
+	VMOVQ        R12, X6
 	VPBROADCASTD X6, Y6
-	MOVLQSX      (SI)(R9*4), R14
-	IMULQ        DX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X7
+	MOVLQSX      (SI)(DI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (R8)(R9*4), R14
-	IMULQ        DX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X8
+	MOVLQSX      (R8)(DI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
-	MOVQ         DI, R14
-	IMULQ        R9, R14
-	VPMASKMOVD   (R13)(R14*1), Y2, Y9
+	MOVQ         BX, R12
+	IMULQ        DI, R12
+	VPMASKMOVD   (AX)(R12*1), Y2, Y9
 	VPMULLD      Y6, Y9, Y6
 	VPMULLD      Y7, Y9, Y7
 	VPMULLD      Y8, Y9, Y8
@@ -4183,204 +4390,213 @@ L38:
 	VPADDD       Y8, Y5, Y5
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R9
-	CMPQ R9, BX
+	ADDQ $+1, DI
+	CMPQ DI, DX
 	JLT  L38
 
 L37:
-	MOVQ       232(SP), SI
-	VPMASKMOVD Y3, Y2, (CX)(SI*4)
-	VPMASKMOVD Y4, Y2, (R12)(SI*4)
-	MOVQ       208(SP), CX
-	VPMASKMOVD Y5, Y2, (CX)(SI*4)
-	MOVQ       160(SP), AX
+	MOVQ       248(R14), AX
+	VPMASKMOVD Y3, Y2, (R11)(AX*4)
+	VPMASKMOVD Y4, Y2, (R13)(AX*4)
+	MOVQ       224(R14), SI
+	VPMASKMOVD Y5, Y2, (SI)(AX*4)
+	MOVQ       168(R14), AX
+	MOVQ       columns_1+8(FP), R9
 
 L35:
-	MOVQ 240(SP), CX
-	ADDQ $+3, CX
-	MOVQ CX, BX
-	MOVQ 248(SP), AX
-	CMPQ BX, AX
+	MOVQ 256(R14), SI
+	ADDQ $+3, SI
+	MOVQ SI, CX
+	MOVQ 264(R14), AX
+	CMPQ CX, AX
 	JLT  L26
 
 L25:
 	MOVQ    rows_3+24(FP), AX
-	MOVQ    depth_10+80(FP), CX
-	MOVQ    panelStride_6+48(FP), DX
+	MOVQ    depth_10+80(FP), DX
+	MOVQ    panelStride_6+48(FP), BX
 	MOVLQSX alpha_14+112(FP), SI
-	MOVQ    $+0, DI
-	CMPQ    BX, AX
+	CMPQ    CX, AX
 	JGE     L39
 
 L40:
 	// 1 row
-	MOVQ  BX, 272(SP)
-	MOVQ  (SP), R8
-	IMULQ BX, R8
-	ADDQ  32(SP), R8
-	MOVQ  c_11+88(FP), R9
-	ADDQ  R9, R8
-	MOVQ  R8, 264(SP)
-	MOVQ  40(SP), R10
-	IMULQ BX, R10
-	ADDQ  48(SP), R10
-	MOVQ  a_13+104(FP), R11
-	ADDQ  R11, R10
-	MOVQ  DI, R11
-	MOVQ  56(SP), AX
-	MOVQ  panel_4+32(FP), BX
-	MOVQ  panelStart_5+40(FP), R9
-	CMPQ  R11, AX
+	MOVQ  CX, 304(R14)
+	MOVQ  (R14), DI
+	IMULQ CX, DI
+	ADDQ  32(R14), DI
+	MOVQ  c_11+88(FP), R8
+	ADDQ  R8, DI
+	MOVQ  DI, 296(R14)
+	MOVQ  40(R14), R9
+	IMULQ CX, R9
+	ADDQ  48(R14), R9
+	MOVQ  a_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  $+0, R8
+	MOVQ  56(R14), AX
+	MOVQ  $+0, CX
+	CMPQ  R8, AX
 	JGE   L41
 
 L42:
 	// 2 chains of 8 lanes
-	VPMULLD (R8)(R11*4), Y0, Y2
-	VPMULLD 32(R8)(R11*4), Y0, Y3
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    R9, R12
-	ADDQ    BX, R12
-	MOVQ    DI, R13
-	CMPQ    R13, CX
+	MOVQ    R8, 272(R14)
+	VPMULLD (DI)(R8*4), Y0, Y2
+	VPMULLD 32(DI)(R8*4), Y0, Y3
+	MOVQ    R8, R10
+	SHLQ    $0x02, R10
+	MOVQ    panelStart_5+40(FP), R11
+	ADDQ    R11, R10
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R10
+	MOVQ    CX, R8
+	CMPQ    R8, DX
 	JGE     L43
 	NOP
 	PCALIGN $0x20
 
 L44:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R13*4), R14
-	IMULQ   SI, R14
-	MOVLQSX R14, R14
+	MOVLQSX (R9)(R8*4), R13
+	IMULQ   SI, R13
+	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X4
+	VMOVQ        R13, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         DX, R14
-	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Y4, Y5
-	VPMULLD      32(R12)(R14*1), Y4, Y4
+	MOVQ         BX, R13
+	IMULQ        R8, R13
+	VPMULLD      (R10)(R13*1), Y4, Y5
+	VPMULLD      32(R10)(R13*1), Y4, Y4
 	VPADDD       Y5, Y2, Y2
 	VPADDD       Y4, Y3, Y3
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R13
-	CMPQ R13, CX
+	ADDQ $+1, R8
+	CMPQ R8, DX
 	JLT  L44
 
 L43:
-	VMOVDQU Y2, (R8)(R11*4)
-	VMOVDQU Y3, 32(R8)(R11*4)
-	ADDQ    $+16, R11
-	CMPQ    R11, AX
+	MOVQ    272(R14), R10
+	VMOVDQU Y2, (DI)(R10*4)
+	VMOVDQU Y3, 32(DI)(R10*4)
+	LEAQ    16(R10), R8
+	CMPQ    R8, AX
 	JLT     L42
 
 L41:
-	MOVQ 160(SP), AX
-	CMPQ R11, AX
+	MOVQ 168(R14), AX
+	CMPQ R8, AX
 	JGE  L45
 
 L46:
 	// 1 chain
-	VPMULLD (R8)(R11*4), Y0, Y2
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    R9, R12
-	ADDQ    BX, R12
-	MOVQ    DI, R13
-	CMPQ    R13, CX
+	MOVQ    R8, 280(R14)
+	VPMULLD (DI)(R8*4), Y0, Y2
+	MOVQ    R8, R10
+	SHLQ    $0x02, R10
+	MOVQ    panelStart_5+40(FP), R11
+	ADDQ    R11, R10
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R10
+	MOVQ    CX, R8
+	CMPQ    R8, DX
 	JGE     L47
 	NOP
 	PCALIGN $0x20
 
 L48:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R13*4), R14
-	IMULQ   SI, R14
-	MOVLQSX R14, R14
+	MOVLQSX (R9)(R8*4), R13
+	IMULQ   SI, R13
+	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X3
+	VMOVQ        R13, X3
 	VPBROADCASTD X3, Y3
-	MOVQ         DX, R14
-	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Y3, Y3
+	MOVQ         BX, R13
+	IMULQ        R8, R13
+	VPMULLD      (R10)(R13*1), Y3, Y3
 	VPADDD       Y3, Y2, Y2
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R13
-	CMPQ R13, CX
+	ADDQ $+1, R8
+	CMPQ R8, DX
 	JLT  L48
 
 L47:
-	VMOVDQU Y2, (R8)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, AX
+	MOVQ    280(R14), R10
+	VMOVDQU Y2, (DI)(R10*4)
+	LEAQ    8(R10), R8
+	CMPQ    R8, AX
 	JLT     L46
 
 L45:
-	MOVQ R11, 256(SP)
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ R8, 288(R14)
+	MOVQ columns_1+8(FP), R10
+	CMPQ R8, R10
 	JGE  L49
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X2
+	MOVQ         R10, R11
+	SUBQ         R8, R11
+	MOVQ         $+8, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
-	VPMASKMOVD   (R8)(R11*4), Y2, Y3
+	VPMASKMOVD   (DI)(R8*4), Y2, Y3
 	VPMULLD      Y3, Y0, Y3
-	MOVQ         R11, R13
-	SHLQ         $0x02, R13
-	ADDQ         R9, R13
-	ADDQ         BX, R13
-	MOVQ         DI, R8
-	CMPQ         R8, CX
+	MOVQ         R8, R11
+	SHLQ         $0x02, R11
+	MOVQ         panelStart_5+40(FP), R13
+	ADDQ         R13, R11
+	MOVQ         panel_4+32(FP), R12
+	ADDQ         R12, R11
+	MOVQ         CX, DI
+	CMPQ         DI, DX
 	JGE          L51
 	NOP
 	PCALIGN      $0x20
 
 L52:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R8*4), R11
-	IMULQ   SI, R11
-	MOVLQSX R11, R11
+	MOVLQSX (R9)(DI*4), R8
+	IMULQ   SI, R8
+	MOVLQSX R8, R8
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R11, X4
+	VMOVQ        R8, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         DX, R11
-	IMULQ        R8, R11
-	VPMASKMOVD   (R13)(R11*1), Y2, Y5
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	VPMASKMOVD   (R11)(R8*1), Y2, Y5
 	VPMULLD      Y4, Y5, Y4
 	VPADDD       Y4, Y3, Y3
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R8
-	CMPQ R8, CX
+	ADDQ $+1, DI
+	CMPQ DI, DX
 	JLT  L52
 
 L51:
-	MOVQ       256(SP), R8
-	MOVQ       264(SP), R10
-	VPMASKMOVD Y3, Y2, (R10)(R8*4)
+	MOVQ       288(R14), DI
+	MOVQ       296(R14), R8
+	VPMASKMOVD Y3, Y2, (R8)(DI*4)
 
 L49:
-	MOVQ 272(SP), R8
-	ADDQ $+1, R8
-	MOVQ R8, BX
+	MOVQ 304(R14), DI
+	ADDQ $+1, DI
+	MOVQ DI, CX
 	MOVQ rows_3+24(FP), AX
-	CMPQ BX, AX
+	CMPQ CX, AX
 	JLT  L40
 
 L39:
-	MOVQ BX, done+128(FP)
+	MOVQ CX, done+128(FP)
 	VZEROUPPER
 	RET
 
@@ -4581,11 +4797,11 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_3_avx512_c4(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
-TEXT ·kerngen_Gemm_3_avx512_c4(SB), NOSPLIT, $0-96
-	// line 30 in 4 chains of 16 lanes, unaligned, masked tail
+// func kerngen_Gemm_3_avx512_c8(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
+TEXT ·kerngen_Gemm_3_avx512_c8(SB), NOSPLIT, $0-96
+	// line 30 in 8 chains of 16 lanes, unaligned, masked tail
 	MOVQ    columns_1+8(FP), AX
-	ADDQ    $-63, AX
+	ADDQ    $-127, AX
 	MOVQ    column_0+0(FP), CX
 	SHLQ    $0x02, CX
 	MOVQ    k_4+32(FP), DX
@@ -4613,11 +4829,15 @@ TEXT ·kerngen_Gemm_3_avx512_c4(SB), NOSPLIT, $0-96
 	JGE     L1
 
 L2:
-	// 4 chains of 16 lanes
+	// 8 chains of 16 lanes
 	VMOVDQU64 (CX)(R11*4), Z0
 	VMOVDQU64 64(CX)(R11*4), Z1
 	VMOVDQU64 128(CX)(R11*4), Z2
 	VMOVDQU64 192(CX)(R11*4), Z3
+	VMOVDQU64 256(CX)(R11*4), Z4
+	VMOVDQU64 320(CX)(R11*4), Z5
+	VMOVDQU64 384(CX)(R11*4), Z6
+	VMOVDQU64 448(CX)(R11*4), Z7
 	MOVQ      R11, R12
 	SHLQ      $0x02, R12
 	ADDQ      BX, R12
@@ -4629,6 +4849,73 @@ L2:
 	PCALIGN   $0x20
 
 L4:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z8
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z8, Z9
+	VPMULLD      64(R12)(R14*1), Z8, Z10
+	VPMULLD      128(R12)(R14*1), Z8, Z11
+	VPMULLD      192(R12)(R14*1), Z8, Z12
+	VPMULLD      256(R12)(R14*1), Z8, Z13
+	VPMULLD      320(R12)(R14*1), Z8, Z14
+	VPMULLD      384(R12)(R14*1), Z8, Z15
+	VPMULLD      448(R12)(R14*1), Z8, Z8
+	VPADDD       Z9, Z0, Z0
+	VPADDD       Z10, Z1, Z1
+	VPADDD       Z11, Z2, Z2
+	VPADDD       Z12, Z3, Z3
+	VPADDD       Z13, Z4, Z4
+	VPADDD       Z14, Z5, Z5
+	VPADDD       Z15, Z6, Z6
+	VPADDD       Z8, Z7, Z7
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z0, (CX)(R11*4)
+	VMOVDQU64 Z1, 64(CX)(R11*4)
+	VMOVDQU64 Z2, 128(CX)(R11*4)
+	VMOVDQU64 Z3, 192(CX)(R11*4)
+	VMOVDQU64 Z4, 256(CX)(R11*4)
+	VMOVDQU64 Z5, 320(CX)(R11*4)
+	VMOVDQU64 Z6, 384(CX)(R11*4)
+	VMOVDQU64 Z7, 448(CX)(R11*4)
+	ADDQ      $+128, R11
+	CMPQ      R11, AX
+	JLT       L2
+
+L1:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-63, AX
+	CMPQ R11, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU64 (CX)(R11*4), Z0
+	VMOVDQU64 64(CX)(R11*4), Z1
+	VMOVDQU64 128(CX)(R11*4), Z2
+	VMOVDQU64 192(CX)(R11*4), Z3
+	MOVQ      R11, R12
+	SHLQ      $0x02, R12
+	ADDQ      BX, R12
+	ADDQ      R10, R12
+	MOVQ      R9, R13
+	CMPQ      R13, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (DX)(R13*4), R14
 	IMULQ   R8, R14
@@ -4650,73 +4937,27 @@ L4:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, DI
-	JLT  L4
+	JLT  L8
 
-L3:
+L7:
 	VMOVDQU64 Z0, (CX)(R11*4)
 	VMOVDQU64 Z1, 64(CX)(R11*4)
 	VMOVDQU64 Z2, 128(CX)(R11*4)
 	VMOVDQU64 Z3, 192(CX)(R11*4)
 	ADDQ      $+64, R11
 	CMPQ      R11, AX
-	JLT       L2
-
-L1:
-	MOVQ columns_1+8(FP), AX
-	ADDQ $-31, AX
-	CMPQ R11, AX
-	JGE  L5
-
-L6:
-	// 2 chains
-	VMOVDQU64 (CX)(R11*4), Z0
-	VMOVDQU64 64(CX)(R11*4), Z1
-	MOVQ      R11, R12
-	SHLQ      $0x02, R12
-	ADDQ      BX, R12
-	ADDQ      R10, R12
-	MOVQ      R9, R13
-	CMPQ      R13, DI
-	JGE       L7
-	NOP
-	PCALIGN   $0x20
-
-L8:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (DX)(R13*4), R14
-	IMULQ   R8, R14
-	MOVLQSX R14, R14
-
-	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R14, Z2
-	MOVQ         SI, R14
-	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Z2, Z3
-	VPMULLD      64(R12)(R14*1), Z2, Z2
-	VPADDD       Z3, Z0, Z0
-	VPADDD       Z2, Z1, Z1
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R13
-	CMPQ R13, DI
-	JLT  L8
-
-L7:
-	VMOVDQU64 Z0, (CX)(R11*4)
-	VMOVDQU64 Z1, 64(CX)(R11*4)
-	ADDQ      $+32, R11
-	CMPQ      R11, AX
 	JLT       L6
 
 L5:
 	MOVQ columns_1+8(FP), AX
-	ADDQ $-15, AX
+	ADDQ $-31, AX
 	CMPQ R11, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU64 (CX)(R11*4), Z0
+	VMOVDQU64 64(CX)(R11*4), Z1
 	MOVQ      R11, R12
 	SHLQ      $0x02, R12
 	ADDQ      BX, R12
@@ -4734,6 +4975,52 @@ L12:
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
+	VPBROADCASTD R14, Z2
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Z2, Z3
+	VPMULLD      64(R12)(R14*1), Z2, Z2
+	VPADDD       Z3, Z0, Z0
+	VPADDD       Z2, Z1, Z1
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z0, (CX)(R11*4)
+	VMOVDQU64 Z1, 64(CX)(R11*4)
+	ADDQ      $+32, R11
+	CMPQ      R11, AX
+	JLT       L10
+
+L9:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-15, AX
+	CMPQ R11, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (CX)(R11*4), Z0
+	MOVQ      R11, R12
+	SHLQ      $0x02, R12
+	ADDQ      BX, R12
+	ADDQ      R10, R12
+	MOVQ      R9, R13
+	CMPQ      R13, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z1
 	MOVQ         SI, R14
 	IMULQ        R13, R14
@@ -4743,19 +5030,19 @@ L12:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, DI
-	JLT  L12
+	JLT  L16
 
-L11:
+L15:
 	VMOVDQU64 Z0, (CX)(R11*4)
 	ADDQ      $+16, R11
 	CMPQ      R11, AX
-	JLT       L10
+	JLT       L14
 
-L9:
+L13:
 	MOVQ R11, AX
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L13
+	JGE  L17
 
 	// tail
 	SUBQ         R11, R12
@@ -4772,11 +5059,11 @@ L9:
 	ADDQ         R13, BX
 	ADDQ         BX, R10
 	CMPQ         R9, DI
-	JGE          L15
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L20:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (DX)(R9*4), AX
 	IMULQ   R8, AX
@@ -4793,13 +5080,13 @@ L16:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R9
 	CMPQ R9, DI
-	JLT  L16
+	JLT  L20
 
-L15:
+L19:
 	VMOVDQU32 Z0, K1, (CX)(R11*4)
 	LEAQ      (R11)(R12*1), AX
 
-L13:
+L17:
 	MOVQ AX, done+88(FP)
 	VZEROUPPER
 	RET
@@ -4959,13 +5246,14 @@ L7:
 
 L5:
 	MOVQ columns_1+8(FP), AX
-	ADDQ $-7, AX
+	ADDQ $-15, AX
 	CMPQ R11, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (CX)(R11*4), Y0
+	VMOVDQU 32(CX)(R11*4), Y1
 	MOVQ    R11, R12
 	SHLQ    $0x02, R12
 	ADDQ    BX, R12
@@ -4983,6 +5271,53 @@ L12:
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         SI, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y2, Y3
+	VPMULLD      32(R12)(R14*1), Y2, Y2
+	VPADDD       Y3, Y0, Y0
+	VPADDD       Y2, Y1, Y1
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L12
+
+L11:
+	VMOVDQU Y0, (CX)(R11*4)
+	VMOVDQU Y1, 32(CX)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, AX
+	JLT     L10
+
+L9:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-7, AX
+	CMPQ R11, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU (CX)(R11*4), Y0
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    BX, R12
+	ADDQ    R10, R12
+	MOVQ    R9, R13
+	CMPQ    R13, DI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (DX)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R14, X1
 	VPBROADCASTD X1, Y1
 	MOVQ         SI, R14
@@ -4993,19 +5328,19 @@ L12:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, DI
-	JLT  L12
+	JLT  L16
 
-L11:
+L15:
 	VMOVDQU Y0, (CX)(R11*4)
 	ADDQ    $+8, R11
 	CMPQ    R11, AX
-	JLT     L10
+	JLT     L14
 
-L9:
+L13:
 	MOVQ R11, AX
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L13
+	JGE  L17
 
 	// tail
 	SUBQ         R11, R12
@@ -5022,11 +5357,11 @@ L9:
 	ADDQ         R13, BX
 	ADDQ         BX, R10
 	CMPQ         R9, DI
-	JGE          L15
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L20:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (DX)(R9*4), AX
 	IMULQ   R8, AX
@@ -5044,13 +5379,13 @@ L16:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R9
 	CMPQ R9, DI
-	JLT  L16
+	JLT  L20
 
-L15:
+L19:
 	VPMASKMOVD Y1, Y0, (CX)(R11*4)
 	LEAQ       (R11)(R12*1), AX
 
-L13:
+L17:
 	MOVQ AX, done+88(FP)
 	VZEROUPPER
 	RET
@@ -5818,62 +6153,65 @@ L13:
 	RET
 
 // func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $152-80
+TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $192-80
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 45 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-3, AX
-	MOVQ  AX, 136(SP)
+	MOVQ  AX, 136(R14)
 	MOVQ  xLen_3+24(FP), CX
 	ADDQ  $-7, CX
-	MOVQ  CX, 16(SP)
+	MOVQ  CX, 16(R14)
 	MOVQ  index_1+8(FP), DX
 	SHLQ  $0x02, DX
 	MOVQ  n_2+16(FP), BX
 	IMULQ DX, BX
-	MOVQ  BX, 8(SP)
+	MOVQ  BX, 8(R14)
 	MOVQ  n_2+16(FP), SI
 	SHLQ  $0x02, SI
-	MOVQ  SI, (SP)
+	MOVQ  SI, (R14)
 	MOVQ  y_9+64(FP), DI
 	ADDQ  DI, DX
-	MOVQ  DX, 104(SP)
+	MOVQ  DX, 104(R14)
 	MOVQ  $+0, CX
 	CMPQ  CX, AX
 	JGE   L1
 
 L2:
 	// 4 rows
-	MOVQ    CX, 96(SP)
-	MOVQ    (SP), DX
+	MOVQ    CX, 96(R14)
+	MOVQ    (R14), DX
 	IMULQ   CX, DX
-	ADDQ    8(SP), DX
+	ADDQ    8(R14), DX
 	MOVQ    a_5+40(FP), BX
 	MOVQ    DX, SI
 	ADDQ    BX, SI
 	LEAQ    1(CX), DI
-	MOVQ    DI, 112(SP)
-	MOVQ    (SP), R8
+	MOVQ    DI, 112(R14)
+	MOVQ    (R14), R8
 	IMULQ   DI, R8
-	ADDQ    8(SP), R8
+	ADDQ    8(R14), R8
 	LEAQ    (R8)(BX*1), R9
 	LEAQ    2(CX), R10
-	MOVQ    R10, 120(SP)
-	MOVQ    (SP), R11
+	MOVQ    R10, 120(R14)
+	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
+	ADDQ    8(R14), R11
 	LEAQ    (R11)(BX*1), R12
 	LEAQ    3(CX), R13
-	MOVQ    R13, 128(SP)
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	ADDQ    8(SP), R14
-	LEAQ    (R14)(BX*1), AX
+	MOVQ    R13, 128(R14)
+	MOVQ    (R14), AX
+	IMULQ   R13, AX
+	ADDQ    8(R14), AX
+	LEAQ    (AX)(BX*1), R13
 	MOVQ    b_6+48(FP), BX
 	ADDQ    BX, DX
 	ADDQ    BX, R8
 	ADDQ    BX, R11
-	ADDQ    BX, R14
-	MOVQ    $+0, R13
+	ADDQ    BX, AX
+	MOVQ    $+0, R10
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -5882,9 +6220,9 @@ L2:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	MOVQ    16(SP), DI
-	MOVQ    x_4+32(FP), R10
-	CMPQ    R13, DI
+	MOVQ    16(R14), CX
+	MOVQ    x_4+32(FP), DI
+	CMPQ    R10, CX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -5892,33 +6230,33 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (R10)(R13*4), Y8
+	VMOVDQU (DI)(R10*4), Y8
 
 	// ax += a[i*n+j] * v
-	VPMULLD (SI)(R13*4), Y8, Y9
-	VPMULLD (R9)(R13*4), Y8, Y10
-	VPMULLD (R12)(R13*4), Y8, Y11
-	VPMULLD (AX)(R13*4), Y8, Y12
+	VPMULLD (SI)(R10*4), Y8, Y9
+	VPMULLD (R9)(R10*4), Y8, Y10
+	VPMULLD (R12)(R10*4), Y8, Y11
+	VPMULLD (R13)(R10*4), Y8, Y12
 	VPADDD  Y9, Y0, Y0
 	VPADDD  Y10, Y2, Y2
 	VPADDD  Y11, Y4, Y4
 	VPADDD  Y12, Y6, Y6
 
 	// bx += b[i*n+j] * v
-	VPMULLD (DX)(R13*4), Y8, Y9
-	VPMULLD (R8)(R13*4), Y8, Y10
-	VPMULLD (R11)(R13*4), Y8, Y11
-	VPMULLD (R14)(R13*4), Y8, Y8
+	VPMULLD (DX)(R10*4), Y8, Y9
+	VPMULLD (R8)(R10*4), Y8, Y10
+	VPMULLD (R11)(R10*4), Y8, Y11
+	VPMULLD (AX)(R10*4), Y8, Y8
 	VPADDD  Y9, Y1, Y1
 	VPADDD  Y10, Y3, Y3
 	VPADDD  Y11, Y5, Y5
 	VPADDD  Y8, Y7, Y7
-	ADDQ    $+8, R13
-	CMPQ    R13, DI
+	ADDQ    $+8, R10
+	CMPQ    R10, CX
 	JLT     L4
 
 L3:
-	VMOVDQU Y6, 32(SP)
+	VMOVDQU Y6, 32(R14)
 	VMOVDQA Y0, Y8
 	VMOVDQA Y1, Y9
 	VMOVDQA Y2, Y10
@@ -5927,25 +6265,25 @@ L3:
 	VMOVDQA Y5, Y13
 	VMOVDQA Y6, Y14
 	VMOVDQA Y7, Y15
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R13, BX
+	MOVQ    xLen_3+24(FP), CX
+	CMPQ    R10, CX
 	JGE     L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R13, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X8
+	MOVQ         CX, BX
+	SUBQ         R10, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+224(SB), Y8, Y8
-	VPMASKMOVD   (R10)(R13*4), Y8, Y9
-	VPMASKMOVD   (SI)(R13*4), Y8, Y10
-	VPMASKMOVD   (R9)(R13*4), Y8, Y11
-	VPMASKMOVD   (R12)(R13*4), Y8, Y12
-	VPMASKMOVD   (AX)(R13*4), Y8, Y13
+	VPMASKMOVD   (DI)(R10*4), Y8, Y9
+	VPMASKMOVD   (SI)(R10*4), Y8, Y10
+	VPMASKMOVD   (R9)(R10*4), Y8, Y11
+	VPMASKMOVD   (R12)(R10*4), Y8, Y12
+	VPMASKMOVD   (R13)(R10*4), Y8, Y13
 	VPMULLD      Y10, Y9, Y10
 	VPMULLD      Y11, Y9, Y11
 	VPMULLD      Y12, Y9, Y12
@@ -5954,11 +6292,11 @@ L3:
 	VPADDD       Y11, Y2, Y11
 	VPADDD       Y12, Y4, Y12
 	VPADDD       Y13, Y6, Y13
-	VMOVDQU      Y13, 64(SP)
-	VPMASKMOVD   (DX)(R13*4), Y8, Y14
-	VPMASKMOVD   (R8)(R13*4), Y8, Y15
-	VPMASKMOVD   (R11)(R13*4), Y8, Y6
-	VPMASKMOVD   (R14)(R13*4), Y8, Y13
+	VMOVDQU      Y13, 64(R14)
+	VPMASKMOVD   (DX)(R10*4), Y8, Y14
+	VPMASKMOVD   (R8)(R10*4), Y8, Y15
+	VPMASKMOVD   (R11)(R10*4), Y8, Y6
+	VPMASKMOVD   (AX)(R10*4), Y8, Y13
 	VPMULLD      Y14, Y9, Y14
 	VPMULLD      Y15, Y9, Y15
 	VPMULLD      Y6, Y9, Y6
@@ -5973,13 +6311,13 @@ L3:
 	VBLENDVPS    Y8, Y14, Y3, Y11
 	VBLENDVPS    Y8, Y12, Y4, Y12
 	VBLENDVPS    Y8, Y6, Y5, Y13
-	VMOVDQU      32(SP), Y2
-	VBLENDVPS    Y8, 64(SP), Y2, Y14
+	VMOVDQU      32(R14), Y2
+	VBLENDVPS    Y8, 64(R14), Y2, Y14
 	VBLENDVPS    Y8, Y9, Y7, Y15
 	VMOVDQA      Y0, Y8
 	VMOVDQA      Y1, Y9
-	MOVQ         96(SP), CX
-	MOVQ         xLen_3+24(FP), BX
+	MOVQ         xLen_3+24(FP), CX
+	MOVQ         b_6+48(FP), BX
 
 L5:
 	VEXTRACTI128 $0x01, Y8, X0
@@ -6006,8 +6344,9 @@ L5:
 	MOVLQSX      SI, SI
 	ADDQ         SI, AX
 	MOVLQSX      AX, AX
-	MOVQ         104(SP), SI
-	MOVL         AX, (SI)(CX*4)
+	MOVQ         96(R14), SI
+	MOVQ         104(R14), R9
+	MOVL         AX, (R9)(SI*4)
 	VEXTRACTI128 $0x01, Y10, X0
 	VPADDD       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -6048,10 +6387,10 @@ L5:
 	MOVLQSX      AX, AX
 	IMULQ        DX, AX
 	MOVLQSX      AX, AX
-	VMOVQ        X1, R9
-	MOVLQSX      R9, R9
-	IMULQ        DX, R9
-	MOVLQSX      R9, R9
+	VMOVQ        X1, R10
+	MOVLQSX      R10, R10
+	IMULQ        DX, R10
+	MOVLQSX      R10, R10
 	VMOVQ        X3, R11
 	MOVLQSX      R11, R11
 	IMULQ        DX, R11
@@ -6064,34 +6403,33 @@ L5:
 	MOVLQSX      R13, R13
 	IMULQ        R8, R13
 	MOVLQSX      R13, R13
-	VMOVQ        X4, R14
-	MOVLQSX      R14, R14
-	IMULQ        R8, R14
-	MOVLQSX      R14, R14
+	VMOVQ        X4, CX
+	MOVLQSX      CX, CX
+	IMULQ        R8, CX
+	MOVLQSX      CX, CX
 	ADDQ         R12, AX
 	MOVLQSX      AX, AX
-	ADDQ         R13, R9
-	MOVLQSX      R9, R9
-	ADDQ         R14, R11
+	ADDQ         R13, R10
+	MOVLQSX      R10, R10
+	ADDQ         CX, R11
 	MOVLQSX      R11, R11
-	MOVQ         112(SP), R12
-	MOVL         AX, (SI)(R12*4)
-	MOVQ         120(SP), AX
-	MOVL         R9, (SI)(AX*4)
-	MOVQ         128(SP), AX
-	MOVL         R11, (SI)(AX*4)
-	ADDQ         $+4, CX
-	MOVQ         136(SP), AX
+	MOVQ         112(R14), R12
+	MOVL         AX, (R9)(R12*4)
+	MOVQ         120(R14), AX
+	MOVL         R10, (R9)(AX*4)
+	MOVQ         128(R14), AX
+	MOVL         R11, (R9)(AX*4)
+	LEAQ         4(SI), CX
+	MOVQ         136(R14), AX
 	CMPQ         CX, AX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-1, AX
-	MOVQ    AX, 144(SP)
+	MOVQ    AX, 144(R14)
 	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    xLen_3+24(FP), SI
+	MOVQ    16(R14), BX
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+224(SB), Y1
 	CMPQ    CX, AX
@@ -6099,26 +6437,27 @@ L1:
 
 L8:
 	// 2 rows
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    a_5+40(FP), R8
-	ADDQ    DI, R8
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	MOVQ    a_5+40(FP), R11
-	ADDQ    R10, R11
-	MOVQ    b_6+48(FP), R12
-	ADDQ    R12, DI
-	ADDQ    R12, R10
-	MOVQ    $+0, R13
+	MOVQ    CX, 152(R14)
+	MOVQ    (R14), SI
+	IMULQ   CX, SI
+	ADDQ    8(R14), SI
+	MOVQ    a_5+40(FP), DI
+	ADDQ    SI, DI
+	LEAQ    1(CX), R8
+	MOVQ    (R14), R9
+	IMULQ   R8, R9
+	ADDQ    8(R14), R9
+	MOVQ    a_5+40(FP), R10
+	ADDQ    R9, R10
+	MOVQ    b_6+48(FP), R11
+	ADDQ    R11, SI
+	ADDQ    R11, R9
+	MOVQ    $+0, R12
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
-	CMPQ    R13, BX
+	CMPQ    R12, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -6126,21 +6465,21 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (DX)(R13*4), Y6
+	VMOVDQU (DX)(R12*4), Y6
 
 	// ax += a[i*n+j] * v
-	VPMULLD (R8)(R13*4), Y6, Y7
-	VPMULLD (R11)(R13*4), Y6, Y8
+	VPMULLD (DI)(R12*4), Y6, Y7
+	VPMULLD (R10)(R12*4), Y6, Y8
 	VPADDD  Y7, Y2, Y2
 	VPADDD  Y8, Y4, Y4
 
 	// bx += b[i*n+j] * v
-	VPMULLD (DI)(R13*4), Y6, Y7
-	VPMULLD (R10)(R13*4), Y6, Y6
+	VPMULLD (SI)(R12*4), Y6, Y7
+	VPMULLD (R9)(R12*4), Y6, Y6
 	VPADDD  Y7, Y3, Y3
 	VPADDD  Y6, Y5, Y5
-	ADDQ    $+8, R13
-	CMPQ    R13, BX
+	ADDQ    $+8, R12
+	CMPQ    R12, BX
 	JLT     L10
 
 L9:
@@ -6148,28 +6487,29 @@ L9:
 	VMOVDQA Y3, Y7
 	VMOVDQA Y4, Y8
 	VMOVDQA Y5, Y9
-	CMPQ    R13, SI
+	MOVQ    xLen_3+24(FP), R13
+	CMPQ    R12, R13
 	JGE     L11
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
-	MOVQ         $+8, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X10
+	MOVQ         R13, AX
+	SUBQ         R12, AX
+	MOVQ         $+8, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     Y1, Y10, Y10
-	VPMASKMOVD   (DX)(R13*4), Y10, Y11
-	VPMASKMOVD   (R8)(R13*4), Y10, Y12
-	VPMASKMOVD   (R11)(R13*4), Y10, Y13
+	VPMASKMOVD   (DX)(R12*4), Y10, Y11
+	VPMASKMOVD   (DI)(R12*4), Y10, Y12
+	VPMASKMOVD   (R10)(R12*4), Y10, Y13
 	VPMULLD      Y12, Y11, Y12
 	VPMULLD      Y13, Y11, Y13
 	VPADDD       Y12, Y2, Y12
 	VPADDD       Y13, Y4, Y13
-	VPMASKMOVD   (DI)(R13*4), Y10, Y14
-	VPMASKMOVD   (R10)(R13*4), Y10, Y15
+	VPMASKMOVD   (SI)(R12*4), Y10, Y14
+	VPMASKMOVD   (R9)(R12*4), Y10, Y15
 	VPMULLD      Y14, Y11, Y14
 	VPMULLD      Y15, Y11, Y11
 	VPADDD       Y14, Y3, Y14
@@ -6178,7 +6518,8 @@ L9:
 	VBLENDVPS    Y10, Y14, Y3, Y7
 	VBLENDVPS    Y10, Y13, Y4, Y8
 	VBLENDVPS    Y10, Y11, Y5, Y9
-	MOVQ         144(SP), AX
+	MOVQ         144(R14), AX
+	MOVQ         152(R14), CX
 
 L11:
 	VEXTRACTI128 $0x01, Y6, X2
@@ -6205,55 +6546,56 @@ L11:
 	VPADDD       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VPADDD       Y6, Y5, Y5
-	VMOVQ        X2, DI
-	MOVLQSX      DI, DI
-	MOVLQSX      alpha_7+56(FP), R8
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	VMOVQ        X4, R10
+	VMOVQ        X2, SI
+	MOVLQSX      SI, SI
+	MOVLQSX      alpha_7+56(FP), DI
+	IMULQ        DI, SI
+	MOVLQSX      SI, SI
+	VMOVQ        X4, R9
+	MOVLQSX      R9, R9
+	IMULQ        DI, R9
+	MOVLQSX      R9, R9
+	VMOVQ        X3, R10
 	MOVLQSX      R10, R10
-	IMULQ        R8, R10
+	MOVLQSX      beta_8+60(FP), R12
+	IMULQ        R12, R10
 	MOVLQSX      R10, R10
-	VMOVQ        X3, R11
-	MOVLQSX      R11, R11
-	MOVLQSX      beta_8+60(FP), R13
-	IMULQ        R13, R11
-	MOVLQSX      R11, R11
-	VMOVQ        X5, R14
-	MOVLQSX      R14, R14
-	IMULQ        R13, R14
-	MOVLQSX      R14, R14
-	ADDQ         R11, DI
+	VMOVQ        X5, DI
 	MOVLQSX      DI, DI
-	ADDQ         R14, R10
-	MOVLQSX      R10, R10
-	MOVQ         104(SP), R11
-	MOVL         DI, (R11)(CX*4)
-	MOVL         R10, (R11)(R9*4)
+	IMULQ        R12, DI
+	MOVLQSX      DI, DI
+	ADDQ         R10, SI
+	MOVLQSX      SI, SI
+	ADDQ         DI, R9
+	MOVLQSX      R9, DI
+	MOVQ         104(R14), R9
+	MOVL         SI, (R9)(CX*4)
+	MOVL         DI, (R9)(R8*4)
 	ADDQ         $+2, CX
 	CMPQ         CX, AX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), AX
+	MOVQ xLen_3+24(FP), SI
 	MOVQ $+0, DI
-	MOVQ 104(SP), R8
-	MOVQ a_5+40(FP), R9
+	MOVQ 104(R14), R8
 	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R10
-	IMULQ   CX, R10
-	ADDQ    8(SP), R10
-	LEAQ    (R9)(R10*1), R11
-	MOVQ    b_6+48(FP), R12
-	ADDQ    R12, R10
-	MOVQ    DI, R13
+	MOVQ    (R14), R9
+	IMULQ   CX, R9
+	ADDQ    8(R14), R9
+	MOVQ    a_5+40(FP), R10
+	ADDQ    R9, R10
+	MOVQ    b_6+48(FP), R11
+	ADDQ    R11, R9
+	MOVQ    DI, R12
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
-	CMPQ    R13, BX
+	CMPQ    R12, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -6261,40 +6603,40 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (DX)(R13*4), Y4
+	VMOVDQU (DX)(R12*4), Y4
 
 	// ax += a[i*n+j] * v
-	VPMULLD (R11)(R13*4), Y4, Y5
+	VPMULLD (R10)(R12*4), Y4, Y5
 	VPADDD  Y5, Y2, Y2
 
 	// bx += b[i*n+j] * v
-	VPMULLD (R10)(R13*4), Y4, Y4
+	VPMULLD (R9)(R12*4), Y4, Y4
 	VPADDD  Y4, Y3, Y3
-	ADDQ    $+8, R13
-	CMPQ    R13, BX
+	ADDQ    $+8, R12
+	CMPQ    R12, BX
 	JLT     L16
 
 L15:
 	VMOVDQA Y2, Y4
 	VMOVDQA Y3, Y5
-	CMPQ    R13, SI
+	CMPQ    R12, SI
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R14
-	SUBQ         R13, R14
+	MOVQ         SI, R13
+	SUBQ         R12, R13
 	MOVQ         $+8, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
-	MOVLQSX      R14, R14
-	VMOVQ        R14, X6
+	CMPQ         R13, AX
+	CMOVQGT      AX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     Y1, Y6, Y6
-	VPMASKMOVD   (DX)(R13*4), Y6, Y7
-	VPMASKMOVD   (R11)(R13*4), Y6, Y8
+	VPMASKMOVD   (DX)(R12*4), Y6, Y7
+	VPMASKMOVD   (R10)(R12*4), Y6, Y8
 	VPMULLD      Y8, Y7, Y8
 	VPADDD       Y8, Y2, Y8
-	VPMASKMOVD   (R10)(R13*4), Y6, Y9
+	VPMASKMOVD   (R9)(R12*4), Y6, Y9
 	VPMULLD      Y9, Y7, Y7
 	VPADDD       Y7, Y3, Y7
 	VBLENDVPS    Y6, Y8, Y2, Y4
@@ -6314,19 +6656,19 @@ L17:
 	VPADDD       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VPADDD       Y4, Y3, Y3
-	VMOVQ        X2, R10
-	MOVLQSX      R10, R10
-	MOVLQSX      alpha_7+56(FP), R11
-	IMULQ        R11, R10
-	MOVLQSX      R10, R10
-	VMOVQ        X3, R13
-	MOVLQSX      R13, R13
-	MOVLQSX      beta_8+60(FP), R14
-	IMULQ        R14, R13
-	MOVLQSX      R13, R13
-	ADDQ         R13, R10
-	MOVLQSX      R10, R10
-	MOVL         R10, (R8)(CX*4)
+	VMOVQ        X2, R9
+	MOVLQSX      R9, R9
+	MOVLQSX      alpha_7+56(FP), R10
+	IMULQ        R10, R9
+	MOVLQSX      R9, R9
+	VMOVQ        X3, R12
+	MOVLQSX      R12, R12
+	MOVLQSX      beta_8+60(FP), R13
+	IMULQ        R13, R12
+	MOVLQSX      R12, R12
+	ADDQ         R12, R9
+	MOVLQSX      R9, R9
+	MOVL         R9, (R8)(CX*4)
 	ADDQ         $+1, CX
 	CMPQ         CX, AX
 	JLT          L14
@@ -6857,116 +7199,119 @@ L1:
 	RET
 
 // func kerngen_SparseMul_1_avx2_c2(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $104-104
+TEXT ·kerngen_SparseMul_1_avx2_c2(SB), $152-104
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+256(SB), Y0, Y0
-	VMOVDQU      Y0, 16(SP)
+	VMOVDQU      Y0, 32(R14)
 	MOVQ         index_1+8(FP), AX
 	SHLQ         $0x02, AX
 	MOVQ         rowStart_2+16(FP), CX
 	ADDQ         CX, AX
-	MOVQ         AX, (SP)
+	MOVQ         AX, (R14)
 	MOVQ         index_1+8(FP), CX
 	SHLQ         $0x03, CX
 	MOVQ         y_11+88(FP), DX
 	ADDQ         DX, CX
-	MOVQ         CX, 96(SP)
+	MOVQ         CX, 112(R14)
+	MOVQ         $+0, DX
 	MOVQ         $+0, BX
-	MOVQ         $+0, SI
 	MOVQ         count_0+0(FP), AX
 	MOVQ         x_10+80(FP), CX
-	MOVQ         $+0, DX
 	VMOVDQU      constants<>+96(SB), Y0
 	VPXOR        X1, X1, X1
-	CMPQ         BX, AX
+	CMPQ         DX, AX
 	JGE          L1
 
 L2:
-	CMPQ    SI, $+19803
+	CMPQ    BX, $+19803
 	JGT     L1
-	MOVQ    (SP), DI
-	MOVLQSX 4(DI)(BX*4), R8
-	MOVLQSX (DI)(BX*4), R9
-	SUBQ    R9, R8
-	CMPQ    R8, $+0
-	SETGT   R10
-	MOVBLZX R10, R10
-	MOVL    R9, R11
-	MOVLQZX value_3+24(FP), R12
-	CMPQ    R12, R11
-	SETCC   R13
-	MOVBLZX R13, R13
-	LEAQ    -1(R8), R14
-	ADDQ    R9, R14
-	MOVQ    valuesLen_4+32(FP), DI
-	CMPQ    R14, DI
-	SETCS   R12
+	MOVQ    (R14), SI
+	MOVLQSX 4(SI)(DX*4), DI
+	MOVLQSX (SI)(DX*4), R8
+	SUBQ    R8, DI
+	CMPQ    DI, $+0
+	SETGT   R9
+	MOVBLZX R9, R9
+	MOVL    R8, R10
+	MOVLQZX value_3+24(FP), R11
+	CMPQ    R11, R10
+	SETCC   R12
 	MOVBLZX R12, R12
-	ANDQ    R12, R13
-	MOVLQZX value_5+40(FP), R12
-	CMPQ    R12, R11
-	SETCC   R11
+	LEAQ    -1(DI), R13
+	ADDQ    R8, R13
+	MOVQ    valuesLen_4+32(FP), SI
+	CMPQ    R13, SI
+	SETCS   R11
 	MOVBLZX R11, R11
-	MOVQ    colsLen_6+48(FP), DI
-	CMPQ    R14, DI
-	SETCS   R14
-	MOVBLZX R14, R14
-	ANDQ    R14, R11
-	ANDQ    R11, R13
-	MOVQ    R13, R11
-	XORQ    $+1, R11
-	ANDQ    R11, R10
-	MOVQ    DX, R11
-	TESTQ   R13, R13
-	CMOVQNE R8, R11
-	CMPQ    R11, $+19803
-	SETGT   R14
-	MOVBLZX R14, R14
-	ORQ     R14, R10
-	MOVQ    R10, 88(SP)
-	CMPQ    R11, $+19803
-	SETLE   R11
-	MOVBLZX R11, R11
-	ANDQ    R11, R13
-	TESTQ   R13, R13
-	CMOVQEQ DX, R8
-	MOVQ    R8, 80(SP)
-	LEAQ    -15(R8), R11
-	MOVQ    R9, R13
+	ANDQ    R11, R12
+	MOVLQZX value_5+40(FP), R11
+	CMPQ    R11, R10
+	SETCC   R10
+	MOVBLZX R10, R10
+	MOVQ    colsLen_6+48(FP), SI
+	CMPQ    R13, SI
+	SETCS   R13
+	MOVBLZX R13, R13
+	ANDQ    R13, R10
+	ANDQ    R10, R12
+	MOVQ    R12, R10
+	XORQ    $+1, R10
+	ANDQ    R10, R9
+	MOVQ    $+0, R10
+	TESTQ   R12, R12
+	CMOVQNE DI, R10
+	CMPQ    R10, $+19803
+	SETGT   R13
+	MOVBLZX R13, R13
+	ORQ     R13, R9
+	MOVQ    R9, 104(R14)
+	CMPQ    R10, $+19803
+	SETLE   R10
+	MOVBLZX R10, R10
+	ANDQ    R10, R12
+	MOVQ    $+0, R10
+	TESTQ   R12, R12
+	CMOVQEQ R10, DI
+	MOVQ    DI, 96(R14)
+	LEAQ    -15(DI), R12
+	MOVQ    R8, R13
 	SHLQ    $0x03, R13
-	MOVQ    values_7+56(FP), R14
-	ADDQ    R14, R13
-	SHLQ    $0x02, R9
-	MOVQ    cols_8+64(FP), DI
-	ADDQ    DI, R9
-	MOVQ    DX, R8
+	MOVQ    values_7+56(FP), SI
+	ADDQ    SI, R13
+	SHLQ    $0x02, R8
+	MOVQ    cols_8+64(FP), SI
+	ADDQ    SI, R8
+	MOVQ    R10, DI
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
 	VMOVDQA Y1, Y9
-	MOVQ    SI, R10
+	MOVQ    BX, R9
 	VMOVDQU constants<>+256(SB), Y2
-	VMOVDQU 16(SP), Y3
+	VMOVDQU 32(R14), Y3
 	VMOVDQU constants<>+128(SB), Y4
-	CMPQ    R8, R11
+	CMPQ    DI, R12
 	JGE     L3
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU      (R9)(R8*4), Y10
+	VMOVDQU      (R8)(DI*4), Y10
 	VPXOR        Y2, Y10, Y11
 	VPCMPGTD     Y3, Y11, Y11
-	VMOVDQU      32(R9)(R8*4), Y12
+	VMOVDQU      32(R8)(DI*4), Y12
 	VPXOR        Y2, Y12, Y13
 	VPCMPGTD     Y3, Y13, Y13
 	VPXOR        Y4, Y11, Y14
 	VPXOR        Y4, Y13, Y15
 	VPOR         Y11, Y1, Y1
-	VMOVDQU      Y1, 48(SP)
+	VMOVDQU      Y1, 64(R14)
 	VPOR         Y13, Y9, Y9
 	VEXTRACTI128 $0x01, Y10, X11
 	VPMOVSXDQ    X14, Y13
@@ -6988,28 +7333,28 @@ L4:
 	VMOVDQA      Y13, Y11
 	VPXOR        X12, X12, X12
 	VPGATHERDQ   Y11, (CX)(X0*8), Y12
-	VFMADD231PD  (R13)(R8*8), Y1, Y5
-	VFMADD231PD  32(R13)(R8*8), Y10, Y6
-	VFMADD231PD  64(R13)(R8*8), Y15, Y7
-	VFMADD231PD  96(R13)(R8*8), Y12, Y8
-	ADDQ         $+16, R8
-	VMOVDQU      48(SP), Y1
+	VFMADD231PD  (R13)(DI*8), Y1, Y5
+	VFMADD231PD  32(R13)(DI*8), Y10, Y6
+	VFMADD231PD  64(R13)(DI*8), Y15, Y7
+	VFMADD231PD  96(R13)(DI*8), Y12, Y8
+	ADDQ         $+16, DI
+	VMOVDQU      64(R14), Y1
 	VMOVDQU      constants<>+96(SB), Y0
-	CMPQ         R8, R11
+	CMPQ         DI, R12
 	JLT          L4
 
 L3:
 	VADDPD Y7, Y5, Y5
 	VADDPD Y8, Y6, Y6
 	VPOR   Y9, Y1, Y1
-	MOVQ   80(SP), R11
-	ADDQ   $-7, R11
-	CMPQ   R8, R11
+	MOVQ   96(R14), R12
+	ADDQ   $-7, R12
+	CMPQ   DI, R12
 	JGE    L5
 
 L6:
 	// 1 chain
-	VMOVDQU      (R9)(R8*4), Y7
+	VMOVDQU      (R8)(DI*4), Y7
 	VPXOR        Y2, Y7, Y8
 	VPCMPGTD     Y3, Y8, Y8
 	VPXOR        Y4, Y8, Y9
@@ -7024,37 +7369,37 @@ L6:
 	VMOVDQA      Y9, Y7
 	VPXOR        X10, X10, X10
 	VPGATHERDQ   Y7, (CX)(X8*8), Y10
-	VFMADD231PD  (R13)(R8*8), Y12, Y5
-	VFMADD231PD  32(R13)(R8*8), Y10, Y6
-	ADDQ         $+8, R8
-	CMPQ         R8, R11
+	VFMADD231PD  (R13)(DI*8), Y12, Y5
+	VFMADD231PD  32(R13)(DI*8), Y10, Y6
+	ADDQ         $+8, DI
+	CMPQ         DI, R12
 	JLT          L6
 
 L5:
-	MOVQ    R8, DI
+	MOVQ    DI, R10
 	VMOVDQA Y5, Y7
 	VMOVDQA Y6, Y8
 	VMOVDQA Y1, Y9
-	MOVQ    R10, R11
-	MOVQ    80(SP), R12
-	CMPQ    R8, R12
+	MOVQ    R9, R12
+	MOVQ    96(R14), SI
+	CMPQ    DI, SI
 	JGE     L7
 
 	// tail
-	SUBQ         R8, R12
-	MOVQ         $+8, DI
-	CMPQ         R12, DI
-	CMOVQGT      DI, R12
-	MOVLQSX      R12, R11
-	VMOVQ        R11, X10
+	SUBQ         DI, SI
+	MOVQ         $+8, R10
+	CMPQ         SI, R10
+	CMOVQGT      R10, SI
+	MOVLQSX      SI, R12
+	VMOVQ        R12, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+224(SB), Y10, Y10
 	VPMOVSXDQ    X10, Y11
 	VEXTRACTI128 $0x01, Y10, X12
 	VPMOVSXDQ    X12, Y12
-	VPMASKMOVQ   (R13)(R8*8), Y11, Y13
-	VPMASKMOVQ   32(R13)(R8*8), Y12, Y14
-	VPMASKMOVD   (R9)(R8*4), Y10, Y15
+	VPMASKMOVQ   (R13)(DI*8), Y11, Y13
+	VPMASKMOVQ   32(R13)(DI*8), Y12, Y14
+	VPMASKMOVD   (R8)(DI*4), Y10, Y15
 	VPXOR        Y2, Y15, Y7
 	VPCMPGTD     Y3, Y7, Y7
 	VPOR         Y7, Y1, Y8
@@ -7074,13 +7419,13 @@ L5:
 	VBLENDVPD    Y11, Y13, Y5, Y7
 	VBLENDVPD    Y12, Y14, Y6, Y0
 	VBLENDVPS    Y10, Y8, Y1, Y9
-	LEAQ         (R8)(R12*1), R8
-	MOVQ         R8, DI
+	LEAQ         (DI)(SI*1), SI
+	MOVQ         SI, R10
 	VMOVDQA      Y0, Y8
-	MOVQ         R10, R11
+	MOVQ         R9, R12
 	VMOVDQU      constants<>+96(SB), Y0
 	VMOVDQU      constants<>+256(SB), Y2
-	VMOVDQU      16(SP), Y3
+	VMOVDQU      32(R14), Y3
 
 L7:
 	VADDPD       Y8, Y7, Y1
@@ -7089,24 +7434,24 @@ L7:
 	VPSRLDQ      $0x08, X1, X5
 	VADDPD       Y5, Y1, Y1
 	VADDPD       constants<>+288(SB), Y1, Y1
-	VPMOVMSKB    Y9, R8
-	TESTL        R8, R8
-	SETNE        R9
-	MOVBLZX      R9, R9
-	LEAQ         (DI)(R11*1), DI
-	ORQ          88(SP), R9
-	TESTQ        R9, R9
+	VPMOVMSKB    Y9, SI
+	TESTL        SI, SI
+	SETNE        DI
+	MOVBLZX      DI, DI
+	LEAQ         (R10)(R12*1), SI
+	ORQ          104(R14), DI
+	TESTQ        DI, DI
 	JNE          L1
-	MOVQ         96(SP), R8
-	VMOVQ        X1, (R8)(BX*8)
-	ADDQ         $+1, BX
-	MOVQ         DI, SI
+	MOVQ         112(R14), DI
+	VMOVQ        X1, (DI)(DX*8)
+	ADDQ         $+1, DX
+	MOVQ         SI, BX
 	VPXOR        X1, X1, X1
-	CMPQ         BX, AX
+	CMPQ         DX, AX
 	JLT          L2
 
 L1:
-	MOVQ BX, done+96(FP)
+	MOVQ DX, done+96(FP)
 	VZEROUPPER
 	RET
 

@@ -33,10 +33,10 @@ func kerngen_Gemm_1_neon_r4_c6(column_0 int64, columns_1 int64, row_2 int64, row
 //go:noescape
 func kerngen_Gemm_2_neon_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
 
-// kerngen_Gemm_3_neon_c8 is loop 3 as neon: line 30 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Gemm_3_neon_c12 is loop 3 as neon: line 30 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Gemm_3_neon_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
+func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
 
 // kerngen_Gemm_4_neon_c8 is loop 4 as neon: line 30 in 8 chains of 4 lanes, peel, early tail.
 //

@@ -1283,16 +1283,18 @@ L9:
 	BLT L8
 
 L7:
-	ADD $-1, R1, R2
+	ADD $-5, R1, R2
 	CMP R2, R13
 	BGE L11
 
 L12:
-	// 1 chain
+	// 3 chains
 	ADD R13<<3, R4, R14
 	ADD R14, R0, R14
 	MOVD R12, R15
 	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	CMP R5, R15
 	BGE L13
 	NOP
@@ -1302,24 +1304,98 @@ L14:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R15, R6, R16
 	ADD R14, R16, R16
-	FMOVQ (R16), F2
-	FMOVD (R10)(R15<<3), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	FLDPQ (R16), (F4, F5)
+	FMOVD (R10)(R15<<3), F6
+	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVQ 32(R16), F4
+	WORD $0x4fc61083 // fmla v3.2d, v4.2d, v6.d[0]
 	ADD $1, R15, R15
 	CMP R5, R15
 	BLT L14
 
 L13:
 	ADD R13<<3, R8, R14
-	FMOVQ F1, (R14)
-	ADD $2, R13, R13
+	FSTPQ (F1, F2), (R14)
+	FMOVQ F3, 32(R14)
+	ADD $6, R13, R13
 	CMP R2, R13
 	BLT L12
 
 L11:
+	ADD $-3, R1, R2
+	CMP R2, R13
+	BGE L15
+
+L16:
+	// 2 chains
+	ADD R13<<3, R4, R14
+	ADD R14, R0, R14
+	MOVD R12, R15
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	CMP R5, R15
+	BGE L17
+	NOP
+	PCALIGN $16
+
+L18:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R15, R6, R16
+	ADD R14, R16, R16
+	FLDPQ (R16), (F3, F4)
+	FMOVD (R10)(R15<<3), F5
+	WORD $0x4fc51061 // fmla v1.2d, v3.2d, v5.d[0]
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	ADD $1, R15, R15
+	CMP R5, R15
+	BLT L18
+
+L17:
+	ADD R13<<3, R8, R14
+	FSTPQ (F1, F2), (R14)
+	ADD $4, R13, R13
+	CMP R2, R13
+	BLT L16
+
+L15:
+	ADD $-1, R1, R2
+	CMP R2, R13
+	BGE L19
+
+L20:
+	// 1 chain
+	ADD R13<<3, R4, R14
+	ADD R14, R0, R14
+	MOVD R12, R15
+	VMOV V0.B16, V1.B16
+	CMP R5, R15
+	BGE L21
+	NOP
+	PCALIGN $16
+
+L22:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R15, R6, R16
+	ADD R14, R16, R16
+	FMOVQ (R16), F2
+	FMOVD (R10)(R15<<3), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD $1, R15, R15
+	CMP R5, R15
+	BLT L22
+
+L21:
+	ADD R13<<3, R8, R14
+	FMOVQ F1, (R14)
+	ADD $2, R13, R13
+	CMP R2, R13
+	BLT L20
+
+L19:
 	MOVD R13, R2
 	CMP R1, R13
-	BGE L15
+	BGE L23
 	// tail
 	ADD $-2, R1, R14
 	CMP R14, R13
@@ -1333,11 +1409,11 @@ L11:
 	MOVD R12, R2
 	VMOV V0.B16, V2.B16
 	CMP R5, R2
-	BGE L17
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L18:
+L26:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R2, R6, R13
 	ADD R4, R13, R13
@@ -1346,16 +1422,16 @@ L18:
 	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
 	ADD $1, R2, R2
 	CMP R5, R2
-	BLT L18
+	BLT L26
 
-L17:
+L25:
 	ADD R14<<3, R8, R4
 	FMOVQ (R4), F3
 	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
 	FMOVQ F1, (R4)
 	ADD $2, R14, R2
 
-L15:
+L23:
 	MOVD R2, R0
 
 L1:
@@ -1376,9 +1452,9 @@ L1:
 	MOVD b_5+40(FP), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
-	BGE L19
+	BGE L27
 
-L20:
+L28:
 	// one at a time
 	LSL $3, R0, R9
 	ADD R0<<3, R4, R10
@@ -1386,11 +1462,11 @@ L20:
 	MOVD R2, R11
 	VMOV V0.B16, V1.B16
 	CMP R5, R11
-	BGE L21
+	BGE L29
 	NOP
 	PCALIGN $16
 
-L22:
+L30:
 	// s += a[i*n+k] * b[k*n+j]
 	MUL R11, R6, R12
 	FMOVD (R12)(R10), F2
@@ -1400,15 +1476,15 @@ L22:
 	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
 	ADD $1, R11, R11
 	CMP R5, R11
-	BLT L22
+	BLT L30
 
-L21:
+L29:
 	FMOVD F1, (R9)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L20
+	BLT L28
 
-L19:
+L27:
 	MOVD R0, done+56(FP)
 	RET
 
@@ -2060,11 +2136,86 @@ L21:
 	BLT L20
 
 L19:
-	ADD $-3, R7, R8
+	ADD $-7, R7, R8
 	CMP R8, R6
 	BGE L23
 
 L24:
+	// 2 chains
+	ADD R6<<2, R10, R9
+	FLDPQ (R9), (F1, F2)
+	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
+	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
+	ADD R6<<2, R13, R11
+	FLDPQ (R11), (F3, F4)
+	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
+	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
+	ADD R6<<2, R14, R12
+	FLDPQ (R12), (F5, F6)
+	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
+	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
+	ADD R6<<2, R15, R16
+	FLDPQ (R16), (F7, F8)
+	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
+	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
+	ADD R6<<2, R4, R20
+	ADD R20, R3, R20
+	MOVD R5, R21
+	CMP R1, R21
+	BGE L25
+	NOP
+	PCALIGN $16
+
+L26:
+	// scaled := alpha * a[i*depth+k]
+	MOVW (R19)(R21<<2), R25
+	MUL R25, R0, R25
+	MOVW R25, R25
+	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040f29 // dup v9.4s, w25
+	MOVW (R22)(R21<<2), R25
+	MUL R25, R0, R25
+	MOVW R25, R25
+	WORD $0x4e040f2a // dup v10.4s, w25
+	MOVW (R23)(R21<<2), R25
+	MUL R25, R0, R25
+	MOVW R25, R25
+	WORD $0x4e040f2b // dup v11.4s, w25
+	MOVW (R24)(R21<<2), R25
+	MUL R25, R0, R25
+	MOVW R25, R25
+	WORD $0x4e040f2c // dup v12.4s, w25
+	MUL R21, R2, R25
+	ADD R20, R25, R25
+	FLDPQ (R25), (F13, F14)
+	WORD $0x4ea995a1 // mla v1.4s, v13.4s, v9.4s
+	WORD $0x4ea995c2 // mla v2.4s, v14.4s, v9.4s
+	WORD $0x4eaa95a3 // mla v3.4s, v13.4s, v10.4s
+	WORD $0x4eaa95c4 // mla v4.4s, v14.4s, v10.4s
+	WORD $0x4eab95a5 // mla v5.4s, v13.4s, v11.4s
+	WORD $0x4eab95c6 // mla v6.4s, v14.4s, v11.4s
+	WORD $0x4eac95a7 // mla v7.4s, v13.4s, v12.4s
+	WORD $0x4eac95c8 // mla v8.4s, v14.4s, v12.4s
+	// for k := 0; k < depth; k++ {
+	ADD $1, R21, R21
+	CMP R1, R21
+	BLT L26
+
+L25:
+	FSTPQ (F1, F2), (R9)
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), (R12)
+	FSTPQ (F7, F8), (R16)
+	ADD $8, R6, R6
+	CMP R8, R6
+	BLT L24
+
+L23:
+	ADD $-3, R7, R8
+	CMP R8, R6
+	BGE L27
+
+L28:
 	// 1 chain
 	ADD R6<<2, R10, R9
 	FMOVQ (R9), F1
@@ -2082,11 +2233,11 @@ L24:
 	ADD R20, R3, R20
 	MOVD R5, R21
 	CMP R1, R21
-	BGE L25
+	BGE L29
 	NOP
 	PCALIGN $16
 
-L26:
+L30:
 	// scaled := alpha * a[i*depth+k]
 	MOVW (R19)(R21<<2), R25
 	MUL R25, R0, R25
@@ -2115,21 +2266,21 @@ L26:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R21, R21
 	CMP R1, R21
-	BLT L26
+	BLT L30
 
-L25:
+L29:
 	FMOVQ F1, (R9)
 	FMOVQ F2, (R11)
 	FMOVQ F3, (R12)
 	FMOVQ F4, (R16)
 	ADD $4, R6, R6
 	CMP R8, R6
-	BLT L24
+	BLT L28
 
-L23:
+L27:
 	MOVD R6, R8
 	CMP R7, R6
-	BGE L27
+	BGE L31
 	// tail
 	ADD $-4, R7, R9
 	CMP R9, R6
@@ -2155,11 +2306,11 @@ L23:
 	ADD R13, R3, R13
 	MOVD R5, R8
 	CMP R1, R8
-	BGE L29
+	BGE L33
 	NOP
 	PCALIGN $16
 
-L30:
+L34:
 	// scaled := alpha * a[i*depth+k]
 	MOVW (R19)(R8<<2), R14
 	MUL R14, R0, R14
@@ -2188,9 +2339,9 @@ L30:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R8, R8
 	CMP R1, R8
-	BLT L30
+	BLT L34
 
-L29:
+L33:
 	FMOVQ (R6), F6
 	WORD $0x6ee11c66 // bif v6.16b, v3.16b, v1.16b
 	FMOVQ F6, (R6)
@@ -2205,7 +2356,7 @@ L29:
 	FMOVQ F1, (R12)
 	ADD $4, R9, R8
 
-L27:
+L31:
 	MOVD R8, R4
 	MOVD 48(RSP), R0
 	MOVD 56(RSP), R1
@@ -2252,9 +2403,9 @@ L13:
 	MOVD panelStride_6+48(FP), R7
 	MOVW beta_12+96(FP), R9
 	CMP R3, R4
-	BGE L31
+	BGE L35
 
-L32:
+L36:
 	// one at a time
 	MOVD R4, 112(RSP)
 	LSL $2, R4, R10
@@ -2278,11 +2429,11 @@ L32:
 	ADD R22, R23, R22
 	MOVD $0, R4
 	CMP R6, R4
-	BGE L33
+	BGE L37
 	NOP
 	PCALIGN $16
 
-L34:
+L38:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R4, R10
 	MOVW (R10)(R15), R24
@@ -2319,9 +2470,9 @@ L34:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R4, R4
 	CMP R6, R4
-	BLT L34
+	BLT L38
 
-L33:
+L37:
 	MOVD 104(RSP), R10
 	MOVW R13, (R10)(R8)
 	MOVW R14, (R10)(R11)
@@ -2330,9 +2481,9 @@ L33:
 	MOVD 112(RSP), R10
 	ADD $1, R10, R4
 	CMP R3, R4
-	BLT L32
+	BLT L36
 
-L31:
+L35:
 	MOVD 72(RSP), R0
 	ADD $4, R0, R0
 	MOVD R0, R3
@@ -2347,98 +2498,98 @@ L11:
 	MOVW alpha_14+112(FP), R0
 	MOVD depth_10+80(FP), R2
 	MOVD panelStride_6+48(FP), R4
-	MOVD $0, R5
-	MOVD columns_1+8(FP), R6
-	MOVD panel_4+32(FP), R7
-	MOVD panelStart_5+40(FP), R8
-	MOVD c_11+88(FP), R9
+	MOVD columns_1+8(FP), R5
+	MOVD $0, R6
+	MOVD c_11+88(FP), R7
+	MOVD a_13+104(FP), R8
+	MOVD 16(RSP), R9
 	FMOVQ 32(R17), F0
 	CMP R1, R3
-	BGE L35
+	BGE L39
 
-L36:
+L40:
 	// 2 rows
 	MOVD R3, 128(RSP)
 	ADD $1, R3, R10
 	MOVD R10, 136(RSP)
-	MOVD R5, R11
-	CMP $4, R6
-	BLT L37
+	MOVD R6, R11
+	CMP $4, R5
+	BLT L41
 	MOVW beta_12+96(FP), R12
 	WORD $0x4e040d81 // dup v1.4s, w12
-	ADD $-23, R6, R13
-	MOVD 16(RSP), R14
-	MUL R3, R14, R15
-	MOVD 24(RSP), R16
-	ADD R15, R16, R15
-	ADD R15, R9, R15
-	MUL R10, R14, R19
-	ADD R19, R16, R19
-	ADD R19, R9, R19
-	MOVD 32(RSP), R20
-	MUL R3, R20, R21
-	MOVD 40(RSP), R22
-	ADD R21, R22, R21
-	MOVD a_13+104(FP), R23
-	ADD R21, R23, R21
-	MUL R10, R20, R24
-	ADD R24, R22, R24
-	ADD R24, R23, R24
-	MOVD R5, R1
-	CMP R13, R1
-	BGE L39
+	ADD $-23, R5, R13
+	MUL R3, R9, R14
+	MOVD 24(RSP), R15
+	ADD R14, R15, R14
+	ADD R14, R7, R14
+	MUL R10, R9, R16
+	ADD R16, R15, R16
+	ADD R16, R7, R16
+	MOVD 32(RSP), R19
+	MUL R3, R19, R20
+	MOVD 40(RSP), R21
+	ADD R20, R21, R20
+	ADD R20, R8, R20
+	MUL R10, R19, R22
+	ADD R22, R21, R22
+	ADD R22, R8, R22
+	MOVD R6, R10
+	MOVD panel_4+32(FP), R1
+	MOVD panelStart_5+40(FP), R3
+	CMP R13, R10
+	BGE L43
 
-L40:
+L44:
 	// 6 chains of 4 lanes
-	ADD R1<<2, R15, R3
-	FLDPQ (R3), (F2, F3)
+	ADD R10<<2, R14, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FLDPQ 32(R3), (F4, F5)
+	FLDPQ 32(R11), (F4, F5)
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	FLDPQ 64(R3), (F6, F7)
+	FLDPQ 64(R11), (F6, F7)
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R1<<2, R19, R10
-	FLDPQ (R10), (F8, F9)
+	ADD R10<<2, R16, R19
+	FLDPQ (R19), (F8, F9)
 	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
 	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
-	FLDPQ 32(R10), (F10, F11)
+	FLDPQ 32(R19), (F10, F11)
 	WORD $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
 	WORD $0x4eab9c2b // mul v11.4s, v1.4s, v11.4s
-	FLDPQ 64(R10), (F12, F13)
+	FLDPQ 64(R19), (F12, F13)
 	WORD $0x4eac9c2c // mul v12.4s, v1.4s, v12.4s
 	WORD $0x4ead9c2d // mul v13.4s, v1.4s, v13.4s
-	ADD R1<<2, R8, R11
-	ADD R11, R7, R11
-	MOVD R5, R20
-	CMP R2, R20
-	BGE L41
+	ADD R10<<2, R3, R21
+	ADD R21, R1, R21
+	MOVD R6, R23
+	CMP R2, R23
+	BGE L45
 	NOP
 	PCALIGN $16
 
-L42:
+L46:
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R20, R22
-	MOVW (R22)(R21), R25
+	LSL $2, R23, R24
+	MOVW (R24)(R20), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f2e // dup v14.4s, w25
-	MOVW (R22)(R24), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	WORD $0x4e040ecf // dup v15.4s, w22
-	MUL R20, R4, R22
-	ADD R11, R22, R22
-	FLDPQ (R22), (F16, F17)
+	MOVW (R24)(R22), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f0f // dup v15.4s, w24
+	MUL R23, R4, R24
+	ADD R21, R24, R24
+	FLDPQ (R24), (F16, F17)
 	WORD $0x4eae9602 // mla v2.4s, v16.4s, v14.4s
 	WORD $0x4eae9623 // mla v3.4s, v17.4s, v14.4s
-	FLDPQ 32(R22), (F18, F19)
+	FLDPQ 32(R24), (F18, F19)
 	WORD $0x4eae9644 // mla v4.4s, v18.4s, v14.4s
 	WORD $0x4eae9665 // mla v5.4s, v19.4s, v14.4s
-	FLDPQ 64(R22), (F20, F21)
+	FLDPQ 64(R24), (F20, F21)
 	WORD $0x4eae9686 // mla v6.4s, v20.4s, v14.4s
 	WORD $0x4eae96a7 // mla v7.4s, v21.4s, v14.4s
 	WORD $0x4eaf9608 // mla v8.4s, v16.4s, v15.4s
@@ -2448,304 +2599,357 @@ L42:
 	WORD $0x4eaf968c // mla v12.4s, v20.4s, v15.4s
 	WORD $0x4eaf96ad // mla v13.4s, v21.4s, v15.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R20, R20
-	CMP R2, R20
-	BLT L42
-
-L41:
-	FSTPQ (F2, F3), (R3)
-	FSTPQ (F4, F5), 32(R3)
-	FSTPQ (F6, F7), 64(R3)
-	FSTPQ (F8, F9), (R10)
-	FSTPQ (F10, F11), 32(R10)
-	FSTPQ (F12, F13), 64(R10)
-	ADD $24, R1, R1
-	CMP R13, R1
-	BLT L40
-
-L39:
-	ADD $-11, R6, R3
-	CMP R3, R1
-	BGE L43
-
-L44:
-	// 3 chains
-	ADD R1<<2, R15, R10
-	FLDPQ (R10), (F2, F3)
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R10), F4
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	ADD R1<<2, R19, R11
-	FLDPQ (R11), (F5, F6)
-	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	FMOVQ 32(R11), F7
-	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R1<<2, R8, R13
-	ADD R13, R7, R13
-	MOVD R5, R20
-	CMP R2, R20
-	BGE L45
-	NOP
-	PCALIGN $16
-
-L46:
-	// scaled := alpha * a[i*depth+k]
-	MOVW (R21)(R20<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ec8 // dup v8.4s, w22
-	MOVW (R24)(R20<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	WORD $0x4e040ec9 // dup v9.4s, w22
-	MUL R20, R4, R22
-	ADD R13, R22, R22
-	FLDPQ (R22), (F10, F11)
-	WORD $0x4ea89542 // mla v2.4s, v10.4s, v8.4s
-	WORD $0x4ea89563 // mla v3.4s, v11.4s, v8.4s
-	FMOVQ 32(R22), F12
-	WORD $0x4ea89584 // mla v4.4s, v12.4s, v8.4s
-	WORD $0x4ea99545 // mla v5.4s, v10.4s, v9.4s
-	WORD $0x4ea99566 // mla v6.4s, v11.4s, v9.4s
-	WORD $0x4ea99587 // mla v7.4s, v12.4s, v9.4s
-	// for k := 0; k < depth; k++ {
-	ADD $1, R20, R20
-	CMP R2, R20
+	ADD $1, R23, R23
+	CMP R2, R23
 	BLT L46
 
 L45:
-	FSTPQ (F2, F3), (R10)
-	FMOVQ F4, 32(R10)
-	FSTPQ (F5, F6), (R11)
-	FMOVQ F7, 32(R11)
-	ADD $12, R1, R1
-	CMP R3, R1
+	FSTPQ (F2, F3), (R11)
+	FSTPQ (F4, F5), 32(R11)
+	FSTPQ (F6, F7), 64(R11)
+	FSTPQ (F8, F9), (R19)
+	FSTPQ (F10, F11), 32(R19)
+	FSTPQ (F12, F13), 64(R19)
+	ADD $24, R10, R10
+	CMP R13, R10
 	BLT L44
 
 L43:
-	ADD $-3, R6, R3
-	CMP R3, R1
+	ADD $-11, R5, R13
+	CMP R13, R10
 	BGE L47
 
 L48:
-	// 1 chain
-	ADD R1<<2, R15, R10
-	FMOVQ (R10), F2
+	// 3 chains
+	ADD R10<<2, R14, R11
+	FLDPQ (R11), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	ADD R1<<2, R19, R11
-	FMOVQ (R11), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R1<<2, R8, R13
-	ADD R13, R7, R13
-	MOVD R5, R20
-	CMP R2, R20
+	FMOVQ 32(R11), F4
+	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	ADD R10<<2, R16, R19
+	FLDPQ (R19), (F5, F6)
+	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
+	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
+	FMOVQ 32(R19), F7
+	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
+	ADD R10<<2, R3, R21
+	ADD R21, R1, R21
+	MOVD R6, R23
+	CMP R2, R23
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R21)(R20<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
+	MOVW (R20)(R23<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ec4 // dup v4.4s, w22
-	MOVW (R24)(R20<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	WORD $0x4e040ec5 // dup v5.4s, w22
-	MUL R20, R4, R22
-	ADD R13, R22, R22
-	FMOVQ (R22), F6
-	WORD $0x4ea494c2 // mla v2.4s, v6.4s, v4.4s
-	WORD $0x4ea594c3 // mla v3.4s, v6.4s, v5.4s
+	WORD $0x4e040f08 // dup v8.4s, w24
+	MOVW (R22)(R23<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f09 // dup v9.4s, w24
+	MUL R23, R4, R24
+	ADD R21, R24, R24
+	FLDPQ (R24), (F10, F11)
+	WORD $0x4ea89542 // mla v2.4s, v10.4s, v8.4s
+	WORD $0x4ea89563 // mla v3.4s, v11.4s, v8.4s
+	FMOVQ 32(R24), F12
+	WORD $0x4ea89584 // mla v4.4s, v12.4s, v8.4s
+	WORD $0x4ea99545 // mla v5.4s, v10.4s, v9.4s
+	WORD $0x4ea99566 // mla v6.4s, v11.4s, v9.4s
+	WORD $0x4ea99587 // mla v7.4s, v12.4s, v9.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R20, R20
-	CMP R2, R20
+	ADD $1, R23, R23
+	CMP R2, R23
 	BLT L50
 
 L49:
-	FMOVQ F2, (R10)
-	FMOVQ F3, (R11)
-	ADD $4, R1, R1
-	CMP R3, R1
+	FSTPQ (F2, F3), (R11)
+	FMOVQ F4, 32(R11)
+	FSTPQ (F5, F6), (R19)
+	FMOVQ F7, 32(R19)
+	ADD $12, R10, R10
+	CMP R13, R10
 	BLT L48
 
 L47:
-	MOVD R1, R3
-	CMP R6, R1
+	ADD $-7, R5, R13
+	CMP R13, R10
 	BGE L51
-	// tail
-	ADD $-4, R6, R10
-	CMP R10, R1
-	CSEL LT, R1, R10, R10
-	SUB R10, R1, R1
-	MOVW R1, R1
-	WORD $0x4e040c22 // dup v2.4s, w1
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	ADD R10<<2, R15, R1
-	FMOVQ (R1), F3
+
+L52:
+	// 2 chains
+	ADD R10<<2, R14, R11
+	FLDPQ (R11), (F2, F3)
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R10<<2, R19, R11
-	FMOVQ (R11), F4
-	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	ADD R10<<2, R8, R13
-	ADD R13, R7, R13
-	MOVD R5, R3
-	CMP R2, R3
+	ADD R10<<2, R16, R19
+	FLDPQ (R19), (F4, F5)
+	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
+	ADD R10<<2, R3, R21
+	ADD R21, R1, R21
+	MOVD R6, R23
+	CMP R2, R23
 	BGE L53
 	NOP
 	PCALIGN $16
 
 L54:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R21)(R3<<2), R15
-	MUL R15, R0, R15
-	MOVW R15, R15
+	MOVW (R20)(R23<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040de4 // dup v4.4s, w15
-	MOVW (R24)(R3<<2), R15
-	MUL R15, R0, R15
-	MOVW R15, R15
-	WORD $0x4e040de5 // dup v5.4s, w15
-	MUL R3, R4, R15
-	ADD R13, R15, R15
-	FMOVQ (R15), F6
-	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
-	WORD $0x4ea594c1 // mla v1.4s, v6.4s, v5.4s
+	WORD $0x4e040f06 // dup v6.4s, w24
+	MOVW (R22)(R23<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f07 // dup v7.4s, w24
+	MUL R23, R4, R24
+	ADD R21, R24, R24
+	FLDPQ (R24), (F8, F9)
+	WORD $0x4ea69502 // mla v2.4s, v8.4s, v6.4s
+	WORD $0x4ea69523 // mla v3.4s, v9.4s, v6.4s
+	WORD $0x4ea79504 // mla v4.4s, v8.4s, v7.4s
+	WORD $0x4ea79525 // mla v5.4s, v9.4s, v7.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R3, R3
-	CMP R2, R3
+	ADD $1, R23, R23
+	CMP R2, R23
 	BLT L54
 
 L53:
-	FMOVQ (R1), F4
-	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
-	FMOVQ F4, (R1)
-	FMOVQ (R11), F3
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	FMOVQ F2, (R11)
-	ADD $4, R10, R3
+	FSTPQ (F2, F3), (R11)
+	FSTPQ (F4, F5), (R19)
+	ADD $8, R10, R10
+	CMP R13, R10
+	BLT L52
 
 L51:
-	MOVD R3, R11
-	MOVD 120(RSP), R1
-	MOVD 128(RSP), R3
-	MOVD 136(RSP), R10
-
-L37:
-	MOVD 16(RSP), R12
-	MUL R3, R12, R13
-	MOVD 24(RSP), R14
-	ADD R13, R14, R13
-	ADD R13, R9, R13
-	MUL R10, R12, R15
-	ADD R15, R14, R15
-	ADD R15, R9, R15
-	MOVD 32(RSP), R16
-	MUL R3, R16, R19
-	MOVD 40(RSP), R20
-	ADD R19, R20, R19
-	MOVD a_13+104(FP), R21
-	ADD R19, R21, R19
-	MUL R10, R16, R10
-	ADD R10, R20, R10
-	ADD R10, R21, R10
-	MOVD 88(RSP), R1
-	MOVW beta_12+96(FP), R3
-	CMP R1, R11
+	ADD $-3, R5, R13
+	CMP R13, R10
 	BGE L55
 
 L56:
-	// one at a time
-	LSL $2, R11, R12
-	MOVW (R12)(R13), R14
-	MUL R14, R3, R14
-	MOVW R14, R14
-	MOVW (R12)(R15), R16
-	MUL R16, R3, R16
-	MOVW R16, R16
-	ADD R11<<2, R8, R20
-	ADD R20, R7, R20
-	MOVD R5, R22
-	CMP R2, R22
+	// 1 chain
+	ADD R10<<2, R14, R11
+	FMOVQ (R11), F2
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	ADD R10<<2, R16, R19
+	FMOVQ (R19), F3
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	ADD R10<<2, R3, R21
+	ADD R21, R1, R21
+	MOVD R6, R23
+	CMP R2, R23
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// scaled := alpha * a[i*depth+k]
+	MOVW (R20)(R23<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040f04 // dup v4.4s, w24
+	MOVW (R22)(R23<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f05 // dup v5.4s, w24
+	MUL R23, R4, R24
+	ADD R21, R24, R24
+	FMOVQ (R24), F6
+	WORD $0x4ea494c2 // mla v2.4s, v6.4s, v4.4s
+	WORD $0x4ea594c3 // mla v3.4s, v6.4s, v5.4s
+	// for k := 0; k < depth; k++ {
+	ADD $1, R23, R23
+	CMP R2, R23
+	BLT L58
+
+L57:
+	FMOVQ F2, (R11)
+	FMOVQ F3, (R19)
+	ADD $4, R10, R10
+	CMP R13, R10
+	BLT L56
+
+L55:
+	MOVD R10, R11
+	CMP R5, R10
+	BGE L59
+	// tail
+	ADD $-4, R5, R13
+	CMP R13, R10
+	CSEL LT, R10, R13, R13
+	SUB R13, R10, R10
+	MOVW R10, R10
+	WORD $0x4e040d42 // dup v2.4s, w10
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+	ADD R13<<2, R14, R10
+	FMOVQ (R10), F3
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	ADD R13<<2, R16, R14
+	FMOVQ (R14), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	ADD R13<<2, R3, R16
+	ADD R16, R1, R16
+	MOVD R6, R11
+	CMP R2, R11
+	BGE L61
+	NOP
+	PCALIGN $16
+
+L62:
+	// scaled := alpha * a[i*depth+k]
+	MOVW (R20)(R11<<2), R19
+	MUL R19, R0, R19
+	MOVW R19, R19
+	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040e64 // dup v4.4s, w19
+	MOVW (R22)(R11<<2), R19
+	MUL R19, R0, R19
+	MOVW R19, R19
+	WORD $0x4e040e65 // dup v5.4s, w19
+	MUL R11, R4, R19
+	ADD R16, R19, R19
+	FMOVQ (R19), F6
+	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
+	WORD $0x4ea594c1 // mla v1.4s, v6.4s, v5.4s
+	// for k := 0; k < depth; k++ {
+	ADD $1, R11, R11
+	CMP R2, R11
+	BLT L62
+
+L61:
+	FMOVQ (R10), F4
+	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
+	FMOVQ F4, (R10)
+	FMOVQ (R14), F3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	FMOVQ F2, (R14)
+	ADD $4, R13, R11
+
+L59:
+	MOVD 120(RSP), R1
+	MOVD 128(RSP), R3
+	MOVD 136(RSP), R10
+
+L41:
+	MUL R3, R9, R12
+	MOVD 24(RSP), R13
+	ADD R12, R13, R12
+	ADD R12, R7, R12
+	MUL R10, R9, R14
+	ADD R14, R13, R14
+	ADD R14, R7, R14
+	MOVD 32(RSP), R15
+	MUL R3, R15, R16
+	MOVD 40(RSP), R19
+	ADD R16, R19, R16
+	ADD R16, R8, R16
+	MUL R10, R15, R10
+	ADD R10, R19, R10
+	ADD R10, R8, R10
+	MOVD 88(RSP), R1
+	MOVW beta_12+96(FP), R3
+	MOVD panel_4+32(FP), R9
+	MOVD panelStart_5+40(FP), R13
+	CMP R1, R11
+	BGE L63
+
+L64:
+	// one at a time
+	LSL $2, R11, R15
+	MOVW (R15)(R12), R19
+	MUL R19, R3, R19
+	MOVW R19, R19
+	MOVW (R15)(R14), R20
+	MUL R20, R3, R20
+	MOVW R20, R20
+	ADD R11<<2, R13, R21
+	ADD R21, R9, R21
+	MOVD R6, R22
+	CMP R2, R22
+	BGE L65
+	NOP
+	PCALIGN $16
+
+L66:
+	// scaled := alpha * a[i*depth+k]
 	LSL $2, R22, R23
-	MOVW (R23)(R19), R24
+	MOVW (R23)(R16), R24
 	MUL R24, R0, R24
 	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
 	MUL R22, R4, R25
-	MOVW (R25)(R20), R25
+	MOVW (R25)(R21), R25
 	MUL R25, R24, R24
 	MOVW R24, R24
-	ADD R24, R14, R24
-	MOVW R24, R14
+	ADD R24, R19, R24
+	MOVW R24, R19
 	MOVW (R23)(R10), R23
 	MUL R23, R0, R23
 	MOVW R23, R23
 	MUL R25, R23, R23
 	MOVW R23, R23
-	ADD R23, R16, R23
-	MOVW R23, R16
+	ADD R23, R20, R23
+	MOVW R23, R20
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R2, R22
-	BLT L58
+	BLT L66
 
-L57:
-	MOVW R14, (R12)(R13)
-	MOVW R16, (R12)(R15)
+L65:
+	MOVW R19, (R15)(R12)
+	MOVW R20, (R15)(R14)
 	ADD $1, R11, R11
 	CMP R1, R11
-	BLT L56
+	BLT L64
 
-L55:
+L63:
 	MOVD 128(RSP), R10
 	ADD $2, R10, R10
 	MOVD R10, R3
 	MOVD 120(RSP), R1
+	MOVD 16(RSP), R9
 	CMP R1, R3
-	BLT L36
+	BLT L40
 
-L35:
+L39:
 	MOVD rows_3+24(FP), R1
-	MOVD a_13+104(FP), R10
-	MOVD 16(RSP), R11
+	MOVD panel_4+32(FP), R10
+	MOVD panelStart_5+40(FP), R11
 	MOVD 24(RSP), R12
 	MOVD 40(RSP), R13
 	CMP R1, R3
-	BGE L59
+	BGE L67
 
-L60:
+L68:
 	// 1 row
 	MOVD R3, 144(RSP)
-	MOVD R5, R14
-	CMP $4, R6
-	BLT L61
+	MOVD R6, R14
+	CMP $4, R5
+	BLT L69
 	MOVW beta_12+96(FP), R15
 	WORD $0x4e040de1 // dup v1.4s, w15
-	ADD $-23, R6, R16
-	MUL R3, R11, R19
+	ADD $-23, R5, R16
+	MUL R3, R9, R19
 	ADD R19, R12, R19
-	ADD R19, R9, R19
+	ADD R19, R7, R19
 	MOVD 32(RSP), R20
 	MUL R3, R20, R21
 	ADD R21, R13, R21
-	ADD R21, R10, R21
-	MOVD R5, R14
+	ADD R21, R8, R21
+	MOVD R6, R14
 	CMP R16, R14
-	BGE L63
+	BGE L71
 
-L64:
+L72:
 	// 6 chains of 4 lanes
 	ADD R14<<2, R19, R22
 	FLDPQ (R22), (F2, F3)
@@ -2757,15 +2961,15 @@ L64:
 	FLDPQ 64(R22), (F6, F7)
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R14<<2, R8, R23
-	ADD R23, R7, R23
-	MOVD R5, R24
+	ADD R14<<2, R11, R23
+	ADD R23, R10, R23
+	MOVD R6, R24
 	CMP R2, R24
-	BGE L65
+	BGE L73
 	NOP
 	PCALIGN $16
 
-L66:
+L74:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R24, R25
 	MOVW (R25)(R21), R25
@@ -2787,22 +2991,22 @@ L66:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT L66
+	BLT L74
 
-L65:
+L73:
 	FSTPQ (F2, F3), (R22)
 	FSTPQ (F4, F5), 32(R22)
 	FSTPQ (F6, F7), 64(R22)
 	ADD $24, R14, R14
 	CMP R16, R14
-	BLT L64
+	BLT L72
 
-L63:
-	ADD $-11, R6, R16
+L71:
+	ADD $-11, R5, R16
 	CMP R16, R14
-	BGE L67
+	BGE L75
 
-L68:
+L76:
 	// 3 chains
 	ADD R14<<2, R19, R22
 	FLDPQ (R22), (F2, F3)
@@ -2810,15 +3014,15 @@ L68:
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
 	FMOVQ 32(R22), F4
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	ADD R14<<2, R8, R23
-	ADD R23, R7, R23
-	MOVD R5, R24
+	ADD R14<<2, R11, R23
+	ADD R23, R10, R23
+	MOVD R6, R24
 	CMP R2, R24
-	BGE L69
+	BGE L77
 	NOP
 	PCALIGN $16
 
-L70:
+L78:
 	// scaled := alpha * a[i*depth+k]
 	MOVW (R21)(R24<<2), R25
 	MUL R25, R0, R25
@@ -2835,34 +3039,76 @@ L70:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT L70
+	BLT L78
 
-L69:
+L77:
 	FSTPQ (F2, F3), (R22)
 	FMOVQ F4, 32(R22)
 	ADD $12, R14, R14
 	CMP R16, R14
-	BLT L68
+	BLT L76
 
-L67:
-	ADD $-3, R6, R16
+L75:
+	ADD $-7, R5, R16
 	CMP R16, R14
-	BGE L71
+	BGE L79
 
-L72:
+L80:
+	// 2 chains
+	ADD R14<<2, R19, R22
+	FLDPQ (R22), (F2, F3)
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	ADD R14<<2, R11, R23
+	ADD R23, R10, R23
+	MOVD R6, R24
+	CMP R2, R24
+	BGE L81
+	NOP
+	PCALIGN $16
+
+L82:
+	// scaled := alpha * a[i*depth+k]
+	MOVW (R21)(R24<<2), R25
+	MUL R25, R0, R25
+	MOVW R25, R25
+	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040f24 // dup v4.4s, w25
+	MUL R24, R4, R25
+	ADD R23, R25, R25
+	FLDPQ (R25), (F5, F6)
+	WORD $0x4ea494a2 // mla v2.4s, v5.4s, v4.4s
+	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
+	// for k := 0; k < depth; k++ {
+	ADD $1, R24, R24
+	CMP R2, R24
+	BLT L82
+
+L81:
+	FSTPQ (F2, F3), (R22)
+	ADD $8, R14, R14
+	CMP R16, R14
+	BLT L80
+
+L79:
+	ADD $-3, R5, R16
+	CMP R16, R14
+	BGE L83
+
+L84:
 	// 1 chain
 	ADD R14<<2, R19, R22
 	FMOVQ (R22), F2
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	ADD R14<<2, R8, R23
-	ADD R23, R7, R23
-	MOVD R5, R24
+	ADD R14<<2, R11, R23
+	ADD R23, R10, R23
+	MOVD R6, R24
 	CMP R2, R24
-	BGE L73
+	BGE L85
 	NOP
 	PCALIGN $16
 
-L74:
+L86:
 	// scaled := alpha * a[i*depth+k]
 	MOVW (R21)(R24<<2), R25
 	MUL R25, R0, R25
@@ -2876,20 +3122,20 @@ L74:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
 	CMP R2, R24
-	BLT L74
+	BLT L86
 
-L73:
+L85:
 	FMOVQ F2, (R22)
 	ADD $4, R14, R14
 	CMP R16, R14
-	BLT L72
+	BLT L84
 
-L71:
+L83:
 	MOVD R14, R16
-	CMP R6, R14
-	BGE L75
+	CMP R5, R14
+	BGE L87
 	// tail
-	ADD $-4, R6, R22
+	ADD $-4, R5, R22
 	CMP R22, R14
 	CSEL LT, R14, R22, R22
 	SUB R22, R14, R14
@@ -2899,15 +3145,15 @@ L71:
 	ADD R22<<2, R19, R14
 	FMOVQ (R14), F3
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	ADD R22<<2, R8, R19
-	ADD R19, R7, R19
-	MOVD R5, R16
+	ADD R22<<2, R11, R19
+	ADD R19, R10, R19
+	MOVD R6, R16
 	CMP R2, R16
-	BGE L77
+	BGE L89
 	NOP
 	PCALIGN $16
 
-L78:
+L90:
 	// scaled := alpha * a[i*depth+k]
 	MOVW (R21)(R16<<2), R23
 	MUL R23, R0, R23
@@ -2921,45 +3167,45 @@ L78:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R16, R16
 	CMP R2, R16
-	BLT L78
+	BLT L90
 
-L77:
+L89:
 	FMOVQ (R14), F3
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	FMOVQ F2, (R14)
 	ADD $4, R22, R16
 
-L75:
+L87:
 	MOVD R16, R14
 
-L61:
-	MUL R3, R11, R15
+L69:
+	MUL R3, R9, R15
 	ADD R15, R12, R15
-	ADD R15, R9, R15
+	ADD R15, R7, R15
 	MOVD 32(RSP), R16
 	MUL R3, R16, R19
 	ADD R19, R13, R19
-	ADD R19, R10, R19
+	ADD R19, R8, R19
 	MOVD 88(RSP), R3
 	MOVW beta_12+96(FP), R16
 	CMP R3, R14
-	BGE L79
+	BGE L91
 
-L80:
+L92:
 	// one at a time
 	LSL $2, R14, R20
 	MOVW (R20)(R15), R21
 	MUL R21, R16, R21
 	MOVW R21, R21
-	ADD R14<<2, R8, R22
-	ADD R22, R7, R22
-	MOVD R5, R23
+	ADD R14<<2, R11, R22
+	ADD R22, R10, R22
+	MOVD R6, R23
 	CMP R2, R23
-	BGE L81
+	BGE L93
 	NOP
 	PCALIGN $16
 
-L82:
+L94:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R23, R24
 	MOVW (R24)(R19), R24
@@ -2975,22 +3221,22 @@ L82:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R23, R23
 	CMP R2, R23
-	BLT L82
+	BLT L94
 
-L81:
+L93:
 	MOVW R21, (R20)(R15)
 	ADD $1, R14, R14
 	CMP R3, R14
-	BLT L80
+	BLT L92
 
-L79:
+L91:
 	MOVD 144(RSP), R14
 	ADD $1, R14, R14
 	MOVD R14, R3
 	CMP R1, R3
-	BLT L60
+	BLT L68
 
-L59:
+L67:
 	MOVD R3, done+128(FP)
 	RET
 
@@ -3094,15 +3340,15 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Gemm_3_neon_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
-TEXT ·kerngen_Gemm_3_neon_c8(SB), NOSPLIT, $0-96
-	// line 30 in 8 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
+TEXT ·kerngen_Gemm_3_neon_c12(SB), NOSPLIT, $0-96
+	// line 30 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD columns_1+8(FP), R1
 	CMP $4, R1
 	BLT L1
-	ADD $-31, R1, R2
+	ADD $-47, R1, R2
 	MOVD k_4+32(FP), R3
 	LSL $2, R3, R4
 	MOVD cols_9+72(FP), R5
@@ -3128,12 +3374,14 @@ TEXT ·kerngen_Gemm_3_neon_c8(SB), NOSPLIT, $0-96
 	BGE L3
 
 L4:
-	// 8 chains of 4 lanes
+	// 12 chains of 4 lanes
 	ADD R19<<2, R9, R20
 	FLDPQ (R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
 	FLDPQ 64(R20), (F4, F5)
 	FLDPQ 96(R20), (F6, F7)
+	FLDPQ 128(R20), (F8, F9)
+	FLDPQ 160(R20), (F10, F11)
 	ADD R19<<2, R4, R21
 	ADD R15, R21, R21
 	MOVD R16, R22
@@ -3149,21 +3397,27 @@ L6:
 	MUL R23, R14, R23
 	MOVW R23, R23
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ee8 // dup v8.4s, w23
+	WORD $0x4e040eec // dup v12.4s, w23
 	MUL R22, R7, R23
 	ADD R21, R23, R23
-	FLDPQ (R23), (F9, F10)
-	WORD $0x4ea89520 // mla v0.4s, v9.4s, v8.4s
-	WORD $0x4ea89541 // mla v1.4s, v10.4s, v8.4s
-	FLDPQ 32(R23), (F9, F10)
-	WORD $0x4ea89522 // mla v2.4s, v9.4s, v8.4s
-	WORD $0x4ea89543 // mla v3.4s, v10.4s, v8.4s
-	FLDPQ 64(R23), (F9, F10)
-	WORD $0x4ea89524 // mla v4.4s, v9.4s, v8.4s
-	WORD $0x4ea89545 // mla v5.4s, v10.4s, v8.4s
-	FLDPQ 96(R23), (F9, F10)
-	WORD $0x4ea89526 // mla v6.4s, v9.4s, v8.4s
-	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
+	FLDPQ (R23), (F13, F14)
+	WORD $0x4eac95a0 // mla v0.4s, v13.4s, v12.4s
+	WORD $0x4eac95c1 // mla v1.4s, v14.4s, v12.4s
+	FLDPQ 32(R23), (F13, F14)
+	WORD $0x4eac95a2 // mla v2.4s, v13.4s, v12.4s
+	WORD $0x4eac95c3 // mla v3.4s, v14.4s, v12.4s
+	FLDPQ 64(R23), (F13, F14)
+	WORD $0x4eac95a4 // mla v4.4s, v13.4s, v12.4s
+	WORD $0x4eac95c5 // mla v5.4s, v14.4s, v12.4s
+	FLDPQ 96(R23), (F13, F14)
+	WORD $0x4eac95a6 // mla v6.4s, v13.4s, v12.4s
+	WORD $0x4eac95c7 // mla v7.4s, v14.4s, v12.4s
+	FLDPQ 128(R23), (F13, F14)
+	WORD $0x4eac95a8 // mla v8.4s, v13.4s, v12.4s
+	WORD $0x4eac95c9 // mla v9.4s, v14.4s, v12.4s
+	FLDPQ 160(R23), (F13, F14)
+	WORD $0x4eac95aa // mla v10.4s, v13.4s, v12.4s
+	WORD $0x4eac95cb // mla v11.4s, v14.4s, v12.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R0, R22
@@ -3174,20 +3428,23 @@ L5:
 	FSTPQ (F2, F3), 32(R20)
 	FSTPQ (F4, F5), 64(R20)
 	FSTPQ (F6, F7), 96(R20)
-	ADD $32, R19, R19
+	FSTPQ (F8, F9), 128(R20)
+	FSTPQ (F10, F11), 160(R20)
+	ADD $48, R19, R19
 	CMP R2, R19
 	BLT L4
 
 L3:
-	ADD $-15, R1, R2
+	ADD $-23, R1, R2
 	CMP R2, R19
 	BGE L7
 
 L8:
-	// 4 chains
+	// 6 chains
 	ADD R19<<2, R9, R20
 	FLDPQ (R20), (F0, F1)
 	FLDPQ 32(R20), (F2, F3)
+	FLDPQ 64(R20), (F4, F5)
 	ADD R19<<2, R4, R21
 	ADD R21, R15, R21
 	MOVD R16, R22
@@ -3202,15 +3459,18 @@ L10:
 	MUL R23, R14, R23
 	MOVW R23, R23
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ee4 // dup v4.4s, w23
+	WORD $0x4e040ee6 // dup v6.4s, w23
 	MUL R22, R7, R23
 	ADD R21, R23, R23
-	FLDPQ (R23), (F5, F6)
-	WORD $0x4ea494a0 // mla v0.4s, v5.4s, v4.4s
-	WORD $0x4ea494c1 // mla v1.4s, v6.4s, v4.4s
-	FLDPQ 32(R23), (F5, F6)
-	WORD $0x4ea494a2 // mla v2.4s, v5.4s, v4.4s
-	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
+	FLDPQ (R23), (F7, F8)
+	WORD $0x4ea694e0 // mla v0.4s, v7.4s, v6.4s
+	WORD $0x4ea69501 // mla v1.4s, v8.4s, v6.4s
+	FLDPQ 32(R23), (F7, F8)
+	WORD $0x4ea694e2 // mla v2.4s, v7.4s, v6.4s
+	WORD $0x4ea69503 // mla v3.4s, v8.4s, v6.4s
+	FLDPQ 64(R23), (F7, F8)
+	WORD $0x4ea694e4 // mla v4.4s, v7.4s, v6.4s
+	WORD $0x4ea69505 // mla v5.4s, v8.4s, v6.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R0, R22
@@ -3219,19 +3479,21 @@ L10:
 L9:
 	FSTPQ (F0, F1), (R20)
 	FSTPQ (F2, F3), 32(R20)
-	ADD $16, R19, R19
+	FSTPQ (F4, F5), 64(R20)
+	ADD $24, R19, R19
 	CMP R2, R19
 	BLT L8
 
 L7:
-	ADD $-3, R1, R2
+	ADD $-11, R1, R2
 	CMP R2, R19
 	BGE L11
 
 L12:
-	// 1 chain
+	// 3 chains
 	ADD R19<<2, R9, R20
-	FMOVQ (R20), F0
+	FLDPQ (R20), (F0, F1)
+	FMOVQ 32(R20), F2
 	ADD R19<<2, R4, R21
 	ADD R21, R15, R21
 	MOVD R16, R22
@@ -3246,6 +3508,89 @@ L14:
 	MUL R23, R14, R23
 	MOVW R23, R23
 	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040ee3 // dup v3.4s, w23
+	MUL R22, R7, R23
+	ADD R21, R23, R23
+	FLDPQ (R23), (F4, F5)
+	WORD $0x4ea39480 // mla v0.4s, v4.4s, v3.4s
+	WORD $0x4ea394a1 // mla v1.4s, v5.4s, v3.4s
+	FMOVQ 32(R23), F4
+	WORD $0x4ea39482 // mla v2.4s, v4.4s, v3.4s
+	// for k := 0; k < depth; k++ {
+	ADD $1, R22, R22
+	CMP R0, R22
+	BLT L14
+
+L13:
+	FSTPQ (F0, F1), (R20)
+	FMOVQ F2, 32(R20)
+	ADD $12, R19, R19
+	CMP R2, R19
+	BLT L12
+
+L11:
+	ADD $-7, R1, R2
+	CMP R2, R19
+	BGE L15
+
+L16:
+	// 2 chains
+	ADD R19<<2, R9, R20
+	FLDPQ (R20), (F0, F1)
+	ADD R19<<2, R4, R21
+	ADD R21, R15, R21
+	MOVD R16, R22
+	CMP R0, R22
+	BGE L17
+	NOP
+	PCALIGN $16
+
+L18:
+	// scaled := alpha * a[i*depth+k]
+	MOVW (R11)(R22<<2), R23
+	MUL R23, R14, R23
+	MOVW R23, R23
+	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040ee2 // dup v2.4s, w23
+	MUL R22, R7, R23
+	ADD R21, R23, R23
+	FLDPQ (R23), (F3, F4)
+	WORD $0x4ea29460 // mla v0.4s, v3.4s, v2.4s
+	WORD $0x4ea29481 // mla v1.4s, v4.4s, v2.4s
+	// for k := 0; k < depth; k++ {
+	ADD $1, R22, R22
+	CMP R0, R22
+	BLT L18
+
+L17:
+	FSTPQ (F0, F1), (R20)
+	ADD $8, R19, R19
+	CMP R2, R19
+	BLT L16
+
+L15:
+	ADD $-3, R1, R2
+	CMP R2, R19
+	BGE L19
+
+L20:
+	// 1 chain
+	ADD R19<<2, R9, R20
+	FMOVQ (R20), F0
+	ADD R19<<2, R4, R21
+	ADD R21, R15, R21
+	MOVD R16, R22
+	CMP R0, R22
+	BGE L21
+	NOP
+	PCALIGN $16
+
+L22:
+	// scaled := alpha * a[i*depth+k]
+	MOVW (R11)(R22<<2), R23
+	MUL R23, R14, R23
+	MOVW R23, R23
+	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040ee1 // dup v1.4s, w23
 	MUL R22, R7, R23
 	ADD R21, R23, R23
@@ -3254,18 +3599,18 @@ L14:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R22, R22
 	CMP R0, R22
-	BLT L14
+	BLT L22
 
-L13:
+L21:
 	FMOVQ F0, (R20)
 	ADD $4, R19, R19
 	CMP R2, R19
-	BLT L12
+	BLT L20
 
-L11:
+L19:
 	MOVD R19, R2
 	CMP R1, R19
-	BGE L15
+	BGE L23
 	// tail
 	ADD $-4, R1, R20
 	CMP R20, R19
@@ -3281,11 +3626,11 @@ L11:
 	ADD R4, R15, R4
 	MOVD R16, R2
 	CMP R0, R2
-	BGE L17
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L18:
+L26:
 	// scaled := alpha * a[i*depth+k]
 	MOVW (R11)(R2<<2), R19
 	MUL R19, R14, R19
@@ -3299,15 +3644,15 @@ L18:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R2, R2
 	CMP R0, R2
-	BLT L18
+	BLT L26
 
-L17:
+L25:
 	FMOVQ (R9), F2
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	FMOVQ F0, (R9)
 	ADD $4, R20, R2
 
-L15:
+L23:
 	MOVD R2, R0
 
 L1:
@@ -3334,9 +3679,9 @@ L1:
 	MOVW alpha_8+64(FP), R8
 	MOVD b_10+80(FP), R9
 	CMP R1, R0
-	BGE L19
+	BGE L27
 
-L20:
+L28:
 	// one at a time
 	LSL $2, R0, R10
 	MOVW (R10)(R6), R11
@@ -3344,11 +3689,11 @@ L20:
 	ADD R9, R12, R12
 	MOVD R2, R13
 	CMP R7, R13
-	BGE L21
+	BGE L29
 	NOP
 	PCALIGN $16
 
-L22:
+L30:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R13, R14
 	MOVW (R14)(R3), R14
@@ -3364,15 +3709,15 @@ L22:
 	// for k := 0; k < depth; k++ {
 	ADD $1, R13, R13
 	CMP R7, R13
-	BLT L22
+	BLT L30
 
-L21:
+L29:
 	MOVW R11, (R10)(R6)
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT L20
+	BLT L28
 
-L19:
+L27:
 	MOVD R0, done+88(FP)
 	RET
 

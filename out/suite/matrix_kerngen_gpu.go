@@ -36,85 +36,81 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 			if kgLaunch1 {
 				kgLaunch1 = false
 				for kerngenCanRun {
-					kgV1 := int64(0)
-					if int64(kgIndex1) < int64(kgRange1) {
-						kgV1 = int64(min((uint64(int64(kgRange1))-uint64(int64(kgIndex1)))+18446744073709551615, 4611686018427387903)) + 1
+					kgV1 := int64(kgIndex1) * int64(n)
+					kgV2 := min(int64(kgRange1)-int64(kgIndex1), 1073741824)
+					kgV3 := int64(n) + -1
+					kgV4 := kgV3 * 8
+					kgV5 := int64(n) * 8
+					kgV6 := uint64(kgV5+536870912) < uint64(1073741825)
+					kgV7 := kgV2 + -1
+					kgV8 := min(kgV5, 0)
+					kgV9 := max(kgV5, 0)
+					kgV10 := int64(n) * (int64(kgIndex1) * 8)
+					kgV11 := (kgV7 * kgV8) + kgV10
+					kgV12 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(a)))
+					kgV13 := (((kgV4 + (kgV7 * kgV9)) + kgV10) + 8) - kgV11
+					kgV14 := !(int64(1073741824) < int64(n))
+					kgV15 := kgV3 * kgV8
+					kgV16 := (kgV4 + (kgV3 * kgV9)) + 8
+					kgV17 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(b)))
+					kgV18 := kgV16 - kgV15
+					kgV19 := max(kgV5, (-kgV5))
+					kgV20 := !(kgV19 < (kgV4 + 8))
+					kgV21 := uint64(int64(n)+536870912) < uint64(1073741825)
+					kgV22 := min(int64(n), 0)
+					kgV23 := kgV2
+					if (kgV1 + (kgV7 * kgV22)) < 0 {
+						kgV23 = (kgV1 / kerngenNonZero(-int64(n))) + 1
 					}
-					kgV2 := int64(kgIndex1) * int64(n)
-					kgV3 := min(kgV1, 1073741824)
-					kgV4 := int64(n) + -1
-					kgV5 := kgV4 * 8
-					kgV6 := int64(n) * 8
-					kgV7 := uint64(kgV6+536870912) < uint64(1073741825)
-					kgV8 := kgV3 + -1
-					kgV9 := min(kgV6, 0)
-					kgV10 := max(kgV6, 0)
-					kgV11 := int64(n) * (int64(kgIndex1) * 8)
-					kgV12 := (kgV8 * kgV9) + kgV11
-					kgV13 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(a)))
-					kgV14 := (((kgV5 + (kgV8 * kgV10)) + kgV11) + 8) - kgV12
-					kgV15 := !(int64(1073741824) < int64(n))
-					kgV16 := kgV4 * kgV9
-					kgV17 := (kgV5 + (kgV4 * kgV10)) + 8
-					kgV18 := int64(uintptr(kerngenData(c)) - uintptr(kerngenData(b)))
-					kgV19 := kgV17 - kgV16
-					kgV20 := max(kgV6, (-kgV6))
-					kgV21 := !(kgV20 < (kgV5 + 8))
-					kgV22 := uint64(int64(n)+536870912) < uint64(1073741825)
-					kgV23 := min(int64(n), 0)
-					kgV24 := kgV3
-					if (kgV2 + (kgV8 * kgV23)) < 0 {
-						kgV24 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+					kgV24 := -int64(n)
+					kgV25 := uint64(kgV24+536870912) < uint64(1073741825)
+					kgV26 := min(min(kgV2, kgV23), 1073741824)
+					kgV27 := int64(n) * (-int64(kgIndex1))
+					kgV28 := (int64(len(a)) + kgV27) + -1
+					kgV29 := kgV28 - kgV3
+					kgV30 := min(kgV24, 0)
+					kgV31 := kgV26
+					if (kgV29 + ((kgV26 + -1) * kgV30)) < 0 {
+						kgV31 = (kgV29 / kerngenNonZero(int64(n))) + 1
 					}
-					kgV25 := -int64(n)
-					kgV26 := uint64(kgV25+536870912) < uint64(1073741825)
-					kgV27 := min(min(kgV3, kgV24), 1073741824)
-					kgV28 := int64(n) * (-int64(kgIndex1))
-					kgV29 := (int64(len(a)) + kgV28) + -1
-					kgV30 := kgV29 - kgV4
-					kgV31 := min(kgV25, 0)
-					kgV32 := kgV27
-					if (kgV30 + ((kgV27 + -1) * kgV31)) < 0 {
-						kgV32 = (kgV30 / kerngenNonZero(int64(n))) + 1
+					kgV32 := int64(len(b)) + -1
+					kgV33 := min(min(kgV26, kgV31), 1073741824)
+					kgV34 := kgV33
+					if (kgV1 + (kgV22 * (kgV33 + -1))) < 0 {
+						kgV34 = (kgV1 / kerngenNonZero(kgV24)) + 1
 					}
-					kgV33 := int64(len(b)) + -1
-					kgV34 := min(min(kgV27, kgV32), 1073741824)
-					kgV35 := kgV34
-					if (kgV2 + (kgV23 * (kgV34 + -1))) < 0 {
-						kgV35 = (kgV2 / kerngenNonZero(kgV25)) + 1
+					kgV35 := min(min(kgV33, kgV34), 1073741824)
+					kgV36 := (int64(len(c)) + kgV27) + -1
+					kgV37 := kgV36 - kgV3
+					kgV38 := kgV35
+					if (kgV37 + (kgV30 * (kgV35 + -1))) < 0 {
+						kgV38 = (kgV37 / kerngenNonZero(int64(n))) + 1
 					}
-					kgV36 := min(min(kgV34, kgV35), 1073741824)
-					kgV37 := (int64(len(c)) + kgV28) + -1
-					kgV38 := kgV37 - kgV4
-					kgV39 := kgV36
-					if (kgV38 + (kgV31 * (kgV36 + -1))) < 0 {
-						kgV39 = (kgV38 / kerngenNonZero(int64(n))) + 1
-					}
-					kgV40 := min(min(kgV36, kgV39), 1073741824)
-					kgV41 := kgV40 + -1
-					kgV42 := kgV11 + (kgV9 * kgV41)
-					kgV43 := (kgV11 + (kgV5 + (kgV10 * kgV41))) + 8
-					kgV44 := kgV43 - kgV42
-					if !(kgV15 && kgV7 && kgV21 && kgV26 && kgV22 && !(uint64((kgV13+kgV14)+-1) < uint64((kgV14+kgV14)+-1)) && !(uint64((kgV14+(kgV18+(kgV12-kgV16)))+-1) < uint64((kgV14+kgV19)+-1)) && (uint64(kgV4) < uint64(1073741824)) && !(uint64((kgV13+kgV44)+-1) < uint64((kgV44+kgV44)+-1)) && !(uint64((kgV44+(kgV18+(kgV42-kgV16)))+-1) < uint64((kgV19+kgV44)+-1)) && !((kgV38 | ((kgV2 | (kgV2 | ((kgV33 + ((kgV4 * kgV31) - kgV4)) | (((kgV30 | (kgV2 | kgV29)) | (kgV4 * kgV23)) | kgV33)))) | kgV37)) < 0) && (int64(0) < kgV40)) {
+					kgV39 := min(min(kgV35, kgV38), 1073741824)
+					kgV40 := kgV39 + -1
+					kgV41 := kgV10 + (kgV8 * kgV40)
+					kgV42 := (kgV10 + (kgV4 + (kgV9 * kgV40))) + 8
+					kgV43 := kgV42 - kgV41
+					if !(kgV14 && kgV6 && kgV20 && kgV25 && kgV21 && !(uint64((kgV12+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV13+(kgV17+(kgV11-kgV15)))+-1) < uint64((kgV13+kgV18)+-1)) && (uint64(kgV3) < uint64(1073741824)) && !(uint64((kgV12+kgV43)+-1) < uint64((kgV43+kgV43)+-1)) && !(uint64((kgV43+(kgV17+(kgV41-kgV15)))+-1) < uint64((kgV18+kgV43)+-1)) && !((kgV37 | ((kgV1 | (kgV1 | ((kgV32 + ((kgV3 * kgV30) - kgV3)) | (((kgV29 | (kgV1 | kgV28)) | (kgV3 * kgV22)) | kgV32)))) | kgV36)) < 0) && (int64(0) < kgV39)) {
 						break
 					}
-					kgV45 := kgV6 == kgV20
-					kgV46, _ := kgGPU.launch(
-						&kerngen_MatMul_gpu1, kgV40, int64(n),
-						kerngenWord(kgV40),
+					kgV44 := kgV5 == kgV19
+					kgV45, _ := kgGPU.launch(
+						&kerngen_MatMul_gpu1, kgV39, int64(n),
+						kerngenWord(kgV39),
 						kerngenWord(int64(len(a))),
 						kerngenWord(int64(len(b))),
 						kerngenWord(int64(len(c))),
 						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(n)),
-						kerngenArrayArg(kerngenData(a), int64(len(a))*8, kgV42, kgV43, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(b), int64(len(b))*8, kgV16, kgV17, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(c), int64(len(c))*8, int64(9223372036854775807), int64(0), kgV42, kgV43, kgV45),
+						kerngenArrayArg(kerngenData(a), int64(len(a))*8, kgV41, kgV42, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(b), int64(len(b))*8, kgV15, kgV16, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(c), int64(len(c))*8, int64(9223372036854775807), int64(0), kgV41, kgV42, kgV44),
 					)
-					if kgV46 == 0 {
+					if kgV45 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV46)
+					kgIndex1 = int(int64(kgIndex1) + kgV45)
 					break
 				}
 				if !(kgIndex1 < kgRange1) {
@@ -123,10 +119,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				kgGPU.fallBack("MatMul, loop 1")
 			}
 			for kgVariant != 0 {
-				kgV1 := int64(0)
-				if int64(kgIndex1) < int64(kgRange1) {
-					kgV1 = int64(min((uint64(int64(kgRange1))-uint64(int64(kgIndex1)))+18446744073709551615, 4611686018427387903)) + 1
-				}
+				kgV1 := int64(kgRange1) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
@@ -136,119 +129,111 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				kgV5 := int64(n) * kgV4
 				kgV6 := int64(n)
 				if int64(262144) < kgV5 {
-					kgV6 = min(int64(n), (max(int64(5461)/kerngenNonZero(kgV4), 1) * 48))
+					kgV6 = min(int64(n), (max(int64(8192)/kerngenNonZero(kgV4), 1) * 32))
 				}
 				kgV7 := min(kgV6, 131072)
-				kgV8 := min(min((max(min(int64(n), 131072), 1)*2065)+1001, 1099511627776)*kgV7, 1099511627776)
+				kgV8 := min(min((max(min(int64(n), 131072), 1)*257)+1001, 1099511627776)*kgV7, 1099511627776)
 				kgV9 := min(kgV1, 131072)
 				kgV10 := kgV9
 				if int64(400000000) < (kgV8 * kgV9) {
 					kgV11 := min(int64(400000000)/kerngenNonZero(kgV8), 131072)
-					kgV12 := kgV11 - (kgV11 % 8)
-					if kgV11 < 8 {
+					kgV12 := kgV11 - (kgV11 % 12)
+					if kgV11 < 12 {
 						kgV12 = kgV11
 					}
-					kgV13 := kgV12 - (kgV12 % 24)
-					if kgV12 < 24 {
-						kgV13 = kgV12
-					}
-					kgV14 := kgV13 - (kgV13 % 192)
-					if kgV13 < 192 {
-						kgV14 = kgV13
-					}
-					kgV10 = kgV14
+					kgV10 = kgV12
 				}
-				kgV15 := min(kgV1, 1073741824)
-				kgV16 := min(int64(n), 0)
-				kgV17 := kgV15
-				if (kgV2 + ((kgV15 + -1) * kgV16)) < 0 {
-					kgV17 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV13 := min(kgV1, 1073741824)
+				kgV14 := min(int64(n), 0)
+				kgV15 := kgV13
+				if (kgV2 + ((kgV13 + -1) * kgV14)) < 0 {
+					kgV15 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV18 := -int64(n)
-				kgV19 := min(min(kgV15, kgV17), 1073741824)
-				kgV20 := int64(n) * (-int64(kgIndex1))
-				kgV21 := (int64(len(a)) + kgV20) + -1
-				kgV22 := kgV21 - kgV3
-				kgV23 := min(kgV18, 0)
-				kgV24 := kgV19
-				if (kgV22 + ((kgV19 + -1) * kgV23)) < 0 {
-					kgV24 = (kgV22 / kerngenNonZero(int64(n))) + 1
+				kgV16 := -int64(n)
+				kgV17 := min(min(kgV13, kgV15), 1073741824)
+				kgV18 := int64(n) * (-int64(kgIndex1))
+				kgV19 := (int64(len(a)) + kgV18) + -1
+				kgV20 := kgV19 - kgV3
+				kgV21 := min(kgV16, 0)
+				kgV22 := kgV17
+				if (kgV20 + ((kgV17 + -1) * kgV21)) < 0 {
+					kgV22 = (kgV20 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV25 := !(int64(1073741824) < int64(n))
-				kgV26 := int64(len(b)) + -1
-				kgV27 := min(min(kgV19, kgV24), 1073741824)
-				kgV28 := kgV27
-				if (kgV2 + (kgV16 * (kgV27 + -1))) < 0 {
-					kgV28 = (kgV2 / kerngenNonZero(kgV18)) + 1
+				kgV23 := !(int64(1073741824) < int64(n))
+				kgV24 := int64(len(b)) + -1
+				kgV25 := min(min(kgV17, kgV22), 1073741824)
+				kgV26 := kgV25
+				if (kgV2 + (kgV14 * (kgV25 + -1))) < 0 {
+					kgV26 = (kgV2 / kerngenNonZero(kgV16)) + 1
 				}
-				kgV29 := min(min(kgV27, kgV28), 1073741824)
-				kgV30 := (int64(len(c)) + kgV20) + -1
-				kgV31 := kgV30 - kgV3
-				kgV32 := kgV29
-				if (kgV31 + (kgV23 * (kgV29 + -1))) < 0 {
-					kgV32 = (kgV31 / kerngenNonZero(int64(n))) + 1
+				kgV27 := min(min(kgV25, kgV26), 1073741824)
+				kgV28 := (int64(len(c)) + kgV18) + -1
+				kgV29 := kgV28 - kgV3
+				kgV30 := kgV27
+				if (kgV29 + (kgV21 * (kgV27 + -1))) < 0 {
+					kgV30 = (kgV29 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV33 := uint64(kgV4+536870912) < uint64(1073741825)
-				kgV34 := min(min(kgV29, kgV32), 1073741824)
-				kgV35 := kgV3 * 8
-				kgV36 := kgV34 + -1
-				kgV37 := min(kgV4, 0)
-				kgV38 := max(kgV4, 0)
-				kgV39 := int64(n) * (int64(kgIndex1) * 8)
-				kgV40 := (kgV36 * kgV37) + kgV39
-				kgV41 := (((kgV35 + (kgV36 * kgV38)) + kgV39) + 8) - kgV40
-				kgV42 := kgV3 * kgV37
-				if !(kgV25 && kgV33 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(max(kgV4, (-kgV4)) < (kgV35 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV41)+-1) < uint64((kgV41+kgV41)+-1)) && !(uint64((kgV41+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV40-kgV42)))+-1) < uint64((kgV41+(((kgV35+(kgV3*kgV38))+8)-kgV42))+-1)) && !((kgV31 | ((kgV2 | (kgV2 | ((kgV26 + ((kgV3 * kgV23) - kgV3)) | (((kgV22 | (kgV2 | kgV21)) | (kgV3 * kgV16)) | kgV26)))) | kgV30)) < 0) && !(kgV34 < 1)) {
+				kgV31 := uint64(kgV4+536870912) < uint64(1073741825)
+				kgV32 := min(min(kgV27, kgV30), 1073741824)
+				kgV33 := kgV3 * 8
+				kgV34 := kgV32 + -1
+				kgV35 := min(kgV4, 0)
+				kgV36 := max(kgV4, 0)
+				kgV37 := int64(n) * (int64(kgIndex1) * 8)
+				kgV38 := (kgV34 * kgV35) + kgV37
+				kgV39 := (((kgV33 + (kgV34 * kgV36)) + kgV37) + 8) - kgV38
+				kgV40 := kgV3 * kgV35
+				if !(kgV23 && kgV31 && (uint64(kgV3) < uint64(1073741824)) && (uint64(kgV3) < uint64(131072)) && (uint64(kgV8) < uint64(400000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && !(max(kgV4, (-kgV4)) < (kgV33 + 8)) && !(uint64((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) && !(uint64((kgV39+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV38-kgV40)))+-1) < uint64((kgV39+(((kgV33+(kgV3*kgV36))+8)-kgV40))+-1)) && !((kgV29 | ((kgV2 | (kgV2 | ((kgV24 + ((kgV3 * kgV21) - kgV3)) | (((kgV20 | (kgV2 | kgV19)) | (kgV3 * kgV14)) | kgV24)))) | kgV28)) < 0) && !(kgV32 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV43 := (int64(24576) < kgV5) && !(kgV34 < 16)
-				kgV44 := int64(0)
-				if kgV43 {
-					kgV44 = kgV4 * ((kgV7 + 63) & -64)
+				kgV41 := (int64(24576) < kgV5) && !(kgV32 < 16)
+				kgV42 := int64(0)
+				if kgV41 {
+					kgV42 = kgV4 * ((kgV7 + 127) & -64)
 				}
-				kgV45 := kerngenBorrow(kgV44)
-				kgV46 := kgV45.data()
-				kgV47 := kerngenData(b)
-				if kgV43 {
-					kgV47 = kgV46
+				kgV43 := kerngenBorrow(kgV42)
+				kgV44 := kgV43.data()
+				kgV45 := kerngenData(b)
+				if kgV41 {
+					kgV45 = kgV44
 				}
-				kgV48 := kgV4
-				if kgV43 {
-					kgV48 = ((kgV7 * 8) + 63) & -64
+				kgV46 := kgV4
+				if kgV41 {
+					kgV46 = (((kgV7 * 8) + 63) & -64) | 64
 				}
-				kgV49 := int64(0)
-				for kgV49 < int64(n) {
-					kgV50 := min(kgV7, (int64(n) - kgV49))
-					kgV51 := kgV49 * 8
-					if kgV43 {
-						kgV51 = int64(0)
+				kgV47 := int64(0)
+				for kgV47 < int64(n) {
+					kgV48 := min(kgV7, (int64(n) - kgV47))
+					kgV49 := kgV47 * 8
+					if kgV41 {
+						kgV49 = int64(0)
 					}
-					kgV52 := int64(0)
-					for kgV52 < kgV34 {
-						kgV53 := min(kgV10, (kgV34 - kgV52))
-						kgV54 := int64(0)
-						if kgV43 && (kgV52 == 0) {
-							kgV54 = int64(n)
+					kgV50 := int64(0)
+					for kgV50 < kgV32 {
+						kgV51 := min(kgV10, (kgV32 - kgV50))
+						kgV52 := int64(0)
+						if kgV41 && (kgV50 == 0) {
+							kgV52 = int64(n)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1_avx512_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx512_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							_ = kerngen_MatMul_1_avx2_r6_c2(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_avx2_r6_c2(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
-							_ = kerngen_MatMul_1_neon_r6_c4(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_neon_r6_c4(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 4:
-							_ = kerngen_MatMul_1_go_r2_c3(kgV49, kgV50, kgV52, kgV53, kgV47, kgV51, kgV48, kgV54, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
+							_ = kerngen_MatMul_1_go_r2_c3(kgV47, kgV48, kgV50, kgV51, kgV45, kgV49, kgV46, kgV52, int64(kgIndex1), int64(n), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
 						kerngenYield()
-						kgV52 = kgV10 + kgV52
+						kgV50 = kgV10 + kgV50
 					}
-					kgV49 = kgV7 + kgV49
+					kgV47 = kgV7 + kgV47
 				}
-				kgV45.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV34)
-				if kgV34 == kgV1 {
+				kgV43.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV32)
+				if kgV32 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -264,17 +249,14 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
-						kgV1 := int64(0)
-						if int64(kgIndex2) < int64(kgRange2) {
-							kgV1 = int64(min((uint64(int64(kgRange2))-uint64(int64(kgIndex2)))+18446744073709551615, 4611686018427387903)) + 1
-						}
+						kgV1 := int64(kgRange2) - int64(kgIndex2)
 						if kgV1 < 2 {
 							break
 						}
 						kgV2 := int64(n) * int64(i)
 						kgV3 := int64(kgIndex2) + kgV2
 						kgV4 := int64(n) + -1
-						kgV5 := min((max(min(int64(n), 131072), 1)*2065)+1001, 1099511627776)
+						kgV5 := min((max(min(int64(n), 131072), 1)*1161)+1001, 1099511627776)
 						kgV6 := min(kgV1, 131072)
 						kgV7 := kgV6
 						if int64(400000000) < (kgV5 * kgV6) {
@@ -283,51 +265,47 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 							if kgV8 < 8 {
 								kgV9 = kgV8
 							}
-							kgV10 := kgV9 - (kgV9 % 24)
-							if kgV9 < 24 {
+							kgV10 := kgV9 - (kgV9 % 192)
+							if kgV9 < 192 {
 								kgV10 = kgV9
 							}
-							kgV11 := kgV10 - (kgV10 % 192)
-							if kgV10 < 192 {
-								kgV11 = kgV10
-							}
-							kgV7 = kgV11
+							kgV7 = kgV10
 						}
-						kgV12 := -int64(n)
-						kgV13 := int64(i) * kgV12
-						kgV14 := (int64(len(a)) + kgV13) + -1
-						kgV15 := !(int64(1073741824) < int64(n))
-						kgV16 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV17 := kgV16 + (kgV4 * min(kgV12, 0))
-						kgV18 := min(min(kgV7, (kgV17+1)), (int64(len(c)) + (kgV13 - int64(kgIndex2))))
-						kgV19 := (kgV18 + -1) * 8
-						kgV20 := int64(kgIndex2) * 8
-						kgV21 := int64(n) * 8
-						kgV22 := int64(i) * kgV21
-						kgV23 := kgV20 + kgV22
-						kgV24 := ((kgV19 + kgV23) + 8) - kgV23
-						kgV25 := kgV20 + (kgV4 * min(kgV21, 0))
-						if !(kgV15 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV24)+-1) < uint64((kgV24+(((kgV22+(kgV4*8))+8)-kgV22))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV24+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV23-kgV25)))+-1) < uint64((kgV24+(((kgV20+(kgV19+(kgV4*max(kgV21, 0))))+8)-kgV25))+-1)) && !((kgV3 | (kgV3 | (kgV17 | ((((kgV14 - kgV4) | (kgV2 | kgV14)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV16)))) < 0) && !(kgV18 < 2)) {
+						kgV11 := -int64(n)
+						kgV12 := int64(i) * kgV11
+						kgV13 := (int64(len(a)) + kgV12) + -1
+						kgV14 := !(int64(1073741824) < int64(n))
+						kgV15 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV16 := kgV15 + (kgV4 * min(kgV11, 0))
+						kgV17 := min(min(kgV7, (kgV16+1)), (int64(len(c)) + (kgV12 - int64(kgIndex2))))
+						kgV18 := (kgV17 + -1) * 8
+						kgV19 := int64(kgIndex2) * 8
+						kgV20 := int64(n) * 8
+						kgV21 := int64(i) * kgV20
+						kgV22 := kgV19 + kgV21
+						kgV23 := ((kgV18 + kgV22) + 8) - kgV22
+						kgV24 := kgV19 + (kgV4 * min(kgV20, 0))
+						if !(kgV14 && (uint64(kgV4) < uint64(131072)) && (uint64(kgV5) < uint64(50000001)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(c))-uintptr(kerngenData(a))))+kgV23)+-1) < uint64((kgV23+(((kgV21+(kgV4*8))+8)-kgV21))+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV23+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV22-kgV24)))+-1) < uint64((kgV23+(((kgV19+(kgV18+(kgV4*max(kgV20, 0))))+8)-kgV24))+-1)) && !((kgV3 | (kgV3 | (kgV16 | ((((kgV13 - kgV4) | (kgV2 | kgV13)) | (int64(kgIndex2) + (kgV4 * min(int64(n), 0)))) | kgV15)))) < 0) && !(kgV17 < 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV26 int64
+						var kgV25 int64
 						switch kgVariant {
 						case 1:
-							kgV26 = kerngen_MatMul_2_avx512_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV25 = kerngen_MatMul_2_avx512_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 2:
-							kgV26 = kerngen_MatMul_2_avx2_c8(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV25 = kerngen_MatMul_2_avx2_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 3:
-							kgV26 = kerngen_MatMul_2_neon_c12(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV25 = kerngen_MatMul_2_neon_c12(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						case 4:
-							kgV26 = kerngen_MatMul_2_go_c4(kgV18, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
+							kgV25 = kerngen_MatMul_2_go_c4(kgV17, int64(kgIndex2), int64(n), int64(i), kerngenData(a), kerngenData(b), kerngenData(c))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV26)
-						if kgV26 == kgV1 {
+						kgIndex2 = int(int64(kgIndex2) + kgV25)
+						if kgV25 == kgV1 {
 							break
 						}
-						if kgV26 < kgV18 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV26)
+						if kgV25 < kgV17 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV25)
 							break
 						}
 						kerngenYield()
@@ -344,10 +322,7 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 						if kgWait3--; kgWait3 < 0 {
 							kgWait3 = kerngenNever
 							for kgVariant != 0 {
-								kgV1 := int64(0)
-								if int64(kgIndex3) < int64(kgRange3) {
-									kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
-								}
+								kgV1 := int64(kgRange3) - int64(kgIndex3)
 								if kgV1 < 24 {
 									break
 								}
@@ -647,140 +622,132 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				kgV10 := int64(depth) * 4
 				kgV11 := int64(cols)
 				if int64(262144) < (int64(cols) * kgV10) {
-					kgV11 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV10), 1) * 96))
+					kgV11 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV10), 1) * 64))
 				}
 				kgV12 := min(kgV11, 131072)
-				kgV13 := min(min((max(min(int64(depth), 131072), 1)*1097)+1401, 1099511627776)*kgV12, 1099511627776)
+				kgV13 := min(min((max(min(int64(depth), 131072), 1)*193)+1401, 1099511627776)*kgV12, 1099511627776)
 				kgV14 := min(kgV1, 131072)
 				kgV15 := kgV14
 				if int64(400000000) < (kgV13 * kgV14) {
 					kgV16 := min(int64(400000000)/kerngenNonZero(kgV13), 131072)
-					kgV17 := kgV16 - (kgV16 % 8)
-					if kgV16 < 8 {
+					kgV17 := kgV16 - (kgV16 % 12)
+					if kgV16 < 12 {
 						kgV17 = kgV16
 					}
-					kgV18 := kgV17 - (kgV17 % 24)
-					if kgV17 < 24 {
-						kgV18 = kgV17
-					}
-					kgV19 := kgV18 - (kgV18 % 192)
-					if kgV18 < 192 {
-						kgV19 = kgV18
-					}
-					kgV15 = kgV19
+					kgV15 = kgV17
 				}
-				kgV20 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV21 := min(kgV1, 1073741824)
-				kgV22 := min(int64(cols), 0)
-				kgV23 := kgV21
-				if (kgV2 + ((kgV21 + -1) * kgV22)) < 0 {
-					kgV23 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+				kgV18 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV19 := min(kgV1, 1073741824)
+				kgV20 := min(int64(cols), 0)
+				kgV21 := kgV19
+				if (kgV2 + ((kgV19 + -1) * kgV20)) < 0 {
+					kgV21 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 				}
-				kgV24 := -int64(cols)
-				kgV25 := uint64(kgV24+536870912) < uint64(1073741825)
-				kgV26 := min(min(kgV21, kgV23), 1073741824)
-				kgV27 := -int64(i)
-				kgV28 := int64(cap(c)) + (int64(cols) * (kgV27 + -1))
-				kgV29 := min(kgV24, 0)
-				kgV30 := kgV26
-				if (kgV28 + ((kgV26 + -1) * kgV29)) < 0 {
-					kgV30 = (kgV28 / kerngenNonZero(int64(cols))) + 1
+				kgV22 := -int64(cols)
+				kgV23 := uint64(kgV22+536870912) < uint64(1073741825)
+				kgV24 := min(min(kgV19, kgV21), 1073741824)
+				kgV25 := -int64(i)
+				kgV26 := int64(cap(c)) + (int64(cols) * (kgV25 + -1))
+				kgV27 := min(kgV22, 0)
+				kgV28 := kgV24
+				if (kgV26 + ((kgV24 + -1) * kgV27)) < 0 {
+					kgV28 = (kgV26 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV31 := min(min(kgV26, kgV30), 1073741824)
-				kgV32 := kgV31
-				if (kgV3 + (kgV22 * (kgV31 + -1))) < 0 {
-					kgV32 = (kgV3 / kerngenNonZero(kgV24)) + 1
+				kgV29 := min(min(kgV24, kgV28), 1073741824)
+				kgV30 := kgV29
+				if (kgV3 + (kgV20 * (kgV29 + -1))) < 0 {
+					kgV30 = (kgV3 / kerngenNonZero(kgV22)) + 1
 				}
-				kgV33 := uint64(kgV7+536870912) < uint64(1073741825)
-				kgV34 := min(min(kgV31, kgV32), 1073741824)
-				kgV35 := kgV8 * 4
-				kgV36 := min(kgV7, 0)
-				kgV37 := kgV34
-				if (kgV6 + ((kgV34 + -1) * kgV36)) < 0 {
-					kgV37 = (kgV6 / kerngenNonZero(-kgV7)) + 1
+				kgV31 := uint64(kgV7+536870912) < uint64(1073741825)
+				kgV32 := min(min(kgV29, kgV30), 1073741824)
+				kgV33 := kgV8 * 4
+				kgV34 := min(kgV7, 0)
+				kgV35 := kgV32
+				if (kgV6 + ((kgV32 + -1) * kgV34)) < 0 {
+					kgV35 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 				}
-				kgV38 := int64(cols) * -4
-				kgV39 := min(min(kgV34, kgV37), 1073741824)
-				kgV40 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
-				kgV41 := kgV40 + (kgV8 * -4)
-				kgV42 := kgV39
-				if (kgV41 + ((kgV39 + -1) * min(kgV38, 0))) < 0 {
-					kgV42 = (kgV41 / kerngenNonZero(-kgV38)) + 1
+				kgV36 := int64(cols) * -4
+				kgV37 := min(min(kgV32, kgV35), 1073741824)
+				kgV38 := (max(int64(cap(c))*4+-3, 0) + (int64(cols) * (int64(i) * -4))) + -1
+				kgV39 := kgV38 + (kgV8 * -4)
+				kgV40 := kgV37
+				if (kgV39 + ((kgV37 + -1) * min(kgV36, 0))) < 0 {
+					kgV40 = (kgV39 / kerngenNonZero(-kgV36)) + 1
 				}
-				kgV43 := min(min(kgV39, kgV42), 1073741824)
-				kgV44 := kgV43
-				if (kgV4 + ((kgV43 + -1) * min(int64(depth), 0))) < 0 {
-					kgV44 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+				kgV41 := min(min(kgV37, kgV40), 1073741824)
+				kgV42 := kgV41
+				if (kgV4 + ((kgV41 + -1) * min(int64(depth), 0))) < 0 {
+					kgV42 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV45 := -int64(depth)
-				kgV46 := min(min(kgV43, kgV44), 1073741824)
-				kgV47 := (int64(len(a)) + (int64(depth) * kgV27)) + -1
-				kgV48 := kgV47 - kgV9
-				kgV49 := kgV46
-				if (kgV48 + ((kgV46 + -1) * min(kgV45, 0))) < 0 {
-					kgV49 = (kgV48 / kerngenNonZero(int64(depth))) + 1
+				kgV43 := -int64(depth)
+				kgV44 := min(min(kgV41, kgV42), 1073741824)
+				kgV45 := (int64(len(a)) + (int64(depth) * kgV25)) + -1
+				kgV46 := kgV45 - kgV9
+				kgV47 := kgV44
+				if (kgV46 + ((kgV44 + -1) * min(kgV43, 0))) < 0 {
+					kgV47 = (kgV46 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV50 := !(int64(1073741824) < int64(depth))
-				kgV51 := int64(len(b)) + -1
-				kgV52 := min(min(kgV46, kgV49), 1073741824)
-				kgV53 := kgV52 + -1
-				kgV54 := max(kgV7, 0)
-				kgV55 := kgV6 + (kgV36 * kgV53)
-				kgV56 := int64(depth) * kgV5
-				kgV57 := (kgV53 * min(kgV10, 0)) + kgV56
-				kgV58 := ((kgV6 + (kgV35 + (kgV53 * kgV54))) + 4) - kgV55
-				kgV59 := kgV9 * kgV36
-				if !(kgV50 && kgV33 && kgV25 && kgV20 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV38+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV45+536870912) < uint64(1073741825)) && !(max(kgV7, (-kgV7)) < (kgV35 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV55-kgV57))+kgV58)+-1) < uint64((kgV58+(((((kgV9*4)+(kgV53*max(kgV10, 0)))+kgV56)+4)-kgV57))+-1)) && !(uint64((kgV58+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV55-kgV59)))+-1) < uint64((kgV58+(((kgV35+(kgV9*kgV54))+4)-kgV59))+-1)) && !(((kgV51 + ((kgV9 * kgV29) - kgV8)) | (((kgV48 | ((kgV4 | (kgV4 | (kgV41 | ((kgV6 | (kgV6 | (kgV8 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV28 | (kgV2 | kgV28))))))))) | kgV40)))) | kgV47)) | (kgV9 * kgV22)) | kgV51)) < 0) && !(kgV52 < 1)) {
+				kgV48 := !(int64(1073741824) < int64(depth))
+				kgV49 := int64(len(b)) + -1
+				kgV50 := min(min(kgV44, kgV47), 1073741824)
+				kgV51 := kgV50 + -1
+				kgV52 := max(kgV7, 0)
+				kgV53 := kgV6 + (kgV34 * kgV51)
+				kgV54 := int64(depth) * kgV5
+				kgV55 := (kgV51 * min(kgV10, 0)) + kgV54
+				kgV56 := ((kgV6 + (kgV33 + (kgV51 * kgV52))) + 4) - kgV53
+				kgV57 := kgV9 * kgV34
+				if !(kgV48 && kgV31 && kgV23 && kgV18 && (uint64(kgV8) < uint64(1073741824)) && (uint64(kgV9) < uint64(131072)) && (uint64(kgV13) < uint64(400000001)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV43+536870912) < uint64(1073741825)) && !(max(kgV7, (-kgV7)) < (kgV33 + 4)) && (uint64(kgV10+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(c))-uintptr(kerngenData(a)))+(kgV53-kgV55))+kgV56)+-1) < uint64((kgV56+(((((kgV9*4)+(kgV51*max(kgV10, 0)))+kgV54)+4)-kgV55))+-1)) && !(uint64((kgV56+(int64(uintptr(kerngenData(c))-uintptr(kerngenData(b)))+(kgV53-kgV57)))+-1) < uint64((kgV56+(((kgV33+(kgV9*kgV52))+4)-kgV57))+-1)) && !(((kgV49 + ((kgV9 * kgV27) - kgV8)) | (((kgV46 | ((kgV4 | (kgV4 | (kgV39 | ((kgV6 | (kgV6 | (kgV8 | (int64(cols) | (int64(cols) | (kgV3 | (kgV3 | (kgV26 | (kgV2 | kgV26))))))))) | kgV38)))) | kgV45)) | (kgV9 * kgV20)) | kgV49)) < 0) && !(kgV50 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV60 := (int64(24576) < (int64(depth) * kgV7)) && !(kgV52 < 16)
-				kgV61 := int64(0)
-				if kgV60 {
-					kgV61 = kgV10 * ((kgV12 + 63) & -64)
+				kgV58 := (int64(24576) < (int64(depth) * kgV7)) && !(kgV50 < 16)
+				kgV59 := int64(0)
+				if kgV58 {
+					kgV59 = kgV10 * ((kgV12 + 127) & -64)
 				}
-				kgV62 := kerngenBorrow(kgV61)
-				kgV63 := kgV62.data()
-				kgV64 := kerngenData(b)
-				if kgV60 {
-					kgV64 = kgV63
+				kgV60 := kerngenBorrow(kgV59)
+				kgV61 := kgV60.data()
+				kgV62 := kerngenData(b)
+				if kgV58 {
+					kgV62 = kgV61
 				}
-				kgV65 := kgV7
-				if kgV60 {
-					kgV65 = ((kgV12 * 4) + 63) & -64
+				kgV63 := kgV7
+				if kgV58 {
+					kgV63 = (((kgV12 * 4) + 63) & -64) | 64
 				}
-				kgV66 := int64(0)
-				for kgV66 < int64(cols) {
-					kgV67 := min(kgV12, (int64(cols) - kgV66))
-					kgV68 := kgV66 * 4
-					if kgV60 {
-						kgV68 = int64(0)
+				kgV64 := int64(0)
+				for kgV64 < int64(cols) {
+					kgV65 := min(kgV12, (int64(cols) - kgV64))
+					kgV66 := kgV64 * 4
+					if kgV58 {
+						kgV66 = int64(0)
 					}
-					kgV69 := int64(0)
-					for kgV69 < kgV52 {
-						kgV70 := min(kgV15, (kgV52 - kgV69))
-						kgV71 := int64(0)
-						if kgV60 && (kgV69 == 0) {
-							kgV71 = int64(depth)
+					kgV67 := int64(0)
+					for kgV67 < kgV50 {
+						kgV68 := min(kgV15, (kgV50 - kgV67))
+						kgV69 := int64(0)
+						if kgV58 && (kgV67 == 0) {
+							kgV69 = int64(depth)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_1_avx512_r4_c4(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx512_r4_c4(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_avx2_r6_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r6_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_1_neon_r4_c6(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_neon_r4_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 4:
-							_ = kerngen_Gemm_1_go_r2_c2(kgV66, kgV67, kgV69, kgV70, kgV64, kgV68, kgV65, kgV71, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_go_r2_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						}
 						kerngenYield()
-						kgV69 = kgV15 + kgV69
+						kgV67 = kgV15 + kgV67
 					}
-					kgV66 = kgV12 + kgV66
+					kgV64 = kgV12 + kgV64
 				}
-				kgV62.release()
-				i = int(int64(i) + kgV52)
-				if kgV52 == kgV1 {
+				kgV60.release()
+				i = int(int64(i) + kgV50)
+				if kgV50 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -797,7 +764,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 				kgWait2 = kerngenNever
 				for kgVariant != 0 {
 					kgV1 := int64(len(row)) - int64(kgIndex2)
-					if kgV1 < 24 {
+					if kgV1 < 16 {
 						break
 					}
 					kgV2 := min(kgV1, min(kgV1, 130944))
@@ -850,7 +817,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV2 := int64(k) + (int64(depth) * int64(i))
 					kgV3 := int64(k) * int64(cols)
 					kgV4 := kgV1 + -1
-					kgV5 := min((max(min(kgV1, 131072), 1)*1097)+1001, 1099511627776)
+					kgV5 := min((max(min(kgV1, 131072), 1)*645)+1001, 1099511627776)
 					kgV6 := min(int64(len(row)), 131072)
 					kgV7 := kgV6
 					if int64(400000000) < (kgV5 * kgV6) {
@@ -859,48 +826,44 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 						if kgV8 < 8 {
 							kgV9 = kgV8
 						}
-						kgV10 := kgV9 - (kgV9 % 24)
-						if kgV9 < 24 {
+						kgV10 := kgV9 - (kgV9 % 192)
+						if kgV9 < 192 {
 							kgV10 = kgV9
 						}
-						kgV11 := kgV10 - (kgV10 % 192)
-						if kgV10 < 192 {
-							kgV11 = kgV10
-						}
-						kgV7 = kgV11
+						kgV7 = kgV10
 					}
-					kgV12 := max(int64(len(row))*4+-3, 0) + -1
-					kgV13 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
-					kgV14 := !(int64(1073741824) < kgV1)
-					kgV15 := -int64(cols)
-					kgV16 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
-					kgV17 := kgV16 + (kgV4 * min(kgV15, 0))
-					kgV18 := (int64(len(row)) + -1) * 4
-					kgV19 := kgV18 + 4
-					kgV20 := int64(k) * 4
-					kgV21 := kgV20 + (int64(i) * (int64(depth) * 4))
-					kgV22 := int64(cols) * 4
-					kgV23 := int64(cols) * kgV20
-					kgV24 := (kgV4 * min(kgV22, 0)) + kgV23
-					if !(kgV14 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV12 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV15+536870912) < uint64(1073741825)) && !((kgV17 + 1) < int64(len(row))) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV21))+-1) < uint64((kgV19+((((kgV4*4)+kgV21)+4)-kgV21))+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV24))+-1) < uint64((kgV19+((((kgV18+(kgV4*max(kgV22, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV17 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV13 - kgV4) | ((kgV2 | (kgV2 | kgV12)) | kgV13)))) | kgV16)) < 0)) {
+					kgV11 := max(int64(len(row))*4+-3, 0) + -1
+					kgV12 := (int64(len(a)) + ((int64(i) * (-int64(depth))) - int64(k))) + -1
+					kgV13 := !(int64(1073741824) < kgV1)
+					kgV14 := -int64(cols)
+					kgV15 := (int64(len(b)) + (int64(cols) * (-int64(k)))) + -1
+					kgV16 := kgV15 + (kgV4 * min(kgV14, 0))
+					kgV17 := (int64(len(row)) + -1) * 4
+					kgV18 := kgV17 + 4
+					kgV19 := int64(k) * 4
+					kgV20 := kgV19 + (int64(i) * (int64(depth) * 4))
+					kgV21 := int64(cols) * 4
+					kgV22 := int64(cols) * kgV19
+					kgV23 := (kgV4 * min(kgV21, 0)) + kgV22
+					if !(kgV13 && (uint64(kgV4) < uint64(131072)) && !(int64(274877906944) < int64(len(row))) && (uint64(kgV5) < uint64(50000001)) && !(((kgV11 / 4) + 1) < int64(len(row))) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !((kgV16 + 1) < int64(len(row))) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(a)))-kgV20))+-1) < uint64((kgV18+((((kgV4*4)+kgV20)+4)-kgV20))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV18+(int64(uintptr(kerngenData(row))-uintptr(kerngenData(b)))-kgV23))+-1) < uint64((kgV18+((((kgV17+(kgV4*max(kgV21, 0)))+kgV22)+4)-kgV23))+-1)) && !((kgV16 | (((kgV3 + (kgV4 * min(int64(cols), 0))) | (kgV3 | ((kgV12 - kgV4) | ((kgV2 | (kgV2 | kgV11)) | kgV12)))) | kgV15)) < 0)) {
 						kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 						break
 					}
-					kgV25 := int64(0)
-					for kgV25 < int64(len(row)) {
-						kgV26 := min(kgV7, (int64(len(row)) - kgV25))
+					kgV24 := int64(0)
+					for kgV24 < int64(len(row)) {
+						kgV25 := min(kgV7, (int64(len(row)) - kgV24))
 						switch kgVariant {
 						case 1:
-							_ = kerngen_Gemm_3_avx512_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx512_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_3_avx2_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx2_c8(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 3:
-							_ = kerngen_Gemm_3_neon_c8(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_neon_c12(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 4:
-							_ = kerngen_Gemm_3_go_c4(kgV25, kgV26, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_go_c4(kgV24, kgV25, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						}
 						kerngenYield()
-						kgV25 = kgV7 + kgV25
+						kgV24 = kgV7 + kgV24
 					}
 					k = int(int64(k) + kgV1)
 					_ = kgV1
@@ -918,7 +881,7 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgWait4 = kerngenNever
 					for kgVariant != 0 {
 						kgV1 := int64(len(row)) - int64(kgIndex4)
-						if kgV1 < 24 {
+						if kgV1 < 16 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
@@ -1172,80 +1135,72 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1629)+1701, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := int64(n) * (-int64(kgIndex1))
-				kgV16 := (int64(len(a)) + kgV15) + -1
-				kgV17 := kgV16 - kgV3
-				kgV18 := min(kgV13, 0)
-				kgV19 := kgV14
-				if (kgV17 + ((kgV14 + -1) * kgV18)) < 0 {
-					kgV19 = (kgV17 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := int64(n) * (-int64(kgIndex1))
+				kgV14 := (int64(len(a)) + kgV13) + -1
+				kgV15 := kgV14 - kgV3
+				kgV16 := min(kgV11, 0)
+				kgV17 := kgV12
+				if (kgV15 + ((kgV12 + -1) * kgV16)) < 0 {
+					kgV17 = (kgV15 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV20 := min(min(kgV14, kgV19), 1073741824)
-				kgV21 := (int64(len(b)) + kgV15) + -1
-				kgV22 := kgV21 - kgV3
-				kgV23 := kgV20
-				if (kgV22 + (kgV18 * (kgV20 + -1))) < 0 {
-					kgV23 = (kgV22 / kerngenNonZero(int64(n))) + 1
+				kgV18 := min(min(kgV12, kgV17), 1073741824)
+				kgV19 := (int64(len(b)) + kgV13) + -1
+				kgV20 := kgV19 - kgV3
+				kgV21 := kgV18
+				if (kgV20 + (kgV16 * (kgV18 + -1))) < 0 {
+					kgV21 = (kgV20 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV24 := min(kgV1, min(kgV20, kgV23))
-				kgV25 := int64(kgIndex1) * 4
-				kgV26 := kgV3 * 4
-				kgV27 := ((((kgV24 + -1) * 4) + kgV25) + 4) - kgV25
-				kgV28 := int64(n) * 4
-				kgV29 := min(kgV24, 1073741824)
-				kgV30 := kgV29 + -1
-				kgV31 := int64(n) * kgV25
-				kgV32 := (kgV30 * min(kgV28, 0)) + kgV31
-				kgV33 := kgV25 - kgV32
-				kgV34 := (((kgV26 + (kgV30 * max(kgV28, 0))) + kgV31) + 4) - kgV32
-				kgV35 := ((kgV25 + (kgV30 * 4)) + 4) - kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV25+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV27)+-1) < uint64(((kgV26+4)+kgV27)+-1)) && (uint64(kgV28+536870912) < uint64(1073741825)) && !(uint64((kgV27+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV33))+-1) < uint64((kgV27+kgV34)+-1)) && !(uint64(((kgV33+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV35)+-1) < uint64((kgV34+kgV35)+-1)) && !((kgV22 | ((kgV17 | ((kgV2 | (kgV2 | kgV3)) | kgV16)) | kgV21)) < 0) && !(kgV29 < 1)) {
+				kgV22 := min(kgV1, min(kgV18, kgV21))
+				kgV23 := int64(kgIndex1) * 4
+				kgV24 := kgV3 * 4
+				kgV25 := ((((kgV22 + -1) * 4) + kgV23) + 4) - kgV23
+				kgV26 := int64(n) * 4
+				kgV27 := min(kgV22, 1073741824)
+				kgV28 := kgV27 + -1
+				kgV29 := int64(n) * kgV23
+				kgV30 := (kgV28 * min(kgV26, 0)) + kgV29
+				kgV31 := kgV23 - kgV30
+				kgV32 := (((kgV24 + (kgV28 * max(kgV26, 0))) + kgV29) + 4) - kgV30
+				kgV33 := ((kgV23 + (kgV28 * 4)) + 4) - kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV23+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x))))+kgV25)+-1) < uint64(((kgV24+4)+kgV25)+-1)) && (uint64(kgV26+536870912) < uint64(1073741825)) && !(uint64((kgV25+(int64(uintptr(kerngenData(y))-uintptr(kerngenData(a)))+kgV31))+-1) < uint64((kgV25+kgV32)+-1)) && !(uint64(((kgV31+int64(uintptr(kerngenData(y))-uintptr(kerngenData(b))))+kgV33)+-1) < uint64((kgV32+kgV33)+-1)) && !((kgV20 | ((kgV15 | ((kgV2 | (kgV2 | kgV3)) | kgV14)) | kgV19)) < 0) && !(kgV27 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV36 int64
+				var kgV34 int64
 				switch kgVariant {
 				case 1:
-					kgV36 = kerngen_Gesummv_1_avx512_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV34 = kerngen_Gesummv_1_avx512_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 2:
-					kgV36 = kerngen_Gesummv_1_avx2_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV34 = kerngen_Gesummv_1_avx2_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 3:
-					kgV36 = kerngen_Gesummv_1_neon_r4_c1(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV34 = kerngen_Gesummv_1_neon_r4_c1(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				case 4:
-					kgV36 = kerngen_Gesummv_1_go_r2_c3(kgV29, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
+					kgV34 = kerngen_Gesummv_1_go_r2_c3(kgV27, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(b), int32(alpha), int32(beta), kerngenData(y))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV36)
-				if kgV36 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV34)
+				if kgV34 == kgV1 {
 					break
 				}
-				if kgV36 < kgV29 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV36)
+				if kgV34 < kgV27 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV34)
 					break
 				}
 				kerngenYield()
@@ -1448,7 +1403,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				kgV5 := uint32(min(kgV4, 2147483647))
 				kgV6 := int64(len(x)) + -1
 				kgV7 := uint32(min(kgV6, 2147483647))
-				kgV8 := min(kgV1, min(min(kgV1, 17664), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
+				kgV8 := min(kgV1, min(min(kgV1, 17736), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
 				kgV9 := kgV8 + -1
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := int64(kgIndex1) * 4
@@ -1495,7 +1450,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						}
 						kgV3 := int64(int32(k))
 						kgV4 := int64(kgV2) - kgV3
-						if kgV4 < 21 {
+						if kgV4 < 16 {
 							break
 						}
 						kgV5 := int64(len(x)) + -1

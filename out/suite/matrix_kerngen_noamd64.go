@@ -14,11 +14,11 @@ func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, r
 	panic("not in this build")
 }
 
-func kerngen_MatMul_2_avx512_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64) {
+func kerngen_MatMul_2_avx512_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_MatMul_2_avx2_c8(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64) {
+func kerngen_MatMul_2_avx2_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -48,7 +48,7 @@ func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, 
 	panic("not in this build")
 }
 
-func kerngen_Gemm_3_avx512_c4(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
+func kerngen_Gemm_3_avx512_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

@@ -28,7 +28,7 @@ func kerngen_Gemm_2_neon_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, 
 	panic("not in this build")
 }
 
-func kerngen_Gemm_3_neon_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
+func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

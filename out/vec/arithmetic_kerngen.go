@@ -19,12 +19,12 @@ func Add[T Float](dst []T, x []T, y []T) {
 // AddVariants lists the implementations of Add.
 func AddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Add_available[:],
 		func(n int) int {
 			return kerngen_Add_best
 		},
-		19,
+		16,
 		add[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -37,26 +37,32 @@ func AddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 // kerngen_Add_available says which variants this CPU and build can run.
 var kerngen_Add_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Add_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Add_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:3])
+var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:5])
 
 // kerngen_Add is add with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		add[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -76,8 +82,12 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Add_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float32_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Add_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Add_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Add_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -91,11 +101,11 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130368), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -115,8 +125,12 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Add_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Add_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Add_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Add_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -129,7 +143,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -218,12 +232,12 @@ func Sub[T Float](dst []T, x []T, y []T) {
 // SubVariants lists the implementations of Sub.
 func SubVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Sub_available[:],
 		func(n int) int {
 			return kerngen_Sub_best
 		},
-		19,
+		16,
 		sub[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -236,26 +250,32 @@ func SubVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 // kerngen_Sub_available says which variants this CPU and build can run.
 var kerngen_Sub_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Sub_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Sub_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Sub_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Sub_best = kerngenFirst(kerngen_Sub_available[:3])
+var kerngen_Sub_best = kerngenFirst(kerngen_Sub_available[:5])
 
 // kerngen_Sub is sub with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		sub[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -275,8 +295,12 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Sub_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float32_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Sub_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Sub_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Sub_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -290,11 +314,11 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130368), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -314,8 +338,12 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Sub_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Sub_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Sub_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Sub_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -328,7 +356,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -417,12 +445,12 @@ func Mul[T Float](dst []T, x []T, y []T) {
 // MulVariants lists the implementations of Mul.
 func MulVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Mul_available[:],
 		func(n int) int {
 			return kerngen_Mul_best
 		},
-		19,
+		16,
 		mul[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -435,26 +463,32 @@ func MulVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 // kerngen_Mul_available says which variants this CPU and build can run.
 var kerngen_Mul_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Mul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Mul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Mul_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Mul_best = kerngenFirst(kerngen_Mul_available[:3])
+var kerngen_Mul_best = kerngenFirst(kerngen_Mul_available[:5])
 
 // kerngen_Mul is mul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		mul[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -474,8 +508,12 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Mul_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float32_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Mul_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Mul_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Mul_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -489,11 +527,11 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130368), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -513,8 +551,12 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Mul_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Mul_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Mul_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Mul_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -527,7 +569,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -616,12 +658,12 @@ func Div[T Float](dst []T, x []T, y []T) {
 // DivVariants lists the implementations of Div.
 func DivVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Div_available[:],
 		func(n int) int {
 			return kerngen_Div_best
 		},
-		19,
+		16,
 		div[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -634,26 +676,32 @@ func DivVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 // kerngen_Div_available says which variants this CPU and build can run.
 var kerngen_Div_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Div_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Div_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Div_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Div_best = kerngenFirst(kerngen_Div_available[:3])
+var kerngen_Div_best = kerngenFirst(kerngen_Div_available[:5])
 
 // kerngen_Div is div with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		div[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -673,8 +721,12 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Div_1float32_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Div_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Div_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Div_1float32_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Div_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -688,11 +740,11 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 114816), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 114816)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -712,8 +764,12 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Div_1float64_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Div_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Div_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Div_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Div_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -726,7 +782,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -815,12 +871,12 @@ func AddScalar[T Float](dst []T, x []T, a T) {
 // AddScalarVariants lists the implementations of AddScalar.
 func AddScalarVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_AddScalar_available[:],
 		func(n int) int {
 			return kerngen_AddScalar_best
 		},
-		20,
+		16,
 		addScalar[T],
 		func(kgVariant int) func(dst []T, x []T, a T) {
 			return func(dst []T, x []T, a T) {
@@ -833,26 +889,32 @@ func AddScalarVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 // kerngen_AddScalar_available says which variants this CPU and build can run.
 var kerngen_AddScalar_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_AddScalar_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_AddScalar_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_AddScalar_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_AddScalar_best = kerngenFirst(kerngen_AddScalar_available[:3])
+var kerngen_AddScalar_best = kerngenFirst(kerngen_AddScalar_available[:5])
 
 // kerngen_AddScalar is addScalar with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		addScalar[T](dst, x, a)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -866,8 +928,12 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_AddScalar_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_AddScalar_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_AddScalar_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_AddScalar_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -881,11 +947,11 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -899,8 +965,12 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_AddScalar_1float64_avx2_c3(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_AddScalar_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_AddScalar_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_AddScalar_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -913,7 +983,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -992,12 +1062,12 @@ func Scale[T Float](dst []T, x []T, a T) {
 // ScaleVariants lists the implementations of Scale.
 func ScaleVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Scale_available[:],
 		func(n int) int {
 			return kerngen_Scale_best
 		},
-		20,
+		16,
 		scale[T],
 		func(kgVariant int) func(dst []T, x []T, a T) {
 			return func(dst []T, x []T, a T) {
@@ -1010,26 +1080,32 @@ func ScaleVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 // kerngen_Scale_available says which variants this CPU and build can run.
 var kerngen_Scale_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Scale_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Scale_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Scale_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Scale_best = kerngenFirst(kerngen_Scale_available[:3])
+var kerngen_Scale_best = kerngenFirst(kerngen_Scale_available[:5])
 
 // kerngen_Scale is scale with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		scale[T](dst, x, a)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1043,8 +1119,12 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Scale_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Scale_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Scale_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Scale_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1058,11 +1138,11 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1076,8 +1156,12 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Scale_1float64_avx2_c3(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Scale_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Scale_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Scale_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1090,7 +1174,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -1169,12 +1253,12 @@ func Axpy[T Float](dst []T, x []T, a T) {
 // AxpyVariants lists the implementations of Axpy.
 func AxpyVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Axpy_available[:],
 		func(n int) int {
 			return kerngen_Axpy_best
 		},
-		19,
+		16,
 		axpy[T],
 		func(kgVariant int) func(dst []T, x []T, a T) {
 			return func(dst []T, x []T, a T) {
@@ -1187,26 +1271,32 @@ func AxpyVariants[T Float]() KernelVariants[func(dst []T, x []T, a T)] {
 // kerngen_Axpy_available says which variants this CPU and build can run.
 var kerngen_Axpy_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Axpy_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Axpy_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Axpy_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Axpy_best = kerngenFirst(kerngen_Axpy_available[:3])
+var kerngen_Axpy_best = kerngenFirst(kerngen_Axpy_available[:5])
 
 // kerngen_Axpy is axpy with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		axpy[T](dst, x, a)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1220,8 +1310,12 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Axpy_1float32_avx2_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					kgV6 = kerngen_Axpy_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				case 2:
+					kgV6 = kerngen_Axpy_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+				case 3:
+					kgV6 = kerngen_Axpy_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+				case 4:
 					kgV6 = kerngen_Axpy_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1235,11 +1329,11 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130368), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130368)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1253,8 +1347,12 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Axpy_1float64_avx2_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					kgV6 = kerngen_Axpy_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				case 2:
+					kgV6 = kerngen_Axpy_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+				case 3:
+					kgV6 = kerngen_Axpy_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+				case 4:
 					kgV6 = kerngen_Axpy_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1267,7 +1365,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -1356,7 +1454,7 @@ func MulAdd[T Float](dst []T, x []T, y []T, z []T) {
 // MulAddVariants lists the implementations of MulAdd.
 func MulAddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T, z []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_MulAdd_available[:],
 		func(n int) int {
 			return kerngen_MulAdd_best
@@ -1374,26 +1472,32 @@ func MulAddVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T, z []T)
 // kerngen_MulAdd_available says which variants this CPU and build can run.
 var kerngen_MulAdd_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_MulAdd_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_MulAdd_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MulAdd_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_MulAdd_best = kerngenFirst(kerngen_MulAdd_available[:3])
+var kerngen_MulAdd_best = kerngenFirst(kerngen_MulAdd_available[:5])
 
 // kerngen_MulAdd is mulAdd with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		mulAdd[T](dst, x, y, z)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
+				kgV2 := min(min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1419,8 +1523,12 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				var kgV12 int64
 				switch kgVariant {
 				case 1:
-					kgV12 = kerngen_MulAdd_1float32_avx2_c2(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					kgV12 = kerngen_MulAdd_1float32_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				case 2:
+					kgV12 = kerngen_MulAdd_1float32_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+				case 3:
+					kgV12 = kerngen_MulAdd_1float32_neon_c8(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+				case 4:
 					kgV12 = kerngen_MulAdd_1float32_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV12)
@@ -1434,11 +1542,11 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(min(kgV1, 98304), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
+				kgV2 := min(min(min(min(kgV1, min(kgV1, 98304)), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(z)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1464,8 +1572,12 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				var kgV12 int64
 				switch kgVariant {
 				case 1:
-					kgV12 = kerngen_MulAdd_1float64_avx2_c2(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					kgV12 = kerngen_MulAdd_1float64_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				case 2:
+					kgV12 = kerngen_MulAdd_1float64_avx2_c8(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+				case 3:
+					kgV12 = kerngen_MulAdd_1float64_neon_c8(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+				case 4:
 					kgV12 = kerngen_MulAdd_1float64_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV12)
@@ -1478,7 +1590,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -1577,12 +1689,12 @@ func Neg[T Float](dst []T, x []T) {
 // NegVariants lists the implementations of Neg.
 func NegVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Neg_available[:],
 		func(n int) int {
 			return kerngen_Neg_best
 		},
-		20,
+		16,
 		neg[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -1595,26 +1707,32 @@ func NegVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Neg_available says which variants this CPU and build can run.
 var kerngen_Neg_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Neg_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Neg_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Neg_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Neg_best = kerngenFirst(kerngen_Neg_available[:3])
+var kerngen_Neg_best = kerngenFirst(kerngen_Neg_available[:5])
 
 // kerngen_Neg is neg with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		neg[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1628,8 +1746,12 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Neg_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Neg_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Neg_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Neg_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1643,11 +1765,11 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1661,8 +1783,12 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Neg_1float64_avx2_c3(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Neg_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Neg_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Neg_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1675,7 +1801,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -1754,12 +1880,12 @@ func Abs[T Float](dst []T, x []T) {
 // AbsVariants lists the implementations of Abs.
 func AbsVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Abs_available[:],
 		func(n int) int {
 			return kerngen_Abs_best
 		},
-		20,
+		16,
 		abs[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -1772,26 +1898,32 @@ func AbsVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Abs_available says which variants this CPU and build can run.
 var kerngen_Abs_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Abs_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Abs_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Abs_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Abs_best = kerngenFirst(kerngen_Abs_available[:3])
+var kerngen_Abs_best = kerngenFirst(kerngen_Abs_available[:5])
 
 // kerngen_Abs is abs with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		abs[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1805,8 +1937,12 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Abs_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Abs_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Abs_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Abs_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1820,11 +1956,11 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1838,8 +1974,12 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Abs_1float64_avx2_c3(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Abs_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Abs_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Abs_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1852,7 +1992,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -1931,12 +2071,12 @@ func Sqrt[T Float](dst []T, x []T) {
 // SqrtVariants lists the implementations of Sqrt.
 func SqrtVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Sqrt_available[:],
 		func(n int) int {
 			return kerngen_Sqrt_best
 		},
-		20,
+		16,
 		sqrt[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -1949,26 +2089,32 @@ func SqrtVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Sqrt_available says which variants this CPU and build can run.
 var kerngen_Sqrt_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Sqrt_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Sqrt_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Sqrt_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Sqrt_best = kerngenFirst(kerngen_Sqrt_available[:3])
+var kerngen_Sqrt_best = kerngenFirst(kerngen_Sqrt_available[:5])
 
 // kerngen_Sqrt is sqrt with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		sqrt[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1982,8 +2128,12 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Sqrt_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Sqrt_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Sqrt_1float32_avx2_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Sqrt_1float32_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Sqrt_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -1997,11 +2147,11 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2015,8 +2165,12 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Sqrt_1float64_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Sqrt_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Sqrt_1float64_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Sqrt_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Sqrt_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -2029,7 +2183,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -2108,12 +2262,12 @@ func Minimum[T Float](dst []T, x []T, y []T) {
 // MinimumVariants lists the implementations of Minimum.
 func MinimumVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Minimum_available[:],
 		func(n int) int {
 			return kerngen_Minimum_best
 		},
-		19,
+		16,
 		minimum[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -2126,26 +2280,32 @@ func MinimumVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 // kerngen_Minimum_available says which variants this CPU and build can run.
 var kerngen_Minimum_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Minimum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Minimum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Minimum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Minimum_best = kerngenFirst(kerngen_Minimum_available[:3])
+var kerngen_Minimum_best = kerngenFirst(kerngen_Minimum_available[:5])
 
 // kerngen_Minimum is minimum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		minimum[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2165,8 +2325,12 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Minimum_1float32_avx2_c6(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Minimum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Minimum_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Minimum_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Minimum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -2180,11 +2344,11 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130368), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2204,8 +2368,12 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Minimum_1float64_avx2_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Minimum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Minimum_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Minimum_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Minimum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -2218,7 +2386,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -2307,12 +2475,12 @@ func Maximum[T Float](dst []T, x []T, y []T) {
 // MaximumVariants lists the implementations of Maximum.
 func MaximumVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Maximum_available[:],
 		func(n int) int {
 			return kerngen_Maximum_best
 		},
-		19,
+		16,
 		maximum[T],
 		func(kgVariant int) func(dst []T, x []T, y []T) {
 			return func(dst []T, x []T, y []T) {
@@ -2325,26 +2493,32 @@ func MaximumVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 // kerngen_Maximum_available says which variants this CPU and build can run.
 var kerngen_Maximum_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Maximum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Maximum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Maximum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Maximum_best = kerngenFirst(kerngen_Maximum_available[:3])
+var kerngen_Maximum_best = kerngenFirst(kerngen_Maximum_available[:5])
 
 // kerngen_Maximum is maximum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		maximum[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2364,8 +2538,12 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Maximum_1float32_avx2_c6(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Maximum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Maximum_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Maximum_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Maximum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -2379,11 +2557,11 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130368), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130368)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2403,8 +2581,12 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Maximum_1float64_avx2_c6(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Maximum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
+					kgV9 = kerngen_Maximum_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Maximum_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 4:
 					kgV9 = kerngen_Maximum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
@@ -2417,7 +2599,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -2506,12 +2688,12 @@ func Clamp[T Float](dst []T, x []T, lo T, hi T) {
 // ClampVariants lists the implementations of Clamp.
 func ClampVariants[T Float]() KernelVariants[func(dst []T, x []T, lo T, hi T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Clamp_available[:],
 		func(n int) int {
 			return kerngen_Clamp_best
 		},
-		19,
+		16,
 		clamp[T],
 		func(kgVariant int) func(dst []T, x []T, lo T, hi T) {
 			return func(dst []T, x []T, lo T, hi T) {
@@ -2524,25 +2706,31 @@ func ClampVariants[T Float]() KernelVariants[func(dst []T, x []T, lo T, hi T)] {
 // kerngen_Clamp_available says which variants this CPU and build can run.
 var kerngen_Clamp_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Clamp_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Clamp_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Clamp_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Clamp_best = kerngenFirst(kerngen_Clamp_available[:2])
+var kerngen_Clamp_best = kerngenFirst(kerngen_Clamp_available[:4])
 
 // kerngen_Clamp is clamp with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		clamp[T](dst, x, lo, hi)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
+				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2556,7 +2744,11 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Clamp_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Clamp_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Clamp_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -2569,11 +2761,11 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
+				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2587,7 +2779,11 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Clamp_1float64_avx2_c3(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Clamp_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Clamp_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -2599,7 +2795,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -2627,12 +2823,12 @@ func Floor[T Float](dst []T, x []T) {
 // FloorVariants lists the implementations of Floor.
 func FloorVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Floor_available[:],
 		func(n int) int {
 			return kerngen_Floor_best
 		},
-		20,
+		16,
 		floor[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -2645,26 +2841,32 @@ func FloorVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Floor_available says which variants this CPU and build can run.
 var kerngen_Floor_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Floor_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Floor_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Floor_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Floor_best = kerngenFirst(kerngen_Floor_available[:3])
+var kerngen_Floor_best = kerngenFirst(kerngen_Floor_available[:5])
 
 // kerngen_Floor is floor with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		floor[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2678,8 +2880,12 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Floor_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Floor_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Floor_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Floor_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -2693,11 +2899,11 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2711,8 +2917,12 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Floor_1float64_avx2_c3(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Floor_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Floor_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Floor_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -2725,7 +2935,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -2804,12 +3014,12 @@ func Ceil[T Float](dst []T, x []T) {
 // CeilVariants lists the implementations of Ceil.
 func CeilVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Ceil_available[:],
 		func(n int) int {
 			return kerngen_Ceil_best
 		},
-		20,
+		16,
 		ceil[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -2822,26 +3032,32 @@ func CeilVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Ceil_available says which variants this CPU and build can run.
 var kerngen_Ceil_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Ceil_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Ceil_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Ceil_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Ceil_best = kerngenFirst(kerngen_Ceil_available[:3])
+var kerngen_Ceil_best = kerngenFirst(kerngen_Ceil_available[:5])
 
 // kerngen_Ceil is ceil with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		ceil[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2855,8 +3071,12 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Ceil_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Ceil_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Ceil_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Ceil_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -2870,11 +3090,11 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -2888,8 +3108,12 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Ceil_1float64_avx2_c3(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Ceil_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Ceil_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Ceil_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -2902,7 +3126,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -2981,12 +3205,12 @@ func Round[T Float](dst []T, x []T) {
 // RoundVariants lists the implementations of Round.
 func RoundVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Round_available[:],
 		func(n int) int {
 			return kerngen_Round_best
 		},
-		10,
+		13,
 		round[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -2999,26 +3223,32 @@ func RoundVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Round_available says which variants this CPU and build can run.
 var kerngen_Round_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Round_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Round_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Round_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Round_best = kerngenFirst(kerngen_Round_available[:3])
+var kerngen_Round_best = kerngenFirst(kerngen_Round_available[:5])
 
 // kerngen_Round is round with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 13 {
+		round[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 10 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 13 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -3032,8 +3262,12 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Round_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Round_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Round_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Round_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Round_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -3047,11 +3281,11 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 10 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 13 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -3065,8 +3299,12 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Round_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Round_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Round_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Round_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Round_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -3079,7 +3317,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}

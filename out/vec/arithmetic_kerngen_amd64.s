@@ -4,45 +4,42 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1float32_avx2_c2(SB), NOSPLIT, $0-48
-	// line 9 in 2 chains of 8 lanes, peel, masked tail
+// func kerngen_Add_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float32_avx512_c8(SB), NOSPLIT, $0-48
+	// line 9 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+192
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
+	VMOVDQU64    (R8), Z0
 	MOVQ         y_3+24(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
-	VADDPS       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VADDPS       (R9), Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -15(BX), DX
+	LEAQ    -127(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -54,31 +51,49 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 8 chains of 16 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (R8)(SI*4), Y0
-	VADDPS  (AX)(SI*4), Y0, Y0
-	VMOVDQU 32(R8)(SI*4), Y1
-	VADDPS  32(AX)(SI*4), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*4)
-	VMOVDQU Y1, 32(CX)(SI*4)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 (R8)(SI*4), Z0
+	VADDPS    (AX)(SI*4), Z0, Z0
+	VMOVDQU64 64(R8)(SI*4), Z1
+	VADDPS    64(AX)(SI*4), Z1, Z1
+	VMOVDQU64 128(R8)(SI*4), Z2
+	VADDPS    128(AX)(SI*4), Z2, Z2
+	VMOVDQU64 192(R8)(SI*4), Z3
+	VADDPS    192(AX)(SI*4), Z3, Z3
+	VMOVDQU64 256(R8)(SI*4), Z4
+	VADDPS    256(AX)(SI*4), Z4, Z4
+	VMOVDQU64 320(R8)(SI*4), Z5
+	VADDPS    320(AX)(SI*4), Z5, Z5
+	VMOVDQU64 384(R8)(SI*4), Z6
+	VADDPS    384(AX)(SI*4), Z6, Z6
+	VMOVDQU64 448(R8)(SI*4), Z7
+	VADDPS    448(AX)(SI*4), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*4)
+	VMOVDQU64 Z1, 64(CX)(SI*4)
+	VMOVDQU64 Z2, 128(CX)(SI*4)
+	VMOVDQU64 Z3, 192(CX)(SI*4)
+	VMOVDQU64 Z4, 256(CX)(SI*4)
+	VMOVDQU64 Z5, 320(CX)(SI*4)
+	VMOVDQU64 Z6, 384(CX)(SI*4)
+	VMOVDQU64 Z7, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ -7(BX), DX
+	LEAQ -15(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (R8)(SI*4), Y0
-	VADDPS  (AX)(SI*4), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMOVDQU64 (R8)(SI*4), Z0
+	VADDPS    (AX)(SI*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -87,17 +102,17 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+8, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (R8)(SI*4), Y0, Y1
-	VPMASKMOVD   (AX)(SI*4), Y0, Y2
-	VADDPS       Y2, Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -105,117 +120,135 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Add_1float64_avx2_c2(SB), NOSPLIT, $0-48
-	// line 9 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VADDPD       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
+// func kerngen_Add_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 9 in 8 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU (SI)(DI*4), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VADDPS  (R9)(DI*4), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*4), Y1
+	VADDPS  (R8)(R10*4), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x02, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+192
+	CMOVQLT R14, R13
+	LEAQ    -64(CX), R11
+	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 8 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (R8)(SI*8), Y0
-	VADDPD  (AX)(SI*8), Y0, Y0
-	VMOVDQU 32(R8)(SI*8), Y1
-	VADDPD  32(AX)(SI*8), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
+	VMOVDQU (SI)(R13*4), Y2
+	VADDPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU 32(SI)(R13*4), Y3
+	VADDPS  32(R9)(R13*4), Y3, Y3
+	VMOVDQU 64(SI)(R13*4), Y4
+	VADDPS  64(R9)(R13*4), Y4, Y4
+	VMOVDQU 96(SI)(R13*4), Y5
+	VADDPS  96(R9)(R13*4), Y5, Y5
+	VMOVDQU 128(SI)(R13*4), Y6
+	VADDPS  128(R9)(R13*4), Y6, Y6
+	VMOVDQU 160(SI)(R13*4), Y7
+	VADDPS  160(R9)(R13*4), Y7, Y7
+	VMOVDQU 192(SI)(R13*4), Y8
+	VADDPS  192(R9)(R13*4), Y8, Y8
+	VMOVDQU 224(SI)(R13*4), Y9
+	VADDPS  224(R9)(R13*4), Y9, Y9
+	VMOVDQU Y2, (DX)(R13*4)
+	VMOVDQU Y3, 32(DX)(R13*4)
+	VMOVDQU Y4, 64(DX)(R13*4)
+	VMOVDQU Y5, 96(DX)(R13*4)
+	VMOVDQU Y6, 128(DX)(R13*4)
+	VMOVDQU Y7, 160(DX)(R13*4)
+	VMOVDQU Y8, 192(DX)(R13*4)
+	VMOVDQU Y9, 224(DX)(R13*4)
+	ADDQ    $+64, R13
+	CMPQ    R13, R11
 	JLT     L4
 
 L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
+	CMPQ R13, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (R8)(SI*8), Y0
-	VADDPD  (AX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
+	VMOVDQU (SI)(R13*4), Y2
+	VADDPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DI
 	JLT     L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R12)(R10*4)
+	MOVQ    CX, AX
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (R8)(SI*8), Y0, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VPBROADCASTD (DI)(AX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Sub_1float32_avx2_c2(SB), NOSPLIT, $0-48
-	// line 18 in 2 chains of 8 lanes, peel, masked tail
+// func kerngen_Add_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 9 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
+	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
@@ -224,21 +257,1183 @@ TEXT ·kerngen_Sub_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
+	VMOVDQU64    (R8), Z0
 	MOVQ         y_3+24(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
-	VSUBPS       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VADDPD       (R9), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] + y[i]
+	VMOVDQU64 (R8)(SI*8), Z0
+	VADDPD    (AX)(SI*8), Z0, Z0
+	VMOVDQU64 64(R8)(SI*8), Z1
+	VADDPD    64(AX)(SI*8), Z1, Z1
+	VMOVDQU64 128(R8)(SI*8), Z2
+	VADDPD    128(AX)(SI*8), Z2, Z2
+	VMOVDQU64 192(R8)(SI*8), Z3
+	VADDPD    192(AX)(SI*8), Z3, Z3
+	VMOVDQU64 256(R8)(SI*8), Z4
+	VADDPD    256(AX)(SI*8), Z4, Z4
+	VMOVDQU64 320(R8)(SI*8), Z5
+	VADDPD    320(AX)(SI*8), Z5, Z5
+	VMOVDQU64 384(R8)(SI*8), Z6
+	VADDPD    384(AX)(SI*8), Z6, Z6
+	VMOVDQU64 448(R8)(SI*8), Z7
+	VADDPD    448(AX)(SI*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	VMOVDQU64 Z4, 256(CX)(SI*8)
+	VMOVDQU64 Z5, 320(CX)(SI*8)
+	VMOVDQU64 Z6, 384(CX)(SI*8)
+	VMOVDQU64 Z7, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R8)(SI*8), Z0
+	VADDPD    (AX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Add_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 9 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VADDPD  (R9)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*8), Y1
+	VADDPD  (R8)(R10*8), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x03, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+96
+	CMOVQLT R14, R13
+	LEAQ    -32(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = x[i] + y[i]
+	VMOVDQU (SI)(R13*8), Y2
+	VADDPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU 32(SI)(R13*8), Y3
+	VADDPD  32(R9)(R13*8), Y3, Y3
+	VMOVDQU 64(SI)(R13*8), Y4
+	VADDPD  64(R9)(R13*8), Y4, Y4
+	VMOVDQU 96(SI)(R13*8), Y5
+	VADDPD  96(R9)(R13*8), Y5, Y5
+	VMOVDQU 128(SI)(R13*8), Y6
+	VADDPD  128(R9)(R13*8), Y6, Y6
+	VMOVDQU 160(SI)(R13*8), Y7
+	VADDPD  160(R9)(R13*8), Y7, Y7
+	VMOVDQU 192(SI)(R13*8), Y8
+	VADDPD  192(R9)(R13*8), Y8, Y8
+	VMOVDQU 224(SI)(R13*8), Y9
+	VADDPD  224(R9)(R13*8), Y9, Y9
+	VMOVDQU Y2, (DX)(R13*8)
+	VMOVDQU Y3, 32(DX)(R13*8)
+	VMOVDQU Y4, 64(DX)(R13*8)
+	VMOVDQU Y5, 96(DX)(R13*8)
+	VMOVDQU Y6, 128(DX)(R13*8)
+	VMOVDQU Y7, 160(DX)(R13*8)
+	VMOVDQU Y8, 192(DX)(R13*8)
+	VMOVDQU Y9, 224(DX)(R13*8)
+	ADDQ    $+32, R13
+	CMPQ    R13, R11
+	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*8), Y2
+	VADDPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R12)(R10*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sub_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float32_avx512_c8(SB), NOSPLIT, $0-48
+	// line 18 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VSUBPS       (R9), Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -127(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// dst[i] = x[i] - y[i]
+	VMOVDQU64 (R8)(SI*4), Z0
+	VSUBPS    (AX)(SI*4), Z0, Z0
+	VMOVDQU64 64(R8)(SI*4), Z1
+	VSUBPS    64(AX)(SI*4), Z1, Z1
+	VMOVDQU64 128(R8)(SI*4), Z2
+	VSUBPS    128(AX)(SI*4), Z2, Z2
+	VMOVDQU64 192(R8)(SI*4), Z3
+	VSUBPS    192(AX)(SI*4), Z3, Z3
+	VMOVDQU64 256(R8)(SI*4), Z4
+	VSUBPS    256(AX)(SI*4), Z4, Z4
+	VMOVDQU64 320(R8)(SI*4), Z5
+	VSUBPS    320(AX)(SI*4), Z5, Z5
+	VMOVDQU64 384(R8)(SI*4), Z6
+	VSUBPS    384(AX)(SI*4), Z6, Z6
+	VMOVDQU64 448(R8)(SI*4), Z7
+	VSUBPS    448(AX)(SI*4), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*4)
+	VMOVDQU64 Z1, 64(CX)(SI*4)
+	VMOVDQU64 Z2, 128(CX)(SI*4)
+	VMOVDQU64 Z3, 192(CX)(SI*4)
+	VMOVDQU64 Z4, 256(CX)(SI*4)
+	VMOVDQU64 Z5, 320(CX)(SI*4)
+	VMOVDQU64 Z6, 384(CX)(SI*4)
+	VMOVDQU64 Z7, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R8)(SI*4), Z0
+	VSUBPS    (AX)(SI*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sub_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 18 in 8 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU (SI)(DI*4), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VSUBPS  (R9)(DI*4), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*4), Y1
+	VSUBPS  (R8)(R10*4), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x02, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+192
+	CMOVQLT R14, R13
+	LEAQ    -64(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] - y[i]
+	VMOVDQU (SI)(R13*4), Y2
+	VSUBPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU 32(SI)(R13*4), Y3
+	VSUBPS  32(R9)(R13*4), Y3, Y3
+	VMOVDQU 64(SI)(R13*4), Y4
+	VSUBPS  64(R9)(R13*4), Y4, Y4
+	VMOVDQU 96(SI)(R13*4), Y5
+	VSUBPS  96(R9)(R13*4), Y5, Y5
+	VMOVDQU 128(SI)(R13*4), Y6
+	VSUBPS  128(R9)(R13*4), Y6, Y6
+	VMOVDQU 160(SI)(R13*4), Y7
+	VSUBPS  160(R9)(R13*4), Y7, Y7
+	VMOVDQU 192(SI)(R13*4), Y8
+	VSUBPS  192(R9)(R13*4), Y8, Y8
+	VMOVDQU 224(SI)(R13*4), Y9
+	VSUBPS  224(R9)(R13*4), Y9, Y9
+	VMOVDQU Y2, (DX)(R13*4)
+	VMOVDQU Y3, 32(DX)(R13*4)
+	VMOVDQU Y4, 64(DX)(R13*4)
+	VMOVDQU Y5, 96(DX)(R13*4)
+	VMOVDQU Y6, 128(DX)(R13*4)
+	VMOVDQU Y7, 160(DX)(R13*4)
+	VMOVDQU Y8, 192(DX)(R13*4)
+	VMOVDQU Y9, 224(DX)(R13*4)
+	ADDQ    $+64, R13
+	CMPQ    R13, R11
+	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*4), Y2
+	VSUBPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R12)(R10*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VPBROADCASTD (DI)(AX*4), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sub_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 18 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VSUBPD       (R9), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] - y[i]
+	VMOVDQU64 (R8)(SI*8), Z0
+	VSUBPD    (AX)(SI*8), Z0, Z0
+	VMOVDQU64 64(R8)(SI*8), Z1
+	VSUBPD    64(AX)(SI*8), Z1, Z1
+	VMOVDQU64 128(R8)(SI*8), Z2
+	VSUBPD    128(AX)(SI*8), Z2, Z2
+	VMOVDQU64 192(R8)(SI*8), Z3
+	VSUBPD    192(AX)(SI*8), Z3, Z3
+	VMOVDQU64 256(R8)(SI*8), Z4
+	VSUBPD    256(AX)(SI*8), Z4, Z4
+	VMOVDQU64 320(R8)(SI*8), Z5
+	VSUBPD    320(AX)(SI*8), Z5, Z5
+	VMOVDQU64 384(R8)(SI*8), Z6
+	VSUBPD    384(AX)(SI*8), Z6, Z6
+	VMOVDQU64 448(R8)(SI*8), Z7
+	VSUBPD    448(AX)(SI*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	VMOVDQU64 Z4, 256(CX)(SI*8)
+	VMOVDQU64 Z5, 320(CX)(SI*8)
+	VMOVDQU64 Z6, 384(CX)(SI*8)
+	VMOVDQU64 Z7, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R8)(SI*8), Z0
+	VSUBPD    (AX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VSUBPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sub_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 18 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VSUBPD  (R9)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*8), Y1
+	VSUBPD  (R8)(R10*8), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x03, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+96
+	CMOVQLT R14, R13
+	LEAQ    -32(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = x[i] - y[i]
+	VMOVDQU (SI)(R13*8), Y2
+	VSUBPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU 32(SI)(R13*8), Y3
+	VSUBPD  32(R9)(R13*8), Y3, Y3
+	VMOVDQU 64(SI)(R13*8), Y4
+	VSUBPD  64(R9)(R13*8), Y4, Y4
+	VMOVDQU 96(SI)(R13*8), Y5
+	VSUBPD  96(R9)(R13*8), Y5, Y5
+	VMOVDQU 128(SI)(R13*8), Y6
+	VSUBPD  128(R9)(R13*8), Y6, Y6
+	VMOVDQU 160(SI)(R13*8), Y7
+	VSUBPD  160(R9)(R13*8), Y7, Y7
+	VMOVDQU 192(SI)(R13*8), Y8
+	VSUBPD  192(R9)(R13*8), Y8, Y8
+	VMOVDQU 224(SI)(R13*8), Y9
+	VSUBPD  224(R9)(R13*8), Y9, Y9
+	VMOVDQU Y2, (DX)(R13*8)
+	VMOVDQU Y3, 32(DX)(R13*8)
+	VMOVDQU Y4, 64(DX)(R13*8)
+	VMOVDQU Y5, 96(DX)(R13*8)
+	VMOVDQU Y6, 128(DX)(R13*8)
+	VMOVDQU Y7, 160(DX)(R13*8)
+	VMOVDQU Y8, 192(DX)(R13*8)
+	VMOVDQU Y9, 224(DX)(R13*8)
+	ADDQ    $+32, R13
+	CMPQ    R13, R11
+	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*8), Y2
+	VSUBPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R12)(R10*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Mul_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float32_avx512_c8(SB), NOSPLIT, $0-48
+	// line 27 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMULPS       (R9), Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -127(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// dst[i] = x[i] * y[i]
+	VMOVDQU64 (R8)(SI*4), Z0
+	VMULPS    (AX)(SI*4), Z0, Z0
+	VMOVDQU64 64(R8)(SI*4), Z1
+	VMULPS    64(AX)(SI*4), Z1, Z1
+	VMOVDQU64 128(R8)(SI*4), Z2
+	VMULPS    128(AX)(SI*4), Z2, Z2
+	VMOVDQU64 192(R8)(SI*4), Z3
+	VMULPS    192(AX)(SI*4), Z3, Z3
+	VMOVDQU64 256(R8)(SI*4), Z4
+	VMULPS    256(AX)(SI*4), Z4, Z4
+	VMOVDQU64 320(R8)(SI*4), Z5
+	VMULPS    320(AX)(SI*4), Z5, Z5
+	VMOVDQU64 384(R8)(SI*4), Z6
+	VMULPS    384(AX)(SI*4), Z6, Z6
+	VMOVDQU64 448(R8)(SI*4), Z7
+	VMULPS    448(AX)(SI*4), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*4)
+	VMOVDQU64 Z1, 64(CX)(SI*4)
+	VMOVDQU64 Z2, 128(CX)(SI*4)
+	VMOVDQU64 Z3, 192(CX)(SI*4)
+	VMOVDQU64 Z4, 256(CX)(SI*4)
+	VMOVDQU64 Z5, 320(CX)(SI*4)
+	VMOVDQU64 Z6, 384(CX)(SI*4)
+	VMOVDQU64 Z7, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R8)(SI*4), Z0
+	VMULPS    (AX)(SI*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Mul_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 27 in 8 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU (SI)(DI*4), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VMULPS  (R9)(DI*4), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*4), Y1
+	VMULPS  (R8)(R10*4), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x02, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+192
+	CMOVQLT R14, R13
+	LEAQ    -64(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] * y[i]
+	VMOVDQU (SI)(R13*4), Y2
+	VMULPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU 32(SI)(R13*4), Y3
+	VMULPS  32(R9)(R13*4), Y3, Y3
+	VMOVDQU 64(SI)(R13*4), Y4
+	VMULPS  64(R9)(R13*4), Y4, Y4
+	VMOVDQU 96(SI)(R13*4), Y5
+	VMULPS  96(R9)(R13*4), Y5, Y5
+	VMOVDQU 128(SI)(R13*4), Y6
+	VMULPS  128(R9)(R13*4), Y6, Y6
+	VMOVDQU 160(SI)(R13*4), Y7
+	VMULPS  160(R9)(R13*4), Y7, Y7
+	VMOVDQU 192(SI)(R13*4), Y8
+	VMULPS  192(R9)(R13*4), Y8, Y8
+	VMOVDQU 224(SI)(R13*4), Y9
+	VMULPS  224(R9)(R13*4), Y9, Y9
+	VMOVDQU Y2, (DX)(R13*4)
+	VMOVDQU Y3, 32(DX)(R13*4)
+	VMOVDQU Y4, 64(DX)(R13*4)
+	VMOVDQU Y5, 96(DX)(R13*4)
+	VMOVDQU Y6, 128(DX)(R13*4)
+	VMOVDQU Y7, 160(DX)(R13*4)
+	VMOVDQU Y8, 192(DX)(R13*4)
+	VMOVDQU Y9, 224(DX)(R13*4)
+	ADDQ    $+64, R13
+	CMPQ    R13, R11
+	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*4), Y2
+	VMULPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R12)(R10*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VPBROADCASTD (DI)(AX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Mul_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 27 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMULPD       (R9), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] * y[i]
+	VMOVDQU64 (R8)(SI*8), Z0
+	VMULPD    (AX)(SI*8), Z0, Z0
+	VMOVDQU64 64(R8)(SI*8), Z1
+	VMULPD    64(AX)(SI*8), Z1, Z1
+	VMOVDQU64 128(R8)(SI*8), Z2
+	VMULPD    128(AX)(SI*8), Z2, Z2
+	VMOVDQU64 192(R8)(SI*8), Z3
+	VMULPD    192(AX)(SI*8), Z3, Z3
+	VMOVDQU64 256(R8)(SI*8), Z4
+	VMULPD    256(AX)(SI*8), Z4, Z4
+	VMOVDQU64 320(R8)(SI*8), Z5
+	VMULPD    320(AX)(SI*8), Z5, Z5
+	VMOVDQU64 384(R8)(SI*8), Z6
+	VMULPD    384(AX)(SI*8), Z6, Z6
+	VMOVDQU64 448(R8)(SI*8), Z7
+	VMULPD    448(AX)(SI*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	VMOVDQU64 Z4, 256(CX)(SI*8)
+	VMOVDQU64 Z5, 320(CX)(SI*8)
+	VMOVDQU64 Z6, 384(CX)(SI*8)
+	VMOVDQU64 Z7, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R8)(SI*8), Z0
+	VMULPD    (AX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Mul_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 27 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VMULPD  (R9)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*8), Y1
+	VMULPD  (R8)(R10*8), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x03, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+96
+	CMOVQLT R14, R13
+	LEAQ    -32(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = x[i] * y[i]
+	VMOVDQU (SI)(R13*8), Y2
+	VMULPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU 32(SI)(R13*8), Y3
+	VMULPD  32(R9)(R13*8), Y3, Y3
+	VMOVDQU 64(SI)(R13*8), Y4
+	VMULPD  64(R9)(R13*8), Y4, Y4
+	VMOVDQU 96(SI)(R13*8), Y5
+	VMULPD  96(R9)(R13*8), Y5, Y5
+	VMOVDQU 128(SI)(R13*8), Y6
+	VMULPD  128(R9)(R13*8), Y6, Y6
+	VMOVDQU 160(SI)(R13*8), Y7
+	VMULPD  160(R9)(R13*8), Y7, Y7
+	VMOVDQU 192(SI)(R13*8), Y8
+	VMULPD  192(R9)(R13*8), Y8, Y8
+	VMOVDQU 224(SI)(R13*8), Y9
+	VMULPD  224(R9)(R13*8), Y9, Y9
+	VMOVDQU Y2, (DX)(R13*8)
+	VMOVDQU Y3, 32(DX)(R13*8)
+	VMOVDQU Y4, 64(DX)(R13*8)
+	VMOVDQU Y5, 96(DX)(R13*8)
+	VMOVDQU Y6, 128(DX)(R13*8)
+	VMOVDQU Y7, 160(DX)(R13*8)
+	VMOVDQU Y8, 192(DX)(R13*8)
+	VMOVDQU Y9, 224(DX)(R13*8)
+	ADDQ    $+32, R13
+	CMPQ    R13, R11
+	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*8), Y2
+	VMULPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R12)(R10*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Div_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Div_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 36 in 1 chain of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VDIVPS       (R9), Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -254,368 +1449,151 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 8 lanes
-	// dst[i] = x[i] - y[i]
-	VMOVDQU (R8)(SI*4), Y0
-	VSUBPS  (AX)(SI*4), Y0, Y0
-	VMOVDQU 32(R8)(SI*4), Y1
-	VSUBPS  32(AX)(SI*4), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*4)
-	VMOVDQU Y1, 32(CX)(SI*4)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
-	JLT     L4
+	// 1 chain of 16 lanes
+	// dst[i] = x[i] / y[i]
+	VMOVDQU64 (R8)(SI*4), Z0
+	VDIVPS    (AX)(SI*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (R8)(SI*4), Y0
-	VSUBPS  (AX)(SI*4), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L6
-
-L5:
 	MOVQ SI, DX
 	CMPQ SI, BX
-	JGE  L7
+	JGE  L5
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+8, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (R8)(SI*4), Y0, Y1
-	VPMASKMOVD   (AX)(SI*4), Y0, Y2
-	VSUBPS       Y2, Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
-
-L7:
-	MOVQ DX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Sub_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Sub_1float64_avx2_c2(SB), NOSPLIT, $0-48
-	// line 18 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VSUBPD       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 2 chains of 4 lanes
-	// dst[i] = x[i] - y[i]
-	VMOVDQU (R8)(SI*8), Y0
-	VSUBPD  (AX)(SI*8), Y0, Y0
-	VMOVDQU 32(R8)(SI*8), Y1
-	VSUBPD  32(AX)(SI*8), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (R8)(SI*8), Y0
-	VSUBPD  (AX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (R8)(SI*8), Y0, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y2
-	VSUBPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
-
-L7:
 	MOVQ DX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Mul_1float32_avx2_c2(SB), NOSPLIT, $0-48
-	// line 27 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMULPS       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -15(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
+// func kerngen_Div_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-48
+	// line 36 in 2 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU (SI)(DI*4), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VDIVPS  (R9)(DI*4), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*4), Y1
+	VDIVPS  (R8)(R10*4), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x02, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+192
+	CMOVQLT R14, R13
+	LEAQ    -16(CX), R11
+	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
 	// 2 chains of 8 lanes
-	// dst[i] = x[i] * y[i]
-	VMOVDQU (R8)(SI*4), Y0
-	VMULPS  (AX)(SI*4), Y0, Y0
-	VMOVDQU 32(R8)(SI*4), Y1
-	VMULPS  32(AX)(SI*4), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*4)
-	VMOVDQU Y1, 32(CX)(SI*4)
-	ADDQ    $+16, SI
-	CMPQ    SI, DX
+	// dst[i] = x[i] / y[i]
+	VMOVDQU (SI)(R13*4), Y2
+	VDIVPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU 32(SI)(R13*4), Y3
+	VDIVPS  32(R9)(R13*4), Y3, Y3
+	VMOVDQU Y2, (DX)(R13*4)
+	VMOVDQU Y3, 32(DX)(R13*4)
+	ADDQ    $+16, R13
+	CMPQ    R13, R11
 	JLT     L4
 
 L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
+	CMPQ R13, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (R8)(SI*4), Y0
-	VMULPS  (AX)(SI*4), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
+	VMOVDQU (SI)(R13*4), Y2
+	VDIVPS  (R9)(R13*4), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DI
 	JLT     L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (R8)(SI*4), Y0, Y1
-	VPMASKMOVD   (AX)(SI*4), Y0, Y2
-	VMULPS       Y2, Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L7:
-	MOVQ DX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Mul_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Mul_1float64_avx2_c2(SB), NOSPLIT, $0-48
-	// line 27 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMULPD       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R12)(R10*4)
+	MOVQ    CX, AX
 
 L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
 
-L4:
-	// 2 chains of 4 lanes
-	// dst[i] = x[i] * y[i]
-	VMOVDQU (R8)(SI*8), Y0
-	VMULPD  (AX)(SI*8), Y0, Y0
-	VMOVDQU 32(R8)(SI*8), Y1
-	VMULPD  32(AX)(SI*8), Y1, Y1
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (R8)(SI*8), Y0
-	VMULPD  (AX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
-
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (R8)(SI*8), Y0, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y2
-	VMULPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VPBROADCASTD (DI)(AX*4), Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Div_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Div_1float32_avx2_c1(SB), NOSPLIT, $0-48
+// func kerngen_Div_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Div_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	// line 36 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
+	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
@@ -624,21 +1602,18 @@ TEXT ·kerngen_Div_1float32_avx2_c1(SB), NOSPLIT, $0-48
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
+	VMOVDQU64    (R8), Z0
 	MOVQ         y_3+24(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
-	VDIVPS       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VDIVPD       (R9), Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -656,12 +1631,12 @@ L1:
 L4:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (R8)(SI*4), Y0
-	VDIVPS  (AX)(SI*4), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 (R8)(SI*8), Z0
+	VDIVPD    (AX)(SI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
 	MOVQ SI, DX
@@ -673,14 +1648,13 @@ L3:
 	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (R8)(SI*4), Y0, Y1
-	VPMASKMOVD   (AX)(SI*4), Y0, Y2
-	VDIVPS       Y2, Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L5:
@@ -688,233 +1662,182 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Div_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Div_1float64_avx2_c1(SB), NOSPLIT, $0-48
-	// line 36 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VDIVPD       (R9), Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -3(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
+// func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-48
+	// line 36 in 2 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VDIVPD  (R9)(DI*8), Y0, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*8), Y1
+	VDIVPD  (R8)(R10*8), Y1, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x03, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+96
+	CMOVQLT R14, R13
+	LEAQ    -8(CX), R11
+	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 1 chain of 4 lanes
+	// 2 chains of 4 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (R8)(SI*8), Y0
-	VDIVPD  (AX)(SI*8), Y0, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
+	VMOVDQU (SI)(R13*8), Y2
+	VDIVPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU 32(SI)(R13*8), Y3
+	VDIVPD  32(R9)(R13*8), Y3, Y3
+	VMOVDQU Y2, (DX)(R13*8)
+	VMOVDQU Y3, 32(DX)(R13*8)
+	ADDQ    $+8, R13
+	CMPQ    R13, R11
 	JLT     L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
+	CMPQ R13, DI
 	JGE  L5
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (R8)(SI*8), Y0, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y2
-	VDIVPD       Y2, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*8), Y2
+	VDIVPD  (R9)(R13*8), Y2, Y2
+	VMOVDQU Y2, (DX)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, DI
+	JLT     L6
 
 L5:
-	MOVQ DX, done+40(FP)
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R12)(R10*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_AddScalar_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_AddScalar_1float32_avx2_c1(SB), NOSPLIT, $0-48
-	// line 45 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_AddScalar_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float32_avx512_c8(SB), NOSPLIT, $0-48
+	// line 45 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+192
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VBROADCASTSS a_3+24(FP), Y1
-	VADDPS       (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
+	VBROADCASTSS a_3+24(FP), Z0
+	VADDPS       (R8), Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -7(BX), DX
+	LEAQ         -127(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
-	VBROADCASTSS a_3+24(FP), Y0
+	VBROADCASTSS a_3+24(FP), Z0
 	CMPQ         SI, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 1 chain of 8 lanes
+	// 8 chains of 16 lanes
 	// dst[i] = x[i] + a
-	VADDPS  (AX)(SI*4), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VADDPS    (AX)(SI*4), Z0, Z1
+	VADDPS    64(AX)(SI*4), Z0, Z2
+	VADDPS    128(AX)(SI*4), Z0, Z3
+	VADDPS    192(AX)(SI*4), Z0, Z4
+	VADDPS    256(AX)(SI*4), Z0, Z5
+	VADDPS    320(AX)(SI*4), Z0, Z6
+	VADDPS    384(AX)(SI*4), Z0, Z7
+	VADDPS    448(AX)(SI*4), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*4)
+	VMOVDQU64 Z2, 64(CX)(SI*4)
+	VMOVDQU64 Z3, 128(CX)(SI*4)
+	VMOVDQU64 Z4, 192(CX)(SI*4)
+	VMOVDQU64 Z5, 256(CX)(SI*4)
+	VMOVDQU64 Z6, 320(CX)(SI*4)
+	VMOVDQU64 Z7, 384(CX)(SI*4)
+	VMOVDQU64 Z8, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPMASKMOVD   (AX)(SI*4), Y1, Y2
-	VADDPS       Y2, Y0, Y0
-	VPMASKMOVD   Y0, Y1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_AddScalar_1float64_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_AddScalar_1float64_avx2_c3(SB), NOSPLIT, $0-48
-	// line 45 in 3 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VPBROADCASTQ a_3+24(FP), Y1
-	VADDPD       (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ         -11(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
-	VPBROADCASTQ a_3+24(FP), Y0
-	CMPQ         SI, DX
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
-
-L4:
-	// 3 chains of 4 lanes
-	// dst[i] = x[i] + a
-	VADDPD  (AX)(SI*8), Y0, Y1
-	VADDPD  32(AX)(SI*8), Y0, Y2
-	VADDPD  64(AX)(SI*8), Y0, Y3
-	VMOVDQU Y1, (CX)(SI*8)
-	VMOVDQU Y2, 32(CX)(SI*8)
-	VMOVDQU Y3, 64(CX)(SI*8)
-	ADDQ    $+12, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	LEAQ -3(BX), DX
+	LEAQ -15(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VADDPD  (AX)(SI*8), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VADDPS    (AX)(SI*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -923,15 +1846,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VADDPD       Y2, Y0, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -939,18 +1863,119 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Scale_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Scale_1float32_avx2_c1(SB), NOSPLIT, $0-48
-	// line 54 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_AddScalar_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 45 in 8 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -8(CX), DI
+	VBROADCASTSS a_3+24(FP), Y0
+	VADDPS       (SI)(DI*4), Y0, Y1
+	MOVQ         index_1+8(FP), R8
+	VADDPS       (BX)(R8*4), Y0, Y2
+	LEAQ         -1(CX), R9
+	MOVQ         dst_4+32(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x02, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+192
+	CMOVQLT      R12, R11
+	LEAQ         -64(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] + a
+	VADDPS  (SI)(R11*4), Y0, Y3
+	VADDPS  32(SI)(R11*4), Y0, Y4
+	VADDPS  64(SI)(R11*4), Y0, Y5
+	VADDPS  96(SI)(R11*4), Y0, Y6
+	VADDPS  128(SI)(R11*4), Y0, Y7
+	VADDPS  160(SI)(R11*4), Y0, Y8
+	VADDPS  192(SI)(R11*4), Y0, Y9
+	VADDPS  224(SI)(R11*4), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*4)
+	VMOVDQU Y4, 32(DX)(R11*4)
+	VMOVDQU Y5, 64(DX)(R11*4)
+	VMOVDQU Y6, 96(DX)(R11*4)
+	VMOVDQU Y7, 128(DX)(R11*4)
+	VMOVDQU Y8, 160(DX)(R11*4)
+	VMOVDQU Y9, 192(DX)(R11*4)
+	VMOVDQU Y10, 224(DX)(R11*4)
+	ADDQ    $+64, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPS  (SI)(R11*4), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*4)
+	VMOVDQU Y2, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+8
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_4+32(FP), BX
+	ADDQ         BX, DX
+	VBROADCASTSS a_3+24(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y1
+	VADDPS       Y1, Y0, Y1
+	VMOVD        X1, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_AddScalar_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 45 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
+	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
@@ -959,131 +1984,62 @@ TEXT ·kerngen_Scale_1float32_avx2_c1(SB), NOSPLIT, $0-48
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VBROADCASTSS a_3+24(FP), Y1
-	VMULPS       (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
+	VPBROADCASTQ a_3+24(FP), Z0
+	VADDPD       (R8), Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -7(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
-	VBROADCASTSS a_3+24(FP), Y0
+	VPBROADCASTQ a_3+24(FP), Z0
 	CMPQ         SI, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 1 chain of 8 lanes
-	// dst[i] = x[i] * a
-	VMULPS  (AX)(SI*4), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] + a
+	VADDPD    (AX)(SI*8), Z0, Z1
+	VADDPD    64(AX)(SI*8), Z0, Z2
+	VADDPD    128(AX)(SI*8), Z0, Z3
+	VADDPD    192(AX)(SI*8), Z0, Z4
+	VADDPD    256(AX)(SI*8), Z0, Z5
+	VADDPD    320(AX)(SI*8), Z0, Z6
+	VADDPD    384(AX)(SI*8), Z0, Z7
+	VADDPD    448(AX)(SI*8), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*8)
+	VMOVDQU64 Z2, 64(CX)(SI*8)
+	VMOVDQU64 Z3, 128(CX)(SI*8)
+	VMOVDQU64 Z4, 192(CX)(SI*8)
+	VMOVDQU64 Z5, 256(CX)(SI*8)
+	VMOVDQU64 Z6, 320(CX)(SI*8)
+	VMOVDQU64 Z7, 384(CX)(SI*8)
+	VMOVDQU64 Z8, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPMASKMOVD   (AX)(SI*4), Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VPMASKMOVD   Y0, Y1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Scale_1float64_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Scale_1float64_avx2_c3(SB), NOSPLIT, $0-48
-	// line 54 in 3 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VPBROADCASTQ a_3+24(FP), Y1
-	VMULPD       (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ         -11(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
-	VPBROADCASTQ a_3+24(FP), Y0
-	CMPQ         SI, DX
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
-
-L4:
-	// 3 chains of 4 lanes
-	// dst[i] = x[i] * a
-	VMULPD  (AX)(SI*8), Y0, Y1
-	VMULPD  32(AX)(SI*8), Y0, Y2
-	VMULPD  64(AX)(SI*8), Y0, Y3
-	VMOVDQU Y1, (CX)(SI*8)
-	VMOVDQU Y2, 32(CX)(SI*8)
-	VMOVDQU Y3, 64(CX)(SI*8)
-	ADDQ    $+12, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMULPD  (AX)(SI*8), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VADDPD    (AX)(SI*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -1092,15 +2048,15 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VMULPD       Y2, Y0, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -1108,18 +2064,751 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Axpy_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Axpy_1float32_avx2_c2(SB), NOSPLIT, $0-48
-	// line 63 in 2 chains of 8 lanes, peel, masked tail
+// func kerngen_AddScalar_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 45 in 8 chains of 4 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VPBROADCASTQ a_3+24(FP), Y0
+	VADDPD       (SI)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R8
+	VADDPD       (BX)(R8*8), Y0, Y2
+	LEAQ         -1(CX), R9
+	MOVQ         dst_4+32(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+96
+	CMOVQLT      R12, R11
+	LEAQ         -32(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = x[i] + a
+	VADDPD  (SI)(R11*8), Y0, Y3
+	VADDPD  32(SI)(R11*8), Y0, Y4
+	VADDPD  64(SI)(R11*8), Y0, Y5
+	VADDPD  96(SI)(R11*8), Y0, Y6
+	VADDPD  128(SI)(R11*8), Y0, Y7
+	VADDPD  160(SI)(R11*8), Y0, Y8
+	VADDPD  192(SI)(R11*8), Y0, Y9
+	VADDPD  224(SI)(R11*8), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*8)
+	VMOVDQU Y4, 32(DX)(R11*8)
+	VMOVDQU Y5, 64(DX)(R11*8)
+	VMOVDQU Y6, 96(DX)(R11*8)
+	VMOVDQU Y7, 128(DX)(R11*8)
+	VMOVDQU Y8, 160(DX)(R11*8)
+	VMOVDQU Y9, 192(DX)(R11*8)
+	VMOVDQU Y10, 224(DX)(R11*8)
+	ADDQ    $+32, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD  (SI)(R11*8), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R10)(R8*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+4
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_4+32(FP), BX
+	ADDQ         BX, DX
+	VPBROADCASTQ a_3+24(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VADDPD       Y1, Y0, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Scale_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float32_avx512_c8(SB), NOSPLIT, $0-48
+	// line 54 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VBROADCASTSS a_3+24(FP), Z0
+	VMULPS       (R8), Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -127(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VBROADCASTSS a_3+24(FP), Z0
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// dst[i] = x[i] * a
+	VMULPS    (AX)(SI*4), Z0, Z1
+	VMULPS    64(AX)(SI*4), Z0, Z2
+	VMULPS    128(AX)(SI*4), Z0, Z3
+	VMULPS    192(AX)(SI*4), Z0, Z4
+	VMULPS    256(AX)(SI*4), Z0, Z5
+	VMULPS    320(AX)(SI*4), Z0, Z6
+	VMULPS    384(AX)(SI*4), Z0, Z7
+	VMULPS    448(AX)(SI*4), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*4)
+	VMOVDQU64 Z2, 64(CX)(SI*4)
+	VMOVDQU64 Z3, 128(CX)(SI*4)
+	VMOVDQU64 Z4, 192(CX)(SI*4)
+	VMOVDQU64 Z5, 256(CX)(SI*4)
+	VMOVDQU64 Z6, 320(CX)(SI*4)
+	VMOVDQU64 Z7, 384(CX)(SI*4)
+	VMOVDQU64 Z8, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPS    (AX)(SI*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Scale_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 54 in 8 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -8(CX), DI
+	VBROADCASTSS a_3+24(FP), Y0
+	VMULPS       (SI)(DI*4), Y0, Y1
+	MOVQ         index_1+8(FP), R8
+	VMULPS       (BX)(R8*4), Y0, Y2
+	LEAQ         -1(CX), R9
+	MOVQ         dst_4+32(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x02, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+192
+	CMOVQLT      R12, R11
+	LEAQ         -64(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] * a
+	VMULPS  (SI)(R11*4), Y0, Y3
+	VMULPS  32(SI)(R11*4), Y0, Y4
+	VMULPS  64(SI)(R11*4), Y0, Y5
+	VMULPS  96(SI)(R11*4), Y0, Y6
+	VMULPS  128(SI)(R11*4), Y0, Y7
+	VMULPS  160(SI)(R11*4), Y0, Y8
+	VMULPS  192(SI)(R11*4), Y0, Y9
+	VMULPS  224(SI)(R11*4), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*4)
+	VMOVDQU Y4, 32(DX)(R11*4)
+	VMOVDQU Y5, 64(DX)(R11*4)
+	VMOVDQU Y6, 96(DX)(R11*4)
+	VMOVDQU Y7, 128(DX)(R11*4)
+	VMOVDQU Y8, 160(DX)(R11*4)
+	VMOVDQU Y9, 192(DX)(R11*4)
+	VMOVDQU Y10, 224(DX)(R11*4)
+	ADDQ    $+64, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPS  (SI)(R11*4), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*4)
+	VMOVDQU Y2, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+8
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_4+32(FP), BX
+	ADDQ         BX, DX
+	VBROADCASTSS a_3+24(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVD        X1, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Scale_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 54 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPBROADCASTQ a_3+24(FP), Z0
+	VMULPD       (R8), Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ a_3+24(FP), Z0
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = x[i] * a
+	VMULPD    (AX)(SI*8), Z0, Z1
+	VMULPD    64(AX)(SI*8), Z0, Z2
+	VMULPD    128(AX)(SI*8), Z0, Z3
+	VMULPD    192(AX)(SI*8), Z0, Z4
+	VMULPD    256(AX)(SI*8), Z0, Z5
+	VMULPD    320(AX)(SI*8), Z0, Z6
+	VMULPD    384(AX)(SI*8), Z0, Z7
+	VMULPD    448(AX)(SI*8), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*8)
+	VMOVDQU64 Z2, 64(CX)(SI*8)
+	VMOVDQU64 Z3, 128(CX)(SI*8)
+	VMOVDQU64 Z4, 192(CX)(SI*8)
+	VMOVDQU64 Z5, 256(CX)(SI*8)
+	VMOVDQU64 Z6, 320(CX)(SI*8)
+	VMOVDQU64 Z7, 384(CX)(SI*8)
+	VMOVDQU64 Z8, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPD    (AX)(SI*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Scale_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 54 in 8 chains of 4 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VPBROADCASTQ a_3+24(FP), Y0
+	VMULPD       (SI)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R8
+	VMULPD       (BX)(R8*8), Y0, Y2
+	LEAQ         -1(CX), R9
+	MOVQ         dst_4+32(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+96
+	CMOVQLT      R12, R11
+	LEAQ         -32(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = x[i] * a
+	VMULPD  (SI)(R11*8), Y0, Y3
+	VMULPD  32(SI)(R11*8), Y0, Y4
+	VMULPD  64(SI)(R11*8), Y0, Y5
+	VMULPD  96(SI)(R11*8), Y0, Y6
+	VMULPD  128(SI)(R11*8), Y0, Y7
+	VMULPD  160(SI)(R11*8), Y0, Y8
+	VMULPD  192(SI)(R11*8), Y0, Y9
+	VMULPD  224(SI)(R11*8), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*8)
+	VMOVDQU Y4, 32(DX)(R11*8)
+	VMOVDQU Y5, 64(DX)(R11*8)
+	VMOVDQU Y6, 96(DX)(R11*8)
+	VMOVDQU Y7, 128(DX)(R11*8)
+	VMOVDQU Y8, 160(DX)(R11*8)
+	VMOVDQU Y9, 192(DX)(R11*8)
+	VMOVDQU Y10, 224(DX)(R11*8)
+	ADDQ    $+32, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPD  (SI)(R11*8), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R10)(R8*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+4
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_4+32(FP), BX
+	ADDQ         BX, DX
+	VPBROADCASTQ a_3+24(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Axpy_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
+TEXT ·kerngen_Axpy_1float32_avx512_c8(SB), NOSPLIT, $0-48
+	// line 63 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (CX), Z0
+	VBROADCASTSS a_4+32(FP), Z2
+	VFMADD132PS  (R8), Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -127(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VBROADCASTSS a_4+32(FP), Z0
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// dst[i] += a * x[i]
+	VMOVDQU64   (CX)(SI*4), Z1
+	VFMADD231PS (AX)(SI*4), Z0, Z1
+	VMOVDQU64   64(CX)(SI*4), Z2
+	VFMADD231PS 64(AX)(SI*4), Z0, Z2
+	VMOVDQU64   128(CX)(SI*4), Z3
+	VFMADD231PS 128(AX)(SI*4), Z0, Z3
+	VMOVDQU64   192(CX)(SI*4), Z4
+	VFMADD231PS 192(AX)(SI*4), Z0, Z4
+	VMOVDQU64   256(CX)(SI*4), Z5
+	VFMADD231PS 256(AX)(SI*4), Z0, Z5
+	VMOVDQU64   320(CX)(SI*4), Z6
+	VFMADD231PS 320(AX)(SI*4), Z0, Z6
+	VMOVDQU64   384(CX)(SI*4), Z7
+	VFMADD231PS 384(AX)(SI*4), Z0, Z7
+	VMOVDQU64   448(CX)(SI*4), Z8
+	VFMADD231PS 448(AX)(SI*4), Z0, Z8
+	VMOVDQU64   Z1, (CX)(SI*4)
+	VMOVDQU64   Z2, 64(CX)(SI*4)
+	VMOVDQU64   Z3, 128(CX)(SI*4)
+	VMOVDQU64   Z4, 192(CX)(SI*4)
+	VMOVDQU64   Z5, 256(CX)(SI*4)
+	VMOVDQU64   Z6, 320(CX)(SI*4)
+	VMOVDQU64   Z7, 384(CX)(SI*4)
+	VMOVDQU64   Z8, 448(CX)(SI*4)
+	ADDQ        $+128, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*4), Z1
+	VFMADD231PS (AX)(SI*4), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*4)
+	ADDQ        $+16, SI
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Axpy_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
+TEXT ·kerngen_Axpy_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 63 in 8 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -8(CX), DI
+	MOVQ         dst_3+24(FP), R8
+	ADDQ         R8, DX
+	VMOVDQU      (DX)(DI*4), Y0
+	VBROADCASTSS a_4+32(FP), Y1
+	VFMADD132PS  (SI)(DI*4), Y0, Y1
+	MOVQ         index_1+8(FP), R9
+	VMOVDQU      (R8)(R9*4), Y0
+	VBROADCASTSS a_4+32(FP), Y2
+	VFMADD132PS  (BX)(R9*4), Y0, Y2
+	LEAQ         -1(CX), R10
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x02, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, $+192
+	CMOVQLT      R12, R11
+	LEAQ         -64(CX), R10
+	VBROADCASTSS a_4+32(FP), Y0
+	CMPQ         R11, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] += a * x[i]
+	VMOVDQU     (DX)(R11*4), Y3
+	VFMADD231PS (SI)(R11*4), Y0, Y3
+	VMOVDQU     32(DX)(R11*4), Y4
+	VFMADD231PS 32(SI)(R11*4), Y0, Y4
+	VMOVDQU     64(DX)(R11*4), Y5
+	VFMADD231PS 64(SI)(R11*4), Y0, Y5
+	VMOVDQU     96(DX)(R11*4), Y6
+	VFMADD231PS 96(SI)(R11*4), Y0, Y6
+	VMOVDQU     128(DX)(R11*4), Y7
+	VFMADD231PS 128(SI)(R11*4), Y0, Y7
+	VMOVDQU     160(DX)(R11*4), Y8
+	VFMADD231PS 160(SI)(R11*4), Y0, Y8
+	VMOVDQU     192(DX)(R11*4), Y9
+	VFMADD231PS 192(SI)(R11*4), Y0, Y9
+	VMOVDQU     224(DX)(R11*4), Y10
+	VFMADD231PS 224(SI)(R11*4), Y0, Y10
+	VMOVDQU     Y3, (DX)(R11*4)
+	VMOVDQU     Y4, 32(DX)(R11*4)
+	VMOVDQU     Y5, 64(DX)(R11*4)
+	VMOVDQU     Y6, 96(DX)(R11*4)
+	VMOVDQU     Y7, 128(DX)(R11*4)
+	VMOVDQU     Y8, 160(DX)(R11*4)
+	VMOVDQU     Y9, 192(DX)(R11*4)
+	VMOVDQU     Y10, 224(DX)(R11*4)
+	ADDQ        $+64, R11
+	CMPQ        R11, R10
+	JLT         L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (DX)(R11*4), Y3
+	VFMADD231PS (SI)(R11*4), Y0, Y3
+	VMOVDQU     Y3, (DX)(R11*4)
+	ADDQ        $+8, R11
+	CMPQ        R11, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*4)
+	VMOVDQU Y2, (R8)(R9*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+8
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_3+24(FP), BX
+	ADDQ         BX, DX
+	VBROADCASTSS a_4+32(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y1
+	VPBROADCASTD (DX)(AX*4), Y2
+	VFMADD231PS  Y1, Y0, Y2
+	VMOVD        X2, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Axpy_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
+TEXT ·kerngen_Axpy_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 63 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
@@ -1128,41 +2817,56 @@ TEXT ·kerngen_Axpy_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (CX), Y1
-	VBROADCASTSS a_4+32(FP), Y2
-	VFMADD132PS  (R8), Y1, Y2
-	VMOVDQU      (CX), Y1
-	VBLENDVPS    Y0, Y2, Y1, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (CX), Z0
+	VPBROADCASTQ a_4+32(FP), Z2
+	VFMADD132PD  (R8), Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -15(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
-	VBROADCASTSS a_4+32(FP), Y0
+	VPBROADCASTQ a_4+32(FP), Z0
 	CMPQ         SI, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (CX)(SI*4), Y1
-	VFMADD231PS (AX)(SI*4), Y0, Y1
-	VMOVDQU     32(CX)(SI*4), Y2
-	VFMADD231PS 32(AX)(SI*4), Y0, Y2
-	VMOVDQU     Y1, (CX)(SI*4)
-	VMOVDQU     Y2, 32(CX)(SI*4)
-	ADDQ        $+16, SI
+	VMOVDQU64   (CX)(SI*8), Z1
+	VFMADD231PD (AX)(SI*8), Z0, Z1
+	VMOVDQU64   64(CX)(SI*8), Z2
+	VFMADD231PD 64(AX)(SI*8), Z0, Z2
+	VMOVDQU64   128(CX)(SI*8), Z3
+	VFMADD231PD 128(AX)(SI*8), Z0, Z3
+	VMOVDQU64   192(CX)(SI*8), Z4
+	VFMADD231PD 192(AX)(SI*8), Z0, Z4
+	VMOVDQU64   256(CX)(SI*8), Z5
+	VFMADD231PD 256(AX)(SI*8), Z0, Z5
+	VMOVDQU64   320(CX)(SI*8), Z6
+	VFMADD231PD 320(AX)(SI*8), Z0, Z6
+	VMOVDQU64   384(CX)(SI*8), Z7
+	VFMADD231PD 384(AX)(SI*8), Z0, Z7
+	VMOVDQU64   448(CX)(SI*8), Z8
+	VFMADD231PD 448(AX)(SI*8), Z0, Z8
+	VMOVDQU64   Z1, (CX)(SI*8)
+	VMOVDQU64   Z2, 64(CX)(SI*8)
+	VMOVDQU64   Z3, 128(CX)(SI*8)
+	VMOVDQU64   Z4, 192(CX)(SI*8)
+	VMOVDQU64   Z5, 256(CX)(SI*8)
+	VMOVDQU64   Z6, 320(CX)(SI*8)
+	VMOVDQU64   Z7, 384(CX)(SI*8)
+	VMOVDQU64   Z8, 448(CX)(SI*8)
+	ADDQ        $+64, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -1173,9 +2877,9 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU     (CX)(SI*4), Y1
-	VFMADD231PS (AX)(SI*4), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*4)
+	VMOVDQU64   (CX)(SI*8), Z1
+	VFMADD231PD (AX)(SI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*8)
 	ADDQ        $+8, SI
 	CMPQ        SI, DX
 	JLT         L6
@@ -1190,14 +2894,13 @@ L5:
 	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPMASKMOVD   (AX)(SI*4), Y1, Y2
-	VPMASKMOVD   (CX)(SI*4), Y1, Y3
-	VFMADD231PS  Y2, Y0, Y3
-	VPMASKMOVD   Y3, Y1, (CX)(SI*4)
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -1205,74 +2908,210 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Axpy_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Axpy_1float64_avx2_c2(SB), NOSPLIT, $0-48
-	// line 63 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (CX), Y1
-	VPBROADCASTQ a_4+32(FP), Y2
-	VFMADD132PD  (R8), Y1, Y2
-	VMOVDQU      (CX), Y1
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VMOVDQU      Y0, (CX)
+// func kerngen_Axpy_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
+TEXT ·kerngen_Axpy_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 63 in 8 chains of 4 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
 	MOVQ         DX, SI
-
-L1:
-	LEAQ         -7(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	MOVQ         dst_3+24(FP), R8
+	ADDQ         R8, DX
+	VMOVDQU      (DX)(DI*8), Y0
+	VPBROADCASTQ a_4+32(FP), Y1
+	VFMADD132PD  (SI)(DI*8), Y0, Y1
+	MOVQ         index_1+8(FP), R9
+	VMOVDQU      (R8)(R9*8), Y0
+	VPBROADCASTQ a_4+32(FP), Y2
+	VFMADD132PD  (BX)(R9*8), Y0, Y2
+	LEAQ         -1(CX), R10
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R10, $+96
+	CMOVQLT      R12, R11
+	LEAQ         -32(CX), R10
 	VPBROADCASTQ a_4+32(FP), Y0
-	CMPQ         SI, DX
+	CMPQ         R11, R10
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (CX)(SI*8), Y1
-	VFMADD231PD (AX)(SI*8), Y0, Y1
-	VMOVDQU     32(CX)(SI*8), Y2
-	VFMADD231PD 32(AX)(SI*8), Y0, Y2
-	VMOVDQU     Y1, (CX)(SI*8)
-	VMOVDQU     Y2, 32(CX)(SI*8)
-	ADDQ        $+8, SI
+	VMOVDQU     (DX)(R11*8), Y3
+	VFMADD231PD (SI)(R11*8), Y0, Y3
+	VMOVDQU     32(DX)(R11*8), Y4
+	VFMADD231PD 32(SI)(R11*8), Y0, Y4
+	VMOVDQU     64(DX)(R11*8), Y5
+	VFMADD231PD 64(SI)(R11*8), Y0, Y5
+	VMOVDQU     96(DX)(R11*8), Y6
+	VFMADD231PD 96(SI)(R11*8), Y0, Y6
+	VMOVDQU     128(DX)(R11*8), Y7
+	VFMADD231PD 128(SI)(R11*8), Y0, Y7
+	VMOVDQU     160(DX)(R11*8), Y8
+	VFMADD231PD 160(SI)(R11*8), Y0, Y8
+	VMOVDQU     192(DX)(R11*8), Y9
+	VFMADD231PD 192(SI)(R11*8), Y0, Y9
+	VMOVDQU     224(DX)(R11*8), Y10
+	VFMADD231PD 224(SI)(R11*8), Y0, Y10
+	VMOVDQU     Y3, (DX)(R11*8)
+	VMOVDQU     Y4, 32(DX)(R11*8)
+	VMOVDQU     Y5, 64(DX)(R11*8)
+	VMOVDQU     Y6, 96(DX)(R11*8)
+	VMOVDQU     Y7, 128(DX)(R11*8)
+	VMOVDQU     Y8, 160(DX)(R11*8)
+	VMOVDQU     Y9, 192(DX)(R11*8)
+	VMOVDQU     Y10, 224(DX)(R11*8)
+	ADDQ        $+32, R11
+	CMPQ        R11, R10
+	JLT         L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (DX)(R11*8), Y3
+	VFMADD231PD (SI)(R11*8), Y0, Y3
+	VMOVDQU     Y3, (DX)(R11*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R8)(R9*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+4
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_3+24(FP), BX
+	ADDQ         BX, DX
+	VPBROADCASTQ a_4+32(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DX)(AX*8), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VMOVQ        X2, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MulAdd_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_MulAdd_1float32_avx512_c4(SB), NOSPLIT, $0-56
+	// line 72 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	MOVQ         z_4+32(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VMOVDQU64    (R11), Z2
+	VFMADD231PS  (R9), Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	MOVQ    AX, R9
+	ADDQ    DI, R9
+	MOVQ    z_4+32(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU64   (R8)(SI*4), Z0
+	VMOVDQU64   (AX)(SI*4), Z1
+	VFMADD231PS (R9)(SI*4), Z0, Z1
+	VMOVDQU64   64(R8)(SI*4), Z0
+	VMOVDQU64   64(AX)(SI*4), Z2
+	VFMADD231PS 64(R9)(SI*4), Z0, Z2
+	VMOVDQU64   128(R8)(SI*4), Z0
+	VMOVDQU64   128(AX)(SI*4), Z3
+	VFMADD231PS 128(R9)(SI*4), Z0, Z3
+	VMOVDQU64   192(R8)(SI*4), Z0
+	VMOVDQU64   192(AX)(SI*4), Z4
+	VFMADD231PS 192(R9)(SI*4), Z0, Z4
+	VMOVDQU64   Z1, (CX)(SI*4)
+	VMOVDQU64   Z2, 64(CX)(SI*4)
+	VMOVDQU64   Z3, 128(CX)(SI*4)
+	VMOVDQU64   Z4, 192(CX)(SI*4)
+	ADDQ        $+64, SI
 	CMPQ        SI, DX
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -15(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (CX)(SI*8), Y1
-	VFMADD231PD (AX)(SI*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*8)
-	ADDQ        $+4, SI
+	VMOVDQU64   (R8)(SI*4), Z0
+	VMOVDQU64   (AX)(SI*4), Z1
+	VFMADD231PS (R9)(SI*4), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*4)
+	ADDQ        $+16, SI
 	CMPQ        SI, DX
 	JLT         L6
 
@@ -1283,35 +3122,156 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
-	VFMADD231PD  Y2, Y0, Y3
-	VPMASKMOVQ   Y3, Y1, (CX)(SI*8)
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
+	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_MulAdd_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MulAdd_1float32_avx2_c2(SB), NOSPLIT, $0-56
-	// line 72 in 2 chains of 8 lanes, peel, masked tail
+// func kerngen_MulAdd_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-56
+	// line 72 in 4 chains of 8 lanes, peel, early tail
+	MOVQ        $+0, AX
+	MOVQ        count_0+0(FP), CX
+	CMPQ        CX, $+8
+	JLT         L1
+	MOVQ        index_1+8(FP), DX
+	SHLQ        $0x02, DX
+	MOVQ        x_2+16(FP), BX
+	MOVQ        DX, SI
+	ADDQ        BX, SI
+	LEAQ        -8(CX), DI
+	VMOVDQU     (SI)(DI*4), Y0
+	MOVQ        y_3+24(FP), R8
+	MOVQ        DX, R9
+	ADDQ        R8, R9
+	MOVQ        z_4+32(FP), R10
+	MOVQ        DX, R11
+	ADDQ        R10, R11
+	VMOVDQU     (R11)(DI*4), Y1
+	VFMADD231PS (R9)(DI*4), Y0, Y1
+	MOVQ        index_1+8(FP), R12
+	VMOVDQU     (BX)(R12*4), Y0
+	VMOVDQU     (R10)(R12*4), Y2
+	VFMADD231PS (R8)(R12*4), Y0, Y2
+	LEAQ        -1(CX), R13
+	MOVQ        dst_5+40(FP), R14
+	ADDQ        R14, DX
+	MOVQ        DX, AX
+	NEGQ        AX
+	ANDQ        $+31, AX
+	SHRQ        $0x02, AX
+	MOVQ        $+0, R10
+	CMPQ        R13, $+192
+	CMOVQLT     R10, AX
+	LEAQ        -32(CX), R13
+	CMPQ        AX, R13
+	JGE         L3
+	NOP
+	PCALIGN     $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU     (SI)(AX*4), Y0
+	VMOVDQU     (R11)(AX*4), Y3
+	VFMADD231PS (R9)(AX*4), Y0, Y3
+	VMOVDQU     32(SI)(AX*4), Y0
+	VMOVDQU     32(R11)(AX*4), Y4
+	VFMADD231PS 32(R9)(AX*4), Y0, Y4
+	VMOVDQU     64(SI)(AX*4), Y0
+	VMOVDQU     64(R11)(AX*4), Y5
+	VFMADD231PS 64(R9)(AX*4), Y0, Y5
+	VMOVDQU     96(SI)(AX*4), Y0
+	VMOVDQU     96(R11)(AX*4), Y6
+	VFMADD231PS 96(R9)(AX*4), Y0, Y6
+	VMOVDQU     Y3, (DX)(AX*4)
+	VMOVDQU     Y4, 32(DX)(AX*4)
+	VMOVDQU     Y5, 64(DX)(AX*4)
+	VMOVDQU     Y6, 96(DX)(AX*4)
+	ADDQ        $+32, AX
+	CMPQ        AX, R13
+	JLT         L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(AX*4), Y0
+	VMOVDQU     (R11)(AX*4), Y3
+	VFMADD231PS (R9)(AX*4), Y0, Y3
+	VMOVDQU     Y3, (DX)(AX*4)
+	ADDQ        $+8, AX
+	CMPQ        AX, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*4)
+	VMOVDQU Y2, (R14)(R12*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    z_4+32(FP), BX
+	MOVQ    DX, R8
+	ADDQ    BX, R8
+	MOVQ    dst_5+40(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VPBROADCASTD (DI)(AX*4), Y1
+	VPBROADCASTD (R8)(AX*4), Y2
+	VFMADD231PS  Y1, Y0, Y2
+	VMOVD        X2, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_MulAdd_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 72 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
+	SHLQ    $0x03, AX
 	MOVQ    dst_5+40(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
@@ -1320,558 +3280,1217 @@ TEXT ·kerngen_MulAdd_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
+	VMOVDQU64    (R8), Z0
 	MOVQ         y_3+24(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	MOVQ         z_4+32(FP), R10
 	MOVQ         AX, R11
 	ADDQ         R10, R11
-	VMOVDQU      (R11), Y2
-	VFMADD231PS  (R9), Y1, Y2
-	VMOVDQU      (CX), Y1
-	VBLENDVPS    Y0, Y2, Y1, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R11), Z2
+	VFMADD231PD  (R9), Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	MOVQ    AX, R9
+	ADDQ    DI, R9
+	MOVQ    z_4+32(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU64   (R8)(SI*8), Z0
+	VMOVDQU64   (AX)(SI*8), Z1
+	VFMADD231PD (R9)(SI*8), Z0, Z1
+	VMOVDQU64   64(R8)(SI*8), Z0
+	VMOVDQU64   64(AX)(SI*8), Z2
+	VFMADD231PD 64(R9)(SI*8), Z0, Z2
+	VMOVDQU64   128(R8)(SI*8), Z0
+	VMOVDQU64   128(AX)(SI*8), Z3
+	VFMADD231PD 128(R9)(SI*8), Z0, Z3
+	VMOVDQU64   192(R8)(SI*8), Z0
+	VMOVDQU64   192(AX)(SI*8), Z4
+	VFMADD231PD 192(R9)(SI*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(SI*8)
+	VMOVDQU64   Z2, 64(CX)(SI*8)
+	VMOVDQU64   Z3, 128(CX)(SI*8)
+	VMOVDQU64   Z4, 192(CX)(SI*8)
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (R8)(SI*8), Z0
+	VMOVDQU64   (AX)(SI*8), Z1
+	VFMADD231PD (R9)(SI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(SI*8)
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
+	VMOVDQU64.Z  (R9)(SI*8), K1, Z1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MulAdd_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_MulAdd_1float64_avx2_c8(SB), NOSPLIT, $0-56
+	// line 72 in 8 chains of 4 lanes, peel, early tail
+	MOVQ        $+0, AX
+	MOVQ        count_0+0(FP), CX
+	CMPQ        CX, $+4
+	JLT         L1
+	MOVQ        index_1+8(FP), DX
+	SHLQ        $0x03, DX
+	MOVQ        x_2+16(FP), BX
+	MOVQ        DX, SI
+	ADDQ        BX, SI
+	LEAQ        -4(CX), DI
+	VMOVDQU     (SI)(DI*8), Y0
+	MOVQ        y_3+24(FP), R8
+	MOVQ        DX, R9
+	ADDQ        R8, R9
+	MOVQ        z_4+32(FP), R10
+	MOVQ        DX, R11
+	ADDQ        R10, R11
+	VMOVDQU     (R11)(DI*8), Y1
+	VFMADD231PD (R9)(DI*8), Y0, Y1
+	MOVQ        index_1+8(FP), R12
+	VMOVDQU     (BX)(R12*8), Y0
+	VMOVDQU     (R10)(R12*8), Y2
+	VFMADD231PD (R8)(R12*8), Y0, Y2
+	LEAQ        -1(CX), R13
+	MOVQ        dst_5+40(FP), R14
+	ADDQ        R14, DX
+	MOVQ        DX, AX
+	NEGQ        AX
+	ANDQ        $+31, AX
+	SHRQ        $0x03, AX
+	MOVQ        $+0, R10
+	CMPQ        R13, $+96
+	CMOVQLT     R10, AX
+	LEAQ        -32(CX), R13
+	CMPQ        AX, R13
+	JGE         L3
+	NOP
+	PCALIGN     $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU     (SI)(AX*8), Y0
+	VMOVDQU     (R11)(AX*8), Y3
+	VFMADD231PD (R9)(AX*8), Y0, Y3
+	VMOVDQU     32(SI)(AX*8), Y0
+	VMOVDQU     32(R11)(AX*8), Y4
+	VFMADD231PD 32(R9)(AX*8), Y0, Y4
+	VMOVDQU     64(SI)(AX*8), Y0
+	VMOVDQU     64(R11)(AX*8), Y5
+	VFMADD231PD 64(R9)(AX*8), Y0, Y5
+	VMOVDQU     96(SI)(AX*8), Y0
+	VMOVDQU     96(R11)(AX*8), Y6
+	VFMADD231PD 96(R9)(AX*8), Y0, Y6
+	VMOVDQU     128(SI)(AX*8), Y0
+	VMOVDQU     128(R11)(AX*8), Y7
+	VFMADD231PD 128(R9)(AX*8), Y0, Y7
+	VMOVDQU     160(SI)(AX*8), Y0
+	VMOVDQU     160(R11)(AX*8), Y8
+	VFMADD231PD 160(R9)(AX*8), Y0, Y8
+	VMOVDQU     192(SI)(AX*8), Y0
+	VMOVDQU     192(R11)(AX*8), Y9
+	VFMADD231PD 192(R9)(AX*8), Y0, Y9
+	VMOVDQU     224(SI)(AX*8), Y0
+	VMOVDQU     224(R11)(AX*8), Y10
+	VFMADD231PD 224(R9)(AX*8), Y0, Y10
+	VMOVDQU     Y3, (DX)(AX*8)
+	VMOVDQU     Y4, 32(DX)(AX*8)
+	VMOVDQU     Y5, 64(DX)(AX*8)
+	VMOVDQU     Y6, 96(DX)(AX*8)
+	VMOVDQU     Y7, 128(DX)(AX*8)
+	VMOVDQU     Y8, 160(DX)(AX*8)
+	VMOVDQU     Y9, 192(DX)(AX*8)
+	VMOVDQU     Y10, 224(DX)(AX*8)
+	ADDQ        $+32, AX
+	CMPQ        AX, R13
+	JLT         L4
+
+L3:
+	CMPQ AX, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (SI)(AX*8), Y0
+	VMOVDQU     (R11)(AX*8), Y3
+	VFMADD231PD (R9)(AX*8), Y0, Y3
+	VMOVDQU     Y3, (DX)(AX*8)
+	ADDQ        $+4, AX
+	CMPQ        AX, DI
+	JLT         L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R14)(R12*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    z_4+32(FP), BX
+	MOVQ    DX, R8
+	ADDQ    BX, R8
+	MOVQ    dst_5+40(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VPBROADCASTQ (R8)(AX*8), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VMOVQ        X2, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Neg_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float32_avx512_c8(SB), NOSPLIT, $0-40
+	// line 81 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPXORQ       (R8), Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -127(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// dst[i] = -x[i]
+	VPXORQ    (AX)(SI*4), Z0, Z1
+	VPXORQ    64(AX)(SI*4), Z0, Z2
+	VPXORQ    128(AX)(SI*4), Z0, Z3
+	VPXORQ    192(AX)(SI*4), Z0, Z4
+	VPXORQ    256(AX)(SI*4), Z0, Z5
+	VPXORQ    320(AX)(SI*4), Z0, Z6
+	VPXORQ    384(AX)(SI*4), Z0, Z7
+	VPXORQ    448(AX)(SI*4), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*4)
+	VMOVDQU64 Z2, 64(CX)(SI*4)
+	VMOVDQU64 Z3, 128(CX)(SI*4)
+	VMOVDQU64 Z4, 192(CX)(SI*4)
+	VMOVDQU64 Z5, 256(CX)(SI*4)
+	VMOVDQU64 Z6, 320(CX)(SI*4)
+	VMOVDQU64 Z7, 384(CX)(SI*4)
+	VMOVDQU64 Z8, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPXORQ    (AX)(SI*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VPXORQ       Z0, Z1, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Neg_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float32_avx2_c8(SB), NOSPLIT, $0-40
+	// line 81 in 8 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU constants<>+128(SB), Y0
+	VPXOR   (SI)(DI*4), Y0, Y1
+	MOVQ    index_1+8(FP), R8
+	VPXOR   (BX)(R8*4), Y0, Y2
+	LEAQ    -1(CX), R9
+	MOVQ    dst_3+24(FP), R10
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x02, R11
+	MOVQ    $+0, R12
+	CMPQ    R9, $+192
+	CMOVQLT R12, R11
+	LEAQ    -64(CX), R9
+	CMPQ    R11, R9
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = -x[i]
+	VPXOR   (SI)(R11*4), Y0, Y3
+	VPXOR   32(SI)(R11*4), Y0, Y4
+	VPXOR   64(SI)(R11*4), Y0, Y5
+	VPXOR   96(SI)(R11*4), Y0, Y6
+	VPXOR   128(SI)(R11*4), Y0, Y7
+	VPXOR   160(SI)(R11*4), Y0, Y8
+	VPXOR   192(SI)(R11*4), Y0, Y9
+	VPXOR   224(SI)(R11*4), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*4)
+	VMOVDQU Y4, 32(DX)(R11*4)
+	VMOVDQU Y5, 64(DX)(R11*4)
+	VMOVDQU Y6, 96(DX)(R11*4)
+	VMOVDQU Y7, 128(DX)(R11*4)
+	VMOVDQU Y8, 160(DX)(R11*4)
+	VMOVDQU Y9, 192(DX)(R11*4)
+	VMOVDQU Y10, 224(DX)(R11*4)
+	ADDQ    $+64, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPXOR   (SI)(R11*4), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*4)
+	VMOVDQU Y2, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	VMOVDQU constants<>+128(SB), Y0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVD        X1, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Neg_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float64_avx512_c8(SB), NOSPLIT, $0-40
+	// line 81 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPXORQ       (R8), Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = -x[i]
+	VPXORQ    (AX)(SI*8), Z0, Z1
+	VPXORQ    64(AX)(SI*8), Z0, Z2
+	VPXORQ    128(AX)(SI*8), Z0, Z3
+	VPXORQ    192(AX)(SI*8), Z0, Z4
+	VPXORQ    256(AX)(SI*8), Z0, Z5
+	VPXORQ    320(AX)(SI*8), Z0, Z6
+	VPXORQ    384(AX)(SI*8), Z0, Z7
+	VPXORQ    448(AX)(SI*8), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*8)
+	VMOVDQU64 Z2, 64(CX)(SI*8)
+	VMOVDQU64 Z3, 128(CX)(SI*8)
+	VMOVDQU64 Z4, 192(CX)(SI*8)
+	VMOVDQU64 Z5, 256(CX)(SI*8)
+	VMOVDQU64 Z6, 320(CX)(SI*8)
+	VMOVDQU64 Z7, 384(CX)(SI*8)
+	VMOVDQU64 Z8, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPXORQ    (AX)(SI*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VPXORQ       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Neg_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float64_avx2_c8(SB), NOSPLIT, $0-40
+	// line 81 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU constants<>+160(SB), Y0
+	VPXOR   (SI)(DI*8), Y0, Y1
+	MOVQ    index_1+8(FP), R8
+	VPXOR   (BX)(R8*8), Y0, Y2
+	LEAQ    -1(CX), R9
+	MOVQ    dst_3+24(FP), R10
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R9, $+96
+	CMOVQLT R12, R11
+	LEAQ    -32(CX), R9
+	CMPQ    R11, R9
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = -x[i]
+	VPXOR   (SI)(R11*8), Y0, Y3
+	VPXOR   32(SI)(R11*8), Y0, Y4
+	VPXOR   64(SI)(R11*8), Y0, Y5
+	VPXOR   96(SI)(R11*8), Y0, Y6
+	VPXOR   128(SI)(R11*8), Y0, Y7
+	VPXOR   160(SI)(R11*8), Y0, Y8
+	VPXOR   192(SI)(R11*8), Y0, Y9
+	VPXOR   224(SI)(R11*8), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*8)
+	VMOVDQU Y4, 32(DX)(R11*8)
+	VMOVDQU Y5, 64(DX)(R11*8)
+	VMOVDQU Y6, 96(DX)(R11*8)
+	VMOVDQU Y7, 128(DX)(R11*8)
+	VMOVDQU Y8, 160(DX)(R11*8)
+	VMOVDQU Y9, 192(DX)(R11*8)
+	VMOVDQU Y10, 224(DX)(R11*8)
+	ADDQ    $+32, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPXOR   (SI)(R11*8), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R10)(R8*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	VMOVDQU constants<>+160(SB), Y0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Abs_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float32_avx512_c8(SB), NOSPLIT, $0-40
+	// line 90 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+16(SB), Z0
+	VPANDQ       (R8), Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -127(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+16(SB), Z0
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPANDQ    (AX)(SI*4), Z0, Z1
+	VPANDQ    64(AX)(SI*4), Z0, Z2
+	VPANDQ    128(AX)(SI*4), Z0, Z3
+	VPANDQ    192(AX)(SI*4), Z0, Z4
+	VPANDQ    256(AX)(SI*4), Z0, Z5
+	VPANDQ    320(AX)(SI*4), Z0, Z6
+	VPANDQ    384(AX)(SI*4), Z0, Z7
+	VPANDQ    448(AX)(SI*4), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*4)
+	VMOVDQU64 Z2, 64(CX)(SI*4)
+	VMOVDQU64 Z3, 128(CX)(SI*4)
+	VMOVDQU64 Z4, 192(CX)(SI*4)
+	VMOVDQU64 Z5, 256(CX)(SI*4)
+	VMOVDQU64 Z6, 320(CX)(SI*4)
+	VMOVDQU64 Z7, 384(CX)(SI*4)
+	VMOVDQU64 Z8, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPANDQ    (AX)(SI*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VPANDQ       Z0, Z1, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Abs_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float32_avx2_c8(SB), NOSPLIT, $0-40
+	// line 90 in 8 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU constants<>+192(SB), Y0
+	VPAND   (SI)(DI*4), Y0, Y1
+	MOVQ    index_1+8(FP), R8
+	VPAND   (BX)(R8*4), Y0, Y2
+	LEAQ    -1(CX), R9
+	MOVQ    dst_3+24(FP), R10
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x02, R11
+	MOVQ    $+0, R12
+	CMPQ    R9, $+192
+	CMOVQLT R12, R11
+	LEAQ    -64(CX), R9
+	CMPQ    R11, R9
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPAND   (SI)(R11*4), Y0, Y3
+	VPAND   32(SI)(R11*4), Y0, Y4
+	VPAND   64(SI)(R11*4), Y0, Y5
+	VPAND   96(SI)(R11*4), Y0, Y6
+	VPAND   128(SI)(R11*4), Y0, Y7
+	VPAND   160(SI)(R11*4), Y0, Y8
+	VPAND   192(SI)(R11*4), Y0, Y9
+	VPAND   224(SI)(R11*4), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*4)
+	VMOVDQU Y4, 32(DX)(R11*4)
+	VMOVDQU Y5, 64(DX)(R11*4)
+	VMOVDQU Y6, 96(DX)(R11*4)
+	VMOVDQU Y7, 128(DX)(R11*4)
+	VMOVDQU Y8, 160(DX)(R11*4)
+	VMOVDQU Y9, 192(DX)(R11*4)
+	VMOVDQU Y10, 224(DX)(R11*4)
+	ADDQ    $+64, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPAND   (SI)(R11*4), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*4)
+	VMOVDQU Y2, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	VMOVDQU constants<>+192(SB), Y0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y1
+	VPAND        Y0, Y1, Y1
+	VMOVD        X1, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Abs_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float64_avx512_c8(SB), NOSPLIT, $0-40
+	// line 90 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+24(SB), Z0
+	VPANDQ       (R8), Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPANDQ    (AX)(SI*8), Z0, Z1
+	VPANDQ    64(AX)(SI*8), Z0, Z2
+	VPANDQ    128(AX)(SI*8), Z0, Z3
+	VPANDQ    192(AX)(SI*8), Z0, Z4
+	VPANDQ    256(AX)(SI*8), Z0, Z5
+	VPANDQ    320(AX)(SI*8), Z0, Z6
+	VPANDQ    384(AX)(SI*8), Z0, Z7
+	VPANDQ    448(AX)(SI*8), Z0, Z8
+	VMOVDQU64 Z1, (CX)(SI*8)
+	VMOVDQU64 Z2, 64(CX)(SI*8)
+	VMOVDQU64 Z3, 128(CX)(SI*8)
+	VMOVDQU64 Z4, 192(CX)(SI*8)
+	VMOVDQU64 Z5, 256(CX)(SI*8)
+	VMOVDQU64 Z6, 320(CX)(SI*8)
+	VMOVDQU64 Z7, 384(CX)(SI*8)
+	VMOVDQU64 Z8, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPANDQ    (AX)(SI*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VPANDQ       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Abs_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float64_avx2_c8(SB), NOSPLIT, $0-40
+	// line 90 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU constants<>+224(SB), Y0
+	VPAND   (SI)(DI*8), Y0, Y1
+	MOVQ    index_1+8(FP), R8
+	VPAND   (BX)(R8*8), Y0, Y2
+	LEAQ    -1(CX), R9
+	MOVQ    dst_3+24(FP), R10
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R9, $+96
+	CMOVQLT R12, R11
+	LEAQ    -32(CX), R9
+	CMPQ    R11, R9
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPAND   (SI)(R11*8), Y0, Y3
+	VPAND   32(SI)(R11*8), Y0, Y4
+	VPAND   64(SI)(R11*8), Y0, Y5
+	VPAND   96(SI)(R11*8), Y0, Y6
+	VPAND   128(SI)(R11*8), Y0, Y7
+	VPAND   160(SI)(R11*8), Y0, Y8
+	VPAND   192(SI)(R11*8), Y0, Y9
+	VPAND   224(SI)(R11*8), Y0, Y10
+	VMOVDQU Y3, (DX)(R11*8)
+	VMOVDQU Y4, 32(DX)(R11*8)
+	VMOVDQU Y5, 64(DX)(R11*8)
+	VMOVDQU Y6, 96(DX)(R11*8)
+	VMOVDQU Y7, 128(DX)(R11*8)
+	VMOVDQU Y8, 160(DX)(R11*8)
+	VMOVDQU Y9, 192(DX)(R11*8)
+	VMOVDQU Y10, 224(DX)(R11*8)
+	ADDQ    $+32, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPAND   (SI)(R11*8), Y0, Y3
+	VMOVDQU Y3, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y2, (R10)(R8*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	VMOVDQU constants<>+224(SB), Y0
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPAND        Y0, Y1, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sqrt_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sqrt_1float32_avx512_c1(SB), NOSPLIT, $0-40
+	// line 99 in 1 chain of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VSQRTPS      (R8), Z0
+	VMOVDQU32    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
 	LEAQ    -15(BX), DX
 	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	MOVQ    AX, R9
-	ADDQ    DI, R9
-	MOVQ    z_4+32(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// dst[i] = T(math.Sqrt(float64(x[i])))
+	VSQRTPS   (AX)(SI*4), Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L5
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VSQRTPS      Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L5:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sqrt_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-40
+	// line 99 in 2 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VSQRTPS (SI)(DI*4), Y0
+	MOVQ    index_1+8(FP), R8
+	VSQRTPS (BX)(R8*4), Y1
+	LEAQ    -1(CX), R9
+	MOVQ    dst_3+24(FP), R10
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x02, R11
+	MOVQ    $+0, R12
+	CMPQ    R9, $+192
+	CMOVQLT R12, R11
+	LEAQ    -16(CX), R9
+	CMPQ    R11, R9
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
 	// 2 chains of 8 lanes
-	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (R8)(SI*4), Y0
-	VMOVDQU     (AX)(SI*4), Y1
-	VFMADD231PS (R9)(SI*4), Y0, Y1
-	VMOVDQU     32(R8)(SI*4), Y0
-	VMOVDQU     32(AX)(SI*4), Y2
-	VFMADD231PS 32(R9)(SI*4), Y0, Y2
-	VMOVDQU     Y1, (CX)(SI*4)
-	VMOVDQU     Y2, 32(CX)(SI*4)
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (R8)(SI*4), Y0
-	VMOVDQU     (AX)(SI*4), Y1
-	VFMADD231PS (R9)(SI*4), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*4)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (R8)(SI*4), Y0, Y1
-	VPMASKMOVD   (R9)(SI*4), Y0, Y2
-	VPMASKMOVD   (AX)(SI*4), Y0, Y3
-	VFMADD231PS  Y2, Y1, Y3
-	VPMASKMOVD   Y3, Y0, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L7:
-	MOVQ DX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_MulAdd_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MulAdd_1float64_avx2_c2(SB), NOSPLIT, $0-56
-	// line 72 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	MOVQ         z_4+32(FP), R10
-	MOVQ         AX, R11
-	ADDQ         R10, R11
-	VMOVDQU      (R11), Y2
-	VFMADD231PD  (R9), Y1, Y2
-	VMOVDQU      (CX), Y1
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	MOVQ    AX, R9
-	ADDQ    DI, R9
-	MOVQ    z_4+32(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 2 chains of 4 lanes
-	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (R8)(SI*8), Y0
-	VMOVDQU     (AX)(SI*8), Y1
-	VFMADD231PD (R9)(SI*8), Y0, Y1
-	VMOVDQU     32(R8)(SI*8), Y0
-	VMOVDQU     32(AX)(SI*8), Y2
-	VFMADD231PD 32(R9)(SI*8), Y0, Y2
-	VMOVDQU     Y1, (CX)(SI*8)
-	VMOVDQU     Y2, 32(CX)(SI*8)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (R8)(SI*8), Y0
-	VMOVDQU     (AX)(SI*8), Y1
-	VFMADD231PD (R9)(SI*8), Y0, Y1
-	VMOVDQU     Y1, (CX)(SI*8)
-	ADDQ        $+4, SI
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (R8)(SI*8), Y0, Y1
-	VPMASKMOVQ   (R9)(SI*8), Y0, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y3
-	VFMADD231PD  Y2, Y1, Y3
-	VPMASKMOVQ   Y3, Y0, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
-
-L7:
-	MOVQ DX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Neg_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Neg_1float32_avx2_c1(SB), NOSPLIT, $0-40
-	// line 81 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      constants<>+64(SB), Y1
-	VPXOR        (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 1 chain of 8 lanes
-	// dst[i] = -x[i]
-	VPXOR   (AX)(SI*4), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
+	// dst[i] = T(math.Sqrt(float64(x[i])))
+	VSQRTPS (SI)(R11*4), Y2
+	VSQRTPS 32(SI)(R11*4), Y3
+	VMOVDQU Y2, (DX)(R11*4)
+	VMOVDQU Y3, 32(DX)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, R9
 	JLT     L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPMASKMOVD   (AX)(SI*4), Y1, Y2
-	VPXOR        Y0, Y2, Y0
-	VPMASKMOVD   Y0, Y1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Neg_1float64_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Neg_1float64_avx2_c3(SB), NOSPLIT, $0-40
-	// line 81 in 3 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      constants<>+96(SB), Y1
-	VPXOR        (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -11(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y0
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 3 chains of 4 lanes
-	// dst[i] = -x[i]
-	VPXOR   (AX)(SI*8), Y0, Y1
-	VPXOR   32(AX)(SI*8), Y0, Y2
-	VPXOR   64(AX)(SI*8), Y0, Y3
-	VMOVDQU Y1, (CX)(SI*8)
-	VMOVDQU Y2, 32(CX)(SI*8)
-	VMOVDQU Y3, 64(CX)(SI*8)
-	ADDQ    $+12, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
+	CMPQ R11, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VPXOR   (AX)(SI*8), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
+	VSQRTPS (SI)(R11*4), Y2
+	VMOVDQU Y2, (DX)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
 	JLT     L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPXOR        Y0, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
-
-L7:
-	MOVQ DX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Abs_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Abs_1float32_avx2_c1(SB), NOSPLIT, $0-40
-	// line 90 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      constants<>+128(SB), Y1
-	VPAND        (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R10)(R8*4)
+	MOVQ    CX, AX
 
 L1:
-	LEAQ    -7(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	VMOVDQU constants<>+128(SB), Y0
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
 
-L4:
-	// 1 chain of 8 lanes
-	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (AX)(SI*4), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPMASKMOVD   (AX)(SI*4), Y1, Y2
-	VPAND        Y0, Y2, Y0
-	VPMASKMOVD   Y0, Y1, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Abs_1float64_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Abs_1float64_avx2_c3(SB), NOSPLIT, $0-40
-	// line 90 in 3 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      constants<>+160(SB), Y1
-	VPAND        (R8), Y1, Y2
-	VMOVDQU      (CX), Y3
-	VBLENDVPD    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -11(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	VMOVDQU constants<>+160(SB), Y0
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 3 chains of 4 lanes
-	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (AX)(SI*8), Y0, Y1
-	VPAND   32(AX)(SI*8), Y0, Y2
-	VPAND   64(AX)(SI*8), Y0, Y3
-	VMOVDQU Y1, (CX)(SI*8)
-	VMOVDQU Y2, 32(CX)(SI*8)
-	VMOVDQU Y3, 64(CX)(SI*8)
-	ADDQ    $+12, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VPAND   (AX)(SI*8), Y0, Y1
-	VMOVDQU Y1, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
-
-L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
-	VPAND        Y0, Y2, Y0
-	VPMASKMOVQ   Y0, Y1, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VSQRTPS      Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
 
 L7:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sqrt_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Sqrt_1float32_avx2_c1(SB), NOSPLIT, $0-40
+// func kerngen_Sqrt_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sqrt_1float64_avx512_c1(SB), NOSPLIT, $0-40
 	// line 99 in 1 chain of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
+	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
@@ -1880,17 +4499,14 @@ TEXT ·kerngen_Sqrt_1float32_avx2_c1(SB), NOSPLIT, $0-40
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VSQRTPS      (R8), Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VSQRTPD      (R8), Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
@@ -1905,11 +4521,11 @@ L1:
 L4:
 	// 1 chain of 8 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS (AX)(SI*4), Y0
-	VMOVDQU Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VSQRTPD   (AX)(SI*8), Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
 	MOVQ SI, DX
@@ -1921,13 +4537,12 @@ L3:
 	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (AX)(SI*4), Y0, Y1
-	VSQRTPS      Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VSQRTPD      Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L5:
@@ -1936,42 +4551,32 @@ L5:
 	RET
 
 // func kerngen_Sqrt_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-40
-	// line 99 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VSQRTPD      (R8), Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -3(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
+	// line 99 in 1 chain of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VSQRTPD (SI)(DI*8), Y0
+	MOVQ    index_1+8(FP), R8
+	VSQRTPD (BX)(R8*8), Y1
+	LEAQ    -1(CX), R9
+	MOVQ    dst_3+24(FP), R10
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	NEGQ    R11
+	ANDQ    $+31, R11
+	SHRQ    $0x03, R11
+	MOVQ    $+0, R12
+	CMPQ    R9, $+96
+	CMOVQLT R12, R11
+	CMPQ    R11, DI
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -1979,77 +4584,84 @@ L1:
 L4:
 	// 1 chain of 4 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD (AX)(SI*8), Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
+	VSQRTPD (SI)(R11*8), Y2
+	VMOVDQU Y2, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
 	JLT     L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R10)(R8*8)
+	MOVQ    CX, AX
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VSQRTPD      Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L5
+
+L6:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VSQRTPD      Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L6
 
 L5:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Minimum_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Minimum_1float32_avx2_c6(SB), NOSPLIT, $0-48
-	// line 108 in 6 chains of 8 lanes, peel, masked tail
+// func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Minimum_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 108 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+192
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
+	VMOVDQU64    (R8), Z0
 	MOVQ         y_3+24(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
-	VMOVDQU      (R9), Y2
-	VMINPS       Y2, Y1, Y3
-	VMINPS       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R9), Z2
+	VMINPS       Z2, Z0, Z3
+	VMINPS       Z0, Z2, Z0
+	VPORQ        Z0, Z3, Z0
+	VMOVDQU32    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -47(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -2061,47 +4673,311 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 6 chains of 8 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU (R8)(SI*4), Y0
-	VMOVDQU (AX)(SI*4), Y1
+	VMOVDQU64 (R8)(SI*4), Z0
+	VMOVDQU64 (AX)(SI*4), Z1
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 64(R8)(SI*4), Z1
+	VMOVDQU64 64(AX)(SI*4), Z2
+	VMINPS    Z2, Z1, Z3
+	VMINPS    Z1, Z2, Z1
+	VPORQ     Z1, Z3, Z1
+	VMOVDQU64 128(R8)(SI*4), Z2
+	VMOVDQU64 128(AX)(SI*4), Z3
+	VMINPS    Z3, Z2, Z4
+	VMINPS    Z2, Z3, Z2
+	VPORQ     Z2, Z4, Z2
+	VMOVDQU64 192(R8)(SI*4), Z3
+	VMOVDQU64 192(AX)(SI*4), Z4
+	VMINPS    Z4, Z3, Z5
+	VMINPS    Z3, Z4, Z3
+	VPORQ     Z3, Z5, Z3
+	VMOVDQU64 Z0, (CX)(SI*4)
+	VMOVDQU64 Z1, 64(CX)(SI*4)
+	VMOVDQU64 Z2, 128(CX)(SI*4)
+	VMOVDQU64 Z3, 192(CX)(SI*4)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R8)(SI*4), Z0
+	VMOVDQU64 (AX)(SI*4), Z1
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMINPS       Z1, Z0, Z2
+	VMINPS       Z0, Z1, Z0
+	VPORQ        Z0, Z2, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Minimum_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Minimum_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 108 in 8 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU (SI)(DI*4), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VMOVDQU (R9)(DI*4), Y1
 	VMINPS  Y1, Y0, Y2
 	VMINPS  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y0
-	VMOVDQU 32(R8)(SI*4), Y1
-	VMOVDQU 32(AX)(SI*4), Y2
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*4), Y1
+	VMOVDQU (R8)(R10*4), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y1
-	VMOVDQU 64(R8)(SI*4), Y2
-	VMOVDQU 64(AX)(SI*4), Y3
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x02, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+192
+	CMOVQLT R14, R13
+	LEAQ    -64(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU (SI)(R13*4), Y2
+	VMOVDQU (R9)(R13*4), Y3
 	VMINPS  Y3, Y2, Y4
 	VMINPS  Y2, Y3, Y2
 	VPOR    Y2, Y4, Y2
-	VMOVDQU 96(R8)(SI*4), Y3
-	VMOVDQU 96(AX)(SI*4), Y4
+	VMOVDQU 32(SI)(R13*4), Y3
+	VMOVDQU 32(R9)(R13*4), Y4
 	VMINPS  Y4, Y3, Y5
 	VMINPS  Y3, Y4, Y3
 	VPOR    Y3, Y5, Y3
-	VMOVDQU 128(R8)(SI*4), Y4
-	VMOVDQU 128(AX)(SI*4), Y5
+	VMOVDQU 64(SI)(R13*4), Y4
+	VMOVDQU 64(R9)(R13*4), Y5
 	VMINPS  Y5, Y4, Y6
 	VMINPS  Y4, Y5, Y4
 	VPOR    Y4, Y6, Y4
-	VMOVDQU 160(R8)(SI*4), Y5
-	VMOVDQU 160(AX)(SI*4), Y6
+	VMOVDQU 96(SI)(R13*4), Y5
+	VMOVDQU 96(R9)(R13*4), Y6
 	VMINPS  Y6, Y5, Y7
 	VMINPS  Y5, Y6, Y5
 	VPOR    Y5, Y7, Y5
-	VMOVDQU Y0, (CX)(SI*4)
-	VMOVDQU Y1, 32(CX)(SI*4)
-	VMOVDQU Y2, 64(CX)(SI*4)
-	VMOVDQU Y3, 96(CX)(SI*4)
-	VMOVDQU Y4, 128(CX)(SI*4)
-	VMOVDQU Y5, 160(CX)(SI*4)
-	ADDQ    $+48, SI
-	CMPQ    SI, DX
+	VMOVDQU 128(SI)(R13*4), Y6
+	VMOVDQU 128(R9)(R13*4), Y7
+	VMINPS  Y7, Y6, Y8
+	VMINPS  Y6, Y7, Y6
+	VPOR    Y6, Y8, Y6
+	VMOVDQU 160(SI)(R13*4), Y7
+	VMOVDQU 160(R9)(R13*4), Y8
+	VMINPS  Y8, Y7, Y9
+	VMINPS  Y7, Y8, Y7
+	VPOR    Y7, Y9, Y7
+	VMOVDQU 192(SI)(R13*4), Y8
+	VMOVDQU 192(R9)(R13*4), Y9
+	VMINPS  Y9, Y8, Y10
+	VMINPS  Y8, Y9, Y8
+	VPOR    Y8, Y10, Y8
+	VMOVDQU 224(SI)(R13*4), Y9
+	VMOVDQU 224(R9)(R13*4), Y10
+	VMINPS  Y10, Y9, Y11
+	VMINPS  Y9, Y10, Y9
+	VPOR    Y9, Y11, Y9
+	VMOVDQU Y2, (DX)(R13*4)
+	VMOVDQU Y3, 32(DX)(R13*4)
+	VMOVDQU Y4, 64(DX)(R13*4)
+	VMOVDQU Y5, 96(DX)(R13*4)
+	VMOVDQU Y6, 128(DX)(R13*4)
+	VMOVDQU Y7, 160(DX)(R13*4)
+	VMOVDQU Y8, 192(DX)(R13*4)
+	VMOVDQU Y9, 224(DX)(R13*4)
+	ADDQ    $+64, R13
+	CMPQ    R13, R11
 	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*4), Y2
+	VMOVDQU (R9)(R13*4), Y3
+	VMINPS  Y3, Y2, Y4
+	VMINPS  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y2
+	VMOVDQU Y2, (DX)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R12)(R10*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VPBROADCASTD (DI)(AX*4), Y1
+	VMINPS       Y1, Y0, Y2
+	VMINPS       Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Minimum_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 108 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	VMOVDQU64    (R9), Z2
+	VMINPD       Z2, Z0, Z3
+	VMINPD       Z0, Z2, Z0
+	VPORQ        Z0, Z3, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU64 (R8)(SI*8), Z0
+	VMOVDQU64 (AX)(SI*8), Z1
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 64(R8)(SI*8), Z1
+	VMOVDQU64 64(AX)(SI*8), Z2
+	VMINPD    Z2, Z1, Z3
+	VMINPD    Z1, Z2, Z1
+	VPORQ     Z1, Z3, Z1
+	VMOVDQU64 128(R8)(SI*8), Z2
+	VMOVDQU64 128(AX)(SI*8), Z3
+	VMINPD    Z3, Z2, Z4
+	VMINPD    Z2, Z3, Z2
+	VPORQ     Z2, Z4, Z2
+	VMOVDQU64 192(R8)(SI*8), Z3
+	VMOVDQU64 192(AX)(SI*8), Z4
+	VMINPD    Z4, Z3, Z5
+	VMINPD    Z3, Z4, Z3
+	VPORQ     Z3, Z5, Z3
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
 	LEAQ -7(BX), DX
@@ -2110,15 +4986,15 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU (R8)(SI*4), Y0
-	VMOVDQU (AX)(SI*4), Y1
-	VMINPS  Y1, Y0, Y2
-	VMINPS  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y0
-	VMOVDQU Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMOVDQU64 (R8)(SI*8), Z0
+	VMOVDQU64 (AX)(SI*8), Z1
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -2130,16 +5006,15 @@ L5:
 	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (R8)(SI*4), Y0, Y1
-	VPMASKMOVD   (AX)(SI*4), Y0, Y2
-	VMINPS       Y2, Y1, Y3
-	VMINPS       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMINPD       Z1, Z0, Z2
+	VMINPD       Z0, Z1, Z0
+	VPORQ        Z0, Z2, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -2147,47 +5022,200 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Minimum_1float64_avx2_c12(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Minimum_1float64_avx2_c12(SB), NOSPLIT, $0-48
-	// line 108 in 12 chains of 4 lanes, peel, masked tail
+// func kerngen_Minimum_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Minimum_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 108 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VMOVDQU (R9)(DI*8), Y1
+	VMINPD  Y1, Y0, Y2
+	VMINPD  Y0, Y1, Y0
+	VPOR    Y0, Y2, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*8), Y1
+	VMOVDQU (R8)(R10*8), Y2
+	VMINPD  Y2, Y1, Y3
+	VMINPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x03, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+96
+	CMOVQLT R14, R13
+	LEAQ    -32(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU (SI)(R13*8), Y2
+	VMOVDQU (R9)(R13*8), Y3
+	VMINPD  Y3, Y2, Y4
+	VMINPD  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y2
+	VMOVDQU 32(SI)(R13*8), Y3
+	VMOVDQU 32(R9)(R13*8), Y4
+	VMINPD  Y4, Y3, Y5
+	VMINPD  Y3, Y4, Y3
+	VPOR    Y3, Y5, Y3
+	VMOVDQU 64(SI)(R13*8), Y4
+	VMOVDQU 64(R9)(R13*8), Y5
+	VMINPD  Y5, Y4, Y6
+	VMINPD  Y4, Y5, Y4
+	VPOR    Y4, Y6, Y4
+	VMOVDQU 96(SI)(R13*8), Y5
+	VMOVDQU 96(R9)(R13*8), Y6
+	VMINPD  Y6, Y5, Y7
+	VMINPD  Y5, Y6, Y5
+	VPOR    Y5, Y7, Y5
+	VMOVDQU 128(SI)(R13*8), Y6
+	VMOVDQU 128(R9)(R13*8), Y7
+	VMINPD  Y7, Y6, Y8
+	VMINPD  Y6, Y7, Y6
+	VPOR    Y6, Y8, Y6
+	VMOVDQU 160(SI)(R13*8), Y7
+	VMOVDQU 160(R9)(R13*8), Y8
+	VMINPD  Y8, Y7, Y9
+	VMINPD  Y7, Y8, Y7
+	VPOR    Y7, Y9, Y7
+	VMOVDQU 192(SI)(R13*8), Y8
+	VMOVDQU 192(R9)(R13*8), Y9
+	VMINPD  Y9, Y8, Y10
+	VMINPD  Y8, Y9, Y8
+	VPOR    Y8, Y10, Y8
+	VMOVDQU 224(SI)(R13*8), Y9
+	VMOVDQU 224(R9)(R13*8), Y10
+	VMINPD  Y10, Y9, Y11
+	VMINPD  Y9, Y10, Y9
+	VPOR    Y9, Y11, Y9
+	VMOVDQU Y2, (DX)(R13*8)
+	VMOVDQU Y3, 32(DX)(R13*8)
+	VMOVDQU Y4, 64(DX)(R13*8)
+	VMOVDQU Y5, 96(DX)(R13*8)
+	VMOVDQU Y6, 128(DX)(R13*8)
+	VMOVDQU Y7, 160(DX)(R13*8)
+	VMOVDQU Y8, 192(DX)(R13*8)
+	VMOVDQU Y9, 224(DX)(R13*8)
+	ADDQ    $+32, R13
+	CMPQ    R13, R11
+	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*8), Y2
+	VMOVDQU (R9)(R13*8), Y3
+	VMINPD  Y3, Y2, Y4
+	VMINPD  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y2
+	VMOVDQU Y2, (DX)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R12)(R10*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VMINPD       Y1, Y0, Y2
+	VMINPD       Y0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Maximum_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 117 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
+	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+96
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
+	VMOVDQU64    (R8), Z0
 	MOVQ         y_3+24(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
-	VMOVDQU      (R9), Y2
-	VMINPD       Y2, Y1, Y3
-	VMINPD       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R9), Z2
+	VMAXPS       Z2, Z0, Z3
+	VMAXPS       Z0, Z2, Z0
+	VPORQ        Z0, Z3, Z2
+	VPXORQ       Z0, Z3, Z0
+	VSUBPS       Z0, Z2, Z0
+	VMOVDQU32    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -47(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -2199,103 +5227,62 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 12 chains of 4 lanes
-	// dst[i] = min(x[i], y[i])
-	VMOVDQU (R8)(SI*8), Y0
-	VMOVDQU (AX)(SI*8), Y1
-	VMINPD  Y1, Y0, Y2
-	VMINPD  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y0
-	VMOVDQU 32(R8)(SI*8), Y1
-	VMOVDQU 32(AX)(SI*8), Y2
-	VMINPD  Y2, Y1, Y3
-	VMINPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y1
-	VMOVDQU 64(R8)(SI*8), Y2
-	VMOVDQU 64(AX)(SI*8), Y3
-	VMINPD  Y3, Y2, Y4
-	VMINPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVDQU 96(R8)(SI*8), Y3
-	VMOVDQU 96(AX)(SI*8), Y4
-	VMINPD  Y4, Y3, Y5
-	VMINPD  Y3, Y4, Y3
-	VPOR    Y3, Y5, Y3
-	VMOVDQU 128(R8)(SI*8), Y4
-	VMOVDQU 128(AX)(SI*8), Y5
-	VMINPD  Y5, Y4, Y6
-	VMINPD  Y4, Y5, Y4
-	VPOR    Y4, Y6, Y4
-	VMOVDQU 160(R8)(SI*8), Y5
-	VMOVDQU 160(AX)(SI*8), Y6
-	VMINPD  Y6, Y5, Y7
-	VMINPD  Y5, Y6, Y5
-	VPOR    Y5, Y7, Y5
-	VMOVDQU 192(R8)(SI*8), Y6
-	VMOVDQU 192(AX)(SI*8), Y7
-	VMINPD  Y7, Y6, Y8
-	VMINPD  Y6, Y7, Y6
-	VPOR    Y6, Y8, Y6
-	VMOVDQU 224(R8)(SI*8), Y7
-	VMOVDQU 224(AX)(SI*8), Y8
-	VMINPD  Y8, Y7, Y9
-	VMINPD  Y7, Y8, Y7
-	VPOR    Y7, Y9, Y7
-	VMOVDQU 256(R8)(SI*8), Y8
-	VMOVDQU 256(AX)(SI*8), Y9
-	VMINPD  Y9, Y8, Y10
-	VMINPD  Y8, Y9, Y8
-	VPOR    Y8, Y10, Y8
-	VMOVDQU 288(R8)(SI*8), Y9
-	VMOVDQU 288(AX)(SI*8), Y10
-	VMINPD  Y10, Y9, Y11
-	VMINPD  Y9, Y10, Y9
-	VPOR    Y9, Y11, Y9
-	VMOVDQU 320(R8)(SI*8), Y10
-	VMOVDQU 320(AX)(SI*8), Y11
-	VMINPD  Y11, Y10, Y12
-	VMINPD  Y10, Y11, Y10
-	VPOR    Y10, Y12, Y10
-	VMOVDQU 352(R8)(SI*8), Y11
-	VMOVDQU 352(AX)(SI*8), Y12
-	VMINPD  Y12, Y11, Y13
-	VMINPD  Y11, Y12, Y11
-	VPOR    Y11, Y13, Y11
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	VMOVDQU Y2, 64(CX)(SI*8)
-	VMOVDQU Y3, 96(CX)(SI*8)
-	VMOVDQU Y4, 128(CX)(SI*8)
-	VMOVDQU Y5, 160(CX)(SI*8)
-	VMOVDQU Y6, 192(CX)(SI*8)
-	VMOVDQU Y7, 224(CX)(SI*8)
-	VMOVDQU Y8, 256(CX)(SI*8)
-	VMOVDQU Y9, 288(CX)(SI*8)
-	VMOVDQU Y10, 320(CX)(SI*8)
-	VMOVDQU Y11, 352(CX)(SI*8)
-	ADDQ    $+48, SI
-	CMPQ    SI, DX
-	JLT     L4
+	// 4 chains of 16 lanes
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU64 (R8)(SI*4), Z0
+	VMOVDQU64 (AX)(SI*4), Z1
+	VMAXPS    Z1, Z0, Z2
+	VMAXPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z1
+	VPXORQ    Z0, Z2, Z0
+	VSUBPS    Z0, Z1, Z0
+	VMOVDQU64 64(R8)(SI*4), Z1
+	VMOVDQU64 64(AX)(SI*4), Z2
+	VMAXPS    Z2, Z1, Z3
+	VMAXPS    Z1, Z2, Z1
+	VPORQ     Z1, Z3, Z2
+	VPXORQ    Z1, Z3, Z1
+	VSUBPS    Z1, Z2, Z1
+	VMOVDQU64 128(R8)(SI*4), Z2
+	VMOVDQU64 128(AX)(SI*4), Z3
+	VMAXPS    Z3, Z2, Z4
+	VMAXPS    Z2, Z3, Z2
+	VPORQ     Z2, Z4, Z3
+	VPXORQ    Z2, Z4, Z2
+	VSUBPS    Z2, Z3, Z2
+	VMOVDQU64 192(R8)(SI*4), Z3
+	VMOVDQU64 192(AX)(SI*4), Z4
+	VMAXPS    Z4, Z3, Z5
+	VMAXPS    Z3, Z4, Z3
+	VPORQ     Z3, Z5, Z4
+	VPXORQ    Z3, Z5, Z3
+	VSUBPS    Z3, Z4, Z3
+	VMOVDQU64 Z0, (CX)(SI*4)
+	VMOVDQU64 Z1, 64(CX)(SI*4)
+	VMOVDQU64 Z2, 128(CX)(SI*4)
+	VMOVDQU64 Z3, 192(CX)(SI*4)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ    -3(BX), DX
-	CMPQ    SI, DX
-	JGE     L5
-	NOP
-	PCALIGN $0x20
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
 
 L6:
 	// 1 chain
-	// dst[i] = min(x[i], y[i])
-	VMOVDQU (R8)(SI*8), Y0
-	VMOVDQU (AX)(SI*8), Y1
-	VMINPD  Y1, Y0, Y2
-	VMINPD  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMOVDQU64 (R8)(SI*4), Z0
+	VMOVDQU64 (AX)(SI*4), Z1
+	VMAXPS    Z1, Z0, Z2
+	VMAXPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z1
+	VPXORQ    Z0, Z2, Z0
+	VSUBPS    Z0, Z1, Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -2304,18 +5291,21 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (R8)(SI*8), Y0, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y2
-	VMINPD       Y2, Y1, Y3
-	VMINPD       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z0
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z1
+	VMAXPS       Z1, Z0, Z2
+	VMAXPS       Z0, Z1, Z0
+	VPORQ        Z0, Z2, Z1
+	VPXORQ       Z0, Z2, Z0
+	VSUBPS       Z0, Z1, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -2323,206 +5313,223 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Maximum_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Maximum_1float32_avx2_c6(SB), NOSPLIT, $0-48
-	// line 117 in 6 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_4+32(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	MOVQ         y_3+24(FP), R8
-	MOVQ         AX, R9
-	ADDQ         R8, R9
-	VMOVDQU      (R9), Y2
-	VMAXPS       Y2, Y1, Y3
-	VMAXPS       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y2
-	VPXOR        Y1, Y3, Y1
-	VSUBPS       Y1, Y2, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -47(BX), DX
-	MOVQ    x_2+16(FP), DI
-	MOVQ    AX, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 6 chains of 8 lanes
-	// dst[i] = max(x[i], y[i])
-	VMOVDQU (R8)(SI*4), Y0
-	VMOVDQU (AX)(SI*4), Y1
+// func kerngen_Maximum_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Maximum_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 117 in 8 chains of 8 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+8
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -8(CX), DI
+	VMOVDQU (SI)(DI*4), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VMOVDQU (R9)(DI*4), Y1
 	VMAXPS  Y1, Y0, Y2
 	VMAXPS  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y1
 	VPXOR   Y0, Y2, Y0
 	VSUBPS  Y0, Y1, Y0
-	VMOVDQU 32(R8)(SI*4), Y1
-	VMOVDQU 32(AX)(SI*4), Y2
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*4), Y1
+	VMOVDQU (R8)(R10*4), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y1
 	VPOR    Y1, Y3, Y2
 	VPXOR   Y1, Y3, Y1
 	VSUBPS  Y1, Y2, Y1
-	VMOVDQU 64(R8)(SI*4), Y2
-	VMOVDQU 64(AX)(SI*4), Y3
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x02, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+192
+	CMOVQLT R14, R13
+	LEAQ    -64(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU (SI)(R13*4), Y2
+	VMOVDQU (R9)(R13*4), Y3
 	VMAXPS  Y3, Y2, Y4
 	VMAXPS  Y2, Y3, Y2
 	VPOR    Y2, Y4, Y3
 	VPXOR   Y2, Y4, Y2
 	VSUBPS  Y2, Y3, Y2
-	VMOVDQU 96(R8)(SI*4), Y3
-	VMOVDQU 96(AX)(SI*4), Y4
+	VMOVDQU 32(SI)(R13*4), Y3
+	VMOVDQU 32(R9)(R13*4), Y4
 	VMAXPS  Y4, Y3, Y5
 	VMAXPS  Y3, Y4, Y3
 	VPOR    Y3, Y5, Y4
 	VPXOR   Y3, Y5, Y3
 	VSUBPS  Y3, Y4, Y3
-	VMOVDQU 128(R8)(SI*4), Y4
-	VMOVDQU 128(AX)(SI*4), Y5
+	VMOVDQU 64(SI)(R13*4), Y4
+	VMOVDQU 64(R9)(R13*4), Y5
 	VMAXPS  Y5, Y4, Y6
 	VMAXPS  Y4, Y5, Y4
 	VPOR    Y4, Y6, Y5
 	VPXOR   Y4, Y6, Y4
 	VSUBPS  Y4, Y5, Y4
-	VMOVDQU 160(R8)(SI*4), Y5
-	VMOVDQU 160(AX)(SI*4), Y6
+	VMOVDQU 96(SI)(R13*4), Y5
+	VMOVDQU 96(R9)(R13*4), Y6
 	VMAXPS  Y6, Y5, Y7
 	VMAXPS  Y5, Y6, Y5
 	VPOR    Y5, Y7, Y6
 	VPXOR   Y5, Y7, Y5
 	VSUBPS  Y5, Y6, Y5
-	VMOVDQU Y0, (CX)(SI*4)
-	VMOVDQU Y1, 32(CX)(SI*4)
-	VMOVDQU Y2, 64(CX)(SI*4)
-	VMOVDQU Y3, 96(CX)(SI*4)
-	VMOVDQU Y4, 128(CX)(SI*4)
-	VMOVDQU Y5, 160(CX)(SI*4)
-	ADDQ    $+48, SI
-	CMPQ    SI, DX
+	VMOVDQU 128(SI)(R13*4), Y6
+	VMOVDQU 128(R9)(R13*4), Y7
+	VMAXPS  Y7, Y6, Y8
+	VMAXPS  Y6, Y7, Y6
+	VPOR    Y6, Y8, Y7
+	VPXOR   Y6, Y8, Y6
+	VSUBPS  Y6, Y7, Y6
+	VMOVDQU 160(SI)(R13*4), Y7
+	VMOVDQU 160(R9)(R13*4), Y8
+	VMAXPS  Y8, Y7, Y9
+	VMAXPS  Y7, Y8, Y7
+	VPOR    Y7, Y9, Y8
+	VPXOR   Y7, Y9, Y7
+	VSUBPS  Y7, Y8, Y7
+	VMOVDQU 192(SI)(R13*4), Y8
+	VMOVDQU 192(R9)(R13*4), Y9
+	VMAXPS  Y9, Y8, Y10
+	VMAXPS  Y8, Y9, Y8
+	VPOR    Y8, Y10, Y9
+	VPXOR   Y8, Y10, Y8
+	VSUBPS  Y8, Y9, Y8
+	VMOVDQU 224(SI)(R13*4), Y9
+	VMOVDQU 224(R9)(R13*4), Y10
+	VMAXPS  Y10, Y9, Y11
+	VMAXPS  Y9, Y10, Y9
+	VPOR    Y9, Y11, Y10
+	VPXOR   Y9, Y11, Y9
+	VSUBPS  Y9, Y10, Y9
+	VMOVDQU Y2, (DX)(R13*4)
+	VMOVDQU Y3, 32(DX)(R13*4)
+	VMOVDQU Y4, 64(DX)(R13*4)
+	VMOVDQU Y5, 96(DX)(R13*4)
+	VMOVDQU Y6, 128(DX)(R13*4)
+	VMOVDQU Y7, 160(DX)(R13*4)
+	VMOVDQU Y8, 192(DX)(R13*4)
+	VMOVDQU Y9, 224(DX)(R13*4)
+	ADDQ    $+64, R13
+	CMPQ    R13, R11
 	JLT     L4
 
 L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
+	CMPQ R13, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (R8)(SI*4), Y0
-	VMOVDQU (AX)(SI*4), Y1
-	VMAXPS  Y1, Y0, Y2
-	VMAXPS  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y1
-	VPXOR   Y0, Y2, Y0
-	VSUBPS  Y0, Y1, Y0
-	VMOVDQU Y0, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
+	VMOVDQU (SI)(R13*4), Y2
+	VMOVDQU (R9)(R13*4), Y3
+	VMAXPS  Y3, Y2, Y4
+	VMAXPS  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y3
+	VPXOR   Y2, Y4, Y2
+	VSUBPS  Y2, Y3, Y2
+	VMOVDQU Y2, (DX)(R13*4)
+	ADDQ    $+8, R13
+	CMPQ    R13, DI
 	JLT     L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R12)(R10*4)
+	MOVQ    CX, AX
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (R8)(SI*4), Y0, Y1
-	VPMASKMOVD   (AX)(SI*4), Y0, Y2
-	VMAXPS       Y2, Y1, Y3
-	VMAXPS       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y2
-	VPXOR        Y1, Y3, Y1
-	VSUBPS       Y1, Y2, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VPBROADCASTD (DI)(AX*4), Y1
+	VMAXPS       Y1, Y0, Y2
+	VMAXPS       Y0, Y1, Y0
+	VPOR         Y0, Y2, Y1
+	VPXOR        Y0, Y2, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Maximum_1float64_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Maximum_1float64_avx2_c6(SB), NOSPLIT, $0-48
-	// line 117 in 6 chains of 4 lanes, peel, masked tail
+// func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Maximum_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 117 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+96
+	CMPQ    BX, $+192
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
+	VMOVDQU64    (R8), Z0
 	MOVQ         y_3+24(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
-	VMOVDQU      (R9), Y2
-	VMAXPD       Y2, Y1, Y3
-	VMAXPD       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y2
-	VPXOR        Y1, Y3, Y1
-	VSUBPD       Y1, Y2, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU64    (R9), Z2
+	VMAXPD       Z2, Z0, Z3
+	VMAXPD       Z0, Z2, Z0
+	VPORQ        Z0, Z3, Z2
+	VPXORQ       Z0, Z3, Z0
+	VSUBPD       Z0, Z2, Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -23(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -2534,78 +5541,62 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 6 chains of 4 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU (R8)(SI*8), Y0
-	VMOVDQU (AX)(SI*8), Y1
-	VMAXPD  Y1, Y0, Y2
-	VMAXPD  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y1
-	VPXOR   Y0, Y2, Y0
-	VSUBPD  Y0, Y1, Y0
-	VMOVDQU 32(R8)(SI*8), Y1
-	VMOVDQU 32(AX)(SI*8), Y2
-	VMAXPD  Y2, Y1, Y3
-	VMAXPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y2
-	VPXOR   Y1, Y3, Y1
-	VSUBPD  Y1, Y2, Y1
-	VMOVDQU 64(R8)(SI*8), Y2
-	VMOVDQU 64(AX)(SI*8), Y3
-	VMAXPD  Y3, Y2, Y4
-	VMAXPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y3
-	VPXOR   Y2, Y4, Y2
-	VSUBPD  Y2, Y3, Y2
-	VMOVDQU 96(R8)(SI*8), Y3
-	VMOVDQU 96(AX)(SI*8), Y4
-	VMAXPD  Y4, Y3, Y5
-	VMAXPD  Y3, Y4, Y3
-	VPOR    Y3, Y5, Y4
-	VPXOR   Y3, Y5, Y3
-	VSUBPD  Y3, Y4, Y3
-	VMOVDQU 128(R8)(SI*8), Y4
-	VMOVDQU 128(AX)(SI*8), Y5
-	VMAXPD  Y5, Y4, Y6
-	VMAXPD  Y4, Y5, Y4
-	VPOR    Y4, Y6, Y5
-	VPXOR   Y4, Y6, Y4
-	VSUBPD  Y4, Y5, Y4
-	VMOVDQU 160(R8)(SI*8), Y5
-	VMOVDQU 160(AX)(SI*8), Y6
-	VMAXPD  Y6, Y5, Y7
-	VMAXPD  Y5, Y6, Y5
-	VPOR    Y5, Y7, Y6
-	VPXOR   Y5, Y7, Y5
-	VSUBPD  Y5, Y6, Y5
-	VMOVDQU Y0, (CX)(SI*8)
-	VMOVDQU Y1, 32(CX)(SI*8)
-	VMOVDQU Y2, 64(CX)(SI*8)
-	VMOVDQU Y3, 96(CX)(SI*8)
-	VMOVDQU Y4, 128(CX)(SI*8)
-	VMOVDQU Y5, 160(CX)(SI*8)
-	ADDQ    $+24, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 (R8)(SI*8), Z0
+	VMOVDQU64 (AX)(SI*8), Z1
+	VMAXPD    Z1, Z0, Z2
+	VMAXPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z1
+	VPXORQ    Z0, Z2, Z0
+	VSUBPD    Z0, Z1, Z0
+	VMOVDQU64 64(R8)(SI*8), Z1
+	VMOVDQU64 64(AX)(SI*8), Z2
+	VMAXPD    Z2, Z1, Z3
+	VMAXPD    Z1, Z2, Z1
+	VPORQ     Z1, Z3, Z2
+	VPXORQ    Z1, Z3, Z1
+	VSUBPD    Z1, Z2, Z1
+	VMOVDQU64 128(R8)(SI*8), Z2
+	VMOVDQU64 128(AX)(SI*8), Z3
+	VMAXPD    Z3, Z2, Z4
+	VMAXPD    Z2, Z3, Z2
+	VPORQ     Z2, Z4, Z3
+	VPXORQ    Z2, Z4, Z2
+	VSUBPD    Z2, Z3, Z2
+	VMOVDQU64 192(R8)(SI*8), Z3
+	VMOVDQU64 192(AX)(SI*8), Z4
+	VMAXPD    Z4, Z3, Z5
+	VMAXPD    Z3, Z4, Z3
+	VPORQ     Z3, Z5, Z4
+	VPXORQ    Z3, Z5, Z3
+	VSUBPD    Z3, Z4, Z3
+	VMOVDQU64 Z0, (CX)(SI*8)
+	VMOVDQU64 Z1, 64(CX)(SI*8)
+	VMOVDQU64 Z2, 128(CX)(SI*8)
+	VMOVDQU64 Z3, 192(CX)(SI*8)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU (R8)(SI*8), Y0
-	VMOVDQU (AX)(SI*8), Y1
-	VMAXPD  Y1, Y0, Y2
-	VMAXPD  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y1
-	VPXOR   Y0, Y2, Y0
-	VSUBPD  Y0, Y1, Y0
-	VMOVDQU Y0, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMOVDQU64 (R8)(SI*8), Z0
+	VMOVDQU64 (AX)(SI*8), Z1
+	VMAXPD    Z1, Z0, Z2
+	VMAXPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z1
+	VPXORQ    Z0, Z2, Z0
+	VSUBPD    Z0, Z1, Z0
+	VMOVDQU64 Z0, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -2614,20 +5605,20 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (R8)(SI*8), Y0, Y1
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y2
-	VMAXPD       Y2, Y1, Y3
-	VMAXPD       Y1, Y2, Y1
-	VPOR         Y1, Y3, Y2
-	VPXOR        Y1, Y3, Y1
-	VSUBPD       Y1, Y2, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z0
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VMAXPD       Z1, Z0, Z2
+	VMAXPD       Z0, Z1, Z0
+	VPORQ        Z0, Z2, Z1
+	VPXORQ       Z0, Z2, Z0
+	VSUBPD       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -2635,171 +5626,275 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Clamp_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Clamp_1float32_avx2_c1(SB), NOSPLIT, $0-48
-	// line 126 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_Maximum_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Maximum_1float64_avx2_c8(SB), NOSPLIT, $0-48
+	// line 117 in 8 chains of 4 lanes, peel, early tail
+	MOVQ    $+0, AX
+	MOVQ    count_0+0(FP), CX
+	CMPQ    CX, $+4
+	JLT     L1
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	LEAQ    -4(CX), DI
+	VMOVDQU (SI)(DI*8), Y0
+	MOVQ    y_3+24(FP), R8
+	MOVQ    DX, R9
+	ADDQ    R8, R9
+	VMOVDQU (R9)(DI*8), Y1
+	VMAXPD  Y1, Y0, Y2
+	VMAXPD  Y0, Y1, Y0
+	VPOR    Y0, Y2, Y1
+	VPXOR   Y0, Y2, Y0
+	VSUBPD  Y0, Y1, Y0
+	MOVQ    index_1+8(FP), R10
+	VMOVDQU (BX)(R10*8), Y1
+	VMOVDQU (R8)(R10*8), Y2
+	VMAXPD  Y2, Y1, Y3
+	VMAXPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y2
+	VPXOR   Y1, Y3, Y1
+	VSUBPD  Y1, Y2, Y1
+	LEAQ    -1(CX), R11
+	MOVQ    dst_4+32(FP), R12
+	ADDQ    R12, DX
+	MOVQ    DX, R13
+	NEGQ    R13
+	ANDQ    $+31, R13
+	SHRQ    $0x03, R13
+	MOVQ    $+0, R14
+	CMPQ    R11, $+96
+	CMOVQLT R14, R13
+	LEAQ    -32(CX), R11
+	CMPQ    R13, R11
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU (SI)(R13*8), Y2
+	VMOVDQU (R9)(R13*8), Y3
+	VMAXPD  Y3, Y2, Y4
+	VMAXPD  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y3
+	VPXOR   Y2, Y4, Y2
+	VSUBPD  Y2, Y3, Y2
+	VMOVDQU 32(SI)(R13*8), Y3
+	VMOVDQU 32(R9)(R13*8), Y4
+	VMAXPD  Y4, Y3, Y5
+	VMAXPD  Y3, Y4, Y3
+	VPOR    Y3, Y5, Y4
+	VPXOR   Y3, Y5, Y3
+	VSUBPD  Y3, Y4, Y3
+	VMOVDQU 64(SI)(R13*8), Y4
+	VMOVDQU 64(R9)(R13*8), Y5
+	VMAXPD  Y5, Y4, Y6
+	VMAXPD  Y4, Y5, Y4
+	VPOR    Y4, Y6, Y5
+	VPXOR   Y4, Y6, Y4
+	VSUBPD  Y4, Y5, Y4
+	VMOVDQU 96(SI)(R13*8), Y5
+	VMOVDQU 96(R9)(R13*8), Y6
+	VMAXPD  Y6, Y5, Y7
+	VMAXPD  Y5, Y6, Y5
+	VPOR    Y5, Y7, Y6
+	VPXOR   Y5, Y7, Y5
+	VSUBPD  Y5, Y6, Y5
+	VMOVDQU 128(SI)(R13*8), Y6
+	VMOVDQU 128(R9)(R13*8), Y7
+	VMAXPD  Y7, Y6, Y8
+	VMAXPD  Y6, Y7, Y6
+	VPOR    Y6, Y8, Y7
+	VPXOR   Y6, Y8, Y6
+	VSUBPD  Y6, Y7, Y6
+	VMOVDQU 160(SI)(R13*8), Y7
+	VMOVDQU 160(R9)(R13*8), Y8
+	VMAXPD  Y8, Y7, Y9
+	VMAXPD  Y7, Y8, Y7
+	VPOR    Y7, Y9, Y8
+	VPXOR   Y7, Y9, Y7
+	VSUBPD  Y7, Y8, Y7
+	VMOVDQU 192(SI)(R13*8), Y8
+	VMOVDQU 192(R9)(R13*8), Y9
+	VMAXPD  Y9, Y8, Y10
+	VMAXPD  Y8, Y9, Y8
+	VPOR    Y8, Y10, Y9
+	VPXOR   Y8, Y10, Y8
+	VSUBPD  Y8, Y9, Y8
+	VMOVDQU 224(SI)(R13*8), Y9
+	VMOVDQU 224(R9)(R13*8), Y10
+	VMAXPD  Y10, Y9, Y11
+	VMAXPD  Y9, Y10, Y9
+	VPOR    Y9, Y11, Y10
+	VPXOR   Y9, Y11, Y9
+	VSUBPD  Y9, Y10, Y9
+	VMOVDQU Y2, (DX)(R13*8)
+	VMOVDQU Y3, 32(DX)(R13*8)
+	VMOVDQU Y4, 64(DX)(R13*8)
+	VMOVDQU Y5, 96(DX)(R13*8)
+	VMOVDQU Y6, 128(DX)(R13*8)
+	VMOVDQU Y7, 160(DX)(R13*8)
+	VMOVDQU Y8, 192(DX)(R13*8)
+	VMOVDQU Y9, 224(DX)(R13*8)
+	ADDQ    $+32, R13
+	CMPQ    R13, R11
+	JLT     L4
+
+L3:
+	CMPQ R13, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (SI)(R13*8), Y2
+	VMOVDQU (R9)(R13*8), Y3
+	VMAXPD  Y3, Y2, Y4
+	VMAXPD  Y2, Y3, Y2
+	VPOR    Y2, Y4, Y3
+	VPXOR   Y2, Y4, Y2
+	VSUBPD  Y2, Y3, Y2
+	VMOVDQU Y2, (DX)(R13*8)
+	ADDQ    $+4, R13
+	CMPQ    R13, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R12)(R10*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    y_3+24(FP), BX
+	MOVQ    DX, DI
+	ADDQ    BX, DI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VMAXPD       Y1, Y0, Y2
+	VMAXPD       Y0, Y1, Y0
+	VPOR         Y0, Y2, Y1
+	VPXOR        Y0, Y2, Y0
+	VSUBPD       Y0, Y1, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Clamp_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float32_avx512_c8(SB), NOSPLIT, $0-48
+	// line 126 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_5+32(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+192
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VBROADCASTSS lo_3+24(FP), Y1
-	VMAXPS       (R8), Y1, Y2
-	VBROADCASTSS hi_4+28(FP), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVDQU      (CX), Y4
-	VBLENDVPS    Y0, Y2, Y4, Y0
-	VMOVDQU      Y0, (CX)
+	VBROADCASTSS lo_3+24(FP), Z0
+	VMAXPS       (R8), Z0, Z2
+	VBROADCASTSS hi_4+28(FP), Z3
+	VMINPS       Z2, Z3, Z2
+	VMOVDQU32    Z2, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -7(BX), DX
+	LEAQ         -127(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
-	VBROADCASTSS lo_3+24(FP), Y0
-	VBROADCASTSS hi_4+28(FP), Y1
+	VBROADCASTSS lo_3+24(FP), Z0
+	VBROADCASTSS hi_4+28(FP), Z1
 	CMPQ         SI, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 1 chain of 8 lanes
+	// 8 chains of 16 lanes
 	// v = lo
-	VMAXPS (AX)(SI*4), Y0, Y2
+	VMAXPS (AX)(SI*4), Z0, Z2
 
 	// v = hi
-	VMINPS Y2, Y1, Y2
+	VMINPS Z2, Z1, Z2
+	VMAXPS 64(AX)(SI*4), Z0, Z3
+	VMINPS Z3, Z1, Z3
+	VMAXPS 128(AX)(SI*4), Z0, Z4
+	VMINPS Z4, Z1, Z4
+	VMAXPS 192(AX)(SI*4), Z0, Z5
+	VMINPS Z5, Z1, Z5
+	VMAXPS 256(AX)(SI*4), Z0, Z6
+	VMINPS Z6, Z1, Z6
+	VMAXPS 320(AX)(SI*4), Z0, Z7
+	VMINPS Z7, Z1, Z7
+	VMAXPS 384(AX)(SI*4), Z0, Z8
+	VMINPS Z8, Z1, Z8
+	VMAXPS 448(AX)(SI*4), Z0, Z9
+	VMINPS Z9, Z1, Z9
 
 	// dst[i] = v
-	VMOVDQU Y2, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L4
+	VMOVDQU64 Z2, (CX)(SI*4)
+	VMOVDQU64 Z3, 64(CX)(SI*4)
+	VMOVDQU64 Z4, 128(CX)(SI*4)
+	VMOVDQU64 Z5, 192(CX)(SI*4)
+	VMOVDQU64 Z6, 256(CX)(SI*4)
+	VMOVDQU64 Z7, 320(CX)(SI*4)
+	VMOVDQU64 Z8, 384(CX)(SI*4)
+	VMOVDQU64 Z9, 448(CX)(SI*4)
+	ADDQ      $+128, SI
+	CMPQ      SI, DX
+	JLT       L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+0(SB), Y2, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y3
-	VMAXPS       Y3, Y0, Y0
-	VMINPS       Y0, Y1, Y0
-	VPMASKMOVD   Y0, Y2, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Clamp_1float64_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Clamp_1float64_avx2_c3(SB), NOSPLIT, $0-56
-	// line 126 in 3 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_5+40(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VPBROADCASTQ lo_3+24(FP), Y1
-	VMAXPD       (R8), Y1, Y2
-	VPBROADCASTQ hi_4+32(FP), Y3
-	VMINPD       Y2, Y3, Y2
-	VMOVDQU      (CX), Y4
-	VBLENDVPD    Y0, Y2, Y4, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ         -11(BX), DX
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, AX
-	VPBROADCASTQ lo_3+24(FP), Y0
-	VPBROADCASTQ hi_4+32(FP), Y1
-	CMPQ         SI, DX
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
-
-L4:
-	// 3 chains of 4 lanes
-	// v = lo
-	VMAXPD (AX)(SI*8), Y0, Y2
-
-	// v = hi
-	VMINPD Y2, Y1, Y2
-	VMAXPD 32(AX)(SI*8), Y0, Y3
-	VMINPD Y3, Y1, Y3
-	VMAXPD 64(AX)(SI*8), Y0, Y4
-	VMINPD Y4, Y1, Y4
-
-	// dst[i] = v
-	VMOVDQU Y2, (CX)(SI*8)
-	VMOVDQU Y3, 32(CX)(SI*8)
-	VMOVDQU Y4, 64(CX)(SI*8)
-	ADDQ    $+12, SI
-	CMPQ    SI, DX
-	JLT     L4
-
-L3:
-	LEAQ -3(BX), DX
+	LEAQ -15(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMAXPD  (AX)(SI*8), Y0, Y2
-	VMINPD  Y2, Y1, Y2
-	VMOVDQU Y2, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VMAXPS    (AX)(SI*4), Z0, Z2
+	VMINPS    Z2, Z1, Z2
+	VMOVDQU64 Z2, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
 
 L5:
 	MOVQ SI, DX
@@ -2808,16 +5903,253 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+32(SB), Y2, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y3
-	VMAXPD       Y3, Y0, Y0
-	VMINPD       Y0, Y1, Y0
-	VPMASKMOVQ   Y0, Y2, (CX)(SI*8)
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
+	VMAXPS       Z2, Z0, Z0
+	VMINPS       Z0, Z1, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Clamp_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float32_avx2_c8(SB), NOSPLIT, $0-48
+	// line 126 in 8 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -8(CX), DI
+	VBROADCASTSS lo_3+24(FP), Y0
+	VMAXPS       (SI)(DI*4), Y0, Y1
+	VBROADCASTSS hi_4+28(FP), Y2
+	VMINPS       Y1, Y2, Y1
+	MOVQ         index_1+8(FP), R8
+	VMAXPS       (BX)(R8*4), Y0, Y3
+	VMINPS       Y3, Y2, Y3
+	LEAQ         -1(CX), R9
+	MOVQ         dst_5+32(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x02, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+192
+	CMOVQLT      R12, R11
+	LEAQ         -64(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// v = lo
+	VMAXPS (SI)(R11*4), Y0, Y4
+
+	// v = hi
+	VMINPS Y4, Y2, Y4
+	VMAXPS 32(SI)(R11*4), Y0, Y5
+	VMINPS Y5, Y2, Y5
+	VMAXPS 64(SI)(R11*4), Y0, Y6
+	VMINPS Y6, Y2, Y6
+	VMAXPS 96(SI)(R11*4), Y0, Y7
+	VMINPS Y7, Y2, Y7
+	VMAXPS 128(SI)(R11*4), Y0, Y8
+	VMINPS Y8, Y2, Y8
+	VMAXPS 160(SI)(R11*4), Y0, Y9
+	VMINPS Y9, Y2, Y9
+	VMAXPS 192(SI)(R11*4), Y0, Y10
+	VMINPS Y10, Y2, Y10
+	VMAXPS 224(SI)(R11*4), Y0, Y11
+	VMINPS Y11, Y2, Y11
+
+	// dst[i] = v
+	VMOVDQU Y4, (DX)(R11*4)
+	VMOVDQU Y5, 32(DX)(R11*4)
+	VMOVDQU Y6, 64(DX)(R11*4)
+	VMOVDQU Y7, 96(DX)(R11*4)
+	VMOVDQU Y8, 128(DX)(R11*4)
+	VMOVDQU Y9, 160(DX)(R11*4)
+	VMOVDQU Y10, 192(DX)(R11*4)
+	VMOVDQU Y11, 224(DX)(R11*4)
+	ADDQ    $+64, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMAXPS  (SI)(R11*4), Y0, Y4
+	VMINPS  Y4, Y2, Y4
+	VMOVDQU Y4, (DX)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*4)
+	VMOVDQU Y3, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+8
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_5+32(FP), BX
+	ADDQ         BX, DX
+	VBROADCASTSS lo_3+24(FP), Y0
+	VBROADCASTSS hi_4+28(FP), Y1
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y2
+	VMAXPS       Y2, Y0, Y2
+	VMINPS       Y2, Y1, Y2
+	VMOVD        X2, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Clamp_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float64_avx512_c8(SB), NOSPLIT, $0-56
+	// line 126 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPBROADCASTQ lo_3+24(FP), Z0
+	VMAXPD       (R8), Z0, Z2
+	VPBROADCASTQ hi_4+32(FP), Z3
+	VMINPD       Z2, Z3, Z2
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ lo_3+24(FP), Z0
+	VPBROADCASTQ hi_4+32(FP), Z1
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// v = lo
+	VMAXPD (AX)(SI*8), Z0, Z2
+
+	// v = hi
+	VMINPD Z2, Z1, Z2
+	VMAXPD 64(AX)(SI*8), Z0, Z3
+	VMINPD Z3, Z1, Z3
+	VMAXPD 128(AX)(SI*8), Z0, Z4
+	VMINPD Z4, Z1, Z4
+	VMAXPD 192(AX)(SI*8), Z0, Z5
+	VMINPD Z5, Z1, Z5
+	VMAXPD 256(AX)(SI*8), Z0, Z6
+	VMINPD Z6, Z1, Z6
+	VMAXPD 320(AX)(SI*8), Z0, Z7
+	VMINPD Z7, Z1, Z7
+	VMAXPD 384(AX)(SI*8), Z0, Z8
+	VMINPD Z8, Z1, Z8
+	VMAXPD 448(AX)(SI*8), Z0, Z9
+	VMINPD Z9, Z1, Z9
+
+	// dst[i] = v
+	VMOVDQU64 Z2, (CX)(SI*8)
+	VMOVDQU64 Z3, 64(CX)(SI*8)
+	VMOVDQU64 Z4, 128(CX)(SI*8)
+	VMOVDQU64 Z5, 192(CX)(SI*8)
+	VMOVDQU64 Z6, 256(CX)(SI*8)
+	VMOVDQU64 Z7, 320(CX)(SI*8)
+	VMOVDQU64 Z8, 384(CX)(SI*8)
+	VMOVDQU64 Z9, 448(CX)(SI*8)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMAXPD    (AX)(SI*8), Z0, Z2
+	VMINPD    Z2, Z1, Z2
+	VMOVDQU64 Z2, (CX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
+	VMAXPD       Z2, Z0, Z0
+	VMINPD       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -2825,41 +6157,158 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Floor_1float32_avx2_c1(SB), NOSPLIT, $0-40
-	// line 142 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_Clamp_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float64_avx2_c8(SB), NOSPLIT, $0-56
+	// line 126 in 8 chains of 4 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VPBROADCASTQ lo_3+24(FP), Y0
+	VMAXPD       (SI)(DI*8), Y0, Y1
+	VPBROADCASTQ hi_4+32(FP), Y2
+	VMINPD       Y1, Y2, Y1
+	MOVQ         index_1+8(FP), R8
+	VMAXPD       (BX)(R8*8), Y0, Y3
+	VMINPD       Y3, Y2, Y3
+	LEAQ         -1(CX), R9
+	MOVQ         dst_5+40(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+96
+	CMOVQLT      R12, R11
+	LEAQ         -32(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// v = lo
+	VMAXPD (SI)(R11*8), Y0, Y4
+
+	// v = hi
+	VMINPD Y4, Y2, Y4
+	VMAXPD 32(SI)(R11*8), Y0, Y5
+	VMINPD Y5, Y2, Y5
+	VMAXPD 64(SI)(R11*8), Y0, Y6
+	VMINPD Y6, Y2, Y6
+	VMAXPD 96(SI)(R11*8), Y0, Y7
+	VMINPD Y7, Y2, Y7
+	VMAXPD 128(SI)(R11*8), Y0, Y8
+	VMINPD Y8, Y2, Y8
+	VMAXPD 160(SI)(R11*8), Y0, Y9
+	VMINPD Y9, Y2, Y9
+	VMAXPD 192(SI)(R11*8), Y0, Y10
+	VMINPD Y10, Y2, Y10
+	VMAXPD 224(SI)(R11*8), Y0, Y11
+	VMINPD Y11, Y2, Y11
+
+	// dst[i] = v
+	VMOVDQU Y4, (DX)(R11*8)
+	VMOVDQU Y5, 32(DX)(R11*8)
+	VMOVDQU Y6, 64(DX)(R11*8)
+	VMOVDQU Y7, 96(DX)(R11*8)
+	VMOVDQU Y8, 128(DX)(R11*8)
+	VMOVDQU Y9, 160(DX)(R11*8)
+	VMOVDQU Y10, 192(DX)(R11*8)
+	VMOVDQU Y11, 224(DX)(R11*8)
+	ADDQ    $+32, R11
+	CMPQ    R11, R9
+	JLT     L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMAXPD  (SI)(R11*8), Y0, Y4
+	VMINPD  Y4, Y2, Y4
+	VMOVDQU Y4, (DX)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, DI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(DI*8)
+	VMOVDQU Y3, (R10)(R8*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+4
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	MOVQ         dst_5+40(FP), BX
+	ADDQ         BX, DX
+	VPBROADCASTQ lo_3+24(FP), Y0
+	VPBROADCASTQ hi_4+32(FP), Y1
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y2
+	VMAXPD       Y2, Y0, Y2
+	VMINPD       Y2, Y1, Y2
+	VMOVQ        X2, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Floor_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float32_avx512_c8(SB), NOSPLIT, $0-40
+	// line 142 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+192
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VROUNDPS     $0x09, (R8), Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VRNDSCALEPS  $0x09, (R8), Z0
+	VMOVDQU32    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -7(BX), DX
+	LEAQ    -127(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -2868,104 +6317,40 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 1 chain of 8 lanes
+	// 8 chains of 16 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPS $0x09, (AX)(SI*4), Y0
-	VMOVDQU  Y0, (CX)(SI*4)
-	ADDQ     $+8, SI
-	CMPQ     SI, DX
-	JLT      L4
+	VRNDSCALEPS $0x09, (AX)(SI*4), Z0
+	VRNDSCALEPS $0x09, 64(AX)(SI*4), Z1
+	VRNDSCALEPS $0x09, 128(AX)(SI*4), Z2
+	VRNDSCALEPS $0x09, 192(AX)(SI*4), Z3
+	VRNDSCALEPS $0x09, 256(AX)(SI*4), Z4
+	VRNDSCALEPS $0x09, 320(AX)(SI*4), Z5
+	VRNDSCALEPS $0x09, 384(AX)(SI*4), Z6
+	VRNDSCALEPS $0x09, 448(AX)(SI*4), Z7
+	VMOVDQU64   Z0, (CX)(SI*4)
+	VMOVDQU64   Z1, 64(CX)(SI*4)
+	VMOVDQU64   Z2, 128(CX)(SI*4)
+	VMOVDQU64   Z3, 192(CX)(SI*4)
+	VMOVDQU64   Z4, 256(CX)(SI*4)
+	VMOVDQU64   Z5, 320(CX)(SI*4)
+	VMOVDQU64   Z6, 384(CX)(SI*4)
+	VMOVDQU64   Z7, 448(CX)(SI*4)
+	ADDQ        $+128, SI
+	CMPQ        SI, DX
+	JLT         L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (AX)(SI*4), Y0, Y1
-	VROUNDPS     $0x09, Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Floor_1float64_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Floor_1float64_avx2_c3(SB), NOSPLIT, $0-40
-	// line 142 in 3 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VROUNDPD     $0x09, (R8), Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -11(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 3 chains of 4 lanes
-	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPD $0x09, (AX)(SI*8), Y0
-	VROUNDPD $0x09, 32(AX)(SI*8), Y1
-	VROUNDPD $0x09, 64(AX)(SI*8), Y2
-	VMOVDQU  Y0, (CX)(SI*8)
-	VMOVDQU  Y1, 32(CX)(SI*8)
-	VMOVDQU  Y2, 64(CX)(SI*8)
-	ADDQ     $+12, SI
-	CMPQ     SI, DX
-	JLT      L4
-
-L3:
-	LEAQ -3(BX), DX
+	LEAQ -15(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VROUNDPD $0x09, (AX)(SI*8), Y0
-	VMOVDQU  Y0, (CX)(SI*8)
-	ADDQ     $+4, SI
-	CMPQ     SI, DX
-	JLT      L6
+	VRNDSCALEPS $0x09, (AX)(SI*4), Z0
+	VMOVDQU64   Z0, (CX)(SI*4)
+	ADDQ        $+16, SI
+	CMPQ        SI, DX
+	JLT         L6
 
 L5:
 	MOVQ SI, DX
@@ -2974,15 +6359,16 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VROUNDPD     $0x09, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VRNDSCALEPS  $0x09, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -2990,18 +6376,117 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Ceil_1float32_avx2_c1(SB), NOSPLIT, $0-40
-	// line 151 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_Floor_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float32_avx2_c8(SB), NOSPLIT, $0-40
+	// line 142 in 8 chains of 8 lanes, peel, early tail
+	MOVQ     $+0, AX
+	MOVQ     count_0+0(FP), CX
+	CMPQ     CX, $+8
+	JLT      L1
+	MOVQ     index_1+8(FP), DX
+	SHLQ     $0x02, DX
+	MOVQ     x_2+16(FP), BX
+	MOVQ     DX, SI
+	ADDQ     BX, SI
+	LEAQ     -8(CX), DI
+	VROUNDPS $0x09, (SI)(DI*4), Y0
+	MOVQ     index_1+8(FP), R8
+	VROUNDPS $0x09, (BX)(R8*4), Y1
+	LEAQ     -1(CX), R9
+	MOVQ     dst_3+24(FP), R10
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	SHRQ     $0x02, R11
+	MOVQ     $+0, R12
+	CMPQ     R9, $+192
+	CMOVQLT  R12, R11
+	LEAQ     -64(CX), R9
+	CMPQ     R11, R9
+	JGE      L3
+	NOP
+	PCALIGN  $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VROUNDPS $0x09, (SI)(R11*4), Y2
+	VROUNDPS $0x09, 32(SI)(R11*4), Y3
+	VROUNDPS $0x09, 64(SI)(R11*4), Y4
+	VROUNDPS $0x09, 96(SI)(R11*4), Y5
+	VROUNDPS $0x09, 128(SI)(R11*4), Y6
+	VROUNDPS $0x09, 160(SI)(R11*4), Y7
+	VROUNDPS $0x09, 192(SI)(R11*4), Y8
+	VROUNDPS $0x09, 224(SI)(R11*4), Y9
+	VMOVDQU  Y2, (DX)(R11*4)
+	VMOVDQU  Y3, 32(DX)(R11*4)
+	VMOVDQU  Y4, 64(DX)(R11*4)
+	VMOVDQU  Y5, 96(DX)(R11*4)
+	VMOVDQU  Y6, 128(DX)(R11*4)
+	VMOVDQU  Y7, 160(DX)(R11*4)
+	VMOVDQU  Y8, 192(DX)(R11*4)
+	VMOVDQU  Y9, 224(DX)(R11*4)
+	ADDQ     $+64, R11
+	CMPQ     R11, R9
+	JLT      L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VROUNDPS $0x09, (SI)(R11*4), Y2
+	VMOVDQU  Y2, (DX)(R11*4)
+	ADDQ     $+8, R11
+	CMPQ     R11, DI
+	JLT      L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VROUNDPS     $0x09, Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Floor_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float64_avx512_c8(SB), NOSPLIT, $0-40
+	// line 142 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
+	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
@@ -3010,21 +6495,18 @@ TEXT ·kerngen_Ceil_1float32_avx2_c1(SB), NOSPLIT, $0-40
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VROUNDPS     $0x0a, (R8), Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VRNDSCALEPD  $0x09, (R8), Z0
+	VMOVDQU64    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -7(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -3033,104 +6515,40 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 1 chain of 8 lanes
-	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPS $0x0a, (AX)(SI*4), Y0
-	VMOVDQU  Y0, (CX)(SI*4)
-	ADDQ     $+8, SI
-	CMPQ     SI, DX
-	JLT      L4
+	// 8 chains of 8 lanes
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VRNDSCALEPD $0x09, (AX)(SI*8), Z0
+	VRNDSCALEPD $0x09, 64(AX)(SI*8), Z1
+	VRNDSCALEPD $0x09, 128(AX)(SI*8), Z2
+	VRNDSCALEPD $0x09, 192(AX)(SI*8), Z3
+	VRNDSCALEPD $0x09, 256(AX)(SI*8), Z4
+	VRNDSCALEPD $0x09, 320(AX)(SI*8), Z5
+	VRNDSCALEPD $0x09, 384(AX)(SI*8), Z6
+	VRNDSCALEPD $0x09, 448(AX)(SI*8), Z7
+	VMOVDQU64   Z0, (CX)(SI*8)
+	VMOVDQU64   Z1, 64(CX)(SI*8)
+	VMOVDQU64   Z2, 128(CX)(SI*8)
+	VMOVDQU64   Z3, 192(CX)(SI*8)
+	VMOVDQU64   Z4, 256(CX)(SI*8)
+	VMOVDQU64   Z5, 320(CX)(SI*8)
+	VMOVDQU64   Z6, 384(CX)(SI*8)
+	VMOVDQU64   Z7, 448(CX)(SI*8)
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
 
 L3:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L5
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	VPMASKMOVD   (AX)(SI*4), Y0, Y1
-	VROUNDPS     $0x0a, Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
-	LEAQ         (SI)(BX*1), DX
-
-L5:
-	MOVQ DX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Ceil_1float64_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Ceil_1float64_avx2_c3(SB), NOSPLIT, $0-40
-	// line 151 in 3 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VROUNDPD     $0x0a, (R8), Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -11(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// 3 chains of 4 lanes
-	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPD $0x0a, (AX)(SI*8), Y0
-	VROUNDPD $0x0a, 32(AX)(SI*8), Y1
-	VROUNDPD $0x0a, 64(AX)(SI*8), Y2
-	VMOVDQU  Y0, (CX)(SI*8)
-	VMOVDQU  Y1, 32(CX)(SI*8)
-	VMOVDQU  Y2, 64(CX)(SI*8)
-	ADDQ     $+12, SI
-	CMPQ     SI, DX
-	JLT      L4
-
-L3:
-	LEAQ -3(BX), DX
+	LEAQ -7(BX), DX
 	CMPQ SI, DX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VROUNDPD $0x0a, (AX)(SI*8), Y0
-	VMOVDQU  Y0, (CX)(SI*8)
-	ADDQ     $+4, SI
-	CMPQ     SI, DX
-	JLT      L6
+	VRNDSCALEPD $0x09, (AX)(SI*8), Z0
+	VMOVDQU64   Z0, (CX)(SI*8)
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JLT         L6
 
 L5:
 	MOVQ SI, DX
@@ -3139,15 +6557,632 @@ L5:
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+4, DI
+	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	VPMASKMOVQ   (AX)(SI*8), Y0, Y1
-	VROUNDPD     $0x0a, Y1, Y1
-	VPMASKMOVQ   Y1, Y0, (CX)(SI*8)
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Floor_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float64_avx2_c8(SB), NOSPLIT, $0-40
+	// line 142 in 8 chains of 4 lanes, peel, early tail
+	MOVQ     $+0, AX
+	MOVQ     count_0+0(FP), CX
+	CMPQ     CX, $+4
+	JLT      L1
+	MOVQ     index_1+8(FP), DX
+	SHLQ     $0x03, DX
+	MOVQ     x_2+16(FP), BX
+	MOVQ     DX, SI
+	ADDQ     BX, SI
+	LEAQ     -4(CX), DI
+	VROUNDPD $0x09, (SI)(DI*8), Y0
+	MOVQ     index_1+8(FP), R8
+	VROUNDPD $0x09, (BX)(R8*8), Y1
+	LEAQ     -1(CX), R9
+	MOVQ     dst_3+24(FP), R10
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	SHRQ     $0x03, R11
+	MOVQ     $+0, R12
+	CMPQ     R9, $+96
+	CMOVQLT  R12, R11
+	LEAQ     -32(CX), R9
+	CMPQ     R11, R9
+	JGE      L3
+	NOP
+	PCALIGN  $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VROUNDPD $0x09, (SI)(R11*8), Y2
+	VROUNDPD $0x09, 32(SI)(R11*8), Y3
+	VROUNDPD $0x09, 64(SI)(R11*8), Y4
+	VROUNDPD $0x09, 96(SI)(R11*8), Y5
+	VROUNDPD $0x09, 128(SI)(R11*8), Y6
+	VROUNDPD $0x09, 160(SI)(R11*8), Y7
+	VROUNDPD $0x09, 192(SI)(R11*8), Y8
+	VROUNDPD $0x09, 224(SI)(R11*8), Y9
+	VMOVDQU  Y2, (DX)(R11*8)
+	VMOVDQU  Y3, 32(DX)(R11*8)
+	VMOVDQU  Y4, 64(DX)(R11*8)
+	VMOVDQU  Y5, 96(DX)(R11*8)
+	VMOVDQU  Y6, 128(DX)(R11*8)
+	VMOVDQU  Y7, 160(DX)(R11*8)
+	VMOVDQU  Y8, 192(DX)(R11*8)
+	VMOVDQU  Y9, 224(DX)(R11*8)
+	ADDQ     $+32, R11
+	CMPQ     R11, R9
+	JLT      L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VROUNDPD $0x09, (SI)(R11*8), Y2
+	VMOVDQU  Y2, (DX)(R11*8)
+	ADDQ     $+4, R11
+	CMPQ     R11, DI
+	JLT      L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R10)(R8*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Ceil_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float32_avx512_c8(SB), NOSPLIT, $0-40
+	// line 151 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX      DX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VRNDSCALEPS  $0x0a, (R8), Z0
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -127(BX), DX
+	MOVQ    x_2+16(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VRNDSCALEPS $0x0a, (AX)(SI*4), Z0
+	VRNDSCALEPS $0x0a, 64(AX)(SI*4), Z1
+	VRNDSCALEPS $0x0a, 128(AX)(SI*4), Z2
+	VRNDSCALEPS $0x0a, 192(AX)(SI*4), Z3
+	VRNDSCALEPS $0x0a, 256(AX)(SI*4), Z4
+	VRNDSCALEPS $0x0a, 320(AX)(SI*4), Z5
+	VRNDSCALEPS $0x0a, 384(AX)(SI*4), Z6
+	VRNDSCALEPS $0x0a, 448(AX)(SI*4), Z7
+	VMOVDQU64   Z0, (CX)(SI*4)
+	VMOVDQU64   Z1, 64(CX)(SI*4)
+	VMOVDQU64   Z2, 128(CX)(SI*4)
+	VMOVDQU64   Z3, 192(CX)(SI*4)
+	VMOVDQU64   Z4, 256(CX)(SI*4)
+	VMOVDQU64   Z5, 320(CX)(SI*4)
+	VMOVDQU64   Z6, 384(CX)(SI*4)
+	VMOVDQU64   Z7, 448(CX)(SI*4)
+	ADDQ        $+128, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VRNDSCALEPS $0x0a, (AX)(SI*4), Z0
+	VMOVDQU64   Z0, (CX)(SI*4)
+	ADDQ        $+16, SI
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VRNDSCALEPS  $0x0a, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Ceil_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float32_avx2_c8(SB), NOSPLIT, $0-40
+	// line 151 in 8 chains of 8 lanes, peel, early tail
+	MOVQ     $+0, AX
+	MOVQ     count_0+0(FP), CX
+	CMPQ     CX, $+8
+	JLT      L1
+	MOVQ     index_1+8(FP), DX
+	SHLQ     $0x02, DX
+	MOVQ     x_2+16(FP), BX
+	MOVQ     DX, SI
+	ADDQ     BX, SI
+	LEAQ     -8(CX), DI
+	VROUNDPS $0x0a, (SI)(DI*4), Y0
+	MOVQ     index_1+8(FP), R8
+	VROUNDPS $0x0a, (BX)(R8*4), Y1
+	LEAQ     -1(CX), R9
+	MOVQ     dst_3+24(FP), R10
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	SHRQ     $0x02, R11
+	MOVQ     $+0, R12
+	CMPQ     R9, $+192
+	CMOVQLT  R12, R11
+	LEAQ     -64(CX), R9
+	CMPQ     R11, R9
+	JGE      L3
+	NOP
+	PCALIGN  $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VROUNDPS $0x0a, (SI)(R11*4), Y2
+	VROUNDPS $0x0a, 32(SI)(R11*4), Y3
+	VROUNDPS $0x0a, 64(SI)(R11*4), Y4
+	VROUNDPS $0x0a, 96(SI)(R11*4), Y5
+	VROUNDPS $0x0a, 128(SI)(R11*4), Y6
+	VROUNDPS $0x0a, 160(SI)(R11*4), Y7
+	VROUNDPS $0x0a, 192(SI)(R11*4), Y8
+	VROUNDPS $0x0a, 224(SI)(R11*4), Y9
+	VMOVDQU  Y2, (DX)(R11*4)
+	VMOVDQU  Y3, 32(DX)(R11*4)
+	VMOVDQU  Y4, 64(DX)(R11*4)
+	VMOVDQU  Y5, 96(DX)(R11*4)
+	VMOVDQU  Y6, 128(DX)(R11*4)
+	VMOVDQU  Y7, 160(DX)(R11*4)
+	VMOVDQU  Y8, 192(DX)(R11*4)
+	VMOVDQU  Y9, 224(DX)(R11*4)
+	ADDQ     $+64, R11
+	CMPQ     R11, R9
+	JLT      L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VROUNDPS $0x0a, (SI)(R11*4), Y2
+	VMOVDQU  Y2, (DX)(R11*4)
+	ADDQ     $+8, R11
+	CMPQ     R11, DI
+	JLT      L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Ceil_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float64_avx512_c8(SB), NOSPLIT, $0-40
+	// line 151 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VRNDSCALEPD  $0x0a, (R8), Z0
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), DI
+	ADDQ    DI, AX
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VRNDSCALEPD $0x0a, (AX)(SI*8), Z0
+	VRNDSCALEPD $0x0a, 64(AX)(SI*8), Z1
+	VRNDSCALEPD $0x0a, 128(AX)(SI*8), Z2
+	VRNDSCALEPD $0x0a, 192(AX)(SI*8), Z3
+	VRNDSCALEPD $0x0a, 256(AX)(SI*8), Z4
+	VRNDSCALEPD $0x0a, 320(AX)(SI*8), Z5
+	VRNDSCALEPD $0x0a, 384(AX)(SI*8), Z6
+	VRNDSCALEPD $0x0a, 448(AX)(SI*8), Z7
+	VMOVDQU64   Z0, (CX)(SI*8)
+	VMOVDQU64   Z1, 64(CX)(SI*8)
+	VMOVDQU64   Z2, 128(CX)(SI*8)
+	VMOVDQU64   Z3, 192(CX)(SI*8)
+	VMOVDQU64   Z4, 256(CX)(SI*8)
+	VMOVDQU64   Z5, 320(CX)(SI*8)
+	VMOVDQU64   Z6, 384(CX)(SI*8)
+	VMOVDQU64   Z7, 448(CX)(SI*8)
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VRNDSCALEPD $0x0a, (AX)(SI*8), Z0
+	VMOVDQU64   Z0, (CX)(SI*8)
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VRNDSCALEPD  $0x0a, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Ceil_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float64_avx2_c8(SB), NOSPLIT, $0-40
+	// line 151 in 8 chains of 4 lanes, peel, early tail
+	MOVQ     $+0, AX
+	MOVQ     count_0+0(FP), CX
+	CMPQ     CX, $+4
+	JLT      L1
+	MOVQ     index_1+8(FP), DX
+	SHLQ     $0x03, DX
+	MOVQ     x_2+16(FP), BX
+	MOVQ     DX, SI
+	ADDQ     BX, SI
+	LEAQ     -4(CX), DI
+	VROUNDPD $0x0a, (SI)(DI*8), Y0
+	MOVQ     index_1+8(FP), R8
+	VROUNDPD $0x0a, (BX)(R8*8), Y1
+	LEAQ     -1(CX), R9
+	MOVQ     dst_3+24(FP), R10
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	SHRQ     $0x03, R11
+	MOVQ     $+0, R12
+	CMPQ     R9, $+96
+	CMOVQLT  R12, R11
+	LEAQ     -32(CX), R9
+	CMPQ     R11, R9
+	JGE      L3
+	NOP
+	PCALIGN  $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VROUNDPD $0x0a, (SI)(R11*8), Y2
+	VROUNDPD $0x0a, 32(SI)(R11*8), Y3
+	VROUNDPD $0x0a, 64(SI)(R11*8), Y4
+	VROUNDPD $0x0a, 96(SI)(R11*8), Y5
+	VROUNDPD $0x0a, 128(SI)(R11*8), Y6
+	VROUNDPD $0x0a, 160(SI)(R11*8), Y7
+	VROUNDPD $0x0a, 192(SI)(R11*8), Y8
+	VROUNDPD $0x0a, 224(SI)(R11*8), Y9
+	VMOVDQU  Y2, (DX)(R11*8)
+	VMOVDQU  Y3, 32(DX)(R11*8)
+	VMOVDQU  Y4, 64(DX)(R11*8)
+	VMOVDQU  Y5, 96(DX)(R11*8)
+	VMOVDQU  Y6, 128(DX)(R11*8)
+	VMOVDQU  Y7, 160(DX)(R11*8)
+	VMOVDQU  Y8, 192(DX)(R11*8)
+	VMOVDQU  Y9, 224(DX)(R11*8)
+	ADDQ     $+32, R11
+	CMPQ     R11, R9
+	JLT      L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VROUNDPD $0x0a, (SI)(R11*8), Y2
+	VMOVDQU  Y2, (DX)(R11*8)
+	ADDQ     $+4, R11
+	CMPQ     R11, DI
+	JLT      L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU Y1, (R10)(R8*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VROUNDPD     $0x0a, Y0, Y0
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Round_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 160 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVLQSX         DX, DI
+	VPBROADCASTD    DI, Z0
+	VMOVDQU64       constants<>+0(SB), Z1
+	VPCMPD          $0x01, Z0, Z1, K1
+	MOVQ            x_2+16(FP), DI
+	MOVQ            AX, R8
+	ADDQ            DI, R8
+	VMOVDQU64       (R8), Z0
+	VPBROADCASTQ    words<>+0(SB), Z2
+	VMOVDQA64       Z0, Z3
+	VPTERNLOGQ.BCST $0xea, words<>+32(SB), Z2, Z3
+	VADDPS          Z3, Z0, Z0
+	VRNDSCALEPS     $0x0b, Z0, Z0
+	VMOVDQU32       Z0, K1, (CX)
+	MOVQ            DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+32(SB), Z1
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	VMOVDQU64   (AX)(SI*4), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VMOVDQU64   64(AX)(SI*4), Z4
+	VMOVDQA64   Z4, Z5
+	VPTERNLOGQ  $0xea, Z1, Z0, Z5
+	VMOVDQU64   128(AX)(SI*4), Z6
+	VMOVDQA64   Z6, Z7
+	VPTERNLOGQ  $0xea, Z1, Z0, Z7
+	VMOVDQU64   192(AX)(SI*4), Z8
+	VMOVDQA64   Z8, Z9
+	VPTERNLOGQ  $0xea, Z1, Z0, Z9
+	VADDPS      Z3, Z2, Z2
+	VADDPS      Z5, Z4, Z3
+	VADDPS      Z7, Z6, Z4
+	VADDPS      Z9, Z8, Z5
+	VRNDSCALEPS $0x0b, Z2, Z2
+	VRNDSCALEPS $0x0b, Z3, Z3
+	VRNDSCALEPS $0x0b, Z4, Z4
+	VRNDSCALEPS $0x0b, Z5, Z5
+	VMOVDQU64   Z2, (CX)(SI*4)
+	VMOVDQU64   Z3, 64(CX)(SI*4)
+	VMOVDQU64   Z4, 128(CX)(SI*4)
+	VMOVDQU64   Z5, 192(CX)(SI*4)
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(SI*4), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VADDPS      Z3, Z2, Z2
+	VRNDSCALEPS $0x0b, Z2, Z2
+	VMOVDQU64   Z2, (CX)(SI*4)
+	ADDQ        $+16, SI
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
+	VMOVDQA64    Z2, Z3
+	VPTERNLOGQ   $0xea, Z1, Z0, Z3
+	VADDPS       Z3, Z2, Z0
+	VRNDSCALEPS  $0x0b, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -3156,75 +7191,74 @@ L7:
 	RET
 
 // func kerngen_Round_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Round_1float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 160 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+TEXT ·kerngen_Round_1float32_avx2_c8(SB), $96-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
 
-	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+0(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	VPAND        constants<>+64(SB), Y1, Y2
-	VPOR         constants<>+192(SB), Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VROUNDPS     $0x0b, Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+192(SB), Y1
-	CMPQ    SI, DX
-	JGE     L3
+	// line 160 in 8 chains of 8 lanes, peel, early tail
+	MOVQ     $+0, AX
+	MOVQ     count_0+0(FP), CX
+	CMPQ     CX, $+8
+	JLT      L1
+	MOVQ     index_1+8(FP), DX
+	SHLQ     $0x02, DX
+	MOVQ     x_2+16(FP), BX
+	MOVQ     DX, SI
+	ADDQ     BX, SI
+	LEAQ     -8(CX), DI
+	VMOVDQU  (SI)(DI*4), Y0
+	VPAND    constants<>+128(SB), Y0, Y1
+	VPOR     constants<>+256(SB), Y1, Y1
+	VADDPS   Y1, Y0, Y0
+	VROUNDPS $0x0b, Y0, Y0
+	VMOVDQU  Y0, (R14)
+	MOVQ     index_1+8(FP), R8
+	VMOVDQU  (BX)(R8*4), Y1
+	VPAND    constants<>+128(SB), Y1, Y2
+	VPOR     constants<>+256(SB), Y2, Y2
+	VADDPS   Y2, Y1, Y1
+	VROUNDPS $0x0b, Y1, Y1
+	VMOVDQU  Y1, 32(R14)
+	LEAQ     -1(CX), R9
+	MOVQ     dst_3+24(FP), R10
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	SHRQ     $0x02, R11
+	MOVQ     $+0, R12
+	CMPQ     R9, $+192
+	CMOVQLT  R12, R11
+	LEAQ     -64(CX), R9
+	VMOVDQU  constants<>+128(SB), Y0
+	VMOVDQU  constants<>+256(SB), Y1
+	CMPQ     R11, R9
+	JGE      L3
 	NOP
-	PCALIGN $0x20
+	PCALIGN  $0x20
 
 L4:
 	// 8 chains of 8 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(SI*4), Y2
+	VMOVDQU  (SI)(R11*4), Y2
 	VPAND    Y0, Y2, Y3
-	VMOVDQU  32(AX)(SI*4), Y4
+	VMOVDQU  32(SI)(R11*4), Y4
 	VPAND    Y0, Y4, Y5
-	VMOVDQU  64(AX)(SI*4), Y6
+	VMOVDQU  64(SI)(R11*4), Y6
 	VPAND    Y0, Y6, Y7
-	VMOVDQU  96(AX)(SI*4), Y8
+	VMOVDQU  96(SI)(R11*4), Y8
 	VPAND    Y0, Y8, Y9
-	VMOVDQU  128(AX)(SI*4), Y10
+	VMOVDQU  128(SI)(R11*4), Y10
 	VPAND    Y0, Y10, Y11
-	VMOVDQU  160(AX)(SI*4), Y12
+	VMOVDQU  160(SI)(R11*4), Y12
 	VPAND    Y0, Y12, Y13
-	VMOVDQU  192(AX)(SI*4), Y14
+	VMOVDQU  192(SI)(R11*4), Y14
 	VPAND    Y0, Y14, Y15
 	VPOR     Y1, Y3, Y3
 	VADDPS   Y3, Y2, Y2
 	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  224(AX)(SI*4), Y3
-	VMOVDQU  Y2, (CX)(SI*4)
+	VMOVDQU  224(SI)(R11*4), Y3
+	VMOVDQU  Y2, (DX)(R11*4)
 	VPAND    Y0, Y3, Y2
 	VPOR     Y1, Y5, Y5
 	VPOR     Y1, Y7, Y7
@@ -3247,16 +7281,151 @@ L4:
 	VROUNDPS $0x0b, Y8, Y7
 	VROUNDPS $0x0b, Y9, Y8
 	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  Y3, 32(CX)(SI*4)
-	VMOVDQU  Y4, 64(CX)(SI*4)
-	VMOVDQU  Y5, 96(CX)(SI*4)
-	VMOVDQU  Y6, 128(CX)(SI*4)
-	VMOVDQU  Y7, 160(CX)(SI*4)
-	VMOVDQU  Y8, 192(CX)(SI*4)
-	VMOVDQU  Y2, 224(CX)(SI*4)
-	ADDQ     $+64, SI
-	CMPQ     SI, DX
+	VMOVDQU  Y3, 32(DX)(R11*4)
+	VMOVDQU  Y4, 64(DX)(R11*4)
+	VMOVDQU  Y5, 96(DX)(R11*4)
+	VMOVDQU  Y6, 128(DX)(R11*4)
+	VMOVDQU  Y7, 160(DX)(R11*4)
+	VMOVDQU  Y8, 192(DX)(R11*4)
+	VMOVDQU  Y2, 224(DX)(R11*4)
+	ADDQ     $+64, R11
+	CMPQ     R11, R9
 	JLT      L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU  (SI)(R11*4), Y2
+	VPAND    Y0, Y2, Y3
+	VPOR     Y1, Y3, Y3
+	VADDPS   Y3, Y2, Y2
+	VROUNDPS $0x0b, Y2, Y2
+	VMOVDQU  Y2, (DX)(R11*4)
+	ADDQ     $+8, R11
+	CMPQ     R11, DI
+	JLT      L6
+
+L5:
+	VMOVDQU (R14), Y0
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU 32(R14), Y0
+	VMOVDQU Y0, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	MOVQ    $+2147483648, BX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y0
+	VMOVQ        X0, DI
+	MOVL         DI, DI
+	ANDQ         BX, DI
+	ORQ          $+1056964607, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VADDPS       Y1, Y0, Y0
+	VROUNDPS     $0x0b, Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Round_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 160 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ    DX, Z0
+	VMOVDQU64       constants<>+64(SB), Z1
+	VPCMPQ          $0x01, Z0, Z1, K1
+	MOVQ            x_2+16(FP), DI
+	MOVQ            AX, R8
+	ADDQ            DI, R8
+	VMOVDQU64       (R8), Z0
+	VPBROADCASTQ    words<>+8(SB), Z2
+	VMOVDQA64       Z0, Z3
+	VPTERNLOGQ.BCST $0xea, words<>+40(SB), Z2, Z3
+	VADDPD          Z3, Z0, Z0
+	VRNDSCALEPD     $0x0b, Z0, Z0
+	VMOVDQU64       Z0, K1, (CX)
+	MOVQ            DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPBROADCASTQ words<>+40(SB), Z1
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	VMOVDQU64   (AX)(SI*8), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VMOVDQU64   64(AX)(SI*8), Z4
+	VMOVDQA64   Z4, Z5
+	VPTERNLOGQ  $0xea, Z1, Z0, Z5
+	VMOVDQU64   128(AX)(SI*8), Z6
+	VMOVDQA64   Z6, Z7
+	VPTERNLOGQ  $0xea, Z1, Z0, Z7
+	VMOVDQU64   192(AX)(SI*8), Z8
+	VMOVDQA64   Z8, Z9
+	VPTERNLOGQ  $0xea, Z1, Z0, Z9
+	VADDPD      Z3, Z2, Z2
+	VADDPD      Z5, Z4, Z3
+	VADDPD      Z7, Z6, Z4
+	VADDPD      Z9, Z8, Z5
+	VRNDSCALEPD $0x0b, Z2, Z2
+	VRNDSCALEPD $0x0b, Z3, Z3
+	VRNDSCALEPD $0x0b, Z4, Z4
+	VRNDSCALEPD $0x0b, Z5, Z5
+	VMOVDQU64   Z2, (CX)(SI*8)
+	VMOVDQU64   Z3, 64(CX)(SI*8)
+	VMOVDQU64   Z4, 128(CX)(SI*8)
+	VMOVDQU64   Z5, 192(CX)(SI*8)
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
 
 L3:
 	LEAQ -7(BX), DX
@@ -3265,15 +7434,15 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU  (AX)(SI*4), Y2
-	VPAND    Y0, Y2, Y3
-	VPOR     Y1, Y3, Y3
-	VADDPS   Y3, Y2, Y2
-	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  Y2, (CX)(SI*4)
-	ADDQ     $+8, SI
-	CMPQ     SI, DX
-	JLT      L6
+	VMOVDQU64   (AX)(SI*8), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VADDPD      Z3, Z2, Z2
+	VRNDSCALEPD $0x0b, Z2, Z2
+	VMOVDQU64   Z2, (CX)(SI*8)
+	ADDQ        $+8, SI
+	CMPQ        SI, DX
+	JLT         L6
 
 L5:
 	MOVQ SI, DX
@@ -3285,16 +7454,15 @@ L5:
 	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+0(SB), Y2, Y2
-	VPMASKMOVD   (AX)(SI*4), Y2, Y3
-	VPAND        Y0, Y3, Y0
-	VPOR         Y1, Y0, Y0
-	VADDPS       Y0, Y3, Y0
-	VROUNDPS     $0x0b, Y0, Y0
-	VPMASKMOVD   Y0, Y2, (CX)(SI*4)
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
+	VMOVDQA64    Z2, Z3
+	VPTERNLOGQ   $0xea, Z1, Z0, Z3
+	VADDPD       Z3, Z2, Z0
+	VRNDSCALEPD  $0x0b, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -3303,74 +7471,74 @@ L7:
 	RET
 
 // func kerngen_Round_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Round_1float64_avx2_c8(SB), NOSPLIT, $0-40
-	// line 160 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+TEXT ·kerngen_Round_1float64_avx2_c8(SB), $96-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
 
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+32(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      (R8), Y1
-	VPAND        constants<>+96(SB), Y1, Y2
-	VPOR         constants<>+224(SB), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VROUNDPD     $0x0b, Y1, Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
-
-L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	CMPQ    SI, DX
-	JGE     L3
+	// line 160 in 8 chains of 4 lanes, peel, early tail
+	MOVQ     $+0, AX
+	MOVQ     count_0+0(FP), CX
+	CMPQ     CX, $+4
+	JLT      L1
+	MOVQ     index_1+8(FP), DX
+	SHLQ     $0x03, DX
+	MOVQ     x_2+16(FP), BX
+	MOVQ     DX, SI
+	ADDQ     BX, SI
+	LEAQ     -4(CX), DI
+	VMOVDQU  (SI)(DI*8), Y0
+	VPAND    constants<>+160(SB), Y0, Y1
+	VPOR     constants<>+288(SB), Y1, Y1
+	VADDPD   Y1, Y0, Y0
+	VROUNDPD $0x0b, Y0, Y0
+	VMOVDQU  Y0, (R14)
+	MOVQ     index_1+8(FP), R8
+	VMOVDQU  (BX)(R8*8), Y1
+	VPAND    constants<>+160(SB), Y1, Y2
+	VPOR     constants<>+288(SB), Y2, Y2
+	VADDPD   Y2, Y1, Y1
+	VROUNDPD $0x0b, Y1, Y1
+	VMOVDQU  Y1, 32(R14)
+	LEAQ     -1(CX), R9
+	MOVQ     dst_3+24(FP), R10
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	NEGQ     R11
+	ANDQ     $+31, R11
+	SHRQ     $0x03, R11
+	MOVQ     $+0, R12
+	CMPQ     R9, $+96
+	CMOVQLT  R12, R11
+	LEAQ     -32(CX), R9
+	VMOVDQU  constants<>+160(SB), Y0
+	VMOVDQU  constants<>+288(SB), Y1
+	CMPQ     R11, R9
+	JGE      L3
 	NOP
-	PCALIGN $0x20
+	PCALIGN  $0x20
 
 L4:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(SI*8), Y2
+	VMOVDQU  (SI)(R11*8), Y2
 	VPAND    Y0, Y2, Y3
-	VMOVDQU  32(AX)(SI*8), Y4
+	VMOVDQU  32(SI)(R11*8), Y4
 	VPAND    Y0, Y4, Y5
-	VMOVDQU  64(AX)(SI*8), Y6
+	VMOVDQU  64(SI)(R11*8), Y6
 	VPAND    Y0, Y6, Y7
-	VMOVDQU  96(AX)(SI*8), Y8
+	VMOVDQU  96(SI)(R11*8), Y8
 	VPAND    Y0, Y8, Y9
-	VMOVDQU  128(AX)(SI*8), Y10
+	VMOVDQU  128(SI)(R11*8), Y10
 	VPAND    Y0, Y10, Y11
-	VMOVDQU  160(AX)(SI*8), Y12
+	VMOVDQU  160(SI)(R11*8), Y12
 	VPAND    Y0, Y12, Y13
-	VMOVDQU  192(AX)(SI*8), Y14
+	VMOVDQU  192(SI)(R11*8), Y14
 	VPAND    Y0, Y14, Y15
 	VPOR     Y1, Y3, Y3
 	VADDPD   Y3, Y2, Y2
 	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  224(AX)(SI*8), Y3
-	VMOVDQU  Y2, (CX)(SI*8)
+	VMOVDQU  224(SI)(R11*8), Y3
+	VMOVDQU  Y2, (DX)(R11*8)
 	VPAND    Y0, Y3, Y2
 	VPOR     Y1, Y5, Y5
 	VPOR     Y1, Y7, Y7
@@ -3393,57 +7561,73 @@ L4:
 	VROUNDPD $0x0b, Y8, Y7
 	VROUNDPD $0x0b, Y9, Y8
 	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  Y3, 32(CX)(SI*8)
-	VMOVDQU  Y4, 64(CX)(SI*8)
-	VMOVDQU  Y5, 96(CX)(SI*8)
-	VMOVDQU  Y6, 128(CX)(SI*8)
-	VMOVDQU  Y7, 160(CX)(SI*8)
-	VMOVDQU  Y8, 192(CX)(SI*8)
-	VMOVDQU  Y2, 224(CX)(SI*8)
-	ADDQ     $+32, SI
-	CMPQ     SI, DX
+	VMOVDQU  Y3, 32(DX)(R11*8)
+	VMOVDQU  Y4, 64(DX)(R11*8)
+	VMOVDQU  Y5, 96(DX)(R11*8)
+	VMOVDQU  Y6, 128(DX)(R11*8)
+	VMOVDQU  Y7, 160(DX)(R11*8)
+	VMOVDQU  Y8, 192(DX)(R11*8)
+	VMOVDQU  Y2, 224(DX)(R11*8)
+	ADDQ     $+32, R11
+	CMPQ     R11, R9
 	JLT      L4
 
 L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
+	CMPQ R11, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU  (AX)(SI*8), Y2
+	VMOVDQU  (SI)(R11*8), Y2
 	VPAND    Y0, Y2, Y3
 	VPOR     Y1, Y3, Y3
 	VADDPD   Y3, Y2, Y2
 	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  Y2, (CX)(SI*8)
-	ADDQ     $+4, SI
-	CMPQ     SI, DX
+	VMOVDQU  Y2, (DX)(R11*8)
+	ADDQ     $+4, R11
+	CMPQ     R11, DI
 	JLT      L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+	VMOVDQU (R14), Y0
+	VMOVDQU Y0, (DX)(DI*8)
+	VMOVDQU 32(R14), Y0
+	VMOVDQU Y0, (R10)(R8*8)
+	MOVQ    CX, AX
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+32(SB), Y2, Y2
-	VPMASKMOVQ   (AX)(SI*8), Y2, Y3
-	VPAND        Y0, Y3, Y0
-	VPOR         Y1, Y0, Y0
-	VADDPD       Y0, Y3, Y0
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	MOVQ    $-9223372036854775808, BX
+	MOVQ    $+4602678819172646911, DI
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VMOVQ        X0, R8
+	ANDQ         BX, R8
+	ORQ          DI, R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	VADDPD       Y1, Y0, Y0
 	VROUNDPD     $0x0b, Y0, Y0
-	VPMASKMOVQ   Y0, Y2, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+	VMOVQ        X0, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
 
 L7:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3451,32 +7635,48 @@ DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
 DATA constants<>+16(SB)/8, $0x0000000500000004
 DATA constants<>+24(SB)/8, $0x0000000700000006
-DATA constants<>+32(SB)/8, $0x0000000000000000
-DATA constants<>+40(SB)/8, $0x0000000000000001
-DATA constants<>+48(SB)/8, $0x0000000000000002
-DATA constants<>+56(SB)/8, $0x0000000000000003
-DATA constants<>+64(SB)/8, $0x8000000080000000
-DATA constants<>+72(SB)/8, $0x8000000080000000
-DATA constants<>+80(SB)/8, $0x8000000080000000
-DATA constants<>+88(SB)/8, $0x8000000080000000
-DATA constants<>+96(SB)/8, $0x8000000000000000
-DATA constants<>+104(SB)/8, $0x8000000000000000
-DATA constants<>+112(SB)/8, $0x8000000000000000
-DATA constants<>+120(SB)/8, $0x8000000000000000
-DATA constants<>+128(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+136(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+144(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+152(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+160(SB)/8, $0x7fffffffffffffff
-DATA constants<>+168(SB)/8, $0x7fffffffffffffff
-DATA constants<>+176(SB)/8, $0x7fffffffffffffff
-DATA constants<>+184(SB)/8, $0x7fffffffffffffff
-DATA constants<>+192(SB)/8, $0x3effffff3effffff
-DATA constants<>+200(SB)/8, $0x3effffff3effffff
-DATA constants<>+208(SB)/8, $0x3effffff3effffff
-DATA constants<>+216(SB)/8, $0x3effffff3effffff
-DATA constants<>+224(SB)/8, $0x3fdfffffffffffff
-DATA constants<>+232(SB)/8, $0x3fdfffffffffffff
-DATA constants<>+240(SB)/8, $0x3fdfffffffffffff
-DATA constants<>+248(SB)/8, $0x3fdfffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $256
+DATA constants<>+32(SB)/8, $0x0000000900000008
+DATA constants<>+40(SB)/8, $0x0000000b0000000a
+DATA constants<>+48(SB)/8, $0x0000000d0000000c
+DATA constants<>+56(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0x0000000000000000
+DATA constants<>+72(SB)/8, $0x0000000000000001
+DATA constants<>+80(SB)/8, $0x0000000000000002
+DATA constants<>+88(SB)/8, $0x0000000000000003
+DATA constants<>+96(SB)/8, $0x0000000000000004
+DATA constants<>+104(SB)/8, $0x0000000000000005
+DATA constants<>+112(SB)/8, $0x0000000000000006
+DATA constants<>+120(SB)/8, $0x0000000000000007
+DATA constants<>+128(SB)/8, $0x8000000080000000
+DATA constants<>+136(SB)/8, $0x8000000080000000
+DATA constants<>+144(SB)/8, $0x8000000080000000
+DATA constants<>+152(SB)/8, $0x8000000080000000
+DATA constants<>+160(SB)/8, $0x8000000000000000
+DATA constants<>+168(SB)/8, $0x8000000000000000
+DATA constants<>+176(SB)/8, $0x8000000000000000
+DATA constants<>+184(SB)/8, $0x8000000000000000
+DATA constants<>+192(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+200(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+208(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+216(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+224(SB)/8, $0x7fffffffffffffff
+DATA constants<>+232(SB)/8, $0x7fffffffffffffff
+DATA constants<>+240(SB)/8, $0x7fffffffffffffff
+DATA constants<>+248(SB)/8, $0x7fffffffffffffff
+DATA constants<>+256(SB)/8, $0x3effffff3effffff
+DATA constants<>+264(SB)/8, $0x3effffff3effffff
+DATA constants<>+272(SB)/8, $0x3effffff3effffff
+DATA constants<>+280(SB)/8, $0x3effffff3effffff
+DATA constants<>+288(SB)/8, $0x3fdfffffffffffff
+DATA constants<>+296(SB)/8, $0x3fdfffffffffffff
+DATA constants<>+304(SB)/8, $0x3fdfffffffffffff
+DATA constants<>+312(SB)/8, $0x3fdfffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $320
+
+DATA words<>+0(SB)/8, $0x8000000080000000
+DATA words<>+8(SB)/8, $0x8000000000000000
+DATA words<>+16(SB)/8, $0x7fffffff7fffffff
+DATA words<>+24(SB)/8, $0x7fffffffffffffff
+DATA words<>+32(SB)/8, $0x3effffff3effffff
+DATA words<>+40(SB)/8, $0x3fdfffffffffffff
+GLOBL words<>(SB), RODATA|NOPTR, $48

@@ -20,12 +20,12 @@ func Dot[T Float](x []T, y []T) (s T) {
 // DotVariants lists the implementations of Dot.
 func DotVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Dot_available[:],
 		func(n int) int {
 			return kerngen_Dot_best
 		},
-		20,
+		24,
 		dot[T],
 		func(kgVariant int) func(x []T, y []T) (s T) {
 			return func(x []T, y []T) (s T) {
@@ -38,23 +38,28 @@ func DotVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 // kerngen_Dot_available says which variants this CPU and build can run.
 var kerngen_Dot_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Dot_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Dot_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Dot_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Dot_best = kerngenFirst(kerngen_Dot_available[:3])
+var kerngen_Dot_best = kerngenFirst(kerngen_Dot_available[:5])
 
 // kerngen_Dot is dot with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
+	if kgVariant == 0 || len(x) < 24 {
+		return dot[T](x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -66,9 +71,13 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Dot_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Dot_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_Dot_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Dot_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_Dot_1float32_neon_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_Dot_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -81,8 +90,8 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -94,9 +103,13 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Dot_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Dot_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_Dot_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Dot_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_Dot_1float64_neon_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_Dot_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -108,7 +121,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -190,12 +203,12 @@ func Norm[T Float](x []T) (s T) {
 // NormVariants lists the implementations of Norm.
 func NormVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Norm_available[:],
 		func(n int) int {
 			return kerngen_Norm_best
 		},
-		20,
+		24,
 		norm[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -208,23 +221,28 @@ func NormVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 // kerngen_Norm_available says which variants this CPU and build can run.
 var kerngen_Norm_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Norm_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Norm_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Norm_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Norm_best = kerngenFirst(kerngen_Norm_available[:3])
+var kerngen_Norm_best = kerngenFirst(kerngen_Norm_available[:5])
 
 // kerngen_Norm is norm with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
+	if kgVariant == 0 || len(x) < 24 {
+		return norm[T](x)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -236,9 +254,13 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Norm_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Norm_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Norm_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Norm_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Norm_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Norm_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -251,8 +273,8 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -264,9 +286,13 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Norm_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Norm_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Norm_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Norm_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Norm_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Norm_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -278,7 +304,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -348,7 +374,7 @@ func Manhattan[T Float](x []T, y []T) (s T) {
 // ManhattanVariants lists the implementations of Manhattan.
 func ManhattanVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Manhattan_available[:],
 		func(n int) int {
 			return kerngen_Manhattan_best
@@ -366,22 +392,27 @@ func ManhattanVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 // kerngen_Manhattan_available says which variants this CPU and build can run.
 var kerngen_Manhattan_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Manhattan_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Manhattan_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Manhattan_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Manhattan_best = kerngenFirst(kerngen_Manhattan_available[:3])
+var kerngen_Manhattan_best = kerngenFirst(kerngen_Manhattan_available[:5])
 
 // kerngen_Manhattan is manhattan with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
+	if kgVariant == 0 || len(x) < 16 {
+		return manhattan[T](x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(x)) - int64(kgIndex1)
 				if kgV1 < 16 {
 					break
 				}
@@ -394,9 +425,13 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Manhattan_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Manhattan_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_Manhattan_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Manhattan_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_Manhattan_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_Manhattan_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -409,7 +444,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(x)) - int64(kgIndex1)
 				if kgV1 < 16 {
 					break
 				}
@@ -422,9 +457,13 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Manhattan_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Manhattan_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_Manhattan_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Manhattan_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_Manhattan_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_Manhattan_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -436,7 +475,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -518,12 +557,12 @@ func Distance[T Float](x []T, y []T) (s T) {
 // DistanceVariants lists the implementations of Distance.
 func DistanceVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Distance_available[:],
 		func(n int) int {
 			return kerngen_Distance_best
 		},
-		19,
+		24,
 		distance[T],
 		func(kgVariant int) func(x []T, y []T) (s T) {
 			return func(x []T, y []T) (s T) {
@@ -536,23 +575,28 @@ func DistanceVariants[T Float]() KernelVariants[func(x []T, y []T) (s T)] {
 // kerngen_Distance_available says which variants this CPU and build can run.
 var kerngen_Distance_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Distance_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Distance_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Distance_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Distance_best = kerngenFirst(kerngen_Distance_available[:3])
+var kerngen_Distance_best = kerngenFirst(kerngen_Distance_available[:5])
 
 // kerngen_Distance is distance with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
+	if kgVariant == 0 || len(x) < 24 {
+		return distance[T](x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -564,9 +608,13 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Distance_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Distance_1float32_avx512_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_Distance_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Distance_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_Distance_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_Distance_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -579,8 +627,8 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -592,9 +640,13 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Distance_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Distance_1float64_avx512_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_Distance_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Distance_1float64_avx2_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_Distance_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_Distance_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -606,7 +658,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -699,7 +751,7 @@ func Cosine[T Float](x []T, y []T) T {
 // CosineVariants lists the implementations of Cosine.
 func CosineVariants[T Float]() KernelVariants[func(x []T, y []T) T] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Cosine_available[:],
 		func(n int) int {
 			return kerngen_Cosine_best
@@ -717,15 +769,20 @@ func CosineVariants[T Float]() KernelVariants[func(x []T, y []T) T] {
 // kerngen_Cosine_available says which variants this CPU and build can run.
 var kerngen_Cosine_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Cosine_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Cosine_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Cosine_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Cosine_best = kerngenFirst(kerngen_Cosine_available[:3])
+var kerngen_Cosine_best = kerngenFirst(kerngen_Cosine_available[:5])
 
 // kerngen_Cosine is cosine with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
+	if kgVariant == 0 || len(x) < 16 {
+		return cosine[T](x, y)
+	}
 	var kgWait1, kgDelay1 int
 	var xy, xx, yy T
 	kgWait1, kgDelay1 = 0, 0
@@ -733,7 +790,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(x)) - int64(kgIndex1)
 				if kgV1 < 16 {
 					break
 				}
@@ -748,9 +805,13 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				var kgV6 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_avx2_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_avx512_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_go_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_avx2_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_neon_c8(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float32_go_c4(kgV2, float32(xy), float32(xx), float32(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				xy, xx, yy, kgIndex1 = T(kgV4), T(kgV5), T(kgV6), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -763,7 +824,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(x)) - int64(kgIndex1)
 				if kgV1 < 16 {
 					break
 				}
@@ -778,9 +839,13 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				var kgV6 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_avx2_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_avx512_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_go_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_avx2_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_neon_c8(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4, kgV5, kgV6 = kerngen_Cosine_1float64_go_c4(kgV2, float64(xy), float64(xx), float64(yy), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				xy, xx, yy, kgIndex1 = T(kgV4), T(kgV5), T(kgV6), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -792,7 +857,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -880,12 +945,12 @@ func Hamming(x []uint64, y []uint64) (s int) {
 // HammingVariants lists the implementations of Hamming.
 func HammingVariants() KernelVariants[func(x []uint64, y []uint64) (s int)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neondot", "neon", "go"},
 		kerngen_Hamming_available[:],
 		func(n int) int {
 			return kerngen_Hamming_best
 		},
-		19,
+		24,
 		hamming,
 		func(kgVariant int) func(x []uint64, y []uint64) (s int) {
 			return func(x []uint64, y []uint64) (s int) {
@@ -898,23 +963,30 @@ func HammingVariants() KernelVariants[func(x []uint64, y []uint64) (s int)] {
 // kerngen_Hamming_available says which variants this CPU and build can run.
 var kerngen_Hamming_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Hamming_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VPOPCNTDQ,
+	kerngenCanRun && kerngen_Hamming_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Hamming_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Hamming_has_arm64 && cpu.ARM64.HasASIMD && cpu.ARM64.HasASIMDDP,
+	kerngenCanRun && kerngen_Hamming_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Hamming_best = kerngenFirst(kerngen_Hamming_available[:3])
+var kerngen_Hamming_best = kerngenFirst(kerngen_Hamming_available[:7])
 
 // kerngen_Hamming is hamming with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
+	if kgVariant == 0 || len(x) < 24 {
+		return hamming(x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -926,9 +998,17 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 				var kgV4 int64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Hamming_1_avx2_c3(kgV2, int64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Hamming_1_avx512ext_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_Hamming_1_go_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_Hamming_1_avx512_c2(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_Hamming_1_avx2_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_Hamming_1_neondot_c12(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					kgV3, kgV4 = kerngen_Hamming_1_neon_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 6:
+					kgV3, kgV4 = kerngen_Hamming_1_go_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -940,7 +1020,7 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -993,7 +1073,7 @@ func ManhattanMany[T Float](dst []T, rows []T, x []T) {
 // ManhattanManyVariants lists the implementations of ManhattanMany.
 func ManhattanManyVariants[T Float]() KernelVariants[func(dst []T, rows []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_ManhattanMany_available[:],
 		func(n int) int {
 			return kerngen_ManhattanMany_best
@@ -1011,15 +1091,21 @@ func ManhattanManyVariants[T Float]() KernelVariants[func(dst []T, rows []T, x [
 // kerngen_ManhattanMany_available says which variants this CPU and build can run.
 var kerngen_ManhattanMany_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_ManhattanMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_ManhattanMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_ManhattanMany_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_ManhattanMany_best = kerngenFirst(kerngen_ManhattanMany_available[:3])
+var kerngen_ManhattanMany_best = kerngenFirst(kerngen_ManhattanMany_available[:5])
 
 // kerngen_ManhattanMany is manhattanMany with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
+	if kgVariant == 0 {
+		manhattanMany[T](dst, rows, x)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
 	kgWait1, kgDelay1 = 0, 0
@@ -1027,144 +1113,136 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1097)+501, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*645)+501, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV12
+				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV14, kgV17), (int64(len(dst)) - int64(kgIndex1)))
-				kgV19 := int64(kgIndex1) * 4
-				kgV20 := kgV3 * 4
-				kgV21 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-				kgV22 := int64(n) * 4
-				kgV23 := min(kgV18, 1073741824)
-				kgV24 := kgV23 + -1
-				kgV25 := int64(n) * kgV19
-				kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64(((kgV20+4)+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV19-kgV26)))+-1) < uint64((kgV21+((((kgV20+(kgV24*max(kgV22, 0)))+kgV25)+4)-kgV26))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | kgV3)) | kgV15)) < 0) && !(kgV23 < 1)) {
+				kgV16 := min(kgV1, min(kgV12, kgV15))
+				kgV17 := int64(kgIndex1) * 4
+				kgV18 := kgV3 * 4
+				kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
+				kgV20 := int64(n) * 4
+				kgV21 := min(kgV16, 1073741824)
+				kgV22 := kgV21 + -1
+				kgV23 := int64(n) * kgV17
+				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV27 int64
+				var kgV25 int64
 				switch kgVariant {
 				case 1:
-					kgV27 = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_ManhattanMany_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				case 2:
-					kgV27 = kerngen_ManhattanMany_1float32_go_r2_c4(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					kgV25 = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					kgV25 = kerngen_ManhattanMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV25)
+				if kgV25 == kgV1 {
 					break
 				}
-				if kgV27 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV27)
+				if kgV25 < kgV21 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*2193)+1001, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1289)+1001, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV12
+				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV14, kgV17), (int64(len(dst)) - int64(kgIndex1)))
-				kgV19 := int64(kgIndex1) * 8
-				kgV20 := kgV3 * 8
-				kgV21 := ((((kgV18 + -1) * 8) + kgV19) + 8) - kgV19
-				kgV22 := int64(n) * 8
-				kgV23 := min(kgV18, 1073741824)
-				kgV24 := kgV23 + -1
-				kgV25 := int64(n) * kgV19
-				kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64(((kgV20+8)+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV19-kgV26)))+-1) < uint64((kgV21+((((kgV20+(kgV24*max(kgV22, 0)))+kgV25)+8)-kgV26))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | kgV3)) | kgV15)) < 0) && !(kgV23 < 1)) {
+				kgV16 := min(kgV1, min(kgV12, kgV15))
+				kgV17 := int64(kgIndex1) * 8
+				kgV18 := kgV3 * 8
+				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+				kgV20 := int64(n) * 8
+				kgV21 := min(kgV16, 1073741824)
+				kgV22 := kgV21 + -1
+				kgV23 := int64(n) * kgV17
+				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV27 int64
+				var kgV25 int64
 				switch kgVariant {
 				case 1:
-					kgV27 = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				case 2:
-					kgV27 = kerngen_ManhattanMany_1float64_go_r2_c4(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					kgV25 = kerngen_ManhattanMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					kgV25 = kerngen_ManhattanMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV25)
+				if kgV25 == kgV1 {
 					break
 				}
-				if kgV27 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV27)
+				if kgV25 < kgV21 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -1176,7 +1254,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgV1 := int64(len(x)) - int64(kgIndex2)
 						if kgV1 < 16 {
 							break
 						}
@@ -1189,9 +1267,13 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV4 float32
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float32_avx2_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_ManhattanMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_ManhattanMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 3:
+							kgV3, kgV4 = kerngen_ManhattanMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 4:
+							kgV3, kgV4 = kerngen_ManhattanMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -1204,7 +1286,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						kerngenYield()
 					}
 					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+						kgV1 := int64(len(x)) - int64(kgIndex2)
 						if kgV1 < 16 {
 							break
 						}
@@ -1217,9 +1299,13 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV4 float64
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float64_avx2_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_ManhattanMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4 = kerngen_ManhattanMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_ManhattanMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 3:
+							kgV3, kgV4 = kerngen_ManhattanMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 4:
+							kgV3, kgV4 = kerngen_ManhattanMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -1231,7 +1317,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(x)) {
 						break
 					}
 				}
@@ -1486,7 +1572,7 @@ func DistanceMany[T Float](dst []T, rows []T, x []T) {
 // DistanceManyVariants lists the implementations of DistanceMany.
 func DistanceManyVariants[T Float]() KernelVariants[func(dst []T, rows []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_DistanceMany_available[:],
 		func(n int) int {
 			return kerngen_DistanceMany_best
@@ -1504,15 +1590,21 @@ func DistanceManyVariants[T Float]() KernelVariants[func(dst []T, rows []T, x []
 // kerngen_DistanceMany_available says which variants this CPU and build can run.
 var kerngen_DistanceMany_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_DistanceMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_DistanceMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_DistanceMany_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_DistanceMany_best = kerngenFirst(kerngen_DistanceMany_available[:3])
+var kerngen_DistanceMany_best = kerngenFirst(kerngen_DistanceMany_available[:5])
 
 // kerngen_DistanceMany is distanceMany with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
+	if kgVariant == 0 {
+		distanceMany[T](dst, rows, x)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
 	kgWait1, kgDelay1 = 0, 0
@@ -1520,144 +1612,136 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1065)+901, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*613)+901, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV12
+				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV14, kgV17), (int64(len(dst)) - int64(kgIndex1)))
-				kgV19 := int64(kgIndex1) * 4
-				kgV20 := kgV3 * 4
-				kgV21 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-				kgV22 := int64(n) * 4
-				kgV23 := min(kgV18, 1073741824)
-				kgV24 := kgV23 + -1
-				kgV25 := int64(n) * kgV19
-				kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64(((kgV20+4)+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV19-kgV26)))+-1) < uint64((kgV21+((((kgV20+(kgV24*max(kgV22, 0)))+kgV25)+4)-kgV26))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | kgV3)) | kgV15)) < 0) && !(kgV23 < 1)) {
+				kgV16 := min(kgV1, min(kgV12, kgV15))
+				kgV17 := int64(kgIndex1) * 4
+				kgV18 := kgV3 * 4
+				kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
+				kgV20 := int64(n) * 4
+				kgV21 := min(kgV16, 1073741824)
+				kgV22 := kgV21 + -1
+				kgV23 := int64(n) * kgV17
+				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV27 int64
+				var kgV25 int64
 				switch kgVariant {
 				case 1:
-					kgV27 = kerngen_DistanceMany_1float32_avx2_r6_c2(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_DistanceMany_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				case 2:
-					kgV27 = kerngen_DistanceMany_1float32_go_r2_c4(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_DistanceMany_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					kgV25 = kerngen_DistanceMany_1float32_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					kgV25 = kerngen_DistanceMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV25)
+				if kgV25 == kgV1 {
 					break
 				}
-				if kgV27 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV27)
+				if kgV25 < kgV21 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*2129)+1401, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1225)+1401, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV12
+				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV14, kgV17), (int64(len(dst)) - int64(kgIndex1)))
-				kgV19 := int64(kgIndex1) * 8
-				kgV20 := kgV3 * 8
-				kgV21 := ((((kgV18 + -1) * 8) + kgV19) + 8) - kgV19
-				kgV22 := int64(n) * 8
-				kgV23 := min(kgV18, 1073741824)
-				kgV24 := kgV23 + -1
-				kgV25 := int64(n) * kgV19
-				kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64(((kgV20+8)+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV19-kgV26)))+-1) < uint64((kgV21+((((kgV20+(kgV24*max(kgV22, 0)))+kgV25)+8)-kgV26))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | kgV3)) | kgV15)) < 0) && !(kgV23 < 1)) {
+				kgV16 := min(kgV1, min(kgV12, kgV15))
+				kgV17 := int64(kgIndex1) * 8
+				kgV18 := kgV3 * 8
+				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+				kgV20 := int64(n) * 8
+				kgV21 := min(kgV16, 1073741824)
+				kgV22 := kgV21 + -1
+				kgV23 := int64(n) * kgV17
+				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV27 int64
+				var kgV25 int64
 				switch kgVariant {
 				case 1:
-					kgV27 = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				case 2:
-					kgV27 = kerngen_DistanceMany_1float64_go_r2_c4(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					kgV25 = kerngen_DistanceMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					kgV25 = kerngen_DistanceMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV25)
+				if kgV25 == kgV1 {
 					break
 				}
-				if kgV27 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV27)
+				if kgV25 < kgV21 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -1669,8 +1753,8 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 19 {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
@@ -1682,9 +1766,13 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV4 float32
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_DistanceMany_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 3:
+							kgV3, kgV4 = kerngen_DistanceMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 4:
+							kgV3, kgV4 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -1697,8 +1785,8 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						kerngenYield()
 					}
 					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 19 {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
@@ -1710,9 +1798,13 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV4 float64
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_DistanceMany_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4 = kerngen_DistanceMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_DistanceMany_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 3:
+							kgV3, kgV4 = kerngen_DistanceMany_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 4:
+							kgV3, kgV4 = kerngen_DistanceMany_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -1724,7 +1816,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(x)) {
 						break
 					}
 				}
@@ -2020,7 +2112,7 @@ func CosineMany[T Float](dst []T, rows []T, x []T) {
 // CosineManyVariants lists the implementations of CosineMany.
 func CosineManyVariants[T Float]() KernelVariants[func(dst []T, rows []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_CosineMany_available[:],
 		func(n int) int {
 			return kerngen_CosineMany_best
@@ -2038,15 +2130,21 @@ func CosineManyVariants[T Float]() KernelVariants[func(dst []T, rows []T, x []T)
 // kerngen_CosineMany_available says which variants this CPU and build can run.
 var kerngen_CosineMany_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_CosineMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_CosineMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_CosineMany_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_CosineMany_best = kerngenFirst(kerngen_CosineMany_available[:3])
+var kerngen_CosineMany_best = kerngenFirst(kerngen_CosineMany_available[:5])
 
 // kerngen_CosineMany is cosineMany with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
+	if kgVariant == 0 {
+		cosineMany[T](dst, rows, x)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	var xx T
 	kgWait1, kgDelay1 = 0, 0
@@ -2054,8 +2152,8 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -2067,9 +2165,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_CosineMany_1float32_avx2_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_CosineMany_1float32_avx512_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_CosineMany_1float32_go_c4(kgV2, float32(xx), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_CosineMany_1float32_avx2_c8(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_CosineMany_1float32_neon_c12(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_CosineMany_1float32_go_c4(kgV2, float32(xx), int64(kgIndex1), kerngenData(x))
 				}
 				xx, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -2082,8 +2184,8 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -2095,9 +2197,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_CosineMany_1float64_avx2_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_CosineMany_1float64_avx512_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_CosineMany_1float64_go_c4(kgV2, float64(xx), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_CosineMany_1float64_avx2_c8(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_CosineMany_1float64_neon_c12(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_CosineMany_1float64_go_c4(kgV2, float64(xx), int64(kgIndex1), kerngenData(x))
 				}
 				xx, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -2109,7 +2215,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -2124,146 +2230,138 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		if kgWait2--; kgWait2 < 0 {
 			kgWait2 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+				kgV1 := int64(len(dst)) - int64(kgIndex2)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := float32(math.Sqrt(float64(float32(xx))))
 				kgV3 := int64(kgIndex2) * int64(n)
 				kgV4 := int64(len(x)) + -1
-				kgV5 := min((max(min(int64(len(x)), 131072), 1)*1065)+1701, 1099511627776)
+				kgV5 := min((max(min(int64(len(x)), 131072), 1)*613)+1701, 1099511627776)
 				kgV6 := min(kgV1, 131072)
 				kgV7 := kgV6
 				if int64(400000000) < (kgV5 * kgV6) {
 					kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-					kgV9 := kgV8 - (kgV8 % 8)
-					if kgV8 < 8 {
+					kgV9 := kgV8 - (kgV8 % 12)
+					if kgV8 < 12 {
 						kgV9 = kgV8
 					}
-					kgV10 := kgV9 - (kgV9 % 24)
-					if kgV9 < 24 {
-						kgV10 = kgV9
-					}
-					kgV11 := kgV10 - (kgV10 % 192)
-					if kgV10 < 192 {
-						kgV11 = kgV10
-					}
-					kgV7 = kgV11
+					kgV7 = kgV9
 				}
-				kgV12 := min(kgV7, 1073741824)
-				kgV13 := kgV12
-				if (kgV3 + ((kgV12 + -1) * min(int64(n), 0))) < 0 {
-					kgV13 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+				kgV10 := min(kgV7, 1073741824)
+				kgV11 := kgV10
+				if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+					kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV14 := -int64(n)
-				kgV15 := min(min(kgV12, kgV13), 1073741824)
-				kgV16 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV17 := kgV16 - kgV4
-				kgV18 := kgV15
-				if (kgV17 + ((kgV15 + -1) * min(kgV14, 0))) < 0 {
-					kgV18 = (kgV17 / kerngenNonZero(int64(n))) + 1
+				kgV12 := -int64(n)
+				kgV13 := min(min(kgV10, kgV11), 1073741824)
+				kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV15 := kgV14 - kgV4
+				kgV16 := kgV13
+				if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
+					kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV19 := min(min(kgV15, kgV18), (int64(len(dst)) - int64(kgIndex2)))
-				kgV20 := int64(kgIndex2) * 4
-				kgV21 := kgV4 * 4
-				kgV22 := ((((kgV19 + -1) * 4) + kgV20) + 4) - kgV20
-				kgV23 := int64(n) * 4
-				kgV24 := min(kgV19, 1073741824)
-				kgV25 := kgV24 + -1
-				kgV26 := int64(n) * kgV20
-				kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
-				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV22)+-1) < uint64(((kgV21+4)+kgV22)+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV20-kgV27)))+-1) < uint64((kgV22+((((kgV21+(kgV25*max(kgV23, 0)))+kgV26)+4)-kgV27))+-1)) && !((kgV17 | ((kgV3 | (kgV3 | kgV4)) | kgV16)) < 0) && !(kgV24 < 1)) {
+				kgV17 := min(kgV1, min(kgV13, kgV16))
+				kgV18 := int64(kgIndex2) * 4
+				kgV19 := kgV4 * 4
+				kgV20 := ((((kgV17 + -1) * 4) + kgV18) + 4) - kgV18
+				kgV21 := int64(n) * 4
+				kgV22 := min(kgV17, 1073741824)
+				kgV23 := kgV22 + -1
+				kgV24 := int64(n) * kgV18
+				kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
+				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+4)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+4)-kgV25))+-1)) && !((kgV15 | ((kgV3 | (kgV3 | kgV4)) | kgV14)) < 0) && !(kgV22 < 1)) {
 					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
-				var kgV28 int64
+				var kgV26 int64
 				switch kgVariant {
 				case 1:
-					kgV28 = kerngen_CosineMany_2float32_avx2_r6_c1(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV26 = kerngen_CosineMany_2float32_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				case 2:
-					kgV28 = kerngen_CosineMany_2float32_go_r2_c3(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV26 = kerngen_CosineMany_2float32_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+				case 3:
+					kgV26 = kerngen_CosineMany_2float32_neon_r6_c2(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+				case 4:
+					kgV26 = kerngen_CosineMany_2float32_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				}
-				kgIndex2 = int(int64(kgIndex2) + kgV28)
-				if kgV28 == kgV1 {
+				kgIndex2 = int(int64(kgIndex2) + kgV26)
+				if kgV26 == kgV1 {
 					break
 				}
-				if kgV28 < kgV24 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV28)
+				if kgV26 < kgV22 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV26)
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
+				kgV1 := int64(len(dst)) - int64(kgIndex2)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := math.Sqrt(float64(xx))
 				kgV3 := int64(kgIndex2) * int64(n)
 				kgV4 := int64(len(x)) + -1
-				kgV5 := min((max(min(int64(len(x)), 131072), 1)*2129)+2201, 1099511627776)
+				kgV5 := min((max(min(int64(len(x)), 131072), 1)*1225)+2201, 1099511627776)
 				kgV6 := min(kgV1, 131072)
 				kgV7 := kgV6
 				if int64(400000000) < (kgV5 * kgV6) {
 					kgV8 := min(int64(400000000)/kerngenNonZero(kgV5), 131072)
-					kgV9 := kgV8 - (kgV8 % 8)
-					if kgV8 < 8 {
+					kgV9 := kgV8 - (kgV8 % 12)
+					if kgV8 < 12 {
 						kgV9 = kgV8
 					}
-					kgV10 := kgV9 - (kgV9 % 24)
-					if kgV9 < 24 {
-						kgV10 = kgV9
-					}
-					kgV11 := kgV10 - (kgV10 % 192)
-					if kgV10 < 192 {
-						kgV11 = kgV10
-					}
-					kgV7 = kgV11
+					kgV7 = kgV9
 				}
-				kgV12 := min(kgV7, 1073741824)
-				kgV13 := kgV12
-				if (kgV3 + ((kgV12 + -1) * min(int64(n), 0))) < 0 {
-					kgV13 = (kgV3 / kerngenNonZero(-int64(n))) + 1
+				kgV10 := min(kgV7, 1073741824)
+				kgV11 := kgV10
+				if (kgV3 + ((kgV10 + -1) * min(int64(n), 0))) < 0 {
+					kgV11 = (kgV3 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV14 := -int64(n)
-				kgV15 := min(min(kgV12, kgV13), 1073741824)
-				kgV16 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
-				kgV17 := kgV16 - kgV4
-				kgV18 := kgV15
-				if (kgV17 + ((kgV15 + -1) * min(kgV14, 0))) < 0 {
-					kgV18 = (kgV17 / kerngenNonZero(int64(n))) + 1
+				kgV12 := -int64(n)
+				kgV13 := min(min(kgV10, kgV11), 1073741824)
+				kgV14 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex2)))) + -1
+				kgV15 := kgV14 - kgV4
+				kgV16 := kgV13
+				if (kgV15 + ((kgV13 + -1) * min(kgV12, 0))) < 0 {
+					kgV16 = (kgV15 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV19 := min(min(kgV15, kgV18), (int64(len(dst)) - int64(kgIndex2)))
-				kgV20 := int64(kgIndex2) * 8
-				kgV21 := kgV4 * 8
-				kgV22 := ((((kgV19 + -1) * 8) + kgV20) + 8) - kgV20
-				kgV23 := int64(n) * 8
-				kgV24 := min(kgV19, 1073741824)
-				kgV25 := kgV24 + -1
-				kgV26 := int64(n) * kgV20
-				kgV27 := (kgV25 * min(kgV23, 0)) + kgV26
-				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV14+536870912) < uint64(1073741825)) && !(uint64(((kgV20+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV22)+-1) < uint64(((kgV21+8)+kgV22)+-1)) && (uint64(kgV23+536870912) < uint64(1073741825)) && !(uint64((kgV22+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV20-kgV27)))+-1) < uint64((kgV22+((((kgV21+(kgV25*max(kgV23, 0)))+kgV26)+8)-kgV27))+-1)) && !((kgV17 | ((kgV3 | (kgV3 | kgV4)) | kgV16)) < 0) && !(kgV24 < 1)) {
+				kgV17 := min(kgV1, min(kgV13, kgV16))
+				kgV18 := int64(kgIndex2) * 8
+				kgV19 := kgV4 * 8
+				kgV20 := ((((kgV17 + -1) * 8) + kgV18) + 8) - kgV18
+				kgV21 := int64(n) * 8
+				kgV22 := min(kgV17, 1073741824)
+				kgV23 := kgV22 + -1
+				kgV24 := int64(n) * kgV18
+				kgV25 := (kgV23 * min(kgV21, 0)) + kgV24
+				if !((uint64(kgV4) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((kgV18+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV20)+-1) < uint64(((kgV19+8)+kgV20)+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV18-kgV25)))+-1) < uint64((kgV20+((((kgV19+(kgV23*max(kgV21, 0)))+kgV24)+8)-kgV25))+-1)) && !((kgV15 | ((kgV3 | (kgV3 | kgV4)) | kgV14)) < 0) && !(kgV22 < 1)) {
 					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
-				var kgV28 int64
+				var kgV26 int64
 				switch kgVariant {
 				case 1:
-					kgV28 = kerngen_CosineMany_2float64_avx2_r4_c1(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV26 = kerngen_CosineMany_2float64_avx512_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				case 2:
-					kgV28 = kerngen_CosineMany_2float64_go_r2_c3(kgV24, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+					kgV26 = kerngen_CosineMany_2float64_avx2_r4_c1(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+				case 3:
+					kgV26 = kerngen_CosineMany_2float64_neon_r4_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
+				case 4:
+					kgV26 = kerngen_CosineMany_2float64_go_r2_c3(kgV22, int64(kgIndex2), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kgV2, kerngenData(dst))
 				}
-				kgIndex2 = int(int64(kgIndex2) + kgV28)
-				if kgV28 == kgV1 {
+				kgIndex2 = int(int64(kgIndex2) + kgV26)
+				if kgV26 == kgV1 {
 					break
 				}
-				if kgV28 < kgV24 {
-					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV28)
+				if kgV26 < kgV22 {
+					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV26)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex2 < len(kgRange2)) {
+			if !(kgIndex2 < len(dst)) {
 				break
 			}
 		}
@@ -2275,8 +2373,8 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				if kgWait3--; kgWait3 < 0 {
 					kgWait3 = kerngenNever
 					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
-						if kgV1 < 19 {
+						kgV1 := int64(len(x)) - int64(kgIndex3)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
@@ -2289,9 +2387,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV5 float32
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_avx512_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_avx2_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 3:
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_neon_c8(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 4:
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float32_go_c4(kgV2, float32(xy), float32(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						}
 						xy, yy, kgIndex3 = T(kgV4), T(kgV5), int(int64(kgIndex3)+kgV3)
 						if kgV3 == kgV1 {
@@ -2304,8 +2406,8 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						kerngenYield()
 					}
 					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
-						if kgV1 < 19 {
+						kgV1 := int64(len(x)) - int64(kgIndex3)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex3))))
@@ -2318,9 +2420,13 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						var kgV5 float64
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_avx512_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(kgRange3), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_avx2_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 3:
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_neon_c12(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 4:
+							kgV3, kgV4, kgV5 = kerngen_CosineMany_3float64_go_c4(kgV2, float64(xy), float64(yy), int64(kgIndex3), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						}
 						xy, yy, kgIndex3 = T(kgV4), T(kgV5), int(int64(kgIndex3)+kgV3)
 						if kgV3 == kgV1 {
@@ -2332,7 +2438,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 						}
 						kerngenYield()
 					}
-					if !(kgIndex3 < len(kgRange3)) {
+					if !(kgIndex3 < len(x)) {
 						break
 					}
 				}
@@ -2635,7 +2741,7 @@ func HammingMany(dst []int, rows []uint64, x []uint64) {
 // HammingManyVariants lists the implementations of HammingMany.
 func HammingManyVariants() KernelVariants[func(dst []int, rows []uint64, x []uint64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neondot", "neon", "go"},
 		kerngen_HammingMany_available[:],
 		func(n int) int {
 			return kerngen_HammingMany_best
@@ -2653,15 +2759,23 @@ func HammingManyVariants() KernelVariants[func(dst []int, rows []uint64, x []uin
 // kerngen_HammingMany_available says which variants this CPU and build can run.
 var kerngen_HammingMany_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_HammingMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VPOPCNTDQ,
+	kerngenCanRun && kerngen_HammingMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_HammingMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_HammingMany_has_arm64 && cpu.ARM64.HasASIMD && cpu.ARM64.HasASIMDDP,
+	kerngenCanRun && kerngen_HammingMany_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_HammingMany_best = kerngenFirst(kerngen_HammingMany_available[:3])
+var kerngen_HammingMany_best = kerngenFirst(kerngen_HammingMany_available[:7])
 
 // kerngen_HammingMany is hammingMany with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
+	if kgVariant == 0 {
+		hammingMany(dst, rows, x)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
 	kgWait1, kgDelay1 = 0, 0
@@ -2669,75 +2783,75 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*2257)+1001, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1353)+1001, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := (int64(len(rows)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV12
+				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV14, kgV17), (int64(len(dst)) - int64(kgIndex1)))
-				kgV19 := int64(kgIndex1) * 8
-				kgV20 := kgV3 * 8
-				kgV21 := ((((kgV18 + -1) * 8) + kgV19) + 8) - kgV19
-				kgV22 := int64(n) * 8
-				kgV23 := min(kgV18, 1073741824)
-				kgV24 := kgV23 + -1
-				kgV25 := int64(n) * kgV19
-				kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64(((kgV20+8)+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV19-kgV26)))+-1) < uint64((kgV21+((((kgV20+(kgV24*max(kgV22, 0)))+kgV25)+8)-kgV26))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | kgV3)) | kgV15)) < 0) && !(kgV23 < 1)) {
+				kgV16 := min(kgV1, min(kgV12, kgV15))
+				kgV17 := int64(kgIndex1) * 8
+				kgV18 := kgV3 * 8
+				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+				kgV20 := int64(n) * 8
+				kgV21 := min(kgV16, 1073741824)
+				kgV22 := kgV21 + -1
+				kgV23 := int64(n) * kgV17
+				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV27 int64
+				var kgV25 int64
 				switch kgVariant {
 				case 1:
-					kgV27 = kerngen_HammingMany_1_avx2_r4_c1(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_HammingMany_1_avx512ext_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				case 2:
-					kgV27 = kerngen_HammingMany_1_go_r2_c4(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+					kgV25 = kerngen_HammingMany_1_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 3:
+					kgV25 = kerngen_HammingMany_1_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 4:
+					kgV25 = kerngen_HammingMany_1_neondot_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 5:
+					kgV25 = kerngen_HammingMany_1_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+				case 6:
+					kgV25 = kerngen_HammingMany_1_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV25)
+				if kgV25 == kgV1 {
 					break
 				}
-				if kgV27 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV27)
+				if kgV25 < kgV21 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -2749,8 +2863,8 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 19 {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(rows)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
@@ -2762,9 +2876,17 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 						var kgV4 int64
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_HammingMany_2_avx2_c3(kgV2, int64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						case 2:
-							kgV3, kgV4 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(rows))
+							kgV3, kgV4 = kerngen_HammingMany_2_avx512_c2(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 3:
+							kgV3, kgV4 = kerngen_HammingMany_2_avx2_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 4:
+							kgV3, kgV4 = kerngen_HammingMany_2_neondot_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 5:
+							kgV3, kgV4 = kerngen_HammingMany_2_neon_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+						case 6:
+							kgV3, kgV4 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 						}
 						s, kgIndex2 = int(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -2776,7 +2898,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(x)) {
 						break
 					}
 				}

@@ -4,8 +4,131 @@
 
 #include "textflag.h"
 
+// func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $0-52
+	// line 12 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	MOVQ             y_4+32(FP), R8
+	MOVQ             AX, R9
+	ADDQ             R8, R9
+	VMOVDQU32.Z      (R9)(DI*4), K2, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z4
+
+	// s += v * y[i]
+	VFMADD231PS (AX)(SI*4), Z4, Z1
+	VMOVDQU64   64(CX)(SI*4), Z4
+	VFMADD231PS 64(AX)(SI*4), Z4, Z2
+	VMOVDQU64   128(CX)(SI*4), Z4
+	VFMADD231PS 128(AX)(SI*4), Z4, Z3
+	VMOVDQU64   192(CX)(SI*4), Z4
+	VFMADD231PS 192(AX)(SI*4), Z4, Z0
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*4), Z4
+	VFMADD231PS (AX)(SI*4), Z4, Z1
+	ADDQ        $+16, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VFMADD213PS  Z1, Z6, Z5
+	VPBLENDMD    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DX, done+40(FP)
+	VMOVSS        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -20,7 +143,7 @@ TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -31,24 +154,24 @@ TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (CX)(DI*4), Y2, Y3
 	MOVQ         y_4+32(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVD   (R9)(DI*4), Y2, Y2
-	VFMADD213PS  constants<>+0(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+0(SB), Y3, Y0
+	VFMADD213PS  constants<>+64(SB), Y2, Y3
+	VBLENDVPS    Y1, constants<>+64(SB), Y3, Y0
 	MOVQ         DX, SI
 
 L1:
 	LEAQ    -31(BX), DX
 	MOVQ    y_4+32(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -103,7 +226,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+32(SB), Y5, Y5
+	VPCMPGTD     constants<>+96(SB), Y5, Y5
 	VPMASKMOVD   (CX)(SI*4), Y5, Y6
 	VPMASKMOVD   (AX)(SI*4), Y5, Y7
 	VFMADD213PS  Y1, Y7, Y6
@@ -127,8 +250,127 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 12 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	MOVQ             y_4+32(FP), R8
+	MOVQ             AX, R9
+	ADDQ             R8, R9
+	VMOVDQU64.Z      (R9)(DI*8), K2, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z4
+
+	// s += v * y[i]
+	VFMADD231PD (AX)(SI*8), Z4, Z1
+	VMOVDQU64   64(CX)(SI*8), Z4
+	VFMADD231PD 64(AX)(SI*8), Z4, Z2
+	VMOVDQU64   128(CX)(SI*8), Z4
+	VFMADD231PD 128(AX)(SI*8), Z4, Z3
+	VMOVDQU64   192(CX)(SI*8), Z4
+	VFMADD231PD 192(AX)(SI*8), Z4, Z0
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*8), Z4
+	VFMADD231PD (AX)(SI*8), Z4, Z1
+	ADDQ        $+8, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VFMADD213PD  Z1, Z6, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DX, done+40(FP)
+	VMOVSD        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 12 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -143,7 +385,7 @@ TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -153,24 +395,24 @@ TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	MOVQ         y_4+32(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVQ   (R9)(DI*8), Y2, Y2
-	VFMADD213PD  constants<>+96(SB), Y2, Y3
-	VBLENDVPD    Y1, constants<>+96(SB), Y3, Y0
+	VFMADD213PD  constants<>+224(SB), Y2, Y3
+	VBLENDVPD    Y1, constants<>+224(SB), Y3, Y0
 	MOVQ         DX, SI
 
 L1:
 	LEAQ    -15(BX), DX
 	MOVQ    y_4+32(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -224,7 +466,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+128(SB), Y5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
 	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
 	VFMADD213PD  Y1, Y7, Y6
@@ -246,8 +488,144 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $0-44
+	// line 22 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x02, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	MOVLQSX          DI, DI
+	VPBROADCASTD     DI, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (AX)(SI*4), K2, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             CX, BX
+
+L1:
+	LEAQ         -127(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// for _, v := range x {
+	VMOVDQU64 (AX)(BX*4), Z8
+
+	// s += v * v
+	VFMADD231PS Z8, Z8, Z1
+	VMOVDQU64   64(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z2
+	VMOVDQU64   128(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z3
+	VMOVDQU64   192(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z4
+	VMOVDQU64   256(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z5
+	VMOVDQU64   320(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z6
+	VMOVDQU64   384(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z7
+	VMOVDQU64   448(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z0
+	ADDQ        $+128, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z1
+	ADDQ        $+16, BX
+	VMOVDQA64   Z1, Z8
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z5, Z4
+	VMOVDQA64   Z6, Z5
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z0, Z7
+	VMOVDQA64   Z8, Z0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPD       $0x01, Z9, Z10, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VFMADD213PS  Z1, Z9, Z9
+	VPBLENDMD    Z9, Z1, K1, Z8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPS        Z6, Z2, Z1
+	VADDPS        Z7, Z3, Z2
+	VADDPS        Z0, Z4, Z0
+	VADDPS        Z8, Z5, Z3
+	VADDPS        Z0, Z1, Z0
+	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSS        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -262,7 +640,7 @@ TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVQ    $+0, BX
 	CMPQ    DX, $+192
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -273,22 +651,22 @@ TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVLQSX      DI, DI
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (AX)(SI*4), Y2, Y2
-	VFMADD213PS  constants<>+0(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -63(DX), CX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -355,7 +733,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+32(SB), Y9, Y9
+	VPCMPGTD     constants<>+96(SB), Y9, Y9
 	VPMASKMOVD   (AX)(BX*4), Y9, Y10
 	VFMADD213PS  Y1, Y10, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
@@ -382,8 +760,140 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 22 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	VPBROADCASTQ     DI, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (AX)(SI*8), K2, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VPBROADCASTQ words<>+8(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// for _, v := range x {
+	VMOVDQU64 (AX)(BX*8), Z8
+
+	// s += v * v
+	VFMADD231PD Z8, Z8, Z1
+	VMOVDQU64   64(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z2
+	VMOVDQU64   128(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z3
+	VMOVDQU64   192(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z4
+	VMOVDQU64   256(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z5
+	VMOVDQU64   320(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z6
+	VMOVDQU64   384(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z7
+	VMOVDQU64   448(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z0
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z1
+	ADDQ        $+8, BX
+	VMOVDQA64   Z1, Z8
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z5, Z4
+	VMOVDQA64   Z6, Z5
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z0, Z7
+	VMOVDQA64   Z8, Z0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
+	VFMADD213PD  Z1, Z9, Z9
+	VPBLENDMQ    Z9, Z1, K1, Z8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPD        Z6, Z2, Z1
+	VADDPD        Z7, Z3, Z2
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z8, Z5, Z3
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 22 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -398,7 +908,7 @@ TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+96
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -408,22 +918,22 @@ TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VFMADD213PD  constants<>+96(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -489,7 +999,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+128(SB), Y9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
 	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VFMADD213PD  Y1, Y10, Y10
 	VBLENDVPD    Y9, Y10, Y1, Y8
@@ -514,10 +1024,146 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Manhattan_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Manhattan_1float32_avx2_c8(SB), NOSPLIT, $0-52
-	// line 32 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $0-52
+	// line 32 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -16(DX), DI
+	MOVQ           DI, R8
+	NEGQ           R8
+	MOVLQSX        R8, R8
+	VPBROADCASTD   R8, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x01, Z1, Z2, K1
+	VPCMPD         $0x05, Z1, Z2, K2
+	VMOVDQU32.Z    (CX)(DI*4), K2, Z1
+	MOVQ           y_4+32(FP), R8
+	MOVQ           AX, R9
+	ADDQ           R8, R9
+	VMOVDQU32.Z    (R9)(DI*4), K2, Z3
+	VSUBPS         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+16(SB), Z1, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+16(SB), Z1
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z5
+
+	// s += T(math.Abs(float64(v - y[i])))
+	VSUBPS    (AX)(SI*4), Z5, Z5
+	VMOVDQU64 64(CX)(SI*4), Z6
+	VSUBPS    64(AX)(SI*4), Z6, Z6
+	VMOVDQU64 128(CX)(SI*4), Z7
+	VSUBPS    128(AX)(SI*4), Z7, Z7
+	VMOVDQU64 192(CX)(SI*4), Z8
+	VSUBPS    192(AX)(SI*4), Z8, Z8
+	VPANDQ    Z1, Z5, Z5
+	VPANDQ    Z1, Z6, Z6
+	VPANDQ    Z1, Z7, Z7
+	VPANDQ    Z1, Z8, Z8
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z6, Z3, Z3
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z0, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*4), Z5
+	VSUBPS    (AX)(SI*4), Z5, Z5
+	VPANDQ    Z1, Z5, Z5
+	VADDPS    Z5, Z2, Z5
+	ADDQ      $+16, SI
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z5, Z0
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z2, Z5
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z6
+	VMOVDQU64    constants<>+0(SB), Z7
+	VPCMPD       $0x01, Z6, Z7, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z7
+	VSUBPS       Z7, Z6, Z6
+	VPANDQ       Z1, Z6, Z1
+	VADDPS       Z1, Z2, K1, Z2
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z2, Z5
+
+L7:
+	VADDPS        Z0, Z3, Z0
+	VADDPS        Z5, Z4, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DX, done+40(FP)
+	VMOVSS        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $0-52
+	// line 32 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
@@ -530,7 +1176,7 @@ TEXT ·kerngen_Manhattan_1float32_avx2_c8(SB), NOSPLIT, $0-52
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -541,73 +1187,53 @@ TEXT ·kerngen_Manhattan_1float32_avx2_c8(SB), NOSPLIT, $0-52
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (CX)(DI*4), Y2, Y3
 	MOVQ         y_4+32(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVD   (R9)(DI*4), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
-	VPAND        constants<>+160(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VPAND        constants<>+288(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    y_4+32(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
-	VMOVDQU constants<>+0(SB), Y8
-	VMOVDQU constants<>+160(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+288(SB), Y1
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y9
+	VMOVDQU (CX)(SI*4), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPS  (AX)(SI*4), Y9, Y9
-	VMOVDQU 32(CX)(SI*4), Y10
-	VSUBPS  32(AX)(SI*4), Y10, Y10
-	VMOVDQU 64(CX)(SI*4), Y11
-	VSUBPS  64(AX)(SI*4), Y11, Y11
-	VMOVDQU 96(CX)(SI*4), Y12
-	VSUBPS  96(AX)(SI*4), Y12, Y12
-	VMOVDQU 128(CX)(SI*4), Y13
-	VSUBPS  128(AX)(SI*4), Y13, Y13
-	VMOVDQU 160(CX)(SI*4), Y14
-	VSUBPS  160(AX)(SI*4), Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VADDPS  Y9, Y2, Y2
-	VMOVDQU 192(CX)(SI*4), Y9
-	VSUBPS  192(AX)(SI*4), Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPS  Y10, Y3, Y3
-	VMOVDQU 224(CX)(SI*4), Y10
-	VSUBPS  224(AX)(SI*4), Y10, Y10
-	VPAND   Y1, Y11, Y11
-	VPAND   Y1, Y12, Y12
-	VPAND   Y1, Y13, Y13
-	VPAND   Y1, Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPS  Y11, Y4, Y4
-	VADDPS  Y12, Y5, Y5
-	VADDPS  Y13, Y6, Y6
-	VADDPS  Y14, Y7, Y7
-	VADDPS  Y9, Y8, Y8
-	VADDPS  Y10, Y0, Y0
-	ADDQ    $+64, SI
+	VSUBPS  (AX)(SI*4), Y5, Y5
+	VMOVDQU 32(CX)(SI*4), Y6
+	VSUBPS  32(AX)(SI*4), Y6, Y6
+	VMOVDQU 64(CX)(SI*4), Y7
+	VSUBPS  64(AX)(SI*4), Y7, Y7
+	VMOVDQU 96(CX)(SI*4), Y8
+	VSUBPS  96(AX)(SI*4), Y8, Y8
+	VPAND   Y1, Y5, Y5
+	VPAND   Y1, Y6, Y6
+	VPAND   Y1, Y7, Y7
+	VPAND   Y1, Y8, Y8
+	VADDPS  Y5, Y2, Y2
+	VADDPS  Y6, Y3, Y3
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y0, Y0
+	ADDQ    $+32, SI
 	CMPQ    SI, DX
 	JLT     L4
 
@@ -618,25 +1244,21 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU (CX)(SI*4), Y9
-	VSUBPS  (AX)(SI*4), Y9, Y9
-	VPAND   Y1, Y9, Y9
-	VADDPS  Y9, Y2, Y9
+	VMOVDQU (CX)(SI*4), Y5
+	VSUBPS  (AX)(SI*4), Y5, Y5
+	VPAND   Y1, Y5, Y5
+	VADDPS  Y5, Y2, Y5
 	ADDQ    $+8, SI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
-	VMOVDQA Y5, Y4
-	VMOVDQA Y6, Y5
-	VMOVDQA Y7, Y6
-	VMOVDQA Y8, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y9, Y0
+	VMOVDQA Y0, Y4
+	VMOVDQA Y5, Y0
 	CMPQ    SI, DX
 	JLT     L6
 
 L5:
 	MOVQ    SI, DX
-	VMOVDQA Y2, Y9
+	VMOVDQA Y2, Y5
 	CMPQ    SI, BX
 	JGE     L7
 
@@ -646,24 +1268,20 @@ L5:
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	MOVLQSX      BX, DI
-	VMOVQ        DI, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+32(SB), Y10, Y10
-	VPMASKMOVD   (CX)(SI*4), Y10, Y11
-	VPMASKMOVD   (AX)(SI*4), Y10, Y12
-	VSUBPS       Y12, Y11, Y11
-	VPAND        Y1, Y11, Y1
+	VMOVQ        DI, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     constants<>+96(SB), Y6, Y6
+	VPMASKMOVD   (CX)(SI*4), Y6, Y7
+	VPMASKMOVD   (AX)(SI*4), Y6, Y8
+	VSUBPS       Y8, Y7, Y7
+	VPAND        Y1, Y7, Y1
 	VADDPS       Y1, Y2, Y1
-	VBLENDVPS    Y10, Y1, Y2, Y9
+	VBLENDVPS    Y6, Y1, Y2, Y5
 	LEAQ         (SI)(BX*1), DX
 
 L7:
-	VADDPS       Y7, Y3, Y1
-	VADDPS       Y8, Y4, Y2
-	VADDPS       Y0, Y5, Y0
-	VADDPS       Y9, Y6, Y3
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y0, Y3, Y0
+	VADDPS       Y5, Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -678,10 +1296,142 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Manhattan_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Manhattan_1float64_avx2_c8(SB), NOSPLIT, $0-56
-	// line 32 in 8 chains of 4 lanes, peel, masked tail
+// func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 32 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(DX), DI
+	MOVQ           DI, R8
+	NEGQ           R8
+	VPBROADCASTQ   R8, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (CX)(DI*8), K2, Z1
+	MOVQ           y_4+32(FP), R8
+	MOVQ           AX, R9
+	ADDQ           R8, R9
+	VMOVDQU64.Z    (R9)(DI*8), K2, Z3
+	VSUBPD         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+24(SB), Z1, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
+	MOVQ           DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+24(SB), Z1
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z5
+
+	// s += T(math.Abs(float64(v - y[i])))
+	VSUBPD    (AX)(SI*8), Z5, Z5
+	VMOVDQU64 64(CX)(SI*8), Z6
+	VSUBPD    64(AX)(SI*8), Z6, Z6
+	VMOVDQU64 128(CX)(SI*8), Z7
+	VSUBPD    128(AX)(SI*8), Z7, Z7
+	VMOVDQU64 192(CX)(SI*8), Z8
+	VSUBPD    192(AX)(SI*8), Z8, Z8
+	VPANDQ    Z1, Z5, Z5
+	VPANDQ    Z1, Z6, Z6
+	VPANDQ    Z1, Z7, Z7
+	VPANDQ    Z1, Z8, Z8
+	VADDPD    Z5, Z2, Z2
+	VADDPD    Z6, Z3, Z3
+	VADDPD    Z7, Z4, Z4
+	VADDPD    Z8, Z0, Z0
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*8), Z5
+	VSUBPD    (AX)(SI*8), Z5, Z5
+	VPANDQ    Z1, Z5, Z5
+	VADDPD    Z5, Z2, Z5
+	ADDQ      $+8, SI
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z5, Z0
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z2, Z5
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z6
+	VMOVDQU64    constants<>+160(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z6
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z7
+	VSUBPD       Z7, Z6, Z6
+	VPANDQ       Z1, Z6, Z1
+	VADDPD       Z1, Z2, K1, Z2
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z2, Z5
+
+L7:
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z5, Z4, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DX, done+40(FP)
+	VMOVSD        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $0-56
+	// line 32 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
@@ -694,7 +1444,7 @@ TEXT ·kerngen_Manhattan_1float64_avx2_c8(SB), NOSPLIT, $0-56
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -704,73 +1454,53 @@ TEXT ·kerngen_Manhattan_1float64_avx2_c8(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	MOVQ         y_4+32(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVQ   (R9)(DI*8), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
-	VPAND        constants<>+192(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VPAND        constants<>+320(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -15(BX), DX
 	MOVQ    y_4+32(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
-	VMOVDQU constants<>+96(SB), Y8
-	VMOVDQU constants<>+192(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y9
+	VMOVDQU (CX)(SI*8), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPD  (AX)(SI*8), Y9, Y9
-	VMOVDQU 32(CX)(SI*8), Y10
-	VSUBPD  32(AX)(SI*8), Y10, Y10
-	VMOVDQU 64(CX)(SI*8), Y11
-	VSUBPD  64(AX)(SI*8), Y11, Y11
-	VMOVDQU 96(CX)(SI*8), Y12
-	VSUBPD  96(AX)(SI*8), Y12, Y12
-	VMOVDQU 128(CX)(SI*8), Y13
-	VSUBPD  128(AX)(SI*8), Y13, Y13
-	VMOVDQU 160(CX)(SI*8), Y14
-	VSUBPD  160(AX)(SI*8), Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VADDPD  Y9, Y2, Y2
-	VMOVDQU 192(CX)(SI*8), Y9
-	VSUBPD  192(AX)(SI*8), Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPD  Y10, Y3, Y3
-	VMOVDQU 224(CX)(SI*8), Y10
-	VSUBPD  224(AX)(SI*8), Y10, Y10
-	VPAND   Y1, Y11, Y11
-	VPAND   Y1, Y12, Y12
-	VPAND   Y1, Y13, Y13
-	VPAND   Y1, Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPD  Y11, Y4, Y4
-	VADDPD  Y12, Y5, Y5
-	VADDPD  Y13, Y6, Y6
-	VADDPD  Y14, Y7, Y7
-	VADDPD  Y9, Y8, Y8
-	VADDPD  Y10, Y0, Y0
-	ADDQ    $+32, SI
+	VSUBPD  (AX)(SI*8), Y5, Y5
+	VMOVDQU 32(CX)(SI*8), Y6
+	VSUBPD  32(AX)(SI*8), Y6, Y6
+	VMOVDQU 64(CX)(SI*8), Y7
+	VSUBPD  64(AX)(SI*8), Y7, Y7
+	VMOVDQU 96(CX)(SI*8), Y8
+	VSUBPD  96(AX)(SI*8), Y8, Y8
+	VPAND   Y1, Y5, Y5
+	VPAND   Y1, Y6, Y6
+	VPAND   Y1, Y7, Y7
+	VPAND   Y1, Y8, Y8
+	VADDPD  Y5, Y2, Y2
+	VADDPD  Y6, Y3, Y3
+	VADDPD  Y7, Y4, Y4
+	VADDPD  Y8, Y0, Y0
+	ADDQ    $+16, SI
 	CMPQ    SI, DX
 	JLT     L4
 
@@ -781,25 +1511,21 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU (CX)(SI*8), Y9
-	VSUBPD  (AX)(SI*8), Y9, Y9
-	VPAND   Y1, Y9, Y9
-	VADDPD  Y9, Y2, Y9
+	VMOVDQU (CX)(SI*8), Y5
+	VSUBPD  (AX)(SI*8), Y5, Y5
+	VPAND   Y1, Y5, Y5
+	VADDPD  Y5, Y2, Y5
 	ADDQ    $+4, SI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
-	VMOVDQA Y5, Y4
-	VMOVDQA Y6, Y5
-	VMOVDQA Y7, Y6
-	VMOVDQA Y8, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y9, Y0
+	VMOVDQA Y0, Y4
+	VMOVDQA Y5, Y0
 	CMPQ    SI, DX
 	JLT     L6
 
 L5:
 	MOVQ    SI, DX
-	VMOVDQA Y2, Y9
+	VMOVDQA Y2, Y5
 	CMPQ    SI, BX
 	JGE     L7
 
@@ -808,24 +1534,20 @@ L5:
 	MOVQ         $+4, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+128(SB), Y10, Y10
-	VPMASKMOVQ   (CX)(SI*8), Y10, Y11
-	VPMASKMOVQ   (AX)(SI*8), Y10, Y12
-	VSUBPD       Y12, Y11, Y11
-	VPAND        Y1, Y11, Y1
+	VMOVQ        BX, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPGTQ     constants<>+256(SB), Y6, Y6
+	VPMASKMOVQ   (CX)(SI*8), Y6, Y7
+	VPMASKMOVQ   (AX)(SI*8), Y6, Y8
+	VSUBPD       Y8, Y7, Y7
+	VPAND        Y1, Y7, Y1
 	VADDPD       Y1, Y2, Y1
-	VBLENDVPD    Y10, Y1, Y2, Y9
+	VBLENDVPD    Y6, Y1, Y2, Y5
 	LEAQ         (SI)(BX*1), DX
 
 L7:
-	VADDPD       Y7, Y3, Y1
-	VADDPD       Y8, Y4, Y2
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y9, Y6, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y5, Y4, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -838,8 +1560,138 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $0-52
+	// line 42 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	MOVQ             y_4+32(FP), R8
+	MOVQ             AX, R9
+	ADDQ             R8, R9
+	VMOVDQU32.Z      (R9)(DI*4), K2, Z3
+	VSUBPS           Z3, Z1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z4
+
+	// s += (v - y[i]) * (v - y[i])
+	VSUBPS      (AX)(SI*4), Z4, Z4
+	VMOVDQU64   64(CX)(SI*4), Z5
+	VSUBPS      64(AX)(SI*4), Z5, Z5
+	VMOVDQU64   128(CX)(SI*4), Z6
+	VSUBPS      128(AX)(SI*4), Z6, Z6
+	VMOVDQU64   192(CX)(SI*4), Z7
+	VSUBPS      192(AX)(SI*4), Z7, Z7
+	VFMADD231PS Z4, Z4, Z1
+	VFMADD231PS Z5, Z5, Z2
+	VFMADD231PS Z6, Z6, Z3
+	VFMADD231PS Z7, Z7, Z0
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*4), Z4
+	VSUBPS      (AX)(SI*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z1
+	ADDQ        $+16, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VSUBPS       Z6, Z5, Z5
+	VFMADD213PS  Z1, Z5, Z5
+	VPBLENDMD    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DX, done+40(FP)
+	VMOVSS        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -854,7 +1706,7 @@ TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -865,25 +1717,25 @@ TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (CX)(DI*4), Y2, Y3
 	MOVQ         y_4+32(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVD   (R9)(DI*4), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
-	VFMADD213PS  constants<>+0(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
 	LEAQ    -31(BX), DX
 	MOVQ    y_4+32(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -943,7 +1795,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+32(SB), Y5, Y5
+	VPCMPGTD     constants<>+96(SB), Y5, Y5
 	VPMASKMOVD   (CX)(SI*4), Y5, Y6
 	VPMASKMOVD   (AX)(SI*4), Y5, Y7
 	VSUBPS       Y7, Y6, Y6
@@ -968,8 +1820,134 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 42 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	MOVQ             y_4+32(FP), R8
+	MOVQ             AX, R9
+	ADDQ             R8, R9
+	VMOVDQU64.Z      (R9)(DI*8), K2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z4
+
+	// s += (v - y[i]) * (v - y[i])
+	VSUBPD      (AX)(SI*8), Z4, Z4
+	VMOVDQU64   64(CX)(SI*8), Z5
+	VSUBPD      64(AX)(SI*8), Z5, Z5
+	VMOVDQU64   128(CX)(SI*8), Z6
+	VSUBPD      128(AX)(SI*8), Z6, Z6
+	VMOVDQU64   192(CX)(SI*8), Z7
+	VSUBPD      192(AX)(SI*8), Z7, Z7
+	VFMADD231PD Z4, Z4, Z1
+	VFMADD231PD Z5, Z5, Z2
+	VFMADD231PD Z6, Z6, Z3
+	VFMADD231PD Z7, Z7, Z0
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*8), Z4
+	VSUBPD      (AX)(SI*8), Z4, Z4
+	VFMADD231PD Z4, Z4, Z1
+	ADDQ        $+8, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VSUBPD       Z6, Z5, Z5
+	VFMADD213PD  Z1, Z5, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DX, done+40(FP)
+	VMOVSD        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 42 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -984,7 +1962,7 @@ TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -994,25 +1972,25 @@ TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	MOVQ         y_4+32(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVQ   (R9)(DI*8), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
-	VFMADD213PD  constants<>+96(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
 	LEAQ    -15(BX), DX
 	MOVQ    y_4+32(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -1071,7 +2049,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+128(SB), Y5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
 	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
 	VSUBPD       Y7, Y6, Y6
@@ -1094,8 +2072,208 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
+TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $0-68
+	// line 54 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_4+24(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_5+32(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z3
+	VMOVDQU64        constants<>+0(SB), Z4
+	VPCMPD           $0x01, Z3, Z4, K1
+	VPCMPD           $0x05, Z3, Z4, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z3
+	MOVQ             y_6+40(FP), R8
+	MOVQ             AX, R9
+	ADDQ             R8, R9
+	VMOVDQU32.Z      (R9)(DI*4), K2, Z5
+	VPBROADCASTQ     words<>+0(SB), Z6
+	VFMADD231PS      Z5, Z3, Z6
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z5, Z5
+	VPBLENDMD.BCST   words<>+0(SB), Z6, K1, Z0
+	VPBLENDMD.BCST   words<>+0(SB), Z3, K1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z5, K1, Z2
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         y_6+40(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	VPBROADCASTQ words<>+0(SB), Z8
+	VPBROADCASTQ words<>+0(SB), Z9
+	VPBROADCASTQ words<>+0(SB), Z10
+	VPBROADCASTQ words<>+0(SB), Z11
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z12
+
+	// xy += v * y[i]
+	VMOVDQU64   (AX)(SI*4), Z13
+	VFMADD231PS Z13, Z12, Z3
+	VMOVDQU64   64(CX)(SI*4), Z14
+	VMOVDQU64   64(AX)(SI*4), Z15
+	VFMADD231PS Z15, Z14, Z4
+	VMOVDQU64   128(CX)(SI*4), Z16
+	VMOVDQU64   128(AX)(SI*4), Z17
+	VFMADD231PS Z17, Z16, Z5
+	VMOVDQU64   192(CX)(SI*4), Z18
+	VMOVDQU64   192(AX)(SI*4), Z19
+	VFMADD231PS Z19, Z18, Z0
+
+	// xx += v * v
+	VFMADD231PS Z12, Z12, Z6
+	VFMADD231PS Z14, Z14, Z7
+	VFMADD231PS Z16, Z16, Z8
+	VFMADD231PS Z18, Z18, Z1
+
+	// yy += y[i] * y[i]
+	VFMADD231PS Z13, Z13, Z9
+	VFMADD231PS Z15, Z15, Z10
+	VFMADD231PS Z17, Z17, Z11
+	VFMADD231PS Z19, Z19, Z2
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*4), Z12
+	VMOVDQU64   (AX)(SI*4), Z13
+	VFMADD231PS Z13, Z12, Z3
+	VFMADD231PS Z12, Z12, Z6
+	VFMADD231PS Z13, Z13, Z9
+	ADDQ        $+16, SI
+	VMOVDQA64   Z3, Z12
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z5, Z4
+	VMOVDQA64   Z0, Z5
+	VMOVDQA64   Z12, Z0
+	VMOVDQA64   Z6, Z13
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z8, Z7
+	VMOVDQA64   Z1, Z8
+	VMOVDQA64   Z13, Z1
+	VMOVDQA64   Z9, Z14
+	VMOVDQA64   Z10, Z9
+	VMOVDQA64   Z11, Z10
+	VMOVDQA64   Z2, Z11
+	VMOVDQA64   Z14, Z2
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z3, Z12
+	VMOVDQA64 Z6, Z13
+	VMOVDQA64 Z9, Z14
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z15
+	VMOVDQU64    constants<>+0(SB), Z16
+	VPCMPD       $0x01, Z15, Z16, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z15
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z16
+	VMOVDQA64    Z3, Z17
+	VFMADD231PS  Z16, Z15, Z17
+	VFMADD213PS  Z6, Z15, Z15
+	VFMADD213PS  Z9, Z16, Z16
+	VPBLENDMD    Z17, Z3, K1, Z12
+	VPBLENDMD    Z15, Z6, K1, Z13
+	VPBLENDMD    Z16, Z9, K1, Z14
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPS        Z0, Z4, Z0
+	VADDPS        Z12, Z5, Z3
+	VADDPS        Z3, Z0, Z0
+	VADDPS        Z1, Z7, Z1
+	VADDPS        Z13, Z8, Z3
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z2, Z10, Z2
+	VADDPS        Z14, Z11, Z3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z0, Y3
+	VADDPS        Z3, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z3
+	VADDPS        Z3, Z0, Z0
+	VPSRLDQ       $0x08, X0, X3
+	VADDPS        Z3, Z0, Z0
+	VPSRLDQ       $0x04, X0, X3
+	VADDPS        Z3, Z0, Z0
+	VBROADCASTSS  xy_1+8(FP), Z3
+	VADDPS        Z3, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VADDPS        Z3, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z3
+	VADDPS        Z3, Z1, Z1
+	VPSRLDQ       $0x08, X1, X3
+	VADDPS        Z3, Z1, Z1
+	VPSRLDQ       $0x04, X1, X3
+	VADDPS        Z3, Z1, Z1
+	VBROADCASTSS  xx_2+12(FP), Z3
+	VADDPS        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VADDPS        Z3, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VADDPS        Z3, Z2, Z2
+	VBROADCASTSS  yy_3+16(FP), Z3
+	VADDPS        Z3, Z2, Z2
+	MOVQ          DX, done+48(FP)
+	VMOVSS        X0, carried1+56(FP)
+	VMOVSS        X1, carried2+60(FP)
+	VMOVSS        X2, carried3+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_4+24(FP), AX
@@ -1110,9 +2288,9 @@ TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $0-68
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+0(SB), Y0
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -1123,35 +2301,35 @@ TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $0-68
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X3
 	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+32(SB), Y3, Y3
-	VPXOR        constants<>+64(SB), Y3, Y4
+	VPCMPGTD     constants<>+96(SB), Y3, Y3
+	VPXOR        constants<>+128(SB), Y3, Y4
 	VPMASKMOVD   (CX)(DI*4), Y4, Y5
 	MOVQ         y_6+40(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVD   (R9)(DI*4), Y4, Y4
-	VMOVDQU      constants<>+0(SB), Y6
+	VMOVDQU      constants<>+64(SB), Y6
 	VFMADD231PS  Y4, Y5, Y6
-	VFMADD213PS  constants<>+0(SB), Y5, Y5
-	VFMADD213PS  constants<>+0(SB), Y4, Y4
-	VBLENDVPS    Y3, constants<>+0(SB), Y6, Y0
-	VBLENDVPS    Y3, constants<>+0(SB), Y5, Y1
-	VBLENDVPS    Y3, constants<>+0(SB), Y4, Y2
+	VFMADD213PS  constants<>+64(SB), Y5, Y5
+	VFMADD213PS  constants<>+64(SB), Y4, Y4
+	VBLENDVPS    Y3, constants<>+64(SB), Y6, Y0
+	VBLENDVPS    Y3, constants<>+64(SB), Y5, Y1
+	VBLENDVPS    Y3, constants<>+64(SB), Y4, Y2
 	MOVQ         DX, SI
 
 L1:
 	LEAQ    -31(BX), DX
 	MOVQ    y_6+40(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
-	VMOVDQU constants<>+0(SB), Y8
-	VMOVDQU constants<>+0(SB), Y9
-	VMOVDQU constants<>+0(SB), Y10
-	VMOVDQU constants<>+0(SB), Y11
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
+	VMOVDQU constants<>+64(SB), Y8
+	VMOVDQU constants<>+64(SB), Y9
+	VMOVDQU constants<>+64(SB), Y10
+	VMOVDQU constants<>+64(SB), Y11
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -1237,7 +2415,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X15
 	VPBROADCASTD X15, Y15
-	VPCMPGTD     constants<>+32(SB), Y15, Y15
+	VPCMPGTD     constants<>+96(SB), Y15, Y15
 	VPMASKMOVD   (CX)(SI*4), Y15, Y12
 	VPMASKMOVD   (AX)(SI*4), Y15, Y13
 	VMOVDQA      Y3, Y14
@@ -1292,8 +2470,200 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
+TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $0-88
+	// line 54 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_4+32(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_5+40(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z3
+	VMOVDQU64        constants<>+160(SB), Z4
+	VPCMPQ           $0x01, Z3, Z4, K1
+	VPCMPQ           $0x05, Z3, Z4, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z3
+	MOVQ             y_6+48(FP), R8
+	MOVQ             AX, R9
+	ADDQ             R8, R9
+	VMOVDQU64.Z      (R9)(DI*8), K2, Z5
+	VPBROADCASTQ     words<>+8(SB), Z6
+	VFMADD231PD      Z5, Z3, Z6
+	VFMADD213PD.BCST words<>+8(SB), Z3, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z5, Z5
+	VPBLENDMQ.BCST   words<>+8(SB), Z6, K1, Z0
+	VPBLENDMQ.BCST   words<>+8(SB), Z3, K1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z5, K1, Z2
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         y_6+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VPBROADCASTQ words<>+8(SB), Z7
+	VPBROADCASTQ words<>+8(SB), Z8
+	VPBROADCASTQ words<>+8(SB), Z9
+	VPBROADCASTQ words<>+8(SB), Z10
+	VPBROADCASTQ words<>+8(SB), Z11
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z12
+
+	// xy += v * y[i]
+	VMOVDQU64   (AX)(SI*8), Z13
+	VFMADD231PD Z13, Z12, Z3
+	VMOVDQU64   64(CX)(SI*8), Z14
+	VMOVDQU64   64(AX)(SI*8), Z15
+	VFMADD231PD Z15, Z14, Z4
+	VMOVDQU64   128(CX)(SI*8), Z16
+	VMOVDQU64   128(AX)(SI*8), Z17
+	VFMADD231PD Z17, Z16, Z5
+	VMOVDQU64   192(CX)(SI*8), Z18
+	VMOVDQU64   192(AX)(SI*8), Z19
+	VFMADD231PD Z19, Z18, Z0
+
+	// xx += v * v
+	VFMADD231PD Z12, Z12, Z6
+	VFMADD231PD Z14, Z14, Z7
+	VFMADD231PD Z16, Z16, Z8
+	VFMADD231PD Z18, Z18, Z1
+
+	// yy += y[i] * y[i]
+	VFMADD231PD Z13, Z13, Z9
+	VFMADD231PD Z15, Z15, Z10
+	VFMADD231PD Z17, Z17, Z11
+	VFMADD231PD Z19, Z19, Z2
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*8), Z12
+	VMOVDQU64   (AX)(SI*8), Z13
+	VFMADD231PD Z13, Z12, Z3
+	VFMADD231PD Z12, Z12, Z6
+	VFMADD231PD Z13, Z13, Z9
+	ADDQ        $+8, SI
+	VMOVDQA64   Z3, Z12
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z5, Z4
+	VMOVDQA64   Z0, Z5
+	VMOVDQA64   Z12, Z0
+	VMOVDQA64   Z6, Z13
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z8, Z7
+	VMOVDQA64   Z1, Z8
+	VMOVDQA64   Z13, Z1
+	VMOVDQA64   Z9, Z14
+	VMOVDQA64   Z10, Z9
+	VMOVDQA64   Z11, Z10
+	VMOVDQA64   Z2, Z11
+	VMOVDQA64   Z14, Z2
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z3, Z12
+	VMOVDQA64 Z6, Z13
+	VMOVDQA64 Z9, Z14
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z15
+	VMOVDQU64    constants<>+160(SB), Z16
+	VPCMPQ       $0x01, Z15, Z16, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z15
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z16
+	VMOVDQA64    Z3, Z17
+	VFMADD231PD  Z16, Z15, Z17
+	VFMADD213PD  Z6, Z15, Z15
+	VFMADD213PD  Z9, Z16, Z16
+	VPBLENDMQ    Z17, Z3, K1, Z12
+	VPBLENDMQ    Z15, Z6, K1, Z13
+	VPBLENDMQ    Z16, Z9, K1, Z14
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z12, Z5, Z3
+	VADDPD        Z3, Z0, Z0
+	VADDPD        Z1, Z7, Z1
+	VADDPD        Z13, Z8, Z3
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z2, Z10, Z2
+	VADDPD        Z14, Z11, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z0, Y3
+	VADDPD        Z3, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z3
+	VADDPD        Z3, Z0, Z0
+	VPSRLDQ       $0x08, X0, X3
+	VADDPD        Z3, Z0, Z0
+	VPBROADCASTQ  xy_1+8(FP), Z3
+	VADDPD        Z3, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VADDPD        Z3, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z3
+	VADDPD        Z3, Z1, Z1
+	VPSRLDQ       $0x08, X1, X3
+	VADDPD        Z3, Z1, Z1
+	VPBROADCASTQ  xx_2+16(FP), Z3
+	VADDPD        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VADDPD        Z3, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VADDPD        Z3, Z2, Z2
+	VPBROADCASTQ  yy_3+24(FP), Z3
+	VADDPD        Z3, Z2, Z2
+	MOVQ          DX, done+56(FP)
+	VMOVSD        X0, carried1+64(FP)
+	VMOVSD        X1, carried2+72(FP)
+	VMOVSD        X2, carried3+80(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 54 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_4+32(FP), AX
@@ -1308,9 +2678,9 @@ TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $0-88
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+96(SB), Y0
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+224(SB), Y0
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -1320,35 +2690,35 @@ TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $0-88
 	NEGQ         R8
 	VMOVQ        R8, X3
 	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+128(SB), Y3, Y3
-	VPXOR        constants<>+64(SB), Y3, Y4
+	VPCMPGTQ     constants<>+256(SB), Y3, Y3
+	VPXOR        constants<>+128(SB), Y3, Y4
 	VPMASKMOVQ   (CX)(DI*8), Y4, Y5
 	MOVQ         y_6+48(FP), R8
 	MOVQ         AX, R9
 	ADDQ         R8, R9
 	VPMASKMOVQ   (R9)(DI*8), Y4, Y4
-	VMOVDQU      constants<>+96(SB), Y6
+	VMOVDQU      constants<>+224(SB), Y6
 	VFMADD231PD  Y4, Y5, Y6
-	VFMADD213PD  constants<>+96(SB), Y5, Y5
-	VFMADD213PD  constants<>+96(SB), Y4, Y4
-	VBLENDVPD    Y3, constants<>+96(SB), Y6, Y0
-	VBLENDVPD    Y3, constants<>+96(SB), Y5, Y1
-	VBLENDVPD    Y3, constants<>+96(SB), Y4, Y2
+	VFMADD213PD  constants<>+224(SB), Y5, Y5
+	VFMADD213PD  constants<>+224(SB), Y4, Y4
+	VBLENDVPD    Y3, constants<>+224(SB), Y6, Y0
+	VBLENDVPD    Y3, constants<>+224(SB), Y5, Y1
+	VBLENDVPD    Y3, constants<>+224(SB), Y4, Y2
 	MOVQ         DX, SI
 
 L1:
 	LEAQ    -15(BX), DX
 	MOVQ    y_6+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
-	VMOVDQU constants<>+96(SB), Y8
-	VMOVDQU constants<>+96(SB), Y9
-	VMOVDQU constants<>+96(SB), Y10
-	VMOVDQU constants<>+96(SB), Y11
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
+	VMOVDQU constants<>+224(SB), Y8
+	VMOVDQU constants<>+224(SB), Y9
+	VMOVDQU constants<>+224(SB), Y10
+	VMOVDQU constants<>+224(SB), Y11
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -1433,7 +2803,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X15
 	VPBROADCASTQ X15, Y15
-	VPCMPGTQ     constants<>+128(SB), Y15, Y15
+	VPCMPGTQ     constants<>+256(SB), Y15, Y15
 	VPMASKMOVQ   (CX)(SI*8), Y15, Y12
 	VPMASKMOVQ   (AX)(SI*8), Y15, Y13
 	VMOVDQA      Y3, Y14
@@ -1482,10 +2852,279 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Hamming_1_avx2_c3(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Hamming_1_avx2_c3(SB), NOSPLIT, $0-56
-	// line 70 in 3 chains of 4 lanes, peel, masked tail
+// func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Hamming_1_avx512ext_c4(SB), NOSPLIT, $0-56
+	// line 70 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    (CX), Z1
+	MOVQ         y_4+32(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPXORQ       (R8), Z1, Z1
+	VPOPCNTQ     Z1, Z1
+	VMOVDQU64.Z  Z1, K1, Z0
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    y_4+32(FP), DI
+	ADDQ    DI, AX
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z4
+
+	// s += bits.OnesCount64(v ^ y[i])
+	VPXORQ    (AX)(SI*8), Z4, Z4
+	VMOVDQU64 64(CX)(SI*8), Z5
+	VPXORQ    64(AX)(SI*8), Z5, Z5
+	VMOVDQU64 128(CX)(SI*8), Z6
+	VPXORQ    128(AX)(SI*8), Z6, Z6
+	VMOVDQU64 192(CX)(SI*8), Z7
+	VPXORQ    192(AX)(SI*8), Z7, Z7
+	VPOPCNTQ  Z4, Z4
+	VPOPCNTQ  Z5, Z5
+	VPOPCNTQ  Z6, Z6
+	VPOPCNTQ  Z7, Z7
+	VPADDQ    Z4, Z1, Z1
+	VPADDQ    Z5, Z2, Z2
+	VPADDQ    Z6, Z3, Z3
+	VPADDQ    Z7, Z0, Z0
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z0, Z2, Z0
+	VPADDQ Z0, Z1, Z0
+	LEAQ   -7(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*8), Z1
+	VPXORQ    (AX)(SI*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z0, Z1
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z3
+	VPXORQ       Z3, Z2, Z2
+	VPOPCNTQ     Z2, Z2
+	VPADDQ       Z2, Z0, K1, Z0
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDQ        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDQ        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DX, done+40(FP)
+	MOVQ          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Hamming_1_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Hamming_1_avx512_c2(SB), NOSPLIT, $0-56
+	// line 70 in 2 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    (CX), Z1
+	MOVQ         y_4+32(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	VPXORQ       (R8), Z1, Z1
+	VPANDQ.BCST  words<>+32(SB), Z1, Z3
+	VPSRLW       $0x04, Z1, Z1
+	VPANDQ.BCST  words<>+32(SB), Z1, Z1
+	VMOVDQU64    constants<>+352(SB), Z4
+	VPSHUFB      Z3, Z4, Z3
+	VPSHUFB      Z1, Z4, Z1
+	VPADDB       Z1, Z3, Z1
+	VPSADBW      constants<>+416(SB), Z1, Z1
+	VMOVDQU64.Z  Z1, K1, Z0
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -15(BX), DX
+	MOVQ         y_4+32(FP), DI
+	ADDQ         DI, AX
+	VPXORQ       X4, X4, X4
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPBROADCASTQ words<>+32(SB), Z2
+	VPXORQ       X3, X3, X3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z5
+
+	// s += bits.OnesCount64(v ^ y[i])
+	VPXORQ    (AX)(SI*8), Z5, Z5
+	VMOVDQU64 64(CX)(SI*8), Z6
+	VPXORQ    64(AX)(SI*8), Z6, Z6
+	VPANDQ    Z2, Z5, Z7
+	VPSRLW    $0x04, Z5, Z5
+	VPANDQ    Z2, Z5, Z5
+	VPSHUFB   Z7, Z1, Z7
+	VPSHUFB   Z5, Z1, Z5
+	VPADDB    Z5, Z7, Z5
+	VPSADBW   Z3, Z5, Z5
+	VPANDQ    Z2, Z6, Z7
+	VPSRLW    $0x04, Z6, Z6
+	VPANDQ    Z2, Z6, Z6
+	VPSHUFB   Z7, Z1, Z7
+	VPSHUFB   Z6, Z1, Z6
+	VPADDB    Z6, Z7, Z6
+	VPSADBW   Z3, Z6, Z6
+	VPADDQ    Z5, Z4, Z4
+	VPADDQ    Z6, Z0, Z0
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	VPADDQ Z0, Z4, Z0
+	LEAQ   -7(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*8), Z4
+	VPXORQ    (AX)(SI*8), Z4, Z4
+	VPANDQ    Z2, Z4, Z5
+	VPSRLW    $0x04, Z4, Z4
+	VPANDQ    Z2, Z4, Z4
+	VPSHUFB   Z5, Z1, Z5
+	VPSHUFB   Z4, Z1, Z4
+	VPADDB    Z4, Z5, Z4
+	VPSADBW   Z3, Z4, Z4
+	VPADDQ    Z4, Z0, Z0
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z0, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VPXORQ       Z6, Z5, Z5
+	VPANDQ       Z2, Z5, Z6
+	VPSRLW       $0x04, Z5, Z5
+	VPANDQ       Z2, Z5, Z2
+	VPSHUFB      Z6, Z1, Z5
+	VPSHUFB      Z2, Z1, Z1
+	VPADDB       Z1, Z5, Z1
+	VPSADBW      Z3, Z1, Z1
+	VPADDQ       Z1, Z0, K1, Z0
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z0, Z4
+
+L7:
+	VEXTRACTI64X4 $0x01, Z4, Y0
+	VPADDQ        Z0, Z4, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDQ        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DX, done+40(FP)
+	MOVQ          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Hamming_1_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Hamming_1_avx2_c4(SB), NOSPLIT, $0-56
+	// line 70 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
@@ -1505,31 +3144,32 @@ TEXT ·kerngen_Hamming_1_avx2_c3(SB), NOSPLIT, $0-56
 	// head
 	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VMOVDQU      (CX), Y2
 	MOVQ         y_4+32(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
 	VPXOR        (R8), Y2, Y2
-	VPAND        constants<>+224(SB), Y2, Y3
+	VPAND        constants<>+480(SB), Y2, Y3
 	VPSRLW       $0x04, Y2, Y2
-	VPAND        constants<>+224(SB), Y2, Y2
-	VMOVDQU      constants<>+256(SB), Y4
+	VPAND        constants<>+480(SB), Y2, Y2
+	VMOVDQU      constants<>+512(SB), Y4
 	VPSHUFB      Y3, Y4, Y3
 	VPSHUFB      Y2, Y4, Y2
 	VPADDB       Y2, Y3, Y2
-	VPSADBW      constants<>+288(SB), Y2, Y2
+	VPSADBW      constants<>+544(SB), Y2, Y2
 	VPAND        Y1, Y2, Y0
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -11(BX), DX
+	LEAQ    -15(BX), DX
 	MOVQ    y_4+32(FP), DI
 	ADDQ    DI, AX
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
-	VMOVDQU constants<>+256(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
+	VPXOR   X6, X6, X6
+	VMOVDQU constants<>+512(SB), Y1
+	VMOVDQU constants<>+480(SB), Y2
 	VPXOR   X3, X3, X3
 	CMPQ    SI, DX
 	JGE     L3
@@ -1537,47 +3177,58 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 3 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y6
+	VMOVDQU (CX)(SI*8), Y7
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXOR   (AX)(SI*8), Y6, Y6
-	VMOVDQU 32(CX)(SI*8), Y7
-	VPXOR   32(AX)(SI*8), Y7, Y7
-	VMOVDQU 64(CX)(SI*8), Y8
-	VPXOR   64(AX)(SI*8), Y8, Y8
-	VPAND   Y2, Y6, Y9
-	VPSRLW  $0x04, Y6, Y6
-	VPAND   Y2, Y6, Y6
-	VPSHUFB Y9, Y1, Y9
-	VPSHUFB Y6, Y1, Y6
-	VPADDB  Y6, Y9, Y6
-	VPSADBW Y3, Y6, Y6
-	VPAND   Y2, Y7, Y9
+	VPXOR   (AX)(SI*8), Y7, Y7
+	VMOVDQU 32(CX)(SI*8), Y8
+	VPXOR   32(AX)(SI*8), Y8, Y8
+	VMOVDQU 64(CX)(SI*8), Y9
+	VPXOR   64(AX)(SI*8), Y9, Y9
+	VMOVDQU 96(CX)(SI*8), Y10
+	VPXOR   96(AX)(SI*8), Y10, Y10
+	VPAND   Y2, Y7, Y11
 	VPSRLW  $0x04, Y7, Y7
 	VPAND   Y2, Y7, Y7
-	VPSHUFB Y9, Y1, Y9
+	VPSHUFB Y11, Y1, Y11
 	VPSHUFB Y7, Y1, Y7
-	VPADDB  Y7, Y9, Y7
+	VPADDB  Y7, Y11, Y7
 	VPSADBW Y3, Y7, Y7
-	VPAND   Y2, Y8, Y9
+	VPAND   Y2, Y8, Y11
 	VPSRLW  $0x04, Y8, Y8
 	VPAND   Y2, Y8, Y8
-	VPSHUFB Y9, Y1, Y9
+	VPSHUFB Y11, Y1, Y11
 	VPSHUFB Y8, Y1, Y8
-	VPADDB  Y8, Y9, Y8
+	VPADDB  Y8, Y11, Y8
 	VPSADBW Y3, Y8, Y8
-	VPADDQ  Y6, Y4, Y4
-	VPADDQ  Y7, Y5, Y5
-	VPADDQ  Y8, Y0, Y0
-	ADDQ    $+12, SI
+	VPAND   Y2, Y9, Y11
+	VPSRLW  $0x04, Y9, Y9
+	VPAND   Y2, Y9, Y9
+	VPSHUFB Y11, Y1, Y11
+	VPSHUFB Y9, Y1, Y9
+	VPADDB  Y9, Y11, Y9
+	VPSADBW Y3, Y9, Y9
+	VPAND   Y2, Y10, Y11
+	VPSRLW  $0x04, Y10, Y10
+	VPAND   Y2, Y10, Y10
+	VPSHUFB Y11, Y1, Y11
+	VPSHUFB Y10, Y1, Y10
+	VPADDB  Y10, Y11, Y10
+	VPSADBW Y3, Y10, Y10
+	VPADDQ  Y7, Y4, Y4
+	VPADDQ  Y8, Y5, Y5
+	VPADDQ  Y9, Y6, Y6
+	VPADDQ  Y10, Y0, Y0
+	ADDQ    $+16, SI
 	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	VPADDQ Y0, Y4, Y0
+	VPADDQ Y6, Y4, Y4
 	VPADDQ Y0, Y5, Y0
+	VPADDQ Y0, Y4, Y0
 	LEAQ   -3(BX), DX
 	CMPQ   SI, DX
 	JGE    L5
@@ -1611,7 +3262,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+128(SB), Y5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
 	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
 	VPXOR        Y7, Y6, Y6
@@ -1639,8 +3290,425 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_ManhattanMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_avx512_r6_c1(SB), $88-64
+	// line 84 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-15, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_6+48(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 32(SP)
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+16(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPXORQ       X2, X2, X2
+	VMOVDQU64    constants<>+0(SB), Z3
+	CMPQ         CX, AX
+	JGE          L1
+
+L2:
+	// 6 rows
+	MOVQ      CX, 24(SP)
+	MOVQ      (SP), DX
+	IMULQ     CX, DX
+	ADDQ      8(SP), DX
+	MOVQ      rows_5+40(FP), BX
+	ADDQ      BX, DX
+	LEAQ      1(CX), SI
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	ADDQ      8(SP), DI
+	ADDQ      BX, DI
+	LEAQ      2(CX), R8
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	ADDQ      8(SP), R9
+	ADDQ      BX, R9
+	LEAQ      3(CX), R10
+	MOVQ      R10, 40(SP)
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      BX, R11
+	LEAQ      4(CX), R12
+	MOVQ      R12, 48(SP)
+	MOVQ      (SP), R13
+	IMULQ     R12, R13
+	ADDQ      8(SP), R13
+	ADDQ      BX, R13
+	LEAQ      5(CX), R14
+	MOVQ      R14, 56(SP)
+	MOVQ      (SP), AX
+	IMULQ     R14, AX
+	ADDQ      8(SP), AX
+	ADDQ      BX, AX
+	MOVQ      $+0, R14
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	VMOVDQA64 Z1, Z8
+	VMOVDQA64 Z1, Z9
+	MOVQ      16(SP), R10
+	MOVQ      x_4+32(FP), R12
+	CMPQ      R14, R10
+	JGE       L3
+
+L4:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (R12)(R14*4), Z10
+	VSUBPS    (DX)(R14*4), Z10, Z11
+	VSUBPS    (DI)(R14*4), Z10, Z12
+	VSUBPS    (R9)(R14*4), Z10, Z13
+	VSUBPS    (R11)(R14*4), Z10, Z14
+	VSUBPS    (R13)(R14*4), Z10, Z15
+	VSUBPS    (AX)(R14*4), Z10, Z10
+	VPANDQ    Z0, Z11, Z11
+	VPANDQ    Z0, Z12, Z12
+	VPANDQ    Z0, Z13, Z13
+	VPANDQ    Z0, Z14, Z14
+	VPANDQ    Z0, Z15, Z15
+	VPANDQ    Z0, Z10, Z10
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z5, Z5
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z14, Z7, Z7
+	VADDPS    Z15, Z8, Z8
+	VADDPS    Z10, Z9, Z9
+	ADDQ      $+16, R14
+	CMPQ      R14, R10
+	JLT       L4
+
+L3:
+	VMOVDQA64 Z4, Z10
+	VMOVDQA64 Z5, Z11
+	VMOVDQA64 Z6, Z12
+	VMOVDQA64 Z7, Z13
+	VMOVDQA64 Z8, Z14
+	VMOVDQA64 Z9, Z15
+	MOVQ      xLen_3+24(FP), BX
+	CMPQ      R14, BX
+	JGE       L5
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         R14, CX
+	MOVQ         $+16, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z16
+	VPCMPD       $0x01, Z16, Z3, K1
+	VMOVDQU32.Z  (R12)(R14*4), K1, Z16
+	VMOVDQU32.Z  (DX)(R14*4), K1, Z17
+	VMOVDQU32.Z  (DI)(R14*4), K1, Z18
+	VMOVDQU32.Z  (R9)(R14*4), K1, Z19
+	VMOVDQU32.Z  (R11)(R14*4), K1, Z20
+	VMOVDQU32.Z  (R13)(R14*4), K1, Z21
+	VMOVDQU32.Z  (AX)(R14*4), K1, Z22
+	VSUBPS       Z17, Z16, Z17
+	VSUBPS       Z18, Z16, Z18
+	VSUBPS       Z19, Z16, Z19
+	VSUBPS       Z20, Z16, Z20
+	VSUBPS       Z21, Z16, Z21
+	VSUBPS       Z22, Z16, Z16
+	VPANDQ       Z0, Z17, Z17
+	VPANDQ       Z0, Z18, Z18
+	VPANDQ       Z0, Z19, Z19
+	VPANDQ       Z0, Z20, Z20
+	VPANDQ       Z0, Z21, Z21
+	VPANDQ       Z0, Z16, Z16
+	VADDPS       Z17, Z4, K1, Z4
+	VADDPS       Z18, Z5, K1, Z5
+	VADDPS       Z19, Z6, K1, Z6
+	VADDPS       Z20, Z7, K1, Z7
+	VADDPS       Z21, Z8, K1, Z8
+	VADDPS       Z16, Z9, K1, Z9
+	VMOVDQA64    Z4, Z10
+	VMOVDQA64    Z5, Z11
+	VMOVDQA64    Z6, Z12
+	VMOVDQA64    Z7, Z13
+	VMOVDQA64    Z8, Z14
+	VMOVDQA64    Z9, Z15
+	MOVQ         24(SP), CX
+	MOVQ         xLen_3+24(FP), BX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z10, Y4
+	VADDPS        Z4, Z10, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z2, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z11, Y5
+	VADDPS        Z5, Z11, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z2, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z12, Y6
+	VADDPS        Z6, Z12, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x04, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VADDPS        Z2, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z13, Y7
+	VADDPS        Z7, Z13, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VADDPS        Z2, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z14, Y8
+	VADDPS        Z8, Z14, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x04, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VADDPS        Z2, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z15, Y9
+	VADDPS        Z9, Z15, Z9
+	VALIGND       $0x04, Z9, Z9, Z10
+	VADDPS        Z10, Z9, Z9
+	VPSRLDQ       $0x08, X9, X10
+	VADDPS        Z10, Z9, Z9
+	VPSRLDQ       $0x04, X9, X10
+	VADDPS        Z10, Z9, Z9
+	VADDPS        Z2, Z9, Z9
+	MOVQ          32(SP), AX
+	VMOVD         X4, (AX)(CX*4)
+	VMOVD         X5, (AX)(SI*4)
+	VMOVD         X6, (AX)(R8*4)
+	MOVQ          40(SP), DX
+	VMOVD         X7, (AX)(DX*4)
+	MOVQ          48(SP), DX
+	VMOVD         X8, (AX)(DX*4)
+	MOVQ          56(SP), DX
+	VMOVD         X9, (AX)(DX*4)
+	ADDQ          $+6, CX
+	MOVQ          64(SP), AX
+	CMPQ          CX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 72(SP)
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), SI
+	CMPQ CX, AX
+	JGE  L7
+
+L8:
+	// 3 rows
+	MOVQ      CX, 80(SP)
+	MOVQ      (SP), DI
+	IMULQ     CX, DI
+	ADDQ      8(SP), DI
+	MOVQ      rows_5+40(FP), R8
+	ADDQ      R8, DI
+	LEAQ      1(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      R8, R10
+	LEAQ      2(CX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      R8, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	CMPQ      R13, BX
+	JGE       L9
+
+L10:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (DX)(R13*4), Z7
+	VSUBPS    (DI)(R13*4), Z7, Z8
+	VSUBPS    (R10)(R13*4), Z7, Z9
+	VSUBPS    (R12)(R13*4), Z7, Z7
+	VPANDQ    Z0, Z8, Z8
+	VPANDQ    Z0, Z9, Z9
+	VPANDQ    Z0, Z7, Z7
+	VADDPS    Z8, Z4, Z4
+	VADDPS    Z9, Z5, Z5
+	VADDPS    Z7, Z6, Z6
+	ADDQ      $+16, R13
+	CMPQ      R13, BX
+	JLT       L10
+
+L9:
+	VMOVDQA64 Z4, Z7
+	VMOVDQA64 Z5, Z8
+	VMOVDQA64 Z6, Z9
+	MOVQ      xLen_3+24(FP), R14
+	CMPQ      R13, R14
+	JGE       L11
+
+	// tail
+	MOVQ         R14, AX
+	SUBQ         R13, AX
+	MOVQ         $+16, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z10
+	VPCMPD       $0x01, Z10, Z3, K1
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z10
+	VMOVDQU32.Z  (DI)(R13*4), K1, Z11
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z12
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z13
+	VSUBPS       Z11, Z10, Z11
+	VSUBPS       Z12, Z10, Z12
+	VSUBPS       Z13, Z10, Z10
+	VPANDQ       Z0, Z11, Z11
+	VPANDQ       Z0, Z12, Z12
+	VPANDQ       Z0, Z10, Z10
+	VADDPS       Z11, Z4, K1, Z4
+	VADDPS       Z12, Z5, K1, Z5
+	VADDPS       Z10, Z6, K1, Z6
+	VMOVDQA64    Z4, Z7
+	VMOVDQA64    Z5, Z8
+	VMOVDQA64    Z6, Z9
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
+
+L11:
+	VEXTRACTI64X4 $0x01, Z7, Y4
+	VADDPS        Z4, Z7, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z2, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y5
+	VADDPS        Z5, Z8, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z2, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z9, Y6
+	VADDPS        Z6, Z9, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x04, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VADDPS        Z2, Z6, Z6
+	VMOVD         X4, (SI)(CX*4)
+	VMOVD         X5, (SI)(R9*4)
+	VMOVD         X6, (SI)(R11*4)
+	ADDQ          $+3, CX
+	CMPQ          CX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ xLen_3+24(FP), DI
+	MOVQ $+0, R8
+	MOVQ rows_5+40(FP), R9
+	MOVQ 8(SP), R10
+	CMPQ CX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     CX, R11
+	ADDQ      R10, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z1, Z4
+	CMPQ      R12, BX
+	JGE       L15
+
+L16:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (DX)(R12*4), Z5
+	VSUBPS    (R11)(R12*4), Z5, Z5
+	VPANDQ    Z0, Z5, Z5
+	VADDPS    Z5, Z4, Z4
+	ADDQ      $+16, R12
+	CMPQ      R12, BX
+	JLT       L16
+
+L15:
+	VMOVDQA64 Z4, Z5
+	CMPQ      R12, DI
+	JGE       L17
+
+	// tail
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z6
+	VPCMPD       $0x01, Z6, Z3, K1
+	VMOVDQU32.Z  (DX)(R12*4), K1, Z6
+	VMOVDQU32.Z  (R11)(R12*4), K1, Z7
+	VSUBPS       Z7, Z6, Z6
+	VPANDQ       Z0, Z6, Z6
+	VADDPS       Z6, Z4, K1, Z4
+	VMOVDQA64    Z4, Z5
+
+L17:
+	VEXTRACTI64X4 $0x01, Z5, Y4
+	VADDPS        Z4, Z5, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z2, Z4, Z4
+	VMOVD         X4, (SI)(CX*4)
+	ADDQ          $+1, CX
+	CMPQ          CX, AX
+	JLT           L14
+
+L13:
+	MOVQ CX, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_ManhattanMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ManhattanMany_1float32_avx2_r6_c1(SB), $88-64
 	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -1661,7 +3729,7 @@ TEXT ·kerngen_ManhattanMany_1float32_avx2_r6_c1(SB), $88-64
 	ADDQ    DI, DX
 	MOVQ    DX, 32(SP)
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+160(SB), Y0
+	VMOVDQU constants<>+288(SB), Y0
 	CMPQ    CX, AX
 	JGE     L1
 
@@ -1702,12 +3770,12 @@ L2:
 	ADDQ    8(SP), AX
 	ADDQ    BX, AX
 	MOVQ    $+0, R14
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
 	MOVQ    16(SP), R10
 	MOVQ    x_4+32(FP), R12
 	CMPQ    R14, R10
@@ -1763,7 +3831,7 @@ L3:
 	MOVLQSX      CX, CX
 	VMOVQ        CX, X13
 	VPBROADCASTD X13, Y13
-	VPCMPGTD     constants<>+32(SB), Y13, Y13
+	VPCMPGTD     constants<>+96(SB), Y13, Y13
 	VPMASKMOVD   (R12)(R14*4), Y13, Y14
 	VPMASKMOVD   (DX)(R14*4), Y13, Y15
 	VPMASKMOVD   (DI)(R14*4), Y13, Y7
@@ -1809,54 +3877,53 @@ L5:
 	VADDPS       Y2, Y1, Y1
 	VPSRLDQ      $0x04, X1, X2
 	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
+	VADDPS       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPS       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       constants<>+288(SB), Y2, Y2
+	VADDPS       constants<>+544(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPS       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+288(SB), Y3, Y3
+	VADDPS       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPS       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+288(SB), Y4, Y4
+	VADDPS       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPS       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+288(SB), Y5, Y5
+	VADDPS       constants<>+544(SB), Y5, Y5
 	VEXTRACTI128 $0x01, Y12, X6
 	VADDPS       Y6, Y12, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
-	VADDPS       constants<>+288(SB), Y6, Y6
-	LEAQ         6(CX), AX
-	MOVQ         32(SP), DX
-	VMOVD        X1, (DX)(CX*4)
-	VMOVD        X2, (DX)(SI*4)
-	VMOVD        X3, (DX)(R8*4)
-	MOVQ         40(SP), SI
-	VMOVD        X4, (DX)(SI*4)
-	MOVQ         48(SP), SI
-	VMOVD        X5, (DX)(SI*4)
-	MOVQ         56(SP), SI
-	VMOVD        X6, (DX)(SI*4)
-	MOVQ         AX, CX
+	VADDPS       constants<>+544(SB), Y6, Y6
+	MOVQ         32(SP), AX
+	VMOVD        X1, (AX)(CX*4)
+	VMOVD        X2, (AX)(SI*4)
+	VMOVD        X3, (AX)(R8*4)
+	MOVQ         40(SP), DX
+	VMOVD        X4, (AX)(DX*4)
+	MOVQ         48(SP), DX
+	VMOVD        X5, (AX)(DX*4)
+	MOVQ         56(SP), DX
+	VMOVD        X6, (AX)(DX*4)
+	ADDQ         $+6, CX
 	MOVQ         64(SP), AX
 	CMPQ         CX, AX
 	JLT          L2
@@ -1868,9 +3935,9 @@ L1:
 	MOVQ    x_4+32(FP), DX
 	MOVQ    16(SP), BX
 	MOVQ    32(SP), SI
-	VMOVDQU constants<>+0(SB), Y1
+	VMOVDQU constants<>+64(SB), Y1
 	VPXOR   X2, X2, X2
-	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+96(SB), Y3
 	CMPQ    CX, AX
 	JGE     L7
 
@@ -1979,11 +4046,10 @@ L11:
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y2, Y6, Y6
-	LEAQ         3(CX), DI
 	VMOVD        X4, (SI)(CX*4)
 	VMOVD        X5, (SI)(R9*4)
 	VMOVD        X6, (SI)(R11*4)
-	MOVQ         DI, CX
+	ADDQ         $+3, CX
 	CMPQ         CX, AX
 	JLT          L8
 
@@ -2052,9 +4118,8 @@ L17:
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y2, Y4, Y4
-	LEAQ         1(CX), R11
 	VMOVD        X4, (SI)(CX*4)
-	MOVQ         R11, CX
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
 	JLT          L14
 
@@ -2063,10 +4128,156 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_ManhattanMany_2float32_avx2_c8(SB), NOSPLIT, $0-68
-	// line 84 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
+	// line 84 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -16(DX), DI
+	MOVQ           DI, R8
+	NEGQ           R8
+	MOVLQSX        R8, R8
+	VPBROADCASTD   R8, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x01, Z1, Z2, K1
+	VPCMPD         $0x05, Z1, Z2, K2
+	VMOVDQU32.Z    (CX)(DI*4), K2, Z1
+	SHLQ           $0x02, DI
+	MOVQ           r_4+32(FP), R8
+	SHLQ           $0x02, R8
+	MOVQ           n_5+40(FP), R9
+	IMULQ          R9, R8
+	ADDQ           AX, R8
+	ADDQ           R8, DI
+	MOVQ           rows_6+48(FP), R8
+	VMOVDQU32.Z    (R8)(DI*1), K2, Z3
+	VSUBPS         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+16(SB), Z1, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+16(SB), Z1
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z5
+
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	VSUBPS    (AX)(SI*4), Z5, Z5
+	VMOVDQU64 64(CX)(SI*4), Z6
+	VSUBPS    64(AX)(SI*4), Z6, Z6
+	VMOVDQU64 128(CX)(SI*4), Z7
+	VSUBPS    128(AX)(SI*4), Z7, Z7
+	VMOVDQU64 192(CX)(SI*4), Z8
+	VSUBPS    192(AX)(SI*4), Z8, Z8
+	VPANDQ    Z1, Z5, Z5
+	VPANDQ    Z1, Z6, Z6
+	VPANDQ    Z1, Z7, Z7
+	VPANDQ    Z1, Z8, Z8
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z6, Z3, Z3
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z0, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*4), Z5
+	VSUBPS    (AX)(SI*4), Z5, Z5
+	VPANDQ    Z1, Z5, Z5
+	VADDPS    Z5, Z2, Z5
+	ADDQ      $+16, SI
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z5, Z0
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z2, Z5
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z6
+	VMOVDQU64    constants<>+0(SB), Z7
+	VPCMPD       $0x01, Z6, Z7, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z6
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z7
+	VSUBPS       Z7, Z6, Z6
+	VPANDQ       Z1, Z6, Z1
+	VADDPS       Z1, Z2, K1, Z2
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z2, Z5
+
+L7:
+	VADDPS        Z0, Z3, Z0
+	VADDPS        Z5, Z4, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DX, done+56(FP)
+	VMOVSS        X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
+	// line 84 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    x_3+24(FP), CX
@@ -2079,7 +4290,7 @@ TEXT ·kerngen_ManhattanMany_2float32_avx2_c8(SB), NOSPLIT, $0-68
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -2090,8 +4301,8 @@ TEXT ·kerngen_ManhattanMany_2float32_avx2_c8(SB), NOSPLIT, $0-68
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (CX)(DI*4), Y2, Y3
 	SHLQ         $0x02, DI
 	MOVQ         r_4+32(FP), R8
@@ -2103,12 +4314,12 @@ TEXT ·kerngen_ManhattanMany_2float32_avx2_c8(SB), NOSPLIT, $0-68
 	MOVQ         rows_6+48(FP), R8
 	VPMASKMOVD   (R8)(DI*1), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
-	VPAND        constants<>+160(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VPAND        constants<>+288(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x02, DI
 	MOVQ    n_5+40(FP), R8
@@ -2116,57 +4327,37 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    rows_6+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
-	VMOVDQU constants<>+0(SB), Y8
-	VMOVDQU constants<>+160(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+288(SB), Y1
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*4), Y9
+	VMOVDQU (CX)(SI*4), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS  (AX)(SI*4), Y9, Y9
-	VMOVDQU 32(CX)(SI*4), Y10
-	VSUBPS  32(AX)(SI*4), Y10, Y10
-	VMOVDQU 64(CX)(SI*4), Y11
-	VSUBPS  64(AX)(SI*4), Y11, Y11
-	VMOVDQU 96(CX)(SI*4), Y12
-	VSUBPS  96(AX)(SI*4), Y12, Y12
-	VMOVDQU 128(CX)(SI*4), Y13
-	VSUBPS  128(AX)(SI*4), Y13, Y13
-	VMOVDQU 160(CX)(SI*4), Y14
-	VSUBPS  160(AX)(SI*4), Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VADDPS  Y9, Y2, Y2
-	VMOVDQU 192(CX)(SI*4), Y9
-	VSUBPS  192(AX)(SI*4), Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPS  Y10, Y3, Y3
-	VMOVDQU 224(CX)(SI*4), Y10
-	VSUBPS  224(AX)(SI*4), Y10, Y10
-	VPAND   Y1, Y11, Y11
-	VPAND   Y1, Y12, Y12
-	VPAND   Y1, Y13, Y13
-	VPAND   Y1, Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPS  Y11, Y4, Y4
-	VADDPS  Y12, Y5, Y5
-	VADDPS  Y13, Y6, Y6
-	VADDPS  Y14, Y7, Y7
-	VADDPS  Y9, Y8, Y8
-	VADDPS  Y10, Y0, Y0
-	ADDQ    $+64, SI
+	VSUBPS  (AX)(SI*4), Y5, Y5
+	VMOVDQU 32(CX)(SI*4), Y6
+	VSUBPS  32(AX)(SI*4), Y6, Y6
+	VMOVDQU 64(CX)(SI*4), Y7
+	VSUBPS  64(AX)(SI*4), Y7, Y7
+	VMOVDQU 96(CX)(SI*4), Y8
+	VSUBPS  96(AX)(SI*4), Y8, Y8
+	VPAND   Y1, Y5, Y5
+	VPAND   Y1, Y6, Y6
+	VPAND   Y1, Y7, Y7
+	VPAND   Y1, Y8, Y8
+	VADDPS  Y5, Y2, Y2
+	VADDPS  Y6, Y3, Y3
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y0, Y0
+	ADDQ    $+32, SI
 	CMPQ    SI, DX
 	JLT     L4
 
@@ -2177,25 +4368,21 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU (CX)(SI*4), Y9
-	VSUBPS  (AX)(SI*4), Y9, Y9
-	VPAND   Y1, Y9, Y9
-	VADDPS  Y9, Y2, Y9
+	VMOVDQU (CX)(SI*4), Y5
+	VSUBPS  (AX)(SI*4), Y5, Y5
+	VPAND   Y1, Y5, Y5
+	VADDPS  Y5, Y2, Y5
 	ADDQ    $+8, SI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
-	VMOVDQA Y5, Y4
-	VMOVDQA Y6, Y5
-	VMOVDQA Y7, Y6
-	VMOVDQA Y8, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y9, Y0
+	VMOVDQA Y0, Y4
+	VMOVDQA Y5, Y0
 	CMPQ    SI, DX
 	JLT     L6
 
 L5:
 	MOVQ    SI, DX
-	VMOVDQA Y2, Y9
+	VMOVDQA Y2, Y5
 	CMPQ    SI, BX
 	JGE     L7
 
@@ -2205,24 +4392,20 @@ L5:
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	MOVLQSX      BX, DI
-	VMOVQ        DI, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+32(SB), Y10, Y10
-	VPMASKMOVD   (CX)(SI*4), Y10, Y11
-	VPMASKMOVD   (AX)(SI*4), Y10, Y12
-	VSUBPS       Y12, Y11, Y11
-	VPAND        Y1, Y11, Y1
+	VMOVQ        DI, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     constants<>+96(SB), Y6, Y6
+	VPMASKMOVD   (CX)(SI*4), Y6, Y7
+	VPMASKMOVD   (AX)(SI*4), Y6, Y8
+	VSUBPS       Y8, Y7, Y7
+	VPAND        Y1, Y7, Y1
 	VADDPS       Y1, Y2, Y1
-	VBLENDVPS    Y10, Y1, Y2, Y9
+	VBLENDVPS    Y6, Y1, Y2, Y5
 	LEAQ         (SI)(BX*1), DX
 
 L7:
-	VADDPS       Y7, Y3, Y1
-	VADDPS       Y8, Y4, Y2
-	VADDPS       Y0, Y5, Y0
-	VADDPS       Y9, Y6, Y3
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y0, Y3, Y0
+	VADDPS       Y5, Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -2237,8 +4420,416 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), $88-64
+	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_6+48(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 32(SP)
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+24(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPXORQ       X2, X2, X2
+	VMOVDQU64    constants<>+160(SB), Z3
+	CMPQ         CX, AX
+	JGE          L1
+
+L2:
+	// 6 rows
+	MOVQ      CX, 24(SP)
+	MOVQ      (SP), DX
+	IMULQ     CX, DX
+	ADDQ      8(SP), DX
+	MOVQ      rows_5+40(FP), BX
+	ADDQ      BX, DX
+	LEAQ      1(CX), SI
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	ADDQ      8(SP), DI
+	ADDQ      BX, DI
+	LEAQ      2(CX), R8
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	ADDQ      8(SP), R9
+	ADDQ      BX, R9
+	LEAQ      3(CX), R10
+	MOVQ      R10, 40(SP)
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      BX, R11
+	LEAQ      4(CX), R12
+	MOVQ      R12, 48(SP)
+	MOVQ      (SP), R13
+	IMULQ     R12, R13
+	ADDQ      8(SP), R13
+	ADDQ      BX, R13
+	LEAQ      5(CX), R14
+	MOVQ      R14, 56(SP)
+	MOVQ      (SP), AX
+	IMULQ     R14, AX
+	ADDQ      8(SP), AX
+	ADDQ      BX, AX
+	MOVQ      $+0, R14
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	VMOVDQA64 Z1, Z8
+	VMOVDQA64 Z1, Z9
+	MOVQ      16(SP), R10
+	MOVQ      x_4+32(FP), R12
+	CMPQ      R14, R10
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (R12)(R14*8), Z10
+
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	VSUBPD (DX)(R14*8), Z10, Z11
+	VSUBPD (DI)(R14*8), Z10, Z12
+	VSUBPD (R9)(R14*8), Z10, Z13
+	VSUBPD (R11)(R14*8), Z10, Z14
+	VSUBPD (R13)(R14*8), Z10, Z15
+	VSUBPD (AX)(R14*8), Z10, Z10
+	VPANDQ Z0, Z11, Z11
+	VPANDQ Z0, Z12, Z12
+	VPANDQ Z0, Z13, Z13
+	VPANDQ Z0, Z14, Z14
+	VPANDQ Z0, Z15, Z15
+	VPANDQ Z0, Z10, Z10
+	VADDPD Z11, Z4, Z4
+	VADDPD Z12, Z5, Z5
+	VADDPD Z13, Z6, Z6
+	VADDPD Z14, Z7, Z7
+	VADDPD Z15, Z8, Z8
+	VADDPD Z10, Z9, Z9
+	ADDQ   $+8, R14
+	CMPQ   R14, R10
+	JLT    L4
+
+L3:
+	VMOVDQA64 Z4, Z10
+	VMOVDQA64 Z5, Z11
+	VMOVDQA64 Z6, Z12
+	VMOVDQA64 Z7, Z13
+	VMOVDQA64 Z8, Z14
+	VMOVDQA64 Z9, Z15
+	MOVQ      xLen_3+24(FP), BX
+	CMPQ      R14, BX
+	JGE       L5
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         R14, CX
+	MOVQ         $+8, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
+	VPBROADCASTQ CX, Z16
+	VPCMPQ       $0x01, Z16, Z3, K1
+	VMOVDQU64.Z  (R12)(R14*8), K1, Z16
+	VMOVDQU64.Z  (DX)(R14*8), K1, Z17
+	VMOVDQU64.Z  (DI)(R14*8), K1, Z18
+	VMOVDQU64.Z  (R9)(R14*8), K1, Z19
+	VMOVDQU64.Z  (R11)(R14*8), K1, Z20
+	VMOVDQU64.Z  (R13)(R14*8), K1, Z21
+	VMOVDQU64.Z  (AX)(R14*8), K1, Z22
+	VSUBPD       Z17, Z16, Z17
+	VSUBPD       Z18, Z16, Z18
+	VSUBPD       Z19, Z16, Z19
+	VSUBPD       Z20, Z16, Z20
+	VSUBPD       Z21, Z16, Z21
+	VSUBPD       Z22, Z16, Z16
+	VPANDQ       Z0, Z17, Z17
+	VPANDQ       Z0, Z18, Z18
+	VPANDQ       Z0, Z19, Z19
+	VPANDQ       Z0, Z20, Z20
+	VPANDQ       Z0, Z21, Z21
+	VPANDQ       Z0, Z16, Z16
+	VADDPD       Z17, Z4, K1, Z4
+	VADDPD       Z18, Z5, K1, Z5
+	VADDPD       Z19, Z6, K1, Z6
+	VADDPD       Z20, Z7, K1, Z7
+	VADDPD       Z21, Z8, K1, Z8
+	VADDPD       Z16, Z9, K1, Z9
+	VMOVDQA64    Z4, Z10
+	VMOVDQA64    Z5, Z11
+	VMOVDQA64    Z6, Z12
+	VMOVDQA64    Z7, Z13
+	VMOVDQA64    Z8, Z14
+	VMOVDQA64    Z9, Z15
+	MOVQ         24(SP), CX
+	MOVQ         xLen_3+24(FP), BX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z10, Y4
+	VADDPD        Z4, Z10, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z2, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z11, Y5
+	VADDPD        Z5, Z11, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z2, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z12, Y6
+	VADDPD        Z6, Z12, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPD        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z2, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z13, Y7
+	VADDPD        Z7, Z13, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPD        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPD        Z8, Z7, Z7
+	VADDPD        Z2, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z14, Y8
+	VADDPD        Z8, Z14, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VADDPD        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VADDPD        Z9, Z8, Z8
+	VADDPD        Z2, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z15, Y9
+	VADDPD        Z9, Z15, Z9
+	VALIGND       $0x04, Z9, Z9, Z10
+	VADDPD        Z10, Z9, Z9
+	VPSRLDQ       $0x08, X9, X10
+	VADDPD        Z10, Z9, Z9
+	VADDPD        Z2, Z9, Z9
+	MOVQ          32(SP), AX
+	VMOVQ         X4, (AX)(CX*8)
+	VMOVQ         X5, (AX)(SI*8)
+	VMOVQ         X6, (AX)(R8*8)
+	MOVQ          40(SP), DX
+	VMOVQ         X7, (AX)(DX*8)
+	MOVQ          48(SP), DX
+	VMOVQ         X8, (AX)(DX*8)
+	MOVQ          56(SP), DX
+	VMOVQ         X9, (AX)(DX*8)
+	ADDQ          $+6, CX
+	MOVQ          64(SP), AX
+	CMPQ          CX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 72(SP)
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), SI
+	CMPQ CX, AX
+	JGE  L7
+
+L8:
+	// 3 rows
+	MOVQ      CX, 80(SP)
+	MOVQ      (SP), DI
+	IMULQ     CX, DI
+	ADDQ      8(SP), DI
+	MOVQ      rows_5+40(FP), R8
+	ADDQ      R8, DI
+	LEAQ      1(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      R8, R10
+	LEAQ      2(CX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      R8, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	CMPQ      R13, BX
+	JGE       L9
+	NOP
+	PCALIGN   $0x20
+
+L10:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (DX)(R13*8), Z7
+
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	VSUBPD (DI)(R13*8), Z7, Z8
+	VSUBPD (R10)(R13*8), Z7, Z9
+	VSUBPD (R12)(R13*8), Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z7, Z7
+	VADDPD Z8, Z4, Z4
+	VADDPD Z9, Z5, Z5
+	VADDPD Z7, Z6, Z6
+	ADDQ   $+8, R13
+	CMPQ   R13, BX
+	JLT    L10
+
+L9:
+	VMOVDQA64 Z4, Z7
+	VMOVDQA64 Z5, Z8
+	VMOVDQA64 Z6, Z9
+	MOVQ      xLen_3+24(FP), R14
+	CMPQ      R13, R14
+	JGE       L11
+
+	// tail
+	MOVQ         R14, AX
+	SUBQ         R13, AX
+	MOVQ         $+8, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z10
+	VPCMPQ       $0x01, Z10, Z3, K1
+	VMOVDQU64.Z  (DX)(R13*8), K1, Z10
+	VMOVDQU64.Z  (DI)(R13*8), K1, Z11
+	VMOVDQU64.Z  (R10)(R13*8), K1, Z12
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z13
+	VSUBPD       Z11, Z10, Z11
+	VSUBPD       Z12, Z10, Z12
+	VSUBPD       Z13, Z10, Z10
+	VPANDQ       Z0, Z11, Z11
+	VPANDQ       Z0, Z12, Z12
+	VPANDQ       Z0, Z10, Z10
+	VADDPD       Z11, Z4, K1, Z4
+	VADDPD       Z12, Z5, K1, Z5
+	VADDPD       Z10, Z6, K1, Z6
+	VMOVDQA64    Z4, Z7
+	VMOVDQA64    Z5, Z8
+	VMOVDQA64    Z6, Z9
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
+
+L11:
+	VEXTRACTI64X4 $0x01, Z7, Y4
+	VADDPD        Z4, Z7, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z2, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y5
+	VADDPD        Z5, Z8, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z2, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z9, Y6
+	VADDPD        Z6, Z9, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPD        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z2, Z6, Z6
+	VMOVQ         X4, (SI)(CX*8)
+	VMOVQ         X5, (SI)(R9*8)
+	VMOVQ         X6, (SI)(R11*8)
+	ADDQ          $+3, CX
+	CMPQ          CX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ xLen_3+24(FP), DI
+	MOVQ $+0, R8
+	MOVQ rows_5+40(FP), R9
+	MOVQ $+8, R10
+	CMPQ CX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     CX, R11
+	ADDQ      8(SP), R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z1, Z4
+	CMPQ      R12, BX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (DX)(R12*8), Z5
+
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	VSUBPD (R11)(R12*8), Z5, Z5
+	VPANDQ Z0, Z5, Z5
+	VADDPD Z5, Z4, Z4
+	ADDQ   $+8, R12
+	CMPQ   R12, BX
+	JLT    L16
+
+L15:
+	VMOVDQA64 Z4, Z5
+	CMPQ      R12, DI
+	JGE       L17
+
+	// tail
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	CMPQ         R13, R10
+	CMOVQGT      R10, R13
+	VPBROADCASTQ R13, Z6
+	VPCMPQ       $0x01, Z6, Z3, K1
+	VMOVDQU64.Z  (DX)(R12*8), K1, Z6
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z7
+	VSUBPD       Z7, Z6, Z6
+	VPANDQ       Z0, Z6, Z6
+	VADDPD       Z6, Z4, K1, Z4
+	VMOVDQA64    Z4, Z5
+
+L17:
+	VEXTRACTI64X4 $0x01, Z5, Y4
+	VADDPD        Z4, Z5, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z2, Z4, Z4
+	VMOVQ         X4, (SI)(CX*8)
+	ADDQ          $+1, CX
+	CMPQ          CX, AX
+	JLT           L14
+
+L13:
+	MOVQ CX, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_ManhattanMany_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ManhattanMany_1float64_avx2_r6_c1(SB), $88-64
 	// line 84 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -2259,7 +4850,7 @@ TEXT ·kerngen_ManhattanMany_1float64_avx2_r6_c1(SB), $88-64
 	ADDQ    DI, DX
 	MOVQ    DX, 32(SP)
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+192(SB), Y0
+	VMOVDQU constants<>+320(SB), Y0
 	CMPQ    CX, AX
 	JGE     L1
 
@@ -2300,12 +4891,12 @@ L2:
 	ADDQ    8(SP), AX
 	ADDQ    BX, AX
 	MOVQ    $+0, R14
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
 	MOVQ    16(SP), R10
 	MOVQ    x_4+32(FP), R12
 	CMPQ    R14, R10
@@ -2360,7 +4951,7 @@ L3:
 	CMOVQGT      BX, CX
 	VMOVQ        CX, X13
 	VPBROADCASTQ X13, Y13
-	VPCMPGTQ     constants<>+128(SB), Y13, Y13
+	VPCMPGTQ     constants<>+256(SB), Y13, Y13
 	VPMASKMOVQ   (R12)(R14*8), Y13, Y14
 	VPMASKMOVQ   (DX)(R14*8), Y13, Y15
 	VPMASKMOVQ   (DI)(R14*8), Y13, Y7
@@ -2404,44 +4995,43 @@ L5:
 	VADDPD       Y1, Y7, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+288(SB), Y1, Y1
+	VADDPD       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPD       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+288(SB), Y2, Y2
+	VADDPD       constants<>+544(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPD       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+288(SB), Y3, Y3
+	VADDPD       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPD       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+288(SB), Y4, Y4
+	VADDPD       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPD       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+288(SB), Y5, Y5
+	VADDPD       constants<>+544(SB), Y5, Y5
 	VEXTRACTI128 $0x01, Y12, X6
 	VADDPD       Y6, Y12, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
-	VADDPD       constants<>+288(SB), Y6, Y6
-	LEAQ         6(CX), AX
-	MOVQ         32(SP), DX
-	VMOVQ        X1, (DX)(CX*8)
-	VMOVQ        X2, (DX)(SI*8)
-	VMOVQ        X3, (DX)(R8*8)
-	MOVQ         40(SP), SI
-	VMOVQ        X4, (DX)(SI*8)
-	MOVQ         48(SP), SI
-	VMOVQ        X5, (DX)(SI*8)
-	MOVQ         56(SP), SI
-	VMOVQ        X6, (DX)(SI*8)
-	MOVQ         AX, CX
+	VADDPD       constants<>+544(SB), Y6, Y6
+	MOVQ         32(SP), AX
+	VMOVQ        X1, (AX)(CX*8)
+	VMOVQ        X2, (AX)(SI*8)
+	VMOVQ        X3, (AX)(R8*8)
+	MOVQ         40(SP), DX
+	VMOVQ        X4, (AX)(DX*8)
+	MOVQ         48(SP), DX
+	VMOVQ        X5, (AX)(DX*8)
+	MOVQ         56(SP), DX
+	VMOVQ        X6, (AX)(DX*8)
+	ADDQ         $+6, CX
 	MOVQ         64(SP), AX
 	CMPQ         CX, AX
 	JLT          L2
@@ -2453,9 +5043,9 @@ L1:
 	MOVQ    x_4+32(FP), DX
 	MOVQ    16(SP), BX
 	MOVQ    32(SP), SI
-	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+224(SB), Y1
 	VPXOR   X2, X2, X2
-	VMOVDQU constants<>+128(SB), Y3
+	VMOVDQU constants<>+256(SB), Y3
 	CMPQ    CX, AX
 	JGE     L7
 
@@ -2557,11 +5147,10 @@ L11:
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
 	VADDPD       Y2, Y6, Y6
-	LEAQ         3(CX), DI
 	VMOVQ        X4, (SI)(CX*8)
 	VMOVQ        X5, (SI)(R9*8)
 	VMOVQ        X6, (SI)(R11*8)
-	MOVQ         DI, CX
+	ADDQ         $+3, CX
 	CMPQ         CX, AX
 	JLT          L8
 
@@ -2627,9 +5216,8 @@ L17:
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
 	VADDPD       Y2, Y4, Y4
-	LEAQ         1(CX), R11
 	VMOVQ        X4, (SI)(CX*8)
-	MOVQ         R11, CX
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
 	JLT          L14
 
@@ -2638,10 +5226,152 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_ManhattanMany_2float64_avx2_c8(SB), NOSPLIT, $0-72
-	// line 84 in 8 chains of 4 lanes, peel, masked tail
+// func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
+	// line 84 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(DX), DI
+	MOVQ           DI, R8
+	NEGQ           R8
+	VPBROADCASTQ   R8, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (CX)(DI*8), K2, Z1
+	SHLQ           $0x03, DI
+	MOVQ           r_4+32(FP), R8
+	SHLQ           $0x03, R8
+	MOVQ           n_5+40(FP), R9
+	IMULQ          R9, R8
+	ADDQ           AX, R8
+	ADDQ           R8, DI
+	MOVQ           rows_6+48(FP), R8
+	VMOVDQU64.Z    (R8)(DI*1), K2, Z3
+	VSUBPD         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+24(SB), Z1, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
+	MOVQ           DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+24(SB), Z1
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z5
+
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	VSUBPD    (AX)(SI*8), Z5, Z5
+	VMOVDQU64 64(CX)(SI*8), Z6
+	VSUBPD    64(AX)(SI*8), Z6, Z6
+	VMOVDQU64 128(CX)(SI*8), Z7
+	VSUBPD    128(AX)(SI*8), Z7, Z7
+	VMOVDQU64 192(CX)(SI*8), Z8
+	VSUBPD    192(AX)(SI*8), Z8, Z8
+	VPANDQ    Z1, Z5, Z5
+	VPANDQ    Z1, Z6, Z6
+	VPANDQ    Z1, Z7, Z7
+	VPANDQ    Z1, Z8, Z8
+	VADDPD    Z5, Z2, Z2
+	VADDPD    Z6, Z3, Z3
+	VADDPD    Z7, Z4, Z4
+	VADDPD    Z8, Z0, Z0
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*8), Z5
+	VSUBPD    (AX)(SI*8), Z5, Z5
+	VPANDQ    Z1, Z5, Z5
+	VADDPD    Z5, Z2, Z5
+	ADDQ      $+8, SI
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z5, Z0
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z2, Z5
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z6
+	VMOVDQU64    constants<>+160(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z6
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z7
+	VSUBPD       Z7, Z6, Z6
+	VPANDQ       Z1, Z6, Z1
+	VADDPD       Z1, Z2, K1, Z2
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z2, Z5
+
+L7:
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z5, Z4, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DX, done+56(FP)
+	VMOVSD        X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
+	// line 84 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
@@ -2654,7 +5384,7 @@ TEXT ·kerngen_ManhattanMany_2float64_avx2_c8(SB), NOSPLIT, $0-72
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -2664,8 +5394,8 @@ TEXT ·kerngen_ManhattanMany_2float64_avx2_c8(SB), NOSPLIT, $0-72
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	SHLQ         $0x03, DI
 	MOVQ         r_4+32(FP), R8
@@ -2677,12 +5407,12 @@ TEXT ·kerngen_ManhattanMany_2float64_avx2_c8(SB), NOSPLIT, $0-72
 	MOVQ         rows_6+48(FP), R8
 	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
-	VPAND        constants<>+192(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VPAND        constants<>+320(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -31(BX), DX
+	LEAQ    -15(BX), DX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
@@ -2690,57 +5420,37 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    rows_6+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
-	VMOVDQU constants<>+96(SB), Y8
-	VMOVDQU constants<>+192(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y9
+	VMOVDQU (CX)(SI*8), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD  (AX)(SI*8), Y9, Y9
-	VMOVDQU 32(CX)(SI*8), Y10
-	VSUBPD  32(AX)(SI*8), Y10, Y10
-	VMOVDQU 64(CX)(SI*8), Y11
-	VSUBPD  64(AX)(SI*8), Y11, Y11
-	VMOVDQU 96(CX)(SI*8), Y12
-	VSUBPD  96(AX)(SI*8), Y12, Y12
-	VMOVDQU 128(CX)(SI*8), Y13
-	VSUBPD  128(AX)(SI*8), Y13, Y13
-	VMOVDQU 160(CX)(SI*8), Y14
-	VSUBPD  160(AX)(SI*8), Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VADDPD  Y9, Y2, Y2
-	VMOVDQU 192(CX)(SI*8), Y9
-	VSUBPD  192(AX)(SI*8), Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPD  Y10, Y3, Y3
-	VMOVDQU 224(CX)(SI*8), Y10
-	VSUBPD  224(AX)(SI*8), Y10, Y10
-	VPAND   Y1, Y11, Y11
-	VPAND   Y1, Y12, Y12
-	VPAND   Y1, Y13, Y13
-	VPAND   Y1, Y14, Y14
-	VPAND   Y1, Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VADDPD  Y11, Y4, Y4
-	VADDPD  Y12, Y5, Y5
-	VADDPD  Y13, Y6, Y6
-	VADDPD  Y14, Y7, Y7
-	VADDPD  Y9, Y8, Y8
-	VADDPD  Y10, Y0, Y0
-	ADDQ    $+32, SI
+	VSUBPD  (AX)(SI*8), Y5, Y5
+	VMOVDQU 32(CX)(SI*8), Y6
+	VSUBPD  32(AX)(SI*8), Y6, Y6
+	VMOVDQU 64(CX)(SI*8), Y7
+	VSUBPD  64(AX)(SI*8), Y7, Y7
+	VMOVDQU 96(CX)(SI*8), Y8
+	VSUBPD  96(AX)(SI*8), Y8, Y8
+	VPAND   Y1, Y5, Y5
+	VPAND   Y1, Y6, Y6
+	VPAND   Y1, Y7, Y7
+	VPAND   Y1, Y8, Y8
+	VADDPD  Y5, Y2, Y2
+	VADDPD  Y6, Y3, Y3
+	VADDPD  Y7, Y4, Y4
+	VADDPD  Y8, Y0, Y0
+	ADDQ    $+16, SI
 	CMPQ    SI, DX
 	JLT     L4
 
@@ -2751,25 +5461,21 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU (CX)(SI*8), Y9
-	VSUBPD  (AX)(SI*8), Y9, Y9
-	VPAND   Y1, Y9, Y9
-	VADDPD  Y9, Y2, Y9
+	VMOVDQU (CX)(SI*8), Y5
+	VSUBPD  (AX)(SI*8), Y5, Y5
+	VPAND   Y1, Y5, Y5
+	VADDPD  Y5, Y2, Y5
 	ADDQ    $+4, SI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
-	VMOVDQA Y5, Y4
-	VMOVDQA Y6, Y5
-	VMOVDQA Y7, Y6
-	VMOVDQA Y8, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y9, Y0
+	VMOVDQA Y0, Y4
+	VMOVDQA Y5, Y0
 	CMPQ    SI, DX
 	JLT     L6
 
 L5:
 	MOVQ    SI, DX
-	VMOVDQA Y2, Y9
+	VMOVDQA Y2, Y5
 	CMPQ    SI, BX
 	JGE     L7
 
@@ -2778,24 +5484,20 @@ L5:
 	MOVQ         $+4, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	VMOVQ        BX, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+128(SB), Y10, Y10
-	VPMASKMOVQ   (CX)(SI*8), Y10, Y11
-	VPMASKMOVQ   (AX)(SI*8), Y10, Y12
-	VSUBPD       Y12, Y11, Y11
-	VPAND        Y1, Y11, Y1
+	VMOVQ        BX, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPGTQ     constants<>+256(SB), Y6, Y6
+	VPMASKMOVQ   (CX)(SI*8), Y6, Y7
+	VPMASKMOVQ   (AX)(SI*8), Y6, Y8
+	VSUBPD       Y8, Y7, Y7
+	VPAND        Y1, Y7, Y1
 	VADDPD       Y1, Y2, Y1
-	VBLENDVPD    Y10, Y1, Y2, Y9
+	VBLENDVPD    Y6, Y1, Y2, Y5
 	LEAQ         (SI)(BX*1), DX
 
 L7:
-	VADDPD       Y7, Y3, Y1
-	VADDPD       Y8, Y4, Y2
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y9, Y6, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y5, Y4, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -2808,37 +5510,441 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_DistanceMany_1float32_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c2(SB), $104-64
-	// line 99 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ  count_0+0(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 80(SP)
-	MOVQ  xLen_3+24(FP), CX
-	ADDQ  $-15, CX
-	MOVQ  CX, 16(SP)
-	MOVQ  index_1+8(FP), DX
-	SHLQ  $0x02, DX
-	MOVQ  n_2+16(FP), BX
-	IMULQ DX, BX
-	MOVQ  BX, 8(SP)
-	MOVQ  n_2+16(FP), SI
-	SHLQ  $0x02, SI
-	MOVQ  SI, (SP)
-	MOVQ  xLen_3+24(FP), DI
-	ADDQ  $-7, DI
-	MOVQ  DI, 24(SP)
-	MOVQ  dst_6+48(FP), R8
-	ADDQ  R8, DX
-	MOVQ  DX, 40(SP)
-	MOVQ  $+0, CX
-	CMPQ  CX, AX
-	JGE   L1
+// func kerngen_DistanceMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_DistanceMany_1float32_avx512_r6_c1(SB), $88-64
+	// line 99 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-15, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_6+48(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 32(SP)
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	VMOVDQU64    constants<>+0(SB), Z2
+	CMPQ         CX, AX
+	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    CX, 32(SP)
+	MOVQ      CX, 24(SP)
+	MOVQ      (SP), DX
+	IMULQ     CX, DX
+	ADDQ      8(SP), DX
+	MOVQ      rows_5+40(FP), BX
+	ADDQ      BX, DX
+	LEAQ      1(CX), SI
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	ADDQ      8(SP), DI
+	ADDQ      BX, DI
+	LEAQ      2(CX), R8
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	ADDQ      8(SP), R9
+	ADDQ      BX, R9
+	LEAQ      3(CX), R10
+	MOVQ      R10, 40(SP)
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      BX, R11
+	LEAQ      4(CX), R12
+	MOVQ      R12, 48(SP)
+	MOVQ      (SP), R13
+	IMULQ     R12, R13
+	ADDQ      8(SP), R13
+	ADDQ      BX, R13
+	LEAQ      5(CX), R14
+	MOVQ      R14, 56(SP)
+	MOVQ      (SP), AX
+	IMULQ     R14, AX
+	ADDQ      8(SP), AX
+	ADDQ      BX, AX
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	MOVQ      16(SP), R10
+	MOVQ      x_4+32(FP), R12
+	CMPQ      R14, R10
+	JGE       L3
+
+L4:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (R12)(R14*4), Z9
+	VSUBPS      (DX)(R14*4), Z9, Z10
+	VSUBPS      (DI)(R14*4), Z9, Z11
+	VSUBPS      (R9)(R14*4), Z9, Z12
+	VSUBPS      (R11)(R14*4), Z9, Z13
+	VSUBPS      (R13)(R14*4), Z9, Z14
+	VSUBPS      (AX)(R14*4), Z9, Z9
+	VFMADD231PS Z10, Z10, Z3
+	VFMADD231PS Z11, Z11, Z4
+	VFMADD231PS Z12, Z12, Z5
+	VFMADD231PS Z13, Z13, Z6
+	VFMADD231PS Z14, Z14, Z7
+	VFMADD231PS Z9, Z9, Z8
+	ADDQ        $+16, R14
+	CMPQ        R14, R10
+	JLT         L4
+
+L3:
+	VMOVDQA64 Z3, Z9
+	VMOVDQA64 Z4, Z10
+	VMOVDQA64 Z5, Z11
+	VMOVDQA64 Z6, Z12
+	VMOVDQA64 Z7, Z13
+	VMOVDQA64 Z8, Z14
+	MOVQ      xLen_3+24(FP), BX
+	CMPQ      R14, BX
+	JGE       L5
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         R14, CX
+	MOVQ         $+16, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z15
+	VPCMPD       $0x01, Z15, Z2, K1
+	VMOVDQU32.Z  (R12)(R14*4), K1, Z15
+	VMOVDQU32.Z  (DX)(R14*4), K1, Z16
+	VMOVDQU32.Z  (DI)(R14*4), K1, Z17
+	VMOVDQU32.Z  (R9)(R14*4), K1, Z18
+	VMOVDQU32.Z  (R11)(R14*4), K1, Z19
+	VMOVDQU32.Z  (R13)(R14*4), K1, Z20
+	VMOVDQU32.Z  (AX)(R14*4), K1, Z21
+	VSUBPS       Z16, Z15, Z16
+	VSUBPS       Z17, Z15, Z17
+	VSUBPS       Z18, Z15, Z18
+	VSUBPS       Z19, Z15, Z19
+	VSUBPS       Z20, Z15, Z20
+	VSUBPS       Z21, Z15, Z15
+	VFMADD213PS  Z3, Z16, Z16
+	VFMADD213PS  Z4, Z17, Z17
+	VFMADD213PS  Z5, Z18, Z18
+	VFMADD213PS  Z6, Z19, Z19
+	VFMADD213PS  Z7, Z20, Z20
+	VFMADD213PS  Z8, Z15, Z15
+	VPBLENDMD    Z16, Z3, K1, Z9
+	VPBLENDMD    Z17, Z4, K1, Z10
+	VPBLENDMD    Z18, Z5, K1, Z11
+	VPBLENDMD    Z19, Z6, K1, Z12
+	VPBLENDMD    Z20, Z7, K1, Z13
+	VPBLENDMD    Z15, Z8, K1, Z14
+	MOVQ         24(SP), CX
+	MOVQ         xLen_3+24(FP), BX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z9, Y3
+	VADDPS        Z3, Z9, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z10, Y4
+	VADDPS        Z4, Z10, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z11, Y5
+	VADDPS        Z5, Z11, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z12, Y6
+	VADDPS        Z6, Z12, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x04, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VADDPS        Z1, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z13, Y7
+	VADDPS        Z7, Z13, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VADDPS        Z1, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z14, Y8
+	VADDPS        Z8, Z14, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x04, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VADDPS        Z1, Z8, Z8
+	VSQRTPS       Z3, Z3
+	VSQRTPS       Z4, Z4
+	VSQRTPS       Z5, Z5
+	VSQRTPS       Z6, Z6
+	VSQRTPS       Z7, Z7
+	VSQRTPS       Z8, Z8
+	MOVQ          32(SP), AX
+	VMOVD         X3, (AX)(CX*4)
+	VMOVD         X4, (AX)(SI*4)
+	VMOVD         X5, (AX)(R8*4)
+	MOVQ          40(SP), DX
+	VMOVD         X6, (AX)(DX*4)
+	MOVQ          48(SP), DX
+	VMOVD         X7, (AX)(DX*4)
+	MOVQ          56(SP), DX
+	VMOVD         X8, (AX)(DX*4)
+	ADDQ          $+6, CX
+	MOVQ          64(SP), AX
+	CMPQ          CX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 72(SP)
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), SI
+	CMPQ CX, AX
+	JGE  L7
+
+L8:
+	// 3 rows
+	MOVQ      CX, 80(SP)
+	MOVQ      (SP), DI
+	IMULQ     CX, DI
+	ADDQ      8(SP), DI
+	MOVQ      rows_5+40(FP), R8
+	ADDQ      R8, DI
+	LEAQ      1(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      R8, R10
+	LEAQ      2(CX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      R8, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	CMPQ      R13, BX
+	JGE       L9
+
+L10:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (DX)(R13*4), Z6
+	VSUBPS      (DI)(R13*4), Z6, Z7
+	VSUBPS      (R10)(R13*4), Z6, Z8
+	VSUBPS      (R12)(R13*4), Z6, Z6
+	VFMADD231PS Z7, Z7, Z3
+	VFMADD231PS Z8, Z8, Z4
+	VFMADD231PS Z6, Z6, Z5
+	ADDQ        $+16, R13
+	CMPQ        R13, BX
+	JLT         L10
+
+L9:
+	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z4, Z7
+	VMOVDQA64 Z5, Z8
+	MOVQ      xLen_3+24(FP), R14
+	CMPQ      R13, R14
+	JGE       L11
+
+	// tail
+	MOVQ         R14, AX
+	SUBQ         R13, AX
+	MOVQ         $+16, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z9
+	VPCMPD       $0x01, Z9, Z2, K1
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z9
+	VMOVDQU32.Z  (DI)(R13*4), K1, Z10
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z11
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z12
+	VSUBPS       Z10, Z9, Z10
+	VSUBPS       Z11, Z9, Z11
+	VSUBPS       Z12, Z9, Z9
+	VFMADD213PS  Z3, Z10, Z10
+	VFMADD213PS  Z4, Z11, Z11
+	VFMADD213PS  Z5, Z9, Z9
+	VPBLENDMD    Z10, Z3, K1, Z6
+	VPBLENDMD    Z11, Z4, K1, Z7
+	VPBLENDMD    Z9, Z5, K1, Z8
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
+
+L11:
+	VEXTRACTI64X4 $0x01, Z6, Y3
+	VADDPS        Z3, Z6, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z7, Y4
+	VADDPS        Z4, Z7, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y5
+	VADDPS        Z5, Z8, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z1, Z5, Z5
+	VSQRTPS       Z3, Z3
+	VSQRTPS       Z4, Z4
+	VSQRTPS       Z5, Z5
+	VMOVD         X3, (SI)(CX*4)
+	VMOVD         X4, (SI)(R9*4)
+	VMOVD         X5, (SI)(R11*4)
+	ADDQ          $+3, CX
+	CMPQ          CX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ xLen_3+24(FP), DI
+	MOVQ $+0, R8
+	MOVQ rows_5+40(FP), R9
+	MOVQ 8(SP), R10
+	CMPQ CX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     CX, R11
+	ADDQ      R10, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z3
+	CMPQ      R12, BX
+	JGE       L15
+
+L16:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (DX)(R12*4), Z4
+	VSUBPS      (R11)(R12*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z3
+	ADDQ        $+16, R12
+	CMPQ        R12, BX
+	JLT         L16
+
+L15:
+	VMOVDQA64 Z3, Z4
+	CMPQ      R12, DI
+	JGE       L17
+
+	// tail
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z5
+	VPCMPD       $0x01, Z5, Z2, K1
+	VMOVDQU32.Z  (DX)(R12*4), K1, Z5
+	VMOVDQU32.Z  (R11)(R12*4), K1, Z6
+	VSUBPS       Z6, Z5, Z5
+	VFMADD213PS  Z3, Z5, Z5
+	VPBLENDMD    Z5, Z3, K1, Z4
+
+L17:
+	VEXTRACTI64X4 $0x01, Z4, Y3
+	VADDPS        Z3, Z4, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z1, Z3, Z3
+	VSQRTPS       Z3, Z3
+	VMOVD         X3, (SI)(CX*4)
+	ADDQ          $+1, CX
+	CMPQ          CX, AX
+	JLT           L14
+
+L13:
+	MOVQ CX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $88-64
+	// line 99 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-5, AX
+	MOVQ    AX, 64(SP)
+	MOVQ    xLen_3+24(FP), CX
+	ADDQ    $-7, CX
+	MOVQ    CX, 16(SP)
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    n_2+16(FP), BX
+	IMULQ   DX, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    n_2+16(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    SI, (SP)
+	MOVQ    dst_6+48(FP), DI
+	ADDQ    DI, DX
+	MOVQ    DX, 32(SP)
+	MOVQ    $+0, CX
+	VMOVDQU constants<>+64(SB), Y0
+	CMPQ    CX, AX
+	JGE     L1
+
+L2:
+	// 6 rows
+	MOVQ    CX, 24(SP)
 	MOVQ    (SP), DX
 	IMULQ   CX, DX
 	ADDQ    8(SP), DX
@@ -2850,251 +5956,198 @@ L2:
 	ADDQ    8(SP), DI
 	ADDQ    BX, DI
 	LEAQ    2(CX), R8
-	MOVQ    R8, 48(SP)
 	MOVQ    (SP), R9
 	IMULQ   R8, R9
 	ADDQ    8(SP), R9
 	ADDQ    BX, R9
 	LEAQ    3(CX), R10
-	MOVQ    R10, 56(SP)
+	MOVQ    R10, 40(SP)
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
 	ADDQ    8(SP), R11
 	ADDQ    BX, R11
 	LEAQ    4(CX), R12
-	MOVQ    R12, 64(SP)
+	MOVQ    R12, 48(SP)
 	MOVQ    (SP), R13
 	IMULQ   R12, R13
 	ADDQ    8(SP), R13
 	ADDQ    BX, R13
 	LEAQ    5(CX), R14
-	MOVQ    R14, 72(SP)
+	MOVQ    R14, 56(SP)
 	MOVQ    (SP), AX
 	IMULQ   R14, AX
 	ADDQ    8(SP), AX
 	ADDQ    BX, AX
-	MOVQ    $+0, R12
-	VMOVDQU constants<>+0(SB), Y0
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
-	VMOVDQU constants<>+0(SB), Y8
-	VMOVDQU constants<>+0(SB), Y9
-	VMOVDQU constants<>+0(SB), Y10
-	VMOVDQU constants<>+0(SB), Y11
-	MOVQ    16(SP), R8
-	MOVQ    x_4+32(FP), R10
-	CMPQ    R12, R8
+	MOVQ    $+0, R14
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	MOVQ    16(SP), R10
+	MOVQ    x_4+32(FP), R12
+	CMPQ    R14, R10
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R10)(R12*4), Y12
+	VMOVDQU (R12)(R14*4), Y7
 
 	// d := v - rows[r*n+i]
-	VSUBPS (DX)(R12*4), Y12, Y13
+	VSUBPS (DX)(R14*4), Y7, Y8
+	VSUBPS (DI)(R14*4), Y7, Y9
+	VSUBPS (R9)(R14*4), Y7, Y10
+	VSUBPS (R11)(R14*4), Y7, Y11
+	VSUBPS (R13)(R14*4), Y7, Y12
+	VSUBPS (AX)(R14*4), Y7, Y7
 
 	// s += d * d
-	VFMADD231PS Y13, Y13, Y0
-	LEAQ        16(R12), R14
-	VMOVDQU     32(R10)(R12*4), Y13
-	VSUBPS      32(DX)(R12*4), Y13, Y14
-	VFMADD231PS Y14, Y14, Y1
-	VSUBPS      (DI)(R12*4), Y12, Y14
-	VFMADD231PS Y14, Y14, Y2
-	VSUBPS      32(DI)(R12*4), Y13, Y14
-	VFMADD231PS Y14, Y14, Y3
-	VSUBPS      (R9)(R12*4), Y12, Y14
-	VFMADD231PS Y14, Y14, Y4
-	VSUBPS      32(R9)(R12*4), Y13, Y14
-	VFMADD231PS Y14, Y14, Y5
-	VSUBPS      (R11)(R12*4), Y12, Y14
-	VFMADD231PS Y14, Y14, Y6
-	VSUBPS      32(R11)(R12*4), Y13, Y14
-	VFMADD231PS Y14, Y14, Y7
-	VSUBPS      (R13)(R12*4), Y12, Y14
-	VFMADD231PS Y14, Y14, Y8
-	VSUBPS      (AX)(R12*4), Y12, Y12
-	VFMADD231PS Y12, Y12, Y10
-	VSUBPS      32(R13)(R12*4), Y13, Y12
-	VSUBPS      32(AX)(R12*4), Y13, Y13
-	VFMADD231PS Y12, Y12, Y9
-	VFMADD231PS Y13, Y13, Y11
-	MOVQ        R14, R12
-	CMPQ        R12, R8
-	JLT         L4
-
-L3:
-	VADDPS Y1, Y0, Y0
-	VADDPS Y3, Y2, Y1
-	VADDPS Y5, Y4, Y2
-	VADDPS Y7, Y6, Y3
-	VADDPS Y9, Y8, Y4
-	VADDPS Y11, Y10, Y5
-	MOVQ   24(SP), R14
-	CMPQ   R12, R14
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (R10)(R12*4), Y6
-	VSUBPS      (DX)(R12*4), Y6, Y7
-	VSUBPS      (DI)(R12*4), Y6, Y8
-	VSUBPS      (R9)(R12*4), Y6, Y9
-	VSUBPS      (R11)(R12*4), Y6, Y10
-	VSUBPS      (R13)(R12*4), Y6, Y11
-	VSUBPS      (AX)(R12*4), Y6, Y6
-	VFMADD231PS Y7, Y7, Y0
 	VFMADD231PS Y8, Y8, Y1
 	VFMADD231PS Y9, Y9, Y2
 	VFMADD231PS Y10, Y10, Y3
 	VFMADD231PS Y11, Y11, Y4
-	VFMADD231PS Y6, Y6, Y5
-	ADDQ        $+8, R12
-	CMPQ        R12, R14
-	JLT         L6
+	VFMADD231PS Y12, Y12, Y5
+	VFMADD231PS Y7, Y7, Y6
+	ADDQ        $+8, R14
+	CMPQ        R14, R10
+	JLT         L4
 
-L5:
-	VMOVDQA Y0, Y6
+L3:
 	VMOVDQA Y1, Y7
 	VMOVDQA Y2, Y8
 	VMOVDQA Y3, Y9
 	VMOVDQA Y4, Y10
 	VMOVDQA Y5, Y11
+	VMOVDQA Y6, Y12
 	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R12, BX
-	JGE     L7
+	CMPQ    R14, BX
+	JGE     L5
 
 	// tail
 	MOVQ         BX, CX
-	SUBQ         R12, CX
+	SUBQ         R14, CX
 	MOVQ         $+8, BX
 	CMPQ         CX, BX
 	CMOVQGT      BX, CX
 	MOVLQSX      CX, CX
-	VMOVQ        CX, X12
-	VPBROADCASTD X12, Y12
-	VPCMPGTD     constants<>+32(SB), Y12, Y12
-	VPMASKMOVD   (R10)(R12*4), Y12, Y13
-	VPMASKMOVD   (DX)(R12*4), Y12, Y14
-	VPMASKMOVD   (DI)(R12*4), Y12, Y15
-	VPMASKMOVD   (R9)(R12*4), Y12, Y6
-	VPMASKMOVD   (R11)(R12*4), Y12, Y7
-	VPMASKMOVD   (R13)(R12*4), Y12, Y8
-	VPMASKMOVD   (AX)(R12*4), Y12, Y9
-	VSUBPS       Y14, Y13, Y14
-	VSUBPS       Y15, Y13, Y15
-	VSUBPS       Y6, Y13, Y6
-	VSUBPS       Y7, Y13, Y7
-	VSUBPS       Y8, Y13, Y8
-	VSUBPS       Y9, Y13, Y13
-	VFMADD213PS  Y0, Y14, Y14
+	VMOVQ        CX, X13
+	VPBROADCASTD X13, Y13
+	VPCMPGTD     constants<>+96(SB), Y13, Y13
+	VPMASKMOVD   (R12)(R14*4), Y13, Y14
+	VPMASKMOVD   (DX)(R14*4), Y13, Y15
+	VPMASKMOVD   (DI)(R14*4), Y13, Y7
+	VPMASKMOVD   (R9)(R14*4), Y13, Y8
+	VPMASKMOVD   (R11)(R14*4), Y13, Y9
+	VPMASKMOVD   (R13)(R14*4), Y13, Y10
+	VPMASKMOVD   (AX)(R14*4), Y13, Y11
+	VSUBPS       Y15, Y14, Y15
+	VSUBPS       Y7, Y14, Y7
+	VSUBPS       Y8, Y14, Y8
+	VSUBPS       Y9, Y14, Y9
+	VSUBPS       Y10, Y14, Y10
+	VSUBPS       Y11, Y14, Y14
 	VFMADD213PS  Y1, Y15, Y15
-	VFMADD213PS  Y2, Y6, Y6
-	VFMADD213PS  Y3, Y7, Y7
-	VFMADD213PS  Y4, Y8, Y8
-	VFMADD213PS  Y5, Y13, Y13
-	VBLENDVPS    Y12, Y14, Y0, Y0
-	VBLENDVPS    Y12, Y15, Y1, Y1
-	VBLENDVPS    Y12, Y6, Y2, Y2
-	VBLENDVPS    Y12, Y7, Y3, Y9
-	VBLENDVPS    Y12, Y8, Y4, Y10
-	VBLENDVPS    Y12, Y13, Y5, Y11
-	VMOVDQA      Y0, Y6
+	VFMADD213PS  Y2, Y7, Y7
+	VFMADD213PS  Y3, Y8, Y8
+	VFMADD213PS  Y4, Y9, Y9
+	VFMADD213PS  Y5, Y10, Y10
+	VFMADD213PS  Y6, Y14, Y14
+	VBLENDVPS    Y13, Y15, Y1, Y1
+	VBLENDVPS    Y13, Y7, Y2, Y2
+	VBLENDVPS    Y13, Y8, Y3, Y3
+	VBLENDVPS    Y13, Y9, Y4, Y4
+	VBLENDVPS    Y13, Y10, Y5, Y11
+	VBLENDVPS    Y13, Y14, Y6, Y12
 	VMOVDQA      Y1, Y7
 	VMOVDQA      Y2, Y8
-	MOVQ         32(SP), CX
+	VMOVDQA      Y3, Y9
+	VMOVDQA      Y4, Y10
+	MOVQ         24(SP), CX
 	MOVQ         xLen_3+24(FP), BX
 
-L7:
-	VEXTRACTI128 $0x01, Y6, X0
-	VADDPS       Y0, Y6, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+288(SB), Y0, Y0
+L5:
 	VEXTRACTI128 $0x01, Y7, X1
 	VADDPS       Y1, Y7, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPS       Y2, Y1, Y1
 	VPSRLDQ      $0x04, X1, X2
 	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
+	VADDPS       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPS       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       constants<>+288(SB), Y2, Y2
+	VADDPS       constants<>+544(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPS       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+288(SB), Y3, Y3
+	VADDPS       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPS       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+288(SB), Y4, Y4
+	VADDPS       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPS       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+288(SB), Y5, Y5
-	VSQRTPS      Y0, Y0
+	VADDPS       constants<>+544(SB), Y5, Y5
+	VEXTRACTI128 $0x01, Y12, X6
+	VADDPS       Y6, Y12, Y6
+	VPSRLDQ      $0x08, X6, X7
+	VADDPS       Y7, Y6, Y6
+	VPSRLDQ      $0x04, X6, X7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       constants<>+544(SB), Y6, Y6
 	VSQRTPS      Y1, Y1
 	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y4, Y4
 	VSQRTPS      Y5, Y5
-	LEAQ         6(CX), AX
+	VSQRTPS      Y6, Y6
+	MOVQ         32(SP), AX
+	VMOVD        X1, (AX)(CX*4)
+	VMOVD        X2, (AX)(SI*4)
+	VMOVD        X3, (AX)(R8*4)
 	MOVQ         40(SP), DX
-	VMOVD        X0, (DX)(CX*4)
-	VMOVD        X1, (DX)(SI*4)
-	MOVQ         48(SP), SI
-	VMOVD        X2, (DX)(SI*4)
-	MOVQ         56(SP), SI
-	VMOVD        X3, (DX)(SI*4)
-	MOVQ         64(SP), SI
-	VMOVD        X4, (DX)(SI*4)
-	MOVQ         72(SP), SI
-	VMOVD        X5, (DX)(SI*4)
-	MOVQ         AX, CX
-	MOVQ         80(SP), AX
+	VMOVD        X4, (AX)(DX*4)
+	MOVQ         48(SP), DX
+	VMOVD        X5, (AX)(DX*4)
+	MOVQ         56(SP), DX
+	VMOVD        X6, (AX)(DX*4)
+	ADDQ         $+6, CX
+	MOVQ         64(SP), AX
 	CMPQ         CX, AX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 88(SP)
+	MOVQ    AX, 72(SP)
 	MOVQ    x_4+32(FP), DX
 	MOVQ    16(SP), BX
-	MOVQ    40(SP), SI
-	VMOVDQU constants<>+0(SB), Y0
+	MOVQ    32(SP), SI
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+96(SB), Y2
 	CMPQ    CX, AX
-	JGE     L9
+	JGE     L7
 
-L10:
+L8:
 	// 3 rows
-	MOVQ    CX, 96(SP)
+	MOVQ    CX, 80(SP)
 	MOVQ    (SP), DI
 	IMULQ   CX, DI
 	ADDQ    8(SP), DI
@@ -3114,70 +6167,39 @@ L10:
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
 	CMPQ    R13, BX
-	JGE     L11
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L12:
-	// 2 chains of 8 lanes
+L10:
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y9
+	VMOVDQU (DX)(R13*4), Y6
 
 	// d := v - rows[r*n+i]
-	VSUBPS  (DI)(R13*4), Y9, Y10
-	VMOVDQU 32(DX)(R13*4), Y11
-	VSUBPS  32(DI)(R13*4), Y11, Y12
-	VSUBPS  (R10)(R13*4), Y9, Y13
-	VSUBPS  32(R10)(R13*4), Y11, Y14
-	VSUBPS  (R12)(R13*4), Y9, Y9
-	VSUBPS  32(R12)(R13*4), Y11, Y11
+	VSUBPS (DI)(R13*4), Y6, Y7
+	VSUBPS (R10)(R13*4), Y6, Y8
+	VSUBPS (R12)(R13*4), Y6, Y6
 
 	// s += d * d
-	VFMADD231PS Y10, Y10, Y3
-	VFMADD231PS Y12, Y12, Y4
-	VFMADD231PS Y13, Y13, Y5
-	VFMADD231PS Y14, Y14, Y6
-	VFMADD231PS Y9, Y9, Y7
-	VFMADD231PS Y11, Y11, Y8
-	ADDQ        $+16, R13
-	CMPQ        R13, BX
-	JLT         L12
-
-L11:
-	VADDPS Y4, Y3, Y3
-	VADDPS Y6, Y5, Y4
-	VADDPS Y8, Y7, Y5
-	MOVQ   24(SP), R14
-	CMPQ   R13, R14
-	JGE    L13
-
-L14:
-	// 1 chain
-	VMOVDQU     (DX)(R13*4), Y6
-	VSUBPS      (DI)(R13*4), Y6, Y7
-	VSUBPS      (R10)(R13*4), Y6, Y8
-	VSUBPS      (R12)(R13*4), Y6, Y6
 	VFMADD231PS Y7, Y7, Y3
 	VFMADD231PS Y8, Y8, Y4
 	VFMADD231PS Y6, Y6, Y5
 	ADDQ        $+8, R13
-	CMPQ        R13, R14
-	JLT         L14
+	CMPQ        R13, BX
+	JLT         L10
 
-L13:
+L9:
 	VMOVDQA Y3, Y6
 	VMOVDQA Y4, Y7
 	VMOVDQA Y5, Y8
-	MOVQ    xLen_3+24(FP), R8
-	CMPQ    R13, R8
-	JGE     L15
+	MOVQ    xLen_3+24(FP), R14
+	CMPQ    R13, R14
+	JGE     L11
 
 	// tail
-	MOVQ         R8, AX
+	MOVQ         R14, AX
 	SUBQ         R13, AX
 	MOVQ         $+8, CX
 	CMPQ         AX, CX
@@ -3199,10 +6221,10 @@ L13:
 	VBLENDVPS    Y9, Y11, Y3, Y6
 	VBLENDVPS    Y9, Y12, Y4, Y7
 	VBLENDVPS    Y9, Y10, Y5, Y8
-	MOVQ         88(SP), AX
-	MOVQ         96(SP), CX
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
 
-L15:
+L11:
 	VEXTRACTI128 $0x01, Y6, X3
 	VADDPS       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
@@ -3227,72 +6249,53 @@ L15:
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y4, Y4
 	VSQRTPS      Y5, Y5
-	LEAQ         3(CX), DI
 	VMOVD        X3, (SI)(CX*4)
 	VMOVD        X4, (SI)(R9*4)
 	VMOVD        X5, (SI)(R11*4)
-	MOVQ         DI, CX
+	ADDQ         $+3, CX
 	CMPQ         CX, AX
-	JLT          L10
+	JLT          L8
 
-L9:
+L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ xLen_3+24(FP), DI
-	MOVQ 24(SP), R8
-	MOVQ $+0, R9
-	MOVQ rows_5+40(FP), R10
+	MOVQ $+0, R8
+	MOVQ rows_5+40(FP), R9
+	MOVQ 8(SP), R10
 	CMPQ CX, AX
-	JGE  L17
+	JGE  L13
 
-L18:
+L14:
 	// 1 row
 	MOVQ    (SP), R11
 	IMULQ   CX, R11
-	ADDQ    8(SP), R11
 	ADDQ    R10, R11
-	MOVQ    R9, R12
+	ADDQ    R9, R11
+	MOVQ    R8, R12
 	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
 	CMPQ    R12, BX
-	JGE     L19
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L20:
-	// 2 chains of 8 lanes
+L16:
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*4), Y5
+	VMOVDQU (DX)(R12*4), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPS  (R11)(R12*4), Y5, Y5
-	VMOVDQU 32(DX)(R12*4), Y6
-	VSUBPS  32(R11)(R12*4), Y6, Y6
+	VSUBPS (R11)(R12*4), Y4, Y4
 
 	// s += d * d
-	VFMADD231PS Y5, Y5, Y3
-	VFMADD231PS Y6, Y6, Y4
-	ADDQ        $+16, R12
-	CMPQ        R12, BX
-	JLT         L20
-
-L19:
-	VADDPS Y4, Y3, Y3
-	CMPQ   R12, R8
-	JGE    L21
-
-L22:
-	// 1 chain
-	VMOVDQU     (DX)(R12*4), Y4
-	VSUBPS      (R11)(R12*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y3
 	ADDQ        $+8, R12
-	CMPQ        R12, R8
-	JLT         L22
+	CMPQ        R12, BX
+	JLT         L16
 
-L21:
+L15:
 	VMOVDQA Y3, Y4
 	CMPQ    R12, DI
-	JGE     L23
+	JGE     L17
 
 	// tail
 	MOVQ         DI, R13
@@ -3310,7 +6313,7 @@ L21:
 	VFMADD213PS  Y3, Y6, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y4
 
-L23:
+L17:
 	VEXTRACTI128 $0x01, Y4, X3
 	VADDPS       Y3, Y4, Y3
 	VPSRLDQ      $0x08, X3, X4
@@ -3319,19 +6322,160 @@ L23:
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y1, Y3, Y3
 	VSQRTPS      Y3, Y3
-	LEAQ         1(CX), R11
 	VMOVD        X3, (SI)(CX*4)
-	MOVQ         R11, CX
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
-	JLT          L18
+	JLT          L14
 
-L17:
+L13:
 	MOVQ CX, done+56(FP)
 	VZEROUPPER
 	RET
 
+// func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
+	// line 99 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	SHLQ             $0x02, DI
+	MOVQ             r_4+32(FP), R8
+	SHLQ             $0x02, R8
+	MOVQ             n_5+40(FP), R9
+	IMULQ            R9, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             rows_6+48(FP), R8
+	VMOVDQU32.Z      (R8)(DI*1), K2, Z3
+	VSUBPS           Z3, Z1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z4
+
+	// d := v - rows[r*n+i]
+	VSUBPS    (AX)(SI*4), Z4, Z4
+	VMOVDQU64 64(CX)(SI*4), Z5
+	VSUBPS    64(AX)(SI*4), Z5, Z5
+	VMOVDQU64 128(CX)(SI*4), Z6
+	VSUBPS    128(AX)(SI*4), Z6, Z6
+	VMOVDQU64 192(CX)(SI*4), Z7
+	VSUBPS    192(AX)(SI*4), Z7, Z7
+
+	// s += d * d
+	VFMADD231PS Z4, Z4, Z1
+	VFMADD231PS Z5, Z5, Z2
+	VFMADD231PS Z6, Z6, Z3
+	VFMADD231PS Z7, Z7, Z0
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*4), Z4
+	VSUBPS      (AX)(SI*4), Z4, Z4
+	VFMADD231PS Z4, Z4, Z1
+	ADDQ        $+16, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VSUBPS       Z6, Z5, Z5
+	VFMADD213PS  Z1, Z5, Z5
+	VPBLENDMD    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DX, done+56(FP)
+	VMOVSS        X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -3346,7 +6490,7 @@ TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -3357,8 +6501,8 @@ TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (CX)(DI*4), Y2, Y3
 	SHLQ         $0x02, DI
 	MOVQ         r_4+32(FP), R8
@@ -3370,8 +6514,8 @@ TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	MOVQ         rows_6+48(FP), R8
 	VPMASKMOVD   (R8)(DI*1), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
-	VFMADD213PS  constants<>+0(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
@@ -3383,9 +6527,9 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    rows_6+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -3447,7 +6591,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+32(SB), Y5, Y5
+	VPCMPGTD     constants<>+96(SB), Y5, Y5
 	VPMASKMOVD   (CX)(SI*4), Y5, Y6
 	VPMASKMOVD   (AX)(SI*4), Y5, Y7
 	VSUBPS       Y7, Y6, Y6
@@ -3472,8 +6616,331 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $48-64
+	// line 99 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_6+48(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 40(SP)
+	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPXORQ       X1, X1, X1
+	VMOVDQU64    constants<>+160(SB), Z2
+	CMPQ         DX, AX
+	JGE          L1
+
+L2:
+	// 4 rows
+	MOVQ      DX, 32(SP)
+	MOVQ      (SP), BX
+	IMULQ     DX, BX
+	ADDQ      8(SP), BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(DX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      SI, R8
+	LEAQ      2(DX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      SI, R10
+	LEAQ      3(DX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      SI, R12
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	MOVQ      16(SP), R13
+	CMPQ      R14, R13
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R14*8), Z7
+
+	// d := v - rows[r*n+i]
+	VSUBPD (BX)(R14*8), Z7, Z8
+	VSUBPD (R8)(R14*8), Z7, Z9
+	VSUBPD (R10)(R14*8), Z7, Z10
+	VSUBPD (R12)(R14*8), Z7, Z7
+
+	// s += d * d
+	VFMADD231PD Z8, Z8, Z3
+	VFMADD231PD Z9, Z9, Z4
+	VFMADD231PD Z10, Z10, Z5
+	VFMADD231PD Z7, Z7, Z6
+	ADDQ        $+8, R14
+	CMPQ        R14, R13
+	JLT         L4
+
+L3:
+	VMOVDQA64 Z3, Z7
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	VMOVDQA64 Z6, Z10
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
+	JGE       L5
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	MOVQ         $+8, DX
+	CMPQ         AX, DX
+	CMOVQGT      DX, AX
+	VPBROADCASTQ AX, Z11
+	VPCMPQ       $0x01, Z11, Z2, K1
+	VMOVDQU64.Z  (CX)(R14*8), K1, Z11
+	VMOVDQU64.Z  (BX)(R14*8), K1, Z12
+	VMOVDQU64.Z  (R8)(R14*8), K1, Z13
+	VMOVDQU64.Z  (R10)(R14*8), K1, Z14
+	VMOVDQU64.Z  (R12)(R14*8), K1, Z15
+	VSUBPD       Z12, Z11, Z12
+	VSUBPD       Z13, Z11, Z13
+	VSUBPD       Z14, Z11, Z14
+	VSUBPD       Z15, Z11, Z11
+	VFMADD213PD  Z3, Z12, Z12
+	VFMADD213PD  Z4, Z13, Z13
+	VFMADD213PD  Z5, Z14, Z14
+	VFMADD213PD  Z6, Z11, Z11
+	VPBLENDMQ    Z12, Z3, K1, Z7
+	VPBLENDMQ    Z13, Z4, K1, Z8
+	VPBLENDMQ    Z14, Z5, K1, Z9
+	VPBLENDMQ    Z11, Z6, K1, Z10
+	MOVQ         24(SP), AX
+	MOVQ         32(SP), DX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VADDPD        Z3, Z7, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	VADDPD        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VADDPD        Z4, Z8, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VADDPD        Z5, Z9, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z10, Y6
+	VADDPD        Z6, Z10, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPD        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z1, Z6, Z6
+	VSQRTPD       Z3, Z3
+	VSQRTPD       Z4, Z4
+	VSQRTPD       Z5, Z5
+	VSQRTPD       Z6, Z6
+	MOVQ          40(SP), BX
+	VMOVQ         X3, (BX)(DX*8)
+	VMOVQ         X4, (BX)(DI*8)
+	VMOVQ         X5, (BX)(R9*8)
+	VMOVQ         X6, (BX)(R11*8)
+	ADDQ          $+4, DX
+	CMPQ          DX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ 16(SP), BX
+	MOVQ xLen_3+24(FP), SI
+	MOVQ 40(SP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ DX, AX
+	JGE  L7
+
+L8:
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     DX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(DX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R12, BX
+	JGE       L9
+	NOP
+	PCALIGN   $0x20
+
+L10:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R12*8), Z5
+
+	// d := v - rows[r*n+i]
+	VSUBPD (R9)(R12*8), Z5, Z6
+	VSUBPD (R11)(R12*8), Z5, Z5
+
+	// s += d * d
+	VFMADD231PD Z6, Z6, Z3
+	VFMADD231PD Z5, Z5, Z4
+	ADDQ        $+8, R12
+	CMPQ        R12, BX
+	JLT         L10
+
+L9:
+	VMOVDQA64 Z3, Z5
+	VMOVDQA64 Z4, Z6
+	CMPQ      R12, SI
+	JGE       L11
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	MOVQ         $+8, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	VPBROADCASTQ R13, Z7
+	VPCMPQ       $0x01, Z7, Z2, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z7
+	VMOVDQU64.Z  (R9)(R12*8), K1, Z8
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z9
+	VSUBPD       Z8, Z7, Z8
+	VSUBPD       Z9, Z7, Z7
+	VFMADD213PD  Z3, Z8, Z8
+	VFMADD213PD  Z4, Z7, Z7
+	VPBLENDMQ    Z8, Z3, K1, Z5
+	VPBLENDMQ    Z7, Z4, K1, Z6
+
+L11:
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VADDPD        Z3, Z5, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	VADDPD        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VADDPD        Z4, Z6, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z1, Z4, Z4
+	VSQRTPD       Z3, Z3
+	VSQRTPD       Z4, Z4
+	VMOVQ         X3, (DI)(DX*8)
+	VMOVQ         X4, (DI)(R10*8)
+	ADDQ          $+2, DX
+	CMPQ          DX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ $+0, R9
+	MOVQ $+8, R10
+	CMPQ DX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     DX, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      R9, R12
+	VMOVDQA64 Z0, Z3
+	CMPQ      R12, BX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R12*8), Z4
+
+	// d := v - rows[r*n+i]
+	VSUBPD (R11)(R12*8), Z4, Z4
+
+	// s += d * d
+	VFMADD231PD Z4, Z4, Z3
+	ADDQ        $+8, R12
+	CMPQ        R12, BX
+	JLT         L16
+
+L15:
+	VMOVDQA64 Z3, Z4
+	CMPQ      R12, SI
+	JGE       L17
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	CMPQ         R13, R10
+	CMOVQGT      R10, R13
+	VPBROADCASTQ R13, Z5
+	VPCMPQ       $0x01, Z5, Z2, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z5
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z6
+	VSUBPD       Z6, Z5, Z5
+	VFMADD213PD  Z3, Z5, Z5
+	VPBLENDMQ    Z5, Z3, K1, Z4
+
+L17:
+	VEXTRACTI64X4 $0x01, Z4, Y3
+	VADDPD        Z3, Z4, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	VADDPD        Z1, Z3, Z3
+	VSQRTPD       Z3, Z3
+	VMOVQ         X3, (DI)(DX*8)
+	ADDQ          $+1, DX
+	CMPQ          DX, AX
+	JLT           L14
+
+L13:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $104-64
 	// line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
@@ -3537,22 +7004,22 @@ L2:
 	IMULQ   R14, AX
 	ADDQ    8(SP), AX
 	ADDQ    BX, AX
-	MOVQ    $+0, R12
-	VMOVDQU constants<>+96(SB), Y0
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
-	VMOVDQU constants<>+96(SB), Y8
-	VMOVDQU constants<>+96(SB), Y9
-	VMOVDQU constants<>+96(SB), Y10
-	VMOVDQU constants<>+96(SB), Y11
-	MOVQ    16(SP), R8
-	MOVQ    x_4+32(FP), R10
-	CMPQ    R12, R8
+	MOVQ    $+0, R14
+	VMOVDQU constants<>+224(SB), Y0
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
+	VMOVDQU constants<>+224(SB), Y8
+	VMOVDQU constants<>+224(SB), Y9
+	VMOVDQU constants<>+224(SB), Y10
+	VMOVDQU constants<>+224(SB), Y11
+	MOVQ    16(SP), R10
+	MOVQ    x_4+32(FP), R12
+	CMPQ    R14, R10
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3560,39 +7027,38 @@ L2:
 L4:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R10)(R12*8), Y12
+	VMOVDQU (R12)(R14*8), Y12
 
 	// d := v - rows[r*n+i]
-	VSUBPD (DX)(R12*8), Y12, Y13
+	VSUBPD (DX)(R14*8), Y12, Y13
 
 	// s += d * d
 	VFMADD231PD Y13, Y13, Y0
-	LEAQ        8(R12), R14
-	VMOVDQU     32(R10)(R12*8), Y13
-	VSUBPD      32(DX)(R12*8), Y13, Y14
+	VMOVDQU     32(R12)(R14*8), Y13
+	VSUBPD      32(DX)(R14*8), Y13, Y14
 	VFMADD231PD Y14, Y14, Y1
-	VSUBPD      (DI)(R12*8), Y12, Y14
+	VSUBPD      (DI)(R14*8), Y12, Y14
 	VFMADD231PD Y14, Y14, Y2
-	VSUBPD      32(DI)(R12*8), Y13, Y14
+	VSUBPD      32(DI)(R14*8), Y13, Y14
 	VFMADD231PD Y14, Y14, Y3
-	VSUBPD      (R9)(R12*8), Y12, Y14
+	VSUBPD      (R9)(R14*8), Y12, Y14
 	VFMADD231PD Y14, Y14, Y4
-	VSUBPD      32(R9)(R12*8), Y13, Y14
+	VSUBPD      32(R9)(R14*8), Y13, Y14
 	VFMADD231PD Y14, Y14, Y5
-	VSUBPD      (R11)(R12*8), Y12, Y14
+	VSUBPD      (R11)(R14*8), Y12, Y14
 	VFMADD231PD Y14, Y14, Y6
-	VSUBPD      32(R11)(R12*8), Y13, Y14
+	VSUBPD      32(R11)(R14*8), Y13, Y14
 	VFMADD231PD Y14, Y14, Y7
-	VSUBPD      (R13)(R12*8), Y12, Y14
+	VSUBPD      (R13)(R14*8), Y12, Y14
 	VFMADD231PD Y14, Y14, Y8
-	VSUBPD      (AX)(R12*8), Y12, Y12
+	VSUBPD      (AX)(R14*8), Y12, Y12
 	VFMADD231PD Y12, Y12, Y10
-	VSUBPD      32(R13)(R12*8), Y13, Y12
-	VSUBPD      32(AX)(R12*8), Y13, Y13
+	VSUBPD      32(R13)(R14*8), Y13, Y12
+	VSUBPD      32(AX)(R14*8), Y13, Y13
 	VFMADD231PD Y12, Y12, Y9
 	VFMADD231PD Y13, Y13, Y11
-	MOVQ        R14, R12
-	CMPQ        R12, R8
+	ADDQ        $+8, R14
+	CMPQ        R14, R10
 	JLT         L4
 
 L3:
@@ -3602,27 +7068,27 @@ L3:
 	VADDPD Y7, Y6, Y3
 	VADDPD Y9, Y8, Y4
 	VADDPD Y11, Y10, Y5
-	MOVQ   24(SP), R14
-	CMPQ   R12, R14
+	MOVQ   24(SP), R8
+	CMPQ   R14, R8
 	JGE    L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (R10)(R12*8), Y6
-	VSUBPD      (DX)(R12*8), Y6, Y7
-	VSUBPD      (DI)(R12*8), Y6, Y8
-	VSUBPD      (R9)(R12*8), Y6, Y9
-	VSUBPD      (R11)(R12*8), Y6, Y10
-	VSUBPD      (R13)(R12*8), Y6, Y11
-	VSUBPD      (AX)(R12*8), Y6, Y6
+	VMOVDQU     (R12)(R14*8), Y6
+	VSUBPD      (DX)(R14*8), Y6, Y7
+	VSUBPD      (DI)(R14*8), Y6, Y8
+	VSUBPD      (R9)(R14*8), Y6, Y9
+	VSUBPD      (R11)(R14*8), Y6, Y10
+	VSUBPD      (R13)(R14*8), Y6, Y11
+	VSUBPD      (AX)(R14*8), Y6, Y6
 	VFMADD231PD Y7, Y7, Y0
 	VFMADD231PD Y8, Y8, Y1
 	VFMADD231PD Y9, Y9, Y2
 	VFMADD231PD Y10, Y10, Y3
 	VFMADD231PD Y11, Y11, Y4
 	VFMADD231PD Y6, Y6, Y5
-	ADDQ        $+4, R12
-	CMPQ        R12, R14
+	ADDQ        $+4, R14
+	CMPQ        R14, R8
 	JLT         L6
 
 L5:
@@ -3633,25 +7099,25 @@ L5:
 	VMOVDQA Y4, Y10
 	VMOVDQA Y5, Y11
 	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R12, BX
+	CMPQ    R14, BX
 	JGE     L7
 
 	// tail
 	MOVQ         BX, CX
-	SUBQ         R12, CX
+	SUBQ         R14, CX
 	MOVQ         $+4, BX
 	CMPQ         CX, BX
 	CMOVQGT      BX, CX
 	VMOVQ        CX, X12
 	VPBROADCASTQ X12, Y12
-	VPCMPGTQ     constants<>+128(SB), Y12, Y12
-	VPMASKMOVQ   (R10)(R12*8), Y12, Y13
-	VPMASKMOVQ   (DX)(R12*8), Y12, Y14
-	VPMASKMOVQ   (DI)(R12*8), Y12, Y15
-	VPMASKMOVQ   (R9)(R12*8), Y12, Y6
-	VPMASKMOVQ   (R11)(R12*8), Y12, Y7
-	VPMASKMOVQ   (R13)(R12*8), Y12, Y8
-	VPMASKMOVQ   (AX)(R12*8), Y12, Y9
+	VPCMPGTQ     constants<>+256(SB), Y12, Y12
+	VPMASKMOVQ   (R12)(R14*8), Y12, Y13
+	VPMASKMOVQ   (DX)(R14*8), Y12, Y14
+	VPMASKMOVQ   (DI)(R14*8), Y12, Y15
+	VPMASKMOVQ   (R9)(R14*8), Y12, Y6
+	VPMASKMOVQ   (R11)(R14*8), Y12, Y7
+	VPMASKMOVQ   (R13)(R14*8), Y12, Y8
+	VPMASKMOVQ   (AX)(R14*8), Y12, Y9
 	VSUBPD       Y14, Y13, Y14
 	VSUBPD       Y15, Y13, Y15
 	VSUBPD       Y6, Y13, Y6
@@ -3681,51 +7147,50 @@ L7:
 	VADDPD       Y0, Y6, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+288(SB), Y0, Y0
+	VADDPD       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y7, X1
 	VADDPD       Y1, Y7, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+288(SB), Y1, Y1
+	VADDPD       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPD       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+288(SB), Y2, Y2
+	VADDPD       constants<>+544(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPD       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+288(SB), Y3, Y3
+	VADDPD       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPD       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+288(SB), Y4, Y4
+	VADDPD       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPD       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+288(SB), Y5, Y5
+	VADDPD       constants<>+544(SB), Y5, Y5
 	VSQRTPD      Y0, Y0
 	VSQRTPD      Y1, Y1
 	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y5, Y5
-	LEAQ         6(CX), AX
-	MOVQ         40(SP), DX
-	VMOVQ        X0, (DX)(CX*8)
-	VMOVQ        X1, (DX)(SI*8)
-	MOVQ         48(SP), SI
-	VMOVQ        X2, (DX)(SI*8)
-	MOVQ         56(SP), SI
-	VMOVQ        X3, (DX)(SI*8)
-	MOVQ         64(SP), SI
-	VMOVQ        X4, (DX)(SI*8)
-	MOVQ         72(SP), SI
-	VMOVQ        X5, (DX)(SI*8)
-	MOVQ         AX, CX
+	MOVQ         40(SP), AX
+	VMOVQ        X0, (AX)(CX*8)
+	VMOVQ        X1, (AX)(SI*8)
+	MOVQ         48(SP), DX
+	VMOVQ        X2, (AX)(DX*8)
+	MOVQ         56(SP), DX
+	VMOVQ        X3, (AX)(DX*8)
+	MOVQ         64(SP), DX
+	VMOVQ        X4, (AX)(DX*8)
+	MOVQ         72(SP), DX
+	VMOVQ        X5, (AX)(DX*8)
+	ADDQ         $+6, CX
 	MOVQ         80(SP), AX
 	CMPQ         CX, AX
 	JLT          L2
@@ -3737,9 +7202,9 @@ L1:
 	MOVQ    x_4+32(FP), DX
 	MOVQ    16(SP), BX
 	MOVQ    40(SP), SI
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+128(SB), Y2
+	VMOVDQU constants<>+256(SB), Y2
 	CMPQ    CX, AX
 	JGE     L9
 
@@ -3871,11 +7336,10 @@ L15:
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y5, Y5
-	LEAQ         3(CX), DI
 	VMOVQ        X3, (SI)(CX*8)
 	VMOVQ        X4, (SI)(R9*8)
 	VMOVQ        X5, (SI)(R11*8)
-	MOVQ         DI, CX
+	ADDQ         $+3, CX
 	CMPQ         CX, AX
 	JLT          L10
 
@@ -3960,9 +7424,8 @@ L23:
 	VADDPD       Y4, Y3, Y3
 	VADDPD       Y1, Y3, Y3
 	VSQRTPD      Y3, Y3
-	LEAQ         1(CX), R11
 	VMOVQ        X3, (SI)(CX*8)
-	MOVQ         R11, CX
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
 	JLT          L18
 
@@ -3971,8 +7434,146 @@ L17:
 	VZEROUPPER
 	RET
 
+// func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
+	// line 99 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	SHLQ             $0x03, DI
+	MOVQ             r_4+32(FP), R8
+	SHLQ             $0x03, R8
+	MOVQ             n_5+40(FP), R9
+	IMULQ            R9, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             rows_6+48(FP), R8
+	VMOVDQU64.Z      (R8)(DI*1), K2, Z3
+	VSUBPD           Z3, Z1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z4
+
+	// d := v - rows[r*n+i]
+	VSUBPD    (AX)(SI*8), Z4, Z4
+	VMOVDQU64 64(CX)(SI*8), Z5
+	VSUBPD    64(AX)(SI*8), Z5, Z5
+	VMOVDQU64 128(CX)(SI*8), Z6
+	VSUBPD    128(AX)(SI*8), Z6, Z6
+	VMOVDQU64 192(CX)(SI*8), Z7
+	VSUBPD    192(AX)(SI*8), Z7, Z7
+
+	// s += d * d
+	VFMADD231PD Z4, Z4, Z1
+	VFMADD231PD Z5, Z5, Z2
+	VFMADD231PD Z6, Z6, Z3
+	VFMADD231PD Z7, Z7, Z0
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*8), Z4
+	VSUBPD      (AX)(SI*8), Z4, Z4
+	VFMADD231PD Z4, Z4, Z1
+	ADDQ        $+8, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VSUBPD       Z6, Z5, Z5
+	VFMADD213PD  Z1, Z5, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DX, done+56(FP)
+	VMOVSD        X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 99 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -3987,7 +7588,7 @@ TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -3997,8 +7598,8 @@ TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	SHLQ         $0x03, DI
 	MOVQ         r_4+32(FP), R8
@@ -4010,8 +7611,8 @@ TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	MOVQ         rows_6+48(FP), R8
 	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
 	VSUBPD       Y2, Y3, Y2
-	VFMADD213PD  constants<>+96(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         DX, SI
 
 L1:
@@ -4023,9 +7624,9 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    rows_6+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -4086,7 +7687,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+128(SB), Y5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
 	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
 	VSUBPD       Y7, Y6, Y6
@@ -4109,8 +7710,144 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $0-44
+	// line 113 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x02, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	MOVLQSX          DI, DI
+	VPBROADCASTD     DI, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (AX)(SI*4), K2, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             CX, BX
+
+L1:
+	LEAQ         -127(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// for _, v := range x {
+	VMOVDQU64 (AX)(BX*4), Z8
+
+	// xx += v * v
+	VFMADD231PS Z8, Z8, Z1
+	VMOVDQU64   64(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z2
+	VMOVDQU64   128(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z3
+	VMOVDQU64   192(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z4
+	VMOVDQU64   256(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z5
+	VMOVDQU64   320(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z6
+	VMOVDQU64   384(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z7
+	VMOVDQU64   448(AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z0
+	ADDQ        $+128, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(BX*4), Z8
+	VFMADD231PS Z8, Z8, Z1
+	ADDQ        $+16, BX
+	VMOVDQA64   Z1, Z8
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z5, Z4
+	VMOVDQA64   Z6, Z5
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z0, Z7
+	VMOVDQA64   Z8, Z0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPD       $0x01, Z9, Z10, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VFMADD213PS  Z1, Z9, Z9
+	VPBLENDMD    Z9, Z1, K1, Z8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPS        Z6, Z2, Z1
+	VADDPS        Z7, Z3, Z2
+	VADDPS        Z0, Z4, Z0
+	VADDPS        Z8, Z5, Z3
+	VADDPS        Z0, Z1, Z0
+	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  xx_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSS        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -4125,7 +7862,7 @@ TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVQ    $+0, BX
 	CMPQ    DX, $+192
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -4136,22 +7873,22 @@ TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVLQSX      DI, DI
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (AX)(SI*4), Y2, Y2
-	VFMADD213PS  constants<>+0(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -63(DX), CX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -4218,7 +7955,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+32(SB), Y9, Y9
+	VPCMPGTD     constants<>+96(SB), Y9, Y9
 	VPMASKMOVD   (AX)(BX*4), Y9, Y10
 	VFMADD213PS  Y1, Y10, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
@@ -4245,83 +7982,499 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_CosineMany_2float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_CosineMany_2float32_avx2_r6_c1(SB), $408-72
-	// line 119 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
+TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $48-72
+	// line 119 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-15, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_7+56(FP), DI
+	ADDQ         DI, DX
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	VBROADCASTSS value_6+48(FP), Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	CMPQ         CX, AX
+	JGE          L1
+
+L2:
+	// 4 rows
+	MOVQ      CX, 32(SP)
+	MOVQ      (SP), BX
+	IMULQ     CX, BX
+	ADDQ      8(SP), BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(CX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      SI, R8
+	LEAQ      2(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      SI, R10
+	LEAQ      3(CX), R11
+	MOVQ      R11, 40(SP)
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      SI, R12
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	MOVQ      16(SP), R11
+	MOVQ      x_4+32(FP), R13
+	CMPQ      R14, R11
+	JGE       L3
+
+L4:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (R13)(R14*4), Z12
+	VMOVDQU64   (BX)(R14*4), Z13
+	VFMADD231PS Z13, Z12, Z4
+	VMOVDQU64   (R8)(R14*4), Z14
+	VFMADD231PS Z14, Z12, Z6
+	VMOVDQU64   (R10)(R14*4), Z15
+	VFMADD231PS Z15, Z12, Z8
+	VMOVDQU64   (R12)(R14*4), Z16
+	VFMADD231PS Z16, Z12, Z10
+	VFMADD231PS Z13, Z13, Z5
+	VFMADD231PS Z14, Z14, Z7
+	VFMADD231PS Z15, Z15, Z9
+	VFMADD231PS Z16, Z16, Z11
+	ADDQ        $+16, R14
+	CMPQ        R14, R11
+	JLT         L4
+
+L3:
+	VMOVDQA64 Z4, Z12
+	VMOVDQA64 Z5, Z13
+	VMOVDQA64 Z6, Z14
+	VMOVDQA64 Z7, Z15
+	VMOVDQA64 Z8, Z16
+	VMOVDQA64 Z9, Z17
+	VMOVDQA64 Z10, Z18
+	VMOVDQA64 Z11, Z19
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
+	JGE       L5
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	MOVQ         $+16, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z20
+	VPCMPD       $0x01, Z20, Z3, K1
+	VMOVDQU32.Z  (R13)(R14*4), K1, Z20
+	VMOVDQU32.Z  (BX)(R14*4), K1, Z21
+	VMOVDQU32.Z  (R8)(R14*4), K1, Z22
+	VMOVDQU32.Z  (R10)(R14*4), K1, Z23
+	VMOVDQU32.Z  (R12)(R14*4), K1, Z24
+	VMOVDQA64    Z4, Z25
+	VFMADD231PS  Z21, Z20, Z25
+	VMOVDQA64    Z6, Z26
+	VFMADD231PS  Z22, Z20, Z26
+	VMOVDQA64    Z8, Z27
+	VFMADD231PS  Z23, Z20, Z27
+	VFMADD213PS  Z10, Z24, Z20
+	VFMADD213PS  Z5, Z21, Z21
+	VFMADD213PS  Z7, Z22, Z22
+	VFMADD213PS  Z9, Z23, Z23
+	VFMADD213PS  Z11, Z24, Z24
+	VPBLENDMD    Z25, Z4, K1, Z12
+	VPBLENDMD    Z21, Z5, K1, Z13
+	VPBLENDMD    Z26, Z6, K1, Z14
+	VPBLENDMD    Z22, Z7, K1, Z15
+	VPBLENDMD    Z27, Z8, K1, Z16
+	VPBLENDMD    Z23, Z9, K1, Z17
+	VPBLENDMD    Z20, Z10, K1, Z18
+	VPBLENDMD    Z24, Z11, K1, Z19
+	MOVQ         24(SP), AX
+	MOVQ         32(SP), CX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z12, Y4
+	VADDPS        Z4, Z12, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z13, Y5
+	VADDPS        Z5, Z13, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z14, Y6
+	VADDPS        Z6, Z14, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x04, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VADDPS        Z1, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z15, Y7
+	VADDPS        Z7, Z15, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VADDPS        Z1, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z16, Y8
+	VADDPS        Z8, Z16, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x04, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VADDPS        Z1, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z17, Y9
+	VADDPS        Z9, Z17, Z9
+	VALIGND       $0x04, Z9, Z9, Z10
+	VADDPS        Z10, Z9, Z9
+	VPSRLDQ       $0x08, X9, X10
+	VADDPS        Z10, Z9, Z9
+	VPSRLDQ       $0x04, X9, X10
+	VADDPS        Z10, Z9, Z9
+	VADDPS        Z1, Z9, Z9
+	VEXTRACTI64X4 $0x01, Z18, Y10
+	VADDPS        Z10, Z18, Z10
+	VALIGND       $0x04, Z10, Z10, Z11
+	VADDPS        Z11, Z10, Z10
+	VPSRLDQ       $0x08, X10, X11
+	VADDPS        Z11, Z10, Z10
+	VPSRLDQ       $0x04, X10, X11
+	VADDPS        Z11, Z10, Z10
+	VADDPS        Z1, Z10, Z10
+	VEXTRACTI64X4 $0x01, Z19, Y11
+	VADDPS        Z11, Z19, Z11
+	VALIGND       $0x04, Z11, Z11, Z12
+	VADDPS        Z12, Z11, Z11
+	VPSRLDQ       $0x08, X11, X12
+	VADDPS        Z12, Z11, Z11
+	VPSRLDQ       $0x04, X11, X12
+	VADDPS        Z12, Z11, Z11
+	VADDPS        Z1, Z11, Z11
+	VSQRTPS       Z5, Z5
+	VSQRTPS       Z7, Z7
+	VSQRTPS       Z9, Z9
+	VSQRTPS       Z11, Z11
+	VMULPS        Z5, Z2, Z5
+	VMULPS        Z7, Z2, Z7
+	VMULPS        Z9, Z2, Z9
+	VMULPS        Z11, Z2, Z11
+	VDIVPS        Z5, Z4, Z4
+	VDIVPS        Z7, Z6, Z5
+	VDIVPS        Z9, Z8, Z6
+	VDIVPS        Z11, Z10, Z7
+	VMOVD         X4, (DX)(CX*4)
+	VMOVD         X5, (DX)(DI*4)
+	VMOVD         X6, (DX)(R9*4)
+	MOVQ          40(SP), BX
+	VMOVD         X7, (DX)(BX*4)
+	ADDQ          $+4, CX
+	CMPQ          CX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ x_4+32(FP), BX
+	MOVQ 16(SP), SI
+	MOVQ xLen_3+24(FP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ CX, AX
+	JGE  L7
+
+L8:
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     CX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(CX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	CMPQ      R12, SI
+	JGE       L9
+
+L10:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (BX)(R12*4), Z8
+	VMOVDQU64   (R9)(R12*4), Z9
+	VFMADD231PS Z9, Z8, Z4
+	VMOVDQU64   (R11)(R12*4), Z10
+	VFMADD231PS Z10, Z8, Z6
+	VFMADD231PS Z9, Z9, Z5
+	VFMADD231PS Z10, Z10, Z7
+	ADDQ        $+16, R12
+	CMPQ        R12, SI
+	JLT         L10
+
+L9:
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	VMOVDQA64 Z6, Z10
+	VMOVDQA64 Z7, Z11
+	CMPQ      R12, DI
+	JGE       L11
+
+	// tail
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z12
+	VPCMPD       $0x01, Z12, Z3, K1
+	VMOVDQU32.Z  (BX)(R12*4), K1, Z12
+	VMOVDQU32.Z  (R9)(R12*4), K1, Z13
+	VMOVDQU32.Z  (R11)(R12*4), K1, Z14
+	VMOVDQA64    Z4, Z15
+	VFMADD231PS  Z13, Z12, Z15
+	VFMADD213PS  Z6, Z14, Z12
+	VFMADD213PS  Z5, Z13, Z13
+	VFMADD213PS  Z7, Z14, Z14
+	VPBLENDMD    Z15, Z4, K1, Z8
+	VPBLENDMD    Z13, Z5, K1, Z9
+	VPBLENDMD    Z12, Z6, K1, Z10
+	VPBLENDMD    Z14, Z7, K1, Z11
+
+L11:
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VADDPS        Z4, Z8, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VADDPS        Z5, Z9, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z10, Y6
+	VADDPS        Z6, Z10, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x04, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VADDPS        Z1, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z11, Y7
+	VADDPS        Z7, Z11, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VADDPS        Z1, Z7, Z7
+	VSQRTPS       Z5, Z5
+	VSQRTPS       Z7, Z7
+	VMULPS        Z5, Z2, Z5
+	VMULPS        Z7, Z2, Z7
+	VDIVPS        Z5, Z4, Z4
+	VDIVPS        Z7, Z6, Z5
+	VMOVD         X4, (DX)(CX*4)
+	VMOVD         X5, (DX)(R10*4)
+	ADDQ          $+2, CX
+	CMPQ          CX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
+	CMPQ CX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     CX, R11
+	ADDQ      R10, R11
+	ADDQ      R8, R11
+	MOVQ      R9, R12
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	CMPQ      R12, SI
+	JGE       L15
+
+L16:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (R11)(R12*4), Z6
+	VFMADD231PS (BX)(R12*4), Z6, Z4
+	VFMADD231PS Z6, Z6, Z5
+	ADDQ        $+16, R12
+	CMPQ        R12, SI
+	JLT         L16
+
+L15:
+	VMOVDQA64 Z4, Z6
+	VMOVDQA64 Z5, Z7
+	CMPQ      R12, DI
+	JGE       L17
+
+	// tail
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z8
+	VPCMPD       $0x01, Z8, Z3, K1
+	VMOVDQU32.Z  (BX)(R12*4), K1, Z8
+	VMOVDQU32.Z  (R11)(R12*4), K1, Z9
+	VFMADD213PS  Z4, Z9, Z8
+	VFMADD213PS  Z5, Z9, Z9
+	VPBLENDMD    Z8, Z4, K1, Z6
+	VPBLENDMD    Z9, Z5, K1, Z7
+
+L17:
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VADDPS        Z4, Z6, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VADDPS        Z5, Z7, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z1, Z5, Z5
+	VSQRTPS       Z5, Z5
+	VMULPS        Z5, Z2, Z5
+	VDIVPS        Z5, Z4, Z4
+	VMOVD         X4, (DX)(CX*4)
+	ADDQ          $+1, CX
+	CMPQ          CX, AX
+	JLT           L14
+
+L13:
+	MOVQ CX, done+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
+TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $136-72
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 384(SP)
+	ADDQ  $-3, AX
+	MOVQ  AX, 64(R14)
 	MOVQ  xLen_3+24(FP), CX
 	ADDQ  $-7, CX
-	MOVQ  CX, 16(SP)
+	MOVQ  CX, 16(R14)
 	MOVQ  index_1+8(FP), DX
 	SHLQ  $0x02, DX
 	MOVQ  n_2+16(FP), BX
 	IMULQ DX, BX
-	MOVQ  BX, 8(SP)
+	MOVQ  BX, 8(R14)
 	MOVQ  n_2+16(FP), SI
 	SHLQ  $0x02, SI
-	MOVQ  SI, (SP)
+	MOVQ  SI, (R14)
 	MOVQ  dst_7+56(FP), DI
 	ADDQ  DI, DX
-	MOVQ  DX, 352(SP)
+	MOVQ  DX, 80(R14)
 	MOVQ  $+0, CX
 	CMPQ  CX, AX
 	JGE   L1
 
 L2:
-	// 6 rows
-	MOVQ    CX, 312(SP)
-	MOVQ    (SP), DX
+	// 4 rows
+	MOVQ    CX, 72(R14)
+	MOVQ    (R14), DX
 	IMULQ   CX, DX
-	ADDQ    8(SP), DX
+	ADDQ    8(R14), DX
 	MOVQ    rows_5+40(FP), BX
 	ADDQ    BX, DX
 	LEAQ    1(CX), SI
-	MOVQ    (SP), DI
+	MOVQ    (R14), DI
 	IMULQ   SI, DI
-	ADDQ    8(SP), DI
+	ADDQ    8(R14), DI
 	ADDQ    BX, DI
 	LEAQ    2(CX), R8
-	MOVQ    (SP), R9
+	MOVQ    (R14), R9
 	IMULQ   R8, R9
-	ADDQ    8(SP), R9
+	ADDQ    8(R14), R9
 	ADDQ    BX, R9
 	LEAQ    3(CX), R10
-	MOVQ    R10, 360(SP)
-	MOVQ    (SP), R11
+	MOVQ    R10, 88(R14)
+	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
+	ADDQ    8(R14), R11
 	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 368(SP)
-	MOVQ    (SP), R13
-	IMULQ   R12, R13
-	ADDQ    8(SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 376(SP)
-	MOVQ    (SP), AX
-	IMULQ   R14, AX
-	ADDQ    8(SP), AX
-	ADDQ    BX, AX
-	MOVQ    $+0, R14
-	VMOVDQU constants<>+0(SB), Y0
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
-	VMOVDQU constants<>+0(SB), Y8
-	VMOVDQU constants<>+0(SB), Y9
-	VMOVDQU constants<>+0(SB), Y10
-	VMOVDQU constants<>+0(SB), Y11
-	MOVQ    16(SP), R10
+	MOVQ    $+0, R13
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
+	MOVQ    16(R14), R10
 	MOVQ    x_4+32(FP), R12
-	CMPQ    R14, R10
+	CMPQ    R13, R10
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -4329,279 +8482,198 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*4), Y12
+	VMOVDQU (R12)(R13*4), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (DX)(R14*4), Y13
+	VMOVDQU (DX)(R13*4), Y9
 
 	// xy += v * y
-	VFMADD231PS Y13, Y12, Y0
+	VFMADD231PS Y9, Y8, Y0
+	VMOVDQU     (DI)(R13*4), Y10
+	VFMADD231PS Y10, Y8, Y2
+	VMOVDQU     (R9)(R13*4), Y11
+	VFMADD231PS Y11, Y8, Y4
+	VMOVDQU     (R11)(R13*4), Y12
+	VFMADD231PS Y12, Y8, Y6
 
 	// yy += y * y
-	VFMADD231PS Y13, Y13, Y1
-	VMOVDQU     (DI)(R14*4), Y13
-	VFMADD231PS Y13, Y12, Y2
-	VFMADD231PS Y13, Y13, Y3
-	VMOVDQU     (R9)(R14*4), Y13
-	VFMADD231PS Y13, Y12, Y4
-	VFMADD231PS Y13, Y13, Y5
-	VMOVDQU     (R11)(R14*4), Y13
-	VFMADD231PS Y13, Y12, Y6
-	VFMADD231PS Y13, Y13, Y7
-	VMOVDQU     (R13)(R14*4), Y13
-	VFMADD231PS Y13, Y12, Y8
-	VMOVDQU     (AX)(R14*4), Y14
-	VFMADD231PS Y14, Y12, Y10
-	VFMADD231PS Y13, Y13, Y9
-	VFMADD231PS Y14, Y14, Y11
-	ADDQ        $+8, R14
-	CMPQ        R14, R10
+	VFMADD231PS Y9, Y9, Y1
+	VFMADD231PS Y10, Y10, Y3
+	VFMADD231PS Y11, Y11, Y5
+	VFMADD231PS Y12, Y12, Y7
+	ADDQ        $+8, R13
+	CMPQ        R13, R10
 	JLT         L4
 
 L3:
-	VMOVDQU Y4, 24(SP)
-	VMOVDQU Y6, 56(SP)
-	VMOVDQU Y8, 88(SP)
-	VMOVDQU Y10, 120(SP)
-	VMOVDQU Y5, 152(SP)
-	VMOVDQU Y7, 184(SP)
-	VMOVDQU Y9, 216(SP)
-	VMOVDQU Y11, 248(SP)
-	VMOVDQA Y0, Y12
-	VMOVDQA Y1, Y13
-	VMOVDQA Y2, Y14
-	VMOVDQA Y3, Y15
+	VMOVDQU Y2, 32(R14)
+	VMOVDQA Y0, Y8
+	VMOVDQA Y1, Y9
+	VMOVDQA Y2, Y10
+	VMOVDQA Y3, Y11
+	VMOVDQA Y4, Y12
+	VMOVDQA Y5, Y13
+	VMOVDQA Y6, Y14
+	VMOVDQA Y7, Y15
 	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R14, BX
+	CMPQ    R13, BX
 	JGE     L5
 
 	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+32(SB), Y4, Y4
-	VPMASKMOVD   (R12)(R14*4), Y4, Y5
-	VPMASKMOVD   (DX)(R14*4), Y4, Y6
-	VPMASKMOVD   (DI)(R14*4), Y4, Y7
-	VPMASKMOVD   (R9)(R14*4), Y4, Y8
-	VPMASKMOVD   (R11)(R14*4), Y4, Y9
-	VPMASKMOVD   (R13)(R14*4), Y4, Y10
-	VPMASKMOVD   (AX)(R14*4), Y4, Y11
-	VMOVDQA      Y0, Y12
-	VFMADD231PS  Y6, Y5, Y12
-	VMOVDQA      Y2, Y13
-	VFMADD231PS  Y7, Y5, Y13
-	VMOVDQU      24(SP), Y14
-	VFMADD231PS  Y8, Y5, Y14
-	VMOVDQU      56(SP), Y15
-	VFMADD231PS  Y9, Y5, Y15
-	VMOVDQU      Y15, 280(SP)
-	VMOVDQU      88(SP), Y15
-	VFMADD231PS  Y10, Y5, Y15
-	VFMADD213PS  120(SP), Y11, Y5
-	VFMADD213PS  Y1, Y6, Y6
-	VFMADD213PS  Y3, Y7, Y7
-	VFMADD213PS  152(SP), Y8, Y8
-	VFMADD213PS  184(SP), Y9, Y9
-	VFMADD213PS  216(SP), Y10, Y10
-	VFMADD213PS  248(SP), Y11, Y11
-	VBLENDVPS    Y4, Y12, Y0, Y12
-	VBLENDVPS    Y4, Y6, Y1, Y0
-	VBLENDVPS    Y4, Y13, Y2, Y1
-	VBLENDVPS    Y4, Y7, Y3, Y2
-	VMOVDQU      24(SP), Y3
-	VBLENDVPS    Y4, Y14, Y3, Y3
-	VMOVDQU      152(SP), Y6
-	VBLENDVPS    Y4, Y8, Y6, Y6
-	VMOVDQU      56(SP), Y7
-	VBLENDVPS    Y4, 280(SP), Y7, Y7
-	VMOVDQU      184(SP), Y8
-	VBLENDVPS    Y4, Y9, Y8, Y8
-	VMOVDQU      88(SP), Y9
-	VBLENDVPS    Y4, Y15, Y9, Y9
-	VMOVDQU      216(SP), Y13
-	VBLENDVPS    Y4, Y10, Y13, Y10
-	VMOVDQU      120(SP), Y13
-	VBLENDVPS    Y4, Y5, Y13, Y5
-	VMOVDQU      248(SP), Y13
-	VBLENDVPS    Y4, Y11, Y13, Y11
-	VMOVDQA      Y0, Y13
-	VMOVDQA      Y1, Y14
+	MOVQ         BX, AX
+	SUBQ         R13, AX
+	MOVQ         $+8, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (R12)(R13*4), Y8, Y9
+	VPMASKMOVD   (DX)(R13*4), Y8, Y10
+	VPMASKMOVD   (DI)(R13*4), Y8, Y11
+	VPMASKMOVD   (R9)(R13*4), Y8, Y12
+	VPMASKMOVD   (R11)(R13*4), Y8, Y13
+	VMOVDQA      Y0, Y14
+	VFMADD231PS  Y10, Y9, Y14
 	VMOVDQA      Y2, Y15
-	VMOVDQA      Y3, Y4
-	MOVQ         312(SP), CX
-	MOVQ         xLen_3+24(FP), BX
-	VMOVDQU      Y5, 320(SP)
-	VMOVDQA      Y6, Y5
-	VMOVDQA      Y7, Y6
-	VMOVDQA      Y8, Y7
-	VMOVDQA      Y9, Y8
-	VMOVDQA      Y10, Y9
-	VMOVDQU      320(SP), Y10
+	VFMADD231PS  Y11, Y9, Y15
+	VMOVDQA      Y4, Y2
+	VFMADD231PS  Y12, Y9, Y2
+	VFMADD213PS  Y6, Y13, Y9
+	VFMADD213PS  Y1, Y10, Y10
+	VFMADD213PS  Y3, Y11, Y11
+	VFMADD213PS  Y5, Y12, Y12
+	VFMADD213PS  Y7, Y13, Y13
+	VBLENDVPS    Y8, Y14, Y0, Y0
+	VBLENDVPS    Y8, Y10, Y1, Y1
+	VMOVDQU      32(R14), Y10
+	VBLENDVPS    Y8, Y15, Y10, Y10
+	VBLENDVPS    Y8, Y11, Y3, Y11
+	VBLENDVPS    Y8, Y2, Y4, Y2
+	VBLENDVPS    Y8, Y12, Y5, Y3
+	VBLENDVPS    Y8, Y9, Y6, Y14
+	VBLENDVPS    Y8, Y13, Y7, Y15
+	VMOVDQA      Y0, Y8
+	VMOVDQA      Y1, Y9
+	VMOVDQA      Y2, Y12
+	VMOVDQA      Y3, Y13
+	MOVQ         64(R14), AX
+	MOVQ         72(R14), CX
 
 L5:
-	LEAQ         6(CX), AX
-	VEXTRACTI128 $0x01, Y12, X0
-	VADDPS       Y0, Y12, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+288(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y13, X1
-	VADDPS       Y1, Y13, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
-	VSQRTPS      Y1, Y1
-	VBROADCASTSS value_6+48(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VDIVPS       Y1, Y0, Y0
-	MOVQ         352(SP), DX
-	VMOVD        X0, (DX)(CX*4)
-	VEXTRACTI128 $0x01, Y14, X0
-	VADDPS       Y0, Y14, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+288(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y15, X1
-	VADDPS       Y1, Y15, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x04, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
-	VSQRTPS      Y1, Y1
-	VMULPS       Y1, Y2, Y1
-	VDIVPS       Y1, Y0, Y0
-	VMOVD        X0, (DX)(SI*4)
-	VEXTRACTI128 $0x01, Y4, X0
-	VADDPS       Y0, Y4, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+288(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y5, X1
-	VADDPS       Y1, Y5, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x04, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
-	VSQRTPS      Y1, Y1
-	VMULPS       Y1, Y2, Y1
-	VDIVPS       Y1, Y0, Y0
-	VMOVD        X0, (DX)(R8*4)
-	VEXTRACTI128 $0x01, Y6, X0
-	VADDPS       Y0, Y6, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+288(SB), Y0, Y0
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPS       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x04, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
-	VSQRTPS      Y1, Y1
-	VMULPS       Y1, Y2, Y1
-	VDIVPS       Y1, Y0, Y0
-	MOVQ         360(SP), SI
-	VMOVD        X0, (DX)(SI*4)
 	VEXTRACTI128 $0x01, Y8, X0
 	VADDPS       Y0, Y8, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+288(SB), Y0, Y0
+	VADDPS       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y9, X1
 	VADDPS       Y1, Y9, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x04, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VADDPS       Y2, Y1, Y1
+	VPSRLDQ      $0x04, X1, X2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       constants<>+544(SB), Y1, Y1
 	VSQRTPS      Y1, Y1
-	VMULPS       Y1, Y2, Y1
+	VBROADCASTSS value_6+48(FP), Y2
+	VMULPS       Y2, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
-	MOVQ         368(SP), SI
-	VMOVD        X0, (DX)(SI*4)
+	MOVQ         80(R14), DX
+	VMOVD        X0, (DX)(CX*4)
 	VEXTRACTI128 $0x01, Y10, X0
 	VADDPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VADDPS       constants<>+288(SB), Y0, Y0
+	VADDPS       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y11, X1
 	VADDPS       Y1, Y11, Y1
 	VPSRLDQ      $0x08, X1, X3
 	VADDPS       Y3, Y1, Y1
 	VPSRLDQ      $0x04, X1, X3
 	VADDPS       Y3, Y1, Y1
-	VADDPS       constants<>+288(SB), Y1, Y1
+	VADDPS       constants<>+544(SB), Y1, Y1
 	VSQRTPS      Y1, Y1
 	VMULPS       Y1, Y2, Y1
 	VDIVPS       Y1, Y0, Y0
-	MOVQ         376(SP), SI
+	VEXTRACTI128 $0x01, Y12, X1
+	VADDPS       Y1, Y12, Y1
+	VPSRLDQ      $0x08, X1, X3
+	VADDPS       Y3, Y1, Y1
+	VPSRLDQ      $0x04, X1, X3
+	VADDPS       Y3, Y1, Y1
+	VADDPS       constants<>+544(SB), Y1, Y1
+	VEXTRACTI128 $0x01, Y13, X3
+	VADDPS       Y3, Y13, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPS       Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       constants<>+544(SB), Y3, Y3
+	VEXTRACTI128 $0x01, Y14, X4
+	VADDPS       Y4, Y14, Y4
+	VPSRLDQ      $0x08, X4, X5
+	VADDPS       Y5, Y4, Y4
+	VPSRLDQ      $0x04, X4, X5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       constants<>+544(SB), Y4, Y4
+	VEXTRACTI128 $0x01, Y15, X5
+	VADDPS       Y5, Y15, Y5
+	VPSRLDQ      $0x08, X5, X6
+	VADDPS       Y6, Y5, Y5
+	VPSRLDQ      $0x04, X5, X6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       constants<>+544(SB), Y5, Y5
+	VSQRTPS      Y3, Y3
+	VSQRTPS      Y5, Y5
+	VMULPS       Y3, Y2, Y3
+	VMULPS       Y5, Y2, Y5
+	VDIVPS       Y3, Y1, Y1
+	VDIVPS       Y5, Y4, Y3
 	VMOVD        X0, (DX)(SI*4)
-	MOVQ         AX, CX
-	MOVQ         384(SP), AX
+	VMOVD        X1, (DX)(R8*4)
+	MOVQ         88(R14), SI
+	VMOVD        X3, (DX)(SI*4)
+	ADDQ         $+4, CX
 	CMPQ         CX, AX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 392(SP)
-	MOVQ    x_4+32(FP), DX
-	MOVQ    16(SP), BX
-	MOVQ    352(SP), SI
-	VMOVDQU constants<>+0(SB), Y0
-	VPXOR   X1, X1, X1
-	CMPQ    CX, AX
-	JGE     L7
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         AX, 96(R14)
+	MOVQ         x_4+32(FP), DX
+	MOVQ         16(R14), BX
+	MOVQ         xLen_3+24(FP), SI
+	MOVQ         80(R14), DI
+	VMOVDQU      constants<>+64(SB), Y0
+	VPXOR        X1, X1, X1
+	VBROADCASTSS value_6+48(FP), Y2
+	VMOVDQU      constants<>+96(SB), Y3
+	CMPQ         CX, AX
+	JGE          L7
 
 L8:
-	// 3 rows
-	MOVQ    CX, 400(SP)
-	MOVQ    (SP), DI
-	IMULQ   CX, DI
-	ADDQ    8(SP), DI
-	MOVQ    rows_5+40(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    R8, R10
-	LEAQ    2(CX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
+	// 2 rows
+	MOVQ    (R14), R8
+	IMULQ   CX, R8
+	ADDQ    8(R14), R8
+	MOVQ    rows_5+40(FP), R9
+	ADDQ    R9, R8
+	LEAQ    1(CX), R10
+	MOVQ    (R14), R11
+	IMULQ   R10, R11
+	ADDQ    8(R14), R11
+	ADDQ    R9, R11
+	MOVQ    $+0, R12
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	CMPQ    R13, BX
+	CMPQ    R12, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -4609,153 +8681,113 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y8
+	VMOVDQU (DX)(R12*4), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (DI)(R13*4), Y9
+	VMOVDQU (R8)(R12*4), Y9
 
 	// xy += v * y
-	VFMADD231PS Y9, Y8, Y2
-	VMOVDQU     (R10)(R13*4), Y10
-	VFMADD231PS Y10, Y8, Y4
-	VMOVDQU     (R12)(R13*4), Y11
-	VFMADD231PS Y11, Y8, Y6
+	VFMADD231PS Y9, Y8, Y4
+	VMOVDQU     (R11)(R12*4), Y10
+	VFMADD231PS Y10, Y8, Y6
 
 	// yy += y * y
-	VFMADD231PS Y9, Y9, Y3
-	VFMADD231PS Y10, Y10, Y5
-	VFMADD231PS Y11, Y11, Y7
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	VFMADD231PS Y9, Y9, Y5
+	VFMADD231PS Y10, Y10, Y7
+	ADDQ        $+8, R12
+	CMPQ        R12, BX
 	JLT         L10
 
 L9:
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	VMOVDQA Y7, Y13
-	MOVQ    xLen_3+24(FP), R14
-	CMPQ    R13, R14
+	VMOVDQA Y4, Y8
+	VMOVDQA Y5, Y9
+	VMOVDQA Y6, Y10
+	VMOVDQA Y7, Y11
+	CMPQ    R12, SI
 	JGE     L11
 
 	// tail
-	MOVQ         R14, AX
-	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X14
-	VPBROADCASTD X14, Y14
-	VPCMPGTD     constants<>+32(SB), Y14, Y14
-	VPMASKMOVD   (DX)(R13*4), Y14, Y15
-	VPMASKMOVD   (DI)(R13*4), Y14, Y8
-	VPMASKMOVD   (R10)(R13*4), Y14, Y9
-	VPMASKMOVD   (R12)(R13*4), Y14, Y10
-	VMOVDQA      Y2, Y11
-	VFMADD231PS  Y8, Y15, Y11
-	VMOVDQA      Y4, Y12
-	VFMADD231PS  Y9, Y15, Y12
-	VFMADD213PS  Y6, Y10, Y15
-	VFMADD213PS  Y3, Y8, Y8
-	VFMADD213PS  Y5, Y9, Y9
-	VFMADD213PS  Y7, Y10, Y10
-	VBLENDVPS    Y14, Y11, Y2, Y2
-	VBLENDVPS    Y14, Y8, Y3, Y3
-	VBLENDVPS    Y14, Y12, Y4, Y4
-	VBLENDVPS    Y14, Y9, Y5, Y11
-	VBLENDVPS    Y14, Y15, Y6, Y12
-	VBLENDVPS    Y14, Y10, Y7, Y13
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         392(SP), AX
-	MOVQ         400(SP), CX
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	MOVQ         $+8, AX
+	CMPQ         R13, AX
+	CMOVQGT      AX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X12
+	VPBROADCASTD X12, Y12
+	VPCMPGTD     Y3, Y12, Y12
+	VPMASKMOVD   (DX)(R12*4), Y12, Y13
+	VPMASKMOVD   (R8)(R12*4), Y12, Y14
+	VPMASKMOVD   (R11)(R12*4), Y12, Y15
+	VMOVDQA      Y4, Y8
+	VFMADD231PS  Y14, Y13, Y8
+	VFMADD213PS  Y6, Y15, Y13
+	VFMADD213PS  Y5, Y14, Y14
+	VFMADD213PS  Y7, Y15, Y15
+	VBLENDVPS    Y12, Y8, Y4, Y8
+	VBLENDVPS    Y12, Y14, Y5, Y9
+	VBLENDVPS    Y12, Y13, Y6, Y10
+	VBLENDVPS    Y12, Y15, Y7, Y11
+	MOVQ         96(R14), AX
 
 L11:
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPS       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y1, Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPS       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPS       Y4, Y10, Y4
+	VEXTRACTI128 $0x01, Y8, X4
+	VADDPS       Y4, Y8, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPS       Y5, Y11, Y5
+	VEXTRACTI128 $0x01, Y9, X5
+	VADDPS       Y5, Y9, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VADDPS       Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPS       Y6, Y12, Y6
+	VEXTRACTI128 $0x01, Y10, X6
+	VADDPS       Y6, Y10, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y13, X7
-	VADDPS       Y7, Y13, Y7
+	VEXTRACTI128 $0x01, Y11, X7
+	VADDPS       Y7, Y11, Y7
 	VPSRLDQ      $0x08, X7, X8
 	VADDPS       Y8, Y7, Y7
 	VPSRLDQ      $0x04, X7, X8
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y1, Y7, Y7
-	VSQRTPS      Y3, Y3
 	VSQRTPS      Y5, Y5
 	VSQRTPS      Y7, Y7
-	VBROADCASTSS value_6+48(FP), Y8
-	VMULPS       Y8, Y3, Y3
-	VMULPS       Y5, Y8, Y5
-	VMULPS       Y7, Y8, Y7
-	VDIVPS       Y3, Y2, Y2
-	VDIVPS       Y5, Y4, Y3
-	VDIVPS       Y7, Y6, Y4
-	LEAQ         3(CX), DI
-	VMOVD        X2, (SI)(CX*4)
-	VMOVD        X3, (SI)(R9*4)
-	VMOVD        X4, (SI)(R11*4)
-	MOVQ         DI, CX
+	VMULPS       Y5, Y2, Y5
+	VMULPS       Y7, Y2, Y7
+	VDIVPS       Y5, Y4, Y4
+	VDIVPS       Y7, Y6, Y5
+	VMOVD        X4, (DI)(CX*4)
+	VMOVD        X5, (DI)(R10*4)
+	ADDQ         $+2, CX
 	CMPQ         CX, AX
 	JLT          L8
 
 L7:
-	MOVQ         count_0+0(FP), AX
-	MOVQ         xLen_3+24(FP), DI
-	MOVQ         $+0, R8
-	MOVQ         rows_5+40(FP), R9
-	MOVQ         8(SP), R10
-	VBROADCASTSS value_6+48(FP), Y2
-	VMOVDQU      constants<>+32(SB), Y3
-	CMPQ         CX, AX
-	JGE          L13
+	MOVQ count_0+0(FP), AX
+	MOVQ $+0, R8
+	MOVQ rows_5+40(FP), R9
+	CMPQ CX, AX
+	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   CX, R11
-	ADDQ    R10, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
+	MOVQ    (R14), R10
+	IMULQ   CX, R10
+	ADDQ    8(R14), R10
+	ADDQ    R9, R10
+	MOVQ    R8, R11
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
-	CMPQ    R12, BX
+	CMPQ    R11, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -4763,35 +8795,35 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (R11)(R12*4), Y6
+	VMOVDQU (R10)(R11*4), Y6
 
 	// xy += v * y
-	VFMADD231PS (DX)(R12*4), Y6, Y4
+	VFMADD231PS (DX)(R11*4), Y6, Y4
 
 	// yy += y * y
 	VFMADD231PS Y6, Y6, Y5
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	ADDQ        $+8, R11
+	CMPQ        R11, BX
 	JLT         L16
 
 L15:
 	VMOVDQA Y4, Y6
 	VMOVDQA Y5, Y7
-	CMPQ    R12, DI
+	CMPQ    R11, SI
 	JGE     L17
 
 	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X8
+	MOVQ         SI, R12
+	SUBQ         R11, R12
+	MOVQ         $+8, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     Y3, Y8, Y8
-	VPMASKMOVD   (DX)(R12*4), Y8, Y9
-	VPMASKMOVD   (R11)(R12*4), Y8, Y10
+	VPMASKMOVD   (DX)(R11*4), Y8, Y9
+	VPMASKMOVD   (R10)(R11*4), Y8, Y10
 	VFMADD213PS  Y4, Y10, Y9
 	VFMADD213PS  Y5, Y10, Y10
 	VBLENDVPS    Y8, Y9, Y4, Y6
@@ -4815,9 +8847,8 @@ L17:
 	VSQRTPS      Y5, Y5
 	VMULPS       Y5, Y2, Y5
 	VDIVPS       Y5, Y4, Y4
-	LEAQ         1(CX), R11
-	VMOVD        X4, (SI)(CX*4)
-	MOVQ         R11, CX
+	VMOVD        X4, (DI)(CX*4)
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
 	JLT          L14
 
@@ -4826,8 +8857,176 @@ L13:
 	VZEROUPPER
 	RET
 
+// func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
+TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $0-72
+	// line 119 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_3+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_4+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z2
+	VMOVDQU64        constants<>+0(SB), Z3
+	VPCMPD           $0x01, Z2, Z3, K1
+	VPCMPD           $0x05, Z2, Z3, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z2
+	SHLQ             $0x02, DI
+	MOVQ             r_5+32(FP), R8
+	SHLQ             $0x02, R8
+	MOVQ             n_6+40(FP), R9
+	IMULQ            R9, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             rows_7+48(FP), R8
+	VMOVDQU32.Z      (R8)(DI*1), K2, Z4
+	VFMADD213PS.BCST words<>+0(SB), Z4, Z2
+	VFMADD213PS.BCST words<>+0(SB), Z4, Z4
+	VPBLENDMD.BCST   words<>+0(SB), Z2, K1, Z0
+	VPBLENDMD.BCST   words<>+0(SB), Z4, K1, Z1
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         r_5+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_6+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         rows_7+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// y := rows[r*n+i]
+	VMOVDQU64 (AX)(SI*4), Z8
+
+	// xy += v * y
+	VFMADD231PS (CX)(SI*4), Z8, Z2
+	VMOVDQU64   64(AX)(SI*4), Z9
+	VFMADD231PS 64(CX)(SI*4), Z9, Z3
+	VMOVDQU64   128(AX)(SI*4), Z10
+	VFMADD231PS 128(CX)(SI*4), Z10, Z4
+	VMOVDQU64   192(AX)(SI*4), Z11
+	VFMADD231PS 192(CX)(SI*4), Z11, Z0
+
+	// yy += y * y
+	VFMADD231PS Z8, Z8, Z5
+	VFMADD231PS Z9, Z9, Z6
+	VFMADD231PS Z10, Z10, Z7
+	VFMADD231PS Z11, Z11, Z1
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(SI*4), Z8
+	VFMADD231PS (CX)(SI*4), Z8, Z2
+	VFMADD231PS Z8, Z8, Z5
+	ADDQ        $+16, SI
+	VMOVDQA64   Z2, Z8
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z0, Z4
+	VMOVDQA64   Z8, Z0
+	VMOVDQA64   Z5, Z9
+	VMOVDQA64   Z6, Z5
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z1, Z7
+	VMOVDQA64   Z9, Z1
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z2, Z8
+	VMOVDQA64 Z5, Z9
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z10
+	VMOVDQU64    constants<>+0(SB), Z11
+	VPCMPD       $0x01, Z10, Z11, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z10
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z11
+	VFMADD213PS  Z2, Z11, Z10
+	VFMADD213PS  Z5, Z11, Z11
+	VPBLENDMD    Z10, Z2, K1, Z8
+	VPBLENDMD    Z11, Z5, K1, Z9
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPS        Z0, Z3, Z0
+	VADDPS        Z8, Z4, Z2
+	VADDPS        Z2, Z0, Z0
+	VADDPS        Z1, Z6, Z1
+	VADDPS        Z9, Z7, Z2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VADDPS        Z2, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z2
+	VADDPS        Z2, Z0, Z0
+	VPSRLDQ       $0x08, X0, X2
+	VADDPS        Z2, Z0, Z0
+	VPSRLDQ       $0x04, X0, X2
+	VADDPS        Z2, Z0, Z0
+	VBROADCASTSS  xy_1+8(FP), Z2
+	VADDPS        Z2, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPS        Z2, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VPSRLDQ       $0x04, X1, X2
+	VADDPS        Z2, Z1, Z1
+	VBROADCASTSS  yy_2+12(FP), Z2
+	VADDPS        Z2, Z1, Z1
+	MOVQ          DX, done+56(FP)
+	VMOVSS        X0, carried1+64(FP)
+	VMOVSS        X1, carried2+68(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_3+16(FP), AX
@@ -4842,8 +9041,8 @@ TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+0(SB), Y0
-	VMOVDQU constants<>+0(SB), Y1
+	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -4854,8 +9053,8 @@ TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+32(SB), Y2, Y2
-	VPXOR        constants<>+64(SB), Y2, Y3
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPXOR        constants<>+128(SB), Y2, Y3
 	VPMASKMOVD   (CX)(DI*4), Y3, Y4
 	SHLQ         $0x02, DI
 	MOVQ         r_5+32(FP), R8
@@ -4866,10 +9065,10 @@ TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
 	ADDQ         R8, DI
 	MOVQ         rows_7+48(FP), R8
 	VPMASKMOVD   (R8)(DI*1), Y3, Y3
-	VFMADD213PS  constants<>+0(SB), Y3, Y4
-	VFMADD213PS  constants<>+0(SB), Y3, Y3
-	VBLENDVPS    Y2, constants<>+0(SB), Y4, Y0
-	VBLENDVPS    Y2, constants<>+0(SB), Y3, Y1
+	VFMADD213PS  constants<>+64(SB), Y3, Y4
+	VFMADD213PS  constants<>+64(SB), Y3, Y3
+	VBLENDVPS    Y2, constants<>+64(SB), Y4, Y0
+	VBLENDVPS    Y2, constants<>+64(SB), Y3, Y1
 	MOVQ         DX, SI
 
 L1:
@@ -4881,12 +9080,12 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    rows_7+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -4954,7 +9153,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X10
 	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+32(SB), Y10, Y10
+	VPCMPGTD     constants<>+96(SB), Y10, Y10
 	VPMASKMOVD   (CX)(SI*4), Y10, Y11
 	VPMASKMOVD   (AX)(SI*4), Y10, Y12
 	VFMADD213PS  Y2, Y12, Y11
@@ -4992,8 +9191,140 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 113 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	VPBROADCASTQ     DI, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (AX)(SI*8), K2, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VPBROADCASTQ words<>+8(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// for _, v := range x {
+	VMOVDQU64 (AX)(BX*8), Z8
+
+	// xx += v * v
+	VFMADD231PD Z8, Z8, Z1
+	VMOVDQU64   64(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z2
+	VMOVDQU64   128(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z3
+	VMOVDQU64   192(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z4
+	VMOVDQU64   256(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z5
+	VMOVDQU64   320(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z6
+	VMOVDQU64   384(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z7
+	VMOVDQU64   448(AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z0
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(BX*8), Z8
+	VFMADD231PD Z8, Z8, Z1
+	ADDQ        $+8, BX
+	VMOVDQA64   Z1, Z8
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z5, Z4
+	VMOVDQA64   Z6, Z5
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z0, Z7
+	VMOVDQA64   Z8, Z0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
+	VFMADD213PD  Z1, Z9, Z9
+	VPBLENDMQ    Z9, Z1, K1, Z8
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPD        Z6, Z2, Z1
+	VADDPD        Z7, Z3, Z2
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z8, Z5, Z3
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  xx_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 113 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -5008,7 +9339,7 @@ TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+96
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -5018,22 +9349,22 @@ TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VFMADD213PD  constants<>+96(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -5099,7 +9430,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+128(SB), Y9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
 	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VFMADD213PD  Y1, Y10, Y10
 	VBLENDVPD    Y9, Y10, Y1, Y8
@@ -5124,66 +9455,492 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
+TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $48-72
+	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_7+56(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 40(SP)
+	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ value_6+48(FP), Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	CMPQ         DX, AX
+	JGE          L1
+
+L2:
+	// 4 rows
+	MOVQ      DX, 32(SP)
+	MOVQ      (SP), BX
+	IMULQ     DX, BX
+	ADDQ      8(SP), BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(DX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      SI, R8
+	LEAQ      2(DX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      SI, R10
+	LEAQ      3(DX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      SI, R12
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	MOVQ      16(SP), R13
+	CMPQ      R14, R13
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R14*8), Z12
+
+	// y := rows[r*n+i]
+	VMOVDQU64 (BX)(R14*8), Z13
+
+	// xy += v * y
+	VFMADD231PD Z13, Z12, Z4
+	VMOVDQU64   (R8)(R14*8), Z14
+	VFMADD231PD Z14, Z12, Z6
+	VMOVDQU64   (R10)(R14*8), Z15
+	VFMADD231PD Z15, Z12, Z8
+	VMOVDQU64   (R12)(R14*8), Z16
+	VFMADD231PD Z16, Z12, Z10
+
+	// yy += y * y
+	VFMADD231PD Z13, Z13, Z5
+	VFMADD231PD Z14, Z14, Z7
+	VFMADD231PD Z15, Z15, Z9
+	VFMADD231PD Z16, Z16, Z11
+	ADDQ        $+8, R14
+	CMPQ        R14, R13
+	JLT         L4
+
+L3:
+	VMOVDQA64 Z4, Z12
+	VMOVDQA64 Z5, Z13
+	VMOVDQA64 Z6, Z14
+	VMOVDQA64 Z7, Z15
+	VMOVDQA64 Z8, Z16
+	VMOVDQA64 Z9, Z17
+	VMOVDQA64 Z10, Z18
+	VMOVDQA64 Z11, Z19
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
+	JGE       L5
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	MOVQ         $+8, DX
+	CMPQ         AX, DX
+	CMOVQGT      DX, AX
+	VPBROADCASTQ AX, Z20
+	VPCMPQ       $0x01, Z20, Z3, K1
+	VMOVDQU64.Z  (CX)(R14*8), K1, Z20
+	VMOVDQU64.Z  (BX)(R14*8), K1, Z21
+	VMOVDQU64.Z  (R8)(R14*8), K1, Z22
+	VMOVDQU64.Z  (R10)(R14*8), K1, Z23
+	VMOVDQU64.Z  (R12)(R14*8), K1, Z24
+	VMOVDQA64    Z4, Z25
+	VFMADD231PD  Z21, Z20, Z25
+	VMOVDQA64    Z6, Z26
+	VFMADD231PD  Z22, Z20, Z26
+	VMOVDQA64    Z8, Z27
+	VFMADD231PD  Z23, Z20, Z27
+	VFMADD213PD  Z10, Z24, Z20
+	VFMADD213PD  Z5, Z21, Z21
+	VFMADD213PD  Z7, Z22, Z22
+	VFMADD213PD  Z9, Z23, Z23
+	VFMADD213PD  Z11, Z24, Z24
+	VPBLENDMQ    Z25, Z4, K1, Z12
+	VPBLENDMQ    Z21, Z5, K1, Z13
+	VPBLENDMQ    Z26, Z6, K1, Z14
+	VPBLENDMQ    Z22, Z7, K1, Z15
+	VPBLENDMQ    Z27, Z8, K1, Z16
+	VPBLENDMQ    Z23, Z9, K1, Z17
+	VPBLENDMQ    Z20, Z10, K1, Z18
+	VPBLENDMQ    Z24, Z11, K1, Z19
+	MOVQ         24(SP), AX
+	MOVQ         32(SP), DX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z12, Y4
+	VADDPD        Z4, Z12, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z13, Y5
+	VADDPD        Z5, Z13, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z14, Y6
+	VADDPD        Z6, Z14, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPD        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z1, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z15, Y7
+	VADDPD        Z7, Z15, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPD        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPD        Z8, Z7, Z7
+	VADDPD        Z1, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z16, Y8
+	VADDPD        Z8, Z16, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VADDPD        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VADDPD        Z9, Z8, Z8
+	VADDPD        Z1, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z17, Y9
+	VADDPD        Z9, Z17, Z9
+	VALIGND       $0x04, Z9, Z9, Z10
+	VADDPD        Z10, Z9, Z9
+	VPSRLDQ       $0x08, X9, X10
+	VADDPD        Z10, Z9, Z9
+	VADDPD        Z1, Z9, Z9
+	VEXTRACTI64X4 $0x01, Z18, Y10
+	VADDPD        Z10, Z18, Z10
+	VALIGND       $0x04, Z10, Z10, Z11
+	VADDPD        Z11, Z10, Z10
+	VPSRLDQ       $0x08, X10, X11
+	VADDPD        Z11, Z10, Z10
+	VADDPD        Z1, Z10, Z10
+	VEXTRACTI64X4 $0x01, Z19, Y11
+	VADDPD        Z11, Z19, Z11
+	VALIGND       $0x04, Z11, Z11, Z12
+	VADDPD        Z12, Z11, Z11
+	VPSRLDQ       $0x08, X11, X12
+	VADDPD        Z12, Z11, Z11
+	VADDPD        Z1, Z11, Z11
+	VSQRTPD       Z5, Z5
+	VSQRTPD       Z7, Z7
+	VSQRTPD       Z9, Z9
+	VSQRTPD       Z11, Z11
+	VMULPD        Z5, Z2, Z5
+	VMULPD        Z7, Z2, Z7
+	VMULPD        Z9, Z2, Z9
+	VMULPD        Z11, Z2, Z11
+	VDIVPD        Z5, Z4, Z4
+	VDIVPD        Z7, Z6, Z5
+	VDIVPD        Z9, Z8, Z6
+	VDIVPD        Z11, Z10, Z7
+	MOVQ          40(SP), BX
+	VMOVQ         X4, (BX)(DX*8)
+	VMOVQ         X5, (BX)(DI*8)
+	VMOVQ         X6, (BX)(R9*8)
+	VMOVQ         X7, (BX)(R11*8)
+	ADDQ          $+4, DX
+	CMPQ          DX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ 16(SP), BX
+	MOVQ xLen_3+24(FP), SI
+	MOVQ 40(SP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ DX, AX
+	JGE  L7
+
+L8:
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     DX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(DX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	CMPQ      R12, BX
+	JGE       L9
+	NOP
+	PCALIGN   $0x20
+
+L10:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R12*8), Z8
+
+	// y := rows[r*n+i]
+	VMOVDQU64 (R9)(R12*8), Z9
+
+	// xy += v * y
+	VFMADD231PD Z9, Z8, Z4
+	VMOVDQU64   (R11)(R12*8), Z10
+	VFMADD231PD Z10, Z8, Z6
+
+	// yy += y * y
+	VFMADD231PD Z9, Z9, Z5
+	VFMADD231PD Z10, Z10, Z7
+	ADDQ        $+8, R12
+	CMPQ        R12, BX
+	JLT         L10
+
+L9:
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	VMOVDQA64 Z6, Z10
+	VMOVDQA64 Z7, Z11
+	CMPQ      R12, SI
+	JGE       L11
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	MOVQ         $+8, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	VPBROADCASTQ R13, Z12
+	VPCMPQ       $0x01, Z12, Z3, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z12
+	VMOVDQU64.Z  (R9)(R12*8), K1, Z13
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z14
+	VMOVDQA64    Z4, Z15
+	VFMADD231PD  Z13, Z12, Z15
+	VFMADD213PD  Z6, Z14, Z12
+	VFMADD213PD  Z5, Z13, Z13
+	VFMADD213PD  Z7, Z14, Z14
+	VPBLENDMQ    Z15, Z4, K1, Z8
+	VPBLENDMQ    Z13, Z5, K1, Z9
+	VPBLENDMQ    Z12, Z6, K1, Z10
+	VPBLENDMQ    Z14, Z7, K1, Z11
+
+L11:
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VADDPD        Z4, Z8, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VADDPD        Z5, Z9, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z10, Y6
+	VADDPD        Z6, Z10, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPD        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z1, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z11, Y7
+	VADDPD        Z7, Z11, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPD        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPD        Z8, Z7, Z7
+	VADDPD        Z1, Z7, Z7
+	VSQRTPD       Z5, Z5
+	VSQRTPD       Z7, Z7
+	VMULPD        Z5, Z2, Z5
+	VMULPD        Z7, Z2, Z7
+	VDIVPD        Z5, Z4, Z4
+	VDIVPD        Z7, Z6, Z5
+	VMOVQ         X4, (DI)(DX*8)
+	VMOVQ         X5, (DI)(R10*8)
+	ADDQ          $+2, DX
+	CMPQ          DX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ $+0, R9
+	MOVQ $+8, R10
+	CMPQ DX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     DX, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      R9, R12
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	CMPQ      R12, BX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// 1 chain of 8 lanes
+	// y := rows[r*n+i]
+	VMOVDQU64 (R11)(R12*8), Z6
+
+	// xy += v * y
+	VFMADD231PD (CX)(R12*8), Z6, Z4
+
+	// yy += y * y
+	VFMADD231PD Z6, Z6, Z5
+	ADDQ        $+8, R12
+	CMPQ        R12, BX
+	JLT         L16
+
+L15:
+	VMOVDQA64 Z4, Z6
+	VMOVDQA64 Z5, Z7
+	CMPQ      R12, SI
+	JGE       L17
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	CMPQ         R13, R10
+	CMOVQGT      R10, R13
+	VPBROADCASTQ R13, Z8
+	VPCMPQ       $0x01, Z8, Z3, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z8
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z9
+	VFMADD213PD  Z4, Z9, Z8
+	VFMADD213PD  Z5, Z9, Z9
+	VPBLENDMQ    Z8, Z4, K1, Z6
+	VPBLENDMQ    Z9, Z5, K1, Z7
+
+L17:
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VADDPD        Z4, Z6, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VADDPD        Z5, Z7, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z1, Z5, Z5
+	VSQRTPD       Z5, Z5
+	VMULPD        Z5, Z2, Z5
+	VDIVPD        Z5, Z4, Z4
+	VMOVQ         X4, (DI)(DX*8)
+	ADDQ          $+1, DX
+	CMPQ          DX, AX
+	JLT           L14
+
+L13:
+	MOVQ DX, done+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $80-72
+TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $136-72
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 119 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
 	ADDQ  $-3, AX
-	MOVQ  AX, 56(SP)
+	MOVQ  AX, 64(R14)
 	MOVQ  xLen_3+24(FP), CX
 	ADDQ  $-3, CX
-	MOVQ  CX, 16(SP)
+	MOVQ  CX, 16(R14)
 	MOVQ  index_1+8(FP), DX
 	SHLQ  $0x03, DX
 	MOVQ  n_2+16(FP), BX
 	IMULQ DX, BX
-	MOVQ  BX, 8(SP)
+	MOVQ  BX, 8(R14)
 	MOVQ  n_2+16(FP), SI
 	SHLQ  $0x03, SI
-	MOVQ  SI, (SP)
+	MOVQ  SI, (R14)
 	MOVQ  dst_7+56(FP), DI
 	ADDQ  DI, DX
-	MOVQ  DX, 72(SP)
-	MOVQ  $+0, DX
-	MOVQ  x_4+32(FP), CX
-	CMPQ  DX, AX
+	MOVQ  DX, 80(R14)
+	MOVQ  $+0, CX
+	CMPQ  CX, AX
 	JGE   L1
 
 L2:
 	// 4 rows
-	MOVQ    DX, 64(SP)
-	MOVQ    (SP), BX
-	IMULQ   DX, BX
-	ADDQ    8(SP), BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(DX), DI
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	ADDQ    8(SP), R8
-	ADDQ    SI, R8
-	LEAQ    2(DX), R9
-	MOVQ    (SP), R10
-	IMULQ   R9, R10
-	ADDQ    8(SP), R10
-	ADDQ    SI, R10
-	LEAQ    3(DX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	ADDQ    8(SP), R12
-	ADDQ    SI, R12
-	MOVQ    $+0, R14
-	VMOVDQU constants<>+96(SB), Y0
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
-	MOVQ    16(SP), R13
-	CMPQ    R14, R13
+	MOVQ    CX, 72(R14)
+	MOVQ    (R14), DX
+	IMULQ   CX, DX
+	ADDQ    8(R14), DX
+	MOVQ    rows_5+40(FP), BX
+	ADDQ    BX, DX
+	LEAQ    1(CX), SI
+	MOVQ    (R14), DI
+	IMULQ   SI, DI
+	ADDQ    8(R14), DI
+	ADDQ    BX, DI
+	LEAQ    2(CX), R8
+	MOVQ    (R14), R9
+	IMULQ   R8, R9
+	ADDQ    8(R14), R9
+	ADDQ    BX, R9
+	LEAQ    3(CX), R10
+	MOVQ    R10, 88(R14)
+	MOVQ    (R14), R11
+	IMULQ   R10, R11
+	ADDQ    8(R14), R11
+	ADDQ    BX, R11
+	MOVQ    $+0, R13
+	VMOVDQU constants<>+224(SB), Y0
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
+	MOVQ    16(R14), R10
+	MOVQ    x_4+32(FP), R12
+	CMPQ    R13, R10
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -5191,18 +9948,18 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R14*8), Y8
+	VMOVDQU (R12)(R13*8), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (BX)(R14*8), Y9
+	VMOVDQU (DX)(R13*8), Y9
 
 	// xy += v * y
 	VFMADD231PD Y9, Y8, Y0
-	VMOVDQU     (R8)(R14*8), Y10
+	VMOVDQU     (DI)(R13*8), Y10
 	VFMADD231PD Y10, Y8, Y2
-	VMOVDQU     (R10)(R14*8), Y11
+	VMOVDQU     (R9)(R13*8), Y11
 	VFMADD231PD Y11, Y8, Y4
-	VMOVDQU     (R12)(R14*8), Y12
+	VMOVDQU     (R11)(R13*8), Y12
 	VFMADD231PD Y12, Y8, Y6
 
 	// yy += y * y
@@ -5210,12 +9967,12 @@ L4:
 	VFMADD231PD Y10, Y10, Y3
 	VFMADD231PD Y11, Y11, Y5
 	VFMADD231PD Y12, Y12, Y7
-	ADDQ        $+4, R14
-	CMPQ        R14, R13
+	ADDQ        $+4, R13
+	CMPQ        R13, R10
 	JLT         L4
 
 L3:
-	VMOVDQU Y2, 24(SP)
+	VMOVDQU Y2, 32(R14)
 	VMOVDQA Y0, Y8
 	VMOVDQA Y1, Y9
 	VMOVDQA Y2, Y10
@@ -5224,24 +9981,24 @@ L3:
 	VMOVDQA Y5, Y13
 	VMOVDQA Y6, Y14
 	VMOVDQA Y7, Y15
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R14, SI
+	MOVQ    xLen_3+24(FP), BX
+	CMPQ    R13, BX
 	JGE     L5
 
 	// tail
-	MOVQ         SI, AX
-	SUBQ         R14, AX
-	MOVQ         $+4, DX
-	CMPQ         AX, DX
-	CMOVQGT      DX, AX
+	MOVQ         BX, AX
+	SUBQ         R13, AX
+	MOVQ         $+4, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
 	VMOVQ        AX, X8
 	VPBROADCASTQ X8, Y8
-	VPCMPGTQ     constants<>+128(SB), Y8, Y8
-	VPMASKMOVQ   (CX)(R14*8), Y8, Y9
-	VPMASKMOVQ   (BX)(R14*8), Y8, Y10
-	VPMASKMOVQ   (R8)(R14*8), Y8, Y11
-	VPMASKMOVQ   (R10)(R14*8), Y8, Y12
-	VPMASKMOVQ   (R12)(R14*8), Y8, Y13
+	VPCMPGTQ     constants<>+256(SB), Y8, Y8
+	VPMASKMOVQ   (R12)(R13*8), Y8, Y9
+	VPMASKMOVQ   (DX)(R13*8), Y8, Y10
+	VPMASKMOVQ   (DI)(R13*8), Y8, Y11
+	VPMASKMOVQ   (R9)(R13*8), Y8, Y12
+	VPMASKMOVQ   (R11)(R13*8), Y8, Y13
 	VMOVDQA      Y0, Y14
 	VFMADD231PD  Y10, Y9, Y14
 	VMOVDQA      Y2, Y15
@@ -5255,7 +10012,7 @@ L3:
 	VFMADD213PD  Y7, Y13, Y13
 	VBLENDVPD    Y8, Y14, Y0, Y0
 	VBLENDVPD    Y8, Y10, Y1, Y1
-	VMOVDQU      24(SP), Y10
+	VMOVDQU      32(R14), Y10
 	VBLENDVPD    Y8, Y15, Y10, Y10
 	VBLENDVPD    Y8, Y11, Y3, Y11
 	VBLENDVPD    Y8, Y2, Y4, Y2
@@ -5266,37 +10023,36 @@ L3:
 	VMOVDQA      Y1, Y9
 	VMOVDQA      Y2, Y12
 	VMOVDQA      Y3, Y13
-	MOVQ         56(SP), AX
-	MOVQ         64(SP), DX
+	MOVQ         64(R14), AX
+	MOVQ         72(R14), CX
 
 L5:
-	LEAQ         4(DX), BX
 	VEXTRACTI128 $0x01, Y8, X0
 	VADDPD       Y0, Y8, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+288(SB), Y0, Y0
+	VADDPD       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y9, X1
 	VADDPD       Y1, Y9, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+288(SB), Y1, Y1
+	VADDPD       constants<>+544(SB), Y1, Y1
 	VSQRTPD      Y1, Y1
 	VPBROADCASTQ value_6+48(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
-	MOVQ         72(SP), R8
-	VMOVQ        X0, (R8)(DX*8)
+	MOVQ         80(R14), DX
+	VMOVQ        X0, (DX)(CX*8)
 	VEXTRACTI128 $0x01, Y10, X0
 	VADDPD       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VADDPD       constants<>+288(SB), Y0, Y0
+	VADDPD       constants<>+544(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y11, X1
 	VADDPD       Y1, Y11, Y1
 	VPSRLDQ      $0x08, X1, X3
 	VADDPD       Y3, Y1, Y1
-	VADDPD       constants<>+288(SB), Y1, Y1
+	VADDPD       constants<>+544(SB), Y1, Y1
 	VSQRTPD      Y1, Y1
 	VMULPD       Y1, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
@@ -5304,60 +10060,63 @@ L5:
 	VADDPD       Y1, Y12, Y1
 	VPSRLDQ      $0x08, X1, X3
 	VADDPD       Y3, Y1, Y1
-	VADDPD       constants<>+288(SB), Y1, Y1
+	VADDPD       constants<>+544(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y13, X3
 	VADDPD       Y3, Y13, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+288(SB), Y3, Y3
+	VADDPD       constants<>+544(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y14, X4
 	VADDPD       Y4, Y14, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+288(SB), Y4, Y4
+	VADDPD       constants<>+544(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y15, X5
 	VADDPD       Y5, Y15, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+288(SB), Y5, Y5
+	VADDPD       constants<>+544(SB), Y5, Y5
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y5, Y5
 	VMULPD       Y3, Y2, Y3
 	VMULPD       Y5, Y2, Y5
 	VDIVPD       Y3, Y1, Y1
 	VDIVPD       Y5, Y4, Y3
-	VMOVQ        X0, (R8)(DI*8)
-	VMOVQ        X1, (R8)(R9*8)
-	VMOVQ        X3, (R8)(R11*8)
-	MOVQ         BX, DX
-	CMPQ         DX, AX
+	VMOVQ        X0, (DX)(SI*8)
+	VMOVQ        X1, (DX)(R8*8)
+	MOVQ         88(R14), SI
+	VMOVQ        X3, (DX)(SI*8)
+	ADDQ         $+4, CX
+	CMPQ         CX, AX
 	JLT          L2
 
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-1, AX
-	MOVQ         16(SP), BX
+	MOVQ         AX, 96(R14)
+	MOVQ         x_4+32(FP), DX
+	MOVQ         16(R14), BX
 	MOVQ         xLen_3+24(FP), SI
-	MOVQ         72(SP), DI
-	MOVQ         rows_5+40(FP), R8
-	VMOVDQU      constants<>+96(SB), Y0
+	MOVQ         80(R14), DI
+	VMOVDQU      constants<>+224(SB), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ value_6+48(FP), Y2
-	VMOVDQU      constants<>+128(SB), Y3
-	CMPQ         DX, AX
+	VMOVDQU      constants<>+256(SB), Y3
+	CMPQ         CX, AX
 	JGE          L7
 
 L8:
 	// 2 rows
-	MOVQ    (SP), R9
-	IMULQ   DX, R9
-	ADDQ    8(SP), R9
-	ADDQ    R8, R9
-	LEAQ    1(DX), R10
-	MOVQ    (SP), R11
+	MOVQ    (R14), R8
+	IMULQ   CX, R8
+	ADDQ    8(R14), R8
+	MOVQ    rows_5+40(FP), R9
+	ADDQ    R9, R8
+	LEAQ    1(CX), R10
+	MOVQ    (R14), R11
 	IMULQ   R10, R11
-	ADDQ    8(SP), R11
-	ADDQ    R8, R11
+	ADDQ    8(R14), R11
+	ADDQ    R9, R11
 	MOVQ    $+0, R12
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
@@ -5371,10 +10130,10 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(R12*8), Y8
+	VMOVDQU (DX)(R12*8), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (R9)(R12*8), Y9
+	VMOVDQU (R8)(R12*8), Y9
 
 	// xy += v * y
 	VFMADD231PD Y9, Y8, Y4
@@ -5399,14 +10158,14 @@ L9:
 	// tail
 	MOVQ         SI, R13
 	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
+	MOVQ         $+4, AX
+	CMPQ         R13, AX
+	CMOVQGT      AX, R13
 	VMOVQ        R13, X12
 	VPBROADCASTQ X12, Y12
 	VPCMPGTQ     Y3, Y12, Y12
-	VPMASKMOVQ   (CX)(R12*8), Y12, Y13
-	VPMASKMOVQ   (R9)(R12*8), Y12, Y14
+	VPMASKMOVQ   (DX)(R12*8), Y12, Y13
+	VPMASKMOVQ   (R8)(R12*8), Y12, Y14
 	VPMASKMOVQ   (R11)(R12*8), Y12, Y15
 	VMOVDQA      Y4, Y8
 	VFMADD231PD  Y14, Y13, Y8
@@ -5417,6 +10176,7 @@ L9:
 	VBLENDVPD    Y12, Y14, Y5, Y9
 	VBLENDVPD    Y12, Y13, Y6, Y10
 	VBLENDVPD    Y12, Y15, Y7, Y11
+	MOVQ         96(R14), AX
 
 L11:
 	VEXTRACTI128 $0x01, Y8, X4
@@ -5445,30 +10205,29 @@ L11:
 	VMULPD       Y7, Y2, Y7
 	VDIVPD       Y5, Y4, Y4
 	VDIVPD       Y7, Y6, Y5
-	LEAQ         2(DX), R9
-	VMOVQ        X4, (DI)(DX*8)
+	VMOVQ        X4, (DI)(CX*8)
 	VMOVQ        X5, (DI)(R10*8)
-	MOVQ         R9, DX
-	CMPQ         DX, AX
+	ADDQ         $+2, CX
+	CMPQ         CX, AX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), AX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	CMPQ DX, AX
+	MOVQ $+0, R8
+	MOVQ rows_5+40(FP), R9
+	CMPQ CX, AX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   DX, R11
-	ADDQ    R10, R11
-	ADDQ    R8, R11
-	MOVQ    R9, R12
+	MOVQ    (R14), R10
+	IMULQ   CX, R10
+	ADDQ    8(R14), R10
+	ADDQ    R9, R10
+	MOVQ    R8, R11
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
-	CMPQ    R12, BX
+	CMPQ    R11, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -5476,34 +10235,34 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (R11)(R12*8), Y6
+	VMOVDQU (R10)(R11*8), Y6
 
 	// xy += v * y
-	VFMADD231PD (CX)(R12*8), Y6, Y4
+	VFMADD231PD (DX)(R11*8), Y6, Y4
 
 	// yy += y * y
 	VFMADD231PD Y6, Y6, Y5
-	ADDQ        $+4, R12
-	CMPQ        R12, BX
+	ADDQ        $+4, R11
+	CMPQ        R11, BX
 	JLT         L16
 
 L15:
 	VMOVDQA Y4, Y6
 	VMOVDQA Y5, Y7
-	CMPQ    R12, SI
+	CMPQ    R11, SI
 	JGE     L17
 
 	// tail
-	MOVQ         SI, R13
-	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	VMOVQ        R13, X8
+	MOVQ         SI, R12
+	SUBQ         R11, R12
+	MOVQ         $+4, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	VMOVQ        R12, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     Y3, Y8, Y8
-	VPMASKMOVQ   (CX)(R12*8), Y8, Y9
-	VPMASKMOVQ   (R11)(R12*8), Y8, Y10
+	VPMASKMOVQ   (DX)(R11*8), Y8, Y9
+	VPMASKMOVQ   (R10)(R11*8), Y8, Y10
 	VFMADD213PD  Y4, Y10, Y9
 	VFMADD213PD  Y5, Y10, Y10
 	VBLENDVPD    Y8, Y9, Y4, Y6
@@ -5523,19 +10282,180 @@ L17:
 	VSQRTPD      Y5, Y5
 	VMULPD       Y5, Y2, Y5
 	VDIVPD       Y5, Y4, Y4
-	LEAQ         1(DX), R11
-	VMOVQ        X4, (DI)(DX*8)
-	MOVQ         R11, DX
-	CMPQ         DX, AX
+	VMOVQ        X4, (DI)(CX*8)
+	ADDQ         $+1, CX
+	CMPQ         CX, AX
 	JLT          L14
 
 L13:
-	MOVQ DX, done+64(FP)
+	MOVQ CX, done+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
+TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $0-88
+	// line 119 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_3+24(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_4+32(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z2
+	VMOVDQU64        constants<>+160(SB), Z3
+	VPCMPQ           $0x01, Z2, Z3, K1
+	VPCMPQ           $0x05, Z2, Z3, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z2
+	SHLQ             $0x03, DI
+	MOVQ             r_5+40(FP), R8
+	SHLQ             $0x03, R8
+	MOVQ             n_6+48(FP), R9
+	IMULQ            R9, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             rows_7+56(FP), R8
+	VMOVDQU64.Z      (R8)(DI*1), K2, Z4
+	VFMADD213PD.BCST words<>+8(SB), Z4, Z2
+	VFMADD213PD.BCST words<>+8(SB), Z4, Z4
+	VPBLENDMQ.BCST   words<>+8(SB), Z2, K1, Z0
+	VPBLENDMQ.BCST   words<>+8(SB), Z4, K1, Z1
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         r_5+40(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_6+48(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         rows_7+56(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VPBROADCASTQ words<>+8(SB), Z7
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// y := rows[r*n+i]
+	VMOVDQU64 (AX)(SI*8), Z8
+
+	// xy += v * y
+	VFMADD231PD (CX)(SI*8), Z8, Z2
+	VMOVDQU64   64(AX)(SI*8), Z9
+	VFMADD231PD 64(CX)(SI*8), Z9, Z3
+	VMOVDQU64   128(AX)(SI*8), Z10
+	VFMADD231PD 128(CX)(SI*8), Z10, Z4
+	VMOVDQU64   192(AX)(SI*8), Z11
+	VFMADD231PD 192(CX)(SI*8), Z11, Z0
+
+	// yy += y * y
+	VFMADD231PD Z8, Z8, Z5
+	VFMADD231PD Z9, Z9, Z6
+	VFMADD231PD Z10, Z10, Z7
+	VFMADD231PD Z11, Z11, Z1
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(SI*8), Z8
+	VFMADD231PD (CX)(SI*8), Z8, Z2
+	VFMADD231PD Z8, Z8, Z5
+	ADDQ        $+8, SI
+	VMOVDQA64   Z2, Z8
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z0, Z4
+	VMOVDQA64   Z8, Z0
+	VMOVDQA64   Z5, Z9
+	VMOVDQA64   Z6, Z5
+	VMOVDQA64   Z7, Z6
+	VMOVDQA64   Z1, Z7
+	VMOVDQA64   Z9, Z1
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z2, Z8
+	VMOVDQA64 Z5, Z9
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z10
+	VMOVDQU64    constants<>+160(SB), Z11
+	VPCMPQ       $0x01, Z10, Z11, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z10
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z11
+	VFMADD213PD  Z2, Z11, Z10
+	VFMADD213PD  Z5, Z11, Z11
+	VPBLENDMQ    Z10, Z2, K1, Z8
+	VPBLENDMQ    Z11, Z5, K1, Z9
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z8, Z4, Z2
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z1, Z6, Z1
+	VADDPD        Z9, Z7, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VADDPD        Z2, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z2
+	VADDPD        Z2, Z0, Z0
+	VPSRLDQ       $0x08, X0, X2
+	VADDPD        Z2, Z0, Z0
+	VPBROADCASTQ  xy_1+8(FP), Z2
+	VADDPD        Z2, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPD        Z2, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSRLDQ       $0x08, X1, X2
+	VADDPD        Z2, Z1, Z1
+	VPBROADCASTQ  yy_2+16(FP), Z2
+	VADDPD        Z2, Z1, Z1
+	MOVQ          DX, done+64(FP)
+	VMOVSD        X0, carried1+72(FP)
+	VMOVSD        X1, carried2+80(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 119 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_3+24(FP), AX
@@ -5550,8 +10470,8 @@ TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+96(SB), Y0
-	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+224(SB), Y0
+	VMOVDQU constants<>+224(SB), Y1
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -5561,8 +10481,8 @@ TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	NEGQ         R8
 	VMOVQ        R8, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+128(SB), Y2, Y2
-	VPXOR        constants<>+64(SB), Y2, Y3
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VPXOR        constants<>+128(SB), Y2, Y3
 	VPMASKMOVQ   (CX)(DI*8), Y3, Y4
 	SHLQ         $0x03, DI
 	MOVQ         r_5+40(FP), R8
@@ -5573,10 +10493,10 @@ TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	ADDQ         R8, DI
 	MOVQ         rows_7+56(FP), R8
 	VPMASKMOVQ   (R8)(DI*1), Y3, Y3
-	VFMADD213PD  constants<>+96(SB), Y3, Y4
-	VFMADD213PD  constants<>+96(SB), Y3, Y3
-	VBLENDVPD    Y2, constants<>+96(SB), Y4, Y0
-	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y1
+	VFMADD213PD  constants<>+224(SB), Y3, Y4
+	VFMADD213PD  constants<>+224(SB), Y3, Y3
+	VBLENDVPD    Y2, constants<>+224(SB), Y4, Y0
+	VBLENDVPD    Y2, constants<>+224(SB), Y3, Y1
 	MOVQ         DX, SI
 
 L1:
@@ -5588,12 +10508,12 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    rows_7+56(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -5660,7 +10580,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X10
 	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+128(SB), Y10, Y10
+	VPCMPGTQ     constants<>+256(SB), Y10, Y10
 	VPMASKMOVQ   (CX)(SI*8), Y10, Y11
 	VPMASKMOVQ   (AX)(SI*8), Y10, Y12
 	VFMADD213PD  Y2, Y12, Y11
@@ -5694,8 +10614,742 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_HammingMany_1_avx512ext_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $48-64
+	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ      count_0+0(FP), AX
+	ADDQ      $-3, AX
+	MOVQ      AX, 24(SP)
+	MOVQ      xLen_3+24(FP), CX
+	ADDQ      $-7, CX
+	MOVQ      CX, 16(SP)
+	MOVQ      index_1+8(FP), DX
+	SHLQ      $0x03, DX
+	MOVQ      n_2+16(FP), BX
+	IMULQ     DX, BX
+	MOVQ      BX, 8(SP)
+	MOVQ      n_2+16(FP), SI
+	SHLQ      $0x03, SI
+	MOVQ      SI, (SP)
+	MOVQ      dst_6+48(FP), DI
+	ADDQ      DI, DX
+	MOVQ      DX, 40(SP)
+	MOVQ      $+0, DX
+	MOVQ      x_4+32(FP), CX
+	VPXORQ    X0, X0, X0
+	VMOVDQU64 constants<>+160(SB), Z1
+	CMPQ      DX, AX
+	JGE       L1
+
+L2:
+	// 4 rows
+	MOVQ      DX, 32(SP)
+	MOVQ      (SP), BX
+	IMULQ     DX, BX
+	ADDQ      8(SP), BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(DX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      SI, R8
+	LEAQ      2(DX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      SI, R10
+	LEAQ      3(DX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      SI, R12
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	MOVQ      16(SP), R13
+	CMPQ      R14, R13
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R14*8), Z6
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ   (BX)(R14*8), Z6, Z7
+	VPXORQ   (R8)(R14*8), Z6, Z8
+	VPXORQ   (R10)(R14*8), Z6, Z9
+	VPXORQ   (R12)(R14*8), Z6, Z6
+	VPOPCNTQ Z7, Z7
+	VPOPCNTQ Z8, Z8
+	VPOPCNTQ Z9, Z9
+	VPOPCNTQ Z6, Z6
+	VPADDQ   Z7, Z2, Z2
+	VPADDQ   Z8, Z3, Z3
+	VPADDQ   Z9, Z4, Z4
+	VPADDQ   Z6, Z5, Z5
+	ADDQ     $+8, R14
+	CMPQ     R14, R13
+	JLT      L4
+
+L3:
+	VMOVDQA64 Z2, Z6
+	VMOVDQA64 Z3, Z7
+	VMOVDQA64 Z4, Z8
+	VMOVDQA64 Z5, Z9
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
+	JGE       L5
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	MOVQ         $+8, DX
+	CMPQ         AX, DX
+	CMOVQGT      DX, AX
+	VPBROADCASTQ AX, Z10
+	VPCMPQ       $0x01, Z10, Z1, K1
+	VMOVDQU64.Z  (CX)(R14*8), K1, Z10
+	VMOVDQU64.Z  (BX)(R14*8), K1, Z11
+	VMOVDQU64.Z  (R8)(R14*8), K1, Z12
+	VMOVDQU64.Z  (R10)(R14*8), K1, Z13
+	VMOVDQU64.Z  (R12)(R14*8), K1, Z14
+	VPXORQ       Z11, Z10, Z11
+	VPXORQ       Z12, Z10, Z12
+	VPXORQ       Z13, Z10, Z13
+	VPXORQ       Z14, Z10, Z10
+	VPOPCNTQ     Z11, Z11
+	VPOPCNTQ     Z12, Z12
+	VPOPCNTQ     Z13, Z13
+	VPOPCNTQ     Z10, Z10
+	VPADDQ       Z11, Z2, K1, Z2
+	VPADDQ       Z12, Z3, K1, Z3
+	VPADDQ       Z13, Z4, K1, Z4
+	VPADDQ       Z10, Z5, K1, Z5
+	VMOVDQA64    Z2, Z6
+	VMOVDQA64    Z3, Z7
+	VMOVDQA64    Z4, Z8
+	VMOVDQA64    Z5, Z9
+	MOVQ         24(SP), AX
+	MOVQ         32(SP), DX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z6, Y2
+	VPADDQ        Z2, Z6, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDQ        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VPADDQ        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z7, Y3
+	VPADDQ        Z3, Z7, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPADDQ        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPADDQ        Z4, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z8, Y4
+	VPADDQ        Z4, Z8, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDQ        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VPADDQ        Z5, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VPADDQ        Z5, Z9, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VPADDQ        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VPADDQ        Z6, Z5, Z5
+	VMOVQ         X2, BX
+	MOVQ          40(SP), R8
+	MOVQ          BX, (R8)(DX*8)
+	VMOVQ         X3, BX
+	MOVQ          BX, (R8)(DI*8)
+	VMOVQ         X4, BX
+	MOVQ          BX, (R8)(R9*8)
+	VMOVQ         X5, BX
+	MOVQ          BX, (R8)(R11*8)
+	ADDQ          $+4, DX
+	CMPQ          DX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ 16(SP), BX
+	MOVQ xLen_3+24(FP), SI
+	MOVQ 40(SP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ DX, AX
+	JGE  L7
+
+L8:
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     DX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(DX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R12, BX
+	JGE       L9
+	NOP
+	PCALIGN   $0x20
+
+L10:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R12*8), Z4
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ   (R9)(R12*8), Z4, Z5
+	VPXORQ   (R11)(R12*8), Z4, Z4
+	VPOPCNTQ Z5, Z5
+	VPOPCNTQ Z4, Z4
+	VPADDQ   Z5, Z2, Z2
+	VPADDQ   Z4, Z3, Z3
+	ADDQ     $+8, R12
+	CMPQ     R12, BX
+	JLT      L10
+
+L9:
+	VMOVDQA64 Z2, Z4
+	VMOVDQA64 Z3, Z5
+	CMPQ      R12, SI
+	JGE       L11
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	MOVQ         $+8, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	VPBROADCASTQ R13, Z6
+	VPCMPQ       $0x01, Z6, Z1, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z6
+	VMOVDQU64.Z  (R9)(R12*8), K1, Z7
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z8
+	VPXORQ       Z7, Z6, Z7
+	VPXORQ       Z8, Z6, Z6
+	VPOPCNTQ     Z7, Z7
+	VPOPCNTQ     Z6, Z6
+	VPADDQ       Z7, Z2, K1, Z2
+	VPADDQ       Z6, Z3, K1, Z3
+	VMOVDQA64    Z2, Z4
+	VMOVDQA64    Z3, Z5
+
+L11:
+	VEXTRACTI64X4 $0x01, Z4, Y2
+	VPADDQ        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDQ        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VPADDQ        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VPADDQ        Z3, Z5, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPADDQ        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPADDQ        Z4, Z3, Z3
+	VMOVQ         X2, R9
+	MOVQ          R9, (DI)(DX*8)
+	VMOVQ         X3, R9
+	MOVQ          R9, (DI)(R10*8)
+	ADDQ          $+2, DX
+	CMPQ          DX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ $+0, R9
+	MOVQ $+8, R10
+	CMPQ DX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     DX, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      R9, R12
+	VMOVDQA64 Z0, Z2
+	CMPQ      R12, BX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R12*8), Z3
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ   (R11)(R12*8), Z3, Z3
+	VPOPCNTQ Z3, Z3
+	VPADDQ   Z3, Z2, Z2
+	ADDQ     $+8, R12
+	CMPQ     R12, BX
+	JLT      L16
+
+L15:
+	VMOVDQA64 Z2, Z3
+	CMPQ      R12, SI
+	JGE       L17
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	CMPQ         R13, R10
+	CMOVQGT      R10, R13
+	VPBROADCASTQ R13, Z4
+	VPCMPQ       $0x01, Z4, Z1, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z4
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z5
+	VPXORQ       Z5, Z4, Z4
+	VPOPCNTQ     Z4, Z4
+	VPADDQ       Z4, Z2, K1, Z2
+	VMOVDQA64    Z2, Z3
+
+L17:
+	VEXTRACTI64X4 $0x01, Z3, Y2
+	VPADDQ        Z2, Z3, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDQ        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VPADDQ        Z3, Z2, Z2
+	VMOVQ         X2, R11
+	MOVQ          R11, (DI)(DX*8)
+	ADDQ          $+1, DX
+	CMPQ          DX, AX
+	JLT           L14
+
+L13:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HammingMany_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $48-64
+	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-3, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_6+48(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 40(SP)
+	MOVQ         $+0, DX
+	MOVQ         x_4+32(FP), CX
+	VMOVDQU64    constants<>+352(SB), Z0
+	VPBROADCASTQ words<>+32(SB), Z1
+	VPXORQ       X2, X2, X2
+	VPXORQ       X3, X3, X3
+	VMOVDQU64    constants<>+160(SB), Z4
+	CMPQ         DX, AX
+	JGE          L1
+
+L2:
+	// 4 rows
+	MOVQ      DX, 32(SP)
+	MOVQ      (SP), BX
+	IMULQ     DX, BX
+	ADDQ      8(SP), BX
+	MOVQ      rows_5+40(FP), SI
+	ADDQ      SI, BX
+	LEAQ      1(DX), DI
+	MOVQ      (SP), R8
+	IMULQ     DI, R8
+	ADDQ      8(SP), R8
+	ADDQ      SI, R8
+	LEAQ      2(DX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      SI, R10
+	LEAQ      3(DX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      SI, R12
+	MOVQ      $+0, R14
+	VMOVDQA64 Z3, Z5
+	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z3, Z7
+	VMOVDQA64 Z3, Z8
+	MOVQ      16(SP), R13
+	CMPQ      R14, R13
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R14*8), Z9
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ  (BX)(R14*8), Z9, Z10
+	VPXORQ  (R8)(R14*8), Z9, Z11
+	VPXORQ  (R10)(R14*8), Z9, Z12
+	VPXORQ  (R12)(R14*8), Z9, Z9
+	VPANDQ  Z1, Z10, Z13
+	VPSRLW  $0x04, Z10, Z10
+	VPANDQ  Z1, Z10, Z10
+	VPSHUFB Z13, Z0, Z13
+	VPSHUFB Z10, Z0, Z10
+	VPADDB  Z10, Z13, Z10
+	VPSADBW Z2, Z10, Z10
+	VPANDQ  Z1, Z11, Z13
+	VPSRLW  $0x04, Z11, Z11
+	VPANDQ  Z1, Z11, Z11
+	VPSHUFB Z13, Z0, Z13
+	VPSHUFB Z11, Z0, Z11
+	VPADDB  Z11, Z13, Z11
+	VPSADBW Z2, Z11, Z11
+	VPANDQ  Z1, Z12, Z13
+	VPSRLW  $0x04, Z12, Z12
+	VPANDQ  Z1, Z12, Z12
+	VPSHUFB Z13, Z0, Z13
+	VPSHUFB Z12, Z0, Z12
+	VPADDB  Z12, Z13, Z12
+	VPSADBW Z2, Z12, Z12
+	VPANDQ  Z1, Z9, Z13
+	VPSRLW  $0x04, Z9, Z9
+	VPANDQ  Z1, Z9, Z9
+	VPSHUFB Z13, Z0, Z13
+	VPSHUFB Z9, Z0, Z9
+	VPADDB  Z9, Z13, Z9
+	VPSADBW Z2, Z9, Z9
+	VPADDQ  Z10, Z5, Z5
+	VPADDQ  Z11, Z6, Z6
+	VPADDQ  Z12, Z7, Z7
+	VPADDQ  Z9, Z8, Z8
+	ADDQ    $+8, R14
+	CMPQ    R14, R13
+	JLT     L4
+
+L3:
+	VMOVDQA64 Z5, Z9
+	VMOVDQA64 Z6, Z10
+	VMOVDQA64 Z7, Z11
+	VMOVDQA64 Z8, Z12
+	MOVQ      xLen_3+24(FP), SI
+	CMPQ      R14, SI
+	JGE       L5
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R14, AX
+	MOVQ         $+8, DX
+	CMPQ         AX, DX
+	CMOVQGT      DX, AX
+	VPBROADCASTQ AX, Z13
+	VPCMPQ       $0x01, Z13, Z4, K1
+	VMOVDQU64.Z  (CX)(R14*8), K1, Z13
+	VMOVDQU64.Z  (BX)(R14*8), K1, Z14
+	VMOVDQU64.Z  (R8)(R14*8), K1, Z15
+	VMOVDQU64.Z  (R10)(R14*8), K1, Z16
+	VMOVDQU64.Z  (R12)(R14*8), K1, Z17
+	VPXORQ       Z14, Z13, Z14
+	VPXORQ       Z15, Z13, Z15
+	VPXORQ       Z16, Z13, Z16
+	VPXORQ       Z17, Z13, Z13
+	VPANDQ       Z1, Z14, Z17
+	VPSRLW       $0x04, Z14, Z14
+	VPANDQ       Z1, Z14, Z14
+	VPSHUFB      Z17, Z0, Z17
+	VPSHUFB      Z14, Z0, Z14
+	VPADDB       Z14, Z17, Z14
+	VPSADBW      Z2, Z14, Z14
+	VPANDQ       Z1, Z15, Z17
+	VPSRLW       $0x04, Z15, Z15
+	VPANDQ       Z1, Z15, Z15
+	VPSHUFB      Z17, Z0, Z17
+	VPSHUFB      Z15, Z0, Z15
+	VPADDB       Z15, Z17, Z15
+	VPSADBW      Z2, Z15, Z15
+	VPANDQ       Z1, Z16, Z17
+	VPSRLW       $0x04, Z16, Z16
+	VPANDQ       Z1, Z16, Z16
+	VPSHUFB      Z17, Z0, Z17
+	VPSHUFB      Z16, Z0, Z16
+	VPADDB       Z16, Z17, Z16
+	VPSADBW      Z2, Z16, Z16
+	VPANDQ       Z1, Z13, Z17
+	VPSRLW       $0x04, Z13, Z13
+	VPANDQ       Z1, Z13, Z13
+	VPSHUFB      Z17, Z0, Z17
+	VPSHUFB      Z13, Z0, Z13
+	VPADDB       Z13, Z17, Z13
+	VPSADBW      Z2, Z13, Z13
+	VPADDQ       Z14, Z5, K1, Z5
+	VPADDQ       Z15, Z6, K1, Z6
+	VPADDQ       Z16, Z7, K1, Z7
+	VPADDQ       Z13, Z8, K1, Z8
+	VMOVDQA64    Z5, Z9
+	VMOVDQA64    Z6, Z10
+	VMOVDQA64    Z7, Z11
+	VMOVDQA64    Z8, Z12
+	MOVQ         24(SP), AX
+	MOVQ         32(SP), DX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z9, Y5
+	VPADDQ        Z5, Z9, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VPADDQ        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VPADDQ        Z6, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z10, Y6
+	VPADDQ        Z6, Z10, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VPADDQ        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VPADDQ        Z7, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z11, Y7
+	VPADDQ        Z7, Z11, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VPADDQ        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VPADDQ        Z8, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z12, Y8
+	VPADDQ        Z8, Z12, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VPADDQ        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VPADDQ        Z9, Z8, Z8
+	VMOVQ         X5, BX
+	MOVQ          40(SP), R8
+	MOVQ          BX, (R8)(DX*8)
+	VMOVQ         X6, BX
+	MOVQ          BX, (R8)(DI*8)
+	VMOVQ         X7, BX
+	MOVQ          BX, (R8)(R9*8)
+	VMOVQ         X8, BX
+	MOVQ          BX, (R8)(R11*8)
+	ADDQ          $+4, DX
+	CMPQ          DX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-1, AX
+	MOVQ 16(SP), BX
+	MOVQ xLen_3+24(FP), SI
+	MOVQ 40(SP), DI
+	MOVQ rows_5+40(FP), R8
+	CMPQ DX, AX
+	JGE  L7
+
+L8:
+	// 2 rows
+	MOVQ      (SP), R9
+	IMULQ     DX, R9
+	ADDQ      8(SP), R9
+	ADDQ      R8, R9
+	LEAQ      1(DX), R10
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      $+0, R12
+	VMOVDQA64 Z3, Z5
+	VMOVDQA64 Z3, Z6
+	CMPQ      R12, BX
+	JGE       L9
+	NOP
+	PCALIGN   $0x20
+
+L10:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R12*8), Z7
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ  (R9)(R12*8), Z7, Z8
+	VPXORQ  (R11)(R12*8), Z7, Z7
+	VPANDQ  Z1, Z8, Z9
+	VPSRLW  $0x04, Z8, Z8
+	VPANDQ  Z1, Z8, Z8
+	VPSHUFB Z9, Z0, Z9
+	VPSHUFB Z8, Z0, Z8
+	VPADDB  Z8, Z9, Z8
+	VPSADBW Z2, Z8, Z8
+	VPANDQ  Z1, Z7, Z9
+	VPSRLW  $0x04, Z7, Z7
+	VPANDQ  Z1, Z7, Z7
+	VPSHUFB Z9, Z0, Z9
+	VPSHUFB Z7, Z0, Z7
+	VPADDB  Z7, Z9, Z7
+	VPSADBW Z2, Z7, Z7
+	VPADDQ  Z8, Z5, Z5
+	VPADDQ  Z7, Z6, Z6
+	ADDQ    $+8, R12
+	CMPQ    R12, BX
+	JLT     L10
+
+L9:
+	VMOVDQA64 Z5, Z7
+	VMOVDQA64 Z6, Z8
+	CMPQ      R12, SI
+	JGE       L11
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	MOVQ         $+8, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	VPBROADCASTQ R13, Z9
+	VPCMPQ       $0x01, Z9, Z4, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z9
+	VMOVDQU64.Z  (R9)(R12*8), K1, Z10
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z11
+	VPXORQ       Z10, Z9, Z10
+	VPXORQ       Z11, Z9, Z9
+	VPANDQ       Z1, Z10, Z11
+	VPSRLW       $0x04, Z10, Z10
+	VPANDQ       Z1, Z10, Z10
+	VPSHUFB      Z11, Z0, Z11
+	VPSHUFB      Z10, Z0, Z10
+	VPADDB       Z10, Z11, Z10
+	VPSADBW      Z2, Z10, Z10
+	VPANDQ       Z1, Z9, Z11
+	VPSRLW       $0x04, Z9, Z9
+	VPANDQ       Z1, Z9, Z9
+	VPSHUFB      Z11, Z0, Z11
+	VPSHUFB      Z9, Z0, Z9
+	VPADDB       Z9, Z11, Z9
+	VPSADBW      Z2, Z9, Z9
+	VPADDQ       Z10, Z5, K1, Z5
+	VPADDQ       Z9, Z6, K1, Z6
+	VMOVDQA64    Z5, Z7
+	VMOVDQA64    Z6, Z8
+
+L11:
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VPADDQ        Z5, Z7, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VPADDQ        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VPADDQ        Z6, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z8, Y6
+	VPADDQ        Z6, Z8, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VPADDQ        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VPADDQ        Z7, Z6, Z6
+	VMOVQ         X5, R9
+	MOVQ          R9, (DI)(DX*8)
+	VMOVQ         X6, R9
+	MOVQ          R9, (DI)(R10*8)
+	ADDQ          $+2, DX
+	CMPQ          DX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ $+0, R9
+	MOVQ $+8, R10
+	CMPQ DX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     DX, R11
+	ADDQ      8(SP), R11
+	ADDQ      R8, R11
+	MOVQ      R9, R12
+	VMOVDQA64 Z3, Z5
+	CMPQ      R12, BX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(R12*8), Z6
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ  (R11)(R12*8), Z6, Z6
+	VPANDQ  Z1, Z6, Z7
+	VPSRLW  $0x04, Z6, Z6
+	VPANDQ  Z1, Z6, Z6
+	VPSHUFB Z7, Z0, Z7
+	VPSHUFB Z6, Z0, Z6
+	VPADDB  Z6, Z7, Z6
+	VPSADBW Z2, Z6, Z6
+	VPADDQ  Z6, Z5, Z5
+	ADDQ    $+8, R12
+	CMPQ    R12, BX
+	JLT     L16
+
+L15:
+	VMOVDQA64 Z5, Z6
+	CMPQ      R12, SI
+	JGE       L17
+
+	// tail
+	MOVQ         SI, R13
+	SUBQ         R12, R13
+	CMPQ         R13, R10
+	CMOVQGT      R10, R13
+	VPBROADCASTQ R13, Z7
+	VPCMPQ       $0x01, Z7, Z4, K1
+	VMOVDQU64.Z  (CX)(R12*8), K1, Z7
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z8
+	VPXORQ       Z8, Z7, Z7
+	VPANDQ       Z1, Z7, Z8
+	VPSRLW       $0x04, Z7, Z7
+	VPANDQ       Z1, Z7, Z7
+	VPSHUFB      Z8, Z0, Z8
+	VPSHUFB      Z7, Z0, Z7
+	VPADDB       Z7, Z8, Z7
+	VPSADBW      Z2, Z7, Z7
+	VPADDQ       Z7, Z5, K1, Z5
+	VMOVDQA64    Z5, Z6
+
+L17:
+	VEXTRACTI64X4 $0x01, Z6, Y5
+	VPADDQ        Z5, Z6, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VPADDQ        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VPADDQ        Z6, Z5, Z5
+	VMOVQ         X5, R11
+	MOVQ          R11, (DI)(DX*8)
+	ADDQ          $+1, DX
+	CMPQ          DX, AX
+	JLT           L14
+
+L13:
+	MOVQ DX, done+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $48-64
 	// line 136 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -5717,11 +11371,11 @@ TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $48-64
 	MOVQ    DX, 40(SP)
 	MOVQ    $+0, DX
 	MOVQ    x_4+32(FP), CX
-	VMOVDQU constants<>+256(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+512(SB), Y0
+	VMOVDQU constants<>+480(SB), Y1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	VMOVDQU constants<>+128(SB), Y4
+	VMOVDQU constants<>+256(SB), Y4
 	CMPQ    DX, AX
 	JGE     L1
 
@@ -5890,17 +11544,16 @@ L5:
 	VPADDQ       Y8, Y12, Y8
 	VPSRLDQ      $0x08, X8, X9
 	VPADDQ       Y9, Y8, Y8
-	LEAQ         4(DX), BX
-	VMOVQ        X5, R8
-	MOVQ         40(SP), R10
-	MOVQ         R8, (R10)(DX*8)
-	VMOVQ        X6, R8
-	MOVQ         R8, (R10)(DI*8)
-	VMOVQ        X7, DI
-	MOVQ         DI, (R10)(R9*8)
-	VMOVQ        X8, DI
-	MOVQ         DI, (R10)(R11*8)
-	MOVQ         BX, DX
+	VMOVQ        X5, BX
+	MOVQ         40(SP), R8
+	MOVQ         BX, (R8)(DX*8)
+	VMOVQ        X6, BX
+	MOVQ         BX, (R8)(DI*8)
+	VMOVQ        X7, BX
+	MOVQ         BX, (R8)(R9*8)
+	VMOVQ        X8, BX
+	MOVQ         BX, (R8)(R11*8)
+	ADDQ         $+4, DX
 	CMPQ         DX, AX
 	JLT          L2
 
@@ -6009,12 +11662,11 @@ L11:
 	VPADDQ       Y6, Y8, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VPADDQ       Y7, Y6, Y6
-	LEAQ         2(DX), R9
-	VMOVQ        X5, R11
-	MOVQ         R11, (DI)(DX*8)
-	VMOVQ        X6, R11
-	MOVQ         R11, (DI)(R10*8)
-	MOVQ         R9, DX
+	VMOVQ        X5, R9
+	MOVQ         R9, (DI)(DX*8)
+	VMOVQ        X6, R9
+	MOVQ         R9, (DI)(R10*8)
+	ADDQ         $+2, DX
 	CMPQ         DX, AX
 	JLT          L8
 
@@ -6089,10 +11741,9 @@ L17:
 	VPADDQ       Y5, Y6, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VPADDQ       Y6, Y5, Y5
-	LEAQ         1(DX), R11
-	VMOVQ        X5, R12
-	MOVQ         R12, (DI)(DX*8)
-	MOVQ         R11, DX
+	VMOVQ        X5, R11
+	MOVQ         R11, (DI)(DX*8)
+	ADDQ         $+1, DX
 	CMPQ         DX, AX
 	JLT          L14
 
@@ -6101,10 +11752,297 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_HammingMany_2_avx2_c3(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_HammingMany_2_avx2_c3(SB), NOSPLIT, $0-72
-	// line 136 in 3 chains of 4 lanes, peel, masked tail
+// func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_avx512ext_c4(SB), NOSPLIT, $0-72
+	// line 136 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    (CX), Z1
+	MOVQ         rows_6+48(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	VPXORQ       (R8)(R9*1), Z1, Z1
+	VPOPCNTQ     Z1, Z1
+	VMOVDQU64.Z  Z1, K1, Z0
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    r_4+32(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, DI
+	ADDQ    DI, AX
+	MOVQ    rows_6+48(FP), DI
+	ADDQ    DI, AX
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z4
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ    (AX)(SI*8), Z4, Z4
+	VMOVDQU64 64(CX)(SI*8), Z5
+	VPXORQ    64(AX)(SI*8), Z5, Z5
+	VMOVDQU64 128(CX)(SI*8), Z6
+	VPXORQ    128(AX)(SI*8), Z6, Z6
+	VMOVDQU64 192(CX)(SI*8), Z7
+	VPXORQ    192(AX)(SI*8), Z7, Z7
+	VPOPCNTQ  Z4, Z4
+	VPOPCNTQ  Z5, Z5
+	VPOPCNTQ  Z6, Z6
+	VPOPCNTQ  Z7, Z7
+	VPADDQ    Z4, Z1, Z1
+	VPADDQ    Z5, Z2, Z2
+	VPADDQ    Z6, Z3, Z3
+	VPADDQ    Z7, Z0, Z0
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z0, Z2, Z0
+	VPADDQ Z0, Z1, Z0
+	LEAQ   -7(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*8), Z1
+	VPXORQ    (AX)(SI*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z0, Z1
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z2
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z3
+	VPXORQ       Z3, Z2, Z2
+	VPOPCNTQ     Z2, Z2
+	VPADDQ       Z2, Z0, K1, Z0
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z0, Z1
+
+L7:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDQ        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDQ        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DX, done+56(FP)
+	MOVQ          AX, carried1+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HammingMany_2_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_avx512_c2(SB), NOSPLIT, $0-72
+	// line 136 in 2 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    (CX), Z1
+	MOVQ         rows_6+48(FP), DI
+	MOVQ         AX, R8
+	ADDQ         DI, R8
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	VPXORQ       (R8)(R9*1), Z1, Z1
+	VPANDQ.BCST  words<>+32(SB), Z1, Z3
+	VPSRLW       $0x04, Z1, Z1
+	VPANDQ.BCST  words<>+32(SB), Z1, Z1
+	VMOVDQU64    constants<>+352(SB), Z4
+	VPSHUFB      Z3, Z4, Z3
+	VPSHUFB      Z1, Z4, Z1
+	VPADDB       Z1, Z3, Z1
+	VPSADBW      constants<>+416(SB), Z1, Z1
+	VMOVDQU64.Z  Z1, K1, Z0
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -15(BX), DX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         rows_6+48(FP), DI
+	ADDQ         DI, AX
+	VPXORQ       X4, X4, X4
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPBROADCASTQ words<>+32(SB), Z2
+	VPXORQ       X3, X3, X3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z5
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ    (AX)(SI*8), Z5, Z5
+	VMOVDQU64 64(CX)(SI*8), Z6
+	VPXORQ    64(AX)(SI*8), Z6, Z6
+	VPANDQ    Z2, Z5, Z7
+	VPSRLW    $0x04, Z5, Z5
+	VPANDQ    Z2, Z5, Z5
+	VPSHUFB   Z7, Z1, Z7
+	VPSHUFB   Z5, Z1, Z5
+	VPADDB    Z5, Z7, Z5
+	VPSADBW   Z3, Z5, Z5
+	VPANDQ    Z2, Z6, Z7
+	VPSRLW    $0x04, Z6, Z6
+	VPANDQ    Z2, Z6, Z6
+	VPSHUFB   Z7, Z1, Z7
+	VPSHUFB   Z6, Z1, Z6
+	VPADDB    Z6, Z7, Z6
+	VPSADBW   Z3, Z6, Z6
+	VPADDQ    Z5, Z4, Z4
+	VPADDQ    Z6, Z0, Z0
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	VPADDQ Z0, Z4, Z0
+	LEAQ   -7(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*8), Z4
+	VPXORQ    (AX)(SI*8), Z4, Z4
+	VPANDQ    Z2, Z4, Z5
+	VPSRLW    $0x04, Z4, Z4
+	VPANDQ    Z2, Z4, Z4
+	VPSHUFB   Z5, Z1, Z5
+	VPSHUFB   Z4, Z1, Z4
+	VPADDB    Z4, Z5, Z4
+	VPSADBW   Z3, Z4, Z4
+	VPADDQ    Z4, Z0, Z0
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z0, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VPXORQ       Z6, Z5, Z5
+	VPANDQ       Z2, Z5, Z6
+	VPSRLW       $0x04, Z5, Z5
+	VPANDQ       Z2, Z5, Z2
+	VPSHUFB      Z6, Z1, Z5
+	VPSHUFB      Z2, Z1, Z1
+	VPADDB       Z1, Z5, Z1
+	VPSADBW      Z3, Z1, Z1
+	VPADDQ       Z1, Z0, K1, Z0
+	LEAQ         (SI)(BX*1), DX
+	VMOVDQA64    Z0, Z4
+
+L7:
+	VEXTRACTI64X4 $0x01, Z4, Y0
+	VPADDQ        Z0, Z4, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDQ        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DX, done+56(FP)
+	MOVQ          AX, carried1+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_HammingMany_2_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_avx2_c4(SB), NOSPLIT, $0-72
+	// line 136 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
@@ -6124,7 +12062,7 @@ TEXT ·kerngen_HammingMany_2_avx2_c3(SB), NOSPLIT, $0-72
 	// head
 	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
 	VMOVDQU      (CX), Y2
 	MOVQ         rows_6+48(FP), DI
 	MOVQ         AX, R8
@@ -6134,19 +12072,19 @@ TEXT ·kerngen_HammingMany_2_avx2_c3(SB), NOSPLIT, $0-72
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
 	VPXOR        (R8)(R9*1), Y2, Y2
-	VPAND        constants<>+224(SB), Y2, Y3
+	VPAND        constants<>+480(SB), Y2, Y3
 	VPSRLW       $0x04, Y2, Y2
-	VPAND        constants<>+224(SB), Y2, Y2
-	VMOVDQU      constants<>+256(SB), Y4
+	VPAND        constants<>+480(SB), Y2, Y2
+	VMOVDQU      constants<>+512(SB), Y4
 	VPSHUFB      Y3, Y4, Y3
 	VPSHUFB      Y2, Y4, Y2
 	VPADDB       Y2, Y3, Y2
-	VPSADBW      constants<>+288(SB), Y2, Y2
+	VPSADBW      constants<>+544(SB), Y2, Y2
 	VPAND        Y1, Y2, Y0
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -11(BX), DX
+	LEAQ    -15(BX), DX
 	MOVQ    r_4+32(FP), DI
 	SHLQ    $0x03, DI
 	MOVQ    n_5+40(FP), R8
@@ -6156,8 +12094,9 @@ L1:
 	ADDQ    DI, AX
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
-	VMOVDQU constants<>+256(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
+	VPXOR   X6, X6, X6
+	VMOVDQU constants<>+512(SB), Y1
+	VMOVDQU constants<>+480(SB), Y2
 	VPXOR   X3, X3, X3
 	CMPQ    SI, DX
 	JGE     L3
@@ -6165,47 +12104,58 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 3 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (CX)(SI*8), Y6
+	VMOVDQU (CX)(SI*8), Y7
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (AX)(SI*8), Y6, Y6
-	VMOVDQU 32(CX)(SI*8), Y7
-	VPXOR   32(AX)(SI*8), Y7, Y7
-	VMOVDQU 64(CX)(SI*8), Y8
-	VPXOR   64(AX)(SI*8), Y8, Y8
-	VPAND   Y2, Y6, Y9
-	VPSRLW  $0x04, Y6, Y6
-	VPAND   Y2, Y6, Y6
-	VPSHUFB Y9, Y1, Y9
-	VPSHUFB Y6, Y1, Y6
-	VPADDB  Y6, Y9, Y6
-	VPSADBW Y3, Y6, Y6
-	VPAND   Y2, Y7, Y9
+	VPXOR   (AX)(SI*8), Y7, Y7
+	VMOVDQU 32(CX)(SI*8), Y8
+	VPXOR   32(AX)(SI*8), Y8, Y8
+	VMOVDQU 64(CX)(SI*8), Y9
+	VPXOR   64(AX)(SI*8), Y9, Y9
+	VMOVDQU 96(CX)(SI*8), Y10
+	VPXOR   96(AX)(SI*8), Y10, Y10
+	VPAND   Y2, Y7, Y11
 	VPSRLW  $0x04, Y7, Y7
 	VPAND   Y2, Y7, Y7
-	VPSHUFB Y9, Y1, Y9
+	VPSHUFB Y11, Y1, Y11
 	VPSHUFB Y7, Y1, Y7
-	VPADDB  Y7, Y9, Y7
+	VPADDB  Y7, Y11, Y7
 	VPSADBW Y3, Y7, Y7
-	VPAND   Y2, Y8, Y9
+	VPAND   Y2, Y8, Y11
 	VPSRLW  $0x04, Y8, Y8
 	VPAND   Y2, Y8, Y8
-	VPSHUFB Y9, Y1, Y9
+	VPSHUFB Y11, Y1, Y11
 	VPSHUFB Y8, Y1, Y8
-	VPADDB  Y8, Y9, Y8
+	VPADDB  Y8, Y11, Y8
 	VPSADBW Y3, Y8, Y8
-	VPADDQ  Y6, Y4, Y4
-	VPADDQ  Y7, Y5, Y5
-	VPADDQ  Y8, Y0, Y0
-	ADDQ    $+12, SI
+	VPAND   Y2, Y9, Y11
+	VPSRLW  $0x04, Y9, Y9
+	VPAND   Y2, Y9, Y9
+	VPSHUFB Y11, Y1, Y11
+	VPSHUFB Y9, Y1, Y9
+	VPADDB  Y9, Y11, Y9
+	VPSADBW Y3, Y9, Y9
+	VPAND   Y2, Y10, Y11
+	VPSRLW  $0x04, Y10, Y10
+	VPAND   Y2, Y10, Y10
+	VPSHUFB Y11, Y1, Y11
+	VPSHUFB Y10, Y1, Y10
+	VPADDB  Y10, Y11, Y10
+	VPSADBW Y3, Y10, Y10
+	VPADDQ  Y7, Y4, Y4
+	VPADDQ  Y8, Y5, Y5
+	VPADDQ  Y9, Y6, Y6
+	VPADDQ  Y10, Y0, Y0
+	ADDQ    $+16, SI
 	CMPQ    SI, DX
 	JLT     L4
 
 L3:
-	VPADDQ Y0, Y4, Y0
+	VPADDQ Y6, Y4, Y4
 	VPADDQ Y0, Y5, Y0
+	VPADDQ Y0, Y4, Y0
 	LEAQ   -3(BX), DX
 	CMPQ   SI, DX
 	JGE    L5
@@ -6239,7 +12189,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+128(SB), Y5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
 	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
 	VPXOR        Y7, Y6, Y6
@@ -6267,44 +12217,83 @@ L7:
 	VZEROUPPER
 	RET
 
-DATA constants<>+0(SB)/8, $0x8000000080000000
-DATA constants<>+8(SB)/8, $0x8000000080000000
-DATA constants<>+16(SB)/8, $0x8000000080000000
-DATA constants<>+24(SB)/8, $0x8000000080000000
-DATA constants<>+32(SB)/8, $0x0000000100000000
-DATA constants<>+40(SB)/8, $0x0000000300000002
-DATA constants<>+48(SB)/8, $0x0000000500000004
-DATA constants<>+56(SB)/8, $0x0000000700000006
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-DATA constants<>+80(SB)/8, $0xffffffffffffffff
-DATA constants<>+88(SB)/8, $0xffffffffffffffff
-DATA constants<>+96(SB)/8, $0x8000000000000000
-DATA constants<>+104(SB)/8, $0x8000000000000000
-DATA constants<>+112(SB)/8, $0x8000000000000000
-DATA constants<>+120(SB)/8, $0x8000000000000000
-DATA constants<>+128(SB)/8, $0x0000000000000000
-DATA constants<>+136(SB)/8, $0x0000000000000001
-DATA constants<>+144(SB)/8, $0x0000000000000002
-DATA constants<>+152(SB)/8, $0x0000000000000003
-DATA constants<>+160(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+168(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+176(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+184(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+192(SB)/8, $0x7fffffffffffffff
-DATA constants<>+200(SB)/8, $0x7fffffffffffffff
-DATA constants<>+208(SB)/8, $0x7fffffffffffffff
-DATA constants<>+216(SB)/8, $0x7fffffffffffffff
-DATA constants<>+224(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+232(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+240(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+248(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+256(SB)/8, $0x0302020102010100
-DATA constants<>+264(SB)/8, $0x0403030203020201
-DATA constants<>+272(SB)/8, $0x0302020102010100
-DATA constants<>+280(SB)/8, $0x0403030203020201
-DATA constants<>+288(SB)/8, $0x0000000000000000
-DATA constants<>+296(SB)/8, $0x0000000000000000
-DATA constants<>+304(SB)/8, $0x0000000000000000
-DATA constants<>+312(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $320
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+16(SB)/8, $0x0000000500000004
+DATA constants<>+24(SB)/8, $0x0000000700000006
+DATA constants<>+32(SB)/8, $0x0000000900000008
+DATA constants<>+40(SB)/8, $0x0000000b0000000a
+DATA constants<>+48(SB)/8, $0x0000000d0000000c
+DATA constants<>+56(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0x8000000080000000
+DATA constants<>+72(SB)/8, $0x8000000080000000
+DATA constants<>+80(SB)/8, $0x8000000080000000
+DATA constants<>+88(SB)/8, $0x8000000080000000
+DATA constants<>+96(SB)/8, $0x0000000100000000
+DATA constants<>+104(SB)/8, $0x0000000300000002
+DATA constants<>+112(SB)/8, $0x0000000500000004
+DATA constants<>+120(SB)/8, $0x0000000700000006
+DATA constants<>+128(SB)/8, $0xffffffffffffffff
+DATA constants<>+136(SB)/8, $0xffffffffffffffff
+DATA constants<>+144(SB)/8, $0xffffffffffffffff
+DATA constants<>+152(SB)/8, $0xffffffffffffffff
+DATA constants<>+160(SB)/8, $0x0000000000000000
+DATA constants<>+168(SB)/8, $0x0000000000000001
+DATA constants<>+176(SB)/8, $0x0000000000000002
+DATA constants<>+184(SB)/8, $0x0000000000000003
+DATA constants<>+192(SB)/8, $0x0000000000000004
+DATA constants<>+200(SB)/8, $0x0000000000000005
+DATA constants<>+208(SB)/8, $0x0000000000000006
+DATA constants<>+216(SB)/8, $0x0000000000000007
+DATA constants<>+224(SB)/8, $0x8000000000000000
+DATA constants<>+232(SB)/8, $0x8000000000000000
+DATA constants<>+240(SB)/8, $0x8000000000000000
+DATA constants<>+248(SB)/8, $0x8000000000000000
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x0000000000000001
+DATA constants<>+272(SB)/8, $0x0000000000000002
+DATA constants<>+280(SB)/8, $0x0000000000000003
+DATA constants<>+288(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+296(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+304(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+312(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+320(SB)/8, $0x7fffffffffffffff
+DATA constants<>+328(SB)/8, $0x7fffffffffffffff
+DATA constants<>+336(SB)/8, $0x7fffffffffffffff
+DATA constants<>+344(SB)/8, $0x7fffffffffffffff
+DATA constants<>+352(SB)/8, $0x0302020102010100
+DATA constants<>+360(SB)/8, $0x0403030203020201
+DATA constants<>+368(SB)/8, $0x0302020102010100
+DATA constants<>+376(SB)/8, $0x0403030203020201
+DATA constants<>+384(SB)/8, $0x0302020102010100
+DATA constants<>+392(SB)/8, $0x0403030203020201
+DATA constants<>+400(SB)/8, $0x0302020102010100
+DATA constants<>+408(SB)/8, $0x0403030203020201
+DATA constants<>+416(SB)/8, $0x0000000000000000
+DATA constants<>+424(SB)/8, $0x0000000000000000
+DATA constants<>+432(SB)/8, $0x0000000000000000
+DATA constants<>+440(SB)/8, $0x0000000000000000
+DATA constants<>+448(SB)/8, $0x0000000000000000
+DATA constants<>+456(SB)/8, $0x0000000000000000
+DATA constants<>+464(SB)/8, $0x0000000000000000
+DATA constants<>+472(SB)/8, $0x0000000000000000
+DATA constants<>+480(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+488(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+496(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+504(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+512(SB)/8, $0x0302020102010100
+DATA constants<>+520(SB)/8, $0x0403030203020201
+DATA constants<>+528(SB)/8, $0x0302020102010100
+DATA constants<>+536(SB)/8, $0x0403030203020201
+DATA constants<>+544(SB)/8, $0x0000000000000000
+DATA constants<>+552(SB)/8, $0x0000000000000000
+DATA constants<>+560(SB)/8, $0x0000000000000000
+DATA constants<>+568(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $576
+
+DATA words<>+0(SB)/8, $0x8000000080000000
+DATA words<>+8(SB)/8, $0x8000000000000000
+DATA words<>+16(SB)/8, $0x7fffffff7fffffff
+DATA words<>+24(SB)/8, $0x7fffffffffffffff
+DATA words<>+32(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL words<>(SB), RODATA|NOPTR, $40

@@ -6,7 +6,15 @@ package vec
 
 const kerngen_Dot_has_amd64 = false
 
+func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
 func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -16,7 +24,15 @@ func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3
 
 const kerngen_Norm_has_amd64 = false
 
+func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
 func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -26,17 +42,33 @@ func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_
 
 const kerngen_Manhattan_has_amd64 = false
 
-func kerngen_Manhattan_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_Manhattan_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_Distance_has_amd64 = false
 
+func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
 func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -46,7 +78,15 @@ func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64
 
 const kerngen_Cosine_has_amd64 = false
 
+func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
+	panic("not in this build")
+}
+
 func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float32, carried2 float32, carried3 float32) {
+	panic("not in this build")
+}
+
+func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64) {
 	panic("not in this build")
 }
 
@@ -56,17 +96,37 @@ func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, 
 
 const kerngen_Hamming_has_amd64 = false
 
-func kerngen_Hamming_1_avx2_c3(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+	panic("not in this build")
+}
+
+func kerngen_Hamming_1_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+	panic("not in this build")
+}
+
+func kerngen_Hamming_1_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
 const kerngen_ManhattanMany_has_amd64 = false
 
+func kerngen_ManhattanMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_ManhattanMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_ManhattanMany_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -74,13 +134,25 @@ func kerngen_ManhattanMany_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2
 	panic("not in this build")
 }
 
-func kerngen_ManhattanMany_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
+func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_DistanceMany_has_amd64 = false
 
-func kerngen_DistanceMany_1float32_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_DistanceMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -88,7 +160,15 @@ func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 i
 	panic("not in this build")
 }
 
+func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -98,11 +178,23 @@ func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 i
 
 const kerngen_CosineMany_has_amd64 = false
 
+func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
 func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_CosineMany_2float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64) {
+func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float32, dst_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32) {
 	panic("not in this build")
 }
 
@@ -110,11 +202,23 @@ func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float
 	panic("not in this build")
 }
 
+func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+	panic("not in this build")
+}
+
 func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
+func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, value_6 float64, dst_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64) {
 	panic("not in this build")
 }
 
@@ -124,10 +228,26 @@ func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float
 
 const kerngen_HammingMany_has_amd64 = false
 
+func kerngen_HammingMany_1_avx512ext_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_HammingMany_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HammingMany_2_avx2_c3(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+	panic("not in this build")
+}
+
+func kerngen_HammingMany_2_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+	panic("not in this build")
+}
+
+func kerngen_HammingMany_2_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }

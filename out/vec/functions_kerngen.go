@@ -19,12 +19,12 @@ func Exp[T Float](dst []T, x []T) {
 // ExpVariants lists the implementations of Exp.
 func ExpVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Exp_available[:],
 		func(n int) int {
 			return kerngen_Exp_best
 		},
-		4,
+		5,
 		exp[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -37,39 +37,49 @@ func ExpVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Exp_available says which variants this CPU and build can run.
 var kerngen_Exp_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Exp_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Exp_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Exp_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Exp_best = kerngenFirst(kerngen_Exp_available[:2])
+var kerngen_Exp_best = kerngenFirst(kerngen_Exp_available[:4])
 
 // kerngen_Exp is exp with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 5 {
+		exp[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 6 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 6 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
+					kgV6 = kerngen_Exp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
 					kgV6 = kerngen_Exp_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Exp_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -82,25 +92,29 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 5 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 109824), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 109824)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 5 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Exp_1float64_avx2_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Exp_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Exp_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Exp_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -112,7 +126,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -133,7 +147,7 @@ func Log[T Float](dst []T, x []T) {
 // LogVariants lists the implementations of Log.
 func LogVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Log_available[:],
 		func(n int) int {
 			return kerngen_Log_best
@@ -151,39 +165,49 @@ func LogVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Log_available says which variants this CPU and build can run.
 var kerngen_Log_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Log_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Log_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Log_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Log_best = kerngenFirst(kerngen_Log_available[:2])
+var kerngen_Log_best = kerngenFirst(kerngen_Log_available[:4])
 
 // kerngen_Log is log with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 4 {
+		log[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 5 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 5 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Log_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Log_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Log_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Log_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -196,11 +220,11 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 97728), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 97728)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -214,7 +238,11 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Log_1float64_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Log_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Log_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Log_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -226,7 +254,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -247,7 +275,7 @@ func Sin[T Float](dst []T, x []T) {
 // SinVariants lists the implementations of Sin.
 func SinVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Sin_available[:],
 		func(n int) int {
 			return kerngen_Sin_best
@@ -265,39 +293,49 @@ func SinVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Sin_available says which variants this CPU and build can run.
 var kerngen_Sin_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Sin_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Sin_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Sin_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Sin_best = kerngenFirst(kerngen_Sin_available[:2])
+var kerngen_Sin_best = kerngenFirst(kerngen_Sin_available[:4])
 
 // kerngen_Sin is sin with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 4 {
+		sin[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 5 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 5 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Sin_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Sin_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Sin_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Sin_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -310,11 +348,11 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 112704), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 112704)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -328,7 +366,11 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Sin_1float64_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Sin_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Sin_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Sin_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -340,7 +382,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -361,7 +403,7 @@ func Cos[T Float](dst []T, x []T) {
 // CosVariants lists the implementations of Cos.
 func CosVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Cos_available[:],
 		func(n int) int {
 			return kerngen_Cos_best
@@ -379,25 +421,31 @@ func CosVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Cos_available says which variants this CPU and build can run.
 var kerngen_Cos_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Cos_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Cos_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Cos_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Cos_best = kerngenFirst(kerngen_Cos_available[:2])
+var kerngen_Cos_best = kerngenFirst(kerngen_Cos_available[:4])
 
 // kerngen_Cos is cos with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 4 {
+		cos[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -411,7 +459,11 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Cos_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Cos_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Cos_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Cos_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -424,11 +476,11 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 108864), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 108864)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -442,7 +494,11 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Cos_1float64_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Cos_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Cos_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Cos_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -454,7 +510,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -475,12 +531,12 @@ func Tanh[T Float](dst []T, x []T) {
 // TanhVariants lists the implementations of Tanh.
 func TanhVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Tanh_available[:],
 		func(n int) int {
 			return kerngen_Tanh_best
 		},
-		4,
+		5,
 		tanh[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -493,39 +549,49 @@ func TanhVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Tanh_available says which variants this CPU and build can run.
 var kerngen_Tanh_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Tanh_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Tanh_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Tanh_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Tanh_best = kerngenFirst(kerngen_Tanh_available[:2])
+var kerngen_Tanh_best = kerngenFirst(kerngen_Tanh_available[:4])
 
 // kerngen_Tanh is tanh with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 5 {
+		tanh[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 5 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 5 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
+					kgV6 = kerngen_Tanh_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
 					kgV6 = kerngen_Tanh_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Tanh_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -538,25 +604,29 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 5 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 104448), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 104448)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 5 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
+					kgV6 = kerngen_Tanh_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
 					kgV6 = kerngen_Tanh_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Tanh_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -568,7 +638,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -589,7 +659,7 @@ func Pow[T Float](dst []T, x []T, y []T) {
 // PowVariants lists the implementations of Pow.
 func PowVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Pow_available[:],
 		func(n int) int {
 			return kerngen_Pow_best
@@ -607,25 +677,31 @@ func PowVariants[T Float]() KernelVariants[func(dst []T, x []T, y []T)] {
 // kerngen_Pow_available says which variants this CPU and build can run.
 var kerngen_Pow_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Pow_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Pow_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Pow_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Pow_best = kerngenFirst(kerngen_Pow_available[:2])
+var kerngen_Pow_best = kerngenFirst(kerngen_Pow_available[:4])
 
 // kerngen_Pow is pow with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 4 {
+		pow[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 100416), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 100416)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -645,7 +721,11 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Pow_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Pow_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
+					kgV9 = kerngen_Pow_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Pow_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
 				if kgV9 == kgV1 {
@@ -658,11 +738,11 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 44544), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 44544)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -682,7 +762,11 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Pow_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Pow_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
+					kgV9 = kerngen_Pow_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Pow_1float64_neon_c3(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
 				if kgV9 == kgV1 {
@@ -694,7 +778,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -715,7 +799,7 @@ func Sigmoid[T Float](dst []T, x []T) {
 // SigmoidVariants lists the implementations of Sigmoid.
 func SigmoidVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Sigmoid_available[:],
 		func(n int) int {
 			return kerngen_Sigmoid_best
@@ -733,39 +817,49 @@ func SigmoidVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Sigmoid_available says which variants this CPU and build can run.
 var kerngen_Sigmoid_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Sigmoid_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Sigmoid_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Sigmoid_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Sigmoid_best = kerngenFirst(kerngen_Sigmoid_available[:2])
+var kerngen_Sigmoid_best = kerngenFirst(kerngen_Sigmoid_available[:4])
 
 // kerngen_Sigmoid is sigmoid with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 4 {
+		sigmoid[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 4 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 5 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 5 {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
+					kgV6 = kerngen_Sigmoid_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
 					kgV6 = kerngen_Sigmoid_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Sigmoid_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -778,11 +872,11 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 4 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 94080), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 94080)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -796,7 +890,11 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Sigmoid_1float64_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Sigmoid_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Sigmoid_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Sigmoid_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -808,7 +906,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -830,12 +928,12 @@ func Softmax[T Float](dst []T, x []T) {
 // SoftmaxVariants lists the implementations of Softmax.
 func SoftmaxVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Softmax_available[:],
 		func(n int) int {
 			return kerngen_Softmax_best
 		},
-		4,
+		7,
 		softmax[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -848,24 +946,30 @@ func SoftmaxVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Softmax_available says which variants this CPU and build can run.
 var kerngen_Softmax_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Softmax_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Softmax_best = kerngenFirst(kerngen_Softmax_available[:3])
+var kerngen_Softmax_best = kerngenFirst(kerngen_Softmax_available[:5])
 
 // kerngen_Softmax is softmax with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 7 {
+		softmax[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	top := T(math.Inf(-1))
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
-			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -877,7 +981,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
+					kgV3, kgV4 = kerngen_Softmax_1float32_avx512_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+				case 2:
 					kgV3, kgV4 = kerngen_Softmax_1float32_avx2_c4(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Softmax_1float32_neon_c8(kgV2, float32(top), int64(kgIndex1), kerngenData(x))
 				}
 				top, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -889,9 +997,9 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
@@ -903,7 +1011,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Softmax_1float64_avx2_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+					kgV3, kgV4 = kerngen_Softmax_1float64_avx512_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4 = kerngen_Softmax_1float64_avx2_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Softmax_1float64_neon_c12(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 				}
 				top, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -915,7 +1027,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -931,19 +1043,19 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 	for kgRange2, kgIndex2 := (dst), 0; kgIndex2 < len(kgRange2); kgIndex2++ {
 		if kgWait2--; kgWait2 < 0 {
 			kgWait2 = kerngenNever
-			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-				if kgV1 < 4 {
+			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) {
+				kgV1 := int64(len(dst)) - int64(kgIndex2)
+				if kgV1 < 8 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex2))), (int64(len(x)) - int64(kgIndex2)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex2)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 2)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 8 {
 					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
@@ -951,7 +1063,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV7 float32
 				switch kgVariant {
 				case 1:
-					kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c6(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+					kgV6, kgV7 = kerngen_Softmax_2float32_avx512_c4(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+				case 2:
+					kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+				case 3:
+					kgV6, kgV7 = kerngen_Softmax_2float32_neon_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 				}
 				s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
 				if kgV6 == kgV1 {
@@ -963,19 +1079,19 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			for kgVariant != 0 && kgVariant != 2 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-				if kgV1 < 4 {
+			for kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](8) {
+				kgV1 := int64(len(dst)) - int64(kgIndex2)
+				if kgV1 < 7 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 105984), (int64(len(dst))-int64(kgIndex2))), (int64(len(x)) - int64(kgIndex2)))
+				kgV2 := min(min(kgV1, min(kgV1, 105984)), (int64(len(x)) - int64(kgIndex2)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
 					kgV4 = int64(uint64(max(kgV3, 0)) >> 3)
 				}
 				kgV5 := min(kgV2, kgV4)
-				if kgV5 < 4 {
+				if kgV5 < 7 {
 					kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 					break
 				}
@@ -983,7 +1099,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV7 float64
 				switch kgVariant {
 				case 1:
-					kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c12(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+					kgV6, kgV7 = kerngen_Softmax_2float64_avx512_c4(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+				case 2:
+					kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+				case 3:
+					kgV6, kgV7 = kerngen_Softmax_2float64_neon_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 				}
 				s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
 				if kgV6 == kgV1 {
@@ -995,7 +1115,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex2 < len(kgRange2)) {
+			if !(kgIndex2 < len(dst)) {
 				break
 			}
 		}
@@ -1011,11 +1131,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		if kgWait3--; kgWait3 < 0 {
 			kgWait3 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex3)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(kgV1, 130944), (int64(len(dst)) - int64(kgIndex3)))
+				kgV2 := min(kgV1, min(kgV1, 130944))
 				if kgV2 < 8 {
 					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 					break
@@ -1023,8 +1143,12 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Softmax_3float32_avx2_c1(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					kgV3 = kerngen_Softmax_3float32_avx512_c8(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
 				case 2:
+					kgV3 = kerngen_Softmax_3float32_avx2_c8(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+				case 3:
+					kgV3 = kerngen_Softmax_3float32_neon_c12(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+				case 4:
 					kgV3 = kerngen_Softmax_3float32_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
 				}
 				kgIndex3 = int(int64(kgIndex3) + kgV3)
@@ -1038,11 +1162,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange3)) - int64(kgIndex3)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex3)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(kgV1, 130944), (int64(len(dst)) - int64(kgIndex3)))
+				kgV2 := min(kgV1, min(kgV1, 130944))
 				if kgV2 < 8 {
 					kgWait3, kgDelay3 = kerngenBackOff(kgDelay3, 0)
 					break
@@ -1050,8 +1174,12 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Softmax_3float64_avx2_c3(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					kgV3 = kerngen_Softmax_3float64_avx512_c8(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
 				case 2:
+					kgV3 = kerngen_Softmax_3float64_avx2_c8(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+				case 3:
+					kgV3 = kerngen_Softmax_3float64_neon_c12(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+				case 4:
 					kgV3 = kerngen_Softmax_3float64_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
 				}
 				kgIndex3 = int(int64(kgIndex3) + kgV3)
@@ -1064,7 +1192,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex3 < len(kgRange3)) {
+			if !(kgIndex3 < len(dst)) {
 				break
 			}
 		}

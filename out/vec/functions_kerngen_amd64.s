@@ -4,8 +4,191 @@
 
 #include "textflag.h"
 
+// func kerngen_Exp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Exp_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 9 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+16(SB), Z2
+	VPBROADCASTQ words<>+24(SB), Z3
+	VPBROADCASTQ words<>+32(SB), Z4
+	VPBROADCASTQ words<>+40(SB), Z5
+	VPBROADCASTQ words<>+48(SB), Z6
+	VPBROADCASTQ words<>+56(SB), Z7
+	VPBROADCASTQ words<>+64(SB), Z8
+	VPBROADCASTQ words<>+72(SB), Z9
+	VPBROADCASTQ words<>+80(SB), Z10
+	VPBROADCASTQ words<>+88(SB), Z11
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Exp(float64(x[i])))
+	VMOVDQU64   (BX)(DX*4), Z12
+	VMAXPS      Z12, Z0, Z13
+	VMOVDQU64   64(BX)(DX*4), Z14
+	VMAXPS      Z14, Z0, Z15
+	VMOVDQU64   128(BX)(DX*4), Z16
+	VMAXPS      Z16, Z0, Z17
+	VMOVDQU64   192(BX)(DX*4), Z18
+	VMAXPS      Z18, Z0, Z19
+	VMOVDQA64   Z1, Z20
+	VFMADD231PS Z3, Z13, Z20
+	VMOVDQA64   Z1, Z21
+	VFMADD231PS Z3, Z15, Z21
+	VMOVDQA64   Z1, Z22
+	VFMADD231PS Z3, Z17, Z22
+	VMOVDQA64   Z1, Z23
+	VFMADD231PS Z3, Z19, Z23
+	VSUBPS      Z1, Z20, Z24
+	VSUBPS      Z1, Z21, Z25
+	VSUBPS      Z1, Z22, Z26
+	VSUBPS      Z1, Z23, Z27
+	VFMADD231PS Z4, Z24, Z13
+	VFMADD231PS Z4, Z25, Z15
+	VFMADD231PS Z4, Z26, Z17
+	VFMADD231PS Z4, Z27, Z19
+	VFMADD231PS Z5, Z24, Z13
+	VFMADD231PS Z5, Z25, Z15
+	VFMADD231PS Z5, Z26, Z17
+	VFMADD231PS Z5, Z27, Z19
+	VMOVDQA64   Z7, Z24
+	VFMADD231PS Z6, Z13, Z24
+	VMOVDQA64   Z7, Z25
+	VFMADD231PS Z6, Z15, Z25
+	VMOVDQA64   Z7, Z26
+	VFMADD231PS Z6, Z17, Z26
+	VMOVDQA64   Z7, Z27
+	VFMADD231PS Z6, Z19, Z27
+	VFMADD213PS Z8, Z13, Z24
+	VFMADD213PS Z8, Z15, Z25
+	VFMADD213PS Z8, Z17, Z26
+	VFMADD213PS Z8, Z19, Z27
+	VFMADD213PS Z9, Z13, Z24
+	VFMADD213PS Z9, Z15, Z25
+	VFMADD213PS Z9, Z17, Z26
+	VFMADD213PS Z9, Z19, Z27
+	VFMADD213PS Z10, Z13, Z24
+	VFMADD213PS Z10, Z15, Z25
+	VFMADD213PS Z10, Z17, Z26
+	VFMADD213PS Z10, Z19, Z27
+	VFMADD213PS Z11, Z13, Z24
+	VFMADD213PS Z11, Z15, Z25
+	VFMADD213PS Z11, Z17, Z26
+	VFMADD213PS Z11, Z19, Z27
+	VPSLLD      $0x17, Z20, Z13
+	VPSLLD      $0x17, Z21, Z15
+	VPSLLD      $0x17, Z22, Z17
+	VPSLLD      $0x17, Z23, Z19
+	VMULPS      Z13, Z24, Z13
+	VMULPS      Z15, Z25, Z15
+	VMULPS      Z17, Z26, Z17
+	VMULPS      Z19, Z27, Z19
+	VCMPPS      $0x15, Z2, Z12, K1
+	VCMPPS      $0x15, Z2, Z14, K2
+	VCMPPS      $0x15, Z2, Z16, K3
+	VCMPPS      $0x15, Z2, Z18, K4
+	KORW        K1, K3, K1
+	KORW        K2, K4, K2
+	KORTESTW    K1, K2
+	JNE         L1
+	VMOVDQU64   Z13, (CX)(DX*4)
+	VMOVDQU64   Z15, 64(CX)(DX*4)
+	VMOVDQU64   Z17, 128(CX)(DX*4)
+	VMOVDQU64   Z19, 192(CX)(DX*4)
+	ADDQ        $+64, DX
+	CMPQ        DX, AX
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*4), Z12
+	VMAXPS      Z12, Z0, Z13
+	VMOVDQA64   Z1, Z14
+	VFMADD231PS Z3, Z13, Z14
+	VSUBPS      Z1, Z14, Z15
+	VFMADD231PS Z4, Z15, Z13
+	VFMADD231PS Z5, Z15, Z13
+	VMOVDQA64   Z7, Z15
+	VFMADD231PS Z6, Z13, Z15
+	VFMADD213PS Z8, Z13, Z15
+	VFMADD213PS Z9, Z13, Z15
+	VFMADD213PS Z10, Z13, Z15
+	VFMADD213PS Z11, Z13, Z15
+	VPSLLD      $0x17, Z14, Z13
+	VMULPS      Z13, Z15, Z13
+	VCMPPS      $0x15, Z2, Z12, K1
+	KORTESTW    K1, K1
+	JNE         L3
+	VMOVDQU64   Z13, (CX)(DX*4)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+16, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z12
+	VMOVDQU64    constants<>+0(SB), Z13
+	VPCMPD       $0x01, Z12, Z13, K1
+	VMOVDQU32.Z  (BX)(DX*4), K1, Z12
+	VMAXPS       Z12, Z0, Z0
+	VFMADD213PS  Z1, Z0, Z3
+	VSUBPS       Z1, Z3, Z1
+	VFMADD231PS  Z4, Z1, Z0
+	VFMADD231PS  Z5, Z1, Z0
+	VFMADD231PS  Z6, Z0, Z7
+	VFMADD231PS  Z0, Z7, Z8
+	VFMADD231PS  Z0, Z8, Z9
+	VFMADD231PS  Z0, Z9, Z10
+	VFMADD231PS  Z0, Z10, Z11
+	VPSLLD       $0x17, Z3, Z0
+	VMULPS       Z0, Z11, Z0
+	VCMPPS       $0x15, Z2, Z12, K1, K2
+	KMOVW        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVLQSX      SI, BX
+	VPBROADCASTD BX, Z1
+	VPCMPD       $0x01, Z1, Z13, K1, K1
+	VMOVDQU32    Z0, K1, (CX)(DX*4)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Exp_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_Exp_1float32_avx2_c6(SB), NOSPLIT, $0-40
 	// line 9 in 6 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -18,7 +201,7 @@ TEXT ·kerngen_Exp_1float32_avx2_c6(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -39,89 +222,89 @@ L2:
 	VMAXPS      Y9, Y0, Y10
 	VMOVDQU     160(BX)(DX*4), Y11
 	VMAXPS      Y11, Y0, Y12
-	VMOVDQU     constants<>+32(SB), Y13
-	VFMADD231PS constants<>+64(SB), Y2, Y13
-	VMOVDQU     constants<>+32(SB), Y14
-	VFMADD231PS constants<>+64(SB), Y4, Y14
-	VCMPPS      $0x15, constants<>+96(SB), Y3, Y3
-	VCMPPS      $0x15, constants<>+96(SB), Y9, Y9
+	VMOVDQU     constants<>+96(SB), Y13
+	VFMADD231PS constants<>+128(SB), Y2, Y13
+	VMOVDQU     constants<>+96(SB), Y14
+	VFMADD231PS constants<>+128(SB), Y4, Y14
+	VCMPPS      $0x15, constants<>+160(SB), Y3, Y3
+	VCMPPS      $0x15, constants<>+160(SB), Y9, Y9
 	VPOR        Y9, Y3, Y3
-	VMOVDQU     constants<>+32(SB), Y9
-	VFMADD231PS constants<>+64(SB), Y6, Y9
-	VCMPPS      $0x15, constants<>+96(SB), Y1, Y1
-	VCMPPS      $0x15, constants<>+96(SB), Y7, Y7
+	VMOVDQU     constants<>+96(SB), Y9
+	VFMADD231PS constants<>+128(SB), Y6, Y9
+	VCMPPS      $0x15, constants<>+160(SB), Y1, Y1
+	VCMPPS      $0x15, constants<>+160(SB), Y7, Y7
 	VPOR        Y7, Y1, Y1
-	VMOVDQU     constants<>+32(SB), Y7
-	VFMADD231PS constants<>+64(SB), Y8, Y7
-	VCMPPS      $0x15, constants<>+96(SB), Y5, Y5
-	VCMPPS      $0x15, constants<>+96(SB), Y11, Y11
+	VMOVDQU     constants<>+96(SB), Y7
+	VFMADD231PS constants<>+128(SB), Y8, Y7
+	VCMPPS      $0x15, constants<>+160(SB), Y5, Y5
+	VCMPPS      $0x15, constants<>+160(SB), Y11, Y11
 	VPOR        Y11, Y5, Y5
-	VMOVDQU     constants<>+32(SB), Y11
-	VFMADD231PS constants<>+64(SB), Y10, Y11
+	VMOVDQU     constants<>+96(SB), Y11
+	VFMADD231PS constants<>+128(SB), Y10, Y11
 	VPOR        Y5, Y1, Y1
-	VMOVDQU     constants<>+32(SB), Y5
-	VFMADD231PS constants<>+64(SB), Y12, Y5
+	VMOVDQU     constants<>+96(SB), Y5
+	VFMADD231PS constants<>+128(SB), Y12, Y5
 	VPOR        Y1, Y3, Y1
-	VSUBPS      constants<>+32(SB), Y13, Y3
-	VFMADD231PS constants<>+128(SB), Y3, Y2
-	VFMADD231PS constants<>+160(SB), Y3, Y2
-	VSUBPS      constants<>+32(SB), Y14, Y3
+	VSUBPS      constants<>+96(SB), Y13, Y3
+	VFMADD231PS constants<>+192(SB), Y3, Y2
+	VFMADD231PS constants<>+224(SB), Y3, Y2
+	VSUBPS      constants<>+96(SB), Y14, Y3
 	VPSLLD      $0x17, Y13, Y13
-	VFMADD231PS constants<>+128(SB), Y3, Y4
-	VFMADD231PS constants<>+160(SB), Y3, Y4
-	VSUBPS      constants<>+32(SB), Y9, Y3
+	VFMADD231PS constants<>+192(SB), Y3, Y4
+	VFMADD231PS constants<>+224(SB), Y3, Y4
+	VSUBPS      constants<>+96(SB), Y9, Y3
 	VPSLLD      $0x17, Y14, Y14
-	VFMADD231PS constants<>+128(SB), Y3, Y6
-	VFMADD231PS constants<>+160(SB), Y3, Y6
-	VSUBPS      constants<>+32(SB), Y7, Y3
+	VFMADD231PS constants<>+192(SB), Y3, Y6
+	VFMADD231PS constants<>+224(SB), Y3, Y6
+	VSUBPS      constants<>+96(SB), Y7, Y3
 	VPSLLD      $0x17, Y9, Y9
-	VFMADD231PS constants<>+128(SB), Y3, Y8
-	VFMADD231PS constants<>+160(SB), Y3, Y8
-	VSUBPS      constants<>+32(SB), Y11, Y3
+	VFMADD231PS constants<>+192(SB), Y3, Y8
+	VFMADD231PS constants<>+224(SB), Y3, Y8
+	VSUBPS      constants<>+96(SB), Y11, Y3
 	VPSLLD      $0x17, Y7, Y7
-	VFMADD231PS constants<>+128(SB), Y3, Y10
-	VFMADD231PS constants<>+160(SB), Y3, Y10
-	VSUBPS      constants<>+32(SB), Y5, Y3
-	VFMADD231PS constants<>+128(SB), Y3, Y12
-	VFMADD231PS constants<>+160(SB), Y3, Y12
-	VMOVDQU     constants<>+192(SB), Y3
-	VFMADD231PS constants<>+224(SB), Y2, Y3
-	VFMADD213PS constants<>+256(SB), Y2, Y3
-	VFMADD213PS constants<>+288(SB), Y2, Y3
+	VFMADD231PS constants<>+192(SB), Y3, Y10
+	VFMADD231PS constants<>+224(SB), Y3, Y10
+	VSUBPS      constants<>+96(SB), Y5, Y3
+	VFMADD231PS constants<>+192(SB), Y3, Y12
+	VFMADD231PS constants<>+224(SB), Y3, Y12
+	VMOVDQU     constants<>+256(SB), Y3
+	VFMADD231PS constants<>+288(SB), Y2, Y3
 	VFMADD213PS constants<>+320(SB), Y2, Y3
 	VFMADD213PS constants<>+352(SB), Y2, Y3
-	VMOVDQU     constants<>+192(SB), Y2
-	VFMADD231PS constants<>+224(SB), Y4, Y2
+	VFMADD213PS constants<>+384(SB), Y2, Y3
+	VFMADD213PS constants<>+416(SB), Y2, Y3
+	VMOVDQU     constants<>+256(SB), Y2
+	VFMADD231PS constants<>+288(SB), Y4, Y2
 	VMULPS      Y13, Y3, Y3
-	VMOVDQU     constants<>+192(SB), Y13
-	VFMADD231PS constants<>+224(SB), Y6, Y13
-	VFMADD213PS constants<>+256(SB), Y4, Y2
-	VFMADD213PS constants<>+288(SB), Y4, Y2
+	VMOVDQU     constants<>+256(SB), Y13
+	VFMADD231PS constants<>+288(SB), Y6, Y13
 	VFMADD213PS constants<>+320(SB), Y4, Y2
 	VFMADD213PS constants<>+352(SB), Y4, Y2
-	VMOVDQU     constants<>+192(SB), Y4
-	VFMADD231PS constants<>+224(SB), Y8, Y4
+	VFMADD213PS constants<>+384(SB), Y4, Y2
+	VFMADD213PS constants<>+416(SB), Y4, Y2
+	VMOVDQU     constants<>+256(SB), Y4
+	VFMADD231PS constants<>+288(SB), Y8, Y4
 	VMULPS      Y14, Y2, Y2
-	VMOVDQU     constants<>+192(SB), Y14
-	VFMADD231PS constants<>+224(SB), Y10, Y14
-	VFMADD213PS constants<>+256(SB), Y6, Y13
-	VFMADD213PS constants<>+288(SB), Y6, Y13
+	VMOVDQU     constants<>+256(SB), Y14
+	VFMADD231PS constants<>+288(SB), Y10, Y14
 	VFMADD213PS constants<>+320(SB), Y6, Y13
 	VFMADD213PS constants<>+352(SB), Y6, Y13
-	VMOVDQU     constants<>+192(SB), Y6
-	VFMADD231PS constants<>+224(SB), Y12, Y6
-	VFMADD213PS constants<>+256(SB), Y8, Y4
-	VFMADD213PS constants<>+256(SB), Y10, Y14
-	VFMADD213PS constants<>+256(SB), Y12, Y6
-	VFMADD213PS constants<>+288(SB), Y8, Y4
-	VFMADD213PS constants<>+288(SB), Y10, Y14
-	VFMADD213PS constants<>+288(SB), Y12, Y6
+	VFMADD213PS constants<>+384(SB), Y6, Y13
+	VFMADD213PS constants<>+416(SB), Y6, Y13
+	VMOVDQU     constants<>+256(SB), Y6
+	VFMADD231PS constants<>+288(SB), Y12, Y6
 	VFMADD213PS constants<>+320(SB), Y8, Y4
 	VFMADD213PS constants<>+320(SB), Y10, Y14
 	VFMADD213PS constants<>+320(SB), Y12, Y6
 	VFMADD213PS constants<>+352(SB), Y8, Y4
 	VFMADD213PS constants<>+352(SB), Y10, Y14
 	VFMADD213PS constants<>+352(SB), Y12, Y6
+	VFMADD213PS constants<>+384(SB), Y8, Y4
+	VFMADD213PS constants<>+384(SB), Y10, Y14
+	VFMADD213PS constants<>+384(SB), Y12, Y6
+	VFMADD213PS constants<>+416(SB), Y8, Y4
+	VFMADD213PS constants<>+416(SB), Y10, Y14
+	VFMADD213PS constants<>+416(SB), Y12, Y6
 	VPSLLD      $0x17, Y11, Y8
 	VPSLLD      $0x17, Y5, Y5
 	VMULPS      Y9, Y13, Y9
@@ -144,17 +327,17 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+32(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+128(SB), Y4
-	VMOVDQU constants<>+160(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+192(SB), Y7
-	VMOVDQU constants<>+256(SB), Y8
-	VMOVDQU constants<>+288(SB), Y9
-	VMOVDQU constants<>+320(SB), Y10
-	VMOVDQU constants<>+352(SB), Y11
+	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+160(SB), Y2
+	VMOVDQU constants<>+128(SB), Y3
+	VMOVDQU constants<>+192(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+288(SB), Y6
+	VMOVDQU constants<>+256(SB), Y7
+	VMOVDQU constants<>+320(SB), Y8
+	VMOVDQU constants<>+352(SB), Y9
+	VMOVDQU constants<>+384(SB), Y10
+	VMOVDQU constants<>+416(SB), Y11
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -198,7 +381,7 @@ L3:
 	MOVLQSX      SI, DI
 	VMOVQ        DI, X12
 	VPBROADCASTD X12, Y12
-	VPCMPGTD     constants<>+384(SB), Y12, Y12
+	VPCMPGTD     constants<>+448(SB), Y12, Y12
 	VPMASKMOVD   (BX)(DX*4), Y12, Y13
 	VCMPPS       $0x11, Y2, Y13, Y2
 	VMAXPS       Y13, Y0, Y0
@@ -221,7 +404,7 @@ L3:
 	MOVLQSX      SI, BX
 	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+384(SB), Y1, Y1
+	VPCMPGTD     constants<>+448(SB), Y1, Y1
 	VPAND        Y1, Y12, Y1
 	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
 	LEAQ         (DX)(SI*1), AX
@@ -231,12 +414,178 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Exp_1float64_avx2_c12(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Exp_1float64_avx2_c12(SB), $128-40
-	// line 9 in 12 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Exp_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Exp_1float64_avx512_c2(SB), NOSPLIT, $0-40
+	// line 9 in 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+96(SB), Z0
+	VPBROADCASTQ words<>+104(SB), Z1
+	VPBROADCASTQ words<>+112(SB), Z2
+	VPBROADCASTQ words<>+120(SB), Z3
+	VPBROADCASTQ words<>+128(SB), Z4
+	VPBROADCASTQ words<>+136(SB), Z5
+	VPBROADCASTQ words<>+144(SB), Z6
+	VPBROADCASTQ words<>+152(SB), Z7
+	VPBROADCASTQ words<>+160(SB), Z8
+	VPBROADCASTQ words<>+168(SB), Z9
+	VPBROADCASTQ words<>+176(SB), Z10
+	VPBROADCASTQ words<>+184(SB), Z11
+	VPBROADCASTQ words<>+192(SB), Z12
+	VPBROADCASTQ words<>+200(SB), Z13
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes
+	// dst[i] = T(math.Exp(float64(x[i])))
+	VMOVDQU64   (BX)(DX*8), Z14
+	VMAXPD      Z14, Z0, Z15
+	VMOVDQU64   64(BX)(DX*8), Z16
+	VMAXPD      Z16, Z0, Z17
+	VMOVDQA64   Z1, Z18
+	VFMADD231PD Z4, Z15, Z18
+	VMOVDQA64   Z1, Z19
+	VFMADD231PD Z4, Z17, Z19
+	VSUBPD      Z1, Z18, Z20
+	VSUBPD      Z1, Z19, Z21
+	VFMADD231PD Z5, Z20, Z15
+	VFMADD231PD Z5, Z21, Z17
+	VFMADD231PD Z6, Z20, Z15
+	VFMADD231PD Z6, Z21, Z17
+	VMULPD      Z15, Z15, Z20
+	VMULPD      Z17, Z17, Z21
+	VMOVDQA64   Z8, Z22
+	VFMADD231PD Z7, Z20, Z22
+	VMOVDQA64   Z8, Z23
+	VFMADD231PD Z7, Z21, Z23
+	VFMADD213PD Z9, Z20, Z22
+	VFMADD213PD Z9, Z21, Z23
+	VFMADD213PD Z10, Z20, Z22
+	VFMADD213PD Z10, Z21, Z23
+	VFMADD213PD Z11, Z20, Z22
+	VFMADD213PD Z11, Z21, Z23
+	VFMADD213PD Z15, Z22, Z20
+	VFMADD213PD Z17, Z23, Z21
+	VSUBPD      Z20, Z2, Z20
+	VSUBPD      Z21, Z2, Z21
+	VDIVPD      Z20, Z15, Z15
+	VDIVPD      Z21, Z17, Z17
+	VFMADD213PD Z13, Z12, Z15
+	VFMADD213PD Z13, Z12, Z17
+	VPSLLQ      $0x34, Z18, Z18
+	VPSLLQ      $0x34, Z19, Z19
+	VMULPD      Z18, Z15, Z15
+	VMULPD      Z19, Z17, Z17
+	VCMPPD      $0x15, Z3, Z14, K1
+	VCMPPD      $0x15, Z3, Z16, K2
+	KORTESTB    K1, K2
+	JNE         L1
+	VMOVDQU64   Z15, (CX)(DX*8)
+	VMOVDQU64   Z17, 64(CX)(DX*8)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*8), Z14
+	VMAXPD      Z14, Z0, Z15
+	VMOVDQA64   Z1, Z16
+	VFMADD231PD Z4, Z15, Z16
+	VSUBPD      Z1, Z16, Z17
+	VFMADD231PD Z5, Z17, Z15
+	VFMADD231PD Z6, Z17, Z15
+	VMULPD      Z15, Z15, Z17
+	VMOVDQA64   Z8, Z18
+	VFMADD231PD Z7, Z17, Z18
+	VFMADD213PD Z9, Z17, Z18
+	VFMADD213PD Z10, Z17, Z18
+	VFMADD213PD Z11, Z17, Z18
+	VFMADD213PD Z15, Z18, Z17
+	VSUBPD      Z17, Z2, Z17
+	VDIVPD      Z17, Z15, Z15
+	VFMADD213PD Z13, Z12, Z15
+	VPSLLQ      $0x34, Z16, Z16
+	VMULPD      Z16, Z15, Z15
+	VCMPPD      $0x15, Z3, Z14, K1
+	KORTESTB    K1, K1
+	JNE         L3
+	VMOVDQU64   Z15, (CX)(DX*8)
+	ADDQ        $+8, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTQ SI, Z14
+	VMOVDQU64    constants<>+480(SB), Z15
+	VPCMPQ       $0x01, Z14, Z15, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z14
+	VMAXPD       Z14, Z0, Z0
+	VFMADD213PD  Z1, Z0, Z4
+	VSUBPD       Z1, Z4, Z1
+	VFMADD231PD  Z5, Z1, Z0
+	VFMADD231PD  Z6, Z1, Z0
+	VMULPD       Z0, Z0, Z1
+	VFMADD231PD  Z7, Z1, Z8
+	VFMADD231PD  Z1, Z8, Z9
+	VFMADD231PD  Z1, Z9, Z10
+	VFMADD231PD  Z1, Z10, Z11
+	VFMADD213PD  Z0, Z11, Z1
+	VSUBPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VFMADD231PD  Z12, Z0, Z13
+	VPSLLQ       $0x34, Z4, Z0
+	VMULPD       Z0, Z13, Z0
+	VCMPPD       $0x15, Z3, Z14, K1, K2
+	KMOVB        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	VPBROADCASTQ SI, Z1
+	VPCMPQ       $0x01, Z1, Z15, K1, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Exp_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Exp_1float64_avx2_c8(SB), $64-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 9 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-47, AX
+	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x03, CX
 	MOVQ    x_2+16(FP), DX
@@ -251,10 +600,10 @@ TEXT ·kerngen_Exp_1float64_avx2_c12(SB), $128-40
 	PCALIGN $0x20
 
 L2:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
 	VMOVDQU     (BX)(DX*8), Y0
-	VMOVDQU     constants<>+416(SB), Y1
+	VMOVDQU     constants<>+544(SB), Y1
 	VMAXPD      Y0, Y1, Y2
 	VMOVDQU     32(BX)(DX*8), Y3
 	VMAXPD      Y3, Y1, Y4
@@ -268,303 +617,203 @@ L2:
 	VMAXPD      Y11, Y1, Y12
 	VMOVDQU     192(BX)(DX*8), Y13
 	VMAXPD      Y13, Y1, Y14
-	VCMPPD      $0x15, constants<>+448(SB), Y3, Y3
-	VCMPPD      $0x15, constants<>+448(SB), Y9, Y9
-	VCMPPD      $0x15, constants<>+448(SB), Y0, Y0
-	VCMPPD      $0x15, constants<>+448(SB), Y13, Y13
-	VPOR        Y13, Y0, Y0
-	VCMPPD      $0x15, constants<>+448(SB), Y7, Y7
-	VCMPPD      $0x15, constants<>+448(SB), Y5, Y5
-	VCMPPD      $0x15, constants<>+448(SB), Y11, Y11
-	VMOVDQU     Y11, (SP)
-	VMOVDQU     constants<>+480(SB), Y13
-	VFMADD231PD constants<>+512(SB), Y2, Y13
-	VSUBPD      constants<>+480(SB), Y13, Y15
-	VFMADD231PD constants<>+544(SB), Y15, Y2
-	VFMADD231PD constants<>+576(SB), Y15, Y2
-	VPSLLQ      $0x34, Y13, Y13
-	VMULPD      Y2, Y2, Y15
-	VMOVDQU     constants<>+608(SB), Y11
-	VFMADD231PD constants<>+640(SB), Y15, Y11
-	VFMADD213PD constants<>+672(SB), Y15, Y11
-	VFMADD213PD constants<>+704(SB), Y15, Y11
-	VFMADD213PD constants<>+736(SB), Y15, Y11
-	VFMADD213PD Y2, Y11, Y15
-	VMOVDQU     constants<>+768(SB), Y11
-	VSUBPD      Y15, Y11, Y15
-	VDIVPD      Y15, Y2, Y2
-	VMOVDQU     constants<>+800(SB), Y15
-	VFMADD231PD constants<>+832(SB), Y2, Y15
-	VMULPD      Y13, Y15, Y2
-	VMOVDQU     Y2, 32(SP)
-	VMOVDQU     constants<>+480(SB), Y13
-	VFMADD231PD constants<>+512(SB), Y4, Y13
-	VSUBPD      constants<>+480(SB), Y13, Y15
-	VFMADD231PD constants<>+544(SB), Y15, Y4
-	VFMADD231PD constants<>+576(SB), Y15, Y4
-	VPSLLQ      $0x34, Y13, Y13
-	VMULPD      Y4, Y4, Y15
-	VMOVDQU     constants<>+608(SB), Y2
-	VFMADD231PD constants<>+640(SB), Y15, Y2
-	VFMADD213PD constants<>+672(SB), Y15, Y2
-	VFMADD213PD constants<>+704(SB), Y15, Y2
-	VFMADD213PD constants<>+736(SB), Y15, Y2
-	VFMADD213PD Y4, Y2, Y15
-	VSUBPD      Y15, Y11, Y2
-	VDIVPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+800(SB), Y4
-	VFMADD231PD constants<>+832(SB), Y2, Y4
-	VMULPD      Y13, Y4, Y2
-	VMOVDQU     constants<>+480(SB), Y4
-	VFMADD231PD constants<>+512(SB), Y6, Y4
-	VSUBPD      constants<>+480(SB), Y4, Y13
-	VFMADD231PD constants<>+544(SB), Y13, Y6
-	VFMADD231PD constants<>+576(SB), Y13, Y6
-	VPSLLQ      $0x34, Y4, Y4
-	VMULPD      Y6, Y6, Y13
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y13, Y15
-	VFMADD213PD constants<>+672(SB), Y13, Y15
-	VFMADD213PD constants<>+704(SB), Y13, Y15
-	VFMADD213PD constants<>+736(SB), Y13, Y15
-	VFMADD213PD Y6, Y15, Y13
-	VSUBPD      Y13, Y11, Y13
-	VDIVPD      Y13, Y6, Y6
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y6, Y13
-	VMULPD      Y4, Y13, Y4
-	VMOVDQU     constants<>+480(SB), Y6
-	VFMADD231PD constants<>+512(SB), Y8, Y6
-	VSUBPD      constants<>+480(SB), Y6, Y13
-	VFMADD231PD constants<>+544(SB), Y13, Y8
-	VFMADD231PD constants<>+576(SB), Y13, Y8
-	VPSLLQ      $0x34, Y6, Y6
-	VMULPD      Y8, Y8, Y13
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y13, Y15
-	VFMADD213PD constants<>+672(SB), Y13, Y15
-	VFMADD213PD constants<>+704(SB), Y13, Y15
-	VFMADD213PD constants<>+736(SB), Y13, Y15
-	VFMADD213PD Y8, Y15, Y13
-	VSUBPD      Y13, Y11, Y13
-	VDIVPD      Y13, Y8, Y8
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y8, Y13
-	VMULPD      Y6, Y13, Y6
-	VMOVDQU     constants<>+480(SB), Y8
-	VFMADD231PD constants<>+512(SB), Y10, Y8
-	VSUBPD      constants<>+480(SB), Y8, Y13
-	VFMADD231PD constants<>+544(SB), Y13, Y10
-	VFMADD231PD constants<>+576(SB), Y13, Y10
-	VPSLLQ      $0x34, Y8, Y8
-	VMULPD      Y10, Y10, Y13
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y13, Y15
-	VFMADD213PD constants<>+672(SB), Y13, Y15
-	VFMADD213PD constants<>+704(SB), Y13, Y15
-	VFMADD213PD constants<>+736(SB), Y13, Y15
-	VFMADD213PD Y10, Y15, Y13
-	VSUBPD      Y13, Y11, Y13
-	VDIVPD      Y13, Y10, Y10
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y10, Y13
-	VMULPD      Y8, Y13, Y8
-	VMOVDQU     constants<>+480(SB), Y10
-	VFMADD231PD constants<>+512(SB), Y12, Y10
-	VSUBPD      constants<>+480(SB), Y10, Y13
-	VFMADD231PD constants<>+544(SB), Y13, Y12
-	VFMADD231PD constants<>+576(SB), Y13, Y12
-	VPSLLQ      $0x34, Y10, Y10
-	VMULPD      Y12, Y12, Y13
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y13, Y15
-	VFMADD213PD constants<>+672(SB), Y13, Y15
-	VFMADD213PD constants<>+704(SB), Y13, Y15
-	VFMADD213PD constants<>+736(SB), Y13, Y15
-	VFMADD213PD Y12, Y15, Y13
-	VSUBPD      Y13, Y11, Y13
-	VDIVPD      Y13, Y12, Y12
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y12, Y13
-	VMULPD      Y10, Y13, Y10
-	VMOVDQU     constants<>+480(SB), Y12
-	VFMADD231PD constants<>+512(SB), Y14, Y12
-	VSUBPD      constants<>+480(SB), Y12, Y13
-	VFMADD231PD constants<>+544(SB), Y13, Y14
-	VFMADD231PD constants<>+576(SB), Y13, Y14
-	VPSLLQ      $0x34, Y12, Y12
-	VMULPD      Y14, Y14, Y13
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y13, Y15
-	VFMADD213PD constants<>+672(SB), Y13, Y15
-	VFMADD213PD constants<>+704(SB), Y13, Y15
-	VFMADD213PD constants<>+736(SB), Y13, Y15
-	VFMADD213PD Y14, Y15, Y13
-	VSUBPD      Y13, Y11, Y13
-	VDIVPD      Y13, Y14, Y13
-	VMOVDQU     constants<>+800(SB), Y14
-	VFMADD231PD constants<>+832(SB), Y13, Y14
-	VMULPD      Y12, Y14, Y12
-	VMOVDQU     Y12, 64(SP)
-	VMOVDQU     224(BX)(DX*8), Y13
-	VMAXPD      Y13, Y1, Y14
-	VCMPPD      $0x15, constants<>+448(SB), Y13, Y13
-	VPOR        Y13, Y3, Y3
-	VMOVDQU     constants<>+480(SB), Y13
-	VFMADD231PD constants<>+512(SB), Y14, Y13
-	VSUBPD      constants<>+480(SB), Y13, Y15
-	VFMADD231PD constants<>+544(SB), Y15, Y14
-	VFMADD231PD constants<>+576(SB), Y15, Y14
-	VPSLLQ      $0x34, Y13, Y13
-	VMULPD      Y14, Y14, Y15
-	VMOVDQU     constants<>+608(SB), Y12
-	VFMADD231PD constants<>+640(SB), Y15, Y12
-	VFMADD213PD constants<>+672(SB), Y15, Y12
-	VFMADD213PD constants<>+704(SB), Y15, Y12
-	VFMADD213PD constants<>+736(SB), Y15, Y12
-	VFMADD213PD Y14, Y12, Y15
-	VSUBPD      Y15, Y11, Y12
-	VDIVPD      Y12, Y14, Y12
-	VMOVDQU     constants<>+800(SB), Y14
-	VFMADD231PD constants<>+832(SB), Y12, Y14
-	VMULPD      Y13, Y14, Y12
-	VMOVDQU     Y12, 96(SP)
-	VMOVDQU     256(BX)(DX*8), Y13
-	VMAXPD      Y13, Y1, Y14
-	VCMPPD      $0x15, constants<>+448(SB), Y13, Y13
-	VPOR        Y13, Y5, Y5
-	VMOVDQU     constants<>+480(SB), Y13
-	VFMADD231PD constants<>+512(SB), Y14, Y13
-	VSUBPD      constants<>+480(SB), Y13, Y15
-	VFMADD231PD constants<>+544(SB), Y15, Y14
-	VFMADD231PD constants<>+576(SB), Y15, Y14
-	VPSLLQ      $0x34, Y13, Y13
-	VMULPD      Y14, Y14, Y15
-	VMOVDQU     constants<>+608(SB), Y12
-	VFMADD231PD constants<>+640(SB), Y15, Y12
-	VFMADD213PD constants<>+672(SB), Y15, Y12
-	VFMADD213PD constants<>+704(SB), Y15, Y12
-	VFMADD213PD constants<>+736(SB), Y15, Y12
-	VFMADD213PD Y14, Y12, Y15
-	VSUBPD      Y15, Y11, Y12
-	VDIVPD      Y12, Y14, Y12
-	VMOVDQU     constants<>+800(SB), Y14
-	VFMADD231PD constants<>+832(SB), Y12, Y14
-	VMULPD      Y13, Y14, Y12
-	VMOVDQU     288(BX)(DX*8), Y13
-	VMAXPD      Y13, Y1, Y14
-	VCMPPD      $0x15, constants<>+448(SB), Y13, Y13
-	VPOR        Y13, Y7, Y7
-	VPOR        Y7, Y0, Y0
-	VMOVDQU     constants<>+480(SB), Y7
-	VFMADD231PD constants<>+512(SB), Y14, Y7
-	VSUBPD      constants<>+480(SB), Y7, Y13
-	VFMADD231PD constants<>+544(SB), Y13, Y14
-	VFMADD231PD constants<>+576(SB), Y13, Y14
-	VPSLLQ      $0x34, Y7, Y7
-	VMULPD      Y14, Y14, Y13
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y13, Y15
-	VFMADD213PD constants<>+672(SB), Y13, Y15
-	VFMADD213PD constants<>+704(SB), Y13, Y15
-	VFMADD213PD constants<>+736(SB), Y13, Y15
-	VFMADD213PD Y14, Y15, Y13
-	VSUBPD      Y13, Y11, Y13
-	VDIVPD      Y13, Y14, Y13
-	VMOVDQU     constants<>+800(SB), Y14
-	VFMADD231PD constants<>+832(SB), Y13, Y14
-	VMULPD      Y7, Y14, Y7
-	VMOVDQU     320(BX)(DX*8), Y13
-	VMAXPD      Y13, Y1, Y14
-	VCMPPD      $0x15, constants<>+448(SB), Y13, Y13
-	VPOR        Y13, Y9, Y9
-	VPOR        Y9, Y3, Y3
-	VMOVDQU     constants<>+480(SB), Y9
-	VFMADD231PD constants<>+512(SB), Y14, Y9
-	VSUBPD      constants<>+480(SB), Y9, Y13
-	VFMADD231PD constants<>+544(SB), Y13, Y14
-	VFMADD231PD constants<>+576(SB), Y13, Y14
-	VPSLLQ      $0x34, Y9, Y9
-	VMULPD      Y14, Y14, Y13
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y13, Y15
-	VFMADD213PD constants<>+672(SB), Y13, Y15
-	VFMADD213PD constants<>+704(SB), Y13, Y15
-	VFMADD213PD constants<>+736(SB), Y13, Y15
-	VFMADD213PD Y14, Y15, Y13
-	VSUBPD      Y13, Y11, Y13
-	VDIVPD      Y13, Y14, Y13
-	VMOVDQU     constants<>+800(SB), Y14
-	VFMADD231PD constants<>+832(SB), Y13, Y14
-	VMULPD      Y9, Y14, Y9
-	VMOVDQU     352(BX)(DX*8), Y13
-	VMAXPD      Y13, Y1, Y14
-	VCMPPD      $0x15, constants<>+448(SB), Y13, Y13
-	VPOR        (SP), Y13, Y13
-	VPOR        Y13, Y5, Y5
+	VCMPPD      $0x15, constants<>+576(SB), Y0, Y0
+	VCMPPD      $0x15, constants<>+576(SB), Y9, Y9
+	VPOR        Y9, Y0, Y0
+	VCMPPD      $0x15, constants<>+576(SB), Y5, Y5
+	VCMPPD      $0x15, constants<>+576(SB), Y13, Y9
+	VPOR        Y9, Y5, Y5
+	VMOVDQU     224(BX)(DX*8), Y9
+	VMAXPD      Y9, Y1, Y13
 	VPOR        Y5, Y0, Y0
-	VPOR        Y0, Y3, Y0
-	VMOVDQU     constants<>+480(SB), Y3
-	VFMADD231PD constants<>+512(SB), Y14, Y3
-	VSUBPD      constants<>+480(SB), Y3, Y5
-	VFMADD231PD constants<>+544(SB), Y5, Y14
-	VFMADD231PD constants<>+576(SB), Y5, Y14
+	VMOVDQU     constants<>+608(SB), Y5
+	VFMADD231PD constants<>+640(SB), Y2, Y5
+	VCMPPD      $0x15, constants<>+576(SB), Y3, Y3
+	VCMPPD      $0x15, constants<>+576(SB), Y11, Y11
+	VPOR        Y11, Y3, Y3
+	VMOVDQU     constants<>+608(SB), Y11
+	VFMADD231PD constants<>+640(SB), Y4, Y11
+	VCMPPD      $0x15, constants<>+576(SB), Y7, Y7
+	VCMPPD      $0x15, constants<>+576(SB), Y9, Y9
+	VPOR        Y9, Y7, Y7
+	VMOVDQU     constants<>+608(SB), Y9
+	VFMADD231PD constants<>+640(SB), Y6, Y9
+	VPOR        Y7, Y3, Y3
+	VMOVDQU     constants<>+608(SB), Y7
+	VFMADD231PD constants<>+640(SB), Y8, Y7
+	VPOR        Y3, Y0, Y0
+	VMOVDQU     constants<>+608(SB), Y3
+	VFMADD231PD constants<>+640(SB), Y10, Y3
+	VSUBPD      constants<>+608(SB), Y5, Y15
+	VFMADD231PD constants<>+672(SB), Y15, Y2
+	VFMADD231PD constants<>+704(SB), Y15, Y2
+	VPSLLQ      $0x34, Y5, Y5
+	VMULPD      Y2, Y2, Y15
+	VMOVDQU     constants<>+736(SB), Y1
+	VFMADD231PD constants<>+768(SB), Y15, Y1
+	VFMADD213PD constants<>+800(SB), Y15, Y1
+	VFMADD213PD constants<>+832(SB), Y15, Y1
+	VFMADD213PD constants<>+864(SB), Y15, Y1
+	VFMADD213PD Y2, Y1, Y15
+	VMOVDQU     constants<>+896(SB), Y1
+	VSUBPD      Y15, Y1, Y15
+	VDIVPD      Y15, Y2, Y2
+	VMOVDQU     constants<>+928(SB), Y15
+	VFMADD231PD constants<>+960(SB), Y2, Y15
+	VMULPD      Y5, Y15, Y2
+	VMOVDQU     Y2, (R14)
+	VMOVDQU     constants<>+608(SB), Y5
+	VFMADD231PD constants<>+640(SB), Y12, Y5
+	VSUBPD      constants<>+608(SB), Y11, Y15
+	VFMADD231PD constants<>+672(SB), Y15, Y4
+	VFMADD231PD constants<>+704(SB), Y15, Y4
+	VPSLLQ      $0x34, Y11, Y11
+	VMULPD      Y4, Y4, Y15
+	VMOVDQU     constants<>+736(SB), Y2
+	VFMADD231PD constants<>+768(SB), Y15, Y2
+	VFMADD213PD constants<>+800(SB), Y15, Y2
+	VFMADD213PD constants<>+832(SB), Y15, Y2
+	VFMADD213PD constants<>+864(SB), Y15, Y2
+	VFMADD213PD Y4, Y2, Y15
+	VSUBPD      Y15, Y1, Y2
+	VDIVPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+928(SB), Y4
+	VFMADD231PD constants<>+960(SB), Y2, Y4
+	VMULPD      Y11, Y4, Y2
+	VMOVDQU     constants<>+608(SB), Y4
+	VFMADD231PD constants<>+640(SB), Y14, Y4
+	VSUBPD      constants<>+608(SB), Y9, Y11
+	VFMADD231PD constants<>+672(SB), Y11, Y6
+	VFMADD231PD constants<>+704(SB), Y11, Y6
+	VPSLLQ      $0x34, Y9, Y9
+	VMULPD      Y6, Y6, Y11
+	VMOVDQU     constants<>+736(SB), Y15
+	VFMADD231PD constants<>+768(SB), Y11, Y15
+	VFMADD213PD constants<>+800(SB), Y11, Y15
+	VFMADD213PD constants<>+832(SB), Y11, Y15
+	VFMADD213PD constants<>+864(SB), Y11, Y15
+	VFMADD213PD Y6, Y15, Y11
+	VSUBPD      Y11, Y1, Y11
+	VDIVPD      Y11, Y6, Y6
+	VMOVDQU     constants<>+928(SB), Y11
+	VFMADD231PD constants<>+960(SB), Y6, Y11
+	VMULPD      Y9, Y11, Y6
+	VMOVDQU     constants<>+608(SB), Y9
+	VFMADD231PD constants<>+640(SB), Y13, Y9
+	VSUBPD      constants<>+608(SB), Y7, Y11
+	VFMADD231PD constants<>+672(SB), Y11, Y8
+	VFMADD231PD constants<>+704(SB), Y11, Y8
+	VPSLLQ      $0x34, Y7, Y7
+	VMULPD      Y8, Y8, Y11
+	VMOVDQU     constants<>+736(SB), Y15
+	VFMADD231PD constants<>+768(SB), Y11, Y15
+	VFMADD213PD constants<>+800(SB), Y11, Y15
+	VFMADD213PD constants<>+832(SB), Y11, Y15
+	VFMADD213PD constants<>+864(SB), Y11, Y15
+	VFMADD213PD Y8, Y15, Y11
+	VSUBPD      Y11, Y1, Y11
+	VDIVPD      Y11, Y8, Y8
+	VMOVDQU     constants<>+928(SB), Y11
+	VFMADD231PD constants<>+960(SB), Y8, Y11
+	VMULPD      Y7, Y11, Y7
+	VSUBPD      constants<>+608(SB), Y3, Y8
+	VFMADD231PD constants<>+672(SB), Y8, Y10
+	VFMADD231PD constants<>+704(SB), Y8, Y10
+	VSUBPD      constants<>+608(SB), Y5, Y8
 	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y14, Y14, Y5
-	VMOVDQU     constants<>+608(SB), Y13
-	VFMADD231PD constants<>+640(SB), Y5, Y13
-	VFMADD213PD constants<>+672(SB), Y5, Y13
-	VFMADD213PD constants<>+704(SB), Y5, Y13
-	VFMADD213PD constants<>+736(SB), Y5, Y13
-	VFMADD213PD Y14, Y13, Y5
-	VSUBPD      Y5, Y11, Y5
-	VDIVPD      Y5, Y14, Y5
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y5, Y13
-	VMULPD      Y3, Y13, Y3
+	VFMADD231PD constants<>+672(SB), Y8, Y12
+	VFMADD231PD constants<>+704(SB), Y8, Y12
+	VSUBPD      constants<>+608(SB), Y4, Y8
+	VPSLLQ      $0x34, Y5, Y5
+	VFMADD231PD constants<>+672(SB), Y8, Y14
+	VFMADD231PD constants<>+704(SB), Y8, Y14
+	VSUBPD      constants<>+608(SB), Y9, Y8
+	VFMADD231PD constants<>+672(SB), Y8, Y13
+	VFMADD231PD constants<>+704(SB), Y8, Y13
+	VMULPD      Y10, Y10, Y8
+	VPSLLQ      $0x34, Y4, Y4
+	VPSLLQ      $0x34, Y9, Y9
+	VMOVDQU     constants<>+736(SB), Y11
+	VFMADD231PD constants<>+768(SB), Y8, Y11
+	VFMADD213PD constants<>+800(SB), Y8, Y11
+	VFMADD213PD constants<>+832(SB), Y8, Y11
+	VFMADD213PD constants<>+864(SB), Y8, Y11
+	VFMADD213PD Y10, Y11, Y8
+	VSUBPD      Y8, Y1, Y8
+	VDIVPD      Y8, Y10, Y8
+	VMULPD      Y12, Y12, Y10
+	VMOVDQU     constants<>+928(SB), Y11
+	VFMADD231PD constants<>+960(SB), Y8, Y11
+	VMULPD      Y3, Y11, Y3
+	VMULPD      Y14, Y14, Y8
+	VMOVDQU     constants<>+736(SB), Y11
+	VFMADD231PD constants<>+768(SB), Y10, Y11
+	VFMADD213PD constants<>+800(SB), Y10, Y11
+	VFMADD213PD constants<>+832(SB), Y10, Y11
+	VFMADD213PD constants<>+864(SB), Y10, Y11
+	VFMADD213PD Y12, Y11, Y10
+	VSUBPD      Y10, Y1, Y10
+	VDIVPD      Y10, Y12, Y10
+	VMULPD      Y13, Y13, Y11
+	VMOVDQU     constants<>+928(SB), Y12
+	VFMADD231PD constants<>+960(SB), Y10, Y12
+	VMULPD      Y5, Y12, Y5
+	VMOVDQU     constants<>+736(SB), Y10
+	VFMADD231PD constants<>+768(SB), Y8, Y10
+	VFMADD213PD constants<>+800(SB), Y8, Y10
+	VFMADD213PD constants<>+832(SB), Y8, Y10
+	VFMADD213PD constants<>+864(SB), Y8, Y10
+	VFMADD213PD Y14, Y10, Y8
+	VMOVDQU     constants<>+736(SB), Y10
+	VFMADD231PD constants<>+768(SB), Y11, Y10
+	VFMADD213PD constants<>+800(SB), Y11, Y10
+	VFMADD213PD constants<>+832(SB), Y11, Y10
+	VFMADD213PD constants<>+864(SB), Y11, Y10
+	VFMADD213PD Y13, Y10, Y11
+	VSUBPD      Y8, Y1, Y8
+	VSUBPD      Y11, Y1, Y10
+	VDIVPD      Y8, Y14, Y8
+	VDIVPD      Y10, Y13, Y10
+	VMOVDQU     constants<>+928(SB), Y11
+	VFMADD231PD constants<>+960(SB), Y8, Y11
+	VMOVDQU     constants<>+928(SB), Y8
+	VFMADD231PD constants<>+960(SB), Y10, Y8
+	VMULPD      Y4, Y11, Y4
+	VMULPD      Y9, Y8, Y8
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     32(SP), Y0
+	VMOVDQU     (R14), Y0
 	VMOVDQU     Y0, (CX)(DX*8)
 	VMOVDQU     Y2, 32(CX)(DX*8)
-	VMOVDQU     Y4, 64(CX)(DX*8)
-	VMOVDQU     Y6, 96(CX)(DX*8)
-	VMOVDQU     Y8, 128(CX)(DX*8)
-	VMOVDQU     Y10, 160(CX)(DX*8)
-	VMOVDQU     64(SP), Y0
-	VMOVDQU     Y0, 192(CX)(DX*8)
-	VMOVDQU     96(SP), Y0
-	VMOVDQU     Y0, 224(CX)(DX*8)
-	VMOVDQU     Y12, 256(CX)(DX*8)
-	VMOVDQU     Y7, 288(CX)(DX*8)
-	VMOVDQU     Y9, 320(CX)(DX*8)
-	VMOVDQU     Y3, 352(CX)(DX*8)
-	ADDQ        $+48, DX
+	VMOVDQU     Y6, 64(CX)(DX*8)
+	VMOVDQU     Y7, 96(CX)(DX*8)
+	VMOVDQU     Y3, 128(CX)(DX*8)
+	VMOVDQU     Y5, 160(CX)(DX*8)
+	VMOVDQU     Y4, 192(CX)(DX*8)
+	VMOVDQU     Y8, 224(CX)(DX*8)
+	ADDQ        $+32, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+416(SB), Y0
-	VMOVDQU constants<>+480(SB), Y1
-	VMOVDQU constants<>+768(SB), Y2
-	VMOVDQU constants<>+448(SB), Y3
-	VMOVDQU constants<>+512(SB), Y4
-	VMOVDQU constants<>+544(SB), Y5
-	VMOVDQU constants<>+576(SB), Y6
-	VMOVDQU constants<>+640(SB), Y7
-	VMOVDQU constants<>+608(SB), Y8
-	VMOVDQU constants<>+672(SB), Y9
+	VMOVDQU constants<>+544(SB), Y0
+	VMOVDQU constants<>+608(SB), Y1
+	VMOVDQU constants<>+896(SB), Y2
+	VMOVDQU constants<>+576(SB), Y3
+	VMOVDQU constants<>+640(SB), Y4
+	VMOVDQU constants<>+672(SB), Y5
+	VMOVDQU constants<>+704(SB), Y6
+	VMOVDQU constants<>+768(SB), Y7
+	VMOVDQU constants<>+736(SB), Y8
+	VMOVDQU constants<>+800(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
-	NOP
-	PCALIGN $0x20
 
 L4:
 	// 1 chain
-	// dst[i] = T(math.Exp(float64(x[i])))
 	VMOVDQU     (BX)(DX*8), Y10
 	VMAXPD      Y10, Y0, Y11
 	VMOVDQA     Y1, Y12
@@ -576,13 +825,13 @@ L4:
 	VMOVDQA     Y8, Y14
 	VFMADD231PD Y7, Y13, Y14
 	VFMADD213PD Y9, Y13, Y14
-	VFMADD213PD constants<>+704(SB), Y13, Y14
-	VFMADD213PD constants<>+736(SB), Y13, Y14
+	VFMADD213PD constants<>+832(SB), Y13, Y14
+	VFMADD213PD constants<>+864(SB), Y13, Y14
 	VFMADD213PD Y11, Y14, Y13
 	VSUBPD      Y13, Y2, Y13
 	VDIVPD      Y13, Y11, Y11
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y11, Y13
+	VMOVDQU     constants<>+928(SB), Y13
+	VFMADD231PD constants<>+960(SB), Y11, Y13
 	VPSLLQ      $0x34, Y12, Y11
 	VMULPD      Y11, Y13, Y11
 	VCMPPD      $0x15, Y3, Y10, Y10
@@ -607,7 +856,7 @@ L3:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+864(SB), Y10, Y10
+	VPCMPGTQ     constants<>+992(SB), Y10, Y10
 	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
 	VCMPPD       $0x11, Y3, Y11, Y3
 	VMAXPD       Y11, Y0, Y0
@@ -618,13 +867,13 @@ L3:
 	VMULPD       Y0, Y0, Y1
 	VFMADD231PD  Y7, Y1, Y8
 	VFMADD231PD  Y1, Y8, Y9
-	VFMADD213PD  constants<>+704(SB), Y1, Y9
-	VFMADD213PD  constants<>+736(SB), Y1, Y9
+	VFMADD213PD  constants<>+832(SB), Y1, Y9
+	VFMADD213PD  constants<>+864(SB), Y1, Y9
 	VFMADD213PD  Y0, Y9, Y1
 	VSUBPD       Y1, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVDQU      constants<>+800(SB), Y1
-	VFMADD231PD  constants<>+832(SB), Y0, Y1
+	VMOVDQU      constants<>+928(SB), Y1
+	VFMADD231PD  constants<>+960(SB), Y0, Y1
 	VPSLLQ       $0x34, Y4, Y0
 	VMULPD       Y0, Y1, Y0
 	VPANDN       Y10, Y3, Y1
@@ -634,7 +883,7 @@ L3:
 	CMOVQGT      BX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+864(SB), Y1, Y1
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
 	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
@@ -644,12 +893,169 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Log_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Log_1float32_avx2_c6(SB), NOSPLIT, $0-40
-	// line 18 in 6 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Log_1float32_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float32_avx512_c2(SB), NOSPLIT, $0-40
+	// line 18 in 2 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+208(SB), Z0
+	VPBROADCASTQ words<>+216(SB), Z1
+	VPBROADCASTQ words<>+224(SB), Z2
+	VPBROADCASTQ words<>+232(SB), Z3
+	VPBROADCASTQ words<>+240(SB), Z4
+	VPBROADCASTQ words<>+248(SB), Z5
+	VPBROADCASTQ words<>+256(SB), Z6
+	VPBROADCASTQ words<>+264(SB), Z7
+	VPBROADCASTQ words<>+272(SB), Z8
+	VPBROADCASTQ words<>+280(SB), Z9
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 16 lanes
+	// dst[i] = T(math.Log(float64(x[i])))
+	VMOVDQU64   (BX)(DX*4), Z10
+	VPADDD      Z2, Z10, Z11
+	VMOVDQU64   64(BX)(DX*4), Z12
+	VPADDD      Z2, Z12, Z13
+	VPSRAD      $0x17, Z11, Z14
+	VPSRAD      $0x17, Z13, Z15
+	VCVTDQ2PS   Z14, Z14
+	VCVTDQ2PS   Z15, Z15
+	VPANDQ      Z3, Z11, Z11
+	VPANDQ      Z3, Z13, Z13
+	VPADDD      Z4, Z11, Z11
+	VPADDD      Z4, Z13, Z13
+	VSUBPS      Z0, Z11, Z16
+	VSUBPS      Z0, Z13, Z17
+	VADDPS      Z0, Z11, Z11
+	VADDPS      Z0, Z13, Z13
+	VDIVPS      Z11, Z16, Z11
+	VDIVPS      Z13, Z17, Z13
+	VMULPS      Z11, Z11, Z18
+	VMULPS      Z13, Z13, Z19
+	VMOVDQA64   Z6, Z20
+	VFMADD231PS Z5, Z18, Z20
+	VMOVDQA64   Z6, Z21
+	VFMADD231PS Z5, Z19, Z21
+	VFMADD213PS Z7, Z18, Z20
+	VFMADD213PS Z7, Z19, Z21
+	VFMSUB213PS Z16, Z20, Z18
+	VFMSUB213PS Z17, Z21, Z19
+	VFMADD231PS Z18, Z11, Z16
+	VFMADD231PS Z19, Z13, Z17
+	VFMADD231PS Z8, Z14, Z16
+	VFMADD231PS Z8, Z15, Z17
+	VPADDD      Z9, Z10, Z10
+	VPADDD      Z9, Z12, Z11
+	VPCMPD      $0x05, Z10, Z1, K1
+	VPCMPD      $0x05, Z11, Z1, K2
+	KORTESTW    K1, K2
+	JNE         L1
+	VMOVDQU64   Z16, (CX)(DX*4)
+	VMOVDQU64   Z17, 64(CX)(DX*4)
+	ADDQ        $+32, DX
+	CMPQ        DX, AX
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*4), Z10
+	VPADDD      Z2, Z10, Z11
+	VPSRAD      $0x17, Z11, Z12
+	VCVTDQ2PS   Z12, Z12
+	VPANDQ      Z3, Z11, Z11
+	VPADDD      Z4, Z11, Z11
+	VSUBPS      Z0, Z11, Z13
+	VADDPS      Z0, Z11, Z11
+	VDIVPS      Z11, Z13, Z11
+	VMULPS      Z11, Z11, Z14
+	VMOVDQA64   Z6, Z15
+	VFMADD231PS Z5, Z14, Z15
+	VFMADD213PS Z7, Z14, Z15
+	VFMSUB213PS Z13, Z15, Z14
+	VFMADD231PS Z14, Z11, Z13
+	VFMADD231PS Z8, Z12, Z13
+	VPADDD      Z9, Z10, Z10
+	VPCMPD      $0x05, Z10, Z1, K1
+	KORTESTW    K1, K1
+	JNE         L3
+	VMOVDQU64   Z13, (CX)(DX*4)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+16, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z10
+	VMOVDQU64    constants<>+0(SB), Z11
+	VPCMPD       $0x01, Z10, Z11, K1
+	VMOVDQU32.Z  (BX)(DX*4), K1, Z10
+	VPADDD       Z2, Z10, Z2
+	VPSRAD       $0x17, Z2, Z12
+	VCVTDQ2PS    Z12, Z12
+	VPANDQ       Z3, Z2, Z2
+	VPADDD       Z4, Z2, Z2
+	VSUBPS       Z0, Z2, Z3
+	VADDPS       Z0, Z2, Z0
+	VDIVPS       Z0, Z3, Z0
+	VMULPS       Z0, Z0, Z2
+	VFMADD231PS  Z5, Z2, Z6
+	VFMADD231PS  Z2, Z6, Z7
+	VFMSUB213PS  Z3, Z7, Z2
+	VFMADD231PS  Z2, Z0, Z3
+	VFMADD231PS  Z8, Z12, Z3
+	VPADDD       Z9, Z10, Z0
+	VPCMPD       $0x05, Z0, Z1, K1, K2
+	KMOVW        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVLQSX      SI, BX
+	VPBROADCASTD BX, Z0
+	VPCMPD       $0x01, Z0, Z11, K1, K1
+	VMOVDQU32    Z3, K1, (CX)(DX*4)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Log_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float32_avx2_c8(SB), $64-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 18 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-47, AX
+	ADDQ    $-63, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x02, CX
 	MOVQ    x_2+16(FP), DX
@@ -664,152 +1070,196 @@ TEXT ·kerngen_Log_1float32_avx2_c6(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
 	VMOVDQU     (BX)(DX*4), Y0
-	VPADDD      constants<>+896(SB), Y0, Y1
+	VPADDD      constants<>+1024(SB), Y0, Y1
 	VMOVDQU     32(BX)(DX*4), Y2
-	VPADDD      constants<>+896(SB), Y2, Y3
+	VPADDD      constants<>+1024(SB), Y2, Y3
 	VMOVDQU     64(BX)(DX*4), Y4
-	VPADDD      constants<>+896(SB), Y4, Y5
+	VPADDD      constants<>+1024(SB), Y4, Y5
 	VMOVDQU     96(BX)(DX*4), Y6
-	VPADDD      constants<>+896(SB), Y6, Y7
+	VPADDD      constants<>+1024(SB), Y6, Y7
 	VMOVDQU     128(BX)(DX*4), Y8
-	VPADDD      constants<>+896(SB), Y8, Y9
+	VPADDD      constants<>+1024(SB), Y8, Y9
 	VMOVDQU     160(BX)(DX*4), Y10
-	VPADDD      constants<>+896(SB), Y10, Y11
-	VPSRAD      $0x17, Y1, Y12
-	VPSRAD      $0x17, Y3, Y13
-	VCVTDQ2PS   Y12, Y12
-	VPAND       constants<>+928(SB), Y1, Y1
-	VPADDD      constants<>+960(SB), Y1, Y1
-	VCVTDQ2PS   Y13, Y13
-	VPAND       constants<>+928(SB), Y3, Y3
-	VPADDD      constants<>+960(SB), Y3, Y3
-	VPADDD      constants<>+992(SB), Y2, Y2
-	VPCMPGTD    constants<>+1024(SB), Y2, Y2
-	VPXOR       constants<>+1056(SB), Y2, Y2
-	VPADDD      constants<>+992(SB), Y8, Y8
-	VPCMPGTD    constants<>+1024(SB), Y8, Y8
-	VPXOR       constants<>+1056(SB), Y8, Y8
-	VPOR        Y8, Y2, Y2
-	VPSRAD      $0x17, Y5, Y8
-	VCVTDQ2PS   Y8, Y8
-	VPAND       constants<>+928(SB), Y5, Y5
-	VPADDD      constants<>+960(SB), Y5, Y5
-	VPADDD      constants<>+992(SB), Y0, Y0
-	VPCMPGTD    constants<>+1024(SB), Y0, Y0
-	VPXOR       constants<>+1056(SB), Y0, Y0
-	VPADDD      constants<>+992(SB), Y6, Y6
-	VPCMPGTD    constants<>+1024(SB), Y6, Y6
-	VPXOR       constants<>+1056(SB), Y6, Y6
-	VPOR        Y6, Y0, Y0
-	VPSRAD      $0x17, Y7, Y6
-	VCVTDQ2PS   Y6, Y6
-	VPAND       constants<>+928(SB), Y7, Y7
-	VPADDD      constants<>+960(SB), Y7, Y7
-	VPADDD      constants<>+992(SB), Y4, Y4
-	VPCMPGTD    constants<>+1024(SB), Y4, Y4
-	VPXOR       constants<>+1056(SB), Y4, Y4
-	VPADDD      constants<>+992(SB), Y10, Y10
-	VPCMPGTD    constants<>+1024(SB), Y10, Y10
-	VPXOR       constants<>+1056(SB), Y10, Y10
-	VPOR        Y10, Y4, Y4
-	VPSRAD      $0x17, Y9, Y10
+	VPADDD      constants<>+1024(SB), Y10, Y11
+	VMOVDQU     192(BX)(DX*4), Y12
+	VPADDD      constants<>+1024(SB), Y12, Y13
+	VPADDD      constants<>+1056(SB), Y0, Y0
+	VPCMPGTD    constants<>+1088(SB), Y0, Y0
+	VPXOR       constants<>+1120(SB), Y0, Y0
+	VPADDD      constants<>+1056(SB), Y8, Y8
+	VPCMPGTD    constants<>+1088(SB), Y8, Y8
+	VPXOR       constants<>+1120(SB), Y8, Y8
+	VPOR        Y8, Y0, Y0
+	VPADDD      constants<>+1056(SB), Y4, Y4
+	VPCMPGTD    constants<>+1088(SB), Y4, Y4
+	VPXOR       constants<>+1120(SB), Y4, Y4
+	VPADDD      constants<>+1056(SB), Y12, Y8
+	VPCMPGTD    constants<>+1088(SB), Y8, Y8
+	VPXOR       constants<>+1120(SB), Y8, Y8
+	VPOR        Y8, Y4, Y4
+	VMOVDQU     224(BX)(DX*4), Y8
+	VPADDD      constants<>+1024(SB), Y8, Y12
 	VPOR        Y4, Y0, Y0
-	VPSRAD      $0x17, Y11, Y4
-	VCVTDQ2PS   Y10, Y10
+	VPSRAD      $0x17, Y1, Y4
 	VCVTDQ2PS   Y4, Y4
-	VPAND       constants<>+928(SB), Y9, Y9
-	VPAND       constants<>+928(SB), Y11, Y11
-	VPADDD      constants<>+960(SB), Y9, Y9
-	VPADDD      constants<>+960(SB), Y11, Y11
-	VPOR        Y0, Y2, Y0
-	VSUBPS      constants<>+1088(SB), Y1, Y2
-	VADDPS      constants<>+1088(SB), Y1, Y1
-	VDIVPS      Y1, Y2, Y1
-	VMULPS      Y1, Y1, Y14
-	VMOVDQU     constants<>+1120(SB), Y15
-	VFMADD231PS constants<>+1152(SB), Y14, Y15
-	VFMADD213PS constants<>+1184(SB), Y14, Y15
-	VFMSUB213PS Y2, Y15, Y14
-	VFMADD231PS Y14, Y1, Y2
-	VSUBPS      constants<>+1088(SB), Y3, Y1
-	VFMADD231PS constants<>+1216(SB), Y12, Y2
-	VSUBPS      constants<>+1088(SB), Y5, Y12
-	VADDPS      constants<>+1088(SB), Y3, Y3
-	VDIVPS      Y3, Y1, Y3
-	VADDPS      constants<>+1088(SB), Y5, Y5
-	VDIVPS      Y5, Y12, Y5
-	VMULPS      Y3, Y3, Y14
-	VMOVDQU     constants<>+1120(SB), Y15
-	VFMADD231PS constants<>+1152(SB), Y14, Y15
-	VFMADD213PS constants<>+1184(SB), Y14, Y15
-	VFMSUB213PS Y1, Y15, Y14
-	VFMADD231PS Y14, Y3, Y1
-	VSUBPS      constants<>+1088(SB), Y7, Y3
-	VFMADD231PS constants<>+1216(SB), Y13, Y1
-	VSUBPS      constants<>+1088(SB), Y9, Y13
-	VADDPS      constants<>+1088(SB), Y7, Y7
-	VDIVPS      Y7, Y3, Y7
-	VADDPS      constants<>+1088(SB), Y9, Y9
-	VDIVPS      Y9, Y13, Y9
-	VMULPS      Y5, Y5, Y14
-	VMOVDQU     constants<>+1120(SB), Y15
-	VFMADD231PS constants<>+1152(SB), Y14, Y15
-	VFMADD213PS constants<>+1184(SB), Y14, Y15
-	VFMSUB213PS Y12, Y15, Y14
-	VFMADD231PS Y14, Y5, Y12
-	VSUBPS      constants<>+1088(SB), Y11, Y5
-	VADDPS      constants<>+1088(SB), Y11, Y11
-	VDIVPS      Y11, Y5, Y11
-	VFMADD231PS constants<>+1216(SB), Y8, Y12
-	VMULPS      Y7, Y7, Y8
-	VMOVDQU     constants<>+1120(SB), Y14
-	VFMADD231PS constants<>+1152(SB), Y8, Y14
-	VFMADD213PS constants<>+1184(SB), Y8, Y14
-	VFMSUB213PS Y3, Y14, Y8
-	VFMADD231PS Y8, Y7, Y3
-	VMULPS      Y9, Y9, Y7
-	VMULPS      Y11, Y11, Y8
-	VFMADD231PS constants<>+1216(SB), Y6, Y3
-	VMOVDQU     constants<>+1120(SB), Y6
-	VFMADD231PS constants<>+1152(SB), Y7, Y6
-	VFMADD213PS constants<>+1184(SB), Y7, Y6
-	VFMSUB213PS Y13, Y6, Y7
-	VMOVDQU     constants<>+1120(SB), Y6
-	VFMADD231PS constants<>+1152(SB), Y8, Y6
-	VFMADD213PS constants<>+1184(SB), Y8, Y6
-	VFMSUB213PS Y5, Y6, Y8
-	VFMADD231PS Y7, Y9, Y13
-	VFMADD231PS Y8, Y11, Y5
-	VFMADD231PS constants<>+1216(SB), Y10, Y13
-	VFMADD231PS constants<>+1216(SB), Y4, Y5
+	VPAND       constants<>+1152(SB), Y1, Y1
+	VPADDD      constants<>+1184(SB), Y1, Y1
+	VPADDD      constants<>+1056(SB), Y2, Y2
+	VPCMPGTD    constants<>+1088(SB), Y2, Y2
+	VPXOR       constants<>+1120(SB), Y2, Y2
+	VPADDD      constants<>+1056(SB), Y10, Y10
+	VPCMPGTD    constants<>+1088(SB), Y10, Y10
+	VPXOR       constants<>+1120(SB), Y10, Y10
+	VPOR        Y10, Y2, Y2
+	VPSRAD      $0x17, Y3, Y10
+	VCVTDQ2PS   Y10, Y10
+	VPAND       constants<>+1152(SB), Y3, Y3
+	VPADDD      constants<>+1184(SB), Y3, Y3
+	VPADDD      constants<>+1056(SB), Y6, Y6
+	VPCMPGTD    constants<>+1088(SB), Y6, Y6
+	VPXOR       constants<>+1120(SB), Y6, Y6
+	VPADDD      constants<>+1056(SB), Y8, Y8
+	VPCMPGTD    constants<>+1088(SB), Y8, Y8
+	VPXOR       constants<>+1120(SB), Y8, Y8
+	VPOR        Y8, Y6, Y6
+	VPSRAD      $0x17, Y5, Y8
+	VPOR        Y6, Y2, Y2
+	VPSRAD      $0x17, Y7, Y6
+	VPOR        Y2, Y0, Y0
+	VMOVDQU     Y0, (R14)
+	VPSRAD      $0x17, Y9, Y2
+	VCVTDQ2PS   Y8, Y8
+	VPAND       constants<>+1152(SB), Y5, Y5
+	VPADDD      constants<>+1184(SB), Y5, Y5
+	VCVTDQ2PS   Y6, Y6
+	VPAND       constants<>+1152(SB), Y7, Y7
+	VPADDD      constants<>+1184(SB), Y7, Y7
+	VCVTDQ2PS   Y2, Y2
+	VPAND       constants<>+1152(SB), Y9, Y9
+	VPADDD      constants<>+1184(SB), Y9, Y9
+	VSUBPS      constants<>+1216(SB), Y1, Y14
+	VADDPS      constants<>+1216(SB), Y1, Y1
+	VDIVPS      Y1, Y14, Y1
+	VMULPS      Y1, Y1, Y15
+	VMOVDQU     constants<>+1248(SB), Y0
+	VFMADD231PS constants<>+1280(SB), Y15, Y0
+	VFMADD213PS constants<>+1312(SB), Y15, Y0
+	VFMSUB213PS Y14, Y0, Y15
+	VFMADD231PS Y15, Y1, Y14
+	VFMADD231PS constants<>+1344(SB), Y4, Y14
+	VPSRAD      $0x17, Y11, Y0
+	VCVTDQ2PS   Y0, Y0
+	VPAND       constants<>+1152(SB), Y11, Y1
+	VPADDD      constants<>+1184(SB), Y1, Y1
+	VSUBPS      constants<>+1216(SB), Y3, Y4
+	VADDPS      constants<>+1216(SB), Y3, Y3
+	VDIVPS      Y3, Y4, Y3
+	VMULPS      Y3, Y3, Y11
+	VMOVDQU     constants<>+1248(SB), Y15
+	VFMADD231PS constants<>+1280(SB), Y11, Y15
+	VFMADD213PS constants<>+1312(SB), Y11, Y15
+	VFMSUB213PS Y4, Y15, Y11
+	VFMADD231PS Y11, Y3, Y4
+	VFMADD231PS constants<>+1344(SB), Y10, Y4
+	VPSRAD      $0x17, Y13, Y3
+	VCVTDQ2PS   Y3, Y3
+	VPAND       constants<>+1152(SB), Y13, Y10
+	VPADDD      constants<>+1184(SB), Y10, Y10
+	VSUBPS      constants<>+1216(SB), Y5, Y11
+	VADDPS      constants<>+1216(SB), Y5, Y5
+	VDIVPS      Y5, Y11, Y5
+	VMULPS      Y5, Y5, Y13
+	VMOVDQU     constants<>+1248(SB), Y15
+	VFMADD231PS constants<>+1280(SB), Y13, Y15
+	VFMADD213PS constants<>+1312(SB), Y13, Y15
+	VFMSUB213PS Y11, Y15, Y13
+	VFMADD231PS Y13, Y5, Y11
+	VFMADD231PS constants<>+1344(SB), Y8, Y11
+	VPSRAD      $0x17, Y12, Y5
+	VCVTDQ2PS   Y5, Y5
+	VPAND       constants<>+1152(SB), Y12, Y8
+	VPADDD      constants<>+1184(SB), Y8, Y8
+	VSUBPS      constants<>+1216(SB), Y7, Y12
+	VADDPS      constants<>+1216(SB), Y7, Y7
+	VDIVPS      Y7, Y12, Y7
+	VMULPS      Y7, Y7, Y13
+	VMOVDQU     constants<>+1248(SB), Y15
+	VFMADD231PS constants<>+1280(SB), Y13, Y15
+	VFMADD213PS constants<>+1312(SB), Y13, Y15
+	VFMSUB213PS Y12, Y15, Y13
+	VFMADD231PS Y13, Y7, Y12
+	VFMADD231PS constants<>+1344(SB), Y6, Y12
+	VSUBPS      constants<>+1216(SB), Y9, Y6
+	VADDPS      constants<>+1216(SB), Y9, Y7
+	VDIVPS      Y7, Y6, Y7
+	VMULPS      Y7, Y7, Y9
+	VMOVDQU     constants<>+1248(SB), Y13
+	VFMADD231PS constants<>+1280(SB), Y9, Y13
+	VFMADD213PS constants<>+1312(SB), Y9, Y13
+	VFMSUB213PS Y6, Y13, Y9
+	VFMADD231PS Y9, Y7, Y6
+	VSUBPS      constants<>+1216(SB), Y1, Y7
+	VFMADD231PS constants<>+1344(SB), Y2, Y6
+	VSUBPS      constants<>+1216(SB), Y10, Y2
+	VADDPS      constants<>+1216(SB), Y1, Y1
+	VDIVPS      Y1, Y7, Y1
+	VADDPS      constants<>+1216(SB), Y10, Y9
+	VDIVPS      Y9, Y2, Y9
+	VMULPS      Y1, Y1, Y10
+	VMOVDQU     constants<>+1248(SB), Y13
+	VFMADD231PS constants<>+1280(SB), Y10, Y13
+	VFMADD213PS constants<>+1312(SB), Y10, Y13
+	VFMSUB213PS Y7, Y13, Y10
+	VFMADD231PS Y10, Y1, Y7
+	VSUBPS      constants<>+1216(SB), Y8, Y1
+	VADDPS      constants<>+1216(SB), Y8, Y8
+	VDIVPS      Y8, Y1, Y8
+	VFMADD231PS constants<>+1344(SB), Y0, Y7
+	VMULPS      Y9, Y9, Y0
+	VMOVDQU     constants<>+1248(SB), Y10
+	VFMADD231PS constants<>+1280(SB), Y0, Y10
+	VFMADD213PS constants<>+1312(SB), Y0, Y10
+	VFMSUB213PS Y2, Y10, Y0
+	VFMADD231PS Y0, Y9, Y2
+	VMULPS      Y8, Y8, Y0
+	VMOVDQU     constants<>+1248(SB), Y9
+	VFMADD231PS constants<>+1280(SB), Y0, Y9
+	VFMADD213PS constants<>+1312(SB), Y0, Y9
+	VFMSUB213PS Y1, Y9, Y0
+	VFMADD231PS Y0, Y8, Y1
+	VFMADD231PS constants<>+1344(SB), Y3, Y2
+	VFMADD231PS constants<>+1344(SB), Y5, Y1
+	VMOVDQU     (R14), Y0
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     Y2, (CX)(DX*4)
-	VMOVDQU     Y1, 32(CX)(DX*4)
-	VMOVDQU     Y12, 64(CX)(DX*4)
-	VMOVDQU     Y3, 96(CX)(DX*4)
-	VMOVDQU     Y13, 128(CX)(DX*4)
-	VMOVDQU     Y5, 160(CX)(DX*4)
-	ADDQ        $+48, DX
+	VMOVDQU     Y14, (CX)(DX*4)
+	VMOVDQU     Y4, 32(CX)(DX*4)
+	VMOVDQU     Y11, 64(CX)(DX*4)
+	VMOVDQU     Y12, 96(CX)(DX*4)
+	VMOVDQU     Y6, 128(CX)(DX*4)
+	VMOVDQU     Y7, 160(CX)(DX*4)
+	VMOVDQU     Y2, 192(CX)(DX*4)
+	VMOVDQU     Y1, 224(CX)(DX*4)
+	ADDQ        $+64, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1088(SB), Y0
-	VMOVDQU constants<>+896(SB), Y1
-	VMOVDQU constants<>+928(SB), Y2
-	VMOVDQU constants<>+960(SB), Y3
-	VMOVDQU constants<>+1152(SB), Y4
-	VMOVDQU constants<>+1120(SB), Y5
-	VMOVDQU constants<>+1184(SB), Y6
-	VMOVDQU constants<>+1216(SB), Y7
-	VMOVDQU constants<>+992(SB), Y8
+	VMOVDQU constants<>+1216(SB), Y0
+	VMOVDQU constants<>+1024(SB), Y1
+	VMOVDQU constants<>+1152(SB), Y2
+	VMOVDQU constants<>+1184(SB), Y3
+	VMOVDQU constants<>+1280(SB), Y4
+	VMOVDQU constants<>+1248(SB), Y5
+	VMOVDQU constants<>+1312(SB), Y6
+	VMOVDQU constants<>+1344(SB), Y7
+	VMOVDQU constants<>+1056(SB), Y8
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -832,8 +1282,8 @@ L4:
 	VFMADD231PS Y13, Y10, Y12
 	VFMADD231PS Y7, Y11, Y12
 	VPADDD      Y8, Y9, Y9
-	VPCMPGTD    constants<>+1024(SB), Y9, Y9
-	VPXOR       constants<>+1056(SB), Y9, Y9
+	VPCMPGTD    constants<>+1088(SB), Y9, Y9
+	VPXOR       constants<>+1120(SB), Y9, Y9
 	VPMOVMSKB   Y9, SI
 	TESTL       SI, SI
 	JNE         L3
@@ -856,7 +1306,7 @@ L3:
 	MOVLQSX      SI, DI
 	VMOVQ        DI, X9
 	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+384(SB), Y9, Y9
+	VPCMPGTD     constants<>+448(SB), Y9, Y9
 	VPMASKMOVD   (BX)(DX*4), Y9, Y10
 	VPADDD       Y1, Y10, Y1
 	VPSRAD       $0x17, Y1, Y11
@@ -873,7 +1323,7 @@ L3:
 	VFMADD231PS  Y1, Y0, Y2
 	VFMADD231PS  Y7, Y11, Y2
 	VPADDD       Y8, Y10, Y0
-	VPCMPGTD     constants<>+1024(SB), Y0, Y0
+	VPCMPGTD     constants<>+1088(SB), Y0, Y0
 	VPANDN       Y9, Y0, Y0
 	VMOVMSKPS    Y0, BX
 	TZCNTQ       BX, BX
@@ -882,7 +1332,7 @@ L3:
 	MOVLQSX      SI, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+384(SB), Y0, Y0
+	VPCMPGTD     constants<>+448(SB), Y0, Y0
 	VPAND        Y0, Y9, Y0
 	VPMASKMOVD   Y2, Y0, (CX)(DX*4)
 	LEAQ         (DX)(SI*1), AX
@@ -892,12 +1342,193 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Log_1float64_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Log_1float64_avx2_c6(SB), NOSPLIT, $0-40
-	// line 18 in 6 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Log_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float64_avx512_c2(SB), NOSPLIT, $0-40
+	// line 18 in 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+288(SB), Z0
+	VPBROADCASTQ words<>+296(SB), Z1
+	VPBROADCASTQ words<>+304(SB), Z2
+	VPBROADCASTQ words<>+312(SB), Z3
+	VPBROADCASTQ words<>+320(SB), Z4
+	VPBROADCASTQ words<>+328(SB), Z5
+	VPBROADCASTQ words<>+336(SB), Z6
+	VPBROADCASTQ words<>+344(SB), Z7
+	VPBROADCASTQ words<>+352(SB), Z8
+	VPBROADCASTQ words<>+360(SB), Z9
+	VPBROADCASTQ words<>+368(SB), Z10
+	VPBROADCASTQ words<>+376(SB), Z11
+	VPBROADCASTQ words<>+384(SB), Z12
+	VPBROADCASTQ words<>+392(SB), Z13
+	VPBROADCASTQ words<>+400(SB), Z14
+	VPBROADCASTQ words<>+408(SB), Z15
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes
+	// dst[i] = T(math.Log(float64(x[i])))
+	VMOVDQU64   (BX)(DX*8), Z16
+	VPADDQ      Z2, Z16, Z17
+	VMOVDQU64   64(BX)(DX*8), Z18
+	VPADDQ      Z2, Z18, Z19
+	VPSRLQ      $0x34, Z17, Z20
+	VPSRLQ      $0x34, Z19, Z21
+	VPORQ       Z3, Z20, Z20
+	VPORQ       Z3, Z21, Z21
+	VSUBPD      Z4, Z20, Z20
+	VSUBPD      Z4, Z21, Z21
+	VPANDQ      Z5, Z17, Z17
+	VPANDQ      Z5, Z19, Z19
+	VPADDQ      Z6, Z17, Z17
+	VPADDQ      Z6, Z19, Z19
+	VSUBPD      Z0, Z17, Z22
+	VSUBPD      Z0, Z19, Z23
+	VADDPD      Z0, Z17, Z17
+	VADDPD      Z0, Z19, Z19
+	VDIVPD      Z17, Z22, Z17
+	VDIVPD      Z19, Z23, Z19
+	VMULPD      Z17, Z17, Z24
+	VMULPD      Z19, Z19, Z25
+	VMOVDQA64   Z8, Z26
+	VFMADD231PD Z7, Z24, Z26
+	VMOVDQA64   Z8, Z27
+	VFMADD231PD Z7, Z25, Z27
+	VFMADD213PD Z9, Z24, Z26
+	VFMADD213PD Z9, Z25, Z27
+	VFMADD213PD Z10, Z24, Z26
+	VFMADD213PD Z10, Z25, Z27
+	VFMADD213PD Z11, Z24, Z26
+	VFMADD213PD Z11, Z25, Z27
+	VFMADD213PD Z12, Z24, Z26
+	VFMADD213PD Z12, Z25, Z27
+	VFMADD213PD Z13, Z24, Z26
+	VFMADD213PD Z13, Z25, Z27
+	VFMSUB213PD Z22, Z26, Z24
+	VFMSUB213PD Z23, Z27, Z25
+	VFMADD231PD Z24, Z17, Z22
+	VFMADD231PD Z25, Z19, Z23
+	VFMADD231PD Z14, Z20, Z22
+	VFMADD231PD Z14, Z21, Z23
+	VPADDQ      Z15, Z16, Z16
+	VPADDQ      Z15, Z18, Z17
+	VPCMPQ      $0x05, Z16, Z1, K1
+	VPCMPQ      $0x05, Z17, Z1, K2
+	KORTESTB    K1, K2
+	JNE         L1
+	VMOVDQU64   Z22, (CX)(DX*8)
+	VMOVDQU64   Z23, 64(CX)(DX*8)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*8), Z16
+	VPADDQ      Z2, Z16, Z17
+	VPSRLQ      $0x34, Z17, Z18
+	VPORQ       Z3, Z18, Z18
+	VSUBPD      Z4, Z18, Z18
+	VPANDQ      Z5, Z17, Z17
+	VPADDQ      Z6, Z17, Z17
+	VSUBPD      Z0, Z17, Z19
+	VADDPD      Z0, Z17, Z17
+	VDIVPD      Z17, Z19, Z17
+	VMULPD      Z17, Z17, Z20
+	VMOVDQA64   Z8, Z21
+	VFMADD231PD Z7, Z20, Z21
+	VFMADD213PD Z9, Z20, Z21
+	VFMADD213PD Z10, Z20, Z21
+	VFMADD213PD Z11, Z20, Z21
+	VFMADD213PD Z12, Z20, Z21
+	VFMADD213PD Z13, Z20, Z21
+	VFMSUB213PD Z19, Z21, Z20
+	VFMADD231PD Z20, Z17, Z19
+	VFMADD231PD Z14, Z18, Z19
+	VPADDQ      Z15, Z16, Z16
+	VPCMPQ      $0x05, Z16, Z1, K1
+	KORTESTB    K1, K1
+	JNE         L3
+	VMOVDQU64   Z19, (CX)(DX*8)
+	ADDQ        $+8, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTQ SI, Z16
+	VMOVDQU64    constants<>+480(SB), Z17
+	VPCMPQ       $0x01, Z16, Z17, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z16
+	VPADDQ       Z2, Z16, Z2
+	VPSRLQ       $0x34, Z2, Z18
+	VPORQ        Z3, Z18, Z3
+	VSUBPD       Z4, Z3, Z3
+	VPANDQ       Z5, Z2, Z2
+	VPADDQ       Z6, Z2, Z2
+	VSUBPD       Z0, Z2, Z4
+	VADDPD       Z0, Z2, Z0
+	VDIVPD       Z0, Z4, Z0
+	VMULPD       Z0, Z0, Z2
+	VFMADD231PD  Z7, Z2, Z8
+	VFMADD231PD  Z2, Z8, Z9
+	VFMADD231PD  Z2, Z9, Z10
+	VFMADD231PD  Z2, Z10, Z11
+	VFMADD231PD  Z2, Z11, Z12
+	VFMADD231PD  Z2, Z12, Z13
+	VFMSUB213PD  Z4, Z13, Z2
+	VFMADD231PD  Z2, Z0, Z4
+	VFMADD231PD  Z14, Z3, Z4
+	VPADDQ       Z15, Z16, Z0
+	VPCMPQ       $0x05, Z0, Z1, K1, K2
+	KMOVB        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	VPBROADCASTQ SI, Z0
+	VPCMPQ       $0x01, Z0, Z17, K1, K1
+	VMOVDQU64    Z4, K1, (CX)(DX*8)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Log_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float64_avx2_c8(SB), $64-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 18 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-23, AX
+	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x03, CX
 	MOVQ    x_2+16(FP), DX
@@ -912,182 +1543,236 @@ TEXT ·kerngen_Log_1float64_avx2_c6(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
 	VMOVDQU     (BX)(DX*8), Y0
-	VPADDQ      constants<>+1248(SB), Y0, Y1
+	VPADDQ      constants<>+1376(SB), Y0, Y1
 	VMOVDQU     32(BX)(DX*8), Y2
-	VPADDQ      constants<>+1248(SB), Y2, Y3
+	VPADDQ      constants<>+1376(SB), Y2, Y3
 	VMOVDQU     64(BX)(DX*8), Y4
-	VPADDQ      constants<>+1248(SB), Y4, Y5
+	VPADDQ      constants<>+1376(SB), Y4, Y5
 	VMOVDQU     96(BX)(DX*8), Y6
-	VPADDQ      constants<>+1248(SB), Y6, Y7
+	VPADDQ      constants<>+1376(SB), Y6, Y7
 	VMOVDQU     128(BX)(DX*8), Y8
-	VPADDQ      constants<>+1248(SB), Y8, Y9
+	VPADDQ      constants<>+1376(SB), Y8, Y9
 	VMOVDQU     160(BX)(DX*8), Y10
-	VPADDQ      constants<>+1248(SB), Y10, Y11
-	VPSRLQ      $0x34, Y1, Y12
-	VPSRLQ      $0x34, Y3, Y13
-	VPOR        constants<>+1280(SB), Y12, Y12
-	VSUBPD      constants<>+1312(SB), Y12, Y12
-	VPAND       constants<>+1344(SB), Y1, Y1
-	VPADDQ      constants<>+1376(SB), Y1, Y1
-	VPOR        constants<>+1280(SB), Y13, Y13
-	VSUBPD      constants<>+1312(SB), Y13, Y13
-	VPAND       constants<>+1344(SB), Y3, Y3
-	VPADDQ      constants<>+1376(SB), Y3, Y3
-	VPADDQ      constants<>+1408(SB), Y2, Y2
-	VPCMPGTQ    constants<>+1440(SB), Y2, Y2
-	VPXOR       constants<>+1056(SB), Y2, Y2
-	VPADDQ      constants<>+1408(SB), Y8, Y8
-	VPCMPGTQ    constants<>+1440(SB), Y8, Y8
-	VPXOR       constants<>+1056(SB), Y8, Y8
-	VPOR        Y8, Y2, Y2
-	VPSRLQ      $0x34, Y5, Y8
-	VPOR        constants<>+1280(SB), Y8, Y8
-	VSUBPD      constants<>+1312(SB), Y8, Y8
-	VPAND       constants<>+1344(SB), Y5, Y5
-	VPADDQ      constants<>+1376(SB), Y5, Y5
+	VPADDQ      constants<>+1376(SB), Y10, Y11
+	VMOVDQU     192(BX)(DX*8), Y12
+	VPADDQ      constants<>+1376(SB), Y12, Y13
 	VPADDQ      constants<>+1408(SB), Y0, Y0
 	VPCMPGTQ    constants<>+1440(SB), Y0, Y0
-	VPXOR       constants<>+1056(SB), Y0, Y0
-	VPADDQ      constants<>+1408(SB), Y6, Y6
-	VPCMPGTQ    constants<>+1440(SB), Y6, Y6
-	VPXOR       constants<>+1056(SB), Y6, Y6
-	VPOR        Y6, Y0, Y0
-	VPSRLQ      $0x34, Y7, Y6
-	VPOR        constants<>+1280(SB), Y6, Y6
-	VSUBPD      constants<>+1312(SB), Y6, Y6
-	VPAND       constants<>+1344(SB), Y7, Y7
-	VPADDQ      constants<>+1376(SB), Y7, Y7
+	VPXOR       constants<>+1120(SB), Y0, Y0
+	VPADDQ      constants<>+1408(SB), Y8, Y8
+	VPCMPGTQ    constants<>+1440(SB), Y8, Y8
+	VPXOR       constants<>+1120(SB), Y8, Y8
+	VPOR        Y8, Y0, Y0
 	VPADDQ      constants<>+1408(SB), Y4, Y4
 	VPCMPGTQ    constants<>+1440(SB), Y4, Y4
-	VPXOR       constants<>+1056(SB), Y4, Y4
+	VPXOR       constants<>+1120(SB), Y4, Y4
+	VPADDQ      constants<>+1408(SB), Y12, Y8
+	VPCMPGTQ    constants<>+1440(SB), Y8, Y8
+	VPXOR       constants<>+1120(SB), Y8, Y8
+	VPOR        Y8, Y4, Y4
+	VMOVDQU     224(BX)(DX*8), Y8
+	VPADDQ      constants<>+1376(SB), Y8, Y12
+	VPOR        Y4, Y0, Y0
+	VPSRLQ      $0x34, Y1, Y4
+	VPOR        constants<>+1472(SB), Y4, Y4
+	VSUBPD      constants<>+1504(SB), Y4, Y4
+	VPAND       constants<>+1536(SB), Y1, Y1
+	VPADDQ      constants<>+1568(SB), Y1, Y1
+	VPADDQ      constants<>+1408(SB), Y2, Y2
+	VPCMPGTQ    constants<>+1440(SB), Y2, Y2
+	VPXOR       constants<>+1120(SB), Y2, Y2
 	VPADDQ      constants<>+1408(SB), Y10, Y10
 	VPCMPGTQ    constants<>+1440(SB), Y10, Y10
-	VPXOR       constants<>+1056(SB), Y10, Y10
-	VPOR        Y10, Y4, Y4
-	VPSRLQ      $0x34, Y9, Y10
-	VPOR        Y4, Y0, Y0
-	VPSRLQ      $0x34, Y11, Y4
-	VPOR        constants<>+1280(SB), Y10, Y10
-	VPOR        constants<>+1280(SB), Y4, Y4
-	VSUBPD      constants<>+1312(SB), Y10, Y10
-	VSUBPD      constants<>+1312(SB), Y4, Y4
-	VPAND       constants<>+1344(SB), Y9, Y9
-	VPAND       constants<>+1344(SB), Y11, Y11
-	VPADDQ      constants<>+1376(SB), Y9, Y9
-	VPADDQ      constants<>+1376(SB), Y11, Y11
-	VPOR        Y0, Y2, Y0
-	VSUBPD      constants<>+1472(SB), Y1, Y2
-	VADDPD      constants<>+1472(SB), Y1, Y1
-	VDIVPD      Y1, Y2, Y1
-	VMULPD      Y1, Y1, Y14
-	VMOVDQU     constants<>+1504(SB), Y15
-	VFMADD231PD constants<>+1536(SB), Y14, Y15
-	VFMADD213PD constants<>+1568(SB), Y14, Y15
-	VFMADD213PD constants<>+1600(SB), Y14, Y15
-	VFMADD213PD constants<>+1632(SB), Y14, Y15
-	VFMADD213PD constants<>+1664(SB), Y14, Y15
-	VFMADD213PD constants<>+1696(SB), Y14, Y15
-	VFMSUB213PD Y2, Y15, Y14
-	VFMADD231PD Y14, Y1, Y2
-	VSUBPD      constants<>+1472(SB), Y3, Y1
-	VFMADD231PD constants<>+1728(SB), Y12, Y2
-	VSUBPD      constants<>+1472(SB), Y5, Y12
-	VADDPD      constants<>+1472(SB), Y3, Y3
-	VDIVPD      Y3, Y1, Y3
-	VADDPD      constants<>+1472(SB), Y5, Y5
-	VDIVPD      Y5, Y12, Y5
-	VMULPD      Y3, Y3, Y14
-	VMOVDQU     constants<>+1504(SB), Y15
-	VFMADD231PD constants<>+1536(SB), Y14, Y15
-	VFMADD213PD constants<>+1568(SB), Y14, Y15
-	VFMADD213PD constants<>+1600(SB), Y14, Y15
-	VFMADD213PD constants<>+1632(SB), Y14, Y15
-	VFMADD213PD constants<>+1664(SB), Y14, Y15
-	VFMADD213PD constants<>+1696(SB), Y14, Y15
-	VFMSUB213PD Y1, Y15, Y14
-	VFMADD231PD Y14, Y3, Y1
-	VSUBPD      constants<>+1472(SB), Y7, Y3
-	VFMADD231PD constants<>+1728(SB), Y13, Y1
-	VSUBPD      constants<>+1472(SB), Y9, Y13
-	VADDPD      constants<>+1472(SB), Y7, Y7
-	VDIVPD      Y7, Y3, Y7
-	VADDPD      constants<>+1472(SB), Y9, Y9
-	VDIVPD      Y9, Y13, Y9
-	VMULPD      Y5, Y5, Y14
-	VMOVDQU     constants<>+1504(SB), Y15
-	VFMADD231PD constants<>+1536(SB), Y14, Y15
-	VFMADD213PD constants<>+1568(SB), Y14, Y15
-	VFMADD213PD constants<>+1600(SB), Y14, Y15
-	VFMADD213PD constants<>+1632(SB), Y14, Y15
-	VFMADD213PD constants<>+1664(SB), Y14, Y15
-	VFMADD213PD constants<>+1696(SB), Y14, Y15
-	VFMSUB213PD Y12, Y15, Y14
-	VFMADD231PD Y14, Y5, Y12
-	VSUBPD      constants<>+1472(SB), Y11, Y5
-	VADDPD      constants<>+1472(SB), Y11, Y11
-	VDIVPD      Y11, Y5, Y11
-	VFMADD231PD constants<>+1728(SB), Y8, Y12
-	VMULPD      Y7, Y7, Y8
-	VMOVDQU     constants<>+1504(SB), Y14
-	VFMADD231PD constants<>+1536(SB), Y8, Y14
-	VFMADD213PD constants<>+1568(SB), Y8, Y14
-	VFMADD213PD constants<>+1600(SB), Y8, Y14
-	VFMADD213PD constants<>+1632(SB), Y8, Y14
-	VFMADD213PD constants<>+1664(SB), Y8, Y14
-	VFMADD213PD constants<>+1696(SB), Y8, Y14
-	VFMSUB213PD Y3, Y14, Y8
-	VFMADD231PD Y8, Y7, Y3
-	VMULPD      Y9, Y9, Y7
-	VMULPD      Y11, Y11, Y8
-	VFMADD231PD constants<>+1728(SB), Y6, Y3
-	VMOVDQU     constants<>+1504(SB), Y6
-	VFMADD231PD constants<>+1536(SB), Y7, Y6
-	VFMADD213PD constants<>+1568(SB), Y7, Y6
-	VFMADD213PD constants<>+1600(SB), Y7, Y6
-	VFMADD213PD constants<>+1632(SB), Y7, Y6
-	VFMADD213PD constants<>+1664(SB), Y7, Y6
-	VFMADD213PD constants<>+1696(SB), Y7, Y6
-	VFMSUB213PD Y13, Y6, Y7
-	VMOVDQU     constants<>+1504(SB), Y6
-	VFMADD231PD constants<>+1536(SB), Y8, Y6
-	VFMADD213PD constants<>+1568(SB), Y8, Y6
-	VFMADD213PD constants<>+1600(SB), Y8, Y6
-	VFMADD213PD constants<>+1632(SB), Y8, Y6
-	VFMADD213PD constants<>+1664(SB), Y8, Y6
-	VFMADD213PD constants<>+1696(SB), Y8, Y6
-	VFMSUB213PD Y5, Y6, Y8
-	VFMADD231PD Y7, Y9, Y13
-	VFMADD231PD Y8, Y11, Y5
-	VFMADD231PD constants<>+1728(SB), Y10, Y13
-	VFMADD231PD constants<>+1728(SB), Y4, Y5
+	VPXOR       constants<>+1120(SB), Y10, Y10
+	VPOR        Y10, Y2, Y2
+	VPSRLQ      $0x34, Y3, Y10
+	VPOR        constants<>+1472(SB), Y10, Y10
+	VSUBPD      constants<>+1504(SB), Y10, Y10
+	VPAND       constants<>+1536(SB), Y3, Y3
+	VPADDQ      constants<>+1568(SB), Y3, Y3
+	VPADDQ      constants<>+1408(SB), Y6, Y6
+	VPCMPGTQ    constants<>+1440(SB), Y6, Y6
+	VPXOR       constants<>+1120(SB), Y6, Y6
+	VPADDQ      constants<>+1408(SB), Y8, Y8
+	VPCMPGTQ    constants<>+1440(SB), Y8, Y8
+	VPXOR       constants<>+1120(SB), Y8, Y8
+	VPOR        Y8, Y6, Y6
+	VPSRLQ      $0x34, Y5, Y8
+	VPOR        Y6, Y2, Y2
+	VPSRLQ      $0x34, Y7, Y6
+	VPOR        Y2, Y0, Y0
+	VMOVDQU     Y0, (R14)
+	VPSRLQ      $0x34, Y9, Y2
+	VPOR        constants<>+1472(SB), Y8, Y8
+	VSUBPD      constants<>+1504(SB), Y8, Y8
+	VPAND       constants<>+1536(SB), Y5, Y5
+	VPADDQ      constants<>+1568(SB), Y5, Y5
+	VPOR        constants<>+1472(SB), Y6, Y6
+	VSUBPD      constants<>+1504(SB), Y6, Y6
+	VPAND       constants<>+1536(SB), Y7, Y7
+	VPADDQ      constants<>+1568(SB), Y7, Y7
+	VPOR        constants<>+1472(SB), Y2, Y2
+	VSUBPD      constants<>+1504(SB), Y2, Y2
+	VPAND       constants<>+1536(SB), Y9, Y9
+	VPADDQ      constants<>+1568(SB), Y9, Y9
+	VSUBPD      constants<>+1600(SB), Y1, Y14
+	VADDPD      constants<>+1600(SB), Y1, Y1
+	VDIVPD      Y1, Y14, Y1
+	VMULPD      Y1, Y1, Y15
+	VMOVDQU     constants<>+1632(SB), Y0
+	VFMADD231PD constants<>+1664(SB), Y15, Y0
+	VFMADD213PD constants<>+1696(SB), Y15, Y0
+	VFMADD213PD constants<>+1728(SB), Y15, Y0
+	VFMADD213PD constants<>+1760(SB), Y15, Y0
+	VFMADD213PD constants<>+1792(SB), Y15, Y0
+	VFMADD213PD constants<>+1824(SB), Y15, Y0
+	VFMSUB213PD Y14, Y0, Y15
+	VFMADD231PD Y15, Y1, Y14
+	VFMADD231PD constants<>+1856(SB), Y4, Y14
+	VPSRLQ      $0x34, Y11, Y0
+	VPOR        constants<>+1472(SB), Y0, Y0
+	VSUBPD      constants<>+1504(SB), Y0, Y0
+	VPAND       constants<>+1536(SB), Y11, Y1
+	VPADDQ      constants<>+1568(SB), Y1, Y1
+	VSUBPD      constants<>+1600(SB), Y3, Y4
+	VADDPD      constants<>+1600(SB), Y3, Y3
+	VDIVPD      Y3, Y4, Y3
+	VMULPD      Y3, Y3, Y11
+	VMOVDQU     constants<>+1632(SB), Y15
+	VFMADD231PD constants<>+1664(SB), Y11, Y15
+	VFMADD213PD constants<>+1696(SB), Y11, Y15
+	VFMADD213PD constants<>+1728(SB), Y11, Y15
+	VFMADD213PD constants<>+1760(SB), Y11, Y15
+	VFMADD213PD constants<>+1792(SB), Y11, Y15
+	VFMADD213PD constants<>+1824(SB), Y11, Y15
+	VFMSUB213PD Y4, Y15, Y11
+	VFMADD231PD Y11, Y3, Y4
+	VFMADD231PD constants<>+1856(SB), Y10, Y4
+	VPSRLQ      $0x34, Y13, Y3
+	VPOR        constants<>+1472(SB), Y3, Y3
+	VSUBPD      constants<>+1504(SB), Y3, Y3
+	VPAND       constants<>+1536(SB), Y13, Y10
+	VPADDQ      constants<>+1568(SB), Y10, Y10
+	VSUBPD      constants<>+1600(SB), Y5, Y11
+	VADDPD      constants<>+1600(SB), Y5, Y5
+	VDIVPD      Y5, Y11, Y5
+	VMULPD      Y5, Y5, Y13
+	VMOVDQU     constants<>+1632(SB), Y15
+	VFMADD231PD constants<>+1664(SB), Y13, Y15
+	VFMADD213PD constants<>+1696(SB), Y13, Y15
+	VFMADD213PD constants<>+1728(SB), Y13, Y15
+	VFMADD213PD constants<>+1760(SB), Y13, Y15
+	VFMADD213PD constants<>+1792(SB), Y13, Y15
+	VFMADD213PD constants<>+1824(SB), Y13, Y15
+	VFMSUB213PD Y11, Y15, Y13
+	VFMADD231PD Y13, Y5, Y11
+	VFMADD231PD constants<>+1856(SB), Y8, Y11
+	VPSRLQ      $0x34, Y12, Y5
+	VPOR        constants<>+1472(SB), Y5, Y5
+	VSUBPD      constants<>+1504(SB), Y5, Y5
+	VPAND       constants<>+1536(SB), Y12, Y8
+	VPADDQ      constants<>+1568(SB), Y8, Y8
+	VSUBPD      constants<>+1600(SB), Y7, Y12
+	VADDPD      constants<>+1600(SB), Y7, Y7
+	VDIVPD      Y7, Y12, Y7
+	VMULPD      Y7, Y7, Y13
+	VMOVDQU     constants<>+1632(SB), Y15
+	VFMADD231PD constants<>+1664(SB), Y13, Y15
+	VFMADD213PD constants<>+1696(SB), Y13, Y15
+	VFMADD213PD constants<>+1728(SB), Y13, Y15
+	VFMADD213PD constants<>+1760(SB), Y13, Y15
+	VFMADD213PD constants<>+1792(SB), Y13, Y15
+	VFMADD213PD constants<>+1824(SB), Y13, Y15
+	VFMSUB213PD Y12, Y15, Y13
+	VFMADD231PD Y13, Y7, Y12
+	VFMADD231PD constants<>+1856(SB), Y6, Y12
+	VSUBPD      constants<>+1600(SB), Y9, Y6
+	VADDPD      constants<>+1600(SB), Y9, Y7
+	VDIVPD      Y7, Y6, Y7
+	VMULPD      Y7, Y7, Y9
+	VMOVDQU     constants<>+1632(SB), Y13
+	VFMADD231PD constants<>+1664(SB), Y9, Y13
+	VFMADD213PD constants<>+1696(SB), Y9, Y13
+	VFMADD213PD constants<>+1728(SB), Y9, Y13
+	VFMADD213PD constants<>+1760(SB), Y9, Y13
+	VFMADD213PD constants<>+1792(SB), Y9, Y13
+	VFMADD213PD constants<>+1824(SB), Y9, Y13
+	VFMSUB213PD Y6, Y13, Y9
+	VFMADD231PD Y9, Y7, Y6
+	VSUBPD      constants<>+1600(SB), Y1, Y7
+	VFMADD231PD constants<>+1856(SB), Y2, Y6
+	VSUBPD      constants<>+1600(SB), Y10, Y2
+	VADDPD      constants<>+1600(SB), Y1, Y1
+	VDIVPD      Y1, Y7, Y1
+	VADDPD      constants<>+1600(SB), Y10, Y9
+	VDIVPD      Y9, Y2, Y9
+	VMULPD      Y1, Y1, Y10
+	VMOVDQU     constants<>+1632(SB), Y13
+	VFMADD231PD constants<>+1664(SB), Y10, Y13
+	VFMADD213PD constants<>+1696(SB), Y10, Y13
+	VFMADD213PD constants<>+1728(SB), Y10, Y13
+	VFMADD213PD constants<>+1760(SB), Y10, Y13
+	VFMADD213PD constants<>+1792(SB), Y10, Y13
+	VFMADD213PD constants<>+1824(SB), Y10, Y13
+	VFMSUB213PD Y7, Y13, Y10
+	VFMADD231PD Y10, Y1, Y7
+	VSUBPD      constants<>+1600(SB), Y8, Y1
+	VADDPD      constants<>+1600(SB), Y8, Y8
+	VDIVPD      Y8, Y1, Y8
+	VFMADD231PD constants<>+1856(SB), Y0, Y7
+	VMULPD      Y9, Y9, Y0
+	VMOVDQU     constants<>+1632(SB), Y10
+	VFMADD231PD constants<>+1664(SB), Y0, Y10
+	VFMADD213PD constants<>+1696(SB), Y0, Y10
+	VFMADD213PD constants<>+1728(SB), Y0, Y10
+	VFMADD213PD constants<>+1760(SB), Y0, Y10
+	VFMADD213PD constants<>+1792(SB), Y0, Y10
+	VFMADD213PD constants<>+1824(SB), Y0, Y10
+	VFMSUB213PD Y2, Y10, Y0
+	VFMADD231PD Y0, Y9, Y2
+	VMULPD      Y8, Y8, Y0
+	VMOVDQU     constants<>+1632(SB), Y9
+	VFMADD231PD constants<>+1664(SB), Y0, Y9
+	VFMADD213PD constants<>+1696(SB), Y0, Y9
+	VFMADD213PD constants<>+1728(SB), Y0, Y9
+	VFMADD213PD constants<>+1760(SB), Y0, Y9
+	VFMADD213PD constants<>+1792(SB), Y0, Y9
+	VFMADD213PD constants<>+1824(SB), Y0, Y9
+	VFMSUB213PD Y1, Y9, Y0
+	VFMADD231PD Y0, Y8, Y1
+	VFMADD231PD constants<>+1856(SB), Y3, Y2
+	VFMADD231PD constants<>+1856(SB), Y5, Y1
+	VMOVDQU     (R14), Y0
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     Y2, (CX)(DX*8)
-	VMOVDQU     Y1, 32(CX)(DX*8)
-	VMOVDQU     Y12, 64(CX)(DX*8)
-	VMOVDQU     Y3, 96(CX)(DX*8)
-	VMOVDQU     Y13, 128(CX)(DX*8)
-	VMOVDQU     Y5, 160(CX)(DX*8)
-	ADDQ        $+24, DX
+	VMOVDQU     Y14, (CX)(DX*8)
+	VMOVDQU     Y4, 32(CX)(DX*8)
+	VMOVDQU     Y11, 64(CX)(DX*8)
+	VMOVDQU     Y12, 96(CX)(DX*8)
+	VMOVDQU     Y6, 128(CX)(DX*8)
+	VMOVDQU     Y7, 160(CX)(DX*8)
+	VMOVDQU     Y2, 192(CX)(DX*8)
+	VMOVDQU     Y1, 224(CX)(DX*8)
+	ADDQ        $+32, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1472(SB), Y0
-	VMOVDQU constants<>+1248(SB), Y1
-	VMOVDQU constants<>+1280(SB), Y2
-	VMOVDQU constants<>+1312(SB), Y3
-	VMOVDQU constants<>+1344(SB), Y4
-	VMOVDQU constants<>+1376(SB), Y5
-	VMOVDQU constants<>+1536(SB), Y6
-	VMOVDQU constants<>+1504(SB), Y7
-	VMOVDQU constants<>+1568(SB), Y8
+	VMOVDQU constants<>+1600(SB), Y0
+	VMOVDQU constants<>+1376(SB), Y1
+	VMOVDQU constants<>+1472(SB), Y2
+	VMOVDQU constants<>+1504(SB), Y3
+	VMOVDQU constants<>+1536(SB), Y4
+	VMOVDQU constants<>+1568(SB), Y5
+	VMOVDQU constants<>+1664(SB), Y6
+	VMOVDQU constants<>+1632(SB), Y7
+	VMOVDQU constants<>+1696(SB), Y8
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -1107,16 +1792,16 @@ L4:
 	VMOVDQA     Y7, Y14
 	VFMADD231PD Y6, Y13, Y14
 	VFMADD213PD Y8, Y13, Y14
-	VFMADD213PD constants<>+1600(SB), Y13, Y14
-	VFMADD213PD constants<>+1632(SB), Y13, Y14
-	VFMADD213PD constants<>+1664(SB), Y13, Y14
-	VFMADD213PD constants<>+1696(SB), Y13, Y14
+	VFMADD213PD constants<>+1728(SB), Y13, Y14
+	VFMADD213PD constants<>+1760(SB), Y13, Y14
+	VFMADD213PD constants<>+1792(SB), Y13, Y14
+	VFMADD213PD constants<>+1824(SB), Y13, Y14
 	VFMSUB213PD Y12, Y14, Y13
 	VFMADD231PD Y13, Y10, Y12
-	VFMADD231PD constants<>+1728(SB), Y11, Y12
+	VFMADD231PD constants<>+1856(SB), Y11, Y12
 	VPADDQ      constants<>+1408(SB), Y9, Y9
 	VPCMPGTQ    constants<>+1440(SB), Y9, Y9
-	VPXOR       constants<>+1056(SB), Y9, Y9
+	VPXOR       constants<>+1120(SB), Y9, Y9
 	VPMOVMSKB   Y9, SI
 	TESTL       SI, SI
 	JNE         L3
@@ -1138,7 +1823,7 @@ L3:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+864(SB), Y9, Y9
+	VPCMPGTQ     constants<>+992(SB), Y9, Y9
 	VPMASKMOVQ   (BX)(DX*8), Y9, Y10
 	VPADDQ       Y1, Y10, Y1
 	VPSRLQ       $0x34, Y1, Y11
@@ -1152,13 +1837,13 @@ L3:
 	VMULPD       Y0, Y0, Y1
 	VFMADD231PD  Y6, Y1, Y7
 	VFMADD231PD  Y1, Y7, Y8
-	VFMADD213PD  constants<>+1600(SB), Y1, Y8
-	VFMADD213PD  constants<>+1632(SB), Y1, Y8
-	VFMADD213PD  constants<>+1664(SB), Y1, Y8
-	VFMADD213PD  constants<>+1696(SB), Y1, Y8
+	VFMADD213PD  constants<>+1728(SB), Y1, Y8
+	VFMADD213PD  constants<>+1760(SB), Y1, Y8
+	VFMADD213PD  constants<>+1792(SB), Y1, Y8
+	VFMADD213PD  constants<>+1824(SB), Y1, Y8
 	VFMSUB213PD  Y3, Y8, Y1
 	VFMADD231PD  Y1, Y0, Y3
-	VFMADD231PD  constants<>+1728(SB), Y2, Y3
+	VFMADD231PD  constants<>+1856(SB), Y2, Y3
 	VPADDQ       constants<>+1408(SB), Y10, Y0
 	VPCMPGTQ     constants<>+1440(SB), Y0, Y0
 	VPANDN       Y9, Y0, Y0
@@ -1168,7 +1853,7 @@ L3:
 	CMOVQGT      BX, SI
 	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+864(SB), Y0, Y0
+	VPCMPGTQ     constants<>+992(SB), Y0, Y0
 	VPAND        Y0, Y9, Y0
 	VPMASKMOVQ   Y3, Y0, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
@@ -1178,12 +1863,226 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sin_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Sin_1float32_avx2_c6(SB), $96-40
-	// line 27 in 6 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Sin_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sin_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 27 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+416(SB), Z0
+	VPBROADCASTQ words<>+208(SB), Z1
+	VPBROADCASTQ words<>+424(SB), Z2
+	VPBROADCASTQ words<>+432(SB), Z3
+	VPBROADCASTQ words<>+440(SB), Z4
+	VPBROADCASTQ words<>+448(SB), Z5
+	VPBROADCASTQ words<>+456(SB), Z6
+	VPBROADCASTQ words<>+464(SB), Z7
+	VPBROADCASTQ words<>+472(SB), Z8
+	VPBROADCASTQ words<>+480(SB), Z9
+	VPBROADCASTQ words<>+488(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Sin(float64(x[i])))
+	VMOVDQU64        (BX)(DX*4), Z11
+	VMOVDQA64        Z0, Z12
+	VFMADD231PS      Z3, Z11, Z12
+	VMOVDQU64        64(BX)(DX*4), Z13
+	VMOVDQA64        Z0, Z14
+	VFMADD231PS      Z3, Z13, Z14
+	VMOVDQU64        128(BX)(DX*4), Z15
+	VMOVDQA64        Z0, Z16
+	VFMADD231PS      Z3, Z15, Z16
+	VMOVDQU64        192(BX)(DX*4), Z17
+	VMOVDQA64        Z0, Z18
+	VFMADD231PS      Z3, Z17, Z18
+	VSUBPS           Z0, Z12, Z19
+	VSUBPS           Z0, Z14, Z20
+	VSUBPS           Z0, Z16, Z21
+	VSUBPS           Z0, Z18, Z22
+	VMOVDQA64        Z11, Z23
+	VFMADD231PS      Z4, Z19, Z23
+	VMOVDQA64        Z13, Z24
+	VFMADD231PS      Z4, Z20, Z24
+	VMOVDQA64        Z15, Z25
+	VFMADD231PS      Z4, Z21, Z25
+	VMOVDQA64        Z17, Z26
+	VFMADD231PS      Z4, Z22, Z26
+	VFMADD231PS      Z5, Z19, Z23
+	VFMADD231PS      Z5, Z20, Z24
+	VFMADD231PS      Z5, Z21, Z25
+	VFMADD231PS      Z5, Z22, Z26
+	VFMADD231PS      Z6, Z19, Z23
+	VFMADD231PS      Z6, Z20, Z24
+	VFMADD231PS      Z6, Z21, Z25
+	VFMADD231PS      Z6, Z22, Z26
+	VMULPS           Z23, Z23, Z19
+	VMULPS           Z24, Z24, Z20
+	VMULPS           Z25, Z25, Z21
+	VMULPS           Z26, Z26, Z22
+	VMOVDQA64        Z8, Z27
+	VFMADD231PS      Z7, Z19, Z27
+	VMOVDQA64        Z8, Z28
+	VFMADD231PS      Z7, Z20, Z28
+	VMOVDQA64        Z8, Z29
+	VFMADD231PS      Z7, Z21, Z29
+	VMOVDQA64        Z8, Z30
+	VFMADD231PS      Z7, Z22, Z30
+	VFMADD213PS      Z9, Z19, Z27
+	VFMADD213PS      Z9, Z20, Z28
+	VFMADD213PS      Z9, Z21, Z29
+	VFMADD213PS      Z9, Z22, Z30
+	VFMADD213PS      Z10, Z19, Z27
+	VFMADD213PS      Z10, Z20, Z28
+	VFMADD213PS      Z10, Z21, Z29
+	VFMADD213PS      Z10, Z22, Z30
+	VFMADD213PS.BCST words<>+496(SB), Z23, Z19
+	VFMADD213PS.BCST words<>+496(SB), Z24, Z20
+	VFMADD213PS.BCST words<>+496(SB), Z25, Z21
+	VFMADD213PS.BCST words<>+496(SB), Z26, Z22
+	VFMADD231PS      Z27, Z19, Z23
+	VFMADD231PS      Z28, Z20, Z24
+	VFMADD231PS      Z29, Z21, Z25
+	VFMADD231PS      Z30, Z22, Z26
+	VMINPS           Z23, Z1, Z19
+	VMINPS           Z24, Z1, Z20
+	VMINPS           Z25, Z1, Z21
+	VMINPS           Z26, Z1, Z22
+	VMAXPS           Z19, Z2, Z19
+	VMAXPS           Z20, Z2, Z20
+	VMAXPS           Z21, Z2, Z21
+	VMAXPS           Z22, Z2, Z22
+	VPSLLD           $0x1f, Z12, Z12
+	VPSLLD           $0x1f, Z14, Z14
+	VPSLLD           $0x1f, Z16, Z16
+	VPSLLD           $0x1f, Z18, Z18
+	VPXORQ           Z12, Z19, Z12
+	VPXORQ           Z14, Z20, Z14
+	VPXORQ           Z16, Z21, Z16
+	VPXORQ           Z18, Z22, Z18
+	VPANDQ.BCST      words<>+504(SB), Z11, Z11
+	VPANDQ.BCST      words<>+504(SB), Z13, Z13
+	VPANDQ.BCST      words<>+504(SB), Z15, Z15
+	VPANDQ.BCST      words<>+504(SB), Z17, Z17
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z11, K1
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z13, K2
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z15, K3
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z17, K4
+	KORW             K1, K3, K1
+	KORW             K2, K4, K2
+	KORTESTW         K1, K2
+	JNE              L1
+	VMOVDQU64        Z12, (CX)(DX*4)
+	VMOVDQU64        Z14, 64(CX)(DX*4)
+	VMOVDQU64        Z16, 128(CX)(DX*4)
+	VMOVDQU64        Z18, 192(CX)(DX*4)
+	ADDQ             $+64, DX
+	CMPQ             DX, AX
+	JLT              L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPXORQ       X11, X11, X11
+	VPBROADCASTQ words<>+512(SB), Z12
+	VPBROADCASTQ words<>+504(SB), Z13
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*4), Z14
+	VMOVDQA64   Z0, Z15
+	VFMADD231PS Z3, Z14, Z15
+	VSUBPS      Z0, Z15, Z16
+	VMOVDQA64   Z14, Z17
+	VFMADD231PS Z4, Z16, Z17
+	VFMADD231PS Z5, Z16, Z17
+	VFMADD231PS Z6, Z16, Z17
+	VMULPS      Z17, Z17, Z16
+	VMOVDQA64   Z8, Z18
+	VFMADD231PS Z7, Z16, Z18
+	VFMADD213PS Z9, Z16, Z18
+	VFMADD213PS Z10, Z16, Z18
+	VFMADD213PS Z11, Z17, Z16
+	VFMADD231PS Z18, Z16, Z17
+	VMINPS      Z17, Z1, Z16
+	VMAXPS      Z16, Z2, Z16
+	VPSLLD      $0x1f, Z15, Z15
+	VPXORQ      Z15, Z16, Z15
+	VPANDQ      Z13, Z14, Z14
+	VCMPPS      $0x15, Z12, Z14, K1
+	KORTESTW    K1, K1
+	JNE         L3
+	VMOVDQU64   Z15, (CX)(DX*4)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+16, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z14
+	VMOVDQU64    constants<>+0(SB), Z15
+	VPCMPD       $0x01, Z14, Z15, K1
+	VMOVDQU32.Z  (BX)(DX*4), K1, Z14
+	VFMADD213PS  Z0, Z14, Z3
+	VSUBPS       Z0, Z3, Z0
+	VFMADD213PS  Z14, Z0, Z4
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z6, Z0, Z4
+	VMULPS       Z4, Z4, Z0
+	VFMADD231PS  Z7, Z0, Z8
+	VFMADD231PS  Z0, Z8, Z9
+	VFMADD231PS  Z0, Z9, Z10
+	VFMADD231PS  Z0, Z4, Z11
+	VFMADD231PS  Z10, Z11, Z4
+	VMINPS       Z4, Z1, Z0
+	VMAXPS       Z0, Z2, Z0
+	VPSLLD       $0x1f, Z3, Z1
+	VPXORQ       Z1, Z0, Z0
+	VPANDQ       Z13, Z14, Z1
+	VCMPPS       $0x15, Z12, Z1, K1, K2
+	KMOVW        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVLQSX      SI, BX
+	VPBROADCASTD BX, Z1
+	VPCMPD       $0x01, Z1, Z15, K1, K1
+	VMOVDQU32    Z0, K1, (CX)(DX*4)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sin_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sin_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 27 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-47, AX
+	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x02, CX
 	MOVQ    x_2+16(FP), DX
@@ -1192,186 +2091,132 @@ TEXT ·kerngen_Sin_1float32_avx2_c6(SB), $96-40
 	MOVQ    dst_3+24(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
+	VMOVDQU constants<>+1888(SB), Y0
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	VMOVDQU     (BX)(DX*4), Y0
-	VMOVDQU     constants<>+1760(SB), Y1
-	VFMADD231PS constants<>+1792(SB), Y0, Y1
-	VMOVDQU     32(BX)(DX*4), Y2
-	VMOVDQU     constants<>+1760(SB), Y3
-	VFMADD231PS constants<>+1792(SB), Y2, Y3
-	VMOVDQU     64(BX)(DX*4), Y4
-	VMOVDQU     constants<>+1760(SB), Y5
-	VFMADD231PS constants<>+1792(SB), Y4, Y5
-	VMOVDQU     96(BX)(DX*4), Y6
-	VMOVDQU     constants<>+1760(SB), Y7
-	VFMADD231PS constants<>+1792(SB), Y6, Y7
-	VMOVDQU     128(BX)(DX*4), Y8
-	VMOVDQU     constants<>+1760(SB), Y9
-	VFMADD231PS constants<>+1792(SB), Y8, Y9
-	VMOVDQU     160(BX)(DX*4), Y10
-	VMOVDQU     Y10, (SP)
-	VMOVDQU     constants<>+1760(SB), Y11
-	VFMADD231PS constants<>+1792(SB), Y10, Y11
-	VSUBPS      constants<>+1760(SB), Y1, Y12
-	VSUBPS      constants<>+1760(SB), Y3, Y13
-	VPSLLD      $0x1f, Y1, Y1
-	VPSLLD      $0x1f, Y3, Y3
-	VMOVDQA     Y0, Y14
-	VFMADD231PS constants<>+1824(SB), Y12, Y14
-	VFMADD231PS constants<>+1856(SB), Y12, Y14
-	VFMADD231PS constants<>+1888(SB), Y12, Y14
-	VPAND       constants<>+1920(SB), Y0, Y0
-	VCMPPS      $0x15, constants<>+1952(SB), Y0, Y0
-	VMULPS      Y14, Y14, Y12
-	VPXOR       X15, X15, X15
-	VFMADD231PS Y12, Y14, Y15
-	VMOVDQU     constants<>+1984(SB), Y10
+	VMOVDQU     (BX)(DX*4), Y1
+	VMOVDQA     Y0, Y2
+	VFMADD231PS constants<>+1920(SB), Y1, Y2
+	VMOVDQU     32(BX)(DX*4), Y3
+	VMOVDQA     Y0, Y4
+	VFMADD231PS constants<>+1920(SB), Y3, Y4
+	VMOVDQU     64(BX)(DX*4), Y5
+	VMOVDQA     Y0, Y6
+	VFMADD231PS constants<>+1920(SB), Y5, Y6
+	VMOVDQU     96(BX)(DX*4), Y7
+	VMOVDQA     Y0, Y8
+	VFMADD231PS constants<>+1920(SB), Y7, Y8
+	VSUBPS      Y0, Y2, Y9
+	VSUBPS      Y0, Y4, Y10
+	VSUBPS      Y0, Y6, Y11
+	VSUBPS      Y0, Y8, Y12
+	VMOVDQA     Y1, Y13
+	VFMADD231PS constants<>+1952(SB), Y9, Y13
+	VMOVDQA     Y3, Y14
+	VFMADD231PS constants<>+1952(SB), Y10, Y14
+	VFMADD231PS constants<>+1984(SB), Y9, Y13
+	VFMADD231PS constants<>+2016(SB), Y9, Y13
+	VMOVDQA     Y5, Y9
+	VFMADD231PS constants<>+1952(SB), Y11, Y9
+	VPSLLD      $0x1f, Y2, Y2
+	VFMADD231PS constants<>+1984(SB), Y10, Y14
+	VFMADD231PS constants<>+2016(SB), Y10, Y14
+	VMOVDQA     Y7, Y10
+	VFMADD231PS constants<>+1952(SB), Y12, Y10
+	VFMADD231PS constants<>+1984(SB), Y11, Y9
+	VFMADD231PS constants<>+1984(SB), Y12, Y10
+	VFMADD231PS constants<>+2016(SB), Y11, Y9
 	VFMADD231PS constants<>+2016(SB), Y12, Y10
-	VFMADD213PS constants<>+2048(SB), Y12, Y10
-	VFMADD213PS constants<>+2080(SB), Y12, Y10
-	VFMADD231PS Y10, Y15, Y14
-	VMOVDQU     constants<>+1088(SB), Y10
-	VMINPS      Y14, Y10, Y12
-	VMOVDQU     constants<>+2112(SB), Y14
-	VMAXPS      Y12, Y14, Y12
-	VPXOR       Y1, Y12, Y1
-	VMOVDQU     Y1, 64(SP)
-	VSUBPS      constants<>+1760(SB), Y5, Y12
-	VPSLLD      $0x1f, Y5, Y5
-	VMOVDQA     Y2, Y15
-	VFMADD231PS constants<>+1824(SB), Y13, Y15
-	VFMADD231PS constants<>+1856(SB), Y13, Y15
-	VFMADD231PS constants<>+1888(SB), Y13, Y15
-	VPAND       constants<>+1920(SB), Y2, Y2
-	VCMPPS      $0x15, constants<>+1952(SB), Y2, Y2
-	VMOVDQU     Y2, 32(SP)
-	VMULPS      Y15, Y15, Y13
-	VPXOR       X1, X1, X1
-	VFMADD231PS Y13, Y15, Y1
-	VMOVDQU     constants<>+1984(SB), Y2
-	VFMADD231PS constants<>+2016(SB), Y13, Y2
-	VFMADD213PS constants<>+2048(SB), Y13, Y2
-	VFMADD213PS constants<>+2080(SB), Y13, Y2
-	VFMADD231PS Y2, Y1, Y15
-	VMINPS      Y15, Y10, Y1
-	VMAXPS      Y1, Y14, Y1
-	VPXOR       Y3, Y1, Y1
-	VSUBPS      constants<>+1760(SB), Y7, Y2
-	VPSLLD      $0x1f, Y7, Y3
-	VMOVDQA     Y4, Y7
-	VFMADD231PS constants<>+1824(SB), Y12, Y7
-	VFMADD231PS constants<>+1856(SB), Y12, Y7
-	VFMADD231PS constants<>+1888(SB), Y12, Y7
-	VPAND       constants<>+1920(SB), Y4, Y4
-	VCMPPS      $0x15, constants<>+1952(SB), Y4, Y4
-	VMULPS      Y7, Y7, Y12
-	VPXOR       X13, X13, X13
-	VFMADD231PS Y12, Y7, Y13
-	VMOVDQU     constants<>+1984(SB), Y15
-	VFMADD231PS constants<>+2016(SB), Y12, Y15
-	VFMADD213PS constants<>+2048(SB), Y12, Y15
-	VFMADD213PS constants<>+2080(SB), Y12, Y15
-	VFMADD231PS Y15, Y13, Y7
-	VMINPS      Y7, Y10, Y7
-	VMAXPS      Y7, Y14, Y7
-	VPXOR       Y5, Y7, Y5
-	VSUBPS      constants<>+1760(SB), Y9, Y7
-	VPSLLD      $0x1f, Y9, Y9
-	VMOVDQA     Y6, Y12
-	VFMADD231PS constants<>+1824(SB), Y2, Y12
-	VFMADD231PS constants<>+1856(SB), Y2, Y12
-	VFMADD231PS constants<>+1888(SB), Y2, Y12
-	VPAND       constants<>+1920(SB), Y6, Y2
-	VCMPPS      $0x15, constants<>+1952(SB), Y2, Y2
-	VPOR        Y2, Y0, Y0
-	VSUBPS      constants<>+1760(SB), Y11, Y2
-	VPSLLD      $0x1f, Y11, Y6
-	VMULPS      Y12, Y12, Y11
-	VPXOR       X13, X13, X13
-	VFMADD231PS Y11, Y12, Y13
-	VMOVDQU     constants<>+1984(SB), Y15
-	VFMADD231PS constants<>+2016(SB), Y11, Y15
-	VFMADD213PS constants<>+2048(SB), Y11, Y15
-	VFMADD213PS constants<>+2080(SB), Y11, Y15
-	VFMADD231PS Y15, Y13, Y12
-	VMINPS      Y12, Y10, Y11
-	VMAXPS      Y11, Y14, Y11
-	VPXOR       Y3, Y11, Y3
-	VMOVDQA     Y8, Y11
-	VFMADD231PS constants<>+1824(SB), Y7, Y11
-	VFMADD231PS constants<>+1856(SB), Y7, Y11
-	VFMADD231PS constants<>+1888(SB), Y7, Y11
-	VMOVDQU     (SP), Y7
-	VFMADD231PS constants<>+1824(SB), Y2, Y7
-	VFMADD231PS constants<>+1856(SB), Y2, Y7
-	VFMADD231PS constants<>+1888(SB), Y2, Y7
-	VMULPS      Y11, Y11, Y2
-	VPAND       constants<>+1920(SB), Y8, Y8
-	VCMPPS      $0x15, constants<>+1952(SB), Y8, Y8
-	VPOR        32(SP), Y8, Y8
-	VMULPS      Y7, Y7, Y12
-	VMOVDQU     (SP), Y13
-	VPAND       constants<>+1920(SB), Y13, Y13
-	VCMPPS      $0x15, constants<>+1952(SB), Y13, Y13
-	VPOR        Y13, Y4, Y4
-	VMOVDQU     constants<>+1984(SB), Y13
-	VFMADD231PS constants<>+2016(SB), Y2, Y13
-	VPOR        Y4, Y0, Y0
-	VMOVDQU     constants<>+1984(SB), Y4
-	VFMADD231PS constants<>+2016(SB), Y12, Y4
-	VFMADD213PS constants<>+2048(SB), Y2, Y13
-	VFMADD213PS constants<>+2048(SB), Y12, Y4
-	VFMADD213PS constants<>+2080(SB), Y2, Y13
-	VFMADD213PS constants<>+2080(SB), Y12, Y4
-	VFMADD213PS constants<>+2144(SB), Y11, Y2
-	VFMADD213PS constants<>+2144(SB), Y7, Y12
-	VFMADD231PS Y13, Y2, Y11
-	VFMADD231PS Y4, Y12, Y7
-	VMINPS      Y11, Y10, Y2
-	VMINPS      Y7, Y10, Y4
-	VMAXPS      Y2, Y14, Y2
-	VMAXPS      Y4, Y14, Y4
-	VPXOR       Y9, Y2, Y2
-	VPXOR       Y6, Y4, Y4
-	VPOR        Y0, Y8, Y0
-	VPMOVMSKB   Y0, SI
+	VMULPS      Y13, Y13, Y11
+	VMULPS      Y14, Y14, Y12
+	VPSLLD      $0x1f, Y4, Y4
+	VPSLLD      $0x1f, Y6, Y6
+	VPSLLD      $0x1f, Y8, Y8
+	VPAND       constants<>+2048(SB), Y1, Y1
+	VCMPPS      $0x15, constants<>+2080(SB), Y1, Y1
+	VPAND       constants<>+2048(SB), Y5, Y5
+	VCMPPS      $0x15, constants<>+2080(SB), Y5, Y5
+	VPOR        Y5, Y1, Y1
+	VMULPS      Y9, Y9, Y5
+	VPAND       constants<>+2048(SB), Y3, Y3
+	VCMPPS      $0x15, constants<>+2080(SB), Y3, Y3
+	VPAND       constants<>+2048(SB), Y7, Y7
+	VCMPPS      $0x15, constants<>+2080(SB), Y7, Y7
+	VPOR        Y7, Y3, Y3
+	VMULPS      Y10, Y10, Y7
+	VPOR        Y3, Y1, Y1
+	VMOVDQU     constants<>+2112(SB), Y3
+	VFMADD231PS constants<>+2144(SB), Y11, Y3
+	VFMADD213PS constants<>+2176(SB), Y11, Y3
+	VFMADD213PS constants<>+2208(SB), Y11, Y3
+	VFMADD213PS constants<>+2240(SB), Y13, Y11
+	VFMADD231PS Y3, Y11, Y13
+	VMOVDQU     constants<>+2112(SB), Y3
+	VFMADD231PS constants<>+2144(SB), Y12, Y3
+	VMOVDQU     constants<>+2112(SB), Y11
+	VFMADD231PS constants<>+2144(SB), Y5, Y11
+	VMOVDQU     constants<>+1216(SB), Y15
+	VMINPS      Y13, Y15, Y13
+	VMOVDQU     constants<>+2272(SB), Y0
+	VMAXPS      Y13, Y0, Y13
+	VPXOR       Y2, Y13, Y2
+	VMOVDQU     constants<>+2112(SB), Y13
+	VFMADD231PS constants<>+2144(SB), Y7, Y13
+	VFMADD213PS constants<>+2176(SB), Y12, Y3
+	VFMADD213PS constants<>+2176(SB), Y5, Y11
+	VFMADD213PS constants<>+2176(SB), Y7, Y13
+	VFMADD213PS constants<>+2208(SB), Y12, Y3
+	VFMADD213PS constants<>+2208(SB), Y5, Y11
+	VFMADD213PS constants<>+2208(SB), Y7, Y13
+	VFMADD213PS constants<>+2240(SB), Y14, Y12
+	VFMADD213PS constants<>+2240(SB), Y9, Y5
+	VFMADD213PS constants<>+2240(SB), Y10, Y7
+	VFMADD231PS Y3, Y12, Y14
+	VFMADD231PS Y11, Y5, Y9
+	VFMADD231PS Y13, Y7, Y10
+	VMINPS      Y14, Y15, Y3
+	VMINPS      Y9, Y15, Y5
+	VMINPS      Y10, Y15, Y7
+	VMAXPS      Y3, Y0, Y3
+	VMAXPS      Y5, Y0, Y5
+	VMAXPS      Y7, Y0, Y7
+	VPXOR       Y4, Y3, Y3
+	VPXOR       Y6, Y5, Y4
+	VPXOR       Y8, Y7, Y5
+	VPMOVMSKB   Y1, SI
 	TESTL       SI, SI
-	JNE         L1
-	VMOVDQU     64(SP), Y0
-	VMOVDQU     Y0, (CX)(DX*4)
-	VMOVDQU     Y1, 32(CX)(DX*4)
-	VMOVDQU     Y5, 64(CX)(DX*4)
-	VMOVDQU     Y3, 96(CX)(DX*4)
-	VMOVDQU     Y2, 128(CX)(DX*4)
-	VMOVDQU     Y4, 160(CX)(DX*4)
-	ADDQ        $+48, DX
+	JNE         L3
+	VMOVDQU     Y2, (CX)(DX*4)
+	VMOVDQU     Y3, 32(CX)(DX*4)
+	VMOVDQU     Y4, 64(CX)(DX*4)
+	VMOVDQU     Y5, 96(CX)(DX*4)
+	ADDQ        $+32, DX
+	VMOVDQU     constants<>+1888(SB), Y0
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1760(SB), Y0
-	VMOVDQU constants<>+1088(SB), Y1
-	VMOVDQU constants<>+2112(SB), Y2
-	VMOVDQU constants<>+1792(SB), Y3
-	VMOVDQU constants<>+1824(SB), Y4
-	VMOVDQU constants<>+1856(SB), Y5
-	VMOVDQU constants<>+1888(SB), Y6
-	VMOVDQU constants<>+2016(SB), Y7
-	VMOVDQU constants<>+1984(SB), Y8
-	VMOVDQU constants<>+2048(SB), Y9
+	VMOVDQU constants<>+1216(SB), Y1
+	VMOVDQU constants<>+2272(SB), Y2
+	VMOVDQU constants<>+1920(SB), Y3
+	VMOVDQU constants<>+1952(SB), Y4
+	VMOVDQU constants<>+1984(SB), Y5
+	VMOVDQU constants<>+2016(SB), Y6
+	VMOVDQU constants<>+2144(SB), Y7
+	VMOVDQU constants<>+2112(SB), Y8
+	VMOVDQU constants<>+2176(SB), Y9
 	CMPQ    DX, AX
-	JGE     L3
+	JGE     L4
 
-L4:
+L5:
 	// 1 chain
 	VMOVDQU     (BX)(DX*4), Y10
 	VMOVDQA     Y0, Y11
@@ -1385,19 +2230,265 @@ L4:
 	VMOVDQA     Y8, Y14
 	VFMADD231PS Y7, Y12, Y14
 	VFMADD213PS Y9, Y12, Y14
-	VFMADD213PS constants<>+2080(SB), Y12, Y14
-	VFMADD213PS constants<>+2144(SB), Y13, Y12
+	VFMADD213PS constants<>+2208(SB), Y12, Y14
+	VFMADD213PS constants<>+2240(SB), Y13, Y12
 	VFMADD231PS Y14, Y12, Y13
 	VMINPS      Y13, Y1, Y12
 	VMAXPS      Y12, Y2, Y12
 	VPSLLD      $0x1f, Y11, Y11
 	VPXOR       Y11, Y12, Y11
-	VPAND       constants<>+1920(SB), Y10, Y10
-	VCMPPS      $0x15, constants<>+1952(SB), Y10, Y10
+	VPAND       constants<>+2048(SB), Y10, Y10
+	VCMPPS      $0x15, constants<>+2080(SB), Y10, Y10
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
-	JNE         L3
+	JNE         L4
 	VMOVDQU     Y11, (CX)(DX*4)
+	ADDQ        $+8, DX
+	CMPQ        DX, AX
+	JLT         L5
+
+L4:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L6
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	MOVLQSX      SI, DI
+	VMOVQ        DI, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     constants<>+448(SB), Y10, Y10
+	VPMASKMOVD   (BX)(DX*4), Y10, Y11
+	VFMADD213PS  Y0, Y11, Y3
+	VSUBPS       Y0, Y3, Y0
+	VFMADD213PS  Y11, Y0, Y4
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y6, Y0, Y4
+	VMULPS       Y4, Y4, Y0
+	VFMADD231PS  Y7, Y0, Y8
+	VFMADD231PS  Y0, Y8, Y9
+	VFMADD213PS  constants<>+2208(SB), Y0, Y9
+	VFMADD213PS  constants<>+2240(SB), Y4, Y0
+	VFMADD231PS  Y9, Y0, Y4
+	VMINPS       Y4, Y1, Y0
+	VMAXPS       Y0, Y2, Y0
+	VPSLLD       $0x1f, Y3, Y1
+	VPXOR        Y1, Y0, Y0
+	VPAND        constants<>+2048(SB), Y11, Y1
+	VCMPPS       $0x11, constants<>+2080(SB), Y1, Y1
+	VPANDN       Y10, Y1, Y1
+	VMOVMSKPS    Y1, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVLQSX      SI, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+448(SB), Y1, Y1
+	VPAND        Y1, Y10, Y1
+	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
+	LEAQ         (DX)(SI*1), AX
+
+L6:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+L3:
+	VMOVDQU constants<>+1888(SB), Y0
+	JMP     L1
+
+// func kerngen_Sin_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sin_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 27 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+520(SB), Z0
+	VPBROADCASTQ words<>+288(SB), Z1
+	VPBROADCASTQ words<>+528(SB), Z2
+	VPBROADCASTQ words<>+536(SB), Z3
+	VPBROADCASTQ words<>+544(SB), Z4
+	VPBROADCASTQ words<>+552(SB), Z5
+	VPBROADCASTQ words<>+560(SB), Z6
+	VPBROADCASTQ words<>+568(SB), Z7
+	VPBROADCASTQ words<>+576(SB), Z8
+	VPBROADCASTQ words<>+584(SB), Z9
+	VPBROADCASTQ words<>+592(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Sin(float64(x[i])))
+	VMOVDQU64        (BX)(DX*8), Z11
+	VMOVDQA64        Z0, Z12
+	VFMADD231PD      Z3, Z11, Z12
+	VMOVDQU64        64(BX)(DX*8), Z13
+	VMOVDQA64        Z0, Z14
+	VFMADD231PD      Z3, Z13, Z14
+	VMOVDQU64        128(BX)(DX*8), Z15
+	VMOVDQA64        Z0, Z16
+	VFMADD231PD      Z3, Z15, Z16
+	VMOVDQU64        192(BX)(DX*8), Z17
+	VMOVDQA64        Z0, Z18
+	VFMADD231PD      Z3, Z17, Z18
+	VSUBPD           Z0, Z12, Z19
+	VSUBPD           Z0, Z14, Z20
+	VSUBPD           Z0, Z16, Z21
+	VSUBPD           Z0, Z18, Z22
+	VMOVDQA64        Z11, Z23
+	VFMADD231PD      Z4, Z19, Z23
+	VMOVDQA64        Z13, Z24
+	VFMADD231PD      Z4, Z20, Z24
+	VMOVDQA64        Z15, Z25
+	VFMADD231PD      Z4, Z21, Z25
+	VMOVDQA64        Z17, Z26
+	VFMADD231PD      Z4, Z22, Z26
+	VFMADD231PD      Z5, Z19, Z23
+	VFMADD231PD      Z5, Z20, Z24
+	VFMADD231PD      Z5, Z21, Z25
+	VFMADD231PD      Z5, Z22, Z26
+	VFMADD231PD      Z6, Z19, Z23
+	VFMADD231PD      Z6, Z20, Z24
+	VFMADD231PD      Z6, Z21, Z25
+	VFMADD231PD      Z6, Z22, Z26
+	VMULPD           Z23, Z23, Z19
+	VMULPD           Z24, Z24, Z20
+	VMULPD           Z25, Z25, Z21
+	VMULPD           Z26, Z26, Z22
+	VMOVDQA64        Z8, Z27
+	VFMADD231PD      Z7, Z19, Z27
+	VMOVDQA64        Z8, Z28
+	VFMADD231PD      Z7, Z20, Z28
+	VMOVDQA64        Z8, Z29
+	VFMADD231PD      Z7, Z21, Z29
+	VMOVDQA64        Z8, Z30
+	VFMADD231PD      Z7, Z22, Z30
+	VFMADD213PD      Z9, Z19, Z27
+	VFMADD213PD      Z9, Z20, Z28
+	VFMADD213PD      Z9, Z21, Z29
+	VFMADD213PD      Z9, Z22, Z30
+	VFMADD213PD      Z10, Z19, Z27
+	VFMADD213PD      Z10, Z20, Z28
+	VFMADD213PD      Z10, Z21, Z29
+	VFMADD213PD      Z10, Z22, Z30
+	VFMADD213PD.BCST words<>+600(SB), Z19, Z27
+	VFMADD213PD.BCST words<>+600(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+600(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+600(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+608(SB), Z19, Z27
+	VFMADD213PD.BCST words<>+608(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+608(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+608(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+616(SB), Z19, Z27
+	VFMADD213PD.BCST words<>+616(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+616(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+616(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+624(SB), Z19, Z27
+	VFMADD213PD.BCST words<>+624(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+624(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+624(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+496(SB), Z23, Z19
+	VFMADD213PD.BCST words<>+496(SB), Z24, Z20
+	VFMADD213PD.BCST words<>+496(SB), Z25, Z21
+	VFMADD213PD.BCST words<>+496(SB), Z26, Z22
+	VFMADD231PD      Z27, Z19, Z23
+	VFMADD231PD      Z28, Z20, Z24
+	VFMADD231PD      Z29, Z21, Z25
+	VFMADD231PD      Z30, Z22, Z26
+	VMINPD           Z23, Z1, Z19
+	VMINPD           Z24, Z1, Z20
+	VMINPD           Z25, Z1, Z21
+	VMINPD           Z26, Z1, Z22
+	VMAXPD           Z19, Z2, Z19
+	VMAXPD           Z20, Z2, Z20
+	VMAXPD           Z21, Z2, Z21
+	VMAXPD           Z22, Z2, Z22
+	VPSLLQ           $0x3f, Z12, Z12
+	VPSLLQ           $0x3f, Z14, Z14
+	VPSLLQ           $0x3f, Z16, Z16
+	VPSLLQ           $0x3f, Z18, Z18
+	VPXORQ           Z12, Z19, Z12
+	VPXORQ           Z14, Z20, Z14
+	VPXORQ           Z16, Z21, Z16
+	VPXORQ           Z18, Z22, Z18
+	VPANDQ.BCST      words<>+632(SB), Z11, Z11
+	VPANDQ.BCST      words<>+632(SB), Z13, Z13
+	VPANDQ.BCST      words<>+632(SB), Z15, Z15
+	VPANDQ.BCST      words<>+632(SB), Z17, Z17
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z11, K1
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z13, K2
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z15, K3
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z17, K4
+	KORB             K1, K3, K1
+	KORB             K2, K4, K2
+	KORTESTB         K1, K2
+	JNE              L1
+	VMOVDQU64        Z12, (CX)(DX*8)
+	VMOVDQU64        Z14, 64(CX)(DX*8)
+	VMOVDQU64        Z16, 128(CX)(DX*8)
+	VMOVDQU64        Z18, 192(CX)(DX*8)
+	ADDQ             $+32, DX
+	CMPQ             DX, AX
+	JLT              L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VPBROADCASTQ words<>+600(SB), Z11
+	VPBROADCASTQ words<>+608(SB), Z12
+	VPBROADCASTQ words<>+616(SB), Z13
+	VPBROADCASTQ words<>+624(SB), Z14
+	VPXORQ       X15, X15, X15
+	VPBROADCASTQ words<>+640(SB), Z16
+	VPBROADCASTQ words<>+632(SB), Z17
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*8), Z18
+	VMOVDQA64   Z0, Z19
+	VFMADD231PD Z3, Z18, Z19
+	VSUBPD      Z0, Z19, Z20
+	VMOVDQA64   Z18, Z21
+	VFMADD231PD Z4, Z20, Z21
+	VFMADD231PD Z5, Z20, Z21
+	VFMADD231PD Z6, Z20, Z21
+	VMULPD      Z21, Z21, Z20
+	VMOVDQA64   Z8, Z22
+	VFMADD231PD Z7, Z20, Z22
+	VFMADD213PD Z9, Z20, Z22
+	VFMADD213PD Z10, Z20, Z22
+	VFMADD213PD Z11, Z20, Z22
+	VFMADD213PD Z12, Z20, Z22
+	VFMADD213PD Z13, Z20, Z22
+	VFMADD213PD Z14, Z20, Z22
+	VFMADD213PD Z15, Z21, Z20
+	VFMADD231PD Z22, Z20, Z21
+	VMINPD      Z21, Z1, Z20
+	VMAXPD      Z20, Z2, Z20
+	VPSLLQ      $0x3f, Z19, Z19
+	VPXORQ      Z19, Z20, Z19
+	VPANDQ      Z17, Z18, Z18
+	VCMPPD      $0x15, Z16, Z18, K1
+	KORTESTB    K1, K1
+	JNE         L3
+	VMOVDQU64   Z19, (CX)(DX*8)
 	ADDQ        $+8, DX
 	CMPQ        DX, AX
 	JLT         L4
@@ -1413,39 +2504,38 @@ L3:
 	MOVQ         $+8, DI
 	CMPQ         SI, DI
 	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VMOVQ        DI, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+384(SB), Y10, Y10
-	VPMASKMOVD   (BX)(DX*4), Y10, Y11
-	VFMADD213PS  Y0, Y11, Y3
-	VSUBPS       Y0, Y3, Y0
-	VFMADD213PS  Y11, Y0, Y4
-	VFMADD231PS  Y5, Y0, Y4
-	VFMADD231PS  Y6, Y0, Y4
-	VMULPS       Y4, Y4, Y0
-	VFMADD231PS  Y7, Y0, Y8
-	VFMADD231PS  Y0, Y8, Y9
-	VFMADD213PS  constants<>+2080(SB), Y0, Y9
-	VFMADD213PS  constants<>+2144(SB), Y4, Y0
-	VFMADD231PS  Y9, Y0, Y4
-	VMINPS       Y4, Y1, Y0
-	VMAXPS       Y0, Y2, Y0
-	VPSLLD       $0x1f, Y3, Y1
-	VPXOR        Y1, Y0, Y0
-	VPAND        constants<>+1920(SB), Y11, Y1
-	VCMPPS       $0x11, constants<>+1952(SB), Y1, Y1
-	VPANDN       Y10, Y1, Y1
-	VMOVMSKPS    Y1, BX
+	VPBROADCASTQ SI, Z18
+	VMOVDQU64    constants<>+480(SB), Z19
+	VPCMPQ       $0x01, Z18, Z19, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z18
+	VFMADD213PD  Z0, Z18, Z3
+	VSUBPD       Z0, Z3, Z0
+	VFMADD213PD  Z18, Z0, Z4
+	VFMADD231PD  Z5, Z0, Z4
+	VFMADD231PD  Z6, Z0, Z4
+	VMULPD       Z4, Z4, Z0
+	VFMADD231PD  Z7, Z0, Z8
+	VFMADD231PD  Z0, Z8, Z9
+	VFMADD231PD  Z0, Z9, Z10
+	VFMADD231PD  Z0, Z10, Z11
+	VFMADD231PD  Z0, Z11, Z12
+	VFMADD231PD  Z0, Z12, Z13
+	VFMADD231PD  Z0, Z13, Z14
+	VFMADD231PD  Z0, Z4, Z15
+	VFMADD231PD  Z14, Z15, Z4
+	VMINPD       Z4, Z1, Z0
+	VMAXPD       Z0, Z2, Z0
+	VPSLLQ       $0x3f, Z3, Z1
+	VPXORQ       Z1, Z0, Z0
+	VPANDQ       Z17, Z18, Z1
+	VCMPPD       $0x15, Z16, Z1, K1, K2
+	KMOVB        K2, BX
 	TZCNTQ       BX, BX
 	CMPQ         SI, BX
 	CMOVQGT      BX, SI
-	MOVLQSX      SI, BX
-	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+384(SB), Y1, Y1
-	VPAND        Y1, Y10, Y1
-	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
+	VPBROADCASTQ SI, Z1
+	VPCMPQ       $0x01, Z1, Z19, K1, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
 
 L5:
@@ -1453,12 +2543,14 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sin_1float64_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Sin_1float64_avx2_c6(SB), $96-40
-	// line 27 in 6 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Sin_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sin_1float64_avx2_c8(SB), $224-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 27 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-23, AX
+	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x03, CX
 	MOVQ    x_2+16(FP), DX
@@ -1473,200 +2565,263 @@ TEXT ·kerngen_Sin_1float64_avx2_c6(SB), $96-40
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
 	VMOVDQU     (BX)(DX*8), Y0
-	VMOVDQU     constants<>+2176(SB), Y1
-	VFMADD231PD constants<>+2208(SB), Y0, Y1
+	VMOVDQU     constants<>+2304(SB), Y1
+	VFMADD231PD constants<>+2336(SB), Y0, Y1
 	VMOVDQU     32(BX)(DX*8), Y2
-	VMOVDQU     constants<>+2176(SB), Y3
-	VFMADD231PD constants<>+2208(SB), Y2, Y3
+	VMOVDQU     constants<>+2304(SB), Y3
+	VFMADD231PD constants<>+2336(SB), Y2, Y3
 	VMOVDQU     64(BX)(DX*8), Y4
-	VMOVDQU     constants<>+2176(SB), Y5
-	VFMADD231PD constants<>+2208(SB), Y4, Y5
+	VMOVDQU     constants<>+2304(SB), Y5
+	VFMADD231PD constants<>+2336(SB), Y4, Y5
 	VMOVDQU     96(BX)(DX*8), Y6
-	VMOVDQU     constants<>+2176(SB), Y7
-	VFMADD231PD constants<>+2208(SB), Y6, Y7
+	VMOVDQU     constants<>+2304(SB), Y7
+	VFMADD231PD constants<>+2336(SB), Y6, Y7
 	VMOVDQU     128(BX)(DX*8), Y8
-	VMOVDQU     constants<>+2176(SB), Y9
-	VFMADD231PD constants<>+2208(SB), Y8, Y9
+	VMOVDQU     constants<>+2304(SB), Y9
+	VFMADD231PD constants<>+2336(SB), Y8, Y9
 	VMOVDQU     160(BX)(DX*8), Y10
-	VMOVDQU     Y10, (SP)
-	VMOVDQU     constants<>+2176(SB), Y11
-	VFMADD231PD constants<>+2208(SB), Y10, Y11
-	VSUBPD      constants<>+2176(SB), Y1, Y12
-	VSUBPD      constants<>+2176(SB), Y3, Y13
+	VMOVDQU     constants<>+2304(SB), Y11
+	VFMADD231PD constants<>+2336(SB), Y10, Y11
+	VMOVDQU     192(BX)(DX*8), Y12
+	VMOVDQU     Y12, 64(R14)
+	VMOVDQU     constants<>+2304(SB), Y13
+	VFMADD231PD constants<>+2336(SB), Y12, Y13
+	VMOVDQU     Y13, 32(R14)
+	VSUBPD      constants<>+2304(SB), Y1, Y14
 	VPSLLQ      $0x3f, Y1, Y1
+	VMOVDQA     Y0, Y15
+	VFMADD231PD constants<>+2368(SB), Y14, Y15
+	VFMADD231PD constants<>+2400(SB), Y14, Y15
+	VFMADD231PD constants<>+2432(SB), Y14, Y15
+	VPAND       constants<>+2464(SB), Y0, Y0
+	VCMPPD      $0x15, constants<>+2496(SB), Y0, Y0
+	VMULPD      Y15, Y15, Y14
+	VPXOR       X12, X12, X12
+	VFMADD231PD Y14, Y15, Y12
+	VMOVDQU     constants<>+2528(SB), Y13
+	VFMADD231PD constants<>+2560(SB), Y14, Y13
+	VFMADD213PD constants<>+2592(SB), Y14, Y13
+	VFMADD213PD constants<>+2624(SB), Y14, Y13
+	VFMADD213PD constants<>+2656(SB), Y14, Y13
+	VFMADD213PD constants<>+2688(SB), Y14, Y13
+	VFMADD213PD constants<>+2720(SB), Y14, Y13
+	VFMADD213PD constants<>+2752(SB), Y14, Y13
+	VFMADD231PD Y13, Y12, Y15
+	VMOVDQU     constants<>+1600(SB), Y12
+	VMINPD      Y15, Y12, Y13
+	VMOVDQU     constants<>+2784(SB), Y14
+	VMAXPD      Y13, Y14, Y13
+	VPXOR       Y1, Y13, Y1
+	VMOVDQU     Y1, 96(R14)
+	VSUBPD      constants<>+2304(SB), Y3, Y13
 	VPSLLQ      $0x3f, Y3, Y3
-	VMOVDQA     Y0, Y14
-	VFMADD231PD constants<>+2240(SB), Y12, Y14
-	VFMADD231PD constants<>+2272(SB), Y12, Y14
-	VFMADD231PD constants<>+2304(SB), Y12, Y14
-	VPAND       constants<>+2336(SB), Y0, Y0
-	VCMPPD      $0x15, constants<>+2368(SB), Y0, Y0
-	VMULPD      Y14, Y14, Y12
-	VPXOR       X15, X15, X15
-	VFMADD231PD Y12, Y14, Y15
-	VMOVDQU     constants<>+2400(SB), Y10
-	VFMADD231PD constants<>+2432(SB), Y12, Y10
-	VFMADD213PD constants<>+2464(SB), Y12, Y10
-	VFMADD213PD constants<>+2496(SB), Y12, Y10
-	VFMADD213PD constants<>+2528(SB), Y12, Y10
-	VFMADD213PD constants<>+2560(SB), Y12, Y10
-	VFMADD213PD constants<>+2592(SB), Y12, Y10
-	VFMADD213PD constants<>+2624(SB), Y12, Y10
-	VFMADD231PD Y10, Y15, Y14
-	VMOVDQU     constants<>+1472(SB), Y10
-	VMINPD      Y14, Y10, Y12
-	VMOVDQU     constants<>+2656(SB), Y14
-	VMAXPD      Y12, Y14, Y12
-	VPXOR       Y1, Y12, Y1
-	VMOVDQU     Y1, 64(SP)
-	VSUBPD      constants<>+2176(SB), Y5, Y12
-	VPSLLQ      $0x3f, Y5, Y5
 	VMOVDQA     Y2, Y15
-	VFMADD231PD constants<>+2240(SB), Y13, Y15
-	VFMADD231PD constants<>+2272(SB), Y13, Y15
-	VFMADD231PD constants<>+2304(SB), Y13, Y15
-	VPAND       constants<>+2336(SB), Y2, Y2
-	VCMPPD      $0x15, constants<>+2368(SB), Y2, Y2
-	VMOVDQU     Y2, 32(SP)
+	VFMADD231PD constants<>+2368(SB), Y13, Y15
+	VFMADD231PD constants<>+2400(SB), Y13, Y15
+	VFMADD231PD constants<>+2432(SB), Y13, Y15
+	VPAND       constants<>+2464(SB), Y2, Y2
+	VCMPPD      $0x15, constants<>+2496(SB), Y2, Y2
+	VMOVDQU     Y2, (R14)
 	VMULPD      Y15, Y15, Y13
 	VPXOR       X1, X1, X1
 	VFMADD231PD Y13, Y15, Y1
-	VMOVDQU     constants<>+2400(SB), Y2
-	VFMADD231PD constants<>+2432(SB), Y13, Y2
-	VFMADD213PD constants<>+2464(SB), Y13, Y2
-	VFMADD213PD constants<>+2496(SB), Y13, Y2
-	VFMADD213PD constants<>+2528(SB), Y13, Y2
-	VFMADD213PD constants<>+2560(SB), Y13, Y2
+	VMOVDQU     constants<>+2528(SB), Y2
+	VFMADD231PD constants<>+2560(SB), Y13, Y2
 	VFMADD213PD constants<>+2592(SB), Y13, Y2
 	VFMADD213PD constants<>+2624(SB), Y13, Y2
+	VFMADD213PD constants<>+2656(SB), Y13, Y2
+	VFMADD213PD constants<>+2688(SB), Y13, Y2
+	VFMADD213PD constants<>+2720(SB), Y13, Y2
+	VFMADD213PD constants<>+2752(SB), Y13, Y2
 	VFMADD231PD Y2, Y1, Y15
-	VMINPD      Y15, Y10, Y1
+	VMINPD      Y15, Y12, Y1
 	VMAXPD      Y1, Y14, Y1
 	VPXOR       Y3, Y1, Y1
-	VSUBPD      constants<>+2176(SB), Y7, Y2
-	VPSLLQ      $0x3f, Y7, Y3
-	VMOVDQA     Y4, Y7
-	VFMADD231PD constants<>+2240(SB), Y12, Y7
-	VFMADD231PD constants<>+2272(SB), Y12, Y7
-	VFMADD231PD constants<>+2304(SB), Y12, Y7
-	VPAND       constants<>+2336(SB), Y4, Y4
-	VCMPPD      $0x15, constants<>+2368(SB), Y4, Y4
-	VMULPD      Y7, Y7, Y12
+	VSUBPD      constants<>+2304(SB), Y5, Y2
+	VPSLLQ      $0x3f, Y5, Y3
+	VMOVDQA     Y4, Y5
+	VFMADD231PD constants<>+2368(SB), Y2, Y5
+	VFMADD231PD constants<>+2400(SB), Y2, Y5
+	VFMADD231PD constants<>+2432(SB), Y2, Y5
+	VPAND       constants<>+2464(SB), Y4, Y2
+	VCMPPD      $0x15, constants<>+2496(SB), Y2, Y2
+	VMULPD      Y5, Y5, Y4
 	VPXOR       X13, X13, X13
-	VFMADD231PD Y12, Y7, Y13
-	VMOVDQU     constants<>+2400(SB), Y15
-	VFMADD231PD constants<>+2432(SB), Y12, Y15
-	VFMADD213PD constants<>+2464(SB), Y12, Y15
-	VFMADD213PD constants<>+2496(SB), Y12, Y15
-	VFMADD213PD constants<>+2528(SB), Y12, Y15
-	VFMADD213PD constants<>+2560(SB), Y12, Y15
-	VFMADD213PD constants<>+2592(SB), Y12, Y15
-	VFMADD213PD constants<>+2624(SB), Y12, Y15
-	VFMADD231PD Y15, Y13, Y7
-	VMINPD      Y7, Y10, Y7
-	VMAXPD      Y7, Y14, Y7
-	VPXOR       Y5, Y7, Y5
-	VSUBPD      constants<>+2176(SB), Y9, Y7
-	VPSLLQ      $0x3f, Y9, Y9
-	VMOVDQA     Y6, Y12
-	VFMADD231PD constants<>+2240(SB), Y2, Y12
-	VFMADD231PD constants<>+2272(SB), Y2, Y12
-	VFMADD231PD constants<>+2304(SB), Y2, Y12
-	VPAND       constants<>+2336(SB), Y6, Y2
-	VCMPPD      $0x15, constants<>+2368(SB), Y2, Y2
-	VPOR        Y2, Y0, Y0
-	VSUBPD      constants<>+2176(SB), Y11, Y2
-	VPSLLQ      $0x3f, Y11, Y6
-	VMULPD      Y12, Y12, Y11
-	VPXOR       X13, X13, X13
-	VFMADD231PD Y11, Y12, Y13
-	VMOVDQU     constants<>+2400(SB), Y15
-	VFMADD231PD constants<>+2432(SB), Y11, Y15
-	VFMADD213PD constants<>+2464(SB), Y11, Y15
-	VFMADD213PD constants<>+2496(SB), Y11, Y15
-	VFMADD213PD constants<>+2528(SB), Y11, Y15
-	VFMADD213PD constants<>+2560(SB), Y11, Y15
-	VFMADD213PD constants<>+2592(SB), Y11, Y15
-	VFMADD213PD constants<>+2624(SB), Y11, Y15
-	VFMADD231PD Y15, Y13, Y12
-	VMINPD      Y12, Y10, Y11
-	VMAXPD      Y11, Y14, Y11
-	VPXOR       Y3, Y11, Y3
-	VMOVDQA     Y8, Y11
-	VFMADD231PD constants<>+2240(SB), Y7, Y11
-	VFMADD231PD constants<>+2272(SB), Y7, Y11
-	VFMADD231PD constants<>+2304(SB), Y7, Y11
-	VMOVDQU     (SP), Y7
-	VFMADD231PD constants<>+2240(SB), Y2, Y7
-	VFMADD231PD constants<>+2272(SB), Y2, Y7
-	VFMADD231PD constants<>+2304(SB), Y2, Y7
-	VMULPD      Y11, Y11, Y2
-	VPAND       constants<>+2336(SB), Y8, Y8
-	VCMPPD      $0x15, constants<>+2368(SB), Y8, Y8
-	VPOR        32(SP), Y8, Y8
-	VMULPD      Y7, Y7, Y12
-	VMOVDQU     (SP), Y13
-	VPAND       constants<>+2336(SB), Y13, Y13
-	VCMPPD      $0x15, constants<>+2368(SB), Y13, Y13
-	VPOR        Y13, Y4, Y4
-	VMOVDQU     constants<>+2400(SB), Y13
-	VFMADD231PD constants<>+2432(SB), Y2, Y13
-	VPOR        Y4, Y0, Y0
-	VMOVDQU     constants<>+2400(SB), Y4
-	VFMADD231PD constants<>+2432(SB), Y12, Y4
-	VFMADD213PD constants<>+2464(SB), Y2, Y13
-	VFMADD213PD constants<>+2464(SB), Y12, Y4
-	VFMADD213PD constants<>+2496(SB), Y2, Y13
-	VFMADD213PD constants<>+2496(SB), Y12, Y4
-	VFMADD213PD constants<>+2528(SB), Y2, Y13
-	VFMADD213PD constants<>+2528(SB), Y12, Y4
-	VFMADD213PD constants<>+2560(SB), Y2, Y13
-	VFMADD213PD constants<>+2560(SB), Y12, Y4
-	VFMADD213PD constants<>+2592(SB), Y2, Y13
-	VFMADD213PD constants<>+2592(SB), Y12, Y4
-	VFMADD213PD constants<>+2624(SB), Y2, Y13
-	VFMADD213PD constants<>+2624(SB), Y12, Y4
-	VFMADD213PD constants<>+2144(SB), Y11, Y2
-	VFMADD213PD constants<>+2144(SB), Y7, Y12
-	VFMADD231PD Y13, Y2, Y11
-	VFMADD231PD Y4, Y12, Y7
-	VMINPD      Y11, Y10, Y2
-	VMINPD      Y7, Y10, Y4
-	VMAXPD      Y2, Y14, Y2
+	VFMADD231PD Y4, Y5, Y13
+	VMOVDQU     constants<>+2528(SB), Y15
+	VFMADD231PD constants<>+2560(SB), Y4, Y15
+	VFMADD213PD constants<>+2592(SB), Y4, Y15
+	VFMADD213PD constants<>+2624(SB), Y4, Y15
+	VFMADD213PD constants<>+2656(SB), Y4, Y15
+	VFMADD213PD constants<>+2688(SB), Y4, Y15
+	VFMADD213PD constants<>+2720(SB), Y4, Y15
+	VFMADD213PD constants<>+2752(SB), Y4, Y15
+	VFMADD231PD Y15, Y13, Y5
+	VMINPD      Y5, Y12, Y4
 	VMAXPD      Y4, Y14, Y4
-	VPXOR       Y9, Y2, Y2
-	VPXOR       Y6, Y4, Y4
-	VPOR        Y0, Y8, Y0
+	VPXOR       Y3, Y4, Y3
+	VSUBPD      constants<>+2304(SB), Y7, Y4
+	VPSLLQ      $0x3f, Y7, Y5
+	VMOVDQA     Y6, Y7
+	VFMADD231PD constants<>+2368(SB), Y4, Y7
+	VFMADD231PD constants<>+2400(SB), Y4, Y7
+	VFMADD231PD constants<>+2432(SB), Y4, Y7
+	VPAND       constants<>+2464(SB), Y6, Y4
+	VCMPPD      $0x15, constants<>+2496(SB), Y4, Y4
+	VMULPD      Y7, Y7, Y6
+	VPXOR       X13, X13, X13
+	VFMADD231PD Y6, Y7, Y13
+	VMOVDQU     constants<>+2528(SB), Y15
+	VFMADD231PD constants<>+2560(SB), Y6, Y15
+	VFMADD213PD constants<>+2592(SB), Y6, Y15
+	VFMADD213PD constants<>+2624(SB), Y6, Y15
+	VFMADD213PD constants<>+2656(SB), Y6, Y15
+	VFMADD213PD constants<>+2688(SB), Y6, Y15
+	VFMADD213PD constants<>+2720(SB), Y6, Y15
+	VFMADD213PD constants<>+2752(SB), Y6, Y15
+	VFMADD231PD Y15, Y13, Y7
+	VMINPD      Y7, Y12, Y6
+	VMAXPD      Y6, Y14, Y6
+	VPXOR       Y5, Y6, Y5
+	VSUBPD      constants<>+2304(SB), Y9, Y6
+	VPSLLQ      $0x3f, Y9, Y7
+	VMOVDQA     Y8, Y9
+	VFMADD231PD constants<>+2368(SB), Y6, Y9
+	VFMADD231PD constants<>+2400(SB), Y6, Y9
+	VFMADD231PD constants<>+2432(SB), Y6, Y9
+	VPAND       constants<>+2464(SB), Y8, Y6
+	VCMPPD      $0x15, constants<>+2496(SB), Y6, Y6
+	VPOR        Y6, Y0, Y0
+	VMULPD      Y9, Y9, Y6
+	VPXOR       X8, X8, X8
+	VFMADD231PD Y6, Y9, Y8
+	VMOVDQU     constants<>+2528(SB), Y13
+	VFMADD231PD constants<>+2560(SB), Y6, Y13
+	VFMADD213PD constants<>+2592(SB), Y6, Y13
+	VFMADD213PD constants<>+2624(SB), Y6, Y13
+	VFMADD213PD constants<>+2656(SB), Y6, Y13
+	VFMADD213PD constants<>+2688(SB), Y6, Y13
+	VFMADD213PD constants<>+2720(SB), Y6, Y13
+	VFMADD213PD constants<>+2752(SB), Y6, Y13
+	VFMADD231PD Y13, Y8, Y9
+	VMINPD      Y9, Y12, Y6
+	VMAXPD      Y6, Y14, Y6
+	VPXOR       Y7, Y6, Y6
+	VMOVDQU     Y6, 128(R14)
+	VSUBPD      constants<>+2304(SB), Y11, Y7
+	VPSLLQ      $0x3f, Y11, Y8
+	VMOVDQA     Y10, Y9
+	VFMADD231PD constants<>+2368(SB), Y7, Y9
+	VFMADD231PD constants<>+2400(SB), Y7, Y9
+	VFMADD231PD constants<>+2432(SB), Y7, Y9
+	VPAND       constants<>+2464(SB), Y10, Y7
+	VCMPPD      $0x15, constants<>+2496(SB), Y7, Y7
+	VPOR        (R14), Y7, Y7
+	VMULPD      Y9, Y9, Y10
+	VPXOR       X11, X11, X11
+	VFMADD231PD Y10, Y9, Y11
+	VMOVDQU     constants<>+2528(SB), Y13
+	VFMADD231PD constants<>+2560(SB), Y10, Y13
+	VFMADD213PD constants<>+2592(SB), Y10, Y13
+	VFMADD213PD constants<>+2624(SB), Y10, Y13
+	VFMADD213PD constants<>+2656(SB), Y10, Y13
+	VFMADD213PD constants<>+2688(SB), Y10, Y13
+	VFMADD213PD constants<>+2720(SB), Y10, Y13
+	VFMADD213PD constants<>+2752(SB), Y10, Y13
+	VFMADD231PD Y13, Y11, Y9
+	VMINPD      Y9, Y12, Y9
+	VMAXPD      Y9, Y14, Y9
+	VPXOR       Y8, Y9, Y8
+	VMOVDQU     Y8, 160(R14)
+	VMOVDQU     224(BX)(DX*8), Y9
+	VMOVDQU     constants<>+2304(SB), Y10
+	VFMADD231PD constants<>+2336(SB), Y9, Y10
+	VMOVDQU     32(R14), Y11
+	VSUBPD      constants<>+2304(SB), Y11, Y13
+	VPSLLQ      $0x3f, Y11, Y11
+	VMOVDQU     64(R14), Y15
+	VFMADD231PD constants<>+2368(SB), Y13, Y15
+	VFMADD231PD constants<>+2400(SB), Y13, Y15
+	VFMADD231PD constants<>+2432(SB), Y13, Y15
+	VMOVDQU     64(R14), Y13
+	VPAND       constants<>+2464(SB), Y13, Y13
+	VCMPPD      $0x15, constants<>+2496(SB), Y13, Y13
+	VPOR        Y13, Y2, Y2
+	VPOR        Y2, Y0, Y0
+	VSUBPD      constants<>+2304(SB), Y10, Y2
+	VPSLLQ      $0x3f, Y10, Y10
+	VMULPD      Y15, Y15, Y13
+	VPXOR       X8, X8, X8
+	VFMADD231PD Y13, Y15, Y8
+	VMOVDQU     constants<>+2528(SB), Y6
+	VFMADD231PD constants<>+2560(SB), Y13, Y6
+	VFMADD213PD constants<>+2592(SB), Y13, Y6
+	VFMADD213PD constants<>+2624(SB), Y13, Y6
+	VFMADD213PD constants<>+2656(SB), Y13, Y6
+	VFMADD213PD constants<>+2688(SB), Y13, Y6
+	VFMADD213PD constants<>+2720(SB), Y13, Y6
+	VFMADD213PD constants<>+2752(SB), Y13, Y6
+	VFMADD231PD Y6, Y8, Y15
+	VMINPD      Y15, Y12, Y6
+	VMAXPD      Y6, Y14, Y6
+	VPXOR       Y11, Y6, Y6
+	VMOVDQA     Y9, Y8
+	VFMADD231PD constants<>+2368(SB), Y2, Y8
+	VFMADD231PD constants<>+2400(SB), Y2, Y8
+	VFMADD231PD constants<>+2432(SB), Y2, Y8
+	VMULPD      Y8, Y8, Y2
+	VPAND       constants<>+2464(SB), Y9, Y9
+	VCMPPD      $0x15, constants<>+2496(SB), Y9, Y9
+	VPOR        Y9, Y4, Y4
+	VMOVDQU     constants<>+2528(SB), Y9
+	VFMADD231PD constants<>+2560(SB), Y2, Y9
+	VFMADD213PD constants<>+2592(SB), Y2, Y9
+	VFMADD213PD constants<>+2624(SB), Y2, Y9
+	VFMADD213PD constants<>+2656(SB), Y2, Y9
+	VFMADD213PD constants<>+2688(SB), Y2, Y9
+	VFMADD213PD constants<>+2720(SB), Y2, Y9
+	VFMADD213PD constants<>+2752(SB), Y2, Y9
+	VFMADD213PD constants<>+2240(SB), Y8, Y2
+	VFMADD231PD Y9, Y2, Y8
+	VMINPD      Y8, Y12, Y2
+	VMAXPD      Y2, Y14, Y2
+	VPXOR       Y10, Y2, Y2
+	VPOR        Y4, Y7, Y4
+	VPOR        Y4, Y0, Y0
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     64(SP), Y0
+	VMOVDQU     96(R14), Y0
 	VMOVDQU     Y0, (CX)(DX*8)
 	VMOVDQU     Y1, 32(CX)(DX*8)
-	VMOVDQU     Y5, 64(CX)(DX*8)
-	VMOVDQU     Y3, 96(CX)(DX*8)
-	VMOVDQU     Y2, 128(CX)(DX*8)
-	VMOVDQU     Y4, 160(CX)(DX*8)
-	ADDQ        $+24, DX
+	VMOVDQU     Y3, 64(CX)(DX*8)
+	VMOVDQU     Y5, 96(CX)(DX*8)
+	VMOVDQU     128(R14), Y0
+	VMOVDQU     Y0, 128(CX)(DX*8)
+	VMOVDQU     160(R14), Y0
+	VMOVDQU     Y0, 160(CX)(DX*8)
+	VMOVDQU     Y6, 192(CX)(DX*8)
+	VMOVDQU     Y2, 224(CX)(DX*8)
+	ADDQ        $+32, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+2176(SB), Y0
-	VMOVDQU constants<>+1472(SB), Y1
-	VMOVDQU constants<>+2656(SB), Y2
-	VMOVDQU constants<>+2208(SB), Y3
-	VMOVDQU constants<>+2240(SB), Y4
-	VMOVDQU constants<>+2272(SB), Y5
-	VMOVDQU constants<>+2304(SB), Y6
-	VMOVDQU constants<>+2432(SB), Y7
-	VMOVDQU constants<>+2400(SB), Y8
-	VMOVDQU constants<>+2464(SB), Y9
+	VMOVDQU constants<>+2304(SB), Y0
+	VMOVDQU constants<>+1600(SB), Y1
+	VMOVDQU constants<>+2784(SB), Y2
+	VMOVDQU constants<>+2336(SB), Y3
+	VMOVDQU constants<>+2368(SB), Y4
+	VMOVDQU constants<>+2400(SB), Y5
+	VMOVDQU constants<>+2432(SB), Y6
+	VMOVDQU constants<>+2560(SB), Y7
+	VMOVDQU constants<>+2528(SB), Y8
+	VMOVDQU constants<>+2592(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -1684,19 +2839,19 @@ L4:
 	VMOVDQA     Y8, Y14
 	VFMADD231PD Y7, Y12, Y14
 	VFMADD213PD Y9, Y12, Y14
-	VFMADD213PD constants<>+2496(SB), Y12, Y14
-	VFMADD213PD constants<>+2528(SB), Y12, Y14
-	VFMADD213PD constants<>+2560(SB), Y12, Y14
-	VFMADD213PD constants<>+2592(SB), Y12, Y14
 	VFMADD213PD constants<>+2624(SB), Y12, Y14
-	VFMADD213PD constants<>+2144(SB), Y13, Y12
+	VFMADD213PD constants<>+2656(SB), Y12, Y14
+	VFMADD213PD constants<>+2688(SB), Y12, Y14
+	VFMADD213PD constants<>+2720(SB), Y12, Y14
+	VFMADD213PD constants<>+2752(SB), Y12, Y14
+	VFMADD213PD constants<>+2240(SB), Y13, Y12
 	VFMADD231PD Y14, Y12, Y13
 	VMINPD      Y13, Y1, Y12
 	VMAXPD      Y12, Y2, Y12
 	VPSLLQ      $0x3f, Y11, Y11
 	VPXOR       Y11, Y12, Y11
-	VPAND       constants<>+2336(SB), Y10, Y10
-	VCMPPD      $0x15, constants<>+2368(SB), Y10, Y10
+	VPAND       constants<>+2464(SB), Y10, Y10
+	VCMPPD      $0x15, constants<>+2496(SB), Y10, Y10
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L3
@@ -1718,7 +2873,7 @@ L3:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+864(SB), Y10, Y10
+	VPCMPGTQ     constants<>+992(SB), Y10, Y10
 	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
 	VFMADD213PD  Y0, Y11, Y3
 	VSUBPD       Y0, Y3, Y0
@@ -1728,19 +2883,19 @@ L3:
 	VMULPD       Y4, Y4, Y0
 	VFMADD231PD  Y7, Y0, Y8
 	VFMADD231PD  Y0, Y8, Y9
-	VFMADD213PD  constants<>+2496(SB), Y0, Y9
-	VFMADD213PD  constants<>+2528(SB), Y0, Y9
-	VFMADD213PD  constants<>+2560(SB), Y0, Y9
-	VFMADD213PD  constants<>+2592(SB), Y0, Y9
 	VFMADD213PD  constants<>+2624(SB), Y0, Y9
-	VFMADD213PD  constants<>+2144(SB), Y4, Y0
+	VFMADD213PD  constants<>+2656(SB), Y0, Y9
+	VFMADD213PD  constants<>+2688(SB), Y0, Y9
+	VFMADD213PD  constants<>+2720(SB), Y0, Y9
+	VFMADD213PD  constants<>+2752(SB), Y0, Y9
+	VFMADD213PD  constants<>+2240(SB), Y4, Y0
 	VFMADD231PD  Y9, Y0, Y4
 	VMINPD       Y4, Y1, Y0
 	VMAXPD       Y0, Y2, Y0
 	VPSLLQ       $0x3f, Y3, Y1
 	VPXOR        Y1, Y0, Y0
-	VPAND        constants<>+2336(SB), Y11, Y1
-	VCMPPD       $0x11, constants<>+2368(SB), Y1, Y1
+	VPAND        constants<>+2464(SB), Y11, Y1
+	VCMPPD       $0x11, constants<>+2496(SB), Y1, Y1
 	VPANDN       Y10, Y1, Y1
 	VMOVMSKPD    Y1, BX
 	TZCNTQ       BX, BX
@@ -1748,7 +2903,7 @@ L3:
 	CMOVQGT      BX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+864(SB), Y1, Y1
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
 	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
@@ -1758,12 +2913,242 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Cos_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Cos_1float32_avx2_c6(SB), $96-40
-	// line 36 in 6 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Cos_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Cos_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 36 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+648(SB), Z0
+	VPBROADCASTQ words<>+416(SB), Z1
+	VPBROADCASTQ words<>+208(SB), Z2
+	VPBROADCASTQ words<>+424(SB), Z3
+	VPBROADCASTQ words<>+432(SB), Z4
+	VPBROADCASTQ words<>+440(SB), Z5
+	VPBROADCASTQ words<>+448(SB), Z6
+	VPBROADCASTQ words<>+456(SB), Z7
+	VPBROADCASTQ words<>+464(SB), Z8
+	VPBROADCASTQ words<>+472(SB), Z9
+	VPBROADCASTQ words<>+480(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Cos(float64(x[i])))
+	VMOVDQU64        (BX)(DX*4), Z11
+	VMOVDQA64        Z0, Z12
+	VFMADD231PS      Z4, Z11, Z12
+	VMOVDQU64        64(BX)(DX*4), Z13
+	VMOVDQA64        Z0, Z14
+	VFMADD231PS      Z4, Z13, Z14
+	VMOVDQU64        128(BX)(DX*4), Z15
+	VMOVDQA64        Z0, Z16
+	VFMADD231PS      Z4, Z15, Z16
+	VMOVDQU64        192(BX)(DX*4), Z17
+	VMOVDQA64        Z0, Z18
+	VFMADD231PS      Z4, Z17, Z18
+	VADDPS           Z1, Z12, Z12
+	VADDPS           Z1, Z14, Z14
+	VADDPS           Z1, Z16, Z16
+	VADDPS           Z1, Z18, Z18
+	VSUBPS           Z1, Z12, Z19
+	VSUBPS           Z1, Z14, Z20
+	VSUBPS           Z1, Z16, Z21
+	VSUBPS           Z1, Z18, Z22
+	VSUBPS           Z0, Z19, Z19
+	VSUBPS           Z0, Z20, Z20
+	VSUBPS           Z0, Z21, Z21
+	VSUBPS           Z0, Z22, Z22
+	VMOVDQA64        Z11, Z23
+	VFMADD231PS      Z5, Z19, Z23
+	VMOVDQA64        Z13, Z24
+	VFMADD231PS      Z5, Z20, Z24
+	VMOVDQA64        Z15, Z25
+	VFMADD231PS      Z5, Z21, Z25
+	VMOVDQA64        Z17, Z26
+	VFMADD231PS      Z5, Z22, Z26
+	VFMADD231PS      Z6, Z19, Z23
+	VFMADD231PS      Z6, Z20, Z24
+	VFMADD231PS      Z6, Z21, Z25
+	VFMADD231PS      Z6, Z22, Z26
+	VFMADD231PS      Z7, Z19, Z23
+	VFMADD231PS      Z7, Z20, Z24
+	VFMADD231PS      Z7, Z21, Z25
+	VFMADD231PS      Z7, Z22, Z26
+	VMULPS           Z23, Z23, Z19
+	VMULPS           Z24, Z24, Z20
+	VMULPS           Z25, Z25, Z21
+	VMULPS           Z26, Z26, Z22
+	VMOVDQA64        Z9, Z27
+	VFMADD231PS      Z8, Z19, Z27
+	VMOVDQA64        Z9, Z28
+	VFMADD231PS      Z8, Z20, Z28
+	VMOVDQA64        Z9, Z29
+	VFMADD231PS      Z8, Z21, Z29
+	VMOVDQA64        Z9, Z30
+	VFMADD231PS      Z8, Z22, Z30
+	VFMADD213PS      Z10, Z19, Z27
+	VFMADD213PS      Z10, Z20, Z28
+	VFMADD213PS      Z10, Z21, Z29
+	VFMADD213PS      Z10, Z22, Z30
+	VFMADD213PS.BCST words<>+488(SB), Z19, Z27
+	VFMADD213PS.BCST words<>+488(SB), Z20, Z28
+	VFMADD213PS.BCST words<>+488(SB), Z21, Z29
+	VFMADD213PS.BCST words<>+488(SB), Z22, Z30
+	VFMADD213PS.BCST words<>+496(SB), Z23, Z19
+	VFMADD213PS.BCST words<>+496(SB), Z24, Z20
+	VFMADD213PS.BCST words<>+496(SB), Z25, Z21
+	VFMADD213PS.BCST words<>+496(SB), Z26, Z22
+	VFMADD231PS      Z27, Z19, Z23
+	VFMADD231PS      Z28, Z20, Z24
+	VFMADD231PS      Z29, Z21, Z25
+	VFMADD231PS      Z30, Z22, Z26
+	VMINPS           Z23, Z2, Z19
+	VMINPS           Z24, Z2, Z20
+	VMINPS           Z25, Z2, Z21
+	VMINPS           Z26, Z2, Z22
+	VMAXPS           Z19, Z3, Z19
+	VMAXPS           Z20, Z3, Z20
+	VMAXPS           Z21, Z3, Z21
+	VMAXPS           Z22, Z3, Z22
+	VPSLLD           $0x1f, Z12, Z12
+	VPSLLD           $0x1f, Z14, Z14
+	VPSLLD           $0x1f, Z16, Z16
+	VPSLLD           $0x1f, Z18, Z18
+	VPXORQ           Z12, Z19, Z12
+	VPXORQ           Z14, Z20, Z14
+	VPXORQ           Z16, Z21, Z16
+	VPXORQ           Z18, Z22, Z18
+	VPANDQ.BCST      words<>+504(SB), Z11, Z11
+	VPANDQ.BCST      words<>+504(SB), Z13, Z13
+	VPANDQ.BCST      words<>+504(SB), Z15, Z15
+	VPANDQ.BCST      words<>+504(SB), Z17, Z17
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z11, K1
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z13, K2
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z15, K3
+	VCMPPS.BCST      $0x15, words<>+512(SB), Z17, K4
+	KORW             K1, K3, K1
+	KORW             K2, K4, K2
+	KORTESTW         K1, K2
+	JNE              L1
+	VMOVDQU64        Z12, (CX)(DX*4)
+	VMOVDQU64        Z14, 64(CX)(DX*4)
+	VMOVDQU64        Z16, 128(CX)(DX*4)
+	VMOVDQU64        Z18, 192(CX)(DX*4)
+	ADDQ             $+64, DX
+	CMPQ             DX, AX
+	JLT              L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPBROADCASTQ words<>+488(SB), Z11
+	VPXORQ       X12, X12, X12
+	VPBROADCASTQ words<>+512(SB), Z13
+	VPBROADCASTQ words<>+504(SB), Z14
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*4), Z15
+	VMOVDQA64   Z0, Z16
+	VFMADD231PS Z4, Z15, Z16
+	VADDPS      Z1, Z16, Z16
+	VSUBPS      Z1, Z16, Z17
+	VSUBPS      Z0, Z17, Z17
+	VMOVDQA64   Z15, Z18
+	VFMADD231PS Z5, Z17, Z18
+	VFMADD231PS Z6, Z17, Z18
+	VFMADD231PS Z7, Z17, Z18
+	VMULPS      Z18, Z18, Z17
+	VMOVDQA64   Z9, Z19
+	VFMADD231PS Z8, Z17, Z19
+	VFMADD213PS Z10, Z17, Z19
+	VFMADD213PS Z11, Z17, Z19
+	VFMADD213PS Z12, Z18, Z17
+	VFMADD231PS Z19, Z17, Z18
+	VMINPS      Z18, Z2, Z17
+	VMAXPS      Z17, Z3, Z17
+	VPSLLD      $0x1f, Z16, Z16
+	VPXORQ      Z16, Z17, Z16
+	VPANDQ      Z14, Z15, Z15
+	VCMPPS      $0x15, Z13, Z15, K1
+	KORTESTW    K1, K1
+	JNE         L3
+	VMOVDQU64   Z16, (CX)(DX*4)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+16, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z15
+	VMOVDQU64    constants<>+0(SB), Z16
+	VPCMPD       $0x01, Z15, Z16, K1
+	VMOVDQU32.Z  (BX)(DX*4), K1, Z15
+	VFMADD213PS  Z0, Z15, Z4
+	VADDPS       Z1, Z4, Z4
+	VSUBPS       Z1, Z4, Z1
+	VSUBPS       Z0, Z1, Z0
+	VFMADD213PS  Z15, Z0, Z5
+	VFMADD231PS  Z6, Z0, Z5
+	VFMADD231PS  Z7, Z0, Z5
+	VMULPS       Z5, Z5, Z0
+	VFMADD231PS  Z8, Z0, Z9
+	VFMADD231PS  Z0, Z9, Z10
+	VFMADD231PS  Z0, Z10, Z11
+	VFMADD231PS  Z0, Z5, Z12
+	VFMADD231PS  Z11, Z12, Z5
+	VMINPS       Z5, Z2, Z0
+	VMAXPS       Z0, Z3, Z0
+	VPSLLD       $0x1f, Z4, Z1
+	VPXORQ       Z1, Z0, Z0
+	VPANDQ       Z14, Z15, Z1
+	VCMPPS       $0x15, Z13, Z1, K1, K2
+	KMOVW        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVLQSX      SI, BX
+	VPBROADCASTD BX, Z1
+	VPCMPD       $0x01, Z1, Z16, K1, K1
+	VMOVDQU32    Z0, K1, (CX)(DX*4)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Cos_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Cos_1float32_avx2_c8(SB), $224-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 36 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-47, AX
+	ADDQ    $-63, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x02, CX
 	MOVQ    x_2+16(FP), DX
@@ -1778,188 +3163,247 @@ TEXT ·kerngen_Cos_1float32_avx2_c6(SB), $96-40
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
 	VMOVDQU     (BX)(DX*4), Y0
-	VMOVDQU     constants<>+2688(SB), Y1
-	VFMADD231PS constants<>+1792(SB), Y0, Y1
+	VMOVDQU     constants<>+2816(SB), Y1
+	VFMADD231PS constants<>+1920(SB), Y0, Y1
 	VMOVDQU     32(BX)(DX*4), Y2
-	VMOVDQU     constants<>+2688(SB), Y3
-	VFMADD231PS constants<>+1792(SB), Y2, Y3
+	VMOVDQU     constants<>+2816(SB), Y3
+	VFMADD231PS constants<>+1920(SB), Y2, Y3
 	VMOVDQU     64(BX)(DX*4), Y4
-	VMOVDQU     constants<>+2688(SB), Y5
-	VFMADD231PS constants<>+1792(SB), Y4, Y5
+	VMOVDQU     constants<>+2816(SB), Y5
+	VFMADD231PS constants<>+1920(SB), Y4, Y5
 	VMOVDQU     96(BX)(DX*4), Y6
-	VMOVDQU     constants<>+2688(SB), Y7
-	VFMADD231PS constants<>+1792(SB), Y6, Y7
+	VMOVDQU     constants<>+2816(SB), Y7
+	VFMADD231PS constants<>+1920(SB), Y6, Y7
 	VMOVDQU     128(BX)(DX*4), Y8
-	VMOVDQU     constants<>+2688(SB), Y9
-	VFMADD231PS constants<>+1792(SB), Y8, Y9
+	VMOVDQU     constants<>+2816(SB), Y9
+	VFMADD231PS constants<>+1920(SB), Y8, Y9
 	VMOVDQU     160(BX)(DX*4), Y10
-	VMOVDQU     Y10, (SP)
-	VMOVDQU     constants<>+2688(SB), Y11
-	VFMADD231PS constants<>+1792(SB), Y10, Y11
-	VADDPS      constants<>+1760(SB), Y1, Y1
-	VADDPS      constants<>+1760(SB), Y3, Y3
-	VADDPS      constants<>+1760(SB), Y5, Y5
-	VADDPS      constants<>+1760(SB), Y7, Y7
-	VADDPS      constants<>+1760(SB), Y9, Y9
-	VADDPS      constants<>+1760(SB), Y11, Y11
-	VSUBPS      constants<>+1760(SB), Y1, Y12
-	VSUBPS      constants<>+1760(SB), Y3, Y13
-	VSUBPS      constants<>+2688(SB), Y12, Y12
+	VMOVDQU     constants<>+2816(SB), Y11
+	VFMADD231PS constants<>+1920(SB), Y10, Y11
+	VMOVDQU     192(BX)(DX*4), Y12
+	VMOVDQU     Y12, 64(R14)
+	VMOVDQU     constants<>+2816(SB), Y13
+	VFMADD231PS constants<>+1920(SB), Y12, Y13
+	VADDPS      constants<>+1888(SB), Y1, Y1
+	VADDPS      constants<>+1888(SB), Y3, Y3
+	VADDPS      constants<>+1888(SB), Y5, Y5
+	VADDPS      constants<>+1888(SB), Y7, Y7
+	VADDPS      constants<>+1888(SB), Y9, Y9
+	VADDPS      constants<>+1888(SB), Y11, Y11
+	VADDPS      constants<>+1888(SB), Y13, Y13
+	VMOVDQU     Y13, 32(R14)
+	VSUBPS      constants<>+1888(SB), Y1, Y14
+	VSUBPS      constants<>+2816(SB), Y14, Y14
 	VPSLLD      $0x1f, Y1, Y1
-	VSUBPS      constants<>+2688(SB), Y13, Y13
+	VMOVDQA     Y0, Y15
+	VFMADD231PS constants<>+1952(SB), Y14, Y15
+	VFMADD231PS constants<>+1984(SB), Y14, Y15
+	VFMADD231PS constants<>+2016(SB), Y14, Y15
+	VPAND       constants<>+2048(SB), Y0, Y0
+	VCMPPS      $0x15, constants<>+2080(SB), Y0, Y0
+	VMULPS      Y15, Y15, Y14
+	VPXOR       X12, X12, X12
+	VFMADD231PS Y14, Y15, Y12
+	VMOVDQU     constants<>+2112(SB), Y13
+	VFMADD231PS constants<>+2144(SB), Y14, Y13
+	VFMADD213PS constants<>+2176(SB), Y14, Y13
+	VFMADD213PS constants<>+2208(SB), Y14, Y13
+	VFMADD231PS Y13, Y12, Y15
+	VMOVDQU     constants<>+1216(SB), Y12
+	VMINPS      Y15, Y12, Y13
+	VMOVDQU     constants<>+2272(SB), Y14
+	VMAXPS      Y13, Y14, Y13
+	VPXOR       Y1, Y13, Y1
+	VMOVDQU     Y1, 96(R14)
+	VSUBPS      constants<>+1888(SB), Y3, Y13
+	VSUBPS      constants<>+2816(SB), Y13, Y13
 	VPSLLD      $0x1f, Y3, Y3
-	VMOVDQA     Y0, Y14
-	VFMADD231PS constants<>+1824(SB), Y12, Y14
-	VFMADD231PS constants<>+1856(SB), Y12, Y14
-	VFMADD231PS constants<>+1888(SB), Y12, Y14
-	VPAND       constants<>+1920(SB), Y0, Y0
-	VCMPPS      $0x15, constants<>+1952(SB), Y0, Y0
-	VMULPS      Y14, Y14, Y12
-	VPXOR       X15, X15, X15
-	VFMADD231PS Y12, Y14, Y15
-	VMOVDQU     constants<>+1984(SB), Y10
-	VFMADD231PS constants<>+2016(SB), Y12, Y10
-	VFMADD213PS constants<>+2048(SB), Y12, Y10
-	VFMADD213PS constants<>+2080(SB), Y12, Y10
-	VFMADD231PS Y10, Y15, Y14
-	VMOVDQU     constants<>+1088(SB), Y10
-	VMINPS      Y14, Y10, Y12
-	VMOVDQU     constants<>+2112(SB), Y14
-	VMAXPS      Y12, Y14, Y12
-	VPXOR       Y1, Y12, Y1
-	VMOVDQU     Y1, 64(SP)
-	VSUBPS      constants<>+1760(SB), Y5, Y12
-	VSUBPS      constants<>+2688(SB), Y12, Y12
-	VPSLLD      $0x1f, Y5, Y5
 	VMOVDQA     Y2, Y15
-	VFMADD231PS constants<>+1824(SB), Y13, Y15
-	VFMADD231PS constants<>+1856(SB), Y13, Y15
-	VFMADD231PS constants<>+1888(SB), Y13, Y15
-	VPAND       constants<>+1920(SB), Y2, Y2
-	VCMPPS      $0x15, constants<>+1952(SB), Y2, Y2
-	VMOVDQU     Y2, 32(SP)
+	VFMADD231PS constants<>+1952(SB), Y13, Y15
+	VFMADD231PS constants<>+1984(SB), Y13, Y15
+	VFMADD231PS constants<>+2016(SB), Y13, Y15
+	VPAND       constants<>+2048(SB), Y2, Y2
+	VCMPPS      $0x15, constants<>+2080(SB), Y2, Y2
+	VMOVDQU     Y2, (R14)
 	VMULPS      Y15, Y15, Y13
 	VPXOR       X1, X1, X1
 	VFMADD231PS Y13, Y15, Y1
-	VMOVDQU     constants<>+1984(SB), Y2
-	VFMADD231PS constants<>+2016(SB), Y13, Y2
-	VFMADD213PS constants<>+2048(SB), Y13, Y2
-	VFMADD213PS constants<>+2080(SB), Y13, Y2
+	VMOVDQU     constants<>+2112(SB), Y2
+	VFMADD231PS constants<>+2144(SB), Y13, Y2
+	VFMADD213PS constants<>+2176(SB), Y13, Y2
+	VFMADD213PS constants<>+2208(SB), Y13, Y2
 	VFMADD231PS Y2, Y1, Y15
-	VMINPS      Y15, Y10, Y1
+	VMINPS      Y15, Y12, Y1
 	VMAXPS      Y1, Y14, Y1
 	VPXOR       Y3, Y1, Y1
-	VSUBPS      constants<>+1760(SB), Y7, Y2
-	VSUBPS      constants<>+2688(SB), Y2, Y2
-	VPSLLD      $0x1f, Y7, Y3
-	VMOVDQA     Y4, Y7
-	VFMADD231PS constants<>+1824(SB), Y12, Y7
-	VFMADD231PS constants<>+1856(SB), Y12, Y7
-	VFMADD231PS constants<>+1888(SB), Y12, Y7
-	VPAND       constants<>+1920(SB), Y4, Y4
-	VCMPPS      $0x15, constants<>+1952(SB), Y4, Y4
-	VMULPS      Y7, Y7, Y12
+	VSUBPS      constants<>+1888(SB), Y5, Y2
+	VSUBPS      constants<>+2816(SB), Y2, Y2
+	VPSLLD      $0x1f, Y5, Y3
+	VMOVDQA     Y4, Y5
+	VFMADD231PS constants<>+1952(SB), Y2, Y5
+	VFMADD231PS constants<>+1984(SB), Y2, Y5
+	VFMADD231PS constants<>+2016(SB), Y2, Y5
+	VPAND       constants<>+2048(SB), Y4, Y2
+	VCMPPS      $0x15, constants<>+2080(SB), Y2, Y2
+	VMULPS      Y5, Y5, Y4
 	VPXOR       X13, X13, X13
-	VFMADD231PS Y12, Y7, Y13
-	VMOVDQU     constants<>+1984(SB), Y15
-	VFMADD231PS constants<>+2016(SB), Y12, Y15
-	VFMADD213PS constants<>+2048(SB), Y12, Y15
-	VFMADD213PS constants<>+2080(SB), Y12, Y15
-	VFMADD231PS Y15, Y13, Y7
-	VMINPS      Y7, Y10, Y7
-	VMAXPS      Y7, Y14, Y7
-	VPXOR       Y5, Y7, Y5
-	VSUBPS      constants<>+1760(SB), Y9, Y7
-	VSUBPS      constants<>+2688(SB), Y7, Y7
-	VPSLLD      $0x1f, Y9, Y9
-	VMOVDQA     Y6, Y12
-	VFMADD231PS constants<>+1824(SB), Y2, Y12
-	VFMADD231PS constants<>+1856(SB), Y2, Y12
-	VFMADD231PS constants<>+1888(SB), Y2, Y12
-	VPAND       constants<>+1920(SB), Y6, Y2
-	VCMPPS      $0x15, constants<>+1952(SB), Y2, Y2
-	VPOR        Y2, Y0, Y0
-	VSUBPS      constants<>+1760(SB), Y11, Y2
-	VSUBPS      constants<>+2688(SB), Y2, Y2
-	VPSLLD      $0x1f, Y11, Y6
-	VMULPS      Y12, Y12, Y11
-	VPXOR       X13, X13, X13
-	VFMADD231PS Y11, Y12, Y13
-	VMOVDQU     constants<>+1984(SB), Y15
-	VFMADD231PS constants<>+2016(SB), Y11, Y15
-	VFMADD213PS constants<>+2048(SB), Y11, Y15
-	VFMADD213PS constants<>+2080(SB), Y11, Y15
-	VFMADD231PS Y15, Y13, Y12
-	VMINPS      Y12, Y10, Y11
-	VMAXPS      Y11, Y14, Y11
-	VPXOR       Y3, Y11, Y3
-	VMOVDQA     Y8, Y11
-	VFMADD231PS constants<>+1824(SB), Y7, Y11
-	VFMADD231PS constants<>+1856(SB), Y7, Y11
-	VFMADD231PS constants<>+1888(SB), Y7, Y11
-	VMOVDQU     (SP), Y7
-	VFMADD231PS constants<>+1824(SB), Y2, Y7
-	VFMADD231PS constants<>+1856(SB), Y2, Y7
-	VFMADD231PS constants<>+1888(SB), Y2, Y7
-	VMULPS      Y11, Y11, Y2
-	VPAND       constants<>+1920(SB), Y8, Y8
-	VCMPPS      $0x15, constants<>+1952(SB), Y8, Y8
-	VPOR        32(SP), Y8, Y8
-	VMULPS      Y7, Y7, Y12
-	VMOVDQU     (SP), Y13
-	VPAND       constants<>+1920(SB), Y13, Y13
-	VCMPPS      $0x15, constants<>+1952(SB), Y13, Y13
-	VPOR        Y13, Y4, Y4
-	VMOVDQU     constants<>+1984(SB), Y13
-	VFMADD231PS constants<>+2016(SB), Y2, Y13
-	VPOR        Y4, Y0, Y0
-	VMOVDQU     constants<>+1984(SB), Y4
-	VFMADD231PS constants<>+2016(SB), Y12, Y4
-	VFMADD213PS constants<>+2048(SB), Y2, Y13
-	VFMADD213PS constants<>+2048(SB), Y12, Y4
-	VFMADD213PS constants<>+2080(SB), Y2, Y13
-	VFMADD213PS constants<>+2080(SB), Y12, Y4
-	VFMADD213PS constants<>+2144(SB), Y11, Y2
-	VFMADD213PS constants<>+2144(SB), Y7, Y12
-	VFMADD231PS Y13, Y2, Y11
-	VFMADD231PS Y4, Y12, Y7
-	VMINPS      Y11, Y10, Y2
-	VMINPS      Y7, Y10, Y4
-	VMAXPS      Y2, Y14, Y2
+	VFMADD231PS Y4, Y5, Y13
+	VMOVDQU     constants<>+2112(SB), Y15
+	VFMADD231PS constants<>+2144(SB), Y4, Y15
+	VFMADD213PS constants<>+2176(SB), Y4, Y15
+	VFMADD213PS constants<>+2208(SB), Y4, Y15
+	VFMADD231PS Y15, Y13, Y5
+	VMINPS      Y5, Y12, Y4
 	VMAXPS      Y4, Y14, Y4
-	VPXOR       Y9, Y2, Y2
-	VPXOR       Y6, Y4, Y4
-	VPOR        Y0, Y8, Y0
+	VPXOR       Y3, Y4, Y3
+	VSUBPS      constants<>+1888(SB), Y7, Y4
+	VSUBPS      constants<>+2816(SB), Y4, Y4
+	VPSLLD      $0x1f, Y7, Y5
+	VMOVDQA     Y6, Y7
+	VFMADD231PS constants<>+1952(SB), Y4, Y7
+	VFMADD231PS constants<>+1984(SB), Y4, Y7
+	VFMADD231PS constants<>+2016(SB), Y4, Y7
+	VPAND       constants<>+2048(SB), Y6, Y4
+	VCMPPS      $0x15, constants<>+2080(SB), Y4, Y4
+	VMULPS      Y7, Y7, Y6
+	VPXOR       X13, X13, X13
+	VFMADD231PS Y6, Y7, Y13
+	VMOVDQU     constants<>+2112(SB), Y15
+	VFMADD231PS constants<>+2144(SB), Y6, Y15
+	VFMADD213PS constants<>+2176(SB), Y6, Y15
+	VFMADD213PS constants<>+2208(SB), Y6, Y15
+	VFMADD231PS Y15, Y13, Y7
+	VMINPS      Y7, Y12, Y6
+	VMAXPS      Y6, Y14, Y6
+	VPXOR       Y5, Y6, Y5
+	VSUBPS      constants<>+1888(SB), Y9, Y6
+	VSUBPS      constants<>+2816(SB), Y6, Y6
+	VPSLLD      $0x1f, Y9, Y7
+	VMOVDQA     Y8, Y9
+	VFMADD231PS constants<>+1952(SB), Y6, Y9
+	VFMADD231PS constants<>+1984(SB), Y6, Y9
+	VFMADD231PS constants<>+2016(SB), Y6, Y9
+	VPAND       constants<>+2048(SB), Y8, Y6
+	VCMPPS      $0x15, constants<>+2080(SB), Y6, Y6
+	VPOR        Y6, Y0, Y0
+	VMULPS      Y9, Y9, Y6
+	VPXOR       X8, X8, X8
+	VFMADD231PS Y6, Y9, Y8
+	VMOVDQU     constants<>+2112(SB), Y13
+	VFMADD231PS constants<>+2144(SB), Y6, Y13
+	VFMADD213PS constants<>+2176(SB), Y6, Y13
+	VFMADD213PS constants<>+2208(SB), Y6, Y13
+	VFMADD231PS Y13, Y8, Y9
+	VMINPS      Y9, Y12, Y6
+	VMAXPS      Y6, Y14, Y6
+	VPXOR       Y7, Y6, Y6
+	VMOVDQU     Y6, 128(R14)
+	VSUBPS      constants<>+1888(SB), Y11, Y7
+	VSUBPS      constants<>+2816(SB), Y7, Y7
+	VPSLLD      $0x1f, Y11, Y8
+	VMOVDQA     Y10, Y9
+	VFMADD231PS constants<>+1952(SB), Y7, Y9
+	VFMADD231PS constants<>+1984(SB), Y7, Y9
+	VFMADD231PS constants<>+2016(SB), Y7, Y9
+	VPAND       constants<>+2048(SB), Y10, Y7
+	VCMPPS      $0x15, constants<>+2080(SB), Y7, Y7
+	VPOR        (R14), Y7, Y7
+	VMULPS      Y9, Y9, Y10
+	VPXOR       X11, X11, X11
+	VFMADD231PS Y10, Y9, Y11
+	VMOVDQU     constants<>+2112(SB), Y13
+	VFMADD231PS constants<>+2144(SB), Y10, Y13
+	VFMADD213PS constants<>+2176(SB), Y10, Y13
+	VFMADD213PS constants<>+2208(SB), Y10, Y13
+	VFMADD231PS Y13, Y11, Y9
+	VMINPS      Y9, Y12, Y9
+	VMAXPS      Y9, Y14, Y9
+	VPXOR       Y8, Y9, Y8
+	VMOVDQU     Y8, 160(R14)
+	VMOVDQU     224(BX)(DX*4), Y9
+	VMOVDQU     constants<>+2816(SB), Y10
+	VFMADD231PS constants<>+1920(SB), Y9, Y10
+	VADDPS      constants<>+1888(SB), Y10, Y10
+	VMOVDQU     32(R14), Y11
+	VSUBPS      constants<>+1888(SB), Y11, Y13
+	VSUBPS      constants<>+2816(SB), Y13, Y13
+	VPSLLD      $0x1f, Y11, Y11
+	VMOVDQU     64(R14), Y15
+	VFMADD231PS constants<>+1952(SB), Y13, Y15
+	VFMADD231PS constants<>+1984(SB), Y13, Y15
+	VFMADD231PS constants<>+2016(SB), Y13, Y15
+	VMOVDQU     64(R14), Y13
+	VPAND       constants<>+2048(SB), Y13, Y13
+	VCMPPS      $0x15, constants<>+2080(SB), Y13, Y13
+	VPOR        Y13, Y2, Y2
+	VPOR        Y2, Y0, Y0
+	VSUBPS      constants<>+1888(SB), Y10, Y2
+	VSUBPS      constants<>+2816(SB), Y2, Y2
+	VPSLLD      $0x1f, Y10, Y10
+	VMULPS      Y15, Y15, Y13
+	VPXOR       X8, X8, X8
+	VFMADD231PS Y13, Y15, Y8
+	VMOVDQU     constants<>+2112(SB), Y6
+	VFMADD231PS constants<>+2144(SB), Y13, Y6
+	VFMADD213PS constants<>+2176(SB), Y13, Y6
+	VFMADD213PS constants<>+2208(SB), Y13, Y6
+	VFMADD231PS Y6, Y8, Y15
+	VMINPS      Y15, Y12, Y6
+	VMAXPS      Y6, Y14, Y6
+	VPXOR       Y11, Y6, Y6
+	VMOVDQA     Y9, Y8
+	VFMADD231PS constants<>+1952(SB), Y2, Y8
+	VFMADD231PS constants<>+1984(SB), Y2, Y8
+	VFMADD231PS constants<>+2016(SB), Y2, Y8
+	VMULPS      Y8, Y8, Y2
+	VPAND       constants<>+2048(SB), Y9, Y9
+	VCMPPS      $0x15, constants<>+2080(SB), Y9, Y9
+	VPOR        Y9, Y4, Y4
+	VMOVDQU     constants<>+2112(SB), Y9
+	VFMADD231PS constants<>+2144(SB), Y2, Y9
+	VFMADD213PS constants<>+2176(SB), Y2, Y9
+	VFMADD213PS constants<>+2208(SB), Y2, Y9
+	VFMADD213PS constants<>+2240(SB), Y8, Y2
+	VFMADD231PS Y9, Y2, Y8
+	VMINPS      Y8, Y12, Y2
+	VMAXPS      Y2, Y14, Y2
+	VPXOR       Y10, Y2, Y2
+	VPOR        Y4, Y7, Y4
+	VPOR        Y4, Y0, Y0
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     64(SP), Y0
+	VMOVDQU     96(R14), Y0
 	VMOVDQU     Y0, (CX)(DX*4)
 	VMOVDQU     Y1, 32(CX)(DX*4)
-	VMOVDQU     Y5, 64(CX)(DX*4)
-	VMOVDQU     Y3, 96(CX)(DX*4)
-	VMOVDQU     Y2, 128(CX)(DX*4)
-	VMOVDQU     Y4, 160(CX)(DX*4)
-	ADDQ        $+48, DX
+	VMOVDQU     Y3, 64(CX)(DX*4)
+	VMOVDQU     Y5, 96(CX)(DX*4)
+	VMOVDQU     128(R14), Y0
+	VMOVDQU     Y0, 128(CX)(DX*4)
+	VMOVDQU     160(R14), Y0
+	VMOVDQU     Y0, 160(CX)(DX*4)
+	VMOVDQU     Y6, 192(CX)(DX*4)
+	VMOVDQU     Y2, 224(CX)(DX*4)
+	ADDQ        $+64, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+2688(SB), Y0
-	VMOVDQU constants<>+1760(SB), Y1
-	VMOVDQU constants<>+1088(SB), Y2
-	VMOVDQU constants<>+2112(SB), Y3
-	VMOVDQU constants<>+1792(SB), Y4
-	VMOVDQU constants<>+1824(SB), Y5
-	VMOVDQU constants<>+1856(SB), Y6
-	VMOVDQU constants<>+1888(SB), Y7
-	VMOVDQU constants<>+2016(SB), Y8
-	VMOVDQU constants<>+1984(SB), Y9
+	VMOVDQU constants<>+2816(SB), Y0
+	VMOVDQU constants<>+1888(SB), Y1
+	VMOVDQU constants<>+1216(SB), Y2
+	VMOVDQU constants<>+2272(SB), Y3
+	VMOVDQU constants<>+1920(SB), Y4
+	VMOVDQU constants<>+1952(SB), Y5
+	VMOVDQU constants<>+1984(SB), Y6
+	VMOVDQU constants<>+2016(SB), Y7
+	VMOVDQU constants<>+2144(SB), Y8
+	VMOVDQU constants<>+2112(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -1978,16 +3422,16 @@ L4:
 	VMULPS      Y13, Y13, Y12
 	VMOVDQA     Y9, Y14
 	VFMADD231PS Y8, Y12, Y14
-	VFMADD213PS constants<>+2048(SB), Y12, Y14
-	VFMADD213PS constants<>+2080(SB), Y12, Y14
-	VFMADD213PS constants<>+2144(SB), Y13, Y12
+	VFMADD213PS constants<>+2176(SB), Y12, Y14
+	VFMADD213PS constants<>+2208(SB), Y12, Y14
+	VFMADD213PS constants<>+2240(SB), Y13, Y12
 	VFMADD231PS Y14, Y12, Y13
 	VMINPS      Y13, Y2, Y12
 	VMAXPS      Y12, Y3, Y12
 	VPSLLD      $0x1f, Y11, Y11
 	VPXOR       Y11, Y12, Y11
-	VPAND       constants<>+1920(SB), Y10, Y10
-	VCMPPS      $0x15, constants<>+1952(SB), Y10, Y10
+	VPAND       constants<>+2048(SB), Y10, Y10
+	VCMPPS      $0x15, constants<>+2080(SB), Y10, Y10
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L3
@@ -2010,7 +3454,7 @@ L3:
 	MOVLQSX      SI, DI
 	VMOVQ        DI, X10
 	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+384(SB), Y10, Y10
+	VPCMPGTD     constants<>+448(SB), Y10, Y10
 	VPMASKMOVD   (BX)(DX*4), Y10, Y11
 	VFMADD213PS  Y0, Y11, Y4
 	VADDPS       Y1, Y4, Y4
@@ -2021,16 +3465,16 @@ L3:
 	VFMADD231PS  Y7, Y0, Y5
 	VMULPS       Y5, Y5, Y0
 	VFMADD231PS  Y8, Y0, Y9
-	VFMADD213PS  constants<>+2048(SB), Y0, Y9
-	VFMADD213PS  constants<>+2080(SB), Y0, Y9
-	VFMADD213PS  constants<>+2144(SB), Y5, Y0
+	VFMADD213PS  constants<>+2176(SB), Y0, Y9
+	VFMADD213PS  constants<>+2208(SB), Y0, Y9
+	VFMADD213PS  constants<>+2240(SB), Y5, Y0
 	VFMADD231PS  Y9, Y0, Y5
 	VMINPS       Y5, Y2, Y0
 	VMAXPS       Y0, Y3, Y0
 	VPSLLD       $0x1f, Y4, Y1
 	VPXOR        Y1, Y0, Y0
-	VPAND        constants<>+1920(SB), Y11, Y1
-	VCMPPS       $0x11, constants<>+1952(SB), Y1, Y1
+	VPAND        constants<>+2048(SB), Y11, Y1
+	VCMPPS       $0x11, constants<>+2080(SB), Y1, Y1
 	VPANDN       Y10, Y1, Y1
 	VMOVMSKPS    Y1, BX
 	TZCNTQ       BX, BX
@@ -2039,7 +3483,7 @@ L3:
 	MOVLQSX      SI, BX
 	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+384(SB), Y1, Y1
+	VPCMPGTD     constants<>+448(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
 	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
 	LEAQ         (DX)(SI*1), AX
@@ -2049,12 +3493,14 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Cos_1float64_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Cos_1float64_avx2_c6(SB), $96-40
-	// line 36 in 6 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Cos_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Cos_1float64_avx512_c8(SB), $192-40
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
+	// line 36 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-23, AX
+	ADDQ    $-63, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x03, CX
 	MOVQ    x_2+16(FP), DX
@@ -2069,212 +3515,660 @@ TEXT ·kerngen_Cos_1float64_avx2_c6(SB), $96-40
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 4 lanes
+	// 8 chains of 8 lanes
+	// dst[i] = T(math.Cos(float64(x[i])))
+	VMOVDQU64        (BX)(DX*8), Z0
+	VPBROADCASTQ     words<>+656(SB), Z1
+	VFMADD231PD.BCST words<>+536(SB), Z0, Z1
+	VMOVDQU64        64(BX)(DX*8), Z2
+	VPBROADCASTQ     words<>+656(SB), Z3
+	VFMADD231PD.BCST words<>+536(SB), Z2, Z3
+	VMOVDQU64        128(BX)(DX*8), Z4
+	VPBROADCASTQ     words<>+656(SB), Z5
+	VFMADD231PD.BCST words<>+536(SB), Z4, Z5
+	VMOVDQU64        192(BX)(DX*8), Z6
+	VPBROADCASTQ     words<>+656(SB), Z7
+	VFMADD231PD.BCST words<>+536(SB), Z6, Z7
+	VMOVDQU64        256(BX)(DX*8), Z8
+	VPBROADCASTQ     words<>+656(SB), Z9
+	VFMADD231PD.BCST words<>+536(SB), Z8, Z9
+	VMOVDQU64        320(BX)(DX*8), Z10
+	VPBROADCASTQ     words<>+656(SB), Z11
+	VFMADD231PD.BCST words<>+536(SB), Z10, Z11
+	VMOVDQU64        384(BX)(DX*8), Z12
+	VPBROADCASTQ     words<>+656(SB), Z13
+	VFMADD231PD.BCST words<>+536(SB), Z12, Z13
+	VMOVDQU64        448(BX)(DX*8), Z14
+	VPBROADCASTQ     words<>+656(SB), Z15
+	VFMADD231PD.BCST words<>+536(SB), Z14, Z15
+	VADDPD.BCST      words<>+520(SB), Z1, Z1
+	VADDPD.BCST      words<>+520(SB), Z3, Z3
+	VADDPD.BCST      words<>+520(SB), Z5, Z5
+	VADDPD.BCST      words<>+520(SB), Z7, Z7
+	VADDPD.BCST      words<>+520(SB), Z9, Z9
+	VADDPD.BCST      words<>+520(SB), Z11, Z11
+	VADDPD.BCST      words<>+520(SB), Z13, Z13
+	VADDPD.BCST      words<>+520(SB), Z15, Z15
+	VSUBPD.BCST      words<>+520(SB), Z1, Z16
+	VSUBPD.BCST      words<>+520(SB), Z3, Z17
+	VSUBPD.BCST      words<>+520(SB), Z5, Z18
+	VSUBPD.BCST      words<>+520(SB), Z7, Z19
+	VSUBPD.BCST      words<>+520(SB), Z9, Z20
+	VSUBPD.BCST      words<>+520(SB), Z11, Z21
+	VSUBPD.BCST      words<>+520(SB), Z13, Z22
+	VSUBPD.BCST      words<>+520(SB), Z15, Z23
+	VSUBPD.BCST      words<>+656(SB), Z16, Z16
+	VSUBPD.BCST      words<>+656(SB), Z17, Z17
+	VSUBPD.BCST      words<>+656(SB), Z18, Z18
+	VSUBPD.BCST      words<>+656(SB), Z19, Z19
+	VSUBPD.BCST      words<>+656(SB), Z20, Z20
+	VSUBPD.BCST      words<>+656(SB), Z21, Z21
+	VSUBPD.BCST      words<>+656(SB), Z22, Z22
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VMOVDQA64        Z0, Z24
+	VFMADD231PD.BCST words<>+544(SB), Z16, Z24
+	VMOVDQA64        Z2, Z25
+	VFMADD231PD.BCST words<>+544(SB), Z17, Z25
+	VMOVDQA64        Z4, Z26
+	VFMADD231PD.BCST words<>+544(SB), Z18, Z26
+	VMOVDQA64        Z6, Z27
+	VFMADD231PD.BCST words<>+544(SB), Z19, Z27
+	VMOVDQA64        Z8, Z28
+	VFMADD231PD.BCST words<>+544(SB), Z20, Z28
+	VMOVDQA64        Z10, Z29
+	VFMADD231PD.BCST words<>+544(SB), Z21, Z29
+	VFMADD231PD.BCST words<>+552(SB), Z16, Z24
+	VFMADD231PD.BCST words<>+560(SB), Z16, Z24
+	VMOVDQA64        Z12, Z16
+	VFMADD231PD.BCST words<>+544(SB), Z22, Z16
+	VPSLLQ           $0x3f, Z1, Z1
+	VFMADD231PD.BCST words<>+552(SB), Z17, Z25
+	VFMADD231PD.BCST words<>+560(SB), Z17, Z25
+	VMOVDQA64        Z14, Z17
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z17
+	VFMADD231PD.BCST words<>+552(SB), Z18, Z26
+	VFMADD231PD.BCST words<>+552(SB), Z19, Z27
+	VFMADD231PD.BCST words<>+552(SB), Z20, Z28
+	VFMADD231PD.BCST words<>+552(SB), Z21, Z29
+	VFMADD231PD.BCST words<>+552(SB), Z22, Z16
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z17
+	VFMADD231PD.BCST words<>+560(SB), Z18, Z26
+	VFMADD231PD.BCST words<>+560(SB), Z19, Z27
+	VFMADD231PD.BCST words<>+560(SB), Z20, Z28
+	VFMADD231PD.BCST words<>+560(SB), Z21, Z29
+	VFMADD231PD.BCST words<>+560(SB), Z22, Z16
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z17
+	VMULPD           Z24, Z24, Z18
+	VMULPD           Z25, Z25, Z19
+	VMULPD           Z26, Z26, Z20
+	VMULPD           Z27, Z27, Z21
+	VMULPD           Z28, Z28, Z22
+	VMULPD           Z29, Z29, Z23
+	VPSLLQ           $0x3f, Z3, Z3
+	VPSLLQ           $0x3f, Z5, Z5
+	VPSLLQ           $0x3f, Z7, Z7
+	VPSLLQ           $0x3f, Z9, Z9
+	VPSLLQ           $0x3f, Z11, Z11
+	VPSLLQ           $0x3f, Z13, Z13
+	VPSLLQ           $0x3f, Z15, Z15
+	VPANDQ.BCST      words<>+632(SB), Z0, Z0
+	VPANDQ.BCST      words<>+632(SB), Z8, Z8
+	VPANDQ.BCST      words<>+632(SB), Z4, Z4
+	VPANDQ.BCST      words<>+632(SB), Z12, Z12
+	VPANDQ.BCST      words<>+632(SB), Z2, Z2
+	VPANDQ.BCST      words<>+632(SB), Z10, Z10
+	VPANDQ.BCST      words<>+632(SB), Z6, Z6
+	VPANDQ.BCST      words<>+632(SB), Z14, Z14
+	VMOVDQU64        Z14, (R14)
+	VPXORQ           X30, X30, X30
+	VFMADD231PD      Z18, Z24, Z30
+	VPBROADCASTQ     words<>+576(SB), Z31
+	VFMADD231PD.BCST words<>+568(SB), Z18, Z31
+	VFMADD213PD.BCST words<>+584(SB), Z18, Z31
+	VFMADD213PD.BCST words<>+592(SB), Z18, Z31
+	VFMADD213PD.BCST words<>+600(SB), Z18, Z31
+	VFMADD213PD.BCST words<>+608(SB), Z18, Z31
+	VFMADD213PD.BCST words<>+616(SB), Z18, Z31
+	VFMADD213PD.BCST words<>+624(SB), Z18, Z31
+	VFMADD231PD      Z31, Z30, Z24
+	VMULPD           Z16, Z16, Z18
+	VPBROADCASTQ     words<>+288(SB), Z30
+	VMINPD           Z24, Z30, Z24
+	VPBROADCASTQ     words<>+528(SB), Z31
+	VMAXPD           Z24, Z31, Z24
+	VPXORQ           Z1, Z24, Z1
+	VMOVDQU64        Z1, 64(R14)
+	VMULPD           Z17, Z17, Z24
+	VPXORQ           X1, X1, X1
+	VFMADD231PD      Z19, Z25, Z1
+	VPBROADCASTQ     words<>+576(SB), Z14
+	VFMADD231PD.BCST words<>+568(SB), Z19, Z14
+	VFMADD213PD.BCST words<>+584(SB), Z19, Z14
+	VFMADD213PD.BCST words<>+592(SB), Z19, Z14
+	VFMADD213PD.BCST words<>+600(SB), Z19, Z14
+	VFMADD213PD.BCST words<>+608(SB), Z19, Z14
+	VFMADD213PD.BCST words<>+616(SB), Z19, Z14
+	VFMADD213PD.BCST words<>+624(SB), Z19, Z14
+	VFMADD231PD      Z14, Z1, Z25
+	VPBROADCASTQ     words<>+576(SB), Z1
+	VFMADD231PD.BCST words<>+568(SB), Z20, Z1
+	VMINPD           Z25, Z30, Z14
+	VMAXPD           Z14, Z31, Z14
+	VPXORQ           Z3, Z14, Z3
+	VPBROADCASTQ     words<>+576(SB), Z14
+	VFMADD231PD.BCST words<>+568(SB), Z21, Z14
+	VFMADD213PD.BCST words<>+584(SB), Z20, Z1
+	VFMADD213PD.BCST words<>+592(SB), Z20, Z1
+	VFMADD213PD.BCST words<>+600(SB), Z20, Z1
+	VFMADD213PD.BCST words<>+608(SB), Z20, Z1
+	VFMADD213PD.BCST words<>+616(SB), Z20, Z1
+	VFMADD213PD.BCST words<>+624(SB), Z20, Z1
+	VFMADD213PD.BCST words<>+496(SB), Z26, Z20
+	VFMADD231PD      Z1, Z20, Z26
+	VPBROADCASTQ     words<>+576(SB), Z1
+	VFMADD231PD.BCST words<>+568(SB), Z22, Z1
+	VPBROADCASTQ     words<>+576(SB), Z19
+	VFMADD231PD.BCST words<>+568(SB), Z23, Z19
+	VMINPD           Z26, Z30, Z20
+	VMAXPD           Z20, Z31, Z20
+	VPXORQ           Z5, Z20, Z5
+	VPBROADCASTQ     words<>+576(SB), Z20
+	VFMADD231PD.BCST words<>+568(SB), Z18, Z20
+	VFMADD213PD.BCST words<>+584(SB), Z21, Z14
+	VFMADD213PD.BCST words<>+592(SB), Z21, Z14
+	VFMADD213PD.BCST words<>+600(SB), Z21, Z14
+	VFMADD213PD.BCST words<>+608(SB), Z21, Z14
+	VFMADD213PD.BCST words<>+616(SB), Z21, Z14
+	VFMADD213PD.BCST words<>+624(SB), Z21, Z14
+	VFMADD213PD.BCST words<>+496(SB), Z27, Z21
+	VFMADD231PD      Z14, Z21, Z27
+	VPBROADCASTQ     words<>+576(SB), Z14
+	VFMADD231PD.BCST words<>+568(SB), Z24, Z14
+	VFMADD213PD.BCST words<>+584(SB), Z22, Z1
+	VFMADD213PD.BCST words<>+584(SB), Z23, Z19
+	VFMADD213PD.BCST words<>+584(SB), Z18, Z20
+	VFMADD213PD.BCST words<>+584(SB), Z24, Z14
+	VFMADD213PD.BCST words<>+592(SB), Z22, Z1
+	VFMADD213PD.BCST words<>+592(SB), Z23, Z19
+	VFMADD213PD.BCST words<>+592(SB), Z18, Z20
+	VFMADD213PD.BCST words<>+592(SB), Z24, Z14
+	VFMADD213PD.BCST words<>+600(SB), Z22, Z1
+	VFMADD213PD.BCST words<>+600(SB), Z23, Z19
+	VFMADD213PD.BCST words<>+600(SB), Z18, Z20
+	VFMADD213PD.BCST words<>+600(SB), Z24, Z14
+	VFMADD213PD.BCST words<>+608(SB), Z22, Z1
+	VFMADD213PD.BCST words<>+608(SB), Z23, Z19
+	VFMADD213PD.BCST words<>+608(SB), Z18, Z20
+	VFMADD213PD.BCST words<>+608(SB), Z24, Z14
+	VFMADD213PD.BCST words<>+616(SB), Z22, Z1
+	VFMADD213PD.BCST words<>+616(SB), Z23, Z19
+	VFMADD213PD.BCST words<>+616(SB), Z18, Z20
+	VFMADD213PD.BCST words<>+616(SB), Z24, Z14
+	VFMADD213PD.BCST words<>+624(SB), Z22, Z1
+	VFMADD213PD.BCST words<>+624(SB), Z23, Z19
+	VFMADD213PD.BCST words<>+624(SB), Z18, Z20
+	VFMADD213PD.BCST words<>+624(SB), Z24, Z14
+	VFMADD213PD.BCST words<>+496(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+496(SB), Z29, Z23
+	VFMADD213PD.BCST words<>+496(SB), Z16, Z18
+	VFMADD213PD.BCST words<>+496(SB), Z17, Z24
+	VFMADD231PD      Z1, Z22, Z28
+	VFMADD231PD      Z19, Z23, Z29
+	VFMADD231PD      Z20, Z18, Z16
+	VFMADD231PD      Z14, Z24, Z17
+	VMINPD           Z27, Z30, Z1
+	VMINPD           Z28, Z30, Z14
+	VMINPD           Z29, Z30, Z18
+	VMINPD           Z16, Z30, Z16
+	VMINPD           Z17, Z30, Z17
+	VMAXPD           Z1, Z31, Z1
+	VMAXPD           Z14, Z31, Z14
+	VMAXPD           Z18, Z31, Z18
+	VMAXPD           Z16, Z31, Z16
+	VMAXPD           Z17, Z31, Z17
+	VPXORQ           Z7, Z1, Z1
+	VPXORQ           Z9, Z14, Z7
+	VPXORQ           Z11, Z18, Z9
+	VPXORQ           Z13, Z16, Z11
+	VPXORQ           Z15, Z17, Z13
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z0, K1
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z2, K2
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z4, K3
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z6, K4
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z8, K5
+	KORB             K1, K5, K1
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z10, K5
+	KORB             K2, K5, K2
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z12, K5
+	KORB             K3, K5, K3
+	VMOVDQU64        (R14), Z0
+	VCMPPD.BCST      $0x15, words<>+640(SB), Z0, K5
+	KORB             K4, K5, K4
+	KORB             K1, K3, K1
+	KORB             K2, K4, K2
+	KORTESTB         K1, K2
+	JNE              L1
+	VMOVDQU64        64(R14), Z0
+	VMOVDQU64        Z0, (CX)(DX*8)
+	VMOVDQU64        Z3, 64(CX)(DX*8)
+	VMOVDQU64        Z5, 128(CX)(DX*8)
+	VMOVDQU64        Z1, 192(CX)(DX*8)
+	VMOVDQU64        Z7, 256(CX)(DX*8)
+	VMOVDQU64        Z9, 320(CX)(DX*8)
+	VMOVDQU64        Z11, 384(CX)(DX*8)
+	VMOVDQU64        Z13, 448(CX)(DX*8)
+	ADDQ             $+64, DX
+	CMPQ             DX, AX
+	JLT              L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VPBROADCASTQ words<>+656(SB), Z0
+	VPBROADCASTQ words<>+520(SB), Z1
+	VPBROADCASTQ words<>+288(SB), Z2
+	VPBROADCASTQ words<>+528(SB), Z3
+	VPBROADCASTQ words<>+536(SB), Z4
+	VPBROADCASTQ words<>+544(SB), Z5
+	VPBROADCASTQ words<>+552(SB), Z6
+	VPBROADCASTQ words<>+560(SB), Z7
+	VPBROADCASTQ words<>+568(SB), Z8
+	VPBROADCASTQ words<>+576(SB), Z9
+	VPBROADCASTQ words<>+584(SB), Z10
+	VPBROADCASTQ words<>+592(SB), Z11
+	VPBROADCASTQ words<>+600(SB), Z12
+	VPBROADCASTQ words<>+608(SB), Z13
+	VPBROADCASTQ words<>+616(SB), Z14
+	VPBROADCASTQ words<>+624(SB), Z15
+	VPXORQ       X16, X16, X16
+	VPBROADCASTQ words<>+640(SB), Z17
+	VPBROADCASTQ words<>+632(SB), Z18
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*8), Z19
+	VMOVDQA64   Z0, Z20
+	VFMADD231PD Z4, Z19, Z20
+	VADDPD      Z1, Z20, Z20
+	VSUBPD      Z1, Z20, Z21
+	VSUBPD      Z0, Z21, Z21
+	VMOVDQA64   Z19, Z22
+	VFMADD231PD Z5, Z21, Z22
+	VFMADD231PD Z6, Z21, Z22
+	VFMADD231PD Z7, Z21, Z22
+	VMULPD      Z22, Z22, Z21
+	VMOVDQA64   Z9, Z23
+	VFMADD231PD Z8, Z21, Z23
+	VFMADD213PD Z10, Z21, Z23
+	VFMADD213PD Z11, Z21, Z23
+	VFMADD213PD Z12, Z21, Z23
+	VFMADD213PD Z13, Z21, Z23
+	VFMADD213PD Z14, Z21, Z23
+	VFMADD213PD Z15, Z21, Z23
+	VFMADD213PD Z16, Z22, Z21
+	VFMADD231PD Z23, Z21, Z22
+	VMINPD      Z22, Z2, Z21
+	VMAXPD      Z21, Z3, Z21
+	VPSLLQ      $0x3f, Z20, Z20
+	VPXORQ      Z20, Z21, Z20
+	VPANDQ      Z18, Z19, Z19
+	VCMPPD      $0x15, Z17, Z19, K1
+	KORTESTB    K1, K1
+	JNE         L3
+	VMOVDQU64   Z20, (CX)(DX*8)
+	ADDQ        $+8, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTQ SI, Z19
+	VMOVDQU64    constants<>+480(SB), Z20
+	VPCMPQ       $0x01, Z19, Z20, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z19
+	VFMADD213PD  Z0, Z19, Z4
+	VADDPD       Z1, Z4, Z4
+	VSUBPD       Z1, Z4, Z1
+	VSUBPD       Z0, Z1, Z0
+	VFMADD213PD  Z19, Z0, Z5
+	VFMADD231PD  Z6, Z0, Z5
+	VFMADD231PD  Z7, Z0, Z5
+	VMULPD       Z5, Z5, Z0
+	VFMADD231PD  Z8, Z0, Z9
+	VFMADD231PD  Z0, Z9, Z10
+	VFMADD231PD  Z0, Z10, Z11
+	VFMADD231PD  Z0, Z11, Z12
+	VFMADD231PD  Z0, Z12, Z13
+	VFMADD231PD  Z0, Z13, Z14
+	VFMADD231PD  Z0, Z14, Z15
+	VFMADD231PD  Z0, Z5, Z16
+	VFMADD231PD  Z15, Z16, Z5
+	VMINPD       Z5, Z2, Z0
+	VMAXPD       Z0, Z3, Z0
+	VPSLLQ       $0x3f, Z4, Z1
+	VPXORQ       Z1, Z0, Z0
+	VPANDQ       Z18, Z19, Z1
+	VCMPPD       $0x15, Z17, Z1, K1, K2
+	KMOVB        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	VPBROADCASTQ SI, Z1
+	VPCMPQ       $0x01, Z1, Z20, K1, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Cos_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Cos_1float64_avx2_c8(SB), $224-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 36 in 8 chains of 4 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-31, AX
+	MOVQ    index_1+8(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    x_2+16(FP), DX
+	MOVQ    CX, BX
+	ADDQ    DX, BX
+	MOVQ    dst_3+24(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 8 chains of 4 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
 	VMOVDQU     (BX)(DX*8), Y0
-	VMOVDQU     constants<>+2720(SB), Y1
-	VFMADD231PD constants<>+2208(SB), Y0, Y1
+	VMOVDQU     constants<>+2848(SB), Y1
+	VFMADD231PD constants<>+2336(SB), Y0, Y1
 	VMOVDQU     32(BX)(DX*8), Y2
-	VMOVDQU     constants<>+2720(SB), Y3
-	VFMADD231PD constants<>+2208(SB), Y2, Y3
+	VMOVDQU     constants<>+2848(SB), Y3
+	VFMADD231PD constants<>+2336(SB), Y2, Y3
 	VMOVDQU     64(BX)(DX*8), Y4
-	VMOVDQU     constants<>+2720(SB), Y5
-	VFMADD231PD constants<>+2208(SB), Y4, Y5
+	VMOVDQU     constants<>+2848(SB), Y5
+	VFMADD231PD constants<>+2336(SB), Y4, Y5
 	VMOVDQU     96(BX)(DX*8), Y6
-	VMOVDQU     constants<>+2720(SB), Y7
-	VFMADD231PD constants<>+2208(SB), Y6, Y7
+	VMOVDQU     constants<>+2848(SB), Y7
+	VFMADD231PD constants<>+2336(SB), Y6, Y7
 	VMOVDQU     128(BX)(DX*8), Y8
-	VMOVDQU     constants<>+2720(SB), Y9
-	VFMADD231PD constants<>+2208(SB), Y8, Y9
+	VMOVDQU     constants<>+2848(SB), Y9
+	VFMADD231PD constants<>+2336(SB), Y8, Y9
 	VMOVDQU     160(BX)(DX*8), Y10
-	VMOVDQU     Y10, (SP)
-	VMOVDQU     constants<>+2720(SB), Y11
-	VFMADD231PD constants<>+2208(SB), Y10, Y11
-	VADDPD      constants<>+2176(SB), Y1, Y1
-	VADDPD      constants<>+2176(SB), Y3, Y3
-	VADDPD      constants<>+2176(SB), Y5, Y5
-	VADDPD      constants<>+2176(SB), Y7, Y7
-	VADDPD      constants<>+2176(SB), Y9, Y9
-	VADDPD      constants<>+2176(SB), Y11, Y11
-	VSUBPD      constants<>+2176(SB), Y1, Y12
-	VSUBPD      constants<>+2176(SB), Y3, Y13
-	VSUBPD      constants<>+2720(SB), Y12, Y12
+	VMOVDQU     constants<>+2848(SB), Y11
+	VFMADD231PD constants<>+2336(SB), Y10, Y11
+	VMOVDQU     192(BX)(DX*8), Y12
+	VMOVDQU     Y12, 64(R14)
+	VMOVDQU     constants<>+2848(SB), Y13
+	VFMADD231PD constants<>+2336(SB), Y12, Y13
+	VADDPD      constants<>+2304(SB), Y1, Y1
+	VADDPD      constants<>+2304(SB), Y3, Y3
+	VADDPD      constants<>+2304(SB), Y5, Y5
+	VADDPD      constants<>+2304(SB), Y7, Y7
+	VADDPD      constants<>+2304(SB), Y9, Y9
+	VADDPD      constants<>+2304(SB), Y11, Y11
+	VADDPD      constants<>+2304(SB), Y13, Y13
+	VMOVDQU     Y13, 32(R14)
+	VSUBPD      constants<>+2304(SB), Y1, Y14
+	VSUBPD      constants<>+2848(SB), Y14, Y14
 	VPSLLQ      $0x3f, Y1, Y1
-	VSUBPD      constants<>+2720(SB), Y13, Y13
+	VMOVDQA     Y0, Y15
+	VFMADD231PD constants<>+2368(SB), Y14, Y15
+	VFMADD231PD constants<>+2400(SB), Y14, Y15
+	VFMADD231PD constants<>+2432(SB), Y14, Y15
+	VPAND       constants<>+2464(SB), Y0, Y0
+	VCMPPD      $0x15, constants<>+2496(SB), Y0, Y0
+	VMULPD      Y15, Y15, Y14
+	VPXOR       X12, X12, X12
+	VFMADD231PD Y14, Y15, Y12
+	VMOVDQU     constants<>+2528(SB), Y13
+	VFMADD231PD constants<>+2560(SB), Y14, Y13
+	VFMADD213PD constants<>+2592(SB), Y14, Y13
+	VFMADD213PD constants<>+2624(SB), Y14, Y13
+	VFMADD213PD constants<>+2656(SB), Y14, Y13
+	VFMADD213PD constants<>+2688(SB), Y14, Y13
+	VFMADD213PD constants<>+2720(SB), Y14, Y13
+	VFMADD213PD constants<>+2752(SB), Y14, Y13
+	VFMADD231PD Y13, Y12, Y15
+	VMOVDQU     constants<>+1600(SB), Y12
+	VMINPD      Y15, Y12, Y13
+	VMOVDQU     constants<>+2784(SB), Y14
+	VMAXPD      Y13, Y14, Y13
+	VPXOR       Y1, Y13, Y1
+	VMOVDQU     Y1, 96(R14)
+	VSUBPD      constants<>+2304(SB), Y3, Y13
+	VSUBPD      constants<>+2848(SB), Y13, Y13
 	VPSLLQ      $0x3f, Y3, Y3
-	VMOVDQA     Y0, Y14
-	VFMADD231PD constants<>+2240(SB), Y12, Y14
-	VFMADD231PD constants<>+2272(SB), Y12, Y14
-	VFMADD231PD constants<>+2304(SB), Y12, Y14
-	VPAND       constants<>+2336(SB), Y0, Y0
-	VCMPPD      $0x15, constants<>+2368(SB), Y0, Y0
-	VMULPD      Y14, Y14, Y12
-	VPXOR       X15, X15, X15
-	VFMADD231PD Y12, Y14, Y15
-	VMOVDQU     constants<>+2400(SB), Y10
-	VFMADD231PD constants<>+2432(SB), Y12, Y10
-	VFMADD213PD constants<>+2464(SB), Y12, Y10
-	VFMADD213PD constants<>+2496(SB), Y12, Y10
-	VFMADD213PD constants<>+2528(SB), Y12, Y10
-	VFMADD213PD constants<>+2560(SB), Y12, Y10
-	VFMADD213PD constants<>+2592(SB), Y12, Y10
-	VFMADD213PD constants<>+2624(SB), Y12, Y10
-	VFMADD231PD Y10, Y15, Y14
-	VMOVDQU     constants<>+1472(SB), Y10
-	VMINPD      Y14, Y10, Y12
-	VMOVDQU     constants<>+2656(SB), Y14
-	VMAXPD      Y12, Y14, Y12
-	VPXOR       Y1, Y12, Y1
-	VMOVDQU     Y1, 64(SP)
-	VSUBPD      constants<>+2176(SB), Y5, Y12
-	VSUBPD      constants<>+2720(SB), Y12, Y12
-	VPSLLQ      $0x3f, Y5, Y5
 	VMOVDQA     Y2, Y15
-	VFMADD231PD constants<>+2240(SB), Y13, Y15
-	VFMADD231PD constants<>+2272(SB), Y13, Y15
-	VFMADD231PD constants<>+2304(SB), Y13, Y15
-	VPAND       constants<>+2336(SB), Y2, Y2
-	VCMPPD      $0x15, constants<>+2368(SB), Y2, Y2
-	VMOVDQU     Y2, 32(SP)
+	VFMADD231PD constants<>+2368(SB), Y13, Y15
+	VFMADD231PD constants<>+2400(SB), Y13, Y15
+	VFMADD231PD constants<>+2432(SB), Y13, Y15
+	VPAND       constants<>+2464(SB), Y2, Y2
+	VCMPPD      $0x15, constants<>+2496(SB), Y2, Y2
+	VMOVDQU     Y2, (R14)
 	VMULPD      Y15, Y15, Y13
 	VPXOR       X1, X1, X1
 	VFMADD231PD Y13, Y15, Y1
-	VMOVDQU     constants<>+2400(SB), Y2
-	VFMADD231PD constants<>+2432(SB), Y13, Y2
-	VFMADD213PD constants<>+2464(SB), Y13, Y2
-	VFMADD213PD constants<>+2496(SB), Y13, Y2
-	VFMADD213PD constants<>+2528(SB), Y13, Y2
-	VFMADD213PD constants<>+2560(SB), Y13, Y2
+	VMOVDQU     constants<>+2528(SB), Y2
+	VFMADD231PD constants<>+2560(SB), Y13, Y2
 	VFMADD213PD constants<>+2592(SB), Y13, Y2
 	VFMADD213PD constants<>+2624(SB), Y13, Y2
+	VFMADD213PD constants<>+2656(SB), Y13, Y2
+	VFMADD213PD constants<>+2688(SB), Y13, Y2
+	VFMADD213PD constants<>+2720(SB), Y13, Y2
+	VFMADD213PD constants<>+2752(SB), Y13, Y2
 	VFMADD231PD Y2, Y1, Y15
-	VMINPD      Y15, Y10, Y1
+	VMINPD      Y15, Y12, Y1
 	VMAXPD      Y1, Y14, Y1
 	VPXOR       Y3, Y1, Y1
-	VSUBPD      constants<>+2176(SB), Y7, Y2
-	VSUBPD      constants<>+2720(SB), Y2, Y2
-	VPSLLQ      $0x3f, Y7, Y3
-	VMOVDQA     Y4, Y7
-	VFMADD231PD constants<>+2240(SB), Y12, Y7
-	VFMADD231PD constants<>+2272(SB), Y12, Y7
-	VFMADD231PD constants<>+2304(SB), Y12, Y7
-	VPAND       constants<>+2336(SB), Y4, Y4
-	VCMPPD      $0x15, constants<>+2368(SB), Y4, Y4
-	VMULPD      Y7, Y7, Y12
+	VSUBPD      constants<>+2304(SB), Y5, Y2
+	VSUBPD      constants<>+2848(SB), Y2, Y2
+	VPSLLQ      $0x3f, Y5, Y3
+	VMOVDQA     Y4, Y5
+	VFMADD231PD constants<>+2368(SB), Y2, Y5
+	VFMADD231PD constants<>+2400(SB), Y2, Y5
+	VFMADD231PD constants<>+2432(SB), Y2, Y5
+	VPAND       constants<>+2464(SB), Y4, Y2
+	VCMPPD      $0x15, constants<>+2496(SB), Y2, Y2
+	VMULPD      Y5, Y5, Y4
 	VPXOR       X13, X13, X13
-	VFMADD231PD Y12, Y7, Y13
-	VMOVDQU     constants<>+2400(SB), Y15
-	VFMADD231PD constants<>+2432(SB), Y12, Y15
-	VFMADD213PD constants<>+2464(SB), Y12, Y15
-	VFMADD213PD constants<>+2496(SB), Y12, Y15
-	VFMADD213PD constants<>+2528(SB), Y12, Y15
-	VFMADD213PD constants<>+2560(SB), Y12, Y15
-	VFMADD213PD constants<>+2592(SB), Y12, Y15
-	VFMADD213PD constants<>+2624(SB), Y12, Y15
-	VFMADD231PD Y15, Y13, Y7
-	VMINPD      Y7, Y10, Y7
-	VMAXPD      Y7, Y14, Y7
-	VPXOR       Y5, Y7, Y5
-	VSUBPD      constants<>+2176(SB), Y9, Y7
-	VSUBPD      constants<>+2720(SB), Y7, Y7
-	VPSLLQ      $0x3f, Y9, Y9
-	VMOVDQA     Y6, Y12
-	VFMADD231PD constants<>+2240(SB), Y2, Y12
-	VFMADD231PD constants<>+2272(SB), Y2, Y12
-	VFMADD231PD constants<>+2304(SB), Y2, Y12
-	VPAND       constants<>+2336(SB), Y6, Y2
-	VCMPPD      $0x15, constants<>+2368(SB), Y2, Y2
-	VPOR        Y2, Y0, Y0
-	VSUBPD      constants<>+2176(SB), Y11, Y2
-	VSUBPD      constants<>+2720(SB), Y2, Y2
-	VPSLLQ      $0x3f, Y11, Y6
-	VMULPD      Y12, Y12, Y11
-	VPXOR       X13, X13, X13
-	VFMADD231PD Y11, Y12, Y13
-	VMOVDQU     constants<>+2400(SB), Y15
-	VFMADD231PD constants<>+2432(SB), Y11, Y15
-	VFMADD213PD constants<>+2464(SB), Y11, Y15
-	VFMADD213PD constants<>+2496(SB), Y11, Y15
-	VFMADD213PD constants<>+2528(SB), Y11, Y15
-	VFMADD213PD constants<>+2560(SB), Y11, Y15
-	VFMADD213PD constants<>+2592(SB), Y11, Y15
-	VFMADD213PD constants<>+2624(SB), Y11, Y15
-	VFMADD231PD Y15, Y13, Y12
-	VMINPD      Y12, Y10, Y11
-	VMAXPD      Y11, Y14, Y11
-	VPXOR       Y3, Y11, Y3
-	VMOVDQA     Y8, Y11
-	VFMADD231PD constants<>+2240(SB), Y7, Y11
-	VFMADD231PD constants<>+2272(SB), Y7, Y11
-	VFMADD231PD constants<>+2304(SB), Y7, Y11
-	VMOVDQU     (SP), Y7
-	VFMADD231PD constants<>+2240(SB), Y2, Y7
-	VFMADD231PD constants<>+2272(SB), Y2, Y7
-	VFMADD231PD constants<>+2304(SB), Y2, Y7
-	VMULPD      Y11, Y11, Y2
-	VPAND       constants<>+2336(SB), Y8, Y8
-	VCMPPD      $0x15, constants<>+2368(SB), Y8, Y8
-	VPOR        32(SP), Y8, Y8
-	VMULPD      Y7, Y7, Y12
-	VMOVDQU     (SP), Y13
-	VPAND       constants<>+2336(SB), Y13, Y13
-	VCMPPD      $0x15, constants<>+2368(SB), Y13, Y13
-	VPOR        Y13, Y4, Y4
-	VMOVDQU     constants<>+2400(SB), Y13
-	VFMADD231PD constants<>+2432(SB), Y2, Y13
-	VPOR        Y4, Y0, Y0
-	VMOVDQU     constants<>+2400(SB), Y4
-	VFMADD231PD constants<>+2432(SB), Y12, Y4
-	VFMADD213PD constants<>+2464(SB), Y2, Y13
-	VFMADD213PD constants<>+2464(SB), Y12, Y4
-	VFMADD213PD constants<>+2496(SB), Y2, Y13
-	VFMADD213PD constants<>+2496(SB), Y12, Y4
-	VFMADD213PD constants<>+2528(SB), Y2, Y13
-	VFMADD213PD constants<>+2528(SB), Y12, Y4
-	VFMADD213PD constants<>+2560(SB), Y2, Y13
-	VFMADD213PD constants<>+2560(SB), Y12, Y4
-	VFMADD213PD constants<>+2592(SB), Y2, Y13
-	VFMADD213PD constants<>+2592(SB), Y12, Y4
-	VFMADD213PD constants<>+2624(SB), Y2, Y13
-	VFMADD213PD constants<>+2624(SB), Y12, Y4
-	VFMADD213PD constants<>+2144(SB), Y11, Y2
-	VFMADD213PD constants<>+2144(SB), Y7, Y12
-	VFMADD231PD Y13, Y2, Y11
-	VFMADD231PD Y4, Y12, Y7
-	VMINPD      Y11, Y10, Y2
-	VMINPD      Y7, Y10, Y4
-	VMAXPD      Y2, Y14, Y2
+	VFMADD231PD Y4, Y5, Y13
+	VMOVDQU     constants<>+2528(SB), Y15
+	VFMADD231PD constants<>+2560(SB), Y4, Y15
+	VFMADD213PD constants<>+2592(SB), Y4, Y15
+	VFMADD213PD constants<>+2624(SB), Y4, Y15
+	VFMADD213PD constants<>+2656(SB), Y4, Y15
+	VFMADD213PD constants<>+2688(SB), Y4, Y15
+	VFMADD213PD constants<>+2720(SB), Y4, Y15
+	VFMADD213PD constants<>+2752(SB), Y4, Y15
+	VFMADD231PD Y15, Y13, Y5
+	VMINPD      Y5, Y12, Y4
 	VMAXPD      Y4, Y14, Y4
-	VPXOR       Y9, Y2, Y2
-	VPXOR       Y6, Y4, Y4
-	VPOR        Y0, Y8, Y0
+	VPXOR       Y3, Y4, Y3
+	VSUBPD      constants<>+2304(SB), Y7, Y4
+	VSUBPD      constants<>+2848(SB), Y4, Y4
+	VPSLLQ      $0x3f, Y7, Y5
+	VMOVDQA     Y6, Y7
+	VFMADD231PD constants<>+2368(SB), Y4, Y7
+	VFMADD231PD constants<>+2400(SB), Y4, Y7
+	VFMADD231PD constants<>+2432(SB), Y4, Y7
+	VPAND       constants<>+2464(SB), Y6, Y4
+	VCMPPD      $0x15, constants<>+2496(SB), Y4, Y4
+	VMULPD      Y7, Y7, Y6
+	VPXOR       X13, X13, X13
+	VFMADD231PD Y6, Y7, Y13
+	VMOVDQU     constants<>+2528(SB), Y15
+	VFMADD231PD constants<>+2560(SB), Y6, Y15
+	VFMADD213PD constants<>+2592(SB), Y6, Y15
+	VFMADD213PD constants<>+2624(SB), Y6, Y15
+	VFMADD213PD constants<>+2656(SB), Y6, Y15
+	VFMADD213PD constants<>+2688(SB), Y6, Y15
+	VFMADD213PD constants<>+2720(SB), Y6, Y15
+	VFMADD213PD constants<>+2752(SB), Y6, Y15
+	VFMADD231PD Y15, Y13, Y7
+	VMINPD      Y7, Y12, Y6
+	VMAXPD      Y6, Y14, Y6
+	VPXOR       Y5, Y6, Y5
+	VSUBPD      constants<>+2304(SB), Y9, Y6
+	VSUBPD      constants<>+2848(SB), Y6, Y6
+	VPSLLQ      $0x3f, Y9, Y7
+	VMOVDQA     Y8, Y9
+	VFMADD231PD constants<>+2368(SB), Y6, Y9
+	VFMADD231PD constants<>+2400(SB), Y6, Y9
+	VFMADD231PD constants<>+2432(SB), Y6, Y9
+	VPAND       constants<>+2464(SB), Y8, Y6
+	VCMPPD      $0x15, constants<>+2496(SB), Y6, Y6
+	VPOR        Y6, Y0, Y0
+	VMULPD      Y9, Y9, Y6
+	VPXOR       X8, X8, X8
+	VFMADD231PD Y6, Y9, Y8
+	VMOVDQU     constants<>+2528(SB), Y13
+	VFMADD231PD constants<>+2560(SB), Y6, Y13
+	VFMADD213PD constants<>+2592(SB), Y6, Y13
+	VFMADD213PD constants<>+2624(SB), Y6, Y13
+	VFMADD213PD constants<>+2656(SB), Y6, Y13
+	VFMADD213PD constants<>+2688(SB), Y6, Y13
+	VFMADD213PD constants<>+2720(SB), Y6, Y13
+	VFMADD213PD constants<>+2752(SB), Y6, Y13
+	VFMADD231PD Y13, Y8, Y9
+	VMINPD      Y9, Y12, Y6
+	VMAXPD      Y6, Y14, Y6
+	VPXOR       Y7, Y6, Y6
+	VMOVDQU     Y6, 128(R14)
+	VSUBPD      constants<>+2304(SB), Y11, Y7
+	VSUBPD      constants<>+2848(SB), Y7, Y7
+	VPSLLQ      $0x3f, Y11, Y8
+	VMOVDQA     Y10, Y9
+	VFMADD231PD constants<>+2368(SB), Y7, Y9
+	VFMADD231PD constants<>+2400(SB), Y7, Y9
+	VFMADD231PD constants<>+2432(SB), Y7, Y9
+	VPAND       constants<>+2464(SB), Y10, Y7
+	VCMPPD      $0x15, constants<>+2496(SB), Y7, Y7
+	VPOR        (R14), Y7, Y7
+	VMULPD      Y9, Y9, Y10
+	VPXOR       X11, X11, X11
+	VFMADD231PD Y10, Y9, Y11
+	VMOVDQU     constants<>+2528(SB), Y13
+	VFMADD231PD constants<>+2560(SB), Y10, Y13
+	VFMADD213PD constants<>+2592(SB), Y10, Y13
+	VFMADD213PD constants<>+2624(SB), Y10, Y13
+	VFMADD213PD constants<>+2656(SB), Y10, Y13
+	VFMADD213PD constants<>+2688(SB), Y10, Y13
+	VFMADD213PD constants<>+2720(SB), Y10, Y13
+	VFMADD213PD constants<>+2752(SB), Y10, Y13
+	VFMADD231PD Y13, Y11, Y9
+	VMINPD      Y9, Y12, Y9
+	VMAXPD      Y9, Y14, Y9
+	VPXOR       Y8, Y9, Y8
+	VMOVDQU     Y8, 160(R14)
+	VMOVDQU     224(BX)(DX*8), Y9
+	VMOVDQU     constants<>+2848(SB), Y10
+	VFMADD231PD constants<>+2336(SB), Y9, Y10
+	VADDPD      constants<>+2304(SB), Y10, Y10
+	VMOVDQU     32(R14), Y11
+	VSUBPD      constants<>+2304(SB), Y11, Y13
+	VSUBPD      constants<>+2848(SB), Y13, Y13
+	VPSLLQ      $0x3f, Y11, Y11
+	VMOVDQU     64(R14), Y15
+	VFMADD231PD constants<>+2368(SB), Y13, Y15
+	VFMADD231PD constants<>+2400(SB), Y13, Y15
+	VFMADD231PD constants<>+2432(SB), Y13, Y15
+	VMOVDQU     64(R14), Y13
+	VPAND       constants<>+2464(SB), Y13, Y13
+	VCMPPD      $0x15, constants<>+2496(SB), Y13, Y13
+	VPOR        Y13, Y2, Y2
+	VPOR        Y2, Y0, Y0
+	VSUBPD      constants<>+2304(SB), Y10, Y2
+	VSUBPD      constants<>+2848(SB), Y2, Y2
+	VPSLLQ      $0x3f, Y10, Y10
+	VMULPD      Y15, Y15, Y13
+	VPXOR       X8, X8, X8
+	VFMADD231PD Y13, Y15, Y8
+	VMOVDQU     constants<>+2528(SB), Y6
+	VFMADD231PD constants<>+2560(SB), Y13, Y6
+	VFMADD213PD constants<>+2592(SB), Y13, Y6
+	VFMADD213PD constants<>+2624(SB), Y13, Y6
+	VFMADD213PD constants<>+2656(SB), Y13, Y6
+	VFMADD213PD constants<>+2688(SB), Y13, Y6
+	VFMADD213PD constants<>+2720(SB), Y13, Y6
+	VFMADD213PD constants<>+2752(SB), Y13, Y6
+	VFMADD231PD Y6, Y8, Y15
+	VMINPD      Y15, Y12, Y6
+	VMAXPD      Y6, Y14, Y6
+	VPXOR       Y11, Y6, Y6
+	VMOVDQA     Y9, Y8
+	VFMADD231PD constants<>+2368(SB), Y2, Y8
+	VFMADD231PD constants<>+2400(SB), Y2, Y8
+	VFMADD231PD constants<>+2432(SB), Y2, Y8
+	VMULPD      Y8, Y8, Y2
+	VPAND       constants<>+2464(SB), Y9, Y9
+	VCMPPD      $0x15, constants<>+2496(SB), Y9, Y9
+	VPOR        Y9, Y4, Y4
+	VMOVDQU     constants<>+2528(SB), Y9
+	VFMADD231PD constants<>+2560(SB), Y2, Y9
+	VFMADD213PD constants<>+2592(SB), Y2, Y9
+	VFMADD213PD constants<>+2624(SB), Y2, Y9
+	VFMADD213PD constants<>+2656(SB), Y2, Y9
+	VFMADD213PD constants<>+2688(SB), Y2, Y9
+	VFMADD213PD constants<>+2720(SB), Y2, Y9
+	VFMADD213PD constants<>+2752(SB), Y2, Y9
+	VFMADD213PD constants<>+2240(SB), Y8, Y2
+	VFMADD231PD Y9, Y2, Y8
+	VMINPD      Y8, Y12, Y2
+	VMAXPD      Y2, Y14, Y2
+	VPXOR       Y10, Y2, Y2
+	VPOR        Y4, Y7, Y4
+	VPOR        Y4, Y0, Y0
 	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     64(SP), Y0
+	VMOVDQU     96(R14), Y0
 	VMOVDQU     Y0, (CX)(DX*8)
 	VMOVDQU     Y1, 32(CX)(DX*8)
-	VMOVDQU     Y5, 64(CX)(DX*8)
-	VMOVDQU     Y3, 96(CX)(DX*8)
-	VMOVDQU     Y2, 128(CX)(DX*8)
-	VMOVDQU     Y4, 160(CX)(DX*8)
-	ADDQ        $+24, DX
+	VMOVDQU     Y3, 64(CX)(DX*8)
+	VMOVDQU     Y5, 96(CX)(DX*8)
+	VMOVDQU     128(R14), Y0
+	VMOVDQU     Y0, 128(CX)(DX*8)
+	VMOVDQU     160(R14), Y0
+	VMOVDQU     Y0, 160(CX)(DX*8)
+	VMOVDQU     Y6, 192(CX)(DX*8)
+	VMOVDQU     Y2, 224(CX)(DX*8)
+	ADDQ        $+32, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+2720(SB), Y0
-	VMOVDQU constants<>+2176(SB), Y1
-	VMOVDQU constants<>+1472(SB), Y2
-	VMOVDQU constants<>+2656(SB), Y3
-	VMOVDQU constants<>+2208(SB), Y4
-	VMOVDQU constants<>+2240(SB), Y5
-	VMOVDQU constants<>+2272(SB), Y6
-	VMOVDQU constants<>+2304(SB), Y7
-	VMOVDQU constants<>+2432(SB), Y8
-	VMOVDQU constants<>+2400(SB), Y9
+	VMOVDQU constants<>+2848(SB), Y0
+	VMOVDQU constants<>+2304(SB), Y1
+	VMOVDQU constants<>+1600(SB), Y2
+	VMOVDQU constants<>+2784(SB), Y3
+	VMOVDQU constants<>+2336(SB), Y4
+	VMOVDQU constants<>+2368(SB), Y5
+	VMOVDQU constants<>+2400(SB), Y6
+	VMOVDQU constants<>+2432(SB), Y7
+	VMOVDQU constants<>+2560(SB), Y8
+	VMOVDQU constants<>+2528(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -2293,20 +4187,20 @@ L4:
 	VMULPD      Y13, Y13, Y12
 	VMOVDQA     Y9, Y14
 	VFMADD231PD Y8, Y12, Y14
-	VFMADD213PD constants<>+2464(SB), Y12, Y14
-	VFMADD213PD constants<>+2496(SB), Y12, Y14
-	VFMADD213PD constants<>+2528(SB), Y12, Y14
-	VFMADD213PD constants<>+2560(SB), Y12, Y14
 	VFMADD213PD constants<>+2592(SB), Y12, Y14
 	VFMADD213PD constants<>+2624(SB), Y12, Y14
-	VFMADD213PD constants<>+2144(SB), Y13, Y12
+	VFMADD213PD constants<>+2656(SB), Y12, Y14
+	VFMADD213PD constants<>+2688(SB), Y12, Y14
+	VFMADD213PD constants<>+2720(SB), Y12, Y14
+	VFMADD213PD constants<>+2752(SB), Y12, Y14
+	VFMADD213PD constants<>+2240(SB), Y13, Y12
 	VFMADD231PD Y14, Y12, Y13
 	VMINPD      Y13, Y2, Y12
 	VMAXPD      Y12, Y3, Y12
 	VPSLLQ      $0x3f, Y11, Y11
 	VPXOR       Y11, Y12, Y11
-	VPAND       constants<>+2336(SB), Y10, Y10
-	VCMPPD      $0x15, constants<>+2368(SB), Y10, Y10
+	VPAND       constants<>+2464(SB), Y10, Y10
+	VCMPPD      $0x15, constants<>+2496(SB), Y10, Y10
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L3
@@ -2328,7 +4222,7 @@ L3:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+864(SB), Y10, Y10
+	VPCMPGTQ     constants<>+992(SB), Y10, Y10
 	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
 	VFMADD213PD  Y0, Y11, Y4
 	VADDPD       Y1, Y4, Y4
@@ -2339,20 +4233,20 @@ L3:
 	VFMADD231PD  Y7, Y0, Y5
 	VMULPD       Y5, Y5, Y0
 	VFMADD231PD  Y8, Y0, Y9
-	VFMADD213PD  constants<>+2464(SB), Y0, Y9
-	VFMADD213PD  constants<>+2496(SB), Y0, Y9
-	VFMADD213PD  constants<>+2528(SB), Y0, Y9
-	VFMADD213PD  constants<>+2560(SB), Y0, Y9
 	VFMADD213PD  constants<>+2592(SB), Y0, Y9
 	VFMADD213PD  constants<>+2624(SB), Y0, Y9
-	VFMADD213PD  constants<>+2144(SB), Y5, Y0
+	VFMADD213PD  constants<>+2656(SB), Y0, Y9
+	VFMADD213PD  constants<>+2688(SB), Y0, Y9
+	VFMADD213PD  constants<>+2720(SB), Y0, Y9
+	VFMADD213PD  constants<>+2752(SB), Y0, Y9
+	VFMADD213PD  constants<>+2240(SB), Y5, Y0
 	VFMADD231PD  Y9, Y0, Y5
 	VMINPD       Y5, Y2, Y0
 	VMAXPD       Y0, Y3, Y0
 	VPSLLQ       $0x3f, Y4, Y1
 	VPXOR        Y1, Y0, Y0
-	VPAND        constants<>+2336(SB), Y11, Y1
-	VCMPPD       $0x11, constants<>+2368(SB), Y1, Y1
+	VPAND        constants<>+2464(SB), Y11, Y1
+	VCMPPD       $0x11, constants<>+2496(SB), Y1, Y1
 	VPANDN       Y10, Y1, Y1
 	VMOVMSKPD    Y1, BX
 	TZCNTQ       BX, BX
@@ -2360,7 +4254,7 @@ L3:
 	CMOVQGT      BX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+864(SB), Y1, Y1
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
 	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
 	LEAQ         (DX)(SI*1), AX
@@ -2370,161 +4264,361 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Tanh_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $160-40
-	// line 45 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Tanh_1float32_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Tanh_1float32_avx512_c2(SB), NOSPLIT, $0-40
+	// line 45 in 2 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+192
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+384(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      constants<>+2752(SB), Y1
-	VMINPS       (R8), Y1, Y2
-	VMOVDQU      constants<>+2784(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VMOVDQU      constants<>+2816(SB), Y4
-	VFMADD231PS  constants<>+2848(SB), Y2, Y4
-	VSUBPS       constants<>+2816(SB), Y4, Y5
-	VFMADD231PS  constants<>+2880(SB), Y5, Y2
-	VMULPS       Y2, Y2, Y5
-	VMOVDQU      constants<>+2912(SB), Y6
-	VFMADD231PS  constants<>+2944(SB), Y5, Y6
-	VFMADD213PS  constants<>+2976(SB), Y5, Y6
-	VFMADD213PS  constants<>+2144(SB), Y2, Y5
-	VFMADD231PS  Y6, Y5, Y2
-	VPSLLD       $0x17, Y4, Y4
-	VMOVDQU      constants<>+1088(SB), Y5
-	VSUBPS       Y4, Y5, Y6
-	VADDPS       Y5, Y4, Y4
-	VMOVDQA      Y6, Y7
-	VFMSUB231PS  Y2, Y4, Y7
-	VFNMADD231PS Y2, Y6, Y4
-	VDIVPS       Y4, Y7, Y2
-	VMOVDQU      (CX), Y4
-	VBLENDVPS    Y0, Y2, Y4, Y0
-	VMOVDQU      Y0, (CX)
-	MOVQ         DX, SI
+	MOVLQSX          DX, DI
+	VPBROADCASTD     DI, Z0
+	VMOVDQU64        constants<>+0(SB), Z1
+	VPCMPD           $0x01, Z0, Z1, K1
+	MOVQ             x_2+16(FP), DI
+	MOVQ             AX, R8
+	ADDQ             DI, R8
+	VPBROADCASTQ     words<>+664(SB), Z0
+	VMINPS           (R8), Z0, Z2
+	VPBROADCASTQ     words<>+672(SB), Z3
+	VMAXPS           Z2, Z3, Z2
+	VPBROADCASTQ     words<>+680(SB), Z4
+	VFMADD231PS.BCST words<>+688(SB), Z2, Z4
+	VSUBPS.BCST      words<>+680(SB), Z4, Z5
+	VFMADD231PS.BCST words<>+696(SB), Z5, Z2
+	VMULPS           Z2, Z2, Z5
+	VPBROADCASTQ     words<>+704(SB), Z6
+	VFMADD231PS.BCST words<>+712(SB), Z5, Z6
+	VFMADD213PS.BCST words<>+720(SB), Z5, Z6
+	VFMADD213PS.BCST words<>+496(SB), Z2, Z5
+	VFMADD231PS      Z6, Z5, Z2
+	VPSLLD           $0x17, Z4, Z4
+	VPBROADCASTQ     words<>+208(SB), Z5
+	VSUBPS           Z4, Z5, Z6
+	VADDPS           Z5, Z4, Z4
+	VMOVDQA64        Z6, Z7
+	VFMSUB231PS      Z2, Z4, Z7
+	VFNMADD231PS     Z2, Z6, Z4
+	VDIVPS           Z4, Z7, Z2
+	VMOVDQU32        Z2, K1, (CX)
+	MOVQ             DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	LEAQ         -31(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+208(SB), Z0
+	VPBROADCASTQ words<>+664(SB), Z1
+	VPBROADCASTQ words<>+672(SB), Z2
+	VPBROADCASTQ words<>+680(SB), Z3
+	VPBROADCASTQ words<>+688(SB), Z4
+	VPBROADCASTQ words<>+696(SB), Z5
+	VPBROADCASTQ words<>+712(SB), Z6
+	VPBROADCASTQ words<>+704(SB), Z7
+	VPBROADCASTQ words<>+720(SB), Z8
+	VPXORQ       X9, X9, X9
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
-	PCALIGN $0x20
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 16 lanes
+	// dst[i] = T(math.Tanh(float64(x[i])))
+	VMINPS       (AX)(SI*4), Z1, Z10
+	VMAXPS       Z10, Z2, Z10
+	VMINPS       64(AX)(SI*4), Z1, Z11
+	VMAXPS       Z11, Z2, Z11
+	VMOVDQA64    Z3, Z12
+	VFMADD231PS  Z4, Z10, Z12
+	VMOVDQA64    Z3, Z13
+	VFMADD231PS  Z4, Z11, Z13
+	VSUBPS       Z3, Z12, Z14
+	VSUBPS       Z3, Z13, Z15
+	VFMADD231PS  Z5, Z14, Z10
+	VFMADD231PS  Z5, Z15, Z11
+	VMULPS       Z10, Z10, Z14
+	VMULPS       Z11, Z11, Z15
+	VMOVDQA64    Z7, Z16
+	VFMADD231PS  Z6, Z14, Z16
+	VMOVDQA64    Z7, Z17
+	VFMADD231PS  Z6, Z15, Z17
+	VFMADD213PS  Z8, Z14, Z16
+	VFMADD213PS  Z8, Z15, Z17
+	VFMADD213PS  Z9, Z10, Z14
+	VFMADD213PS  Z9, Z11, Z15
+	VFMADD231PS  Z16, Z14, Z10
+	VFMADD231PS  Z17, Z15, Z11
+	VPSLLD       $0x17, Z12, Z12
+	VPSLLD       $0x17, Z13, Z13
+	VSUBPS       Z12, Z0, Z14
+	VSUBPS       Z13, Z0, Z15
+	VADDPS       Z0, Z12, Z12
+	VADDPS       Z0, Z13, Z13
+	VMOVDQA64    Z14, Z16
+	VFMSUB231PS  Z10, Z12, Z16
+	VMOVDQA64    Z15, Z17
+	VFMSUB231PS  Z11, Z13, Z17
+	VFNMADD231PS Z10, Z14, Z12
+	VFNMADD231PS Z11, Z15, Z13
+	VDIVPS       Z12, Z16, Z10
+	VDIVPS       Z13, Z17, Z11
+	VMOVDQU64    Z10, (CX)(SI*4)
+	VMOVDQU64    Z11, 64(CX)(SI*4)
+	ADDQ         $+32, SI
+	CMPQ         SI, DX
+	JLT          L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMINPS       (AX)(SI*4), Z1, Z10
+	VMAXPS       Z10, Z2, Z10
+	VMOVDQA64    Z3, Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VSUBPS       Z3, Z11, Z12
+	VFMADD231PS  Z5, Z12, Z10
+	VMULPS       Z10, Z10, Z12
+	VMOVDQA64    Z7, Z13
+	VFMADD231PS  Z6, Z12, Z13
+	VFMADD213PS  Z8, Z12, Z13
+	VFMADD213PS  Z9, Z10, Z12
+	VFMADD231PS  Z13, Z12, Z10
+	VPSLLD       $0x17, Z11, Z11
+	VSUBPS       Z11, Z0, Z12
+	VADDPS       Z0, Z11, Z11
+	VMOVDQA64    Z12, Z13
+	VFMSUB231PS  Z10, Z11, Z13
+	VFNMADD231PS Z10, Z12, Z11
+	VDIVPS       Z11, Z13, Z10
+	VMOVDQU64    Z10, (CX)(SI*4)
+	ADDQ         $+16, SI
+	CMPQ         SI, DX
+	JLT          L6
+
+L5:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z10
+	VMOVDQU64    constants<>+0(SB), Z11
+	VPCMPD       $0x01, Z10, Z11, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z10
+	VMINPS       Z10, Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VFMADD213PS  Z3, Z1, Z4
+	VSUBPS       Z3, Z4, Z2
+	VFMADD231PS  Z5, Z2, Z1
+	VMULPS       Z1, Z1, Z2
+	VFMADD231PS  Z6, Z2, Z7
+	VFMADD231PS  Z2, Z7, Z8
+	VFMADD231PS  Z2, Z1, Z9
+	VFMADD231PS  Z8, Z9, Z1
+	VPSLLD       $0x17, Z4, Z2
+	VSUBPS       Z2, Z0, Z3
+	VADDPS       Z0, Z2, Z0
+	VMOVDQA64    Z3, Z2
+	VFMSUB231PS  Z1, Z0, Z2
+	VFNMADD231PS Z1, Z3, Z0
+	VDIVPS       Z0, Z2, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Tanh_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $256-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 45 in 8 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         x_2+16(FP), BX
+	MOVQ         DX, SI
+	ADDQ         BX, SI
+	LEAQ         -8(CX), DI
+	VMOVDQU      constants<>+2880(SB), Y0
+	VMINPS       (SI)(DI*4), Y0, Y1
+	VMOVDQU      constants<>+2912(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VMOVDQU      constants<>+2944(SB), Y3
+	VFMADD231PS  constants<>+2976(SB), Y1, Y3
+	VSUBPS       constants<>+2944(SB), Y3, Y4
+	VFMADD231PS  constants<>+3008(SB), Y4, Y1
+	VMULPS       Y1, Y1, Y4
+	VMOVDQU      constants<>+3040(SB), Y5
+	VFMADD231PS  constants<>+3072(SB), Y4, Y5
+	VFMADD213PS  constants<>+3104(SB), Y4, Y5
+	VFMADD213PS  constants<>+2240(SB), Y1, Y4
+	VFMADD231PS  Y5, Y4, Y1
+	VPSLLD       $0x17, Y3, Y3
+	VMOVDQU      constants<>+1216(SB), Y4
+	VSUBPS       Y3, Y4, Y5
+	VADDPS       Y4, Y3, Y3
+	VMOVDQA      Y5, Y6
+	VFMSUB231PS  Y1, Y3, Y6
+	VFNMADD231PS Y1, Y5, Y3
+	VDIVPS       Y3, Y6, Y1
+	VMOVDQU      Y1, 160(R14)
+	MOVQ         index_1+8(FP), R8
+	VMINPS       (BX)(R8*4), Y0, Y3
+	VMAXPS       Y3, Y2, Y3
+	VMOVDQU      constants<>+2944(SB), Y5
+	VFMADD231PS  constants<>+2976(SB), Y3, Y5
+	VSUBPS       constants<>+2944(SB), Y5, Y6
+	VFMADD231PS  constants<>+3008(SB), Y6, Y3
+	VMULPS       Y3, Y3, Y6
+	VMOVDQU      constants<>+3040(SB), Y7
+	VFMADD231PS  constants<>+3072(SB), Y6, Y7
+	VFMADD213PS  constants<>+3104(SB), Y6, Y7
+	VFMADD213PS  constants<>+2240(SB), Y3, Y6
+	VFMADD231PS  Y7, Y6, Y3
+	VPSLLD       $0x17, Y5, Y5
+	VSUBPS       Y5, Y4, Y6
+	VADDPS       Y4, Y5, Y5
+	VMOVDQA      Y6, Y7
+	VFMSUB231PS  Y3, Y5, Y7
+	VFNMADD231PS Y3, Y6, Y5
+	VDIVPS       Y5, Y7, Y3
+	VMOVDQU      Y3, 192(R14)
+	LEAQ         -1(CX), R9
+	MOVQ         dst_3+24(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x02, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+192
+	CMOVQLT      R12, R11
+	LEAQ         -64(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
 
 L4:
 	// 8 chains of 8 lanes
-	VMOVDQU constants<>+2752(SB), Y0
+	VMOVDQU constants<>+2880(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (AX)(SI*4), Y0, Y1
-	VMOVDQU      constants<>+2784(SB), Y2
+	VMINPS       (SI)(R11*4), Y0, Y1
+	VMOVDQU      constants<>+2912(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMINPS       32(AX)(SI*4), Y0, Y3
+	VMINPS       32(SI)(R11*4), Y0, Y3
 	VMAXPS       Y3, Y2, Y3
-	VMINPS       64(AX)(SI*4), Y0, Y4
+	VMINPS       64(SI)(R11*4), Y0, Y4
 	VMAXPS       Y4, Y2, Y4
-	VMINPS       96(AX)(SI*4), Y0, Y5
+	VMINPS       96(SI)(R11*4), Y0, Y5
 	VMAXPS       Y5, Y2, Y5
-	VMINPS       128(AX)(SI*4), Y0, Y6
+	VMINPS       128(SI)(R11*4), Y0, Y6
 	VMAXPS       Y6, Y2, Y6
-	VMOVDQU      Y6, 32(SP)
-	VMINPS       160(AX)(SI*4), Y0, Y7
+	VMOVDQU      Y6, 32(R14)
+	VMINPS       160(SI)(R11*4), Y0, Y7
 	VMAXPS       Y7, Y2, Y7
-	VMOVDQU      Y7, 64(SP)
-	VMINPS       192(AX)(SI*4), Y0, Y8
+	VMOVDQU      Y7, 64(R14)
+	VMINPS       192(SI)(R11*4), Y0, Y8
 	VMAXPS       Y8, Y2, Y8
-	VMINPS       224(AX)(SI*4), Y0, Y9
+	VMINPS       224(SI)(R11*4), Y0, Y9
 	VMAXPS       Y9, Y2, Y9
-	VMOVDQU      constants<>+2816(SB), Y10
-	VFMADD231PS  constants<>+2848(SB), Y1, Y10
-	VMOVDQU      constants<>+2816(SB), Y11
-	VFMADD231PS  constants<>+2848(SB), Y3, Y11
-	VMOVDQU      constants<>+2816(SB), Y12
-	VFMADD231PS  constants<>+2848(SB), Y4, Y12
-	VMOVDQU      constants<>+2816(SB), Y13
-	VFMADD231PS  constants<>+2848(SB), Y5, Y13
-	VMOVDQU      constants<>+2816(SB), Y14
-	VFMADD231PS  constants<>+2848(SB), Y6, Y14
-	VMOVDQU      constants<>+2816(SB), Y15
-	VFMADD231PS  constants<>+2848(SB), Y7, Y15
-	VMOVDQU      Y15, (SP)
-	LEAQ         64(SI), DI
+	VMOVDQU      constants<>+2944(SB), Y10
+	VFMADD231PS  constants<>+2976(SB), Y1, Y10
+	VMOVDQU      constants<>+2944(SB), Y11
+	VFMADD231PS  constants<>+2976(SB), Y3, Y11
+	VMOVDQU      constants<>+2944(SB), Y12
+	VFMADD231PS  constants<>+2976(SB), Y4, Y12
+	VMOVDQU      constants<>+2944(SB), Y13
+	VFMADD231PS  constants<>+2976(SB), Y5, Y13
+	VMOVDQU      constants<>+2944(SB), Y14
+	VFMADD231PS  constants<>+2976(SB), Y6, Y14
+	VMOVDQU      constants<>+2944(SB), Y15
+	VFMADD231PS  constants<>+2976(SB), Y7, Y15
+	VMOVDQU      Y15, (R14)
 	VPSLLD       $0x17, Y10, Y0
-	VSUBPS       constants<>+2816(SB), Y10, Y10
-	VFMADD231PS  constants<>+2880(SB), Y10, Y1
-	VADDPS       constants<>+1088(SB), Y0, Y10
-	VMOVDQU      constants<>+1088(SB), Y2
+	VSUBPS       constants<>+2944(SB), Y10, Y10
+	VFMADD231PS  constants<>+3008(SB), Y10, Y1
+	VADDPS       constants<>+1216(SB), Y0, Y10
+	VMOVDQU      constants<>+1216(SB), Y2
 	VSUBPS       Y0, Y2, Y0
 	VMULPS       Y1, Y1, Y7
 	VPXOR        X6, X6, X6
 	VFMADD231PS  Y7, Y1, Y6
-	VMOVDQU      constants<>+2912(SB), Y15
-	VFMADD231PS  constants<>+2944(SB), Y7, Y15
-	VFMADD213PS  constants<>+2976(SB), Y7, Y15
+	VMOVDQU      constants<>+3040(SB), Y15
+	VFMADD231PS  constants<>+3072(SB), Y7, Y15
+	VFMADD213PS  constants<>+3104(SB), Y7, Y15
 	VFMADD231PS  Y15, Y6, Y1
 	VMOVDQA      Y0, Y6
 	VFMSUB231PS  Y1, Y10, Y6
 	VFNMADD231PS Y1, Y0, Y10
 	VDIVPS       Y10, Y6, Y0
-	VMOVDQU      constants<>+2816(SB), Y1
-	VFMADD231PS  constants<>+2848(SB), Y8, Y1
-	VMOVDQU      Y0, (CX)(SI*4)
-	VMOVDQU      constants<>+2816(SB), Y0
-	VFMADD231PS  constants<>+2848(SB), Y9, Y0
+	VMOVDQU      constants<>+2944(SB), Y1
+	VFMADD231PS  constants<>+2976(SB), Y8, Y1
+	VMOVDQU      Y0, (DX)(R11*4)
+	VMOVDQU      constants<>+2944(SB), Y0
+	VFMADD231PS  constants<>+2976(SB), Y9, Y0
 	VPSLLD       $0x17, Y11, Y6
-	VSUBPS       constants<>+2816(SB), Y11, Y7
-	VFMADD231PS  constants<>+2880(SB), Y7, Y3
+	VSUBPS       constants<>+2944(SB), Y11, Y7
+	VFMADD231PS  constants<>+3008(SB), Y7, Y3
 	VADDPS       Y2, Y6, Y7
 	VSUBPS       Y6, Y2, Y6
 	VMULPS       Y3, Y3, Y10
 	VPXOR        X11, X11, X11
 	VFMADD231PS  Y10, Y3, Y11
-	VMOVDQU      constants<>+2912(SB), Y15
-	VFMADD231PS  constants<>+2944(SB), Y10, Y15
-	VFMADD213PS  constants<>+2976(SB), Y10, Y15
+	VMOVDQU      constants<>+3040(SB), Y15
+	VFMADD231PS  constants<>+3072(SB), Y10, Y15
+	VFMADD213PS  constants<>+3104(SB), Y10, Y15
 	VFMADD231PS  Y15, Y11, Y3
 	VMOVDQA      Y6, Y10
 	VFMSUB231PS  Y3, Y7, Y10
 	VFNMADD231PS Y3, Y6, Y7
 	VDIVPS       Y7, Y10, Y3
-	VSUBPS       constants<>+2816(SB), Y12, Y6
-	VMOVDQU      Y3, 32(CX)(SI*4)
-	VSUBPS       constants<>+2816(SB), Y13, Y3
-	VFMADD231PS  constants<>+2880(SB), Y6, Y4
-	VSUBPS       constants<>+2816(SB), Y14, Y6
-	VFMADD231PS  constants<>+2880(SB), Y3, Y5
-	VMOVDQU      (SP), Y3
-	VSUBPS       constants<>+2816(SB), Y3, Y7
-	VMOVDQU      32(SP), Y10
-	VFMADD231PS  constants<>+2880(SB), Y6, Y10
-	VSUBPS       constants<>+2816(SB), Y1, Y6
-	VMOVDQU      64(SP), Y11
-	VFMADD231PS  constants<>+2880(SB), Y7, Y11
-	VSUBPS       constants<>+2816(SB), Y0, Y7
-	VFMADD231PS  constants<>+2880(SB), Y6, Y8
-	VFMADD231PS  constants<>+2880(SB), Y7, Y9
+	VSUBPS       constants<>+2944(SB), Y12, Y6
+	VMOVDQU      Y3, 32(DX)(R11*4)
+	VSUBPS       constants<>+2944(SB), Y13, Y3
+	VFMADD231PS  constants<>+3008(SB), Y6, Y4
+	VSUBPS       constants<>+2944(SB), Y14, Y6
+	VFMADD231PS  constants<>+3008(SB), Y3, Y5
+	VMOVDQU      (R14), Y3
+	VSUBPS       constants<>+2944(SB), Y3, Y7
+	VMOVDQU      32(R14), Y10
+	VFMADD231PS  constants<>+3008(SB), Y6, Y10
+	VSUBPS       constants<>+2944(SB), Y1, Y6
+	VMOVDQU      64(R14), Y11
+	VFMADD231PS  constants<>+3008(SB), Y7, Y11
+	VSUBPS       constants<>+2944(SB), Y0, Y7
+	VFMADD231PS  constants<>+3008(SB), Y6, Y8
+	VFMADD231PS  constants<>+3008(SB), Y7, Y9
 	VMULPS       Y4, Y4, Y6
 	VMULPS       Y5, Y5, Y7
 	VPSLLD       $0x17, Y12, Y12
@@ -2532,16 +4626,16 @@ L4:
 	VPSLLD       $0x17, Y14, Y14
 	VPSLLD       $0x17, Y3, Y3
 	VPSLLD       $0x17, Y1, Y1
-	VMOVDQU      Y1, 96(SP)
+	VMOVDQU      Y1, 96(R14)
 	VPSLLD       $0x17, Y0, Y0
-	VMOVDQU      Y0, 128(SP)
+	VMOVDQU      Y0, 128(R14)
 	VADDPS       Y2, Y12, Y15
 	VSUBPS       Y12, Y2, Y12
 	VPXOR        X0, X0, X0
 	VFMADD231PS  Y6, Y4, Y0
-	VMOVDQU      constants<>+2912(SB), Y1
-	VFMADD231PS  constants<>+2944(SB), Y6, Y1
-	VFMADD213PS  constants<>+2976(SB), Y6, Y1
+	VMOVDQU      constants<>+3040(SB), Y1
+	VFMADD231PS  constants<>+3072(SB), Y6, Y1
+	VFMADD213PS  constants<>+3104(SB), Y6, Y1
 	VFMADD231PS  Y1, Y0, Y4
 	VMOVDQA      Y12, Y0
 	VFMSUB231PS  Y4, Y15, Y0
@@ -2549,50 +4643,50 @@ L4:
 	VMULPS       Y10, Y10, Y1
 	VDIVPS       Y15, Y0, Y0
 	VMULPS       Y11, Y11, Y4
-	VMOVDQU      Y0, 64(CX)(SI*4)
+	VMOVDQU      Y0, 64(DX)(R11*4)
 	VMULPS       Y8, Y8, Y0
 	VADDPS       Y2, Y13, Y6
 	VSUBPS       Y13, Y2, Y12
 	VPXOR        X13, X13, X13
 	VFMADD231PS  Y7, Y5, Y13
-	VMOVDQU      constants<>+2912(SB), Y15
-	VFMADD231PS  constants<>+2944(SB), Y7, Y15
-	VFMADD213PS  constants<>+2976(SB), Y7, Y15
+	VMOVDQU      constants<>+3040(SB), Y15
+	VFMADD231PS  constants<>+3072(SB), Y7, Y15
+	VFMADD213PS  constants<>+3104(SB), Y7, Y15
 	VFMADD231PS  Y15, Y13, Y5
 	VMOVDQA      Y12, Y7
 	VFMSUB231PS  Y5, Y6, Y7
 	VFNMADD231PS Y5, Y12, Y6
 	VMULPS       Y9, Y9, Y5
 	VDIVPS       Y6, Y7, Y6
-	VMOVDQU      constants<>+2912(SB), Y7
-	VFMADD231PS  constants<>+2944(SB), Y1, Y7
-	VMOVDQU      Y6, 96(CX)(SI*4)
-	VMOVDQU      constants<>+2912(SB), Y6
-	VFMADD231PS  constants<>+2944(SB), Y4, Y6
-	VFMADD213PS  constants<>+2976(SB), Y1, Y7
-	VFMADD213PS  constants<>+2144(SB), Y10, Y1
+	VMOVDQU      constants<>+3040(SB), Y7
+	VFMADD231PS  constants<>+3072(SB), Y1, Y7
+	VMOVDQU      Y6, 96(DX)(R11*4)
+	VMOVDQU      constants<>+3040(SB), Y6
+	VFMADD231PS  constants<>+3072(SB), Y4, Y6
+	VFMADD213PS  constants<>+3104(SB), Y1, Y7
+	VFMADD213PS  constants<>+2240(SB), Y10, Y1
 	VFMADD231PS  Y7, Y1, Y10
-	VMOVDQU      constants<>+2912(SB), Y1
-	VFMADD231PS  constants<>+2944(SB), Y0, Y1
-	VMOVDQU      constants<>+2912(SB), Y7
-	VFMADD231PS  constants<>+2944(SB), Y5, Y7
-	VFMADD213PS  constants<>+2976(SB), Y4, Y6
-	VFMADD213PS  constants<>+2976(SB), Y0, Y1
-	VFMADD213PS  constants<>+2976(SB), Y5, Y7
-	VFMADD213PS  constants<>+2144(SB), Y11, Y4
-	VFMADD213PS  constants<>+2144(SB), Y8, Y0
-	VFMADD213PS  constants<>+2144(SB), Y9, Y5
+	VMOVDQU      constants<>+3040(SB), Y1
+	VFMADD231PS  constants<>+3072(SB), Y0, Y1
+	VMOVDQU      constants<>+3040(SB), Y7
+	VFMADD231PS  constants<>+3072(SB), Y5, Y7
+	VFMADD213PS  constants<>+3104(SB), Y4, Y6
+	VFMADD213PS  constants<>+3104(SB), Y0, Y1
+	VFMADD213PS  constants<>+3104(SB), Y5, Y7
+	VFMADD213PS  constants<>+2240(SB), Y11, Y4
+	VFMADD213PS  constants<>+2240(SB), Y8, Y0
+	VFMADD213PS  constants<>+2240(SB), Y9, Y5
 	VFMADD231PS  Y6, Y4, Y11
 	VFMADD231PS  Y1, Y0, Y8
 	VFMADD231PS  Y7, Y5, Y9
 	VSUBPS       Y14, Y2, Y0
 	VSUBPS       Y3, Y2, Y1
-	VSUBPS       96(SP), Y2, Y4
-	VSUBPS       128(SP), Y2, Y5
+	VSUBPS       96(R14), Y2, Y4
+	VSUBPS       128(R14), Y2, Y5
 	VADDPS       Y2, Y14, Y6
 	VADDPS       Y2, Y3, Y3
-	VADDPS       96(SP), Y2, Y7
-	VADDPS       128(SP), Y2, Y12
+	VADDPS       96(R14), Y2, Y7
+	VADDPS       128(R14), Y2, Y12
 	VMOVDQA      Y0, Y13
 	VFMSUB231PS  Y10, Y6, Y13
 	VMOVDQA      Y1, Y14
@@ -2609,32 +4703,31 @@ L4:
 	VDIVPS       Y3, Y14, Y3
 	VDIVPS       Y7, Y0, Y0
 	VDIVPS       Y12, Y10, Y4
-	VMOVDQU      Y1, 128(CX)(SI*4)
-	VMOVDQU      Y3, 160(CX)(SI*4)
-	VMOVDQU      Y0, 192(CX)(SI*4)
-	VMOVDQU      Y4, 224(CX)(SI*4)
-	MOVQ         DI, SI
-	CMPQ         SI, DX
+	VMOVDQU      Y1, 128(DX)(R11*4)
+	VMOVDQU      Y3, 160(DX)(R11*4)
+	VMOVDQU      Y0, 192(DX)(R11*4)
+	VMOVDQU      Y4, 224(DX)(R11*4)
+	ADDQ         $+64, R11
+	CMPQ         R11, R9
 	JLT          L4
 
 L3:
-	LEAQ    -7(BX), DX
-	VMOVDQU constants<>+1088(SB), Y0
-	VMOVDQU constants<>+2752(SB), Y1
-	VMOVDQU constants<>+2784(SB), Y2
-	VMOVDQU constants<>+2816(SB), Y3
-	VMOVDQU constants<>+2848(SB), Y4
-	VMOVDQU constants<>+2880(SB), Y5
-	VMOVDQU constants<>+2944(SB), Y6
-	VMOVDQU constants<>+2912(SB), Y7
-	VMOVDQU constants<>+2976(SB), Y8
+	VMOVDQU constants<>+1216(SB), Y0
+	VMOVDQU constants<>+2880(SB), Y1
+	VMOVDQU constants<>+2912(SB), Y2
+	VMOVDQU constants<>+2944(SB), Y3
+	VMOVDQU constants<>+2976(SB), Y4
+	VMOVDQU constants<>+3008(SB), Y5
+	VMOVDQU constants<>+3072(SB), Y6
+	VMOVDQU constants<>+3040(SB), Y7
+	VMOVDQU constants<>+3104(SB), Y8
 	VPXOR   X9, X9, X9
-	CMPQ    SI, DX
+	CMPQ    R11, DI
 	JGE     L5
 
 L6:
 	// 1 chain
-	VMINPS       (AX)(SI*4), Y1, Y10
+	VMINPS       (SI)(R11*4), Y1, Y10
 	VMAXPS       Y10, Y2, Y10
 	VMOVDQA      Y3, Y11
 	VFMADD231PS  Y4, Y10, Y11
@@ -2653,7 +4746,237 @@ L6:
 	VFMSUB231PS  Y10, Y11, Y13
 	VFNMADD231PS Y10, Y12, Y11
 	VDIVPS       Y11, Y13, Y10
-	VMOVDQU      Y10, (CX)(SI*4)
+	VMOVDQU      Y10, (DX)(R11*4)
+	ADDQ         $+8, R11
+	CMPQ         R11, DI
+	JLT          L6
+
+L5:
+	VMOVDQU 160(R14), Y10
+	VMOVDQU Y10, (DX)(DI*4)
+	VMOVDQU 192(R14), Y10
+	VMOVDQU Y10, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	VMOVDQU constants<>+1216(SB), Y0
+	VMOVDQU constants<>+2880(SB), Y1
+	VMOVDQU constants<>+2912(SB), Y2
+	VMOVDQU constants<>+2944(SB), Y3
+	VMOVDQU constants<>+2976(SB), Y4
+	VMOVDQU constants<>+3008(SB), Y5
+	VMOVDQU constants<>+3072(SB), Y6
+	VMOVDQU constants<>+3040(SB), Y7
+	VMOVDQU constants<>+3104(SB), Y8
+	VPXOR   X9, X9, X9
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (SI)(AX*4), Y10
+	VMINPS       Y10, Y1, Y10
+	VMAXPS       Y10, Y2, Y10
+	VMOVDQA      Y3, Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VSUBPS       Y3, Y11, Y12
+	VFMADD231PS  Y5, Y12, Y10
+	VMULPS       Y10, Y10, Y12
+	VMOVDQA      Y7, Y13
+	VFMADD231PS  Y6, Y12, Y13
+	VFMADD213PS  Y8, Y12, Y13
+	VFMADD213PS  Y9, Y10, Y12
+	VFMADD231PS  Y13, Y12, Y10
+	VMOVQ        X11, BX
+	MOVL         BX, BX
+	SHLQ         $0x17, BX
+	MOVL         BX, BX
+	VMOVQ        BX, X11
+	VPBROADCASTD X11, Y11
+	VSUBPS       Y11, Y0, Y12
+	VADDPS       Y0, Y11, Y11
+	VMOVDQA      Y12, Y13
+	VFMSUB231PS  Y10, Y11, Y13
+	VFNMADD231PS Y10, Y12, Y11
+	VDIVPS       Y11, Y13, Y10
+	VMOVD        X10, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Tanh_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Tanh_1float64_avx512_c2(SB), NOSPLIT, $0-40
+	// line 45 in 2 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	VPBROADCASTQ     DX, Z0
+	VMOVDQU64        constants<>+480(SB), Z1
+	VPCMPQ           $0x01, Z0, Z1, K1
+	MOVQ             x_2+16(FP), DI
+	MOVQ             AX, R8
+	ADDQ             DI, R8
+	VPBROADCASTQ     words<>+728(SB), Z0
+	VMINPD           (R8), Z0, Z2
+	VPBROADCASTQ     words<>+736(SB), Z3
+	VMAXPD           Z2, Z3, Z2
+	VPBROADCASTQ     words<>+744(SB), Z4
+	VFMADD231PD.BCST words<>+752(SB), Z2, Z4
+	VSUBPD.BCST      words<>+744(SB), Z4, Z5
+	VFMADD231PD.BCST words<>+760(SB), Z5, Z2
+	VMULPD           Z2, Z2, Z5
+	VPBROADCASTQ     words<>+768(SB), Z6
+	VFMADD231PD.BCST words<>+776(SB), Z5, Z6
+	VFMADD213PD.BCST words<>+784(SB), Z5, Z6
+	VFMADD213PD.BCST words<>+792(SB), Z5, Z6
+	VFMADD213PD.BCST words<>+800(SB), Z5, Z6
+	VFMADD213PD.BCST words<>+808(SB), Z5, Z6
+	VFMADD213PD.BCST words<>+496(SB), Z2, Z5
+	VFMADD231PD      Z6, Z5, Z2
+	VPSLLQ           $0x34, Z4, Z4
+	VPBROADCASTQ     words<>+288(SB), Z5
+	VSUBPD           Z4, Z5, Z6
+	VADDPD           Z5, Z4, Z4
+	VMOVDQA64        Z6, Z7
+	VFMSUB231PD      Z2, Z4, Z7
+	VFNMADD231PD     Z2, Z6, Z4
+	VDIVPD           Z4, Z7, Z2
+	VMOVDQU64        Z2, K1, (CX)
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -15(BX), DX
+	MOVQ         x_2+16(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+288(SB), Z0
+	VPBROADCASTQ words<>+728(SB), Z1
+	VPBROADCASTQ words<>+736(SB), Z2
+	VPBROADCASTQ words<>+744(SB), Z3
+	VPBROADCASTQ words<>+752(SB), Z4
+	VPBROADCASTQ words<>+760(SB), Z5
+	VPBROADCASTQ words<>+776(SB), Z6
+	VPBROADCASTQ words<>+768(SB), Z7
+	VPBROADCASTQ words<>+784(SB), Z8
+	VPBROADCASTQ words<>+792(SB), Z9
+	VPBROADCASTQ words<>+800(SB), Z10
+	VPBROADCASTQ words<>+808(SB), Z11
+	VPXORQ       X12, X12, X12
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 8 lanes
+	// dst[i] = T(math.Tanh(float64(x[i])))
+	VMINPD       (AX)(SI*8), Z1, Z13
+	VMAXPD       Z13, Z2, Z13
+	VMINPD       64(AX)(SI*8), Z1, Z14
+	VMAXPD       Z14, Z2, Z14
+	VMOVDQA64    Z3, Z15
+	VFMADD231PD  Z4, Z13, Z15
+	VMOVDQA64    Z3, Z16
+	VFMADD231PD  Z4, Z14, Z16
+	VSUBPD       Z3, Z15, Z17
+	VSUBPD       Z3, Z16, Z18
+	VFMADD231PD  Z5, Z17, Z13
+	VFMADD231PD  Z5, Z18, Z14
+	VMULPD       Z13, Z13, Z17
+	VMULPD       Z14, Z14, Z18
+	VMOVDQA64    Z7, Z19
+	VFMADD231PD  Z6, Z17, Z19
+	VMOVDQA64    Z7, Z20
+	VFMADD231PD  Z6, Z18, Z20
+	VFMADD213PD  Z8, Z17, Z19
+	VFMADD213PD  Z8, Z18, Z20
+	VFMADD213PD  Z9, Z17, Z19
+	VFMADD213PD  Z9, Z18, Z20
+	VFMADD213PD  Z10, Z17, Z19
+	VFMADD213PD  Z10, Z18, Z20
+	VFMADD213PD  Z11, Z17, Z19
+	VFMADD213PD  Z11, Z18, Z20
+	VFMADD213PD  Z12, Z13, Z17
+	VFMADD213PD  Z12, Z14, Z18
+	VFMADD231PD  Z19, Z17, Z13
+	VFMADD231PD  Z20, Z18, Z14
+	VPSLLQ       $0x34, Z15, Z15
+	VPSLLQ       $0x34, Z16, Z16
+	VSUBPD       Z15, Z0, Z17
+	VSUBPD       Z16, Z0, Z18
+	VADDPD       Z0, Z15, Z15
+	VADDPD       Z0, Z16, Z16
+	VMOVDQA64    Z17, Z19
+	VFMSUB231PD  Z13, Z15, Z19
+	VMOVDQA64    Z18, Z20
+	VFMSUB231PD  Z14, Z16, Z20
+	VFNMADD231PD Z13, Z17, Z15
+	VFNMADD231PD Z14, Z18, Z16
+	VDIVPD       Z15, Z19, Z13
+	VDIVPD       Z16, Z20, Z14
+	VMOVDQU64    Z13, (CX)(SI*8)
+	VMOVDQU64    Z14, 64(CX)(SI*8)
+	ADDQ         $+16, SI
+	CMPQ         SI, DX
+	JLT          L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMINPD       (AX)(SI*8), Z1, Z13
+	VMAXPD       Z13, Z2, Z13
+	VMOVDQA64    Z3, Z14
+	VFMADD231PD  Z4, Z13, Z14
+	VSUBPD       Z3, Z14, Z15
+	VFMADD231PD  Z5, Z15, Z13
+	VMULPD       Z13, Z13, Z15
+	VMOVDQA64    Z7, Z16
+	VFMADD231PD  Z6, Z15, Z16
+	VFMADD213PD  Z8, Z15, Z16
+	VFMADD213PD  Z9, Z15, Z16
+	VFMADD213PD  Z10, Z15, Z16
+	VFMADD213PD  Z11, Z15, Z16
+	VFMADD213PD  Z12, Z13, Z15
+	VFMADD231PD  Z16, Z15, Z13
+	VPSLLQ       $0x34, Z14, Z14
+	VSUBPD       Z14, Z0, Z15
+	VADDPD       Z0, Z14, Z14
+	VMOVDQA64    Z15, Z16
+	VFMSUB231PD  Z13, Z14, Z16
+	VFNMADD231PD Z13, Z15, Z14
+	VDIVPD       Z14, Z16, Z13
+	VMOVDQU64    Z13, (CX)(SI*8)
 	ADDQ         $+8, SI
 	CMPQ         SI, DX
 	JLT          L6
@@ -2668,29 +4991,31 @@ L5:
 	MOVQ         $+8, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
-	MOVLQSX      BX, DI
-	VMOVQ        DI, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+384(SB), Y10, Y10
-	VPMASKMOVD   (AX)(SI*4), Y10, Y11
-	VMINPS       Y11, Y1, Y1
-	VMAXPS       Y1, Y2, Y1
-	VFMADD213PS  Y3, Y1, Y4
-	VSUBPS       Y3, Y4, Y2
-	VFMADD231PS  Y5, Y2, Y1
-	VMULPS       Y1, Y1, Y2
-	VFMADD231PS  Y6, Y2, Y7
-	VFMADD231PS  Y2, Y7, Y8
-	VFMADD231PS  Y2, Y1, Y9
-	VFMADD231PS  Y8, Y9, Y1
-	VPSLLD       $0x17, Y4, Y2
-	VSUBPS       Y2, Y0, Y3
-	VADDPS       Y0, Y2, Y0
-	VMOVDQA      Y3, Y2
-	VFMSUB231PS  Y1, Y0, Y2
-	VFNMADD231PS Y1, Y3, Y0
-	VDIVPS       Y0, Y2, Y0
-	VPMASKMOVD   Y0, Y10, (CX)(SI*4)
+	VPBROADCASTQ BX, Z13
+	VMOVDQU64    constants<>+480(SB), Z14
+	VPCMPQ       $0x01, Z13, Z14, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z13
+	VMINPD       Z13, Z1, Z1
+	VMAXPD       Z1, Z2, Z1
+	VFMADD213PD  Z3, Z1, Z4
+	VSUBPD       Z3, Z4, Z2
+	VFMADD231PD  Z5, Z2, Z1
+	VMULPD       Z1, Z1, Z2
+	VFMADD231PD  Z6, Z2, Z7
+	VFMADD231PD  Z2, Z7, Z8
+	VFMADD231PD  Z2, Z8, Z9
+	VFMADD231PD  Z2, Z9, Z10
+	VFMADD231PD  Z2, Z10, Z11
+	VFMADD231PD  Z2, Z1, Z12
+	VFMADD231PD  Z11, Z12, Z1
+	VPSLLQ       $0x34, Z4, Z2
+	VSUBPD       Z2, Z0, Z3
+	VADDPD       Z0, Z2, Z0
+	VMOVDQA64    Z3, Z2
+	VFMSUB231PD  Z1, Z0, Z2
+	VFNMADD231PD Z1, Z3, Z0
+	VDIVPD       Z0, Z2, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
 	LEAQ         (SI)(BX*1), DX
 
 L7:
@@ -2699,168 +5024,184 @@ L7:
 	RET
 
 // func kerngen_Tanh_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $160-40
-	// line 45 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    index_1+8(FP), AX
-	SHLQ    $0x03, AX
-	MOVQ    dst_3+24(FP), CX
-	ADDQ    AX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x03, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+96
-	CMOVQLT SI, DX
-	CMPQ    DX, $+0
-	JLE     L1
+TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $256-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
 
-	// head
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+864(SB), Y0, Y0
-	MOVQ         x_2+16(FP), DI
-	MOVQ         AX, R8
-	ADDQ         DI, R8
-	VMOVDQU      constants<>+3008(SB), Y1
-	VMINPD       (R8), Y1, Y2
-	VMOVDQU      constants<>+3040(SB), Y3
-	VMAXPD       Y2, Y3, Y2
-	VMOVDQU      constants<>+3072(SB), Y4
-	VFMADD231PD  constants<>+3104(SB), Y2, Y4
-	VSUBPD       constants<>+3072(SB), Y4, Y5
-	VFMADD231PD  constants<>+3136(SB), Y5, Y2
-	VMULPD       Y2, Y2, Y5
-	VMOVDQU      constants<>+3168(SB), Y6
-	VFMADD231PD  constants<>+3200(SB), Y5, Y6
-	VFMADD213PD  constants<>+3232(SB), Y5, Y6
-	VFMADD213PD  constants<>+3264(SB), Y5, Y6
-	VFMADD213PD  constants<>+3296(SB), Y5, Y6
-	VFMADD213PD  constants<>+3328(SB), Y5, Y6
-	VFMADD213PD  constants<>+2144(SB), Y2, Y5
-	VFMADD231PD  Y6, Y5, Y2
-	VPSLLQ       $0x34, Y4, Y4
-	VMOVDQU      constants<>+1472(SB), Y5
-	VSUBPD       Y4, Y5, Y6
-	VADDPD       Y5, Y4, Y4
-	VMOVDQA      Y6, Y7
-	VFMSUB231PD  Y2, Y4, Y7
-	VFNMADD231PD Y2, Y6, Y4
-	VDIVPD       Y4, Y7, Y2
-	VMOVDQU      (CX), Y4
-	VBLENDVPD    Y0, Y2, Y4, Y0
-	VMOVDQU      Y0, (CX)
+	// line 45 in 8 chains of 4 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_2+16(FP), BX
 	MOVQ         DX, SI
-
-L1:
-	LEAQ    -31(BX), DX
-	MOVQ    x_2+16(FP), DI
-	ADDQ    DI, AX
-	CMPQ    SI, DX
-	JGE     L3
+	ADDQ         BX, SI
+	LEAQ         -4(CX), DI
+	VMOVDQU      constants<>+3136(SB), Y0
+	VMINPD       (SI)(DI*8), Y0, Y1
+	VMOVDQU      constants<>+3168(SB), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVDQU      constants<>+3200(SB), Y3
+	VFMADD231PD  constants<>+3232(SB), Y1, Y3
+	VSUBPD       constants<>+3200(SB), Y3, Y4
+	VFMADD231PD  constants<>+3264(SB), Y4, Y1
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      constants<>+3296(SB), Y5
+	VFMADD231PD  constants<>+3328(SB), Y4, Y5
+	VFMADD213PD  constants<>+3360(SB), Y4, Y5
+	VFMADD213PD  constants<>+3392(SB), Y4, Y5
+	VFMADD213PD  constants<>+3424(SB), Y4, Y5
+	VFMADD213PD  constants<>+3456(SB), Y4, Y5
+	VFMADD213PD  constants<>+2240(SB), Y1, Y4
+	VFMADD231PD  Y5, Y4, Y1
+	VPSLLQ       $0x34, Y3, Y3
+	VMOVDQU      constants<>+1600(SB), Y4
+	VSUBPD       Y3, Y4, Y5
+	VADDPD       Y4, Y3, Y3
+	VMOVDQA      Y5, Y6
+	VFMSUB231PD  Y1, Y3, Y6
+	VFNMADD231PD Y1, Y5, Y3
+	VDIVPD       Y3, Y6, Y1
+	VMOVDQU      Y1, 160(R14)
+	MOVQ         index_1+8(FP), R8
+	VMINPD       (BX)(R8*8), Y0, Y3
+	VMAXPD       Y3, Y2, Y3
+	VMOVDQU      constants<>+3200(SB), Y5
+	VFMADD231PD  constants<>+3232(SB), Y3, Y5
+	VSUBPD       constants<>+3200(SB), Y5, Y6
+	VFMADD231PD  constants<>+3264(SB), Y6, Y3
+	VMULPD       Y3, Y3, Y6
+	VMOVDQU      constants<>+3296(SB), Y7
+	VFMADD231PD  constants<>+3328(SB), Y6, Y7
+	VFMADD213PD  constants<>+3360(SB), Y6, Y7
+	VFMADD213PD  constants<>+3392(SB), Y6, Y7
+	VFMADD213PD  constants<>+3424(SB), Y6, Y7
+	VFMADD213PD  constants<>+3456(SB), Y6, Y7
+	VFMADD213PD  constants<>+2240(SB), Y3, Y6
+	VFMADD231PD  Y7, Y6, Y3
+	VPSLLQ       $0x34, Y5, Y5
+	VSUBPD       Y5, Y4, Y6
+	VADDPD       Y4, Y5, Y5
+	VMOVDQA      Y6, Y7
+	VFMSUB231PD  Y3, Y5, Y7
+	VFNMADD231PD Y3, Y6, Y5
+	VDIVPD       Y5, Y7, Y3
+	VMOVDQU      Y3, 192(R14)
+	LEAQ         -1(CX), R9
+	MOVQ         dst_3+24(FP), R10
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x03, R11
+	MOVQ         $+0, R12
+	CMPQ         R9, $+96
+	CMOVQLT      R12, R11
+	LEAQ         -32(CX), R9
+	CMPQ         R11, R9
+	JGE          L3
 	NOP
-	PCALIGN $0x20
+	PCALIGN      $0x20
 
 L4:
 	// 8 chains of 4 lanes
-	VMOVDQU constants<>+3008(SB), Y0
+	VMOVDQU constants<>+3136(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (AX)(SI*8), Y0, Y1
-	VMOVDQU      constants<>+3040(SB), Y2
+	VMINPD       (SI)(R11*8), Y0, Y1
+	VMOVDQU      constants<>+3168(SB), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMINPD       32(AX)(SI*8), Y0, Y3
+	VMINPD       32(SI)(R11*8), Y0, Y3
 	VMAXPD       Y3, Y2, Y3
-	VMINPD       64(AX)(SI*8), Y0, Y4
+	VMINPD       64(SI)(R11*8), Y0, Y4
 	VMAXPD       Y4, Y2, Y4
-	VMINPD       96(AX)(SI*8), Y0, Y5
+	VMINPD       96(SI)(R11*8), Y0, Y5
 	VMAXPD       Y5, Y2, Y5
-	VMINPD       128(AX)(SI*8), Y0, Y6
+	VMINPD       128(SI)(R11*8), Y0, Y6
 	VMAXPD       Y6, Y2, Y6
-	VMOVDQU      Y6, 32(SP)
-	VMINPD       160(AX)(SI*8), Y0, Y7
+	VMOVDQU      Y6, 32(R14)
+	VMINPD       160(SI)(R11*8), Y0, Y7
 	VMAXPD       Y7, Y2, Y7
-	VMOVDQU      Y7, 64(SP)
-	VMINPD       192(AX)(SI*8), Y0, Y8
+	VMOVDQU      Y7, 64(R14)
+	VMINPD       192(SI)(R11*8), Y0, Y8
 	VMAXPD       Y8, Y2, Y8
-	VMINPD       224(AX)(SI*8), Y0, Y9
+	VMINPD       224(SI)(R11*8), Y0, Y9
 	VMAXPD       Y9, Y2, Y9
-	VMOVDQU      constants<>+3072(SB), Y10
-	VFMADD231PD  constants<>+3104(SB), Y1, Y10
-	VMOVDQU      constants<>+3072(SB), Y11
-	VFMADD231PD  constants<>+3104(SB), Y3, Y11
-	VMOVDQU      constants<>+3072(SB), Y12
-	VFMADD231PD  constants<>+3104(SB), Y4, Y12
-	VMOVDQU      constants<>+3072(SB), Y13
-	VFMADD231PD  constants<>+3104(SB), Y5, Y13
-	VMOVDQU      constants<>+3072(SB), Y14
-	VFMADD231PD  constants<>+3104(SB), Y6, Y14
-	VMOVDQU      constants<>+3072(SB), Y15
-	VFMADD231PD  constants<>+3104(SB), Y7, Y15
-	VMOVDQU      Y15, (SP)
-	LEAQ         32(SI), DI
+	VMOVDQU      constants<>+3200(SB), Y10
+	VFMADD231PD  constants<>+3232(SB), Y1, Y10
+	VMOVDQU      constants<>+3200(SB), Y11
+	VFMADD231PD  constants<>+3232(SB), Y3, Y11
+	VMOVDQU      constants<>+3200(SB), Y12
+	VFMADD231PD  constants<>+3232(SB), Y4, Y12
+	VMOVDQU      constants<>+3200(SB), Y13
+	VFMADD231PD  constants<>+3232(SB), Y5, Y13
+	VMOVDQU      constants<>+3200(SB), Y14
+	VFMADD231PD  constants<>+3232(SB), Y6, Y14
+	VMOVDQU      constants<>+3200(SB), Y15
+	VFMADD231PD  constants<>+3232(SB), Y7, Y15
+	VMOVDQU      Y15, (R14)
 	VPSLLQ       $0x34, Y10, Y0
-	VSUBPD       constants<>+3072(SB), Y10, Y10
-	VFMADD231PD  constants<>+3136(SB), Y10, Y1
-	VADDPD       constants<>+1472(SB), Y0, Y10
-	VMOVDQU      constants<>+1472(SB), Y2
+	VSUBPD       constants<>+3200(SB), Y10, Y10
+	VFMADD231PD  constants<>+3264(SB), Y10, Y1
+	VADDPD       constants<>+1600(SB), Y0, Y10
+	VMOVDQU      constants<>+1600(SB), Y2
 	VSUBPD       Y0, Y2, Y0
 	VMULPD       Y1, Y1, Y7
 	VPXOR        X6, X6, X6
 	VFMADD231PD  Y7, Y1, Y6
-	VMOVDQU      constants<>+3168(SB), Y15
-	VFMADD231PD  constants<>+3200(SB), Y7, Y15
-	VFMADD213PD  constants<>+3232(SB), Y7, Y15
-	VFMADD213PD  constants<>+3264(SB), Y7, Y15
-	VFMADD213PD  constants<>+3296(SB), Y7, Y15
-	VFMADD213PD  constants<>+3328(SB), Y7, Y15
+	VMOVDQU      constants<>+3296(SB), Y15
+	VFMADD231PD  constants<>+3328(SB), Y7, Y15
+	VFMADD213PD  constants<>+3360(SB), Y7, Y15
+	VFMADD213PD  constants<>+3392(SB), Y7, Y15
+	VFMADD213PD  constants<>+3424(SB), Y7, Y15
+	VFMADD213PD  constants<>+3456(SB), Y7, Y15
 	VFMADD231PD  Y15, Y6, Y1
 	VMOVDQA      Y0, Y6
 	VFMSUB231PD  Y1, Y10, Y6
 	VFNMADD231PD Y1, Y0, Y10
 	VDIVPD       Y10, Y6, Y0
-	VMOVDQU      constants<>+3072(SB), Y1
-	VFMADD231PD  constants<>+3104(SB), Y8, Y1
-	VMOVDQU      Y0, (CX)(SI*8)
-	VMOVDQU      constants<>+3072(SB), Y0
-	VFMADD231PD  constants<>+3104(SB), Y9, Y0
+	VMOVDQU      constants<>+3200(SB), Y1
+	VFMADD231PD  constants<>+3232(SB), Y8, Y1
+	VMOVDQU      Y0, (DX)(R11*8)
+	VMOVDQU      constants<>+3200(SB), Y0
+	VFMADD231PD  constants<>+3232(SB), Y9, Y0
 	VPSLLQ       $0x34, Y11, Y6
-	VSUBPD       constants<>+3072(SB), Y11, Y7
-	VFMADD231PD  constants<>+3136(SB), Y7, Y3
+	VSUBPD       constants<>+3200(SB), Y11, Y7
+	VFMADD231PD  constants<>+3264(SB), Y7, Y3
 	VADDPD       Y2, Y6, Y7
 	VSUBPD       Y6, Y2, Y6
 	VMULPD       Y3, Y3, Y10
 	VPXOR        X11, X11, X11
 	VFMADD231PD  Y10, Y3, Y11
-	VMOVDQU      constants<>+3168(SB), Y15
-	VFMADD231PD  constants<>+3200(SB), Y10, Y15
-	VFMADD213PD  constants<>+3232(SB), Y10, Y15
-	VFMADD213PD  constants<>+3264(SB), Y10, Y15
-	VFMADD213PD  constants<>+3296(SB), Y10, Y15
-	VFMADD213PD  constants<>+3328(SB), Y10, Y15
+	VMOVDQU      constants<>+3296(SB), Y15
+	VFMADD231PD  constants<>+3328(SB), Y10, Y15
+	VFMADD213PD  constants<>+3360(SB), Y10, Y15
+	VFMADD213PD  constants<>+3392(SB), Y10, Y15
+	VFMADD213PD  constants<>+3424(SB), Y10, Y15
+	VFMADD213PD  constants<>+3456(SB), Y10, Y15
 	VFMADD231PD  Y15, Y11, Y3
 	VMOVDQA      Y6, Y10
 	VFMSUB231PD  Y3, Y7, Y10
 	VFNMADD231PD Y3, Y6, Y7
 	VDIVPD       Y7, Y10, Y3
-	VSUBPD       constants<>+3072(SB), Y12, Y6
-	VMOVDQU      Y3, 32(CX)(SI*8)
-	VSUBPD       constants<>+3072(SB), Y13, Y3
-	VFMADD231PD  constants<>+3136(SB), Y6, Y4
-	VSUBPD       constants<>+3072(SB), Y14, Y6
-	VFMADD231PD  constants<>+3136(SB), Y3, Y5
-	VMOVDQU      (SP), Y3
-	VSUBPD       constants<>+3072(SB), Y3, Y7
-	VMOVDQU      32(SP), Y10
-	VFMADD231PD  constants<>+3136(SB), Y6, Y10
-	VSUBPD       constants<>+3072(SB), Y1, Y6
-	VMOVDQU      64(SP), Y11
-	VFMADD231PD  constants<>+3136(SB), Y7, Y11
-	VSUBPD       constants<>+3072(SB), Y0, Y7
-	VFMADD231PD  constants<>+3136(SB), Y6, Y8
-	VFMADD231PD  constants<>+3136(SB), Y7, Y9
+	VSUBPD       constants<>+3200(SB), Y12, Y6
+	VMOVDQU      Y3, 32(DX)(R11*8)
+	VSUBPD       constants<>+3200(SB), Y13, Y3
+	VFMADD231PD  constants<>+3264(SB), Y6, Y4
+	VSUBPD       constants<>+3200(SB), Y14, Y6
+	VFMADD231PD  constants<>+3264(SB), Y3, Y5
+	VMOVDQU      (R14), Y3
+	VSUBPD       constants<>+3200(SB), Y3, Y7
+	VMOVDQU      32(R14), Y10
+	VFMADD231PD  constants<>+3264(SB), Y6, Y10
+	VSUBPD       constants<>+3200(SB), Y1, Y6
+	VMOVDQU      64(R14), Y11
+	VFMADD231PD  constants<>+3264(SB), Y7, Y11
+	VSUBPD       constants<>+3200(SB), Y0, Y7
+	VFMADD231PD  constants<>+3264(SB), Y6, Y8
+	VFMADD231PD  constants<>+3264(SB), Y7, Y9
 	VMULPD       Y4, Y4, Y6
 	VMULPD       Y5, Y5, Y7
 	VPSLLQ       $0x34, Y12, Y12
@@ -2868,19 +5209,19 @@ L4:
 	VPSLLQ       $0x34, Y14, Y14
 	VPSLLQ       $0x34, Y3, Y3
 	VPSLLQ       $0x34, Y1, Y1
-	VMOVDQU      Y1, 96(SP)
+	VMOVDQU      Y1, 96(R14)
 	VPSLLQ       $0x34, Y0, Y0
-	VMOVDQU      Y0, 128(SP)
+	VMOVDQU      Y0, 128(R14)
 	VADDPD       Y2, Y12, Y15
 	VSUBPD       Y12, Y2, Y12
 	VPXOR        X0, X0, X0
 	VFMADD231PD  Y6, Y4, Y0
-	VMOVDQU      constants<>+3168(SB), Y1
-	VFMADD231PD  constants<>+3200(SB), Y6, Y1
-	VFMADD213PD  constants<>+3232(SB), Y6, Y1
-	VFMADD213PD  constants<>+3264(SB), Y6, Y1
-	VFMADD213PD  constants<>+3296(SB), Y6, Y1
-	VFMADD213PD  constants<>+3328(SB), Y6, Y1
+	VMOVDQU      constants<>+3296(SB), Y1
+	VFMADD231PD  constants<>+3328(SB), Y6, Y1
+	VFMADD213PD  constants<>+3360(SB), Y6, Y1
+	VFMADD213PD  constants<>+3392(SB), Y6, Y1
+	VFMADD213PD  constants<>+3424(SB), Y6, Y1
+	VFMADD213PD  constants<>+3456(SB), Y6, Y1
 	VFMADD231PD  Y1, Y0, Y4
 	VMOVDQA      Y12, Y0
 	VFMSUB231PD  Y4, Y15, Y0
@@ -2888,65 +5229,65 @@ L4:
 	VMULPD       Y10, Y10, Y1
 	VDIVPD       Y15, Y0, Y0
 	VMULPD       Y11, Y11, Y4
-	VMOVDQU      Y0, 64(CX)(SI*8)
+	VMOVDQU      Y0, 64(DX)(R11*8)
 	VMULPD       Y8, Y8, Y0
 	VADDPD       Y2, Y13, Y6
 	VSUBPD       Y13, Y2, Y12
 	VPXOR        X13, X13, X13
 	VFMADD231PD  Y7, Y5, Y13
-	VMOVDQU      constants<>+3168(SB), Y15
-	VFMADD231PD  constants<>+3200(SB), Y7, Y15
-	VFMADD213PD  constants<>+3232(SB), Y7, Y15
-	VFMADD213PD  constants<>+3264(SB), Y7, Y15
-	VFMADD213PD  constants<>+3296(SB), Y7, Y15
-	VFMADD213PD  constants<>+3328(SB), Y7, Y15
+	VMOVDQU      constants<>+3296(SB), Y15
+	VFMADD231PD  constants<>+3328(SB), Y7, Y15
+	VFMADD213PD  constants<>+3360(SB), Y7, Y15
+	VFMADD213PD  constants<>+3392(SB), Y7, Y15
+	VFMADD213PD  constants<>+3424(SB), Y7, Y15
+	VFMADD213PD  constants<>+3456(SB), Y7, Y15
 	VFMADD231PD  Y15, Y13, Y5
 	VMOVDQA      Y12, Y7
 	VFMSUB231PD  Y5, Y6, Y7
 	VFNMADD231PD Y5, Y12, Y6
 	VMULPD       Y9, Y9, Y5
 	VDIVPD       Y6, Y7, Y6
-	VMOVDQU      constants<>+3168(SB), Y7
-	VFMADD231PD  constants<>+3200(SB), Y1, Y7
-	VMOVDQU      Y6, 96(CX)(SI*8)
-	VMOVDQU      constants<>+3168(SB), Y6
-	VFMADD231PD  constants<>+3200(SB), Y4, Y6
-	VFMADD213PD  constants<>+3232(SB), Y1, Y7
-	VFMADD213PD  constants<>+3264(SB), Y1, Y7
-	VFMADD213PD  constants<>+3296(SB), Y1, Y7
-	VFMADD213PD  constants<>+3328(SB), Y1, Y7
-	VFMADD213PD  constants<>+2144(SB), Y10, Y1
+	VMOVDQU      constants<>+3296(SB), Y7
+	VFMADD231PD  constants<>+3328(SB), Y1, Y7
+	VMOVDQU      Y6, 96(DX)(R11*8)
+	VMOVDQU      constants<>+3296(SB), Y6
+	VFMADD231PD  constants<>+3328(SB), Y4, Y6
+	VFMADD213PD  constants<>+3360(SB), Y1, Y7
+	VFMADD213PD  constants<>+3392(SB), Y1, Y7
+	VFMADD213PD  constants<>+3424(SB), Y1, Y7
+	VFMADD213PD  constants<>+3456(SB), Y1, Y7
+	VFMADD213PD  constants<>+2240(SB), Y10, Y1
 	VFMADD231PD  Y7, Y1, Y10
-	VMOVDQU      constants<>+3168(SB), Y1
-	VFMADD231PD  constants<>+3200(SB), Y0, Y1
-	VMOVDQU      constants<>+3168(SB), Y7
-	VFMADD231PD  constants<>+3200(SB), Y5, Y7
-	VFMADD213PD  constants<>+3232(SB), Y4, Y6
-	VFMADD213PD  constants<>+3232(SB), Y0, Y1
-	VFMADD213PD  constants<>+3232(SB), Y5, Y7
-	VFMADD213PD  constants<>+3264(SB), Y4, Y6
-	VFMADD213PD  constants<>+3264(SB), Y0, Y1
-	VFMADD213PD  constants<>+3264(SB), Y5, Y7
-	VFMADD213PD  constants<>+3296(SB), Y4, Y6
-	VFMADD213PD  constants<>+3296(SB), Y0, Y1
-	VFMADD213PD  constants<>+3296(SB), Y5, Y7
-	VFMADD213PD  constants<>+3328(SB), Y4, Y6
-	VFMADD213PD  constants<>+3328(SB), Y0, Y1
-	VFMADD213PD  constants<>+3328(SB), Y5, Y7
-	VFMADD213PD  constants<>+2144(SB), Y11, Y4
-	VFMADD213PD  constants<>+2144(SB), Y8, Y0
-	VFMADD213PD  constants<>+2144(SB), Y9, Y5
+	VMOVDQU      constants<>+3296(SB), Y1
+	VFMADD231PD  constants<>+3328(SB), Y0, Y1
+	VMOVDQU      constants<>+3296(SB), Y7
+	VFMADD231PD  constants<>+3328(SB), Y5, Y7
+	VFMADD213PD  constants<>+3360(SB), Y4, Y6
+	VFMADD213PD  constants<>+3360(SB), Y0, Y1
+	VFMADD213PD  constants<>+3360(SB), Y5, Y7
+	VFMADD213PD  constants<>+3392(SB), Y4, Y6
+	VFMADD213PD  constants<>+3392(SB), Y0, Y1
+	VFMADD213PD  constants<>+3392(SB), Y5, Y7
+	VFMADD213PD  constants<>+3424(SB), Y4, Y6
+	VFMADD213PD  constants<>+3424(SB), Y0, Y1
+	VFMADD213PD  constants<>+3424(SB), Y5, Y7
+	VFMADD213PD  constants<>+3456(SB), Y4, Y6
+	VFMADD213PD  constants<>+3456(SB), Y0, Y1
+	VFMADD213PD  constants<>+3456(SB), Y5, Y7
+	VFMADD213PD  constants<>+2240(SB), Y11, Y4
+	VFMADD213PD  constants<>+2240(SB), Y8, Y0
+	VFMADD213PD  constants<>+2240(SB), Y9, Y5
 	VFMADD231PD  Y6, Y4, Y11
 	VFMADD231PD  Y1, Y0, Y8
 	VFMADD231PD  Y7, Y5, Y9
 	VSUBPD       Y14, Y2, Y0
 	VSUBPD       Y3, Y2, Y1
-	VSUBPD       96(SP), Y2, Y4
-	VSUBPD       128(SP), Y2, Y5
+	VSUBPD       96(R14), Y2, Y4
+	VSUBPD       128(R14), Y2, Y5
 	VADDPD       Y2, Y14, Y6
 	VADDPD       Y2, Y3, Y3
-	VADDPD       96(SP), Y2, Y7
-	VADDPD       128(SP), Y2, Y12
+	VADDPD       96(R14), Y2, Y7
+	VADDPD       128(R14), Y2, Y12
 	VMOVDQA      Y0, Y13
 	VFMSUB231PD  Y10, Y6, Y13
 	VMOVDQA      Y1, Y14
@@ -2963,33 +5304,32 @@ L4:
 	VDIVPD       Y3, Y14, Y3
 	VDIVPD       Y7, Y0, Y0
 	VDIVPD       Y12, Y10, Y4
-	VMOVDQU      Y1, 128(CX)(SI*8)
-	VMOVDQU      Y3, 160(CX)(SI*8)
-	VMOVDQU      Y0, 192(CX)(SI*8)
-	VMOVDQU      Y4, 224(CX)(SI*8)
-	MOVQ         DI, SI
-	CMPQ         SI, DX
+	VMOVDQU      Y1, 128(DX)(R11*8)
+	VMOVDQU      Y3, 160(DX)(R11*8)
+	VMOVDQU      Y0, 192(DX)(R11*8)
+	VMOVDQU      Y4, 224(DX)(R11*8)
+	ADDQ         $+32, R11
+	CMPQ         R11, R9
 	JLT          L4
 
 L3:
-	LEAQ    -3(BX), DX
-	VMOVDQU constants<>+1472(SB), Y0
-	VMOVDQU constants<>+3008(SB), Y1
-	VMOVDQU constants<>+3040(SB), Y2
-	VMOVDQU constants<>+3072(SB), Y3
-	VMOVDQU constants<>+3104(SB), Y4
-	VMOVDQU constants<>+3136(SB), Y5
-	VMOVDQU constants<>+3200(SB), Y6
-	VMOVDQU constants<>+3168(SB), Y7
-	VMOVDQU constants<>+3232(SB), Y8
-	VMOVDQU constants<>+3264(SB), Y9
-	VMOVDQU constants<>+3296(SB), Y10
-	CMPQ    SI, DX
+	VMOVDQU constants<>+1600(SB), Y0
+	VMOVDQU constants<>+3136(SB), Y1
+	VMOVDQU constants<>+3168(SB), Y2
+	VMOVDQU constants<>+3200(SB), Y3
+	VMOVDQU constants<>+3232(SB), Y4
+	VMOVDQU constants<>+3264(SB), Y5
+	VMOVDQU constants<>+3328(SB), Y6
+	VMOVDQU constants<>+3296(SB), Y7
+	VMOVDQU constants<>+3360(SB), Y8
+	VMOVDQU constants<>+3392(SB), Y9
+	VMOVDQU constants<>+3424(SB), Y10
+	CMPQ    R11, DI
 	JGE     L5
 
 L6:
 	// 1 chain
-	VMINPD       (AX)(SI*8), Y1, Y11
+	VMINPD       (SI)(R11*8), Y1, Y11
 	VMAXPD       Y11, Y2, Y11
 	VMOVDQA      Y3, Y12
 	VFMADD231PD  Y4, Y11, Y12
@@ -3001,8 +5341,8 @@ L6:
 	VFMADD213PD  Y8, Y13, Y14
 	VFMADD213PD  Y9, Y13, Y14
 	VFMADD213PD  Y10, Y13, Y14
-	VFMADD213PD  constants<>+3328(SB), Y13, Y14
-	VFMADD213PD  constants<>+2144(SB), Y11, Y13
+	VFMADD213PD  constants<>+3456(SB), Y13, Y14
+	VFMADD213PD  constants<>+2240(SB), Y11, Y13
 	VFMADD231PD  Y14, Y13, Y11
 	VPSLLQ       $0x34, Y12, Y12
 	VSUBPD       Y12, Y0, Y13
@@ -3011,57 +5351,87 @@ L6:
 	VFMSUB231PD  Y11, Y12, Y14
 	VFNMADD231PD Y11, Y13, Y12
 	VDIVPD       Y12, Y14, Y11
-	VMOVDQU      Y11, (CX)(SI*8)
-	ADDQ         $+4, SI
-	CMPQ         SI, DX
+	VMOVDQU      Y11, (DX)(R11*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, DI
 	JLT          L6
 
 L5:
-	MOVQ SI, DX
-	CMPQ SI, BX
-	JGE  L7
+	VMOVDQU 160(R14), Y11
+	VMOVDQU Y11, (DX)(DI*8)
+	VMOVDQU 192(R14), Y11
+	VMOVDQU Y11, (R10)(R8*8)
+	MOVQ    CX, AX
 
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+4, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	VMOVQ        BX, X11
-	VPBROADCASTQ X11, Y11
-	VPCMPGTQ     constants<>+864(SB), Y11, Y11
-	VPMASKMOVQ   (AX)(SI*8), Y11, Y12
-	VMINPD       Y12, Y1, Y1
-	VMAXPD       Y1, Y2, Y1
-	VFMADD213PD  Y3, Y1, Y4
-	VSUBPD       Y3, Y4, Y2
-	VFMADD231PD  Y5, Y2, Y1
-	VMULPD       Y1, Y1, Y2
-	VFMADD231PD  Y6, Y2, Y7
-	VFMADD231PD  Y2, Y7, Y8
-	VFMADD231PD  Y2, Y8, Y9
-	VFMADD231PD  Y2, Y9, Y10
-	VFMADD213PD  constants<>+3328(SB), Y2, Y10
-	VFMADD213PD  constants<>+2144(SB), Y1, Y2
-	VFMADD231PD  Y10, Y2, Y1
-	VPSLLQ       $0x34, Y4, Y2
-	VSUBPD       Y2, Y0, Y3
-	VADDPD       Y0, Y2, Y0
-	VMOVDQA      Y3, Y2
-	VFMSUB231PD  Y1, Y0, Y2
-	VFNMADD231PD Y1, Y3, Y0
-	VDIVPD       Y0, Y2, Y0
-	VPMASKMOVQ   Y0, Y11, (CX)(SI*8)
-	LEAQ         (SI)(BX*1), DX
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	VMOVDQU constants<>+1600(SB), Y0
+	VMOVDQU constants<>+3136(SB), Y1
+	VMOVDQU constants<>+3168(SB), Y2
+	VMOVDQU constants<>+3200(SB), Y3
+	VMOVDQU constants<>+3232(SB), Y4
+	VMOVDQU constants<>+3264(SB), Y5
+	VMOVDQU constants<>+3328(SB), Y6
+	VMOVDQU constants<>+3296(SB), Y7
+	VMOVDQU constants<>+3360(SB), Y8
+	VMOVDQU constants<>+3392(SB), Y9
+	VMOVDQU constants<>+3424(SB), Y10
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (SI)(AX*8), Y11
+	VMINPD       Y11, Y1, Y11
+	VMAXPD       Y11, Y2, Y11
+	VMOVDQA      Y3, Y12
+	VFMADD231PD  Y4, Y11, Y12
+	VSUBPD       Y3, Y12, Y13
+	VFMADD231PD  Y5, Y13, Y11
+	VMULPD       Y11, Y11, Y13
+	VMOVDQA      Y7, Y14
+	VFMADD231PD  Y6, Y13, Y14
+	VFMADD213PD  Y8, Y13, Y14
+	VFMADD213PD  Y9, Y13, Y14
+	VFMADD213PD  Y10, Y13, Y14
+	VFMADD213PD  constants<>+3456(SB), Y13, Y14
+	VFMADD213PD  constants<>+2240(SB), Y11, Y13
+	VFMADD231PD  Y14, Y13, Y11
+	VMOVQ        X12, BX
+	SHLQ         $0x34, BX
+	VMOVQ        BX, X12
+	VPBROADCASTQ X12, Y12
+	VSUBPD       Y12, Y0, Y13
+	VADDPD       Y0, Y12, Y12
+	VMOVDQA      Y13, Y14
+	VFMSUB231PD  Y11, Y12, Y14
+	VFNMADD231PD Y11, Y13, Y12
+	VDIVPD       Y12, Y14, Y11
+	VMOVQ        X11, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
 
 L7:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Pow_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Pow_1float32_avx2_c8(SB), $736-48
-	// line 54 in 8 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Pow_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float32_avx512_c4(SB), $256-48
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
+	// line 54 in 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
 	MOVQ    index_1+8(FP), CX
@@ -3081,657 +5451,846 @@ TEXT ·kerngen_Pow_1float32_avx2_c8(SB), $736-48
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 8 lanes
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
+	VMOVDQU64        (SI)(DX*4), Z0
+	VRNDSCALEPS      $0x08, Z0, Z1
+	VMOVDQU64        64(SI)(DX*4), Z2
+	VRNDSCALEPS      $0x08, Z2, Z3
+	VMOVDQU64        128(SI)(DX*4), Z4
+	VRNDSCALEPS      $0x08, Z4, Z5
+	VMOVDQU64        192(SI)(DX*4), Z6
+	VRNDSCALEPS      $0x08, Z6, Z7
+	VCMPPS           $0x00, Z1, Z0, K1
+	VCMPPS           $0x00, Z3, Z2, K2
+	VCMPPS           $0x00, Z5, Z4, K3
+	VCMPPS           $0x00, Z7, Z6, K4
+	VMULPS.BCST      words<>+648(SB), Z0, Z1
+	VMULPS.BCST      words<>+648(SB), Z2, Z3
+	VMULPS.BCST      words<>+648(SB), Z4, Z5
+	VMULPS.BCST      words<>+648(SB), Z6, Z7
+	VRNDSCALEPS      $0x08, Z1, Z8
+	VRNDSCALEPS      $0x08, Z3, Z9
+	VRNDSCALEPS      $0x08, Z5, Z10
+	VRNDSCALEPS      $0x08, Z7, Z11
+	VCMPPS           $0x04, Z8, Z1, K1, K5
+	VMOVDQU32.Z      constants<>+3488(SB), K5, Z1
+	VCMPPS           $0x04, Z9, Z3, K2, K5
+	VPBROADCASTQ     words<>+816(SB), Z3
+	VPBLENDMD.BCST   words<>+504(SB), Z3, K1, Z8
+	VCMPPS           $0x04, Z10, Z5, K3, K1
+	VCMPPS           $0x04, Z11, Z7, K4, K6
+	VPBLENDMD.BCST   words<>+504(SB), Z3, K2, Z5
+	VPBLENDMD.BCST   words<>+504(SB), Z3, K3, Z7
+	VPBLENDMD.BCST   words<>+504(SB), Z3, K4, Z9
+	VMOVDQU32.Z      constants<>+3488(SB), K5, Z10
+	VMOVDQU32.Z      constants<>+3488(SB), K1, Z11
+	VMOVDQU32.Z      constants<>+3488(SB), K6, Z12
+	VMOVDQU64        (BX)(DX*4), Z13
+	VPANDQ           Z13, Z8, Z8
+	VMOVDQU64        64(BX)(DX*4), Z14
+	VPANDQ           Z14, Z5, Z5
+	VMOVDQU64        128(BX)(DX*4), Z15
+	VPANDQ           Z15, Z7, Z7
+	VMOVDQU64        192(BX)(DX*4), Z16
+	VPANDQ           Z16, Z9, Z9
+	VPADDD.BCST      words<>+224(SB), Z8, Z17
+	VPADDD.BCST      words<>+224(SB), Z5, Z18
+	VPADDD.BCST      words<>+224(SB), Z7, Z19
+	VPADDD.BCST      words<>+224(SB), Z9, Z20
+	VPSRAD           $0x17, Z17, Z21
+	VPSRAD           $0x17, Z18, Z22
+	VPSRAD           $0x17, Z19, Z23
+	VPSRAD           $0x17, Z20, Z24
+	VCVTDQ2PS        Z21, Z21
+	VCVTDQ2PS        Z22, Z22
+	VCVTDQ2PS        Z23, Z23
+	VCVTDQ2PS        Z24, Z24
+	VPANDQ.BCST      words<>+232(SB), Z17, Z17
+	VPANDQ.BCST      words<>+232(SB), Z18, Z18
+	VPANDQ.BCST      words<>+232(SB), Z19, Z19
+	VPANDQ.BCST      words<>+232(SB), Z20, Z20
+	VPADDD.BCST      words<>+240(SB), Z17, Z17
+	VPADDD.BCST      words<>+240(SB), Z18, Z18
+	VPADDD.BCST      words<>+240(SB), Z19, Z19
+	VPADDD.BCST      words<>+240(SB), Z20, Z20
+	VSUBPS.BCST      words<>+208(SB), Z17, Z25
+	VSUBPS.BCST      words<>+208(SB), Z18, Z26
+	VSUBPS.BCST      words<>+208(SB), Z19, Z27
+	VSUBPS.BCST      words<>+208(SB), Z20, Z28
+	VADDPS.BCST      words<>+208(SB), Z17, Z17
+	VADDPS.BCST      words<>+208(SB), Z18, Z18
+	VADDPS.BCST      words<>+208(SB), Z19, Z19
+	VADDPS.BCST      words<>+208(SB), Z20, Z20
+	VDIVPS           Z17, Z25, Z17
+	VDIVPS           Z18, Z26, Z18
+	VDIVPS           Z19, Z27, Z19
+	VDIVPS           Z20, Z28, Z20
+	VMULPS           Z17, Z17, Z29
+	VMULPS           Z18, Z18, Z30
+	VPADDD.BCST      words<>+280(SB), Z8, Z8
+	VPADDD.BCST      words<>+280(SB), Z7, Z7
+	VMOVDQU64        Z7, (R14)
+	VPADDD.BCST      words<>+280(SB), Z5, Z5
+	VMOVDQU64        Z5, 64(R14)
+	VPADDD.BCST      words<>+280(SB), Z9, Z9
+	VMOVDQU64        Z9, 128(R14)
+	VCMPPS.BCST      $0x00, words<>+496(SB), Z13, K1
+	VPXORQ           X31, X31, X31
+	VCMPPS           $0x11, Z0, Z31, K1, K1
+	VCMPPS.BCST      $0x00, words<>+208(SB), Z0, K2
+	KORW             K1, K2, K2
+	VPANDQ.BCST      words<>+504(SB), Z13, Z3
+	VPBROADCASTQ     words<>+824(SB), Z9
+	VFMADD231PS.BCST words<>+832(SB), Z29, Z9
+	VFMADD213PS.BCST words<>+840(SB), Z29, Z9
+	VFMADD213PS.BCST words<>+848(SB), Z29, Z9
+	VFMADD213PS.BCST words<>+856(SB), Z29, Z9
+	VSUBPS           Z17, Z29, Z29
+	VPBROADCASTQ     words<>+24(SB), Z5
+	VFMADD231PS.BCST words<>+24(SB), Z29, Z5
+	VMOVDQA64        Z25, Z29
+	VFMADD231PS.BCST words<>+864(SB), Z17, Z29
+	VFNMADD231PS     Z25, Z17, Z29
+	VMULPS.BCST      words<>+688(SB), Z17, Z25
+	VMOVDQA64        Z25, Z7
+	VFMSUB231PS.BCST words<>+688(SB), Z17, Z7
+	VFMADD231PS      Z5, Z29, Z7
+	VFMADD231PS      Z9, Z17, Z7
+	VMULPS           Z7, Z0, Z5
+	VADDPS           Z7, Z25, Z7
+	VADDPS           Z7, Z21, Z7
+	VMULPS           Z7, Z0, Z7
+	VADDPS.BCST      words<>+872(SB), Z7, Z9
+	VPANDQ.BCST      words<>+504(SB), Z7, Z7
+	VSUBPS.BCST      words<>+872(SB), Z9, Z17
+	VFMSUB231PS      Z21, Z0, Z17
+	VFMADD231PS      Z25, Z0, Z17
+	VADDPS           Z17, Z5, Z0
+	VPSLLD           $0x17, Z9, Z9
+	VPANDQ.BCST      words<>+504(SB), Z5, Z5
+	VPBROADCASTQ     words<>+880(SB), Z17
+	VFMADD231PS.BCST words<>+888(SB), Z0, Z17
+	VFMADD213PS.BCST words<>+896(SB), Z0, Z17
+	VFMADD213PS.BCST words<>+904(SB), Z0, Z17
+	VFMADD213PS.BCST words<>+912(SB), Z0, Z17
+	VFMADD213PS.BCST words<>+88(SB), Z0, Z17
+	VPADDD           Z9, Z17, Z0
+	VPBLENDMD        Z3, Z0, K2, Z0
+	VPTERNLOGQ       $0xea, Z0, Z13, Z1
+	VCMPPS           $0x00, Z31, Z14, K2
+	VCMPPS           $0x11, Z2, Z31, K2, K2
+	VCMPPS.BCST      $0x00, words<>+208(SB), Z2, K3
+	KORW             K2, K3, K3
+	VPANDQ.BCST      words<>+504(SB), Z14, Z0
+	VPBROADCASTQ     words<>+824(SB), Z3
+	VFMADD231PS.BCST words<>+832(SB), Z30, Z3
+	VFMADD213PS.BCST words<>+840(SB), Z30, Z3
+	VFMADD213PS.BCST words<>+848(SB), Z30, Z3
+	VFMADD213PS.BCST words<>+856(SB), Z30, Z3
+	VSUBPS           Z18, Z30, Z9
+	VPBROADCASTQ     words<>+24(SB), Z13
+	VFMADD231PS.BCST words<>+24(SB), Z9, Z13
+	VMOVDQA64        Z26, Z9
+	VFMADD231PS.BCST words<>+864(SB), Z18, Z9
+	VFNMADD231PS     Z26, Z18, Z9
+	VMULPS.BCST      words<>+688(SB), Z18, Z17
+	VMOVDQA64        Z17, Z21
+	VFMSUB231PS.BCST words<>+688(SB), Z18, Z21
+	VFMADD231PS      Z13, Z9, Z21
+	VFMADD231PS      Z3, Z18, Z21
+	VMULPS           Z21, Z2, Z3
+	VADDPS           Z21, Z17, Z9
+	VADDPS           Z9, Z22, Z9
+	VMULPS           Z9, Z2, Z9
+	VADDPS.BCST      words<>+872(SB), Z9, Z13
+	VPANDQ.BCST      words<>+504(SB), Z9, Z9
+	VSUBPS.BCST      words<>+872(SB), Z13, Z18
+	VFMSUB231PS      Z22, Z2, Z18
+	VFMADD231PS      Z17, Z2, Z18
+	VADDPS           Z18, Z3, Z2
+	VPSLLD           $0x17, Z13, Z13
+	VPANDQ.BCST      words<>+504(SB), Z3, Z3
+	VPBROADCASTQ     words<>+880(SB), Z17
+	VFMADD231PS.BCST words<>+888(SB), Z2, Z17
+	VFMADD213PS.BCST words<>+896(SB), Z2, Z17
+	VFMADD213PS.BCST words<>+904(SB), Z2, Z17
+	VFMADD213PS.BCST words<>+912(SB), Z2, Z17
+	VFMADD213PS.BCST words<>+88(SB), Z2, Z17
+	VPADDD           Z13, Z17, Z2
+	VPBLENDMD        Z0, Z2, K3, Z0
+	VPTERNLOGQ       $0xea, Z0, Z14, Z10
+	VCMPPS           $0x00, Z31, Z15, K3
+	VCMPPS           $0x11, Z4, Z31, K3, K3
+	VCMPPS.BCST      $0x00, words<>+208(SB), Z4, K4
+	KORW             K3, K4, K4
+	VPANDQ.BCST      words<>+504(SB), Z15, Z0
+	VMULPS           Z19, Z19, Z2
+	VPBROADCASTQ     words<>+824(SB), Z13
+	VFMADD231PS.BCST words<>+832(SB), Z2, Z13
+	VFMADD213PS.BCST words<>+840(SB), Z2, Z13
+	VFMADD213PS.BCST words<>+848(SB), Z2, Z13
+	VFMADD213PS.BCST words<>+856(SB), Z2, Z13
+	VSUBPS           Z19, Z2, Z2
+	VPBROADCASTQ     words<>+24(SB), Z14
+	VFMADD231PS.BCST words<>+24(SB), Z2, Z14
+	VMOVDQA64        Z27, Z2
+	VFMADD231PS.BCST words<>+864(SB), Z19, Z2
+	VFNMADD231PS     Z27, Z19, Z2
+	VMULPS.BCST      words<>+688(SB), Z19, Z17
+	VMOVDQA64        Z17, Z18
+	VFMSUB231PS.BCST words<>+688(SB), Z19, Z18
+	VFMADD231PS      Z14, Z2, Z18
+	VFMADD231PS      Z13, Z19, Z18
+	VMULPS           Z18, Z4, Z2
+	VADDPS           Z18, Z17, Z13
+	VADDPS           Z13, Z23, Z13
+	VMULPS           Z13, Z4, Z13
+	VADDPS.BCST      words<>+872(SB), Z13, Z14
+	VPANDQ.BCST      words<>+504(SB), Z13, Z13
+	VSUBPS.BCST      words<>+872(SB), Z14, Z18
+	VFMSUB231PS      Z23, Z4, Z18
+	VFMADD231PS      Z17, Z4, Z18
+	VADDPS           Z18, Z2, Z4
+	VPSLLD           $0x17, Z14, Z14
+	VPANDQ.BCST      words<>+504(SB), Z2, Z2
+	VPBROADCASTQ     words<>+880(SB), Z17
+	VFMADD231PS.BCST words<>+888(SB), Z4, Z17
+	VFMADD213PS.BCST words<>+896(SB), Z4, Z17
+	VFMADD213PS.BCST words<>+904(SB), Z4, Z17
+	VFMADD213PS.BCST words<>+912(SB), Z4, Z17
+	VFMADD213PS.BCST words<>+88(SB), Z4, Z17
+	VPADDD           Z14, Z17, Z4
+	VPBLENDMD        Z0, Z4, K4, Z0
+	VPTERNLOGQ       $0xea, Z0, Z15, Z11
+	VCMPPS           $0x00, Z31, Z16, K4
+	VCMPPS           $0x11, Z6, Z31, K4, K4
+	VCMPPS.BCST      $0x00, words<>+208(SB), Z6, K5
+	KORW             K4, K5, K5
+	VPANDQ.BCST      words<>+504(SB), Z16, Z0
+	VMULPS           Z20, Z20, Z4
+	VPBROADCASTQ     words<>+824(SB), Z14
+	VFMADD231PS.BCST words<>+832(SB), Z4, Z14
+	VFMADD213PS.BCST words<>+840(SB), Z4, Z14
+	VFMADD213PS.BCST words<>+848(SB), Z4, Z14
+	VFMADD213PS.BCST words<>+856(SB), Z4, Z14
+	VSUBPS           Z20, Z4, Z4
+	VPBROADCASTQ     words<>+24(SB), Z15
+	VFMADD231PS.BCST words<>+24(SB), Z4, Z15
+	VMOVDQA64        Z28, Z4
+	VFMADD231PS.BCST words<>+864(SB), Z20, Z4
+	VFNMADD231PS     Z28, Z20, Z4
+	VMULPS.BCST      words<>+688(SB), Z20, Z17
+	VMOVDQA64        Z17, Z18
+	VFMSUB231PS.BCST words<>+688(SB), Z20, Z18
+	VFMADD231PS      Z15, Z4, Z18
+	VFMADD231PS      Z14, Z20, Z18
+	VMULPS           Z18, Z6, Z4
+	VADDPS           Z18, Z17, Z14
+	VADDPS           Z14, Z24, Z14
+	VMULPS           Z14, Z6, Z14
+	VADDPS.BCST      words<>+872(SB), Z14, Z15
+	VPANDQ.BCST      words<>+504(SB), Z14, Z14
+	VSUBPS.BCST      words<>+872(SB), Z15, Z18
+	VFMSUB231PS      Z24, Z6, Z18
+	VFMADD231PS      Z17, Z6, Z18
+	VADDPS           Z18, Z4, Z6
+	VPSLLD           $0x17, Z15, Z15
+	VPANDQ.BCST      words<>+504(SB), Z4, Z4
+	VPBROADCASTQ     words<>+880(SB), Z17
+	VFMADD231PS.BCST words<>+888(SB), Z6, Z17
+	VFMADD213PS.BCST words<>+896(SB), Z6, Z17
+	VFMADD213PS.BCST words<>+904(SB), Z6, Z17
+	VFMADD213PS.BCST words<>+912(SB), Z6, Z17
+	VFMADD213PS.BCST words<>+88(SB), Z6, Z17
+	VPADDD           Z15, Z17, Z6
+	VPBLENDMD        Z0, Z6, K5, Z0
+	VPTERNLOGQ       $0xea, Z0, Z16, Z12
+	VPBROADCASTQ     words<>+216(SB), Z0
+	VPCMPD           $0x01, Z8, Z0, K5
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z7, K5, K5
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z5, K5, K5
+	KORW             K5, K1, K1
+	KNOTW            K1, K1
+	VPCMPD           $0x01, (R14), Z0, K5
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z13, K5, K5
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z2, K5, K5
+	KORW             K5, K3, K3
+	VPCMPD           $0x01, 64(R14), Z0, K5
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z9, K5, K5
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z3, K5, K5
+	VPCMPD           $0x01, 128(R14), Z0, K6
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z14, K6, K6
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z4, K6, K6
+	KORW             K5, K2, K2
+	KORW             K6, K4, K4
+	KNOTW            K2, K2
+	KNOTW            K3, K3
+	KNOTW            K4, K4
+	KORW             K1, K3, K1
+	KORW             K2, K4, K2
+	KORTESTW         K1, K2
+	JNE              L1
+	VMOVDQU64        Z1, (CX)(DX*4)
+	VMOVDQU64        Z10, 64(CX)(DX*4)
+	VMOVDQU64        Z11, 128(CX)(DX*4)
+	VMOVDQU64        Z12, 192(CX)(DX*4)
+	ADDQ             $+64, DX
+	CMPQ             DX, AX
+	JLT              L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPBROADCASTQ words<>+208(SB), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+504(SB), Z2
+	VPBROADCASTQ words<>+648(SB), Z3
+	VPBROADCASTQ words<>+816(SB), Z4
+	VPBROADCASTQ words<>+688(SB), Z5
+	VPBROADCASTQ words<>+24(SB), Z6
+	VPBROADCASTQ words<>+872(SB), Z7
+	VPBROADCASTQ words<>+216(SB), Z8
+	VPBROADCASTQ words<>+504(SB), Z9
+	VPBROADCASTQ words<>+928(SB), Z10
+	VPBROADCASTQ words<>+224(SB), Z11
+	VPBROADCASTQ words<>+232(SB), Z12
+	VPBROADCASTQ words<>+240(SB), Z13
+	VPBROADCASTQ words<>+832(SB), Z14
+	VPBROADCASTQ words<>+824(SB), Z15
+	VPBROADCASTQ words<>+840(SB), Z16
+	VPBROADCASTQ words<>+848(SB), Z17
+	VPBROADCASTQ words<>+864(SB), Z18
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64        (SI)(DX*4), Z19
+	VRNDSCALEPS      $0x08, Z19, Z20
+	VCMPPS           $0x00, Z20, Z19, K1
+	VMULPS           Z3, Z19, Z20
+	VRNDSCALEPS      $0x08, Z20, Z21
+	VCMPPS           $0x04, Z21, Z20, K1, K2
+	VPBLENDMD        Z9, Z4, K1, Z20
+	VMOVDQU32.Z      Z10, K2, Z21
+	VMOVDQU64        (BX)(DX*4), Z22
+	VPANDQ           Z22, Z20, Z20
+	VPADDD           Z11, Z20, Z23
+	VPSRAD           $0x17, Z23, Z24
+	VCVTDQ2PS        Z24, Z24
+	VPANDQ           Z12, Z23, Z23
+	VPADDD           Z13, Z23, Z23
+	VSUBPS           Z0, Z23, Z25
+	VADDPS           Z0, Z23, Z23
+	VDIVPS           Z23, Z25, Z23
+	VMULPS           Z23, Z23, Z26
+	VMOVDQA64        Z15, Z27
+	VFMADD231PS      Z14, Z26, Z27
+	VFMADD213PS      Z16, Z26, Z27
+	VFMADD213PS      Z17, Z26, Z27
+	VMULPS           Z5, Z23, Z28
+	VMOVDQA64        Z25, Z29
+	VFMADD231PS      Z18, Z23, Z29
+	VFNMADD231PS     Z25, Z23, Z29
+	VSUBPS           Z23, Z26, Z25
+	VFMADD213PS      Z6, Z6, Z25
+	VMOVDQA64        Z28, Z30
+	VFMSUB231PS      Z5, Z23, Z30
+	VFMADD231PS      Z25, Z29, Z30
+	VFMADD213PS.BCST words<>+856(SB), Z27, Z26
+	VFMADD231PS      Z26, Z23, Z30
+	VADDPS           Z30, Z28, Z23
+	VADDPS           Z23, Z24, Z23
+	VMULPS           Z23, Z19, Z23
+	VADDPS           Z7, Z23, Z25
+	VSUBPS           Z7, Z25, Z26
+	VMULPS           Z30, Z19, Z27
+	VFMSUB231PS      Z24, Z19, Z26
+	VFMADD231PS      Z28, Z19, Z26
+	VADDPS           Z26, Z27, Z24
+	VPBROADCASTQ     words<>+880(SB), Z26
+	VFMADD231PS.BCST words<>+888(SB), Z24, Z26
+	VFMADD213PS.BCST words<>+896(SB), Z24, Z26
+	VFMADD213PS.BCST words<>+904(SB), Z24, Z26
+	VFMADD213PS.BCST words<>+912(SB), Z24, Z26
+	VFMADD213PS.BCST words<>+88(SB), Z24, Z26
+	VPSLLD           $0x17, Z25, Z24
+	VPADDD           Z24, Z26, Z24
+	VPADDD.BCST      words<>+280(SB), Z20, Z20
+	VPCMPD           $0x01, Z20, Z8, K1
+	VPANDQ           Z2, Z23, Z20
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z20, K1, K1
+	VPANDQ           Z2, Z27, Z20
+	VCMPPS           $0x11, Z3, Z20, K1, K1
+	VCMPPS           $0x00, Z1, Z22, K2
+	VCMPPS           $0x11, Z19, Z1, K2, K2
+	VCMPPS           $0x00, Z0, Z19, K3
+	KORW             K2, K3, K3
+	VPANDQ           Z2, Z22, Z19
+	VPBLENDMD        Z19, Z24, K3, Z19
+	VPTERNLOGQ       $0xea, Z19, Z22, Z21
+	KORW             K1, K2, K1
+	KNOTW            K1, K1
+	KORTESTW         K1, K1
+	JNE              L3
+	VMOVDQU64        Z21, (CX)(DX*4)
+	ADDQ             $+16, DX
+	CMPQ             DX, AX
+	JLT              L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), DI
+	CMPQ DX, DI
+	JGE  L5
+
+	// tail
+	SUBQ             DX, DI
+	MOVQ             $+16, R8
+	CMPQ             DI, R8
+	CMOVQGT          R8, DI
+	MOVLQSX          DI, R8
+	VPBROADCASTD     R8, Z19
+	VMOVDQU64        constants<>+0(SB), Z20
+	VPCMPD           $0x01, Z19, Z20, K1
+	VMOVDQU32.Z      (BX)(DX*4), K1, Z19
+	VMOVDQU32.Z      (SI)(DX*4), K1, Z21
+	VRNDSCALEPS      $0x08, Z21, Z22
+	VCMPPS           $0x00, Z22, Z21, K2
+	VMULPS           Z3, Z21, Z22
+	VRNDSCALEPS      $0x08, Z22, Z23
+	VCMPPS           $0x04, Z23, Z22, K2, K3
+	VPBLENDMD        Z9, Z4, K2, Z4
+	VMOVDQU32.Z      Z10, K3, Z9
+	VPANDQ           Z19, Z4, Z4
+	VPADDD           Z11, Z4, Z10
+	VPSRAD           $0x17, Z10, Z11
+	VCVTDQ2PS        Z11, Z11
+	VPANDQ           Z12, Z10, Z10
+	VPADDD           Z13, Z10, Z10
+	VSUBPS           Z0, Z10, Z12
+	VADDPS           Z0, Z10, Z10
+	VDIVPS           Z10, Z12, Z10
+	VMULPS           Z10, Z10, Z13
+	VFMADD231PS      Z14, Z13, Z15
+	VFMADD231PS      Z13, Z15, Z16
+	VFMADD231PS      Z13, Z16, Z17
+	VMULPS           Z5, Z10, Z14
+	VFMADD213PS      Z12, Z10, Z18
+	VFNMADD231PS     Z12, Z10, Z18
+	VSUBPS           Z10, Z13, Z12
+	VFMADD231PS      Z6, Z12, Z6
+	VFMSUB213PS      Z14, Z10, Z5
+	VFMADD231PS      Z6, Z18, Z5
+	VFMADD213PS.BCST words<>+856(SB), Z17, Z13
+	VFMADD231PS      Z13, Z10, Z5
+	VADDPS           Z5, Z14, Z6
+	VADDPS           Z6, Z11, Z6
+	VMULPS           Z6, Z21, Z6
+	VADDPS           Z7, Z6, Z10
+	VSUBPS           Z7, Z10, Z7
+	VMULPS           Z5, Z21, Z5
+	VFMSUB231PS      Z11, Z21, Z7
+	VFMADD231PS      Z14, Z21, Z7
+	VADDPS           Z7, Z5, Z7
+	VPBROADCASTQ     words<>+880(SB), Z11
+	VFMADD231PS.BCST words<>+888(SB), Z7, Z11
+	VFMADD213PS.BCST words<>+896(SB), Z7, Z11
+	VFMADD213PS.BCST words<>+904(SB), Z7, Z11
+	VFMADD213PS.BCST words<>+912(SB), Z7, Z11
+	VFMADD213PS.BCST words<>+88(SB), Z7, Z11
+	VPSLLD           $0x17, Z10, Z7
+	VPADDD           Z7, Z11, Z7
+	VPADDD.BCST      words<>+280(SB), Z4, Z4
+	VPCMPD           $0x01, Z4, Z8, K2
+	VPANDQ           Z2, Z6, Z4
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z4, K2, K2
+	VPANDQ           Z2, Z5, Z4
+	VCMPPS           $0x11, Z3, Z4, K2, K2
+	VCMPPS           $0x00, Z1, Z19, K3
+	VCMPPS           $0x11, Z21, Z1, K3, K3
+	VCMPPS           $0x00, Z0, Z21, K4
+	KORW             K3, K4, K4
+	VPANDQ           Z2, Z19, Z0
+	VPBLENDMD        Z0, Z7, K4, Z0
+	VPTERNLOGQ       $0xea, Z0, Z19, Z9
+	KORW             K2, K3, K2
+	KANDNW           K1, K2, K2
+	KMOVW            K2, BX
+	TZCNTQ           BX, BX
+	CMPQ             DI, BX
+	CMOVQGT          BX, DI
+	MOVLQSX          DI, BX
+	VPBROADCASTD     BX, Z0
+	VPCMPD           $0x01, Z0, Z20, K1, K1
+	VMOVDQU32        Z9, K1, (CX)(DX*4)
+	LEAQ             (DX)(DI*1), AX
+
+L5:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Pow_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float32_avx2_c4(SB), $448-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 54 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-31, AX
+	MOVQ    index_1+8(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    x_2+16(FP), DX
+	MOVQ    CX, BX
+	ADDQ    DX, BX
+	MOVQ    y_3+24(FP), DX
+	MOVQ    CX, SI
+	ADDQ    DX, SI
+	MOVQ    dst_4+32(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
 	VMOVDQU      (SI)(DX*4), Y0
 	VROUNDPS     $0x08, Y0, Y1
 	VMOVDQU      32(SI)(DX*4), Y2
+	VMOVDQU      Y2, 64(R14)
 	VROUNDPS     $0x08, Y2, Y3
 	VMOVDQU      64(SI)(DX*4), Y4
-	VMOVDQU      Y4, 32(SP)
+	VMOVDQU      Y4, 160(R14)
 	VROUNDPS     $0x08, Y4, Y5
 	VMOVDQU      96(SI)(DX*4), Y6
-	VMOVDQU      Y6, 96(SP)
+	VMOVDQU      Y6, 288(R14)
 	VROUNDPS     $0x08, Y6, Y7
-	VMOVDQU      128(SI)(DX*4), Y8
-	VMOVDQU      Y8, 160(SP)
-	VROUNDPS     $0x08, Y8, Y9
-	VMOVDQU      160(SI)(DX*4), Y10
-	VMOVDQU      Y10, 256(SP)
-	VROUNDPS     $0x08, Y10, Y11
-	VMOVDQU      192(SI)(DX*4), Y12
-	VMOVDQU      Y12, 352(SP)
-	VROUNDPS     $0x08, Y12, Y13
 	VCMPPS       $0x00, Y1, Y0, Y1
 	VCMPPS       $0x00, Y3, Y2, Y3
-	VMOVDQU      Y3, (SP)
 	VCMPPS       $0x00, Y5, Y4, Y5
-	VMOVDQU      Y5, 64(SP)
 	VCMPPS       $0x00, Y7, Y6, Y7
-	VMOVDQU      Y7, 128(SP)
-	VCMPPS       $0x00, Y9, Y8, Y9
-	VMOVDQU      Y9, 192(SP)
-	VCMPPS       $0x00, Y11, Y10, Y11
-	VMOVDQU      Y11, 288(SP)
-	VCMPPS       $0x00, Y13, Y12, Y13
-	VMOVDQU      Y13, 384(SP)
-	VMOVDQU      (BX)(DX*4), Y14
-	VCMPPS       $0x00, constants<>+2144(SB), Y14, Y15
-	VPXOR        X13, X13, X13
-	VCMPPS       $0x11, Y0, Y13, Y12
-	VPAND        Y12, Y15, Y12
-	VCMPPS       $0x00, constants<>+1088(SB), Y0, Y15
-	VPOR         Y15, Y12, Y15
-	VPAND        constants<>+1920(SB), Y14, Y11
-	VMOVDQU      constants<>+1056(SB), Y10
-	VBLENDVPS    Y1, constants<>+1920(SB), Y10, Y9
+	VMULPS       constants<>+2816(SB), Y0, Y8
+	VMULPS       constants<>+2816(SB), Y2, Y9
+	VMULPS       constants<>+2816(SB), Y4, Y10
+	VMULPS       constants<>+2816(SB), Y6, Y11
+	VROUNDPS     $0x08, Y8, Y12
+	VROUNDPS     $0x08, Y9, Y13
+	VCMPPS       $0x00, Y12, Y8, Y8
+	VROUNDPS     $0x08, Y10, Y12
+	VCMPPS       $0x00, Y13, Y9, Y9
+	VROUNDPS     $0x08, Y11, Y13
+	VCMPPS       $0x00, Y12, Y10, Y10
+	VCMPPS       $0x00, Y13, Y11, Y11
+	VPANDN       Y1, Y8, Y8
+	VPANDN       Y3, Y9, Y9
+	VPANDN       Y5, Y10, Y10
+	VPANDN       Y7, Y11, Y11
+	VMOVDQU      constants<>+1120(SB), Y12
+	VBLENDVPS    Y1, constants<>+2048(SB), Y12, Y1
+	VBLENDVPS    Y3, constants<>+2048(SB), Y12, Y3
+	VBLENDVPS    Y5, constants<>+2048(SB), Y12, Y5
+	VBLENDVPS    Y7, constants<>+2048(SB), Y12, Y7
+	VPAND        constants<>+3552(SB), Y8, Y8
+	VPAND        constants<>+3552(SB), Y9, Y9
+	VPAND        constants<>+3552(SB), Y10, Y10
+	VPAND        constants<>+3552(SB), Y11, Y11
+	VMOVDQU      Y11, (R14)
+	VMOVDQU      (BX)(DX*4), Y13
+	VPAND        Y13, Y1, Y1
+	VMOVDQU      32(BX)(DX*4), Y14
+	VMOVDQU      Y14, 32(R14)
+	VPAND        Y14, Y3, Y3
+	VMOVDQU      Y3, 96(R14)
+	VPAND        Y13, Y8, Y8
 	VPAND        Y14, Y9, Y9
-	VPADDD       constants<>+896(SB), Y9, Y8
-	VPADDD       constants<>+992(SB), Y9, Y9
-	VPCMPGTD     constants<>+1024(SB), Y9, Y9
-	VPAND        constants<>+928(SB), Y8, Y7
-	VPADDD       constants<>+960(SB), Y7, Y7
-	VPSRAD       $0x17, Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VSUBPS       constants<>+1088(SB), Y7, Y6
-	VADDPS       constants<>+1088(SB), Y7, Y7
-	VDIVPS       Y7, Y6, Y7
-	VMULPS       Y7, Y7, Y5
-	VMOVDQU      constants<>+3360(SB), Y4
-	VFMADD231PS  constants<>+3392(SB), Y5, Y4
-	VFMADD213PS  constants<>+3424(SB), Y5, Y4
-	VFMADD213PS  constants<>+3456(SB), Y5, Y4
-	VFMADD213PS  constants<>+3488(SB), Y5, Y4
-	VSUBPS       Y7, Y5, Y5
-	VMOVDQU      constants<>+64(SB), Y3
-	VFMADD231PS  constants<>+64(SB), Y5, Y3
-	VMOVDQA      Y6, Y5
-	VFMADD231PS  constants<>+3520(SB), Y7, Y5
-	VFNMADD231PS Y6, Y7, Y5
-	VMULPS       constants<>+2848(SB), Y7, Y6
-	VMOVDQA      Y6, Y10
-	VFMSUB231PS  constants<>+2848(SB), Y7, Y10
-	VFMADD231PS  Y3, Y5, Y10
-	VFMADD231PS  Y4, Y7, Y10
-	VMULPS       Y10, Y0, Y3
-	VADDPS       Y10, Y6, Y4
-	VADDPS       Y4, Y8, Y4
-	VMULPS       Y4, Y0, Y4
-	VADDPS       constants<>+3552(SB), Y4, Y5
-	VPAND        constants<>+1920(SB), Y4, Y4
-	VCMPPS       $0x11, constants<>+3584(SB), Y4, Y4
-	VPAND        Y4, Y9, Y4
-	VSUBPS       constants<>+3552(SB), Y5, Y7
-	VFMSUB231PS  Y8, Y0, Y7
-	VFMADD231PS  Y6, Y0, Y7
-	VADDPS       Y7, Y3, Y6
-	VPSLLD       $0x17, Y5, Y5
-	VMULPS       constants<>+2688(SB), Y0, Y0
-	VPAND        constants<>+1920(SB), Y3, Y3
-	VCMPPS       $0x11, constants<>+2688(SB), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y12, Y3, Y3
-	VPXOR        constants<>+1056(SB), Y3, Y3
-	VMOVDQU      Y3, 224(SP)
-	VMOVDQU      constants<>+3616(SB), Y4
-	VFMADD231PS  constants<>+3648(SB), Y6, Y4
-	VFMADD213PS  constants<>+3680(SB), Y6, Y4
-	VFMADD213PS  constants<>+3712(SB), Y6, Y4
-	VFMADD213PS  constants<>+3744(SB), Y6, Y4
-	VFMADD213PS  constants<>+352(SB), Y6, Y4
-	VPADDD       Y5, Y4, Y4
-	VBLENDVPS    Y15, Y11, Y4, Y4
-	VROUNDPS     $0x08, Y0, Y5
-	VCMPPS       $0x00, Y5, Y0, Y0
-	VPANDN       Y1, Y0, Y0
-	VPAND        constants<>+3776(SB), Y0, Y0
-	VPAND        Y14, Y0, Y0
-	VPOR         Y0, Y4, Y0
-	VMOVDQU      Y0, 544(SP)
-	VMOVDQU      32(BX)(DX*4), Y1
-	VCMPPS       $0x00, Y13, Y1, Y4
-	VCMPPS       $0x11, Y2, Y13, Y5
-	VPAND        Y5, Y4, Y4
-	VCMPPS       $0x00, constants<>+1088(SB), Y2, Y5
-	VPOR         Y5, Y4, Y5
-	VPAND        constants<>+1920(SB), Y1, Y6
-	VMOVDQU      (SP), Y7
-	VMOVDQU      constants<>+1056(SB), Y8
-	VBLENDVPS    Y7, constants<>+1920(SB), Y8, Y9
-	VPAND        Y1, Y9, Y9
-	VPADDD       constants<>+896(SB), Y9, Y10
-	VPADDD       constants<>+992(SB), Y9, Y9
-	VPCMPGTD     constants<>+1024(SB), Y9, Y9
-	VPAND        constants<>+928(SB), Y10, Y11
-	VPADDD       constants<>+960(SB), Y11, Y11
-	VPSRAD       $0x17, Y10, Y10
-	VCVTDQ2PS    Y10, Y10
-	VSUBPS       constants<>+1088(SB), Y11, Y12
-	VADDPS       constants<>+1088(SB), Y11, Y11
-	VDIVPS       Y11, Y12, Y11
-	VMULPS       Y11, Y11, Y14
-	VMOVDQU      constants<>+3360(SB), Y15
-	VFMADD231PS  constants<>+3392(SB), Y14, Y15
-	VFMADD213PS  constants<>+3424(SB), Y14, Y15
-	VFMADD213PS  constants<>+3456(SB), Y14, Y15
-	VFMADD213PS  constants<>+3488(SB), Y14, Y15
-	VSUBPS       Y11, Y14, Y14
-	VMOVDQU      constants<>+64(SB), Y0
-	VFMADD231PS  constants<>+64(SB), Y14, Y0
-	VMOVDQA      Y12, Y14
-	VFMADD231PS  constants<>+3520(SB), Y11, Y14
-	VFNMADD231PS Y12, Y11, Y14
-	VMULPS       constants<>+2848(SB), Y11, Y12
-	VMOVDQA      Y12, Y3
-	VFMSUB231PS  constants<>+2848(SB), Y11, Y3
-	VFMADD231PS  Y0, Y14, Y3
-	VFMADD231PS  Y15, Y11, Y3
-	VMULPS       Y3, Y2, Y0
-	VADDPS       Y3, Y12, Y3
-	VADDPS       Y3, Y10, Y3
-	VMULPS       Y3, Y2, Y3
-	VADDPS       constants<>+3552(SB), Y3, Y11
-	VPAND        constants<>+1920(SB), Y3, Y3
-	VCMPPS       $0x11, constants<>+3584(SB), Y3, Y3
-	VPAND        Y3, Y9, Y3
-	VSUBPS       constants<>+3552(SB), Y11, Y9
-	VFMSUB231PS  Y10, Y2, Y9
-	VFMADD231PS  Y12, Y2, Y9
-	VADDPS       Y9, Y0, Y9
-	VPSLLD       $0x17, Y11, Y10
-	VMULPS       constants<>+2688(SB), Y2, Y2
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+2688(SB), Y0, Y0
-	VPAND        Y0, Y3, Y0
-	VPOR         Y4, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VMOVDQU      Y0, 320(SP)
-	VMOVDQU      constants<>+3616(SB), Y3
-	VFMADD231PS  constants<>+3648(SB), Y9, Y3
-	VFMADD213PS  constants<>+3680(SB), Y9, Y3
-	VFMADD213PS  constants<>+3712(SB), Y9, Y3
-	VFMADD213PS  constants<>+3744(SB), Y9, Y3
-	VFMADD213PS  constants<>+352(SB), Y9, Y3
-	VPADDD       Y10, Y3, Y3
-	VBLENDVPS    Y5, Y6, Y3, Y3
-	VROUNDPS     $0x08, Y2, Y4
-	VCMPPS       $0x00, Y4, Y2, Y2
-	VPANDN       Y7, Y2, Y2
-	VPAND        constants<>+3776(SB), Y2, Y2
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y3, Y1
-	VMOVDQU      Y1, 576(SP)
+	VMOVDQU      Y9, 128(R14)
+	VCMPPS       $0x00, constants<>+2240(SB), Y13, Y15
+	VPAND        constants<>+2048(SB), Y13, Y13
+	VPXOR        X12, X12, X12
+	VCMPPS       $0x11, Y0, Y12, Y6
+	VPAND        Y6, Y15, Y6
+	VCMPPS       $0x00, constants<>+1216(SB), Y0, Y15
+	VPOR         Y15, Y6, Y15
+	VPADDD       constants<>+1024(SB), Y1, Y4
+	VPADDD       constants<>+1056(SB), Y1, Y1
+	VPCMPGTD     constants<>+1088(SB), Y1, Y1
+	VPAND        constants<>+1152(SB), Y4, Y9
+	VPADDD       constants<>+1184(SB), Y9, Y9
+	VPSRAD       $0x17, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VSUBPS       constants<>+1216(SB), Y9, Y3
+	VADDPS       constants<>+1216(SB), Y9, Y9
+	VDIVPS       Y9, Y3, Y9
+	VMULPS       Y9, Y9, Y2
+	VMOVDQU      constants<>+3584(SB), Y12
+	VFMADD231PS  constants<>+3616(SB), Y2, Y12
+	VFMADD213PS  constants<>+3648(SB), Y2, Y12
+	VFMADD213PS  constants<>+3680(SB), Y2, Y12
+	VFMADD213PS  constants<>+3712(SB), Y2, Y12
+	VSUBPS       Y9, Y2, Y2
+	VMOVDQU      constants<>+128(SB), Y14
+	VFMADD231PS  constants<>+128(SB), Y2, Y14
+	VMOVDQA      Y3, Y2
+	VFMADD231PS  constants<>+3744(SB), Y9, Y2
+	VFNMADD231PS Y3, Y9, Y2
+	VMULPS       constants<>+2976(SB), Y9, Y3
+	VMOVDQA      Y3, Y11
+	VFMSUB231PS  constants<>+2976(SB), Y9, Y11
+	VFMADD231PS  Y14, Y2, Y11
+	VFMADD231PS  Y12, Y9, Y11
+	VMULPS       Y11, Y0, Y2
+	VADDPS       Y11, Y3, Y9
+	VADDPS       Y9, Y4, Y9
+	VMULPS       Y9, Y0, Y9
+	VADDPS       constants<>+3776(SB), Y9, Y11
+	VPAND        constants<>+2048(SB), Y9, Y9
+	VCMPPS       $0x11, constants<>+3808(SB), Y9, Y9
+	VPAND        Y9, Y1, Y1
+	VSUBPS       constants<>+3776(SB), Y11, Y9
+	VFMSUB231PS  Y4, Y0, Y9
+	VFMADD231PS  Y3, Y0, Y9
+	VADDPS       Y9, Y2, Y0
+	VPSLLD       $0x17, Y11, Y3
+	VPAND        constants<>+2048(SB), Y2, Y2
+	VCMPPS       $0x11, constants<>+2816(SB), Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPXOR        constants<>+1120(SB), Y1, Y1
+	VMOVDQU      Y1, 192(R14)
+	VMOVDQU      constants<>+3840(SB), Y2
+	VFMADD231PS  constants<>+3872(SB), Y0, Y2
+	VFMADD213PS  constants<>+3904(SB), Y0, Y2
+	VFMADD213PS  constants<>+3936(SB), Y0, Y2
+	VFMADD213PS  constants<>+3968(SB), Y0, Y2
+	VFMADD213PS  constants<>+416(SB), Y0, Y2
+	VPADDD       Y3, Y2, Y0
+	VBLENDVPS    Y15, Y13, Y0, Y0
 	VMOVDQU      64(BX)(DX*4), Y2
-	VCMPPS       $0x00, Y13, Y2, Y3
-	VCMPPS       $0x11, 32(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      32(SP), Y4
-	VCMPPS       $0x00, constants<>+1088(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+1920(SB), Y2, Y6
-	VMOVDQU      64(SP), Y7
-	VBLENDVPS    Y7, constants<>+1920(SB), Y8, Y9
-	VPAND        Y2, Y9, Y9
-	VPADDD       constants<>+896(SB), Y9, Y10
-	VPADDD       constants<>+992(SB), Y9, Y9
-	VPCMPGTD     constants<>+1024(SB), Y9, Y9
-	VPAND        constants<>+928(SB), Y10, Y11
-	VPADDD       constants<>+960(SB), Y11, Y11
-	VPSRAD       $0x17, Y10, Y10
-	VCVTDQ2PS    Y10, Y10
-	VSUBPS       constants<>+1088(SB), Y11, Y12
-	VADDPS       constants<>+1088(SB), Y11, Y11
-	VDIVPS       Y11, Y12, Y11
-	VMULPS       Y11, Y11, Y14
-	VMOVDQU      constants<>+3360(SB), Y15
-	VFMADD231PS  constants<>+3392(SB), Y14, Y15
-	VFMADD213PS  constants<>+3424(SB), Y14, Y15
-	VFMADD213PS  constants<>+3456(SB), Y14, Y15
-	VFMADD213PS  constants<>+3488(SB), Y14, Y15
-	VSUBPS       Y11, Y14, Y14
-	VMOVDQU      constants<>+64(SB), Y1
-	VFMADD231PS  constants<>+64(SB), Y14, Y1
-	VMOVDQA      Y12, Y14
-	VFMADD231PS  constants<>+3520(SB), Y11, Y14
-	VFNMADD231PS Y12, Y11, Y14
-	VMULPS       constants<>+2848(SB), Y11, Y12
-	VMOVDQA      Y12, Y0
-	VFMSUB231PS  constants<>+2848(SB), Y11, Y0
-	VFMADD231PS  Y1, Y14, Y0
-	VFMADD231PS  Y15, Y11, Y0
-	VMULPS       Y0, Y4, Y1
-	VADDPS       Y0, Y12, Y0
-	VADDPS       Y0, Y10, Y0
-	VMULPS       Y0, Y4, Y0
-	VADDPS       constants<>+3552(SB), Y0, Y11
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+3584(SB), Y0, Y0
-	VPAND        Y0, Y9, Y0
-	VSUBPS       constants<>+3552(SB), Y11, Y9
-	VFMSUB231PS  Y10, Y4, Y9
-	VFMADD231PS  Y12, Y4, Y9
-	VADDPS       Y9, Y1, Y9
-	VPSLLD       $0x17, Y11, Y10
-	VMULPS       constants<>+2688(SB), Y4, Y4
-	VPAND        constants<>+1920(SB), Y1, Y1
-	VCMPPS       $0x11, constants<>+2688(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VMOVDQU      Y0, 416(SP)
-	VMOVDQU      constants<>+3616(SB), Y1
-	VFMADD231PS  constants<>+3648(SB), Y9, Y1
-	VFMADD213PS  constants<>+3680(SB), Y9, Y1
-	VFMADD213PS  constants<>+3712(SB), Y9, Y1
-	VFMADD213PS  constants<>+3744(SB), Y9, Y1
-	VFMADD213PS  constants<>+352(SB), Y9, Y1
-	VPADDD       Y10, Y1, Y1
-	VBLENDVPS    Y5, Y6, Y1, Y1
-	VROUNDPS     $0x08, Y4, Y3
-	VCMPPS       $0x00, Y3, Y4, Y3
-	VPANDN       Y7, Y3, Y3
-	VPAND        constants<>+3776(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 608(SP)
-	VMOVDQU      96(BX)(DX*4), Y2
-	VCMPPS       $0x00, Y13, Y2, Y3
-	VCMPPS       $0x11, 96(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      96(SP), Y4
-	VCMPPS       $0x00, constants<>+1088(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+1920(SB), Y2, Y6
-	VMOVDQU      128(SP), Y7
-	VBLENDVPS    Y7, constants<>+1920(SB), Y8, Y9
-	VPAND        Y2, Y9, Y9
-	VPADDD       constants<>+896(SB), Y9, Y10
-	VPADDD       constants<>+992(SB), Y9, Y9
-	VPCMPGTD     constants<>+1024(SB), Y9, Y9
-	VPAND        constants<>+928(SB), Y10, Y11
-	VPADDD       constants<>+960(SB), Y11, Y11
-	VPSRAD       $0x17, Y10, Y10
-	VCVTDQ2PS    Y10, Y10
-	VSUBPS       constants<>+1088(SB), Y11, Y12
-	VADDPS       constants<>+1088(SB), Y11, Y11
-	VDIVPS       Y11, Y12, Y11
-	VMULPS       Y11, Y11, Y14
-	VMOVDQU      constants<>+3360(SB), Y15
-	VFMADD231PS  constants<>+3392(SB), Y14, Y15
-	VFMADD213PS  constants<>+3424(SB), Y14, Y15
-	VFMADD213PS  constants<>+3456(SB), Y14, Y15
-	VFMADD213PS  constants<>+3488(SB), Y14, Y15
-	VSUBPS       Y11, Y14, Y14
-	VMOVDQU      constants<>+64(SB), Y1
-	VFMADD231PS  constants<>+64(SB), Y14, Y1
-	VMOVDQA      Y12, Y14
-	VFMADD231PS  constants<>+3520(SB), Y11, Y14
-	VFNMADD231PS Y12, Y11, Y14
-	VMULPS       constants<>+2848(SB), Y11, Y12
-	VMOVDQA      Y12, Y0
-	VFMSUB231PS  constants<>+2848(SB), Y11, Y0
-	VFMADD231PS  Y1, Y14, Y0
-	VFMADD231PS  Y15, Y11, Y0
-	VMULPS       Y0, Y4, Y1
-	VADDPS       Y0, Y12, Y0
-	VADDPS       Y0, Y10, Y0
-	VMULPS       Y0, Y4, Y0
-	VADDPS       constants<>+3552(SB), Y0, Y11
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+3584(SB), Y0, Y0
-	VPAND        Y0, Y9, Y0
-	VSUBPS       constants<>+3552(SB), Y11, Y9
-	VFMSUB231PS  Y10, Y4, Y9
-	VFMADD231PS  Y12, Y4, Y9
-	VADDPS       Y9, Y1, Y9
-	VPSLLD       $0x17, Y11, Y10
-	VMULPS       constants<>+2688(SB), Y4, Y4
-	VPAND        constants<>+1920(SB), Y1, Y1
-	VCMPPS       $0x11, constants<>+2688(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VMOVDQU      Y0, 480(SP)
-	VMOVDQU      constants<>+3616(SB), Y1
-	VFMADD231PS  constants<>+3648(SB), Y9, Y1
-	VFMADD213PS  constants<>+3680(SB), Y9, Y1
-	VFMADD213PS  constants<>+3712(SB), Y9, Y1
-	VFMADD213PS  constants<>+3744(SB), Y9, Y1
-	VFMADD213PS  constants<>+352(SB), Y9, Y1
-	VPADDD       Y10, Y1, Y1
-	VBLENDVPS    Y5, Y6, Y1, Y1
-	VROUNDPS     $0x08, Y4, Y3
-	VCMPPS       $0x00, Y3, Y4, Y3
-	VPANDN       Y7, Y3, Y3
-	VPAND        constants<>+3776(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 640(SP)
-	VMOVDQU      128(BX)(DX*4), Y2
-	VCMPPS       $0x00, Y13, Y2, Y3
-	VCMPPS       $0x11, 160(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      160(SP), Y4
-	VCMPPS       $0x00, constants<>+1088(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+1920(SB), Y2, Y6
-	VMOVDQU      192(SP), Y7
-	VBLENDVPS    Y7, constants<>+1920(SB), Y8, Y9
-	VPAND        Y2, Y9, Y9
-	VPADDD       constants<>+896(SB), Y9, Y10
-	VPADDD       constants<>+992(SB), Y9, Y9
-	VPCMPGTD     constants<>+1024(SB), Y9, Y9
-	VPAND        constants<>+928(SB), Y10, Y11
-	VPADDD       constants<>+960(SB), Y11, Y11
-	VPSRAD       $0x17, Y10, Y10
-	VCVTDQ2PS    Y10, Y10
-	VSUBPS       constants<>+1088(SB), Y11, Y12
-	VADDPS       constants<>+1088(SB), Y11, Y11
-	VDIVPS       Y11, Y12, Y11
-	VMULPS       Y11, Y11, Y14
-	VMOVDQU      constants<>+3360(SB), Y15
-	VFMADD231PS  constants<>+3392(SB), Y14, Y15
-	VFMADD213PS  constants<>+3424(SB), Y14, Y15
-	VFMADD213PS  constants<>+3456(SB), Y14, Y15
-	VFMADD213PS  constants<>+3488(SB), Y14, Y15
-	VSUBPS       Y11, Y14, Y14
-	VMOVDQU      constants<>+64(SB), Y1
-	VFMADD231PS  constants<>+64(SB), Y14, Y1
-	VMOVDQA      Y12, Y14
-	VFMADD231PS  constants<>+3520(SB), Y11, Y14
-	VFNMADD231PS Y12, Y11, Y14
-	VMULPS       constants<>+2848(SB), Y11, Y12
-	VMOVDQA      Y12, Y0
-	VFMSUB231PS  constants<>+2848(SB), Y11, Y0
-	VFMADD231PS  Y1, Y14, Y0
-	VFMADD231PS  Y15, Y11, Y0
-	VMULPS       Y0, Y4, Y1
-	VADDPS       Y0, Y12, Y0
-	VADDPS       Y0, Y10, Y0
-	VMULPS       Y0, Y4, Y0
-	VADDPS       constants<>+3552(SB), Y0, Y11
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+3584(SB), Y0, Y0
-	VPAND        Y0, Y9, Y0
-	VSUBPS       constants<>+3552(SB), Y11, Y9
-	VFMSUB231PS  Y10, Y4, Y9
-	VFMADD231PS  Y12, Y4, Y9
-	VADDPS       Y9, Y1, Y9
-	VPSLLD       $0x17, Y11, Y10
-	VMULPS       constants<>+2688(SB), Y4, Y4
-	VPAND        constants<>+1920(SB), Y1, Y1
-	VCMPPS       $0x11, constants<>+2688(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VPOR         224(SP), Y0, Y0
-	VMOVDQU      Y0, 448(SP)
-	VMOVDQU      constants<>+3616(SB), Y1
-	VFMADD231PS  constants<>+3648(SB), Y9, Y1
-	VFMADD213PS  constants<>+3680(SB), Y9, Y1
-	VFMADD213PS  constants<>+3712(SB), Y9, Y1
-	VFMADD213PS  constants<>+3744(SB), Y9, Y1
-	VFMADD213PS  constants<>+352(SB), Y9, Y1
-	VPADDD       Y10, Y1, Y1
-	VBLENDVPS    Y5, Y6, Y1, Y1
-	VROUNDPS     $0x08, Y4, Y3
-	VCMPPS       $0x00, Y3, Y4, Y3
-	VPANDN       Y7, Y3, Y3
-	VPAND        constants<>+3776(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 672(SP)
-	VMOVDQU      160(BX)(DX*4), Y2
-	VCMPPS       $0x00, Y13, Y2, Y3
-	VCMPPS       $0x11, 256(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      256(SP), Y4
-	VCMPPS       $0x00, constants<>+1088(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+1920(SB), Y2, Y6
-	VMOVDQU      288(SP), Y7
-	VBLENDVPS    Y7, constants<>+1920(SB), Y8, Y9
-	VPAND        Y2, Y9, Y9
-	VPADDD       constants<>+896(SB), Y9, Y10
-	VPADDD       constants<>+992(SB), Y9, Y9
-	VPCMPGTD     constants<>+1024(SB), Y9, Y9
-	VPAND        constants<>+928(SB), Y10, Y11
-	VPADDD       constants<>+960(SB), Y11, Y11
-	VPSRAD       $0x17, Y10, Y10
-	VCVTDQ2PS    Y10, Y10
-	VSUBPS       constants<>+1088(SB), Y11, Y12
-	VADDPS       constants<>+1088(SB), Y11, Y11
-	VDIVPS       Y11, Y12, Y11
-	VMULPS       Y11, Y11, Y14
-	VMOVDQU      constants<>+3360(SB), Y15
-	VFMADD231PS  constants<>+3392(SB), Y14, Y15
-	VFMADD213PS  constants<>+3424(SB), Y14, Y15
-	VFMADD213PS  constants<>+3456(SB), Y14, Y15
-	VFMADD213PS  constants<>+3488(SB), Y14, Y15
-	VSUBPS       Y11, Y14, Y14
-	VMOVDQU      constants<>+64(SB), Y1
-	VFMADD231PS  constants<>+64(SB), Y14, Y1
-	VMOVDQA      Y12, Y14
-	VFMADD231PS  constants<>+3520(SB), Y11, Y14
-	VFNMADD231PS Y12, Y11, Y14
-	VMULPS       constants<>+2848(SB), Y11, Y12
-	VMOVDQA      Y12, Y0
-	VFMSUB231PS  constants<>+2848(SB), Y11, Y0
-	VFMADD231PS  Y1, Y14, Y0
-	VFMADD231PS  Y15, Y11, Y0
-	VMULPS       Y0, Y4, Y1
-	VADDPS       Y0, Y12, Y0
-	VADDPS       Y0, Y10, Y0
-	VMULPS       Y0, Y4, Y0
-	VADDPS       constants<>+3552(SB), Y0, Y11
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+3584(SB), Y0, Y0
-	VPAND        Y0, Y9, Y0
-	VSUBPS       constants<>+3552(SB), Y11, Y9
-	VFMSUB231PS  Y10, Y4, Y9
-	VFMADD231PS  Y12, Y4, Y9
-	VADDPS       Y9, Y1, Y9
-	VPSLLD       $0x17, Y11, Y10
-	VMULPS       constants<>+2688(SB), Y4, Y4
-	VPAND        constants<>+1920(SB), Y1, Y1
-	VCMPPS       $0x11, constants<>+2688(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VPOR         320(SP), Y0, Y0
-	VMOVDQU      Y0, 512(SP)
-	VMOVDQU      constants<>+3616(SB), Y1
-	VFMADD231PS  constants<>+3648(SB), Y9, Y1
-	VFMADD213PS  constants<>+3680(SB), Y9, Y1
-	VFMADD213PS  constants<>+3712(SB), Y9, Y1
-	VFMADD213PS  constants<>+3744(SB), Y9, Y1
-	VFMADD213PS  constants<>+352(SB), Y9, Y1
-	VPADDD       Y10, Y1, Y1
-	VBLENDVPS    Y5, Y6, Y1, Y1
-	VROUNDPS     $0x08, Y4, Y3
-	VCMPPS       $0x00, Y3, Y4, Y3
-	VPANDN       Y7, Y3, Y3
-	VPAND        constants<>+3776(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 704(SP)
-	VMOVDQU      224(SI)(DX*4), Y2
-	VROUNDPS     $0x08, Y2, Y3
-	VCMPPS       $0x00, Y3, Y2, Y3
-	VMOVDQU      192(BX)(DX*4), Y4
-	VCMPPS       $0x00, Y13, Y4, Y5
-	VCMPPS       $0x11, 352(SP), Y13, Y6
-	VPAND        Y6, Y5, Y5
-	VMOVDQU      352(SP), Y6
-	VCMPPS       $0x00, constants<>+1088(SB), Y6, Y7
-	VPOR         Y7, Y5, Y7
-	VPAND        constants<>+1920(SB), Y4, Y9
-	VMOVDQU      384(SP), Y10
-	VBLENDVPS    Y10, constants<>+1920(SB), Y8, Y11
-	VPAND        Y4, Y11, Y11
-	VPADDD       constants<>+896(SB), Y11, Y12
-	VPADDD       constants<>+992(SB), Y11, Y11
-	VPCMPGTD     constants<>+1024(SB), Y11, Y11
-	VPAND        constants<>+928(SB), Y12, Y14
-	VPADDD       constants<>+960(SB), Y14, Y14
-	VPSRAD       $0x17, Y12, Y12
-	VCVTDQ2PS    Y12, Y12
-	VSUBPS       constants<>+1088(SB), Y14, Y15
-	VADDPS       constants<>+1088(SB), Y14, Y14
-	VDIVPS       Y14, Y15, Y14
-	VMULPS       Y14, Y14, Y1
-	VMOVDQU      constants<>+3360(SB), Y0
-	VFMADD231PS  constants<>+3392(SB), Y1, Y0
-	VFMADD213PS  constants<>+3424(SB), Y1, Y0
-	VFMADD213PS  constants<>+3456(SB), Y1, Y0
-	VFMADD213PS  constants<>+3488(SB), Y1, Y0
-	VSUBPS       Y14, Y1, Y1
-	VMOVDQU      constants<>+64(SB), Y13
-	VFMADD231PS  constants<>+64(SB), Y1, Y13
-	VMOVDQA      Y15, Y1
-	VFMADD231PS  constants<>+3520(SB), Y14, Y1
-	VFNMADD231PS Y15, Y14, Y1
-	VMULPS       constants<>+2848(SB), Y14, Y15
-	VMOVDQA      Y15, Y8
-	VFMSUB231PS  constants<>+2848(SB), Y14, Y8
-	VFMADD231PS  Y13, Y1, Y8
-	VFMADD231PS  Y0, Y14, Y8
-	VMULPS       Y8, Y6, Y0
-	VADDPS       Y8, Y15, Y1
-	VADDPS       Y1, Y12, Y1
-	VMULPS       Y1, Y6, Y1
-	VADDPS       constants<>+3552(SB), Y1, Y8
-	VPAND        constants<>+1920(SB), Y1, Y1
-	VCMPPS       $0x11, constants<>+3584(SB), Y1, Y1
-	VPAND        Y1, Y11, Y1
-	VSUBPS       constants<>+3552(SB), Y8, Y11
-	VFMSUB231PS  Y12, Y6, Y11
-	VFMADD231PS  Y15, Y6, Y11
-	VADDPS       Y11, Y0, Y11
-	VPSLLD       $0x17, Y8, Y8
-	VMULPS       constants<>+2688(SB), Y6, Y6
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+2688(SB), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y5, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VPOR         416(SP), Y0, Y0
-	VPOR         448(SP), Y0, Y0
-	VMOVDQU      constants<>+3616(SB), Y1
-	VFMADD231PS  constants<>+3648(SB), Y11, Y1
-	VFMADD213PS  constants<>+3680(SB), Y11, Y1
-	VFMADD213PS  constants<>+3712(SB), Y11, Y1
-	VFMADD213PS  constants<>+3744(SB), Y11, Y1
-	VFMADD213PS  constants<>+352(SB), Y11, Y1
-	VPADDD       Y8, Y1, Y1
-	VBLENDVPS    Y7, Y9, Y1, Y1
-	VROUNDPS     $0x08, Y6, Y5
-	VCMPPS       $0x00, Y5, Y6, Y5
-	VPANDN       Y10, Y5, Y5
-	VPAND        constants<>+3776(SB), Y5, Y5
-	VPAND        Y4, Y5, Y4
-	VMULPS       constants<>+2688(SB), Y2, Y5
-	VPOR         Y4, Y1, Y1
-	VROUNDPS     $0x08, Y5, Y4
-	VCMPPS       $0x00, Y4, Y5, Y4
-	VPANDN       Y3, Y4, Y4
-	VMOVDQU      constants<>+1056(SB), Y5
-	VBLENDVPS    Y3, constants<>+1920(SB), Y5, Y3
-	VPAND        constants<>+3776(SB), Y4, Y4
-	VMOVDQU      224(BX)(DX*4), Y6
-	VPAND        Y6, Y3, Y3
-	VPAND        Y6, Y4, Y4
-	VCMPPS       $0x00, constants<>+2144(SB), Y6, Y7
-	VPAND        constants<>+1920(SB), Y6, Y6
-	VPXOR        X8, X8, X8
-	VCMPPS       $0x11, Y2, Y8, Y9
-	VPAND        Y9, Y7, Y7
-	VCMPPS       $0x00, constants<>+1088(SB), Y2, Y9
+	VPAND        Y2, Y5, Y3
+	VPOR         Y8, Y0, Y0
+	VMOVDQU      Y0, 352(R14)
+	VMOVDQU      96(BX)(DX*4), Y4
+	VMOVDQU      Y4, 256(R14)
+	VPAND        Y4, Y7, Y5
+	VPAND        Y2, Y10, Y6
+	VMOVDQU      Y6, 224(R14)
+	VPAND        (R14), Y4, Y7
+	VMOVDQU      Y7, 320(R14)
+	VMOVDQU      32(R14), Y8
+	VCMPPS       $0x00, constants<>+2240(SB), Y8, Y9
+	VPAND        constants<>+2048(SB), Y8, Y8
+	VPXOR        X10, X10, X10
+	VCMPPS       $0x11, 64(R14), Y10, Y11
+	VPAND        Y11, Y9, Y9
+	VMOVDQU      64(R14), Y11
+	VCMPPS       $0x00, constants<>+1216(SB), Y11, Y12
+	VPOR         Y12, Y9, Y12
+	VMOVDQU      96(R14), Y13
+	VPADDD       constants<>+1024(SB), Y13, Y14
+	VPADDD       constants<>+1056(SB), Y13, Y13
+	VPCMPGTD     constants<>+1088(SB), Y13, Y13
+	VPAND        constants<>+1152(SB), Y14, Y15
+	VPADDD       constants<>+1184(SB), Y15, Y15
+	VPSRAD       $0x17, Y14, Y14
+	VCVTDQ2PS    Y14, Y14
+	VSUBPS       constants<>+1216(SB), Y15, Y0
+	VADDPS       constants<>+1216(SB), Y15, Y15
+	VDIVPS       Y15, Y0, Y15
+	VMULPS       Y15, Y15, Y7
+	VMOVDQU      constants<>+3584(SB), Y4
+	VFMADD231PS  constants<>+3616(SB), Y7, Y4
+	VFMADD213PS  constants<>+3648(SB), Y7, Y4
+	VFMADD213PS  constants<>+3680(SB), Y7, Y4
+	VFMADD213PS  constants<>+3712(SB), Y7, Y4
+	VSUBPS       Y15, Y7, Y7
+	VMOVDQU      constants<>+128(SB), Y6
+	VFMADD231PS  constants<>+128(SB), Y7, Y6
+	VMOVDQA      Y0, Y7
+	VFMADD231PS  constants<>+3744(SB), Y15, Y7
+	VFNMADD231PS Y0, Y15, Y7
+	VMULPS       constants<>+2976(SB), Y15, Y0
+	VMOVDQA      Y0, Y1
+	VFMSUB231PS  constants<>+2976(SB), Y15, Y1
+	VFMADD231PS  Y6, Y7, Y1
+	VFMADD231PS  Y4, Y15, Y1
+	VMULPS       Y1, Y11, Y4
+	VADDPS       Y1, Y0, Y1
+	VADDPS       Y1, Y14, Y1
+	VMULPS       Y1, Y11, Y1
+	VADDPS       constants<>+3776(SB), Y1, Y6
+	VPAND        constants<>+2048(SB), Y1, Y1
+	VCMPPS       $0x11, constants<>+3808(SB), Y1, Y1
+	VPAND        Y1, Y13, Y1
+	VSUBPS       constants<>+3776(SB), Y6, Y7
+	VFMSUB231PS  Y14, Y11, Y7
+	VFMADD231PS  Y0, Y11, Y7
+	VADDPS       Y7, Y4, Y0
+	VPSLLD       $0x17, Y6, Y6
+	VPAND        constants<>+2048(SB), Y4, Y4
+	VCMPPS       $0x11, constants<>+2816(SB), Y4, Y4
+	VPAND        Y4, Y1, Y1
+	VPOR         Y9, Y1, Y1
+	VPXOR        constants<>+1120(SB), Y1, Y1
+	VMOVDQU      constants<>+3840(SB), Y4
+	VFMADD231PS  constants<>+3872(SB), Y0, Y4
+	VFMADD213PS  constants<>+3904(SB), Y0, Y4
+	VFMADD213PS  constants<>+3936(SB), Y0, Y4
+	VFMADD213PS  constants<>+3968(SB), Y0, Y4
+	VFMADD213PS  constants<>+416(SB), Y0, Y4
+	VPADDD       Y6, Y4, Y0
+	VBLENDVPS    Y12, Y8, Y0, Y0
+	VPADDD       constants<>+1024(SB), Y3, Y4
+	VPOR         128(R14), Y0, Y0
+	VMOVDQU      Y0, 384(R14)
+	VPADDD       constants<>+1024(SB), Y5, Y6
+	VPADDD       constants<>+1056(SB), Y3, Y3
+	VPCMPGTD     constants<>+1088(SB), Y3, Y3
+	VPADDD       constants<>+1056(SB), Y5, Y5
+	VPCMPGTD     constants<>+1088(SB), Y5, Y5
+	VCMPPS       $0x00, Y10, Y2, Y7
+	VPAND        constants<>+2048(SB), Y2, Y2
+	VCMPPS       $0x11, 160(R14), Y10, Y8
+	VPAND        Y8, Y7, Y7
+	VMOVDQU      160(R14), Y8
+	VCMPPS       $0x00, constants<>+1216(SB), Y8, Y9
 	VPOR         Y9, Y7, Y9
-	VPADDD       constants<>+896(SB), Y3, Y10
-	VPADDD       constants<>+992(SB), Y3, Y3
-	VPCMPGTD     constants<>+1024(SB), Y3, Y3
-	VPAND        constants<>+928(SB), Y10, Y11
-	VPADDD       constants<>+960(SB), Y11, Y11
-	VPSRAD       $0x17, Y10, Y10
-	VCVTDQ2PS    Y10, Y10
-	VSUBPS       constants<>+1088(SB), Y11, Y12
-	VADDPS       constants<>+1088(SB), Y11, Y11
+	VPAND        constants<>+1152(SB), Y4, Y11
+	VPADDD       constants<>+1184(SB), Y11, Y11
+	VPSRAD       $0x17, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VSUBPS       constants<>+1216(SB), Y11, Y12
+	VADDPS       constants<>+1216(SB), Y11, Y11
 	VDIVPS       Y11, Y12, Y11
 	VMULPS       Y11, Y11, Y13
-	VMOVDQU      constants<>+3360(SB), Y14
-	VFMADD231PS  constants<>+3392(SB), Y13, Y14
-	VFMADD213PS  constants<>+3424(SB), Y13, Y14
-	VFMADD213PS  constants<>+3456(SB), Y13, Y14
-	VFMADD213PS  constants<>+3488(SB), Y13, Y14
+	VMOVDQU      constants<>+3584(SB), Y14
+	VFMADD231PS  constants<>+3616(SB), Y13, Y14
+	VFMADD213PS  constants<>+3648(SB), Y13, Y14
+	VFMADD213PS  constants<>+3680(SB), Y13, Y14
+	VFMADD213PS  constants<>+3712(SB), Y13, Y14
 	VSUBPS       Y11, Y13, Y13
-	VMOVDQU      constants<>+64(SB), Y15
-	VFMADD231PS  constants<>+64(SB), Y13, Y15
+	VMOVDQU      constants<>+128(SB), Y15
+	VFMADD231PS  constants<>+128(SB), Y13, Y15
 	VMOVDQA      Y12, Y13
-	VFMADD231PS  constants<>+3520(SB), Y11, Y13
+	VFMADD231PS  constants<>+3744(SB), Y11, Y13
 	VFNMADD231PS Y12, Y11, Y13
-	VMULPS       constants<>+2848(SB), Y11, Y12
-	VMOVDQA      Y12, Y5
-	VFMSUB231PS  constants<>+2848(SB), Y11, Y5
-	VFMADD231PS  Y15, Y13, Y5
-	VFMADD231PS  Y14, Y11, Y5
-	VMULPS       Y5, Y2, Y11
-	VADDPS       Y5, Y12, Y5
-	VADDPS       Y5, Y10, Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       constants<>+3552(SB), Y5, Y13
-	VPAND        constants<>+1920(SB), Y5, Y5
-	VCMPPS       $0x11, constants<>+3584(SB), Y5, Y5
-	VPAND        Y5, Y3, Y3
-	VSUBPS       constants<>+3552(SB), Y13, Y5
-	VFMSUB231PS  Y10, Y2, Y5
-	VFMADD231PS  Y12, Y2, Y5
-	VADDPS       Y5, Y11, Y2
-	VPSLLD       $0x17, Y13, Y5
-	VPAND        constants<>+1920(SB), Y11, Y10
-	VCMPPS       $0x11, constants<>+2688(SB), Y10, Y10
-	VPAND        Y10, Y3, Y3
-	VPOR         Y7, Y3, Y3
-	VPXOR        constants<>+1056(SB), Y3, Y3
-	VPOR         480(SP), Y3, Y3
-	VPOR         512(SP), Y3, Y3
-	VPOR         Y3, Y0, Y0
-	VMOVDQU      constants<>+3616(SB), Y3
-	VFMADD231PS  constants<>+3648(SB), Y2, Y3
-	VFMADD213PS  constants<>+3680(SB), Y2, Y3
-	VFMADD213PS  constants<>+3712(SB), Y2, Y3
-	VFMADD213PS  constants<>+3744(SB), Y2, Y3
-	VFMADD213PS  constants<>+352(SB), Y2, Y3
-	VPADDD       Y5, Y3, Y2
-	VBLENDVPS    Y9, Y6, Y2, Y2
-	VPOR         Y4, Y2, Y2
+	VMULPS       constants<>+2976(SB), Y11, Y12
+	VMOVDQA      Y12, Y0
+	VFMSUB231PS  constants<>+2976(SB), Y11, Y0
+	VFMADD231PS  Y15, Y13, Y0
+	VFMADD231PS  Y14, Y11, Y0
+	VMULPS       Y0, Y8, Y11
+	VADDPS       Y0, Y12, Y0
+	VADDPS       Y0, Y4, Y0
+	VMULPS       Y0, Y8, Y0
+	VADDPS       constants<>+3776(SB), Y0, Y13
+	VPAND        constants<>+2048(SB), Y0, Y0
+	VCMPPS       $0x11, constants<>+3808(SB), Y0, Y0
+	VPAND        Y0, Y3, Y0
+	VSUBPS       constants<>+3776(SB), Y13, Y3
+	VFMSUB231PS  Y4, Y8, Y3
+	VFMADD231PS  Y12, Y8, Y3
+	VADDPS       Y3, Y11, Y3
+	VPSLLD       $0x17, Y13, Y4
+	VPAND        constants<>+2048(SB), Y11, Y8
+	VCMPPS       $0x11, constants<>+2816(SB), Y8, Y8
+	VPAND        Y8, Y0, Y0
+	VPOR         Y7, Y0, Y0
+	VPXOR        constants<>+1120(SB), Y0, Y0
+	VPOR         192(R14), Y0, Y0
+	VMOVDQU      constants<>+3840(SB), Y7
+	VFMADD231PS  constants<>+3872(SB), Y3, Y7
+	VFMADD213PS  constants<>+3904(SB), Y3, Y7
+	VFMADD213PS  constants<>+3936(SB), Y3, Y7
+	VFMADD213PS  constants<>+3968(SB), Y3, Y7
+	VFMADD213PS  constants<>+416(SB), Y3, Y7
+	VPADDD       Y4, Y7, Y3
+	VPSRAD       $0x17, Y6, Y4
+	VCVTDQ2PS    Y4, Y4
+	VPAND        constants<>+1152(SB), Y6, Y6
+	VPADDD       constants<>+1184(SB), Y6, Y6
+	VBLENDVPS    Y9, Y2, Y3, Y2
+	VSUBPS       constants<>+1216(SB), Y6, Y3
+	VADDPS       constants<>+1216(SB), Y6, Y6
+	VDIVPS       Y6, Y3, Y6
+	VMULPS       Y6, Y6, Y7
+	VPOR         224(R14), Y2, Y2
+	VMOVDQU      constants<>+3584(SB), Y8
+	VFMADD231PS  constants<>+3616(SB), Y7, Y8
+	VFMADD213PS  constants<>+3648(SB), Y7, Y8
+	VFMADD213PS  constants<>+3680(SB), Y7, Y8
+	VFMADD213PS  constants<>+3712(SB), Y7, Y8
+	VSUBPS       Y6, Y7, Y7
+	VMOVDQU      constants<>+128(SB), Y9
+	VFMADD231PS  constants<>+128(SB), Y7, Y9
+	VMOVDQU      256(R14), Y7
+	VCMPPS       $0x00, Y10, Y7, Y11
+	VPAND        constants<>+2048(SB), Y7, Y7
+	VCMPPS       $0x11, 288(R14), Y10, Y12
+	VPAND        Y12, Y11, Y11
+	VMOVDQU      288(R14), Y12
+	VCMPPS       $0x00, constants<>+1216(SB), Y12, Y13
+	VPOR         Y13, Y11, Y13
+	VMOVDQA      Y3, Y14
+	VFMADD231PS  constants<>+3744(SB), Y6, Y14
+	VFNMADD231PS Y3, Y6, Y14
+	VMULPS       constants<>+2976(SB), Y6, Y3
+	VMOVDQA      Y3, Y15
+	VFMSUB231PS  constants<>+2976(SB), Y6, Y15
+	VFMADD231PS  Y9, Y14, Y15
+	VFMADD231PS  Y8, Y6, Y15
+	VMULPS       Y15, Y12, Y6
+	VADDPS       Y15, Y3, Y8
+	VADDPS       Y8, Y4, Y8
+	VMULPS       Y8, Y12, Y8
+	VADDPS       constants<>+3776(SB), Y8, Y9
+	VPAND        constants<>+2048(SB), Y8, Y8
+	VCMPPS       $0x11, constants<>+3808(SB), Y8, Y8
+	VPAND        Y8, Y5, Y5
+	VSUBPS       constants<>+3776(SB), Y9, Y8
+	VFMSUB231PS  Y4, Y12, Y8
+	VFMADD231PS  Y3, Y12, Y8
+	VADDPS       Y8, Y6, Y3
+	VMOVDQU      constants<>+3840(SB), Y4
+	VFMADD231PS  constants<>+3872(SB), Y3, Y4
+	VFMADD213PS  constants<>+3904(SB), Y3, Y4
+	VFMADD213PS  constants<>+3936(SB), Y3, Y4
+	VFMADD213PS  constants<>+3968(SB), Y3, Y4
+	VFMADD213PS  constants<>+416(SB), Y3, Y4
+	VPSLLD       $0x17, Y9, Y3
+	VPADDD       Y3, Y4, Y3
+	VPAND        constants<>+2048(SB), Y6, Y4
+	VCMPPS       $0x11, constants<>+2816(SB), Y4, Y4
+	VPAND        Y4, Y5, Y4
+	VBLENDVPS    Y13, Y7, Y3, Y3
+	VPOR         320(R14), Y3, Y3
+	VPOR         Y11, Y4, Y4
+	VPXOR        constants<>+1120(SB), Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VPOR         Y1, Y0, Y0
 	VPMOVMSKB    Y0, DI
 	TESTL        DI, DI
 	JNE          L1
-	VMOVDQU      544(SP), Y0
+	VMOVDQU      352(R14), Y0
 	VMOVDQU      Y0, (CX)(DX*4)
-	VMOVDQU      576(SP), Y0
+	VMOVDQU      384(R14), Y0
 	VMOVDQU      Y0, 32(CX)(DX*4)
-	VMOVDQU      608(SP), Y0
-	VMOVDQU      Y0, 64(CX)(DX*4)
-	VMOVDQU      640(SP), Y0
-	VMOVDQU      Y0, 96(CX)(DX*4)
-	VMOVDQU      672(SP), Y0
-	VMOVDQU      Y0, 128(CX)(DX*4)
-	VMOVDQU      704(SP), Y0
-	VMOVDQU      Y0, 160(CX)(DX*4)
-	VMOVDQU      Y1, 192(CX)(DX*4)
-	VMOVDQU      Y2, 224(CX)(DX*4)
-	ADDQ         $+64, DX
+	VMOVDQU      Y2, 64(CX)(DX*4)
+	VMOVDQU      Y3, 96(CX)(DX*4)
+	ADDQ         $+32, DX
 	CMPQ         DX, AX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1088(SB), Y0
+	VMOVDQU constants<>+1216(SB), Y0
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+1920(SB), Y2
+	VMOVDQU constants<>+2048(SB), Y2
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -3740,64 +6299,64 @@ L4:
 	VMOVDQU      (SI)(DX*4), Y3
 	VROUNDPS     $0x08, Y3, Y4
 	VCMPPS       $0x00, Y4, Y3, Y4
-	VMULPS       constants<>+2688(SB), Y3, Y5
+	VMULPS       constants<>+2816(SB), Y3, Y5
 	VROUNDPS     $0x08, Y5, Y6
 	VCMPPS       $0x00, Y6, Y5, Y5
 	VPANDN       Y4, Y5, Y5
-	VMOVDQU      constants<>+1056(SB), Y6
-	VBLENDVPS    Y4, constants<>+1920(SB), Y6, Y4
-	VPAND        constants<>+3776(SB), Y5, Y5
+	VMOVDQU      constants<>+1120(SB), Y6
+	VBLENDVPS    Y4, constants<>+2048(SB), Y6, Y4
+	VPAND        constants<>+3552(SB), Y5, Y5
 	VMOVDQU      (BX)(DX*4), Y7
 	VPAND        Y7, Y4, Y4
-	VPADDD       constants<>+896(SB), Y4, Y8
+	VPADDD       constants<>+1024(SB), Y4, Y8
 	VPSRAD       $0x17, Y8, Y9
 	VCVTDQ2PS    Y9, Y9
-	VPAND        constants<>+928(SB), Y8, Y8
-	VPADDD       constants<>+960(SB), Y8, Y8
+	VPAND        constants<>+1152(SB), Y8, Y8
+	VPADDD       constants<>+1184(SB), Y8, Y8
 	VSUBPS       Y0, Y8, Y10
 	VADDPS       Y0, Y8, Y8
 	VDIVPS       Y8, Y10, Y8
 	VMULPS       Y8, Y8, Y11
-	VMOVDQU      constants<>+3360(SB), Y12
-	VFMADD231PS  constants<>+3392(SB), Y11, Y12
-	VFMADD213PS  constants<>+3424(SB), Y11, Y12
-	VFMADD213PS  constants<>+3456(SB), Y11, Y12
-	VMULPS       constants<>+2848(SB), Y8, Y13
+	VMOVDQU      constants<>+3584(SB), Y12
+	VFMADD231PS  constants<>+3616(SB), Y11, Y12
+	VFMADD213PS  constants<>+3648(SB), Y11, Y12
+	VFMADD213PS  constants<>+3680(SB), Y11, Y12
+	VMULPS       constants<>+2976(SB), Y8, Y13
 	VMOVDQA      Y10, Y14
-	VFMADD231PS  constants<>+3520(SB), Y8, Y14
+	VFMADD231PS  constants<>+3744(SB), Y8, Y14
 	VFNMADD231PS Y10, Y8, Y14
 	VSUBPS       Y8, Y11, Y10
-	VMOVDQU      constants<>+64(SB), Y15
-	VFMADD231PS  constants<>+64(SB), Y10, Y15
+	VMOVDQU      constants<>+128(SB), Y15
+	VFMADD231PS  constants<>+128(SB), Y10, Y15
 	VMOVDQA      Y13, Y10
-	VFMSUB231PS  constants<>+2848(SB), Y8, Y10
+	VFMSUB231PS  constants<>+2976(SB), Y8, Y10
 	VFMADD231PS  Y15, Y14, Y10
-	VFMADD213PS  constants<>+3488(SB), Y12, Y11
+	VFMADD213PS  constants<>+3712(SB), Y12, Y11
 	VFMADD231PS  Y11, Y8, Y10
 	VADDPS       Y10, Y13, Y8
 	VADDPS       Y8, Y9, Y8
 	VMULPS       Y8, Y3, Y8
-	VADDPS       constants<>+3552(SB), Y8, Y11
-	VSUBPS       constants<>+3552(SB), Y11, Y12
+	VADDPS       constants<>+3776(SB), Y8, Y11
+	VSUBPS       constants<>+3776(SB), Y11, Y12
 	VMULPS       Y10, Y3, Y10
 	VFMSUB231PS  Y9, Y3, Y12
 	VFMADD231PS  Y13, Y3, Y12
 	VADDPS       Y12, Y10, Y9
-	VMOVDQU      constants<>+3616(SB), Y12
-	VFMADD231PS  constants<>+3648(SB), Y9, Y12
-	VFMADD213PS  constants<>+3680(SB), Y9, Y12
-	VFMADD213PS  constants<>+3712(SB), Y9, Y12
-	VFMADD213PS  constants<>+3744(SB), Y9, Y12
-	VFMADD213PS  constants<>+352(SB), Y9, Y12
+	VMOVDQU      constants<>+3840(SB), Y12
+	VFMADD231PS  constants<>+3872(SB), Y9, Y12
+	VFMADD213PS  constants<>+3904(SB), Y9, Y12
+	VFMADD213PS  constants<>+3936(SB), Y9, Y12
+	VFMADD213PS  constants<>+3968(SB), Y9, Y12
+	VFMADD213PS  constants<>+416(SB), Y9, Y12
 	VPSLLD       $0x17, Y11, Y9
 	VPADDD       Y9, Y12, Y9
-	VPADDD       constants<>+992(SB), Y4, Y4
-	VPCMPGTD     constants<>+1024(SB), Y4, Y4
+	VPADDD       constants<>+1056(SB), Y4, Y4
+	VPCMPGTD     constants<>+1088(SB), Y4, Y4
 	VPAND        Y2, Y8, Y8
-	VCMPPS       $0x11, constants<>+3584(SB), Y8, Y8
+	VCMPPS       $0x11, constants<>+3808(SB), Y8, Y8
 	VPAND        Y8, Y4, Y4
 	VPAND        Y2, Y10, Y8
-	VCMPPS       $0x11, constants<>+2688(SB), Y8, Y8
+	VCMPPS       $0x11, constants<>+2816(SB), Y8, Y8
 	VPAND        Y8, Y4, Y4
 	VCMPPS       $0x00, Y1, Y7, Y8
 	VCMPPS       $0x11, Y3, Y1, Y10
@@ -3809,7 +6368,7 @@ L4:
 	VPAND        Y7, Y5, Y5
 	VPOR         Y5, Y3, Y3
 	VPOR         Y8, Y4, Y4
-	VPXOR        constants<>+1056(SB), Y4, Y4
+	VPXOR        constants<>+1120(SB), Y4, Y4
 	VPMOVMSKB    Y4, DI
 	TESTL        DI, DI
 	JNE          L3
@@ -3832,68 +6391,68 @@ L3:
 	MOVLQSX      DI, R8
 	VMOVQ        R8, X3
 	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+384(SB), Y3, Y3
+	VPCMPGTD     constants<>+448(SB), Y3, Y3
 	VPMASKMOVD   (BX)(DX*4), Y3, Y4
 	VPMASKMOVD   (SI)(DX*4), Y3, Y5
 	VROUNDPS     $0x08, Y5, Y6
 	VCMPPS       $0x00, Y6, Y5, Y6
-	VMULPS       constants<>+2688(SB), Y5, Y7
+	VMULPS       constants<>+2816(SB), Y5, Y7
 	VROUNDPS     $0x08, Y7, Y8
 	VCMPPS       $0x00, Y8, Y7, Y7
 	VPANDN       Y6, Y7, Y7
-	VMOVDQU      constants<>+1056(SB), Y8
-	VBLENDVPS    Y6, constants<>+1920(SB), Y8, Y6
-	VPAND        constants<>+3776(SB), Y7, Y7
+	VMOVDQU      constants<>+1120(SB), Y8
+	VBLENDVPS    Y6, constants<>+2048(SB), Y8, Y6
+	VPAND        constants<>+3552(SB), Y7, Y7
 	VPAND        Y4, Y6, Y6
-	VPADDD       constants<>+896(SB), Y6, Y8
+	VPADDD       constants<>+1024(SB), Y6, Y8
 	VPSRAD       $0x17, Y8, Y9
 	VCVTDQ2PS    Y9, Y9
-	VPAND        constants<>+928(SB), Y8, Y8
-	VPADDD       constants<>+960(SB), Y8, Y8
+	VPAND        constants<>+1152(SB), Y8, Y8
+	VPADDD       constants<>+1184(SB), Y8, Y8
 	VSUBPS       Y0, Y8, Y10
 	VADDPS       Y0, Y8, Y8
 	VDIVPS       Y8, Y10, Y8
 	VMULPS       Y8, Y8, Y11
-	VMOVDQU      constants<>+3360(SB), Y12
-	VFMADD231PS  constants<>+3392(SB), Y11, Y12
-	VFMADD213PS  constants<>+3424(SB), Y11, Y12
-	VFMADD213PS  constants<>+3456(SB), Y11, Y12
-	VMULPS       constants<>+2848(SB), Y8, Y13
+	VMOVDQU      constants<>+3584(SB), Y12
+	VFMADD231PS  constants<>+3616(SB), Y11, Y12
+	VFMADD213PS  constants<>+3648(SB), Y11, Y12
+	VFMADD213PS  constants<>+3680(SB), Y11, Y12
+	VMULPS       constants<>+2976(SB), Y8, Y13
 	VMOVDQA      Y10, Y14
-	VFMADD231PS  constants<>+3520(SB), Y8, Y14
+	VFMADD231PS  constants<>+3744(SB), Y8, Y14
 	VFNMADD231PS Y10, Y8, Y14
 	VSUBPS       Y8, Y11, Y10
-	VMOVDQU      constants<>+64(SB), Y15
-	VFMADD231PS  constants<>+64(SB), Y10, Y15
+	VMOVDQU      constants<>+128(SB), Y15
+	VFMADD231PS  constants<>+128(SB), Y10, Y15
 	VMOVDQA      Y13, Y10
-	VFMSUB231PS  constants<>+2848(SB), Y8, Y10
+	VFMSUB231PS  constants<>+2976(SB), Y8, Y10
 	VFMADD231PS  Y15, Y14, Y10
-	VFMADD213PS  constants<>+3488(SB), Y12, Y11
+	VFMADD213PS  constants<>+3712(SB), Y12, Y11
 	VFMADD231PS  Y11, Y8, Y10
 	VADDPS       Y10, Y13, Y8
 	VADDPS       Y8, Y9, Y8
 	VMULPS       Y8, Y5, Y8
-	VADDPS       constants<>+3552(SB), Y8, Y11
-	VSUBPS       constants<>+3552(SB), Y11, Y12
+	VADDPS       constants<>+3776(SB), Y8, Y11
+	VSUBPS       constants<>+3776(SB), Y11, Y12
 	VMULPS       Y10, Y5, Y10
 	VFMSUB231PS  Y9, Y5, Y12
 	VFMADD231PS  Y13, Y5, Y12
 	VADDPS       Y12, Y10, Y9
-	VMOVDQU      constants<>+3616(SB), Y12
-	VFMADD231PS  constants<>+3648(SB), Y9, Y12
-	VFMADD213PS  constants<>+3680(SB), Y9, Y12
-	VFMADD213PS  constants<>+3712(SB), Y9, Y12
-	VFMADD213PS  constants<>+3744(SB), Y9, Y12
-	VFMADD213PS  constants<>+352(SB), Y9, Y12
+	VMOVDQU      constants<>+3840(SB), Y12
+	VFMADD231PS  constants<>+3872(SB), Y9, Y12
+	VFMADD213PS  constants<>+3904(SB), Y9, Y12
+	VFMADD213PS  constants<>+3936(SB), Y9, Y12
+	VFMADD213PS  constants<>+3968(SB), Y9, Y12
+	VFMADD213PS  constants<>+416(SB), Y9, Y12
 	VPSLLD       $0x17, Y11, Y9
 	VPADDD       Y9, Y12, Y9
-	VPADDD       constants<>+992(SB), Y6, Y6
-	VPCMPGTD     constants<>+1024(SB), Y6, Y6
+	VPADDD       constants<>+1056(SB), Y6, Y6
+	VPCMPGTD     constants<>+1088(SB), Y6, Y6
 	VPAND        Y2, Y8, Y8
-	VCMPPS       $0x11, constants<>+3584(SB), Y8, Y8
+	VCMPPS       $0x11, constants<>+3808(SB), Y8, Y8
 	VPAND        Y8, Y6, Y6
 	VPAND        Y2, Y10, Y8
-	VCMPPS       $0x11, constants<>+2688(SB), Y8, Y8
+	VCMPPS       $0x11, constants<>+2816(SB), Y8, Y8
 	VPAND        Y8, Y6, Y6
 	VCMPPS       $0x00, Y1, Y4, Y8
 	VCMPPS       $0x11, Y5, Y1, Y1
@@ -3913,7 +6472,7 @@ L3:
 	MOVLQSX      DI, BX
 	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+384(SB), Y1, Y1
+	VPCMPGTD     constants<>+448(SB), Y1, Y1
 	VPAND        Y1, Y3, Y1
 	VPMASKMOVD   Y0, Y1, (CX)(DX*4)
 	LEAQ         (DX)(DI*1), AX
@@ -3923,10 +6482,12 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Pow_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Pow_1float64_avx2_c8(SB), $768-48
-	// line 54 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Pow_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float64_avx512_c4(SB), $256-48
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
+	// line 54 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
@@ -3946,753 +6507,960 @@ TEXT ·kerngen_Pow_1float64_avx2_c8(SB), $768-48
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
+	VMOVDQU64        (SI)(DX*8), Z0
+	VRNDSCALEPD      $0x08, Z0, Z1
+	VMOVDQU64        64(SI)(DX*8), Z2
+	VRNDSCALEPD      $0x08, Z2, Z3
+	VMOVDQU64        128(SI)(DX*8), Z4
+	VRNDSCALEPD      $0x08, Z4, Z5
+	VMOVDQU64        192(SI)(DX*8), Z6
+	VRNDSCALEPD      $0x08, Z6, Z7
+	VCMPPD           $0x00, Z1, Z0, K1
+	VCMPPD           $0x00, Z3, Z2, K2
+	VCMPPD           $0x00, Z5, Z4, K3
+	VCMPPD           $0x00, Z7, Z6, K4
+	VMULPD.BCST      words<>+656(SB), Z0, Z1
+	VMULPD.BCST      words<>+656(SB), Z2, Z3
+	VMULPD.BCST      words<>+656(SB), Z4, Z5
+	VMULPD.BCST      words<>+656(SB), Z6, Z7
+	VRNDSCALEPD      $0x08, Z1, Z8
+	VRNDSCALEPD      $0x08, Z3, Z9
+	VRNDSCALEPD      $0x08, Z5, Z10
+	VRNDSCALEPD      $0x08, Z7, Z11
+	VCMPPD           $0x04, Z8, Z1, K1, K5
+	VMOVDQU64.Z      constants<>+4000(SB), K5, Z1
+	VCMPPD           $0x04, Z9, Z3, K2, K5
+	VPBROADCASTQ     words<>+816(SB), Z3
+	VPBLENDMQ.BCST   words<>+632(SB), Z3, K1, Z8
+	VCMPPD           $0x04, Z10, Z5, K3, K1
+	VCMPPD           $0x04, Z11, Z7, K4, K6
+	VPBLENDMQ.BCST   words<>+632(SB), Z3, K2, Z5
+	VPBLENDMQ.BCST   words<>+632(SB), Z3, K3, Z7
+	VPBLENDMQ.BCST   words<>+632(SB), Z3, K4, Z9
+	VMOVDQU64.Z      constants<>+4000(SB), K5, Z10
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z11
+	VMOVDQU64.Z      constants<>+4000(SB), K6, Z12
+	VMOVDQU64        (BX)(DX*8), Z13
+	VPANDQ           Z13, Z8, Z8
+	VMOVDQU64        64(BX)(DX*8), Z14
+	VPANDQ           Z14, Z5, Z5
+	VMOVDQU64        128(BX)(DX*8), Z15
+	VPANDQ           Z15, Z7, Z7
+	VMOVDQU64        192(BX)(DX*8), Z16
+	VPANDQ           Z16, Z9, Z9
+	VPADDQ.BCST      words<>+304(SB), Z8, Z17
+	VPADDQ.BCST      words<>+304(SB), Z5, Z18
+	VPADDQ.BCST      words<>+304(SB), Z7, Z19
+	VPADDQ.BCST      words<>+304(SB), Z9, Z20
+	VPSRLQ           $0x34, Z17, Z21
+	VPSRLQ           $0x34, Z18, Z22
+	VPSRLQ           $0x34, Z19, Z23
+	VPSRLQ           $0x34, Z20, Z24
+	VPORQ.BCST       words<>+312(SB), Z21, Z21
+	VPORQ.BCST       words<>+312(SB), Z22, Z22
+	VPORQ.BCST       words<>+312(SB), Z23, Z23
+	VPORQ.BCST       words<>+312(SB), Z24, Z24
+	VSUBPD.BCST      words<>+320(SB), Z21, Z21
+	VSUBPD.BCST      words<>+320(SB), Z22, Z22
+	VSUBPD.BCST      words<>+320(SB), Z23, Z23
+	VSUBPD.BCST      words<>+320(SB), Z24, Z24
+	VPANDQ.BCST      words<>+328(SB), Z17, Z17
+	VPANDQ.BCST      words<>+328(SB), Z18, Z18
+	VPANDQ.BCST      words<>+328(SB), Z19, Z19
+	VPANDQ.BCST      words<>+328(SB), Z20, Z20
+	VPADDQ.BCST      words<>+336(SB), Z17, Z17
+	VPADDQ.BCST      words<>+336(SB), Z18, Z18
+	VPADDQ.BCST      words<>+336(SB), Z19, Z19
+	VPADDQ.BCST      words<>+336(SB), Z20, Z20
+	VSUBPD.BCST      words<>+288(SB), Z17, Z25
+	VSUBPD.BCST      words<>+288(SB), Z18, Z26
+	VSUBPD.BCST      words<>+288(SB), Z19, Z27
+	VSUBPD.BCST      words<>+288(SB), Z20, Z28
+	VADDPD.BCST      words<>+288(SB), Z17, Z17
+	VADDPD.BCST      words<>+288(SB), Z18, Z18
+	VADDPD.BCST      words<>+288(SB), Z19, Z19
+	VADDPD.BCST      words<>+288(SB), Z20, Z20
+	VDIVPD           Z17, Z25, Z17
+	VDIVPD           Z18, Z26, Z18
+	VDIVPD           Z19, Z27, Z19
+	VDIVPD           Z20, Z28, Z20
+	VMULPD           Z17, Z17, Z29
+	VMULPD           Z18, Z18, Z30
+	VPADDQ.BCST      words<>+408(SB), Z8, Z8
+	VPADDQ.BCST      words<>+408(SB), Z7, Z7
+	VMOVDQU64        Z7, (R14)
+	VPADDQ.BCST      words<>+408(SB), Z5, Z5
+	VMOVDQU64        Z5, 64(R14)
+	VPADDQ.BCST      words<>+408(SB), Z9, Z9
+	VMOVDQU64        Z9, 128(R14)
+	VCMPPD.BCST      $0x00, words<>+496(SB), Z13, K1
+	VPXORQ           X31, X31, X31
+	VCMPPD           $0x11, Z0, Z31, K1, K1
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z0, K2
+	KORB             K1, K2, K2
+	VPANDQ.BCST      words<>+632(SB), Z13, Z3
+	VPBROADCASTQ     words<>+936(SB), Z9
+	VFMADD231PD.BCST words<>+944(SB), Z29, Z9
+	VFMADD213PD.BCST words<>+952(SB), Z29, Z9
+	VFMADD213PD.BCST words<>+960(SB), Z29, Z9
+	VFMADD213PD.BCST words<>+968(SB), Z29, Z9
+	VFMADD213PD.BCST words<>+976(SB), Z29, Z9
+	VFMADD213PD.BCST words<>+984(SB), Z29, Z9
+	VFMADD213PD.BCST words<>+992(SB), Z29, Z9
+	VFMADD213PD.BCST words<>+1000(SB), Z29, Z9
+	VSUBPD           Z17, Z29, Z29
+	VPBROADCASTQ     words<>+128(SB), Z5
+	VFMADD231PD.BCST words<>+128(SB), Z29, Z5
+	VMOVDQA64        Z25, Z29
+	VFMADD231PD.BCST words<>+1008(SB), Z17, Z29
+	VFNMADD231PD     Z25, Z17, Z29
+	VMULPD.BCST      words<>+752(SB), Z17, Z25
+	VMOVDQA64        Z25, Z7
+	VFMSUB231PD.BCST words<>+752(SB), Z17, Z7
+	VFMADD231PD      Z5, Z29, Z7
+	VFMADD231PD      Z9, Z17, Z7
+	VMULPD           Z7, Z0, Z5
+	VADDPD           Z7, Z25, Z7
+	VADDPD           Z7, Z21, Z7
+	VMULPD           Z7, Z0, Z7
+	VADDPD.BCST      words<>+1016(SB), Z7, Z9
+	VPANDQ.BCST      words<>+632(SB), Z7, Z7
+	VSUBPD.BCST      words<>+1016(SB), Z9, Z17
+	VFMSUB231PD      Z21, Z0, Z17
+	VFMADD231PD      Z25, Z0, Z17
+	VADDPD           Z17, Z5, Z0
+	VMULPD.BCST      words<>+400(SB), Z0, Z0
+	VPSLLQ           $0x34, Z9, Z9
+	VPANDQ.BCST      words<>+632(SB), Z5, Z5
+	VMULPD           Z0, Z0, Z17
+	VPBROADCASTQ     words<>+160(SB), Z21
+	VFMADD231PD.BCST words<>+152(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+168(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+176(SB), Z17, Z21
+	VFMADD213PD.BCST words<>+184(SB), Z17, Z21
+	VFMADD213PD      Z0, Z21, Z17
+	VPBROADCASTQ     words<>+112(SB), Z21
+	VSUBPD           Z17, Z21, Z17
+	VDIVPD           Z17, Z0, Z0
+	VPBROADCASTQ     words<>+200(SB), Z17
+	VFMADD231PD.BCST words<>+192(SB), Z0, Z17
+	VPADDQ           Z9, Z17, Z0
+	VPBLENDMQ        Z3, Z0, K2, Z0
+	VPTERNLOGQ       $0xea, Z0, Z13, Z1
+	VCMPPD           $0x00, Z31, Z14, K2
+	VCMPPD           $0x11, Z2, Z31, K2, K2
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z2, K3
+	KORB             K2, K3, K3
+	VPANDQ.BCST      words<>+632(SB), Z14, Z0
+	VPBROADCASTQ     words<>+936(SB), Z3
+	VFMADD231PD.BCST words<>+944(SB), Z30, Z3
+	VFMADD213PD.BCST words<>+952(SB), Z30, Z3
+	VFMADD213PD.BCST words<>+960(SB), Z30, Z3
+	VFMADD213PD.BCST words<>+968(SB), Z30, Z3
+	VFMADD213PD.BCST words<>+976(SB), Z30, Z3
+	VFMADD213PD.BCST words<>+984(SB), Z30, Z3
+	VFMADD213PD.BCST words<>+992(SB), Z30, Z3
+	VFMADD213PD.BCST words<>+1000(SB), Z30, Z3
+	VSUBPD           Z18, Z30, Z9
+	VPBROADCASTQ     words<>+128(SB), Z13
+	VFMADD231PD.BCST words<>+128(SB), Z9, Z13
+	VMOVDQA64        Z26, Z9
+	VFMADD231PD.BCST words<>+1008(SB), Z18, Z9
+	VFNMADD231PD     Z26, Z18, Z9
+	VMULPD.BCST      words<>+752(SB), Z18, Z17
+	VMOVDQA64        Z17, Z25
+	VFMSUB231PD.BCST words<>+752(SB), Z18, Z25
+	VFMADD231PD      Z13, Z9, Z25
+	VFMADD231PD      Z3, Z18, Z25
+	VMULPD           Z25, Z2, Z3
+	VADDPD           Z25, Z17, Z9
+	VADDPD           Z9, Z22, Z9
+	VMULPD           Z9, Z2, Z9
+	VADDPD.BCST      words<>+1016(SB), Z9, Z13
+	VPANDQ.BCST      words<>+632(SB), Z9, Z9
+	VSUBPD.BCST      words<>+1016(SB), Z13, Z18
+	VFMSUB231PD      Z22, Z2, Z18
+	VFMADD231PD      Z17, Z2, Z18
+	VADDPD           Z18, Z3, Z2
+	VMULPD.BCST      words<>+400(SB), Z2, Z2
+	VPSLLQ           $0x34, Z13, Z13
+	VPANDQ.BCST      words<>+632(SB), Z3, Z3
+	VMULPD           Z2, Z2, Z17
+	VPBROADCASTQ     words<>+160(SB), Z18
+	VFMADD231PD.BCST words<>+152(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+168(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+176(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+184(SB), Z17, Z18
+	VFMADD213PD      Z2, Z18, Z17
+	VSUBPD           Z17, Z21, Z17
+	VDIVPD           Z17, Z2, Z2
+	VPBROADCASTQ     words<>+200(SB), Z17
+	VFMADD231PD.BCST words<>+192(SB), Z2, Z17
+	VPADDQ           Z13, Z17, Z2
+	VPBLENDMQ        Z0, Z2, K3, Z0
+	VPTERNLOGQ       $0xea, Z0, Z14, Z10
+	VCMPPD           $0x00, Z31, Z15, K3
+	VCMPPD           $0x11, Z4, Z31, K3, K3
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z4, K4
+	KORB             K3, K4, K4
+	VPANDQ.BCST      words<>+632(SB), Z15, Z0
+	VMULPD           Z19, Z19, Z2
+	VPBROADCASTQ     words<>+936(SB), Z13
+	VFMADD231PD.BCST words<>+944(SB), Z2, Z13
+	VFMADD213PD.BCST words<>+952(SB), Z2, Z13
+	VFMADD213PD.BCST words<>+960(SB), Z2, Z13
+	VFMADD213PD.BCST words<>+968(SB), Z2, Z13
+	VFMADD213PD.BCST words<>+976(SB), Z2, Z13
+	VFMADD213PD.BCST words<>+984(SB), Z2, Z13
+	VFMADD213PD.BCST words<>+992(SB), Z2, Z13
+	VFMADD213PD.BCST words<>+1000(SB), Z2, Z13
+	VSUBPD           Z19, Z2, Z2
+	VPBROADCASTQ     words<>+128(SB), Z14
+	VFMADD231PD.BCST words<>+128(SB), Z2, Z14
+	VMOVDQA64        Z27, Z2
+	VFMADD231PD.BCST words<>+1008(SB), Z19, Z2
+	VFNMADD231PD     Z27, Z19, Z2
+	VMULPD.BCST      words<>+752(SB), Z19, Z17
+	VMOVDQA64        Z17, Z18
+	VFMSUB231PD.BCST words<>+752(SB), Z19, Z18
+	VFMADD231PD      Z14, Z2, Z18
+	VFMADD231PD      Z13, Z19, Z18
+	VMULPD           Z18, Z4, Z2
+	VADDPD           Z18, Z17, Z13
+	VADDPD           Z13, Z23, Z13
+	VMULPD           Z13, Z4, Z13
+	VADDPD.BCST      words<>+1016(SB), Z13, Z14
+	VPANDQ.BCST      words<>+632(SB), Z13, Z13
+	VSUBPD.BCST      words<>+1016(SB), Z14, Z18
+	VFMSUB231PD      Z23, Z4, Z18
+	VFMADD231PD      Z17, Z4, Z18
+	VADDPD           Z18, Z2, Z4
+	VMULPD.BCST      words<>+400(SB), Z4, Z4
+	VPSLLQ           $0x34, Z14, Z14
+	VPANDQ.BCST      words<>+632(SB), Z2, Z2
+	VMULPD           Z4, Z4, Z17
+	VPBROADCASTQ     words<>+160(SB), Z18
+	VFMADD231PD.BCST words<>+152(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+168(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+176(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+184(SB), Z17, Z18
+	VFMADD213PD      Z4, Z18, Z17
+	VSUBPD           Z17, Z21, Z17
+	VDIVPD           Z17, Z4, Z4
+	VPBROADCASTQ     words<>+200(SB), Z17
+	VFMADD231PD.BCST words<>+192(SB), Z4, Z17
+	VPADDQ           Z14, Z17, Z4
+	VPBLENDMQ        Z0, Z4, K4, Z0
+	VPTERNLOGQ       $0xea, Z0, Z15, Z11
+	VCMPPD           $0x00, Z31, Z16, K4
+	VCMPPD           $0x11, Z6, Z31, K4, K4
+	VCMPPD.BCST      $0x00, words<>+288(SB), Z6, K5
+	KORB             K4, K5, K5
+	VPANDQ.BCST      words<>+632(SB), Z16, Z0
+	VMULPD           Z20, Z20, Z4
+	VPBROADCASTQ     words<>+936(SB), Z14
+	VFMADD231PD.BCST words<>+944(SB), Z4, Z14
+	VFMADD213PD.BCST words<>+952(SB), Z4, Z14
+	VFMADD213PD.BCST words<>+960(SB), Z4, Z14
+	VFMADD213PD.BCST words<>+968(SB), Z4, Z14
+	VFMADD213PD.BCST words<>+976(SB), Z4, Z14
+	VFMADD213PD.BCST words<>+984(SB), Z4, Z14
+	VFMADD213PD.BCST words<>+992(SB), Z4, Z14
+	VFMADD213PD.BCST words<>+1000(SB), Z4, Z14
+	VSUBPD           Z20, Z4, Z4
+	VPBROADCASTQ     words<>+128(SB), Z15
+	VFMADD231PD.BCST words<>+128(SB), Z4, Z15
+	VMOVDQA64        Z28, Z4
+	VFMADD231PD.BCST words<>+1008(SB), Z20, Z4
+	VFNMADD231PD     Z28, Z20, Z4
+	VMULPD.BCST      words<>+752(SB), Z20, Z17
+	VMOVDQA64        Z17, Z18
+	VFMSUB231PD.BCST words<>+752(SB), Z20, Z18
+	VFMADD231PD      Z15, Z4, Z18
+	VFMADD231PD      Z14, Z20, Z18
+	VMULPD           Z18, Z6, Z4
+	VADDPD           Z18, Z17, Z14
+	VADDPD           Z14, Z24, Z14
+	VMULPD           Z14, Z6, Z14
+	VADDPD.BCST      words<>+1016(SB), Z14, Z15
+	VPANDQ.BCST      words<>+632(SB), Z14, Z14
+	VSUBPD.BCST      words<>+1016(SB), Z15, Z18
+	VFMSUB231PD      Z24, Z6, Z18
+	VFMADD231PD      Z17, Z6, Z18
+	VADDPD           Z18, Z4, Z6
+	VMULPD.BCST      words<>+400(SB), Z6, Z6
+	VPSLLQ           $0x34, Z15, Z15
+	VPANDQ.BCST      words<>+632(SB), Z4, Z4
+	VMULPD           Z6, Z6, Z17
+	VPBROADCASTQ     words<>+160(SB), Z18
+	VFMADD231PD.BCST words<>+152(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+168(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+176(SB), Z17, Z18
+	VFMADD213PD.BCST words<>+184(SB), Z17, Z18
+	VFMADD213PD      Z6, Z18, Z17
+	VSUBPD           Z17, Z21, Z17
+	VDIVPD           Z17, Z6, Z6
+	VPBROADCASTQ     words<>+200(SB), Z17
+	VFMADD231PD.BCST words<>+192(SB), Z6, Z17
+	VPADDQ           Z15, Z17, Z6
+	VPBLENDMQ        Z0, Z6, K5, Z0
+	VPTERNLOGQ       $0xea, Z0, Z16, Z12
+	VPBROADCASTQ     words<>+296(SB), Z0
+	VPCMPQ           $0x01, Z8, Z0, K5
+	VCMPPD.BCST      $0x11, words<>+1024(SB), Z7, K5, K5
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z5, K5, K5
+	KORB             K5, K1, K1
+	KNOTB            K1, K1
+	VPCMPQ           $0x01, (R14), Z0, K5
+	VCMPPD.BCST      $0x11, words<>+1024(SB), Z13, K5, K5
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z2, K5, K5
+	KORB             K5, K3, K3
+	VPCMPQ           $0x01, 64(R14), Z0, K5
+	VCMPPD.BCST      $0x11, words<>+1024(SB), Z9, K5, K5
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z3, K5, K5
+	VPCMPQ           $0x01, 128(R14), Z0, K6
+	VCMPPD.BCST      $0x11, words<>+1024(SB), Z14, K6, K6
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z4, K6, K6
+	KORB             K5, K2, K2
+	KORB             K6, K4, K4
+	KNOTB            K2, K2
+	KNOTB            K3, K3
+	KNOTB            K4, K4
+	KORB             K1, K3, K1
+	KORB             K2, K4, K2
+	KORTESTB         K1, K2
+	JNE              L1
+	VMOVDQU64        Z1, (CX)(DX*8)
+	VMOVDQU64        Z10, 64(CX)(DX*8)
+	VMOVDQU64        Z11, 128(CX)(DX*8)
+	VMOVDQU64        Z12, 192(CX)(DX*8)
+	ADDQ             $+32, DX
+	CMPQ             DX, AX
+	JLT              L2
+
+L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VPBROADCASTQ words<>+288(SB), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+632(SB), Z2
+	VPBROADCASTQ words<>+656(SB), Z3
+	VPBROADCASTQ words<>+816(SB), Z4
+	VPBROADCASTQ words<>+752(SB), Z5
+	VPBROADCASTQ words<>+128(SB), Z6
+	VPBROADCASTQ words<>+1016(SB), Z7
+	VPBROADCASTQ words<>+112(SB), Z8
+	VPBROADCASTQ words<>+296(SB), Z9
+	VPBROADCASTQ words<>+632(SB), Z10
+	VPBROADCASTQ words<>+1032(SB), Z11
+	VPBROADCASTQ words<>+304(SB), Z12
+	VPBROADCASTQ words<>+312(SB), Z13
+	VPBROADCASTQ words<>+320(SB), Z14
+	VPBROADCASTQ words<>+328(SB), Z15
+	VPBROADCASTQ words<>+336(SB), Z16
+	VPBROADCASTQ words<>+944(SB), Z17
+	VPBROADCASTQ words<>+936(SB), Z18
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64        (SI)(DX*8), Z19
+	VRNDSCALEPD      $0x08, Z19, Z20
+	VCMPPD           $0x00, Z20, Z19, K1
+	VMULPD           Z3, Z19, Z20
+	VRNDSCALEPD      $0x08, Z20, Z21
+	VCMPPD           $0x04, Z21, Z20, K1, K2
+	VPBLENDMQ        Z10, Z4, K1, Z20
+	VMOVDQU64.Z      Z11, K2, Z21
+	VMOVDQU64        (BX)(DX*8), Z22
+	VPANDQ           Z22, Z20, Z20
+	VPADDQ           Z12, Z20, Z23
+	VPSRLQ           $0x34, Z23, Z24
+	VPORQ            Z13, Z24, Z24
+	VSUBPD           Z14, Z24, Z24
+	VPANDQ           Z15, Z23, Z23
+	VPADDQ           Z16, Z23, Z23
+	VSUBPD           Z0, Z23, Z25
+	VADDPD           Z0, Z23, Z23
+	VDIVPD           Z23, Z25, Z23
+	VMULPD           Z23, Z23, Z26
+	VMOVDQA64        Z18, Z27
+	VFMADD231PD      Z17, Z26, Z27
+	VFMADD213PD.BCST words<>+952(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+960(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+968(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+976(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+984(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+992(SB), Z26, Z27
+	VMULPD           Z5, Z23, Z28
+	VMOVDQA64        Z25, Z29
+	VFMADD231PD.BCST words<>+1008(SB), Z23, Z29
+	VFNMADD231PD     Z25, Z23, Z29
+	VSUBPD           Z23, Z26, Z25
+	VFMADD213PD      Z6, Z6, Z25
+	VMOVDQA64        Z28, Z30
+	VFMSUB231PD      Z5, Z23, Z30
+	VFMADD231PD      Z25, Z29, Z30
+	VFMADD213PD.BCST words<>+1000(SB), Z27, Z26
+	VFMADD231PD      Z26, Z23, Z30
+	VADDPD           Z30, Z28, Z23
+	VADDPD           Z23, Z24, Z23
+	VMULPD           Z23, Z19, Z23
+	VADDPD           Z7, Z23, Z25
+	VSUBPD           Z7, Z25, Z26
+	VMULPD           Z30, Z19, Z27
+	VFMSUB231PD      Z24, Z19, Z26
+	VFMADD231PD      Z28, Z19, Z26
+	VADDPD           Z26, Z27, Z24
+	VMULPD.BCST      words<>+400(SB), Z24, Z24
+	VMULPD           Z24, Z24, Z26
+	VPBROADCASTQ     words<>+160(SB), Z28
+	VFMADD231PD.BCST words<>+152(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+168(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+176(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+184(SB), Z26, Z28
+	VFMADD213PD      Z24, Z28, Z26
+	VSUBPD           Z26, Z8, Z26
+	VDIVPD           Z26, Z24, Z24
+	VPBROADCASTQ     words<>+200(SB), Z26
+	VFMADD231PD.BCST words<>+192(SB), Z24, Z26
+	VPSLLQ           $0x34, Z25, Z24
+	VPADDQ           Z24, Z26, Z24
+	VPADDQ.BCST      words<>+408(SB), Z20, Z20
+	VPCMPQ           $0x01, Z20, Z9, K1
+	VPANDQ           Z2, Z23, Z20
+	VCMPPD.BCST      $0x11, words<>+1024(SB), Z20, K1, K1
+	VPANDQ           Z2, Z27, Z20
+	VCMPPD           $0x11, Z3, Z20, K1, K1
+	VCMPPD           $0x00, Z1, Z22, K2
+	VCMPPD           $0x11, Z19, Z1, K2, K2
+	VCMPPD           $0x00, Z0, Z19, K3
+	KORB             K2, K3, K3
+	VPANDQ           Z2, Z22, Z19
+	VPBLENDMQ        Z19, Z24, K3, Z19
+	VPTERNLOGQ       $0xea, Z19, Z22, Z21
+	KORB             K1, K2, K1
+	KNOTB            K1, K1
+	KORTESTB         K1, K1
+	JNE              L3
+	VMOVDQU64        Z21, (CX)(DX*8)
+	ADDQ             $+8, DX
+	CMPQ             DX, AX
+	JLT              L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), DI
+	CMPQ DX, DI
+	JGE  L5
+
+	// tail
+	SUBQ             DX, DI
+	MOVQ             $+8, R8
+	CMPQ             DI, R8
+	CMOVQGT          R8, DI
+	VPBROADCASTQ     DI, Z19
+	VMOVDQU64        constants<>+480(SB), Z20
+	VPCMPQ           $0x01, Z19, Z20, K1
+	VMOVDQU64.Z      (BX)(DX*8), K1, Z19
+	VMOVDQU64.Z      (SI)(DX*8), K1, Z21
+	VRNDSCALEPD      $0x08, Z21, Z22
+	VCMPPD           $0x00, Z22, Z21, K2
+	VMULPD           Z3, Z21, Z22
+	VRNDSCALEPD      $0x08, Z22, Z23
+	VCMPPD           $0x04, Z23, Z22, K2, K3
+	VPBLENDMQ        Z10, Z4, K2, Z4
+	VMOVDQU64.Z      Z11, K3, Z10
+	VPANDQ           Z19, Z4, Z4
+	VPADDQ           Z12, Z4, Z11
+	VPSRLQ           $0x34, Z11, Z12
+	VPORQ            Z13, Z12, Z12
+	VSUBPD           Z14, Z12, Z12
+	VPANDQ           Z15, Z11, Z11
+	VPADDQ           Z16, Z11, Z11
+	VSUBPD           Z0, Z11, Z13
+	VADDPD           Z0, Z11, Z11
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z11, Z11, Z14
+	VFMADD231PD      Z17, Z14, Z18
+	VFMADD213PD.BCST words<>+952(SB), Z14, Z18
+	VFMADD213PD.BCST words<>+960(SB), Z14, Z18
+	VFMADD213PD.BCST words<>+968(SB), Z14, Z18
+	VFMADD213PD.BCST words<>+976(SB), Z14, Z18
+	VFMADD213PD.BCST words<>+984(SB), Z14, Z18
+	VFMADD213PD.BCST words<>+992(SB), Z14, Z18
+	VMULPD           Z5, Z11, Z15
+	VMOVDQA64        Z13, Z16
+	VFMADD231PD.BCST words<>+1008(SB), Z11, Z16
+	VFNMADD231PD     Z13, Z11, Z16
+	VSUBPD           Z11, Z14, Z13
+	VFMADD231PD      Z6, Z13, Z6
+	VFMSUB213PD      Z15, Z11, Z5
+	VFMADD231PD      Z6, Z16, Z5
+	VFMADD213PD.BCST words<>+1000(SB), Z18, Z14
+	VFMADD231PD      Z14, Z11, Z5
+	VADDPD           Z5, Z15, Z6
+	VADDPD           Z6, Z12, Z6
+	VMULPD           Z6, Z21, Z6
+	VADDPD           Z7, Z6, Z11
+	VSUBPD           Z7, Z11, Z7
+	VMULPD           Z5, Z21, Z5
+	VFMSUB231PD      Z12, Z21, Z7
+	VFMADD231PD      Z15, Z21, Z7
+	VADDPD           Z7, Z5, Z7
+	VMULPD.BCST      words<>+400(SB), Z7, Z7
+	VMULPD           Z7, Z7, Z12
+	VPBROADCASTQ     words<>+160(SB), Z13
+	VFMADD231PD.BCST words<>+152(SB), Z12, Z13
+	VFMADD213PD.BCST words<>+168(SB), Z12, Z13
+	VFMADD213PD.BCST words<>+176(SB), Z12, Z13
+	VFMADD213PD.BCST words<>+184(SB), Z12, Z13
+	VFMADD213PD      Z7, Z13, Z12
+	VSUBPD           Z12, Z8, Z8
+	VDIVPD           Z8, Z7, Z7
+	VPBROADCASTQ     words<>+200(SB), Z8
+	VFMADD231PD.BCST words<>+192(SB), Z7, Z8
+	VPSLLQ           $0x34, Z11, Z7
+	VPADDQ           Z7, Z8, Z7
+	VPADDQ.BCST      words<>+408(SB), Z4, Z4
+	VPCMPQ           $0x01, Z4, Z9, K2
+	VPANDQ           Z2, Z6, Z4
+	VCMPPD.BCST      $0x11, words<>+1024(SB), Z4, K2, K2
+	VPANDQ           Z2, Z5, Z4
+	VCMPPD           $0x11, Z3, Z4, K2, K2
+	VCMPPD           $0x00, Z1, Z19, K3
+	VCMPPD           $0x11, Z21, Z1, K3, K3
+	VCMPPD           $0x00, Z0, Z21, K4
+	KORB             K3, K4, K4
+	VPANDQ           Z2, Z19, Z0
+	VPBLENDMQ        Z0, Z7, K4, Z0
+	VPTERNLOGQ       $0xea, Z0, Z19, Z10
+	KORB             K2, K3, K2
+	KANDNB           K1, K2, K2
+	KMOVB            K2, BX
+	TZCNTQ           BX, BX
+	CMPQ             DI, BX
+	CMOVQGT          BX, DI
+	VPBROADCASTQ     DI, Z0
+	VPCMPQ           $0x01, Z0, Z20, K1, K1
+	VMOVDQU64        Z10, K1, (CX)(DX*8)
+	LEAQ             (DX)(DI*1), AX
+
+L5:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Pow_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $512-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 54 in 4 chains of 4 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-15, AX
+	MOVQ    index_1+8(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    x_2+16(FP), DX
+	MOVQ    CX, BX
+	ADDQ    DX, BX
+	MOVQ    y_3+24(FP), DX
+	MOVQ    CX, SI
+	ADDQ    DX, SI
+	MOVQ    dst_4+32(FP), DX
+	ADDQ    DX, CX
+	MOVQ    $+0, DX
+	CMPQ    DX, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
 	VMOVDQU      (SI)(DX*8), Y0
 	VROUNDPD     $0x08, Y0, Y1
 	VMOVDQU      32(SI)(DX*8), Y2
+	VMOVDQU      Y2, 64(R14)
 	VROUNDPD     $0x08, Y2, Y3
 	VMOVDQU      64(SI)(DX*8), Y4
-	VMOVDQU      Y4, 32(SP)
+	VMOVDQU      Y4, 192(R14)
 	VROUNDPD     $0x08, Y4, Y5
 	VMOVDQU      96(SI)(DX*8), Y6
-	VMOVDQU      Y6, 96(SP)
+	VMOVDQU      Y6, 320(R14)
 	VROUNDPD     $0x08, Y6, Y7
-	VMOVDQU      128(SI)(DX*8), Y8
-	VMOVDQU      Y8, 160(SP)
-	VROUNDPD     $0x08, Y8, Y9
-	VMOVDQU      160(SI)(DX*8), Y10
-	VMOVDQU      Y10, 256(SP)
-	VROUNDPD     $0x08, Y10, Y11
-	VMOVDQU      192(SI)(DX*8), Y12
-	VMOVDQU      Y12, 352(SP)
-	VROUNDPD     $0x08, Y12, Y13
 	VCMPPD       $0x00, Y1, Y0, Y1
 	VCMPPD       $0x00, Y3, Y2, Y3
-	VMOVDQU      Y3, (SP)
 	VCMPPD       $0x00, Y5, Y4, Y5
-	VMOVDQU      Y5, 64(SP)
 	VCMPPD       $0x00, Y7, Y6, Y7
-	VMOVDQU      Y7, 128(SP)
-	VCMPPD       $0x00, Y9, Y8, Y9
-	VMOVDQU      Y9, 192(SP)
-	VCMPPD       $0x00, Y11, Y10, Y11
-	VMOVDQU      Y11, 288(SP)
-	VCMPPD       $0x00, Y13, Y12, Y13
-	VMOVDQU      Y13, 384(SP)
-	VMOVDQU      (BX)(DX*8), Y14
-	VCMPPD       $0x00, constants<>+2144(SB), Y14, Y15
-	VPXOR        X13, X13, X13
-	VCMPPD       $0x11, Y0, Y13, Y12
-	VPAND        Y12, Y15, Y12
-	VCMPPD       $0x00, constants<>+1472(SB), Y0, Y15
-	VPOR         Y15, Y12, Y15
-	VPAND        constants<>+2336(SB), Y14, Y11
-	VMOVDQU      constants<>+1056(SB), Y10
-	VBLENDVPD    Y1, constants<>+2336(SB), Y10, Y9
+	VMULPD       constants<>+2848(SB), Y0, Y8
+	VMULPD       constants<>+2848(SB), Y2, Y9
+	VMULPD       constants<>+2848(SB), Y4, Y10
+	VMULPD       constants<>+2848(SB), Y6, Y11
+	VROUNDPD     $0x08, Y8, Y12
+	VROUNDPD     $0x08, Y9, Y13
+	VCMPPD       $0x00, Y12, Y8, Y8
+	VROUNDPD     $0x08, Y10, Y12
+	VCMPPD       $0x00, Y13, Y9, Y9
+	VROUNDPD     $0x08, Y11, Y13
+	VCMPPD       $0x00, Y12, Y10, Y10
+	VCMPPD       $0x00, Y13, Y11, Y11
+	VPANDN       Y1, Y8, Y8
+	VPANDN       Y3, Y9, Y9
+	VPANDN       Y5, Y10, Y10
+	VPANDN       Y7, Y11, Y11
+	VMOVDQU      constants<>+1120(SB), Y12
+	VBLENDVPD    Y1, constants<>+2464(SB), Y12, Y1
+	VBLENDVPD    Y3, constants<>+2464(SB), Y12, Y3
+	VBLENDVPD    Y5, constants<>+2464(SB), Y12, Y5
+	VBLENDVPD    Y7, constants<>+2464(SB), Y12, Y7
+	VPAND        constants<>+4064(SB), Y8, Y8
+	VPAND        constants<>+4064(SB), Y9, Y9
+	VPAND        constants<>+4064(SB), Y10, Y10
+	VPAND        constants<>+4064(SB), Y11, Y11
+	VMOVDQU      Y11, (R14)
+	VMOVDQU      (BX)(DX*8), Y13
+	VPAND        Y13, Y1, Y1
+	VMOVDQU      32(BX)(DX*8), Y14
+	VMOVDQU      Y14, 32(R14)
+	VPAND        Y14, Y3, Y3
+	VMOVDQU      Y3, 96(R14)
+	VPAND        Y13, Y8, Y8
 	VPAND        Y14, Y9, Y9
-	VPADDQ       constants<>+1248(SB), Y9, Y8
-	VPADDQ       constants<>+1408(SB), Y9, Y9
-	VPCMPGTQ     constants<>+1440(SB), Y9, Y9
-	VPAND        constants<>+1344(SB), Y8, Y7
-	VPADDQ       constants<>+1376(SB), Y7, Y7
-	VPSRLQ       $0x34, Y8, Y8
-	VPOR         constants<>+1280(SB), Y8, Y8
-	VSUBPD       constants<>+1312(SB), Y8, Y8
-	VSUBPD       constants<>+1472(SB), Y7, Y6
-	VADDPD       constants<>+1472(SB), Y7, Y7
-	VDIVPD       Y7, Y6, Y7
-	VMULPD       Y7, Y7, Y5
-	VMOVDQU      constants<>+3808(SB), Y4
-	VFMADD231PD  constants<>+3840(SB), Y5, Y4
-	VFMADD213PD  constants<>+3872(SB), Y5, Y4
-	VFMADD213PD  constants<>+3904(SB), Y5, Y4
-	VFMADD213PD  constants<>+3936(SB), Y5, Y4
-	VFMADD213PD  constants<>+3968(SB), Y5, Y4
-	VFMADD213PD  constants<>+4000(SB), Y5, Y4
-	VFMADD213PD  constants<>+4032(SB), Y5, Y4
-	VFMADD213PD  constants<>+4064(SB), Y5, Y4
-	VSUBPD       Y7, Y5, Y5
-	VMOVDQU      constants<>+512(SB), Y3
-	VFMADD231PD  constants<>+512(SB), Y5, Y3
-	VMOVDQA      Y6, Y5
-	VFMADD231PD  constants<>+4096(SB), Y7, Y5
-	VFNMADD231PD Y6, Y7, Y5
-	VMULPD       constants<>+3104(SB), Y7, Y6
-	VMOVDQA      Y6, Y10
-	VFMSUB231PD  constants<>+3104(SB), Y7, Y10
-	VFMADD231PD  Y3, Y5, Y10
-	VFMADD231PD  Y4, Y7, Y10
-	VMULPD       Y10, Y0, Y3
-	VADDPD       Y10, Y6, Y4
-	VADDPD       Y4, Y8, Y4
-	VMULPD       Y4, Y0, Y4
-	VADDPD       constants<>+4128(SB), Y4, Y5
-	VPAND        constants<>+2336(SB), Y4, Y4
-	VCMPPD       $0x11, constants<>+4160(SB), Y4, Y4
-	VPAND        Y4, Y9, Y4
-	VSUBPD       constants<>+4128(SB), Y5, Y7
-	VFMSUB231PD  Y8, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y7
-	VADDPD       Y7, Y3, Y6
-	VMULPD       constants<>+1728(SB), Y6, Y6
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       constants<>+2720(SB), Y0, Y0
-	VPAND        constants<>+2336(SB), Y3, Y3
-	VCMPPD       $0x11, constants<>+2720(SB), Y3, Y3
-	VPAND        Y3, Y4, Y3
-	VPOR         Y12, Y3, Y3
-	VPXOR        constants<>+1056(SB), Y3, Y3
-	VMOVDQU      Y3, 224(SP)
-	VMULPD       Y6, Y6, Y4
-	VMOVDQU      constants<>+608(SB), Y7
-	VFMADD231PD  constants<>+640(SB), Y4, Y7
-	VFMADD213PD  constants<>+672(SB), Y4, Y7
-	VFMADD213PD  constants<>+704(SB), Y4, Y7
-	VFMADD213PD  constants<>+736(SB), Y4, Y7
-	VFMADD213PD  Y6, Y7, Y4
-	VMOVDQU      constants<>+768(SB), Y7
-	VSUBPD       Y4, Y7, Y4
-	VDIVPD       Y4, Y6, Y4
-	VMOVDQU      constants<>+800(SB), Y6
-	VFMADD231PD  constants<>+832(SB), Y4, Y6
-	VPADDQ       Y5, Y6, Y4
-	VBLENDVPD    Y15, Y11, Y4, Y4
-	VROUNDPD     $0x08, Y0, Y5
-	VCMPPD       $0x00, Y5, Y0, Y0
-	VPANDN       Y1, Y0, Y0
-	VPAND        constants<>+4192(SB), Y0, Y0
-	VPAND        Y14, Y0, Y0
-	VPOR         Y0, Y4, Y0
-	VMOVDQU      Y0, 576(SP)
-	VMOVDQU      32(BX)(DX*8), Y1
-	VCMPPD       $0x00, Y13, Y1, Y4
-	VCMPPD       $0x11, Y2, Y13, Y5
-	VPAND        Y5, Y4, Y4
-	VCMPPD       $0x00, constants<>+1472(SB), Y2, Y5
-	VPOR         Y5, Y4, Y5
-	VPAND        constants<>+2336(SB), Y1, Y6
-	VMOVDQU      (SP), Y8
-	VMOVDQU      constants<>+1056(SB), Y9
-	VBLENDVPD    Y8, constants<>+2336(SB), Y9, Y10
-	VPAND        Y1, Y10, Y10
-	VPADDQ       constants<>+1248(SB), Y10, Y11
-	VPADDQ       constants<>+1408(SB), Y10, Y10
-	VPCMPGTQ     constants<>+1440(SB), Y10, Y10
-	VPAND        constants<>+1344(SB), Y11, Y12
-	VPADDQ       constants<>+1376(SB), Y12, Y12
-	VPSRLQ       $0x34, Y11, Y11
-	VPOR         constants<>+1280(SB), Y11, Y11
-	VSUBPD       constants<>+1312(SB), Y11, Y11
-	VSUBPD       constants<>+1472(SB), Y12, Y14
-	VADDPD       constants<>+1472(SB), Y12, Y12
-	VDIVPD       Y12, Y14, Y12
-	VMULPD       Y12, Y12, Y15
-	VMOVDQU      constants<>+3808(SB), Y0
-	VFMADD231PD  constants<>+3840(SB), Y15, Y0
-	VFMADD213PD  constants<>+3872(SB), Y15, Y0
-	VFMADD213PD  constants<>+3904(SB), Y15, Y0
-	VFMADD213PD  constants<>+3936(SB), Y15, Y0
-	VFMADD213PD  constants<>+3968(SB), Y15, Y0
-	VFMADD213PD  constants<>+4000(SB), Y15, Y0
-	VFMADD213PD  constants<>+4032(SB), Y15, Y0
-	VFMADD213PD  constants<>+4064(SB), Y15, Y0
-	VSUBPD       Y12, Y15, Y15
-	VMOVDQU      constants<>+512(SB), Y3
-	VFMADD231PD  constants<>+512(SB), Y15, Y3
-	VMOVDQA      Y14, Y15
-	VFMADD231PD  constants<>+4096(SB), Y12, Y15
-	VFNMADD231PD Y14, Y12, Y15
-	VMULPD       constants<>+3104(SB), Y12, Y14
-	VMOVDQA      Y14, Y9
-	VFMSUB231PD  constants<>+3104(SB), Y12, Y9
-	VFMADD231PD  Y3, Y15, Y9
-	VFMADD231PD  Y0, Y12, Y9
-	VMULPD       Y9, Y2, Y0
-	VADDPD       Y9, Y14, Y3
-	VADDPD       Y3, Y11, Y3
-	VMULPD       Y3, Y2, Y3
-	VADDPD       constants<>+4128(SB), Y3, Y9
-	VPAND        constants<>+2336(SB), Y3, Y3
-	VCMPPD       $0x11, constants<>+4160(SB), Y3, Y3
-	VPAND        Y3, Y10, Y3
-	VSUBPD       constants<>+4128(SB), Y9, Y10
-	VFMSUB231PD  Y11, Y2, Y10
-	VFMADD231PD  Y14, Y2, Y10
-	VADDPD       Y10, Y0, Y10
-	VMULPD       constants<>+1728(SB), Y10, Y10
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       constants<>+2720(SB), Y2, Y2
-	VPAND        constants<>+2336(SB), Y0, Y0
-	VCMPPD       $0x11, constants<>+2720(SB), Y0, Y0
-	VPAND        Y0, Y3, Y0
-	VPOR         Y4, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VMOVDQU      Y0, 320(SP)
-	VMULPD       Y10, Y10, Y3
-	VMOVDQU      constants<>+608(SB), Y4
-	VFMADD231PD  constants<>+640(SB), Y3, Y4
-	VFMADD213PD  constants<>+672(SB), Y3, Y4
-	VFMADD213PD  constants<>+704(SB), Y3, Y4
-	VFMADD213PD  constants<>+736(SB), Y3, Y4
-	VFMADD213PD  Y10, Y4, Y3
-	VSUBPD       Y3, Y7, Y3
-	VDIVPD       Y3, Y10, Y3
-	VMOVDQU      constants<>+800(SB), Y4
-	VFMADD231PD  constants<>+832(SB), Y3, Y4
-	VPADDQ       Y9, Y4, Y3
-	VBLENDVPD    Y5, Y6, Y3, Y3
-	VROUNDPD     $0x08, Y2, Y4
-	VCMPPD       $0x00, Y4, Y2, Y2
-	VPANDN       Y8, Y2, Y2
-	VPAND        constants<>+4192(SB), Y2, Y2
-	VPAND        Y1, Y2, Y1
-	VPOR         Y1, Y3, Y1
-	VMOVDQU      Y1, 608(SP)
+	VMOVDQU      Y9, 128(R14)
+	VCMPPD       $0x00, constants<>+2240(SB), Y13, Y15
+	VPAND        constants<>+2464(SB), Y13, Y13
+	VPXOR        X12, X12, X12
+	VCMPPD       $0x11, Y0, Y12, Y6
+	VPAND        Y6, Y15, Y6
+	VCMPPD       $0x00, constants<>+1600(SB), Y0, Y15
+	VPOR         Y15, Y6, Y15
+	VPADDQ       constants<>+1376(SB), Y1, Y4
+	VPADDQ       constants<>+1408(SB), Y1, Y1
+	VPCMPGTQ     constants<>+1440(SB), Y1, Y1
+	VPAND        constants<>+1536(SB), Y4, Y9
+	VPADDQ       constants<>+1568(SB), Y9, Y9
+	VPSRLQ       $0x34, Y4, Y4
+	VPOR         constants<>+1472(SB), Y4, Y4
+	VSUBPD       constants<>+1504(SB), Y4, Y4
+	VSUBPD       constants<>+1600(SB), Y9, Y3
+	VADDPD       constants<>+1600(SB), Y9, Y9
+	VDIVPD       Y9, Y3, Y9
+	VMULPD       Y9, Y9, Y2
+	VMOVDQU      constants<>+4096(SB), Y12
+	VFMADD231PD  constants<>+4128(SB), Y2, Y12
+	VFMADD213PD  constants<>+4160(SB), Y2, Y12
+	VFMADD213PD  constants<>+4192(SB), Y2, Y12
+	VFMADD213PD  constants<>+4224(SB), Y2, Y12
+	VFMADD213PD  constants<>+4256(SB), Y2, Y12
+	VFMADD213PD  constants<>+4288(SB), Y2, Y12
+	VFMADD213PD  constants<>+4320(SB), Y2, Y12
+	VFMADD213PD  constants<>+4352(SB), Y2, Y12
+	VSUBPD       Y9, Y2, Y2
+	VMOVDQU      constants<>+640(SB), Y14
+	VFMADD231PD  constants<>+640(SB), Y2, Y14
+	VMOVDQA      Y3, Y2
+	VFMADD231PD  constants<>+4384(SB), Y9, Y2
+	VFNMADD231PD Y3, Y9, Y2
+	VMULPD       constants<>+3232(SB), Y9, Y3
+	VMOVDQA      Y3, Y11
+	VFMSUB231PD  constants<>+3232(SB), Y9, Y11
+	VFMADD231PD  Y14, Y2, Y11
+	VFMADD231PD  Y12, Y9, Y11
+	VMULPD       Y11, Y0, Y2
+	VADDPD       Y11, Y3, Y9
+	VADDPD       Y9, Y4, Y9
+	VMULPD       Y9, Y0, Y9
+	VADDPD       constants<>+4416(SB), Y9, Y11
+	VPAND        constants<>+2464(SB), Y9, Y9
+	VCMPPD       $0x11, constants<>+4448(SB), Y9, Y9
+	VPAND        Y9, Y1, Y1
+	VSUBPD       constants<>+4416(SB), Y11, Y9
+	VFMSUB231PD  Y4, Y0, Y9
+	VFMADD231PD  Y3, Y0, Y9
+	VADDPD       Y9, Y2, Y0
+	VMULPD       constants<>+1856(SB), Y0, Y0
+	VPSLLQ       $0x34, Y11, Y3
+	VPAND        constants<>+2464(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+2848(SB), Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VPOR         Y6, Y1, Y1
+	VPXOR        constants<>+1120(SB), Y1, Y1
+	VMOVDQU      Y1, 224(R14)
+	VMULPD       Y0, Y0, Y2
+	VMOVDQU      constants<>+736(SB), Y4
+	VFMADD231PD  constants<>+768(SB), Y2, Y4
+	VFMADD213PD  constants<>+800(SB), Y2, Y4
+	VFMADD213PD  constants<>+832(SB), Y2, Y4
+	VFMADD213PD  constants<>+864(SB), Y2, Y4
+	VFMADD213PD  Y0, Y4, Y2
+	VMOVDQU      constants<>+896(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VDIVPD       Y2, Y0, Y0
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y0, Y2
+	VPADDQ       Y3, Y2, Y0
+	VBLENDVPD    Y15, Y13, Y0, Y0
 	VMOVDQU      64(BX)(DX*8), Y2
-	VCMPPD       $0x00, Y13, Y2, Y3
-	VCMPPD       $0x11, 32(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      32(SP), Y4
-	VCMPPD       $0x00, constants<>+1472(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+2336(SB), Y2, Y6
-	VMOVDQU      64(SP), Y8
-	VMOVDQU      constants<>+1056(SB), Y9
-	VBLENDVPD    Y8, constants<>+2336(SB), Y9, Y10
-	VPAND        Y2, Y10, Y10
-	VPADDQ       constants<>+1248(SB), Y10, Y11
-	VPADDQ       constants<>+1408(SB), Y10, Y10
-	VPCMPGTQ     constants<>+1440(SB), Y10, Y10
-	VPAND        constants<>+1344(SB), Y11, Y12
-	VPADDQ       constants<>+1376(SB), Y12, Y12
-	VPSRLQ       $0x34, Y11, Y11
-	VPOR         constants<>+1280(SB), Y11, Y11
-	VSUBPD       constants<>+1312(SB), Y11, Y11
-	VSUBPD       constants<>+1472(SB), Y12, Y14
-	VADDPD       constants<>+1472(SB), Y12, Y12
-	VDIVPD       Y12, Y14, Y12
-	VMULPD       Y12, Y12, Y15
-	VMOVDQU      constants<>+3808(SB), Y1
-	VFMADD231PD  constants<>+3840(SB), Y15, Y1
-	VFMADD213PD  constants<>+3872(SB), Y15, Y1
-	VFMADD213PD  constants<>+3904(SB), Y15, Y1
-	VFMADD213PD  constants<>+3936(SB), Y15, Y1
-	VFMADD213PD  constants<>+3968(SB), Y15, Y1
-	VFMADD213PD  constants<>+4000(SB), Y15, Y1
-	VFMADD213PD  constants<>+4032(SB), Y15, Y1
-	VFMADD213PD  constants<>+4064(SB), Y15, Y1
-	VSUBPD       Y12, Y15, Y15
-	VMOVDQU      constants<>+512(SB), Y0
-	VFMADD231PD  constants<>+512(SB), Y15, Y0
-	VMOVDQA      Y14, Y15
-	VFMADD231PD  constants<>+4096(SB), Y12, Y15
-	VFNMADD231PD Y14, Y12, Y15
-	VMULPD       constants<>+3104(SB), Y12, Y14
-	VMOVDQA      Y14, Y9
-	VFMSUB231PD  constants<>+3104(SB), Y12, Y9
-	VFMADD231PD  Y0, Y15, Y9
-	VFMADD231PD  Y1, Y12, Y9
-	VMULPD       Y9, Y4, Y0
-	VADDPD       Y9, Y14, Y1
-	VADDPD       Y1, Y11, Y1
-	VMULPD       Y1, Y4, Y1
-	VADDPD       constants<>+4128(SB), Y1, Y9
-	VPAND        constants<>+2336(SB), Y1, Y1
-	VCMPPD       $0x11, constants<>+4160(SB), Y1, Y1
-	VPAND        Y1, Y10, Y1
-	VSUBPD       constants<>+4128(SB), Y9, Y10
-	VFMSUB231PD  Y11, Y4, Y10
-	VFMADD231PD  Y14, Y4, Y10
-	VADDPD       Y10, Y0, Y10
-	VMULPD       constants<>+1728(SB), Y10, Y10
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       constants<>+2720(SB), Y4, Y4
-	VPAND        constants<>+2336(SB), Y0, Y0
-	VCMPPD       $0x11, constants<>+2720(SB), Y0, Y0
+	VMOVDQU      Y2, 160(R14)
+	VPAND        Y2, Y5, Y3
+	VPOR         Y8, Y0, Y0
+	VMOVDQU      Y0, 416(R14)
+	VMOVDQU      96(BX)(DX*8), Y5
+	VMOVDQU      Y5, 288(R14)
+	VPAND        Y5, Y7, Y6
+	VPAND        Y2, Y10, Y7
+	VMOVDQU      Y7, 256(R14)
+	VPAND        (R14), Y5, Y8
+	VMOVDQU      Y8, 352(R14)
+	VMOVDQU      32(R14), Y9
+	VCMPPD       $0x00, constants<>+2240(SB), Y9, Y10
+	VPAND        constants<>+2464(SB), Y9, Y9
+	VPXOR        X11, X11, X11
+	VCMPPD       $0x11, 64(R14), Y11, Y12
+	VPAND        Y12, Y10, Y10
+	VMOVDQU      64(R14), Y12
+	VCMPPD       $0x00, constants<>+1600(SB), Y12, Y13
+	VPOR         Y13, Y10, Y13
+	VMOVDQU      96(R14), Y14
+	VPADDQ       constants<>+1376(SB), Y14, Y15
+	VPADDQ       constants<>+1408(SB), Y14, Y14
+	VPCMPGTQ     constants<>+1440(SB), Y14, Y14
+	VPAND        constants<>+1536(SB), Y15, Y0
+	VPADDQ       constants<>+1568(SB), Y0, Y0
+	VPSRLQ       $0x34, Y15, Y15
+	VPOR         constants<>+1472(SB), Y15, Y15
+	VSUBPD       constants<>+1504(SB), Y15, Y15
+	VSUBPD       constants<>+1600(SB), Y0, Y8
+	VADDPD       constants<>+1600(SB), Y0, Y0
+	VDIVPD       Y0, Y8, Y0
+	VMULPD       Y0, Y0, Y5
+	VMOVDQU      constants<>+4096(SB), Y7
+	VFMADD231PD  constants<>+4128(SB), Y5, Y7
+	VFMADD213PD  constants<>+4160(SB), Y5, Y7
+	VFMADD213PD  constants<>+4192(SB), Y5, Y7
+	VFMADD213PD  constants<>+4224(SB), Y5, Y7
+	VFMADD213PD  constants<>+4256(SB), Y5, Y7
+	VFMADD213PD  constants<>+4288(SB), Y5, Y7
+	VFMADD213PD  constants<>+4320(SB), Y5, Y7
+	VFMADD213PD  constants<>+4352(SB), Y5, Y7
+	VSUBPD       Y0, Y5, Y5
+	VMOVDQU      constants<>+640(SB), Y1
+	VFMADD231PD  constants<>+640(SB), Y5, Y1
+	VMOVDQA      Y8, Y5
+	VFMADD231PD  constants<>+4384(SB), Y0, Y5
+	VFNMADD231PD Y8, Y0, Y5
+	VMULPD       constants<>+3232(SB), Y0, Y8
+	VMOVDQA      Y8, Y2
+	VFMSUB231PD  constants<>+3232(SB), Y0, Y2
+	VFMADD231PD  Y1, Y5, Y2
+	VFMADD231PD  Y7, Y0, Y2
+	VMULPD       Y2, Y12, Y0
+	VADDPD       Y2, Y8, Y1
+	VADDPD       Y1, Y15, Y1
+	VMULPD       Y1, Y12, Y1
+	VADDPD       constants<>+4416(SB), Y1, Y2
+	VPAND        constants<>+2464(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+4448(SB), Y1, Y1
+	VPAND        Y1, Y14, Y1
+	VSUBPD       constants<>+4416(SB), Y2, Y5
+	VFMSUB231PD  Y15, Y12, Y5
+	VFMADD231PD  Y8, Y12, Y5
+	VADDPD       Y5, Y0, Y5
+	VMULPD       constants<>+1856(SB), Y5, Y5
+	VPSLLQ       $0x34, Y2, Y2
+	VPAND        constants<>+2464(SB), Y0, Y0
+	VCMPPD       $0x11, constants<>+2848(SB), Y0, Y0
 	VPAND        Y0, Y1, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VMOVDQU      Y0, 416(SP)
-	VMULPD       Y10, Y10, Y1
-	VMOVDQU      constants<>+608(SB), Y3
-	VFMADD231PD  constants<>+640(SB), Y1, Y3
-	VFMADD213PD  constants<>+672(SB), Y1, Y3
-	VFMADD213PD  constants<>+704(SB), Y1, Y3
-	VFMADD213PD  constants<>+736(SB), Y1, Y3
-	VFMADD213PD  Y10, Y3, Y1
-	VSUBPD       Y1, Y7, Y1
-	VDIVPD       Y1, Y10, Y1
-	VMOVDQU      constants<>+800(SB), Y3
-	VFMADD231PD  constants<>+832(SB), Y1, Y3
-	VPADDQ       Y9, Y3, Y1
-	VBLENDVPD    Y5, Y6, Y1, Y1
-	VROUNDPD     $0x08, Y4, Y3
-	VCMPPD       $0x00, Y3, Y4, Y3
-	VPANDN       Y8, Y3, Y3
-	VPAND        constants<>+4192(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 640(SP)
-	VMOVDQU      96(BX)(DX*8), Y2
-	VCMPPD       $0x00, Y13, Y2, Y3
-	VCMPPD       $0x11, 96(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      96(SP), Y4
-	VCMPPD       $0x00, constants<>+1472(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+2336(SB), Y2, Y6
-	VMOVDQU      128(SP), Y8
-	VMOVDQU      constants<>+1056(SB), Y9
-	VBLENDVPD    Y8, constants<>+2336(SB), Y9, Y10
-	VPAND        Y2, Y10, Y10
-	VPADDQ       constants<>+1248(SB), Y10, Y11
-	VPADDQ       constants<>+1408(SB), Y10, Y10
-	VPCMPGTQ     constants<>+1440(SB), Y10, Y10
-	VPAND        constants<>+1344(SB), Y11, Y12
-	VPADDQ       constants<>+1376(SB), Y12, Y12
-	VPSRLQ       $0x34, Y11, Y11
-	VPOR         constants<>+1280(SB), Y11, Y11
-	VSUBPD       constants<>+1312(SB), Y11, Y11
-	VSUBPD       constants<>+1472(SB), Y12, Y14
-	VADDPD       constants<>+1472(SB), Y12, Y12
-	VDIVPD       Y12, Y14, Y12
-	VMULPD       Y12, Y12, Y15
-	VMOVDQU      constants<>+3808(SB), Y1
-	VFMADD231PD  constants<>+3840(SB), Y15, Y1
-	VFMADD213PD  constants<>+3872(SB), Y15, Y1
-	VFMADD213PD  constants<>+3904(SB), Y15, Y1
-	VFMADD213PD  constants<>+3936(SB), Y15, Y1
-	VFMADD213PD  constants<>+3968(SB), Y15, Y1
-	VFMADD213PD  constants<>+4000(SB), Y15, Y1
-	VFMADD213PD  constants<>+4032(SB), Y15, Y1
-	VFMADD213PD  constants<>+4064(SB), Y15, Y1
-	VSUBPD       Y12, Y15, Y15
-	VMOVDQU      constants<>+512(SB), Y0
-	VFMADD231PD  constants<>+512(SB), Y15, Y0
-	VMOVDQA      Y14, Y15
-	VFMADD231PD  constants<>+4096(SB), Y12, Y15
-	VFNMADD231PD Y14, Y12, Y15
-	VMULPD       constants<>+3104(SB), Y12, Y14
-	VMOVDQA      Y14, Y9
-	VFMSUB231PD  constants<>+3104(SB), Y12, Y9
-	VFMADD231PD  Y0, Y15, Y9
-	VFMADD231PD  Y1, Y12, Y9
-	VMULPD       Y9, Y4, Y0
-	VADDPD       Y9, Y14, Y1
-	VADDPD       Y1, Y11, Y1
-	VMULPD       Y1, Y4, Y1
-	VADDPD       constants<>+4128(SB), Y1, Y9
-	VPAND        constants<>+2336(SB), Y1, Y1
-	VCMPPD       $0x11, constants<>+4160(SB), Y1, Y1
-	VPAND        Y1, Y10, Y1
-	VSUBPD       constants<>+4128(SB), Y9, Y10
-	VFMSUB231PD  Y11, Y4, Y10
-	VFMADD231PD  Y14, Y4, Y10
-	VADDPD       Y10, Y0, Y10
-	VMULPD       constants<>+1728(SB), Y10, Y10
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       constants<>+2720(SB), Y4, Y4
-	VPAND        constants<>+2336(SB), Y0, Y0
-	VCMPPD       $0x11, constants<>+2720(SB), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VMOVDQU      Y0, 512(SP)
-	VMULPD       Y10, Y10, Y1
-	VMOVDQU      constants<>+608(SB), Y3
-	VFMADD231PD  constants<>+640(SB), Y1, Y3
-	VFMADD213PD  constants<>+672(SB), Y1, Y3
-	VFMADD213PD  constants<>+704(SB), Y1, Y3
-	VFMADD213PD  constants<>+736(SB), Y1, Y3
-	VFMADD213PD  Y10, Y3, Y1
-	VSUBPD       Y1, Y7, Y1
-	VDIVPD       Y1, Y10, Y1
-	VMOVDQU      constants<>+800(SB), Y3
-	VFMADD231PD  constants<>+832(SB), Y1, Y3
-	VPADDQ       Y9, Y3, Y1
-	VBLENDVPD    Y5, Y6, Y1, Y1
-	VROUNDPD     $0x08, Y4, Y3
-	VCMPPD       $0x00, Y3, Y4, Y3
-	VPANDN       Y8, Y3, Y3
-	VPAND        constants<>+4192(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 672(SP)
-	VMOVDQU      128(BX)(DX*8), Y2
-	VCMPPD       $0x00, Y13, Y2, Y3
-	VCMPPD       $0x11, 160(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      160(SP), Y4
-	VCMPPD       $0x00, constants<>+1472(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+2336(SB), Y2, Y6
-	VMOVDQU      192(SP), Y8
-	VMOVDQU      constants<>+1056(SB), Y9
-	VBLENDVPD    Y8, constants<>+2336(SB), Y9, Y10
-	VPAND        Y2, Y10, Y10
-	VPADDQ       constants<>+1248(SB), Y10, Y11
-	VPADDQ       constants<>+1408(SB), Y10, Y10
-	VPCMPGTQ     constants<>+1440(SB), Y10, Y10
-	VPAND        constants<>+1344(SB), Y11, Y12
-	VPADDQ       constants<>+1376(SB), Y12, Y12
-	VPSRLQ       $0x34, Y11, Y11
-	VPOR         constants<>+1280(SB), Y11, Y11
-	VSUBPD       constants<>+1312(SB), Y11, Y11
-	VSUBPD       constants<>+1472(SB), Y12, Y14
-	VADDPD       constants<>+1472(SB), Y12, Y12
-	VDIVPD       Y12, Y14, Y12
-	VMULPD       Y12, Y12, Y15
-	VMOVDQU      constants<>+3808(SB), Y1
-	VFMADD231PD  constants<>+3840(SB), Y15, Y1
-	VFMADD213PD  constants<>+3872(SB), Y15, Y1
-	VFMADD213PD  constants<>+3904(SB), Y15, Y1
-	VFMADD213PD  constants<>+3936(SB), Y15, Y1
-	VFMADD213PD  constants<>+3968(SB), Y15, Y1
-	VFMADD213PD  constants<>+4000(SB), Y15, Y1
-	VFMADD213PD  constants<>+4032(SB), Y15, Y1
-	VFMADD213PD  constants<>+4064(SB), Y15, Y1
-	VSUBPD       Y12, Y15, Y15
-	VMOVDQU      constants<>+512(SB), Y0
-	VFMADD231PD  constants<>+512(SB), Y15, Y0
-	VMOVDQA      Y14, Y15
-	VFMADD231PD  constants<>+4096(SB), Y12, Y15
-	VFNMADD231PD Y14, Y12, Y15
-	VMULPD       constants<>+3104(SB), Y12, Y14
-	VMOVDQA      Y14, Y9
-	VFMSUB231PD  constants<>+3104(SB), Y12, Y9
-	VFMADD231PD  Y0, Y15, Y9
-	VFMADD231PD  Y1, Y12, Y9
-	VMULPD       Y9, Y4, Y0
-	VADDPD       Y9, Y14, Y1
-	VADDPD       Y1, Y11, Y1
-	VMULPD       Y1, Y4, Y1
-	VADDPD       constants<>+4128(SB), Y1, Y9
-	VPAND        constants<>+2336(SB), Y1, Y1
-	VCMPPD       $0x11, constants<>+4160(SB), Y1, Y1
-	VPAND        Y1, Y10, Y1
-	VSUBPD       constants<>+4128(SB), Y9, Y10
-	VFMSUB231PD  Y11, Y4, Y10
-	VFMADD231PD  Y14, Y4, Y10
-	VADDPD       Y10, Y0, Y10
-	VMULPD       constants<>+1728(SB), Y10, Y10
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       constants<>+2720(SB), Y4, Y4
-	VPAND        constants<>+2336(SB), Y0, Y0
-	VCMPPD       $0x11, constants<>+2720(SB), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VPOR         224(SP), Y0, Y0
-	VMOVDQU      Y0, 448(SP)
-	VMULPD       Y10, Y10, Y1
-	VMOVDQU      constants<>+608(SB), Y3
-	VFMADD231PD  constants<>+640(SB), Y1, Y3
-	VFMADD213PD  constants<>+672(SB), Y1, Y3
-	VFMADD213PD  constants<>+704(SB), Y1, Y3
-	VFMADD213PD  constants<>+736(SB), Y1, Y3
-	VFMADD213PD  Y10, Y3, Y1
-	VSUBPD       Y1, Y7, Y1
-	VDIVPD       Y1, Y10, Y1
-	VMOVDQU      constants<>+800(SB), Y3
-	VFMADD231PD  constants<>+832(SB), Y1, Y3
-	VPADDQ       Y9, Y3, Y1
-	VBLENDVPD    Y5, Y6, Y1, Y1
-	VROUNDPD     $0x08, Y4, Y3
-	VCMPPD       $0x00, Y3, Y4, Y3
-	VPANDN       Y8, Y3, Y3
-	VPAND        constants<>+4192(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 704(SP)
-	VMOVDQU      160(BX)(DX*8), Y2
-	VCMPPD       $0x00, Y13, Y2, Y3
-	VCMPPD       $0x11, 256(SP), Y13, Y4
-	VPAND        Y4, Y3, Y3
-	VMOVDQU      256(SP), Y4
-	VCMPPD       $0x00, constants<>+1472(SB), Y4, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+2336(SB), Y2, Y6
-	VMOVDQU      288(SP), Y8
-	VMOVDQU      constants<>+1056(SB), Y9
-	VBLENDVPD    Y8, constants<>+2336(SB), Y9, Y10
-	VPAND        Y2, Y10, Y10
-	VPADDQ       constants<>+1248(SB), Y10, Y11
-	VPADDQ       constants<>+1408(SB), Y10, Y10
-	VPCMPGTQ     constants<>+1440(SB), Y10, Y10
-	VPAND        constants<>+1344(SB), Y11, Y12
-	VPADDQ       constants<>+1376(SB), Y12, Y12
-	VPSRLQ       $0x34, Y11, Y11
-	VPOR         constants<>+1280(SB), Y11, Y11
-	VSUBPD       constants<>+1312(SB), Y11, Y11
-	VSUBPD       constants<>+1472(SB), Y12, Y14
-	VADDPD       constants<>+1472(SB), Y12, Y12
-	VDIVPD       Y12, Y14, Y12
-	VMULPD       Y12, Y12, Y15
-	VMOVDQU      constants<>+3808(SB), Y1
-	VFMADD231PD  constants<>+3840(SB), Y15, Y1
-	VFMADD213PD  constants<>+3872(SB), Y15, Y1
-	VFMADD213PD  constants<>+3904(SB), Y15, Y1
-	VFMADD213PD  constants<>+3936(SB), Y15, Y1
-	VFMADD213PD  constants<>+3968(SB), Y15, Y1
-	VFMADD213PD  constants<>+4000(SB), Y15, Y1
-	VFMADD213PD  constants<>+4032(SB), Y15, Y1
-	VFMADD213PD  constants<>+4064(SB), Y15, Y1
-	VSUBPD       Y12, Y15, Y15
-	VMOVDQU      constants<>+512(SB), Y0
-	VFMADD231PD  constants<>+512(SB), Y15, Y0
-	VMOVDQA      Y14, Y15
-	VFMADD231PD  constants<>+4096(SB), Y12, Y15
-	VFNMADD231PD Y14, Y12, Y15
-	VMULPD       constants<>+3104(SB), Y12, Y14
-	VMOVDQA      Y14, Y9
-	VFMSUB231PD  constants<>+3104(SB), Y12, Y9
-	VFMADD231PD  Y0, Y15, Y9
-	VFMADD231PD  Y1, Y12, Y9
-	VMULPD       Y9, Y4, Y0
-	VADDPD       Y9, Y14, Y1
-	VADDPD       Y1, Y11, Y1
-	VMULPD       Y1, Y4, Y1
-	VADDPD       constants<>+4128(SB), Y1, Y9
-	VPAND        constants<>+2336(SB), Y1, Y1
-	VCMPPD       $0x11, constants<>+4160(SB), Y1, Y1
-	VPAND        Y1, Y10, Y1
-	VSUBPD       constants<>+4128(SB), Y9, Y10
-	VFMSUB231PD  Y11, Y4, Y10
-	VFMADD231PD  Y14, Y4, Y10
-	VADDPD       Y10, Y0, Y10
-	VMULPD       constants<>+1728(SB), Y10, Y10
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       constants<>+2720(SB), Y4, Y4
-	VPAND        constants<>+2336(SB), Y0, Y0
-	VCMPPD       $0x11, constants<>+2720(SB), Y0, Y0
-	VPAND        Y0, Y1, Y0
-	VPOR         Y3, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VPOR         320(SP), Y0, Y0
-	VMOVDQU      Y0, 544(SP)
-	VMULPD       Y10, Y10, Y1
-	VMOVDQU      constants<>+608(SB), Y3
-	VFMADD231PD  constants<>+640(SB), Y1, Y3
-	VFMADD213PD  constants<>+672(SB), Y1, Y3
-	VFMADD213PD  constants<>+704(SB), Y1, Y3
-	VFMADD213PD  constants<>+736(SB), Y1, Y3
-	VFMADD213PD  Y10, Y3, Y1
-	VSUBPD       Y1, Y7, Y1
-	VDIVPD       Y1, Y10, Y1
-	VMOVDQU      constants<>+800(SB), Y3
-	VFMADD231PD  constants<>+832(SB), Y1, Y3
-	VPADDQ       Y9, Y3, Y1
-	VBLENDVPD    Y5, Y6, Y1, Y1
-	VROUNDPD     $0x08, Y4, Y3
-	VCMPPD       $0x00, Y3, Y4, Y3
-	VPANDN       Y8, Y3, Y3
-	VPAND        constants<>+4192(SB), Y3, Y3
-	VPAND        Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, 736(SP)
-	VMOVDQU      224(SI)(DX*8), Y2
-	VROUNDPD     $0x08, Y2, Y3
-	VCMPPD       $0x00, Y3, Y2, Y3
-	VMOVDQU      Y3, 480(SP)
-	VMOVDQU      192(BX)(DX*8), Y4
-	VCMPPD       $0x00, Y13, Y4, Y5
-	VCMPPD       $0x11, 352(SP), Y13, Y6
-	VPAND        Y6, Y5, Y5
-	VMOVDQU      352(SP), Y6
-	VCMPPD       $0x00, constants<>+1472(SB), Y6, Y8
-	VPOR         Y8, Y5, Y8
-	VPAND        constants<>+2336(SB), Y4, Y9
-	VMOVDQU      384(SP), Y10
-	VMOVDQU      constants<>+1056(SB), Y11
-	VBLENDVPD    Y10, constants<>+2336(SB), Y11, Y12
-	VPAND        Y4, Y12, Y12
-	VPADDQ       constants<>+1248(SB), Y12, Y14
-	VPADDQ       constants<>+1408(SB), Y12, Y12
-	VPCMPGTQ     constants<>+1440(SB), Y12, Y12
-	VPAND        constants<>+1344(SB), Y14, Y15
-	VPADDQ       constants<>+1376(SB), Y15, Y15
-	VPSRLQ       $0x34, Y14, Y14
-	VPOR         constants<>+1280(SB), Y14, Y14
-	VSUBPD       constants<>+1312(SB), Y14, Y14
-	VSUBPD       constants<>+1472(SB), Y15, Y1
-	VADDPD       constants<>+1472(SB), Y15, Y15
-	VDIVPD       Y15, Y1, Y15
-	VMULPD       Y15, Y15, Y0
-	VMOVDQU      constants<>+3808(SB), Y13
-	VFMADD231PD  constants<>+3840(SB), Y0, Y13
-	VFMADD213PD  constants<>+3872(SB), Y0, Y13
-	VFMADD213PD  constants<>+3904(SB), Y0, Y13
-	VFMADD213PD  constants<>+3936(SB), Y0, Y13
-	VFMADD213PD  constants<>+3968(SB), Y0, Y13
-	VFMADD213PD  constants<>+4000(SB), Y0, Y13
-	VFMADD213PD  constants<>+4032(SB), Y0, Y13
-	VFMADD213PD  constants<>+4064(SB), Y0, Y13
-	VSUBPD       Y15, Y0, Y0
-	VMOVDQU      constants<>+512(SB), Y11
-	VFMADD231PD  constants<>+512(SB), Y0, Y11
-	VMOVDQA      Y1, Y0
-	VFMADD231PD  constants<>+4096(SB), Y15, Y0
-	VFNMADD231PD Y1, Y15, Y0
-	VMULPD       constants<>+3104(SB), Y15, Y1
-	VMOVDQA      Y1, Y3
-	VFMSUB231PD  constants<>+3104(SB), Y15, Y3
-	VFMADD231PD  Y11, Y0, Y3
-	VFMADD231PD  Y13, Y15, Y3
-	VMULPD       Y3, Y6, Y0
-	VADDPD       Y3, Y1, Y3
-	VADDPD       Y3, Y14, Y3
-	VMULPD       Y3, Y6, Y3
-	VADDPD       constants<>+4128(SB), Y3, Y11
-	VPAND        constants<>+2336(SB), Y3, Y3
-	VCMPPD       $0x11, constants<>+4160(SB), Y3, Y3
-	VPAND        Y3, Y12, Y3
-	VSUBPD       constants<>+4128(SB), Y11, Y12
-	VFMSUB231PD  Y14, Y6, Y12
-	VFMADD231PD  Y1, Y6, Y12
-	VADDPD       Y12, Y0, Y1
-	VMULPD       constants<>+1728(SB), Y1, Y1
-	VPSLLQ       $0x34, Y11, Y11
-	VMULPD       constants<>+2720(SB), Y6, Y6
-	VPAND        constants<>+2336(SB), Y0, Y0
-	VCMPPD       $0x11, constants<>+2720(SB), Y0, Y0
-	VPAND        Y0, Y3, Y0
-	VPOR         Y5, Y0, Y0
-	VPXOR        constants<>+1056(SB), Y0, Y0
-	VPOR         416(SP), Y0, Y0
-	VPOR         448(SP), Y0, Y0
-	VMULPD       Y1, Y1, Y3
-	VMOVDQU      constants<>+608(SB), Y5
-	VFMADD231PD  constants<>+640(SB), Y3, Y5
-	VFMADD213PD  constants<>+672(SB), Y3, Y5
-	VFMADD213PD  constants<>+704(SB), Y3, Y5
-	VFMADD213PD  constants<>+736(SB), Y3, Y5
-	VFMADD213PD  Y1, Y5, Y3
-	VSUBPD       Y3, Y7, Y3
-	VDIVPD       Y3, Y1, Y1
-	VMOVDQU      constants<>+800(SB), Y3
-	VFMADD231PD  constants<>+832(SB), Y1, Y3
-	VPADDQ       Y11, Y3, Y1
-	VBLENDVPD    Y8, Y9, Y1, Y1
-	VROUNDPD     $0x08, Y6, Y3
-	VCMPPD       $0x00, Y3, Y6, Y3
-	VPANDN       Y10, Y3, Y3
-	VPAND        constants<>+4192(SB), Y3, Y3
-	VPAND        Y4, Y3, Y3
-	VMULPD       constants<>+2720(SB), Y2, Y4
-	VPOR         Y3, Y1, Y1
-	VROUNDPD     $0x08, Y4, Y3
-	VCMPPD       $0x00, Y3, Y4, Y3
-	VPANDN       480(SP), Y3, Y3
-	VMOVDQU      480(SP), Y4
-	VMOVDQU      constants<>+1056(SB), Y5
-	VBLENDVPD    Y4, constants<>+2336(SB), Y5, Y4
-	VPAND        constants<>+4192(SB), Y3, Y3
-	VMOVDQU      224(BX)(DX*8), Y6
-	VPAND        Y6, Y4, Y4
-	VPAND        Y6, Y3, Y3
-	VCMPPD       $0x00, constants<>+2144(SB), Y6, Y8
-	VPAND        constants<>+2336(SB), Y6, Y6
-	VPXOR        X9, X9, X9
-	VCMPPD       $0x11, Y2, Y9, Y10
-	VPAND        Y10, Y8, Y8
-	VCMPPD       $0x00, constants<>+1472(SB), Y2, Y10
+	VPOR         Y10, Y0, Y0
+	VPXOR        constants<>+1120(SB), Y0, Y0
+	VMOVDQU      Y0, 384(R14)
+	VMULPD       Y5, Y5, Y1
+	VMOVDQU      constants<>+736(SB), Y7
+	VFMADD231PD  constants<>+768(SB), Y1, Y7
+	VFMADD213PD  constants<>+800(SB), Y1, Y7
+	VFMADD213PD  constants<>+832(SB), Y1, Y7
+	VFMADD213PD  constants<>+864(SB), Y1, Y7
+	VFMADD213PD  Y5, Y7, Y1
+	VSUBPD       Y1, Y4, Y1
+	VDIVPD       Y1, Y5, Y1
+	VMOVDQU      constants<>+928(SB), Y5
+	VFMADD231PD  constants<>+960(SB), Y1, Y5
+	VPADDQ       Y2, Y5, Y1
+	VBLENDVPD    Y13, Y9, Y1, Y1
+	VPADDQ       constants<>+1376(SB), Y3, Y2
+	VPOR         128(R14), Y1, Y1
+	VMOVDQU      Y1, 448(R14)
+	VPADDQ       constants<>+1376(SB), Y6, Y5
+	VPADDQ       constants<>+1408(SB), Y3, Y3
+	VPCMPGTQ     constants<>+1440(SB), Y3, Y3
+	VPADDQ       constants<>+1408(SB), Y6, Y6
+	VPCMPGTQ     constants<>+1440(SB), Y6, Y6
+	VMOVDQU      160(R14), Y7
+	VCMPPD       $0x00, Y11, Y7, Y8
+	VPAND        constants<>+2464(SB), Y7, Y7
+	VCMPPD       $0x11, 192(R14), Y11, Y9
+	VPAND        Y9, Y8, Y8
+	VMOVDQU      192(R14), Y9
+	VCMPPD       $0x00, constants<>+1600(SB), Y9, Y10
 	VPOR         Y10, Y8, Y10
-	VPADDQ       constants<>+1248(SB), Y4, Y11
-	VPADDQ       constants<>+1408(SB), Y4, Y4
-	VPCMPGTQ     constants<>+1440(SB), Y4, Y4
-	VPAND        constants<>+1344(SB), Y11, Y12
-	VPADDQ       constants<>+1376(SB), Y12, Y12
-	VPSRLQ       $0x34, Y11, Y11
-	VPOR         constants<>+1280(SB), Y11, Y11
-	VSUBPD       constants<>+1312(SB), Y11, Y11
-	VSUBPD       constants<>+1472(SB), Y12, Y13
-	VADDPD       constants<>+1472(SB), Y12, Y12
+	VPAND        constants<>+1536(SB), Y2, Y12
+	VPADDQ       constants<>+1568(SB), Y12, Y12
+	VPSRLQ       $0x34, Y2, Y2
+	VPOR         constants<>+1472(SB), Y2, Y2
+	VSUBPD       constants<>+1504(SB), Y2, Y2
+	VSUBPD       constants<>+1600(SB), Y12, Y13
+	VADDPD       constants<>+1600(SB), Y12, Y12
 	VDIVPD       Y12, Y13, Y12
 	VMULPD       Y12, Y12, Y14
-	VMOVDQU      constants<>+3808(SB), Y15
-	VFMADD231PD  constants<>+3840(SB), Y14, Y15
-	VFMADD213PD  constants<>+3872(SB), Y14, Y15
-	VFMADD213PD  constants<>+3904(SB), Y14, Y15
-	VFMADD213PD  constants<>+3936(SB), Y14, Y15
-	VFMADD213PD  constants<>+3968(SB), Y14, Y15
-	VFMADD213PD  constants<>+4000(SB), Y14, Y15
-	VFMADD213PD  constants<>+4032(SB), Y14, Y15
-	VFMADD213PD  constants<>+4064(SB), Y14, Y15
+	VMOVDQU      constants<>+4096(SB), Y15
+	VFMADD231PD  constants<>+4128(SB), Y14, Y15
+	VFMADD213PD  constants<>+4160(SB), Y14, Y15
+	VFMADD213PD  constants<>+4192(SB), Y14, Y15
+	VFMADD213PD  constants<>+4224(SB), Y14, Y15
+	VFMADD213PD  constants<>+4256(SB), Y14, Y15
+	VFMADD213PD  constants<>+4288(SB), Y14, Y15
+	VFMADD213PD  constants<>+4320(SB), Y14, Y15
+	VFMADD213PD  constants<>+4352(SB), Y14, Y15
 	VSUBPD       Y12, Y14, Y14
-	VMOVDQU      constants<>+512(SB), Y5
-	VFMADD231PD  constants<>+512(SB), Y14, Y5
+	VMOVDQU      constants<>+640(SB), Y1
+	VFMADD231PD  constants<>+640(SB), Y14, Y1
 	VMOVDQA      Y13, Y14
-	VFMADD231PD  constants<>+4096(SB), Y12, Y14
+	VFMADD231PD  constants<>+4384(SB), Y12, Y14
 	VFNMADD231PD Y13, Y12, Y14
-	VMULPD       constants<>+3104(SB), Y12, Y13
-	VMOVDQA      Y13, Y9
-	VFMSUB231PD  constants<>+3104(SB), Y12, Y9
-	VFMADD231PD  Y5, Y14, Y9
-	VFMADD231PD  Y15, Y12, Y9
-	VMULPD       Y9, Y2, Y5
-	VADDPD       Y9, Y13, Y9
-	VADDPD       Y9, Y11, Y9
-	VMULPD       Y9, Y2, Y9
-	VADDPD       constants<>+4128(SB), Y9, Y12
-	VPAND        constants<>+2336(SB), Y9, Y9
-	VCMPPD       $0x11, constants<>+4160(SB), Y9, Y9
-	VPAND        Y9, Y4, Y4
-	VSUBPD       constants<>+4128(SB), Y12, Y9
-	VFMSUB231PD  Y11, Y2, Y9
-	VFMADD231PD  Y13, Y2, Y9
-	VADDPD       Y9, Y5, Y2
-	VMULPD       constants<>+1728(SB), Y2, Y2
-	VPSLLQ       $0x34, Y12, Y9
-	VPAND        constants<>+2336(SB), Y5, Y5
-	VCMPPD       $0x11, constants<>+2720(SB), Y5, Y5
-	VPAND        Y5, Y4, Y4
-	VPOR         Y8, Y4, Y4
-	VPXOR        constants<>+1056(SB), Y4, Y4
-	VPOR         512(SP), Y4, Y4
-	VPOR         544(SP), Y4, Y4
-	VPOR         Y4, Y0, Y0
-	VMULPD       Y2, Y2, Y4
-	VMOVDQU      constants<>+608(SB), Y5
-	VFMADD231PD  constants<>+640(SB), Y4, Y5
-	VFMADD213PD  constants<>+672(SB), Y4, Y5
-	VFMADD213PD  constants<>+704(SB), Y4, Y5
-	VFMADD213PD  constants<>+736(SB), Y4, Y5
-	VFMADD213PD  Y2, Y5, Y4
-	VSUBPD       Y4, Y7, Y4
-	VDIVPD       Y4, Y2, Y2
-	VMOVDQU      constants<>+800(SB), Y4
-	VFMADD231PD  constants<>+832(SB), Y2, Y4
-	VPADDQ       Y9, Y4, Y2
-	VBLENDVPD    Y10, Y6, Y2, Y2
-	VPOR         Y3, Y2, Y2
+	VMULPD       constants<>+3232(SB), Y12, Y13
+	VMOVDQA      Y13, Y0
+	VFMSUB231PD  constants<>+3232(SB), Y12, Y0
+	VFMADD231PD  Y1, Y14, Y0
+	VFMADD231PD  Y15, Y12, Y0
+	VMULPD       Y0, Y9, Y1
+	VADDPD       Y0, Y13, Y0
+	VADDPD       Y0, Y2, Y0
+	VMULPD       Y0, Y9, Y0
+	VADDPD       constants<>+4416(SB), Y0, Y12
+	VPAND        constants<>+2464(SB), Y0, Y0
+	VCMPPD       $0x11, constants<>+4448(SB), Y0, Y0
+	VPAND        Y0, Y3, Y0
+	VSUBPD       constants<>+4416(SB), Y12, Y3
+	VFMSUB231PD  Y2, Y9, Y3
+	VFMADD231PD  Y13, Y9, Y3
+	VADDPD       Y3, Y1, Y2
+	VMULPD       constants<>+1856(SB), Y2, Y2
+	VPSLLQ       $0x34, Y12, Y3
+	VPAND        constants<>+2464(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+2848(SB), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VPOR         Y8, Y0, Y0
+	VPXOR        constants<>+1120(SB), Y0, Y0
+	VPOR         224(R14), Y0, Y0
+	VMULPD       Y2, Y2, Y1
+	VMOVDQU      constants<>+736(SB), Y8
+	VFMADD231PD  constants<>+768(SB), Y1, Y8
+	VFMADD213PD  constants<>+800(SB), Y1, Y8
+	VFMADD213PD  constants<>+832(SB), Y1, Y8
+	VFMADD213PD  constants<>+864(SB), Y1, Y8
+	VFMADD213PD  Y2, Y8, Y1
+	VSUBPD       Y1, Y4, Y1
+	VDIVPD       Y1, Y2, Y1
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y1, Y2
+	VPADDQ       Y3, Y2, Y1
+	VPSRLQ       $0x34, Y5, Y2
+	VPOR         constants<>+1472(SB), Y2, Y2
+	VSUBPD       constants<>+1504(SB), Y2, Y2
+	VPAND        constants<>+1536(SB), Y5, Y3
+	VPADDQ       constants<>+1568(SB), Y3, Y3
+	VBLENDVPD    Y10, Y7, Y1, Y1
+	VSUBPD       constants<>+1600(SB), Y3, Y5
+	VADDPD       constants<>+1600(SB), Y3, Y3
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y7
+	VPOR         256(R14), Y1, Y1
+	VMOVDQU      constants<>+4096(SB), Y8
+	VFMADD231PD  constants<>+4128(SB), Y7, Y8
+	VFMADD213PD  constants<>+4160(SB), Y7, Y8
+	VFMADD213PD  constants<>+4192(SB), Y7, Y8
+	VFMADD213PD  constants<>+4224(SB), Y7, Y8
+	VFMADD213PD  constants<>+4256(SB), Y7, Y8
+	VFMADD213PD  constants<>+4288(SB), Y7, Y8
+	VFMADD213PD  constants<>+4320(SB), Y7, Y8
+	VFMADD213PD  constants<>+4352(SB), Y7, Y8
+	VSUBPD       Y3, Y7, Y7
+	VMOVDQU      constants<>+640(SB), Y9
+	VFMADD231PD  constants<>+640(SB), Y7, Y9
+	VMOVDQU      288(R14), Y7
+	VCMPPD       $0x00, Y11, Y7, Y10
+	VPAND        constants<>+2464(SB), Y7, Y7
+	VCMPPD       $0x11, 320(R14), Y11, Y12
+	VPAND        Y12, Y10, Y10
+	VMOVDQU      320(R14), Y12
+	VCMPPD       $0x00, constants<>+1600(SB), Y12, Y13
+	VPOR         Y13, Y10, Y13
+	VMOVDQA      Y5, Y14
+	VFMADD231PD  constants<>+4384(SB), Y3, Y14
+	VFNMADD231PD Y5, Y3, Y14
+	VMULPD       constants<>+3232(SB), Y3, Y5
+	VMOVDQA      Y5, Y15
+	VFMSUB231PD  constants<>+3232(SB), Y3, Y15
+	VFMADD231PD  Y9, Y14, Y15
+	VFMADD231PD  Y8, Y3, Y15
+	VMULPD       Y15, Y12, Y3
+	VADDPD       Y15, Y5, Y8
+	VADDPD       Y8, Y2, Y8
+	VMULPD       Y8, Y12, Y8
+	VADDPD       constants<>+4416(SB), Y8, Y9
+	VPAND        constants<>+2464(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+4448(SB), Y8, Y8
+	VPAND        Y8, Y6, Y6
+	VSUBPD       constants<>+4416(SB), Y9, Y8
+	VFMSUB231PD  Y2, Y12, Y8
+	VFMADD231PD  Y5, Y12, Y8
+	VADDPD       Y8, Y3, Y2
+	VMULPD       constants<>+1856(SB), Y2, Y2
+	VMULPD       Y2, Y2, Y5
+	VPSLLQ       $0x34, Y9, Y8
+	VPAND        constants<>+2464(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+2848(SB), Y3, Y3
+	VPAND        Y3, Y6, Y3
+	VMOVDQU      constants<>+736(SB), Y6
+	VFMADD231PD  constants<>+768(SB), Y5, Y6
+	VFMADD213PD  constants<>+800(SB), Y5, Y6
+	VFMADD213PD  constants<>+832(SB), Y5, Y6
+	VFMADD213PD  constants<>+864(SB), Y5, Y6
+	VFMADD213PD  Y2, Y6, Y5
+	VSUBPD       Y5, Y4, Y5
+	VDIVPD       Y5, Y2, Y2
+	VMOVDQU      constants<>+928(SB), Y5
+	VFMADD231PD  constants<>+960(SB), Y2, Y5
+	VPADDQ       Y8, Y5, Y2
+	VBLENDVPD    Y13, Y7, Y2, Y2
+	VPOR         352(R14), Y2, Y2
+	VPOR         Y10, Y3, Y3
+	VPXOR        constants<>+1120(SB), Y3, Y3
+	VPOR         384(R14), Y3, Y3
+	VPOR         Y3, Y0, Y0
 	VPMOVMSKB    Y0, DI
 	TESTL        DI, DI
 	JNE          L1
-	VMOVDQU      576(SP), Y0
+	VMOVDQU      416(R14), Y0
 	VMOVDQU      Y0, (CX)(DX*8)
-	VMOVDQU      608(SP), Y0
+	VMOVDQU      448(R14), Y0
 	VMOVDQU      Y0, 32(CX)(DX*8)
-	VMOVDQU      640(SP), Y0
-	VMOVDQU      Y0, 64(CX)(DX*8)
-	VMOVDQU      672(SP), Y0
-	VMOVDQU      Y0, 96(CX)(DX*8)
-	VMOVDQU      704(SP), Y0
-	VMOVDQU      Y0, 128(CX)(DX*8)
-	VMOVDQU      736(SP), Y0
-	VMOVDQU      Y0, 160(CX)(DX*8)
-	VMOVDQU      Y1, 192(CX)(DX*8)
-	VMOVDQU      Y2, 224(CX)(DX*8)
-	ADDQ         $+32, DX
+	VMOVDQU      Y1, 64(CX)(DX*8)
+	VMOVDQU      Y2, 96(CX)(DX*8)
+	ADDQ         $+16, DX
 	CMPQ         DX, AX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1472(SB), Y0
+	VMOVDQU constants<>+1600(SB), Y0
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+2336(SB), Y2
+	VMOVDQU constants<>+2464(SB), Y2
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -4701,76 +7469,76 @@ L4:
 	VMOVDQU      (SI)(DX*8), Y3
 	VROUNDPD     $0x08, Y3, Y4
 	VCMPPD       $0x00, Y4, Y3, Y4
-	VMULPD       constants<>+2720(SB), Y3, Y5
+	VMULPD       constants<>+2848(SB), Y3, Y5
 	VROUNDPD     $0x08, Y5, Y6
 	VCMPPD       $0x00, Y6, Y5, Y5
 	VPANDN       Y4, Y5, Y5
-	VMOVDQU      constants<>+1056(SB), Y6
-	VBLENDVPD    Y4, constants<>+2336(SB), Y6, Y4
-	VPAND        constants<>+4192(SB), Y5, Y5
+	VMOVDQU      constants<>+1120(SB), Y6
+	VBLENDVPD    Y4, constants<>+2464(SB), Y6, Y4
+	VPAND        constants<>+4064(SB), Y5, Y5
 	VMOVDQU      (BX)(DX*8), Y7
 	VPAND        Y7, Y4, Y4
-	VPADDQ       constants<>+1248(SB), Y4, Y8
+	VPADDQ       constants<>+1376(SB), Y4, Y8
 	VPSRLQ       $0x34, Y8, Y9
-	VPOR         constants<>+1280(SB), Y9, Y9
-	VSUBPD       constants<>+1312(SB), Y9, Y9
-	VPAND        constants<>+1344(SB), Y8, Y8
-	VPADDQ       constants<>+1376(SB), Y8, Y8
+	VPOR         constants<>+1472(SB), Y9, Y9
+	VSUBPD       constants<>+1504(SB), Y9, Y9
+	VPAND        constants<>+1536(SB), Y8, Y8
+	VPADDQ       constants<>+1568(SB), Y8, Y8
 	VSUBPD       Y0, Y8, Y10
 	VADDPD       Y0, Y8, Y8
 	VDIVPD       Y8, Y10, Y8
 	VMULPD       Y8, Y8, Y11
-	VMOVDQU      constants<>+3808(SB), Y12
-	VFMADD231PD  constants<>+3840(SB), Y11, Y12
-	VFMADD213PD  constants<>+3872(SB), Y11, Y12
-	VFMADD213PD  constants<>+3904(SB), Y11, Y12
-	VFMADD213PD  constants<>+3936(SB), Y11, Y12
-	VFMADD213PD  constants<>+3968(SB), Y11, Y12
-	VFMADD213PD  constants<>+4000(SB), Y11, Y12
-	VFMADD213PD  constants<>+4032(SB), Y11, Y12
-	VMULPD       constants<>+3104(SB), Y8, Y13
+	VMOVDQU      constants<>+4096(SB), Y12
+	VFMADD231PD  constants<>+4128(SB), Y11, Y12
+	VFMADD213PD  constants<>+4160(SB), Y11, Y12
+	VFMADD213PD  constants<>+4192(SB), Y11, Y12
+	VFMADD213PD  constants<>+4224(SB), Y11, Y12
+	VFMADD213PD  constants<>+4256(SB), Y11, Y12
+	VFMADD213PD  constants<>+4288(SB), Y11, Y12
+	VFMADD213PD  constants<>+4320(SB), Y11, Y12
+	VMULPD       constants<>+3232(SB), Y8, Y13
 	VMOVDQA      Y10, Y14
-	VFMADD231PD  constants<>+4096(SB), Y8, Y14
+	VFMADD231PD  constants<>+4384(SB), Y8, Y14
 	VFNMADD231PD Y10, Y8, Y14
 	VSUBPD       Y8, Y11, Y10
-	VMOVDQU      constants<>+512(SB), Y15
-	VFMADD231PD  constants<>+512(SB), Y10, Y15
+	VMOVDQU      constants<>+640(SB), Y15
+	VFMADD231PD  constants<>+640(SB), Y10, Y15
 	VMOVDQA      Y13, Y10
-	VFMSUB231PD  constants<>+3104(SB), Y8, Y10
+	VFMSUB231PD  constants<>+3232(SB), Y8, Y10
 	VFMADD231PD  Y15, Y14, Y10
-	VFMADD213PD  constants<>+4064(SB), Y12, Y11
+	VFMADD213PD  constants<>+4352(SB), Y12, Y11
 	VFMADD231PD  Y11, Y8, Y10
 	VADDPD       Y10, Y13, Y8
 	VADDPD       Y8, Y9, Y8
 	VMULPD       Y8, Y3, Y8
-	VADDPD       constants<>+4128(SB), Y8, Y11
-	VSUBPD       constants<>+4128(SB), Y11, Y12
+	VADDPD       constants<>+4416(SB), Y8, Y11
+	VSUBPD       constants<>+4416(SB), Y11, Y12
 	VMULPD       Y10, Y3, Y10
 	VFMSUB231PD  Y9, Y3, Y12
 	VFMADD231PD  Y13, Y3, Y12
 	VADDPD       Y12, Y10, Y9
-	VMULPD       constants<>+1728(SB), Y9, Y9
+	VMULPD       constants<>+1856(SB), Y9, Y9
 	VMULPD       Y9, Y9, Y12
-	VMOVDQU      constants<>+608(SB), Y13
-	VFMADD231PD  constants<>+640(SB), Y12, Y13
-	VFMADD213PD  constants<>+672(SB), Y12, Y13
-	VFMADD213PD  constants<>+704(SB), Y12, Y13
-	VFMADD213PD  constants<>+736(SB), Y12, Y13
+	VMOVDQU      constants<>+736(SB), Y13
+	VFMADD231PD  constants<>+768(SB), Y12, Y13
+	VFMADD213PD  constants<>+800(SB), Y12, Y13
+	VFMADD213PD  constants<>+832(SB), Y12, Y13
+	VFMADD213PD  constants<>+864(SB), Y12, Y13
 	VFMADD213PD  Y9, Y13, Y12
-	VMOVDQU      constants<>+768(SB), Y13
+	VMOVDQU      constants<>+896(SB), Y13
 	VSUBPD       Y12, Y13, Y12
 	VDIVPD       Y12, Y9, Y9
-	VMOVDQU      constants<>+800(SB), Y12
-	VFMADD231PD  constants<>+832(SB), Y9, Y12
+	VMOVDQU      constants<>+928(SB), Y12
+	VFMADD231PD  constants<>+960(SB), Y9, Y12
 	VPSLLQ       $0x34, Y11, Y9
 	VPADDQ       Y9, Y12, Y9
 	VPADDQ       constants<>+1408(SB), Y4, Y4
 	VPCMPGTQ     constants<>+1440(SB), Y4, Y4
 	VPAND        Y2, Y8, Y8
-	VCMPPD       $0x11, constants<>+4160(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+4448(SB), Y8, Y8
 	VPAND        Y8, Y4, Y4
 	VPAND        Y2, Y10, Y8
-	VCMPPD       $0x11, constants<>+2720(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+2848(SB), Y8, Y8
 	VPAND        Y8, Y4, Y4
 	VCMPPD       $0x00, Y1, Y7, Y8
 	VCMPPD       $0x11, Y3, Y1, Y10
@@ -4782,7 +7550,7 @@ L4:
 	VPAND        Y7, Y5, Y5
 	VPOR         Y5, Y3, Y3
 	VPOR         Y8, Y4, Y4
-	VPXOR        constants<>+1056(SB), Y4, Y4
+	VPXOR        constants<>+1120(SB), Y4, Y4
 	VPMOVMSKB    Y4, DI
 	TESTL        DI, DI
 	JNE          L3
@@ -4804,80 +7572,80 @@ L3:
 	CMOVQGT      R8, DI
 	VMOVQ        DI, X3
 	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+864(SB), Y3, Y3
+	VPCMPGTQ     constants<>+992(SB), Y3, Y3
 	VPMASKMOVQ   (BX)(DX*8), Y3, Y4
 	VPMASKMOVQ   (SI)(DX*8), Y3, Y5
 	VROUNDPD     $0x08, Y5, Y6
 	VCMPPD       $0x00, Y6, Y5, Y6
-	VMULPD       constants<>+2720(SB), Y5, Y7
+	VMULPD       constants<>+2848(SB), Y5, Y7
 	VROUNDPD     $0x08, Y7, Y8
 	VCMPPD       $0x00, Y8, Y7, Y7
 	VPANDN       Y6, Y7, Y7
-	VMOVDQU      constants<>+1056(SB), Y8
-	VBLENDVPD    Y6, constants<>+2336(SB), Y8, Y6
-	VPAND        constants<>+4192(SB), Y7, Y7
+	VMOVDQU      constants<>+1120(SB), Y8
+	VBLENDVPD    Y6, constants<>+2464(SB), Y8, Y6
+	VPAND        constants<>+4064(SB), Y7, Y7
 	VPAND        Y4, Y6, Y6
-	VPADDQ       constants<>+1248(SB), Y6, Y8
+	VPADDQ       constants<>+1376(SB), Y6, Y8
 	VPSRLQ       $0x34, Y8, Y9
-	VPOR         constants<>+1280(SB), Y9, Y9
-	VSUBPD       constants<>+1312(SB), Y9, Y9
-	VPAND        constants<>+1344(SB), Y8, Y8
-	VPADDQ       constants<>+1376(SB), Y8, Y8
+	VPOR         constants<>+1472(SB), Y9, Y9
+	VSUBPD       constants<>+1504(SB), Y9, Y9
+	VPAND        constants<>+1536(SB), Y8, Y8
+	VPADDQ       constants<>+1568(SB), Y8, Y8
 	VSUBPD       Y0, Y8, Y10
 	VADDPD       Y0, Y8, Y8
 	VDIVPD       Y8, Y10, Y8
 	VMULPD       Y8, Y8, Y11
-	VMOVDQU      constants<>+3808(SB), Y12
-	VFMADD231PD  constants<>+3840(SB), Y11, Y12
-	VFMADD213PD  constants<>+3872(SB), Y11, Y12
-	VFMADD213PD  constants<>+3904(SB), Y11, Y12
-	VFMADD213PD  constants<>+3936(SB), Y11, Y12
-	VFMADD213PD  constants<>+3968(SB), Y11, Y12
-	VFMADD213PD  constants<>+4000(SB), Y11, Y12
-	VFMADD213PD  constants<>+4032(SB), Y11, Y12
-	VMULPD       constants<>+3104(SB), Y8, Y13
+	VMOVDQU      constants<>+4096(SB), Y12
+	VFMADD231PD  constants<>+4128(SB), Y11, Y12
+	VFMADD213PD  constants<>+4160(SB), Y11, Y12
+	VFMADD213PD  constants<>+4192(SB), Y11, Y12
+	VFMADD213PD  constants<>+4224(SB), Y11, Y12
+	VFMADD213PD  constants<>+4256(SB), Y11, Y12
+	VFMADD213PD  constants<>+4288(SB), Y11, Y12
+	VFMADD213PD  constants<>+4320(SB), Y11, Y12
+	VMULPD       constants<>+3232(SB), Y8, Y13
 	VMOVDQA      Y10, Y14
-	VFMADD231PD  constants<>+4096(SB), Y8, Y14
+	VFMADD231PD  constants<>+4384(SB), Y8, Y14
 	VFNMADD231PD Y10, Y8, Y14
 	VSUBPD       Y8, Y11, Y10
-	VMOVDQU      constants<>+512(SB), Y15
-	VFMADD231PD  constants<>+512(SB), Y10, Y15
+	VMOVDQU      constants<>+640(SB), Y15
+	VFMADD231PD  constants<>+640(SB), Y10, Y15
 	VMOVDQA      Y13, Y10
-	VFMSUB231PD  constants<>+3104(SB), Y8, Y10
+	VFMSUB231PD  constants<>+3232(SB), Y8, Y10
 	VFMADD231PD  Y15, Y14, Y10
-	VFMADD213PD  constants<>+4064(SB), Y12, Y11
+	VFMADD213PD  constants<>+4352(SB), Y12, Y11
 	VFMADD231PD  Y11, Y8, Y10
 	VADDPD       Y10, Y13, Y8
 	VADDPD       Y8, Y9, Y8
 	VMULPD       Y8, Y5, Y8
-	VADDPD       constants<>+4128(SB), Y8, Y11
-	VSUBPD       constants<>+4128(SB), Y11, Y12
+	VADDPD       constants<>+4416(SB), Y8, Y11
+	VSUBPD       constants<>+4416(SB), Y11, Y12
 	VMULPD       Y10, Y5, Y10
 	VFMSUB231PD  Y9, Y5, Y12
 	VFMADD231PD  Y13, Y5, Y12
 	VADDPD       Y12, Y10, Y9
-	VMULPD       constants<>+1728(SB), Y9, Y9
+	VMULPD       constants<>+1856(SB), Y9, Y9
 	VMULPD       Y9, Y9, Y12
-	VMOVDQU      constants<>+608(SB), Y13
-	VFMADD231PD  constants<>+640(SB), Y12, Y13
-	VFMADD213PD  constants<>+672(SB), Y12, Y13
-	VFMADD213PD  constants<>+704(SB), Y12, Y13
-	VFMADD213PD  constants<>+736(SB), Y12, Y13
+	VMOVDQU      constants<>+736(SB), Y13
+	VFMADD231PD  constants<>+768(SB), Y12, Y13
+	VFMADD213PD  constants<>+800(SB), Y12, Y13
+	VFMADD213PD  constants<>+832(SB), Y12, Y13
+	VFMADD213PD  constants<>+864(SB), Y12, Y13
 	VFMADD213PD  Y9, Y13, Y12
-	VMOVDQU      constants<>+768(SB), Y13
+	VMOVDQU      constants<>+896(SB), Y13
 	VSUBPD       Y12, Y13, Y12
 	VDIVPD       Y12, Y9, Y9
-	VMOVDQU      constants<>+800(SB), Y12
-	VFMADD231PD  constants<>+832(SB), Y9, Y12
+	VMOVDQU      constants<>+928(SB), Y12
+	VFMADD231PD  constants<>+960(SB), Y9, Y12
 	VPSLLQ       $0x34, Y11, Y9
 	VPADDQ       Y9, Y12, Y9
 	VPADDQ       constants<>+1408(SB), Y6, Y6
 	VPCMPGTQ     constants<>+1440(SB), Y6, Y6
 	VPAND        Y2, Y8, Y8
-	VCMPPD       $0x11, constants<>+4160(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+4448(SB), Y8, Y8
 	VPAND        Y8, Y6, Y6
 	VPAND        Y2, Y10, Y8
-	VCMPPD       $0x11, constants<>+2720(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+2848(SB), Y8, Y8
 	VPAND        Y8, Y6, Y6
 	VCMPPD       $0x00, Y1, Y4, Y8
 	VCMPPD       $0x11, Y5, Y1, Y1
@@ -4896,7 +7664,7 @@ L3:
 	CMOVQGT      BX, DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+864(SB), Y1, Y1
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y3, Y1
 	VPMASKMOVQ   Y0, Y1, (CX)(DX*8)
 	LEAQ         (DX)(DI*1), AX
@@ -4906,8 +7674,206 @@ L5:
 	VZEROUPPER
 	RET
 
+// func kerngen_Sigmoid_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sigmoid_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 63 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+208(SB), Z0
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+928(SB), Z3
+	VPBROADCASTQ words<>+16(SB), Z4
+	VPBROADCASTQ words<>+24(SB), Z5
+	VPBROADCASTQ words<>+32(SB), Z6
+	VPBROADCASTQ words<>+40(SB), Z7
+	VPBROADCASTQ words<>+48(SB), Z8
+	VPBROADCASTQ words<>+56(SB), Z9
+	VPBROADCASTQ words<>+64(SB), Z10
+	VPBROADCASTQ words<>+72(SB), Z11
+	VPBROADCASTQ words<>+80(SB), Z12
+	VPBROADCASTQ words<>+88(SB), Z13
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
+	VPXORQ      (BX)(DX*4), Z3, Z14
+	VMAXPS      Z14, Z1, Z15
+	VPXORQ      64(BX)(DX*4), Z3, Z16
+	VMAXPS      Z16, Z1, Z17
+	VPXORQ      128(BX)(DX*4), Z3, Z18
+	VMAXPS      Z18, Z1, Z19
+	VPXORQ      192(BX)(DX*4), Z3, Z20
+	VMAXPS      Z20, Z1, Z21
+	VMOVDQA64   Z2, Z22
+	VFMADD231PS Z5, Z15, Z22
+	VMOVDQA64   Z2, Z23
+	VFMADD231PS Z5, Z17, Z23
+	VMOVDQA64   Z2, Z24
+	VFMADD231PS Z5, Z19, Z24
+	VMOVDQA64   Z2, Z25
+	VFMADD231PS Z5, Z21, Z25
+	VSUBPS      Z2, Z22, Z26
+	VSUBPS      Z2, Z23, Z27
+	VSUBPS      Z2, Z24, Z28
+	VSUBPS      Z2, Z25, Z29
+	VFMADD231PS Z6, Z26, Z15
+	VFMADD231PS Z6, Z27, Z17
+	VFMADD231PS Z6, Z28, Z19
+	VFMADD231PS Z6, Z29, Z21
+	VFMADD231PS Z7, Z26, Z15
+	VFMADD231PS Z7, Z27, Z17
+	VFMADD231PS Z7, Z28, Z19
+	VFMADD231PS Z7, Z29, Z21
+	VMOVDQA64   Z9, Z26
+	VFMADD231PS Z8, Z15, Z26
+	VMOVDQA64   Z9, Z27
+	VFMADD231PS Z8, Z17, Z27
+	VMOVDQA64   Z9, Z28
+	VFMADD231PS Z8, Z19, Z28
+	VMOVDQA64   Z9, Z29
+	VFMADD231PS Z8, Z21, Z29
+	VFMADD213PS Z10, Z15, Z26
+	VFMADD213PS Z10, Z17, Z27
+	VFMADD213PS Z10, Z19, Z28
+	VFMADD213PS Z10, Z21, Z29
+	VFMADD213PS Z11, Z15, Z26
+	VFMADD213PS Z11, Z17, Z27
+	VFMADD213PS Z11, Z19, Z28
+	VFMADD213PS Z11, Z21, Z29
+	VFMADD213PS Z12, Z15, Z26
+	VFMADD213PS Z12, Z17, Z27
+	VFMADD213PS Z12, Z19, Z28
+	VFMADD213PS Z12, Z21, Z29
+	VFMADD213PS Z13, Z15, Z26
+	VFMADD213PS Z13, Z17, Z27
+	VFMADD213PS Z13, Z19, Z28
+	VFMADD213PS Z13, Z21, Z29
+	VPSLLD      $0x17, Z22, Z15
+	VPSLLD      $0x17, Z23, Z17
+	VPSLLD      $0x17, Z24, Z19
+	VPSLLD      $0x17, Z25, Z21
+	VMULPS      Z15, Z26, Z15
+	VMULPS      Z17, Z27, Z17
+	VMULPS      Z19, Z28, Z19
+	VMULPS      Z21, Z29, Z21
+	VCMPPS      $0x15, Z4, Z14, K1
+	VCMPPS      $0x15, Z4, Z16, K2
+	VCMPPS      $0x15, Z4, Z18, K3
+	VCMPPS      $0x15, Z4, Z20, K4
+	KORW        K1, K3, K1
+	KORW        K2, K4, K2
+	KORTESTW    K1, K2
+	JNE         L1
+	VADDPS      Z0, Z15, Z14
+	VADDPS      Z0, Z17, Z15
+	VADDPS      Z0, Z19, Z16
+	VADDPS      Z0, Z21, Z17
+	VDIVPS      Z14, Z0, Z14
+	VDIVPS      Z15, Z0, Z15
+	VDIVPS      Z16, Z0, Z16
+	VDIVPS      Z17, Z0, Z17
+	VMOVDQU64   Z14, (CX)(DX*4)
+	VMOVDQU64   Z15, 64(CX)(DX*4)
+	VMOVDQU64   Z16, 128(CX)(DX*4)
+	VMOVDQU64   Z17, 192(CX)(DX*4)
+	ADDQ        $+64, DX
+	CMPQ        DX, AX
+	JLT         L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VPXORQ      (BX)(DX*4), Z3, Z14
+	VMAXPS      Z14, Z1, Z15
+	VMOVDQA64   Z2, Z16
+	VFMADD231PS Z5, Z15, Z16
+	VSUBPS      Z2, Z16, Z17
+	VFMADD231PS Z6, Z17, Z15
+	VFMADD231PS Z7, Z17, Z15
+	VMOVDQA64   Z9, Z17
+	VFMADD231PS Z8, Z15, Z17
+	VFMADD213PS Z10, Z15, Z17
+	VFMADD213PS Z11, Z15, Z17
+	VFMADD213PS Z12, Z15, Z17
+	VFMADD213PS Z13, Z15, Z17
+	VPSLLD      $0x17, Z16, Z15
+	VMULPS      Z15, Z17, Z15
+	VCMPPS      $0x15, Z4, Z14, K1
+	KORTESTW    K1, K1
+	JNE         L3
+	VADDPS      Z0, Z15, Z14
+	VDIVPS      Z14, Z0, Z14
+	VMOVDQU64   Z14, (CX)(DX*4)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+16, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z14
+	VMOVDQU64    constants<>+0(SB), Z15
+	VPCMPD       $0x01, Z14, Z15, K1
+	VMOVDQU32.Z  (BX)(DX*4), K1, Z14
+	VPXORQ       Z3, Z14, Z3
+	VMAXPS       Z3, Z1, Z1
+	VFMADD213PS  Z2, Z1, Z5
+	VSUBPS       Z2, Z5, Z2
+	VFMADD231PS  Z6, Z2, Z1
+	VFMADD231PS  Z7, Z2, Z1
+	VFMADD231PS  Z8, Z1, Z9
+	VFMADD231PS  Z1, Z9, Z10
+	VFMADD231PS  Z1, Z10, Z11
+	VFMADD231PS  Z1, Z11, Z12
+	VFMADD231PS  Z1, Z12, Z13
+	VPSLLD       $0x17, Z5, Z1
+	VMULPS       Z1, Z13, Z1
+	VCMPPS       $0x15, Z4, Z3, K1, K2
+	KMOVW        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVLQSX      SI, BX
+	VPBROADCASTD BX, Z2
+	VPCMPD       $0x01, Z2, Z15, K1, K1
+	VADDPS       Z0, Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(DX*4)
+	LEAQ         (DX)(SI*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Sigmoid_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
 TEXT ·kerngen_Sigmoid_1float32_avx2_c8(SB), NOSPLIT, $0-40
 	// line 63 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
@@ -4927,11 +7893,11 @@ TEXT ·kerngen_Sigmoid_1float32_avx2_c8(SB), NOSPLIT, $0-40
 
 L2:
 	// 8 chains of 8 lanes
-	VMOVDQU constants<>+3776(SB), Y0
+	VMOVDQU constants<>+3552(SB), Y0
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXOR       (BX)(DX*4), Y0, Y1
-	VMOVDQU     constants<>+0(SB), Y2
+	VMOVDQU     constants<>+64(SB), Y2
 	VMAXPS      Y1, Y2, Y3
 	VPXOR       32(BX)(DX*4), Y0, Y4
 	VMAXPS      Y4, Y2, Y5
@@ -4945,122 +7911,122 @@ L2:
 	VMAXPS      Y12, Y2, Y13
 	VPXOR       192(BX)(DX*4), Y0, Y14
 	VMAXPS      Y14, Y2, Y15
-	VCMPPS      $0x15, constants<>+96(SB), Y1, Y1
-	VCMPPS      $0x15, constants<>+96(SB), Y10, Y10
+	VCMPPS      $0x15, constants<>+160(SB), Y1, Y1
+	VCMPPS      $0x15, constants<>+160(SB), Y10, Y10
 	VPOR        Y10, Y1, Y1
-	VCMPPS      $0x15, constants<>+96(SB), Y6, Y6
-	VCMPPS      $0x15, constants<>+96(SB), Y14, Y10
+	VCMPPS      $0x15, constants<>+160(SB), Y6, Y6
+	VCMPPS      $0x15, constants<>+160(SB), Y14, Y10
 	VPOR        Y10, Y6, Y6
 	VPXOR       224(BX)(DX*4), Y0, Y10
 	VMAXPS      Y10, Y2, Y14
 	VPOR        Y6, Y1, Y1
-	VMOVDQU     constants<>+32(SB), Y6
-	VFMADD231PS constants<>+64(SB), Y3, Y6
-	VCMPPS      $0x15, constants<>+96(SB), Y4, Y4
-	VCMPPS      $0x15, constants<>+96(SB), Y12, Y12
+	VMOVDQU     constants<>+96(SB), Y6
+	VFMADD231PS constants<>+128(SB), Y3, Y6
+	VCMPPS      $0x15, constants<>+160(SB), Y4, Y4
+	VCMPPS      $0x15, constants<>+160(SB), Y12, Y12
 	VPOR        Y12, Y4, Y4
-	VMOVDQU     constants<>+32(SB), Y12
-	VFMADD231PS constants<>+64(SB), Y5, Y12
-	VCMPPS      $0x15, constants<>+96(SB), Y8, Y8
-	VCMPPS      $0x15, constants<>+96(SB), Y10, Y10
+	VMOVDQU     constants<>+96(SB), Y12
+	VFMADD231PS constants<>+128(SB), Y5, Y12
+	VCMPPS      $0x15, constants<>+160(SB), Y8, Y8
+	VCMPPS      $0x15, constants<>+160(SB), Y10, Y10
 	VPOR        Y10, Y8, Y8
-	VMOVDQU     constants<>+32(SB), Y10
-	VFMADD231PS constants<>+64(SB), Y7, Y10
+	VMOVDQU     constants<>+96(SB), Y10
+	VFMADD231PS constants<>+128(SB), Y7, Y10
 	VPOR        Y8, Y4, Y4
-	VMOVDQU     constants<>+32(SB), Y8
-	VFMADD231PS constants<>+64(SB), Y9, Y8
+	VMOVDQU     constants<>+96(SB), Y8
+	VFMADD231PS constants<>+128(SB), Y9, Y8
 	VPOR        Y4, Y1, Y1
-	VMOVDQU     constants<>+32(SB), Y4
-	VFMADD231PS constants<>+64(SB), Y11, Y4
-	VSUBPS      constants<>+32(SB), Y6, Y0
-	VFMADD231PS constants<>+128(SB), Y0, Y3
-	VFMADD231PS constants<>+160(SB), Y0, Y3
+	VMOVDQU     constants<>+96(SB), Y4
+	VFMADD231PS constants<>+128(SB), Y11, Y4
+	VSUBPS      constants<>+96(SB), Y6, Y0
+	VFMADD231PS constants<>+192(SB), Y0, Y3
+	VFMADD231PS constants<>+224(SB), Y0, Y3
 	VPSLLD      $0x17, Y6, Y0
-	VMOVDQU     constants<>+192(SB), Y6
-	VFMADD231PS constants<>+224(SB), Y3, Y6
-	VFMADD213PS constants<>+256(SB), Y3, Y6
-	VFMADD213PS constants<>+288(SB), Y3, Y6
+	VMOVDQU     constants<>+256(SB), Y6
+	VFMADD231PS constants<>+288(SB), Y3, Y6
 	VFMADD213PS constants<>+320(SB), Y3, Y6
 	VFMADD213PS constants<>+352(SB), Y3, Y6
+	VFMADD213PS constants<>+384(SB), Y3, Y6
+	VFMADD213PS constants<>+416(SB), Y3, Y6
 	VMULPS      Y0, Y6, Y0
-	VMOVDQU     constants<>+32(SB), Y3
-	VFMADD231PS constants<>+64(SB), Y13, Y3
-	VSUBPS      constants<>+32(SB), Y12, Y6
-	VFMADD231PS constants<>+128(SB), Y6, Y5
-	VFMADD231PS constants<>+160(SB), Y6, Y5
+	VMOVDQU     constants<>+96(SB), Y3
+	VFMADD231PS constants<>+128(SB), Y13, Y3
+	VSUBPS      constants<>+96(SB), Y12, Y6
+	VFMADD231PS constants<>+192(SB), Y6, Y5
+	VFMADD231PS constants<>+224(SB), Y6, Y5
 	VPSLLD      $0x17, Y12, Y6
-	VMOVDQU     constants<>+192(SB), Y12
-	VFMADD231PS constants<>+224(SB), Y5, Y12
-	VFMADD213PS constants<>+256(SB), Y5, Y12
-	VFMADD213PS constants<>+288(SB), Y5, Y12
+	VMOVDQU     constants<>+256(SB), Y12
+	VFMADD231PS constants<>+288(SB), Y5, Y12
 	VFMADD213PS constants<>+320(SB), Y5, Y12
 	VFMADD213PS constants<>+352(SB), Y5, Y12
+	VFMADD213PS constants<>+384(SB), Y5, Y12
+	VFMADD213PS constants<>+416(SB), Y5, Y12
 	VMULPS      Y6, Y12, Y5
-	VMOVDQU     constants<>+32(SB), Y6
-	VFMADD231PS constants<>+64(SB), Y15, Y6
-	VSUBPS      constants<>+32(SB), Y10, Y12
-	VFMADD231PS constants<>+128(SB), Y12, Y7
-	VFMADD231PS constants<>+160(SB), Y12, Y7
+	VMOVDQU     constants<>+96(SB), Y6
+	VFMADD231PS constants<>+128(SB), Y15, Y6
+	VSUBPS      constants<>+96(SB), Y10, Y12
+	VFMADD231PS constants<>+192(SB), Y12, Y7
+	VFMADD231PS constants<>+224(SB), Y12, Y7
 	VPSLLD      $0x17, Y10, Y10
-	VMOVDQU     constants<>+192(SB), Y12
-	VFMADD231PS constants<>+224(SB), Y7, Y12
-	VFMADD213PS constants<>+256(SB), Y7, Y12
-	VFMADD213PS constants<>+288(SB), Y7, Y12
+	VMOVDQU     constants<>+256(SB), Y12
+	VFMADD231PS constants<>+288(SB), Y7, Y12
 	VFMADD213PS constants<>+320(SB), Y7, Y12
 	VFMADD213PS constants<>+352(SB), Y7, Y12
+	VFMADD213PS constants<>+384(SB), Y7, Y12
+	VFMADD213PS constants<>+416(SB), Y7, Y12
 	VMULPS      Y10, Y12, Y7
-	VMOVDQU     constants<>+32(SB), Y10
-	VFMADD231PS constants<>+64(SB), Y14, Y10
-	VSUBPS      constants<>+32(SB), Y8, Y12
-	VFMADD231PS constants<>+128(SB), Y12, Y9
-	VFMADD231PS constants<>+160(SB), Y12, Y9
+	VMOVDQU     constants<>+96(SB), Y10
+	VFMADD231PS constants<>+128(SB), Y14, Y10
+	VSUBPS      constants<>+96(SB), Y8, Y12
+	VFMADD231PS constants<>+192(SB), Y12, Y9
+	VFMADD231PS constants<>+224(SB), Y12, Y9
 	VPSLLD      $0x17, Y8, Y8
-	VMOVDQU     constants<>+192(SB), Y12
-	VFMADD231PS constants<>+224(SB), Y9, Y12
-	VFMADD213PS constants<>+256(SB), Y9, Y12
-	VFMADD213PS constants<>+288(SB), Y9, Y12
+	VMOVDQU     constants<>+256(SB), Y12
+	VFMADD231PS constants<>+288(SB), Y9, Y12
 	VFMADD213PS constants<>+320(SB), Y9, Y12
 	VFMADD213PS constants<>+352(SB), Y9, Y12
+	VFMADD213PS constants<>+384(SB), Y9, Y12
+	VFMADD213PS constants<>+416(SB), Y9, Y12
 	VMULPS      Y8, Y12, Y8
-	VSUBPS      constants<>+32(SB), Y4, Y9
-	VFMADD231PS constants<>+128(SB), Y9, Y11
-	VFMADD231PS constants<>+160(SB), Y9, Y11
-	VSUBPS      constants<>+32(SB), Y3, Y9
+	VSUBPS      constants<>+96(SB), Y4, Y9
+	VFMADD231PS constants<>+192(SB), Y9, Y11
+	VFMADD231PS constants<>+224(SB), Y9, Y11
+	VSUBPS      constants<>+96(SB), Y3, Y9
 	VPSLLD      $0x17, Y4, Y4
-	VFMADD231PS constants<>+128(SB), Y9, Y13
-	VFMADD231PS constants<>+160(SB), Y9, Y13
-	VSUBPS      constants<>+32(SB), Y6, Y9
+	VFMADD231PS constants<>+192(SB), Y9, Y13
+	VFMADD231PS constants<>+224(SB), Y9, Y13
+	VSUBPS      constants<>+96(SB), Y6, Y9
 	VPSLLD      $0x17, Y3, Y3
-	VFMADD231PS constants<>+128(SB), Y9, Y15
-	VFMADD231PS constants<>+160(SB), Y9, Y15
-	VSUBPS      constants<>+32(SB), Y10, Y9
-	VFMADD231PS constants<>+128(SB), Y9, Y14
-	VFMADD231PS constants<>+160(SB), Y9, Y14
-	VMOVDQU     constants<>+192(SB), Y9
-	VFMADD231PS constants<>+224(SB), Y11, Y9
-	VFMADD213PS constants<>+256(SB), Y11, Y9
-	VFMADD213PS constants<>+288(SB), Y11, Y9
+	VFMADD231PS constants<>+192(SB), Y9, Y15
+	VFMADD231PS constants<>+224(SB), Y9, Y15
+	VSUBPS      constants<>+96(SB), Y10, Y9
+	VFMADD231PS constants<>+192(SB), Y9, Y14
+	VFMADD231PS constants<>+224(SB), Y9, Y14
+	VMOVDQU     constants<>+256(SB), Y9
+	VFMADD231PS constants<>+288(SB), Y11, Y9
 	VFMADD213PS constants<>+320(SB), Y11, Y9
 	VFMADD213PS constants<>+352(SB), Y11, Y9
-	VMOVDQU     constants<>+192(SB), Y11
-	VFMADD231PS constants<>+224(SB), Y13, Y11
+	VFMADD213PS constants<>+384(SB), Y11, Y9
+	VFMADD213PS constants<>+416(SB), Y11, Y9
+	VMOVDQU     constants<>+256(SB), Y11
+	VFMADD231PS constants<>+288(SB), Y13, Y11
 	VMULPS      Y4, Y9, Y4
-	VMOVDQU     constants<>+192(SB), Y9
-	VFMADD231PS constants<>+224(SB), Y15, Y9
-	VFMADD213PS constants<>+256(SB), Y13, Y11
-	VFMADD213PS constants<>+288(SB), Y13, Y11
+	VMOVDQU     constants<>+256(SB), Y9
+	VFMADD231PS constants<>+288(SB), Y15, Y9
 	VFMADD213PS constants<>+320(SB), Y13, Y11
 	VFMADD213PS constants<>+352(SB), Y13, Y11
-	VMOVDQU     constants<>+192(SB), Y12
-	VFMADD231PS constants<>+224(SB), Y14, Y12
-	VFMADD213PS constants<>+256(SB), Y15, Y9
-	VFMADD213PS constants<>+256(SB), Y14, Y12
-	VFMADD213PS constants<>+288(SB), Y15, Y9
-	VFMADD213PS constants<>+288(SB), Y14, Y12
+	VFMADD213PS constants<>+384(SB), Y13, Y11
+	VFMADD213PS constants<>+416(SB), Y13, Y11
+	VMOVDQU     constants<>+256(SB), Y12
+	VFMADD231PS constants<>+288(SB), Y14, Y12
 	VFMADD213PS constants<>+320(SB), Y15, Y9
 	VFMADD213PS constants<>+320(SB), Y14, Y12
 	VFMADD213PS constants<>+352(SB), Y15, Y9
 	VFMADD213PS constants<>+352(SB), Y14, Y12
+	VFMADD213PS constants<>+384(SB), Y15, Y9
+	VFMADD213PS constants<>+384(SB), Y14, Y12
+	VFMADD213PS constants<>+416(SB), Y15, Y9
+	VFMADD213PS constants<>+416(SB), Y14, Y12
 	VPSLLD      $0x17, Y6, Y6
 	VPSLLD      $0x17, Y10, Y10
 	VMULPS      Y3, Y11, Y3
@@ -5069,15 +8035,15 @@ L2:
 	VPMOVMSKB   Y1, SI
 	TESTL       SI, SI
 	JNE         L1
-	VADDPS      constants<>+1088(SB), Y0, Y0
-	VADDPS      constants<>+1088(SB), Y5, Y1
-	VADDPS      constants<>+1088(SB), Y7, Y5
-	VADDPS      constants<>+1088(SB), Y8, Y7
-	VADDPS      constants<>+1088(SB), Y4, Y4
-	VADDPS      constants<>+1088(SB), Y3, Y3
-	VADDPS      constants<>+1088(SB), Y6, Y6
-	VADDPS      constants<>+1088(SB), Y9, Y8
-	VMOVDQU     constants<>+1088(SB), Y9
+	VADDPS      constants<>+1216(SB), Y0, Y0
+	VADDPS      constants<>+1216(SB), Y5, Y1
+	VADDPS      constants<>+1216(SB), Y7, Y5
+	VADDPS      constants<>+1216(SB), Y8, Y7
+	VADDPS      constants<>+1216(SB), Y4, Y4
+	VADDPS      constants<>+1216(SB), Y3, Y3
+	VADDPS      constants<>+1216(SB), Y6, Y6
+	VADDPS      constants<>+1216(SB), Y9, Y8
+	VMOVDQU     constants<>+1216(SB), Y9
 	VDIVPS      Y0, Y9, Y0
 	VDIVPS      Y1, Y9, Y1
 	VDIVPS      Y5, Y9, Y5
@@ -5101,17 +8067,17 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1088(SB), Y0
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+32(SB), Y2
-	VMOVDQU constants<>+3776(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+128(SB), Y6
-	VMOVDQU constants<>+160(SB), Y7
-	VMOVDQU constants<>+224(SB), Y8
-	VMOVDQU constants<>+192(SB), Y9
-	VMOVDQU constants<>+256(SB), Y10
+	VMOVDQU constants<>+1216(SB), Y0
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+3552(SB), Y3
+	VMOVDQU constants<>+160(SB), Y4
+	VMOVDQU constants<>+128(SB), Y5
+	VMOVDQU constants<>+192(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
+	VMOVDQU constants<>+288(SB), Y8
+	VMOVDQU constants<>+256(SB), Y9
+	VMOVDQU constants<>+320(SB), Y10
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -5127,9 +8093,9 @@ L4:
 	VMOVDQA     Y9, Y14
 	VFMADD231PS Y8, Y12, Y14
 	VFMADD213PS Y10, Y12, Y14
-	VFMADD213PS constants<>+288(SB), Y12, Y14
-	VFMADD213PS constants<>+320(SB), Y12, Y14
 	VFMADD213PS constants<>+352(SB), Y12, Y14
+	VFMADD213PS constants<>+384(SB), Y12, Y14
+	VFMADD213PS constants<>+416(SB), Y12, Y14
 	VPSLLD      $0x17, Y13, Y12
 	VMULPS      Y12, Y14, Y12
 	VCMPPS      $0x15, Y4, Y11, Y11
@@ -5157,7 +8123,7 @@ L3:
 	MOVLQSX      SI, DI
 	VMOVQ        DI, X11
 	VPBROADCASTD X11, Y11
-	VPCMPGTD     constants<>+384(SB), Y11, Y11
+	VPCMPGTD     constants<>+448(SB), Y11, Y11
 	VPMASKMOVD   (BX)(DX*4), Y11, Y12
 	VPXOR        Y3, Y12, Y3
 	VCMPPS       $0x11, Y4, Y3, Y4
@@ -5168,9 +8134,9 @@ L3:
 	VFMADD231PS  Y7, Y2, Y1
 	VFMADD231PS  Y8, Y1, Y9
 	VFMADD231PS  Y1, Y9, Y10
-	VFMADD213PS  constants<>+288(SB), Y1, Y10
-	VFMADD213PS  constants<>+320(SB), Y1, Y10
 	VFMADD213PS  constants<>+352(SB), Y1, Y10
+	VFMADD213PS  constants<>+384(SB), Y1, Y10
+	VFMADD213PS  constants<>+416(SB), Y1, Y10
 	VPSLLD       $0x17, Y5, Y1
 	VMULPS       Y1, Y10, Y1
 	VPANDN       Y11, Y4, Y2
@@ -5181,7 +8147,7 @@ L3:
 	MOVLQSX      SI, BX
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+384(SB), Y2, Y2
+	VPCMPGTD     constants<>+448(SB), Y2, Y2
 	VPAND        Y2, Y11, Y2
 	VADDPS       Y0, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
@@ -5193,12 +8159,129 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sigmoid_1float64_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Sigmoid_1float64_avx2_c6(SB), NOSPLIT, $0-40
-	// line 63 in 6 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Sigmoid_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sigmoid_1float64_avx512_c1(SB), NOSPLIT, $0-40
+	// line 63 in 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+288(SB), Z0
+	VPBROADCASTQ words<>+96(SB), Z1
+	VPBROADCASTQ words<>+104(SB), Z2
+	VPBROADCASTQ words<>+112(SB), Z3
+	VPBROADCASTQ words<>+1032(SB), Z4
+	VPBROADCASTQ words<>+120(SB), Z5
+	VPBROADCASTQ words<>+128(SB), Z6
+	VPBROADCASTQ words<>+136(SB), Z7
+	VPBROADCASTQ words<>+144(SB), Z8
+	VPBROADCASTQ words<>+152(SB), Z9
+	VPBROADCASTQ words<>+160(SB), Z10
+	VPBROADCASTQ words<>+168(SB), Z11
+	VPBROADCASTQ words<>+176(SB), Z12
+	VPBROADCASTQ words<>+184(SB), Z13
+	VPBROADCASTQ words<>+192(SB), Z14
+	VPBROADCASTQ words<>+200(SB), Z15
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 1 chain of 8 lanes
+	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
+	VPXORQ      (BX)(DX*8), Z4, Z16
+	VMAXPD      Z16, Z1, Z17
+	VMOVDQA64   Z2, Z18
+	VFMADD231PD Z6, Z17, Z18
+	VSUBPD      Z2, Z18, Z19
+	VFMADD231PD Z7, Z19, Z17
+	VFMADD231PD Z8, Z19, Z17
+	VMULPD      Z17, Z17, Z19
+	VMOVDQA64   Z10, Z20
+	VFMADD231PD Z9, Z19, Z20
+	VFMADD213PD Z11, Z19, Z20
+	VFMADD213PD Z12, Z19, Z20
+	VFMADD213PD Z13, Z19, Z20
+	VFMADD213PD Z17, Z20, Z19
+	VSUBPD      Z19, Z3, Z19
+	VDIVPD      Z19, Z17, Z17
+	VFMADD213PD Z15, Z14, Z17
+	VPSLLQ      $0x34, Z18, Z18
+	VMULPD      Z18, Z17, Z17
+	VCMPPD      $0x15, Z5, Z16, K1
+	KORTESTB    K1, K1
+	JNE         L1
+	VADDPD      Z0, Z17, Z16
+	VDIVPD      Z16, Z0, Z16
+	VMOVDQU64   Z16, (CX)(DX*8)
+	ADDQ        $+8, DX
+	CMPQ        DX, AX
+	JLT         L2
+
+L1:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), SI
+	CMPQ DX, SI
+	JGE  L3
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTQ SI, Z16
+	VMOVDQU64    constants<>+480(SB), Z17
+	VPCMPQ       $0x01, Z16, Z17, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z16
+	VPXORQ       Z4, Z16, Z4
+	VMAXPD       Z4, Z1, Z1
+	VFMADD213PD  Z2, Z1, Z6
+	VSUBPD       Z2, Z6, Z2
+	VFMADD231PD  Z7, Z2, Z1
+	VFMADD231PD  Z8, Z2, Z1
+	VMULPD       Z1, Z1, Z2
+	VFMADD231PD  Z9, Z2, Z10
+	VFMADD231PD  Z2, Z10, Z11
+	VFMADD231PD  Z2, Z11, Z12
+	VFMADD231PD  Z2, Z12, Z13
+	VFMADD213PD  Z1, Z13, Z2
+	VSUBPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z1, Z1
+	VFMADD231PD  Z14, Z1, Z15
+	VPSLLQ       $0x34, Z6, Z1
+	VMULPD       Z1, Z15, Z1
+	VCMPPD       $0x15, Z5, Z4, K1, K2
+	KMOVB        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	VPBROADCASTQ SI, Z2
+	VPCMPQ       $0x01, Z2, Z17, K1, K1
+	VADDPD       Z0, Z1, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	LEAQ         (DX)(SI*1), AX
+
+L3:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Sigmoid_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sigmoid_1float64_avx2_c8(SB), $64-40
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 63 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-23, AX
+	ADDQ    $-31, AX
 	MOVQ    index_1+8(FP), CX
 	SHLQ    $0x03, CX
 	MOVQ    x_2+16(FP), DX
@@ -5213,12 +8296,12 @@ TEXT ·kerngen_Sigmoid_1float64_avx2_c6(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 4 lanes
-	VMOVDQU constants<>+4192(SB), Y0
+	// 8 chains of 4 lanes
+	VMOVDQU constants<>+4064(SB), Y0
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXOR       (BX)(DX*8), Y0, Y1
-	VMOVDQU     constants<>+416(SB), Y2
+	VMOVDQU     constants<>+544(SB), Y2
 	VMAXPD      Y1, Y2, Y3
 	VPXOR       32(BX)(DX*8), Y0, Y4
 	VMAXPD      Y4, Y2, Y5
@@ -5230,165 +8313,217 @@ L2:
 	VMAXPD      Y10, Y2, Y11
 	VPXOR       160(BX)(DX*8), Y0, Y12
 	VMAXPD      Y12, Y2, Y13
-	VMOVDQU     constants<>+480(SB), Y14
-	VFMADD231PD constants<>+512(SB), Y3, Y14
-	VMOVDQU     constants<>+480(SB), Y15
-	VFMADD231PD constants<>+512(SB), Y5, Y15
-	VCMPPD      $0x15, constants<>+448(SB), Y4, Y4
-	VCMPPD      $0x15, constants<>+448(SB), Y10, Y10
-	VPOR        Y10, Y4, Y4
-	VMOVDQU     constants<>+480(SB), Y10
-	VFMADD231PD constants<>+512(SB), Y7, Y10
-	VCMPPD      $0x15, constants<>+448(SB), Y1, Y1
-	VCMPPD      $0x15, constants<>+448(SB), Y8, Y8
-	VPOR        Y8, Y1, Y1
-	VMOVDQU     constants<>+480(SB), Y8
-	VFMADD231PD constants<>+512(SB), Y9, Y8
-	VCMPPD      $0x15, constants<>+448(SB), Y6, Y6
-	VCMPPD      $0x15, constants<>+448(SB), Y12, Y12
-	VPOR        Y12, Y6, Y6
-	VMOVDQU     constants<>+480(SB), Y12
-	VFMADD231PD constants<>+512(SB), Y11, Y12
+	VPXOR       192(BX)(DX*8), Y0, Y14
+	VMAXPD      Y14, Y2, Y15
+	VCMPPD      $0x15, constants<>+576(SB), Y1, Y1
+	VCMPPD      $0x15, constants<>+576(SB), Y10, Y10
+	VPOR        Y10, Y1, Y1
+	VCMPPD      $0x15, constants<>+576(SB), Y6, Y6
+	VCMPPD      $0x15, constants<>+576(SB), Y14, Y10
+	VPOR        Y10, Y6, Y6
+	VPXOR       224(BX)(DX*8), Y0, Y10
+	VMAXPD      Y10, Y2, Y14
 	VPOR        Y6, Y1, Y1
-	VMOVDQU     constants<>+480(SB), Y6
-	VFMADD231PD constants<>+512(SB), Y13, Y6
-	VPOR        Y1, Y4, Y1
-	VSUBPD      constants<>+480(SB), Y14, Y4
-	VFMADD231PD constants<>+544(SB), Y4, Y3
-	VFMADD231PD constants<>+576(SB), Y4, Y3
-	VSUBPD      constants<>+480(SB), Y15, Y4
-	VPSLLQ      $0x34, Y14, Y14
-	VFMADD231PD constants<>+544(SB), Y4, Y5
-	VFMADD231PD constants<>+576(SB), Y4, Y5
-	VSUBPD      constants<>+480(SB), Y10, Y4
-	VPSLLQ      $0x34, Y15, Y15
-	VFMADD231PD constants<>+544(SB), Y4, Y7
-	VFMADD231PD constants<>+576(SB), Y4, Y7
-	VSUBPD      constants<>+480(SB), Y8, Y4
-	VPSLLQ      $0x34, Y10, Y10
-	VFMADD231PD constants<>+544(SB), Y4, Y9
-	VFMADD231PD constants<>+576(SB), Y4, Y9
-	VSUBPD      constants<>+480(SB), Y12, Y4
+	VMOVDQU     constants<>+608(SB), Y6
+	VFMADD231PD constants<>+640(SB), Y3, Y6
+	VCMPPD      $0x15, constants<>+576(SB), Y4, Y4
+	VCMPPD      $0x15, constants<>+576(SB), Y12, Y12
+	VPOR        Y12, Y4, Y4
+	VMOVDQU     constants<>+608(SB), Y12
+	VFMADD231PD constants<>+640(SB), Y5, Y12
+	VCMPPD      $0x15, constants<>+576(SB), Y8, Y8
+	VCMPPD      $0x15, constants<>+576(SB), Y10, Y10
+	VPOR        Y10, Y8, Y8
+	VMOVDQU     constants<>+608(SB), Y10
+	VFMADD231PD constants<>+640(SB), Y7, Y10
+	VPOR        Y8, Y4, Y4
+	VMOVDQU     constants<>+608(SB), Y8
+	VFMADD231PD constants<>+640(SB), Y9, Y8
+	VPOR        Y4, Y1, Y1
+	VMOVDQU     constants<>+608(SB), Y4
+	VFMADD231PD constants<>+640(SB), Y11, Y4
+	VSUBPD      constants<>+608(SB), Y6, Y0
+	VFMADD231PD constants<>+672(SB), Y0, Y3
+	VFMADD231PD constants<>+704(SB), Y0, Y3
+	VPSLLQ      $0x34, Y6, Y0
+	VMULPD      Y3, Y3, Y6
+	VMOVDQU     constants<>+736(SB), Y2
+	VFMADD231PD constants<>+768(SB), Y6, Y2
+	VFMADD213PD constants<>+800(SB), Y6, Y2
+	VFMADD213PD constants<>+832(SB), Y6, Y2
+	VFMADD213PD constants<>+864(SB), Y6, Y2
+	VFMADD213PD Y3, Y2, Y6
+	VMOVDQU     constants<>+896(SB), Y2
+	VSUBPD      Y6, Y2, Y6
+	VDIVPD      Y6, Y3, Y3
+	VMOVDQU     constants<>+928(SB), Y6
+	VFMADD231PD constants<>+960(SB), Y3, Y6
+	VMULPD      Y0, Y6, Y0
+	VMOVDQU     Y0, (R14)
+	VMOVDQU     constants<>+608(SB), Y3
+	VFMADD231PD constants<>+640(SB), Y13, Y3
+	VSUBPD      constants<>+608(SB), Y12, Y6
+	VFMADD231PD constants<>+672(SB), Y6, Y5
+	VFMADD231PD constants<>+704(SB), Y6, Y5
+	VPSLLQ      $0x34, Y12, Y6
+	VMULPD      Y5, Y5, Y12
+	VMOVDQU     constants<>+736(SB), Y0
+	VFMADD231PD constants<>+768(SB), Y12, Y0
+	VFMADD213PD constants<>+800(SB), Y12, Y0
+	VFMADD213PD constants<>+832(SB), Y12, Y0
+	VFMADD213PD constants<>+864(SB), Y12, Y0
+	VFMADD213PD Y5, Y0, Y12
+	VSUBPD      Y12, Y2, Y0
+	VDIVPD      Y0, Y5, Y0
+	VMOVDQU     constants<>+928(SB), Y5
+	VFMADD231PD constants<>+960(SB), Y0, Y5
+	VMULPD      Y6, Y5, Y0
+	VMOVDQU     constants<>+608(SB), Y5
+	VFMADD231PD constants<>+640(SB), Y15, Y5
+	VSUBPD      constants<>+608(SB), Y10, Y6
+	VFMADD231PD constants<>+672(SB), Y6, Y7
+	VFMADD231PD constants<>+704(SB), Y6, Y7
+	VPSLLQ      $0x34, Y10, Y6
+	VMULPD      Y7, Y7, Y10
+	VMOVDQU     constants<>+736(SB), Y12
+	VFMADD231PD constants<>+768(SB), Y10, Y12
+	VFMADD213PD constants<>+800(SB), Y10, Y12
+	VFMADD213PD constants<>+832(SB), Y10, Y12
+	VFMADD213PD constants<>+864(SB), Y10, Y12
+	VFMADD213PD Y7, Y12, Y10
+	VSUBPD      Y10, Y2, Y10
+	VDIVPD      Y10, Y7, Y7
+	VMOVDQU     constants<>+928(SB), Y10
+	VFMADD231PD constants<>+960(SB), Y7, Y10
+	VMULPD      Y6, Y10, Y6
+	VMOVDQU     constants<>+608(SB), Y7
+	VFMADD231PD constants<>+640(SB), Y14, Y7
+	VSUBPD      constants<>+608(SB), Y8, Y10
+	VFMADD231PD constants<>+672(SB), Y10, Y9
+	VFMADD231PD constants<>+704(SB), Y10, Y9
 	VPSLLQ      $0x34, Y8, Y8
-	VFMADD231PD constants<>+544(SB), Y4, Y11
-	VFMADD231PD constants<>+576(SB), Y4, Y11
-	VSUBPD      constants<>+480(SB), Y6, Y4
-	VFMADD231PD constants<>+544(SB), Y4, Y13
-	VFMADD231PD constants<>+576(SB), Y4, Y13
-	VMULPD      Y3, Y3, Y4
-	VPSLLQ      $0x34, Y12, Y12
-	VPSLLQ      $0x34, Y6, Y6
-	VMOVDQU     constants<>+608(SB), Y0
-	VFMADD231PD constants<>+640(SB), Y4, Y0
-	VFMADD213PD constants<>+672(SB), Y4, Y0
-	VFMADD213PD constants<>+704(SB), Y4, Y0
-	VFMADD213PD constants<>+736(SB), Y4, Y0
-	VFMADD213PD Y3, Y0, Y4
-	VMOVDQU     constants<>+768(SB), Y0
-	VSUBPD      Y4, Y0, Y4
-	VDIVPD      Y4, Y3, Y3
-	VMULPD      Y5, Y5, Y4
-	VMOVDQU     constants<>+800(SB), Y2
-	VFMADD231PD constants<>+832(SB), Y3, Y2
-	VMULPD      Y14, Y2, Y2
-	VMULPD      Y7, Y7, Y3
-	VMOVDQU     constants<>+608(SB), Y14
-	VFMADD231PD constants<>+640(SB), Y4, Y14
-	VFMADD213PD constants<>+672(SB), Y4, Y14
-	VFMADD213PD constants<>+704(SB), Y4, Y14
-	VFMADD213PD constants<>+736(SB), Y4, Y14
-	VFMADD213PD Y5, Y14, Y4
-	VSUBPD      Y4, Y0, Y4
-	VDIVPD      Y4, Y5, Y4
-	VMULPD      Y9, Y9, Y5
-	VMOVDQU     constants<>+800(SB), Y14
-	VFMADD231PD constants<>+832(SB), Y4, Y14
-	VMULPD      Y15, Y14, Y4
-	VMULPD      Y11, Y11, Y14
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y3, Y15
-	VFMADD213PD constants<>+672(SB), Y3, Y15
-	VFMADD213PD constants<>+704(SB), Y3, Y15
-	VFMADD213PD constants<>+736(SB), Y3, Y15
-	VFMADD213PD Y7, Y15, Y3
-	VSUBPD      Y3, Y0, Y3
-	VDIVPD      Y3, Y7, Y3
-	VMULPD      Y13, Y13, Y7
-	VMOVDQU     constants<>+800(SB), Y15
-	VFMADD231PD constants<>+832(SB), Y3, Y15
-	VMULPD      Y10, Y15, Y3
-	VMOVDQU     constants<>+608(SB), Y10
-	VFMADD231PD constants<>+640(SB), Y5, Y10
-	VFMADD213PD constants<>+672(SB), Y5, Y10
-	VFMADD213PD constants<>+704(SB), Y5, Y10
-	VFMADD213PD constants<>+736(SB), Y5, Y10
-	VFMADD213PD Y9, Y10, Y5
-	VMOVDQU     constants<>+608(SB), Y10
-	VFMADD231PD constants<>+640(SB), Y14, Y10
-	VSUBPD      Y5, Y0, Y5
-	VDIVPD      Y5, Y9, Y5
-	VMOVDQU     constants<>+608(SB), Y9
-	VFMADD231PD constants<>+640(SB), Y7, Y9
-	VFMADD213PD constants<>+672(SB), Y14, Y10
-	VFMADD213PD constants<>+672(SB), Y7, Y9
-	VFMADD213PD constants<>+704(SB), Y14, Y10
-	VFMADD213PD constants<>+704(SB), Y7, Y9
-	VFMADD213PD constants<>+736(SB), Y14, Y10
-	VFMADD213PD constants<>+736(SB), Y7, Y9
-	VFMADD213PD Y11, Y10, Y14
-	VFMADD213PD Y13, Y9, Y7
-	VSUBPD      Y14, Y0, Y9
-	VSUBPD      Y7, Y0, Y7
+	VMULPD      Y9, Y9, Y10
+	VMOVDQU     constants<>+736(SB), Y12
+	VFMADD231PD constants<>+768(SB), Y10, Y12
+	VFMADD213PD constants<>+800(SB), Y10, Y12
+	VFMADD213PD constants<>+832(SB), Y10, Y12
+	VFMADD213PD constants<>+864(SB), Y10, Y12
+	VFMADD213PD Y9, Y12, Y10
+	VSUBPD      Y10, Y2, Y10
+	VDIVPD      Y10, Y9, Y9
+	VMOVDQU     constants<>+928(SB), Y10
+	VFMADD231PD constants<>+960(SB), Y9, Y10
+	VMULPD      Y8, Y10, Y8
+	VSUBPD      constants<>+608(SB), Y4, Y9
+	VFMADD231PD constants<>+672(SB), Y9, Y11
+	VFMADD231PD constants<>+704(SB), Y9, Y11
+	VSUBPD      constants<>+608(SB), Y3, Y9
+	VPSLLQ      $0x34, Y4, Y4
+	VFMADD231PD constants<>+672(SB), Y9, Y13
+	VFMADD231PD constants<>+704(SB), Y9, Y13
+	VSUBPD      constants<>+608(SB), Y5, Y9
+	VPSLLQ      $0x34, Y3, Y3
+	VFMADD231PD constants<>+672(SB), Y9, Y15
+	VFMADD231PD constants<>+704(SB), Y9, Y15
+	VSUBPD      constants<>+608(SB), Y7, Y9
+	VFMADD231PD constants<>+672(SB), Y9, Y14
+	VFMADD231PD constants<>+704(SB), Y9, Y14
+	VMULPD      Y11, Y11, Y9
+	VPSLLQ      $0x34, Y5, Y5
+	VPSLLQ      $0x34, Y7, Y7
+	VMOVDQU     constants<>+736(SB), Y10
+	VFMADD231PD constants<>+768(SB), Y9, Y10
+	VFMADD213PD constants<>+800(SB), Y9, Y10
+	VFMADD213PD constants<>+832(SB), Y9, Y10
+	VFMADD213PD constants<>+864(SB), Y9, Y10
+	VFMADD213PD Y11, Y10, Y9
+	VSUBPD      Y9, Y2, Y9
 	VDIVPD      Y9, Y11, Y9
-	VDIVPD      Y7, Y13, Y7
-	VMOVDQU     constants<>+800(SB), Y10
-	VFMADD231PD constants<>+832(SB), Y5, Y10
-	VMOVDQU     constants<>+800(SB), Y5
-	VFMADD231PD constants<>+832(SB), Y9, Y5
-	VMOVDQU     constants<>+800(SB), Y9
-	VFMADD231PD constants<>+832(SB), Y7, Y9
-	VMULPD      Y8, Y10, Y7
-	VMULPD      Y12, Y5, Y5
-	VMULPD      Y6, Y9, Y6
+	VMULPD      Y13, Y13, Y10
+	VMOVDQU     constants<>+928(SB), Y11
+	VFMADD231PD constants<>+960(SB), Y9, Y11
+	VMULPD      Y4, Y11, Y4
+	VMULPD      Y15, Y15, Y9
+	VMOVDQU     constants<>+736(SB), Y11
+	VFMADD231PD constants<>+768(SB), Y10, Y11
+	VFMADD213PD constants<>+800(SB), Y10, Y11
+	VFMADD213PD constants<>+832(SB), Y10, Y11
+	VFMADD213PD constants<>+864(SB), Y10, Y11
+	VFMADD213PD Y13, Y11, Y10
+	VSUBPD      Y10, Y2, Y10
+	VDIVPD      Y10, Y13, Y10
+	VMULPD      Y14, Y14, Y11
+	VMOVDQU     constants<>+928(SB), Y12
+	VFMADD231PD constants<>+960(SB), Y10, Y12
+	VMULPD      Y3, Y12, Y3
+	VMOVDQU     constants<>+736(SB), Y10
+	VFMADD231PD constants<>+768(SB), Y9, Y10
+	VFMADD213PD constants<>+800(SB), Y9, Y10
+	VFMADD213PD constants<>+832(SB), Y9, Y10
+	VFMADD213PD constants<>+864(SB), Y9, Y10
+	VFMADD213PD Y15, Y10, Y9
+	VMOVDQU     constants<>+736(SB), Y10
+	VFMADD231PD constants<>+768(SB), Y11, Y10
+	VFMADD213PD constants<>+800(SB), Y11, Y10
+	VFMADD213PD constants<>+832(SB), Y11, Y10
+	VFMADD213PD constants<>+864(SB), Y11, Y10
+	VFMADD213PD Y14, Y10, Y11
+	VSUBPD      Y9, Y2, Y9
+	VSUBPD      Y11, Y2, Y10
+	VDIVPD      Y9, Y15, Y9
+	VDIVPD      Y10, Y14, Y10
+	VMOVDQU     constants<>+928(SB), Y11
+	VFMADD231PD constants<>+960(SB), Y9, Y11
+	VMOVDQU     constants<>+928(SB), Y9
+	VFMADD231PD constants<>+960(SB), Y10, Y9
+	VMULPD      Y5, Y11, Y5
+	VMULPD      Y7, Y9, Y7
 	VPMOVMSKB   Y1, SI
 	TESTL       SI, SI
 	JNE         L1
-	VADDPD      constants<>+1472(SB), Y2, Y1
-	VADDPD      constants<>+1472(SB), Y4, Y2
-	VADDPD      constants<>+1472(SB), Y3, Y3
-	VADDPD      constants<>+1472(SB), Y7, Y4
-	VADDPD      constants<>+1472(SB), Y5, Y5
-	VADDPD      constants<>+1472(SB), Y6, Y6
-	VMOVDQU     constants<>+1472(SB), Y7
-	VDIVPD      Y1, Y7, Y1
-	VDIVPD      Y2, Y7, Y2
-	VDIVPD      Y3, Y7, Y3
-	VDIVPD      Y4, Y7, Y4
-	VDIVPD      Y5, Y7, Y5
-	VDIVPD      Y6, Y7, Y6
+	VMOVDQU     (R14), Y1
+	VADDPD      constants<>+1600(SB), Y1, Y1
+	VADDPD      constants<>+1600(SB), Y0, Y0
+	VADDPD      constants<>+1600(SB), Y6, Y6
+	VADDPD      constants<>+1600(SB), Y8, Y8
+	VADDPD      constants<>+1600(SB), Y4, Y4
+	VADDPD      constants<>+1600(SB), Y3, Y3
+	VADDPD      constants<>+1600(SB), Y5, Y5
+	VADDPD      constants<>+1600(SB), Y7, Y7
+	VMOVDQU     constants<>+1600(SB), Y9
+	VDIVPD      Y1, Y9, Y1
+	VDIVPD      Y0, Y9, Y0
+	VDIVPD      Y6, Y9, Y6
+	VDIVPD      Y8, Y9, Y8
+	VDIVPD      Y4, Y9, Y4
+	VDIVPD      Y3, Y9, Y3
+	VDIVPD      Y5, Y9, Y5
+	VDIVPD      Y7, Y9, Y7
 	VMOVDQU     Y1, (CX)(DX*8)
-	VMOVDQU     Y2, 32(CX)(DX*8)
-	VMOVDQU     Y3, 64(CX)(DX*8)
-	VMOVDQU     Y4, 96(CX)(DX*8)
-	VMOVDQU     Y5, 128(CX)(DX*8)
-	VMOVDQU     Y6, 160(CX)(DX*8)
-	ADDQ        $+24, DX
+	VMOVDQU     Y0, 32(CX)(DX*8)
+	VMOVDQU     Y6, 64(CX)(DX*8)
+	VMOVDQU     Y8, 96(CX)(DX*8)
+	VMOVDQU     Y4, 128(CX)(DX*8)
+	VMOVDQU     Y3, 160(CX)(DX*8)
+	VMOVDQU     Y5, 192(CX)(DX*8)
+	VMOVDQU     Y7, 224(CX)(DX*8)
+	ADDQ        $+32, DX
 	CMPQ        DX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1472(SB), Y0
-	VMOVDQU constants<>+416(SB), Y1
-	VMOVDQU constants<>+480(SB), Y2
-	VMOVDQU constants<>+768(SB), Y3
-	VMOVDQU constants<>+4192(SB), Y4
-	VMOVDQU constants<>+448(SB), Y5
-	VMOVDQU constants<>+512(SB), Y6
-	VMOVDQU constants<>+544(SB), Y7
-	VMOVDQU constants<>+576(SB), Y8
-	VMOVDQU constants<>+640(SB), Y9
+	VMOVDQU constants<>+1600(SB), Y0
+	VMOVDQU constants<>+544(SB), Y1
+	VMOVDQU constants<>+608(SB), Y2
+	VMOVDQU constants<>+896(SB), Y3
+	VMOVDQU constants<>+4064(SB), Y4
+	VMOVDQU constants<>+576(SB), Y5
+	VMOVDQU constants<>+640(SB), Y6
+	VMOVDQU constants<>+672(SB), Y7
+	VMOVDQU constants<>+704(SB), Y8
+	VMOVDQU constants<>+768(SB), Y9
 	CMPQ    DX, AX
 	JGE     L3
 
@@ -5402,16 +8537,16 @@ L4:
 	VFMADD231PD Y7, Y13, Y11
 	VFMADD231PD Y8, Y13, Y11
 	VMULPD      Y11, Y11, Y13
-	VMOVDQU     constants<>+608(SB), Y14
+	VMOVDQU     constants<>+736(SB), Y14
 	VFMADD231PD Y9, Y13, Y14
-	VFMADD213PD constants<>+672(SB), Y13, Y14
-	VFMADD213PD constants<>+704(SB), Y13, Y14
-	VFMADD213PD constants<>+736(SB), Y13, Y14
+	VFMADD213PD constants<>+800(SB), Y13, Y14
+	VFMADD213PD constants<>+832(SB), Y13, Y14
+	VFMADD213PD constants<>+864(SB), Y13, Y14
 	VFMADD213PD Y11, Y14, Y13
 	VSUBPD      Y13, Y3, Y13
 	VDIVPD      Y13, Y11, Y11
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y11, Y13
+	VMOVDQU     constants<>+928(SB), Y13
+	VFMADD231PD constants<>+960(SB), Y11, Y13
 	VPSLLQ      $0x34, Y12, Y11
 	VMULPD      Y11, Y13, Y11
 	VCMPPD      $0x15, Y5, Y10, Y10
@@ -5438,7 +8573,7 @@ L3:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X10
 	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+864(SB), Y10, Y10
+	VPCMPGTQ     constants<>+992(SB), Y10, Y10
 	VPMASKMOVQ   (BX)(DX*8), Y10, Y11
 	VPXOR        Y4, Y11, Y4
 	VCMPPD       $0x11, Y5, Y4, Y5
@@ -5448,15 +8583,15 @@ L3:
 	VFMADD231PD  Y7, Y2, Y1
 	VFMADD231PD  Y8, Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VFMADD213PD  constants<>+608(SB), Y2, Y9
-	VFMADD213PD  constants<>+672(SB), Y2, Y9
-	VFMADD213PD  constants<>+704(SB), Y2, Y9
 	VFMADD213PD  constants<>+736(SB), Y2, Y9
+	VFMADD213PD  constants<>+800(SB), Y2, Y9
+	VFMADD213PD  constants<>+832(SB), Y2, Y9
+	VFMADD213PD  constants<>+864(SB), Y2, Y9
 	VFMADD213PD  Y1, Y9, Y2
 	VSUBPD       Y2, Y3, Y2
 	VDIVPD       Y2, Y1, Y1
-	VMOVDQU      constants<>+800(SB), Y2
-	VFMADD231PD  constants<>+832(SB), Y1, Y2
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y1, Y2
 	VPSLLQ       $0x34, Y6, Y1
 	VMULPD       Y1, Y2, Y1
 	VPANDN       Y10, Y5, Y2
@@ -5466,7 +8601,7 @@ L3:
 	CMOVQGT      BX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+864(SB), Y2, Y2
+	VPCMPGTQ     constants<>+992(SB), Y2, Y2
 	VPAND        Y2, Y10, Y2
 	VADDPD       Y0, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
@@ -5478,8 +8613,164 @@ L5:
 	VZEROUPPER
 	RET
 
+// func kerngen_Softmax_1float32_avx512_c4(count_0 int64, top_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Softmax_1float32_avx512_c4(SB), NOSPLIT, $0-44
+	// line 74 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS top_1+8(FP), Z0
+	VPXORQ       X1, X1, X1
+	VBROADCASTSS top_1+8(FP), Z2
+	VPXORQ       X3, X3, X3
+	VBROADCASTSS top_1+8(FP), Z4
+	VPXORQ       X5, X5, X5
+	VBROADCASTSS top_1+8(FP), Z6
+	VPXORQ       X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// if x[i] > top {
+	VMOVDQU64 (CX)(DX*4), Z8
+
+	// top = x[i]
+	VMAXPS    Z0, Z8, Z0
+	VMOVDQU64 64(CX)(DX*4), Z8
+	VMAXPS    Z2, Z8, Z2
+	VMOVDQU64 128(CX)(DX*4), Z8
+	VMAXPS    Z4, Z8, Z4
+	VMOVDQU64 192(CX)(DX*4), Z8
+	VMAXPS    Z6, Z8, Z6
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z8
+	VMOVDQU32.Z Z8, K1, Z8
+	VMAXPS      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z6, Z2, Z2
+	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
+	VCMPPS      $0x00, Z2, Z0, K1
+	VPXORQ      Z2, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z2, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-15, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*4), Z2
+	VMAXPS    Z0, Z2, Z0
+	ADDQ      $+16, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
+	VMAXPS       Z0, Z4, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z1, Z3
+
+L5:
+	VALIGND     $0x08, Z2, Z2, Z0
+	VALIGND     $0x08, Z3, Z3, Z1
+	VCMPPS      $0x00, Z0, Z2, K1
+	VPXORQ      Z0, Z2, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z0, Z2, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
+	VALIGND     $0x04, Z0, Z0, Z1
+	VALIGND     $0x04, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x02, Z0, Z0, Z1
+	VALIGND     $0x02, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x01, Z0, Z0, Z1
+	VALIGND     $0x01, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VCMPPS.BCST $0x00, words<>+496(SB), Z0, K1
+	VMOVQ       X3, DX
+	MOVLQSX     DX, DX
+	CMPQ        DX, $+0
+	SETLT       DL
+	MOVBLZX     DL, DX
+	KMOVW       K1, BX
+	ANDQ        $+1, BX
+	CMPQ        BX, $+0
+	SETNE       BL
+	MOVBLZX     BL, BX
+	ANDQ        BX, DX
+	TESTQ       DX, DX
+	JEQ         L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VBROADCASTSS top_1+8(FP), Z0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTD (CX)(DX*4), Z1
+	VCMPPS       $0x11, Z1, Z0, K1
+	VPBLENDMD    Z1, Z0, K1, Z0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Softmax_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 74 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -5567,7 +8858,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+384(SB), Y4, Y4
+	VPCMPGTD     constants<>+448(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VMAXPS       Y0, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y0, Y2
@@ -5603,7 +8894,7 @@ L5:
 	VMAXPS     Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	VPOR       Y1, Y4, Y1
-	VCMPPS     $0x00, constants<>+2144(SB), Y0, Y2
+	VCMPPS     $0x00, constants<>+2240(SB), Y0, Y2
 	VMOVQ      X1, DX
 	MOVLQSX    DX, DX
 	CMPQ       DX, $+0
@@ -5639,12 +8930,233 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_2float32_avx2_c6(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Softmax_2float32_avx2_c6(SB), $64-60
-	// line 80 in 6 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Softmax_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $0-60
+	// line 80 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_3+24(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_5+40(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+928(SB), Z11
+	VPBROADCASTQ words<>+928(SB), Z12
+	VPBROADCASTQ words<>+928(SB), Z13
+	VPBROADCASTQ words<>+928(SB), Z14
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+8(SB), Z1
+	VBROADCASTSS top_4+32(FP), Z2
+	VPBROADCASTQ words<>+16(SB), Z3
+	VPBROADCASTQ words<>+24(SB), Z4
+	VPBROADCASTQ words<>+32(SB), Z5
+	VPBROADCASTQ words<>+40(SB), Z6
+	VPBROADCASTQ words<>+48(SB), Z7
+	VPBROADCASTQ words<>+56(SB), Z8
+	VPBROADCASTQ words<>+64(SB), Z9
+	VPBROADCASTQ words<>+72(SB), Z10
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Exp(float64(x[i] - top)))
+	VMOVDQU64        (BX)(DX*4), Z15
+	VSUBPS           Z2, Z15, Z15
+	VMOVDQU64        64(BX)(DX*4), Z16
+	VSUBPS           Z2, Z16, Z16
+	VMOVDQU64        128(BX)(DX*4), Z17
+	VSUBPS           Z2, Z17, Z17
+	VMOVDQU64        192(BX)(DX*4), Z18
+	VSUBPS           Z2, Z18, Z18
+	VMAXPS           Z15, Z0, Z19
+	VMAXPS           Z16, Z0, Z20
+	VMAXPS           Z17, Z0, Z21
+	VMAXPS           Z18, Z0, Z22
+	VMOVDQA64        Z1, Z23
+	VFMADD231PS      Z4, Z19, Z23
+	VMOVDQA64        Z1, Z24
+	VFMADD231PS      Z4, Z20, Z24
+	VMOVDQA64        Z1, Z25
+	VFMADD231PS      Z4, Z21, Z25
+	VMOVDQA64        Z1, Z26
+	VFMADD231PS      Z4, Z22, Z26
+	VSUBPS           Z1, Z23, Z27
+	VSUBPS           Z1, Z24, Z28
+	VSUBPS           Z1, Z25, Z29
+	VSUBPS           Z1, Z26, Z30
+	VFMADD231PS      Z5, Z27, Z19
+	VFMADD231PS      Z5, Z28, Z20
+	VFMADD231PS      Z5, Z29, Z21
+	VFMADD231PS      Z5, Z30, Z22
+	VFMADD231PS      Z6, Z27, Z19
+	VFMADD231PS      Z6, Z28, Z20
+	VFMADD231PS      Z6, Z29, Z21
+	VFMADD231PS      Z6, Z30, Z22
+	VMOVDQA64        Z8, Z27
+	VFMADD231PS      Z7, Z19, Z27
+	VMOVDQA64        Z8, Z28
+	VFMADD231PS      Z7, Z20, Z28
+	VMOVDQA64        Z8, Z29
+	VFMADD231PS      Z7, Z21, Z29
+	VMOVDQA64        Z8, Z30
+	VFMADD231PS      Z7, Z22, Z30
+	VFMADD213PS      Z9, Z19, Z27
+	VFMADD213PS      Z9, Z20, Z28
+	VFMADD213PS      Z9, Z21, Z29
+	VFMADD213PS      Z9, Z22, Z30
+	VFMADD213PS      Z10, Z19, Z27
+	VFMADD213PS      Z10, Z20, Z28
+	VFMADD213PS      Z10, Z21, Z29
+	VFMADD213PS      Z10, Z22, Z30
+	VFMADD213PS.BCST words<>+80(SB), Z19, Z27
+	VFMADD213PS.BCST words<>+80(SB), Z20, Z28
+	VFMADD213PS.BCST words<>+80(SB), Z21, Z29
+	VFMADD213PS.BCST words<>+80(SB), Z22, Z30
+	VFMADD213PS.BCST words<>+88(SB), Z19, Z27
+	VFMADD213PS.BCST words<>+88(SB), Z20, Z28
+	VFMADD213PS.BCST words<>+88(SB), Z21, Z29
+	VFMADD213PS.BCST words<>+88(SB), Z22, Z30
+	VPSLLD           $0x17, Z23, Z19
+	VPSLLD           $0x17, Z24, Z20
+	VPSLLD           $0x17, Z25, Z21
+	VPSLLD           $0x17, Z26, Z22
+	VMULPS           Z19, Z27, Z19
+	VMULPS           Z20, Z28, Z20
+	VMULPS           Z21, Z29, Z21
+	VMULPS           Z22, Z30, Z22
+	VCMPPS           $0x15, Z3, Z15, K1
+	VCMPPS           $0x15, Z3, Z16, K2
+	VCMPPS           $0x15, Z3, Z17, K3
+	VCMPPS           $0x15, Z3, Z18, K4
+	KORW             K1, K3, K1
+	KORW             K2, K4, K2
+	KORTESTW         K1, K2
+	JNE              L1
+
+	// s += dst[i]
+	VADDPS    Z19, Z11, Z11
+	VADDPS    Z20, Z12, Z12
+	VADDPS    Z21, Z13, Z13
+	VADDPS    Z22, Z14, Z14
+	VMOVDQU64 Z19, (CX)(DX*4)
+	VMOVDQU64 Z20, 64(CX)(DX*4)
+	VMOVDQU64 Z21, 128(CX)(DX*4)
+	VMOVDQU64 Z22, 192(CX)(DX*4)
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VADDPS       Z13, Z11, Z11
+	VADDPS       Z14, Z12, Z12
+	VADDPS       Z12, Z11, Z11
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPBROADCASTQ words<>+80(SB), Z12
+	VPBROADCASTQ words<>+88(SB), Z13
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*4), Z14
+	VSUBPS      Z2, Z14, Z14
+	VMAXPS      Z14, Z0, Z15
+	VMOVDQA64   Z1, Z16
+	VFMADD231PS Z4, Z15, Z16
+	VSUBPS      Z1, Z16, Z17
+	VFMADD231PS Z5, Z17, Z15
+	VFMADD231PS Z6, Z17, Z15
+	VMOVDQA64   Z8, Z17
+	VFMADD231PS Z7, Z15, Z17
+	VFMADD213PS Z9, Z15, Z17
+	VFMADD213PS Z10, Z15, Z17
+	VFMADD213PS Z12, Z15, Z17
+	VFMADD213PS Z13, Z15, Z17
+	VPSLLD      $0x17, Z16, Z15
+	VMULPS      Z15, Z17, Z15
+	VCMPPS      $0x15, Z3, Z14, K1
+	KORTESTW    K1, K1
+	JNE         L3
+	VADDPS      Z15, Z11, Z11
+	VMOVDQU64   Z15, (CX)(DX*4)
+	ADDQ        $+16, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z11, Z14
+	MOVQ      count_0+0(FP), SI
+	CMPQ      DX, SI
+	JGE       L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+16, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z15
+	VMOVDQU64    constants<>+0(SB), Z16
+	VPCMPD       $0x01, Z15, Z16, K1
+	VMOVDQU32.Z  (BX)(DX*4), K1, Z15
+	VSUBPS       Z2, Z15, Z2
+	VMAXPS       Z2, Z0, Z0
+	VFMADD213PS  Z1, Z0, Z4
+	VSUBPS       Z1, Z4, Z1
+	VFMADD231PS  Z5, Z1, Z0
+	VFMADD231PS  Z6, Z1, Z0
+	VFMADD231PS  Z7, Z0, Z8
+	VFMADD231PS  Z0, Z8, Z9
+	VFMADD231PS  Z0, Z9, Z10
+	VFMADD231PS  Z0, Z10, Z12
+	VFMADD231PS  Z0, Z12, Z13
+	VPSLLD       $0x17, Z4, Z0
+	VMULPS       Z0, Z13, Z0
+	VCMPPS       $0x15, Z3, Z2, K1, K2
+	KMOVW        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	MOVLQSX      SI, BX
+	VPBROADCASTD BX, Z1
+	VPCMPD       $0x01, Z1, Z16, K1, K1
+	VMOVDQU32    Z0, K1, (CX)(DX*4)
+	VADDPS       Z0, Z11, K1, Z11
+	LEAQ         (DX)(SI*1), AX
+	VMOVDQA64    Z11, Z14
+
+L5:
+	VEXTRACTI64X4 $0x01, Z14, Y0
+	VADDPS        Z0, Z14, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          AX, done+48(FP)
+	VMOVSS        X0, carried1+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Softmax_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Softmax_2float32_avx2_c8(SB), $224-60
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 80 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-47, AX
+	ADDQ    $-63, AX
 	MOVQ    index_2+16(FP), CX
 	SHLQ    $0x02, CX
 	MOVQ    x_3+24(FP), DX
@@ -5653,172 +9165,226 @@ TEXT ·kerngen_Softmax_2float32_avx2_c6(SB), $64-60
 	MOVQ    dst_5+40(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VMOVDQU constants<>+3776(SB), Y0
-	VMOVDQU constants<>+3776(SB), Y1
-	VMOVDQU constants<>+3776(SB), Y2
-	VMOVDQU constants<>+3776(SB), Y3
-	VMOVDQU constants<>+3776(SB), Y4
-	VMOVDQU constants<>+3776(SB), Y5
+	VMOVDQU constants<>+3552(SB), Y0
+	VMOVDQU constants<>+3552(SB), Y1
+	VMOVDQU constants<>+3552(SB), Y2
+	VMOVDQU constants<>+3552(SB), Y3
+	VMOVDQU constants<>+3552(SB), Y4
+	VMOVDQU constants<>+3552(SB), Y5
+	VMOVDQU constants<>+3552(SB), Y6
+	VMOVDQU constants<>+3552(SB), Y7
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 8 lanes
-	VMOVDQU Y0, (SP)
+	// 8 chains of 8 lanes
+	VMOVDQU Y0, (R14)
+	VMOVDQU Y1, 32(R14)
+	VMOVDQU Y2, 64(R14)
 
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU      (BX)(DX*4), Y6
-	VBROADCASTSS top_4+32(FP), Y7
-	VSUBPS       Y7, Y6, Y6
-	VMOVDQU      32(BX)(DX*4), Y8
-	VSUBPS       Y7, Y8, Y8
-	VMOVDQU      64(BX)(DX*4), Y9
-	VSUBPS       Y7, Y9, Y9
-	VMOVDQU      96(BX)(DX*4), Y10
-	VSUBPS       Y7, Y10, Y10
-	VMOVDQU      128(BX)(DX*4), Y11
-	VSUBPS       Y7, Y11, Y11
-	VMOVDQU      160(BX)(DX*4), Y12
-	VSUBPS       Y7, Y12, Y12
-	VMOVDQU      constants<>+0(SB), Y13
-	VMAXPS       Y6, Y13, Y14
-	VMAXPS       Y8, Y13, Y15
-	VCMPPS       $0x15, constants<>+96(SB), Y8, Y8
-	VCMPPS       $0x15, constants<>+96(SB), Y6, Y6
-	VMOVDQU      constants<>+32(SB), Y7
-	VFMADD231PS  constants<>+64(SB), Y14, Y7
-	VSUBPS       constants<>+32(SB), Y7, Y0
-	VFMADD231PS  constants<>+128(SB), Y0, Y14
-	VFMADD231PS  constants<>+160(SB), Y0, Y14
-	VPSLLD       $0x17, Y7, Y7
-	VMOVDQU      constants<>+192(SB), Y0
-	VFMADD231PS  constants<>+224(SB), Y14, Y0
-	VFMADD213PS  constants<>+256(SB), Y14, Y0
-	VFMADD213PS  constants<>+288(SB), Y14, Y0
-	VFMADD213PS  constants<>+320(SB), Y14, Y0
-	VFMADD213PS  constants<>+352(SB), Y14, Y0
-	VMULPS       Y7, Y0, Y7
-	VMOVDQU      constants<>+32(SB), Y14
-	VFMADD231PS  constants<>+64(SB), Y15, Y14
-	VSUBPS       constants<>+32(SB), Y14, Y0
-	VFMADD231PS  constants<>+128(SB), Y0, Y15
-	VFMADD231PS  constants<>+160(SB), Y0, Y15
+	VMOVDQU      (BX)(DX*4), Y8
+	VBROADCASTSS top_4+32(FP), Y9
+	VSUBPS       Y9, Y8, Y8
+	VMOVDQU      32(BX)(DX*4), Y10
+	VSUBPS       Y9, Y10, Y10
+	VMOVDQU      64(BX)(DX*4), Y11
+	VSUBPS       Y9, Y11, Y11
+	VMOVDQU      96(BX)(DX*4), Y12
+	VSUBPS       Y9, Y12, Y12
+	VMOVDQU      128(BX)(DX*4), Y13
+	VSUBPS       Y9, Y13, Y13
+	VMOVDQU      160(BX)(DX*4), Y14
+	VSUBPS       Y9, Y14, Y14
+	VMOVDQU      constants<>+64(SB), Y15
+	VMAXPS       Y8, Y15, Y0
+	VCMPPS       $0x15, constants<>+160(SB), Y8, Y8
+	VMOVDQU      constants<>+96(SB), Y1
+	VFMADD231PS  constants<>+128(SB), Y0, Y1
+	VSUBPS       constants<>+96(SB), Y1, Y2
+	VFMADD231PS  constants<>+192(SB), Y2, Y0
+	VFMADD231PS  constants<>+224(SB), Y2, Y0
+	VPSLLD       $0x17, Y1, Y1
+	VMOVDQU      constants<>+256(SB), Y2
+	VFMADD231PS  constants<>+288(SB), Y0, Y2
+	VFMADD213PS  constants<>+320(SB), Y0, Y2
+	VFMADD213PS  constants<>+352(SB), Y0, Y2
+	VFMADD213PS  constants<>+384(SB), Y0, Y2
+	VFMADD213PS  constants<>+416(SB), Y0, Y2
+	VMULPS       Y1, Y2, Y0
+	VMOVDQU      Y0, 96(R14)
+	VMAXPS       Y10, Y15, Y1
+	VCMPPS       $0x15, constants<>+160(SB), Y10, Y10
+	VMOVDQU      constants<>+96(SB), Y2
+	VFMADD231PS  constants<>+128(SB), Y1, Y2
+	VSUBPS       constants<>+96(SB), Y2, Y0
+	VFMADD231PS  constants<>+192(SB), Y0, Y1
+	VFMADD231PS  constants<>+224(SB), Y0, Y1
+	VPSLLD       $0x17, Y2, Y0
+	VMOVDQU      constants<>+256(SB), Y2
+	VFMADD231PS  constants<>+288(SB), Y1, Y2
+	VFMADD213PS  constants<>+320(SB), Y1, Y2
+	VFMADD213PS  constants<>+352(SB), Y1, Y2
+	VFMADD213PS  constants<>+384(SB), Y1, Y2
+	VFMADD213PS  constants<>+416(SB), Y1, Y2
+	VMULPS       Y0, Y2, Y0
+	VMOVDQU      Y0, 128(R14)
+	VMAXPS       Y11, Y15, Y1
+	VCMPPS       $0x15, constants<>+160(SB), Y11, Y11
+	VMOVDQU      constants<>+96(SB), Y2
+	VFMADD231PS  constants<>+128(SB), Y1, Y2
+	VSUBPS       constants<>+96(SB), Y2, Y0
+	VFMADD231PS  constants<>+192(SB), Y0, Y1
+	VFMADD231PS  constants<>+224(SB), Y0, Y1
+	VPSLLD       $0x17, Y2, Y0
+	VMOVDQU      constants<>+256(SB), Y2
+	VFMADD231PS  constants<>+288(SB), Y1, Y2
+	VFMADD213PS  constants<>+320(SB), Y1, Y2
+	VFMADD213PS  constants<>+352(SB), Y1, Y2
+	VFMADD213PS  constants<>+384(SB), Y1, Y2
+	VFMADD213PS  constants<>+416(SB), Y1, Y2
+	VMULPS       Y0, Y2, Y0
+	VMOVDQU      Y0, 160(R14)
+	VMAXPS       Y12, Y15, Y1
+	VCMPPS       $0x15, constants<>+160(SB), Y12, Y12
+	VMOVDQU      constants<>+96(SB), Y2
+	VFMADD231PS  constants<>+128(SB), Y1, Y2
+	VSUBPS       constants<>+96(SB), Y2, Y0
+	VFMADD231PS  constants<>+192(SB), Y0, Y1
+	VFMADD231PS  constants<>+224(SB), Y0, Y1
+	VPSLLD       $0x17, Y2, Y0
+	VMOVDQU      constants<>+256(SB), Y2
+	VFMADD231PS  constants<>+288(SB), Y1, Y2
+	VFMADD213PS  constants<>+320(SB), Y1, Y2
+	VFMADD213PS  constants<>+352(SB), Y1, Y2
+	VFMADD213PS  constants<>+384(SB), Y1, Y2
+	VFMADD213PS  constants<>+416(SB), Y1, Y2
+	VMULPS       Y0, Y2, Y0
+	VMAXPS       Y13, Y15, Y1
+	VCMPPS       $0x15, constants<>+160(SB), Y13, Y13
+	VPOR         Y13, Y8, Y8
+	VMOVDQU      constants<>+96(SB), Y13
+	VFMADD231PS  constants<>+128(SB), Y1, Y13
+	VSUBPS       constants<>+96(SB), Y13, Y2
+	VFMADD231PS  constants<>+192(SB), Y2, Y1
+	VFMADD231PS  constants<>+224(SB), Y2, Y1
+	VPSLLD       $0x17, Y13, Y13
+	VMOVDQU      constants<>+256(SB), Y2
+	VFMADD231PS  constants<>+288(SB), Y1, Y2
+	VFMADD213PS  constants<>+320(SB), Y1, Y2
+	VFMADD213PS  constants<>+352(SB), Y1, Y2
+	VFMADD213PS  constants<>+384(SB), Y1, Y2
+	VFMADD213PS  constants<>+416(SB), Y1, Y2
+	VMULPS       Y13, Y2, Y13
+	VMAXPS       Y14, Y15, Y1
+	VCMPPS       $0x15, constants<>+160(SB), Y14, Y14
+	VPOR         Y14, Y10, Y10
+	VMOVDQU      constants<>+96(SB), Y14
+	VFMADD231PS  constants<>+128(SB), Y1, Y14
+	VSUBPS       constants<>+96(SB), Y14, Y2
+	VFMADD231PS  constants<>+192(SB), Y2, Y1
+	VFMADD231PS  constants<>+224(SB), Y2, Y1
 	VPSLLD       $0x17, Y14, Y14
-	VMOVDQU      constants<>+192(SB), Y0
-	VFMADD231PS  constants<>+224(SB), Y15, Y0
-	VFMADD213PS  constants<>+256(SB), Y15, Y0
-	VFMADD213PS  constants<>+288(SB), Y15, Y0
-	VFMADD213PS  constants<>+320(SB), Y15, Y0
-	VFMADD213PS  constants<>+352(SB), Y15, Y0
-	VMULPS       Y14, Y0, Y14
-	VMOVDQU      Y14, 32(SP)
-	VMAXPS       Y9, Y13, Y15
-	VCMPPS       $0x15, constants<>+96(SB), Y9, Y9
-	VMOVDQU      constants<>+32(SB), Y0
-	VFMADD231PS  constants<>+64(SB), Y15, Y0
-	VSUBPS       constants<>+32(SB), Y0, Y14
-	VFMADD231PS  constants<>+128(SB), Y14, Y15
-	VFMADD231PS  constants<>+160(SB), Y14, Y15
-	VPSLLD       $0x17, Y0, Y14
-	VMOVDQU      constants<>+192(SB), Y0
-	VFMADD231PS  constants<>+224(SB), Y15, Y0
-	VFMADD213PS  constants<>+256(SB), Y15, Y0
-	VFMADD213PS  constants<>+288(SB), Y15, Y0
-	VFMADD213PS  constants<>+320(SB), Y15, Y0
-	VFMADD213PS  constants<>+352(SB), Y15, Y0
-	VMULPS       Y14, Y0, Y14
-	VMAXPS       Y10, Y13, Y15
-	VCMPPS       $0x15, constants<>+96(SB), Y10, Y10
-	VPOR         Y10, Y6, Y6
-	VMOVDQU      constants<>+32(SB), Y10
-	VFMADD231PS  constants<>+64(SB), Y15, Y10
-	VSUBPS       constants<>+32(SB), Y10, Y0
-	VFMADD231PS  constants<>+128(SB), Y0, Y15
-	VFMADD231PS  constants<>+160(SB), Y0, Y15
-	VPSLLD       $0x17, Y10, Y10
-	VMOVDQU      constants<>+192(SB), Y0
-	VFMADD231PS  constants<>+224(SB), Y15, Y0
-	VFMADD213PS  constants<>+256(SB), Y15, Y0
-	VFMADD213PS  constants<>+288(SB), Y15, Y0
-	VFMADD213PS  constants<>+320(SB), Y15, Y0
-	VFMADD213PS  constants<>+352(SB), Y15, Y0
-	VMULPS       Y10, Y0, Y10
-	VMAXPS       Y11, Y13, Y15
-	VCMPPS       $0x15, constants<>+96(SB), Y11, Y11
+	VMOVDQU      constants<>+256(SB), Y2
+	VFMADD231PS  constants<>+288(SB), Y1, Y2
+	VFMADD213PS  constants<>+320(SB), Y1, Y2
+	VFMADD213PS  constants<>+352(SB), Y1, Y2
+	VFMADD213PS  constants<>+384(SB), Y1, Y2
+	VFMADD213PS  constants<>+416(SB), Y1, Y2
+	VMULPS       Y14, Y2, Y14
+	VMOVDQU      192(BX)(DX*4), Y1
+	VSUBPS       Y9, Y1, Y1
+	VMAXPS       Y1, Y15, Y2
+	VCMPPS       $0x15, constants<>+160(SB), Y1, Y1
+	VPOR         Y1, Y11, Y11
 	VPOR         Y11, Y8, Y8
-	VMOVDQU      constants<>+32(SB), Y11
-	VFMADD231PS  constants<>+64(SB), Y15, Y11
-	VSUBPS       constants<>+32(SB), Y11, Y0
-	VFMADD231PS  constants<>+128(SB), Y0, Y15
-	VFMADD231PS  constants<>+160(SB), Y0, Y15
+	VMOVDQU      constants<>+96(SB), Y11
+	VFMADD231PS  constants<>+128(SB), Y2, Y11
+	VSUBPS       constants<>+96(SB), Y11, Y1
+	VFMADD231PS  constants<>+192(SB), Y1, Y2
+	VFMADD231PS  constants<>+224(SB), Y1, Y2
 	VPSLLD       $0x17, Y11, Y11
-	VMOVDQU      constants<>+192(SB), Y0
-	VFMADD231PS  constants<>+224(SB), Y15, Y0
-	VFMADD213PS  constants<>+256(SB), Y15, Y0
-	VFMADD213PS  constants<>+288(SB), Y15, Y0
-	VFMADD213PS  constants<>+320(SB), Y15, Y0
-	VFMADD213PS  constants<>+352(SB), Y15, Y0
-	VMULPS       Y11, Y0, Y11
-	VMAXPS       Y12, Y13, Y15
-	VCMPPS       $0x15, constants<>+96(SB), Y12, Y12
-	VPOR         Y12, Y9, Y9
-	VPOR         Y9, Y6, Y6
-	VPOR         Y6, Y8, Y6
-	VMOVDQU      constants<>+32(SB), Y8
-	VFMADD231PS  constants<>+64(SB), Y15, Y8
-	VSUBPS       constants<>+32(SB), Y8, Y9
-	VFMADD231PS  constants<>+128(SB), Y9, Y15
-	VFMADD231PS  constants<>+160(SB), Y9, Y15
-	VPSLLD       $0x17, Y8, Y8
-	VMOVDQU      constants<>+192(SB), Y9
-	VFMADD231PS  constants<>+224(SB), Y15, Y9
-	VFMADD213PS  constants<>+256(SB), Y15, Y9
-	VFMADD213PS  constants<>+288(SB), Y15, Y9
-	VFMADD213PS  constants<>+320(SB), Y15, Y9
-	VFMADD213PS  constants<>+352(SB), Y15, Y9
-	VMULPS       Y8, Y9, Y8
-	VPMOVMSKB    Y6, SI
+	VMOVDQU      constants<>+256(SB), Y1
+	VFMADD231PS  constants<>+288(SB), Y2, Y1
+	VFMADD213PS  constants<>+320(SB), Y2, Y1
+	VFMADD213PS  constants<>+352(SB), Y2, Y1
+	VFMADD213PS  constants<>+384(SB), Y2, Y1
+	VFMADD213PS  constants<>+416(SB), Y2, Y1
+	VMULPS       Y11, Y1, Y11
+	VMOVDQU      224(BX)(DX*4), Y1
+	VSUBPS       Y9, Y1, Y1
+	VMAXPS       Y1, Y15, Y2
+	VCMPPS       $0x15, constants<>+160(SB), Y1, Y1
+	VPOR         Y1, Y12, Y12
+	VPOR         Y12, Y10, Y10
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      constants<>+96(SB), Y10
+	VFMADD231PS  constants<>+128(SB), Y2, Y10
+	VSUBPS       constants<>+96(SB), Y10, Y12
+	VFMADD231PS  constants<>+192(SB), Y12, Y2
+	VFMADD231PS  constants<>+224(SB), Y12, Y2
+	VPSLLD       $0x17, Y10, Y10
+	VMOVDQU      constants<>+256(SB), Y12
+	VFMADD231PS  constants<>+288(SB), Y2, Y12
+	VFMADD213PS  constants<>+320(SB), Y2, Y12
+	VFMADD213PS  constants<>+352(SB), Y2, Y12
+	VFMADD213PS  constants<>+384(SB), Y2, Y12
+	VFMADD213PS  constants<>+416(SB), Y2, Y12
+	VMULPS       Y10, Y12, Y10
+	VPMOVMSKB    Y8, SI
 	TESTL        SI, SI
 	JNE          L3
+	VMOVDQU      (R14), Y8
 
 	// s += dst[i]
-	VADDPS  (SP), Y7, Y0
-	VADDPS  32(SP), Y1, Y1
-	VADDPS  Y14, Y2, Y2
-	VADDPS  Y10, Y3, Y3
-	VADDPS  Y11, Y4, Y4
-	VADDPS  Y8, Y5, Y5
-	VMOVDQU Y7, (CX)(DX*4)
-	VMOVDQU 32(SP), Y6
-	VMOVDQU Y6, 32(CX)(DX*4)
-	VMOVDQU Y14, 64(CX)(DX*4)
-	VMOVDQU Y10, 96(CX)(DX*4)
-	VMOVDQU Y11, 128(CX)(DX*4)
-	VMOVDQU Y8, 160(CX)(DX*4)
-	ADDQ    $+48, DX
+	VADDPS  96(R14), Y8, Y8
+	VMOVDQU 96(R14), Y12
+	VMOVDQU Y12, (CX)(DX*4)
+	VMOVDQU 32(R14), Y12
+	VADDPS  128(R14), Y12, Y1
+	VMOVDQU 128(R14), Y12
+	VMOVDQU Y12, 32(CX)(DX*4)
+	VMOVDQU 64(R14), Y12
+	VADDPS  160(R14), Y12, Y2
+	VADDPS  Y0, Y3, Y3
+	VADDPS  Y13, Y4, Y4
+	VADDPS  Y14, Y5, Y5
+	VADDPS  Y11, Y6, Y6
+	VADDPS  Y10, Y7, Y7
+	VMOVDQU 160(R14), Y12
+	VMOVDQU Y12, 64(CX)(DX*4)
+	VMOVDQU Y0, 96(CX)(DX*4)
+	VMOVDQU Y13, 128(CX)(DX*4)
+	VMOVDQU Y14, 160(CX)(DX*4)
+	VMOVDQU Y11, 192(CX)(DX*4)
+	VMOVDQU Y10, 224(CX)(DX*4)
+	ADDQ    $+64, DX
+	VMOVDQA Y8, Y0
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	VADDPS       Y3, Y0, Y0
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y5, Y2, Y2
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
 	VADDPS       Y2, Y0, Y0
-	VADDPS       Y0, Y1, Y0
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	VMOVDQU      constants<>+0(SB), Y1
-	VMOVDQU      constants<>+32(SB), Y2
+	VMOVDQU      constants<>+64(SB), Y1
+	VMOVDQU      constants<>+96(SB), Y2
 	VBROADCASTSS top_4+32(FP), Y3
-	VMOVDQU      constants<>+96(SB), Y4
-	VMOVDQU      constants<>+64(SB), Y5
-	VMOVDQU      constants<>+128(SB), Y6
-	VMOVDQU      constants<>+160(SB), Y7
-	VMOVDQU      constants<>+224(SB), Y8
-	VMOVDQU      constants<>+192(SB), Y9
-	VMOVDQU      constants<>+256(SB), Y10
+	VMOVDQU      constants<>+160(SB), Y4
+	VMOVDQU      constants<>+128(SB), Y5
+	VMOVDQU      constants<>+192(SB), Y6
+	VMOVDQU      constants<>+224(SB), Y7
+	VMOVDQU      constants<>+288(SB), Y8
+	VMOVDQU      constants<>+256(SB), Y9
+	VMOVDQU      constants<>+320(SB), Y10
 	CMPQ         DX, AX
 	JGE          L4
 
@@ -5835,9 +9401,9 @@ L5:
 	VMOVDQA     Y9, Y14
 	VFMADD231PS Y8, Y12, Y14
 	VFMADD213PS Y10, Y12, Y14
-	VFMADD213PS constants<>+288(SB), Y12, Y14
-	VFMADD213PS constants<>+320(SB), Y12, Y14
 	VFMADD213PS constants<>+352(SB), Y12, Y14
+	VFMADD213PS constants<>+384(SB), Y12, Y14
+	VFMADD213PS constants<>+416(SB), Y12, Y14
 	VPSLLD      $0x17, Y13, Y12
 	VMULPS      Y12, Y14, Y12
 	VCMPPS      $0x15, Y4, Y11, Y11
@@ -5865,7 +9431,7 @@ L4:
 	MOVLQSX      SI, DI
 	VMOVQ        DI, X12
 	VPBROADCASTD X12, Y12
-	VPCMPGTD     constants<>+384(SB), Y12, Y12
+	VPCMPGTD     constants<>+448(SB), Y12, Y12
 	VPMASKMOVD   (BX)(DX*4), Y12, Y13
 	VSUBPS       Y3, Y13, Y3
 	VCMPPS       $0x11, Y4, Y3, Y4
@@ -5876,9 +9442,9 @@ L4:
 	VFMADD231PS  Y7, Y2, Y1
 	VFMADD231PS  Y8, Y1, Y9
 	VFMADD231PS  Y1, Y9, Y10
-	VFMADD213PS  constants<>+288(SB), Y1, Y10
-	VFMADD213PS  constants<>+320(SB), Y1, Y10
 	VFMADD213PS  constants<>+352(SB), Y1, Y10
+	VFMADD213PS  constants<>+384(SB), Y1, Y10
+	VFMADD213PS  constants<>+416(SB), Y1, Y10
 	VPSLLD       $0x17, Y5, Y1
 	VMULPS       Y1, Y10, Y1
 	VPANDN       Y12, Y4, Y2
@@ -5889,7 +9455,7 @@ L4:
 	MOVLQSX      SI, BX
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+384(SB), Y2, Y2
+	VPCMPGTD     constants<>+448(SB), Y2, Y2
 	VPAND        Y2, Y12, Y2
 	VADDPS       Y1, Y0, Y3
 	VPMASKMOVD   Y1, Y2, (CX)(DX*4)
@@ -5911,87 +9477,359 @@ L6:
 	RET
 
 L3:
-	VMOVDQU (SP), Y0
+	VMOVDQU (R14), Y0
+	VMOVDQU 32(R14), Y1
+	VMOVDQU 64(R14), Y2
 	JMP     L1
 
-// func kerngen_Softmax_3float32_avx2_c1(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Softmax_3float32_avx2_c1(SB), NOSPLIT, $0-40
-	// line 85 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_Softmax_3float32_avx512_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
+TEXT ·kerngen_Softmax_3float32_avx512_c8(SB), NOSPLIT, $0-40
+	// line 85 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x02, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+192
+	CMPQ    DX, $+384
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      CX, SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+384(SB), Y0, Y0
-	VBROADCASTSS s_3+24(FP), Y1
-	VMULPS       (AX), Y1, Y2
-	VMOVDQU      (AX), Y3
-	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (AX)
+	VPBROADCASTD SI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VBROADCASTSS s_3+24(FP), Z0
+	VMULPS       (AX), Z0, Z2
+	VMOVDQU32    Z2, K1, (AX)
 	MOVQ         CX, BX
 
 L1:
-	LEAQ         -7(DX), CX
-	VBROADCASTSS s_3+24(FP), Y0
+	LEAQ         -127(DX), CX
+	VBROADCASTSS s_3+24(FP), Z0
 	CMPQ         BX, CX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 1 chain of 8 lanes
+	// 8 chains of 16 lanes
 	// dst[i] *= s
-	VMULPS  (AX)(BX*4), Y0, Y1
-	VMOVDQU Y1, (AX)(BX*4)
-	ADDQ    $+8, BX
-	CMPQ    BX, CX
-	JLT     L4
+	VMULPS    (AX)(BX*4), Z0, Z1
+	VMULPS    64(AX)(BX*4), Z0, Z2
+	VMULPS    128(AX)(BX*4), Z0, Z3
+	VMULPS    192(AX)(BX*4), Z0, Z4
+	VMULPS    256(AX)(BX*4), Z0, Z5
+	VMULPS    320(AX)(BX*4), Z0, Z6
+	VMULPS    384(AX)(BX*4), Z0, Z7
+	VMULPS    448(AX)(BX*4), Z0, Z8
+	VMOVDQU64 Z1, (AX)(BX*4)
+	VMOVDQU64 Z2, 64(AX)(BX*4)
+	VMOVDQU64 Z3, 128(AX)(BX*4)
+	VMOVDQU64 Z4, 192(AX)(BX*4)
+	VMOVDQU64 Z5, 256(AX)(BX*4)
+	VMOVDQU64 Z6, 320(AX)(BX*4)
+	VMOVDQU64 Z7, 384(AX)(BX*4)
+	VMOVDQU64 Z8, 448(AX)(BX*4)
+	ADDQ      $+128, BX
+	CMPQ      BX, CX
+	JLT       L4
 
 L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPS    (AX)(BX*4), Z0, Z1
+	VMOVDQU64 Z1, (AX)(BX*4)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
 	MOVQ BX, CX
 	CMPQ BX, DX
-	JGE  L5
+	JGE  L7
 
 	// tail
 	SUBQ         BX, DX
-	MOVQ         $+8, SI
+	MOVQ         $+16, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
 	MOVLQSX      DX, SI
-	VMOVQ        SI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+384(SB), Y1, Y1
-	VPMASKMOVD   (AX)(BX*4), Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VPMASKMOVD   Y0, Y1, (AX)(BX*4)
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (AX)(BX*4)
 	LEAQ         (BX)(DX*1), CX
 
-L5:
+L7:
 	MOVQ CX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_1float64_avx2_c4(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Softmax_1float64_avx2_c4(SB), NOSPLIT, $0-48
-	// line 74 in 4 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Softmax_3float32_avx2_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
+TEXT ·kerngen_Softmax_3float32_avx2_c8(SB), NOSPLIT, $0-40
+	// line 85 in 8 chains of 8 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_2+16(FP), BX
+	ADDQ         BX, DX
+	LEAQ         -8(CX), SI
+	VBROADCASTSS s_3+24(FP), Y0
+	VMULPS       (DX)(SI*4), Y0, Y1
+	MOVQ         index_1+8(FP), DI
+	VMULPS       (BX)(DI*4), Y0, Y2
+	LEAQ         -1(CX), R8
+	MOVQ         DX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x02, R9
+	MOVQ         $+0, R10
+	CMPQ         R8, $+192
+	CMOVQLT      R10, R9
+	LEAQ         -64(CX), R8
+	CMPQ         R9, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] *= s
+	VMULPS  (DX)(R9*4), Y0, Y3
+	VMULPS  32(DX)(R9*4), Y0, Y4
+	VMULPS  64(DX)(R9*4), Y0, Y5
+	VMULPS  96(DX)(R9*4), Y0, Y6
+	VMULPS  128(DX)(R9*4), Y0, Y7
+	VMULPS  160(DX)(R9*4), Y0, Y8
+	VMULPS  192(DX)(R9*4), Y0, Y9
+	VMULPS  224(DX)(R9*4), Y0, Y10
+	VMOVDQU Y3, (DX)(R9*4)
+	VMOVDQU Y4, 32(DX)(R9*4)
+	VMOVDQU Y5, 64(DX)(R9*4)
+	VMOVDQU Y6, 96(DX)(R9*4)
+	VMOVDQU Y7, 128(DX)(R9*4)
+	VMOVDQU Y8, 160(DX)(R9*4)
+	VMOVDQU Y9, 192(DX)(R9*4)
+	VMOVDQU Y10, 224(DX)(R9*4)
+	ADDQ    $+64, R9
+	CMPQ    R9, R8
+	JLT     L4
+
+L3:
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPS  (DX)(R9*4), Y0, Y3
+	VMOVDQU Y3, (DX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, SI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(SI*4)
+	VMOVDQU Y2, (BX)(DI*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+8
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         dst_2+16(FP), BX
+	ADDQ         BX, DX
+	VBROADCASTSS s_3+24(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (DX)(AX*4), Y1
+	VMULPS       Y1, Y0, Y1
+	VMOVD        X1, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 74 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-31, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ top_1+8(FP), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ top_1+8(FP), Z2
+	VPXORQ       X3, X3, X3
+	VPBROADCASTQ top_1+8(FP), Z4
+	VPXORQ       X5, X5, X5
+	VPBROADCASTQ top_1+8(FP), Z6
+	VPXORQ       X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// if x[i] > top {
+	VMOVDQU64 (CX)(DX*8), Z8
+
+	// top = x[i]
+	VMAXPD    Z0, Z8, Z0
+	VMOVDQU64 64(CX)(DX*8), Z8
+	VMAXPD    Z2, Z8, Z2
+	VMOVDQU64 128(CX)(DX*8), Z8
+	VMAXPD    Z4, Z8, Z4
+	VMOVDQU64 192(CX)(DX*8), Z8
+	VMAXPD    Z6, Z8, Z6
+	ADDQ      $+32, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z8
+	VMOVDQU64.Z Z8, K1, Z8
+	VMAXPD      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
+	VCMPPD      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z6, Z2, Z2
+	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
+	VCMPPD      $0x00, Z2, Z0, K1
+	VPXORQ      Z2, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z2, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-7, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*8), Z2
+	VMAXPD    Z0, Z2, Z0
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z4
+	VMOVDQU64    constants<>+480(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
+	VMAXPD       Z0, Z4, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z1, Z3
+
+L5:
+	VALIGND     $0x08, Z2, Z2, Z0
+	VALIGND     $0x08, Z3, Z3, Z1
+	VCMPPD      $0x00, Z0, Z2, K1
+	VPXORQ      Z0, Z2, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z0, Z2, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
+	VALIGND     $0x04, Z0, Z0, Z1
+	VALIGND     $0x04, Z3, Z3, Z2
+	VCMPPD      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x02, Z0, Z0, Z1
+	VALIGND     $0x02, Z3, Z3, Z2
+	VCMPPD      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VCMPPD.BCST $0x00, words<>+496(SB), Z0, K1
+	VMOVQ       X3, DX
+	CMPQ        DX, $+0
+	SETLT       DL
+	MOVBLZX     DL, DX
+	KMOVB       K1, BX
+	ANDQ        $+1, BX
+	CMPQ        BX, $+0
+	SETNE       BL
+	MOVBLZX     BL, BX
+	ANDQ        BX, DX
+	TESTQ       DX, DX
+	JEQ         L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VPBROADCASTQ top_1+8(FP), Z0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTQ (CX)(DX*8), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSD X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), $96-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 74 in 8 chains of 4 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
 	MOVQ         index_2+16(FP), CX
 	SHLQ         $0x03, CX
 	MOVQ         x_3+24(FP), DX
@@ -6005,29 +9843,72 @@ TEXT ·kerngen_Softmax_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VPXOR        X5, X5, X5
 	VPBROADCASTQ top_1+8(FP), Y6
 	VPXOR        X7, X7, X7
+	VPBROADCASTQ top_1+8(FP), Y8
+	VPXOR        X9, X9, X9
+	VPBROADCASTQ top_1+8(FP), Y10
+	VPXOR        X11, X11, X11
+	VPBROADCASTQ top_1+8(FP), Y12
+	VPXOR        X13, X13, X13
+	VPBROADCASTQ top_1+8(FP), Y14
+	VMOVDQU      Y0, 32(R14)
+	VPXOR        X0, X0, X0
+	VMOVDQU      Y0, (R14)
+	VMOVDQU      32(R14), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// if x[i] > top {
-	VMOVDQU (CX)(DX*8), Y8
+	VMOVDQU (CX)(DX*8), Y15
 
 	// top = x[i]
-	VMAXPD  Y0, Y8, Y0
-	VMOVDQU 32(CX)(DX*8), Y8
-	VMAXPD  Y2, Y8, Y2
-	VMOVDQU 64(CX)(DX*8), Y8
-	VMAXPD  Y4, Y8, Y4
-	VMOVDQU 96(CX)(DX*8), Y8
-	VMAXPD  Y6, Y8, Y6
-	ADDQ    $+16, DX
+	VMAXPD  Y0, Y15, Y0
+	VMOVDQU 32(CX)(DX*8), Y15
+	VMAXPD  Y2, Y15, Y2
+	VMOVDQU 64(CX)(DX*8), Y15
+	VMAXPD  Y4, Y15, Y4
+	VMOVDQU 96(CX)(DX*8), Y15
+	VMAXPD  Y6, Y15, Y6
+	VMOVDQU 128(CX)(DX*8), Y15
+	VMAXPD  Y8, Y15, Y8
+	VMOVDQU 160(CX)(DX*8), Y15
+	VMAXPD  Y10, Y15, Y10
+	VMOVDQU 192(CX)(DX*8), Y15
+	VMAXPD  Y12, Y15, Y12
+	VMOVDQU 224(CX)(DX*8), Y15
+	VMAXPD  Y14, Y15, Y14
+	ADDQ    $+32, DX
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
+	VPOR   Y9, Y1, Y1
+	VPOR   Y13, Y5, Y5
+	VPOR   Y11, Y3, Y3
+	VCMPPD $0x00, Y8, Y0, Y9
+	VPOR   (R14), Y7, Y7
+	VPXOR  Y8, Y0, Y11
+	VPAND  Y9, Y11, Y9
+	VMAXPD Y8, Y0, Y0
+	VPOR   Y1, Y9, Y1
+	VCMPPD $0x00, Y10, Y2, Y8
+	VPXOR  Y10, Y2, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPD Y10, Y2, Y2
+	VPOR   Y3, Y8, Y3
+	VCMPPD $0x00, Y12, Y4, Y8
+	VPXOR  Y12, Y4, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPD Y12, Y4, Y4
+	VPOR   Y5, Y8, Y5
+	VCMPPD $0x00, Y14, Y6, Y8
+	VPXOR  Y14, Y6, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPD Y14, Y6, Y6
+	VPOR   Y7, Y8, Y7
 	VCMPPD $0x00, Y4, Y0, Y8
 	VPXOR  Y4, Y0, Y9
 	VPAND  Y8, Y9, Y8
@@ -6074,7 +9955,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+864(SB), Y4, Y4
+	VPCMPGTQ     constants<>+992(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VMAXPD       Y0, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y0, Y2
@@ -6100,7 +9981,7 @@ L5:
 	VMAXPD     Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	VPOR       Y1, Y4, Y1
-	VCMPPD     $0x00, constants<>+2144(SB), Y0, Y2
+	VCMPPD     $0x00, constants<>+2240(SB), Y0, Y2
 	VMOVQ      X1, DX
 	CMPQ       DX, $+0
 	SETLT      DL
@@ -6135,12 +10016,259 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_2float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, BMI, CMOV, FMA3
-TEXT ·kerngen_Softmax_2float64_avx2_c12(SB), $544-64
-	// line 80 in 12 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Softmax_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $0-64
+	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_5+40(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ words<>+1032(SB), Z7
+	VPBROADCASTQ words<>+1032(SB), Z8
+	VPBROADCASTQ words<>+1032(SB), Z9
+	VPBROADCASTQ words<>+1032(SB), Z10
+	VPBROADCASTQ words<>+96(SB), Z0
+	VPBROADCASTQ words<>+104(SB), Z1
+	VPBROADCASTQ words<>+112(SB), Z2
+	VPBROADCASTQ top_4+32(FP), Z3
+	VPBROADCASTQ words<>+120(SB), Z4
+	VPBROADCASTQ words<>+128(SB), Z5
+	VPBROADCASTQ words<>+136(SB), Z6
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Exp(float64(x[i] - top)))
+	VMOVDQU64        (BX)(DX*8), Z11
+	VSUBPD           Z3, Z11, Z11
+	VMOVDQU64        64(BX)(DX*8), Z12
+	VSUBPD           Z3, Z12, Z12
+	VMOVDQU64        128(BX)(DX*8), Z13
+	VSUBPD           Z3, Z13, Z13
+	VMOVDQU64        192(BX)(DX*8), Z14
+	VSUBPD           Z3, Z14, Z14
+	VMAXPD           Z11, Z0, Z15
+	VMAXPD           Z12, Z0, Z16
+	VMAXPD           Z13, Z0, Z17
+	VMAXPD           Z14, Z0, Z18
+	VMOVDQA64        Z1, Z19
+	VFMADD231PD      Z5, Z15, Z19
+	VMOVDQA64        Z1, Z20
+	VFMADD231PD      Z5, Z16, Z20
+	VMOVDQA64        Z1, Z21
+	VFMADD231PD      Z5, Z17, Z21
+	VMOVDQA64        Z1, Z22
+	VFMADD231PD      Z5, Z18, Z22
+	VSUBPD           Z1, Z19, Z23
+	VSUBPD           Z1, Z20, Z24
+	VSUBPD           Z1, Z21, Z25
+	VSUBPD           Z1, Z22, Z26
+	VFMADD231PD      Z6, Z23, Z15
+	VFMADD231PD      Z6, Z24, Z16
+	VFMADD231PD      Z6, Z25, Z17
+	VFMADD231PD      Z6, Z26, Z18
+	VFMADD231PD.BCST words<>+144(SB), Z23, Z15
+	VFMADD231PD.BCST words<>+144(SB), Z24, Z16
+	VFMADD231PD.BCST words<>+144(SB), Z25, Z17
+	VFMADD231PD.BCST words<>+144(SB), Z26, Z18
+	VMULPD           Z15, Z15, Z23
+	VMULPD           Z16, Z16, Z24
+	VMULPD           Z17, Z17, Z25
+	VMULPD           Z18, Z18, Z26
+	VPBROADCASTQ     words<>+160(SB), Z27
+	VFMADD231PD.BCST words<>+152(SB), Z23, Z27
+	VPBROADCASTQ     words<>+160(SB), Z28
+	VFMADD231PD.BCST words<>+152(SB), Z24, Z28
+	VPBROADCASTQ     words<>+160(SB), Z29
+	VFMADD231PD.BCST words<>+152(SB), Z25, Z29
+	VPBROADCASTQ     words<>+160(SB), Z30
+	VFMADD231PD.BCST words<>+152(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+168(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+168(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+168(SB), Z25, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+176(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+176(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+176(SB), Z25, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z26, Z30
+	VFMADD213PD.BCST words<>+184(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+184(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+184(SB), Z25, Z29
+	VFMADD213PD.BCST words<>+184(SB), Z26, Z30
+	VFMADD213PD      Z15, Z27, Z23
+	VFMADD213PD      Z16, Z28, Z24
+	VFMADD213PD      Z17, Z29, Z25
+	VFMADD213PD      Z18, Z30, Z26
+	VSUBPD           Z23, Z2, Z23
+	VSUBPD           Z24, Z2, Z24
+	VSUBPD           Z25, Z2, Z25
+	VSUBPD           Z26, Z2, Z26
+	VDIVPD           Z23, Z15, Z15
+	VDIVPD           Z24, Z16, Z16
+	VDIVPD           Z25, Z17, Z17
+	VDIVPD           Z26, Z18, Z18
+	VPBROADCASTQ     words<>+200(SB), Z23
+	VFMADD231PD.BCST words<>+192(SB), Z15, Z23
+	VPBROADCASTQ     words<>+200(SB), Z15
+	VFMADD231PD.BCST words<>+192(SB), Z16, Z15
+	VPBROADCASTQ     words<>+200(SB), Z16
+	VFMADD231PD.BCST words<>+192(SB), Z17, Z16
+	VPBROADCASTQ     words<>+200(SB), Z17
+	VFMADD231PD.BCST words<>+192(SB), Z18, Z17
+	VPSLLQ           $0x34, Z19, Z18
+	VPSLLQ           $0x34, Z20, Z19
+	VPSLLQ           $0x34, Z21, Z20
+	VPSLLQ           $0x34, Z22, Z21
+	VMULPD           Z18, Z23, Z18
+	VMULPD           Z19, Z15, Z15
+	VMULPD           Z20, Z16, Z16
+	VMULPD           Z21, Z17, Z17
+	VCMPPD           $0x15, Z4, Z11, K1
+	VCMPPD           $0x15, Z4, Z12, K2
+	VCMPPD           $0x15, Z4, Z13, K3
+	VCMPPD           $0x15, Z4, Z14, K4
+	KORB             K1, K3, K1
+	KORB             K2, K4, K2
+	KORTESTB         K1, K2
+	JNE              L1
+
+	// s += dst[i]
+	VADDPD    Z18, Z7, Z7
+	VADDPD    Z15, Z8, Z8
+	VADDPD    Z16, Z9, Z9
+	VADDPD    Z17, Z10, Z10
+	VMOVDQU64 Z18, (CX)(DX*8)
+	VMOVDQU64 Z15, 64(CX)(DX*8)
+	VMOVDQU64 Z16, 128(CX)(DX*8)
+	VMOVDQU64 Z17, 192(CX)(DX*8)
+	ADDQ      $+32, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VADDPD       Z9, Z7, Z7
+	VADDPD       Z10, Z8, Z8
+	VADDPD       Z8, Z7, Z7
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VPBROADCASTQ words<>+144(SB), Z8
+	VPBROADCASTQ words<>+152(SB), Z9
+	VPBROADCASTQ words<>+160(SB), Z10
+	VPBROADCASTQ words<>+168(SB), Z11
+	VPBROADCASTQ words<>+176(SB), Z12
+	VPBROADCASTQ words<>+184(SB), Z13
+	VPBROADCASTQ words<>+192(SB), Z14
+	VPBROADCASTQ words<>+200(SB), Z15
+	CMPQ         DX, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64   (BX)(DX*8), Z16
+	VSUBPD      Z3, Z16, Z16
+	VMAXPD      Z16, Z0, Z17
+	VMOVDQA64   Z1, Z18
+	VFMADD231PD Z5, Z17, Z18
+	VSUBPD      Z1, Z18, Z19
+	VFMADD231PD Z6, Z19, Z17
+	VFMADD231PD Z8, Z19, Z17
+	VMULPD      Z17, Z17, Z19
+	VMOVDQA64   Z10, Z20
+	VFMADD231PD Z9, Z19, Z20
+	VFMADD213PD Z11, Z19, Z20
+	VFMADD213PD Z12, Z19, Z20
+	VFMADD213PD Z13, Z19, Z20
+	VFMADD213PD Z17, Z20, Z19
+	VSUBPD      Z19, Z2, Z19
+	VDIVPD      Z19, Z17, Z17
+	VFMADD213PD Z15, Z14, Z17
+	VPSLLQ      $0x34, Z18, Z18
+	VMULPD      Z18, Z17, Z17
+	VCMPPD      $0x15, Z4, Z16, K1
+	KORTESTB    K1, K1
+	JNE         L3
+	VADDPD      Z17, Z7, Z7
+	VMOVDQU64   Z17, (CX)(DX*8)
+	ADDQ        $+8, DX
+	CMPQ        DX, AX
+	JLT         L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z7, Z16
+	MOVQ      count_0+0(FP), SI
+	CMPQ      DX, SI
+	JGE       L5
+
+	// tail
+	SUBQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTQ SI, Z17
+	VMOVDQU64    constants<>+480(SB), Z18
+	VPCMPQ       $0x01, Z17, Z18, K1
+	VMOVDQU64.Z  (BX)(DX*8), K1, Z17
+	VSUBPD       Z3, Z17, Z3
+	VMAXPD       Z3, Z0, Z0
+	VFMADD213PD  Z1, Z0, Z5
+	VSUBPD       Z1, Z5, Z1
+	VFMADD231PD  Z6, Z1, Z0
+	VFMADD231PD  Z8, Z1, Z0
+	VMULPD       Z0, Z0, Z1
+	VFMADD231PD  Z9, Z1, Z10
+	VFMADD231PD  Z1, Z10, Z11
+	VFMADD231PD  Z1, Z11, Z12
+	VFMADD231PD  Z1, Z12, Z13
+	VFMADD213PD  Z0, Z13, Z1
+	VSUBPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VFMADD231PD  Z14, Z0, Z15
+	VPSLLQ       $0x34, Z5, Z0
+	VMULPD       Z0, Z15, Z0
+	VCMPPD       $0x15, Z4, Z3, K1, K2
+	KMOVB        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	VPBROADCASTQ SI, Z1
+	VPCMPQ       $0x01, Z1, Z18, K1, K1
+	VMOVDQU64    Z0, K1, (CX)(DX*8)
+	VADDPD       Z0, Z7, K1, Z7
+	LEAQ         (DX)(SI*1), AX
+	VMOVDQA64    Z7, Z16
+
+L5:
+	VEXTRACTI64X4 $0x01, Z16, Y0
+	VADDPD        Z0, Z16, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          AX, done+48(FP)
+	VMOVSD        X0, carried1+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Softmax_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_2float64_avx2_c8(SB), $288-64
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 80 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-47, AX
+	ADDQ    $-31, AX
 	MOVQ    index_2+16(FP), CX
 	SHLQ    $0x03, CX
 	MOVQ    x_3+24(FP), DX
@@ -6149,411 +10277,274 @@ TEXT ·kerngen_Softmax_2float64_avx2_c12(SB), $544-64
 	MOVQ    dst_5+40(FP), DX
 	ADDQ    DX, CX
 	MOVQ    $+0, DX
-	VMOVDQU constants<>+4192(SB), Y0
-	VMOVDQU constants<>+4192(SB), Y1
-	VMOVDQU constants<>+4192(SB), Y2
-	VMOVDQU constants<>+4192(SB), Y3
-	VMOVDQU constants<>+4192(SB), Y4
-	VMOVDQU constants<>+4192(SB), Y5
-	VMOVDQU constants<>+4192(SB), Y6
-	VMOVDQU constants<>+4192(SB), Y7
-	VMOVDQU constants<>+4192(SB), Y8
-	VMOVDQU constants<>+4192(SB), Y9
-	VMOVDQU constants<>+4192(SB), Y10
-	VMOVDQU constants<>+4192(SB), Y11
+	VMOVDQU constants<>+4064(SB), Y0
+	VMOVDQU constants<>+4064(SB), Y1
+	VMOVDQU constants<>+4064(SB), Y2
+	VMOVDQU constants<>+4064(SB), Y3
+	VMOVDQU constants<>+4064(SB), Y4
+	VMOVDQU constants<>+4064(SB), Y5
+	VMOVDQU constants<>+4064(SB), Y6
+	VMOVDQU constants<>+4064(SB), Y7
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 12 chains of 4 lanes
-	VMOVDQU Y0, (SP)
-	VMOVDQU Y1, 32(SP)
-	VMOVDQU Y2, 64(SP)
-	VMOVDQU Y3, 96(SP)
-	VMOVDQU Y4, 128(SP)
-	VMOVDQU Y5, 160(SP)
-	VMOVDQU Y6, 192(SP)
-	VMOVDQU Y7, 224(SP)
-	VMOVDQU Y8, 256(SP)
+	// 8 chains of 4 lanes
+	VMOVDQU Y0, (R14)
+	VMOVDQU Y1, 32(R14)
+	VMOVDQU Y2, 64(R14)
+	VMOVDQU Y3, 96(R14)
+	VMOVDQU Y4, 128(R14)
 
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU      (BX)(DX*8), Y12
-	VPBROADCASTQ top_4+32(FP), Y13
-	VSUBPD       Y13, Y12, Y12
-	VMOVDQU      32(BX)(DX*8), Y14
-	VSUBPD       Y13, Y14, Y14
-	VMOVDQU      constants<>+416(SB), Y15
-	VMAXPD       Y12, Y15, Y0
-	VCMPPD       $0x15, constants<>+448(SB), Y12, Y12
-	VMOVDQU      constants<>+480(SB), Y1
-	VFMADD231PD  constants<>+512(SB), Y0, Y1
-	VSUBPD       constants<>+480(SB), Y1, Y2
-	VFMADD231PD  constants<>+544(SB), Y2, Y0
-	VFMADD231PD  constants<>+576(SB), Y2, Y0
+	VMOVDQU      (BX)(DX*8), Y8
+	VPBROADCASTQ top_4+32(FP), Y9
+	VSUBPD       Y9, Y8, Y8
+	VMOVDQU      32(BX)(DX*8), Y10
+	VSUBPD       Y9, Y10, Y10
+	VMOVDQU      64(BX)(DX*8), Y11
+	VSUBPD       Y9, Y11, Y11
+	VMOVDQU      96(BX)(DX*8), Y12
+	VSUBPD       Y9, Y12, Y12
+	VMOVDQU      128(BX)(DX*8), Y13
+	VSUBPD       Y9, Y13, Y13
+	VMOVDQU      160(BX)(DX*8), Y14
+	VSUBPD       Y9, Y14, Y14
+	VMOVDQU      constants<>+544(SB), Y15
+	VMAXPD       Y8, Y15, Y0
+	VCMPPD       $0x15, constants<>+576(SB), Y8, Y8
+	VMOVDQU      constants<>+608(SB), Y1
+	VFMADD231PD  constants<>+640(SB), Y0, Y1
+	VSUBPD       constants<>+608(SB), Y1, Y2
+	VFMADD231PD  constants<>+672(SB), Y2, Y0
+	VFMADD231PD  constants<>+704(SB), Y2, Y0
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y0, Y0, Y2
-	VMOVDQU      constants<>+608(SB), Y3
-	VFMADD231PD  constants<>+640(SB), Y2, Y3
-	VFMADD213PD  constants<>+672(SB), Y2, Y3
-	VFMADD213PD  constants<>+704(SB), Y2, Y3
-	VFMADD213PD  constants<>+736(SB), Y2, Y3
+	VMOVDQU      constants<>+736(SB), Y3
+	VFMADD231PD  constants<>+768(SB), Y2, Y3
+	VFMADD213PD  constants<>+800(SB), Y2, Y3
+	VFMADD213PD  constants<>+832(SB), Y2, Y3
+	VFMADD213PD  constants<>+864(SB), Y2, Y3
 	VFMADD213PD  Y0, Y3, Y2
-	VMOVDQU      constants<>+768(SB), Y3
+	VMOVDQU      constants<>+896(SB), Y3
 	VSUBPD       Y2, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVDQU      constants<>+800(SB), Y2
-	VFMADD231PD  constants<>+832(SB), Y0, Y2
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y0, Y2
 	VMULPD       Y1, Y2, Y0
-	VMOVDQU      Y0, 288(SP)
-	VMAXPD       Y14, Y15, Y1
-	VCMPPD       $0x15, constants<>+448(SB), Y14, Y14
-	VMOVDQU      constants<>+480(SB), Y2
-	VFMADD231PD  constants<>+512(SB), Y1, Y2
-	VSUBPD       constants<>+480(SB), Y2, Y0
-	VFMADD231PD  constants<>+544(SB), Y0, Y1
-	VFMADD231PD  constants<>+576(SB), Y0, Y1
+	VMOVDQU      Y0, 160(R14)
+	VMAXPD       Y10, Y15, Y1
+	VCMPPD       $0x15, constants<>+576(SB), Y10, Y10
+	VMOVDQU      constants<>+608(SB), Y2
+	VFMADD231PD  constants<>+640(SB), Y1, Y2
+	VSUBPD       constants<>+608(SB), Y2, Y0
+	VFMADD231PD  constants<>+672(SB), Y0, Y1
+	VFMADD231PD  constants<>+704(SB), Y0, Y1
 	VPSLLQ       $0x34, Y2, Y0
 	VMULPD       Y1, Y1, Y2
-	VMOVDQU      constants<>+608(SB), Y4
-	VFMADD231PD  constants<>+640(SB), Y2, Y4
-	VFMADD213PD  constants<>+672(SB), Y2, Y4
-	VFMADD213PD  constants<>+704(SB), Y2, Y4
-	VFMADD213PD  constants<>+736(SB), Y2, Y4
+	VMOVDQU      constants<>+736(SB), Y4
+	VFMADD231PD  constants<>+768(SB), Y2, Y4
+	VFMADD213PD  constants<>+800(SB), Y2, Y4
+	VFMADD213PD  constants<>+832(SB), Y2, Y4
+	VFMADD213PD  constants<>+864(SB), Y2, Y4
 	VFMADD213PD  Y1, Y4, Y2
 	VSUBPD       Y2, Y3, Y2
 	VDIVPD       Y2, Y1, Y1
-	VMOVDQU      constants<>+800(SB), Y2
-	VFMADD231PD  constants<>+832(SB), Y1, Y2
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y1, Y2
 	VMULPD       Y0, Y2, Y0
-	VMOVDQU      Y0, 320(SP)
-	VMOVDQU      64(BX)(DX*8), Y1
-	VSUBPD       Y13, Y1, Y1
-	VMAXPD       Y1, Y15, Y2
-	VCMPPD       $0x15, constants<>+448(SB), Y1, Y1
-	VMOVDQU      constants<>+480(SB), Y4
-	VFMADD231PD  constants<>+512(SB), Y2, Y4
-	VSUBPD       constants<>+480(SB), Y4, Y0
-	VFMADD231PD  constants<>+544(SB), Y0, Y2
-	VFMADD231PD  constants<>+576(SB), Y0, Y2
-	VPSLLQ       $0x34, Y4, Y0
-	VMULPD       Y2, Y2, Y4
-	VMOVDQU      constants<>+608(SB), Y5
-	VFMADD231PD  constants<>+640(SB), Y4, Y5
-	VFMADD213PD  constants<>+672(SB), Y4, Y5
-	VFMADD213PD  constants<>+704(SB), Y4, Y5
-	VFMADD213PD  constants<>+736(SB), Y4, Y5
-	VFMADD213PD  Y2, Y5, Y4
-	VSUBPD       Y4, Y3, Y4
-	VDIVPD       Y4, Y2, Y2
-	VMOVDQU      constants<>+800(SB), Y4
-	VFMADD231PD  constants<>+832(SB), Y2, Y4
-	VMULPD       Y0, Y4, Y0
-	VMOVDQU      Y0, 352(SP)
-	VMOVDQU      96(BX)(DX*8), Y2
-	VSUBPD       Y13, Y2, Y2
-	VMAXPD       Y2, Y15, Y4
-	VCMPPD       $0x15, constants<>+448(SB), Y2, Y2
-	VMOVDQU      constants<>+480(SB), Y5
-	VFMADD231PD  constants<>+512(SB), Y4, Y5
-	VSUBPD       constants<>+480(SB), Y5, Y0
-	VFMADD231PD  constants<>+544(SB), Y0, Y4
-	VFMADD231PD  constants<>+576(SB), Y0, Y4
-	VPSLLQ       $0x34, Y5, Y0
-	VMULPD       Y4, Y4, Y5
-	VMOVDQU      constants<>+608(SB), Y6
-	VFMADD231PD  constants<>+640(SB), Y5, Y6
-	VFMADD213PD  constants<>+672(SB), Y5, Y6
-	VFMADD213PD  constants<>+704(SB), Y5, Y6
-	VFMADD213PD  constants<>+736(SB), Y5, Y6
-	VFMADD213PD  Y4, Y6, Y5
-	VSUBPD       Y5, Y3, Y5
-	VDIVPD       Y5, Y4, Y4
-	VMOVDQU      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y4, Y5
-	VMULPD       Y0, Y5, Y0
-	VMOVDQU      Y0, 384(SP)
-	VMOVDQU      128(BX)(DX*8), Y4
-	VSUBPD       Y13, Y4, Y4
-	VMAXPD       Y4, Y15, Y5
-	VCMPPD       $0x15, constants<>+448(SB), Y4, Y4
-	VMOVDQU      constants<>+480(SB), Y6
-	VFMADD231PD  constants<>+512(SB), Y5, Y6
-	VSUBPD       constants<>+480(SB), Y6, Y0
-	VFMADD231PD  constants<>+544(SB), Y0, Y5
-	VFMADD231PD  constants<>+576(SB), Y0, Y5
-	VPSLLQ       $0x34, Y6, Y0
-	VMULPD       Y5, Y5, Y6
-	VMOVDQU      constants<>+608(SB), Y7
-	VFMADD231PD  constants<>+640(SB), Y6, Y7
-	VFMADD213PD  constants<>+672(SB), Y6, Y7
-	VFMADD213PD  constants<>+704(SB), Y6, Y7
-	VFMADD213PD  constants<>+736(SB), Y6, Y7
-	VFMADD213PD  Y5, Y7, Y6
-	VSUBPD       Y6, Y3, Y6
-	VDIVPD       Y6, Y5, Y5
-	VMOVDQU      constants<>+800(SB), Y6
-	VFMADD231PD  constants<>+832(SB), Y5, Y6
-	VMULPD       Y0, Y6, Y0
-	VMOVDQU      Y0, 416(SP)
-	VMOVDQU      160(BX)(DX*8), Y5
-	VSUBPD       Y13, Y5, Y5
-	VMAXPD       Y5, Y15, Y6
-	VCMPPD       $0x15, constants<>+448(SB), Y5, Y5
-	VMOVDQU      constants<>+480(SB), Y7
-	VFMADD231PD  constants<>+512(SB), Y6, Y7
-	VSUBPD       constants<>+480(SB), Y7, Y0
-	VFMADD231PD  constants<>+544(SB), Y0, Y6
-	VFMADD231PD  constants<>+576(SB), Y0, Y6
-	VPSLLQ       $0x34, Y7, Y0
-	VMULPD       Y6, Y6, Y7
-	VMOVDQU      constants<>+608(SB), Y8
-	VFMADD231PD  constants<>+640(SB), Y7, Y8
-	VFMADD213PD  constants<>+672(SB), Y7, Y8
-	VFMADD213PD  constants<>+704(SB), Y7, Y8
-	VFMADD213PD  constants<>+736(SB), Y7, Y8
-	VFMADD213PD  Y6, Y8, Y7
-	VSUBPD       Y7, Y3, Y7
-	VDIVPD       Y7, Y6, Y6
-	VMOVDQU      constants<>+800(SB), Y7
-	VFMADD231PD  constants<>+832(SB), Y6, Y7
-	VMULPD       Y0, Y7, Y0
-	VMOVDQU      Y0, 448(SP)
-	VMOVDQU      192(BX)(DX*8), Y6
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y6, Y15, Y7
-	VCMPPD       $0x15, constants<>+448(SB), Y6, Y6
-	VPOR         Y6, Y12, Y12
-	VMOVDQU      constants<>+480(SB), Y6
-	VFMADD231PD  constants<>+512(SB), Y7, Y6
-	VSUBPD       constants<>+480(SB), Y6, Y8
-	VFMADD231PD  constants<>+544(SB), Y8, Y7
-	VFMADD231PD  constants<>+576(SB), Y8, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y7, Y7, Y8
-	VMOVDQU      constants<>+608(SB), Y0
-	VFMADD231PD  constants<>+640(SB), Y8, Y0
-	VFMADD213PD  constants<>+672(SB), Y8, Y0
-	VFMADD213PD  constants<>+704(SB), Y8, Y0
-	VFMADD213PD  constants<>+736(SB), Y8, Y0
-	VFMADD213PD  Y7, Y0, Y8
-	VSUBPD       Y8, Y3, Y0
-	VDIVPD       Y0, Y7, Y0
-	VMOVDQU      constants<>+800(SB), Y7
-	VFMADD231PD  constants<>+832(SB), Y0, Y7
-	VMULPD       Y6, Y7, Y0
-	VMOVDQU      Y0, 480(SP)
-	VMOVDQU      224(BX)(DX*8), Y6
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y6, Y15, Y7
-	VCMPPD       $0x15, constants<>+448(SB), Y6, Y6
-	VPOR         Y6, Y14, Y14
-	VMOVDQU      constants<>+480(SB), Y6
-	VFMADD231PD  constants<>+512(SB), Y7, Y6
-	VSUBPD       constants<>+480(SB), Y6, Y8
-	VFMADD231PD  constants<>+544(SB), Y8, Y7
-	VFMADD231PD  constants<>+576(SB), Y8, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y7, Y7, Y8
-	VMOVDQU      constants<>+608(SB), Y0
-	VFMADD231PD  constants<>+640(SB), Y8, Y0
-	VFMADD213PD  constants<>+672(SB), Y8, Y0
-	VFMADD213PD  constants<>+704(SB), Y8, Y0
-	VFMADD213PD  constants<>+736(SB), Y8, Y0
-	VFMADD213PD  Y7, Y0, Y8
-	VSUBPD       Y8, Y3, Y0
-	VDIVPD       Y0, Y7, Y0
-	VMOVDQU      constants<>+800(SB), Y7
-	VFMADD231PD  constants<>+832(SB), Y0, Y7
-	VMULPD       Y6, Y7, Y0
-	VMOVDQU      Y0, 512(SP)
-	VMOVDQU      256(BX)(DX*8), Y6
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y6, Y15, Y7
-	VCMPPD       $0x15, constants<>+448(SB), Y6, Y6
-	VPOR         Y6, Y1, Y1
-	VMOVDQU      constants<>+480(SB), Y6
-	VFMADD231PD  constants<>+512(SB), Y7, Y6
-	VSUBPD       constants<>+480(SB), Y6, Y8
-	VFMADD231PD  constants<>+544(SB), Y8, Y7
-	VFMADD231PD  constants<>+576(SB), Y8, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y7, Y7, Y8
-	VMOVDQU      constants<>+608(SB), Y0
-	VFMADD231PD  constants<>+640(SB), Y8, Y0
-	VFMADD213PD  constants<>+672(SB), Y8, Y0
-	VFMADD213PD  constants<>+704(SB), Y8, Y0
-	VFMADD213PD  constants<>+736(SB), Y8, Y0
-	VFMADD213PD  Y7, Y0, Y8
-	VSUBPD       Y8, Y3, Y0
-	VDIVPD       Y0, Y7, Y0
-	VMOVDQU      constants<>+800(SB), Y7
-	VFMADD231PD  constants<>+832(SB), Y0, Y7
-	VMULPD       Y6, Y7, Y0
-	VMOVDQU      288(BX)(DX*8), Y6
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y6, Y15, Y7
-	VCMPPD       $0x15, constants<>+448(SB), Y6, Y6
-	VPOR         Y6, Y2, Y2
-	VPOR         Y2, Y12, Y12
-	VMOVDQU      constants<>+480(SB), Y2
-	VFMADD231PD  constants<>+512(SB), Y7, Y2
-	VSUBPD       constants<>+480(SB), Y2, Y6
-	VFMADD231PD  constants<>+544(SB), Y6, Y7
-	VFMADD231PD  constants<>+576(SB), Y6, Y7
+	VMOVDQU      Y0, 192(R14)
+	VMAXPD       Y11, Y15, Y1
+	VCMPPD       $0x15, constants<>+576(SB), Y11, Y11
+	VMOVDQU      constants<>+608(SB), Y2
+	VFMADD231PD  constants<>+640(SB), Y1, Y2
+	VSUBPD       constants<>+608(SB), Y2, Y4
+	VFMADD231PD  constants<>+672(SB), Y4, Y1
+	VFMADD231PD  constants<>+704(SB), Y4, Y1
 	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y7, Y7, Y6
-	VMOVDQU      constants<>+608(SB), Y8
-	VFMADD231PD  constants<>+640(SB), Y6, Y8
-	VFMADD213PD  constants<>+672(SB), Y6, Y8
-	VFMADD213PD  constants<>+704(SB), Y6, Y8
-	VFMADD213PD  constants<>+736(SB), Y6, Y8
-	VFMADD213PD  Y7, Y8, Y6
-	VSUBPD       Y6, Y3, Y6
-	VDIVPD       Y6, Y7, Y6
-	VMOVDQU      constants<>+800(SB), Y7
-	VFMADD231PD  constants<>+832(SB), Y6, Y7
-	VMULPD       Y2, Y7, Y2
-	VMOVDQU      320(BX)(DX*8), Y6
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y6, Y15, Y7
-	VCMPPD       $0x15, constants<>+448(SB), Y6, Y6
-	VPOR         Y6, Y4, Y4
-	VPOR         Y4, Y14, Y14
-	VMOVDQU      constants<>+480(SB), Y4
-	VFMADD231PD  constants<>+512(SB), Y7, Y4
-	VSUBPD       constants<>+480(SB), Y4, Y6
-	VFMADD231PD  constants<>+544(SB), Y6, Y7
-	VFMADD231PD  constants<>+576(SB), Y6, Y7
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y7, Y7, Y6
-	VMOVDQU      constants<>+608(SB), Y8
-	VFMADD231PD  constants<>+640(SB), Y6, Y8
-	VFMADD213PD  constants<>+672(SB), Y6, Y8
-	VFMADD213PD  constants<>+704(SB), Y6, Y8
-	VFMADD213PD  constants<>+736(SB), Y6, Y8
-	VFMADD213PD  Y7, Y8, Y6
-	VSUBPD       Y6, Y3, Y6
-	VDIVPD       Y6, Y7, Y6
-	VMOVDQU      constants<>+800(SB), Y7
-	VFMADD231PD  constants<>+832(SB), Y6, Y7
-	VMULPD       Y4, Y7, Y4
-	VMOVDQU      352(BX)(DX*8), Y6
-	VSUBPD       Y13, Y6, Y6
-	VMAXPD       Y6, Y15, Y7
-	VCMPPD       $0x15, constants<>+448(SB), Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPOR         Y5, Y1, Y1
-	VPOR         Y1, Y12, Y12
-	VPOR         Y12, Y14, Y12
-	VMOVDQU      constants<>+480(SB), Y14
-	VFMADD231PD  constants<>+512(SB), Y7, Y14
-	VSUBPD       constants<>+480(SB), Y14, Y1
-	VFMADD231PD  constants<>+544(SB), Y1, Y7
-	VFMADD231PD  constants<>+576(SB), Y1, Y7
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      constants<>+736(SB), Y0
+	VFMADD231PD  constants<>+768(SB), Y4, Y0
+	VFMADD213PD  constants<>+800(SB), Y4, Y0
+	VFMADD213PD  constants<>+832(SB), Y4, Y0
+	VFMADD213PD  constants<>+864(SB), Y4, Y0
+	VFMADD213PD  Y1, Y0, Y4
+	VSUBPD       Y4, Y3, Y0
+	VDIVPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+928(SB), Y1
+	VFMADD231PD  constants<>+960(SB), Y0, Y1
+	VMULPD       Y2, Y1, Y0
+	VMOVDQU      Y0, 224(R14)
+	VMAXPD       Y12, Y15, Y1
+	VCMPPD       $0x15, constants<>+576(SB), Y12, Y12
+	VMOVDQU      constants<>+608(SB), Y2
+	VFMADD231PD  constants<>+640(SB), Y1, Y2
+	VSUBPD       constants<>+608(SB), Y2, Y4
+	VFMADD231PD  constants<>+672(SB), Y4, Y1
+	VFMADD231PD  constants<>+704(SB), Y4, Y1
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      constants<>+736(SB), Y0
+	VFMADD231PD  constants<>+768(SB), Y4, Y0
+	VFMADD213PD  constants<>+800(SB), Y4, Y0
+	VFMADD213PD  constants<>+832(SB), Y4, Y0
+	VFMADD213PD  constants<>+864(SB), Y4, Y0
+	VFMADD213PD  Y1, Y0, Y4
+	VSUBPD       Y4, Y3, Y0
+	VDIVPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+928(SB), Y1
+	VFMADD231PD  constants<>+960(SB), Y0, Y1
+	VMULPD       Y2, Y1, Y0
+	VMAXPD       Y13, Y15, Y1
+	VCMPPD       $0x15, constants<>+576(SB), Y13, Y13
+	VPOR         Y13, Y8, Y8
+	VMOVDQU      constants<>+608(SB), Y13
+	VFMADD231PD  constants<>+640(SB), Y1, Y13
+	VSUBPD       constants<>+608(SB), Y13, Y2
+	VFMADD231PD  constants<>+672(SB), Y2, Y1
+	VFMADD231PD  constants<>+704(SB), Y2, Y1
+	VPSLLQ       $0x34, Y13, Y13
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+736(SB), Y4
+	VFMADD231PD  constants<>+768(SB), Y2, Y4
+	VFMADD213PD  constants<>+800(SB), Y2, Y4
+	VFMADD213PD  constants<>+832(SB), Y2, Y4
+	VFMADD213PD  constants<>+864(SB), Y2, Y4
+	VFMADD213PD  Y1, Y4, Y2
+	VSUBPD       Y2, Y3, Y2
+	VDIVPD       Y2, Y1, Y1
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y1, Y2
+	VMULPD       Y13, Y2, Y13
+	VMAXPD       Y14, Y15, Y1
+	VCMPPD       $0x15, constants<>+576(SB), Y14, Y14
+	VPOR         Y14, Y10, Y10
+	VMOVDQU      constants<>+608(SB), Y14
+	VFMADD231PD  constants<>+640(SB), Y1, Y14
+	VSUBPD       constants<>+608(SB), Y14, Y2
+	VFMADD231PD  constants<>+672(SB), Y2, Y1
+	VFMADD231PD  constants<>+704(SB), Y2, Y1
 	VPSLLQ       $0x34, Y14, Y14
-	VMULPD       Y7, Y7, Y1
-	VMOVDQU      constants<>+608(SB), Y5
-	VFMADD231PD  constants<>+640(SB), Y1, Y5
-	VFMADD213PD  constants<>+672(SB), Y1, Y5
-	VFMADD213PD  constants<>+704(SB), Y1, Y5
-	VFMADD213PD  constants<>+736(SB), Y1, Y5
-	VFMADD213PD  Y7, Y5, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+736(SB), Y4
+	VFMADD231PD  constants<>+768(SB), Y2, Y4
+	VFMADD213PD  constants<>+800(SB), Y2, Y4
+	VFMADD213PD  constants<>+832(SB), Y2, Y4
+	VFMADD213PD  constants<>+864(SB), Y2, Y4
+	VFMADD213PD  Y1, Y4, Y2
+	VSUBPD       Y2, Y3, Y2
+	VDIVPD       Y2, Y1, Y1
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y1, Y2
+	VMULPD       Y14, Y2, Y14
+	VMOVDQU      192(BX)(DX*8), Y1
+	VSUBPD       Y9, Y1, Y1
+	VMAXPD       Y1, Y15, Y2
+	VCMPPD       $0x15, constants<>+576(SB), Y1, Y1
+	VPOR         Y1, Y11, Y11
+	VPOR         Y11, Y8, Y8
+	VMOVDQU      constants<>+608(SB), Y11
+	VFMADD231PD  constants<>+640(SB), Y2, Y11
+	VSUBPD       constants<>+608(SB), Y11, Y1
+	VFMADD231PD  constants<>+672(SB), Y1, Y2
+	VFMADD231PD  constants<>+704(SB), Y1, Y2
+	VPSLLQ       $0x34, Y11, Y11
+	VMULPD       Y2, Y2, Y1
+	VMOVDQU      constants<>+736(SB), Y4
+	VFMADD231PD  constants<>+768(SB), Y1, Y4
+	VFMADD213PD  constants<>+800(SB), Y1, Y4
+	VFMADD213PD  constants<>+832(SB), Y1, Y4
+	VFMADD213PD  constants<>+864(SB), Y1, Y4
+	VFMADD213PD  Y2, Y4, Y1
 	VSUBPD       Y1, Y3, Y1
-	VDIVPD       Y1, Y7, Y1
-	VMOVDQU      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y1, Y5
-	VMULPD       Y14, Y5, Y14
-	VPMOVMSKB    Y12, SI
+	VDIVPD       Y1, Y2, Y1
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y1, Y2
+	VMULPD       Y11, Y2, Y11
+	VMOVDQU      224(BX)(DX*8), Y1
+	VSUBPD       Y9, Y1, Y1
+	VMAXPD       Y1, Y15, Y2
+	VCMPPD       $0x15, constants<>+576(SB), Y1, Y1
+	VPOR         Y1, Y12, Y12
+	VPOR         Y12, Y10, Y10
+	VPOR         Y10, Y8, Y8
+	VMOVDQU      constants<>+608(SB), Y10
+	VFMADD231PD  constants<>+640(SB), Y2, Y10
+	VSUBPD       constants<>+608(SB), Y10, Y12
+	VFMADD231PD  constants<>+672(SB), Y12, Y2
+	VFMADD231PD  constants<>+704(SB), Y12, Y2
+	VPSLLQ       $0x34, Y10, Y10
+	VMULPD       Y2, Y2, Y12
+	VMOVDQU      constants<>+736(SB), Y1
+	VFMADD231PD  constants<>+768(SB), Y12, Y1
+	VFMADD213PD  constants<>+800(SB), Y12, Y1
+	VFMADD213PD  constants<>+832(SB), Y12, Y1
+	VFMADD213PD  constants<>+864(SB), Y12, Y1
+	VFMADD213PD  Y2, Y1, Y12
+	VSUBPD       Y12, Y3, Y12
+	VDIVPD       Y12, Y2, Y12
+	VMOVDQU      constants<>+928(SB), Y1
+	VFMADD231PD  constants<>+960(SB), Y12, Y1
+	VMULPD       Y10, Y1, Y10
+	VPMOVMSKB    Y8, SI
 	TESTL        SI, SI
 	JNE          L3
-	VMOVDQU      (SP), Y12
+	VMOVDQU      (R14), Y8
 
 	// s += dst[i]
-	VADDPD  288(SP), Y12, Y12
-	VMOVDQU 288(SP), Y1
-	VMOVDQU Y1, (CX)(DX*8)
-	VMOVDQU 32(SP), Y1
-	VADDPD  320(SP), Y1, Y1
-	VMOVDQU 320(SP), Y5
-	VMOVDQU Y5, 32(CX)(DX*8)
-	VMOVDQU 64(SP), Y5
-	VADDPD  352(SP), Y5, Y5
-	VMOVDQU 352(SP), Y6
-	VMOVDQU Y6, 64(CX)(DX*8)
-	VMOVDQU 96(SP), Y6
-	VADDPD  384(SP), Y6, Y6
-	VMOVDQU 384(SP), Y7
-	VMOVDQU Y7, 96(CX)(DX*8)
-	VMOVDQU 128(SP), Y7
-	VADDPD  416(SP), Y7, Y7
-	VMOVDQU 416(SP), Y8
-	VMOVDQU Y8, 128(CX)(DX*8)
-	VMOVDQU 160(SP), Y8
-	VADDPD  448(SP), Y8, Y8
-	VMOVDQU 448(SP), Y3
-	VMOVDQU Y3, 160(CX)(DX*8)
-	VMOVDQU 192(SP), Y3
-	VADDPD  480(SP), Y3, Y3
-	VMOVDQU 480(SP), Y13
-	VMOVDQU Y13, 192(CX)(DX*8)
-	VMOVDQU 224(SP), Y13
-	VADDPD  512(SP), Y13, Y13
-	VMOVDQU 512(SP), Y15
-	VMOVDQU Y15, 224(CX)(DX*8)
-	VADDPD  256(SP), Y0, Y15
-	VMOVDQU Y0, 256(CX)(DX*8)
-	VADDPD  Y2, Y9, Y9
-	VMOVDQU Y2, 288(CX)(DX*8)
-	VADDPD  Y4, Y10, Y10
-	VADDPD  Y14, Y11, Y11
-	VMOVDQU Y4, 320(CX)(DX*8)
-	VMOVDQU Y14, 352(CX)(DX*8)
-	ADDQ    $+48, DX
-	VMOVDQA Y12, Y0
-	VMOVDQA Y5, Y2
-	VMOVDQA Y7, Y4
-	VMOVDQA Y8, Y5
-	VMOVDQA Y13, Y7
-	VMOVDQA Y15, Y8
-	VMOVDQA Y3, Y14
-	VMOVDQA Y6, Y3
-	VMOVDQA Y14, Y6
+	VADDPD  160(R14), Y8, Y8
+	VMOVDQU 160(R14), Y12
+	VMOVDQU Y12, (CX)(DX*8)
+	VMOVDQU 32(R14), Y12
+	VADDPD  192(R14), Y12, Y1
+	VMOVDQU 192(R14), Y12
+	VMOVDQU Y12, 32(CX)(DX*8)
+	VMOVDQU 64(R14), Y12
+	VADDPD  224(R14), Y12, Y2
+	VADDPD  96(R14), Y0, Y12
+	VADDPD  128(R14), Y13, Y4
+	VADDPD  Y14, Y5, Y5
+	VADDPD  Y11, Y6, Y6
+	VADDPD  Y10, Y7, Y7
+	VMOVDQU 224(R14), Y3
+	VMOVDQU Y3, 64(CX)(DX*8)
+	VMOVDQU Y0, 96(CX)(DX*8)
+	VMOVDQU Y13, 128(CX)(DX*8)
+	VMOVDQU Y14, 160(CX)(DX*8)
+	VMOVDQU Y11, 192(CX)(DX*8)
+	VMOVDQU Y10, 224(CX)(DX*8)
+	ADDQ    $+32, DX
+	VMOVDQA Y8, Y0
+	VMOVDQA Y12, Y3
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y7, Y1, Y1
-	VADDPD       Y8, Y2, Y2
-	VADDPD       Y9, Y3, Y3
-	VADDPD       Y10, Y4, Y4
-	VADDPD       Y11, Y5, Y5
-	VADDPD       Y3, Y0, Y0
-	VADDPD       Y4, Y1, Y1
-	VADDPD       Y5, Y2, Y2
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y2, Y0, Y0
-	VADDPD       Y0, Y1, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
-	VMOVDQU      constants<>+416(SB), Y1
-	VMOVDQU      constants<>+480(SB), Y2
-	VMOVDQU      constants<>+768(SB), Y3
+	VMOVDQU      constants<>+544(SB), Y1
+	VMOVDQU      constants<>+608(SB), Y2
+	VMOVDQU      constants<>+896(SB), Y3
 	VPBROADCASTQ top_4+32(FP), Y4
-	VMOVDQU      constants<>+448(SB), Y5
-	VMOVDQU      constants<>+512(SB), Y6
-	VMOVDQU      constants<>+544(SB), Y7
-	VMOVDQU      constants<>+576(SB), Y8
-	VMOVDQU      constants<>+640(SB), Y9
+	VMOVDQU      constants<>+576(SB), Y5
+	VMOVDQU      constants<>+640(SB), Y6
+	VMOVDQU      constants<>+672(SB), Y7
+	VMOVDQU      constants<>+704(SB), Y8
+	VMOVDQU      constants<>+768(SB), Y9
 	CMPQ         DX, AX
 	JGE          L4
-	NOP
-	PCALIGN      $0x20
 
 L5:
 	// 1 chain
-	// dst[i] = T(math.Exp(float64(x[i] - top)))
 	VMOVDQU     (BX)(DX*8), Y10
 	VSUBPD      Y4, Y10, Y10
 	VMAXPD      Y10, Y1, Y11
@@ -6563,29 +10554,27 @@ L5:
 	VFMADD231PD Y7, Y13, Y11
 	VFMADD231PD Y8, Y13, Y11
 	VMULPD      Y11, Y11, Y13
-	VMOVDQU     constants<>+608(SB), Y14
+	VMOVDQU     constants<>+736(SB), Y14
 	VFMADD231PD Y9, Y13, Y14
-	VFMADD213PD constants<>+672(SB), Y13, Y14
-	VFMADD213PD constants<>+704(SB), Y13, Y14
-	VFMADD213PD constants<>+736(SB), Y13, Y14
+	VFMADD213PD constants<>+800(SB), Y13, Y14
+	VFMADD213PD constants<>+832(SB), Y13, Y14
+	VFMADD213PD constants<>+864(SB), Y13, Y14
 	VFMADD213PD Y11, Y14, Y13
 	VSUBPD      Y13, Y3, Y13
 	VDIVPD      Y13, Y11, Y11
-	VMOVDQU     constants<>+800(SB), Y13
-	VFMADD231PD constants<>+832(SB), Y11, Y13
+	VMOVDQU     constants<>+928(SB), Y13
+	VFMADD231PD constants<>+960(SB), Y11, Y13
 	VPSLLQ      $0x34, Y12, Y11
 	VMULPD      Y11, Y13, Y11
 	VCMPPD      $0x15, Y5, Y10, Y10
 	VPMOVMSKB   Y10, SI
 	TESTL       SI, SI
 	JNE         L4
-
-	// s += dst[i]
-	VADDPD  Y11, Y0, Y0
-	VMOVDQU Y11, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L5
+	VADDPD      Y11, Y0, Y0
+	VMOVDQU     Y11, (CX)(DX*8)
+	ADDQ        $+4, DX
+	CMPQ        DX, AX
+	JLT         L5
 
 L4:
 	MOVQ    DX, AX
@@ -6601,7 +10590,7 @@ L4:
 	CMOVQGT      DI, SI
 	VMOVQ        SI, X11
 	VPBROADCASTQ X11, Y11
-	VPCMPGTQ     constants<>+864(SB), Y11, Y11
+	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (BX)(DX*8), Y11, Y12
 	VSUBPD       Y4, Y12, Y4
 	VCMPPD       $0x11, Y5, Y4, Y5
@@ -6611,15 +10600,15 @@ L4:
 	VFMADD231PD  Y7, Y2, Y1
 	VFMADD231PD  Y8, Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VFMADD213PD  constants<>+608(SB), Y2, Y9
-	VFMADD213PD  constants<>+672(SB), Y2, Y9
-	VFMADD213PD  constants<>+704(SB), Y2, Y9
 	VFMADD213PD  constants<>+736(SB), Y2, Y9
+	VFMADD213PD  constants<>+800(SB), Y2, Y9
+	VFMADD213PD  constants<>+832(SB), Y2, Y9
+	VFMADD213PD  constants<>+864(SB), Y2, Y9
 	VFMADD213PD  Y1, Y9, Y2
 	VSUBPD       Y2, Y3, Y2
 	VDIVPD       Y2, Y1, Y1
-	VMOVDQU      constants<>+800(SB), Y2
-	VFMADD231PD  constants<>+832(SB), Y1, Y2
+	VMOVDQU      constants<>+928(SB), Y2
+	VFMADD231PD  constants<>+960(SB), Y1, Y2
 	VPSLLQ       $0x34, Y6, Y1
 	VMULPD       Y1, Y2, Y1
 	VPANDN       Y11, Y5, Y2
@@ -6629,7 +10618,7 @@ L4:
 	CMOVQGT      BX, SI
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+864(SB), Y2, Y2
+	VPCMPGTQ     constants<>+992(SB), Y2, Y2
 	VPAND        Y2, Y11, Y2
 	VADDPD       Y1, Y0, Y3
 	VPMASKMOVQ   Y1, Y2, (CX)(DX*8)
@@ -6649,80 +10638,83 @@ L6:
 	RET
 
 L3:
-	VMOVDQU (SP), Y0
-	VMOVDQU 32(SP), Y1
-	VMOVDQU 64(SP), Y2
-	VMOVDQU 96(SP), Y3
-	VMOVDQU 128(SP), Y4
-	VMOVDQU 160(SP), Y5
-	VMOVDQU 192(SP), Y6
-	VMOVDQU 224(SP), Y7
-	VMOVDQU 256(SP), Y8
+	VMOVDQU (R14), Y0
+	VMOVDQU 32(R14), Y1
+	VMOVDQU 64(R14), Y2
+	VMOVDQU 96(R14), Y3
+	VMOVDQU 128(R14), Y4
 	JMP     L1
 
-// func kerngen_Softmax_3float64_avx2_c3(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Softmax_3float64_avx2_c3(SB), NOSPLIT, $0-40
-	// line 85 in 3 chains of 4 lanes, peel, masked tail
+// func kerngen_Softmax_3float64_avx512_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
+TEXT ·kerngen_Softmax_3float64_avx512_c8(SB), NOSPLIT, $0-40
+	// line 85 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_2+16(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x03, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+96
+	CMPQ    DX, $+192
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+864(SB), Y0, Y0
-	VPBROADCASTQ s_3+24(FP), Y1
-	VMULPD       (AX), Y1, Y2
-	VMOVDQU      (AX), Y3
-	VBLENDVPD    Y0, Y2, Y3, Y0
-	VMOVDQU      Y0, (AX)
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+480(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPBROADCASTQ s_3+24(FP), Z0
+	VMULPD       (AX), Z0, Z2
+	VMOVDQU64    Z2, K1, (AX)
 	MOVQ         CX, BX
 
 L1:
-	LEAQ         -11(DX), CX
-	VPBROADCASTQ s_3+24(FP), Y0
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ s_3+24(FP), Z0
 	CMPQ         BX, CX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 3 chains of 4 lanes
+	// 8 chains of 8 lanes
 	// dst[i] *= s
-	VMULPD  (AX)(BX*8), Y0, Y1
-	VMULPD  32(AX)(BX*8), Y0, Y2
-	VMULPD  64(AX)(BX*8), Y0, Y3
-	VMOVDQU Y1, (AX)(BX*8)
-	VMOVDQU Y2, 32(AX)(BX*8)
-	VMOVDQU Y3, 64(AX)(BX*8)
-	ADDQ    $+12, BX
-	CMPQ    BX, CX
-	JLT     L4
+	VMULPD    (AX)(BX*8), Z0, Z1
+	VMULPD    64(AX)(BX*8), Z0, Z2
+	VMULPD    128(AX)(BX*8), Z0, Z3
+	VMULPD    192(AX)(BX*8), Z0, Z4
+	VMULPD    256(AX)(BX*8), Z0, Z5
+	VMULPD    320(AX)(BX*8), Z0, Z6
+	VMULPD    384(AX)(BX*8), Z0, Z7
+	VMULPD    448(AX)(BX*8), Z0, Z8
+	VMOVDQU64 Z1, (AX)(BX*8)
+	VMOVDQU64 Z2, 64(AX)(BX*8)
+	VMOVDQU64 Z3, 128(AX)(BX*8)
+	VMOVDQU64 Z4, 192(AX)(BX*8)
+	VMOVDQU64 Z5, 256(AX)(BX*8)
+	VMOVDQU64 Z6, 320(AX)(BX*8)
+	VMOVDQU64 Z7, 384(AX)(BX*8)
+	VMOVDQU64 Z8, 448(AX)(BX*8)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
 
 L3:
-	LEAQ -3(DX), CX
+	LEAQ -7(DX), CX
 	CMPQ BX, CX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMULPD  (AX)(BX*8), Y0, Y1
-	VMOVDQU Y1, (AX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, CX
-	JLT     L6
+	VMULPD    (AX)(BX*8), Z0, Z1
+	VMOVDQU64 Z1, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
+	JLT       L6
 
 L5:
 	MOVQ BX, CX
@@ -6731,15 +10723,15 @@ L5:
 
 	// tail
 	SUBQ         BX, DX
-	MOVQ         $+4, SI
+	MOVQ         $+8, SI
 	CMPQ         DX, SI
 	CMOVQGT      SI, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+864(SB), Y1, Y1
-	VPMASKMOVQ   (AX)(BX*8), Y1, Y2
-	VMULPD       Y2, Y0, Y0
-	VPMASKMOVQ   Y0, Y1, (AX)(BX*8)
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+480(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
 	LEAQ         (BX)(DX*1), CX
 
 L7:
@@ -6747,182 +10739,278 @@ L7:
 	VZEROUPPER
 	RET
 
-DATA constants<>+0(SB)/8, $0xc2d15498c2d15498
-DATA constants<>+8(SB)/8, $0xc2d15498c2d15498
-DATA constants<>+16(SB)/8, $0xc2d15498c2d15498
-DATA constants<>+24(SB)/8, $0xc2d15498c2d15498
-DATA constants<>+32(SB)/8, $0x4b4000974b400097
-DATA constants<>+40(SB)/8, $0x4b4000974b400097
-DATA constants<>+48(SB)/8, $0x4b4000974b400097
-DATA constants<>+56(SB)/8, $0x4b4000974b400097
-DATA constants<>+64(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+72(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+80(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+88(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+96(SB)/8, $0x428f0000428f0000
-DATA constants<>+104(SB)/8, $0x428f0000428f0000
-DATA constants<>+112(SB)/8, $0x428f0000428f0000
-DATA constants<>+120(SB)/8, $0x428f0000428f0000
-DATA constants<>+128(SB)/8, $0xbf317200bf317200
-DATA constants<>+136(SB)/8, $0xbf317200bf317200
-DATA constants<>+144(SB)/8, $0xbf317200bf317200
-DATA constants<>+152(SB)/8, $0xbf317200bf317200
-DATA constants<>+160(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA constants<>+168(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA constants<>+176(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA constants<>+184(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA constants<>+192(SB)/8, $0x312b9d6c312b9d6c
-DATA constants<>+200(SB)/8, $0x312b9d6c312b9d6c
-DATA constants<>+208(SB)/8, $0x312b9d6c312b9d6c
-DATA constants<>+216(SB)/8, $0x312b9d6c312b9d6c
-DATA constants<>+224(SB)/8, $0x3007d13e3007d13e
-DATA constants<>+232(SB)/8, $0x3007d13e3007d13e
-DATA constants<>+240(SB)/8, $0x3007d13e3007d13e
-DATA constants<>+248(SB)/8, $0x3007d13e3007d13e
-DATA constants<>+256(SB)/8, $0x322aad3e322aad3e
-DATA constants<>+264(SB)/8, $0x322aad3e322aad3e
-DATA constants<>+272(SB)/8, $0x322aad3e322aad3e
-DATA constants<>+280(SB)/8, $0x322aad3e322aad3e
-DATA constants<>+288(SB)/8, $0x32fffee232fffee2
-DATA constants<>+296(SB)/8, $0x32fffee232fffee2
-DATA constants<>+304(SB)/8, $0x32fffee232fffee2
-DATA constants<>+312(SB)/8, $0x32fffee232fffee2
-DATA constants<>+320(SB)/8, $0x337ffffb337ffffb
-DATA constants<>+328(SB)/8, $0x337ffffb337ffffb
-DATA constants<>+336(SB)/8, $0x337ffffb337ffffb
-DATA constants<>+344(SB)/8, $0x337ffffb337ffffb
-DATA constants<>+352(SB)/8, $0x3380000033800000
-DATA constants<>+360(SB)/8, $0x3380000033800000
-DATA constants<>+368(SB)/8, $0x3380000033800000
-DATA constants<>+376(SB)/8, $0x3380000033800000
-DATA constants<>+384(SB)/8, $0x0000000100000000
-DATA constants<>+392(SB)/8, $0x0000000300000002
-DATA constants<>+400(SB)/8, $0x0000000500000004
-DATA constants<>+408(SB)/8, $0x0000000700000006
-DATA constants<>+416(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+424(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+432(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+440(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+448(SB)/8, $0x4085000000000000
-DATA constants<>+456(SB)/8, $0x4085000000000000
-DATA constants<>+464(SB)/8, $0x4085000000000000
-DATA constants<>+472(SB)/8, $0x4085000000000000
-DATA constants<>+480(SB)/8, $0x4338000000000434
-DATA constants<>+488(SB)/8, $0x4338000000000434
-DATA constants<>+496(SB)/8, $0x4338000000000434
-DATA constants<>+504(SB)/8, $0x4338000000000434
-DATA constants<>+512(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+520(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+528(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+536(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+544(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+552(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+560(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+568(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+576(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+584(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+592(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+600(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+608(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+616(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+624(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+632(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+640(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+648(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+656(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+664(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+672(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+680(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+688(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+696(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+704(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+712(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+720(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+728(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+736(SB)/8, $0xbfc555555555553e
-DATA constants<>+744(SB)/8, $0xbfc555555555553e
-DATA constants<>+752(SB)/8, $0xbfc555555555553e
-DATA constants<>+760(SB)/8, $0xbfc555555555553e
-DATA constants<>+768(SB)/8, $0x4000000000000000
-DATA constants<>+776(SB)/8, $0x4000000000000000
-DATA constants<>+784(SB)/8, $0x4000000000000000
-DATA constants<>+792(SB)/8, $0x4000000000000000
-DATA constants<>+800(SB)/8, $0x3ca0000000000000
-DATA constants<>+808(SB)/8, $0x3ca0000000000000
-DATA constants<>+816(SB)/8, $0x3ca0000000000000
-DATA constants<>+824(SB)/8, $0x3ca0000000000000
-DATA constants<>+832(SB)/8, $0x3cb0000000000000
-DATA constants<>+840(SB)/8, $0x3cb0000000000000
-DATA constants<>+848(SB)/8, $0x3cb0000000000000
-DATA constants<>+856(SB)/8, $0x3cb0000000000000
-DATA constants<>+864(SB)/8, $0x0000000000000000
-DATA constants<>+872(SB)/8, $0x0000000000000001
-DATA constants<>+880(SB)/8, $0x0000000000000002
-DATA constants<>+888(SB)/8, $0x0000000000000003
-DATA constants<>+896(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+904(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+912(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+920(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+928(SB)/8, $0x007fffff007fffff
-DATA constants<>+936(SB)/8, $0x007fffff007fffff
-DATA constants<>+944(SB)/8, $0x007fffff007fffff
-DATA constants<>+952(SB)/8, $0x007fffff007fffff
-DATA constants<>+960(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+968(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+976(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+984(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+992(SB)/8, $0x0080000000800000
-DATA constants<>+1000(SB)/8, $0x0080000000800000
-DATA constants<>+1008(SB)/8, $0x0080000000800000
-DATA constants<>+1016(SB)/8, $0x0080000000800000
-DATA constants<>+1024(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1032(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1040(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1048(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1056(SB)/8, $0xffffffffffffffff
-DATA constants<>+1064(SB)/8, $0xffffffffffffffff
-DATA constants<>+1072(SB)/8, $0xffffffffffffffff
-DATA constants<>+1080(SB)/8, $0xffffffffffffffff
-DATA constants<>+1088(SB)/8, $0x3f8000003f800000
-DATA constants<>+1096(SB)/8, $0x3f8000003f800000
-DATA constants<>+1104(SB)/8, $0x3f8000003f800000
-DATA constants<>+1112(SB)/8, $0x3f8000003f800000
-DATA constants<>+1120(SB)/8, $0x3eccaf6b3eccaf6b
-DATA constants<>+1128(SB)/8, $0x3eccaf6b3eccaf6b
-DATA constants<>+1136(SB)/8, $0x3eccaf6b3eccaf6b
-DATA constants<>+1144(SB)/8, $0x3eccaf6b3eccaf6b
-DATA constants<>+1152(SB)/8, $0x3e98f0443e98f044
-DATA constants<>+1160(SB)/8, $0x3e98f0443e98f044
-DATA constants<>+1168(SB)/8, $0x3e98f0443e98f044
-DATA constants<>+1176(SB)/8, $0x3e98f0443e98f044
-DATA constants<>+1184(SB)/8, $0x3f2aaabd3f2aaabd
-DATA constants<>+1192(SB)/8, $0x3f2aaabd3f2aaabd
-DATA constants<>+1200(SB)/8, $0x3f2aaabd3f2aaabd
-DATA constants<>+1208(SB)/8, $0x3f2aaabd3f2aaabd
-DATA constants<>+1216(SB)/8, $0x3f3172183f317218
-DATA constants<>+1224(SB)/8, $0x3f3172183f317218
-DATA constants<>+1232(SB)/8, $0x3f3172183f317218
-DATA constants<>+1240(SB)/8, $0x3f3172183f317218
-DATA constants<>+1248(SB)/8, $0x00095f619980c433
-DATA constants<>+1256(SB)/8, $0x00095f619980c433
-DATA constants<>+1264(SB)/8, $0x00095f619980c433
-DATA constants<>+1272(SB)/8, $0x00095f619980c433
-DATA constants<>+1280(SB)/8, $0x4330000000000000
-DATA constants<>+1288(SB)/8, $0x4330000000000000
-DATA constants<>+1296(SB)/8, $0x4330000000000000
-DATA constants<>+1304(SB)/8, $0x4330000000000000
-DATA constants<>+1312(SB)/8, $0x43300000000003ff
-DATA constants<>+1320(SB)/8, $0x43300000000003ff
-DATA constants<>+1328(SB)/8, $0x43300000000003ff
-DATA constants<>+1336(SB)/8, $0x43300000000003ff
-DATA constants<>+1344(SB)/8, $0x000fffffffffffff
-DATA constants<>+1352(SB)/8, $0x000fffffffffffff
-DATA constants<>+1360(SB)/8, $0x000fffffffffffff
-DATA constants<>+1368(SB)/8, $0x000fffffffffffff
-DATA constants<>+1376(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1384(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1392(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1400(SB)/8, $0x3fe6a09e667f3bcd
+// func kerngen_Softmax_3float64_avx2_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
+TEXT ·kerngen_Softmax_3float64_avx2_c8(SB), NOSPLIT, $0-40
+	// line 85 in 8 chains of 4 lanes, peel, early tail
+	MOVQ         $+0, AX
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+4
+	JLT          L1
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_2+16(FP), BX
+	ADDQ         BX, DX
+	LEAQ         -4(CX), SI
+	VPBROADCASTQ s_3+24(FP), Y0
+	VMULPD       (DX)(SI*8), Y0, Y1
+	MOVQ         index_1+8(FP), DI
+	VMULPD       (BX)(DI*8), Y0, Y2
+	LEAQ         -1(CX), R8
+	MOVQ         DX, R9
+	NEGQ         R9
+	ANDQ         $+31, R9
+	SHRQ         $0x03, R9
+	MOVQ         $+0, R10
+	CMPQ         R8, $+96
+	CMOVQLT      R10, R9
+	LEAQ         -32(CX), R8
+	CMPQ         R9, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 4 lanes
+	// dst[i] *= s
+	VMULPD  (DX)(R9*8), Y0, Y3
+	VMULPD  32(DX)(R9*8), Y0, Y4
+	VMULPD  64(DX)(R9*8), Y0, Y5
+	VMULPD  96(DX)(R9*8), Y0, Y6
+	VMULPD  128(DX)(R9*8), Y0, Y7
+	VMULPD  160(DX)(R9*8), Y0, Y8
+	VMULPD  192(DX)(R9*8), Y0, Y9
+	VMULPD  224(DX)(R9*8), Y0, Y10
+	VMOVDQU Y3, (DX)(R9*8)
+	VMOVDQU Y4, 32(DX)(R9*8)
+	VMOVDQU Y5, 64(DX)(R9*8)
+	VMOVDQU Y6, 96(DX)(R9*8)
+	VMOVDQU Y7, 128(DX)(R9*8)
+	VMOVDQU Y8, 160(DX)(R9*8)
+	VMOVDQU Y9, 192(DX)(R9*8)
+	VMOVDQU Y10, 224(DX)(R9*8)
+	ADDQ    $+32, R9
+	CMPQ    R9, R8
+	JLT     L4
+
+L3:
+	CMPQ R9, SI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPD  (DX)(R9*8), Y0, Y3
+	VMOVDQU Y3, (DX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, SI
+	JLT     L6
+
+L5:
+	VMOVDQU Y1, (DX)(SI*8)
+	VMOVDQU Y2, (BX)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ         $+0, DX
+	CMPQ         CX, $+4
+	CMOVQGE      DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_2+16(FP), BX
+	ADDQ         BX, DX
+	VPBROADCASTQ s_3+24(FP), Y0
+	CMPQ         AX, CX
+	JGE          L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (DX)(AX*8), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVQ        X1, (DX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+16(SB)/8, $0x0000000500000004
+DATA constants<>+24(SB)/8, $0x0000000700000006
+DATA constants<>+32(SB)/8, $0x0000000900000008
+DATA constants<>+40(SB)/8, $0x0000000b0000000a
+DATA constants<>+48(SB)/8, $0x0000000d0000000c
+DATA constants<>+56(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0xc2d15498c2d15498
+DATA constants<>+72(SB)/8, $0xc2d15498c2d15498
+DATA constants<>+80(SB)/8, $0xc2d15498c2d15498
+DATA constants<>+88(SB)/8, $0xc2d15498c2d15498
+DATA constants<>+96(SB)/8, $0x4b4000974b400097
+DATA constants<>+104(SB)/8, $0x4b4000974b400097
+DATA constants<>+112(SB)/8, $0x4b4000974b400097
+DATA constants<>+120(SB)/8, $0x4b4000974b400097
+DATA constants<>+128(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+136(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+144(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+152(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+160(SB)/8, $0x428f0000428f0000
+DATA constants<>+168(SB)/8, $0x428f0000428f0000
+DATA constants<>+176(SB)/8, $0x428f0000428f0000
+DATA constants<>+184(SB)/8, $0x428f0000428f0000
+DATA constants<>+192(SB)/8, $0xbf317200bf317200
+DATA constants<>+200(SB)/8, $0xbf317200bf317200
+DATA constants<>+208(SB)/8, $0xbf317200bf317200
+DATA constants<>+216(SB)/8, $0xbf317200bf317200
+DATA constants<>+224(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA constants<>+232(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA constants<>+240(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA constants<>+248(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA constants<>+256(SB)/8, $0x312b9d6c312b9d6c
+DATA constants<>+264(SB)/8, $0x312b9d6c312b9d6c
+DATA constants<>+272(SB)/8, $0x312b9d6c312b9d6c
+DATA constants<>+280(SB)/8, $0x312b9d6c312b9d6c
+DATA constants<>+288(SB)/8, $0x3007d13e3007d13e
+DATA constants<>+296(SB)/8, $0x3007d13e3007d13e
+DATA constants<>+304(SB)/8, $0x3007d13e3007d13e
+DATA constants<>+312(SB)/8, $0x3007d13e3007d13e
+DATA constants<>+320(SB)/8, $0x322aad3e322aad3e
+DATA constants<>+328(SB)/8, $0x322aad3e322aad3e
+DATA constants<>+336(SB)/8, $0x322aad3e322aad3e
+DATA constants<>+344(SB)/8, $0x322aad3e322aad3e
+DATA constants<>+352(SB)/8, $0x32fffee232fffee2
+DATA constants<>+360(SB)/8, $0x32fffee232fffee2
+DATA constants<>+368(SB)/8, $0x32fffee232fffee2
+DATA constants<>+376(SB)/8, $0x32fffee232fffee2
+DATA constants<>+384(SB)/8, $0x337ffffb337ffffb
+DATA constants<>+392(SB)/8, $0x337ffffb337ffffb
+DATA constants<>+400(SB)/8, $0x337ffffb337ffffb
+DATA constants<>+408(SB)/8, $0x337ffffb337ffffb
+DATA constants<>+416(SB)/8, $0x3380000033800000
+DATA constants<>+424(SB)/8, $0x3380000033800000
+DATA constants<>+432(SB)/8, $0x3380000033800000
+DATA constants<>+440(SB)/8, $0x3380000033800000
+DATA constants<>+448(SB)/8, $0x0000000100000000
+DATA constants<>+456(SB)/8, $0x0000000300000002
+DATA constants<>+464(SB)/8, $0x0000000500000004
+DATA constants<>+472(SB)/8, $0x0000000700000006
+DATA constants<>+480(SB)/8, $0x0000000000000000
+DATA constants<>+488(SB)/8, $0x0000000000000001
+DATA constants<>+496(SB)/8, $0x0000000000000002
+DATA constants<>+504(SB)/8, $0x0000000000000003
+DATA constants<>+512(SB)/8, $0x0000000000000004
+DATA constants<>+520(SB)/8, $0x0000000000000005
+DATA constants<>+528(SB)/8, $0x0000000000000006
+DATA constants<>+536(SB)/8, $0x0000000000000007
+DATA constants<>+544(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+552(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+560(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+568(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+576(SB)/8, $0x4085000000000000
+DATA constants<>+584(SB)/8, $0x4085000000000000
+DATA constants<>+592(SB)/8, $0x4085000000000000
+DATA constants<>+600(SB)/8, $0x4085000000000000
+DATA constants<>+608(SB)/8, $0x4338000000000434
+DATA constants<>+616(SB)/8, $0x4338000000000434
+DATA constants<>+624(SB)/8, $0x4338000000000434
+DATA constants<>+632(SB)/8, $0x4338000000000434
+DATA constants<>+640(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+648(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+656(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+664(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+672(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+680(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+688(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+696(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+704(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+712(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+720(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+728(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+736(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+744(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+752(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+760(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+768(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+776(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+784(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+792(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+800(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+808(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+816(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+824(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+832(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+840(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+848(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+856(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+864(SB)/8, $0xbfc555555555553e
+DATA constants<>+872(SB)/8, $0xbfc555555555553e
+DATA constants<>+880(SB)/8, $0xbfc555555555553e
+DATA constants<>+888(SB)/8, $0xbfc555555555553e
+DATA constants<>+896(SB)/8, $0x4000000000000000
+DATA constants<>+904(SB)/8, $0x4000000000000000
+DATA constants<>+912(SB)/8, $0x4000000000000000
+DATA constants<>+920(SB)/8, $0x4000000000000000
+DATA constants<>+928(SB)/8, $0x3ca0000000000000
+DATA constants<>+936(SB)/8, $0x3ca0000000000000
+DATA constants<>+944(SB)/8, $0x3ca0000000000000
+DATA constants<>+952(SB)/8, $0x3ca0000000000000
+DATA constants<>+960(SB)/8, $0x3cb0000000000000
+DATA constants<>+968(SB)/8, $0x3cb0000000000000
+DATA constants<>+976(SB)/8, $0x3cb0000000000000
+DATA constants<>+984(SB)/8, $0x3cb0000000000000
+DATA constants<>+992(SB)/8, $0x0000000000000000
+DATA constants<>+1000(SB)/8, $0x0000000000000001
+DATA constants<>+1008(SB)/8, $0x0000000000000002
+DATA constants<>+1016(SB)/8, $0x0000000000000003
+DATA constants<>+1024(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1032(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1040(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1048(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1056(SB)/8, $0x0080000000800000
+DATA constants<>+1064(SB)/8, $0x0080000000800000
+DATA constants<>+1072(SB)/8, $0x0080000000800000
+DATA constants<>+1080(SB)/8, $0x0080000000800000
+DATA constants<>+1088(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1096(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1104(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1112(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1120(SB)/8, $0xffffffffffffffff
+DATA constants<>+1128(SB)/8, $0xffffffffffffffff
+DATA constants<>+1136(SB)/8, $0xffffffffffffffff
+DATA constants<>+1144(SB)/8, $0xffffffffffffffff
+DATA constants<>+1152(SB)/8, $0x007fffff007fffff
+DATA constants<>+1160(SB)/8, $0x007fffff007fffff
+DATA constants<>+1168(SB)/8, $0x007fffff007fffff
+DATA constants<>+1176(SB)/8, $0x007fffff007fffff
+DATA constants<>+1184(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1192(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1200(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1208(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1216(SB)/8, $0x3f8000003f800000
+DATA constants<>+1224(SB)/8, $0x3f8000003f800000
+DATA constants<>+1232(SB)/8, $0x3f8000003f800000
+DATA constants<>+1240(SB)/8, $0x3f8000003f800000
+DATA constants<>+1248(SB)/8, $0x3eccaf6b3eccaf6b
+DATA constants<>+1256(SB)/8, $0x3eccaf6b3eccaf6b
+DATA constants<>+1264(SB)/8, $0x3eccaf6b3eccaf6b
+DATA constants<>+1272(SB)/8, $0x3eccaf6b3eccaf6b
+DATA constants<>+1280(SB)/8, $0x3e98f0443e98f044
+DATA constants<>+1288(SB)/8, $0x3e98f0443e98f044
+DATA constants<>+1296(SB)/8, $0x3e98f0443e98f044
+DATA constants<>+1304(SB)/8, $0x3e98f0443e98f044
+DATA constants<>+1312(SB)/8, $0x3f2aaabd3f2aaabd
+DATA constants<>+1320(SB)/8, $0x3f2aaabd3f2aaabd
+DATA constants<>+1328(SB)/8, $0x3f2aaabd3f2aaabd
+DATA constants<>+1336(SB)/8, $0x3f2aaabd3f2aaabd
+DATA constants<>+1344(SB)/8, $0x3f3172183f317218
+DATA constants<>+1352(SB)/8, $0x3f3172183f317218
+DATA constants<>+1360(SB)/8, $0x3f3172183f317218
+DATA constants<>+1368(SB)/8, $0x3f3172183f317218
+DATA constants<>+1376(SB)/8, $0x00095f619980c433
+DATA constants<>+1384(SB)/8, $0x00095f619980c433
+DATA constants<>+1392(SB)/8, $0x00095f619980c433
+DATA constants<>+1400(SB)/8, $0x00095f619980c433
 DATA constants<>+1408(SB)/8, $0x0010000000000000
 DATA constants<>+1416(SB)/8, $0x0010000000000000
 DATA constants<>+1424(SB)/8, $0x0010000000000000
@@ -6931,348 +11019,512 @@ DATA constants<>+1440(SB)/8, $0x001fffffffffffff
 DATA constants<>+1448(SB)/8, $0x001fffffffffffff
 DATA constants<>+1456(SB)/8, $0x001fffffffffffff
 DATA constants<>+1464(SB)/8, $0x001fffffffffffff
-DATA constants<>+1472(SB)/8, $0x3ff0000000000000
-DATA constants<>+1480(SB)/8, $0x3ff0000000000000
-DATA constants<>+1488(SB)/8, $0x3ff0000000000000
-DATA constants<>+1496(SB)/8, $0x3ff0000000000000
-DATA constants<>+1504(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+1512(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+1520(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+1528(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+1536(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+1544(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+1552(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+1560(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+1568(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+1576(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+1584(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+1592(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+1600(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+1608(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+1616(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+1624(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+1632(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+1640(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+1648(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+1656(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+1664(SB)/8, $0x3fd999999997ff18
-DATA constants<>+1672(SB)/8, $0x3fd999999997ff18
-DATA constants<>+1680(SB)/8, $0x3fd999999997ff18
-DATA constants<>+1688(SB)/8, $0x3fd999999997ff18
-DATA constants<>+1696(SB)/8, $0x3fe5555555555592
-DATA constants<>+1704(SB)/8, $0x3fe5555555555592
-DATA constants<>+1712(SB)/8, $0x3fe5555555555592
-DATA constants<>+1720(SB)/8, $0x3fe5555555555592
-DATA constants<>+1728(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1736(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1744(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1752(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1760(SB)/8, $0x4b4000004b400000
-DATA constants<>+1768(SB)/8, $0x4b4000004b400000
-DATA constants<>+1776(SB)/8, $0x4b4000004b400000
-DATA constants<>+1784(SB)/8, $0x4b4000004b400000
-DATA constants<>+1792(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1800(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1808(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1816(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1824(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1832(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1840(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1848(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+1856(SB)/8, $0xb4222168b4222168
-DATA constants<>+1864(SB)/8, $0xb4222168b4222168
-DATA constants<>+1872(SB)/8, $0xb4222168b4222168
-DATA constants<>+1880(SB)/8, $0xb4222168b4222168
-DATA constants<>+1888(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1896(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1904(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1912(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+1920(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1928(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1936(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1944(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1952(SB)/8, $0x4800000048000000
-DATA constants<>+1960(SB)/8, $0x4800000048000000
-DATA constants<>+1968(SB)/8, $0x4800000048000000
-DATA constants<>+1976(SB)/8, $0x4800000048000000
-DATA constants<>+1984(SB)/8, $0xb94fb744b94fb744
-DATA constants<>+1992(SB)/8, $0xb94fb744b94fb744
-DATA constants<>+2000(SB)/8, $0xb94fb744b94fb744
-DATA constants<>+2008(SB)/8, $0xb94fb744b94fb744
-DATA constants<>+2016(SB)/8, $0x362ecea2362ecea2
-DATA constants<>+2024(SB)/8, $0x362ecea2362ecea2
-DATA constants<>+2032(SB)/8, $0x362ecea2362ecea2
-DATA constants<>+2040(SB)/8, $0x362ecea2362ecea2
-DATA constants<>+2048(SB)/8, $0x3c0887693c088769
-DATA constants<>+2056(SB)/8, $0x3c0887693c088769
-DATA constants<>+2064(SB)/8, $0x3c0887693c088769
-DATA constants<>+2072(SB)/8, $0x3c0887693c088769
-DATA constants<>+2080(SB)/8, $0xbe2aaaa6be2aaaa6
-DATA constants<>+2088(SB)/8, $0xbe2aaaa6be2aaaa6
-DATA constants<>+2096(SB)/8, $0xbe2aaaa6be2aaaa6
-DATA constants<>+2104(SB)/8, $0xbe2aaaa6be2aaaa6
-DATA constants<>+2112(SB)/8, $0xbf800000bf800000
-DATA constants<>+2120(SB)/8, $0xbf800000bf800000
-DATA constants<>+2128(SB)/8, $0xbf800000bf800000
-DATA constants<>+2136(SB)/8, $0xbf800000bf800000
-DATA constants<>+2144(SB)/8, $0x0000000000000000
-DATA constants<>+2152(SB)/8, $0x0000000000000000
-DATA constants<>+2160(SB)/8, $0x0000000000000000
-DATA constants<>+2168(SB)/8, $0x0000000000000000
-DATA constants<>+2176(SB)/8, $0x4338000000000000
-DATA constants<>+2184(SB)/8, $0x4338000000000000
-DATA constants<>+2192(SB)/8, $0x4338000000000000
-DATA constants<>+2200(SB)/8, $0x4338000000000000
-DATA constants<>+2208(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+2216(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+2224(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+2232(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+2240(SB)/8, $0xc00921fb54442d18
-DATA constants<>+2248(SB)/8, $0xc00921fb54442d18
-DATA constants<>+2256(SB)/8, $0xc00921fb54442d18
-DATA constants<>+2264(SB)/8, $0xc00921fb54442d18
-DATA constants<>+2272(SB)/8, $0xbca1a62633145c06
-DATA constants<>+2280(SB)/8, $0xbca1a62633145c06
-DATA constants<>+2288(SB)/8, $0xbca1a62633145c06
-DATA constants<>+2296(SB)/8, $0xbca1a62633145c06
-DATA constants<>+2304(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+2312(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+2320(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+2328(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+2336(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2344(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2352(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2360(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2368(SB)/8, $0x4270000000000000
-DATA constants<>+2376(SB)/8, $0x4270000000000000
-DATA constants<>+2384(SB)/8, $0x4270000000000000
-DATA constants<>+2392(SB)/8, $0x4270000000000000
-DATA constants<>+2400(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+2408(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+2416(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+2424(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+2432(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+2440(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+2448(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+2456(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+2464(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+2472(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+2480(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+2488(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+2496(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+2504(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+2512(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+2520(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+2528(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+2536(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+2544(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+2552(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+2560(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+2568(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+2576(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+2584(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+2592(SB)/8, $0x3f811111111110c9
-DATA constants<>+2600(SB)/8, $0x3f811111111110c9
-DATA constants<>+2608(SB)/8, $0x3f811111111110c9
-DATA constants<>+2616(SB)/8, $0x3f811111111110c9
-DATA constants<>+2624(SB)/8, $0xbfc5555555555555
-DATA constants<>+2632(SB)/8, $0xbfc5555555555555
-DATA constants<>+2640(SB)/8, $0xbfc5555555555555
-DATA constants<>+2648(SB)/8, $0xbfc5555555555555
-DATA constants<>+2656(SB)/8, $0xbff0000000000000
-DATA constants<>+2664(SB)/8, $0xbff0000000000000
-DATA constants<>+2672(SB)/8, $0xbff0000000000000
-DATA constants<>+2680(SB)/8, $0xbff0000000000000
-DATA constants<>+2688(SB)/8, $0x3f0000003f000000
-DATA constants<>+2696(SB)/8, $0x3f0000003f000000
-DATA constants<>+2704(SB)/8, $0x3f0000003f000000
-DATA constants<>+2712(SB)/8, $0x3f0000003f000000
-DATA constants<>+2720(SB)/8, $0x3fe0000000000000
-DATA constants<>+2728(SB)/8, $0x3fe0000000000000
-DATA constants<>+2736(SB)/8, $0x3fe0000000000000
-DATA constants<>+2744(SB)/8, $0x3fe0000000000000
-DATA constants<>+2752(SB)/8, $0x4120000041200000
-DATA constants<>+2760(SB)/8, $0x4120000041200000
-DATA constants<>+2768(SB)/8, $0x4120000041200000
-DATA constants<>+2776(SB)/8, $0x4120000041200000
-DATA constants<>+2784(SB)/8, $0xc1200000c1200000
-DATA constants<>+2792(SB)/8, $0xc1200000c1200000
-DATA constants<>+2800(SB)/8, $0xc1200000c1200000
-DATA constants<>+2808(SB)/8, $0xc1200000c1200000
-DATA constants<>+2816(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+2824(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+2832(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+2840(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+2848(SB)/8, $0x4038aa3b4038aa3b
-DATA constants<>+2856(SB)/8, $0x4038aa3b4038aa3b
-DATA constants<>+2864(SB)/8, $0x4038aa3b4038aa3b
-DATA constants<>+2872(SB)/8, $0x4038aa3b4038aa3b
-DATA constants<>+2880(SB)/8, $0xbeb17218beb17218
-DATA constants<>+2888(SB)/8, $0xbeb17218beb17218
-DATA constants<>+2896(SB)/8, $0xbeb17218beb17218
-DATA constants<>+2904(SB)/8, $0xbeb17218beb17218
-DATA constants<>+2912(SB)/8, $0x3e0882d13e0882d1
-DATA constants<>+2920(SB)/8, $0x3e0882d13e0882d1
-DATA constants<>+2928(SB)/8, $0x3e0882d13e0882d1
-DATA constants<>+2936(SB)/8, $0x3e0882d13e0882d1
-DATA constants<>+2944(SB)/8, $0xbd57f0c5bd57f0c5
-DATA constants<>+2952(SB)/8, $0xbd57f0c5bd57f0c5
-DATA constants<>+2960(SB)/8, $0xbd57f0c5bd57f0c5
-DATA constants<>+2968(SB)/8, $0xbd57f0c5bd57f0c5
-DATA constants<>+2976(SB)/8, $0xbeaaaaa7beaaaaa7
-DATA constants<>+2984(SB)/8, $0xbeaaaaa7beaaaaa7
-DATA constants<>+2992(SB)/8, $0xbeaaaaa7beaaaaa7
-DATA constants<>+3000(SB)/8, $0xbeaaaaa7beaaaaa7
-DATA constants<>+3008(SB)/8, $0x4034000000000000
-DATA constants<>+3016(SB)/8, $0x4034000000000000
-DATA constants<>+3024(SB)/8, $0x4034000000000000
-DATA constants<>+3032(SB)/8, $0x4034000000000000
-DATA constants<>+3040(SB)/8, $0xc034000000000000
-DATA constants<>+3048(SB)/8, $0xc034000000000000
-DATA constants<>+3056(SB)/8, $0xc034000000000000
-DATA constants<>+3064(SB)/8, $0xc034000000000000
-DATA constants<>+3072(SB)/8, $0x43380000000003ff
-DATA constants<>+3080(SB)/8, $0x43380000000003ff
-DATA constants<>+3088(SB)/8, $0x43380000000003ff
-DATA constants<>+3096(SB)/8, $0x43380000000003ff
-DATA constants<>+3104(SB)/8, $0x40071547652b82fe
-DATA constants<>+3112(SB)/8, $0x40071547652b82fe
-DATA constants<>+3120(SB)/8, $0x40071547652b82fe
-DATA constants<>+3128(SB)/8, $0x40071547652b82fe
-DATA constants<>+3136(SB)/8, $0xbfd62e42fefa39ef
-DATA constants<>+3144(SB)/8, $0xbfd62e42fefa39ef
-DATA constants<>+3152(SB)/8, $0xbfd62e42fefa39ef
-DATA constants<>+3160(SB)/8, $0xbfd62e42fefa39ef
-DATA constants<>+3168(SB)/8, $0xbf8223c6fb7aa3d7
-DATA constants<>+3176(SB)/8, $0xbf8223c6fb7aa3d7
-DATA constants<>+3184(SB)/8, $0xbf8223c6fb7aa3d7
-DATA constants<>+3192(SB)/8, $0xbf8223c6fb7aa3d7
-DATA constants<>+3200(SB)/8, $0x3f6c382d05dca390
-DATA constants<>+3208(SB)/8, $0x3f6c382d05dca390
-DATA constants<>+3216(SB)/8, $0x3f6c382d05dca390
-DATA constants<>+3224(SB)/8, $0x3f6c382d05dca390
-DATA constants<>+3232(SB)/8, $0x3f9664ec9cb9a93b
-DATA constants<>+3240(SB)/8, $0x3f9664ec9cb9a93b
-DATA constants<>+3248(SB)/8, $0x3f9664ec9cb9a93b
-DATA constants<>+3256(SB)/8, $0x3f9664ec9cb9a93b
-DATA constants<>+3264(SB)/8, $0xbfaba1ba116b95a6
-DATA constants<>+3272(SB)/8, $0xbfaba1ba116b95a6
-DATA constants<>+3280(SB)/8, $0xbfaba1ba116b95a6
-DATA constants<>+3288(SB)/8, $0xbfaba1ba116b95a6
-DATA constants<>+3296(SB)/8, $0x3fc11111110e0986
-DATA constants<>+3304(SB)/8, $0x3fc11111110e0986
-DATA constants<>+3312(SB)/8, $0x3fc11111110e0986
-DATA constants<>+3320(SB)/8, $0x3fc11111110e0986
-DATA constants<>+3328(SB)/8, $0xbfd55555555554bc
-DATA constants<>+3336(SB)/8, $0xbfd55555555554bc
-DATA constants<>+3344(SB)/8, $0xbfd55555555554bc
-DATA constants<>+3352(SB)/8, $0xbfd55555555554bc
-DATA constants<>+3360(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3368(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3376(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3384(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3392(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3400(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3408(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3416(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3424(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3432(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3440(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3448(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3456(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3464(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3472(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3480(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3488(SB)/8, $0x3325706033257060
-DATA constants<>+3496(SB)/8, $0x3325706033257060
-DATA constants<>+3504(SB)/8, $0x3325706033257060
-DATA constants<>+3512(SB)/8, $0x3325706033257060
-DATA constants<>+3520(SB)/8, $0xc0000000c0000000
-DATA constants<>+3528(SB)/8, $0xc0000000c0000000
-DATA constants<>+3536(SB)/8, $0xc0000000c0000000
-DATA constants<>+3544(SB)/8, $0xc0000000c0000000
-DATA constants<>+3552(SB)/8, $0x4b4000184b400018
-DATA constants<>+3560(SB)/8, $0x4b4000184b400018
-DATA constants<>+3568(SB)/8, $0x4b4000184b400018
-DATA constants<>+3576(SB)/8, $0x4b4000184b400018
-DATA constants<>+3584(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3592(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3600(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3608(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3616(SB)/8, $0x301e7539301e7539
-DATA constants<>+3624(SB)/8, $0x301e7539301e7539
-DATA constants<>+3632(SB)/8, $0x301e7539301e7539
-DATA constants<>+3640(SB)/8, $0x301e7539301e7539
-DATA constants<>+3648(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3656(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3664(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3672(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3680(SB)/8, $0x31635b5231635b52
-DATA constants<>+3688(SB)/8, $0x31635b5231635b52
-DATA constants<>+3696(SB)/8, $0x31635b5231635b52
-DATA constants<>+3704(SB)/8, $0x31635b5231635b52
-DATA constants<>+3712(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3720(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3728(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3736(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3744(SB)/8, $0x3331721533317215
-DATA constants<>+3752(SB)/8, $0x3331721533317215
-DATA constants<>+3760(SB)/8, $0x3331721533317215
-DATA constants<>+3768(SB)/8, $0x3331721533317215
-DATA constants<>+3776(SB)/8, $0x8000000080000000
-DATA constants<>+3784(SB)/8, $0x8000000080000000
-DATA constants<>+3792(SB)/8, $0x8000000080000000
-DATA constants<>+3800(SB)/8, $0x8000000080000000
-DATA constants<>+3808(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+3816(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+3824(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+3832(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+3840(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+3848(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+3856(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+3864(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+3872(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+3880(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+3888(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+3896(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+3904(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+3912(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+3920(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+3928(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+3936(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+3944(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+3952(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+3960(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+3968(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+3976(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+3984(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+3992(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4000(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4008(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4016(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4024(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4032(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4040(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4048(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4056(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4064(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4072(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4080(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4088(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4096(SB)/8, $0xc000000000000000
-DATA constants<>+4104(SB)/8, $0xc000000000000000
-DATA constants<>+4112(SB)/8, $0xc000000000000000
-DATA constants<>+4120(SB)/8, $0xc000000000000000
-DATA constants<>+4128(SB)/8, $0x4338000000000035
-DATA constants<>+4136(SB)/8, $0x4338000000000035
-DATA constants<>+4144(SB)/8, $0x4338000000000035
-DATA constants<>+4152(SB)/8, $0x4338000000000035
-DATA constants<>+4160(SB)/8, $0x408fe80000000000
-DATA constants<>+4168(SB)/8, $0x408fe80000000000
-DATA constants<>+4176(SB)/8, $0x408fe80000000000
-DATA constants<>+4184(SB)/8, $0x408fe80000000000
-DATA constants<>+4192(SB)/8, $0x8000000000000000
-DATA constants<>+4200(SB)/8, $0x8000000000000000
-DATA constants<>+4208(SB)/8, $0x8000000000000000
-DATA constants<>+4216(SB)/8, $0x8000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $4224
+DATA constants<>+1472(SB)/8, $0x4330000000000000
+DATA constants<>+1480(SB)/8, $0x4330000000000000
+DATA constants<>+1488(SB)/8, $0x4330000000000000
+DATA constants<>+1496(SB)/8, $0x4330000000000000
+DATA constants<>+1504(SB)/8, $0x43300000000003ff
+DATA constants<>+1512(SB)/8, $0x43300000000003ff
+DATA constants<>+1520(SB)/8, $0x43300000000003ff
+DATA constants<>+1528(SB)/8, $0x43300000000003ff
+DATA constants<>+1536(SB)/8, $0x000fffffffffffff
+DATA constants<>+1544(SB)/8, $0x000fffffffffffff
+DATA constants<>+1552(SB)/8, $0x000fffffffffffff
+DATA constants<>+1560(SB)/8, $0x000fffffffffffff
+DATA constants<>+1568(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1576(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1584(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1592(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1600(SB)/8, $0x3ff0000000000000
+DATA constants<>+1608(SB)/8, $0x3ff0000000000000
+DATA constants<>+1616(SB)/8, $0x3ff0000000000000
+DATA constants<>+1624(SB)/8, $0x3ff0000000000000
+DATA constants<>+1632(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+1640(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+1648(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+1656(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+1664(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+1672(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+1680(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+1688(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+1696(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+1704(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+1712(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+1720(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+1728(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+1736(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+1744(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+1752(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+1760(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+1768(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+1776(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+1784(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+1792(SB)/8, $0x3fd999999997ff18
+DATA constants<>+1800(SB)/8, $0x3fd999999997ff18
+DATA constants<>+1808(SB)/8, $0x3fd999999997ff18
+DATA constants<>+1816(SB)/8, $0x3fd999999997ff18
+DATA constants<>+1824(SB)/8, $0x3fe5555555555592
+DATA constants<>+1832(SB)/8, $0x3fe5555555555592
+DATA constants<>+1840(SB)/8, $0x3fe5555555555592
+DATA constants<>+1848(SB)/8, $0x3fe5555555555592
+DATA constants<>+1856(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1864(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1872(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1880(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+1888(SB)/8, $0x4b4000004b400000
+DATA constants<>+1896(SB)/8, $0x4b4000004b400000
+DATA constants<>+1904(SB)/8, $0x4b4000004b400000
+DATA constants<>+1912(SB)/8, $0x4b4000004b400000
+DATA constants<>+1920(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1928(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1936(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1944(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1952(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1960(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1968(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1976(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+1984(SB)/8, $0xb4222168b4222168
+DATA constants<>+1992(SB)/8, $0xb4222168b4222168
+DATA constants<>+2000(SB)/8, $0xb4222168b4222168
+DATA constants<>+2008(SB)/8, $0xb4222168b4222168
+DATA constants<>+2016(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+2024(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+2032(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+2040(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+2048(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2056(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2064(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2072(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2080(SB)/8, $0x4800000048000000
+DATA constants<>+2088(SB)/8, $0x4800000048000000
+DATA constants<>+2096(SB)/8, $0x4800000048000000
+DATA constants<>+2104(SB)/8, $0x4800000048000000
+DATA constants<>+2112(SB)/8, $0xb94fb744b94fb744
+DATA constants<>+2120(SB)/8, $0xb94fb744b94fb744
+DATA constants<>+2128(SB)/8, $0xb94fb744b94fb744
+DATA constants<>+2136(SB)/8, $0xb94fb744b94fb744
+DATA constants<>+2144(SB)/8, $0x362ecea2362ecea2
+DATA constants<>+2152(SB)/8, $0x362ecea2362ecea2
+DATA constants<>+2160(SB)/8, $0x362ecea2362ecea2
+DATA constants<>+2168(SB)/8, $0x362ecea2362ecea2
+DATA constants<>+2176(SB)/8, $0x3c0887693c088769
+DATA constants<>+2184(SB)/8, $0x3c0887693c088769
+DATA constants<>+2192(SB)/8, $0x3c0887693c088769
+DATA constants<>+2200(SB)/8, $0x3c0887693c088769
+DATA constants<>+2208(SB)/8, $0xbe2aaaa6be2aaaa6
+DATA constants<>+2216(SB)/8, $0xbe2aaaa6be2aaaa6
+DATA constants<>+2224(SB)/8, $0xbe2aaaa6be2aaaa6
+DATA constants<>+2232(SB)/8, $0xbe2aaaa6be2aaaa6
+DATA constants<>+2240(SB)/8, $0x0000000000000000
+DATA constants<>+2248(SB)/8, $0x0000000000000000
+DATA constants<>+2256(SB)/8, $0x0000000000000000
+DATA constants<>+2264(SB)/8, $0x0000000000000000
+DATA constants<>+2272(SB)/8, $0xbf800000bf800000
+DATA constants<>+2280(SB)/8, $0xbf800000bf800000
+DATA constants<>+2288(SB)/8, $0xbf800000bf800000
+DATA constants<>+2296(SB)/8, $0xbf800000bf800000
+DATA constants<>+2304(SB)/8, $0x4338000000000000
+DATA constants<>+2312(SB)/8, $0x4338000000000000
+DATA constants<>+2320(SB)/8, $0x4338000000000000
+DATA constants<>+2328(SB)/8, $0x4338000000000000
+DATA constants<>+2336(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2344(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2352(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2360(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2368(SB)/8, $0xc00921fb54442d18
+DATA constants<>+2376(SB)/8, $0xc00921fb54442d18
+DATA constants<>+2384(SB)/8, $0xc00921fb54442d18
+DATA constants<>+2392(SB)/8, $0xc00921fb54442d18
+DATA constants<>+2400(SB)/8, $0xbca1a62633145c06
+DATA constants<>+2408(SB)/8, $0xbca1a62633145c06
+DATA constants<>+2416(SB)/8, $0xbca1a62633145c06
+DATA constants<>+2424(SB)/8, $0xbca1a62633145c06
+DATA constants<>+2432(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+2440(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+2448(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+2456(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+2464(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2472(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2480(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2488(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2496(SB)/8, $0x4270000000000000
+DATA constants<>+2504(SB)/8, $0x4270000000000000
+DATA constants<>+2512(SB)/8, $0x4270000000000000
+DATA constants<>+2520(SB)/8, $0x4270000000000000
+DATA constants<>+2528(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+2536(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+2544(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+2552(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+2560(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+2568(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+2576(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+2584(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+2592(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+2600(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+2608(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+2616(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+2624(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+2632(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+2640(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+2648(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+2656(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+2664(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+2672(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+2680(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+2688(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+2696(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+2704(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+2712(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+2720(SB)/8, $0x3f811111111110c9
+DATA constants<>+2728(SB)/8, $0x3f811111111110c9
+DATA constants<>+2736(SB)/8, $0x3f811111111110c9
+DATA constants<>+2744(SB)/8, $0x3f811111111110c9
+DATA constants<>+2752(SB)/8, $0xbfc5555555555555
+DATA constants<>+2760(SB)/8, $0xbfc5555555555555
+DATA constants<>+2768(SB)/8, $0xbfc5555555555555
+DATA constants<>+2776(SB)/8, $0xbfc5555555555555
+DATA constants<>+2784(SB)/8, $0xbff0000000000000
+DATA constants<>+2792(SB)/8, $0xbff0000000000000
+DATA constants<>+2800(SB)/8, $0xbff0000000000000
+DATA constants<>+2808(SB)/8, $0xbff0000000000000
+DATA constants<>+2816(SB)/8, $0x3f0000003f000000
+DATA constants<>+2824(SB)/8, $0x3f0000003f000000
+DATA constants<>+2832(SB)/8, $0x3f0000003f000000
+DATA constants<>+2840(SB)/8, $0x3f0000003f000000
+DATA constants<>+2848(SB)/8, $0x3fe0000000000000
+DATA constants<>+2856(SB)/8, $0x3fe0000000000000
+DATA constants<>+2864(SB)/8, $0x3fe0000000000000
+DATA constants<>+2872(SB)/8, $0x3fe0000000000000
+DATA constants<>+2880(SB)/8, $0x4120000041200000
+DATA constants<>+2888(SB)/8, $0x4120000041200000
+DATA constants<>+2896(SB)/8, $0x4120000041200000
+DATA constants<>+2904(SB)/8, $0x4120000041200000
+DATA constants<>+2912(SB)/8, $0xc1200000c1200000
+DATA constants<>+2920(SB)/8, $0xc1200000c1200000
+DATA constants<>+2928(SB)/8, $0xc1200000c1200000
+DATA constants<>+2936(SB)/8, $0xc1200000c1200000
+DATA constants<>+2944(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+2952(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+2960(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+2968(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+2976(SB)/8, $0x4038aa3b4038aa3b
+DATA constants<>+2984(SB)/8, $0x4038aa3b4038aa3b
+DATA constants<>+2992(SB)/8, $0x4038aa3b4038aa3b
+DATA constants<>+3000(SB)/8, $0x4038aa3b4038aa3b
+DATA constants<>+3008(SB)/8, $0xbeb17218beb17218
+DATA constants<>+3016(SB)/8, $0xbeb17218beb17218
+DATA constants<>+3024(SB)/8, $0xbeb17218beb17218
+DATA constants<>+3032(SB)/8, $0xbeb17218beb17218
+DATA constants<>+3040(SB)/8, $0x3e0882d13e0882d1
+DATA constants<>+3048(SB)/8, $0x3e0882d13e0882d1
+DATA constants<>+3056(SB)/8, $0x3e0882d13e0882d1
+DATA constants<>+3064(SB)/8, $0x3e0882d13e0882d1
+DATA constants<>+3072(SB)/8, $0xbd57f0c5bd57f0c5
+DATA constants<>+3080(SB)/8, $0xbd57f0c5bd57f0c5
+DATA constants<>+3088(SB)/8, $0xbd57f0c5bd57f0c5
+DATA constants<>+3096(SB)/8, $0xbd57f0c5bd57f0c5
+DATA constants<>+3104(SB)/8, $0xbeaaaaa7beaaaaa7
+DATA constants<>+3112(SB)/8, $0xbeaaaaa7beaaaaa7
+DATA constants<>+3120(SB)/8, $0xbeaaaaa7beaaaaa7
+DATA constants<>+3128(SB)/8, $0xbeaaaaa7beaaaaa7
+DATA constants<>+3136(SB)/8, $0x4034000000000000
+DATA constants<>+3144(SB)/8, $0x4034000000000000
+DATA constants<>+3152(SB)/8, $0x4034000000000000
+DATA constants<>+3160(SB)/8, $0x4034000000000000
+DATA constants<>+3168(SB)/8, $0xc034000000000000
+DATA constants<>+3176(SB)/8, $0xc034000000000000
+DATA constants<>+3184(SB)/8, $0xc034000000000000
+DATA constants<>+3192(SB)/8, $0xc034000000000000
+DATA constants<>+3200(SB)/8, $0x43380000000003ff
+DATA constants<>+3208(SB)/8, $0x43380000000003ff
+DATA constants<>+3216(SB)/8, $0x43380000000003ff
+DATA constants<>+3224(SB)/8, $0x43380000000003ff
+DATA constants<>+3232(SB)/8, $0x40071547652b82fe
+DATA constants<>+3240(SB)/8, $0x40071547652b82fe
+DATA constants<>+3248(SB)/8, $0x40071547652b82fe
+DATA constants<>+3256(SB)/8, $0x40071547652b82fe
+DATA constants<>+3264(SB)/8, $0xbfd62e42fefa39ef
+DATA constants<>+3272(SB)/8, $0xbfd62e42fefa39ef
+DATA constants<>+3280(SB)/8, $0xbfd62e42fefa39ef
+DATA constants<>+3288(SB)/8, $0xbfd62e42fefa39ef
+DATA constants<>+3296(SB)/8, $0xbf8223c6fb7aa3d7
+DATA constants<>+3304(SB)/8, $0xbf8223c6fb7aa3d7
+DATA constants<>+3312(SB)/8, $0xbf8223c6fb7aa3d7
+DATA constants<>+3320(SB)/8, $0xbf8223c6fb7aa3d7
+DATA constants<>+3328(SB)/8, $0x3f6c382d05dca390
+DATA constants<>+3336(SB)/8, $0x3f6c382d05dca390
+DATA constants<>+3344(SB)/8, $0x3f6c382d05dca390
+DATA constants<>+3352(SB)/8, $0x3f6c382d05dca390
+DATA constants<>+3360(SB)/8, $0x3f9664ec9cb9a93b
+DATA constants<>+3368(SB)/8, $0x3f9664ec9cb9a93b
+DATA constants<>+3376(SB)/8, $0x3f9664ec9cb9a93b
+DATA constants<>+3384(SB)/8, $0x3f9664ec9cb9a93b
+DATA constants<>+3392(SB)/8, $0xbfaba1ba116b95a6
+DATA constants<>+3400(SB)/8, $0xbfaba1ba116b95a6
+DATA constants<>+3408(SB)/8, $0xbfaba1ba116b95a6
+DATA constants<>+3416(SB)/8, $0xbfaba1ba116b95a6
+DATA constants<>+3424(SB)/8, $0x3fc11111110e0986
+DATA constants<>+3432(SB)/8, $0x3fc11111110e0986
+DATA constants<>+3440(SB)/8, $0x3fc11111110e0986
+DATA constants<>+3448(SB)/8, $0x3fc11111110e0986
+DATA constants<>+3456(SB)/8, $0xbfd55555555554bc
+DATA constants<>+3464(SB)/8, $0xbfd55555555554bc
+DATA constants<>+3472(SB)/8, $0xbfd55555555554bc
+DATA constants<>+3480(SB)/8, $0xbfd55555555554bc
+DATA constants<>+3488(SB)/8, $0x8000000080000000
+DATA constants<>+3496(SB)/8, $0x8000000080000000
+DATA constants<>+3504(SB)/8, $0x8000000080000000
+DATA constants<>+3512(SB)/8, $0x8000000080000000
+DATA constants<>+3520(SB)/8, $0x8000000080000000
+DATA constants<>+3528(SB)/8, $0x8000000080000000
+DATA constants<>+3536(SB)/8, $0x8000000080000000
+DATA constants<>+3544(SB)/8, $0x8000000080000000
+DATA constants<>+3552(SB)/8, $0x8000000080000000
+DATA constants<>+3560(SB)/8, $0x8000000080000000
+DATA constants<>+3568(SB)/8, $0x8000000080000000
+DATA constants<>+3576(SB)/8, $0x8000000080000000
+DATA constants<>+3584(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3592(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3600(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3608(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3616(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3624(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3632(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3640(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3648(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3656(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3664(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3672(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3680(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3688(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3696(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3704(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3712(SB)/8, $0x3325706033257060
+DATA constants<>+3720(SB)/8, $0x3325706033257060
+DATA constants<>+3728(SB)/8, $0x3325706033257060
+DATA constants<>+3736(SB)/8, $0x3325706033257060
+DATA constants<>+3744(SB)/8, $0xc0000000c0000000
+DATA constants<>+3752(SB)/8, $0xc0000000c0000000
+DATA constants<>+3760(SB)/8, $0xc0000000c0000000
+DATA constants<>+3768(SB)/8, $0xc0000000c0000000
+DATA constants<>+3776(SB)/8, $0x4b4000184b400018
+DATA constants<>+3784(SB)/8, $0x4b4000184b400018
+DATA constants<>+3792(SB)/8, $0x4b4000184b400018
+DATA constants<>+3800(SB)/8, $0x4b4000184b400018
+DATA constants<>+3808(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3816(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3824(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3832(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3840(SB)/8, $0x301e7539301e7539
+DATA constants<>+3848(SB)/8, $0x301e7539301e7539
+DATA constants<>+3856(SB)/8, $0x301e7539301e7539
+DATA constants<>+3864(SB)/8, $0x301e7539301e7539
+DATA constants<>+3872(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3880(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3888(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3896(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3904(SB)/8, $0x31635b5231635b52
+DATA constants<>+3912(SB)/8, $0x31635b5231635b52
+DATA constants<>+3920(SB)/8, $0x31635b5231635b52
+DATA constants<>+3928(SB)/8, $0x31635b5231635b52
+DATA constants<>+3936(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3944(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3952(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3960(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3968(SB)/8, $0x3331721533317215
+DATA constants<>+3976(SB)/8, $0x3331721533317215
+DATA constants<>+3984(SB)/8, $0x3331721533317215
+DATA constants<>+3992(SB)/8, $0x3331721533317215
+DATA constants<>+4000(SB)/8, $0x8000000000000000
+DATA constants<>+4008(SB)/8, $0x8000000000000000
+DATA constants<>+4016(SB)/8, $0x8000000000000000
+DATA constants<>+4024(SB)/8, $0x8000000000000000
+DATA constants<>+4032(SB)/8, $0x8000000000000000
+DATA constants<>+4040(SB)/8, $0x8000000000000000
+DATA constants<>+4048(SB)/8, $0x8000000000000000
+DATA constants<>+4056(SB)/8, $0x8000000000000000
+DATA constants<>+4064(SB)/8, $0x8000000000000000
+DATA constants<>+4072(SB)/8, $0x8000000000000000
+DATA constants<>+4080(SB)/8, $0x8000000000000000
+DATA constants<>+4088(SB)/8, $0x8000000000000000
+DATA constants<>+4096(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4104(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4112(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4120(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4128(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4136(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4144(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4152(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4160(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4168(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4176(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4184(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4192(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4200(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4208(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4216(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4224(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4232(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4240(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4248(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4256(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4264(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4272(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4280(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4288(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4296(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4304(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4312(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4320(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4328(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4336(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4344(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4352(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4360(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4368(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4376(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4384(SB)/8, $0xc000000000000000
+DATA constants<>+4392(SB)/8, $0xc000000000000000
+DATA constants<>+4400(SB)/8, $0xc000000000000000
+DATA constants<>+4408(SB)/8, $0xc000000000000000
+DATA constants<>+4416(SB)/8, $0x4338000000000035
+DATA constants<>+4424(SB)/8, $0x4338000000000035
+DATA constants<>+4432(SB)/8, $0x4338000000000035
+DATA constants<>+4440(SB)/8, $0x4338000000000035
+DATA constants<>+4448(SB)/8, $0x408fe80000000000
+DATA constants<>+4456(SB)/8, $0x408fe80000000000
+DATA constants<>+4464(SB)/8, $0x408fe80000000000
+DATA constants<>+4472(SB)/8, $0x408fe80000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $4480
+
+DATA words<>+0(SB)/8, $0xc2d15498c2d15498
+DATA words<>+8(SB)/8, $0x4b4000974b400097
+DATA words<>+16(SB)/8, $0x428f0000428f0000
+DATA words<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA words<>+32(SB)/8, $0xbf317200bf317200
+DATA words<>+40(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA words<>+48(SB)/8, $0x3007d13e3007d13e
+DATA words<>+56(SB)/8, $0x312b9d6c312b9d6c
+DATA words<>+64(SB)/8, $0x322aad3e322aad3e
+DATA words<>+72(SB)/8, $0x32fffee232fffee2
+DATA words<>+80(SB)/8, $0x337ffffb337ffffb
+DATA words<>+88(SB)/8, $0x3380000033800000
+DATA words<>+96(SB)/8, $0xc0874e9c65eceee0
+DATA words<>+104(SB)/8, $0x4338000000000434
+DATA words<>+112(SB)/8, $0x4000000000000000
+DATA words<>+120(SB)/8, $0x4085000000000000
+DATA words<>+128(SB)/8, $0x3ff71547652b82fe
+DATA words<>+136(SB)/8, $0xbfe62e42fefa3800
+DATA words<>+144(SB)/8, $0xbd2ef35793c76730
+DATA words<>+152(SB)/8, $0xbe66376052f9cf29
+DATA words<>+160(SB)/8, $0x3ebbbd41b2dbced7
+DATA words<>+168(SB)/8, $0xbf11566aaf1f14f5
+DATA words<>+176(SB)/8, $0x3f66c16c16bebb9d
+DATA words<>+184(SB)/8, $0xbfc555555555553e
+DATA words<>+192(SB)/8, $0x3cb0000000000000
+DATA words<>+200(SB)/8, $0x3ca0000000000000
+DATA words<>+208(SB)/8, $0x3f8000003f800000
+DATA words<>+216(SB)/8, $0x00ffffff00ffffff
+DATA words<>+224(SB)/8, $0xc0cafb0dc0cafb0d
+DATA words<>+232(SB)/8, $0x007fffff007fffff
+DATA words<>+240(SB)/8, $0x3f3504f33f3504f3
+DATA words<>+248(SB)/8, $0x3e98f0443e98f044
+DATA words<>+256(SB)/8, $0x3eccaf6b3eccaf6b
+DATA words<>+264(SB)/8, $0x3f2aaabd3f2aaabd
+DATA words<>+272(SB)/8, $0x3f3172183f317218
+DATA words<>+280(SB)/8, $0x0080000000800000
+DATA words<>+288(SB)/8, $0x3ff0000000000000
+DATA words<>+296(SB)/8, $0x001fffffffffffff
+DATA words<>+304(SB)/8, $0x00095f619980c433
+DATA words<>+312(SB)/8, $0x4330000000000000
+DATA words<>+320(SB)/8, $0x43300000000003ff
+DATA words<>+328(SB)/8, $0x000fffffffffffff
+DATA words<>+336(SB)/8, $0x3fe6a09e667f3bcd
+DATA words<>+344(SB)/8, $0x3fc2f040cf911842
+DATA words<>+352(SB)/8, $0x3fc39a1e215b02df
+DATA words<>+360(SB)/8, $0x3fc74663d1ffa410
+DATA words<>+368(SB)/8, $0x3fcc71c5213abfad
+DATA words<>+376(SB)/8, $0x3fd24924941e1bba
+DATA words<>+384(SB)/8, $0x3fd999999997ff18
+DATA words<>+392(SB)/8, $0x3fe5555555555592
+DATA words<>+400(SB)/8, $0x3fe62e42fefa39ef
+DATA words<>+408(SB)/8, $0x0010000000000000
+DATA words<>+416(SB)/8, $0x4b4000004b400000
+DATA words<>+424(SB)/8, $0xbf800000bf800000
+DATA words<>+432(SB)/8, $0x3ea2f9833ea2f983
+DATA words<>+440(SB)/8, $0xc0490fdac0490fda
+DATA words<>+448(SB)/8, $0xb4222168b4222168
+DATA words<>+456(SB)/8, $0xa84234c5a84234c5
+DATA words<>+464(SB)/8, $0x362ecea2362ecea2
+DATA words<>+472(SB)/8, $0xb94fb744b94fb744
+DATA words<>+480(SB)/8, $0x3c0887693c088769
+DATA words<>+488(SB)/8, $0xbe2aaaa6be2aaaa6
+DATA words<>+496(SB)/8, $0x0000000000000000
+DATA words<>+504(SB)/8, $0x7fffffff7fffffff
+DATA words<>+512(SB)/8, $0x4800000048000000
+DATA words<>+520(SB)/8, $0x4338000000000000
+DATA words<>+528(SB)/8, $0xbff0000000000000
+DATA words<>+536(SB)/8, $0x3fd45f306dc9c883
+DATA words<>+544(SB)/8, $0xc00921fb54442d18
+DATA words<>+552(SB)/8, $0xbca1a62633145c06
+DATA words<>+560(SB)/8, $0xb95c1cd129024e09
+DATA words<>+568(SB)/8, $0x3ce883bd368093bf
+DATA words<>+576(SB)/8, $0xbd6ae43da4fd234e
+DATA words<>+584(SB)/8, $0x3de6123ce4a15cba
+DATA words<>+592(SB)/8, $0xbe5ae6454d94b619
+DATA words<>+600(SB)/8, $0x3ec71de3a52aa9b4
+DATA words<>+608(SB)/8, $0xbf2a01a01a014eb4
+DATA words<>+616(SB)/8, $0x3f811111111110c9
+DATA words<>+624(SB)/8, $0xbfc5555555555555
+DATA words<>+632(SB)/8, $0x7fffffffffffffff
+DATA words<>+640(SB)/8, $0x4270000000000000
+DATA words<>+648(SB)/8, $0x3f0000003f000000
+DATA words<>+656(SB)/8, $0x3fe0000000000000
+DATA words<>+664(SB)/8, $0x4120000041200000
+DATA words<>+672(SB)/8, $0xc1200000c1200000
+DATA words<>+680(SB)/8, $0x4b40007f4b40007f
+DATA words<>+688(SB)/8, $0x4038aa3b4038aa3b
+DATA words<>+696(SB)/8, $0xbeb17218beb17218
+DATA words<>+704(SB)/8, $0x3e0882d13e0882d1
+DATA words<>+712(SB)/8, $0xbd57f0c5bd57f0c5
+DATA words<>+720(SB)/8, $0xbeaaaaa7beaaaaa7
+DATA words<>+728(SB)/8, $0x4034000000000000
+DATA words<>+736(SB)/8, $0xc034000000000000
+DATA words<>+744(SB)/8, $0x43380000000003ff
+DATA words<>+752(SB)/8, $0x40071547652b82fe
+DATA words<>+760(SB)/8, $0xbfd62e42fefa39ef
+DATA words<>+768(SB)/8, $0xbf8223c6fb7aa3d7
+DATA words<>+776(SB)/8, $0x3f6c382d05dca390
+DATA words<>+784(SB)/8, $0x3f9664ec9cb9a93b
+DATA words<>+792(SB)/8, $0xbfaba1ba116b95a6
+DATA words<>+800(SB)/8, $0x3fc11111110e0986
+DATA words<>+808(SB)/8, $0xbfd55555555554bc
+DATA words<>+816(SB)/8, $0xffffffffffffffff
+DATA words<>+824(SB)/8, $0x3ed2fa143ed2fa14
+DATA words<>+832(SB)/8, $0x3eaab5ab3eaab5ab
+DATA words<>+840(SB)/8, $0x3f13bb583f13bb58
+DATA words<>+848(SB)/8, $0x3f76384f3f76384f
+DATA words<>+856(SB)/8, $0x3325706033257060
+DATA words<>+864(SB)/8, $0xc0000000c0000000
+DATA words<>+872(SB)/8, $0x4b4000184b400018
+DATA words<>+880(SB)/8, $0x301e7539301e7539
+DATA words<>+888(SB)/8, $0x2eadfbe62eadfbe6
+DATA words<>+896(SB)/8, $0x31635b5231635b52
+DATA words<>+904(SB)/8, $0x3275fcde3275fcde
+DATA words<>+912(SB)/8, $0x3331721533317215
+DATA words<>+920(SB)/8, $0x42fa000042fa0000
+DATA words<>+928(SB)/8, $0x8000000080000000
+DATA words<>+936(SB)/8, $0x3fc87117dd151dce
+DATA words<>+944(SB)/8, $0x3fc8bd25bdc944b9
+DATA words<>+952(SB)/8, $0x3fcc6a6335f7d910
+DATA words<>+960(SB)/8, $0x3fd0c9a51dc87a76
+DATA words<>+968(SB)/8, $0x3fd484b145564ed0
+DATA words<>+976(SB)/8, $0x3fda61762a70c0b9
+DATA words<>+984(SB)/8, $0x3fe2776c50ef9eda
+DATA words<>+992(SB)/8, $0x3feec709dc3a03fd
+DATA words<>+1000(SB)/8, $0x3c8777d0ffda0d24
+DATA words<>+1008(SB)/8, $0xc000000000000000
+DATA words<>+1016(SB)/8, $0x4338000000000035
+DATA words<>+1024(SB)/8, $0x408fe80000000000
+DATA words<>+1032(SB)/8, $0x8000000000000000
+GLOBL words<>(SB), RODATA|NOPTR, $1040

@@ -19,12 +19,12 @@ func DotInt8(x []int8, y []int8) (s int32) {
 // DotInt8Variants lists the implementations of DotInt8.
 func DotInt8Variants() KernelVariants[func(x []int8, y []int8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neondot", "neon", "go"},
 		kerngen_DotInt8_available[:],
 		func(n int) int {
 			return kerngen_DotInt8_best
 		},
-		20,
+		24,
 		dotInt8,
 		func(kgVariant int) func(x []int8, y []int8) (s int32) {
 			return func(x []int8, y []int8) (s int32) {
@@ -37,23 +37,30 @@ func DotInt8Variants() KernelVariants[func(x []int8, y []int8) (s int32)] {
 // kerngen_DotInt8_available says which variants this CPU and build can run.
 var kerngen_DotInt8_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_DotInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI,
+	kerngenCanRun && kerngen_DotInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_DotInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_DotInt8_has_arm64 && cpu.ARM64.HasASIMD && cpu.ARM64.HasASIMDDP,
+	kerngenCanRun && kerngen_DotInt8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_DotInt8_best = kerngenFirst(kerngen_DotInt8_available[:3])
+var kerngen_DotInt8_best = kerngenFirst(kerngen_DotInt8_available[:7])
 
 // kerngen_DotInt8 is dotInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
+	if kgVariant == 0 || len(x) < 24 {
+		return dotInt8(x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -65,9 +72,17 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				var kgV4 int32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_DotInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_DotInt8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_DotInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_DotInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_DotInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_DotInt8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					kgV3, kgV4 = kerngen_DotInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 6:
+					kgV3, kgV4 = kerngen_DotInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -79,7 +94,7 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -130,12 +145,12 @@ func DotUint8(x []uint8, y []uint8) (s int32) {
 // DotUint8Variants lists the implementations of DotUint8.
 func DotUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neondot", "neon", "go"},
 		kerngen_DotUint8_available[:],
 		func(n int) int {
 			return kerngen_DotUint8_best
 		},
-		20,
+		24,
 		dotUint8,
 		func(kgVariant int) func(x []uint8, y []uint8) (s int32) {
 			return func(x []uint8, y []uint8) (s int32) {
@@ -148,23 +163,30 @@ func DotUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s int32)] {
 // kerngen_DotUint8_available says which variants this CPU and build can run.
 var kerngen_DotUint8_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_DotUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI,
+	kerngenCanRun && kerngen_DotUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_DotUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_DotUint8_has_arm64 && cpu.ARM64.HasASIMD && cpu.ARM64.HasASIMDDP,
+	kerngenCanRun && kerngen_DotUint8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_DotUint8_best = kerngenFirst(kerngen_DotUint8_available[:3])
+var kerngen_DotUint8_best = kerngenFirst(kerngen_DotUint8_available[:7])
 
 // kerngen_DotUint8 is dotUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
+	if kgVariant == 0 || len(x) < 24 {
+		return dotUint8(x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -176,9 +198,17 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 				var kgV4 int32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_DotUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_DotUint8_1_avx512ext_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_DotUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_DotUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_DotUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_DotUint8_1_neondot_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					kgV3, kgV4 = kerngen_DotUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 6:
+					kgV3, kgV4 = kerngen_DotUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -190,7 +220,7 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -242,12 +272,12 @@ func SquaredDistanceInt8(x []int8, y []int8) (s int32) {
 // SquaredDistanceInt8Variants lists the implementations of SquaredDistanceInt8.
 func SquaredDistanceInt8Variants() KernelVariants[func(x []int8, y []int8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neon", "go"},
 		kerngen_SquaredDistanceInt8_available[:],
 		func(n int) int {
 			return kerngen_SquaredDistanceInt8_best
 		},
-		20,
+		24,
 		squaredDistanceInt8,
 		func(kgVariant int) func(x []int8, y []int8) (s int32) {
 			return func(x []int8, y []int8) (s int32) {
@@ -260,23 +290,29 @@ func SquaredDistanceInt8Variants() KernelVariants[func(x []int8, y []int8) (s in
 // kerngen_SquaredDistanceInt8_available says which variants this CPU and build can run.
 var kerngen_SquaredDistanceInt8_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI,
+	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_SquaredDistanceInt8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_SquaredDistanceInt8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_available[:3])
+var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_available[:6])
 
 // kerngen_SquaredDistanceInt8 is squaredDistanceInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
+	if kgVariant == 0 || len(x) < 24 {
+		return squaredDistanceInt8(x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -288,9 +324,15 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				var kgV4 int32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					kgV3, kgV4 = kerngen_SquaredDistanceInt8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -302,7 +344,7 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -360,12 +402,12 @@ func SquaredDistanceUint8(x []uint8, y []uint8) (s int32) {
 // SquaredDistanceUint8Variants lists the implementations of SquaredDistanceUint8.
 func SquaredDistanceUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512ext", "avx512", "avx2", "neon", "go"},
 		kerngen_SquaredDistanceUint8_available[:],
 		func(n int) int {
 			return kerngen_SquaredDistanceUint8_best
 		},
-		20,
+		24,
 		squaredDistanceUint8,
 		func(kgVariant int) func(x []uint8, y []uint8) (s int32) {
 			return func(x []uint8, y []uint8) (s int32) {
@@ -378,23 +420,29 @@ func SquaredDistanceUint8Variants() KernelVariants[func(x []uint8, y []uint8) (s
 // kerngen_SquaredDistanceUint8_available says which variants this CPU and build can run.
 var kerngen_SquaredDistanceUint8_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VNNI,
+	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_SquaredDistanceUint8_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_SquaredDistanceUint8_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint8_available[:3])
+var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint8_available[:6])
 
 // kerngen_SquaredDistanceUint8 is squaredDistanceUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
+	if kgVariant == 0 || len(x) < 24 {
+		return squaredDistanceUint8(x, y)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(y)) - int64(kgIndex1)))
@@ -406,9 +454,15 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 				var kgV4 int32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_avx512ext_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				case 2:
-					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(kgRange1), kerngenData(y))
+					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_avx512_c1(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 3:
+					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_avx2_c2(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 4:
+					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_neon_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+				case 5:
+					kgV3, kgV4 = kerngen_SquaredDistanceUint8_1_go_c4(kgV2, int32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 				}
 				s, kgIndex1 = int32(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -420,7 +474,7 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -478,12 +532,12 @@ func Quantize(dst []int8, x []float32, scale_ float32) {
 // QuantizeVariants lists the implementations of Quantize.
 func QuantizeVariants() KernelVariants[func(dst []int8, x []float32, scale_ float32)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Quantize_available[:],
 		func(n int) int {
 			return kerngen_Quantize_best
 		},
-		12,
+		16,
 		quantize,
 		func(kgVariant int) func(dst []int8, x []float32, scale_ float32) {
 			return func(dst []int8, x []float32, scale_ float32) {
@@ -496,25 +550,31 @@ func QuantizeVariants() KernelVariants[func(dst []int8, x []float32, scale_ floa
 // kerngen_Quantize_available says which variants this CPU and build can run.
 var kerngen_Quantize_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Quantize_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Quantize_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Quantize_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Quantize_best = kerngenFirst(kerngen_Quantize_available[:2])
+var kerngen_Quantize_best = kerngenFirst(kerngen_Quantize_available[:4])
 
 // kerngen_Quantize is quantize with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
+	if kgVariant == 0 || len(dst) < 16 {
+		quantize(dst, x, scale_)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 12 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
+				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 4
 				kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
@@ -525,7 +585,11 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Quantize_1_avx2_c3(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					kgV6 = kerngen_Quantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Quantize_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Quantize_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -537,7 +601,7 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -565,12 +629,12 @@ func Dequantize(dst []float32, x []int8, scale_ float32) {
 // DequantizeVariants lists the implementations of Dequantize.
 func DequantizeVariants() KernelVariants[func(dst []float32, x []int8, scale_ float32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Dequantize_available[:],
 		func(n int) int {
 			return kerngen_Dequantize_best
 		},
-		19,
+		16,
 		dequantize,
 		func(kgVariant int) func(dst []float32, x []int8, scale_ float32) {
 			return func(dst []float32, x []int8, scale_ float32) {
@@ -583,26 +647,32 @@ func DequantizeVariants() KernelVariants[func(dst []float32, x []int8, scale_ fl
 // kerngen_Dequantize_available says which variants this CPU and build can run.
 var kerngen_Dequantize_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Dequantize_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Dequantize_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Dequantize_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Dequantize_best = kerngenFirst(kerngen_Dequantize_available[:3])
+var kerngen_Dequantize_best = kerngenFirst(kerngen_Dequantize_available[:5])
 
 // kerngen_Dequantize is dequantize with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) {
+	if kgVariant == 0 || len(dst) < 16 {
+		dequantize(dst, x, scale_)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 4
 				kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
@@ -613,8 +683,12 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Dequantize_1_avx2_c3(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+					kgV6 = kerngen_Dequantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_Dequantize_1_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Dequantize_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_Dequantize_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -627,7 +701,7 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -677,12 +751,12 @@ func FromInt32[T Float](dst []T, x []int32) {
 // FromInt32Variants lists the implementations of FromInt32.
 func FromInt32Variants[T Float]() KernelVariants[func(dst []T, x []int32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_FromInt32_available[:],
 		func(n int) int {
 			return kerngen_FromInt32_best
 		},
-		20,
+		16,
 		fromInt32[T],
 		func(kgVariant int) func(dst []T, x []int32) {
 			return func(dst []T, x []int32) {
@@ -695,26 +769,32 @@ func FromInt32Variants[T Float]() KernelVariants[func(dst []T, x []int32)] {
 // kerngen_FromInt32_available says which variants this CPU and build can run.
 var kerngen_FromInt32_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_FromInt32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_FromInt32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_FromInt32_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_FromInt32_best = kerngenFirst(kerngen_FromInt32_available[:3])
+var kerngen_FromInt32_best = kerngenFirst(kerngen_FromInt32_available[:5])
 
 // kerngen_FromInt32 is fromInt32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
+	if kgVariant == 0 || len(dst) < 16 {
+		fromInt32[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -728,8 +808,12 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_FromInt32_1float32_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_FromInt32_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6 = kerngen_FromInt32_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_FromInt32_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6 = kerngen_FromInt32_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
@@ -743,11 +827,11 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 8
 				kgV5 := int64(kgIndex1) * 4
@@ -759,8 +843,12 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_FromInt32_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV7 = kerngen_FromInt32_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV7 = kerngen_FromInt32_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV7 = kerngen_FromInt32_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV7 = kerngen_FromInt32_1float64_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -773,7 +861,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -853,12 +941,12 @@ func ToFloat32(dst []float32, x []float64) {
 // ToFloat32Variants lists the implementations of ToFloat32.
 func ToFloat32Variants() KernelVariants[func(dst []float32, x []float64)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_ToFloat32_available[:],
 		func(n int) int {
 			return kerngen_ToFloat32_best
 		},
-		20,
+		16,
 		toFloat32,
 		func(kgVariant int) func(dst []float32, x []float64) {
 			return func(dst []float32, x []float64) {
@@ -871,26 +959,32 @@ func ToFloat32Variants() KernelVariants[func(dst []float32, x []float64)] {
 // kerngen_ToFloat32_available says which variants this CPU and build can run.
 var kerngen_ToFloat32_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_ToFloat32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_ToFloat32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_ToFloat32_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_ToFloat32_best = kerngenFirst(kerngen_ToFloat32_available[:3])
+var kerngen_ToFloat32_best = kerngenFirst(kerngen_ToFloat32_available[:5])
 
 // kerngen_ToFloat32 is toFloat32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
+	if kgVariant == 0 || len(dst) < 16 {
+		toFloat32(dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 4
 				kgV5 := int64(kgIndex1) * 8
@@ -902,8 +996,12 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_ToFloat32_1_avx2_c3(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV7 = kerngen_ToFloat32_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV7 = kerngen_ToFloat32_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV7 = kerngen_ToFloat32_1_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV7 = kerngen_ToFloat32_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -916,7 +1014,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -967,12 +1065,12 @@ func ToFloat64(dst []float64, x []float32) {
 // ToFloat64Variants lists the implementations of ToFloat64.
 func ToFloat64Variants() KernelVariants[func(dst []float64, x []float32)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_ToFloat64_available[:],
 		func(n int) int {
 			return kerngen_ToFloat64_best
 		},
-		20,
+		16,
 		toFloat64,
 		func(kgVariant int) func(dst []float64, x []float32) {
 			return func(dst []float64, x []float32) {
@@ -985,26 +1083,32 @@ func ToFloat64Variants() KernelVariants[func(dst []float64, x []float32)] {
 // kerngen_ToFloat64_available says which variants this CPU and build can run.
 var kerngen_ToFloat64_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_ToFloat64_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_ToFloat64_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_ToFloat64_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_ToFloat64_best = kerngenFirst(kerngen_ToFloat64_available[:3])
+var kerngen_ToFloat64_best = kerngenFirst(kerngen_ToFloat64_available[:5])
 
 // kerngen_ToFloat64 is toFloat64 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
+	if kgVariant == 0 || len(dst) < 16 {
+		toFloat64(dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 8
 				kgV5 := int64(kgIndex1) * 4
@@ -1016,8 +1120,12 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 				var kgV7 int64
 				switch kgVariant {
 				case 1:
-					kgV7 = kerngen_ToFloat64_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV7 = kerngen_ToFloat64_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV7 = kerngen_ToFloat64_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV7 = kerngen_ToFloat64_1_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV7 = kerngen_ToFloat64_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV7)
@@ -1030,7 +1138,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}

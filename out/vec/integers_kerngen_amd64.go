@@ -6,12 +6,32 @@ package vec
 
 const kerngen_DotInt8_has_amd64 = true
 
+// kerngen_DotInt8_1_avx512ext_c4 is loop 1 as avx512ext: line 9 in 4 chains of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_DotInt8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_DotInt8_1_avx512_c1 is loop 1 as avx512: line 9 in 1 chain of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_DotInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
 // kerngen_DotInt8_1_avx2_c2 is loop 1 as avx2: line 9 in 2 chains of 32 lanes, peel, overlapped tail.
 //
 //go:noescape
 func kerngen_DotInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_DotUint8_has_amd64 = true
+
+// kerngen_DotUint8_1_avx512ext_c4 is loop 1 as avx512ext: line 19 in 4 chains of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_DotUint8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_DotUint8_1_avx512_c1 is loop 1 as avx512: line 19 in 1 chain of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_DotUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_DotUint8_1_avx2_c2 is loop 1 as avx2: line 19 in 2 chains of 32 lanes, peel, overlapped tail.
 //
@@ -20,12 +40,32 @@ func kerngen_DotUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 ker
 
 const kerngen_SquaredDistanceInt8_has_amd64 = true
 
+// kerngen_SquaredDistanceInt8_1_avx512ext_c1 is loop 1 as avx512ext: line 30 in 1 chain of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceInt8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_SquaredDistanceInt8_1_avx512_c1 is loop 1 as avx512: line 30 in 1 chain of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
 // kerngen_SquaredDistanceInt8_1_avx2_c2 is loop 1 as avx2: line 30 in 2 chains of 32 lanes, peel, overlapped tail.
 //
 //go:noescape
 func kerngen_SquaredDistanceInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 const kerngen_SquaredDistanceUint8_has_amd64 = true
+
+// kerngen_SquaredDistanceUint8_1_avx512ext_c1 is loop 1 as avx512ext: line 42 in 1 chain of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceUint8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
+
+// kerngen_SquaredDistanceUint8_1_avx512_c1 is loop 1 as avx512: line 42 in 1 chain of 64 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 
 // kerngen_SquaredDistanceUint8_1_avx2_c2 is loop 1 as avx2: line 42 in 2 chains of 32 lanes, peel, overlapped tail.
 //
@@ -34,40 +74,70 @@ func kerngen_SquaredDistanceUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 in
 
 const kerngen_Quantize_has_amd64 = true
 
-// kerngen_Quantize_1_avx2_c3 is loop 1 as avx2: line 54 in 3 chains of 16 lanes, peel, overlapped tail.
+// kerngen_Quantize_1_avx512_c1 is loop 1 as avx512: line 54 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Quantize_1_avx2_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+
+// kerngen_Quantize_1_avx2_c1 is loop 1 as avx2: line 54 in 1 chain of 32 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
 
 const kerngen_Dequantize_has_amd64 = true
 
-// kerngen_Dequantize_1_avx2_c3 is loop 1 as avx2: line 70 in 3 chains of 32 lanes, peel, overlapped tail.
+// kerngen_Dequantize_1_avx512_c1 is loop 1 as avx512: line 70 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Dequantize_1_avx2_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+
+// kerngen_Dequantize_1_avx2_c2 is loop 1 as avx2: line 70 in 2 chains of 32 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
 
 const kerngen_FromInt32_has_amd64 = true
 
-// kerngen_FromInt32_1float32_avx2_c1 is loop 1 as avx2: line 79 in 1 chain of 8 lanes, peel, masked tail.
+// kerngen_FromInt32_1float32_avx512_c8 is loop 1 as avx512: line 79 in 8 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_FromInt32_1float64_avx2_c2 is loop 1 as avx2: line 79 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_FromInt32_1float32_avx2_c8 is loop 1 as avx2: line 79 in 8 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_FromInt32_1float64_avx512_c4 is loop 1 as avx512: line 79 in 4 chains of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_FromInt32_1float64_avx2_c4 is loop 1 as avx2: line 79 in 4 chains of 8 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_ToFloat32_has_amd64 = true
 
-// kerngen_ToFloat32_1_avx2_c3 is loop 1 as avx2: line 88 in 3 chains of 8 lanes, peel, masked tail.
+// kerngen_ToFloat32_1_avx512_c4 is loop 1 as avx512: line 88 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ToFloat32_1_avx2_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat32_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_ToFloat32_1_avx2_c4 is loop 1 as avx2: line 88 in 4 chains of 8 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_ToFloat64_has_amd64 = true
 
-// kerngen_ToFloat64_1_avx2_c1 is loop 1 as avx2: line 97 in 1 chain of 8 lanes, peel, masked tail.
+// kerngen_ToFloat64_1_avx512_c4 is loop 1 as avx512: line 97 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ToFloat64_1_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+
+// kerngen_ToFloat64_1_avx2_c4 is loop 1 as avx2: line 97 in 4 chains of 8 lanes, peel, early tail.
+//
+//go:noescape
+func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)

@@ -4,8 +4,268 @@
 
 #include "textflag.h"
 
+// func kerngen_DotInt8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_DotInt8_1_avx512ext_c4(SB), NOSPLIT, $0-52
+	// line 9 in 4 chains of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	VMOVDQU8.Z   (CX), K1, Z1
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPXORQ       (R8), Z3, Z4
+	VPXORQ       X5, X5, X5
+	VPDPBUSD     Z1, Z4, Z5
+	VPXORQ       X4, X4, X4
+	VPDPBUSD     Z1, Z3, Z4
+	VPSUBD       Z4, Z5, Z0
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -255(BX), DX
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPXORQ       X3, X3, X3
+	VPXORQ       X4, X4, X4
+	VPXORQ       X5, X5, X5
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPXORQ       X2, X2, X2
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 64 lanes
+	// s += int32(v) * int32(y[i])
+	VPXORQ (R8)(SI*1), Z1, Z6
+
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*1), Z7
+	VPDPBUSD  Z7, Z6, Z3
+	VMOVDQA64 Z2, Z6
+	VPDPBUSD  Z7, Z1, Z6
+	VPSUBD    Z6, Z3, Z3
+	VPXORQ    64(R8)(SI*1), Z1, Z6
+	VMOVDQU64 64(CX)(SI*1), Z7
+	VPDPBUSD  Z7, Z6, Z4
+	VMOVDQA64 Z2, Z6
+	VPDPBUSD  Z7, Z1, Z6
+	VPSUBD    Z6, Z4, Z4
+	VPXORQ    128(R8)(SI*1), Z1, Z6
+	VMOVDQU64 128(CX)(SI*1), Z7
+	VPDPBUSD  Z7, Z6, Z5
+	VMOVDQA64 Z2, Z6
+	VPDPBUSD  Z7, Z1, Z6
+	VPSUBD    Z6, Z5, Z5
+	VPXORQ    192(R8)(SI*1), Z1, Z6
+	VMOVDQU64 192(CX)(SI*1), Z7
+	VPDPBUSD  Z7, Z6, Z0
+	VMOVDQA64 Z2, Z6
+	VPDPBUSD  Z7, Z1, Z6
+	VPSUBD    Z6, Z0, Z0
+	ADDQ      $+256, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	VPADDD Z5, Z3, Z3
+	VPADDD Z0, Z4, Z0
+	VPADDD Z0, Z3, Z0
+	LEAQ   -63(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPXORQ    (R8)(SI*1), Z1, Z3
+	VMOVDQU64 (CX)(SI*1), Z4
+	VPDPBUSD  Z4, Z3, Z0
+	VMOVDQA64 Z2, Z3
+	VPDPBUSD  Z4, Z1, Z3
+	VPSUBD    Z3, Z0, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z3
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPB       $0x01, Z4, Z5, K1
+	MOVQ         index_2+16(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8.Z   (AX)(DX*1), K1, Z4
+	VMOVDQU8.Z   (DI)(DX*1), K1, Z5
+	VMOVDQU8.Z   Z4, K1, Z4
+	VPXORQ       Z1, Z5, Z5
+	VPDPBUSD     Z4, Z5, Z0
+	VPDPBUSD     Z4, Z1, Z2
+	VPSUBD       Z2, Z0, Z3
+	LEAQ         (SI)(BX*1), CX
+
+L7:
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDD        Z0, Z3, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_DotInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $0-52
+	// line 9 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	VMOVDQU8.Z    (CX), K1, Z1
+	VPMOVSXBW     Y1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VPMOVSXBW     Y1, Z1
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVSXBW     (R8), Z4
+	VPMADDWD      Z4, Z3, Z3
+	VPADDD.BCST   words<>+8(SB), Z3, Z3
+	VPMOVSXBW     32(R8), Z4
+	VPMADDWD      Z4, Z1, Z1
+	VPADDD        Z1, Z3, Z0
+	MOVQ          DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    y_4+32(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 64 lanes
+	// s += int32(v) * int32(y[i])
+	VPMOVSXBW (CX)(SI*1), Z1
+	VPMOVSXBW (R8)(SI*1), Z2
+	VPMADDWD  Z2, Z1, Z1
+	VPADDD    Z1, Z0, Z1
+	VPMOVSXBW 32(CX)(SI*1), Z2
+	VPMOVSXBW 32(R8)(SI*1), Z3
+	VPMADDWD  Z3, Z2, Z2
+	VPADDD    Z2, Z1, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      SI, BX
+	JGE       L5
+
+	// tail
+	SUBQ          SI, BX
+	MOVQ          $+64, DX
+	CMPQ          BX, DX
+	CMOVQGT       DX, BX
+	MOVBQSX       BL, DX
+	VPBROADCASTB  DX, Z2
+	VMOVDQU64     constants<>+0(SB), Z3
+	VPCMPB        $0x01, Z2, Z3, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          SI, DX
+	VMOVDQU8.Z    (AX)(DX*1), K1, Z2
+	VMOVDQU8.Z    (DI)(DX*1), K1, Z3
+	VMOVDQU8.Z    Z2, K1, Z2
+	VPMOVSXBW     Y2, Z4
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VPMOVSXBW     Y2, Z2
+	VPMOVSXBW     Y3, Z5
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VPMOVSXBW     Y3, Z3
+	VPMADDWD      Z5, Z4, Z4
+	VPADDD        Z4, Z0, Z0
+	VPMADDWD      Z3, Z2, Z2
+	VPADDD        Z2, Z0, Z1
+	LEAQ          (SI)(BX*1), CX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_DotInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 9 in 2 chains of 32 lanes, peel, overlapped tail
 	MOVQ    count_0+0(FP), AX
@@ -34,7 +294,7 @@ TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVBQSX      R8, BX
 	VMOVQ        BX, X1
 	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
 	VPAND        (DI), Y1, Y1
 	VPMOVSXBW    X1, Y2
 	VEXTRACTI128 $0x01, Y1, X1
@@ -44,7 +304,7 @@ TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	ADDQ         BX, R10
 	VPMOVSXBW    (R10), Y3
 	VPMADDWD     Y3, Y2, Y2
-	VPADDD       constants<>+32(SB), Y2, Y2
+	VPADDD       constants<>+96(SB), Y2, Y2
 	VPMOVSXBW    16(R10), Y3
 	VPMADDWD     Y3, Y1, Y1
 	VPADDD       Y1, Y2, Y0
@@ -118,7 +378,7 @@ L7:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X2
 	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+0(SB), Y2, Y2
+	VPCMPGTB     constants<>+64(SB), Y2, Y2
 	VPANDN       (DI)(R8*1), Y2, Y2
 	VPMOVSXBW    X2, Y3
 	VEXTRACTI128 $0x01, Y2, X2
@@ -203,7 +463,7 @@ L13:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+64(SB), Y3, Y3
+	VPCMPGTB     constants<>+128(SB), Y3, Y3
 	VPBROADCASTQ (R9)(SI*1), Y4
 	VPANDN       Y4, Y3, Y3
 	VPMOVSXBW    X3, Y3
@@ -256,8 +516,268 @@ L17:
 	VZEROUPPER
 	RET
 
+// func kerngen_DotUint8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_DotUint8_1_avx512ext_c4(SB), NOSPLIT, $0-52
+	// line 19 in 4 chains of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	VMOVDQU8.Z   (CX), K1, Z1
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPXORQ       (R8), Z3, Z4
+	VPXORQ       X5, X5, X5
+	VPDPBUSD     Z4, Z1, Z5
+	VPXORQ       X4, X4, X4
+	VPDPBUSD     Z3, Z1, Z4
+	VPSUBD       Z4, Z5, Z0
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -255(BX), DX
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPXORQ       X3, X3, X3
+	VPXORQ       X4, X4, X4
+	VPXORQ       X5, X5, X5
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPXORQ       X2, X2, X2
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 64 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*1), Z6
+
+	// s += int32(v) * int32(y[i])
+	VPXORQ    (R8)(SI*1), Z1, Z7
+	VPDPBUSD  Z7, Z6, Z3
+	VMOVDQA64 Z2, Z7
+	VPDPBUSD  Z1, Z6, Z7
+	VPSUBD    Z7, Z3, Z3
+	VMOVDQU64 64(CX)(SI*1), Z6
+	VPXORQ    64(R8)(SI*1), Z1, Z7
+	VPDPBUSD  Z7, Z6, Z4
+	VMOVDQA64 Z2, Z7
+	VPDPBUSD  Z1, Z6, Z7
+	VPSUBD    Z7, Z4, Z4
+	VMOVDQU64 128(CX)(SI*1), Z6
+	VPXORQ    128(R8)(SI*1), Z1, Z7
+	VPDPBUSD  Z7, Z6, Z5
+	VMOVDQA64 Z2, Z7
+	VPDPBUSD  Z1, Z6, Z7
+	VPSUBD    Z7, Z5, Z5
+	VMOVDQU64 192(CX)(SI*1), Z6
+	VPXORQ    192(R8)(SI*1), Z1, Z7
+	VPDPBUSD  Z7, Z6, Z0
+	VMOVDQA64 Z2, Z7
+	VPDPBUSD  Z1, Z6, Z7
+	VPSUBD    Z7, Z0, Z0
+	ADDQ      $+256, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	VPADDD Z5, Z3, Z3
+	VPADDD Z0, Z4, Z0
+	VPADDD Z0, Z3, Z0
+	LEAQ   -63(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(SI*1), Z3
+	VPXORQ    (R8)(SI*1), Z1, Z4
+	VPDPBUSD  Z4, Z3, Z0
+	VMOVDQA64 Z2, Z4
+	VPDPBUSD  Z1, Z3, Z4
+	VPSUBD    Z4, Z0, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z3
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPB       $0x01, Z4, Z5, K1
+	MOVQ         index_2+16(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8.Z   (AX)(DX*1), K1, Z4
+	VMOVDQU8.Z   (DI)(DX*1), K1, Z5
+	VMOVDQU8.Z   Z4, K1, Z4
+	VPXORQ       Z1, Z5, Z5
+	VPDPBUSD     Z5, Z4, Z0
+	VPDPBUSD     Z1, Z4, Z2
+	VPSUBD       Z2, Z0, Z3
+	LEAQ         (SI)(BX*1), CX
+
+L7:
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDD        Z0, Z3, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_DotUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $0-52
+	// line 19 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	VMOVDQU8.Z    (CX), K1, Z1
+	VPMOVZXBW     Y1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VPMOVZXBW     Y1, Z1
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVZXBW     (R8), Z4
+	VPMADDWD      Z4, Z3, Z3
+	VPADDD.BCST   words<>+8(SB), Z3, Z3
+	VPMOVZXBW     32(R8), Z4
+	VPMADDWD      Z4, Z1, Z1
+	VPADDD        Z1, Z3, Z0
+	MOVQ          DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    y_4+32(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 64 lanes
+	// s += int32(v) * int32(y[i])
+	VPMOVZXBW (CX)(SI*1), Z1
+	VPMOVZXBW (R8)(SI*1), Z2
+	VPMADDWD  Z2, Z1, Z1
+	VPADDD    Z1, Z0, Z1
+	VPMOVZXBW 32(CX)(SI*1), Z2
+	VPMOVZXBW 32(R8)(SI*1), Z3
+	VPMADDWD  Z3, Z2, Z2
+	VPADDD    Z2, Z1, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z1
+	CMPQ      SI, BX
+	JGE       L5
+
+	// tail
+	SUBQ          SI, BX
+	MOVQ          $+64, DX
+	CMPQ          BX, DX
+	CMOVQGT       DX, BX
+	MOVBQSX       BL, DX
+	VPBROADCASTB  DX, Z2
+	VMOVDQU64     constants<>+0(SB), Z3
+	VPCMPB        $0x01, Z2, Z3, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          SI, DX
+	VMOVDQU8.Z    (AX)(DX*1), K1, Z2
+	VMOVDQU8.Z    (DI)(DX*1), K1, Z3
+	VMOVDQU8.Z    Z2, K1, Z2
+	VPMOVZXBW     Y2, Z4
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VPMOVZXBW     Y2, Z2
+	VPMOVZXBW     Y3, Z5
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VPMOVZXBW     Y3, Z3
+	VPMADDWD      Z5, Z4, Z4
+	VPADDD        Z4, Z0, Z0
+	VPMADDWD      Z3, Z2, Z2
+	VPADDD        Z2, Z0, Z1
+	LEAQ          (SI)(BX*1), CX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_DotUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 19 in 2 chains of 32 lanes, peel, overlapped tail
 	MOVQ    count_0+0(FP), AX
@@ -286,7 +806,7 @@ TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVBQSX      R8, BX
 	VMOVQ        BX, X1
 	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
 	VPAND        (DI), Y1, Y1
 	VPMOVZXBW    X1, Y2
 	VEXTRACTI128 $0x01, Y1, X1
@@ -296,7 +816,7 @@ TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	ADDQ         BX, R10
 	VPMOVZXBW    (R10), Y3
 	VPMADDWD     Y3, Y2, Y2
-	VPADDD       constants<>+32(SB), Y2, Y2
+	VPADDD       constants<>+96(SB), Y2, Y2
 	VPMOVZXBW    16(R10), Y3
 	VPMADDWD     Y3, Y1, Y1
 	VPADDD       Y1, Y2, Y0
@@ -370,7 +890,7 @@ L7:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X2
 	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+0(SB), Y2, Y2
+	VPCMPGTB     constants<>+64(SB), Y2, Y2
 	VPANDN       (DI)(R8*1), Y2, Y2
 	VPMOVZXBW    X2, Y3
 	VEXTRACTI128 $0x01, Y2, X2
@@ -455,7 +975,7 @@ L13:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+64(SB), Y3, Y3
+	VPCMPGTB     constants<>+128(SB), Y3, Y3
 	VPBROADCASTQ (R9)(SI*1), Y4
 	VPANDN       Y4, Y3, Y3
 	VPMOVZXBW    X3, Y3
@@ -508,8 +1028,259 @@ L17:
 	VZEROUPPER
 	RET
 
+// func kerngen_SquaredDistanceInt8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_avx512ext_c1(SB), NOSPLIT, $0-52
+	// line 30 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	VPMOVSXBW    (CX), Z2
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPMOVSXBW    (R8), Z4
+	VPSUBW       Z4, Z2, Z2
+	VPMOVSXBW    32(CX), Z4
+	VPMOVSXBW    32(R8), Z5
+	VPSUBW       Z5, Z4, Z4
+	KSHIFTRQ     $0x20, K1, K2
+	VMOVDQU16.Z  Z2, K1, Z5
+	VMOVDQU16.Z  Z4, K2, Z6
+	VPXORQ       X0, X0, X0
+	VPDPWSSD     Z2, Z5, Z0
+	VPXORQ       X1, X1, X1
+	VPDPWSSD     Z4, Z6, Z1
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    y_4+32(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 64 lanes
+	// d := int32(v) - int32(y[i])
+	VPMOVSXBW (CX)(SI*1), Z2
+	VPMOVSXBW (R8)(SI*1), Z3
+	VPSUBW    Z3, Z2, Z2
+	VPMOVSXBW 32(CX)(SI*1), Z3
+	VPMOVSXBW 32(R8)(SI*1), Z4
+	VPSUBW    Z4, Z3, Z3
+
+	// s += d * d
+	VPDPWSSD Z2, Z2, Z0
+	VPDPWSSD Z3, Z3, Z1
+	ADDQ     $+64, SI
+	CMPQ     SI, DX
+	JLT      L4
+
+L3:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      SI, BX
+	JGE       L5
+
+	// tail
+	SUBQ          SI, BX
+	MOVQ          $+64, DX
+	CMPQ          BX, DX
+	CMOVQGT       DX, BX
+	MOVBQSX       BL, DX
+	VPBROADCASTB  DX, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          SI, DX
+	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	VPMOVSXBW     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVSXBW     Y4, Z4
+	VPMOVSXBW     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVSXBW     Y5, Z5
+	VPSUBW        Z7, Z6, Z6
+	VPSUBW        Z5, Z4, Z4
+	KSHIFTRQ      $0x20, K1, K2
+	VMOVDQU16.Z   Z6, K1, Z5
+	VMOVDQU16.Z   Z4, K2, Z7
+	VPDPWSSD      Z6, Z5, Z0
+	VPDPWSSD      Z4, Z7, Z1
+	LEAQ          (SI)(BX*1), CX
+	VMOVDQA64     Z0, Z2
+	VMOVDQA64     Z1, Z3
+
+L5:
+	VPADDD        Z3, Z2, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $0-52
+	// line 30 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	VPMOVSXBW    (CX), Z2
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPMOVSXBW    (R8), Z4
+	VPSUBW       Z4, Z2, Z2
+	VPMOVSXBW    32(CX), Z4
+	VPMOVSXBW    32(R8), Z5
+	VPSUBW       Z5, Z4, Z4
+	KSHIFTRQ     $0x20, K1, K2
+	VMOVDQU16.Z  Z2, K1, Z5
+	VMOVDQU16.Z  Z4, K2, Z6
+	VPMADDWD     Z2, Z5, Z2
+	VPADDD.BCST  words<>+8(SB), Z2, Z0
+	VPMADDWD     Z4, Z6, Z2
+	VPADDD.BCST  words<>+8(SB), Z2, Z1
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    y_4+32(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 64 lanes
+	// d := int32(v) - int32(y[i])
+	VPMOVSXBW (CX)(SI*1), Z2
+	VPMOVSXBW (R8)(SI*1), Z3
+	VPSUBW    Z3, Z2, Z2
+	VPMOVSXBW 32(CX)(SI*1), Z3
+	VPMOVSXBW 32(R8)(SI*1), Z4
+	VPSUBW    Z4, Z3, Z3
+
+	// s += d * d
+	VPMADDWD Z2, Z2, Z2
+	VPADDD   Z2, Z0, Z0
+	VPMADDWD Z3, Z3, Z2
+	VPADDD   Z2, Z1, Z1
+	ADDQ     $+64, SI
+	CMPQ     SI, DX
+	JLT      L4
+
+L3:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      SI, BX
+	JGE       L5
+
+	// tail
+	SUBQ          SI, BX
+	MOVQ          $+64, DX
+	CMPQ          BX, DX
+	CMOVQGT       DX, BX
+	MOVBQSX       BL, DX
+	VPBROADCASTB  DX, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          SI, DX
+	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	VPMOVSXBW     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVSXBW     Y4, Z4
+	VPMOVSXBW     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVSXBW     Y5, Z5
+	VPSUBW        Z7, Z6, Z6
+	VPSUBW        Z5, Z4, Z4
+	KSHIFTRQ      $0x20, K1, K2
+	VMOVDQU16.Z   Z6, K1, Z5
+	VMOVDQU16.Z   Z4, K2, Z7
+	VPMADDWD      Z6, Z5, Z5
+	VPADDD        Z5, Z0, Z2
+	VPMADDWD      Z4, Z7, Z0
+	VPADDD        Z0, Z1, Z3
+	LEAQ          (SI)(BX*1), CX
+
+L5:
+	VPADDD        Z3, Z2, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_SquaredDistanceInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 30 in 2 chains of 32 lanes, peel, overlapped tail
 	MOVQ    count_0+0(FP), AX
@@ -539,7 +1310,7 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVBQSX      R8, BX
 	VMOVQ        BX, X2
 	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+0(SB), Y2, Y2
+	VPCMPGTB     constants<>+64(SB), Y2, Y2
 	VPMOVSXBW    (DI), Y3
 	MOVQ         y_4+32(FP), BX
 	MOVQ         index_2+16(FP), R10
@@ -555,9 +1326,9 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	VPAND        Y5, Y3, Y5
 	VPAND        Y2, Y4, Y2
 	VPMADDWD     Y3, Y5, Y3
-	VPADDD       constants<>+32(SB), Y3, Y0
+	VPADDD       constants<>+96(SB), Y3, Y0
 	VPMADDWD     Y4, Y2, Y2
-	VPADDD       constants<>+32(SB), Y2, Y1
+	VPADDD       constants<>+96(SB), Y2, Y1
 	MOVQ         R8, DX
 
 L3:
@@ -639,7 +1410,7 @@ L7:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X4
 	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+0(SB), Y4, Y4
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
 	VPMOVSXBW    (DI)(R8*1), Y5
 	VPMOVSXBW    (R11)(R8*1), Y6
 	VPSUBW       Y6, Y5, Y5
@@ -729,7 +1500,7 @@ L13:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X2
 	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+64(SB), Y2, Y2
+	VPCMPGTB     constants<>+128(SB), Y2, Y2
 	VPBROADCASTQ (R9)(SI*1), Y3
 	VPMOVSXBW    X3, Y3
 	VPBROADCASTQ (R11)(SI*1), Y4
@@ -785,8 +1556,259 @@ L17:
 	VZEROUPPER
 	RET
 
+// func kerngen_SquaredDistanceUint8_1_avx512ext_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceUint8_1_avx512ext_c1(SB), NOSPLIT, $0-52
+	// line 42 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	VPMOVZXBW    (CX), Z2
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPMOVZXBW    (R8), Z4
+	VPSUBW       Z4, Z2, Z2
+	VPMOVZXBW    32(CX), Z4
+	VPMOVZXBW    32(R8), Z5
+	VPSUBW       Z5, Z4, Z4
+	KSHIFTRQ     $0x20, K1, K2
+	VMOVDQU16.Z  Z2, K1, Z5
+	VMOVDQU16.Z  Z4, K2, Z6
+	VPXORQ       X0, X0, X0
+	VPDPWSSD     Z2, Z5, Z0
+	VPXORQ       X1, X1, X1
+	VPDPWSSD     Z4, Z6, Z1
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    y_4+32(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 64 lanes
+	// d := int32(v) - int32(y[i])
+	VPMOVZXBW (CX)(SI*1), Z2
+	VPMOVZXBW (R8)(SI*1), Z3
+	VPSUBW    Z3, Z2, Z2
+	VPMOVZXBW 32(CX)(SI*1), Z3
+	VPMOVZXBW 32(R8)(SI*1), Z4
+	VPSUBW    Z4, Z3, Z3
+
+	// s += d * d
+	VPDPWSSD Z2, Z2, Z0
+	VPDPWSSD Z3, Z3, Z1
+	ADDQ     $+64, SI
+	CMPQ     SI, DX
+	JLT      L4
+
+L3:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      SI, BX
+	JGE       L5
+
+	// tail
+	SUBQ          SI, BX
+	MOVQ          $+64, DX
+	CMPQ          BX, DX
+	CMOVQGT       DX, BX
+	MOVBQSX       BL, DX
+	VPBROADCASTB  DX, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          SI, DX
+	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	VPMOVZXBW     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXBW     Y4, Z4
+	VPMOVZXBW     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXBW     Y5, Z5
+	VPSUBW        Z7, Z6, Z6
+	VPSUBW        Z5, Z4, Z4
+	KSHIFTRQ      $0x20, K1, K2
+	VMOVDQU16.Z   Z6, K1, Z5
+	VMOVDQU16.Z   Z4, K2, Z7
+	VPDPWSSD      Z6, Z5, Z0
+	VPDPWSSD      Z4, Z7, Z1
+	LEAQ          (SI)(BX*1), CX
+	VMOVDQA64     Z0, Z2
+	VMOVDQA64     Z1, Z3
+
+L5:
+	VPADDD        Z3, Z2, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
+TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $0-52
+	// line 42 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	VPMOVZXBW    (CX), Z2
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPMOVZXBW    (R8), Z4
+	VPSUBW       Z4, Z2, Z2
+	VPMOVZXBW    32(CX), Z4
+	VPMOVZXBW    32(R8), Z5
+	VPSUBW       Z5, Z4, Z4
+	KSHIFTRQ     $0x20, K1, K2
+	VMOVDQU16.Z  Z2, K1, Z5
+	VMOVDQU16.Z  Z4, K2, Z6
+	VPMADDWD     Z2, Z5, Z2
+	VPADDD.BCST  words<>+8(SB), Z2, Z0
+	VPMADDWD     Z4, Z6, Z2
+	VPADDD.BCST  words<>+8(SB), Z2, Z1
+	MOVQ         DX, SI
+
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    y_4+32(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	CMPQ    SI, DX
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// 1 chain of 64 lanes
+	// d := int32(v) - int32(y[i])
+	VPMOVZXBW (CX)(SI*1), Z2
+	VPMOVZXBW (R8)(SI*1), Z3
+	VPSUBW    Z3, Z2, Z2
+	VPMOVZXBW 32(CX)(SI*1), Z3
+	VPMOVZXBW 32(R8)(SI*1), Z4
+	VPSUBW    Z4, Z3, Z3
+
+	// s += d * d
+	VPMADDWD Z2, Z2, Z2
+	VPADDD   Z2, Z0, Z0
+	VPMADDWD Z3, Z3, Z2
+	VPADDD   Z2, Z1, Z1
+	ADDQ     $+64, SI
+	CMPQ     SI, DX
+	JLT      L4
+
+L3:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      SI, BX
+	JGE       L5
+
+	// tail
+	SUBQ          SI, BX
+	MOVQ          $+64, DX
+	CMPQ          BX, DX
+	CMOVQGT       DX, BX
+	MOVBQSX       BL, DX
+	VPBROADCASTB  DX, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          SI, DX
+	VMOVDQU8.Z    (AX)(DX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(DX*1), K1, Z5
+	VPMOVZXBW     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXBW     Y4, Z4
+	VPMOVZXBW     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXBW     Y5, Z5
+	VPSUBW        Z7, Z6, Z6
+	VPSUBW        Z5, Z4, Z4
+	KSHIFTRQ      $0x20, K1, K2
+	VMOVDQU16.Z   Z6, K1, Z5
+	VMOVDQU16.Z   Z4, K2, Z7
+	VPMADDWD      Z6, Z5, Z5
+	VPADDD        Z5, Z0, Z2
+	VPMADDWD      Z4, Z7, Z0
+	VPADDD        Z0, Z1, Z3
+	LEAQ          (SI)(BX*1), CX
+
+L5:
+	VPADDD        Z3, Z2, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVLQSX       AX, AX
+	MOVQ          CX, done+40(FP)
+	MOVL          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_SquaredDistanceUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	// line 42 in 2 chains of 32 lanes, peel, overlapped tail
 	MOVQ    count_0+0(FP), AX
@@ -816,7 +1838,7 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVBQSX      R8, BX
 	VMOVQ        BX, X2
 	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+0(SB), Y2, Y2
+	VPCMPGTB     constants<>+64(SB), Y2, Y2
 	VPMOVZXBW    (DI), Y3
 	MOVQ         y_4+32(FP), BX
 	MOVQ         index_2+16(FP), R10
@@ -832,9 +1854,9 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	VPAND        Y5, Y3, Y5
 	VPAND        Y2, Y4, Y2
 	VPMADDWD     Y3, Y5, Y3
-	VPADDD       constants<>+32(SB), Y3, Y0
+	VPADDD       constants<>+96(SB), Y3, Y0
 	VPMADDWD     Y4, Y2, Y2
-	VPADDD       constants<>+32(SB), Y2, Y1
+	VPADDD       constants<>+96(SB), Y2, Y1
 	MOVQ         R8, DX
 
 L3:
@@ -916,7 +1938,7 @@ L7:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X4
 	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+0(SB), Y4, Y4
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
 	VPMOVZXBW    (DI)(R8*1), Y5
 	VPMOVZXBW    (R11)(R8*1), Y6
 	VPSUBW       Y6, Y5, Y5
@@ -1006,7 +2028,7 @@ L13:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X2
 	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+64(SB), Y2, Y2
+	VPCMPGTB     constants<>+128(SB), Y2, Y2
 	VPBROADCASTQ (R9)(SI*1), Y3
 	VPMOVZXBW    X3, Y3
 	VPBROADCASTQ (R11)(SI*1), Y4
@@ -1062,276 +2084,324 @@ L17:
 	VZEROUPPER
 	RET
 
-// func kerngen_Quantize_1_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Quantize_1_avx2_c3(SB), NOSPLIT, $0-48
-	// line 54 in 3 chains of 16 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+16
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+16
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+15, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+384
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-48
+	// line 54 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+96(SB), Y0, Y0
-	VBROADCASTSS scale_3+24(FP), Y1
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VMULPS       (R10)(R9*4), Y1, Y2
-	VMAXPS       constants<>+128(SB), Y2, Y2
-	VMULPS       32(R10)(R9*4), Y1, Y3
-	VMAXPS       constants<>+128(SB), Y3, Y3
-	VMOVDQU      constants<>+160(SB), Y4
-	VMINPS       Y2, Y4, Y2
-	VMINPS       Y3, Y4, Y3
-	VCVTPS2PD    X2, Y5
-	VEXTRACTI128 $0x01, Y2, X2
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y6
-	VEXTRACTI128 $0x01, Y3, X3
-	VCVTPS2PD    X3, Y3
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y2, Y2
-	VROUNDPD     $0x08, Y6, Y6
-	VROUNDPD     $0x08, Y3, Y3
-	VCVTTPD2DQY  Y5, X5
-	VCVTTPD2DQY  Y2, X2
-	VCVTTPD2DQY  Y6, X6
-	VCVTTPD2DQY  Y3, X3
-	VINSERTI128  $0x01, X2, Y5, Y2
-	VINSERTI128  $0x01, X3, Y6, Y3
-	VPAND        constants<>+192(SB), Y2, Y2
-	VPAND        constants<>+192(SB), Y3, Y3
-	VPACKUSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKUSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VMOVDQU      (SI), X3
-	VPBLENDVB    Y0, Y2, Y3, Y0
-	VMOVDQU      X0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	VBROADCASTSS scale_3+24(FP), Z0
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMULPS       (R8)(DI*4), Z0, Z2
+	VMAXPS.BCST  words<>+16(SB), Z2, Z2
+	VMULPS       64(R8)(DI*4), Z0, Z3
+	VMAXPS.BCST  words<>+16(SB), Z3, Z3
+	VMULPS       128(R8)(DI*4), Z0, Z4
+	VMAXPS.BCST  words<>+16(SB), Z4, Z4
+	VMULPS       192(R8)(DI*4), Z0, Z5
+	VMAXPS.BCST  words<>+16(SB), Z5, Z5
+	VPBROADCASTQ words<>+24(SB), Z6
+	VMINPS       Z2, Z6, Z2
+	VMINPS       Z3, Z6, Z3
+	VMINPS       Z4, Z6, Z4
+	VMINPS       Z5, Z6, Z5
+	VRNDSCALEPS  $0x08, Z2, Z2
+	VRNDSCALEPS  $0x08, Z3, Z3
+	VRNDSCALEPS  $0x08, Z4, Z4
+	VRNDSCALEPS  $0x08, Z5, Z5
+	VCVTTPS2DQ   Z2, Z2
+	VCVTTPS2DQ   Z3, Z3
+	VCVTTPS2DQ   Z4, Z4
+	VCVTTPS2DQ   Z5, Z5
+	VPANDQ.BCST  words<>+32(SB), Z2, Z2
+	VPANDQ.BCST  words<>+32(SB), Z3, Z3
+	VPANDQ.BCST  words<>+32(SB), Z4, Z4
+	VPANDQ.BCST  words<>+32(SB), Z5, Z5
+	VPACKUSDW    Z3, Z2, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPERMQ       Z2, Z3, Z2
+	VPACKUSDW    Z5, Z4, Z4
+	VPERMQ       Z4, Z3, Z4
+	VPACKUSWB    Z4, Z2, Z2
+	VPERMQ       Z2, Z3, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ         -47(AX), DI
-	MOVQ         index_1+8(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         x_2+16(FP), R10
-	ADDQ         R10, R9
-	VMOVDQU      constants<>+160(SB), Y0
-	VBROADCASTSS scale_3+24(FP), Y1
-	VMOVDQU      constants<>+128(SB), Y2
-	VMOVDQU      constants<>+192(SB), Y3
-	CMPQ         DX, DI
-	JGE          L5
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         index_1+8(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, DI
+	VPBROADCASTQ words<>+24(SB), Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VBROADCASTSS scale_3+24(FP), Z2
+	VPBROADCASTQ words<>+16(SB), Z3
+	VPBROADCASTQ words<>+32(SB), Z4
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 3 chains of 16 lanes
+L4:
+	// 1 chain of 64 lanes
 	// v := x[i] * scale
-	VMULPS (R9)(DX*4), Y1, Y4
+	VMULPS (DI)(SI*4), Z2, Z5
 
 	// v = math.MinInt8
-	VMAXPS Y2, Y4, Y4
-	VMULPS 32(R9)(DX*4), Y1, Y5
-	VMAXPS Y2, Y5, Y5
-	VMULPS 64(R9)(DX*4), Y1, Y6
-	VMAXPS Y2, Y6, Y6
-	VMULPS 96(R9)(DX*4), Y1, Y7
-	VMAXPS Y2, Y7, Y7
-	VMULPS 128(R9)(DX*4), Y1, Y8
-	VMAXPS Y2, Y8, Y8
-	VMULPS 160(R9)(DX*4), Y1, Y9
-	VMAXPS Y2, Y9, Y9
+	VMAXPS Z3, Z5, Z5
+	VMULPS 64(DI)(SI*4), Z2, Z6
+	VMAXPS Z3, Z6, Z6
+	VMULPS 128(DI)(SI*4), Z2, Z7
+	VMAXPS Z3, Z7, Z7
+	VMULPS 192(DI)(SI*4), Z2, Z8
+	VMAXPS Z3, Z8, Z8
 
 	// v = math.MaxInt8
-	VMINPS Y4, Y0, Y4
-	VMINPS Y5, Y0, Y5
-	VMINPS Y6, Y0, Y6
-	VMINPS Y7, Y0, Y7
-	VMINPS Y8, Y0, Y8
-	VMINPS Y9, Y0, Y9
+	VMINPS Z5, Z0, Z5
+	VMINPS Z6, Z0, Z6
+	VMINPS Z7, Z0, Z7
+	VMINPS Z8, Z0, Z8
 
 	// dst[i] = int8(math.RoundToEven(float64(v)))
-	VCVTPS2PD    X4, Y10
-	VEXTRACTI128 $0x01, Y4, X4
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X5, Y11
-	VEXTRACTI128 $0x01, Y5, X5
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X6, Y12
-	VEXTRACTI128 $0x01, Y6, X6
-	VCVTPS2PD    X6, Y6
-	VCVTPS2PD    X7, Y13
-	VEXTRACTI128 $0x01, Y7, X7
-	VCVTPS2PD    X7, Y7
-	VCVTPS2PD    X8, Y14
-	VEXTRACTI128 $0x01, Y8, X8
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X9, Y15
-	VEXTRACTI128 $0x01, Y9, X9
-	VCVTPS2PD    X9, Y9
-	VROUNDPD     $0x08, Y10, Y10
-	VROUNDPD     $0x08, Y4, Y4
-	VROUNDPD     $0x08, Y11, Y11
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y12, Y12
-	VROUNDPD     $0x08, Y6, Y6
-	VROUNDPD     $0x08, Y13, Y13
-	VROUNDPD     $0x08, Y7, Y7
-	VROUNDPD     $0x08, Y14, Y14
-	VROUNDPD     $0x08, Y8, Y8
-	VROUNDPD     $0x08, Y15, Y15
-	VROUNDPD     $0x08, Y9, Y9
-	VCVTTPD2DQY  Y10, X10
-	VCVTTPD2DQY  Y4, X4
-	VCVTTPD2DQY  Y11, X11
-	VCVTTPD2DQY  Y5, X5
-	VINSERTI128  $0x01, X4, Y10, Y4
-	VINSERTI128  $0x01, X5, Y11, Y5
-	VPAND        Y3, Y4, Y4
-	VPAND        Y3, Y5, Y5
-	VPACKUSDW    Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKUSWB    Y4, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VCVTTPD2DQY  Y12, X5
-	VCVTTPD2DQY  Y6, X6
-	VCVTTPD2DQY  Y13, X10
-	VCVTTPD2DQY  Y7, X7
-	VINSERTI128  $0x01, X6, Y5, Y5
-	VINSERTI128  $0x01, X7, Y10, Y6
-	VPAND        Y3, Y5, Y5
-	VPAND        Y3, Y6, Y6
-	VPACKUSDW    Y6, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPACKUSWB    Y5, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VCVTTPD2DQY  Y14, X6
-	VCVTTPD2DQY  Y8, X7
-	VCVTTPD2DQY  Y15, X8
-	VCVTTPD2DQY  Y9, X9
-	VINSERTI128  $0x01, X7, Y6, Y6
-	VINSERTI128  $0x01, X9, Y8, Y7
-	VPAND        Y3, Y6, Y6
-	VPAND        Y3, Y7, Y7
-	VPACKUSDW    Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPACKUSWB    Y6, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VMOVDQU      X4, (SI)(DX*1)
-	VMOVDQU      X5, 16(SI)(DX*1)
-	VMOVDQU      X6, 32(SI)(DX*1)
-	ADDQ         $+48, DX
-	CMPQ         DX, DI
-	JLT          L6
+	VRNDSCALEPS $0x08, Z5, Z5
+	VRNDSCALEPS $0x08, Z6, Z6
+	VRNDSCALEPS $0x08, Z7, Z7
+	VRNDSCALEPS $0x08, Z8, Z8
+	VCVTTPS2DQ  Z5, Z5
+	VCVTTPS2DQ  Z6, Z6
+	VCVTTPS2DQ  Z7, Z7
+	VCVTTPS2DQ  Z8, Z8
+	VPANDQ      Z4, Z5, Z5
+	VPANDQ      Z4, Z6, Z6
+	VPANDQ      Z4, Z7, Z7
+	VPANDQ      Z4, Z8, Z8
+	VPACKUSDW   Z6, Z5, Z5
+	VPERMQ      Z5, Z1, Z5
+	VPACKUSDW   Z8, Z7, Z6
+	VPERMQ      Z6, Z1, Z6
+	VPACKUSWB   Z6, Z5, Z5
+	VPERMQ      Z5, Z1, Z5
+	VMOVDQU64   Z5, (CX)(SI*1)
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
 
-L5:
-	LEAQ -15(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMULPS       (R9)(DX*4), Y1, Y4
-	VMAXPS       Y2, Y4, Y4
-	VMULPS       32(R9)(DX*4), Y1, Y5
-	VMAXPS       Y2, Y5, Y5
-	VMINPS       Y4, Y0, Y4
-	VMINPS       Y5, Y0, Y5
-	VCVTPS2PD    X4, Y6
-	VEXTRACTI128 $0x01, Y4, X4
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VCVTPS2PD    X5, Y5
-	VROUNDPD     $0x08, Y6, Y6
-	VROUNDPD     $0x08, Y4, Y4
-	VROUNDPD     $0x08, Y7, Y7
-	VROUNDPD     $0x08, Y5, Y5
-	VCVTTPD2DQY  Y6, X6
-	VCVTTPD2DQY  Y4, X4
-	VCVTTPD2DQY  Y7, X7
-	VCVTTPD2DQY  Y5, X5
-	VINSERTI128  $0x01, X4, Y6, Y4
-	VINSERTI128  $0x01, X5, Y7, Y5
-	VPAND        Y3, Y4, Y4
-	VPAND        Y3, Y5, Y5
-	VPACKUSDW    Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKUSWB    Y4, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVDQU      X4, (SI)(DX*1)
-	ADDQ         $+16, DX
-	CMPQ         DX, DI
-	JLT          L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	LEAQ         -16(AX), R11
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	SUBQ         R11, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X4
-	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+96(SB), Y4, Y4
-	VMULPS       (R9)(R11*4), Y1, Y5
-	VMULPS       32(R9)(R11*4), Y1, Y6
-	VMAXPS       Y2, Y5, Y5
-	VMAXPS       Y2, Y6, Y6
-	VMINPS       Y5, Y0, Y5
-	VMINPS       Y6, Y0, Y6
-	VCVTPS2PD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X6, Y8
-	VEXTRACTI128 $0x01, Y6, X6
-	VCVTPS2PD    X6, Y6
-	VROUNDPD     $0x08, Y7, Y7
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y8, Y8
-	VROUNDPD     $0x08, Y6, Y6
-	VCVTTPD2DQY  Y7, X7
-	VCVTTPD2DQY  Y5, X5
-	VCVTTPD2DQY  Y8, X8
-	VCVTTPD2DQY  Y6, X6
-	VINSERTI128  $0x01, X5, Y7, Y5
-	VINSERTI128  $0x01, X6, Y8, Y6
-	VPAND        Y3, Y5, Y5
-	VPAND        Y3, Y6, Y6
-	VPACKUSDW    Y6, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPACKUSWB    Y5, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVDQU      (SI)(R11*1), X6
-	VPBLENDVB    Y4, Y6, Y5, Y4
-	VMOVDQU      X4, (SI)(R11*1)
-	LEAQ         16(R11), DI
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPB       $0x01, Z5, Z6, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VMULPS       Z5, Z2, Z5
+	VMULPS       Z6, Z2, Z6
+	VMULPS       Z7, Z2, Z7
+	VMULPS       Z8, Z2, Z2
+	VMAXPS       Z3, Z5, Z5
+	VMAXPS       Z3, Z6, Z6
+	VMAXPS       Z3, Z7, Z7
+	VMAXPS       Z3, Z2, Z2
+	VMINPS       Z5, Z0, Z3
+	VMINPS       Z6, Z0, Z5
+	VMINPS       Z7, Z0, Z6
+	VMINPS       Z2, Z0, Z0
+	VRNDSCALEPS  $0x08, Z3, Z2
+	VRNDSCALEPS  $0x08, Z5, Z3
+	VRNDSCALEPS  $0x08, Z6, Z5
+	VRNDSCALEPS  $0x08, Z0, Z0
+	VCVTTPS2DQ   Z2, Z2
+	VCVTTPS2DQ   Z3, Z3
+	VCVTTPS2DQ   Z5, Z5
+	VCVTTPS2DQ   Z0, Z0
+	VPANDQ       Z4, Z2, Z2
+	VPANDQ       Z4, Z3, Z3
+	VPANDQ       Z4, Z5, Z5
+	VPANDQ       Z4, Z0, Z0
+	VPACKUSDW    Z3, Z2, Z2
+	VPERMQ       Z2, Z1, Z2
+	VPACKUSDW    Z0, Z5, Z0
+	VPERMQ       Z0, Z1, Z0
+	VPACKUSWB    Z0, Z2, Z0
+	VPERMQ       Z0, Z1, Z0
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
 
-L9:
-	MOVQ DI, DX
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
+	// line 54 in 1 chain of 32 lanes, peel, early tail
+	MOVQ         count_0+0(FP), AX
+	CMPQ         AX, $+32
+	SETLT        CL
+	MOVBLZX      CL, CX
+	MOVQ         $+0, DX
+	CMPQ         AX, $+32
+	JLT          L1
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         x_2+16(FP), SI
+	ADDQ         SI, BX
+	LEAQ         -32(AX), DI
+	VBROADCASTSS scale_3+24(FP), Y0
+	VMULPS       (BX)(DI*4), Y0, Y1
+	VMULPS       32(BX)(DI*4), Y0, Y2
+	VMULPS       64(BX)(DI*4), Y0, Y3
+	VMULPS       96(BX)(DI*4), Y0, Y4
+	VMAXPS       constants<>+224(SB), Y1, Y1
+	VMAXPS       constants<>+224(SB), Y2, Y2
+	VMAXPS       constants<>+224(SB), Y3, Y3
+	VMAXPS       constants<>+224(SB), Y4, Y4
+	VMOVDQU      constants<>+256(SB), Y5
+	VMINPS       Y1, Y5, Y1
+	VMINPS       Y2, Y5, Y2
+	VMINPS       Y3, Y5, Y3
+	VMINPS       Y4, Y5, Y4
+	VROUNDPS     $0x08, Y1, Y1
+	VROUNDPS     $0x08, Y2, Y2
+	VROUNDPS     $0x08, Y3, Y3
+	VROUNDPS     $0x08, Y4, Y4
+	VCVTTPS2DQ   Y1, Y1
+	VCVTTPS2DQ   Y2, Y2
+	VCVTTPS2DQ   Y3, Y3
+	VCVTTPS2DQ   Y4, Y4
+	VPAND        constants<>+288(SB), Y1, Y1
+	VPAND        constants<>+288(SB), Y2, Y2
+	VPAND        constants<>+288(SB), Y3, Y3
+	VPAND        constants<>+288(SB), Y4, Y4
+	VPACKUSDW    Y2, Y1, Y1
+	VPACKUSDW    Y4, Y3, Y2
+	VPACKUSWB    Y2, Y1, Y1
+	VMOVDQU      constants<>+320(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	MOVQ         index_1+8(FP), R8
+	VMULPS       (SI)(R8*4), Y0, Y3
+	VMAXPS       constants<>+224(SB), Y3, Y3
+	VMULPS       32(SI)(R8*4), Y0, Y4
+	VMAXPS       constants<>+224(SB), Y4, Y4
+	VMULPS       64(SI)(R8*4), Y0, Y6
+	VMAXPS       constants<>+224(SB), Y6, Y6
+	VMULPS       96(SI)(R8*4), Y0, Y7
+	VMAXPS       constants<>+224(SB), Y7, Y7
+	VMINPS       Y3, Y5, Y3
+	VMINPS       Y4, Y5, Y4
+	VMINPS       Y6, Y5, Y6
+	VMINPS       Y7, Y5, Y7
+	VROUNDPS     $0x08, Y3, Y3
+	VROUNDPS     $0x08, Y4, Y4
+	VROUNDPS     $0x08, Y6, Y6
+	VROUNDPS     $0x08, Y7, Y7
+	VCVTTPS2DQ   Y3, Y3
+	VCVTTPS2DQ   Y4, Y4
+	VCVTTPS2DQ   Y6, Y6
+	VCVTTPS2DQ   Y7, Y7
+	VPAND        constants<>+288(SB), Y3, Y3
+	VPAND        constants<>+288(SB), Y4, Y4
+	VPAND        constants<>+288(SB), Y6, Y6
+	VPAND        constants<>+288(SB), Y7, Y7
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y7, Y6, Y4
+	VPACKUSWB    Y4, Y3, Y3
+	VPERMD       Y3, Y2, Y3
+	LEAQ         -1(AX), R9
+	MOVQ         dst_4+32(FP), R10
+	MOVQ         R8, R11
+	ADDQ         R10, R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	ANDQ         $+31, R12
+	MOVQ         $+0, R13
+	CMPQ         R9, $+768
+	CMOVQLT      R13, R12
+	VMOVDQU      constants<>+224(SB), Y4
+	VMOVDQU      constants<>+288(SB), Y6
+	CMPQ         R12, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 32 lanes
+	// v := x[i] * scale
+	VMULPS (BX)(R12*4), Y0, Y7
+
+	// v = math.MinInt8
+	VMAXPS Y4, Y7, Y7
+	VMULPS 32(BX)(R12*4), Y0, Y8
+	VMAXPS Y4, Y8, Y8
+	VMULPS 64(BX)(R12*4), Y0, Y9
+	VMAXPS Y4, Y9, Y9
+	VMULPS 96(BX)(R12*4), Y0, Y10
+	VMAXPS Y4, Y10, Y10
+
+	// v = math.MaxInt8
+	VMINPS Y7, Y5, Y7
+	VMINPS Y8, Y5, Y8
+	VMINPS Y9, Y5, Y9
+	VMINPS Y10, Y5, Y10
+
+	// dst[i] = int8(math.RoundToEven(float64(v)))
+	VROUNDPS   $0x08, Y7, Y7
+	VROUNDPS   $0x08, Y8, Y8
+	VROUNDPS   $0x08, Y9, Y9
+	VROUNDPS   $0x08, Y10, Y10
+	VCVTTPS2DQ Y7, Y7
+	VCVTTPS2DQ Y8, Y8
+	VCVTTPS2DQ Y9, Y9
+	VCVTTPS2DQ Y10, Y10
+	VPAND      Y6, Y7, Y7
+	VPAND      Y6, Y8, Y8
+	VPAND      Y6, Y9, Y9
+	VPAND      Y6, Y10, Y10
+	VPACKUSDW  Y8, Y7, Y7
+	VPACKUSDW  Y10, Y9, Y8
+	VPACKUSWB  Y8, Y7, Y7
+	VPERMD     Y7, Y2, Y7
+	VMOVDQU    Y7, (R11)(R12*1)
+	ADDQ       $+32, R12
+	CMPQ       R12, DI
+	JLT        L4
+
+L3:
+	VMOVDQU Y1, (R11)(DI*1)
+	VMOVDQU Y3, (R11)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -1340,95 +2410,64 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L5
 
 	// too short for whole vectors
-	LEAQ         -7(AX), CX
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, SI
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), SI
+	ADDQ         SI, CX
+	LEAQ         -8(AX), DI
+	VBROADCASTSS scale_3+24(FP), Y0
+	VMULPS       (CX)(DI*4), Y0, Y1
+	VMAXPS       constants<>+224(SB), Y1, Y1
+	VMOVDQU      constants<>+256(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPAND        constants<>+288(SB), Y1, Y1
+	VPACKUSDW    Y1, Y1, Y1
+	VPACKUSWB    Y1, Y1, Y1
+	VMOVDQU      constants<>+320(SB), Y3
+	VPERMD       Y1, Y3, Y1
 	MOVQ         dst_4+32(FP), R8
 	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
-	VMOVDQU      constants<>+160(SB), Y0
-	VBROADCASTSS scale_3+24(FP), Y1
-	VMOVDQU      constants<>+128(SB), Y2
-	VMOVDQU      constants<>+192(SB), Y3
-	CMPQ         DX, CX
-	JGE          L13
+	VMOVDQU      constants<>+224(SB), Y4
+	VMOVDQU      constants<>+288(SB), Y5
+	CMPQ         DX, DI
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L8:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
-	VMULPS (SI)(DX*4), Y1, Y4
+	VMULPS (CX)(DX*4), Y0, Y6
 
 	// v = math.MinInt8
-	VMAXPS Y2, Y4, Y4
+	VMAXPS Y4, Y6, Y6
 
 	// v = math.MaxInt8
-	VMINPS Y4, Y0, Y4
+	VMINPS Y6, Y2, Y6
 
 	// dst[i] = int8(math.RoundToEven(float64(v)))
-	VCVTPS2PD    X4, Y5
-	VEXTRACTI128 $0x01, Y4, X4
-	VCVTPS2PD    X4, Y4
-	VROUNDPD     $0x08, Y5, Y5
-	VROUNDPD     $0x08, Y4, Y4
-	VCVTTPD2DQY  Y5, X5
-	VCVTTPD2DQY  Y4, X4
-	VINSERTI128  $0x01, X4, Y5, Y4
-	VPAND        Y3, Y4, Y4
-	VPACKUSDW    Y4, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKUSWB    Y4, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVQ        X4, (R9)(DX*1)
-	ADDQ         $+8, DX
-	CMPQ         DX, CX
-	JLT          L14
+	VROUNDPS   $0x08, Y6, Y6
+	VCVTTPS2DQ Y6, Y6
+	VPAND      Y5, Y6, Y6
+	VPACKUSDW  Y6, Y6, Y6
+	VPACKUSWB  Y6, Y6, Y6
+	VPERMD     Y6, Y3, Y6
+	VMOVQ      X6, (R9)(DX*1)
+	ADDQ       $+8, DX
+	CMPQ       DX, DI
+	JLT        L8
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L7:
+	VMOVQ X1, (R9)(DI*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X4
-	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VMULPS       (SI)(BX*4), Y1, Y5
-	VMAXPS       Y2, Y5, Y5
-	VMINPS       Y5, Y0, Y5
-	VCVTPS2PD    X5, Y6
-	VEXTRACTI128 $0x01, Y5, X5
-	VCVTPS2PD    X5, Y5
-	VROUNDPD     $0x08, Y6, Y6
-	VROUNDPD     $0x08, Y5, Y5
-	VCVTTPD2DQY  Y6, X6
-	VCVTTPD2DQY  Y5, X5
-	VINSERTI128  $0x01, X5, Y6, Y5
-	VPAND        Y3, Y5, Y5
-	VPACKUSDW    Y5, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPACKUSWB    Y5, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPBROADCASTQ (R9)(BX*1), Y6
-	VPBLENDVB    Y4, Y6, Y5, Y4
-	VMOVQ        X4, (R9)(BX*1)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L5:
 	MOVQ         $+0, CX
 	CMPQ         AX, $+8
 	CMOVQGE      CX, AX
@@ -1439,246 +2478,304 @@ L11:
 	MOVQ         dst_4+32(FP), DX
 	MOVQ         index_1+8(FP), SI
 	ADDQ         DX, SI
-	VMOVDQU      constants<>+160(SB), Y0
-	VBROADCASTSS scale_3+24(FP), Y1
-	VMOVDQU      constants<>+128(SB), Y2
-	VMOVDQU      constants<>+192(SB), Y3
+	VMOVDQU      constants<>+256(SB), Y0
+	VMOVDQU      constants<>+320(SB), Y1
+	VBROADCASTSS scale_3+24(FP), Y2
+	VMOVDQU      constants<>+224(SB), Y3
+	VMOVDQU      constants<>+288(SB), Y4
 	CMPQ         BX, AX
-	JGE          L17
+	JGE          L9
 
-L18:
+L10:
 	// one at a time
-	VPBROADCASTD (CX)(BX*4), Y4
-	VMULPS       Y4, Y1, Y4
-	VMAXPS       Y2, Y4, Y4
-	VMINPS       Y4, Y0, Y4
-	VCVTPS2PD    X4, Y4
-	VROUNDPD     $0x08, Y4, Y4
-	VCVTTPD2DQY  Y4, X4
-	VPAND        Y3, Y4, Y4
-	VPACKUSDW    Y4, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKUSWB    Y4, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	LEAQ         1(BX), DX
-	VMOVQ        X4, DI
-	MOVBQSX      DI, DI
-	MOVB         DI, (SI)(BX*1)
-	MOVQ         DX, BX
+	VPBROADCASTD (CX)(BX*4), Y5
+	VMULPS       Y5, Y2, Y5
+	VMAXPS       Y3, Y5, Y5
+	VMINPS       Y5, Y0, Y5
+	VROUNDPS     $0x08, Y5, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPAND        Y4, Y5, Y5
+	VPACKUSDW    Y5, Y5, Y5
+	VPACKUSWB    Y5, Y5, Y5
+	VPERMD       Y5, Y1, Y5
+	VMOVQ        X5, DX
+	MOVBQSX      DL, DX
+	MOVB         DL, (SI)(BX*1)
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L10
 
-L17:
+L9:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Dequantize_1_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Dequantize_1_avx2_c3(SB), NOSPLIT, $0-48
-	// line 70 in 3 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+32
-	JLT     L1
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    dst_4+32(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+768
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Dequantize_1_avx512_c1(SB), NOSPLIT, $0-48
+	// line 70 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	ADDQ    CX, AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	SHRQ    $0x02, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+1536
+	CMOVQLT BX, CX
+	CMPQ    CX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+0(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	MOVQ         index_1+8(FP), R10
-	ADDQ         R9, R10
-	VPMOVSXBD    (R10), Y1
-	VCVTDQ2PS    Y1, Y1
-	VPMOVSXBD    8(R10), Y2
-	VCVTDQ2PS    Y2, Y2
-	VPMOVSXBD    16(R10), Y3
-	VCVTDQ2PS    Y3, Y3
-	VPMOVSXBD    24(R10), Y4
-	VCVTDQ2PS    Y4, Y4
-	VBROADCASTSS scale_3+24(FP), Y5
-	VMULPS       Y5, Y1, Y1
-	VMULPS       Y2, Y5, Y2
-	VMULPS       Y3, Y5, Y3
-	VMULPS       Y4, Y5, Y4
-	VPMOVSXBD    X0, Y6
-	VPSRLDQ      $0x08, X0, X7
-	VPMOVSXBD    X7, Y7
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXBD    X0, Y8
-	VPSRLDQ      $0x08, X0, X0
-	VPMOVSXBD    X0, Y0
-	VMOVDQU      (BX), Y9
-	VBLENDVPS    Y6, Y1, Y9, Y1
-	VMOVDQU      32(BX), Y6
-	VBLENDVPS    Y7, Y2, Y6, Y2
-	VMOVDQU      64(BX), Y6
-	VBLENDVPS    Y8, Y3, Y6, Y3
-	VMOVDQU      96(BX), Y6
-	VBLENDVPS    Y0, Y4, Y6, Y0
-	VMOVDQU      Y1, (BX)
-	VMOVDQU      Y2, 32(BX)
-	VMOVDQU      Y3, 64(BX)
-	VMOVDQU      Y0, 96(BX)
-	MOVQ         DI, DX
+	MOVBQSX      CL, SI
+	VPBROADCASTB SI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	MOVQ         x_2+16(FP), SI
+	MOVQ         index_1+8(FP), DI
+	ADDQ         SI, DI
+	VPMOVSXBD    (DI), Z0
+	VCVTDQ2PS    Z0, Z0
+	VPMOVSXBD    16(DI), Z2
+	VCVTDQ2PS    Z2, Z2
+	VPMOVSXBD    32(DI), Z3
+	VCVTDQ2PS    Z3, Z3
+	VPMOVSXBD    48(DI), Z4
+	VCVTDQ2PS    Z4, Z4
+	VBROADCASTSS scale_3+24(FP), Z5
+	VMULPS       Z5, Z0, Z0
+	VMULPS       Z2, Z5, Z2
+	VMULPS       Z3, Z5, Z3
+	VMULPS       Z4, Z5, Z4
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32    Z0, K1, (AX)
+	VMOVDQU32    Z2, K2, 64(AX)
+	VMOVDQU32    Z3, K3, 128(AX)
+	VMOVDQU32    Z4, K4, 192(AX)
+	MOVQ         CX, BX
 
-L3:
-	LEAQ         -95(AX), DI
-	MOVQ         x_2+16(FP), R9
-	MOVQ         index_1+8(FP), R10
-	ADDQ         R9, R10
-	VBROADCASTSS scale_3+24(FP), Y0
-	CMPQ         DX, DI
-	JGE          L5
+L1:
+	LEAQ         -63(DX), CX
+	MOVQ         x_2+16(FP), SI
+	MOVQ         index_1+8(FP), DI
+	ADDQ         SI, DI
+	VBROADCASTSS scale_3+24(FP), Z0
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 3 chains of 32 lanes
+L4:
+	// 1 chain of 64 lanes
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (R10)(DX*1), Y1
-	VCVTDQ2PS Y1, Y1
-	VPMOVSXBD 8(R10)(DX*1), Y2
-	VCVTDQ2PS Y2, Y2
-	VPMOVSXBD 16(R10)(DX*1), Y3
-	VCVTDQ2PS Y3, Y3
-	VPMOVSXBD 24(R10)(DX*1), Y4
-	VCVTDQ2PS Y4, Y4
-	VPMOVSXBD 32(R10)(DX*1), Y5
-	VCVTDQ2PS Y5, Y5
-	VPMOVSXBD 40(R10)(DX*1), Y6
-	VCVTDQ2PS Y6, Y6
-	VPMOVSXBD 48(R10)(DX*1), Y7
-	VCVTDQ2PS Y7, Y7
-	VPMOVSXBD 56(R10)(DX*1), Y8
+	VPMOVSXBD (DI)(BX*1), Z1
+	VCVTDQ2PS Z1, Z1
+	VPMOVSXBD 16(DI)(BX*1), Z2
+	VCVTDQ2PS Z2, Z2
+	VPMOVSXBD 32(DI)(BX*1), Z3
+	VCVTDQ2PS Z3, Z3
+	VPMOVSXBD 48(DI)(BX*1), Z4
+	VCVTDQ2PS Z4, Z4
+	VMULPS    Z1, Z0, Z1
+	VMULPS    Z2, Z0, Z2
+	VMULPS    Z3, Z0, Z3
+	VMULPS    Z4, Z0, Z4
+	VMOVDQU64 Z1, (AX)(BX*4)
+	VMOVDQU64 Z2, 64(AX)(BX*4)
+	VMOVDQU64 Z3, 128(AX)(BX*4)
+	VMOVDQU64 Z4, 192(AX)(BX*4)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	MOVQ BX, CX
+	CMPQ BX, DX
+	JGE  L5
+
+	// tail
+	SUBQ          BX, DX
+	MOVQ          $+64, DI
+	CMPQ          DX, DI
+	CMOVQGT       DI, DX
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	MOVQ          index_1+8(FP), DI
+	ADDQ          BX, DI
+	VMOVDQU8.Z    (SI)(DI*1), K1, Z1
+	VPMOVSXBD     X1, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VPMOVSXBD     X3, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y4
+	VPMOVSXBD     X4, Z4
+	VALIGND       $0x0c, Z1, Z1, Z1
+	VPMOVSXBD     X1, Z1
+	VCVTDQ2PS     Z2, Z2
+	VCVTDQ2PS     Z3, Z3
+	VCVTDQ2PS     Z4, Z4
+	VCVTDQ2PS     Z1, Z1
+	VMULPS        Z2, Z0, Z2
+	VMULPS        Z3, Z0, Z3
+	VMULPS        Z4, Z0, Z4
+	VMULPS        Z1, Z0, Z0
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K4
+	VMOVDQU32     Z2, K1, (AX)(BX*4)
+	VMOVDQU32     Z3, K2, 64(AX)(BX*4)
+	VMOVDQU32     Z4, K3, 128(AX)(BX*4)
+	VMOVDQU32     Z0, K4, 192(AX)(BX*4)
+	LEAQ          (BX)(DX*1), CX
+
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Dequantize_1_avx2_c2(SB), $64-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 70 in 2 chains of 32 lanes, peel, early tail
+	MOVQ         count_0+0(FP), AX
+	CMPQ         AX, $+32
+	SETLT        CL
+	MOVBLZX      CL, CX
+	MOVQ         $+0, DX
+	CMPQ         AX, $+32
+	JLT          L1
+	MOVQ         x_2+16(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	LEAQ         -32(AX), DI
+	VPMOVSXBD    (SI)(DI*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VPMOVSXBD    8(SI)(DI*1), Y1
+	VCVTDQ2PS    Y1, Y1
+	VPMOVSXBD    16(SI)(DI*1), Y2
+	VCVTDQ2PS    Y2, Y2
+	VPMOVSXBD    24(SI)(DI*1), Y3
+	VCVTDQ2PS    Y3, Y3
+	VBROADCASTSS scale_3+24(FP), Y4
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y1, Y4, Y1
+	VMULPS       Y2, Y4, Y2
+	VMULPS       Y3, Y4, Y3
+	VPMOVSXBD    (SI), Y5
+	VCVTDQ2PS    Y5, Y5
+	VPMOVSXBD    8(SI), Y6
+	VCVTDQ2PS    Y6, Y6
+	VPMOVSXBD    16(SI), Y7
+	VCVTDQ2PS    Y7, Y7
+	VPMOVSXBD    24(SI), Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y5, Y4, Y5
+	VMULPS       Y6, Y4, Y6
+	VMULPS       Y7, Y4, Y7
+	VMULPS       Y8, Y4, Y8
+	VMOVDQU      Y8, (R14)
+	LEAQ         -1(AX), R8
+	MOVQ         index_1+8(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         dst_4+32(FP), R10
+	ADDQ         R10, R9
+	MOVQ         R9, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x02, R11
+	MOVQ         $+0, R12
+	CMPQ         R8, $+768
+	CMOVQLT      R12, R11
+	LEAQ         -64(AX), R8
+	CMPQ         R11, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 32 lanes
+	// dst[i] = float32(x[i]) * scale
+	VPMOVSXBD (SI)(R11*1), Y8
 	VCVTDQ2PS Y8, Y8
-	VPMOVSXBD 64(R10)(DX*1), Y9
+	VPMOVSXBD 8(SI)(R11*1), Y9
 	VCVTDQ2PS Y9, Y9
-	VPMOVSXBD 72(R10)(DX*1), Y10
+	VPMOVSXBD 16(SI)(R11*1), Y10
 	VCVTDQ2PS Y10, Y10
-	VPMOVSXBD 80(R10)(DX*1), Y11
+	VPMOVSXBD 24(SI)(R11*1), Y11
 	VCVTDQ2PS Y11, Y11
-	VPMOVSXBD 88(R10)(DX*1), Y12
+	VPMOVSXBD 32(SI)(R11*1), Y12
 	VCVTDQ2PS Y12, Y12
-	VMULPS    Y1, Y0, Y1
-	VMULPS    Y2, Y0, Y2
-	VMULPS    Y3, Y0, Y3
-	VMULPS    Y4, Y0, Y4
-	VMULPS    Y5, Y0, Y5
-	VMULPS    Y6, Y0, Y6
-	VMULPS    Y7, Y0, Y7
-	VMULPS    Y8, Y0, Y8
-	VMULPS    Y9, Y0, Y9
-	VMULPS    Y10, Y0, Y10
-	VMULPS    Y11, Y0, Y11
-	VMULPS    Y12, Y0, Y12
-	VMOVDQU   Y1, (BX)(DX*4)
-	VMOVDQU   Y2, 32(BX)(DX*4)
-	VMOVDQU   Y3, 64(BX)(DX*4)
-	VMOVDQU   Y4, 96(BX)(DX*4)
-	VMOVDQU   Y5, 128(BX)(DX*4)
-	VMOVDQU   Y6, 160(BX)(DX*4)
-	VMOVDQU   Y7, 192(BX)(DX*4)
-	VMOVDQU   Y8, 224(BX)(DX*4)
-	VMOVDQU   Y9, 256(BX)(DX*4)
-	VMOVDQU   Y10, 288(BX)(DX*4)
-	VMOVDQU   Y11, 320(BX)(DX*4)
-	VMOVDQU   Y12, 352(BX)(DX*4)
-	ADDQ      $+96, DX
-	CMPQ      DX, DI
+	VPMOVSXBD 40(SI)(R11*1), Y13
+	VCVTDQ2PS Y13, Y13
+	VPMOVSXBD 48(SI)(R11*1), Y14
+	VCVTDQ2PS Y14, Y14
+	VPMOVSXBD 56(SI)(R11*1), Y15
+	VCVTDQ2PS Y15, Y15
+	VMULPS    Y8, Y4, Y8
+	VMULPS    Y9, Y4, Y9
+	VMULPS    Y10, Y4, Y10
+	VMULPS    Y11, Y4, Y11
+	VMULPS    Y12, Y4, Y12
+	VMULPS    Y13, Y4, Y13
+	VMULPS    Y14, Y4, Y14
+	VMULPS    Y15, Y4, Y15
+	VMOVDQU   Y8, (R9)(R11*4)
+	VMOVDQU   Y9, 32(R9)(R11*4)
+	VMOVDQU   Y10, 64(R9)(R11*4)
+	VMOVDQU   Y11, 96(R9)(R11*4)
+	VMOVDQU   Y12, 128(R9)(R11*4)
+	VMOVDQU   Y13, 160(R9)(R11*4)
+	VMOVDQU   Y14, 192(R9)(R11*4)
+	VMOVDQU   Y15, 224(R9)(R11*4)
+	ADDQ      $+64, R11
+	CMPQ      R11, R8
+	JLT       L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPMOVSXBD (SI)(R11*1), Y8
+	VCVTDQ2PS Y8, Y8
+	VPMOVSXBD 8(SI)(R11*1), Y9
+	VCVTDQ2PS Y9, Y9
+	VPMOVSXBD 16(SI)(R11*1), Y10
+	VCVTDQ2PS Y10, Y10
+	VPMOVSXBD 24(SI)(R11*1), Y11
+	VCVTDQ2PS Y11, Y11
+	VMULPS    Y8, Y4, Y8
+	VMULPS    Y9, Y4, Y9
+	VMULPS    Y10, Y4, Y10
+	VMULPS    Y11, Y4, Y11
+	VMOVDQU   Y8, (R9)(R11*4)
+	VMOVDQU   Y9, 32(R9)(R11*4)
+	VMOVDQU   Y10, 64(R9)(R11*4)
+	VMOVDQU   Y11, 96(R9)(R11*4)
+	ADDQ      $+32, R11
+	CMPQ      R11, DI
 	JLT       L6
 
 L5:
-	LEAQ -31(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VPMOVSXBD (R10)(DX*1), Y1
-	VCVTDQ2PS Y1, Y1
-	VPMOVSXBD 8(R10)(DX*1), Y2
-	VCVTDQ2PS Y2, Y2
-	VPMOVSXBD 16(R10)(DX*1), Y3
-	VCVTDQ2PS Y3, Y3
-	VPMOVSXBD 24(R10)(DX*1), Y4
-	VCVTDQ2PS Y4, Y4
-	VMULPS    Y1, Y0, Y1
-	VMULPS    Y2, Y0, Y2
-	VMULPS    Y3, Y0, Y3
-	VMULPS    Y4, Y0, Y4
-	VMOVDQU   Y1, (BX)(DX*4)
-	VMOVDQU   Y2, 32(BX)(DX*4)
-	VMOVDQU   Y3, 64(BX)(DX*4)
-	VMOVDQU   Y4, 96(BX)(DX*4)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
-
-	// tail
-	LEAQ         -32(AX), R11
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	SUBQ         R11, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
-	VPMOVSXBD    (R10)(R11*1), Y2
-	VCVTDQ2PS    Y2, Y2
-	VPMOVSXBD    8(R10)(R11*1), Y3
-	VCVTDQ2PS    Y3, Y3
-	VPMOVSXBD    16(R10)(R11*1), Y4
-	VCVTDQ2PS    Y4, Y4
-	VPMOVSXBD    24(R10)(R11*1), Y5
-	VCVTDQ2PS    Y5, Y5
-	VMULPS       Y2, Y0, Y2
-	VMULPS       Y3, Y0, Y3
-	VMULPS       Y4, Y0, Y4
-	VMULPS       Y5, Y0, Y5
-	VPMOVSXBD    X1, Y6
-	VPSRLDQ      $0x08, X1, X7
-	VPMOVSXBD    X7, Y7
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVSXBD    X1, Y8
-	VPSRLDQ      $0x08, X1, X1
-	VPMOVSXBD    X1, Y1
-	VBLENDVPS    Y6, (BX)(R11*4), Y2, Y2
-	VBLENDVPS    Y7, 32(BX)(R11*4), Y3, Y3
-	VBLENDVPS    Y8, 64(BX)(R11*4), Y4, Y4
-	VBLENDVPS    Y1, 96(BX)(R11*4), Y5, Y1
-	VMOVDQU      Y2, (BX)(R11*4)
-	VMOVDQU      Y3, 32(BX)(R11*4)
-	VMOVDQU      Y4, 64(BX)(R11*4)
-	VMOVDQU      Y1, 96(BX)(R11*4)
-	LEAQ         32(R11), DI
-
-L9:
-	MOVQ DI, DX
+	VMOVDQU Y0, (R9)(DI*4)
+	VMOVDQU Y1, 32(R9)(DI*4)
+	VMOVDQU Y2, 64(R9)(DI*4)
+	VMOVDQU Y3, 96(R9)(DI*4)
+	MOVQ    index_1+8(FP), SI
+	VMOVDQU Y5, (R10)(SI*4)
+	VMOVDQU Y6, 32(R10)(SI*4)
+	VMOVDQU Y7, 64(R10)(SI*4)
+	VMOVDQU (R14), Y0
+	VMOVDQU Y0, 96(R10)(SI*4)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -1687,60 +2784,42 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L7
 
 	// too short for whole vectors
-	LEAQ         -7(AX), CX
-	MOVQ         x_2+16(FP), SI
-	MOVQ         index_1+8(FP), DI
-	ADDQ         SI, DI
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         CX, SI
+	LEAQ         -8(AX), DI
+	VPMOVSXBD    (SI)(DI*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSS scale_3+24(FP), Y1
+	VMULPS       Y1, Y0, Y0
 	MOVQ         index_1+8(FP), R8
 	SHLQ         $0x02, R8
 	MOVQ         dst_4+32(FP), R9
 	ADDQ         R9, R8
-	VBROADCASTSS scale_3+24(FP), Y0
-	CMPQ         DX, CX
-	JGE          L13
+	CMPQ         DX, DI
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (DI)(DX*1), Y1
-	VCVTDQ2PS Y1, Y1
-	VMULPS    Y1, Y0, Y1
-	VMOVDQU   Y1, (R8)(DX*4)
+	VPMOVSXBD (SI)(DX*1), Y2
+	VCVTDQ2PS Y2, Y2
+	VMULPS    Y2, Y1, Y2
+	VMOVDQU   Y2, (R8)(DX*4)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L14
+	CMPQ      DX, DI
+	JLT       L10
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L9:
+	VMOVDQU Y0, (R8)(DI*4)
+	MOVQ    AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPMOVSXBD    (DI)(BX*1), Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       Y2, Y0, Y2
-	VPMOVSXBD    X1, Y1
-	VBLENDVPS    Y1, (R8)(BX*4), Y2, Y1
-	VMOVDQU      Y1, (R8)(BX*4)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L7:
 	MOVQ         $+0, CX
 	CMPQ         AX, $+8
 	CMOVQGE      CX, AX
@@ -1753,9 +2832,9 @@ L11:
 	ADDQ         SI, CX
 	VBROADCASTSS scale_3+24(FP), Y0
 	CMPQ         BX, AX
-	JGE          L17
+	JGE          L11
 
-L18:
+L12:
 	// one at a time
 	MOVBQSX      (DX)(BX*1), SI
 	VMOVQ        SI, X1
@@ -1763,52 +2842,48 @@ L18:
 	VPMOVSXBD    X1, Y1
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y1, Y0, Y1
-	LEAQ         1(BX), SI
 	VMOVD        X1, (CX)(BX*4)
-	MOVQ         SI, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L12
 
-L17:
+L11:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_FromInt32_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_FromInt32_1float32_avx2_c1(SB), NOSPLIT, $0-40
-	// line 79 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_FromInt32_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_FromInt32_1float32_avx512_c8(SB), NOSPLIT, $0-40
+	// line 79 in 8 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    AX, CX
 	MOVQ    CX, DX
 	NEGQ    DX
-	ANDQ    $+31, DX
+	ANDQ    $+63, DX
 	SHRQ    $0x02, DX
 	MOVQ    count_0+0(FP), BX
 	MOVQ    $+0, SI
-	CMPQ    BX, $+192
+	CMPQ    BX, $+384
 	CMOVQLT SI, DX
 	CMPQ    DX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), DI
 	MOVQ         AX, R8
 	ADDQ         DI, R8
-	VCVTDQ2PS    (R8), Y1
-	VMOVDQU      (CX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (CX)
+	VCVTDQ2PS    (R8), Z0
+	VMOVDQU32    Z0, K1, (CX)
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -7(BX), DX
+	LEAQ    -127(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -1817,81 +2892,201 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 1 chain of 8 lanes
+	// 8 chains of 16 lanes
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (AX)(SI*4), Y0
-	VMOVDQU   Y0, (CX)(SI*4)
-	ADDQ      $+8, SI
+	VCVTDQ2PS (AX)(SI*4), Z0
+	VCVTDQ2PS 64(AX)(SI*4), Z1
+	VCVTDQ2PS 128(AX)(SI*4), Z2
+	VCVTDQ2PS 192(AX)(SI*4), Z3
+	VCVTDQ2PS 256(AX)(SI*4), Z4
+	VCVTDQ2PS 320(AX)(SI*4), Z5
+	VCVTDQ2PS 384(AX)(SI*4), Z6
+	VCVTDQ2PS 448(AX)(SI*4), Z7
+	VMOVDQU64 Z0, (CX)(SI*4)
+	VMOVDQU64 Z1, 64(CX)(SI*4)
+	VMOVDQU64 Z2, 128(CX)(SI*4)
+	VMOVDQU64 Z3, 192(CX)(SI*4)
+	VMOVDQU64 Z4, 256(CX)(SI*4)
+	VMOVDQU64 Z5, 320(CX)(SI*4)
+	VMOVDQU64 Z6, 384(CX)(SI*4)
+	VMOVDQU64 Z7, 448(CX)(SI*4)
+	ADDQ      $+128, SI
 	CMPQ      SI, DX
 	JLT       L4
 
 L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VCVTDQ2PS (AX)(SI*4), Z0
+	VMOVDQU64 Z0, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, DX
+	JLT       L6
+
+L5:
 	MOVQ SI, DX
 	CMPQ SI, BX
-	JGE  L5
+	JGE  L7
 
 	// tail
 	SUBQ         SI, BX
-	MOVQ         $+8, DI
+	MOVQ         $+16, DI
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	MOVLQSX      BX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
-	VPMASKMOVD   (AX)(SI*4), Y0, Y1
-	VCVTDQ2PS    Y1, Y1
-	VPMASKMOVD   Y1, Y0, (CX)(SI*4)
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
 	LEAQ         (SI)(BX*1), DX
 
-L5:
+L7:
 	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_FromInt32_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_FromInt32_1float64_avx2_c2(SB), NOSPLIT, $0-40
-	// line 79 in 2 chains of 8 lanes, peel, masked tail
+// func kerngen_FromInt32_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_FromInt32_1float32_avx2_c8(SB), NOSPLIT, $0-40
+	// line 79 in 8 chains of 8 lanes, peel, early tail
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+8
+	JLT       L1
+	MOVQ      index_1+8(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      x_2+16(FP), BX
+	MOVQ      DX, SI
+	ADDQ      BX, SI
+	LEAQ      -8(CX), DI
+	VCVTDQ2PS (SI)(DI*4), Y0
+	MOVQ      index_1+8(FP), R8
+	VCVTDQ2PS (BX)(R8*4), Y1
+	LEAQ      -1(CX), R9
+	MOVQ      dst_3+24(FP), R10
+	ADDQ      R10, DX
+	MOVQ      DX, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	SHRQ      $0x02, R11
+	MOVQ      $+0, R12
+	CMPQ      R9, $+192
+	CMOVQLT   R12, R11
+	LEAQ      -64(CX), R9
+	CMPQ      R11, R9
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PS (SI)(R11*4), Y2
+	VCVTDQ2PS 32(SI)(R11*4), Y3
+	VCVTDQ2PS 64(SI)(R11*4), Y4
+	VCVTDQ2PS 96(SI)(R11*4), Y5
+	VCVTDQ2PS 128(SI)(R11*4), Y6
+	VCVTDQ2PS 160(SI)(R11*4), Y7
+	VCVTDQ2PS 192(SI)(R11*4), Y8
+	VCVTDQ2PS 224(SI)(R11*4), Y9
+	VMOVDQU   Y2, (DX)(R11*4)
+	VMOVDQU   Y3, 32(DX)(R11*4)
+	VMOVDQU   Y4, 64(DX)(R11*4)
+	VMOVDQU   Y5, 96(DX)(R11*4)
+	VMOVDQU   Y6, 128(DX)(R11*4)
+	VMOVDQU   Y7, 160(DX)(R11*4)
+	VMOVDQU   Y8, 192(DX)(R11*4)
+	VMOVDQU   Y9, 224(DX)(R11*4)
+	ADDQ      $+64, R11
+	CMPQ      R11, R9
+	JLT       L4
+
+L3:
+	CMPQ R11, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VCVTDQ2PS (SI)(R11*4), Y2
+	VMOVDQU   Y2, (DX)(R11*4)
+	ADDQ      $+8, R11
+	CMPQ      R11, DI
+	JLT       L6
+
+L5:
+	VMOVDQU Y0, (DX)(DI*4)
+	VMOVDQU Y1, (R10)(R8*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_3+24(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	MOVLQSX      (SI)(AX*4), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMOVD        X0, (DX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_FromInt32_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 79 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x03, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+192
+	CMPQ    DX, $+384
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      CX, SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
+	VPBROADCASTD SI, Z0
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	KSHIFTRW     $0x08, K1, K2
 	MOVQ         index_1+8(FP), SI
 	MOVQ         x_2+16(FP), DI
-	VMOVDQU      (DI)(SI*4), Y1
-	VCVTDQ2PD    X1, Y2
-	VEXTRACTI128 $0x01, Y1, X1
-	VCVTDQ2PD    X1, Y1
-	VPMOVSXDQ    X0, Y3
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXDQ    X0, Y0
-	VMOVDQU      (AX), Y4
-	VBLENDVPD    Y3, Y2, Y4, Y2
-	VMOVDQU      32(AX), Y3
-	VBLENDVPD    Y0, Y1, Y3, Y0
-	VMOVDQU      Y2, (AX)
-	VMOVDQU      Y0, 32(AX)
+	VCVTDQ2PD    (DI)(SI*4), Z0
+	VCVTDQ2PD    32(DI)(SI*4), Z2
+	VMOVDQU64    Z0, K1, (AX)
+	VMOVDQU64    Z2, K2, 64(AX)
 	MOVQ         CX, BX
 
 L1:
-	LEAQ    -15(DX), CX
+	LEAQ    -63(DX), CX
 	MOVQ    index_1+8(FP), SI
 	SHLQ    $0x02, SI
 	MOVQ    x_2+16(FP), DI
@@ -1902,40 +3097,42 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = T(x[i])
-	VMOVDQU      (SI)(BX*4), Y0
-	VCVTDQ2PD    X0, Y1
-	VEXTRACTI128 $0x01, Y0, X0
-	VCVTDQ2PD    X0, Y0
-	VMOVDQU      32(SI)(BX*4), Y2
-	VCVTDQ2PD    X2, Y3
-	VEXTRACTI128 $0x01, Y2, X2
-	VCVTDQ2PD    X2, Y2
-	VMOVDQU      Y1, (AX)(BX*8)
-	VMOVDQU      Y0, 32(AX)(BX*8)
-	VMOVDQU      Y3, 64(AX)(BX*8)
-	VMOVDQU      Y2, 96(AX)(BX*8)
-	ADDQ         $+16, BX
-	CMPQ         BX, CX
-	JLT          L4
+	VCVTDQ2PD (SI)(BX*4), Z0
+	VCVTDQ2PD 32(SI)(BX*4), Z1
+	VCVTDQ2PD 64(SI)(BX*4), Z2
+	VCVTDQ2PD 96(SI)(BX*4), Z3
+	VCVTDQ2PD 128(SI)(BX*4), Z4
+	VCVTDQ2PD 160(SI)(BX*4), Z5
+	VCVTDQ2PD 192(SI)(BX*4), Z6
+	VCVTDQ2PD 224(SI)(BX*4), Z7
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z1, 64(AX)(BX*8)
+	VMOVDQU64 Z2, 128(AX)(BX*8)
+	VMOVDQU64 Z3, 192(AX)(BX*8)
+	VMOVDQU64 Z4, 256(AX)(BX*8)
+	VMOVDQU64 Z5, 320(AX)(BX*8)
+	VMOVDQU64 Z6, 384(AX)(BX*8)
+	VMOVDQU64 Z7, 448(AX)(BX*8)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
 
 L3:
-	LEAQ -7(DX), CX
+	LEAQ -15(DX), CX
 	CMPQ BX, CX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU      (SI)(BX*4), Y0
-	VCVTDQ2PD    X0, Y1
-	VEXTRACTI128 $0x01, Y0, X0
-	VCVTDQ2PD    X0, Y0
-	VMOVDQU      Y1, (AX)(BX*8)
-	VMOVDQU      Y0, 32(AX)(BX*8)
-	ADDQ         $+8, BX
-	CMPQ         BX, CX
-	JLT          L6
+	VCVTDQ2PD (SI)(BX*4), Z0
+	VCVTDQ2PD 32(SI)(BX*4), Z1
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z1, 64(AX)(BX*8)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
+	JLT       L6
 
 L5:
 	MOVQ BX, CX
@@ -1943,68 +3140,173 @@ L5:
 	JGE  L7
 
 	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, DI
-	CMPQ         DX, DI
-	CMOVQGT      DI, DX
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
-	VPMASKMOVD   (SI)(BX*4), Y0, Y1
-	VCVTDQ2PD    X1, Y2
-	VEXTRACTI128 $0x01, Y1, X1
-	VCVTDQ2PD    X1, Y1
-	VPMOVSXDQ    X0, Y3
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXDQ    X0, Y0
-	VPMASKMOVQ   Y2, Y3, (AX)(BX*8)
-	VPMASKMOVQ   Y1, Y0, 32(AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+	SUBQ          BX, DX
+	MOVQ          $+16, DI
+	CMPQ          DX, DI
+	CMOVQGT       DI, DX
+	MOVLQSX       DX, DI
+	VPBROADCASTD  DI, Z0
+	VMOVDQU64     constants<>+352(SB), Z1
+	VPCMPD        $0x01, Z0, Z1, K1
+	VMOVDQU32.Z   (SI)(BX*4), K1, Z0
+	VCVTDQ2PD     Y0, Z1
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VCVTDQ2PD     Y0, Z0
+	KSHIFTRW      $0x08, K1, K2
+	VMOVDQU64     Z1, K1, (AX)(BX*8)
+	VMOVDQU64     Z0, K2, 64(AX)(BX*8)
+	LEAQ          (BX)(DX*1), CX
 
 L7:
 	MOVQ CX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ToFloat32_1_avx2_c3(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_ToFloat32_1_avx2_c3(SB), NOSPLIT, $0-40
-	// line 88 in 3 chains of 8 lanes, peel, masked tail
+// func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 79 in 4 chains of 8 lanes, peel, early tail
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+8
+	JLT       L1
+	MOVQ      index_1+8(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      x_2+16(FP), BX
+	ADDQ      BX, DX
+	LEAQ      -8(CX), SI
+	VCVTDQ2PD (DX)(SI*4), Y0
+	VCVTDQ2PD 16(DX)(SI*4), Y1
+	MOVQ      index_1+8(FP), DI
+	VCVTDQ2PD (BX)(DI*4), Y2
+	VCVTDQ2PD 16(BX)(DI*4), Y3
+	LEAQ      -1(CX), R8
+	MOVQ      DI, R9
+	SHLQ      $0x03, R9
+	MOVQ      dst_3+24(FP), R10
+	ADDQ      R10, R9
+	MOVQ      R9, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	SHRQ      $0x03, R11
+	MOVQ      $+0, R12
+	CMPQ      R8, $+192
+	CMOVQLT   R12, R11
+	LEAQ      -32(CX), R8
+	CMPQ      R11, R8
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PD (DX)(R11*4), Y4
+	VCVTDQ2PD 16(DX)(R11*4), Y5
+	VCVTDQ2PD 32(DX)(R11*4), Y6
+	VCVTDQ2PD 48(DX)(R11*4), Y7
+	VCVTDQ2PD 64(DX)(R11*4), Y8
+	VCVTDQ2PD 80(DX)(R11*4), Y9
+	VCVTDQ2PD 96(DX)(R11*4), Y10
+	VCVTDQ2PD 112(DX)(R11*4), Y11
+	VMOVDQU   Y4, (R9)(R11*8)
+	VMOVDQU   Y5, 32(R9)(R11*8)
+	VMOVDQU   Y6, 64(R9)(R11*8)
+	VMOVDQU   Y7, 96(R9)(R11*8)
+	VMOVDQU   Y8, 128(R9)(R11*8)
+	VMOVDQU   Y9, 160(R9)(R11*8)
+	VMOVDQU   Y10, 192(R9)(R11*8)
+	VMOVDQU   Y11, 224(R9)(R11*8)
+	ADDQ      $+32, R11
+	CMPQ      R11, R8
+	JLT       L4
+
+L3:
+	CMPQ R11, SI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VCVTDQ2PD (DX)(R11*4), Y4
+	VCVTDQ2PD 16(DX)(R11*4), Y5
+	VMOVDQU   Y4, (R9)(R11*8)
+	VMOVDQU   Y5, 32(R9)(R11*8)
+	ADDQ      $+8, R11
+	CMPQ      R11, SI
+	JLT       L6
+
+L5:
+	VMOVDQU Y0, (R9)(SI*8)
+	VMOVDQU Y1, 32(R9)(SI*8)
+	VMOVDQU Y2, (R10)(DI*8)
+	VMOVDQU Y3, 32(R10)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    dst_3+24(FP), SI
+	ADDQ    SI, BX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	MOVLQSX      (DX)(AX*4), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VCVTDQ2PD    X0, Y0
+	VMOVQ        X0, (BX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_ToFloat32_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_ToFloat32_1_avx512_c4(SB), NOSPLIT, $0-40
+	// line 88 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x02, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+192
+	CMPQ    DX, $+384
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      CX, SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
+	VPBROADCASTD SI, Z0
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         index_1+8(FP), SI
 	MOVQ         x_2+16(FP), DI
-	VMOVDQU      (DI)(SI*8), Y1
-	VCVTPD2PSY   Y1, X1
-	VMOVDQU      32(DI)(SI*8), Y2
-	VCVTPD2PSY   Y2, X2
-	VINSERTI128  $0x01, X2, Y1, Y1
-	VMOVDQU      (AX), Y2
-	VBLENDVPS    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, (AX)
+	VMOVDQU64    (DI)(SI*8), Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    64(DI)(SI*8), Z2
+	VCVTPD2PS    Z2, Y2
+	VINSERTI64X4 $0x01, Y2, Z0, Z0
+	VMOVDQU32    Z0, K1, (AX)
 	MOVQ         CX, BX
 
 L1:
-	LEAQ    -23(DX), CX
+	LEAQ    -63(DX), CX
 	MOVQ    index_1+8(FP), SI
 	SHLQ    $0x03, SI
 	MOVQ    x_2+16(FP), DI
@@ -2015,46 +3317,52 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 3 chains of 8 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = float32(x[i])
-	VMOVDQU     (SI)(BX*8), Y0
-	VCVTPD2PSY  Y0, X0
-	VMOVDQU     32(SI)(BX*8), Y1
-	VCVTPD2PSY  Y1, X1
-	VINSERTI128 $0x01, X1, Y0, Y0
-	VMOVDQU     64(SI)(BX*8), Y1
-	VCVTPD2PSY  Y1, X1
-	VMOVDQU     96(SI)(BX*8), Y2
-	VCVTPD2PSY  Y2, X2
-	VINSERTI128 $0x01, X2, Y1, Y1
-	VMOVDQU     128(SI)(BX*8), Y2
-	VCVTPD2PSY  Y2, X2
-	VMOVDQU     160(SI)(BX*8), Y3
-	VCVTPD2PSY  Y3, X3
-	VINSERTI128 $0x01, X3, Y2, Y2
-	VMOVDQU     Y0, (AX)(BX*4)
-	VMOVDQU     Y1, 32(AX)(BX*4)
-	VMOVDQU     Y2, 64(AX)(BX*4)
-	ADDQ        $+24, BX
-	CMPQ        BX, CX
-	JLT         L4
+	VMOVDQU64    (SI)(BX*8), Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    64(SI)(BX*8), Z1
+	VCVTPD2PS    Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	VMOVDQU64    128(SI)(BX*8), Z1
+	VCVTPD2PS    Z1, Y1
+	VMOVDQU64    192(SI)(BX*8), Z2
+	VCVTPD2PS    Z2, Y2
+	VINSERTI64X4 $0x01, Y2, Z1, Z1
+	VMOVDQU64    256(SI)(BX*8), Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVDQU64    320(SI)(BX*8), Z3
+	VCVTPD2PS    Z3, Y3
+	VINSERTI64X4 $0x01, Y3, Z2, Z2
+	VMOVDQU64    384(SI)(BX*8), Z3
+	VCVTPD2PS    Z3, Y3
+	VMOVDQU64    448(SI)(BX*8), Z4
+	VCVTPD2PS    Z4, Y4
+	VINSERTI64X4 $0x01, Y4, Z3, Z3
+	VMOVDQU64    Z0, (AX)(BX*4)
+	VMOVDQU64    Z1, 64(AX)(BX*4)
+	VMOVDQU64    Z2, 128(AX)(BX*4)
+	VMOVDQU64    Z3, 192(AX)(BX*4)
+	ADDQ         $+64, BX
+	CMPQ         BX, CX
+	JLT          L4
 
 L3:
-	LEAQ -7(DX), CX
+	LEAQ -15(DX), CX
 	CMPQ BX, CX
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (SI)(BX*8), Y0
-	VCVTPD2PSY  Y0, X0
-	VMOVDQU     32(SI)(BX*8), Y1
-	VCVTPD2PSY  Y1, X1
-	VINSERTI128 $0x01, X1, Y0, Y0
-	VMOVDQU     Y0, (AX)(BX*4)
-	ADDQ        $+8, BX
-	CMPQ        BX, CX
-	JLT         L6
+	VMOVDQU64    (SI)(BX*8), Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    64(SI)(BX*8), Z1
+	VCVTPD2PS    Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	VMOVDQU64    Z0, (AX)(BX*4)
+	ADDQ         $+16, BX
+	CMPQ         BX, CX
+	JLT          L6
 
 L5:
 	MOVQ BX, CX
@@ -2063,22 +3371,20 @@ L5:
 
 	// tail
 	SUBQ         BX, DX
-	MOVQ         $+8, DI
+	MOVQ         $+16, DI
 	CMPQ         DX, DI
 	CMOVQGT      DI, DX
 	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
-	VPMOVSXDQ    X0, Y1
-	VEXTRACTI128 $0x01, Y0, X2
-	VPMOVSXDQ    X2, Y2
-	VPMASKMOVQ   (SI)(BX*8), Y1, Y1
-	VPMASKMOVQ   32(SI)(BX*8), Y2, Y2
-	VCVTPD2PSY   Y1, X1
-	VCVTPD2PSY   Y2, X2
-	VINSERTI128  $0x01, X2, Y1, Y1
-	VPMASKMOVD   Y1, Y0, (AX)(BX*4)
+	VPBROADCASTD DI, Z0
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	KSHIFTRW     $0x08, K1, K2
+	VMOVDQU64.Z  (SI)(BX*8), K1, Z0
+	VMOVDQU64.Z  64(SI)(BX*8), K2, Z1
+	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	VMOVDQU32    Z0, K1, (AX)(BX*4)
 	LEAQ         (BX)(DX*1), CX
 
 L7:
@@ -2086,47 +3392,162 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_ToFloat64_1_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_ToFloat64_1_avx2_c1(SB), NOSPLIT, $0-40
-	// line 97 in 1 chain of 8 lanes, peel, masked tail
+// func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_ToFloat32_1_avx2_c4(SB), NOSPLIT, $0-40
+	// line 88 in 4 chains of 8 lanes, peel, early tail
+	MOVQ        $+0, AX
+	MOVQ        count_0+0(FP), CX
+	CMPQ        CX, $+8
+	JLT         L1
+	MOVQ        index_1+8(FP), DX
+	SHLQ        $0x03, DX
+	MOVQ        x_2+16(FP), BX
+	ADDQ        BX, DX
+	LEAQ        -8(CX), SI
+	VMOVDQU     (DX)(SI*8), Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     32(DX)(SI*8), Y1
+	VCVTPD2PSY  Y1, X1
+	VINSERTI128 $0x01, X1, Y0, Y0
+	MOVQ        index_1+8(FP), DI
+	VMOVDQU     (BX)(DI*8), Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     32(BX)(DI*8), Y2
+	VCVTPD2PSY  Y2, X2
+	VINSERTI128 $0x01, X2, Y1, Y1
+	LEAQ        -1(CX), R8
+	MOVQ        DI, R9
+	SHLQ        $0x02, R9
+	MOVQ        dst_3+24(FP), R10
+	ADDQ        R10, R9
+	MOVQ        R9, R11
+	NEGQ        R11
+	ANDQ        $+31, R11
+	SHRQ        $0x02, R11
+	MOVQ        $+0, R12
+	CMPQ        R8, $+192
+	CMOVQLT     R12, R11
+	LEAQ        -32(CX), R8
+	CMPQ        R11, R8
+	JGE         L3
+	NOP
+	PCALIGN     $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// dst[i] = float32(x[i])
+	VMOVDQU     (DX)(R11*8), Y2
+	VCVTPD2PSY  Y2, X2
+	VMOVDQU     32(DX)(R11*8), Y3
+	VCVTPD2PSY  Y3, X3
+	VINSERTI128 $0x01, X3, Y2, Y2
+	VMOVDQU     64(DX)(R11*8), Y3
+	VCVTPD2PSY  Y3, X3
+	VMOVDQU     96(DX)(R11*8), Y4
+	VCVTPD2PSY  Y4, X4
+	VINSERTI128 $0x01, X4, Y3, Y3
+	VMOVDQU     128(DX)(R11*8), Y4
+	VCVTPD2PSY  Y4, X4
+	VMOVDQU     160(DX)(R11*8), Y5
+	VCVTPD2PSY  Y5, X5
+	VINSERTI128 $0x01, X5, Y4, Y4
+	VMOVDQU     192(DX)(R11*8), Y5
+	VCVTPD2PSY  Y5, X5
+	VMOVDQU     224(DX)(R11*8), Y6
+	VCVTPD2PSY  Y6, X6
+	VINSERTI128 $0x01, X6, Y5, Y5
+	VMOVDQU     Y2, (R9)(R11*4)
+	VMOVDQU     Y3, 32(R9)(R11*4)
+	VMOVDQU     Y4, 64(R9)(R11*4)
+	VMOVDQU     Y5, 96(R9)(R11*4)
+	ADDQ        $+32, R11
+	CMPQ        R11, R8
+	JLT         L4
+
+L3:
+	CMPQ R11, SI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (DX)(R11*8), Y2
+	VCVTPD2PSY  Y2, X2
+	VMOVDQU     32(DX)(R11*8), Y3
+	VCVTPD2PSY  Y3, X3
+	VINSERTI128 $0x01, X3, Y2, Y2
+	VMOVDQU     Y2, (R9)(R11*4)
+	ADDQ        $+8, R11
+	CMPQ        R11, SI
+	JLT         L6
+
+L5:
+	VMOVDQU Y0, (R9)(SI*4)
+	VMOVDQU Y1, (R10)(DI*4)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    dst_3+24(FP), SI
+	ADDQ    SI, BX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTQ (DX)(AX*8), Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVD        X0, (BX)(AX*4)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_ToFloat64_1_avx512_c4(SB), NOSPLIT, $0-40
+	// line 97 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
 	ADDQ    CX, AX
 	MOVQ    AX, CX
 	NEGQ    CX
-	ANDQ    $+31, CX
+	ANDQ    $+63, CX
 	SHRQ    $0x03, CX
 	MOVQ    count_0+0(FP), DX
 	MOVQ    $+0, BX
-	CMPQ    DX, $+192
+	CMPQ    DX, $+384
 	CMOVQLT BX, CX
 	CMPQ    CX, $+0
 	JLE     L1
 
 	// head
 	MOVLQSX      CX, SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
-	VPMOVSXDQ    X0, Y1
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXDQ    X0, Y0
+	VPBROADCASTD SI, Z0
+	VMOVDQU64    constants<>+352(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	KSHIFTRW     $0x08, K1, K2
 	MOVQ         index_1+8(FP), SI
 	MOVQ         x_2+16(FP), DI
-	VCVTPS2PD    (DI)(SI*4), Y2
-	VMOVDQU      (AX), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VCVTPS2PD    16(DI)(SI*4), Y2
-	VMOVDQU      32(AX), Y3
-	VBLENDVPD    Y0, Y2, Y3, Y0
-	VMOVDQU      Y1, (AX)
-	VMOVDQU      Y0, 32(AX)
+	VCVTPS2PD    (DI)(SI*4), Z0
+	VCVTPS2PD    32(DI)(SI*4), Z2
+	VMOVDQU64    Z0, K1, (AX)
+	VMOVDQU64    Z2, K2, 64(AX)
 	MOVQ         CX, BX
 
 L1:
-	LEAQ    -7(DX), CX
+	LEAQ    -63(DX), CX
 	MOVQ    index_1+8(FP), SI
 	SHLQ    $0x02, SI
 	MOVQ    x_2+16(FP), DI
@@ -2137,43 +3558,176 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 1 chain of 8 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = float64(x[i])
-	VCVTPS2PD (SI)(BX*4), Y0
-	VCVTPS2PD 16(SI)(BX*4), Y1
-	VMOVDQU   Y0, (AX)(BX*8)
-	VMOVDQU   Y1, 32(AX)(BX*8)
-	ADDQ      $+8, BX
+	VCVTPS2PD (SI)(BX*4), Z0
+	VCVTPS2PD 32(SI)(BX*4), Z1
+	VCVTPS2PD 64(SI)(BX*4), Z2
+	VCVTPS2PD 96(SI)(BX*4), Z3
+	VCVTPS2PD 128(SI)(BX*4), Z4
+	VCVTPS2PD 160(SI)(BX*4), Z5
+	VCVTPS2PD 192(SI)(BX*4), Z6
+	VCVTPS2PD 224(SI)(BX*4), Z7
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z1, 64(AX)(BX*8)
+	VMOVDQU64 Z2, 128(AX)(BX*8)
+	VMOVDQU64 Z3, 192(AX)(BX*8)
+	VMOVDQU64 Z4, 256(AX)(BX*8)
+	VMOVDQU64 Z5, 320(AX)(BX*8)
+	VMOVDQU64 Z6, 384(AX)(BX*8)
+	VMOVDQU64 Z7, 448(AX)(BX*8)
+	ADDQ      $+64, BX
 	CMPQ      BX, CX
 	JLT       L4
 
 L3:
-	MOVQ BX, CX
-	CMPQ BX, DX
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
 	JGE  L5
 
-	// tail
-	SUBQ         BX, DX
-	MOVQ         $+8, DI
-	CMPQ         DX, DI
-	CMOVQGT      DI, DX
-	MOVLQSX      DX, DI
-	VMOVQ        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+224(SB), Y0, Y0
-	VPMASKMOVD   (SI)(BX*4), Y0, Y1
-	VCVTPS2PD    X1, Y2
-	VEXTRACTI128 $0x01, Y1, X1
-	VCVTPS2PD    X1, Y1
-	VPMOVSXDQ    X0, Y3
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXDQ    X0, Y0
-	VPMASKMOVQ   Y2, Y3, (AX)(BX*8)
-	VPMASKMOVQ   Y1, Y0, 32(AX)(BX*8)
-	LEAQ         (BX)(DX*1), CX
+L6:
+	// 1 chain
+	VCVTPS2PD (SI)(BX*4), Z0
+	VCVTPS2PD 32(SI)(BX*4), Z1
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z1, 64(AX)(BX*8)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
+	JLT       L6
 
 L5:
+	MOVQ BX, CX
+	CMPQ BX, DX
+	JGE  L7
+
+	// tail
+	SUBQ          BX, DX
+	MOVQ          $+16, DI
+	CMPQ          DX, DI
+	CMOVQGT       DI, DX
+	MOVLQSX       DX, DI
+	VPBROADCASTD  DI, Z0
+	VMOVDQU64     constants<>+352(SB), Z1
+	VPCMPD        $0x01, Z0, Z1, K1
+	VMOVDQU32.Z   (SI)(BX*4), K1, Z0
+	VCVTPS2PD     Y0, Z1
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VCVTPS2PD     Y0, Z0
+	KSHIFTRW      $0x08, K1, K2
+	VMOVDQU64     Z1, K1, (AX)(BX*8)
+	VMOVDQU64     Z0, K2, 64(AX)(BX*8)
+	LEAQ          (BX)(DX*1), CX
+
+L7:
 	MOVQ CX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-40
+	// line 97 in 4 chains of 8 lanes, peel, early tail
+	MOVQ      $+0, AX
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+8
+	JLT       L1
+	MOVQ      index_1+8(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      x_2+16(FP), BX
+	ADDQ      BX, DX
+	LEAQ      -8(CX), SI
+	VCVTPS2PD (DX)(SI*4), Y0
+	VCVTPS2PD 16(DX)(SI*4), Y1
+	MOVQ      index_1+8(FP), DI
+	VCVTPS2PD (BX)(DI*4), Y2
+	VCVTPS2PD 16(BX)(DI*4), Y3
+	LEAQ      -1(CX), R8
+	MOVQ      DI, R9
+	SHLQ      $0x03, R9
+	MOVQ      dst_3+24(FP), R10
+	ADDQ      R10, R9
+	MOVQ      R9, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	SHRQ      $0x03, R11
+	MOVQ      $+0, R12
+	CMPQ      R8, $+192
+	CMOVQLT   R12, R11
+	LEAQ      -32(CX), R8
+	CMPQ      R11, R8
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// dst[i] = float64(x[i])
+	VCVTPS2PD (DX)(R11*4), Y4
+	VCVTPS2PD 16(DX)(R11*4), Y5
+	VCVTPS2PD 32(DX)(R11*4), Y6
+	VCVTPS2PD 48(DX)(R11*4), Y7
+	VCVTPS2PD 64(DX)(R11*4), Y8
+	VCVTPS2PD 80(DX)(R11*4), Y9
+	VCVTPS2PD 96(DX)(R11*4), Y10
+	VCVTPS2PD 112(DX)(R11*4), Y11
+	VMOVDQU   Y4, (R9)(R11*8)
+	VMOVDQU   Y5, 32(R9)(R11*8)
+	VMOVDQU   Y6, 64(R9)(R11*8)
+	VMOVDQU   Y7, 96(R9)(R11*8)
+	VMOVDQU   Y8, 128(R9)(R11*8)
+	VMOVDQU   Y9, 160(R9)(R11*8)
+	VMOVDQU   Y10, 192(R9)(R11*8)
+	VMOVDQU   Y11, 224(R9)(R11*8)
+	ADDQ      $+32, R11
+	CMPQ      R11, R8
+	JLT       L4
+
+L3:
+	CMPQ R11, SI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VCVTPS2PD (DX)(R11*4), Y4
+	VCVTPS2PD 16(DX)(R11*4), Y5
+	VMOVDQU   Y4, (R9)(R11*8)
+	VMOVDQU   Y5, 32(R9)(R11*8)
+	ADDQ      $+8, R11
+	CMPQ      R11, SI
+	JLT       L6
+
+L5:
+	VMOVDQU Y0, (R9)(SI*8)
+	VMOVDQU Y1, 32(R9)(SI*8)
+	VMOVDQU Y2, (R10)(DI*8)
+	VMOVDQU Y3, 32(R10)(DI*8)
+	MOVQ    CX, AX
+
+L1:
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQGE DX, CX
+	MOVQ    index_1+8(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, DX
+	MOVQ    index_1+8(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    dst_3+24(FP), SI
+	ADDQ    SI, BX
+	CMPQ    AX, CX
+	JGE     L7
+
+L8:
+	// one at a time
+	VPBROADCASTD (DX)(AX*4), Y0
+	VCVTPS2PD    X0, Y0
+	VMOVQ        X0, (BX)(AX*8)
+	ADDQ         $+1, AX
+	CMPQ         AX, CX
+	JLT          L8
+
+L7:
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2181,32 +3735,59 @@ DATA constants<>+0(SB)/8, $0x0706050403020100
 DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+16(SB)/8, $0x1716151413121110
 DATA constants<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA constants<>+32(SB)/8, $0x0000000000000000
-DATA constants<>+40(SB)/8, $0x0000000000000000
-DATA constants<>+48(SB)/8, $0x0000000000000000
-DATA constants<>+56(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x2726252423222120
+DATA constants<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA constants<>+48(SB)/8, $0x3736353433323130
+DATA constants<>+56(SB)/8, $0x3f3e3d3c3b3a3938
 DATA constants<>+64(SB)/8, $0x0706050403020100
-DATA constants<>+72(SB)/8, $0x0706050403020100
-DATA constants<>+80(SB)/8, $0x0706050403020100
-DATA constants<>+88(SB)/8, $0x0706050403020100
-DATA constants<>+96(SB)/8, $0x0706050403020100
-DATA constants<>+104(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+112(SB)/8, $0x0706050403020100
-DATA constants<>+120(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+128(SB)/8, $0xc3000000c3000000
-DATA constants<>+136(SB)/8, $0xc3000000c3000000
-DATA constants<>+144(SB)/8, $0xc3000000c3000000
-DATA constants<>+152(SB)/8, $0xc3000000c3000000
-DATA constants<>+160(SB)/8, $0x42fe000042fe0000
-DATA constants<>+168(SB)/8, $0x42fe000042fe0000
-DATA constants<>+176(SB)/8, $0x42fe000042fe0000
-DATA constants<>+184(SB)/8, $0x42fe000042fe0000
-DATA constants<>+192(SB)/8, $0x000000ff000000ff
-DATA constants<>+200(SB)/8, $0x000000ff000000ff
-DATA constants<>+208(SB)/8, $0x000000ff000000ff
-DATA constants<>+216(SB)/8, $0x000000ff000000ff
-DATA constants<>+224(SB)/8, $0x0000000100000000
-DATA constants<>+232(SB)/8, $0x0000000300000002
-DATA constants<>+240(SB)/8, $0x0000000500000004
-DATA constants<>+248(SB)/8, $0x0000000700000006
-GLOBL constants<>(SB), RODATA|NOPTR, $256
+DATA constants<>+72(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+80(SB)/8, $0x1716151413121110
+DATA constants<>+88(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constants<>+96(SB)/8, $0x0000000000000000
+DATA constants<>+104(SB)/8, $0x0000000000000000
+DATA constants<>+112(SB)/8, $0x0000000000000000
+DATA constants<>+120(SB)/8, $0x0000000000000000
+DATA constants<>+128(SB)/8, $0x0706050403020100
+DATA constants<>+136(SB)/8, $0x0706050403020100
+DATA constants<>+144(SB)/8, $0x0706050403020100
+DATA constants<>+152(SB)/8, $0x0706050403020100
+DATA constants<>+160(SB)/8, $0x0000000000000000
+DATA constants<>+168(SB)/8, $0x0000000000000002
+DATA constants<>+176(SB)/8, $0x0000000000000004
+DATA constants<>+184(SB)/8, $0x0000000000000006
+DATA constants<>+192(SB)/8, $0x0000000000000001
+DATA constants<>+200(SB)/8, $0x0000000000000003
+DATA constants<>+208(SB)/8, $0x0000000000000005
+DATA constants<>+216(SB)/8, $0x0000000000000007
+DATA constants<>+224(SB)/8, $0xc3000000c3000000
+DATA constants<>+232(SB)/8, $0xc3000000c3000000
+DATA constants<>+240(SB)/8, $0xc3000000c3000000
+DATA constants<>+248(SB)/8, $0xc3000000c3000000
+DATA constants<>+256(SB)/8, $0x42fe000042fe0000
+DATA constants<>+264(SB)/8, $0x42fe000042fe0000
+DATA constants<>+272(SB)/8, $0x42fe000042fe0000
+DATA constants<>+280(SB)/8, $0x42fe000042fe0000
+DATA constants<>+288(SB)/8, $0x000000ff000000ff
+DATA constants<>+296(SB)/8, $0x000000ff000000ff
+DATA constants<>+304(SB)/8, $0x000000ff000000ff
+DATA constants<>+312(SB)/8, $0x000000ff000000ff
+DATA constants<>+320(SB)/8, $0x0000000400000000
+DATA constants<>+328(SB)/8, $0x0000000500000001
+DATA constants<>+336(SB)/8, $0x0000000600000002
+DATA constants<>+344(SB)/8, $0x0000000700000003
+DATA constants<>+352(SB)/8, $0x0000000100000000
+DATA constants<>+360(SB)/8, $0x0000000300000002
+DATA constants<>+368(SB)/8, $0x0000000500000004
+DATA constants<>+376(SB)/8, $0x0000000700000006
+DATA constants<>+384(SB)/8, $0x0000000900000008
+DATA constants<>+392(SB)/8, $0x0000000b0000000a
+DATA constants<>+400(SB)/8, $0x0000000d0000000c
+DATA constants<>+408(SB)/8, $0x0000000f0000000e
+GLOBL constants<>(SB), RODATA|NOPTR, $416
+
+DATA words<>+0(SB)/8, $0x8080808080808080
+DATA words<>+8(SB)/8, $0x0000000000000000
+DATA words<>+16(SB)/8, $0xc3000000c3000000
+DATA words<>+24(SB)/8, $0x42fe000042fe0000
+DATA words<>+32(SB)/8, $0x000000ff000000ff
+GLOBL words<>(SB), RODATA|NOPTR, $40

@@ -57,16 +57,20 @@ func kerngenBenchmark[F any](b *testing.B, k kerngenKernel[F], repeat func(f F, 
 		for _, f := range list {
 			call := f.call
 			b.Run(fmt.Sprintf("variant=%s/n=%d", f.name, n), func(b *testing.B) {
-				var args []any
-				for _, arg := range input.clone(memory.allocator(kerngenAligned, 0)) {
-					args = append(args, arg.Interface())
-				}
+				args := kerngenUnwrap(input.clone(memory.allocator(kerngenAligned, 0)))
 				b.SetBytes(int64(input.bytes()))
 				b.ResetTimer()
 				repeat(call, args, b.N)
 			})
 		}
 	}
+}
+
+func kerngenUnwrap(values []reflect.Value) (args []any) {
+	for _, v := range values {
+		args = append(args, v.Interface())
+	}
+	return args
 }
 
 // kerngenBound decides whether an outcome differs from the source's by
@@ -887,6 +891,12 @@ func kerngenRow[F any](source, entry F, variants func() KernelVariants[F], trait
 
 func kerngenExtra[F any](name string, call F) kerngenNamed[F] { return kerngenNamed[F]{name, call} }
 
+// only returns the row with one function in place of all its variants and entry points.
+func (k kerngenKernel[F]) only(name string, call F) kerngenKernel[F] {
+	k.variants, k.extras = nil, []kerngenNamed[F]{{name, call}}
+	return k
+}
+
 // kerngenTraits holds what reflection cannot tell about a kernel.
 type kerngenTraits struct {
 	name      string
@@ -908,6 +918,9 @@ func (t kerngenTraits) inexact() bool { return t.regroups || t.products || t.fus
 
 // runnable lists the functions that this machine can run, and names the rest.
 func (k kerngenKernel[F]) runnable() (list []kerngenNamed[F], unavailable []string) {
+	if k.variants == nil {
+		return k.extras, nil
+	}
 	for _, v := range k.variants() {
 		if !v.Available {
 			unavailable = append(unavailable, v.Name)

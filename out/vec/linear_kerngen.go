@@ -20,7 +20,7 @@ func Polynomial[T Float](dst []T, x []T, coef []T) {
 // PolynomialVariants lists the implementations of Polynomial.
 func PolynomialVariants[T Float]() KernelVariants[func(dst []T, x []T, coef []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Polynomial_available[:],
 		func(n int) int {
 			return kerngen_Polynomial_best
@@ -38,27 +38,33 @@ func PolynomialVariants[T Float]() KernelVariants[func(dst []T, x []T, coef []T)
 // kerngen_Polynomial_available says which variants this CPU and build can run.
 var kerngen_Polynomial_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Polynomial_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Polynomial_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Polynomial_best = kerngenFirst(kerngen_Polynomial_available[:3])
+var kerngen_Polynomial_best = kerngenFirst(kerngen_Polynomial_available[:5])
 
 // kerngen_Polynomial is polynomial with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
+	if kgVariant == 0 {
+		polynomial[T](dst, x, coef)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int64(len(coef)) + -1
-				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*533)+1001, 1099511627776)
+				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*81)+1001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -67,55 +73,55 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
-				kgV10 := min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
-				kgV11 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 2)
+				kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
+				kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV11 := kgV9
+				if int64(0) < kgV10 {
+					kgV11 = int64(uint64(max(kgV10, 0)) >> 2)
 				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := int64(kgIndex1) * 4
-				kgV15 := int64(len(coef)) * 4
-				kgV16 := ((kgV2 * -4) + kgV15) + -4
-				kgV17 := ((((kgV13 + -1) * 4) + kgV14) + 4) - kgV14
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV14-kgV16))+kgV17)+-1) < uint64((kgV17+(kgV15-kgV16))+-1)) && !(kgV2 < 0) && !(kgV13 < 2)) {
+				kgV12 := min(kgV9, kgV11)
+				kgV13 := int64(kgIndex1) * 4
+				kgV14 := int64(len(coef)) * 4
+				kgV15 := ((kgV2 * -4) + kgV14) + -4
+				kgV16 := ((((kgV12 + -1) * 4) + kgV13) + 4) - kgV13
+				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && !(kgV2 < 0) && !(kgV12 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV18 int64
+				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV18 = kerngen_Polynomial_1float32_avx2_c6(kgV13, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					kgV17 = kerngen_Polynomial_1float32_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 				case 2:
-					kgV18 = kerngen_Polynomial_1float32_go_c4(kgV13, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					kgV17 = kerngen_Polynomial_1float32_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 3:
+					kgV17 = kerngen_Polynomial_1float32_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 4:
+					kgV17 = kerngen_Polynomial_1float32_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV18)
-				if kgV18 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV17)
+				if kgV17 == kgV1 {
 					break
 				}
-				if kgV18 < kgV13 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV18)
+				if kgV17 < kgV12 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int64(len(coef)) + -1
-				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*1065)+2001, 1099511627776)
+				kgV3 := min((max(min(int64(len(coef)), 131072), 1)*161)+2001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -124,49 +130,49 @@ func kerngen_Polynomial[T Float](kgVariant int, dst []T, x []T, coef []T) {
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
-				kgV10 := min(min(kgV5, (int64(len(x))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
-				kgV11 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
-				kgV12 := kgV10
-				if int64(0) < kgV11 {
-					kgV12 = int64(uint64(max(kgV11, 0)) >> 3)
+				kgV9 := min(kgV1, min(kgV5, (int64(len(x))-int64(kgIndex1))))
+				kgV10 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+				kgV11 := kgV9
+				if int64(0) < kgV10 {
+					kgV11 = int64(uint64(max(kgV10, 0)) >> 3)
 				}
-				kgV13 := min(kgV10, kgV12)
-				kgV14 := int64(kgIndex1) * 8
-				kgV15 := int64(len(coef)) * 8
-				kgV16 := ((kgV2 * -8) + kgV15) + -8
-				kgV17 := ((((kgV13 + -1) * 8) + kgV14) + 8) - kgV14
-				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV14-kgV16))+kgV17)+-1) < uint64((kgV17+(kgV15-kgV16))+-1)) && !(kgV2 < 0) && !(kgV13 < 2)) {
+				kgV12 := min(kgV9, kgV11)
+				kgV13 := int64(kgIndex1) * 8
+				kgV14 := int64(len(coef)) * 8
+				kgV15 := ((kgV2 * -8) + kgV14) + -8
+				kgV16 := ((((kgV12 + -1) * 8) + kgV13) + 8) - kgV13
+				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(coef)))+(kgV13-kgV15))+kgV16)+-1) < uint64((kgV16+(kgV14-kgV15))+-1)) && !(kgV2 < 0) && !(kgV12 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV18 int64
+				var kgV17 int64
 				switch kgVariant {
 				case 1:
-					kgV18 = kerngen_Polynomial_1float64_avx2_c8(kgV13, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					kgV17 = kerngen_Polynomial_1float64_avx512_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 				case 2:
-					kgV18 = kerngen_Polynomial_1float64_go_c4(kgV13, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+					kgV17 = kerngen_Polynomial_1float64_avx2_c8(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 3:
+					kgV17 = kerngen_Polynomial_1float64_neon_c12(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
+				case 4:
+					kgV17 = kerngen_Polynomial_1float64_go_c4(kgV12, int64(kgIndex1), kerngenData(x), int64(len(coef)), kerngenData(coef), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV18)
-				if kgV18 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV17)
+				if kgV17 == kgV1 {
 					break
 				}
-				if kgV18 < kgV13 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV18)
+				if kgV17 < kgV12 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -305,12 +311,12 @@ func Convolve[T Float](dst []T, x []T, taps []T) {
 // ConvolveVariants lists the implementations of Convolve.
 func ConvolveVariants[T Float]() KernelVariants[func(dst []T, x []T, taps []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Convolve_available[:],
 		func(n int) int {
 			return kerngen_Convolve_best
 		},
-		1,
+		2,
 		convolve[T],
 		func(kgVariant int) func(dst []T, x []T, taps []T) {
 			return func(dst []T, x []T, taps []T) {
@@ -323,27 +329,33 @@ func ConvolveVariants[T Float]() KernelVariants[func(dst []T, x []T, taps []T)] 
 // kerngen_Convolve_available says which variants this CPU and build can run.
 var kerngen_Convolve_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Convolve_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Convolve_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Convolve_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Convolve_best = kerngenFirst(kerngen_Convolve_available[:3])
+var kerngen_Convolve_best = kerngenFirst(kerngen_Convolve_available[:5])
 
 // kerngen_Convolve is convolve with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
+	if kgVariant == 0 {
+		convolve[T](dst, x, taps)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 1 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int64(len(taps)) + -1
-				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*1033)+501, 1099511627776)
+				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*581)+501, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -352,51 +364,51 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
-				kgV10 := (int64(len(x)) - int64(kgIndex1)) + -1
-				kgV11 := kgV10 - kgV2
-				kgV12 := min(min(kgV5, (kgV11+1)), (int64(len(dst)) - int64(kgIndex1)))
-				kgV13 := (kgV12 + -1) * 4
-				kgV14 := int64(kgIndex1) * 4
-				kgV15 := kgV2 * 4
-				kgV16 := ((kgV13 + kgV14) + 4) - kgV14
-				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV14+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV16)+-1) < uint64(((kgV15+4)+kgV16)+-1)) && !(uint64((kgV16+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV16+(((kgV14+(kgV13+kgV15))+4)-kgV14))+-1)) && !((kgV11 | (kgV2 | kgV10)) < 0) && !(kgV12 < 1)) {
+				kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
+				kgV10 := kgV9 - kgV2
+				kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
+				kgV12 := (kgV11 + -1) * 4
+				kgV13 := int64(kgIndex1) * 4
+				kgV14 := kgV2 * 4
+				kgV15 := ((kgV12 + kgV13) + 4) - kgV13
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV15)+-1) < uint64(((kgV14+4)+kgV15)+-1)) && !(uint64((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+4)-kgV13))+-1)) && !((kgV10 | (kgV2 | kgV9)) < 0) && !(kgV11 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV17 int64
+				var kgV16 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Convolve_1float32_avx2_r6_c2(kgV12, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					kgV16 = kerngen_Convolve_1float32_avx512_c8(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV17 = kerngen_Convolve_1float32_go_r2_c4(kgV12, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					kgV16 = kerngen_Convolve_1float32_avx2_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV16 = kerngen_Convolve_1float32_neon_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 4:
+					kgV16 = kerngen_Convolve_1float32_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV17)
-				if kgV17 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV16)
+				if kgV16 == kgV1 {
 					break
 				}
-				if kgV17 < kgV12 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+				if kgV16 < kgV11 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 1 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 2 {
 					break
 				}
 				kgV2 := int64(len(taps)) + -1
-				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*2065)+1001, 1099511627776)
+				kgV3 := min((max(min(int64(len(taps)), 131072), 1)*1161)+1001, 1099511627776)
 				kgV4 := min(kgV1, 131072)
 				kgV5 := kgV4
 				if int64(400000000) < (kgV3 * kgV4) {
@@ -405,45 +417,45 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 					if kgV6 < 8 {
 						kgV7 = kgV6
 					}
-					kgV8 := kgV7 - (kgV7 % 24)
-					if kgV7 < 24 {
+					kgV8 := kgV7 - (kgV7 % 192)
+					if kgV7 < 192 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 192)
-					if kgV8 < 192 {
-						kgV9 = kgV8
-					}
-					kgV5 = kgV9
+					kgV5 = kgV8
 				}
-				kgV10 := (int64(len(x)) - int64(kgIndex1)) + -1
-				kgV11 := kgV10 - kgV2
-				kgV12 := min(min(kgV5, (kgV11+1)), (int64(len(dst)) - int64(kgIndex1)))
-				kgV13 := (kgV12 + -1) * 8
-				kgV14 := int64(kgIndex1) * 8
-				kgV15 := kgV2 * 8
-				kgV16 := ((kgV13 + kgV14) + 8) - kgV14
-				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV14+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV16)+-1) < uint64(((kgV15+8)+kgV16)+-1)) && !(uint64((kgV16+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV16+(((kgV14+(kgV13+kgV15))+8)-kgV14))+-1)) && !((kgV11 | (kgV2 | kgV10)) < 0) && !(kgV12 < 1)) {
+				kgV9 := (int64(len(x)) - int64(kgIndex1)) + -1
+				kgV10 := kgV9 - kgV2
+				kgV11 := min(kgV1, min(kgV5, (kgV10+1)))
+				kgV12 := (kgV11 + -1) * 8
+				kgV13 := int64(kgIndex1) * 8
+				kgV14 := kgV2 * 8
+				kgV15 := ((kgV12 + kgV13) + 8) - kgV13
+				if !((uint64(kgV2) < uint64(131072)) && (uint64(kgV3) < uint64(50000001)) && !(uint64(((kgV13+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(taps))))+kgV15)+-1) < uint64(((kgV14+8)+kgV15)+-1)) && !(uint64((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+-1) < uint64((kgV15+(((kgV13+(kgV12+kgV14))+8)-kgV13))+-1)) && !((kgV10 | (kgV2 | kgV9)) < 0) && !(kgV11 < 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV17 int64
+				var kgV16 int64
 				switch kgVariant {
 				case 1:
-					kgV17 = kerngen_Convolve_1float64_avx2_r6_c2(kgV12, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					kgV16 = kerngen_Convolve_1float64_avx512_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV17 = kerngen_Convolve_1float64_go_r2_c4(kgV12, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+					kgV16 = kerngen_Convolve_1float64_avx2_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV16 = kerngen_Convolve_1float64_neon_c12(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
+				case 4:
+					kgV16 = kerngen_Convolve_1float64_go_c4(kgV11, int64(kgIndex1), int64(len(taps)), kerngenData(taps), kerngenData(x), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV17)
-				if kgV17 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV16)
+				if kgV16 == kgV1 {
 					break
 				}
-				if kgV17 < kgV12 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV17)
+				if kgV16 < kgV11 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV16)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -455,8 +467,8 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 20 {
+						kgV1 := int64(len(taps)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
@@ -468,9 +480,13 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						var kgV4 float32
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_Convolve_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(i), kerngenData(x))
+							kgV3, kgV4 = kerngen_Convolve_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
 						case 2:
-							kgV3, kgV4 = kerngen_Convolve_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(i), kerngenData(x))
+							kgV3, kgV4 = kerngen_Convolve_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+						case 3:
+							kgV3, kgV4 = kerngen_Convolve_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+						case 4:
+							kgV3, kgV4 = kerngen_Convolve_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -483,8 +499,8 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						kerngenYield()
 					}
 					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 20 {
+						kgV1 := int64(len(taps)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) + ((-int64(kgIndex2)) - int64(i))))
@@ -496,9 +512,13 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						var kgV4 float64
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_Convolve_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(i), kerngenData(x))
+							kgV3, kgV4 = kerngen_Convolve_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
 						case 2:
-							kgV3, kgV4 = kerngen_Convolve_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(i), kerngenData(x))
+							kgV3, kgV4 = kerngen_Convolve_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+						case 3:
+							kgV3, kgV4 = kerngen_Convolve_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
+						case 4:
+							kgV3, kgV4 = kerngen_Convolve_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(taps), int64(i), kerngenData(x))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -510,7 +530,7 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(taps)) {
 						break
 					}
 				}
@@ -524,83 +544,64 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 	}
 }
 
-// kerngen_Convolve_1float32_go_r2_c4 is loop 1 as go: line 25 in tiles of 2 rows by 4 chains.
-func kerngen_Convolve_1float32_go_r2_c4(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
-	v1 := count_0 + -1
-	v2 := tapsLen_2 + -3
-	v3 := index_1 * 4
-	v4 := int64(0)
-	for v4 < v1 {
-		// 2 rows
-		v5 := v3 + (v4 * 4)
-		v6 := v3 + ((v4 + 1) * 4)
-		v7, v8, v9, v10, v11, v12, v13, v14, v15 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
-		for v7 < v2 {
-			// 4 chains of 1 lane
-			v16 := v7 * 4
-			v17 := *(*float32)(unsafe.Add(taps_3, v16))
-			v18 := *(*float32)(unsafe.Add(taps_3, v16+4))
-			v19 := *(*float32)(unsafe.Add(taps_3, v16+8))
-			v20 := *(*float32)(unsafe.Add(taps_3, v16+12))
-			v21 := v16 + v5
-			v22 := v16 + v6
-			v23 := *(*float32)(unsafe.Add(x_4, v21))
-			v24 := *(*float32)(unsafe.Add(x_4, v21+4))
-			v25 := *(*float32)(unsafe.Add(x_4, v21+8))
-			v26 := *(*float32)(unsafe.Add(x_4, v21+12))
-			v27 := *(*float32)(unsafe.Add(x_4, v22))
-			v28 := *(*float32)(unsafe.Add(x_4, v22+4))
-			v29 := *(*float32)(unsafe.Add(x_4, v22+8))
-			v30 := *(*float32)(unsafe.Add(x_4, v22+12))
-			v7, v8, v9, v10, v11, v12, v13, v14, v15 = v7+4, v17*v23+v8, v18*v24+v9, v19*v25+v10, v20*v26+v11, v17*v27+v12, v18*v28+v13, v19*v29+v14, v20*v30+v15
+// kerngen_Convolve_1float32_go_c4 is loop 1 as go: line 23 in 4 chains.
+func kerngen_Convolve_1float32_go_c4(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	v1 := count_0 + -3
+	v2 := index_1 * 4
+	v3 := int64(0)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v4 := v2 + (v3 * 4)
+		v5, v6, v7, v8, v9 := int64(0), float32(0), float32(0), float32(0), float32(0)
+		for v5 < tapsLen_2 {
+			v10 := v5 * 4
+			v11 := *(*float32)(unsafe.Add(taps_3, v10))
+			v12 := v10 + v4
+			v13 := *(*float32)(unsafe.Add(x_4, v12))
+			v14 := *(*float32)(unsafe.Add(x_4, v12+4))
+			v15 := *(*float32)(unsafe.Add(x_4, v12+8))
+			v16 := *(*float32)(unsafe.Add(x_4, v12+12))
+			v5, v6, v7, v8, v9 = v5+1, v11*v13+v6, v11*v14+v7, v11*v15+v8, v11*v16+v9
 		}
-		v31 := (v8 + v10) + (v9 + v11)
-		v32 := (v12 + v14) + (v13 + v15)
-		v33, v34, v35 := v7, v31, v32
-		for v33 < tapsLen_2 {
-			// 1 chain
-			v36 := v33 * 4
-			v37 := *(*float32)(unsafe.Add(taps_3, v36))
-			v38 := *(*float32)(unsafe.Add(x_4, (v5 + v36)))
-			v39 := *(*float32)(unsafe.Add(x_4, (v6 + v36)))
-			v33, v34, v35 = v33+1, v37*v38+v34, v37*v39+v35
-		}
-		*(*float32)(unsafe.Add(dst_5, v5)) = v34 + float32(0)
-		*(*float32)(unsafe.Add(dst_5, v6)) = v35 + float32(0)
-		v4 = v4 + 2
+		*(*float32)(unsafe.Add(dst_5, v4)) = v6
+		*(*float32)(unsafe.Add(dst_5, v4+4)) = v7
+		*(*float32)(unsafe.Add(dst_5, v4+8)) = v8
+		*(*float32)(unsafe.Add(dst_5, v4+12)) = v9
+		v3 = v3 + 4
 	}
-	v40 := v4
-	for v40 < count_0 {
-		// 1 row
-		v41 := v3 + (v40 * 4)
-		v42, v43, v44, v45, v46 := int64(0), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000)
-		for v42 < v2 {
-			// 4 chains of 1 lane
-			v47 := v42 * 4
-			v48 := *(*float32)(unsafe.Add(taps_3, v47))
-			v49 := *(*float32)(unsafe.Add(taps_3, v47+4))
-			v50 := *(*float32)(unsafe.Add(taps_3, v47+8))
-			v51 := *(*float32)(unsafe.Add(taps_3, v47+12))
-			v52 := v47 + v41
-			v53 := *(*float32)(unsafe.Add(x_4, v52))
-			v54 := *(*float32)(unsafe.Add(x_4, v52+4))
-			v55 := *(*float32)(unsafe.Add(x_4, v52+8))
-			v56 := *(*float32)(unsafe.Add(x_4, v52+12))
-			v42, v43, v44, v45, v46 = v42+4, v48*v53+v43, v49*v54+v44, v50*v55+v45, v51*v56+v46
+	v17 := count_0 + -1
+	v18 := v3
+	for v18 < v17 {
+		// 2 chains
+		v19 := v2 + (v18 * 4)
+		v20, v21, v22 := int64(0), float32(0), float32(0)
+		for v20 < tapsLen_2 {
+			v23 := v20 * 4
+			v24 := *(*float32)(unsafe.Add(taps_3, v23))
+			v25 := v23 + v19
+			v26 := *(*float32)(unsafe.Add(x_4, v25))
+			v27 := *(*float32)(unsafe.Add(x_4, v25+4))
+			v20, v21, v22 = v20+1, v24*v26+v21, v24*v27+v22
 		}
-		v57 := (v43 + v45) + (v44 + v46)
-		v58, v59 := v42, v57
-		for v58 < tapsLen_2 {
-			// 1 chain
-			v60 := v58 * 4
-			v61 := *(*float32)(unsafe.Add(taps_3, v60))
-			v62 := *(*float32)(unsafe.Add(x_4, (v41 + v60)))
-			v58, v59 = v58+1, v61*v62+v59
-		}
-		*(*float32)(unsafe.Add(dst_5, v41)) = v59 + float32(0)
-		v40 = v40 + 1
+		*(*float32)(unsafe.Add(dst_5, v19)) = v21
+		*(*float32)(unsafe.Add(dst_5, v19+4)) = v22
+		v18 = v18 + 2
 	}
-	return v40
+	v28 := v18
+	for v28 < count_0 {
+		// 1 chain
+		v29 := v2 + (v28 * 4)
+		v30, v31 := int64(0), float32(0)
+		for v30 < tapsLen_2 {
+			v32 := v30 * 4
+			v33 := *(*float32)(unsafe.Add(taps_3, v32))
+			v34 := *(*float32)(unsafe.Add(x_4, (v32 + v29)))
+			v30, v31 = v30+1, v33*v34+v31
+		}
+		*(*float32)(unsafe.Add(dst_5, v29)) = v31
+		v28 = v28 + 1
+	}
+	return v28
 }
 
 // kerngen_Convolve_2float32_go_c4 is loop 2 as go: line 25 in 4 chains.
@@ -636,83 +637,64 @@ func kerngen_Convolve_2float32_go_c4(count_0 int64, s_1 float32, index_2 int64, 
 	return v21, s_1 + v22
 }
 
-// kerngen_Convolve_1float64_go_r2_c4 is loop 1 as go: line 25 in tiles of 2 rows by 4 chains.
-func kerngen_Convolve_1float64_go_r2_c4(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
-	v1 := count_0 + -1
-	v2 := tapsLen_2 + -3
-	v3 := index_1 * 8
-	v4 := int64(0)
-	for v4 < v1 {
-		// 2 rows
-		v5 := v3 + (v4 * 8)
-		v6 := v3 + ((v4 + 1) * 8)
-		v7, v8, v9, v10, v11, v12, v13, v14, v15 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
-		for v7 < v2 {
-			// 4 chains of 1 lane
-			v16 := v7 * 8
-			v17 := *(*float64)(unsafe.Add(taps_3, v16))
-			v18 := *(*float64)(unsafe.Add(taps_3, v16+8))
-			v19 := *(*float64)(unsafe.Add(taps_3, v16+16))
-			v20 := *(*float64)(unsafe.Add(taps_3, v16+24))
-			v21 := v16 + v5
-			v22 := v16 + v6
-			v23 := *(*float64)(unsafe.Add(x_4, v21))
-			v24 := *(*float64)(unsafe.Add(x_4, v21+8))
-			v25 := *(*float64)(unsafe.Add(x_4, v21+16))
-			v26 := *(*float64)(unsafe.Add(x_4, v21+24))
-			v27 := *(*float64)(unsafe.Add(x_4, v22))
-			v28 := *(*float64)(unsafe.Add(x_4, v22+8))
-			v29 := *(*float64)(unsafe.Add(x_4, v22+16))
-			v30 := *(*float64)(unsafe.Add(x_4, v22+24))
-			v7, v8, v9, v10, v11, v12, v13, v14, v15 = v7+4, v17*v23+v8, v18*v24+v9, v19*v25+v10, v20*v26+v11, v17*v27+v12, v18*v28+v13, v19*v29+v14, v20*v30+v15
+// kerngen_Convolve_1float64_go_c4 is loop 1 as go: line 23 in 4 chains.
+func kerngen_Convolve_1float64_go_c4(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	v1 := count_0 + -3
+	v2 := index_1 * 8
+	v3 := int64(0)
+	for v3 < v1 {
+		// 4 chains of 1 lane
+		v4 := v2 + (v3 * 8)
+		v5, v6, v7, v8, v9 := int64(0), float64(0), float64(0), float64(0), float64(0)
+		for v5 < tapsLen_2 {
+			v10 := v5 * 8
+			v11 := *(*float64)(unsafe.Add(taps_3, v10))
+			v12 := v10 + v4
+			v13 := *(*float64)(unsafe.Add(x_4, v12))
+			v14 := *(*float64)(unsafe.Add(x_4, v12+8))
+			v15 := *(*float64)(unsafe.Add(x_4, v12+16))
+			v16 := *(*float64)(unsafe.Add(x_4, v12+24))
+			v5, v6, v7, v8, v9 = v5+1, v11*v13+v6, v11*v14+v7, v11*v15+v8, v11*v16+v9
 		}
-		v31 := (v8 + v10) + (v9 + v11)
-		v32 := (v12 + v14) + (v13 + v15)
-		v33, v34, v35 := v7, v31, v32
-		for v33 < tapsLen_2 {
-			// 1 chain
-			v36 := v33 * 8
-			v37 := *(*float64)(unsafe.Add(taps_3, v36))
-			v38 := *(*float64)(unsafe.Add(x_4, (v5 + v36)))
-			v39 := *(*float64)(unsafe.Add(x_4, (v6 + v36)))
-			v33, v34, v35 = v33+1, v37*v38+v34, v37*v39+v35
-		}
-		*(*float64)(unsafe.Add(dst_5, v5)) = v34 + float64(0)
-		*(*float64)(unsafe.Add(dst_5, v6)) = v35 + float64(0)
-		v4 = v4 + 2
+		*(*float64)(unsafe.Add(dst_5, v4)) = v6
+		*(*float64)(unsafe.Add(dst_5, v4+8)) = v7
+		*(*float64)(unsafe.Add(dst_5, v4+16)) = v8
+		*(*float64)(unsafe.Add(dst_5, v4+24)) = v9
+		v3 = v3 + 4
 	}
-	v40 := v4
-	for v40 < count_0 {
-		// 1 row
-		v41 := v3 + (v40 * 8)
-		v42, v43, v44, v45, v46 := int64(0), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000), math.Float64frombits(0x8000000000000000)
-		for v42 < v2 {
-			// 4 chains of 1 lane
-			v47 := v42 * 8
-			v48 := *(*float64)(unsafe.Add(taps_3, v47))
-			v49 := *(*float64)(unsafe.Add(taps_3, v47+8))
-			v50 := *(*float64)(unsafe.Add(taps_3, v47+16))
-			v51 := *(*float64)(unsafe.Add(taps_3, v47+24))
-			v52 := v47 + v41
-			v53 := *(*float64)(unsafe.Add(x_4, v52))
-			v54 := *(*float64)(unsafe.Add(x_4, v52+8))
-			v55 := *(*float64)(unsafe.Add(x_4, v52+16))
-			v56 := *(*float64)(unsafe.Add(x_4, v52+24))
-			v42, v43, v44, v45, v46 = v42+4, v48*v53+v43, v49*v54+v44, v50*v55+v45, v51*v56+v46
+	v17 := count_0 + -1
+	v18 := v3
+	for v18 < v17 {
+		// 2 chains
+		v19 := v2 + (v18 * 8)
+		v20, v21, v22 := int64(0), float64(0), float64(0)
+		for v20 < tapsLen_2 {
+			v23 := v20 * 8
+			v24 := *(*float64)(unsafe.Add(taps_3, v23))
+			v25 := v23 + v19
+			v26 := *(*float64)(unsafe.Add(x_4, v25))
+			v27 := *(*float64)(unsafe.Add(x_4, v25+8))
+			v20, v21, v22 = v20+1, v24*v26+v21, v24*v27+v22
 		}
-		v57 := (v43 + v45) + (v44 + v46)
-		v58, v59 := v42, v57
-		for v58 < tapsLen_2 {
-			// 1 chain
-			v60 := v58 * 8
-			v61 := *(*float64)(unsafe.Add(taps_3, v60))
-			v62 := *(*float64)(unsafe.Add(x_4, (v41 + v60)))
-			v58, v59 = v58+1, v61*v62+v59
-		}
-		*(*float64)(unsafe.Add(dst_5, v41)) = v59 + float64(0)
-		v40 = v40 + 1
+		*(*float64)(unsafe.Add(dst_5, v19)) = v21
+		*(*float64)(unsafe.Add(dst_5, v19+8)) = v22
+		v18 = v18 + 2
 	}
-	return v40
+	v28 := v18
+	for v28 < count_0 {
+		// 1 chain
+		v29 := v2 + (v28 * 8)
+		v30, v31 := int64(0), float64(0)
+		for v30 < tapsLen_2 {
+			v32 := v30 * 8
+			v33 := *(*float64)(unsafe.Add(taps_3, v32))
+			v34 := *(*float64)(unsafe.Add(x_4, (v32 + v29)))
+			v30, v31 = v30+1, v33*v34+v31
+		}
+		*(*float64)(unsafe.Add(dst_5, v29)) = v31
+		v28 = v28 + 1
+	}
+	return v28
 }
 
 // kerngen_Convolve_2float64_go_c4 is loop 2 as go: line 25 in 4 chains.
@@ -759,7 +741,7 @@ func MatVec[T Float](dst []T, a []T, x []T) {
 // MatVecVariants lists the implementations of MatVec.
 func MatVecVariants[T Float]() KernelVariants[func(dst []T, a []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_MatVec_available[:],
 		func(n int) int {
 			return kerngen_MatVec_best
@@ -777,15 +759,21 @@ func MatVecVariants[T Float]() KernelVariants[func(dst []T, a []T, x []T)] {
 // kerngen_MatVec_available says which variants this CPU and build can run.
 var kerngen_MatVec_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_MatVec_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_MatVec_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MatVec_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_MatVec_best = kerngenFirst(kerngen_MatVec_available[:3])
+var kerngen_MatVec_best = kerngenFirst(kerngen_MatVec_available[:5])
 
 // kerngen_MatVec is matVec with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
+	if kgVariant == 0 {
+		matVec[T](dst, a, x)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	n := len(x)
 	kgWait1, kgDelay1 = 0, 0
@@ -793,144 +781,136 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1033)+501, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*581)+501, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV12
+				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV14, kgV17), (int64(len(dst)) - int64(kgIndex1)))
-				kgV19 := int64(kgIndex1) * 4
-				kgV20 := kgV3 * 4
-				kgV21 := ((((kgV18 + -1) * 4) + kgV19) + 4) - kgV19
-				kgV22 := int64(n) * 4
-				kgV23 := min(kgV18, 1073741824)
-				kgV24 := kgV23 + -1
-				kgV25 := int64(n) * kgV19
-				kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64(((kgV20+4)+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV19-kgV26)))+-1) < uint64((kgV21+((((kgV20+(kgV24*max(kgV22, 0)))+kgV25)+4)-kgV26))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | kgV3)) | kgV15)) < 0) && !(kgV23 < 1)) {
+				kgV16 := min(kgV1, min(kgV12, kgV15))
+				kgV17 := int64(kgIndex1) * 4
+				kgV18 := kgV3 * 4
+				kgV19 := ((((kgV16 + -1) * 4) + kgV17) + 4) - kgV17
+				kgV20 := int64(n) * 4
+				kgV21 := min(kgV16, 1073741824)
+				kgV22 := kgV21 + -1
+				kgV23 := int64(n) * kgV17
+				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+4)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+4)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV27 int64
+				var kgV25 int64
 				switch kgVariant {
 				case 1:
-					kgV27 = kerngen_MatVec_1float32_avx2_r6_c2(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					kgV25 = kerngen_MatVec_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 				case 2:
-					kgV27 = kerngen_MatVec_1float32_go_r2_c4(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					kgV25 = kerngen_MatVec_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 3:
+					kgV25 = kerngen_MatVec_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 4:
+					kgV25 = kerngen_MatVec_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV25)
+				if kgV25 == kgV1 {
 					break
 				}
-				if kgV27 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV27)
+				if kgV25 < kgV21 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(n)
 				kgV3 := int64(len(x)) + -1
-				kgV4 := min((max(min(int64(len(x)), 131072), 1)*2065)+1001, 1099511627776)
+				kgV4 := min((max(min(int64(len(x)), 131072), 1)*1161)+1001, 1099511627776)
 				kgV5 := min(kgV1, 131072)
 				kgV6 := kgV5
 				if int64(400000000) < (kgV4 * kgV5) {
 					kgV7 := min(int64(400000000)/kerngenNonZero(kgV4), 131072)
-					kgV8 := kgV7 - (kgV7 % 8)
-					if kgV7 < 8 {
+					kgV8 := kgV7 - (kgV7 % 12)
+					if kgV7 < 12 {
 						kgV8 = kgV7
 					}
-					kgV9 := kgV8 - (kgV8 % 24)
-					if kgV8 < 24 {
-						kgV9 = kgV8
-					}
-					kgV10 := kgV9 - (kgV9 % 192)
-					if kgV9 < 192 {
-						kgV10 = kgV9
-					}
-					kgV6 = kgV10
+					kgV6 = kgV8
 				}
-				kgV11 := min(kgV6, 1073741824)
-				kgV12 := kgV11
-				if (kgV2 + ((kgV11 + -1) * min(int64(n), 0))) < 0 {
-					kgV12 = (kgV2 / kerngenNonZero(-int64(n))) + 1
+				kgV9 := min(kgV6, 1073741824)
+				kgV10 := kgV9
+				if (kgV2 + ((kgV9 + -1) * min(int64(n), 0))) < 0 {
+					kgV10 = (kgV2 / kerngenNonZero(-int64(n))) + 1
 				}
-				kgV13 := -int64(n)
-				kgV14 := min(min(kgV11, kgV12), 1073741824)
-				kgV15 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
-				kgV16 := kgV15 - kgV3
-				kgV17 := kgV14
-				if (kgV16 + ((kgV14 + -1) * min(kgV13, 0))) < 0 {
-					kgV17 = (kgV16 / kerngenNonZero(int64(n))) + 1
+				kgV11 := -int64(n)
+				kgV12 := min(min(kgV9, kgV10), 1073741824)
+				kgV13 := (int64(len(a)) + (int64(n) * (-int64(kgIndex1)))) + -1
+				kgV14 := kgV13 - kgV3
+				kgV15 := kgV12
+				if (kgV14 + ((kgV12 + -1) * min(kgV11, 0))) < 0 {
+					kgV15 = (kgV14 / kerngenNonZero(int64(n))) + 1
 				}
-				kgV18 := min(min(kgV14, kgV17), (int64(len(dst)) - int64(kgIndex1)))
-				kgV19 := int64(kgIndex1) * 8
-				kgV20 := kgV3 * 8
-				kgV21 := ((((kgV18 + -1) * 8) + kgV19) + 8) - kgV19
-				kgV22 := int64(n) * 8
-				kgV23 := min(kgV18, 1073741824)
-				kgV24 := kgV23 + -1
-				kgV25 := int64(n) * kgV19
-				kgV26 := (kgV24 * min(kgV22, 0)) + kgV25
-				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((kgV19+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV21)+-1) < uint64(((kgV20+8)+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV19-kgV26)))+-1) < uint64((kgV21+((((kgV20+(kgV24*max(kgV22, 0)))+kgV25)+8)-kgV26))+-1)) && !((kgV16 | ((kgV2 | (kgV2 | kgV3)) | kgV15)) < 0) && !(kgV23 < 1)) {
+				kgV16 := min(kgV1, min(kgV12, kgV15))
+				kgV17 := int64(kgIndex1) * 8
+				kgV18 := kgV3 * 8
+				kgV19 := ((((kgV16 + -1) * 8) + kgV17) + 8) - kgV17
+				kgV20 := int64(n) * 8
+				kgV21 := min(kgV16, 1073741824)
+				kgV22 := kgV21 + -1
+				kgV23 := int64(n) * kgV17
+				kgV24 := (kgV22 * min(kgV20, 0)) + kgV23
+				if !((uint64(kgV3) < uint64(131072)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV11+536870912) < uint64(1073741825)) && !(uint64(((kgV17+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV19)+-1) < uint64(((kgV18+8)+kgV19)+-1)) && (uint64(kgV20+536870912) < uint64(1073741825)) && !(uint64((kgV19+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV17-kgV24)))+-1) < uint64((kgV19+((((kgV18+(kgV22*max(kgV20, 0)))+kgV23)+8)-kgV24))+-1)) && !((kgV14 | ((kgV2 | (kgV2 | kgV3)) | kgV13)) < 0) && !(kgV21 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				var kgV27 int64
+				var kgV25 int64
 				switch kgVariant {
 				case 1:
-					kgV27 = kerngen_MatVec_1float64_avx2_r6_c2(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					kgV25 = kerngen_MatVec_1float64_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 				case 2:
-					kgV27 = kerngen_MatVec_1float64_go_r2_c4(kgV23, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+					kgV25 = kerngen_MatVec_1float64_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 3:
+					kgV25 = kerngen_MatVec_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
+				case 4:
+					kgV25 = kerngen_MatVec_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(a), kerngenData(dst))
 				}
-				kgIndex1 = int(int64(kgIndex1) + kgV27)
-				if kgV27 == kgV1 {
+				kgIndex1 = int(int64(kgIndex1) + kgV25)
+				if kgV25 == kgV1 {
 					break
 				}
-				if kgV27 < kgV23 {
-					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV27)
+				if kgV25 < kgV21 {
+					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, kgV25)
 					break
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -942,8 +922,8 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 20 {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
@@ -955,9 +935,13 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						var kgV4 float32
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_MatVec_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(a))
+							kgV3, kgV4 = kerngen_MatVec_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
 						case 2:
-							kgV3, kgV4 = kerngen_MatVec_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(a))
+							kgV3, kgV4 = kerngen_MatVec_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+						case 3:
+							kgV3, kgV4 = kerngen_MatVec_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+						case 4:
+							kgV3, kgV4 = kerngen_MatVec_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -970,8 +954,8 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						kerngenYield()
 					}
 					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-						if kgV1 < 20 {
+						kgV1 := int64(len(x)) - int64(kgIndex2)
+						if kgV1 < 24 {
 							break
 						}
 						kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(a)) + ((int64(n) * (-int64(r))) - int64(kgIndex2))))
@@ -983,9 +967,13 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						var kgV4 float64
 						switch kgVariant {
 						case 1:
-							kgV3, kgV4 = kerngen_MatVec_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(a))
+							kgV3, kgV4 = kerngen_MatVec_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
 						case 2:
-							kgV3, kgV4 = kerngen_MatVec_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), int64(r), int64(n), kerngenData(a))
+							kgV3, kgV4 = kerngen_MatVec_2float64_avx2_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+						case 3:
+							kgV3, kgV4 = kerngen_MatVec_2float64_neon_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
+						case 4:
+							kgV3, kgV4 = kerngen_MatVec_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(a))
 						}
 						s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 						if kgV3 == kgV1 {
@@ -997,7 +985,7 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 						}
 						kerngenYield()
 					}
-					if !(kgIndex2 < len(kgRange2)) {
+					if !(kgIndex2 < len(x)) {
 						break
 					}
 				}
@@ -1252,7 +1240,7 @@ func MatMul[T Float](dst []T, a []T, b []T, rows int, cols int, depth int) {
 // MatMulVariants lists the implementations of MatMul.
 func MatMulVariants[T Float]() KernelVariants[func(dst []T, a []T, b []T, rows int, cols int, depth int)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_MatMul_available[:],
 		func(n int) int {
 			return kerngen_MatMul_best
@@ -1270,284 +1258,276 @@ func MatMulVariants[T Float]() KernelVariants[func(dst []T, a []T, b []T, rows i
 // kerngen_MatMul_available says which variants this CPU and build can run.
 var kerngen_MatMul_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_MatMul_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_MatMul_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_MatMul_best = kerngenFirst(kerngen_MatMul_available[:3])
+var kerngen_MatMul_best = kerngenFirst(kerngen_MatMul_available[:5])
 
 // kerngen_MatMul is matMul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, cols int, depth int) {
+	if kgVariant == 0 {
+		matMul[T](dst, a, b, rows, cols, depth)
+		return
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (int(rows)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(0)
-				if int64(kgIndex1) < int64(kgRange1) {
-					kgV1 = int64(min((uint64(int64(kgRange1))-uint64(int64(kgIndex1)))+18446744073709551615, 4611686018427387903)) + 1
-				}
+				kgV1 := int64(kgRange1) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(depth)
 				kgV3 := int64(kgIndex1) * int64(cols)
-				kgV4 := int64(cols) + -1
-				kgV5 := int64(depth) + -1
-				kgV6 := int64(depth) * 4
-				kgV7 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV6) {
-					kgV7 = min(int64(cols), (max(int64(2730)/kerngenNonZero(kgV6), 1) * 96))
+				kgV4 := -int64(kgIndex1)
+				kgV5 := int64(cols) + -1
+				kgV6 := int64(depth) + -1
+				kgV7 := int64(depth) * 4
+				kgV8 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV7) {
+					kgV8 = min(int64(cols), (max(int64(4096)/kerngenNonZero(kgV7), 1) * 64))
 				}
-				kgV8 := min(kgV7, 131072)
-				kgV9 := min(min((max(min(int64(depth), 131072), 1)*1033)+501, 1099511627776)*kgV8, 1099511627776)
-				kgV10 := min(kgV1, 131072)
-				kgV11 := kgV10
-				if int64(400000000) < (kgV9 * kgV10) {
-					kgV12 := min(int64(400000000)/kerngenNonZero(kgV9), 131072)
-					kgV13 := kgV12 - (kgV12 % 8)
-					if kgV12 < 8 {
-						kgV13 = kgV12
-					}
-					kgV14 := kgV13 - (kgV13 % 24)
-					if kgV13 < 24 {
+				kgV9 := min(kgV8, 131072)
+				kgV10 := min(min((max(min(int64(depth), 131072), 1)*129)+501, 1099511627776)*kgV9, 1099511627776)
+				kgV11 := min(kgV1, 131072)
+				kgV12 := kgV11
+				if int64(400000000) < (kgV10 * kgV11) {
+					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV14 := kgV13 - (kgV13 % 12)
+					if kgV13 < 12 {
 						kgV14 = kgV13
 					}
-					kgV15 := kgV14 - (kgV14 % 192)
-					if kgV14 < 192 {
-						kgV15 = kgV14
-					}
-					kgV11 = kgV15
+					kgV12 = kgV14
 				}
-				kgV16 := min(kgV1, 1073741824)
-				kgV17 := kgV16
-				if (kgV2 + ((kgV16 + -1) * min(int64(depth), 0))) < 0 {
-					kgV17 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
+				kgV15 := min(kgV1, 1073741824)
+				kgV16 := kgV15
+				if (kgV2 + ((kgV15 + -1) * min(int64(depth), 0))) < 0 {
+					kgV16 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV18 := -int64(depth)
-				kgV19 := min(min(kgV16, kgV17), 1073741824)
-				kgV20 := -int64(kgIndex1)
-				kgV21 := (int64(len(a)) + (int64(depth) * kgV20)) + -1
-				kgV22 := kgV21 - kgV5
-				kgV23 := kgV19
-				if (kgV22 + ((kgV19 + -1) * min(kgV18, 0))) < 0 {
-					kgV23 = (kgV22 / kerngenNonZero(int64(depth))) + 1
+				kgV17 := -int64(depth)
+				kgV18 := min(min(kgV15, kgV16), 1073741824)
+				kgV19 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
+				kgV20 := kgV19 - kgV6
+				kgV21 := kgV18
+				if (kgV20 + ((kgV18 + -1) * min(kgV17, 0))) < 0 {
+					kgV21 = (kgV20 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV24 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV25 := !(int64(1073741824) < int64(depth))
-				kgV26 := min(int64(cols), 0)
-				kgV27 := -int64(cols)
-				kgV28 := int64(len(b)) + -1
-				kgV29 := min(kgV27, 0)
-				kgV30 := min(min(kgV19, kgV23), 1073741824)
-				kgV31 := kgV30
-				if (kgV3 + (kgV26 * (kgV30 + -1))) < 0 {
-					kgV31 = (kgV3 / kerngenNonZero(kgV27)) + 1
+				kgV22 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV23 := !(int64(1073741824) < int64(depth))
+				kgV24 := min(int64(cols), 0)
+				kgV25 := -int64(cols)
+				kgV26 := int64(len(b)) + -1
+				kgV27 := min(kgV25, 0)
+				kgV28 := min(min(kgV18, kgV21), 1073741824)
+				kgV29 := kgV28
+				if (kgV3 + (kgV24 * (kgV28 + -1))) < 0 {
+					kgV29 = (kgV3 / kerngenNonZero(kgV25)) + 1
 				}
-				kgV32 := min(min(kgV30, kgV31), 1073741824)
-				kgV33 := (int64(len(dst)) + (int64(cols) * kgV20)) + -1
-				kgV34 := kgV33 - kgV4
-				kgV35 := kgV32
-				if (kgV34 + (kgV29 * (kgV32 + -1))) < 0 {
-					kgV35 = (kgV34 / kerngenNonZero(int64(cols))) + 1
+				kgV30 := min(min(kgV28, kgV29), 1073741824)
+				kgV31 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
+				kgV32 := kgV31 - kgV5
+				kgV33 := kgV30
+				if (kgV32 + (kgV27 * (kgV30 + -1))) < 0 {
+					kgV33 = (kgV32 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV36 := int64(cols) * 4
-				kgV37 := uint64(kgV36+536870912) < uint64(1073741825)
-				kgV38 := min(min(kgV32, kgV35), 1073741824)
-				kgV39 := kgV4 * 4
-				kgV40 := kgV38 + -1
-				kgV41 := min(kgV36, 0)
-				kgV42 := max(kgV36, 0)
-				kgV43 := int64(kgIndex1) * 4
-				kgV44 := int64(cols) * kgV43
-				kgV45 := (kgV40 * kgV41) + kgV44
-				kgV46 := int64(depth) * kgV43
-				kgV47 := (kgV40 * min(kgV6, 0)) + kgV46
-				kgV48 := (((kgV39 + (kgV40 * kgV42)) + kgV44) + 4) - kgV45
-				kgV49 := kgV5 * kgV41
-				if !(kgV25 && kgV37 && kgV24 && (uint64(kgV4) < uint64(1073741824)) && (uint64(kgV5) < uint64(131072)) && (uint64(kgV9) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(max(kgV36, (-kgV36)) < (kgV39 + 4)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV45-kgV47))+kgV48)+-1) < uint64((kgV48+(((((kgV5*4)+(kgV40*max(kgV6, 0)))+kgV46)+4)-kgV47))+-1)) && !(uint64((kgV48+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV45-kgV49)))+-1) < uint64((kgV48+(((kgV39+(kgV5*kgV42))+4)-kgV49))+-1)) && !((kgV34 | ((kgV3 | (kgV3 | ((kgV28 + ((kgV5 * kgV29) - kgV4)) | (((kgV22 | (kgV2 | kgV21)) | (kgV5 * kgV26)) | kgV28)))) | kgV33)) < 0) && !(kgV38 < 1)) {
+				kgV34 := int64(cols) * 4
+				kgV35 := uint64(kgV34+536870912) < uint64(1073741825)
+				kgV36 := min(min(kgV30, kgV33), 1073741824)
+				kgV37 := kgV5 * 4
+				kgV38 := kgV36 + -1
+				kgV39 := min(kgV34, 0)
+				kgV40 := max(kgV34, 0)
+				kgV41 := int64(kgIndex1) * 4
+				kgV42 := int64(cols) * kgV41
+				kgV43 := (kgV38 * kgV39) + kgV42
+				kgV44 := int64(depth) * kgV41
+				kgV45 := (kgV38 * min(kgV7, 0)) + kgV44
+				kgV46 := (((kgV37 + (kgV38 * kgV40)) + kgV42) + 4) - kgV43
+				kgV47 := kgV6 * kgV39
+				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && !(max(kgV34, (-kgV34)) < (kgV37 + 4)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*4)+(kgV38*max(kgV7, 0)))+kgV44)+4)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+4)-kgV47))+-1)) && !((kgV32 | ((kgV3 | (kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26)))) | kgV31)) < 0) && !(kgV36 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV50 := (int64(24576) < (int64(depth) * kgV36)) && !(kgV38 < 16)
-				kgV51 := int64(0)
-				if kgV50 {
-					kgV51 = kgV6 * ((kgV8 + 63) & -64)
+				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && !(kgV36 < 16)
+				kgV49 := int64(0)
+				if kgV48 {
+					kgV49 = kgV7 * ((kgV9 + 127) & -64)
 				}
-				kgV52 := kerngenBorrow(kgV51)
-				kgV53 := kgV52.data()
-				kgV54 := kerngenData(b)
-				if kgV50 {
-					kgV54 = kgV53
+				kgV50 := kerngenBorrow(kgV49)
+				kgV51 := kgV50.data()
+				kgV52 := kerngenData(b)
+				if kgV48 {
+					kgV52 = kgV51
 				}
-				kgV55 := kgV36
-				if kgV50 {
-					kgV55 = ((kgV8 * 4) + 63) & -64
+				kgV53 := kgV34
+				if kgV48 {
+					kgV53 = (((kgV9 * 4) + 63) & -64) | 64
 				}
-				kgV56 := int64(0)
-				for kgV56 < int64(cols) {
-					kgV57 := min(kgV8, (int64(cols) - kgV56))
-					kgV58 := kgV56 * 4
-					if kgV50 {
-						kgV58 = int64(0)
+				kgV54 := int64(0)
+				for kgV54 < int64(cols) {
+					kgV55 := min(kgV9, (int64(cols) - kgV54))
+					kgV56 := kgV54 * 4
+					if kgV48 {
+						kgV56 = int64(0)
 					}
-					kgV59 := int64(0)
-					for kgV59 < kgV38 {
-						kgV60 := min(kgV11, (kgV38 - kgV59))
-						kgV61 := int64(0)
-						if kgV50 && (kgV59 == 0) {
-							kgV61 = int64(depth)
+					kgV57 := int64(0)
+					for kgV57 < kgV36 {
+						kgV58 := min(kgV12, (kgV36 - kgV57))
+						kgV59 := int64(0)
+						if kgV48 && (kgV57 == 0) {
+							kgV59 = int64(depth)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1float32_avx2_r6_c2(kgV56, kgV57, kgV59, kgV60, kgV54, kgV58, kgV55, kgV61, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_1float32_avx512_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
 						case 2:
-							_ = kerngen_MatMul_1float32_go_r2_c3(kgV56, kgV57, kgV59, kgV60, kgV54, kgV58, kgV55, kgV61, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_1float32_avx2_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+						case 3:
+							_ = kerngen_MatMul_1float32_neon_r6_c4(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+						case 4:
+							_ = kerngen_MatMul_1float32_go_r2_c3(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
 						}
 						kerngenYield()
-						kgV59 = kgV11 + kgV59
+						kgV57 = kgV12 + kgV57
 					}
-					kgV56 = kgV8 + kgV56
+					kgV54 = kgV9 + kgV54
 				}
-				kgV52.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV38)
-				if kgV38 == kgV1 {
+				kgV50.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV36)
+				if kgV36 == kgV1 {
 					break
 				}
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(0)
-				if int64(kgIndex1) < int64(kgRange1) {
-					kgV1 = int64(min((uint64(int64(kgRange1))-uint64(int64(kgIndex1)))+18446744073709551615, 4611686018427387903)) + 1
-				}
+				kgV1 := int64(kgRange1) - int64(kgIndex1)
 				if kgV1 < 1 {
 					break
 				}
 				kgV2 := int64(kgIndex1) * int64(depth)
 				kgV3 := int64(kgIndex1) * int64(cols)
-				kgV4 := int64(cols) + -1
-				kgV5 := int64(depth) + -1
-				kgV6 := int64(depth) * 8
-				kgV7 := int64(cols)
-				if int64(262144) < (int64(cols) * kgV6) {
-					kgV7 = min(int64(cols), (max(int64(5461)/kerngenNonZero(kgV6), 1) * 48))
+				kgV4 := -int64(kgIndex1)
+				kgV5 := int64(cols) + -1
+				kgV6 := int64(depth) + -1
+				kgV7 := int64(depth) * 8
+				kgV8 := int64(cols)
+				if int64(262144) < (int64(cols) * kgV7) {
+					kgV8 = min(int64(cols), (max(int64(8192)/kerngenNonZero(kgV7), 1) * 32))
 				}
-				kgV8 := min(kgV7, 131072)
-				kgV9 := min(min((max(min(int64(depth), 131072), 1)*2065)+1001, 1099511627776)*kgV8, 1099511627776)
-				kgV10 := min(kgV1, 131072)
-				kgV11 := kgV10
-				if int64(400000000) < (kgV9 * kgV10) {
-					kgV12 := min(int64(400000000)/kerngenNonZero(kgV9), 131072)
-					kgV13 := kgV12 - (kgV12 % 8)
-					if kgV12 < 8 {
-						kgV13 = kgV12
-					}
-					kgV14 := kgV13 - (kgV13 % 24)
-					if kgV13 < 24 {
+				kgV9 := min(kgV8, 131072)
+				kgV10 := min(min((max(min(int64(depth), 131072), 1)*257)+1001, 1099511627776)*kgV9, 1099511627776)
+				kgV11 := min(kgV1, 131072)
+				kgV12 := kgV11
+				if int64(400000000) < (kgV10 * kgV11) {
+					kgV13 := min(int64(400000000)/kerngenNonZero(kgV10), 131072)
+					kgV14 := kgV13 - (kgV13 % 12)
+					if kgV13 < 12 {
 						kgV14 = kgV13
 					}
-					kgV15 := kgV14 - (kgV14 % 192)
-					if kgV14 < 192 {
-						kgV15 = kgV14
-					}
-					kgV11 = kgV15
+					kgV12 = kgV14
 				}
-				kgV16 := min(kgV1, 1073741824)
-				kgV17 := kgV16
-				if (kgV2 + ((kgV16 + -1) * min(int64(depth), 0))) < 0 {
-					kgV17 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
+				kgV15 := min(kgV1, 1073741824)
+				kgV16 := kgV15
+				if (kgV2 + ((kgV15 + -1) * min(int64(depth), 0))) < 0 {
+					kgV16 = (kgV2 / kerngenNonZero(-int64(depth))) + 1
 				}
-				kgV18 := -int64(depth)
-				kgV19 := min(min(kgV16, kgV17), 1073741824)
-				kgV20 := -int64(kgIndex1)
-				kgV21 := (int64(len(a)) + (int64(depth) * kgV20)) + -1
-				kgV22 := kgV21 - kgV5
-				kgV23 := kgV19
-				if (kgV22 + ((kgV19 + -1) * min(kgV18, 0))) < 0 {
-					kgV23 = (kgV22 / kerngenNonZero(int64(depth))) + 1
+				kgV17 := -int64(depth)
+				kgV18 := min(min(kgV15, kgV16), 1073741824)
+				kgV19 := (int64(len(a)) + (int64(depth) * kgV4)) + -1
+				kgV20 := kgV19 - kgV6
+				kgV21 := kgV18
+				if (kgV20 + ((kgV18 + -1) * min(kgV17, 0))) < 0 {
+					kgV21 = (kgV20 / kerngenNonZero(int64(depth))) + 1
 				}
-				kgV24 := uint64(int64(cols)+536870912) < uint64(1073741825)
-				kgV25 := !(int64(1073741824) < int64(depth))
-				kgV26 := min(int64(cols), 0)
-				kgV27 := -int64(cols)
-				kgV28 := int64(len(b)) + -1
-				kgV29 := min(kgV27, 0)
-				kgV30 := min(min(kgV19, kgV23), 1073741824)
-				kgV31 := kgV30
-				if (kgV3 + (kgV26 * (kgV30 + -1))) < 0 {
-					kgV31 = (kgV3 / kerngenNonZero(kgV27)) + 1
+				kgV22 := uint64(int64(cols)+536870912) < uint64(1073741825)
+				kgV23 := !(int64(1073741824) < int64(depth))
+				kgV24 := min(int64(cols), 0)
+				kgV25 := -int64(cols)
+				kgV26 := int64(len(b)) + -1
+				kgV27 := min(kgV25, 0)
+				kgV28 := min(min(kgV18, kgV21), 1073741824)
+				kgV29 := kgV28
+				if (kgV3 + (kgV24 * (kgV28 + -1))) < 0 {
+					kgV29 = (kgV3 / kerngenNonZero(kgV25)) + 1
 				}
-				kgV32 := min(min(kgV30, kgV31), 1073741824)
-				kgV33 := (int64(len(dst)) + (int64(cols) * kgV20)) + -1
-				kgV34 := kgV33 - kgV4
-				kgV35 := kgV32
-				if (kgV34 + (kgV29 * (kgV32 + -1))) < 0 {
-					kgV35 = (kgV34 / kerngenNonZero(int64(cols))) + 1
+				kgV30 := min(min(kgV28, kgV29), 1073741824)
+				kgV31 := (int64(len(dst)) + (int64(cols) * kgV4)) + -1
+				kgV32 := kgV31 - kgV5
+				kgV33 := kgV30
+				if (kgV32 + (kgV27 * (kgV30 + -1))) < 0 {
+					kgV33 = (kgV32 / kerngenNonZero(int64(cols))) + 1
 				}
-				kgV36 := int64(cols) * 8
-				kgV37 := uint64(kgV36+536870912) < uint64(1073741825)
-				kgV38 := min(min(kgV32, kgV35), 1073741824)
-				kgV39 := kgV4 * 8
-				kgV40 := kgV38 + -1
-				kgV41 := min(kgV36, 0)
-				kgV42 := max(kgV36, 0)
-				kgV43 := int64(kgIndex1) * 8
-				kgV44 := int64(cols) * kgV43
-				kgV45 := (kgV40 * kgV41) + kgV44
-				kgV46 := int64(depth) * kgV43
-				kgV47 := (kgV40 * min(kgV6, 0)) + kgV46
-				kgV48 := (((kgV39 + (kgV40 * kgV42)) + kgV44) + 8) - kgV45
-				kgV49 := kgV5 * kgV41
-				if !(kgV25 && kgV37 && kgV24 && (uint64(kgV4) < uint64(1073741824)) && (uint64(kgV5) < uint64(131072)) && (uint64(kgV9) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV18+536870912) < uint64(1073741825)) && (uint64(kgV27+536870912) < uint64(1073741825)) && !(max(kgV36, (-kgV36)) < (kgV39 + 8)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV45-kgV47))+kgV48)+-1) < uint64((kgV48+(((((kgV5*8)+(kgV40*max(kgV6, 0)))+kgV46)+8)-kgV47))+-1)) && !(uint64((kgV48+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV45-kgV49)))+-1) < uint64((kgV48+(((kgV39+(kgV5*kgV42))+8)-kgV49))+-1)) && !((kgV34 | ((kgV3 | (kgV3 | ((kgV28 + ((kgV5 * kgV29) - kgV4)) | (((kgV22 | (kgV2 | kgV21)) | (kgV5 * kgV26)) | kgV28)))) | kgV33)) < 0) && !(kgV38 < 1)) {
+				kgV34 := int64(cols) * 8
+				kgV35 := uint64(kgV34+536870912) < uint64(1073741825)
+				kgV36 := min(min(kgV30, kgV33), 1073741824)
+				kgV37 := kgV5 * 8
+				kgV38 := kgV36 + -1
+				kgV39 := min(kgV34, 0)
+				kgV40 := max(kgV34, 0)
+				kgV41 := int64(kgIndex1) * 8
+				kgV42 := int64(cols) * kgV41
+				kgV43 := (kgV38 * kgV39) + kgV42
+				kgV44 := int64(depth) * kgV41
+				kgV45 := (kgV38 * min(kgV7, 0)) + kgV44
+				kgV46 := (((kgV37 + (kgV38 * kgV40)) + kgV42) + 8) - kgV43
+				kgV47 := kgV6 * kgV39
+				if !(kgV23 && kgV35 && kgV22 && (uint64(kgV5) < uint64(1073741824)) && (uint64(kgV6) < uint64(131072)) && (uint64(kgV10) < uint64(400000001)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV17+536870912) < uint64(1073741825)) && (uint64(kgV25+536870912) < uint64(1073741825)) && !(max(kgV34, (-kgV34)) < (kgV37 + 8)) && (uint64(kgV7+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV43-kgV45))+kgV46)+-1) < uint64((kgV46+(((((kgV6*8)+(kgV38*max(kgV7, 0)))+kgV44)+8)-kgV45))+-1)) && !(uint64((kgV46+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV43-kgV47)))+-1) < uint64((kgV46+(((kgV37+(kgV6*kgV40))+8)-kgV47))+-1)) && !((kgV32 | ((kgV3 | (kgV3 | ((kgV26 + ((kgV6 * kgV27) - kgV5)) | (((kgV20 | (kgV2 | kgV19)) | (kgV6 * kgV24)) | kgV26)))) | kgV31)) < 0) && !(kgV36 < 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
-				kgV50 := (int64(24576) < (int64(depth) * kgV36)) && !(kgV38 < 16)
-				kgV51 := int64(0)
-				if kgV50 {
-					kgV51 = kgV6 * ((kgV8 + 63) & -64)
+				kgV48 := (int64(24576) < (int64(depth) * kgV34)) && !(kgV36 < 16)
+				kgV49 := int64(0)
+				if kgV48 {
+					kgV49 = kgV7 * ((kgV9 + 127) & -64)
 				}
-				kgV52 := kerngenBorrow(kgV51)
-				kgV53 := kgV52.data()
-				kgV54 := kerngenData(b)
-				if kgV50 {
-					kgV54 = kgV53
+				kgV50 := kerngenBorrow(kgV49)
+				kgV51 := kgV50.data()
+				kgV52 := kerngenData(b)
+				if kgV48 {
+					kgV52 = kgV51
 				}
-				kgV55 := kgV36
-				if kgV50 {
-					kgV55 = ((kgV8 * 8) + 63) & -64
+				kgV53 := kgV34
+				if kgV48 {
+					kgV53 = (((kgV9 * 8) + 63) & -64) | 64
 				}
-				kgV56 := int64(0)
-				for kgV56 < int64(cols) {
-					kgV57 := min(kgV8, (int64(cols) - kgV56))
-					kgV58 := kgV56 * 8
-					if kgV50 {
-						kgV58 = int64(0)
+				kgV54 := int64(0)
+				for kgV54 < int64(cols) {
+					kgV55 := min(kgV9, (int64(cols) - kgV54))
+					kgV56 := kgV54 * 8
+					if kgV48 {
+						kgV56 = int64(0)
 					}
-					kgV59 := int64(0)
-					for kgV59 < kgV38 {
-						kgV60 := min(kgV11, (kgV38 - kgV59))
-						kgV61 := int64(0)
-						if kgV50 && (kgV59 == 0) {
-							kgV61 = int64(depth)
+					kgV57 := int64(0)
+					for kgV57 < kgV36 {
+						kgV58 := min(kgV12, (kgV36 - kgV57))
+						kgV59 := int64(0)
+						if kgV48 && (kgV57 == 0) {
+							kgV59 = int64(depth)
 						}
 						switch kgVariant {
 						case 1:
-							_ = kerngen_MatMul_1float64_avx2_r4_c3(kgV56, kgV57, kgV59, kgV60, kgV54, kgV58, kgV55, kgV61, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_1float64_avx512_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
 						case 2:
-							_ = kerngen_MatMul_1float64_go_r2_c3(kgV56, kgV57, kgV59, kgV60, kgV54, kgV58, kgV55, kgV61, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+							_ = kerngen_MatMul_1float64_avx2_r6_c2(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+						case 3:
+							_ = kerngen_MatMul_1float64_neon_r6_c4(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
+						case 4:
+							_ = kerngen_MatMul_1float64_go_r2_c3(kgV54, kgV55, kgV57, kgV58, kgV52, kgV56, kgV53, kgV59, int64(kgIndex1), int64(depth), int64(cols), kerngenData(a), kerngenData(b), kerngenData(dst))
 						}
 						kerngenYield()
-						kgV59 = kgV11 + kgV59
+						kgV57 = kgV12 + kgV57
 					}
-					kgV56 = kgV8 + kgV56
+					kgV54 = kgV9 + kgV54
 				}
-				kgV52.release()
-				kgIndex1 = int(int64(kgIndex1) + kgV38)
-				if kgV38 == kgV1 {
+				kgV50.release()
+				kgIndex1 = int(int64(kgIndex1) + kgV36)
+				if kgV36 == kgV1 {
 					break
 				}
 				kerngenYield()
@@ -1563,16 +1543,13 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 				if kgWait2--; kgWait2 < 0 {
 					kgWait2 = kerngenNever
 					for kgVariant != 0 && kerngenIsFloat[T](4) {
-						kgV1 := int64(0)
-						if int64(kgIndex2) < int64(kgRange2) {
-							kgV1 = int64(min((uint64(int64(kgRange2))-uint64(int64(kgIndex2)))+18446744073709551615, 4611686018427387903)) + 1
-						}
+						kgV1 := int64(kgRange2) - int64(kgIndex2)
 						if kgV1 < 2 {
 							break
 						}
 						kgV2 := int64(kgIndex2) + (int64(i) * int64(cols))
 						kgV3 := int64(depth) + -1
-						kgV4 := min((max(min(int64(depth), 131072), 1)*1033)+501, 1099511627776)
+						kgV4 := min((max(min(int64(depth), 131072), 1)*581)+501, 1099511627776)
 						kgV5 := min(kgV1, 131072)
 						kgV6 := kgV5
 						if int64(400000000) < (kgV4 * kgV5) {
@@ -1581,61 +1558,58 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 							if kgV7 < 8 {
 								kgV8 = kgV7
 							}
-							kgV9 := kgV8 - (kgV8 % 24)
-							if kgV8 < 24 {
+							kgV9 := kgV8 - (kgV8 % 192)
+							if kgV8 < 192 {
 								kgV9 = kgV8
 							}
-							kgV10 := kgV9 - (kgV9 % 192)
-							if kgV9 < 192 {
-								kgV10 = kgV9
-							}
-							kgV6 = kgV10
+							kgV6 = kgV9
 						}
-						kgV11 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
-						kgV12 := !(int64(1073741824) < int64(depth))
-						kgV13 := -int64(cols)
-						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
-						kgV17 := (kgV16 + -1) * 4
-						kgV18 := int64(kgIndex2) * 4
-						kgV19 := kgV18 + (int64(cols) * (int64(i) * 4))
-						kgV20 := int64(i) * (int64(depth) * 4)
-						kgV21 := ((kgV17 + kgV19) + 4) - kgV19
-						kgV22 := int64(cols) * 4
-						kgV23 := kgV18 + (kgV3 * min(kgV22, 0))
-						if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV19-kgV20))+kgV21)+-1) < uint64((kgV21+((((kgV3*4)+kgV20)+4)-kgV20))+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV19-kgV23)))+-1) < uint64((kgV21+(((kgV18+(kgV17+(kgV3*max(kgV22, 0))))+4)-kgV23))+-1)) && !((kgV2 | (kgV2 | (kgV15 | ((((kgV11 - kgV3) | ((int64(depth) * int64(i)) | kgV11)) | (int64(kgIndex2) + (kgV3 * min(int64(cols), 0)))) | kgV14)))) < 0) && !(kgV16 < 2)) {
+						kgV10 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
+						kgV11 := !(int64(1073741824) < int64(depth))
+						kgV12 := -int64(cols)
+						kgV13 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV14 := kgV13 + (kgV3 * min(kgV12, 0))
+						kgV15 := min(min(kgV6, (kgV14+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
+						kgV16 := (kgV15 + -1) * 4
+						kgV17 := int64(kgIndex2) * 4
+						kgV18 := kgV17 + (int64(cols) * (int64(i) * 4))
+						kgV19 := int64(i) * (int64(depth) * 4)
+						kgV20 := ((kgV16 + kgV18) + 4) - kgV18
+						kgV21 := int64(cols) * 4
+						kgV22 := kgV17 + (kgV3 * min(kgV21, 0))
+						if !(kgV11 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV18-kgV19))+kgV20)+-1) < uint64((kgV20+((((kgV3*4)+kgV19)+4)-kgV19))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV18-kgV22)))+-1) < uint64((kgV20+(((kgV17+(kgV16+(kgV3*max(kgV21, 0))))+4)-kgV22))+-1)) && !((kgV2 | (kgV2 | (kgV14 | ((((kgV10 - kgV3) | ((int64(depth) * int64(i)) | kgV10)) | (int64(kgIndex2) + (kgV3 * min(int64(cols), 0)))) | kgV13)))) < 0) && !(kgV15 < 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV24 int64
+						var kgV23 int64
 						switch kgVariant {
 						case 1:
-							kgV24 = kerngen_MatMul_2float32_avx2_c6(kgV16, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							kgV23 = kerngen_MatMul_2float32_avx512_c8(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 2:
-							kgV24 = kerngen_MatMul_2float32_go_c4(kgV16, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							kgV23 = kerngen_MatMul_2float32_avx2_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+						case 3:
+							kgV23 = kerngen_MatMul_2float32_neon_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+						case 4:
+							kgV23 = kerngen_MatMul_2float32_go_c4(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV24)
-						if kgV24 == kgV1 {
+						kgIndex2 = int(int64(kgIndex2) + kgV23)
+						if kgV23 == kgV1 {
 							break
 						}
-						if kgV24 < kgV16 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV24)
+						if kgV23 < kgV15 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV23)
 							break
 						}
 						kerngenYield()
 					}
 					for kgVariant != 0 && kerngenIsFloat[T](8) {
-						kgV1 := int64(0)
-						if int64(kgIndex2) < int64(kgRange2) {
-							kgV1 = int64(min((uint64(int64(kgRange2))-uint64(int64(kgIndex2)))+18446744073709551615, 4611686018427387903)) + 1
-						}
+						kgV1 := int64(kgRange2) - int64(kgIndex2)
 						if kgV1 < 2 {
 							break
 						}
 						kgV2 := int64(kgIndex2) + (int64(i) * int64(cols))
 						kgV3 := int64(depth) + -1
-						kgV4 := min((max(min(int64(depth), 131072), 1)*2065)+1001, 1099511627776)
+						kgV4 := min((max(min(int64(depth), 131072), 1)*1161)+1001, 1099511627776)
 						kgV5 := min(kgV1, 131072)
 						kgV6 := kgV5
 						if int64(400000000) < (kgV4 * kgV5) {
@@ -1644,46 +1618,46 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 							if kgV7 < 8 {
 								kgV8 = kgV7
 							}
-							kgV9 := kgV8 - (kgV8 % 24)
-							if kgV8 < 24 {
+							kgV9 := kgV8 - (kgV8 % 192)
+							if kgV8 < 192 {
 								kgV9 = kgV8
 							}
-							kgV10 := kgV9 - (kgV9 % 192)
-							if kgV9 < 192 {
-								kgV10 = kgV9
-							}
-							kgV6 = kgV10
+							kgV6 = kgV9
 						}
-						kgV11 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
-						kgV12 := !(int64(1073741824) < int64(depth))
-						kgV13 := -int64(cols)
-						kgV14 := (int64(len(b)) - int64(kgIndex2)) + -1
-						kgV15 := kgV14 + (kgV3 * min(kgV13, 0))
-						kgV16 := min(min(kgV6, (kgV15+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
-						kgV17 := (kgV16 + -1) * 8
-						kgV18 := int64(kgIndex2) * 8
-						kgV19 := kgV18 + (int64(cols) * (int64(i) * 8))
-						kgV20 := int64(i) * (int64(depth) * 8)
-						kgV21 := ((kgV17 + kgV19) + 8) - kgV19
-						kgV22 := int64(cols) * 8
-						kgV23 := kgV18 + (kgV3 * min(kgV22, 0))
-						if !(kgV12 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV13+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV19-kgV20))+kgV21)+-1) < uint64((kgV21+((((kgV3*8)+kgV20)+8)-kgV20))+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV19-kgV23)))+-1) < uint64((kgV21+(((kgV18+(kgV17+(kgV3*max(kgV22, 0))))+8)-kgV23))+-1)) && !((kgV2 | (kgV2 | (kgV15 | ((((kgV11 - kgV3) | ((int64(depth) * int64(i)) | kgV11)) | (int64(kgIndex2) + (kgV3 * min(int64(cols), 0)))) | kgV14)))) < 0) && !(kgV16 < 2)) {
+						kgV10 := (int64(len(a)) + (int64(i) * (-int64(depth)))) + -1
+						kgV11 := !(int64(1073741824) < int64(depth))
+						kgV12 := -int64(cols)
+						kgV13 := (int64(len(b)) - int64(kgIndex2)) + -1
+						kgV14 := kgV13 + (kgV3 * min(kgV12, 0))
+						kgV15 := min(min(kgV6, (kgV14+1)), (int64(len(dst)) + ((int64(cols) * (-int64(i))) - int64(kgIndex2))))
+						kgV16 := (kgV15 + -1) * 8
+						kgV17 := int64(kgIndex2) * 8
+						kgV18 := kgV17 + (int64(cols) * (int64(i) * 8))
+						kgV19 := int64(i) * (int64(depth) * 8)
+						kgV20 := ((kgV16 + kgV18) + 8) - kgV18
+						kgV21 := int64(cols) * 8
+						kgV22 := kgV17 + (kgV3 * min(kgV21, 0))
+						if !(kgV11 && (uint64(kgV3) < uint64(131072)) && (uint64(kgV4) < uint64(50000001)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(kgV12+536870912) < uint64(1073741825)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(a)))+(kgV18-kgV19))+kgV20)+-1) < uint64((kgV20+((((kgV3*8)+kgV19)+8)-kgV19))+-1)) && (uint64(kgV21+536870912) < uint64(1073741825)) && !(uint64((kgV20+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(b)))+(kgV18-kgV22)))+-1) < uint64((kgV20+(((kgV17+(kgV16+(kgV3*max(kgV21, 0))))+8)-kgV22))+-1)) && !((kgV2 | (kgV2 | (kgV14 | ((((kgV10 - kgV3) | ((int64(depth) * int64(i)) | kgV10)) | (int64(kgIndex2) + (kgV3 * min(int64(cols), 0)))) | kgV13)))) < 0) && !(kgV15 < 2)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}
-						var kgV24 int64
+						var kgV23 int64
 						switch kgVariant {
 						case 1:
-							kgV24 = kerngen_MatMul_2float64_avx2_c8(kgV16, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							kgV23 = kerngen_MatMul_2float64_avx512_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						case 2:
-							kgV24 = kerngen_MatMul_2float64_go_c4(kgV16, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+							kgV23 = kerngen_MatMul_2float64_avx2_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+						case 3:
+							kgV23 = kerngen_MatMul_2float64_neon_c12(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
+						case 4:
+							kgV23 = kerngen_MatMul_2float64_go_c4(kgV15, int64(kgIndex2), int64(depth), int64(i), kerngenData(a), int64(cols), kerngenData(b), kerngenData(dst))
 						}
-						kgIndex2 = int(int64(kgIndex2) + kgV24)
-						if kgV24 == kgV1 {
+						kgIndex2 = int(int64(kgIndex2) + kgV23)
+						if kgV23 == kgV1 {
 							break
 						}
-						if kgV24 < kgV16 {
-							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV24)
+						if kgV23 < kgV15 {
+							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, kgV23)
 							break
 						}
 						kerngenYield()
@@ -1700,11 +1674,8 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 						if kgWait3--; kgWait3 < 0 {
 							kgWait3 = kerngenNever
 							for kgVariant != 0 && kerngenIsFloat[T](4) {
-								kgV1 := int64(0)
-								if int64(kgIndex3) < int64(kgRange3) {
-									kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
-								}
-								if kgV1 < 20 {
+								kgV1 := int64(kgRange3) - int64(kgIndex3)
+								if kgV1 < 24 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
@@ -1729,8 +1700,12 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								var kgV11 float32
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3float32_avx2_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3float32_avx512_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 2:
+									kgV10, kgV11 = kerngen_MatMul_3float32_avx2_c1(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+								case 3:
+									kgV10, kgV11 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+								case 4:
 									kgV10, kgV11 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = T(kgV11), int(int64(kgIndex3)+kgV10)
@@ -1744,11 +1719,8 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								kerngenYield()
 							}
 							for kgVariant != 0 && kerngenIsFloat[T](8) {
-								kgV1 := int64(0)
-								if int64(kgIndex3) < int64(kgRange3) {
-									kgV1 = int64(min((uint64(int64(kgRange3))-uint64(int64(kgIndex3)))+18446744073709551615, 4611686018427387903)) + 1
-								}
-								if kgV1 < 20 {
+								kgV1 := int64(kgRange3) - int64(kgIndex3)
+								if kgV1 < 24 {
 									break
 								}
 								kgV2 := int64(j) + (int64(kgIndex3) * int64(cols))
@@ -1773,8 +1745,12 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								var kgV11 float64
 								switch kgVariant {
 								case 1:
-									kgV10, kgV11 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									kgV10, kgV11 = kerngen_MatMul_3float64_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 2:
+									kgV10, kgV11 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+								case 3:
+									kgV10, kgV11 = kerngen_MatMul_3float64_neon_c8(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+								case 4:
 									kgV10, kgV11 = kerngen_MatMul_3float64_go_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								}
 								s, kgIndex3 = T(kgV11), int(int64(kgIndex3)+kgV10)

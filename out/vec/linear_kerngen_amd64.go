@@ -6,10 +6,20 @@ package vec
 
 const kerngen_Polynomial_has_amd64 = true
 
-// kerngen_Polynomial_1float32_avx2_c6 is loop 1 as avx2: line 8 in 6 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Polynomial_1float32_avx512_c8 is loop 1 as avx512: line 8 in 8 chains of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Polynomial_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Polynomial_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+
+// kerngen_Polynomial_1float32_avx2_c8 is loop 1 as avx2: line 8 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+
+// kerngen_Polynomial_1float64_avx512_c8 is loop 1 as avx512: line 8 in 8 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Polynomial_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
 // kerngen_Polynomial_1float64_avx2_c8 is loop 1 as avx2: line 8 in 8 chains of 4 lanes, unaligned, masked tail.
 //
@@ -18,20 +28,40 @@ func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerng
 
 const kerngen_Convolve_has_amd64 = true
 
-// kerngen_Convolve_1float32_avx2_r6_c2 is loop 1 as avx2: line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Convolve_1float32_avx512_c8 is loop 1 as avx512: line 23 in 8 chains of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Convolve_1float32_avx2_r6_c2(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Convolve_1float32_avx512_c8(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+
+// kerngen_Convolve_1float32_avx2_c12 is loop 1 as avx2: line 23 in 12 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Convolve_1float32_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+
+// kerngen_Convolve_2float32_avx512_c4 is loop 2 as avx512: line 25 in 4 chains of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Convolve_2float32_avx2_c4 is loop 2 as avx2: line 25 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_Convolve_1float64_avx2_r6_c2 is loop 1 as avx2: line 25 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Convolve_1float64_avx512_c12 is loop 1 as avx512: line 23 in 12 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Convolve_1float64_avx2_r6_c2(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Convolve_1float64_avx512_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+
+// kerngen_Convolve_1float64_avx2_c12 is loop 1 as avx2: line 23 in 12 chains of 4 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_Convolve_1float64_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+
+// kerngen_Convolve_2float64_avx512_c4 is loop 2 as avx512: line 25 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Convolve_2float64_avx2_c4 is loop 2 as avx2: line 25 in 4 chains of 4 lanes, peel, masked tail.
 //
@@ -40,20 +70,40 @@ func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64
 
 const kerngen_MatVec_has_amd64 = true
 
-// kerngen_MatVec_1float32_avx2_r6_c2 is loop 1 as avx2: line 40 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_MatVec_1float32_avx512_r6_c1 is loop 1 as avx512: line 40 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_MatVec_1float32_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+
+// kerngen_MatVec_1float32_avx2_r6_c1 is loop 1 as avx2: line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+
+// kerngen_MatVec_2float32_avx512_c4 is loop 2 as avx512: line 40 in 4 chains of 16 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatVec_2float32_avx2_c4 is loop 2 as avx2: line 40 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_MatVec_1float64_avx2_r6_c2 is loop 1 as avx2: line 40 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail.
+// kerngen_MatVec_1float64_avx512_r6_c1 is loop 1 as avx512: line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_MatVec_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+
+// kerngen_MatVec_1float64_avx2_r6_c1 is loop 1 as avx2: line 40 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+
+// kerngen_MatVec_2float64_avx512_c4 is loop 2 as avx512: line 40 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_MatVec_2float64_avx2_c4 is loop 2 as avx2: line 40 in 4 chains of 4 lanes, peel, masked tail.
 //
@@ -62,30 +112,60 @@ func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, 
 
 const kerngen_MatMul_has_amd64 = true
 
+// kerngen_MatMul_1float32_avx512_r6_c2 is loop 1 as avx512: line 53 in tiles of 6 rows by 2 chains of 16 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
+
 // kerngen_MatMul_1float32_avx2_r6_c2 is loop 1 as avx2: line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
 func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
 
-// kerngen_MatMul_2float32_avx2_c6 is loop 2 as avx2: line 53 in 6 chains of 8 lanes, unaligned, masked tail.
+// kerngen_MatMul_2float32_avx512_c8 is loop 2 as avx512: line 53 in 8 chains of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_2float32_avx2_c6(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
+func kerngen_MatMul_2float32_avx512_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3float32_avx2_c2 is loop 3 as avx2: line 55 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_MatMul_2float32_avx2_c12 is loop 2 as avx2: line 53 in 12 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 
-// kerngen_MatMul_1float64_avx2_r4_c3 is loop 1 as avx2: line 53 in tiles of 4 rows by 3 chains of 4 lanes, unaligned, masked tail.
+// kerngen_MatMul_3float32_avx512_c2 is loop 3 as avx512: line 55 in 2 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_1float64_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
+func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_MatMul_2float64_avx2_c8 is loop 2 as avx2: line 53 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_MatMul_3float32_avx2_c1 is loop 3 as avx2: line 55 in 1 chain of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_2float64_avx2_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
+func kerngen_MatMul_3float32_avx2_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+
+// kerngen_MatMul_1float64_avx512_r6_c2 is loop 1 as avx512: line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
+
+// kerngen_MatMul_1float64_avx2_r6_c2 is loop 1 as avx2: line 53 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_MatMul_1float64_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
+
+// kerngen_MatMul_2float64_avx512_c12 is loop 2 as avx512: line 53 in 12 chains of 8 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_MatMul_2float64_avx512_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
+
+// kerngen_MatMul_2float64_avx2_c12 is loop 2 as avx2: line 53 in 12 chains of 4 lanes, unaligned, masked tail.
+//
+//go:noescape
+func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
+
+// kerngen_MatMul_3float64_avx512_c4 is loop 3 as avx512: line 55 in 4 chains of 8 lanes, peel, masked tail.
+//
+//go:noescape
+func kerngen_MatMul_3float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_MatMul_3float64_avx2_c4 is loop 3 as avx2: line 55 in 4 chains of 4 lanes, peel, masked tail.
 //

@@ -4,45 +4,286 @@
 
 #include "textflag.h"
 
-// func kerngen_Polynomial_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Polynomial_1float32_avx2_c6(SB), NOSPLIT, $0-56
-	// line 8 in 6 chains of 8 lanes, unaligned, masked tail
-	MOVQ  count_0+0(FP), AX
-	ADDQ  $-47, AX
-	MOVQ  index_1+8(FP), CX
-	SHLQ  $0x02, CX
-	MOVQ  x_2+16(FP), DX
-	MOVQ  CX, BX
-	ADDQ  DX, BX
-	MOVQ  coefLen_3+24(FP), DX
-	SHLQ  $0x02, DX
-	MOVQ  coef_4+32(FP), SI
-	ADDQ  SI, DX
-	MOVQ  dst_5+40(FP), SI
-	ADDQ  SI, CX
-	MOVQ  $+0, R8
-	MOVQ  coefLen_3+24(FP), SI
-	MOVQ  $+0, DI
-	VPXOR X0, X0, X0
-	CMPQ  R8, AX
-	JGE   L1
+// func kerngen_Polynomial_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Polynomial_1float32_avx512_c8(SB), NOSPLIT, $0-56
+	// line 8 in 8 chains of 16 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-127, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x02, CX
+	MOVQ   x_2+16(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   coefLen_3+24(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   coef_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   dst_5+40(FP), SI
+	ADDQ   SI, CX
+	MOVQ   $+0, R8
+	MOVQ   coefLen_3+24(FP), SI
+	MOVQ   $+0, DI
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L1
 
 L2:
-	// 6 chains of 8 lanes
-	VMOVDQU (BX)(R8*4), Y1
-	VMOVDQU 32(BX)(R8*4), Y2
-	VMOVDQU 64(BX)(R8*4), Y3
-	VMOVDQU 96(BX)(R8*4), Y4
-	VMOVDQU 128(BX)(R8*4), Y5
-	VMOVDQU 160(BX)(R8*4), Y6
+	// 8 chains of 16 lanes
+	VMOVDQU64 (BX)(R8*4), Z1
+	VMOVDQU64 64(BX)(R8*4), Z2
+	VMOVDQU64 128(BX)(R8*4), Z3
+	VMOVDQU64 192(BX)(R8*4), Z4
+	VMOVDQU64 256(BX)(R8*4), Z5
+	VMOVDQU64 320(BX)(R8*4), Z6
+	VMOVDQU64 384(BX)(R8*4), Z7
+	VMOVDQU64 448(BX)(R8*4), Z8
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	VMOVDQA64 Z0, Z13
+	VMOVDQA64 Z0, Z14
+	VMOVDQA64 Z0, Z15
+	VMOVDQA64 Z0, Z16
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, R9, R10
+	VPBROADCASTD -4(DX)(R10*1), Z17
+	VFMADD213PS  Z17, Z1, Z9
+	VFMADD213PS  Z17, Z2, Z10
+	VFMADD213PS  Z17, Z3, Z11
+	VFMADD213PS  Z17, Z4, Z12
+	VFMADD213PS  Z17, Z5, Z13
+	VFMADD213PS  Z17, Z6, Z14
+	VFMADD213PS  Z17, Z7, Z15
+	VFMADD213PS  Z17, Z8, Z16
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z9, (CX)(R8*4)
+	VMOVDQU64 Z10, 64(CX)(R8*4)
+	VMOVDQU64 Z11, 128(CX)(R8*4)
+	VMOVDQU64 Z12, 192(CX)(R8*4)
+	VMOVDQU64 Z13, 256(CX)(R8*4)
+	VMOVDQU64 Z14, 320(CX)(R8*4)
+	VMOVDQU64 Z15, 384(CX)(R8*4)
+	VMOVDQU64 Z16, 448(CX)(R8*4)
+	ADDQ      $+128, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-63, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU64 (BX)(R8*4), Z1
+	VMOVDQU64 64(BX)(R8*4), Z2
+	VMOVDQU64 128(BX)(R8*4), Z3
+	VMOVDQU64 192(BX)(R8*4), Z4
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, R9, R10
+	VPBROADCASTD -4(DX)(R10*1), Z9
+	VFMADD213PS  Z9, Z1, Z5
+	VFMADD213PS  Z9, Z2, Z6
+	VFMADD213PS  Z9, Z3, Z7
+	VFMADD213PS  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z5, (CX)(R8*4)
+	VMOVDQU64 Z6, 64(CX)(R8*4)
+	VMOVDQU64 Z7, 128(CX)(R8*4)
+	VMOVDQU64 Z8, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*4), Z1
+	VMOVDQU64 64(BX)(R8*4), Z2
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, R9, R10
+	VPBROADCASTD -4(DX)(R10*1), Z5
+	VFMADD213PS  Z5, Z1, Z3
+	VFMADD213PS  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z3, (CX)(R8*4)
+	VMOVDQU64 Z4, 64(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*4), Z1
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z2
+	CMPQ      R9, SI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, R9, R10
+	VPBROADCASTD -4(DX)(R10*1), Z3
+	VFMADD213PS  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L14
+
+L13:
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+16, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	MOVLQSX      R9, R10
+	VPBROADCASTD R10, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z1
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, DI, AX
+	VPBROADCASTD -4(DX)(AX*1), Z2
+	VFMADD213PS  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VMOVDQU32 Z0, K1, (CX)(R8*4)
+	LEAQ      (R8)(R9*1), AX
+
+L17:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Polynomial_1float32_avx2_c8(SB), $96-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 8 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ count_0+0(FP), AX
+	ADDQ $-63, AX
+	MOVQ index_1+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ x_2+16(FP), DX
+	MOVQ CX, BX
+	ADDQ DX, BX
+	MOVQ coefLen_3+24(FP), DX
+	SHLQ $0x02, DX
+	MOVQ coef_4+32(FP), SI
+	ADDQ SI, DX
+	MOVQ dst_5+40(FP), SI
+	ADDQ SI, CX
+	MOVQ $+0, R8
+	MOVQ coefLen_3+24(FP), SI
+	MOVQ $+0, DI
+	CMPQ R8, AX
+	JGE  L1
+
+L2:
+	// 8 chains of 8 lanes
+	VMOVDQU (BX)(R8*4), Y0
+	VMOVDQU 32(BX)(R8*4), Y1
+	VMOVDQU 64(BX)(R8*4), Y2
+	VMOVDQU 96(BX)(R8*4), Y3
+	VMOVDQU 128(BX)(R8*4), Y4
+	VMOVDQU 160(BX)(R8*4), Y5
+	VMOVDQU 192(BX)(R8*4), Y6
+	VMOVDQU Y6, (R14)
+	VMOVDQU 224(BX)(R8*4), Y7
+	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y0, Y9
-	VMOVDQA Y0, Y10
-	VMOVDQA Y0, Y11
-	VMOVDQA Y0, Y12
+	VPXOR   X6, X6, X6
+	VPXOR   X7, X7, X7
+	VPXOR   X8, X8, X8
+	VPXOR   X9, X9, X9
+	VPXOR   X10, X10, X10
+	VPXOR   X11, X11, X11
+	VPXOR   X12, X12, X12
+	VPXOR   X13, X13, X13
 	CMPQ    R9, SI
 	JGE     L3
 	NOP
@@ -51,13 +292,15 @@ L2:
 L4:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Y13
-	VFMADD213PS  Y13, Y1, Y7
-	VFMADD213PS  Y13, Y2, Y8
-	VFMADD213PS  Y13, Y3, Y9
-	VFMADD213PS  Y13, Y4, Y10
-	VFMADD213PS  Y13, Y5, Y11
-	VFMADD213PS  Y13, Y6, Y12
+	VPBROADCASTD -4(DX)(R10*1), Y14
+	VFMADD213PS  Y14, Y0, Y6
+	VFMADD213PS  Y14, Y1, Y7
+	VFMADD213PS  Y14, Y2, Y8
+	VFMADD213PS  Y14, Y3, Y9
+	VFMADD213PS  Y14, Y4, Y10
+	VFMADD213PS  Y14, Y5, Y11
+	VFMADD132PS  (R14), Y14, Y12
+	VFMADD132PS  32(R14), Y14, Y13
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -65,31 +308,36 @@ L4:
 	JLT  L4
 
 L3:
-	VMOVDQU Y7, (CX)(R8*4)
-	VMOVDQU Y8, 32(CX)(R8*4)
-	VMOVDQU Y9, 64(CX)(R8*4)
-	VMOVDQU Y10, 96(CX)(R8*4)
-	VMOVDQU Y11, 128(CX)(R8*4)
-	VMOVDQU Y12, 160(CX)(R8*4)
-	ADDQ    $+48, R8
+	VMOVDQU Y6, (CX)(R8*4)
+	VMOVDQU Y7, 32(CX)(R8*4)
+	VMOVDQU Y8, 64(CX)(R8*4)
+	VMOVDQU Y9, 96(CX)(R8*4)
+	VMOVDQU Y10, 128(CX)(R8*4)
+	VMOVDQU Y11, 160(CX)(R8*4)
+	VMOVDQU Y12, 192(CX)(R8*4)
+	VMOVDQU Y13, 224(CX)(R8*4)
+	ADDQ    $+64, R8
 	CMPQ    R8, AX
 	JLT     L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-23, AX
-	CMPQ R8, AX
-	JGE  L5
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-31, AX
+	VPXOR X0, X0, X0
+	CMPQ  R8, AX
+	JGE   L5
 
 L6:
-	// 3 chains
+	// 4 chains
 	VMOVDQU (BX)(R8*4), Y1
 	VMOVDQU 32(BX)(R8*4), Y2
 	VMOVDQU 64(BX)(R8*4), Y3
+	VMOVDQU 96(BX)(R8*4), Y4
 	MOVQ    DI, R9
-	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
+	VMOVDQA Y0, Y7
+	VMOVDQA Y0, Y8
 	CMPQ    R9, SI
 	JGE     L7
 	NOP
@@ -98,10 +346,11 @@ L6:
 L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Y7
-	VFMADD213PS  Y7, Y1, Y4
-	VFMADD213PS  Y7, Y2, Y5
-	VFMADD213PS  Y7, Y3, Y6
+	VPBROADCASTD -4(DX)(R10*1), Y9
+	VFMADD213PS  Y9, Y1, Y5
+	VFMADD213PS  Y9, Y2, Y6
+	VFMADD213PS  Y9, Y3, Y7
+	VFMADD213PS  Y9, Y4, Y8
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -109,24 +358,27 @@ L8:
 	JLT  L8
 
 L7:
-	VMOVDQU Y4, (CX)(R8*4)
-	VMOVDQU Y5, 32(CX)(R8*4)
-	VMOVDQU Y6, 64(CX)(R8*4)
-	ADDQ    $+24, R8
+	VMOVDQU Y5, (CX)(R8*4)
+	VMOVDQU Y6, 32(CX)(R8*4)
+	VMOVDQU Y7, 64(CX)(R8*4)
+	VMOVDQU Y8, 96(CX)(R8*4)
+	ADDQ    $+32, R8
 	CMPQ    R8, AX
 	JLT     L6
 
 L5:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
+	ADDQ $-15, AX
 	CMPQ R8, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (BX)(R8*4), Y1
+	VMOVDQU 32(BX)(R8*4), Y2
 	MOVQ    DI, R9
-	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
 	CMPQ    R9, SI
 	JGE     L11
 	NOP
@@ -135,8 +387,9 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, R9, R10
-	VPBROADCASTD -4(DX)(R10*1), Y3
-	VFMADD213PS  Y3, Y1, Y2
+	VPBROADCASTD -4(DX)(R10*1), Y5
+	VFMADD213PS  Y5, Y1, Y3
+	VFMADD213PS  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -144,16 +397,50 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*4)
-	ADDQ    $+8, R8
+	VMOVDQU Y3, (CX)(R8*4)
+	VMOVDQU Y4, 32(CX)(R8*4)
+	ADDQ    $+16, R8
 	CMPQ    R8, AX
 	JLT     L10
 
 L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU (BX)(R8*4), Y1
+	MOVQ    DI, R9
+	VMOVDQA Y0, Y2
+	CMPQ    R9, SI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-4, R9, R10
+	VPBROADCASTD -4(DX)(R10*1), Y3
+	VFMADD213PS  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU Y2, (CX)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L14
+
+L13:
 	MOVQ R8, AX
 	MOVQ count_0+0(FP), R9
 	CMPQ R8, R9
-	JGE  L13
+	JGE  L17
 
 	// tail
 	SUBQ         R8, R9
@@ -163,14 +450,14 @@ L9:
 	MOVLQSX      R9, R10
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	VPMASKMOVD   (BX)(R8*4), Y1, Y2
 	CMPQ         DI, SI
-	JGE          L15
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-4, DI, AX
 	VPBROADCASTD -4(DX)(AX*1), Y3
@@ -179,20 +466,255 @@ L16:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, DI
 	CMPQ DI, SI
-	JLT  L16
+	JLT  L20
 
-L15:
+L19:
 	VPMASKMOVD Y0, Y1, (CX)(R8*4)
 	LEAQ       (R8)(R9*1), AX
 
+L17:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Polynomial_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Polynomial_1float64_avx512_c8(SB), NOSPLIT, $0-56
+	// line 8 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-63, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   x_2+16(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   coefLen_3+24(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   coef_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   dst_5+40(FP), SI
+	ADDQ   SI, CX
+	MOVQ   $+0, R8
+	MOVQ   coefLen_3+24(FP), SI
+	MOVQ   $+0, DI
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L1
+
+L2:
+	// 8 chains of 8 lanes
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	VMOVDQU64 256(BX)(R8*8), Z5
+	VMOVDQU64 320(BX)(R8*8), Z6
+	VMOVDQU64 384(BX)(R8*8), Z7
+	VMOVDQU64 448(BX)(R8*8), Z8
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	VMOVDQA64 Z0, Z13
+	VMOVDQA64 Z0, Z14
+	VMOVDQA64 Z0, Z15
+	VMOVDQA64 Z0, Z16
+	CMPQ      R9, SI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z17
+	VFMADD213PD  Z17, Z1, Z9
+	VFMADD213PD  Z17, Z2, Z10
+	VFMADD213PD  Z17, Z3, Z11
+	VFMADD213PD  Z17, Z4, Z12
+	VFMADD213PD  Z17, Z5, Z13
+	VFMADD213PD  Z17, Z6, Z14
+	VFMADD213PD  Z17, Z7, Z15
+	VFMADD213PD  Z17, Z8, Z16
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z9, (CX)(R8*8)
+	VMOVDQU64 Z10, 64(CX)(R8*8)
+	VMOVDQU64 Z11, 128(CX)(R8*8)
+	VMOVDQU64 Z12, 192(CX)(R8*8)
+	VMOVDQU64 Z13, 256(CX)(R8*8)
+	VMOVDQU64 Z14, 320(CX)(R8*8)
+	VMOVDQU64 Z15, 384(CX)(R8*8)
+	VMOVDQU64 Z16, 448(CX)(R8*8)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R9, SI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z9
+	VFMADD213PD  Z9, Z1, Z5
+	VFMADD213PD  Z9, Z2, Z6
+	VFMADD213PD  Z9, Z3, Z7
+	VFMADD213PD  Z9, Z4, Z8
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L8
+
+L7:
+	VMOVDQU64 Z5, (CX)(R8*8)
+	VMOVDQU64 Z6, 64(CX)(R8*8)
+	VMOVDQU64 Z7, 128(CX)(R8*8)
+	VMOVDQU64 Z8, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	VMOVDQU64 (BX)(R8*8), Z1
+	VMOVDQU64 64(BX)(R8*8), Z2
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R9, SI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z5
+	VFMADD213PD  Z5, Z1, Z3
+	VFMADD213PD  Z5, Z2, Z4
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L12
+
+L11:
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z1
+	MOVQ      DI, R9
+	VMOVDQA64 Z0, Z2
+	CMPQ      R9, SI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Z3
+	VFMADD213PD  Z3, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L14
+
 L13:
+	MOVQ R8, AX
+	MOVQ count_0+0(FP), R9
+	CMPQ R8, R9
+	JGE  L17
+
+	// tail
+	SUBQ         R8, R9
+	MOVQ         $+8, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VPBROADCASTQ R9, Z1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z1
+	CMPQ         DI, SI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(DX)(AX*1), Z2
+	VFMADD213PD  Z2, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, SI
+	JLT  L20
+
+L19:
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	LEAQ      (R8)(R9*1), AX
+
+L17:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Polynomial_1float64_avx2_c8(SB), $64-56
+TEXT ·kerngen_Polynomial_1float64_avx2_c8(SB), $96-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 8 in 8 chains of 4 lanes, unaligned, masked tail
 	MOVQ count_0+0(FP), AX
 	ADDQ $-31, AX
@@ -222,9 +744,9 @@ L2:
 	VMOVDQU 128(BX)(R8*8), Y4
 	VMOVDQU 160(BX)(R8*8), Y5
 	VMOVDQU 192(BX)(R8*8), Y6
-	VMOVDQU Y6, (SP)
+	VMOVDQU Y6, (R14)
 	VMOVDQU 224(BX)(R8*8), Y7
-	VMOVDQU Y7, 32(SP)
+	VMOVDQU Y7, 32(R14)
 	MOVQ    DI, R9
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
@@ -249,8 +771,8 @@ L4:
 	VFMADD213PD  Y14, Y3, Y9
 	VFMADD213PD  Y14, Y4, Y10
 	VFMADD213PD  Y14, Y5, Y11
-	VFMADD132PD  (SP), Y14, Y12
-	VFMADD132PD  32(SP), Y14, Y13
+	VFMADD132PD  (R14), Y14, Y12
+	VFMADD132PD  32(R14), Y14, Y13
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -318,15 +840,17 @@ L7:
 
 L5:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-7, AX
 	CMPQ R8, AX
 	JGE  L9
 
 L10:
-	// 1 chain
+	// 2 chains
 	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU 32(BX)(R8*8), Y2
 	MOVQ    DI, R9
-	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
 	CMPQ    R9, SI
 	JGE     L11
 	NOP
@@ -335,8 +859,9 @@ L10:
 L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R9, R10
-	VPBROADCASTQ -8(DX)(R10*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
+	VPBROADCASTQ -8(DX)(R10*1), Y5
+	VFMADD213PD  Y5, Y1, Y3
+	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R9
@@ -344,16 +869,50 @@ L12:
 	JLT  L12
 
 L11:
-	VMOVDQU Y2, (CX)(R8*8)
-	ADDQ    $+4, R8
+	VMOVDQU Y3, (CX)(R8*8)
+	VMOVDQU Y4, 32(CX)(R8*8)
+	ADDQ    $+8, R8
 	CMPQ    R8, AX
 	JLT     L10
 
 L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	VMOVDQU (BX)(R8*8), Y1
+	MOVQ    DI, R9
+	VMOVDQA Y0, Y2
+	CMPQ    R9, SI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R9, R10
+	VPBROADCASTQ -8(DX)(R10*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R9
+	CMPQ R9, SI
+	JLT  L16
+
+L15:
+	VMOVDQU Y2, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L14
+
+L13:
 	MOVQ R8, AX
 	MOVQ count_0+0(FP), R9
 	CMPQ R8, R9
-	JGE  L13
+	JGE  L17
 
 	// tail
 	SUBQ         R8, R9
@@ -362,14 +921,14 @@ L9:
 	CMOVQGT      R10, R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(R8*8), Y1, Y2
 	CMPQ         DI, SI
-	JGE          L15
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, DI, AX
 	VPBROADCASTQ -8(DX)(AX*1), Y3
@@ -378,80 +937,273 @@ L16:
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, DI
 	CMPQ DI, SI
-	JLT  L16
+	JLT  L20
 
-L15:
+L19:
 	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
 	LEAQ       (R8)(R9*1), AX
 
-L13:
+L17:
 	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Convolve_1float32_avx2_r6_c2(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Convolve_1float32_avx2_r6_c2(SB), $96-56
-	// line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    tapsLen_2+16(FP), CX
-	ADDQ    $-15, CX
-	MOVQ    CX, 8(SP)
-	MOVQ    tapsLen_2+16(FP), DX
-	ADDQ    $-7, DX
-	MOVQ    DX, 16(SP)
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_5+40(FP), SI
-	MOVQ    BX, DI
-	ADDQ    SI, DI
-	MOVQ    DI, 32(SP)
-	MOVQ    $+0, CX
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    CX, AX
-	JGE     L1
+// func kerngen_Convolve_1float32_avx512_c8(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Convolve_1float32_avx512_c8(SB), NOSPLIT, $0-56
+	// line 23 in 8 chains of 16 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-127, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x02, CX
+	MOVQ   dst_5+40(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   $+0, R9
+	MOVQ   tapsLen_2+16(FP), DX
+	MOVQ   taps_3+24(FP), SI
+	MOVQ   $+0, DI
+	MOVQ   x_4+32(FP), R8
+	VPXORQ X0, X0, X0
+	CMPQ   R9, AX
+	JGE    L1
 
 L2:
-	// 6 rows
-	MOVQ    CX, 24(SP)
-	MOVQ    CX, DX
-	SHLQ    $0x02, DX
-	ADDQ    (SP), DX
-	MOVQ    x_4+32(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    SI, DI
-	SHLQ    $0x02, DI
-	ADDQ    (SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    R8, 40(SP)
-	MOVQ    R8, R9
-	SHLQ    $0x02, R9
-	ADDQ    (SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 48(SP)
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    (SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 56(SP)
-	MOVQ    R12, R13
-	SHLQ    $0x02, R13
-	ADDQ    (SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 64(SP)
-	MOVQ    R14, AX
-	SHLQ    $0x02, AX
-	ADDQ    (SP), AX
-	ADDQ    BX, AX
-	MOVQ    $+0, R14
+	// 8 chains of 16 lanes
+	MOVQ      R9, R10
+	SHLQ      $0x02, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R11, DX
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(R11*4), Z9
+
+	// s += x[i+j] * tap
+	VFMADD231PS (R10)(R11*4), Z9, Z1
+	VFMADD231PS 64(R10)(R11*4), Z9, Z2
+	VFMADD231PS 128(R10)(R11*4), Z9, Z3
+	VFMADD231PS 192(R10)(R11*4), Z9, Z4
+	VFMADD231PS 256(R10)(R11*4), Z9, Z5
+	VFMADD231PS 320(R10)(R11*4), Z9, Z6
+	VFMADD231PS 384(R10)(R11*4), Z9, Z7
+	VFMADD231PS 448(R10)(R11*4), Z9, Z8
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L4
+
+L3:
+	VMOVDQU64 Z1, (BX)(R9*4)
+	VMOVDQU64 Z2, 64(BX)(R9*4)
+	VMOVDQU64 Z3, 128(BX)(R9*4)
+	VMOVDQU64 Z4, 192(BX)(R9*4)
+	VMOVDQU64 Z5, 256(BX)(R9*4)
+	VMOVDQU64 Z6, 320(BX)(R9*4)
+	VMOVDQU64 Z7, 384(BX)(R9*4)
+	VMOVDQU64 Z8, 448(BX)(R9*4)
+	ADDQ      $+128, R9
+	CMPQ      R9, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-63, AX
+	CMPQ R9, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	MOVQ      R9, R10
+	SHLQ      $0x02, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R11, DX
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(R11*4), Z5
+
+	// s += x[i+j] * tap
+	VFMADD231PS (R10)(R11*4), Z5, Z1
+	VFMADD231PS 64(R10)(R11*4), Z5, Z2
+	VFMADD231PS 128(R10)(R11*4), Z5, Z3
+	VFMADD231PS 192(R10)(R11*4), Z5, Z4
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L8
+
+L7:
+	VMOVDQU64 Z1, (BX)(R9*4)
+	VMOVDQU64 Z2, 64(BX)(R9*4)
+	VMOVDQU64 Z3, 128(BX)(R9*4)
+	VMOVDQU64 Z4, 192(BX)(R9*4)
+	ADDQ      $+64, R9
+	CMPQ      R9, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	CMPQ R9, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	MOVQ      R9, R10
+	SHLQ      $0x02, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R11, DX
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(R11*4), Z3
+
+	// s += x[i+j] * tap
+	VFMADD231PS (R10)(R11*4), Z3, Z1
+	VFMADD231PS 64(R10)(R11*4), Z3, Z2
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L12
+
+L11:
+	VMOVDQU64 Z1, (BX)(R9*4)
+	VMOVDQU64 Z2, 64(BX)(R9*4)
+	ADDQ      $+32, R9
+	CMPQ      R9, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R9, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	MOVQ      R9, R10
+	SHLQ      $0x02, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	CMPQ      R11, DX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(R11*4), Z2
+
+	// s += x[i+j] * tap
+	VFMADD231PS (R10)(R11*4), Z2, Z1
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L16
+
+L15:
+	VMOVDQU64 Z1, (BX)(R9*4)
+	ADDQ      $+16, R9
+	CMPQ      R9, AX
+	JLT       L14
+
+L13:
+	MOVQ R9, AX
+	MOVQ count_0+0(FP), R10
+	CMPQ R9, R10
+	JGE  L17
+
+	// tail
+	SUBQ         R9, R10
+	MOVQ         $+16, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	MOVLQSX      R10, R11
+	VPBROADCASTD R11, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	MOVQ         R9, R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, CX
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(DI*4), Z1
+
+	// s += x[i+j] * tap
+	VMOVDQU32.Z (R8)(DI*4), K1, Z2
+	VFMADD231PS Z2, Z1, Z0
+	ADDQ        $+1, DI
+	CMPQ        DI, DX
+	JLT         L20
+
+L19:
+	VMOVDQU32 Z0, K1, (BX)(R9*4)
+	LEAQ      (R9)(R10*1), AX
+
+L17:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Convolve_1float32_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Convolve_1float32_avx2_c12(SB), NOSPLIT, $0-56
+	// line 23 in 12 chains of 8 lanes, unaligned, masked tail
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-95, AX
+	MOVQ  index_1+8(FP), CX
+	SHLQ  $0x02, CX
+	MOVQ  dst_5+40(FP), DX
+	MOVQ  CX, BX
+	ADDQ  DX, BX
+	MOVQ  $+0, R9
+	MOVQ  tapsLen_2+16(FP), DX
+	MOVQ  taps_3+24(FP), SI
+	MOVQ  $+0, DI
+	MOVQ  x_4+32(FP), R8
+	VPXOR X0, X0, X0
+	CMPQ  R9, AX
+	JGE   L1
+
+L2:
+	// 12 chains of 8 lanes
+	MOVQ    R9, R10
+	SHLQ    $0x02, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -464,395 +1216,388 @@ L2:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    8(SP), R10
-	MOVQ    taps_3+24(FP), R12
-	CMPQ    R14, R10
+	CMPQ    R11, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU (R12)(R14*4), Y13
+	VPBROADCASTD (SI)(R11*4), Y13
 
 	// s += x[i+j] * tap
-	VFMADD231PS (DX)(R14*4), Y13, Y1
-	VMOVDQU     32(R12)(R14*4), Y14
-	VFMADD231PS 32(DX)(R14*4), Y14, Y2
-	VFMADD231PS (DI)(R14*4), Y13, Y3
-	VFMADD231PS 32(DI)(R14*4), Y14, Y4
-	VFMADD231PS (R9)(R14*4), Y13, Y5
-	VFMADD231PS 32(R9)(R14*4), Y14, Y6
-	VFMADD231PS (R11)(R14*4), Y13, Y7
-	VFMADD231PS 32(R11)(R14*4), Y14, Y8
-	VFMADD231PS (R13)(R14*4), Y13, Y9
-	VFMADD231PS 32(R13)(R14*4), Y14, Y10
-	VFMADD231PS (AX)(R14*4), Y13, Y11
-	VFMADD231PS 32(AX)(R14*4), Y14, Y12
-	ADDQ        $+16, R14
-	CMPQ        R14, R10
+	VFMADD231PS (R10)(R11*4), Y13, Y1
+	VFMADD231PS 32(R10)(R11*4), Y13, Y2
+	VFMADD231PS 64(R10)(R11*4), Y13, Y3
+	VFMADD231PS 96(R10)(R11*4), Y13, Y4
+	VFMADD231PS 128(R10)(R11*4), Y13, Y5
+	VFMADD231PS 160(R10)(R11*4), Y13, Y6
+	VFMADD231PS 192(R10)(R11*4), Y13, Y7
+	VFMADD231PS 224(R10)(R11*4), Y13, Y8
+	VFMADD231PS 256(R10)(R11*4), Y13, Y9
+	VFMADD231PS 288(R10)(R11*4), Y13, Y10
+	VFMADD231PS 320(R10)(R11*4), Y13, Y11
+	VFMADD231PS 352(R10)(R11*4), Y13, Y12
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
 	JLT         L4
 
 L3:
-	VADDPS Y2, Y1, Y1
-	VADDPS Y4, Y3, Y2
-	VADDPS Y6, Y5, Y3
-	VADDPS Y8, Y7, Y4
-	VADDPS Y10, Y9, Y5
-	VADDPS Y12, Y11, Y6
-	MOVQ   16(SP), R8
-	CMPQ   R14, R8
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (R12)(R14*4), Y7
-	VFMADD231PS (DX)(R14*4), Y7, Y1
-	VFMADD231PS (DI)(R14*4), Y7, Y2
-	VFMADD231PS (R9)(R14*4), Y7, Y3
-	VFMADD231PS (R11)(R14*4), Y7, Y4
-	VFMADD231PS (R13)(R14*4), Y7, Y5
-	VFMADD231PS (AX)(R14*4), Y7, Y6
-	ADDQ        $+8, R14
-	CMPQ        R14, R8
-	JLT         L6
-
-L5:
-	VMOVDQA Y1, Y7
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	MOVQ    tapsLen_2+16(FP), BX
-	CMPQ    R14, BX
-	JGE     L7
-
-	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+8, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	MOVLQSX      CX, CX
-	VMOVQ        CX, X13
-	VPBROADCASTD X13, Y13
-	VPCMPGTD     constants<>+0(SB), Y13, Y13
-	VPMASKMOVD   (R12)(R14*4), Y13, Y14
-	VPMASKMOVD   (DX)(R14*4), Y13, Y15
-	VPMASKMOVD   (DI)(R14*4), Y13, Y7
-	VPMASKMOVD   (R9)(R14*4), Y13, Y8
-	VPMASKMOVD   (R11)(R14*4), Y13, Y9
-	VPMASKMOVD   (R13)(R14*4), Y13, Y10
-	VPMASKMOVD   (AX)(R14*4), Y13, Y11
-	VFMADD213PS  Y1, Y14, Y15
-	VFMADD213PS  Y2, Y14, Y7
-	VFMADD213PS  Y3, Y14, Y8
-	VFMADD213PS  Y4, Y14, Y9
-	VFMADD213PS  Y5, Y14, Y10
-	VFMADD213PS  Y6, Y11, Y14
-	VBLENDVPS    Y13, Y15, Y1, Y1
-	VBLENDVPS    Y13, Y7, Y2, Y2
-	VBLENDVPS    Y13, Y8, Y3, Y3
-	VBLENDVPS    Y13, Y9, Y4, Y4
-	VBLENDVPS    Y13, Y10, Y5, Y11
-	VBLENDVPS    Y13, Y14, Y6, Y12
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         24(SP), CX
-	MOVQ         tapsLen_2+16(FP), BX
-
-L7:
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPS       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+96(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPS       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VADDPS       constants<>+96(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPS       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+96(SB), Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPS       Y4, Y10, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+96(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPS       Y5, Y11, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+96(SB), Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPS       Y6, Y12, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       constants<>+96(SB), Y6, Y6
-	LEAQ         6(CX), AX
-	MOVQ         32(SP), DX
-	VMOVD        X1, (DX)(CX*4)
-	VMOVD        X2, (DX)(SI*4)
-	MOVQ         40(SP), SI
-	VMOVD        X3, (DX)(SI*4)
-	MOVQ         48(SP), SI
-	VMOVD        X4, (DX)(SI*4)
-	MOVQ         56(SP), SI
-	VMOVD        X5, (DX)(SI*4)
-	MOVQ         64(SP), SI
-	VMOVD        X6, (DX)(SI*4)
-	MOVQ         AX, CX
-	MOVQ         72(SP), AX
-	CMPQ         CX, AX
-	JLT          L2
+	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y2, 32(BX)(R9*4)
+	VMOVDQU Y3, 64(BX)(R9*4)
+	VMOVDQU Y4, 96(BX)(R9*4)
+	VMOVDQU Y5, 128(BX)(R9*4)
+	VMOVDQU Y6, 160(BX)(R9*4)
+	VMOVDQU Y7, 192(BX)(R9*4)
+	VMOVDQU Y8, 224(BX)(R9*4)
+	VMOVDQU Y9, 256(BX)(R9*4)
+	VMOVDQU Y10, 288(BX)(R9*4)
+	VMOVDQU Y11, 320(BX)(R9*4)
+	VMOVDQU Y12, 352(BX)(R9*4)
+	ADDQ    $+96, R9
+	CMPQ    R9, AX
+	JLT     L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 80(SP)
-	MOVQ    taps_3+24(FP), DX
-	MOVQ    8(SP), BX
-	MOVQ    32(SP), SI
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+0(SB), Y2
-	CMPQ    CX, AX
-	JGE     L9
+	MOVQ count_0+0(FP), AX
+	ADDQ $-47, AX
+	CMPQ R9, AX
+	JGE  L5
 
-L10:
-	// 3 rows
-	MOVQ    CX, 88(SP)
-	MOVQ    CX, DI
-	SHLQ    $0x02, DI
-	ADDQ    (SP), DI
-	MOVQ    x_4+32(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
+L6:
+	// 6 chains
 	MOVQ    R9, R10
 	SHLQ    $0x02, R10
-	ADDQ    (SP), R10
+	ADDQ    CX, R10
 	ADDQ    R8, R10
-	LEAQ    2(CX), R11
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    (SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
-	CMPQ    R13, BX
+	CMPQ    R11, DX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(R11*4), Y7
+
+	// s += x[i+j] * tap
+	VFMADD231PS (R10)(R11*4), Y7, Y1
+	VFMADD231PS 32(R10)(R11*4), Y7, Y2
+	VFMADD231PS 64(R10)(R11*4), Y7, Y3
+	VFMADD231PS 96(R10)(R11*4), Y7, Y4
+	VFMADD231PS 128(R10)(R11*4), Y7, Y5
+	VFMADD231PS 160(R10)(R11*4), Y7, Y6
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L8
+
+L7:
+	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y2, 32(BX)(R9*4)
+	VMOVDQU Y3, 64(BX)(R9*4)
+	VMOVDQU Y4, 96(BX)(R9*4)
+	VMOVDQU Y5, 128(BX)(R9*4)
+	VMOVDQU Y6, 160(BX)(R9*4)
+	ADDQ    $+48, R9
+	CMPQ    R9, AX
+	JLT     L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-23, AX
+	CMPQ R9, AX
+	JGE  L9
+
+L10:
+	// 3 chains
+	MOVQ    R9, R10
+	SHLQ    $0x02, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R11, DX
 	JGE     L11
 	NOP
 	PCALIGN $0x20
 
 L12:
-	// 2 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU (DX)(R13*4), Y9
+	VPBROADCASTD (SI)(R11*4), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PS (DI)(R13*4), Y9, Y3
-	VMOVDQU     32(DX)(R13*4), Y10
-	VFMADD231PS 32(DI)(R13*4), Y10, Y4
-	VFMADD231PS (R10)(R13*4), Y9, Y5
-	VFMADD231PS 32(R10)(R13*4), Y10, Y6
-	VFMADD231PS (R12)(R13*4), Y9, Y7
-	VFMADD231PS 32(R12)(R13*4), Y10, Y8
-	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	VFMADD231PS (R10)(R11*4), Y4, Y1
+	VFMADD231PS 32(R10)(R11*4), Y4, Y2
+	VFMADD231PS 64(R10)(R11*4), Y4, Y3
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
 	JLT         L12
 
 L11:
-	VADDPS Y4, Y3, Y3
-	VADDPS Y6, Y5, Y4
-	VADDPS Y8, Y7, Y5
-	MOVQ   16(SP), R14
-	CMPQ   R13, R14
-	JGE    L13
-
-L14:
-	// 1 chain
-	VMOVDQU     (DX)(R13*4), Y6
-	VFMADD231PS (DI)(R13*4), Y6, Y3
-	VFMADD231PS (R10)(R13*4), Y6, Y4
-	VFMADD231PS (R12)(R13*4), Y6, Y5
-	ADDQ        $+8, R13
-	CMPQ        R13, R14
-	JLT         L14
-
-L13:
-	VMOVDQA Y3, Y6
-	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	MOVQ    tapsLen_2+16(FP), R8
-	CMPQ    R13, R8
-	JGE     L15
-
-	// tail
-	MOVQ         R8, AX
-	SUBQ         R13, AX
-	MOVQ         $+8, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	MOVLQSX      AX, AX
-	VMOVQ        AX, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     Y2, Y9, Y9
-	VPMASKMOVD   (DX)(R13*4), Y9, Y10
-	VPMASKMOVD   (DI)(R13*4), Y9, Y11
-	VPMASKMOVD   (R10)(R13*4), Y9, Y12
-	VPMASKMOVD   (R12)(R13*4), Y9, Y13
-	VFMADD213PS  Y3, Y10, Y11
-	VFMADD213PS  Y4, Y10, Y12
-	VFMADD213PS  Y5, Y13, Y10
-	VBLENDVPS    Y9, Y11, Y3, Y6
-	VBLENDVPS    Y9, Y12, Y4, Y7
-	VBLENDVPS    Y9, Y10, Y5, Y8
-	MOVQ         80(SP), AX
-	MOVQ         88(SP), CX
-
-L15:
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPS       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPS       Y4, Y7, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPS       Y5, Y8, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y1, Y5, Y5
-	LEAQ         3(CX), DI
-	VMOVD        X3, (SI)(CX*4)
-	VMOVD        X4, (SI)(R9*4)
-	VMOVD        X5, (SI)(R11*4)
-	MOVQ         DI, CX
-	CMPQ         CX, AX
-	JLT          L10
+	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y2, 32(BX)(R9*4)
+	VMOVDQU Y3, 64(BX)(R9*4)
+	ADDQ    $+24, R9
+	CMPQ    R9, AX
+	JLT     L10
 
 L9:
 	MOVQ count_0+0(FP), AX
-	MOVQ tapsLen_2+16(FP), DI
-	MOVQ 16(SP), R8
-	MOVQ $+0, R9
-	MOVQ x_4+32(FP), R10
-	CMPQ CX, AX
+	ADDQ $-15, AX
+	CMPQ R9, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ    R9, R10
+	SHLQ    $0x02, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	CMPQ    R11, DX
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(R11*4), Y3
+
+	// s += x[i+j] * tap
+	VFMADD231PS (R10)(R11*4), Y3, Y1
+	VFMADD231PS 32(R10)(R11*4), Y3, Y2
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L16
+
+L15:
+	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y2, 32(BX)(R9*4)
+	ADDQ    $+16, R9
+	CMPQ    R9, AX
+	JLT     L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R9, AX
 	JGE  L17
 
 L18:
-	// 1 row
-	MOVQ    CX, R11
-	SHLQ    $0x02, R11
-	ADDQ    (SP), R11
-	ADDQ    R10, R11
-	MOVQ    R9, R12
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R12, BX
+	// 1 chain
+	MOVQ    R9, R10
+	SHLQ    $0x02, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	CMPQ    R11, DX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
 
 L20:
-	// 2 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU (DX)(R12*4), Y5
+	VPBROADCASTD (SI)(R11*4), Y2
 
 	// s += x[i+j] * tap
-	VFMADD231PS (R11)(R12*4), Y5, Y3
-	VMOVDQU     32(DX)(R12*4), Y5
-	VFMADD231PS 32(R11)(R12*4), Y5, Y4
-	ADDQ        $+16, R12
-	CMPQ        R12, BX
+	VFMADD231PS (R10)(R11*4), Y2, Y1
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
 	JLT         L20
 
 L19:
-	VADDPS Y4, Y3, Y3
-	CMPQ   R12, R8
-	JGE    L21
-
-L22:
-	// 1 chain
-	VMOVDQU     (DX)(R12*4), Y4
-	VFMADD231PS (R11)(R12*4), Y4, Y3
-	ADDQ        $+8, R12
-	CMPQ        R12, R8
-	JLT         L22
-
-L21:
-	VMOVDQA Y3, Y4
-	CMPQ    R12, DI
-	JGE     L23
-
-	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+8, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     Y2, Y5, Y5
-	VPMASKMOVD   (DX)(R12*4), Y5, Y6
-	VPMASKMOVD   (R11)(R12*4), Y5, Y7
-	VFMADD213PS  Y3, Y7, Y6
-	VBLENDVPS    Y5, Y6, Y3, Y4
-
-L23:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPS       Y3, Y4, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y1, Y3, Y3
-	LEAQ         1(CX), R11
-	VMOVD        X3, (SI)(CX*4)
-	MOVQ         R11, CX
-	CMPQ         CX, AX
-	JLT          L18
+	VMOVDQU Y1, (BX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, AX
+	JLT     L18
 
 L17:
-	MOVQ CX, done+48(FP)
+	MOVQ R9, AX
+	MOVQ count_0+0(FP), R10
+	CMPQ R9, R10
+	JGE  L21
+
+	// tail
+	SUBQ         R9, R10
+	MOVQ         $+8, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	MOVLQSX      R10, R11
+	VMOVQ        R11, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	MOVQ         R9, R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, CX
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// for j, tap := range taps {
+	VPBROADCASTD (SI)(DI*4), Y2
+
+	// s += x[i+j] * tap
+	VPMASKMOVD  (R8)(DI*4), Y1, Y3
+	VFMADD231PS Y3, Y2, Y0
+	ADDQ        $+1, DI
+	CMPQ        DI, DX
+	JLT         L24
+
+L23:
+	VPMASKMOVD Y0, Y1, (BX)(R9*4)
+	LEAQ       (R9)(R10*1), AX
+
+L21:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $0-60
+	// line 25 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         taps_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	SHLQ             $0x02, DI
+	MOVQ             i_4+32(FP), R8
+	SHLQ             $0x02, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             x_5+40(FP), R8
+	VMOVDQU32.Z      (R8)(DI*1), K2, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         i_4+32(FP), DI
+	SHLQ         $0x02, DI
+	ADDQ         DI, AX
+	MOVQ         x_5+40(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for j, tap := range taps {
+	VMOVDQU64 (CX)(SI*4), Z4
+
+	// s += x[i+j] * tap
+	VFMADD231PS (AX)(SI*4), Z4, Z1
+	VMOVDQU64   64(CX)(SI*4), Z4
+	VFMADD231PS 64(AX)(SI*4), Z4, Z2
+	VMOVDQU64   128(CX)(SI*4), Z4
+	VFMADD231PS 128(AX)(SI*4), Z4, Z3
+	VMOVDQU64   192(CX)(SI*4), Z4
+	VFMADD231PS 192(AX)(SI*4), Z4, Z0
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*4), Z4
+	VFMADD231PS (AX)(SI*4), Z4, Z1
+	ADDQ        $+16, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VFMADD213PS  Z1, Z6, Z5
+	VPBLENDMD    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DX, done+48(FP)
+	VMOVSS        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -867,7 +1612,7 @@ TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+192(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -878,8 +1623,8 @@ TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
 	VPMASKMOVD   (CX)(DI*4), Y2, Y3
 	SHLQ         $0x02, DI
 	MOVQ         i_4+32(FP), R8
@@ -888,8 +1633,8 @@ TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	ADDQ         R8, DI
 	MOVQ         x_5+40(FP), R8
 	VPMASKMOVD   (R8)(DI*1), Y2, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+64(SB), Y3, Y0
+	VFMADD213PS  constants<>+192(SB), Y2, Y3
+	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
 	MOVQ         DX, SI
 
 L1:
@@ -899,9 +1644,9 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    x_5+40(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+192(SB), Y1
+	VMOVDQU constants<>+192(SB), Y2
+	VMOVDQU constants<>+192(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -956,7 +1701,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+0(SB), Y5, Y5
+	VPCMPGTD     constants<>+64(SB), Y5, Y5
 	VPMASKMOVD   (CX)(SI*4), Y5, Y6
 	VPMASKMOVD   (AX)(SI*4), Y5, Y7
 	VFMADD213PS  Y1, Y7, Y6
@@ -980,69 +1725,320 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Convolve_1float64_avx2_r6_c2(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Convolve_1float64_avx2_r6_c2(SB), $96-56
-	// line 25 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-5, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    tapsLen_2+16(FP), CX
-	ADDQ    $-7, CX
-	MOVQ    CX, 8(SP)
-	MOVQ    tapsLen_2+16(FP), DX
-	ADDQ    $-3, DX
-	MOVQ    DX, 16(SP)
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    BX, (SP)
-	MOVQ    dst_5+40(FP), SI
-	MOVQ    BX, DI
-	ADDQ    SI, DI
-	MOVQ    DI, 32(SP)
-	MOVQ    $+0, CX
-	VMOVDQU constants<>+160(SB), Y0
-	CMPQ    CX, AX
-	JGE     L1
+// func kerngen_Convolve_1float64_avx512_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Convolve_1float64_avx512_c12(SB), NOSPLIT, $0-56
+	// line 23 in 12 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-95, AX
+	MOVQ   index_1+8(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   dst_5+40(FP), DX
+	MOVQ   CX, BX
+	ADDQ   DX, BX
+	MOVQ   $+0, R9
+	MOVQ   tapsLen_2+16(FP), DX
+	MOVQ   taps_3+24(FP), SI
+	MOVQ   $+0, DI
+	MOVQ   x_4+32(FP), R8
+	VPXORQ X0, X0, X0
+	CMPQ   R9, AX
+	JGE    L1
 
 L2:
-	// 6 rows
-	MOVQ    CX, 24(SP)
-	MOVQ    CX, DX
-	SHLQ    $0x03, DX
-	ADDQ    (SP), DX
-	MOVQ    x_4+32(FP), BX
-	ADDQ    BX, DX
-	LEAQ    1(CX), SI
-	MOVQ    SI, DI
-	SHLQ    $0x03, DI
-	ADDQ    (SP), DI
-	ADDQ    BX, DI
-	LEAQ    2(CX), R8
-	MOVQ    R8, 40(SP)
-	MOVQ    R8, R9
-	SHLQ    $0x03, R9
-	ADDQ    (SP), R9
-	ADDQ    BX, R9
-	LEAQ    3(CX), R10
-	MOVQ    R10, 48(SP)
-	MOVQ    R10, R11
-	SHLQ    $0x03, R11
-	ADDQ    (SP), R11
-	ADDQ    BX, R11
-	LEAQ    4(CX), R12
-	MOVQ    R12, 56(SP)
-	MOVQ    R12, R13
-	SHLQ    $0x03, R13
-	ADDQ    (SP), R13
-	ADDQ    BX, R13
-	LEAQ    5(CX), R14
-	MOVQ    R14, 64(SP)
-	MOVQ    R14, AX
-	SHLQ    $0x03, AX
-	ADDQ    (SP), AX
-	ADDQ    BX, AX
-	MOVQ    $+0, R14
+	// 12 chains of 8 lanes
+	MOVQ      R9, R10
+	SHLQ      $0x03, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	CMPQ      R11, DX
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(R11*8), Z13
+
+	// s += x[i+j] * tap
+	VFMADD231PD (R10)(R11*8), Z13, Z1
+	VFMADD231PD 64(R10)(R11*8), Z13, Z2
+	VFMADD231PD 128(R10)(R11*8), Z13, Z3
+	VFMADD231PD 192(R10)(R11*8), Z13, Z4
+	VFMADD231PD 256(R10)(R11*8), Z13, Z5
+	VFMADD231PD 320(R10)(R11*8), Z13, Z6
+	VFMADD231PD 384(R10)(R11*8), Z13, Z7
+	VFMADD231PD 448(R10)(R11*8), Z13, Z8
+	VFMADD231PD 512(R10)(R11*8), Z13, Z9
+	VFMADD231PD 576(R10)(R11*8), Z13, Z10
+	VFMADD231PD 640(R10)(R11*8), Z13, Z11
+	VFMADD231PD 704(R10)(R11*8), Z13, Z12
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L4
+
+L3:
+	VMOVDQU64 Z1, (BX)(R9*8)
+	VMOVDQU64 Z2, 64(BX)(R9*8)
+	VMOVDQU64 Z3, 128(BX)(R9*8)
+	VMOVDQU64 Z4, 192(BX)(R9*8)
+	VMOVDQU64 Z5, 256(BX)(R9*8)
+	VMOVDQU64 Z6, 320(BX)(R9*8)
+	VMOVDQU64 Z7, 384(BX)(R9*8)
+	VMOVDQU64 Z8, 448(BX)(R9*8)
+	VMOVDQU64 Z9, 512(BX)(R9*8)
+	VMOVDQU64 Z10, 576(BX)(R9*8)
+	VMOVDQU64 Z11, 640(BX)(R9*8)
+	VMOVDQU64 Z12, 704(BX)(R9*8)
+	ADDQ      $+96, R9
+	CMPQ      R9, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-47, AX
+	CMPQ R9, AX
+	JGE  L5
+
+L6:
+	// 6 chains
+	MOVQ      R9, R10
+	SHLQ      $0x03, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	CMPQ      R11, DX
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(R11*8), Z7
+
+	// s += x[i+j] * tap
+	VFMADD231PD (R10)(R11*8), Z7, Z1
+	VFMADD231PD 64(R10)(R11*8), Z7, Z2
+	VFMADD231PD 128(R10)(R11*8), Z7, Z3
+	VFMADD231PD 192(R10)(R11*8), Z7, Z4
+	VFMADD231PD 256(R10)(R11*8), Z7, Z5
+	VFMADD231PD 320(R10)(R11*8), Z7, Z6
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L8
+
+L7:
+	VMOVDQU64 Z1, (BX)(R9*8)
+	VMOVDQU64 Z2, 64(BX)(R9*8)
+	VMOVDQU64 Z3, 128(BX)(R9*8)
+	VMOVDQU64 Z4, 192(BX)(R9*8)
+	VMOVDQU64 Z5, 256(BX)(R9*8)
+	VMOVDQU64 Z6, 320(BX)(R9*8)
+	ADDQ      $+48, R9
+	CMPQ      R9, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-23, AX
+	CMPQ R9, AX
+	JGE  L9
+
+L10:
+	// 3 chains
+	MOVQ      R9, R10
+	SHLQ      $0x03, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R11, DX
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(R11*8), Z4
+
+	// s += x[i+j] * tap
+	VFMADD231PD (R10)(R11*8), Z4, Z1
+	VFMADD231PD 64(R10)(R11*8), Z4, Z2
+	VFMADD231PD 128(R10)(R11*8), Z4, Z3
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L12
+
+L11:
+	VMOVDQU64 Z1, (BX)(R9*8)
+	VMOVDQU64 Z2, 64(BX)(R9*8)
+	VMOVDQU64 Z3, 128(BX)(R9*8)
+	ADDQ      $+24, R9
+	CMPQ      R9, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R9, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ      R9, R10
+	SHLQ      $0x03, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R11, DX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(R11*8), Z3
+
+	// s += x[i+j] * tap
+	VFMADD231PD (R10)(R11*8), Z3, Z1
+	VFMADD231PD 64(R10)(R11*8), Z3, Z2
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L16
+
+L15:
+	VMOVDQU64 Z1, (BX)(R9*8)
+	VMOVDQU64 Z2, 64(BX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, AX
+	JLT       L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R9, AX
+	JGE  L17
+
+L18:
+	// 1 chain
+	MOVQ      R9, R10
+	SHLQ      $0x03, R10
+	ADDQ      CX, R10
+	ADDQ      R8, R10
+	MOVQ      DI, R11
+	VMOVDQA64 Z0, Z1
+	CMPQ      R11, DX
+	JGE       L19
+	NOP
+	PCALIGN   $0x20
+
+L20:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(R11*8), Z2
+
+	// s += x[i+j] * tap
+	VFMADD231PD (R10)(R11*8), Z2, Z1
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L20
+
+L19:
+	VMOVDQU64 Z1, (BX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, AX
+	JLT       L18
+
+L17:
+	MOVQ R9, AX
+	MOVQ count_0+0(FP), R10
+	CMPQ R9, R10
+	JGE  L21
+
+	// tail
+	SUBQ         R9, R10
+	MOVQ         $+8, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	VPBROADCASTQ R10, Z1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	MOVQ         R9, R11
+	SHLQ         $0x03, R11
+	ADDQ         R11, CX
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(DI*8), Z1
+
+	// s += x[i+j] * tap
+	VMOVDQU64.Z (R8)(DI*8), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	ADDQ        $+1, DI
+	CMPQ        DI, DX
+	JLT         L24
+
+L23:
+	VMOVDQU64 Z0, K1, (BX)(R9*8)
+	LEAQ      (R9)(R10*1), AX
+
+L21:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Convolve_1float64_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Convolve_1float64_avx2_c12(SB), NOSPLIT, $0-56
+	// line 23 in 12 chains of 4 lanes, unaligned, masked tail
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-47, AX
+	MOVQ  index_1+8(FP), CX
+	SHLQ  $0x03, CX
+	MOVQ  dst_5+40(FP), DX
+	MOVQ  CX, BX
+	ADDQ  DX, BX
+	MOVQ  $+0, R9
+	MOVQ  tapsLen_2+16(FP), DX
+	MOVQ  taps_3+24(FP), SI
+	MOVQ  $+0, DI
+	MOVQ  x_4+32(FP), R8
+	VPXOR X0, X0, X0
+	CMPQ  R9, AX
+	JGE   L1
+
+L2:
+	// 12 chains of 4 lanes
+	MOVQ    R9, R10
+	SHLQ    $0x03, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -1055,372 +2051,383 @@ L2:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    8(SP), R10
-	MOVQ    taps_3+24(FP), R12
-	CMPQ    R14, R10
+	CMPQ    R11, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
 	// for j, tap := range taps {
-	VMOVDQU (R12)(R14*8), Y13
+	VPBROADCASTQ (SI)(R11*8), Y13
 
 	// s += x[i+j] * tap
-	VFMADD231PD (DX)(R14*8), Y13, Y1
-	VMOVDQU     32(R12)(R14*8), Y14
-	VFMADD231PD 32(DX)(R14*8), Y14, Y2
-	VFMADD231PD (DI)(R14*8), Y13, Y3
-	VFMADD231PD 32(DI)(R14*8), Y14, Y4
-	VFMADD231PD (R9)(R14*8), Y13, Y5
-	VFMADD231PD 32(R9)(R14*8), Y14, Y6
-	VFMADD231PD (R11)(R14*8), Y13, Y7
-	VFMADD231PD 32(R11)(R14*8), Y14, Y8
-	VFMADD231PD (R13)(R14*8), Y13, Y9
-	VFMADD231PD 32(R13)(R14*8), Y14, Y10
-	VFMADD231PD (AX)(R14*8), Y13, Y11
-	VFMADD231PD 32(AX)(R14*8), Y14, Y12
-	ADDQ        $+8, R14
-	CMPQ        R14, R10
+	VFMADD231PD (R10)(R11*8), Y13, Y1
+	VFMADD231PD 32(R10)(R11*8), Y13, Y2
+	VFMADD231PD 64(R10)(R11*8), Y13, Y3
+	VFMADD231PD 96(R10)(R11*8), Y13, Y4
+	VFMADD231PD 128(R10)(R11*8), Y13, Y5
+	VFMADD231PD 160(R10)(R11*8), Y13, Y6
+	VFMADD231PD 192(R10)(R11*8), Y13, Y7
+	VFMADD231PD 224(R10)(R11*8), Y13, Y8
+	VFMADD231PD 256(R10)(R11*8), Y13, Y9
+	VFMADD231PD 288(R10)(R11*8), Y13, Y10
+	VFMADD231PD 320(R10)(R11*8), Y13, Y11
+	VFMADD231PD 352(R10)(R11*8), Y13, Y12
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
 	JLT         L4
 
 L3:
-	VADDPD Y2, Y1, Y1
-	VADDPD Y4, Y3, Y2
-	VADDPD Y6, Y5, Y3
-	VADDPD Y8, Y7, Y4
-	VADDPD Y10, Y9, Y5
-	VADDPD Y12, Y11, Y6
-	MOVQ   16(SP), R8
-	CMPQ   R14, R8
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (R12)(R14*8), Y7
-	VFMADD231PD (DX)(R14*8), Y7, Y1
-	VFMADD231PD (DI)(R14*8), Y7, Y2
-	VFMADD231PD (R9)(R14*8), Y7, Y3
-	VFMADD231PD (R11)(R14*8), Y7, Y4
-	VFMADD231PD (R13)(R14*8), Y7, Y5
-	VFMADD231PD (AX)(R14*8), Y7, Y6
-	ADDQ        $+4, R14
-	CMPQ        R14, R8
-	JLT         L6
-
-L5:
-	VMOVDQA Y1, Y7
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	MOVQ    tapsLen_2+16(FP), BX
-	CMPQ    R14, BX
-	JGE     L7
-
-	// tail
-	MOVQ         BX, CX
-	SUBQ         R14, CX
-	MOVQ         $+4, BX
-	CMPQ         CX, BX
-	CMOVQGT      BX, CX
-	VMOVQ        CX, X13
-	VPBROADCASTQ X13, Y13
-	VPCMPGTQ     constants<>+32(SB), Y13, Y13
-	VPMASKMOVQ   (R12)(R14*8), Y13, Y14
-	VPMASKMOVQ   (DX)(R14*8), Y13, Y15
-	VPMASKMOVQ   (DI)(R14*8), Y13, Y7
-	VPMASKMOVQ   (R9)(R14*8), Y13, Y8
-	VPMASKMOVQ   (R11)(R14*8), Y13, Y9
-	VPMASKMOVQ   (R13)(R14*8), Y13, Y10
-	VPMASKMOVQ   (AX)(R14*8), Y13, Y11
-	VFMADD213PD  Y1, Y14, Y15
-	VFMADD213PD  Y2, Y14, Y7
-	VFMADD213PD  Y3, Y14, Y8
-	VFMADD213PD  Y4, Y14, Y9
-	VFMADD213PD  Y5, Y14, Y10
-	VFMADD213PD  Y6, Y11, Y14
-	VBLENDVPD    Y13, Y15, Y1, Y1
-	VBLENDVPD    Y13, Y7, Y2, Y2
-	VBLENDVPD    Y13, Y8, Y3, Y3
-	VBLENDVPD    Y13, Y9, Y4, Y4
-	VBLENDVPD    Y13, Y10, Y5, Y11
-	VBLENDVPD    Y13, Y14, Y6, Y12
-	VMOVDQA      Y1, Y7
-	VMOVDQA      Y2, Y8
-	VMOVDQA      Y3, Y9
-	VMOVDQA      Y4, Y10
-	MOVQ         24(SP), CX
-	MOVQ         tapsLen_2+16(FP), BX
-
-L7:
-	VEXTRACTI128 $0x01, Y7, X1
-	VADDPD       Y1, Y7, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+96(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPD       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+96(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPD       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+96(SB), Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPD       Y4, Y10, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+96(SB), Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPD       Y5, Y11, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+96(SB), Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPD       Y6, Y12, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPD       Y7, Y6, Y6
-	VADDPD       constants<>+96(SB), Y6, Y6
-	LEAQ         6(CX), AX
-	MOVQ         32(SP), DX
-	VMOVQ        X1, (DX)(CX*8)
-	VMOVQ        X2, (DX)(SI*8)
-	MOVQ         40(SP), SI
-	VMOVQ        X3, (DX)(SI*8)
-	MOVQ         48(SP), SI
-	VMOVQ        X4, (DX)(SI*8)
-	MOVQ         56(SP), SI
-	VMOVQ        X5, (DX)(SI*8)
-	MOVQ         64(SP), SI
-	VMOVQ        X6, (DX)(SI*8)
-	MOVQ         AX, CX
-	MOVQ         72(SP), AX
-	CMPQ         CX, AX
-	JLT          L2
+	VMOVDQU Y1, (BX)(R9*8)
+	VMOVDQU Y2, 32(BX)(R9*8)
+	VMOVDQU Y3, 64(BX)(R9*8)
+	VMOVDQU Y4, 96(BX)(R9*8)
+	VMOVDQU Y5, 128(BX)(R9*8)
+	VMOVDQU Y6, 160(BX)(R9*8)
+	VMOVDQU Y7, 192(BX)(R9*8)
+	VMOVDQU Y8, 224(BX)(R9*8)
+	VMOVDQU Y9, 256(BX)(R9*8)
+	VMOVDQU Y10, 288(BX)(R9*8)
+	VMOVDQU Y11, 320(BX)(R9*8)
+	VMOVDQU Y12, 352(BX)(R9*8)
+	ADDQ    $+48, R9
+	CMPQ    R9, AX
+	JLT     L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 80(SP)
-	MOVQ    taps_3+24(FP), DX
-	MOVQ    8(SP), BX
-	MOVQ    32(SP), SI
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+32(SB), Y2
-	CMPQ    CX, AX
-	JGE     L9
+	MOVQ count_0+0(FP), AX
+	ADDQ $-23, AX
+	CMPQ R9, AX
+	JGE  L5
 
-L10:
-	// 3 rows
-	MOVQ    CX, 88(SP)
-	MOVQ    CX, DI
-	SHLQ    $0x03, DI
-	ADDQ    (SP), DI
-	MOVQ    x_4+32(FP), R8
-	ADDQ    R8, DI
-	LEAQ    1(CX), R9
+L6:
+	// 6 chains
 	MOVQ    R9, R10
 	SHLQ    $0x03, R10
-	ADDQ    (SP), R10
+	ADDQ    CX, R10
 	ADDQ    R8, R10
-	LEAQ    2(CX), R11
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
-	ADDQ    (SP), R12
-	ADDQ    R8, R12
-	MOVQ    $+0, R13
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
-	CMPQ    R13, BX
+	CMPQ    R11, DX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(R11*8), Y7
+
+	// s += x[i+j] * tap
+	VFMADD231PD (R10)(R11*8), Y7, Y1
+	VFMADD231PD 32(R10)(R11*8), Y7, Y2
+	VFMADD231PD 64(R10)(R11*8), Y7, Y3
+	VFMADD231PD 96(R10)(R11*8), Y7, Y4
+	VFMADD231PD 128(R10)(R11*8), Y7, Y5
+	VFMADD231PD 160(R10)(R11*8), Y7, Y6
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L8
+
+L7:
+	VMOVDQU Y1, (BX)(R9*8)
+	VMOVDQU Y2, 32(BX)(R9*8)
+	VMOVDQU Y3, 64(BX)(R9*8)
+	VMOVDQU Y4, 96(BX)(R9*8)
+	VMOVDQU Y5, 128(BX)(R9*8)
+	VMOVDQU Y6, 160(BX)(R9*8)
+	ADDQ    $+24, R9
+	CMPQ    R9, AX
+	JLT     L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-11, AX
+	CMPQ R9, AX
+	JGE  L9
+
+L10:
+	// 3 chains
+	MOVQ    R9, R10
+	SHLQ    $0x03, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R11, DX
 	JGE     L11
 	NOP
 	PCALIGN $0x20
 
 L12:
-	// 2 chains of 4 lanes
 	// for j, tap := range taps {
-	VMOVDQU (DX)(R13*8), Y9
+	VPBROADCASTQ (SI)(R11*8), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PD (DI)(R13*8), Y9, Y3
-	VMOVDQU     32(DX)(R13*8), Y10
-	VFMADD231PD 32(DI)(R13*8), Y10, Y4
-	VFMADD231PD (R10)(R13*8), Y9, Y5
-	VFMADD231PD 32(R10)(R13*8), Y10, Y6
-	VFMADD231PD (R12)(R13*8), Y9, Y7
-	VFMADD231PD 32(R12)(R13*8), Y10, Y8
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	VFMADD231PD (R10)(R11*8), Y4, Y1
+	VFMADD231PD 32(R10)(R11*8), Y4, Y2
+	VFMADD231PD 64(R10)(R11*8), Y4, Y3
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
 	JLT         L12
 
 L11:
-	VADDPD Y4, Y3, Y3
-	VADDPD Y6, Y5, Y4
-	VADDPD Y8, Y7, Y5
-	MOVQ   16(SP), R14
-	CMPQ   R13, R14
-	JGE    L13
-
-L14:
-	// 1 chain
-	VMOVDQU     (DX)(R13*8), Y6
-	VFMADD231PD (DI)(R13*8), Y6, Y3
-	VFMADD231PD (R10)(R13*8), Y6, Y4
-	VFMADD231PD (R12)(R13*8), Y6, Y5
-	ADDQ        $+4, R13
-	CMPQ        R13, R14
-	JLT         L14
-
-L13:
-	VMOVDQA Y3, Y6
-	VMOVDQA Y4, Y7
-	VMOVDQA Y5, Y8
-	MOVQ    tapsLen_2+16(FP), R8
-	CMPQ    R13, R8
-	JGE     L15
-
-	// tail
-	MOVQ         R8, AX
-	SUBQ         R13, AX
-	MOVQ         $+4, CX
-	CMPQ         AX, CX
-	CMOVQGT      CX, AX
-	VMOVQ        AX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     Y2, Y9, Y9
-	VPMASKMOVQ   (DX)(R13*8), Y9, Y10
-	VPMASKMOVQ   (DI)(R13*8), Y9, Y11
-	VPMASKMOVQ   (R10)(R13*8), Y9, Y12
-	VPMASKMOVQ   (R12)(R13*8), Y9, Y13
-	VFMADD213PD  Y3, Y10, Y11
-	VFMADD213PD  Y4, Y10, Y12
-	VFMADD213PD  Y5, Y13, Y10
-	VBLENDVPD    Y9, Y11, Y3, Y6
-	VBLENDVPD    Y9, Y12, Y4, Y7
-	VBLENDVPD    Y9, Y10, Y5, Y8
-	MOVQ         80(SP), AX
-	MOVQ         88(SP), CX
-
-L15:
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPD       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPD       Y4, Y7, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VADDPD       Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y8, X5
-	VADDPD       Y5, Y8, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y1, Y5, Y5
-	LEAQ         3(CX), DI
-	VMOVQ        X3, (SI)(CX*8)
-	VMOVQ        X4, (SI)(R9*8)
-	VMOVQ        X5, (SI)(R11*8)
-	MOVQ         DI, CX
-	CMPQ         CX, AX
-	JLT          L10
+	VMOVDQU Y1, (BX)(R9*8)
+	VMOVDQU Y2, 32(BX)(R9*8)
+	VMOVDQU Y3, 64(BX)(R9*8)
+	ADDQ    $+12, R9
+	CMPQ    R9, AX
+	JLT     L10
 
 L9:
 	MOVQ count_0+0(FP), AX
-	MOVQ tapsLen_2+16(FP), DI
-	MOVQ 16(SP), R8
-	MOVQ $+0, R9
-	MOVQ x_4+32(FP), R10
-	CMPQ CX, AX
+	ADDQ $-7, AX
+	CMPQ R9, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ    R9, R10
+	SHLQ    $0x03, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	CMPQ    R11, DX
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(R11*8), Y3
+
+	// s += x[i+j] * tap
+	VFMADD231PD (R10)(R11*8), Y3, Y1
+	VFMADD231PD 32(R10)(R11*8), Y3, Y2
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLT         L16
+
+L15:
+	VMOVDQU Y1, (BX)(R9*8)
+	VMOVDQU Y2, 32(BX)(R9*8)
+	ADDQ    $+8, R9
+	CMPQ    R9, AX
+	JLT     L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
+	CMPQ R9, AX
 	JGE  L17
 
 L18:
-	// 1 row
-	MOVQ    CX, R11
-	SHLQ    $0x03, R11
-	ADDQ    (SP), R11
-	ADDQ    R10, R11
-	MOVQ    R9, R12
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R12, BX
+	// 1 chain
+	MOVQ    R9, R10
+	SHLQ    $0x03, R10
+	ADDQ    CX, R10
+	ADDQ    R8, R10
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y1
+	CMPQ    R11, DX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
 
 L20:
-	// 2 chains of 4 lanes
 	// for j, tap := range taps {
-	VMOVDQU (DX)(R12*8), Y5
+	VPBROADCASTQ (SI)(R11*8), Y2
 
 	// s += x[i+j] * tap
-	VFMADD231PD (R11)(R12*8), Y5, Y3
-	VMOVDQU     32(DX)(R12*8), Y5
-	VFMADD231PD 32(R11)(R12*8), Y5, Y4
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	VFMADD231PD (R10)(R11*8), Y2, Y1
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
 	JLT         L20
 
 L19:
-	VADDPD Y4, Y3, Y3
-	CMPQ   R12, R8
-	JGE    L21
-
-L22:
-	// 1 chain
-	VMOVDQU     (DX)(R12*8), Y4
-	VFMADD231PD (R11)(R12*8), Y4, Y3
-	ADDQ        $+4, R12
-	CMPQ        R12, R8
-	JLT         L22
-
-L21:
-	VMOVDQA Y3, Y4
-	CMPQ    R12, DI
-	JGE     L23
-
-	// tail
-	MOVQ         DI, R13
-	SUBQ         R12, R13
-	MOVQ         $+4, R14
-	CMPQ         R13, R14
-	CMOVQGT      R14, R13
-	VMOVQ        R13, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     Y2, Y5, Y5
-	VPMASKMOVQ   (DX)(R12*8), Y5, Y6
-	VPMASKMOVQ   (R11)(R12*8), Y5, Y7
-	VFMADD213PD  Y3, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y3, Y4
-
-L23:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPD       Y3, Y4, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VADDPD       Y1, Y3, Y3
-	LEAQ         1(CX), R11
-	VMOVQ        X3, (SI)(CX*8)
-	MOVQ         R11, CX
-	CMPQ         CX, AX
-	JLT          L18
+	VMOVDQU Y1, (BX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, AX
+	JLT     L18
 
 L17:
-	MOVQ CX, done+48(FP)
+	MOVQ R9, AX
+	MOVQ count_0+0(FP), R10
+	CMPQ R9, R10
+	JGE  L21
+
+	// tail
+	SUBQ         R9, R10
+	MOVQ         $+4, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	VMOVQ        R10, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	MOVQ         R9, R11
+	SHLQ         $0x03, R11
+	ADDQ         R11, CX
+	ADDQ         CX, R8
+	CMPQ         DI, DX
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// for j, tap := range taps {
+	VPBROADCASTQ (SI)(DI*8), Y2
+
+	// s += x[i+j] * tap
+	VPMASKMOVQ  (R8)(DI*8), Y1, Y3
+	VFMADD231PD Y3, Y2, Y0
+	ADDQ        $+1, DI
+	CMPQ        DI, DX
+	JLT         L24
+
+L23:
+	VPMASKMOVQ Y0, Y1, (BX)(R9*8)
+	LEAQ       (R9)(R10*1), AX
+
+L21:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $0-64
+	// line 25 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         taps_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z1
+	VMOVDQU64        constants<>+96(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	SHLQ             $0x03, DI
+	MOVQ             i_4+32(FP), R8
+	SHLQ             $0x03, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             x_5+40(FP), R8
+	VMOVDQU64.Z      (R8)(DI*1), K2, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         i_4+32(FP), DI
+	SHLQ         $0x03, DI
+	ADDQ         DI, AX
+	MOVQ         x_5+40(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for j, tap := range taps {
+	VMOVDQU64 (CX)(SI*8), Z4
+
+	// s += x[i+j] * tap
+	VFMADD231PD (AX)(SI*8), Z4, Z1
+	VMOVDQU64   64(CX)(SI*8), Z4
+	VFMADD231PD 64(AX)(SI*8), Z4, Z2
+	VMOVDQU64   128(CX)(SI*8), Z4
+	VFMADD231PD 128(AX)(SI*8), Z4, Z3
+	VMOVDQU64   192(CX)(SI*8), Z4
+	VFMADD231PD 192(AX)(SI*8), Z4, Z0
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*8), Z4
+	VFMADD231PD (AX)(SI*8), Z4, Z1
+	ADDQ        $+8, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+96(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VFMADD213PD  Z1, Z6, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DX, done+48(FP)
+	VMOVSD        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 25 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -1435,7 +2442,7 @@ TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $0-64
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+160(SB), Y0
+	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -1445,8 +2452,8 @@ TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $0-64
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	SHLQ         $0x03, DI
 	MOVQ         i_4+32(FP), R8
@@ -1455,8 +2462,8 @@ TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $0-64
 	ADDQ         R8, DI
 	MOVQ         x_5+40(FP), R8
 	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
-	VFMADD213PD  constants<>+160(SB), Y2, Y3
-	VBLENDVPD    Y1, constants<>+160(SB), Y3, Y0
+	VFMADD213PD  constants<>+256(SB), Y2, Y3
+	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
 	MOVQ         DX, SI
 
 L1:
@@ -1466,9 +2473,9 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    x_5+40(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+160(SB), Y1
-	VMOVDQU constants<>+160(SB), Y2
-	VMOVDQU constants<>+160(SB), Y3
+	VMOVDQU constants<>+256(SB), Y1
+	VMOVDQU constants<>+256(SB), Y2
+	VMOVDQU constants<>+256(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -1522,7 +2529,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+32(SB), Y5, Y5
+	VPCMPGTQ     constants<>+160(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
 	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
 	VFMADD213PD  Y1, Y7, Y6
@@ -1544,15 +2551,391 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatVec_1float32_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatVec_1float32_avx2_r6_c2(SB), $104-64
-	// line 40 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
+// func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $88-64
+	// line 40 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-15, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_6+48(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 32(SP)
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	VMOVDQU64    constants<>+0(SB), Z2
+	CMPQ         CX, AX
+	JGE          L1
+
+L2:
+	// 6 rows
+	MOVQ      CX, 24(SP)
+	MOVQ      (SP), DX
+	IMULQ     CX, DX
+	ADDQ      8(SP), DX
+	MOVQ      a_5+40(FP), BX
+	ADDQ      BX, DX
+	LEAQ      1(CX), SI
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	ADDQ      8(SP), DI
+	ADDQ      BX, DI
+	LEAQ      2(CX), R8
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	ADDQ      8(SP), R9
+	ADDQ      BX, R9
+	LEAQ      3(CX), R10
+	MOVQ      R10, 40(SP)
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      BX, R11
+	LEAQ      4(CX), R12
+	MOVQ      R12, 48(SP)
+	MOVQ      (SP), R13
+	IMULQ     R12, R13
+	ADDQ      8(SP), R13
+	ADDQ      BX, R13
+	LEAQ      5(CX), R14
+	MOVQ      R14, 56(SP)
+	MOVQ      (SP), AX
+	IMULQ     R14, AX
+	ADDQ      8(SP), AX
+	ADDQ      BX, AX
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	MOVQ      16(SP), R10
+	MOVQ      x_4+32(FP), R12
+	CMPQ      R14, R10
+	JGE       L3
+
+L4:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (R12)(R14*4), Z9
+	VFMADD231PS (DX)(R14*4), Z9, Z3
+	VFMADD231PS (DI)(R14*4), Z9, Z4
+	VFMADD231PS (R9)(R14*4), Z9, Z5
+	VFMADD231PS (R11)(R14*4), Z9, Z6
+	VFMADD231PS (R13)(R14*4), Z9, Z7
+	VFMADD231PS (AX)(R14*4), Z9, Z8
+	ADDQ        $+16, R14
+	CMPQ        R14, R10
+	JLT         L4
+
+L3:
+	VMOVDQA64 Z3, Z9
+	VMOVDQA64 Z4, Z10
+	VMOVDQA64 Z5, Z11
+	VMOVDQA64 Z6, Z12
+	VMOVDQA64 Z7, Z13
+	VMOVDQA64 Z8, Z14
+	MOVQ      xLen_3+24(FP), BX
+	CMPQ      R14, BX
+	JGE       L5
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         R14, CX
+	MOVQ         $+16, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z15
+	VPCMPD       $0x01, Z15, Z2, K1
+	VMOVDQU32.Z  (R12)(R14*4), K1, Z15
+	VMOVDQU32.Z  (DX)(R14*4), K1, Z16
+	VMOVDQU32.Z  (DI)(R14*4), K1, Z17
+	VMOVDQU32.Z  (R9)(R14*4), K1, Z18
+	VMOVDQU32.Z  (R11)(R14*4), K1, Z19
+	VMOVDQU32.Z  (R13)(R14*4), K1, Z20
+	VMOVDQU32.Z  (AX)(R14*4), K1, Z21
+	VFMADD213PS  Z3, Z15, Z16
+	VFMADD213PS  Z4, Z15, Z17
+	VFMADD213PS  Z5, Z15, Z18
+	VFMADD213PS  Z6, Z15, Z19
+	VFMADD213PS  Z7, Z15, Z20
+	VFMADD213PS  Z8, Z21, Z15
+	VPBLENDMD    Z16, Z3, K1, Z9
+	VPBLENDMD    Z17, Z4, K1, Z10
+	VPBLENDMD    Z18, Z5, K1, Z11
+	VPBLENDMD    Z19, Z6, K1, Z12
+	VPBLENDMD    Z20, Z7, K1, Z13
+	VPBLENDMD    Z15, Z8, K1, Z14
+	MOVQ         24(SP), CX
+	MOVQ         xLen_3+24(FP), BX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z9, Y3
+	VADDPS        Z3, Z9, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z10, Y4
+	VADDPS        Z4, Z10, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z11, Y5
+	VADDPS        Z5, Z11, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z12, Y6
+	VADDPS        Z6, Z12, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VPSRLDQ       $0x04, X6, X7
+	VADDPS        Z7, Z6, Z6
+	VADDPS        Z1, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z13, Y7
+	VADDPS        Z7, Z13, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VADDPS        Z1, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z14, Y8
+	VADDPS        Z8, Z14, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VPSRLDQ       $0x04, X8, X9
+	VADDPS        Z9, Z8, Z8
+	VADDPS        Z1, Z8, Z8
+	MOVQ          32(SP), AX
+	VMOVD         X3, (AX)(CX*4)
+	VMOVD         X4, (AX)(SI*4)
+	VMOVD         X5, (AX)(R8*4)
+	MOVQ          40(SP), DX
+	VMOVD         X6, (AX)(DX*4)
+	MOVQ          48(SP), DX
+	VMOVD         X7, (AX)(DX*4)
+	MOVQ          56(SP), DX
+	VMOVD         X8, (AX)(DX*4)
+	ADDQ          $+6, CX
+	MOVQ          64(SP), AX
+	CMPQ          CX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 72(SP)
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), SI
+	CMPQ CX, AX
+	JGE  L7
+
+L8:
+	// 3 rows
+	MOVQ      CX, 80(SP)
+	MOVQ      (SP), DI
+	IMULQ     CX, DI
+	ADDQ      8(SP), DI
+	MOVQ      a_5+40(FP), R8
+	ADDQ      R8, DI
+	LEAQ      1(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      R8, R10
+	LEAQ      2(CX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      R8, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	CMPQ      R13, BX
+	JGE       L9
+
+L10:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (DX)(R13*4), Z6
+	VFMADD231PS (DI)(R13*4), Z6, Z3
+	VFMADD231PS (R10)(R13*4), Z6, Z4
+	VFMADD231PS (R12)(R13*4), Z6, Z5
+	ADDQ        $+16, R13
+	CMPQ        R13, BX
+	JLT         L10
+
+L9:
+	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z4, Z7
+	VMOVDQA64 Z5, Z8
+	MOVQ      xLen_3+24(FP), R14
+	CMPQ      R13, R14
+	JGE       L11
+
+	// tail
+	MOVQ         R14, AX
+	SUBQ         R13, AX
+	MOVQ         $+16, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z9
+	VPCMPD       $0x01, Z9, Z2, K1
+	VMOVDQU32.Z  (DX)(R13*4), K1, Z9
+	VMOVDQU32.Z  (DI)(R13*4), K1, Z10
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z11
+	VMOVDQU32.Z  (R12)(R13*4), K1, Z12
+	VFMADD213PS  Z3, Z9, Z10
+	VFMADD213PS  Z4, Z9, Z11
+	VFMADD213PS  Z5, Z12, Z9
+	VPBLENDMD    Z10, Z3, K1, Z6
+	VPBLENDMD    Z11, Z4, K1, Z7
+	VPBLENDMD    Z9, Z5, K1, Z8
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
+
+L11:
+	VEXTRACTI64X4 $0x01, Z6, Y3
+	VADDPS        Z3, Z6, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z7, Y4
+	VADDPS        Z4, Z7, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VPSRLDQ       $0x04, X4, X5
+	VADDPS        Z5, Z4, Z4
+	VADDPS        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y5
+	VADDPS        Z5, Z8, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VPSRLDQ       $0x04, X5, X6
+	VADDPS        Z6, Z5, Z5
+	VADDPS        Z1, Z5, Z5
+	VMOVD         X3, (SI)(CX*4)
+	VMOVD         X4, (SI)(R9*4)
+	VMOVD         X5, (SI)(R11*4)
+	ADDQ          $+3, CX
+	CMPQ          CX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ xLen_3+24(FP), DI
+	MOVQ $+0, R8
+	MOVQ a_5+40(FP), R9
+	MOVQ 8(SP), R10
+	CMPQ CX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     CX, R11
+	ADDQ      R10, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z3
+	CMPQ      R12, BX
+	JGE       L15
+
+L16:
+	// 1 chain of 16 lanes
+	VMOVDQU64   (DX)(R12*4), Z4
+	VFMADD231PS (R11)(R12*4), Z4, Z3
+	ADDQ        $+16, R12
+	CMPQ        R12, BX
+	JLT         L16
+
+L15:
+	VMOVDQA64 Z3, Z4
+	CMPQ      R12, DI
+	JGE       L17
+
+	// tail
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z5
+	VPCMPD       $0x01, Z5, Z2, K1
+	VMOVDQU32.Z  (DX)(R12*4), K1, Z5
+	VMOVDQU32.Z  (R11)(R12*4), K1, Z6
+	VFMADD213PS  Z3, Z6, Z5
+	VPBLENDMD    Z5, Z3, K1, Z4
+
+L17:
+	VEXTRACTI64X4 $0x01, Z4, Y3
+	VADDPS        Z3, Z4, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z1, Z3, Z3
+	VMOVD         X3, (SI)(CX*4)
+	ADDQ          $+1, CX
+	CMPQ          CX, AX
+	JLT           L14
+
+L13:
+	MOVQ CX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $88-64
+	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-5, AX
-	MOVQ    AX, 80(SP)
+	MOVQ    AX, 64(SP)
 	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-15, CX
+	ADDQ    $-7, CX
 	MOVQ    CX, 16(SP)
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x02, DX
@@ -1562,20 +2945,17 @@ TEXT ·kerngen_MatVec_1float32_avx2_r6_c2(SB), $104-64
 	MOVQ    n_2+16(FP), SI
 	SHLQ    $0x02, SI
 	MOVQ    SI, (SP)
-	MOVQ    xLen_3+24(FP), DI
-	ADDQ    $-7, DI
-	MOVQ    DI, 24(SP)
-	MOVQ    dst_6+48(FP), R8
-	ADDQ    R8, DX
-	MOVQ    DX, 40(SP)
+	MOVQ    dst_6+48(FP), DI
+	ADDQ    DI, DX
+	MOVQ    DX, 32(SP)
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+192(SB), Y0
 	CMPQ    CX, AX
 	JGE     L1
 
 L2:
 	// 6 rows
-	MOVQ    CX, 32(SP)
+	MOVQ    CX, 24(SP)
 	MOVQ    (SP), DX
 	IMULQ   CX, DX
 	ADDQ    8(SP), DX
@@ -1587,25 +2967,24 @@ L2:
 	ADDQ    8(SP), DI
 	ADDQ    BX, DI
 	LEAQ    2(CX), R8
-	MOVQ    R8, 48(SP)
 	MOVQ    (SP), R9
 	IMULQ   R8, R9
 	ADDQ    8(SP), R9
 	ADDQ    BX, R9
 	LEAQ    3(CX), R10
-	MOVQ    R10, 56(SP)
+	MOVQ    R10, 40(SP)
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
 	ADDQ    8(SP), R11
 	ADDQ    BX, R11
 	LEAQ    4(CX), R12
-	MOVQ    R12, 64(SP)
+	MOVQ    R12, 48(SP)
 	MOVQ    (SP), R13
 	IMULQ   R12, R13
 	ADDQ    8(SP), R13
 	ADDQ    BX, R13
 	LEAQ    5(CX), R14
-	MOVQ    R14, 72(SP)
+	MOVQ    R14, 56(SP)
 	MOVQ    (SP), AX
 	IMULQ   R14, AX
 	ADDQ    8(SP), AX
@@ -1617,12 +2996,6 @@ L2:
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y0, Y9
-	VMOVDQA Y0, Y10
-	VMOVDQA Y0, Y11
-	VMOVDQA Y0, Y12
 	MOVQ    16(SP), R10
 	MOVQ    x_4+32(FP), R12
 	CMPQ    R14, R10
@@ -1631,42 +3004,11 @@ L2:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*4), Y13
+	VMOVDQU (R12)(R14*4), Y7
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (DX)(R14*4), Y13, Y1
-	VMOVDQU     32(R12)(R14*4), Y14
-	VFMADD231PS 32(DX)(R14*4), Y14, Y2
-	VFMADD231PS (DI)(R14*4), Y13, Y3
-	VFMADD231PS 32(DI)(R14*4), Y14, Y4
-	VFMADD231PS (R9)(R14*4), Y13, Y5
-	VFMADD231PS 32(R9)(R14*4), Y14, Y6
-	VFMADD231PS (R11)(R14*4), Y13, Y7
-	VFMADD231PS 32(R11)(R14*4), Y14, Y8
-	VFMADD231PS (R13)(R14*4), Y13, Y9
-	VFMADD231PS 32(R13)(R14*4), Y14, Y10
-	VFMADD231PS (AX)(R14*4), Y13, Y11
-	VFMADD231PS 32(AX)(R14*4), Y14, Y12
-	ADDQ        $+16, R14
-	CMPQ        R14, R10
-	JLT         L4
-
-L3:
-	VADDPS Y2, Y1, Y1
-	VADDPS Y4, Y3, Y2
-	VADDPS Y6, Y5, Y3
-	VADDPS Y8, Y7, Y4
-	VADDPS Y10, Y9, Y5
-	VADDPS Y12, Y11, Y6
-	MOVQ   24(SP), R8
-	CMPQ   R14, R8
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (R12)(R14*4), Y7
 	VFMADD231PS (DX)(R14*4), Y7, Y1
 	VFMADD231PS (DI)(R14*4), Y7, Y2
 	VFMADD231PS (R9)(R14*4), Y7, Y3
@@ -1674,10 +3016,10 @@ L6:
 	VFMADD231PS (R13)(R14*4), Y7, Y5
 	VFMADD231PS (AX)(R14*4), Y7, Y6
 	ADDQ        $+8, R14
-	CMPQ        R14, R8
-	JLT         L6
+	CMPQ        R14, R10
+	JLT         L4
 
-L5:
+L3:
 	VMOVDQA Y1, Y7
 	VMOVDQA Y2, Y8
 	VMOVDQA Y3, Y9
@@ -1686,7 +3028,7 @@ L5:
 	VMOVDQA Y6, Y12
 	MOVQ    xLen_3+24(FP), BX
 	CMPQ    R14, BX
-	JGE     L7
+	JGE     L5
 
 	// tail
 	MOVQ         BX, CX
@@ -1697,7 +3039,7 @@ L5:
 	MOVLQSX      CX, CX
 	VMOVQ        CX, X13
 	VPBROADCASTD X13, Y13
-	VPCMPGTD     constants<>+0(SB), Y13, Y13
+	VPCMPGTD     constants<>+64(SB), Y13, Y13
 	VPMASKMOVD   (R12)(R14*4), Y13, Y14
 	VPMASKMOVD   (DX)(R14*4), Y13, Y15
 	VPMASKMOVD   (DI)(R14*4), Y13, Y7
@@ -1721,84 +3063,82 @@ L5:
 	VMOVDQA      Y2, Y8
 	VMOVDQA      Y3, Y9
 	VMOVDQA      Y4, Y10
-	MOVQ         32(SP), CX
+	MOVQ         24(SP), CX
 	MOVQ         xLen_3+24(FP), BX
 
-L7:
+L5:
 	VEXTRACTI128 $0x01, Y7, X1
 	VADDPS       Y1, Y7, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPS       Y2, Y1, Y1
 	VPSRLDQ      $0x04, X1, X2
 	VADDPS       Y2, Y1, Y1
-	VADDPS       constants<>+96(SB), Y1, Y1
+	VADDPS       constants<>+288(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPS       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       constants<>+96(SB), Y2, Y2
+	VADDPS       constants<>+288(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPS       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       constants<>+96(SB), Y3, Y3
+	VADDPS       constants<>+288(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPS       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       constants<>+96(SB), Y4, Y4
+	VADDPS       constants<>+288(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPS       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
-	VADDPS       constants<>+96(SB), Y5, Y5
+	VADDPS       constants<>+288(SB), Y5, Y5
 	VEXTRACTI128 $0x01, Y12, X6
 	VADDPS       Y6, Y12, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
 	VADDPS       Y7, Y6, Y6
-	VADDPS       constants<>+96(SB), Y6, Y6
-	LEAQ         6(CX), AX
+	VADDPS       constants<>+288(SB), Y6, Y6
+	MOVQ         32(SP), AX
+	VMOVD        X1, (AX)(CX*4)
+	VMOVD        X2, (AX)(SI*4)
+	VMOVD        X3, (AX)(R8*4)
 	MOVQ         40(SP), DX
-	VMOVD        X1, (DX)(CX*4)
-	VMOVD        X2, (DX)(SI*4)
-	MOVQ         48(SP), SI
-	VMOVD        X3, (DX)(SI*4)
-	MOVQ         56(SP), SI
-	VMOVD        X4, (DX)(SI*4)
-	MOVQ         64(SP), SI
-	VMOVD        X5, (DX)(SI*4)
-	MOVQ         72(SP), SI
-	VMOVD        X6, (DX)(SI*4)
-	MOVQ         AX, CX
-	MOVQ         80(SP), AX
+	VMOVD        X4, (AX)(DX*4)
+	MOVQ         48(SP), DX
+	VMOVD        X5, (AX)(DX*4)
+	MOVQ         56(SP), DX
+	VMOVD        X6, (AX)(DX*4)
+	ADDQ         $+6, CX
+	MOVQ         64(SP), AX
 	CMPQ         CX, AX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 88(SP)
+	MOVQ    AX, 72(SP)
 	MOVQ    x_4+32(FP), DX
 	MOVQ    16(SP), BX
-	MOVQ    40(SP), SI
+	MOVQ    32(SP), SI
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+0(SB), Y2
+	VMOVDQU constants<>+64(SB), Y2
 	CMPQ    CX, AX
-	JGE     L9
+	JGE     L7
 
-L10:
+L8:
 	// 3 rows
-	MOVQ    CX, 96(SP)
+	MOVQ    CX, 80(SP)
 	MOVQ    (SP), DI
 	IMULQ   CX, DI
 	ADDQ    8(SP), DI
@@ -1818,59 +3158,34 @@ L10:
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
 	CMPQ    R13, BX
-	JGE     L11
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L12:
-	// 2 chains of 8 lanes
+L10:
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y9
+	VMOVDQU (DX)(R13*4), Y6
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (DI)(R13*4), Y9, Y3
-	VMOVDQU     32(DX)(R13*4), Y10
-	VFMADD231PS 32(DI)(R13*4), Y10, Y4
-	VFMADD231PS (R10)(R13*4), Y9, Y5
-	VFMADD231PS 32(R10)(R13*4), Y10, Y6
-	VFMADD231PS (R12)(R13*4), Y9, Y7
-	VFMADD231PS 32(R12)(R13*4), Y10, Y8
-	ADDQ        $+16, R13
-	CMPQ        R13, BX
-	JLT         L12
-
-L11:
-	VADDPS Y4, Y3, Y3
-	VADDPS Y6, Y5, Y4
-	VADDPS Y8, Y7, Y5
-	MOVQ   24(SP), R14
-	CMPQ   R13, R14
-	JGE    L13
-
-L14:
-	// 1 chain
-	VMOVDQU     (DX)(R13*4), Y6
 	VFMADD231PS (DI)(R13*4), Y6, Y3
 	VFMADD231PS (R10)(R13*4), Y6, Y4
 	VFMADD231PS (R12)(R13*4), Y6, Y5
 	ADDQ        $+8, R13
-	CMPQ        R13, R14
-	JLT         L14
+	CMPQ        R13, BX
+	JLT         L10
 
-L13:
+L9:
 	VMOVDQA Y3, Y6
 	VMOVDQA Y4, Y7
 	VMOVDQA Y5, Y8
-	MOVQ    xLen_3+24(FP), R8
-	CMPQ    R13, R8
-	JGE     L15
+	MOVQ    xLen_3+24(FP), R14
+	CMPQ    R13, R14
+	JGE     L11
 
 	// tail
-	MOVQ         R8, AX
+	MOVQ         R14, AX
 	SUBQ         R13, AX
 	MOVQ         $+8, CX
 	CMPQ         AX, CX
@@ -1889,10 +3204,10 @@ L13:
 	VBLENDVPS    Y9, Y11, Y3, Y6
 	VBLENDVPS    Y9, Y12, Y4, Y7
 	VBLENDVPS    Y9, Y10, Y5, Y8
-	MOVQ         88(SP), AX
-	MOVQ         96(SP), CX
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
 
-L15:
+L11:
 	VEXTRACTI128 $0x01, Y6, X3
 	VADDPS       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
@@ -1914,67 +3229,50 @@ L15:
 	VPSRLDQ      $0x04, X5, X6
 	VADDPS       Y6, Y5, Y5
 	VADDPS       Y1, Y5, Y5
-	LEAQ         3(CX), DI
 	VMOVD        X3, (SI)(CX*4)
 	VMOVD        X4, (SI)(R9*4)
 	VMOVD        X5, (SI)(R11*4)
-	MOVQ         DI, CX
+	ADDQ         $+3, CX
 	CMPQ         CX, AX
-	JLT          L10
+	JLT          L8
 
-L9:
+L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ xLen_3+24(FP), DI
-	MOVQ 24(SP), R8
-	MOVQ $+0, R9
-	MOVQ a_5+40(FP), R10
+	MOVQ $+0, R8
+	MOVQ a_5+40(FP), R9
+	MOVQ 8(SP), R10
 	CMPQ CX, AX
-	JGE  L17
+	JGE  L13
 
-L18:
+L14:
 	// 1 row
 	MOVQ    (SP), R11
 	IMULQ   CX, R11
-	ADDQ    8(SP), R11
 	ADDQ    R10, R11
-	MOVQ    R9, R12
+	ADDQ    R9, R11
+	MOVQ    R8, R12
 	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
 	CMPQ    R12, BX
-	JGE     L19
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L20:
-	// 2 chains of 8 lanes
+L16:
+	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*4), Y5
+	VMOVDQU (DX)(R12*4), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (R11)(R12*4), Y5, Y3
-	VMOVDQU     32(DX)(R12*4), Y5
-	VFMADD231PS 32(R11)(R12*4), Y5, Y4
-	ADDQ        $+16, R12
-	CMPQ        R12, BX
-	JLT         L20
-
-L19:
-	VADDPS Y4, Y3, Y3
-	CMPQ   R12, R8
-	JGE    L21
-
-L22:
-	// 1 chain
-	VMOVDQU     (DX)(R12*4), Y4
 	VFMADD231PS (R11)(R12*4), Y4, Y3
 	ADDQ        $+8, R12
-	CMPQ        R12, R8
-	JLT         L22
+	CMPQ        R12, BX
+	JLT         L16
 
-L21:
+L15:
 	VMOVDQA Y3, Y4
 	CMPQ    R12, DI
-	JGE     L23
+	JGE     L17
 
 	// tail
 	MOVQ         DI, R13
@@ -1991,7 +3289,7 @@ L21:
 	VFMADD213PS  Y3, Y7, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y4
 
-L23:
+L17:
 	VEXTRACTI128 $0x01, Y4, X3
 	VADDPS       Y3, Y4, Y3
 	VPSRLDQ      $0x08, X3, X4
@@ -1999,19 +3297,151 @@ L23:
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y1, Y3, Y3
-	LEAQ         1(CX), R11
 	VMOVD        X3, (SI)(CX*4)
-	MOVQ         R11, CX
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
-	JLT          L18
+	JLT          L14
 
-L17:
+L13:
 	MOVQ CX, done+56(FP)
 	VZEROUPPER
 	RET
 
+// func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $0-68
+	// line 40 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	SHLQ             $0x02, DI
+	MOVQ             r_4+32(FP), R8
+	SHLQ             $0x02, R8
+	MOVQ             n_5+40(FP), R9
+	IMULQ            R9, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             a_6+48(FP), R8
+	VMOVDQU32.Z      (R8)(DI*1), K2, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         a_6+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*4), Z4
+
+	// s += a[r*n+i] * v
+	VFMADD231PS (AX)(SI*4), Z4, Z1
+	VMOVDQU64   64(CX)(SI*4), Z4
+	VFMADD231PS 64(AX)(SI*4), Z4, Z2
+	VMOVDQU64   128(CX)(SI*4), Z4
+	VFMADD231PS 128(AX)(SI*4), Z4, Z3
+	VMOVDQU64   192(CX)(SI*4), Z4
+	VFMADD231PS 192(AX)(SI*4), Z4, Z0
+	ADDQ        $+64, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*4), Z4
+	VFMADD231PS (AX)(SI*4), Z4, Z1
+	ADDQ        $+16, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z6
+	VFMADD213PS  Z1, Z6, Z5
+	VPBLENDMD    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DX, done+56(FP)
+	VMOVSS        X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2026,7 +3456,7 @@ TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	MOVQ    $+0, SI
 	CMPQ    BX, $+192
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+64(SB), Y0
+	VMOVDQU constants<>+192(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -2037,8 +3467,8 @@ TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	MOVLQSX      R8, R8
 	VMOVQ        R8, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
 	VPMASKMOVD   (CX)(DI*4), Y2, Y3
 	SHLQ         $0x02, DI
 	MOVQ         r_4+32(FP), R8
@@ -2049,8 +3479,8 @@ TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	ADDQ         R8, DI
 	MOVQ         a_6+48(FP), R8
 	VPMASKMOVD   (R8)(DI*1), Y2, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+64(SB), Y3, Y0
+	VFMADD213PS  constants<>+192(SB), Y2, Y3
+	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
 	MOVQ         DX, SI
 
 L1:
@@ -2062,9 +3492,9 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    a_6+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+192(SB), Y1
+	VMOVDQU constants<>+192(SB), Y2
+	VMOVDQU constants<>+192(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -2119,7 +3549,7 @@ L5:
 	MOVLQSX      BX, DI
 	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+0(SB), Y5, Y5
+	VPCMPGTD     constants<>+64(SB), Y5, Y5
 	VPMASKMOVD   (CX)(SI*4), Y5, Y6
 	VPMASKMOVD   (AX)(SI*4), Y5, Y7
 	VFMADD213PS  Y1, Y7, Y6
@@ -2143,15 +3573,382 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatVec_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatVec_1float64_avx2_r6_c2(SB), $104-64
-	// line 40 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
+// func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $88-64
+	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 64(SP)
+	MOVQ         xLen_3+24(FP), CX
+	ADDQ         $-7, CX
+	MOVQ         CX, 16(SP)
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         n_2+16(FP), BX
+	IMULQ        DX, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         n_2+16(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, (SP)
+	MOVQ         dst_6+48(FP), DI
+	ADDQ         DI, DX
+	MOVQ         DX, 32(SP)
+	MOVQ         $+0, CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPXORQ       X1, X1, X1
+	VMOVDQU64    constants<>+96(SB), Z2
+	CMPQ         CX, AX
+	JGE          L1
+
+L2:
+	// 6 rows
+	MOVQ      CX, 24(SP)
+	MOVQ      (SP), DX
+	IMULQ     CX, DX
+	ADDQ      8(SP), DX
+	MOVQ      a_5+40(FP), BX
+	ADDQ      BX, DX
+	LEAQ      1(CX), SI
+	MOVQ      (SP), DI
+	IMULQ     SI, DI
+	ADDQ      8(SP), DI
+	ADDQ      BX, DI
+	LEAQ      2(CX), R8
+	MOVQ      (SP), R9
+	IMULQ     R8, R9
+	ADDQ      8(SP), R9
+	ADDQ      BX, R9
+	LEAQ      3(CX), R10
+	MOVQ      R10, 40(SP)
+	MOVQ      (SP), R11
+	IMULQ     R10, R11
+	ADDQ      8(SP), R11
+	ADDQ      BX, R11
+	LEAQ      4(CX), R12
+	MOVQ      R12, 48(SP)
+	MOVQ      (SP), R13
+	IMULQ     R12, R13
+	ADDQ      8(SP), R13
+	ADDQ      BX, R13
+	LEAQ      5(CX), R14
+	MOVQ      R14, 56(SP)
+	MOVQ      (SP), AX
+	IMULQ     R14, AX
+	ADDQ      8(SP), AX
+	ADDQ      BX, AX
+	MOVQ      $+0, R14
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	MOVQ      16(SP), R10
+	MOVQ      x_4+32(FP), R12
+	CMPQ      R14, R10
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (R12)(R14*8), Z9
+
+	// s += a[r*n+i] * v
+	VFMADD231PD (DX)(R14*8), Z9, Z3
+	VFMADD231PD (DI)(R14*8), Z9, Z4
+	VFMADD231PD (R9)(R14*8), Z9, Z5
+	VFMADD231PD (R11)(R14*8), Z9, Z6
+	VFMADD231PD (R13)(R14*8), Z9, Z7
+	VFMADD231PD (AX)(R14*8), Z9, Z8
+	ADDQ        $+8, R14
+	CMPQ        R14, R10
+	JLT         L4
+
+L3:
+	VMOVDQA64 Z3, Z9
+	VMOVDQA64 Z4, Z10
+	VMOVDQA64 Z5, Z11
+	VMOVDQA64 Z6, Z12
+	VMOVDQA64 Z7, Z13
+	VMOVDQA64 Z8, Z14
+	MOVQ      xLen_3+24(FP), BX
+	CMPQ      R14, BX
+	JGE       L5
+
+	// tail
+	MOVQ         BX, CX
+	SUBQ         R14, CX
+	MOVQ         $+8, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
+	VPBROADCASTQ CX, Z15
+	VPCMPQ       $0x01, Z15, Z2, K1
+	VMOVDQU64.Z  (R12)(R14*8), K1, Z15
+	VMOVDQU64.Z  (DX)(R14*8), K1, Z16
+	VMOVDQU64.Z  (DI)(R14*8), K1, Z17
+	VMOVDQU64.Z  (R9)(R14*8), K1, Z18
+	VMOVDQU64.Z  (R11)(R14*8), K1, Z19
+	VMOVDQU64.Z  (R13)(R14*8), K1, Z20
+	VMOVDQU64.Z  (AX)(R14*8), K1, Z21
+	VFMADD213PD  Z3, Z15, Z16
+	VFMADD213PD  Z4, Z15, Z17
+	VFMADD213PD  Z5, Z15, Z18
+	VFMADD213PD  Z6, Z15, Z19
+	VFMADD213PD  Z7, Z15, Z20
+	VFMADD213PD  Z8, Z21, Z15
+	VPBLENDMQ    Z16, Z3, K1, Z9
+	VPBLENDMQ    Z17, Z4, K1, Z10
+	VPBLENDMQ    Z18, Z5, K1, Z11
+	VPBLENDMQ    Z19, Z6, K1, Z12
+	VPBLENDMQ    Z20, Z7, K1, Z13
+	VPBLENDMQ    Z15, Z8, K1, Z14
+	MOVQ         24(SP), CX
+	MOVQ         xLen_3+24(FP), BX
+
+L5:
+	VEXTRACTI64X4 $0x01, Z9, Y3
+	VADDPD        Z3, Z9, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	VADDPD        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z10, Y4
+	VADDPD        Z4, Z10, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z11, Y5
+	VADDPD        Z5, Z11, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z1, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z12, Y6
+	VADDPD        Z6, Z12, Z6
+	VALIGND       $0x04, Z6, Z6, Z7
+	VADDPD        Z7, Z6, Z6
+	VPSRLDQ       $0x08, X6, X7
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z1, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z13, Y7
+	VADDPD        Z7, Z13, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPD        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPD        Z8, Z7, Z7
+	VADDPD        Z1, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z14, Y8
+	VADDPD        Z8, Z14, Z8
+	VALIGND       $0x04, Z8, Z8, Z9
+	VADDPD        Z9, Z8, Z8
+	VPSRLDQ       $0x08, X8, X9
+	VADDPD        Z9, Z8, Z8
+	VADDPD        Z1, Z8, Z8
+	MOVQ          32(SP), AX
+	VMOVQ         X3, (AX)(CX*8)
+	VMOVQ         X4, (AX)(SI*8)
+	VMOVQ         X5, (AX)(R8*8)
+	MOVQ          40(SP), DX
+	VMOVQ         X6, (AX)(DX*8)
+	MOVQ          48(SP), DX
+	VMOVQ         X7, (AX)(DX*8)
+	MOVQ          56(SP), DX
+	VMOVQ         X8, (AX)(DX*8)
+	ADDQ          $+6, CX
+	MOVQ          64(SP), AX
+	CMPQ          CX, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 72(SP)
+	MOVQ x_4+32(FP), DX
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), SI
+	CMPQ CX, AX
+	JGE  L7
+
+L8:
+	// 3 rows
+	MOVQ      CX, 80(SP)
+	MOVQ      (SP), DI
+	IMULQ     CX, DI
+	ADDQ      8(SP), DI
+	MOVQ      a_5+40(FP), R8
+	ADDQ      R8, DI
+	LEAQ      1(CX), R9
+	MOVQ      (SP), R10
+	IMULQ     R9, R10
+	ADDQ      8(SP), R10
+	ADDQ      R8, R10
+	LEAQ      2(CX), R11
+	MOVQ      (SP), R12
+	IMULQ     R11, R12
+	ADDQ      8(SP), R12
+	ADDQ      R8, R12
+	MOVQ      $+0, R13
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	CMPQ      R13, BX
+	JGE       L9
+	NOP
+	PCALIGN   $0x20
+
+L10:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (DX)(R13*8), Z6
+
+	// s += a[r*n+i] * v
+	VFMADD231PD (DI)(R13*8), Z6, Z3
+	VFMADD231PD (R10)(R13*8), Z6, Z4
+	VFMADD231PD (R12)(R13*8), Z6, Z5
+	ADDQ        $+8, R13
+	CMPQ        R13, BX
+	JLT         L10
+
+L9:
+	VMOVDQA64 Z3, Z6
+	VMOVDQA64 Z4, Z7
+	VMOVDQA64 Z5, Z8
+	MOVQ      xLen_3+24(FP), R14
+	CMPQ      R13, R14
+	JGE       L11
+
+	// tail
+	MOVQ         R14, AX
+	SUBQ         R13, AX
+	MOVQ         $+8, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z9
+	VPCMPQ       $0x01, Z9, Z2, K1
+	VMOVDQU64.Z  (DX)(R13*8), K1, Z9
+	VMOVDQU64.Z  (DI)(R13*8), K1, Z10
+	VMOVDQU64.Z  (R10)(R13*8), K1, Z11
+	VMOVDQU64.Z  (R12)(R13*8), K1, Z12
+	VFMADD213PD  Z3, Z9, Z10
+	VFMADD213PD  Z4, Z9, Z11
+	VFMADD213PD  Z5, Z12, Z9
+	VPBLENDMQ    Z10, Z3, K1, Z6
+	VPBLENDMQ    Z11, Z4, K1, Z7
+	VPBLENDMQ    Z9, Z5, K1, Z8
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
+
+L11:
+	VEXTRACTI64X4 $0x01, Z6, Y3
+	VADDPD        Z3, Z6, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	VADDPD        Z1, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z7, Y4
+	VADDPD        Z4, Z7, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z1, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z8, Y5
+	VADDPD        Z5, Z8, Z5
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPSRLDQ       $0x08, X5, X6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z1, Z5, Z5
+	VMOVQ         X3, (SI)(CX*8)
+	VMOVQ         X4, (SI)(R9*8)
+	VMOVQ         X5, (SI)(R11*8)
+	ADDQ          $+3, CX
+	CMPQ          CX, AX
+	JLT           L8
+
+L7:
+	MOVQ count_0+0(FP), AX
+	MOVQ xLen_3+24(FP), DI
+	MOVQ $+0, R8
+	MOVQ a_5+40(FP), R9
+	MOVQ $+8, R10
+	CMPQ CX, AX
+	JGE  L13
+
+L14:
+	// 1 row
+	MOVQ      (SP), R11
+	IMULQ     CX, R11
+	ADDQ      8(SP), R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z3
+	CMPQ      R12, BX
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// 1 chain of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (DX)(R12*8), Z4
+
+	// s += a[r*n+i] * v
+	VFMADD231PD (R11)(R12*8), Z4, Z3
+	ADDQ        $+8, R12
+	CMPQ        R12, BX
+	JLT         L16
+
+L15:
+	VMOVDQA64 Z3, Z4
+	CMPQ      R12, DI
+	JGE       L17
+
+	// tail
+	MOVQ         DI, R13
+	SUBQ         R12, R13
+	CMPQ         R13, R10
+	CMOVQGT      R10, R13
+	VPBROADCASTQ R13, Z5
+	VPCMPQ       $0x01, Z5, Z2, K1
+	VMOVDQU64.Z  (DX)(R12*8), K1, Z5
+	VMOVDQU64.Z  (R11)(R12*8), K1, Z6
+	VFMADD213PD  Z3, Z6, Z5
+	VPBLENDMQ    Z5, Z3, K1, Z4
+
+L17:
+	VEXTRACTI64X4 $0x01, Z4, Y3
+	VADDPD        Z3, Z4, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        Z4, Z3, Z3
+	VADDPD        Z1, Z3, Z3
+	VMOVQ         X3, (SI)(CX*8)
+	ADDQ          $+1, CX
+	CMPQ          CX, AX
+	JLT           L14
+
+L13:
+	MOVQ CX, done+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $88-64
+	// line 40 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-5, AX
-	MOVQ    AX, 80(SP)
+	MOVQ    AX, 64(SP)
 	MOVQ    xLen_3+24(FP), CX
-	ADDQ    $-7, CX
+	ADDQ    $-3, CX
 	MOVQ    CX, 16(SP)
 	MOVQ    index_1+8(FP), DX
 	SHLQ    $0x03, DX
@@ -2161,20 +3958,17 @@ TEXT ·kerngen_MatVec_1float64_avx2_r6_c2(SB), $104-64
 	MOVQ    n_2+16(FP), SI
 	SHLQ    $0x03, SI
 	MOVQ    SI, (SP)
-	MOVQ    xLen_3+24(FP), DI
-	ADDQ    $-3, DI
-	MOVQ    DI, 24(SP)
-	MOVQ    dst_6+48(FP), R8
-	ADDQ    R8, DX
-	MOVQ    DX, 40(SP)
+	MOVQ    dst_6+48(FP), DI
+	ADDQ    DI, DX
+	MOVQ    DX, 32(SP)
 	MOVQ    $+0, CX
-	VMOVDQU constants<>+160(SB), Y0
+	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    CX, AX
 	JGE     L1
 
 L2:
 	// 6 rows
-	MOVQ    CX, 32(SP)
+	MOVQ    CX, 24(SP)
 	MOVQ    (SP), DX
 	IMULQ   CX, DX
 	ADDQ    8(SP), DX
@@ -2186,25 +3980,24 @@ L2:
 	ADDQ    8(SP), DI
 	ADDQ    BX, DI
 	LEAQ    2(CX), R8
-	MOVQ    R8, 48(SP)
 	MOVQ    (SP), R9
 	IMULQ   R8, R9
 	ADDQ    8(SP), R9
 	ADDQ    BX, R9
 	LEAQ    3(CX), R10
-	MOVQ    R10, 56(SP)
+	MOVQ    R10, 40(SP)
 	MOVQ    (SP), R11
 	IMULQ   R10, R11
 	ADDQ    8(SP), R11
 	ADDQ    BX, R11
 	LEAQ    4(CX), R12
-	MOVQ    R12, 64(SP)
+	MOVQ    R12, 48(SP)
 	MOVQ    (SP), R13
 	IMULQ   R12, R13
 	ADDQ    8(SP), R13
 	ADDQ    BX, R13
 	LEAQ    5(CX), R14
-	MOVQ    R14, 72(SP)
+	MOVQ    R14, 56(SP)
 	MOVQ    (SP), AX
 	IMULQ   R14, AX
 	ADDQ    8(SP), AX
@@ -2216,12 +4009,6 @@ L2:
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
-	VMOVDQA Y0, Y9
-	VMOVDQA Y0, Y10
-	VMOVDQA Y0, Y11
-	VMOVDQA Y0, Y12
 	MOVQ    16(SP), R10
 	MOVQ    x_4+32(FP), R12
 	CMPQ    R14, R10
@@ -2230,42 +4017,11 @@ L2:
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 4 lanes
+	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R12)(R14*8), Y13
+	VMOVDQU (R12)(R14*8), Y7
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DX)(R14*8), Y13, Y1
-	VMOVDQU     32(R12)(R14*8), Y14
-	VFMADD231PD 32(DX)(R14*8), Y14, Y2
-	VFMADD231PD (DI)(R14*8), Y13, Y3
-	VFMADD231PD 32(DI)(R14*8), Y14, Y4
-	VFMADD231PD (R9)(R14*8), Y13, Y5
-	VFMADD231PD 32(R9)(R14*8), Y14, Y6
-	VFMADD231PD (R11)(R14*8), Y13, Y7
-	VFMADD231PD 32(R11)(R14*8), Y14, Y8
-	VFMADD231PD (R13)(R14*8), Y13, Y9
-	VFMADD231PD 32(R13)(R14*8), Y14, Y10
-	VFMADD231PD (AX)(R14*8), Y13, Y11
-	VFMADD231PD 32(AX)(R14*8), Y14, Y12
-	ADDQ        $+8, R14
-	CMPQ        R14, R10
-	JLT         L4
-
-L3:
-	VADDPD Y2, Y1, Y1
-	VADDPD Y4, Y3, Y2
-	VADDPD Y6, Y5, Y3
-	VADDPD Y8, Y7, Y4
-	VADDPD Y10, Y9, Y5
-	VADDPD Y12, Y11, Y6
-	MOVQ   24(SP), R8
-	CMPQ   R14, R8
-	JGE    L5
-
-L6:
-	// 1 chain
-	VMOVDQU     (R12)(R14*8), Y7
 	VFMADD231PD (DX)(R14*8), Y7, Y1
 	VFMADD231PD (DI)(R14*8), Y7, Y2
 	VFMADD231PD (R9)(R14*8), Y7, Y3
@@ -2273,10 +4029,10 @@ L6:
 	VFMADD231PD (R13)(R14*8), Y7, Y5
 	VFMADD231PD (AX)(R14*8), Y7, Y6
 	ADDQ        $+4, R14
-	CMPQ        R14, R8
-	JLT         L6
+	CMPQ        R14, R10
+	JLT         L4
 
-L5:
+L3:
 	VMOVDQA Y1, Y7
 	VMOVDQA Y2, Y8
 	VMOVDQA Y3, Y9
@@ -2285,7 +4041,7 @@ L5:
 	VMOVDQA Y6, Y12
 	MOVQ    xLen_3+24(FP), BX
 	CMPQ    R14, BX
-	JGE     L7
+	JGE     L5
 
 	// tail
 	MOVQ         BX, CX
@@ -2295,7 +4051,7 @@ L5:
 	CMOVQGT      BX, CX
 	VMOVQ        CX, X13
 	VPBROADCASTQ X13, Y13
-	VPCMPGTQ     constants<>+32(SB), Y13, Y13
+	VPCMPGTQ     constants<>+160(SB), Y13, Y13
 	VPMASKMOVQ   (R12)(R14*8), Y13, Y14
 	VPMASKMOVQ   (DX)(R14*8), Y13, Y15
 	VPMASKMOVQ   (DI)(R14*8), Y13, Y7
@@ -2319,72 +4075,70 @@ L5:
 	VMOVDQA      Y2, Y8
 	VMOVDQA      Y3, Y9
 	VMOVDQA      Y4, Y10
-	MOVQ         32(SP), CX
+	MOVQ         24(SP), CX
 	MOVQ         xLen_3+24(FP), BX
 
-L7:
+L5:
 	VEXTRACTI128 $0x01, Y7, X1
 	VADDPD       Y1, Y7, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPD       Y2, Y1, Y1
-	VADDPD       constants<>+96(SB), Y1, Y1
+	VADDPD       constants<>+288(SB), Y1, Y1
 	VEXTRACTI128 $0x01, Y8, X2
 	VADDPD       Y2, Y8, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
-	VADDPD       constants<>+96(SB), Y2, Y2
+	VADDPD       constants<>+288(SB), Y2, Y2
 	VEXTRACTI128 $0x01, Y9, X3
 	VADDPD       Y3, Y9, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VADDPD       constants<>+96(SB), Y3, Y3
+	VADDPD       constants<>+288(SB), Y3, Y3
 	VEXTRACTI128 $0x01, Y10, X4
 	VADDPD       Y4, Y10, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VADDPD       constants<>+96(SB), Y4, Y4
+	VADDPD       constants<>+288(SB), Y4, Y4
 	VEXTRACTI128 $0x01, Y11, X5
 	VADDPD       Y5, Y11, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
-	VADDPD       constants<>+96(SB), Y5, Y5
+	VADDPD       constants<>+288(SB), Y5, Y5
 	VEXTRACTI128 $0x01, Y12, X6
 	VADDPD       Y6, Y12, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
-	VADDPD       constants<>+96(SB), Y6, Y6
-	LEAQ         6(CX), AX
+	VADDPD       constants<>+288(SB), Y6, Y6
+	MOVQ         32(SP), AX
+	VMOVQ        X1, (AX)(CX*8)
+	VMOVQ        X2, (AX)(SI*8)
+	VMOVQ        X3, (AX)(R8*8)
 	MOVQ         40(SP), DX
-	VMOVQ        X1, (DX)(CX*8)
-	VMOVQ        X2, (DX)(SI*8)
-	MOVQ         48(SP), SI
-	VMOVQ        X3, (DX)(SI*8)
-	MOVQ         56(SP), SI
-	VMOVQ        X4, (DX)(SI*8)
-	MOVQ         64(SP), SI
-	VMOVQ        X5, (DX)(SI*8)
-	MOVQ         72(SP), SI
-	VMOVQ        X6, (DX)(SI*8)
-	MOVQ         AX, CX
-	MOVQ         80(SP), AX
+	VMOVQ        X4, (AX)(DX*8)
+	MOVQ         48(SP), DX
+	VMOVQ        X5, (AX)(DX*8)
+	MOVQ         56(SP), DX
+	VMOVQ        X6, (AX)(DX*8)
+	ADDQ         $+6, CX
+	MOVQ         64(SP), AX
 	CMPQ         CX, AX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 88(SP)
+	MOVQ    AX, 72(SP)
 	MOVQ    x_4+32(FP), DX
 	MOVQ    16(SP), BX
-	MOVQ    40(SP), SI
+	MOVQ    32(SP), SI
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+160(SB), Y2
 	CMPQ    CX, AX
-	JGE     L9
+	JGE     L7
 
-L10:
+L8:
 	// 3 rows
-	MOVQ    CX, 96(SP)
+	MOVQ    CX, 80(SP)
 	MOVQ    (SP), DI
 	IMULQ   CX, DI
 	ADDQ    8(SP), DI
@@ -2404,59 +4158,34 @@ L10:
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	VMOVDQA Y0, Y8
 	CMPQ    R13, BX
-	JGE     L11
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L12:
-	// 2 chains of 4 lanes
+L10:
+	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y9
+	VMOVDQU (DX)(R13*8), Y6
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (DI)(R13*8), Y9, Y3
-	VMOVDQU     32(DX)(R13*8), Y10
-	VFMADD231PD 32(DI)(R13*8), Y10, Y4
-	VFMADD231PD (R10)(R13*8), Y9, Y5
-	VFMADD231PD 32(R10)(R13*8), Y10, Y6
-	VFMADD231PD (R12)(R13*8), Y9, Y7
-	VFMADD231PD 32(R12)(R13*8), Y10, Y8
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
-	JLT         L12
-
-L11:
-	VADDPD Y4, Y3, Y3
-	VADDPD Y6, Y5, Y4
-	VADDPD Y8, Y7, Y5
-	MOVQ   24(SP), R14
-	CMPQ   R13, R14
-	JGE    L13
-
-L14:
-	// 1 chain
-	VMOVDQU     (DX)(R13*8), Y6
 	VFMADD231PD (DI)(R13*8), Y6, Y3
 	VFMADD231PD (R10)(R13*8), Y6, Y4
 	VFMADD231PD (R12)(R13*8), Y6, Y5
 	ADDQ        $+4, R13
-	CMPQ        R13, R14
-	JLT         L14
+	CMPQ        R13, BX
+	JLT         L10
 
-L13:
+L9:
 	VMOVDQA Y3, Y6
 	VMOVDQA Y4, Y7
 	VMOVDQA Y5, Y8
-	MOVQ    xLen_3+24(FP), R8
-	CMPQ    R13, R8
-	JGE     L15
+	MOVQ    xLen_3+24(FP), R14
+	CMPQ    R13, R14
+	JGE     L11
 
 	// tail
-	MOVQ         R8, AX
+	MOVQ         R14, AX
 	SUBQ         R13, AX
 	MOVQ         $+4, CX
 	CMPQ         AX, CX
@@ -2474,10 +4203,10 @@ L13:
 	VBLENDVPD    Y9, Y11, Y3, Y6
 	VBLENDVPD    Y9, Y12, Y4, Y7
 	VBLENDVPD    Y9, Y10, Y5, Y8
-	MOVQ         88(SP), AX
-	MOVQ         96(SP), CX
+	MOVQ         72(SP), AX
+	MOVQ         80(SP), CX
 
-L15:
+L11:
 	VEXTRACTI128 $0x01, Y6, X3
 	VADDPD       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
@@ -2493,67 +4222,50 @@ L15:
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
 	VADDPD       Y1, Y5, Y5
-	LEAQ         3(CX), DI
 	VMOVQ        X3, (SI)(CX*8)
 	VMOVQ        X4, (SI)(R9*8)
 	VMOVQ        X5, (SI)(R11*8)
-	MOVQ         DI, CX
+	ADDQ         $+3, CX
 	CMPQ         CX, AX
-	JLT          L10
+	JLT          L8
 
-L9:
+L7:
 	MOVQ count_0+0(FP), AX
 	MOVQ xLen_3+24(FP), DI
-	MOVQ 24(SP), R8
-	MOVQ $+0, R9
-	MOVQ a_5+40(FP), R10
+	MOVQ $+0, R8
+	MOVQ a_5+40(FP), R9
+	MOVQ 8(SP), R10
 	CMPQ CX, AX
-	JGE  L17
+	JGE  L13
 
-L18:
+L14:
 	// 1 row
 	MOVQ    (SP), R11
 	IMULQ   CX, R11
-	ADDQ    8(SP), R11
 	ADDQ    R10, R11
-	MOVQ    R9, R12
+	ADDQ    R9, R11
+	MOVQ    R8, R12
 	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
 	CMPQ    R12, BX
-	JGE     L19
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L20:
-	// 2 chains of 4 lanes
+L16:
+	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R12*8), Y5
+	VMOVDQU (DX)(R12*8), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (R11)(R12*8), Y5, Y3
-	VMOVDQU     32(DX)(R12*8), Y5
-	VFMADD231PD 32(R11)(R12*8), Y5, Y4
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
-	JLT         L20
-
-L19:
-	VADDPD Y4, Y3, Y3
-	CMPQ   R12, R8
-	JGE    L21
-
-L22:
-	// 1 chain
-	VMOVDQU     (DX)(R12*8), Y4
 	VFMADD231PD (R11)(R12*8), Y4, Y3
 	ADDQ        $+4, R12
-	CMPQ        R12, R8
-	JLT         L22
+	CMPQ        R12, BX
+	JLT         L16
 
-L21:
+L15:
 	VMOVDQA Y3, Y4
 	CMPQ    R12, DI
-	JGE     L23
+	JGE     L17
 
 	// tail
 	MOVQ         DI, R13
@@ -2569,25 +4281,153 @@ L21:
 	VFMADD213PD  Y3, Y7, Y6
 	VBLENDVPD    Y5, Y6, Y3, Y4
 
-L23:
+L17:
 	VEXTRACTI128 $0x01, Y4, X3
 	VADDPD       Y3, Y4, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
 	VADDPD       Y1, Y3, Y3
-	LEAQ         1(CX), R11
 	VMOVQ        X3, (SI)(CX*8)
-	MOVQ         R11, CX
+	ADDQ         $+1, CX
 	CMPQ         CX, AX
-	JLT          L18
+	JLT          L14
 
-L17:
+L13:
 	MOVQ CX, done+56(FP)
 	VZEROUPPER
 	RET
 
+// func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $0-72
+	// line 40 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         AX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z1
+	VMOVDQU64        constants<>+96(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	SHLQ             $0x03, DI
+	MOVQ             r_4+32(FP), R8
+	SHLQ             $0x03, R8
+	MOVQ             n_5+40(FP), R9
+	IMULQ            R9, R8
+	ADDQ             AX, R8
+	ADDQ             R8, DI
+	MOVQ             a_6+48(FP), R8
+	VMOVDQU64.Z      (R8)(DI*1), K2, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         r_4+32(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, DI
+	ADDQ         DI, AX
+	MOVQ         a_6+48(FP), DI
+	ADDQ         DI, AX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(SI*8), Z4
+
+	// s += a[r*n+i] * v
+	VFMADD231PD (AX)(SI*8), Z4, Z1
+	VMOVDQU64   64(CX)(SI*8), Z4
+	VFMADD231PD 64(AX)(SI*8), Z4, Z2
+	VMOVDQU64   128(CX)(SI*8), Z4
+	VFMADD231PD 128(AX)(SI*8), Z4, Z3
+	VMOVDQU64   192(CX)(SI*8), Z4
+	VFMADD231PD 192(AX)(SI*8), Z4, Z0
+	ADDQ        $+32, SI
+	CMPQ        SI, DX
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(SI*8), Z4
+	VFMADD231PD (AX)(SI*8), Z4, Z1
+	ADDQ        $+8, SI
+	VMOVDQA64   Z1, Z4
+	VMOVDQA64   Z2, Z1
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z0, Z3
+	VMOVDQA64   Z4, Z0
+	CMPQ        SI, DX
+	JLT         L6
+
+L5:
+	MOVQ      SI, DX
+	VMOVDQA64 Z1, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+96(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z5
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z6
+	VFMADD213PD  Z1, Z6, Z5
+	VPBLENDMQ    Z5, Z1, K1, Z4
+	LEAQ         (SI)(BX*1), DX
+
+L7:
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DX, done+56(FP)
+	VMOVSD        X0, carried1+64(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 40 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -2602,7 +4442,7 @@ TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+160(SB), Y0
+	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -2612,8 +4452,8 @@ TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	SHLQ         $0x03, DI
 	MOVQ         r_4+32(FP), R8
@@ -2624,8 +4464,8 @@ TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	ADDQ         R8, DI
 	MOVQ         a_6+48(FP), R8
 	VPMASKMOVQ   (R8)(DI*1), Y2, Y2
-	VFMADD213PD  constants<>+160(SB), Y2, Y3
-	VBLENDVPD    Y1, constants<>+160(SB), Y3, Y0
+	VFMADD213PD  constants<>+256(SB), Y2, Y3
+	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
 	MOVQ         DX, SI
 
 L1:
@@ -2637,9 +4477,9 @@ L1:
 	ADDQ    DI, AX
 	MOVQ    a_6+48(FP), DI
 	ADDQ    DI, AX
-	VMOVDQU constants<>+160(SB), Y1
-	VMOVDQU constants<>+160(SB), Y2
-	VMOVDQU constants<>+160(SB), Y3
+	VMOVDQU constants<>+256(SB), Y1
+	VMOVDQU constants<>+256(SB), Y2
+	VMOVDQU constants<>+256(SB), Y3
 	CMPQ    SI, DX
 	JGE     L3
 	NOP
@@ -2693,7 +4533,7 @@ L5:
 	CMOVQGT      DI, BX
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+32(SB), Y5, Y5
+	VPCMPGTQ     constants<>+160(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(SI*8), Y5, Y6
 	VPMASKMOVQ   (AX)(SI*8), Y5, Y7
 	VFMADD213PD  Y1, Y7, Y6
@@ -2715,31 +4555,30 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $232-120
-	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
-	MOVQ    cols_10+80(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    AX, (SP)
-	MOVQ    columns_1+8(FP), CX
-	ADDQ    $-15, CX
-	MOVQ    CX, 40(SP)
-	MOVQ    column_0+0(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    columns_1+8(FP), BX
-	ADDQ    $-7, BX
-	MOVQ    BX, 104(SP)
-	MOVQ    $+0, R9
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    columns_1+8(FP), DX
-	MOVQ    $+0, SI
-	MOVQ    panel_4+32(FP), DI
-	MOVQ    panelStart_5+40(FP), R8
-	VMOVDQU constants<>+0(SB), Y0
-	CMPQ    R9, AX
-	JGE     L1
+// func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
+TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $232-120
+	// line 53 in tiles of 6 rows by 2 chains of 16 lanes, unaligned, masked tail
+	MOVQ      cols_10+80(FP), AX
+	SHLQ      $0x02, AX
+	MOVQ      AX, (SP)
+	MOVQ      columns_1+8(FP), CX
+	ADDQ      $-31, CX
+	MOVQ      CX, 40(SP)
+	MOVQ      column_0+0(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      DX, 8(SP)
+	MOVQ      columns_1+8(FP), BX
+	ADDQ      $-15, BX
+	MOVQ      BX, 104(SP)
+	MOVQ      $+0, R9
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), DX
+	MOVQ      $+0, SI
+	MOVQ      panel_4+32(FP), DI
+	MOVQ      panelStart_5+40(FP), R8
+	VMOVDQU64 constants<>+0(SB), Z0
+	CMPQ      R9, AX
+	JGE       L1
 
 L2:
 	// pack b
@@ -2757,14 +4596,14 @@ L2:
 	JGE   L3
 
 L4:
-	// 2 chains of 8 lanes
-	VMOVDQU (R10)(R13*4), Y1
-	VMOVDQU 32(R10)(R13*4), Y2
-	VMOVDQU Y1, (R12)(R13*4)
-	VMOVDQU Y2, 32(R12)(R13*4)
-	ADDQ    $+16, R13
-	CMPQ    R13, CX
-	JLT     L4
+	// 2 chains of 16 lanes
+	VMOVDQU64 (R10)(R13*4), Z1
+	VMOVDQU64 64(R10)(R13*4), Z2
+	VMOVDQU64 Z1, (R12)(R13*4)
+	VMOVDQU64 Z2, 64(R12)(R13*4)
+	ADDQ      $+32, R13
+	CMPQ      R13, CX
+	JLT       L4
 
 L3:
 	CMPQ R13, BX
@@ -2772,11 +4611,11 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU (R10)(R13*4), Y1
-	VMOVDQU Y1, (R12)(R13*4)
-	ADDQ    $+8, R13
-	CMPQ    R13, BX
-	JLT     L6
+	VMOVDQU64 (R10)(R13*4), Z1
+	VMOVDQU64 Z1, (R12)(R13*4)
+	ADDQ      $+16, R13
+	CMPQ      R13, BX
+	JLT       L6
 
 L5:
 	CMPQ R13, DX
@@ -2785,15 +4624,14 @@ L5:
 	// tail
 	MOVQ         DX, R14
 	SUBQ         R13, R14
-	MOVQ         $+8, AX
+	MOVQ         $+16, AX
 	CMPQ         R14, AX
 	CMOVQGT      AX, R14
 	MOVLQSX      R14, R14
-	VMOVQ        R14, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     Y0, Y1, Y1
-	VPMASKMOVD   (R10)(R13*4), Y1, Y2
-	VPMASKMOVD   Y2, Y1, (R12)(R13*4)
+	VPBROADCASTD R14, Z1
+	VPCMPD       $0x01, Z1, Z0, K1
+	VMOVDQU32.Z  (R10)(R13*4), K1, Z1
+	VMOVDQU32    Z1, K1, (R12)(R13*4)
 	MOVQ         packRows_7+56(FP), AX
 
 L7:
@@ -2802,26 +4640,27 @@ L7:
 	JLT  L2
 
 L1:
-	MOVQ  rows_3+24(FP), AX
-	ADDQ  $-5, AX
-	MOVQ  AX, 136(SP)
-	MOVQ  row_2+16(FP), R9
-	SHLQ  $0x02, R9
-	MOVQ  index_8+64(FP), R10
-	SHLQ  $0x02, R10
-	ADDQ  R10, R9
-	MOVQ  depth_9+72(FP), R10
-	IMULQ R9, R10
-	MOVQ  R10, 24(SP)
-	MOVQ  depth_9+72(FP), R11
-	SHLQ  $0x02, R11
-	MOVQ  R11, 16(SP)
-	MOVQ  cols_10+80(FP), R12
-	IMULQ R12, R9
-	ADDQ  8(SP), R9
-	MOVQ  R9, 32(SP)
-	CMPQ  SI, AX
-	JGE   L9
+	MOVQ   rows_3+24(FP), AX
+	ADDQ   $-5, AX
+	MOVQ   AX, 136(SP)
+	MOVQ   row_2+16(FP), R9
+	SHLQ   $0x02, R9
+	MOVQ   index_8+64(FP), R10
+	SHLQ   $0x02, R10
+	ADDQ   R10, R9
+	MOVQ   depth_9+72(FP), R10
+	IMULQ  R9, R10
+	MOVQ   R10, 24(SP)
+	MOVQ   depth_9+72(FP), R11
+	SHLQ   $0x02, R11
+	MOVQ   R11, 16(SP)
+	MOVQ   cols_10+80(FP), R12
+	IMULQ  R12, R9
+	ADDQ   8(SP), R9
+	MOVQ   R9, 32(SP)
+	VPXORQ X1, X1, X1
+	CMPQ   SI, AX
+	JGE    L9
 
 L10:
 	// 6 rows
@@ -2885,13 +4724,792 @@ L10:
 	MOVQ  $+0, SI
 	MOVQ  40(SP), DX
 	MOVQ  depth_9+72(FP), BX
-	VPXOR X0, X0, X0
 	CMPQ  SI, DX
 	JGE   L11
 
 L12:
+	// 2 chains of 16 lanes
+	MOVQ      SI, 48(SP)
+	MOVQ      SI, R8
+	SHLQ      $0x02, R8
+	MOVQ      panelStart_5+40(FP), R10
+	ADDQ      R10, R8
+	MOVQ      panel_4+32(FP), R12
+	ADDQ      R12, R8
+	MOVQ      $+0, SI
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	VMOVDQA64 Z1, Z8
+	VMOVDQA64 Z1, Z9
+	VMOVDQA64 Z1, Z10
+	VMOVDQA64 Z1, Z11
+	VMOVDQA64 Z1, Z12
+	VMOVDQA64 Z1, Z13
+	MOVQ      panelStride_6+48(FP), DX
+	CMPQ      SI, BX
+	JGE       L13
+	NOP
+	PCALIGN   $0x20
+
+L14:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(SI*4), Z14
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU64    (R8)(R14*1), Z15
+	VFMADD231PS  Z15, Z14, Z2
+	VMOVDQU64    64(R8)(R14*1), Z16
+	VFMADD231PS  Z16, Z14, Z3
+	VPBROADCASTD (DI)(SI*4), Z14
+	VFMADD231PS  Z15, Z14, Z4
+	VFMADD231PS  Z16, Z14, Z5
+	VPBROADCASTD (R9)(SI*4), Z14
+	VFMADD231PS  Z15, Z14, Z6
+	VFMADD231PS  Z16, Z14, Z7
+	VPBROADCASTD (R11)(SI*4), Z14
+	VFMADD231PS  Z15, Z14, Z8
+	VFMADD231PS  Z16, Z14, Z9
+	VPBROADCASTD (R13)(SI*4), Z14
+	VFMADD231PS  Z15, Z14, Z10
+	VFMADD231PS  Z16, Z14, Z11
+	VPBROADCASTD (AX)(SI*4), Z14
+	VFMADD231PS  Z15, Z14, Z12
+	VFMADD231PS  Z16, Z14, Z13
+	ADDQ         $+1, SI
+	CMPQ         SI, BX
+	JLT          L14
+
+L13:
+	MOVQ      48(SP), R8
+	MOVQ      56(SP), R14
+	VMOVDQU64 Z2, (R14)(R8*4)
+	VMOVDQU64 Z3, 64(R14)(R8*4)
+	MOVQ      64(SP), SI
+	VMOVDQU64 Z4, (SI)(R8*4)
+	VMOVDQU64 Z5, 64(SI)(R8*4)
+	MOVQ      72(SP), DX
+	VMOVDQU64 Z6, (DX)(R8*4)
+	VMOVDQU64 Z7, 64(DX)(R8*4)
+	MOVQ      80(SP), DX
+	VMOVDQU64 Z8, (DX)(R8*4)
+	VMOVDQU64 Z9, 64(DX)(R8*4)
+	MOVQ      88(SP), DX
+	VMOVDQU64 Z10, (DX)(R8*4)
+	VMOVDQU64 Z11, 64(DX)(R8*4)
+	MOVQ      96(SP), DX
+	VMOVDQU64 Z12, (DX)(R8*4)
+	VMOVDQU64 Z13, 64(DX)(R8*4)
+	LEAQ      32(R8), R8
+	MOVQ      R8, SI
+	MOVQ      40(SP), DX
+	CMPQ      SI, DX
+	JLT       L12
+
+L11:
+	MOVQ 104(SP), DX
+	CMPQ SI, DX
+	JGE  L15
+
+L16:
+	// 1 chain
+	MOVQ      SI, 112(SP)
+	MOVQ      SI, R8
+	SHLQ      $0x02, R8
+	MOVQ      panelStart_5+40(FP), R10
+	ADDQ      R10, R8
+	MOVQ      panel_4+32(FP), R12
+	ADDQ      R12, R8
+	MOVQ      $+0, SI
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	MOVQ      panelStride_6+48(FP), DX
+	CMPQ      SI, BX
+	JGE       L17
+	NOP
+	PCALIGN   $0x20
+
+L18:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(SI*4), Z8
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU64    (R8)(R14*1), Z9
+	VFMADD231PS  Z9, Z8, Z2
+	VPBROADCASTD (DI)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z3
+	VPBROADCASTD (R9)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z4
+	VPBROADCASTD (R11)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z5
+	VPBROADCASTD (R13)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z6
+	VPBROADCASTD (AX)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z7
+	ADDQ         $+1, SI
+	CMPQ         SI, BX
+	JLT          L18
+
+L17:
+	MOVQ      112(SP), R8
+	MOVQ      56(SP), R14
+	VMOVDQU64 Z2, (R14)(R8*4)
+	MOVQ      64(SP), SI
+	VMOVDQU64 Z3, (SI)(R8*4)
+	MOVQ      72(SP), DX
+	VMOVDQU64 Z4, (DX)(R8*4)
+	MOVQ      80(SP), DX
+	VMOVDQU64 Z5, (DX)(R8*4)
+	MOVQ      88(SP), DX
+	VMOVDQU64 Z6, (DX)(R8*4)
+	MOVQ      96(SP), DX
+	VMOVDQU64 Z7, (DX)(R8*4)
+	LEAQ      16(R8), R8
+	MOVQ      R8, SI
+	MOVQ      104(SP), DX
+	CMPQ      SI, DX
+	JLT       L16
+
+L15:
+	MOVQ SI, 120(SP)
+	MOVQ columns_1+8(FP), R8
+	CMPQ SI, R8
+	JGE  L19
+
+	// tail
+	MOVQ         R8, R10
+	SUBQ         SI, R10
+	MOVQ         $+16, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+	MOVLQSX      R10, R10
+	VPBROADCASTD R10, Z2
+	VPCMPD       $0x01, Z2, Z0, K1
+	MOVQ         SI, R10
+	SHLQ         $0x02, R10
+	MOVQ         panelStart_5+40(FP), R14
+	ADDQ         R14, R10
+	MOVQ         panel_4+32(FP), R12
+	ADDQ         R12, R10
+	MOVQ         $+0, SI
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	MOVQ         panelStride_6+48(FP), DX
+	CMPQ         SI, BX
+	JGE          L21
+	NOP
+	PCALIGN      $0x20
+
+L22:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(SI*4), Z8
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU32.Z  (R10)(R14*1), K1, Z9
+	VFMADD231PS  Z9, Z8, Z2
+	VPBROADCASTD (DI)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z3
+	VPBROADCASTD (R9)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z4
+	VPBROADCASTD (R11)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z5
+	VPBROADCASTD (R13)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z6
+	VPBROADCASTD (AX)(SI*4), Z8
+	VFMADD231PS  Z9, Z8, Z7
+	ADDQ         $+1, SI
+	CMPQ         SI, BX
+	JLT          L22
+
+L21:
+	MOVQ      120(SP), AX
+	MOVQ      56(SP), CX
+	VMOVDQU32 Z2, K1, (CX)(AX*4)
+	MOVQ      64(SP), CX
+	VMOVDQU32 Z3, K1, (CX)(AX*4)
+	MOVQ      72(SP), CX
+	VMOVDQU32 Z4, K1, (CX)(AX*4)
+	MOVQ      80(SP), CX
+	VMOVDQU32 Z5, K1, (CX)(AX*4)
+	MOVQ      88(SP), CX
+	VMOVDQU32 Z6, K1, (CX)(AX*4)
+	MOVQ      96(SP), CX
+	VMOVDQU32 Z7, K1, (CX)(AX*4)
+	MOVQ      104(SP), DX
+
+L19:
+	MOVQ 128(SP), SI
+	ADDQ $+6, SI
+	MOVQ 136(SP), AX
+	CMPQ SI, AX
+	JLT  L10
+
+L9:
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 200(SP)
+	CMPQ SI, AX
+	JGE  L23
+
+L24:
+	// 3 rows
+	MOVQ  SI, 192(SP)
+	MOVQ  16(SP), CX
+	IMULQ SI, CX
+	ADDQ  24(SP), CX
+	MOVQ  a_11+88(FP), DX
+	ADDQ  DX, CX
+	LEAQ  1(SI), BX
+	MOVQ  16(SP), DI
+	IMULQ BX, DI
+	ADDQ  24(SP), DI
+	ADDQ  DX, DI
+	LEAQ  2(SI), R8
+	MOVQ  16(SP), R9
+	IMULQ R8, R9
+	ADDQ  24(SP), R9
+	ADDQ  DX, R9
+	MOVQ  (SP), R10
+	IMULQ SI, R10
+	ADDQ  32(SP), R10
+	MOVQ  dst_13+104(FP), R11
+	ADDQ  R11, R10
+	MOVQ  R10, 184(SP)
+	IMULQ (SP), BX
+	ADDQ  32(SP), BX
+	ADDQ  R11, BX
+	MOVQ  BX, 168(SP)
+	IMULQ (SP), R8
+	ADDQ  32(SP), R8
+	ADDQ  R11, R8
+	MOVQ  R8, 152(SP)
+	MOVQ  $+0, R8
+	MOVQ  40(SP), AX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R8, AX
+	JGE   L25
+
+L26:
+	// 2 chains of 16 lanes
+	MOVQ      R8, 144(SP)
+	MOVQ      R8, R11
+	SHLQ      $0x02, R11
+	MOVQ      panelStart_5+40(FP), R12
+	ADDQ      R12, R11
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R11
+	MOVQ      $+0, R8
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	CMPQ      R8, DX
+	JGE       L27
+	NOP
+	PCALIGN   $0x20
+
+L28:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(R8*4), Z8
+	MOVQ         SI, R14
+	IMULQ        R8, R14
+	VMOVDQU64    (R11)(R14*1), Z9
+	VFMADD231PS  Z9, Z8, Z2
+	VMOVDQU64    64(R11)(R14*1), Z10
+	VFMADD231PS  Z10, Z8, Z3
+	VPBROADCASTD (DI)(R8*4), Z8
+	VFMADD231PS  Z9, Z8, Z4
+	VFMADD231PS  Z10, Z8, Z5
+	VPBROADCASTD (R9)(R8*4), Z8
+	VFMADD231PS  Z9, Z8, Z6
+	VFMADD231PS  Z10, Z8, Z7
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L28
+
+L27:
+	MOVQ      144(SP), R11
+	VMOVDQU64 Z2, (R10)(R11*4)
+	VMOVDQU64 Z3, 64(R10)(R11*4)
+	VMOVDQU64 Z4, (BX)(R11*4)
+	VMOVDQU64 Z5, 64(BX)(R11*4)
+	MOVQ      152(SP), R14
+	VMOVDQU64 Z6, (R14)(R11*4)
+	VMOVDQU64 Z7, 64(R14)(R11*4)
+	LEAQ      32(R11), R8
+	CMPQ      R8, AX
+	JLT       L26
+
+L25:
+	MOVQ 104(SP), AX
+	MOVQ $+0, BX
+	CMPQ R8, AX
+	JGE  L29
+
+L30:
+	// 1 chain
+	MOVQ      R8, 160(SP)
+	MOVQ      R8, R11
+	SHLQ      $0x02, R11
+	MOVQ      panelStart_5+40(FP), R12
+	ADDQ      R12, R11
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R11
+	MOVQ      BX, R8
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	CMPQ      R8, DX
+	JGE       L31
+	NOP
+	PCALIGN   $0x20
+
+L32:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(R8*4), Z5
+	MOVQ         SI, R14
+	IMULQ        R8, R14
+	VMOVDQU64    (R11)(R14*1), Z6
+	VFMADD231PS  Z6, Z5, Z2
+	VPBROADCASTD (DI)(R8*4), Z5
+	VFMADD231PS  Z6, Z5, Z3
+	VPBROADCASTD (R9)(R8*4), Z5
+	VFMADD231PS  Z6, Z5, Z4
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L32
+
+L31:
+	MOVQ      160(SP), R11
+	VMOVDQU64 Z2, (R10)(R11*4)
+	MOVQ      168(SP), R14
+	VMOVDQU64 Z3, (R14)(R11*4)
+	MOVQ      152(SP), R8
+	VMOVDQU64 Z4, (R8)(R11*4)
+	LEAQ      16(R11), R11
+	MOVQ      R11, R8
+	CMPQ      R8, AX
+	JLT       L30
+
+L29:
+	MOVQ R8, 176(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ R8, R11
+	JGE  L33
+
+	// tail
+	MOVQ         R11, R12
+	SUBQ         R8, R12
+	MOVQ         $+16, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R12
+	VPBROADCASTD R12, Z2
+	VPCMPD       $0x01, Z2, Z0, K1
+	MOVQ         R8, R12
+	SHLQ         $0x02, R12
+	MOVQ         panelStart_5+40(FP), R14
+	ADDQ         R14, R12
+	MOVQ         panel_4+32(FP), R13
+	ADDQ         R13, R12
+	MOVQ         BX, R8
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	CMPQ         R8, DX
+	JGE          L35
+	NOP
+	PCALIGN      $0x20
+
+L36:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(R8*4), Z5
+	MOVQ         SI, R10
+	IMULQ        R8, R10
+	VMOVDQU32.Z  (R12)(R10*1), K1, Z6
+	VFMADD231PS  Z6, Z5, Z2
+	VPBROADCASTD (DI)(R8*4), Z5
+	VFMADD231PS  Z6, Z5, Z3
+	VPBROADCASTD (R9)(R8*4), Z5
+	VFMADD231PS  Z6, Z5, Z4
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L36
+
+L35:
+	MOVQ      176(SP), CX
+	MOVQ      184(SP), DI
+	VMOVDQU32 Z2, K1, (DI)(CX*4)
+	MOVQ      168(SP), DI
+	VMOVDQU32 Z3, K1, (DI)(CX*4)
+	MOVQ      152(SP), DI
+	VMOVDQU32 Z4, K1, (DI)(CX*4)
+
+L33:
+	MOVQ 192(SP), CX
+	ADDQ $+3, CX
+	MOVQ CX, SI
+	MOVQ 200(SP), AX
+	CMPQ SI, AX
+	JLT  L24
+
+L23:
+	MOVQ rows_3+24(FP), AX
+	MOVQ depth_9+72(FP), CX
+	MOVQ panelStride_6+48(FP), DX
+	MOVQ $+0, BX
+	MOVQ 40(SP), DI
+	CMPQ SI, AX
+	JGE  L37
+
+L38:
+	// 1 row
+	MOVQ  SI, 224(SP)
+	MOVQ  16(SP), R8
+	IMULQ SI, R8
+	ADDQ  24(SP), R8
+	MOVQ  a_11+88(FP), R9
+	ADDQ  R9, R8
+	MOVQ  (SP), R10
+	IMULQ SI, R10
+	ADDQ  32(SP), R10
+	MOVQ  dst_13+104(FP), R11
+	ADDQ  R11, R10
+	MOVQ  R10, 216(SP)
+	MOVQ  BX, R11
+	MOVQ  panel_4+32(FP), SI
+	MOVQ  panelStart_5+40(FP), R9
+	CMPQ  R11, DI
+	JGE   L39
+
+L40:
+	// 2 chains of 16 lanes
+	MOVQ      R11, R12
+	SHLQ      $0x02, R12
+	ADDQ      R9, R12
+	ADDQ      SI, R12
+	MOVQ      BX, R13
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      R13, CX
+	JGE       L41
+	NOP
+	PCALIGN   $0x20
+
+L42:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (R8)(R13*4), Z4
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VFMADD231PS  (R12)(R14*1), Z4, Z2
+	VFMADD231PS  64(R12)(R14*1), Z4, Z3
+	ADDQ         $+1, R13
+	CMPQ         R13, CX
+	JLT          L42
+
+L41:
+	VMOVDQU64 Z2, (R10)(R11*4)
+	VMOVDQU64 Z3, 64(R10)(R11*4)
+	ADDQ      $+32, R11
+	CMPQ      R11, DI
+	JLT       L40
+
+L39:
+	MOVQ 104(SP), DI
+	CMPQ R11, DI
+	JGE  L43
+
+L44:
+	// 1 chain
+	MOVQ      R11, R12
+	SHLQ      $0x02, R12
+	ADDQ      R9, R12
+	ADDQ      SI, R12
+	MOVQ      BX, R13
+	VMOVDQA64 Z1, Z2
+	CMPQ      R13, CX
+	JGE       L45
+	NOP
+	PCALIGN   $0x20
+
+L46:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (R8)(R13*4), Z3
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VFMADD231PS  (R12)(R14*1), Z3, Z2
+	ADDQ         $+1, R13
+	CMPQ         R13, CX
+	JLT          L46
+
+L45:
+	VMOVDQU64 Z2, (R10)(R11*4)
+	ADDQ      $+16, R11
+	CMPQ      R11, DI
+	JLT       L44
+
+L43:
+	MOVQ R11, 208(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
+	JGE  L47
+
+	// tail
+	MOVQ         R12, R13
+	SUBQ         R11, R13
+	MOVQ         $+16, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VPBROADCASTD R13, Z2
+	VPCMPD       $0x01, Z2, Z0, K1
+	MOVQ         R11, R13
+	SHLQ         $0x02, R13
+	ADDQ         R9, R13
+	ADDQ         SI, R13
+	MOVQ         BX, R10
+	VMOVDQA64    Z1, Z2
+	CMPQ         R10, CX
+	JGE          L49
+	NOP
+	PCALIGN      $0x20
+
+L50:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (R8)(R10*4), Z3
+	MOVQ         DX, R11
+	IMULQ        R10, R11
+	VMOVDQU32.Z  (R13)(R11*1), K1, Z4
+	VFMADD231PS  Z4, Z3, Z2
+	ADDQ         $+1, R10
+	CMPQ         R10, CX
+	JLT          L50
+
+L49:
+	MOVQ      208(SP), R8
+	MOVQ      216(SP), R10
+	VMOVDQU32 Z2, K1, (R10)(R8*4)
+
+L47:
+	MOVQ 224(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, SI
+	MOVQ 40(SP), DI
+	CMPQ SI, AX
+	JLT  L38
+
+L37:
+	MOVQ SI, done+112(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
+TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $248-120
+	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ    cols_10+80(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    AX, (SP)
+	MOVQ    columns_1+8(FP), CX
+	MOVQ    $+0, DX
+	CMPQ    CX, $+8
+	CMOVQLT CX, DX
+	MOVQ    DX, 24(SP)
+	MOVQ    column_0+0(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $+0, SI
+	MOVQ    packRows_7+56(FP), AX
+	MOVQ    b_12+96(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    SI, AX
+	JGE     L1
+
+L2:
+	// pack b
+	MOVQ    (SP), DI
+	IMULQ   SI, DI
+	MOVQ    panelStride_6+48(FP), R8
+	IMULQ   SI, R8
+	MOVQ    panelStart_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    BX, R10
+	CMPQ    CX, $+8
+	JLT     L3
+	LEAQ    -8(CX), R11
+	MOVQ    R11, 16(SP)
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	MOVQ    8(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R13, R12
+	VMOVDQU (DX)(R12*1), Y0
+	LEAQ    -16(CX), R12
+	ADDQ    DX, R13
+	MOVQ    panel_4+32(FP), R14
+	MOVQ    R8, R10
+	ADDQ    R14, R10
+	MOVQ    BX, R11
+	CMPQ    R11, R12
+	JGE     L5
+
+L6:
 	// 2 chains of 8 lanes
-	MOVQ    SI, 48(SP)
+	VMOVDQU (R13)(R11*4), Y1
+	VMOVDQU 32(R13)(R11*4), Y2
+	VMOVDQU Y1, (R10)(R11*4)
+	VMOVDQU Y2, 32(R10)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, R12
+	JLT     L6
+
+L5:
+	MOVQ 16(SP), R12
+	CMPQ R11, R12
+	JGE  L7
+
+L8:
+	// 1 chain
+	VMOVDQU (R13)(R11*4), Y1
+	VMOVDQU Y1, (R10)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, R12
+	JLT     L8
+
+L7:
+	VMOVDQU Y0, (R10)(R12*4)
+	MOVQ    CX, R10
+
+L3:
+	ADDQ 8(SP), DI
+	ADDQ DX, DI
+	MOVQ panel_4+32(FP), R11
+	ADDQ R11, R8
+	MOVQ 24(SP), R12
+	CMPQ R10, R12
+	JGE  L9
+
+L10:
+	// one at a time
+	VPBROADCASTD (DI)(R10*4), Y0
+	VMOVD        X0, (R8)(R10*4)
+	ADDQ         $+1, R10
+	CMPQ         R10, R12
+	JLT          L10
+
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
+	JLT  L2
+
+L1:
+	MOVQ  rows_3+24(FP), AX
+	ADDQ  $-5, AX
+	MOVQ  AX, 152(SP)
+	LEAQ  -15(CX), DX
+	MOVQ  DX, 56(SP)
+	MOVQ  row_2+16(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  index_8+64(FP), DI
+	SHLQ  $0x02, DI
+	ADDQ  DI, SI
+	MOVQ  depth_9+72(FP), DI
+	IMULQ SI, DI
+	MOVQ  DI, 40(SP)
+	MOVQ  depth_9+72(FP), R8
+	SHLQ  $0x02, R8
+	MOVQ  R8, 32(SP)
+	MOVQ  cols_10+80(FP), R9
+	IMULQ R9, SI
+	ADDQ  8(SP), SI
+	MOVQ  SI, 48(SP)
+	LEAQ  -7(CX), R9
+	MOVQ  R9, 120(SP)
+	CMPQ  BX, AX
+	JGE   L11
+
+L12:
+	// 6 rows
+	MOVQ  BX, 144(SP)
+	MOVQ  32(SP), CX
+	IMULQ BX, CX
+	ADDQ  40(SP), CX
+	MOVQ  a_11+88(FP), DX
+	ADDQ  DX, CX
+	LEAQ  1(BX), SI
+	MOVQ  32(SP), DI
+	IMULQ SI, DI
+	ADDQ  40(SP), DI
+	ADDQ  DX, DI
+	LEAQ  2(BX), R8
+	MOVQ  32(SP), R9
+	IMULQ R8, R9
+	ADDQ  40(SP), R9
+	ADDQ  DX, R9
+	LEAQ  3(BX), R10
+	MOVQ  32(SP), R11
+	IMULQ R10, R11
+	ADDQ  40(SP), R11
+	ADDQ  DX, R11
+	LEAQ  4(BX), R12
+	MOVQ  32(SP), R13
+	IMULQ R12, R13
+	ADDQ  40(SP), R13
+	ADDQ  DX, R13
+	LEAQ  5(BX), R14
+	MOVQ  32(SP), AX
+	IMULQ R14, AX
+	ADDQ  40(SP), AX
+	ADDQ  DX, AX
+	MOVQ  (SP), DX
+	IMULQ BX, DX
+	ADDQ  48(SP), DX
+	MOVQ  dst_13+104(FP), BX
+	ADDQ  BX, DX
+	MOVQ  DX, 72(SP)
+	IMULQ (SP), SI
+	ADDQ  48(SP), SI
+	ADDQ  BX, SI
+	MOVQ  SI, 80(SP)
+	IMULQ (SP), R8
+	ADDQ  48(SP), R8
+	ADDQ  BX, R8
+	MOVQ  R8, 88(SP)
+	IMULQ (SP), R10
+	ADDQ  48(SP), R10
+	ADDQ  BX, R10
+	MOVQ  R10, 96(SP)
+	IMULQ (SP), R12
+	ADDQ  48(SP), R12
+	ADDQ  BX, R12
+	MOVQ  R12, 104(SP)
+	IMULQ (SP), R14
+	ADDQ  48(SP), R14
+	ADDQ  BX, R14
+	MOVQ  R14, 112(SP)
+	MOVQ  $+0, SI
+	MOVQ  56(SP), DX
+	MOVQ  depth_9+72(FP), BX
+	VPXOR X0, X0, X0
+	CMPQ  SI, DX
+	JGE   L13
+
+L14:
+	// 2 chains of 8 lanes
+	MOVQ    SI, 64(SP)
 	MOVQ    SI, R8
 	SHLQ    $0x02, R8
 	MOVQ    panelStart_5+40(FP), R10
@@ -2913,11 +5531,11 @@ L12:
 	VMOVDQA Y0, Y12
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, BX
-	JGE     L13
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L14:
+L16:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(SI*4), Y13
 	MOVQ         DX, R14
@@ -2926,7 +5544,6 @@ L14:
 	VFMADD231PS  Y14, Y13, Y1
 	VMOVDQU      32(R8)(R14*1), Y15
 	VFMADD231PS  Y15, Y13, Y2
-	LEAQ         1(SI), R14
 	VPBROADCASTD (DI)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y3
 	VFMADD231PS  Y15, Y13, Y4
@@ -2942,44 +5559,44 @@ L14:
 	VPBROADCASTD (AX)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y11
 	VFMADD231PS  Y15, Y13, Y12
-	MOVQ         R14, SI
+	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L14
+	JLT          L16
 
-L13:
-	MOVQ    48(SP), R8
-	MOVQ    56(SP), R14
+L15:
+	MOVQ    64(SP), R8
+	MOVQ    72(SP), R14
 	VMOVDQU Y1, (R14)(R8*4)
 	VMOVDQU Y2, 32(R14)(R8*4)
-	MOVQ    64(SP), SI
+	MOVQ    80(SP), SI
 	VMOVDQU Y3, (SI)(R8*4)
 	VMOVDQU Y4, 32(SI)(R8*4)
-	MOVQ    72(SP), DX
+	MOVQ    88(SP), DX
 	VMOVDQU Y5, (DX)(R8*4)
 	VMOVDQU Y6, 32(DX)(R8*4)
-	MOVQ    80(SP), DX
+	MOVQ    96(SP), DX
 	VMOVDQU Y7, (DX)(R8*4)
 	VMOVDQU Y8, 32(DX)(R8*4)
-	MOVQ    88(SP), DX
+	MOVQ    104(SP), DX
 	VMOVDQU Y9, (DX)(R8*4)
 	VMOVDQU Y10, 32(DX)(R8*4)
-	MOVQ    96(SP), DX
+	MOVQ    112(SP), DX
 	VMOVDQU Y11, (DX)(R8*4)
 	VMOVDQU Y12, 32(DX)(R8*4)
 	LEAQ    16(R8), R8
 	MOVQ    R8, SI
-	MOVQ    40(SP), DX
+	MOVQ    56(SP), DX
 	CMPQ    SI, DX
-	JLT     L12
+	JLT     L14
 
-L11:
-	MOVQ 104(SP), DX
+L13:
+	MOVQ 120(SP), DX
 	CMPQ SI, DX
-	JGE  L15
+	JGE  L17
 
-L16:
+L18:
 	// 1 chain
-	MOVQ    SI, 112(SP)
+	MOVQ    SI, 128(SP)
 	MOVQ    SI, R8
 	SHLQ    $0x02, R8
 	MOVQ    panelStart_5+40(FP), R10
@@ -2995,11 +5612,11 @@ L16:
 	VMOVDQA Y0, Y6
 	MOVQ    panelStride_6+48(FP), DX
 	CMPQ    SI, BX
-	JGE     L17
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L18:
+L20:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(SI*4), Y7
 	MOVQ         DX, R14
@@ -3018,33 +5635,33 @@ L18:
 	VFMADD231PS  Y8, Y7, Y6
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
-	JLT          L18
+	JLT          L20
 
-L17:
-	MOVQ    112(SP), R8
-	MOVQ    56(SP), R14
+L19:
+	MOVQ    128(SP), R8
+	MOVQ    72(SP), R14
 	VMOVDQU Y1, (R14)(R8*4)
-	MOVQ    64(SP), SI
+	MOVQ    80(SP), SI
 	VMOVDQU Y2, (SI)(R8*4)
-	MOVQ    72(SP), DX
-	VMOVDQU Y3, (DX)(R8*4)
-	MOVQ    80(SP), DX
-	VMOVDQU Y4, (DX)(R8*4)
 	MOVQ    88(SP), DX
-	VMOVDQU Y5, (DX)(R8*4)
+	VMOVDQU Y3, (DX)(R8*4)
 	MOVQ    96(SP), DX
+	VMOVDQU Y4, (DX)(R8*4)
+	MOVQ    104(SP), DX
+	VMOVDQU Y5, (DX)(R8*4)
+	MOVQ    112(SP), DX
 	VMOVDQU Y6, (DX)(R8*4)
 	LEAQ    8(R8), R8
 	MOVQ    R8, SI
-	MOVQ    104(SP), DX
+	MOVQ    120(SP), DX
 	CMPQ    SI, DX
-	JLT     L16
+	JLT     L18
 
-L15:
-	MOVQ SI, 120(SP)
+L17:
+	MOVQ SI, 136(SP)
 	MOVQ columns_1+8(FP), R8
 	CMPQ SI, R8
-	JGE  L19
+	JGE  L21
 
 	// tail
 	MOVQ         R8, R10
@@ -3055,7 +5672,7 @@ L15:
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	MOVQ         SI, R10
 	SHLQ         $0x02, R10
 	MOVQ         panelStart_5+40(FP), R14
@@ -3071,11 +5688,11 @@ L15:
 	VMOVDQA      Y0, Y7
 	MOVQ         panelStride_6+48(FP), DX
 	CMPQ         SI, BX
-	JGE          L21
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L22:
+L24:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (CX)(SI*4), Y8
 	MOVQ         DX, R14
@@ -3094,23 +5711,1690 @@ L22:
 	VFMADD231PS  Y9, Y8, Y7
 	ADDQ         $+1, SI
 	CMPQ         SI, BX
+	JLT          L24
+
+L23:
+	MOVQ       136(SP), AX
+	MOVQ       72(SP), CX
+	VPMASKMOVD Y2, Y1, (CX)(AX*4)
+	MOVQ       80(SP), CX
+	VPMASKMOVD Y3, Y1, (CX)(AX*4)
+	MOVQ       88(SP), CX
+	VPMASKMOVD Y4, Y1, (CX)(AX*4)
+	MOVQ       96(SP), CX
+	VPMASKMOVD Y5, Y1, (CX)(AX*4)
+	MOVQ       104(SP), CX
+	VPMASKMOVD Y6, Y1, (CX)(AX*4)
+	MOVQ       112(SP), CX
+	VPMASKMOVD Y7, Y1, (CX)(AX*4)
+	MOVQ       120(SP), DX
+
+L21:
+	MOVQ 144(SP), AX
+	ADDQ $+6, AX
+	MOVQ AX, BX
+	MOVQ 152(SP), AX
+	CMPQ BX, AX
+	JLT  L12
+
+L11:
+	MOVQ    rows_3+24(FP), AX
+	ADDQ    $-2, AX
+	MOVQ    AX, 216(SP)
+	VPXOR   X0, X0, X0
+	VMOVDQU constants<>+64(SB), Y1
+	CMPQ    BX, AX
+	JGE     L25
+
+L26:
+	// 3 rows
+	MOVQ  BX, 208(SP)
+	MOVQ  32(SP), CX
+	IMULQ BX, CX
+	ADDQ  40(SP), CX
+	MOVQ  a_11+88(FP), DX
+	ADDQ  DX, CX
+	LEAQ  1(BX), SI
+	MOVQ  32(SP), DI
+	IMULQ SI, DI
+	ADDQ  40(SP), DI
+	ADDQ  DX, DI
+	LEAQ  2(BX), R8
+	MOVQ  32(SP), R9
+	IMULQ R8, R9
+	ADDQ  40(SP), R9
+	ADDQ  DX, R9
+	MOVQ  (SP), R10
+	IMULQ BX, R10
+	ADDQ  48(SP), R10
+	MOVQ  dst_13+104(FP), R11
+	ADDQ  R11, R10
+	MOVQ  R10, 200(SP)
+	IMULQ (SP), SI
+	ADDQ  48(SP), SI
+	ADDQ  R11, SI
+	MOVQ  SI, 184(SP)
+	IMULQ (SP), R8
+	ADDQ  48(SP), R8
+	ADDQ  R11, R8
+	MOVQ  R8, 168(SP)
+	MOVQ  $+0, R8
+	MOVQ  56(SP), AX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  panelStride_6+48(FP), BX
+	CMPQ  R8, AX
+	JGE   L27
+
+L28:
+	// 2 chains of 8 lanes
+	MOVQ    R8, 160(SP)
+	MOVQ    R8, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
+	MOVQ    $+0, R8
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	VMOVDQA Y0, Y7
+	CMPQ    R8, DX
+	JGE     L29
+	NOP
+	PCALIGN $0x20
+
+L30:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(R8*4), Y8
+	MOVQ         BX, R14
+	IMULQ        R8, R14
+	VMOVDQU      (R11)(R14*1), Y9
+	VFMADD231PS  Y9, Y8, Y2
+	VMOVDQU      32(R11)(R14*1), Y10
+	VFMADD231PS  Y10, Y8, Y3
+	VPBROADCASTD (DI)(R8*4), Y8
+	VFMADD231PS  Y9, Y8, Y4
+	VFMADD231PS  Y10, Y8, Y5
+	VPBROADCASTD (R9)(R8*4), Y8
+	VFMADD231PS  Y9, Y8, Y6
+	VFMADD231PS  Y10, Y8, Y7
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L30
+
+L29:
+	MOVQ    160(SP), R11
+	VMOVDQU Y2, (R10)(R11*4)
+	VMOVDQU Y3, 32(R10)(R11*4)
+	VMOVDQU Y4, (SI)(R11*4)
+	VMOVDQU Y5, 32(SI)(R11*4)
+	MOVQ    168(SP), R14
+	VMOVDQU Y6, (R14)(R11*4)
+	VMOVDQU Y7, 32(R14)(R11*4)
+	LEAQ    16(R11), R8
+	CMPQ    R8, AX
+	JLT     L28
+
+L27:
+	MOVQ 120(SP), AX
+	MOVQ $+0, SI
+	CMPQ R8, AX
+	JGE  L31
+
+L32:
+	// 1 chain
+	MOVQ    R8, 176(SP)
+	MOVQ    R8, R11
+	SHLQ    $0x02, R11
+	MOVQ    panelStart_5+40(FP), R12
+	ADDQ    R12, R11
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R11
+	MOVQ    SI, R8
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	CMPQ    R8, DX
+	JGE     L33
+	NOP
+	PCALIGN $0x20
+
+L34:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(R8*4), Y5
+	MOVQ         BX, R14
+	IMULQ        R8, R14
+	VMOVDQU      (R11)(R14*1), Y6
+	VFMADD231PS  Y6, Y5, Y2
+	VPBROADCASTD (DI)(R8*4), Y5
+	VFMADD231PS  Y6, Y5, Y3
+	VPBROADCASTD (R9)(R8*4), Y5
+	VFMADD231PS  Y6, Y5, Y4
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L34
+
+L33:
+	MOVQ    176(SP), R11
+	VMOVDQU Y2, (R10)(R11*4)
+	MOVQ    184(SP), R14
+	VMOVDQU Y3, (R14)(R11*4)
+	MOVQ    168(SP), R8
+	VMOVDQU Y4, (R8)(R11*4)
+	LEAQ    8(R11), R11
+	MOVQ    R11, R8
+	CMPQ    R8, AX
+	JLT     L32
+
+L31:
+	MOVQ R8, 192(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ R8, R11
+	JGE  L35
+
+	// tail
+	MOVQ         R11, R12
+	SUBQ         R8, R12
+	MOVQ         $+8, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y1, Y2, Y2
+	MOVQ         R8, R12
+	SHLQ         $0x02, R12
+	MOVQ         panelStart_5+40(FP), R14
+	ADDQ         R14, R12
+	MOVQ         panel_4+32(FP), R13
+	ADDQ         R13, R12
+	MOVQ         SI, R8
+	VMOVDQA      Y0, Y3
+	VMOVDQA      Y0, Y4
+	VMOVDQA      Y0, Y5
+	CMPQ         R8, DX
+	JGE          L37
+	NOP
+	PCALIGN      $0x20
+
+L38:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (CX)(R8*4), Y6
+	MOVQ         BX, R10
+	IMULQ        R8, R10
+	VPMASKMOVD   (R12)(R10*1), Y2, Y7
+	VFMADD231PS  Y7, Y6, Y3
+	VPBROADCASTD (DI)(R8*4), Y6
+	VFMADD231PS  Y7, Y6, Y4
+	VPBROADCASTD (R9)(R8*4), Y6
+	VFMADD231PS  Y7, Y6, Y5
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L38
+
+L37:
+	MOVQ       192(SP), CX
+	MOVQ       200(SP), DI
+	VPMASKMOVD Y3, Y2, (DI)(CX*4)
+	MOVQ       184(SP), DI
+	VPMASKMOVD Y4, Y2, (DI)(CX*4)
+	MOVQ       168(SP), DI
+	VPMASKMOVD Y5, Y2, (DI)(CX*4)
+
+L35:
+	MOVQ 208(SP), CX
+	ADDQ $+3, CX
+	MOVQ CX, BX
+	MOVQ 216(SP), AX
+	CMPQ BX, AX
+	JLT  L26
+
+L25:
+	MOVQ rows_3+24(FP), AX
+	MOVQ depth_9+72(FP), CX
+	MOVQ panelStride_6+48(FP), DX
+	MOVQ $+0, SI
+	MOVQ 56(SP), DI
+	CMPQ BX, AX
+	JGE  L39
+
+L40:
+	// 1 row
+	MOVQ  BX, 240(SP)
+	MOVQ  32(SP), R8
+	IMULQ BX, R8
+	ADDQ  40(SP), R8
+	MOVQ  a_11+88(FP), R9
+	ADDQ  R9, R8
+	MOVQ  (SP), R10
+	IMULQ BX, R10
+	ADDQ  48(SP), R10
+	MOVQ  dst_13+104(FP), R11
+	ADDQ  R11, R10
+	MOVQ  R10, 232(SP)
+	MOVQ  SI, R11
+	MOVQ  panel_4+32(FP), BX
+	MOVQ  panelStart_5+40(FP), R9
+	CMPQ  R11, DI
+	JGE   L41
+
+L42:
+	// 2 chains of 8 lanes
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    BX, R12
+	MOVQ    SI, R13
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R13, CX
+	JGE     L43
+	NOP
+	PCALIGN $0x20
+
+L44:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (R8)(R13*4), Y4
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VFMADD231PS  (R12)(R14*1), Y4, Y2
+	VFMADD231PS  32(R12)(R14*1), Y4, Y3
+	ADDQ         $+1, R13
+	CMPQ         R13, CX
+	JLT          L44
+
+L43:
+	VMOVDQU Y2, (R10)(R11*4)
+	VMOVDQU Y3, 32(R10)(R11*4)
+	ADDQ    $+16, R11
+	CMPQ    R11, DI
+	JLT     L42
+
+L41:
+	MOVQ 120(SP), DI
+	CMPQ R11, DI
+	JGE  L45
+
+L46:
+	// 1 chain
+	MOVQ    R11, R12
+	SHLQ    $0x02, R12
+	ADDQ    R9, R12
+	ADDQ    BX, R12
+	MOVQ    SI, R13
+	VMOVDQA Y0, Y2
+	CMPQ    R13, CX
+	JGE     L47
+	NOP
+	PCALIGN $0x20
+
+L48:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (R8)(R13*4), Y3
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VFMADD231PS  (R12)(R14*1), Y3, Y2
+	ADDQ         $+1, R13
+	CMPQ         R13, CX
+	JLT          L48
+
+L47:
+	VMOVDQU Y2, (R10)(R11*4)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     L46
+
+L45:
+	MOVQ R11, 224(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
+	JGE  L49
+
+	// tail
+	MOVQ         R12, R13
+	SUBQ         R11, R13
+	MOVQ         $+8, R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y1, Y2, Y2
+	MOVQ         R11, R13
+	SHLQ         $0x02, R13
+	ADDQ         R9, R13
+	ADDQ         BX, R13
+	MOVQ         SI, R10
+	VMOVDQA      Y0, Y3
+	CMPQ         R10, CX
+	JGE          L51
+	NOP
+	PCALIGN      $0x20
+
+L52:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (R8)(R10*4), Y4
+	MOVQ         DX, R11
+	IMULQ        R10, R11
+	VPMASKMOVD   (R13)(R11*1), Y2, Y5
+	VFMADD231PS  Y5, Y4, Y3
+	ADDQ         $+1, R10
+	CMPQ         R10, CX
+	JLT          L52
+
+L51:
+	MOVQ       224(SP), R8
+	MOVQ       232(SP), R10
+	VPMASKMOVD Y3, Y2, (R10)(R8*4)
+
+L49:
+	MOVQ 240(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, BX
+	MOVQ 56(SP), DI
+	CMPQ BX, AX
+	JLT  L40
+
+L39:
+	MOVQ BX, done+112(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatMul_2float32_avx512_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
+TEXT ·kerngen_MatMul_2float32_avx512_c8(SB), NOSPLIT, $0-72
+	// line 53 in 8 chains of 16 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-127, AX
+	MOVQ   cols_5+40(FP), CX
+	SHLQ   $0x02, CX
+	MOVQ   depth_2+16(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   i_3+24(FP), BX
+	IMULQ  BX, DX
+	MOVQ   a_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   index_1+8(FP), SI
+	SHLQ   $0x02, SI
+	SHLQ   $0x02, BX
+	MOVQ   cols_5+40(FP), DI
+	IMULQ  DI, BX
+	ADDQ   SI, BX
+	MOVQ   dst_7+56(FP), DI
+	ADDQ   DI, BX
+	MOVQ   $+0, R10
+	MOVQ   depth_2+16(FP), DI
+	MOVQ   $+0, R8
+	MOVQ   b_6+48(FP), R9
+	VPXORQ X0, X0, X0
+	CMPQ   R10, AX
+	JGE    L1
+
+L2:
+	// 8 chains of 16 lanes
+	MOVQ      R10, R11
+	SHLQ      $0x02, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	CMPQ      R12, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Z9
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Z9, Z1
+	VFMADD231PS  64(R11)(R13*1), Z9, Z2
+	VFMADD231PS  128(R11)(R13*1), Z9, Z3
+	VFMADD231PS  192(R11)(R13*1), Z9, Z4
+	VFMADD231PS  256(R11)(R13*1), Z9, Z5
+	VFMADD231PS  320(R11)(R13*1), Z9, Z6
+	VFMADD231PS  384(R11)(R13*1), Z9, Z7
+	VFMADD231PS  448(R11)(R13*1), Z9, Z8
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L4
+
+L3:
+	VMOVDQU64 Z1, (BX)(R10*4)
+	VMOVDQU64 Z2, 64(BX)(R10*4)
+	VMOVDQU64 Z3, 128(BX)(R10*4)
+	VMOVDQU64 Z4, 192(BX)(R10*4)
+	VMOVDQU64 Z5, 256(BX)(R10*4)
+	VMOVDQU64 Z6, 320(BX)(R10*4)
+	VMOVDQU64 Z7, 384(BX)(R10*4)
+	VMOVDQU64 Z8, 448(BX)(R10*4)
+	ADDQ      $+128, R10
+	CMPQ      R10, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-63, AX
+	CMPQ R10, AX
+	JGE  L5
+
+L6:
+	// 4 chains
+	MOVQ      R10, R11
+	SHLQ      $0x02, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	CMPQ      R12, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Z5
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Z5, Z1
+	VFMADD231PS  64(R11)(R13*1), Z5, Z2
+	VFMADD231PS  128(R11)(R13*1), Z5, Z3
+	VFMADD231PS  192(R11)(R13*1), Z5, Z4
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L8
+
+L7:
+	VMOVDQU64 Z1, (BX)(R10*4)
+	VMOVDQU64 Z2, 64(BX)(R10*4)
+	VMOVDQU64 Z3, 128(BX)(R10*4)
+	VMOVDQU64 Z4, 192(BX)(R10*4)
+	ADDQ      $+64, R10
+	CMPQ      R10, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-31, AX
+	CMPQ R10, AX
+	JGE  L9
+
+L10:
+	// 2 chains
+	MOVQ      R10, R11
+	SHLQ      $0x02, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R12, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Z3
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Z3, Z1
+	VFMADD231PS  64(R11)(R13*1), Z3, Z2
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L12
+
+L11:
+	VMOVDQU64 Z1, (BX)(R10*4)
+	VMOVDQU64 Z2, 64(BX)(R10*4)
+	ADDQ      $+32, R10
+	CMPQ      R10, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R10, AX
+	JGE  L13
+
+L14:
+	// 1 chain
+	MOVQ      R10, R11
+	SHLQ      $0x02, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	CMPQ      R12, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Z2
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Z2, Z1
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L16
+
+L15:
+	VMOVDQU64 Z1, (BX)(R10*4)
+	ADDQ      $+16, R10
+	CMPQ      R10, AX
+	JLT       L14
+
+L13:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R11
+	CMPQ R10, R11
+	JGE  L17
+
+	// tail
+	SUBQ         R10, R11
+	MOVQ         $+16, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	MOVLQSX      R11, R12
+	VPBROADCASTD R12, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	MOVQ         R10, R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, SI
+	ADDQ         SI, R9
+	CMPQ         R8, DI
+	JGE          L19
+	NOP
+	PCALIGN      $0x20
+
+L20:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R8*4), Z1
+	MOVQ         CX, AX
+	IMULQ        R8, AX
+	VMOVDQU32.Z  (R9)(AX*1), K1, Z2
+	VFMADD231PS  Z2, Z1, Z0
+	ADDQ         $+1, R8
+	CMPQ         R8, DI
+	JLT          L20
+
+L19:
+	VMOVDQU32 Z0, K1, (BX)(R10*4)
+	LEAQ      (R10)(R11*1), AX
+
+L17:
+	MOVQ AX, done+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
+TEXT ·kerngen_MatMul_2float32_avx2_c12(SB), NOSPLIT, $0-72
+	// line 53 in 12 chains of 8 lanes, unaligned, masked tail
+	MOVQ  count_0+0(FP), AX
+	ADDQ  $-95, AX
+	MOVQ  cols_5+40(FP), CX
+	SHLQ  $0x02, CX
+	MOVQ  depth_2+16(FP), DX
+	SHLQ  $0x02, DX
+	MOVQ  i_3+24(FP), BX
+	IMULQ BX, DX
+	MOVQ  a_4+32(FP), SI
+	ADDQ  SI, DX
+	MOVQ  index_1+8(FP), SI
+	SHLQ  $0x02, SI
+	SHLQ  $0x02, BX
+	MOVQ  cols_5+40(FP), DI
+	IMULQ DI, BX
+	ADDQ  SI, BX
+	MOVQ  dst_7+56(FP), DI
+	ADDQ  DI, BX
+	MOVQ  $+0, R10
+	MOVQ  depth_2+16(FP), DI
+	MOVQ  $+0, R8
+	MOVQ  b_6+48(FP), R9
+	VPXOR X0, X0, X0
+	CMPQ  R10, AX
+	JGE   L1
+
+L2:
+	// 12 chains of 8 lanes
+	MOVQ    R10, R11
+	SHLQ    $0x02, R11
+	ADDQ    SI, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	VMOVDQA Y0, Y7
+	VMOVDQA Y0, Y8
+	VMOVDQA Y0, Y9
+	VMOVDQA Y0, Y10
+	VMOVDQA Y0, Y11
+	VMOVDQA Y0, Y12
+	CMPQ    R12, DI
+	JGE     L3
+	NOP
+	PCALIGN $0x20
+
+L4:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Y13
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Y13, Y1
+	VFMADD231PS  32(R11)(R13*1), Y13, Y2
+	VFMADD231PS  64(R11)(R13*1), Y13, Y3
+	VFMADD231PS  96(R11)(R13*1), Y13, Y4
+	VFMADD231PS  128(R11)(R13*1), Y13, Y5
+	VFMADD231PS  160(R11)(R13*1), Y13, Y6
+	VFMADD231PS  192(R11)(R13*1), Y13, Y7
+	VFMADD231PS  224(R11)(R13*1), Y13, Y8
+	VFMADD231PS  256(R11)(R13*1), Y13, Y9
+	VFMADD231PS  288(R11)(R13*1), Y13, Y10
+	VFMADD231PS  320(R11)(R13*1), Y13, Y11
+	VFMADD231PS  352(R11)(R13*1), Y13, Y12
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L4
+
+L3:
+	VMOVDQU Y1, (BX)(R10*4)
+	VMOVDQU Y2, 32(BX)(R10*4)
+	VMOVDQU Y3, 64(BX)(R10*4)
+	VMOVDQU Y4, 96(BX)(R10*4)
+	VMOVDQU Y5, 128(BX)(R10*4)
+	VMOVDQU Y6, 160(BX)(R10*4)
+	VMOVDQU Y7, 192(BX)(R10*4)
+	VMOVDQU Y8, 224(BX)(R10*4)
+	VMOVDQU Y9, 256(BX)(R10*4)
+	VMOVDQU Y10, 288(BX)(R10*4)
+	VMOVDQU Y11, 320(BX)(R10*4)
+	VMOVDQU Y12, 352(BX)(R10*4)
+	ADDQ    $+96, R10
+	CMPQ    R10, AX
+	JLT     L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-47, AX
+	CMPQ R10, AX
+	JGE  L5
+
+L6:
+	// 6 chains
+	MOVQ    R10, R11
+	SHLQ    $0x02, R11
+	ADDQ    SI, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	CMPQ    R12, DI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Y7
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Y7, Y1
+	VFMADD231PS  32(R11)(R13*1), Y7, Y2
+	VFMADD231PS  64(R11)(R13*1), Y7, Y3
+	VFMADD231PS  96(R11)(R13*1), Y7, Y4
+	VFMADD231PS  128(R11)(R13*1), Y7, Y5
+	VFMADD231PS  160(R11)(R13*1), Y7, Y6
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L8
+
+L7:
+	VMOVDQU Y1, (BX)(R10*4)
+	VMOVDQU Y2, 32(BX)(R10*4)
+	VMOVDQU Y3, 64(BX)(R10*4)
+	VMOVDQU Y4, 96(BX)(R10*4)
+	VMOVDQU Y5, 128(BX)(R10*4)
+	VMOVDQU Y6, 160(BX)(R10*4)
+	ADDQ    $+48, R10
+	CMPQ    R10, AX
+	JLT     L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-23, AX
+	CMPQ R10, AX
+	JGE  L9
+
+L10:
+	// 3 chains
+	MOVQ    R10, R11
+	SHLQ    $0x02, R11
+	ADDQ    SI, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R12, DI
+	JGE     L11
+	NOP
+	PCALIGN $0x20
+
+L12:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Y4
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Y4, Y1
+	VFMADD231PS  32(R11)(R13*1), Y4, Y2
+	VFMADD231PS  64(R11)(R13*1), Y4, Y3
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L12
+
+L11:
+	VMOVDQU Y1, (BX)(R10*4)
+	VMOVDQU Y2, 32(BX)(R10*4)
+	VMOVDQU Y3, 64(BX)(R10*4)
+	ADDQ    $+24, R10
+	CMPQ    R10, AX
+	JLT     L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R10, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ    R10, R11
+	SHLQ    $0x02, R11
+	ADDQ    SI, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	CMPQ    R12, DI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Y3
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Y3, Y1
+	VFMADD231PS  32(R11)(R13*1), Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L16
+
+L15:
+	VMOVDQU Y1, (BX)(R10*4)
+	VMOVDQU Y2, 32(BX)(R10*4)
+	ADDQ    $+16, R10
+	CMPQ    R10, AX
+	JLT     L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R10, AX
+	JGE  L17
+
+L18:
+	// 1 chain
+	MOVQ    R10, R11
+	SHLQ    $0x02, R11
+	ADDQ    SI, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	CMPQ    R12, DI
+	JGE     L19
+	NOP
+	PCALIGN $0x20
+
+L20:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R12*4), Y2
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PS  (R11)(R13*1), Y2, Y1
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L20
+
+L19:
+	VMOVDQU Y1, (BX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, AX
+	JLT     L18
+
+L17:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R11
+	CMPQ R10, R11
+	JGE  L21
+
+	// tail
+	SUBQ         R10, R11
+	MOVQ         $+8, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	MOVLQSX      R11, R12
+	VMOVQ        R12, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	MOVQ         R10, R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, SI
+	ADDQ         SI, R9
+	CMPQ         R8, DI
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTD (DX)(R8*4), Y2
+	MOVQ         CX, AX
+	IMULQ        R8, AX
+	VPMASKMOVD   (R9)(AX*1), Y1, Y3
+	VFMADD231PS  Y3, Y2, Y0
+	ADDQ         $+1, R8
+	CMPQ         R8, DI
+	JLT          L24
+
+L23:
+	VPMASKMOVD Y0, Y1, (BX)(R10*4)
+	LEAQ       (R10)(R11*1), AX
+
+L21:
+	MOVQ AX, done+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_MatMul_3float32_avx512_c2(SB), NOSPLIT, $0-84
+	// line 55 in 2 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         i_3+24(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         depth_4+32(FP), DX
+	IMULQ        DX, CX
+	ADDQ         AX, CX
+	MOVQ         a_5+40(FP), DX
+	ADDQ         DX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x02, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	MOVLQSX          R8, R8
+	VPBROADCASTD     R8, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(DI*4), K2, Z1
+	MOVQ             cols_6+48(FP), R8
+	SHLQ             $0x02, R8
+	VPBROADCASTQ     R8, Z3
+	VPMULLQ          constants<>+96(SB), Z3, Z4
+	VPMULLQ          constants<>+320(SB), Z3, Z3
+	IMULQ            R8, DI
+	MOVQ             cols_6+48(FP), R8
+	IMULQ            AX, R8
+	MOVQ             j_7+56(FP), R9
+	SHLQ             $0x02, R9
+	ADDQ             R9, R8
+	MOVQ             b_8+64(FP), R9
+	ADDQ             R9, R8
+	ADDQ             R8, DI
+	KMOVW            K2, K3
+	VPXORQ           X5, X5, X5
+	VPGATHERQD       (DI)(Z4*1), K3, Y5
+	KSHIFTRW         $0x08, K2, K2
+	KMOVW            K2, K3
+	VPXORQ           X4, X4, X4
+	VPGATHERQD       (DI)(Z3*1), K3, Y4
+	VINSERTI64X4     $0x01, Y4, Z5, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	MOVQ          cols_6+48(FP), DX
+	SHLQ          $0x02, DX
+	VPBROADCASTQ  DX, Z1
+	VPMULLQ       constants<>+96(SB), Z1, Z2
+	VPMULLQ       constants<>+320(SB), Z1, Z1
+	VPBROADCASTQ  words<>+16(SB), Z3
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VPMOVD2M      Z3, K1
+	LEAQ          -31(BX), DI
+	MOVQ          cols_6+48(FP), R8
+	IMULQ         R8, AX
+	MOVQ          j_7+56(FP), R8
+	SHLQ          $0x02, R8
+	ADDQ          R8, AX
+	MOVQ          b_8+64(FP), R8
+	ADDQ          R8, AX
+	VPBROADCASTQ  words<>+0(SB), Z3
+	KXNORQ        K2, K2, K2
+	CMPQ          SI, DI
+	JGE           L3
+	NOP
+	PCALIGN       $0x20
+
+L4:
+	// 2 chains of 16 lanes
+	MOVQ DX, R8
+
+	// s += a[i*depth+k] * b[k*cols+j]
+	IMULQ        SI, R8
+	ADDQ         AX, R8
+	KMOVW        K2, K3
+	VPXORQ       X4, X4, X4
+	VPGATHERQD   (R8)(Z2*1), K3, Y4
+	KMOVW        K1, K3
+	VPXORQ       X5, X5, X5
+	VPGATHERQD   (R8)(Z1*1), K3, Y5
+	VINSERTI64X4 $0x01, Y5, Z4, Z4
+	LEAQ         16(SI), R8
+	IMULQ        DX, R8
+	ADDQ         AX, R8
+	KMOVW        K2, K3
+	VPXORQ       X5, X5, X5
+	VPGATHERQD   (R8)(Z2*1), K3, Y5
+	KMOVW        K1, K3
+	VPXORQ       X6, X6, X6
+	VPGATHERQD   (R8)(Z1*1), K3, Y6
+	VINSERTI64X4 $0x01, Y6, Z5, Z5
+	VFMADD231PS  (CX)(SI*4), Z4, Z3
+	VFMADD231PS  64(CX)(SI*4), Z5, Z0
+	ADDQ         $+32, SI
+	CMPQ         SI, DI
+	JLT          L4
+
+L3:
+	LEAQ -15(BX), DI
+	CMPQ SI, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	MOVQ         DX, R8
+	IMULQ        SI, R8
+	ADDQ         AX, R8
+	KMOVW        K2, K3
+	VPXORQ       X4, X4, X4
+	VPGATHERQD   (R8)(Z2*1), K3, Y4
+	KMOVW        K1, K3
+	VPXORQ       X5, X5, X5
+	VPGATHERQD   (R8)(Z1*1), K3, Y5
+	VINSERTI64X4 $0x01, Y5, Z4, Z4
+	VFMADD231PS  (CX)(SI*4), Z4, Z3
+	ADDQ         $+16, SI
+	VMOVDQA64    Z3, Z4
+	VMOVDQA64    Z0, Z3
+	VMOVDQA64    Z4, Z0
+	CMPQ         SI, DI
+	JLT          L6
+
+L5:
+	MOVQ      SI, DI
+	VMOVDQA64 Z3, Z4
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+16, R8
+	CMPQ         BX, R8
+	CMOVQGT      R8, BX
+	MOVLQSX      BX, R8
+	VPBROADCASTD R8, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z5
+	IMULQ        SI, DX
+	ADDQ         DX, AX
+	KMOVW        K1, K2
+	VPXORQ       X6, X6, X6
+	VPGATHERQD   (AX)(Z2*1), K2, Y6
+	KSHIFTRW     $0x08, K1, K2
+	KMOVW        K2, K3
+	VPXORQ       X2, X2, X2
+	VPGATHERQD   (AX)(Z1*1), K3, Y2
+	VINSERTI64X4 $0x01, Y2, Z6, Z1
+	VFMADD213PS  Z3, Z1, Z5
+	VPBLENDMD    Z5, Z3, K1, Z4
+	LEAQ         (SI)(BX*1), DI
+
+L7:
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          DI, done+72(FP)
+	VMOVSS        X0, carried1+80(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatMul_3float32_avx2_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_MatMul_3float32_avx2_c1(SB), NOSPLIT, $0-84
+	// line 55 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    i_3+24(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    depth_4+32(FP), DX
+	IMULQ   DX, CX
+	ADDQ    AX, CX
+	MOVQ    a_5+40(FP), DX
+	ADDQ    DX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
+	VMOVDQU constants<>+192(SB), Y0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	LEAQ         -8(DX), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
+	VPMASKMOVD   (CX)(DI*4), Y2, Y3
+	MOVQ         cols_6+48(FP), R8
+	SHLQ         $0x02, R8
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
+	VPMULUDQ     constants<>+160(SB), Y4, Y5
+	VPSRLQ       $0x20, Y4, Y6
+	VPMULUDQ     constants<>+160(SB), Y6, Y7
+	VMOVDQU      constants<>+160(SB), Y8
+	VPSRLQ       $0x20, Y8, Y9
+	VPMULUDQ     Y9, Y4, Y9
+	VPADDQ       Y9, Y7, Y7
+	VPSLLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPMULUDQ     constants<>+384(SB), Y4, Y7
+	VPMULUDQ     constants<>+384(SB), Y6, Y6
+	VMOVDQU      constants<>+384(SB), Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPMULUDQ     Y10, Y4, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSLLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y7, Y4
+	IMULQ        R8, DI
+	MOVQ         cols_6+48(FP), R8
+	IMULQ        AX, R8
+	MOVQ         j_7+56(FP), R9
+	SHLQ         $0x02, R9
+	ADDQ         R9, R8
+	MOVQ         b_8+64(FP), R9
+	ADDQ         R9, R8
+	ADDQ         R8, DI
+	VMOVDQA      Y2, Y6
+	VPXOR        X7, X7, X7
+	VPGATHERQD   X6, (DI)(Y5*1), X7
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVDQA      Y2, Y5
+	VPXOR        X6, X6, X6
+	VPGATHERQD   X5, (DI)(Y4*1), X6
+	VINSERTI128  $0x01, X6, Y7, Y2
+	VFMADD213PS  constants<>+192(SB), Y2, Y3
+	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
+	MOVQ         DX, SI
+
+L1:
+	MOVQ         cols_6+48(FP), DX
+	SHLQ         $0x02, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPMULUDQ     constants<>+160(SB), Y1, Y2
+	VMOVDQU      constants<>+160(SB), Y3
+	VPSRLQ       $0x20, Y3, Y4
+	VPMULUDQ     Y4, Y1, Y4
+	VPSRLQ       $0x20, Y1, Y5
+	VPMULUDQ     Y5, Y3, Y3
+	VPADDQ       Y3, Y4, Y3
+	VPSLLQ       $0x20, Y3, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPMULUDQ     constants<>+384(SB), Y1, Y3
+	VMOVDQU      constants<>+384(SB), Y4
+	VPSRLQ       $0x20, Y4, Y6
+	VPMULUDQ     Y6, Y1, Y1
+	VPMULUDQ     Y4, Y5, Y4
+	VPADDQ       Y4, Y1, Y1
+	VPSLLQ       $0x20, Y1, Y1
+	VPADDQ       Y1, Y3, Y1
+	VMOVDQU      constants<>+224(SB), Y3
+	VEXTRACTI128 $0x01, Y3, X3
+	LEAQ         -7(BX), DI
+	MOVQ         cols_6+48(FP), R8
+	IMULQ        R8, AX
+	MOVQ         j_7+56(FP), R8
+	SHLQ         $0x02, R8
+	ADDQ         R8, AX
+	MOVQ         b_8+64(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU      constants<>+224(SB), Y4
+	CMPQ         SI, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 8 lanes
+	MOVQ DX, R8
+
+	// s += a[i*depth+k] * b[k*cols+j]
+	IMULQ       SI, R8
+	ADDQ        AX, R8
+	VMOVDQA     Y4, Y5
+	VPXOR       X6, X6, X6
+	VPGATHERQD  X5, (R8)(Y2*1), X6
+	VMOVDQA     Y3, Y5
+	VPXOR       X7, X7, X7
+	VPGATHERQD  X5, (R8)(Y1*1), X7
+	VINSERTI128 $0x01, X7, Y6, Y5
+	VFMADD231PS (CX)(SI*4), Y5, Y0
+	ADDQ        $+8, SI
+	CMPQ        SI, DI
+	JLT         L4
+
+L3:
+	MOVQ    SI, DI
+	VMOVDQA Y0, Y3
+	CMPQ    SI, BX
+	JGE     L5
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, R8
+	CMPQ         BX, R8
+	CMOVQGT      R8, BX
+	MOVLQSX      BX, R8
+	VMOVQ        R8, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+64(SB), Y4, Y4
+	VPMASKMOVD   (CX)(SI*4), Y4, Y5
+	IMULQ        SI, DX
+	ADDQ         DX, AX
+	VMOVDQA      Y4, Y6
+	VPXOR        X7, X7, X7
+	VPGATHERQD   X6, (AX)(Y2*1), X7
+	VEXTRACTI128 $0x01, Y4, X2
+	VMOVDQA      Y2, Y6
+	VPXOR        X8, X8, X8
+	VPGATHERQD   X6, (AX)(Y1*1), X8
+	VINSERTI128  $0x01, X8, Y7, Y1
+	VFMADD213PS  Y0, Y1, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y3
+	LEAQ         (SI)(BX*1), DI
+
+L5:
+	VEXTRACTI128 $0x01, Y3, X0
+	VADDPS       Y0, Y3, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPS       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS s_1+8(FP), Y1
+	VADDPS       Y1, Y0, Y0
+	MOVQ         DI, done+72(FP)
+	VMOVSS       X0, carried1+80(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
+TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $232-120
+	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
+	MOVQ      cols_10+80(FP), AX
+	SHLQ      $0x03, AX
+	MOVQ      AX, (SP)
+	MOVQ      columns_1+8(FP), CX
+	ADDQ      $-15, CX
+	MOVQ      CX, 40(SP)
+	MOVQ      column_0+0(FP), DX
+	SHLQ      $0x03, DX
+	MOVQ      DX, 8(SP)
+	MOVQ      columns_1+8(FP), BX
+	ADDQ      $-7, BX
+	MOVQ      BX, 104(SP)
+	MOVQ      $+0, R9
+	MOVQ      packRows_7+56(FP), AX
+	MOVQ      columns_1+8(FP), DX
+	MOVQ      $+0, SI
+	MOVQ      panel_4+32(FP), DI
+	MOVQ      panelStart_5+40(FP), R8
+	VMOVDQU64 constants<>+96(SB), Z0
+	CMPQ      R9, AX
+	JGE       L1
+
+L2:
+	// pack b
+	MOVQ  (SP), R10
+	IMULQ R9, R10
+	ADDQ  8(SP), R10
+	MOVQ  b_12+96(FP), R11
+	ADDQ  R11, R10
+	MOVQ  panelStride_6+48(FP), R12
+	IMULQ R9, R12
+	ADDQ  R8, R12
+	ADDQ  DI, R12
+	MOVQ  SI, R13
+	CMPQ  R13, CX
+	JGE   L3
+
+L4:
+	// 2 chains of 8 lanes
+	VMOVDQU64 (R10)(R13*8), Z1
+	VMOVDQU64 64(R10)(R13*8), Z2
+	VMOVDQU64 Z1, (R12)(R13*8)
+	VMOVDQU64 Z2, 64(R12)(R13*8)
+	ADDQ      $+16, R13
+	CMPQ      R13, CX
+	JLT       L4
+
+L3:
+	CMPQ R13, BX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (R10)(R13*8), Z1
+	VMOVDQU64 Z1, (R12)(R13*8)
+	ADDQ      $+8, R13
+	CMPQ      R13, BX
+	JLT       L6
+
+L5:
+	CMPQ R13, DX
+	JGE  L7
+
+	// tail
+	MOVQ         DX, R14
+	SUBQ         R13, R14
+	MOVQ         $+8, AX
+	CMPQ         R14, AX
+	CMOVQGT      AX, R14
+	VPBROADCASTQ R14, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	VMOVDQU64.Z  (R10)(R13*8), K1, Z1
+	VMOVDQU64    Z1, K1, (R12)(R13*8)
+	MOVQ         packRows_7+56(FP), AX
+
+L7:
+	ADDQ $+1, R9
+	CMPQ R9, AX
+	JLT  L2
+
+L1:
+	MOVQ   rows_3+24(FP), AX
+	ADDQ   $-5, AX
+	MOVQ   AX, 136(SP)
+	MOVQ   row_2+16(FP), R9
+	SHLQ   $0x03, R9
+	MOVQ   index_8+64(FP), R10
+	SHLQ   $0x03, R10
+	ADDQ   R10, R9
+	MOVQ   depth_9+72(FP), R10
+	IMULQ  R9, R10
+	MOVQ   R10, 24(SP)
+	MOVQ   depth_9+72(FP), R11
+	SHLQ   $0x03, R11
+	MOVQ   R11, 16(SP)
+	MOVQ   cols_10+80(FP), R12
+	IMULQ  R12, R9
+	ADDQ   8(SP), R9
+	MOVQ   R9, 32(SP)
+	VPXORQ X1, X1, X1
+	CMPQ   SI, AX
+	JGE    L9
+
+L10:
+	// 6 rows
+	MOVQ  SI, 128(SP)
+	MOVQ  16(SP), CX
+	IMULQ SI, CX
+	ADDQ  24(SP), CX
+	MOVQ  a_11+88(FP), DX
+	ADDQ  DX, CX
+	LEAQ  1(SI), BX
+	MOVQ  16(SP), DI
+	IMULQ BX, DI
+	ADDQ  24(SP), DI
+	ADDQ  DX, DI
+	LEAQ  2(SI), R8
+	MOVQ  16(SP), R9
+	IMULQ R8, R9
+	ADDQ  24(SP), R9
+	ADDQ  DX, R9
+	LEAQ  3(SI), R10
+	MOVQ  16(SP), R11
+	IMULQ R10, R11
+	ADDQ  24(SP), R11
+	ADDQ  DX, R11
+	LEAQ  4(SI), R12
+	MOVQ  16(SP), R13
+	IMULQ R12, R13
+	ADDQ  24(SP), R13
+	ADDQ  DX, R13
+	LEAQ  5(SI), R14
+	MOVQ  16(SP), AX
+	IMULQ R14, AX
+	ADDQ  24(SP), AX
+	ADDQ  DX, AX
+	MOVQ  (SP), DX
+	IMULQ SI, DX
+	ADDQ  32(SP), DX
+	MOVQ  dst_13+104(FP), SI
+	ADDQ  SI, DX
+	MOVQ  DX, 56(SP)
+	IMULQ (SP), BX
+	ADDQ  32(SP), BX
+	ADDQ  SI, BX
+	MOVQ  BX, 64(SP)
+	IMULQ (SP), R8
+	ADDQ  32(SP), R8
+	ADDQ  SI, R8
+	MOVQ  R8, 72(SP)
+	IMULQ (SP), R10
+	ADDQ  32(SP), R10
+	ADDQ  SI, R10
+	MOVQ  R10, 80(SP)
+	IMULQ (SP), R12
+	ADDQ  32(SP), R12
+	ADDQ  SI, R12
+	MOVQ  R12, 88(SP)
+	IMULQ (SP), R14
+	ADDQ  32(SP), R14
+	ADDQ  SI, R14
+	MOVQ  R14, 96(SP)
+	MOVQ  $+0, SI
+	MOVQ  40(SP), DX
+	MOVQ  depth_9+72(FP), BX
+	CMPQ  SI, DX
+	JGE   L11
+
+L12:
+	// 2 chains of 8 lanes
+	MOVQ      SI, 48(SP)
+	MOVQ      SI, R8
+	SHLQ      $0x03, R8
+	MOVQ      panelStart_5+40(FP), R10
+	ADDQ      R10, R8
+	MOVQ      panel_4+32(FP), R12
+	ADDQ      R12, R8
+	MOVQ      $+0, SI
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	VMOVDQA64 Z1, Z8
+	VMOVDQA64 Z1, Z9
+	VMOVDQA64 Z1, Z10
+	VMOVDQA64 Z1, Z11
+	VMOVDQA64 Z1, Z12
+	VMOVDQA64 Z1, Z13
+	MOVQ      panelStride_6+48(FP), DX
+	CMPQ      SI, BX
+	JGE       L13
+	NOP
+	PCALIGN   $0x20
+
+L14:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (CX)(SI*8), Z14
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU64    (R8)(R14*1), Z15
+	VFMADD231PD  Z15, Z14, Z2
+	VMOVDQU64    64(R8)(R14*1), Z16
+	VFMADD231PD  Z16, Z14, Z3
+	VPBROADCASTQ (DI)(SI*8), Z14
+	VFMADD231PD  Z15, Z14, Z4
+	VFMADD231PD  Z16, Z14, Z5
+	VPBROADCASTQ (R9)(SI*8), Z14
+	VFMADD231PD  Z15, Z14, Z6
+	VFMADD231PD  Z16, Z14, Z7
+	VPBROADCASTQ (R11)(SI*8), Z14
+	VFMADD231PD  Z15, Z14, Z8
+	VFMADD231PD  Z16, Z14, Z9
+	VPBROADCASTQ (R13)(SI*8), Z14
+	VFMADD231PD  Z15, Z14, Z10
+	VFMADD231PD  Z16, Z14, Z11
+	VPBROADCASTQ (AX)(SI*8), Z14
+	VFMADD231PD  Z15, Z14, Z12
+	VFMADD231PD  Z16, Z14, Z13
+	ADDQ         $+1, SI
+	CMPQ         SI, BX
+	JLT          L14
+
+L13:
+	MOVQ      48(SP), R8
+	MOVQ      56(SP), R14
+	VMOVDQU64 Z2, (R14)(R8*8)
+	VMOVDQU64 Z3, 64(R14)(R8*8)
+	MOVQ      64(SP), SI
+	VMOVDQU64 Z4, (SI)(R8*8)
+	VMOVDQU64 Z5, 64(SI)(R8*8)
+	MOVQ      72(SP), DX
+	VMOVDQU64 Z6, (DX)(R8*8)
+	VMOVDQU64 Z7, 64(DX)(R8*8)
+	MOVQ      80(SP), DX
+	VMOVDQU64 Z8, (DX)(R8*8)
+	VMOVDQU64 Z9, 64(DX)(R8*8)
+	MOVQ      88(SP), DX
+	VMOVDQU64 Z10, (DX)(R8*8)
+	VMOVDQU64 Z11, 64(DX)(R8*8)
+	MOVQ      96(SP), DX
+	VMOVDQU64 Z12, (DX)(R8*8)
+	VMOVDQU64 Z13, 64(DX)(R8*8)
+	LEAQ      16(R8), R8
+	MOVQ      R8, SI
+	MOVQ      40(SP), DX
+	CMPQ      SI, DX
+	JLT       L12
+
+L11:
+	MOVQ 104(SP), DX
+	CMPQ SI, DX
+	JGE  L15
+
+L16:
+	// 1 chain
+	MOVQ      SI, 112(SP)
+	MOVQ      SI, R8
+	SHLQ      $0x03, R8
+	MOVQ      panelStart_5+40(FP), R10
+	ADDQ      R10, R8
+	MOVQ      panel_4+32(FP), R12
+	ADDQ      R12, R8
+	MOVQ      $+0, SI
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	MOVQ      panelStride_6+48(FP), DX
+	CMPQ      SI, BX
+	JGE       L17
+	NOP
+	PCALIGN   $0x20
+
+L18:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (CX)(SI*8), Z8
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU64    (R8)(R14*1), Z9
+	VFMADD231PD  Z9, Z8, Z2
+	VPBROADCASTQ (DI)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z3
+	VPBROADCASTQ (R9)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z4
+	VPBROADCASTQ (R11)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z5
+	VPBROADCASTQ (R13)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z6
+	VPBROADCASTQ (AX)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z7
+	ADDQ         $+1, SI
+	CMPQ         SI, BX
+	JLT          L18
+
+L17:
+	MOVQ      112(SP), R8
+	MOVQ      56(SP), R14
+	VMOVDQU64 Z2, (R14)(R8*8)
+	MOVQ      64(SP), SI
+	VMOVDQU64 Z3, (SI)(R8*8)
+	MOVQ      72(SP), DX
+	VMOVDQU64 Z4, (DX)(R8*8)
+	MOVQ      80(SP), DX
+	VMOVDQU64 Z5, (DX)(R8*8)
+	MOVQ      88(SP), DX
+	VMOVDQU64 Z6, (DX)(R8*8)
+	MOVQ      96(SP), DX
+	VMOVDQU64 Z7, (DX)(R8*8)
+	LEAQ      8(R8), R8
+	MOVQ      R8, SI
+	MOVQ      104(SP), DX
+	CMPQ      SI, DX
+	JLT       L16
+
+L15:
+	MOVQ SI, 120(SP)
+	MOVQ columns_1+8(FP), R8
+	CMPQ SI, R8
+	JGE  L19
+
+	// tail
+	MOVQ         R8, R10
+	SUBQ         SI, R10
+	MOVQ         $+8, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+	VPBROADCASTQ R10, Z2
+	VPCMPQ       $0x01, Z2, Z0, K1
+	MOVQ         SI, R10
+	SHLQ         $0x03, R10
+	MOVQ         panelStart_5+40(FP), R14
+	ADDQ         R14, R10
+	MOVQ         panel_4+32(FP), R12
+	ADDQ         R12, R10
+	MOVQ         $+0, SI
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	MOVQ         panelStride_6+48(FP), DX
+	CMPQ         SI, BX
+	JGE          L21
+	NOP
+	PCALIGN      $0x20
+
+L22:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (CX)(SI*8), Z8
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VMOVDQU64.Z  (R10)(R14*1), K1, Z9
+	VFMADD231PD  Z9, Z8, Z2
+	VPBROADCASTQ (DI)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z3
+	VPBROADCASTQ (R9)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z4
+	VPBROADCASTQ (R11)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z5
+	VPBROADCASTQ (R13)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z6
+	VPBROADCASTQ (AX)(SI*8), Z8
+	VFMADD231PD  Z9, Z8, Z7
+	ADDQ         $+1, SI
+	CMPQ         SI, BX
 	JLT          L22
 
 L21:
-	MOVQ       120(SP), AX
-	MOVQ       56(SP), CX
-	VPMASKMOVD Y2, Y1, (CX)(AX*4)
-	MOVQ       64(SP), CX
-	VPMASKMOVD Y3, Y1, (CX)(AX*4)
-	MOVQ       72(SP), CX
-	VPMASKMOVD Y4, Y1, (CX)(AX*4)
-	MOVQ       80(SP), CX
-	VPMASKMOVD Y5, Y1, (CX)(AX*4)
-	MOVQ       88(SP), CX
-	VPMASKMOVD Y6, Y1, (CX)(AX*4)
-	MOVQ       96(SP), CX
-	VPMASKMOVD Y7, Y1, (CX)(AX*4)
-	MOVQ       104(SP), DX
+	MOVQ      120(SP), AX
+	MOVQ      56(SP), CX
+	VMOVDQU64 Z2, K1, (CX)(AX*8)
+	MOVQ      64(SP), CX
+	VMOVDQU64 Z3, K1, (CX)(AX*8)
+	MOVQ      72(SP), CX
+	VMOVDQU64 Z4, K1, (CX)(AX*8)
+	MOVQ      80(SP), CX
+	VMOVDQU64 Z5, K1, (CX)(AX*8)
+	MOVQ      88(SP), CX
+	VMOVDQU64 Z6, K1, (CX)(AX*8)
+	MOVQ      96(SP), CX
+	VMOVDQU64 Z7, K1, (CX)(AX*8)
+	MOVQ      104(SP), DX
 
 L19:
 	MOVQ 128(SP), SI
@@ -3120,13 +7404,11 @@ L19:
 	JLT  L10
 
 L9:
-	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 200(SP)
-	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+0(SB), Y1
-	CMPQ    SI, AX
-	JGE     L23
+	MOVQ rows_3+24(FP), AX
+	ADDQ $-2, AX
+	MOVQ AX, 200(SP)
+	CMPQ SI, AX
+	JGE  L23
 
 L24:
 	// 3 rows
@@ -3169,56 +7451,56 @@ L24:
 
 L26:
 	// 2 chains of 8 lanes
-	MOVQ    R8, 144(SP)
-	MOVQ    R8, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    $+0, R8
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	VMOVDQA Y0, Y7
-	CMPQ    R8, DX
-	JGE     L27
+	MOVQ      R8, 144(SP)
+	MOVQ      R8, R11
+	SHLQ      $0x03, R11
+	MOVQ      panelStart_5+40(FP), R12
+	ADDQ      R12, R11
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R11
+	MOVQ      $+0, R8
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	VMOVDQA64 Z1, Z5
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	CMPQ      R8, DX
+	JGE       L27
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
 L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Y8
+	VPBROADCASTQ (CX)(R8*8), Z8
 	MOVQ         SI, R14
 	IMULQ        R8, R14
-	VMOVDQU      (R11)(R14*1), Y9
-	VFMADD231PS  Y9, Y8, Y2
-	VMOVDQU      32(R11)(R14*1), Y10
-	VFMADD231PS  Y10, Y8, Y3
-	VPBROADCASTD (DI)(R8*4), Y8
-	VFMADD231PS  Y9, Y8, Y4
-	VFMADD231PS  Y10, Y8, Y5
-	VPBROADCASTD (R9)(R8*4), Y8
-	VFMADD231PS  Y9, Y8, Y6
-	VFMADD231PS  Y10, Y8, Y7
+	VMOVDQU64    (R11)(R14*1), Z9
+	VFMADD231PD  Z9, Z8, Z2
+	VMOVDQU64    64(R11)(R14*1), Z10
+	VFMADD231PD  Z10, Z8, Z3
+	VPBROADCASTQ (DI)(R8*8), Z8
+	VFMADD231PD  Z9, Z8, Z4
+	VFMADD231PD  Z10, Z8, Z5
+	VPBROADCASTQ (R9)(R8*8), Z8
+	VFMADD231PD  Z9, Z8, Z6
+	VFMADD231PD  Z10, Z8, Z7
 	ADDQ         $+1, R8
 	CMPQ         R8, DX
 	JLT          L28
 
 L27:
-	MOVQ    144(SP), R11
-	VMOVDQU Y2, (R10)(R11*4)
-	VMOVDQU Y3, 32(R10)(R11*4)
-	VMOVDQU Y4, (BX)(R11*4)
-	VMOVDQU Y5, 32(BX)(R11*4)
-	MOVQ    152(SP), R14
-	VMOVDQU Y6, (R14)(R11*4)
-	VMOVDQU Y7, 32(R14)(R11*4)
-	LEAQ    16(R11), R8
-	CMPQ    R8, AX
-	JLT     L26
+	MOVQ      144(SP), R11
+	VMOVDQU64 Z2, (R10)(R11*8)
+	VMOVDQU64 Z3, 64(R10)(R11*8)
+	VMOVDQU64 Z4, (BX)(R11*8)
+	VMOVDQU64 Z5, 64(BX)(R11*8)
+	MOVQ      152(SP), R14
+	VMOVDQU64 Z6, (R14)(R11*8)
+	VMOVDQU64 Z7, 64(R14)(R11*8)
+	LEAQ      16(R11), R8
+	CMPQ      R8, AX
+	JLT       L26
 
 L25:
 	MOVQ 104(SP), AX
@@ -3228,48 +7510,48 @@ L25:
 
 L30:
 	// 1 chain
-	MOVQ    R8, 160(SP)
-	MOVQ    R8, R11
-	SHLQ    $0x02, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    BX, R8
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R8, DX
-	JGE     L31
+	MOVQ      R8, 160(SP)
+	MOVQ      R8, R11
+	SHLQ      $0x03, R11
+	MOVQ      panelStart_5+40(FP), R12
+	ADDQ      R12, R11
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R11
+	MOVQ      BX, R8
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	CMPQ      R8, DX
+	JGE       L31
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Y5
+	VPBROADCASTQ (CX)(R8*8), Z5
 	MOVQ         SI, R14
 	IMULQ        R8, R14
-	VMOVDQU      (R11)(R14*1), Y6
-	VFMADD231PS  Y6, Y5, Y2
-	VPBROADCASTD (DI)(R8*4), Y5
-	VFMADD231PS  Y6, Y5, Y3
-	VPBROADCASTD (R9)(R8*4), Y5
-	VFMADD231PS  Y6, Y5, Y4
+	VMOVDQU64    (R11)(R14*1), Z6
+	VFMADD231PD  Z6, Z5, Z2
+	VPBROADCASTQ (DI)(R8*8), Z5
+	VFMADD231PD  Z6, Z5, Z3
+	VPBROADCASTQ (R9)(R8*8), Z5
+	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         $+1, R8
 	CMPQ         R8, DX
 	JLT          L32
 
 L31:
-	MOVQ    160(SP), R11
-	VMOVDQU Y2, (R10)(R11*4)
-	MOVQ    168(SP), R14
-	VMOVDQU Y3, (R14)(R11*4)
-	MOVQ    152(SP), R8
-	VMOVDQU Y4, (R8)(R11*4)
-	LEAQ    8(R11), R11
-	MOVQ    R11, R8
-	CMPQ    R8, AX
-	JLT     L30
+	MOVQ      160(SP), R11
+	VMOVDQU64 Z2, (R10)(R11*8)
+	MOVQ      168(SP), R14
+	VMOVDQU64 Z3, (R14)(R11*8)
+	MOVQ      152(SP), R8
+	VMOVDQU64 Z4, (R8)(R11*8)
+	LEAQ      8(R11), R11
+	MOVQ      R11, R8
+	CMPQ      R8, AX
+	JLT       L30
 
 L29:
 	MOVQ R8, 176(SP)
@@ -3283,20 +7565,18 @@ L29:
 	MOVQ         $+8, R13
 	CMPQ         R12, R13
 	CMOVQGT      R13, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y1, Y2, Y2
+	VPBROADCASTQ R12, Z2
+	VPCMPQ       $0x01, Z2, Z0, K1
 	MOVQ         R8, R12
-	SHLQ         $0x02, R12
+	SHLQ         $0x03, R12
 	MOVQ         panelStart_5+40(FP), R14
 	ADDQ         R14, R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
 	MOVQ         BX, R8
-	VMOVDQA      Y0, Y3
-	VMOVDQA      Y0, Y4
-	VMOVDQA      Y0, Y5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
 	CMPQ         R8, DX
 	JGE          L35
 	NOP
@@ -3304,27 +7584,27 @@ L29:
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R8*4), Y6
+	VPBROADCASTQ (CX)(R8*8), Z5
 	MOVQ         SI, R10
 	IMULQ        R8, R10
-	VPMASKMOVD   (R12)(R10*1), Y2, Y7
-	VFMADD231PS  Y7, Y6, Y3
-	VPBROADCASTD (DI)(R8*4), Y6
-	VFMADD231PS  Y7, Y6, Y4
-	VPBROADCASTD (R9)(R8*4), Y6
-	VFMADD231PS  Y7, Y6, Y5
+	VMOVDQU64.Z  (R12)(R10*1), K1, Z6
+	VFMADD231PD  Z6, Z5, Z2
+	VPBROADCASTQ (DI)(R8*8), Z5
+	VFMADD231PD  Z6, Z5, Z3
+	VPBROADCASTQ (R9)(R8*8), Z5
+	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         $+1, R8
 	CMPQ         R8, DX
 	JLT          L36
 
 L35:
-	MOVQ       176(SP), CX
-	MOVQ       184(SP), DI
-	VPMASKMOVD Y3, Y2, (DI)(CX*4)
-	MOVQ       168(SP), DI
-	VPMASKMOVD Y4, Y2, (DI)(CX*4)
-	MOVQ       152(SP), DI
-	VPMASKMOVD Y5, Y2, (DI)(CX*4)
+	MOVQ      176(SP), CX
+	MOVQ      184(SP), DI
+	VMOVDQU64 Z2, K1, (DI)(CX*8)
+	MOVQ      168(SP), DI
+	VMOVDQU64 Z3, K1, (DI)(CX*8)
+	MOVQ      152(SP), DI
+	VMOVDQU64 Z4, K1, (DI)(CX*8)
 
 L33:
 	MOVQ 192(SP), CX
@@ -3365,35 +7645,35 @@ L38:
 
 L40:
 	// 2 chains of 8 lanes
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    R9, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    R13, CX
-	JGE     L41
+	MOVQ      R11, R12
+	SHLQ      $0x03, R12
+	ADDQ      R9, R12
+	ADDQ      SI, R12
+	MOVQ      BX, R13
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	CMPQ      R13, CX
+	JGE       L41
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
 L42:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R13*4), Y4
+	VPBROADCASTQ (R8)(R13*8), Z4
 	MOVQ         DX, R14
 	IMULQ        R13, R14
-	VFMADD231PS  (R12)(R14*1), Y4, Y2
-	VFMADD231PS  32(R12)(R14*1), Y4, Y3
+	VFMADD231PD  (R12)(R14*1), Z4, Z2
+	VFMADD231PD  64(R12)(R14*1), Z4, Z3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
 	JLT          L42
 
 L41:
-	VMOVDQU Y2, (R10)(R11*4)
-	VMOVDQU Y3, 32(R10)(R11*4)
-	ADDQ    $+16, R11
-	CMPQ    R11, DI
-	JLT     L40
+	VMOVDQU64 Z2, (R10)(R11*8)
+	VMOVDQU64 Z3, 64(R10)(R11*8)
+	ADDQ      $+16, R11
+	CMPQ      R11, DI
+	JLT       L40
 
 L39:
 	MOVQ 104(SP), DI
@@ -3402,32 +7682,32 @@ L39:
 
 L44:
 	// 1 chain
-	MOVQ    R11, R12
-	SHLQ    $0x02, R12
-	ADDQ    R9, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
-	VMOVDQA Y0, Y2
-	CMPQ    R13, CX
-	JGE     L45
+	MOVQ      R11, R12
+	SHLQ      $0x03, R12
+	ADDQ      R9, R12
+	ADDQ      SI, R12
+	MOVQ      BX, R13
+	VMOVDQA64 Z1, Z2
+	CMPQ      R13, CX
+	JGE       L45
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R13*4), Y3
+	VPBROADCASTQ (R8)(R13*8), Z3
 	MOVQ         DX, R14
 	IMULQ        R13, R14
-	VFMADD231PS  (R12)(R14*1), Y3, Y2
+	VFMADD231PD  (R12)(R14*1), Z3, Z2
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
 	JLT          L46
 
 L45:
-	VMOVDQU Y2, (R10)(R11*4)
-	ADDQ    $+8, R11
-	CMPQ    R11, DI
-	JLT     L44
+	VMOVDQU64 Z2, (R10)(R11*8)
+	ADDQ      $+8, R11
+	CMPQ      R11, DI
+	JLT       L44
 
 L43:
 	MOVQ R11, 208(SP)
@@ -3441,16 +7721,14 @@ L43:
 	MOVQ         $+8, R14
 	CMPQ         R13, R14
 	CMOVQGT      R14, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     Y1, Y2, Y2
+	VPBROADCASTQ R13, Z2
+	VPCMPQ       $0x01, Z2, Z0, K1
 	MOVQ         R11, R13
-	SHLQ         $0x02, R13
+	SHLQ         $0x03, R13
 	ADDQ         R9, R13
 	ADDQ         SI, R13
 	MOVQ         BX, R10
-	VMOVDQA      Y0, Y3
+	VMOVDQA64    Z1, Z2
 	CMPQ         R10, CX
 	JGE          L49
 	NOP
@@ -3458,19 +7736,19 @@ L43:
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (R8)(R10*4), Y4
+	VPBROADCASTQ (R8)(R10*8), Z3
 	MOVQ         DX, R11
 	IMULQ        R10, R11
-	VPMASKMOVD   (R13)(R11*1), Y2, Y5
-	VFMADD231PS  Y5, Y4, Y3
+	VMOVDQU64.Z  (R13)(R11*1), K1, Z4
+	VFMADD231PD  Z4, Z3, Z2
 	ADDQ         $+1, R10
 	CMPQ         R10, CX
 	JLT          L50
 
 L49:
-	MOVQ       208(SP), R8
-	MOVQ       216(SP), R10
-	VPMASKMOVD Y3, Y2, (R10)(R8*4)
+	MOVQ      208(SP), R8
+	MOVQ      216(SP), R10
+	VMOVDQU64 Z2, K1, (R10)(R8*8)
 
 L47:
 	MOVQ 224(SP), R8
@@ -3485,667 +7763,205 @@ L37:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_2float32_avx2_c6(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_2float32_avx2_c6(SB), NOSPLIT, $0-72
-	// line 53 in 6 chains of 8 lanes, unaligned, masked tail
-	MOVQ  count_0+0(FP), AX
-	ADDQ  $-47, AX
-	MOVQ  cols_5+40(FP), CX
-	SHLQ  $0x02, CX
-	MOVQ  depth_2+16(FP), DX
-	SHLQ  $0x02, DX
-	MOVQ  i_3+24(FP), BX
-	IMULQ BX, DX
-	MOVQ  a_4+32(FP), SI
-	ADDQ  SI, DX
-	MOVQ  index_1+8(FP), SI
-	SHLQ  $0x02, SI
-	SHLQ  $0x02, BX
-	MOVQ  cols_5+40(FP), DI
-	IMULQ DI, BX
-	ADDQ  SI, BX
-	MOVQ  dst_7+56(FP), DI
-	ADDQ  DI, BX
-	MOVQ  $+0, R10
-	MOVQ  depth_2+16(FP), DI
-	MOVQ  $+0, R8
-	MOVQ  b_6+48(FP), R9
-	VPXOR X0, X0, X0
-	CMPQ  R10, AX
-	JGE   L1
-
-L2:
-	// 6 chains of 8 lanes
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
-	VMOVDQA Y0, Y1
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	VMOVDQA Y0, Y6
-	CMPQ    R12, DI
-	JGE     L3
-	NOP
-	PCALIGN $0x20
-
-L4:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y7
-	MOVQ         CX, R13
-	IMULQ        R12, R13
-	VFMADD231PS  (R11)(R13*1), Y7, Y1
-	VFMADD231PS  32(R11)(R13*1), Y7, Y2
-	VFMADD231PS  64(R11)(R13*1), Y7, Y3
-	VFMADD231PS  96(R11)(R13*1), Y7, Y4
-	VFMADD231PS  128(R11)(R13*1), Y7, Y5
-	VFMADD231PS  160(R11)(R13*1), Y7, Y6
-	ADDQ         $+1, R12
-	CMPQ         R12, DI
-	JLT          L4
-
-L3:
-	VMOVDQU Y1, (BX)(R10*4)
-	VMOVDQU Y2, 32(BX)(R10*4)
-	VMOVDQU Y3, 64(BX)(R10*4)
-	VMOVDQU Y4, 96(BX)(R10*4)
-	VMOVDQU Y5, 128(BX)(R10*4)
-	VMOVDQU Y6, 160(BX)(R10*4)
-	ADDQ    $+48, R10
-	CMPQ    R10, AX
-	JLT     L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-23, AX
-	CMPQ R10, AX
-	JGE  L5
-
-L6:
-	// 3 chains
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
-	VMOVDQA Y0, Y1
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    R12, DI
-	JGE     L7
-	NOP
-	PCALIGN $0x20
-
-L8:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y4
-	MOVQ         CX, R13
-	IMULQ        R12, R13
-	VFMADD231PS  (R11)(R13*1), Y4, Y1
-	VFMADD231PS  32(R11)(R13*1), Y4, Y2
-	VFMADD231PS  64(R11)(R13*1), Y4, Y3
-	ADDQ         $+1, R12
-	CMPQ         R12, DI
-	JLT          L8
-
-L7:
-	VMOVDQU Y1, (BX)(R10*4)
-	VMOVDQU Y2, 32(BX)(R10*4)
-	VMOVDQU Y3, 64(BX)(R10*4)
-	ADDQ    $+24, R10
-	CMPQ    R10, AX
-	JLT     L6
-
-L5:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ R10, AX
-	JGE  L9
-
-L10:
-	// 1 chain
-	MOVQ    R10, R11
-	SHLQ    $0x02, R11
-	ADDQ    SI, R11
-	ADDQ    R9, R11
-	MOVQ    R8, R12
-	VMOVDQA Y0, Y1
-	CMPQ    R12, DI
-	JGE     L11
-	NOP
-	PCALIGN $0x20
-
-L12:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R12*4), Y2
-	MOVQ         CX, R13
-	IMULQ        R12, R13
-	VFMADD231PS  (R11)(R13*1), Y2, Y1
-	ADDQ         $+1, R12
-	CMPQ         R12, DI
-	JLT          L12
-
-L11:
-	VMOVDQU Y1, (BX)(R10*4)
-	ADDQ    $+8, R10
-	CMPQ    R10, AX
-	JLT     L10
-
-L9:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
-	JGE  L13
-
-	// tail
-	SUBQ         R10, R11
-	MOVQ         $+8, R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	MOVLQSX      R11, R12
-	VMOVQ        R12, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	MOVQ         R10, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, SI
-	ADDQ         SI, R9
-	CMPQ         R8, DI
-	JGE          L15
-	NOP
-	PCALIGN      $0x20
-
-L16:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R8*4), Y2
-	MOVQ         CX, AX
-	IMULQ        R8, AX
-	VPMASKMOVD   (R9)(AX*1), Y1, Y3
-	VFMADD231PS  Y3, Y2, Y0
-	ADDQ         $+1, R8
-	CMPQ         R8, DI
-	JLT          L16
-
-L15:
-	VPMASKMOVD Y0, Y1, (BX)(R10*4)
-	LEAQ       (R10)(R11*1), AX
-
-L13:
-	MOVQ AX, done+64(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), NOSPLIT, $0-84
-	// line 55 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    index_2+16(FP), AX
-	SHLQ    $0x02, AX
-	MOVQ    i_3+24(FP), CX
-	SHLQ    $0x02, CX
-	MOVQ    depth_4+32(FP), DX
-	IMULQ   DX, CX
-	ADDQ    AX, CX
-	MOVQ    a_5+40(FP), DX
-	ADDQ    DX, CX
-	MOVQ    CX, DX
-	NEGQ    DX
-	ANDQ    $+31, DX
-	SHRQ    $0x02, DX
-	MOVQ    count_0+0(FP), BX
-	MOVQ    $+0, SI
-	CMPQ    BX, $+192
-	CMOVQLT SI, DX
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DX, $+0
-	JLE     L1
-
-	// head
-	LEAQ         -8(DX), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+0(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (CX)(DI*4), Y2, Y3
-	MOVQ         cols_6+48(FP), R8
-	SHLQ         $0x02, R8
-	VMOVQ        R8, X4
-	VPBROADCASTQ X4, Y4
-	VPMULUDQ     constants<>+32(SB), Y4, Y5
-	VPSRLQ       $0x20, Y4, Y6
-	VPMULUDQ     constants<>+32(SB), Y6, Y7
-	VMOVDQU      constants<>+32(SB), Y8
-	VPSRLQ       $0x20, Y8, Y9
-	VPMULUDQ     Y9, Y4, Y9
-	VPADDQ       Y9, Y7, Y7
-	VPSLLQ       $0x20, Y7, Y7
-	VPADDQ       Y7, Y5, Y5
-	VPMULUDQ     constants<>+192(SB), Y4, Y7
-	VPMULUDQ     constants<>+192(SB), Y6, Y6
-	VMOVDQU      constants<>+192(SB), Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y10, Y4, Y4
-	VPADDQ       Y4, Y6, Y4
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y7, Y4
-	IMULQ        R8, DI
-	MOVQ         cols_6+48(FP), R8
-	IMULQ        AX, R8
-	MOVQ         j_7+56(FP), R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, R8
-	MOVQ         b_8+64(FP), R9
-	ADDQ         R9, R8
-	ADDQ         R8, DI
-	VMOVDQA      Y2, Y6
-	VPXOR        X7, X7, X7
-	VPGATHERQD   X6, (DI)(Y5*1), X7
-	VEXTRACTI128 $0x01, Y2, X2
-	VMOVDQA      Y2, Y5
-	VPXOR        X6, X6, X6
-	VPGATHERQD   X5, (DI)(Y4*1), X6
-	VINSERTI128  $0x01, X6, Y7, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+64(SB), Y3, Y0
-	MOVQ         DX, SI
-
-L1:
-	LEAQ         -15(BX), DX
-	MOVQ         cols_6+48(FP), DI
-	SHLQ         $0x02, DI
-	VMOVQ        DI, X1
-	VPBROADCASTQ X1, Y1
-	VPMULUDQ     constants<>+32(SB), Y1, Y2
-	VMOVDQU      constants<>+32(SB), Y3
-	VPSRLQ       $0x20, Y3, Y4
-	VPMULUDQ     Y4, Y1, Y4
-	VPSRLQ       $0x20, Y1, Y5
-	VPMULUDQ     Y5, Y3, Y3
-	VPADDQ       Y3, Y4, Y3
-	VPSLLQ       $0x20, Y3, Y3
-	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     constants<>+192(SB), Y1, Y3
-	VMOVDQU      constants<>+192(SB), Y4
-	VPSRLQ       $0x20, Y4, Y6
-	VPMULUDQ     Y6, Y1, Y1
-	VPMULUDQ     Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	VPSLLQ       $0x20, Y1, Y1
-	VPADDQ       Y1, Y3, Y1
-	VMOVDQU      constants<>+128(SB), Y3
-	VEXTRACTI128 $0x01, Y3, X3
-	MOVQ         cols_6+48(FP), R8
-	IMULQ        R8, AX
-	MOVQ         j_7+56(FP), R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, AX
-	MOVQ         b_8+64(FP), R8
-	ADDQ         R8, AX
-	VMOVDQU      constants<>+64(SB), Y5
-	VMOVDQU      constants<>+128(SB), Y4
-	CMPQ         SI, DX
-	JGE          L3
-	NOP
-	PCALIGN      $0x20
-
-L4:
-	// 2 chains of 8 lanes
-	MOVQ DI, R8
-
-	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       SI, R8
-	ADDQ        AX, R8
-	VMOVDQA     Y4, Y6
-	VPXOR       X7, X7, X7
-	VPGATHERQD  X6, (R8)(Y2*1), X7
-	VMOVDQA     Y3, Y6
-	VPXOR       X8, X8, X8
-	VPGATHERQD  X6, (R8)(Y1*1), X8
-	VINSERTI128 $0x01, X8, Y7, Y6
-	LEAQ        8(SI), R8
-	IMULQ       DI, R8
-	ADDQ        AX, R8
-	VMOVDQA     Y4, Y7
-	VPXOR       X8, X8, X8
-	VPGATHERQD  X7, (R8)(Y2*1), X8
-	VMOVDQA     Y3, Y7
-	VPXOR       X9, X9, X9
-	VPGATHERQD  X7, (R8)(Y1*1), X9
-	VINSERTI128 $0x01, X9, Y8, Y7
-	VFMADD231PS (CX)(SI*4), Y6, Y5
-	VFMADD231PS 32(CX)(SI*4), Y7, Y0
-	ADDQ        $+16, SI
-	CMPQ        SI, DX
-	JLT         L4
-
-L3:
-	LEAQ -7(BX), DX
-	CMPQ SI, DX
-	JGE  L5
-
-L6:
-	// 1 chain
-	MOVQ        DI, R8
-	IMULQ       SI, R8
-	ADDQ        AX, R8
-	VMOVDQA     Y4, Y6
-	VPXOR       X7, X7, X7
-	VPGATHERQD  X6, (R8)(Y2*1), X7
-	VMOVDQA     Y3, Y6
-	VPXOR       X8, X8, X8
-	VPGATHERQD  X6, (R8)(Y1*1), X8
-	VINSERTI128 $0x01, X8, Y7, Y6
-	VFMADD231PS (CX)(SI*4), Y6, Y5
-	ADDQ        $+8, SI
-	VMOVDQA     Y5, Y6
-	VMOVDQA     Y0, Y5
-	VMOVDQA     Y6, Y0
-	CMPQ        SI, DX
-	JLT         L6
-
-L5:
-	MOVQ    SI, DX
-	VMOVDQA Y5, Y3
-	CMPQ    SI, BX
-	JGE     L7
-
-	// tail
-	SUBQ         SI, BX
-	MOVQ         $+8, R8
-	CMPQ         BX, R8
-	CMOVQGT      R8, BX
-	MOVLQSX      BX, R8
-	VMOVQ        R8, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+0(SB), Y4, Y4
-	VPMASKMOVD   (CX)(SI*4), Y4, Y6
-	IMULQ        SI, DI
-	ADDQ         DI, AX
-	VMOVDQA      Y4, Y7
-	VPXOR        X8, X8, X8
-	VPGATHERQD   X7, (AX)(Y2*1), X8
-	VEXTRACTI128 $0x01, Y4, X2
-	VMOVDQA      Y2, Y7
-	VPXOR        X9, X9, X9
-	VPGATHERQD   X7, (AX)(Y1*1), X9
-	VINSERTI128  $0x01, X9, Y8, Y1
-	VFMADD213PS  Y5, Y1, Y6
-	VBLENDVPS    Y4, Y6, Y5, Y3
-	LEAQ         (SI)(BX*1), DX
-
-L7:
-	VADDPS       Y3, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS s_1+8(FP), Y1
-	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+72(FP)
-	VMOVSS       X0, carried1+80(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_MatMul_1float64_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_1float64_avx2_r4_c3(SB), $224-120
-	// line 53 in tiles of 4 rows by 3 chains of 4 lanes, unaligned, masked tail
+// func kerngen_MatMul_1float64_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
+TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $248-120
+	// line 53 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ    cols_10+80(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    AX, (SP)
 	MOVQ    columns_1+8(FP), CX
-	ADDQ    $-7, CX
-	MOVQ    CX, 88(SP)
-	MOVQ    column_0+0(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    DX, 8(SP)
-	MOVQ    columns_1+8(FP), BX
-	ADDQ    $-3, BX
-	MOVQ    BX, 104(SP)
-	MOVQ    $+0, R9
-	MOVQ    packRows_7+56(FP), AX
-	MOVQ    columns_1+8(FP), DX
+	MOVQ    $+0, DX
+	CMPQ    CX, $+4
+	CMOVQLT CX, DX
+	MOVQ    DX, 24(SP)
+	MOVQ    column_0+0(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    BX, 8(SP)
 	MOVQ    $+0, SI
-	MOVQ    panel_4+32(FP), DI
-	MOVQ    panelStart_5+40(FP), R8
-	VMOVDQU constants<>+32(SB), Y0
-	CMPQ    R9, AX
+	MOVQ    packRows_7+56(FP), AX
+	MOVQ    b_12+96(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    SI, AX
 	JGE     L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R10
-	IMULQ R9, R10
-	ADDQ  8(SP), R10
-	MOVQ  b_12+96(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ R9, R12
-	ADDQ  R8, R12
-	ADDQ  DI, R12
-	MOVQ  SI, R13
-	CMPQ  R13, CX
-	JGE   L3
-
-L4:
-	// 2 chains of 4 lanes
-	VMOVDQU (R10)(R13*8), Y1
-	VMOVDQU 32(R10)(R13*8), Y2
-	VMOVDQU Y1, (R12)(R13*8)
-	VMOVDQU Y2, 32(R12)(R13*8)
-	ADDQ    $+8, R13
-	CMPQ    R13, CX
-	JLT     L4
-
-L3:
-	CMPQ R13, BX
-	JGE  L5
+	MOVQ    (SP), DI
+	IMULQ   SI, DI
+	MOVQ    panelStride_6+48(FP), R8
+	IMULQ   SI, R8
+	MOVQ    panelStart_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    BX, R10
+	CMPQ    CX, $+4
+	JLT     L3
+	LEAQ    -4(CX), R11
+	MOVQ    R11, 16(SP)
+	MOVQ    R11, R12
+	SHLQ    $0x03, R12
+	MOVQ    8(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R13, R12
+	VMOVDQU (DX)(R12*1), Y0
+	LEAQ    -8(CX), R12
+	ADDQ    DX, R13
+	MOVQ    panel_4+32(FP), R14
+	MOVQ    R8, R10
+	ADDQ    R14, R10
+	MOVQ    BX, R11
+	CMPQ    R11, R12
+	JGE     L5
 
 L6:
-	// 1 chain
-	VMOVDQU (R10)(R13*8), Y1
-	VMOVDQU Y1, (R12)(R13*8)
-	ADDQ    $+4, R13
-	CMPQ    R13, BX
+	// 2 chains of 4 lanes
+	VMOVDQU (R13)(R11*8), Y1
+	VMOVDQU 32(R13)(R11*8), Y2
+	VMOVDQU Y1, (R10)(R11*8)
+	VMOVDQU Y2, 32(R10)(R11*8)
+	ADDQ    $+8, R11
+	CMPQ    R11, R12
 	JLT     L6
 
 L5:
-	CMPQ R13, DX
+	MOVQ 16(SP), R12
+	CMPQ R11, R12
 	JGE  L7
 
-	// tail
-	MOVQ         DX, R14
-	SUBQ         R13, R14
-	MOVQ         $+4, AX
-	CMPQ         R14, AX
-	CMOVQGT      AX, R14
-	VMOVQ        R14, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     Y0, Y1, Y1
-	VPMASKMOVQ   (R10)(R13*8), Y1, Y2
-	VPMASKMOVQ   Y2, Y1, (R12)(R13*8)
-	MOVQ         packRows_7+56(FP), AX
+L8:
+	// 1 chain
+	VMOVDQU (R13)(R11*8), Y1
+	VMOVDQU Y1, (R10)(R11*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, R12
+	JLT     L8
 
 L7:
-	ADDQ $+1, R9
-	CMPQ R9, AX
+	VMOVDQU Y0, (R10)(R12*8)
+	MOVQ    CX, R10
+
+L3:
+	ADDQ 8(SP), DI
+	ADDQ DX, DI
+	MOVQ panel_4+32(FP), R11
+	ADDQ R11, R8
+	MOVQ 24(SP), R12
+	CMPQ R10, R12
+	JGE  L9
+
+L10:
+	// one at a time
+	VPBROADCASTQ (DI)(R10*8), Y0
+	VMOVQ        X0, (R8)(R10*8)
+	ADDQ         $+1, R10
+	CMPQ         R10, R12
+	JLT          L10
+
+L9:
+	ADDQ $+1, SI
+	CMPQ SI, AX
 	JLT  L2
 
 L1:
 	MOVQ  rows_3+24(FP), AX
-	ADDQ  $-3, AX
-	MOVQ  AX, 136(SP)
-	LEAQ  -11(DX), R9
-	MOVQ  R9, 40(SP)
-	MOVQ  row_2+16(FP), R10
-	SHLQ  $0x03, R10
-	MOVQ  index_8+64(FP), R11
-	SHLQ  $0x03, R11
-	ADDQ  R11, R10
-	MOVQ  depth_9+72(FP), R11
-	IMULQ R10, R11
-	MOVQ  R11, 24(SP)
-	MOVQ  depth_9+72(FP), R12
-	SHLQ  $0x03, R12
-	MOVQ  R12, 16(SP)
-	MOVQ  cols_10+80(FP), R13
-	IMULQ R13, R10
-	ADDQ  8(SP), R10
-	MOVQ  R10, 32(SP)
-	CMPQ  SI, AX
-	JGE   L9
-
-L10:
-	// 4 rows
-	MOVQ  SI, 128(SP)
-	MOVQ  16(SP), CX
-	IMULQ SI, CX
-	ADDQ  24(SP), CX
-	MOVQ  a_11+88(FP), DX
-	ADDQ  DX, CX
-	LEAQ  1(SI), BX
-	MOVQ  16(SP), DI
-	IMULQ BX, DI
-	ADDQ  24(SP), DI
-	ADDQ  DX, DI
-	LEAQ  2(SI), R8
-	MOVQ  16(SP), R9
-	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  DX, R9
-	LEAQ  3(SI), R10
-	MOVQ  16(SP), R11
-	IMULQ R10, R11
-	ADDQ  24(SP), R11
-	ADDQ  DX, R11
-	MOVQ  (SP), R12
-	IMULQ SI, R12
-	ADDQ  32(SP), R12
-	MOVQ  dst_13+104(FP), R13
-	ADDQ  R13, R12
-	MOVQ  R12, 56(SP)
-	IMULQ (SP), BX
-	ADDQ  32(SP), BX
-	ADDQ  R13, BX
-	MOVQ  BX, 64(SP)
-	IMULQ (SP), R8
-	ADDQ  32(SP), R8
-	ADDQ  R13, R8
-	MOVQ  R8, 72(SP)
-	IMULQ (SP), R10
-	ADDQ  32(SP), R10
-	ADDQ  R13, R10
-	MOVQ  R10, 80(SP)
-	MOVQ  $+0, SI
-	MOVQ  40(SP), AX
-	MOVQ  depth_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  SI, AX
+	ADDQ  $-5, AX
+	MOVQ  AX, 152(SP)
+	LEAQ  -7(CX), DX
+	MOVQ  DX, 56(SP)
+	MOVQ  row_2+16(FP), SI
+	SHLQ  $0x03, SI
+	MOVQ  index_8+64(FP), DI
+	SHLQ  $0x03, DI
+	ADDQ  DI, SI
+	MOVQ  depth_9+72(FP), DI
+	IMULQ SI, DI
+	MOVQ  DI, 40(SP)
+	MOVQ  depth_9+72(FP), R8
+	SHLQ  $0x03, R8
+	MOVQ  R8, 32(SP)
+	MOVQ  cols_10+80(FP), R9
+	IMULQ R9, SI
+	ADDQ  8(SP), SI
+	MOVQ  SI, 48(SP)
+	LEAQ  -3(CX), R9
+	MOVQ  R9, 120(SP)
+	CMPQ  BX, AX
 	JGE   L11
 
 L12:
-	// 3 chains of 4 lanes
-	MOVQ    SI, 48(SP)
+	// 6 rows
+	MOVQ  BX, 144(SP)
+	MOVQ  32(SP), CX
+	IMULQ BX, CX
+	ADDQ  40(SP), CX
+	MOVQ  a_11+88(FP), DX
+	ADDQ  DX, CX
+	LEAQ  1(BX), SI
+	MOVQ  32(SP), DI
+	IMULQ SI, DI
+	ADDQ  40(SP), DI
+	ADDQ  DX, DI
+	LEAQ  2(BX), R8
+	MOVQ  32(SP), R9
+	IMULQ R8, R9
+	ADDQ  40(SP), R9
+	ADDQ  DX, R9
+	LEAQ  3(BX), R10
+	MOVQ  32(SP), R11
+	IMULQ R10, R11
+	ADDQ  40(SP), R11
+	ADDQ  DX, R11
+	LEAQ  4(BX), R12
+	MOVQ  32(SP), R13
+	IMULQ R12, R13
+	ADDQ  40(SP), R13
+	ADDQ  DX, R13
+	LEAQ  5(BX), R14
+	MOVQ  32(SP), AX
+	IMULQ R14, AX
+	ADDQ  40(SP), AX
+	ADDQ  DX, AX
+	MOVQ  (SP), DX
+	IMULQ BX, DX
+	ADDQ  48(SP), DX
+	MOVQ  dst_13+104(FP), BX
+	ADDQ  BX, DX
+	MOVQ  DX, 72(SP)
+	IMULQ (SP), SI
+	ADDQ  48(SP), SI
+	ADDQ  BX, SI
+	MOVQ  SI, 80(SP)
+	IMULQ (SP), R8
+	ADDQ  48(SP), R8
+	ADDQ  BX, R8
+	MOVQ  R8, 88(SP)
+	IMULQ (SP), R10
+	ADDQ  48(SP), R10
+	ADDQ  BX, R10
+	MOVQ  R10, 96(SP)
+	IMULQ (SP), R12
+	ADDQ  48(SP), R12
+	ADDQ  BX, R12
+	MOVQ  R12, 104(SP)
+	IMULQ (SP), R14
+	ADDQ  48(SP), R14
+	ADDQ  BX, R14
+	MOVQ  R14, 112(SP)
+	MOVQ  $+0, SI
+	MOVQ  56(SP), DX
+	MOVQ  depth_9+72(FP), BX
+	VPXOR X0, X0, X0
+	CMPQ  SI, DX
+	JGE   L13
+
+L14:
+	// 2 chains of 4 lanes
+	MOVQ    SI, 64(SP)
 	MOVQ    SI, R8
 	SHLQ    $0x03, R8
 	MOVQ    panelStart_5+40(FP), R10
 	ADDQ    R10, R8
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R8
-	MOVQ    $+0, SI
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	VPXOR   X4, X4, X4
-	VPXOR   X5, X5, X5
-	VPXOR   X6, X6, X6
-	VPXOR   X7, X7, X7
-	VPXOR   X8, X8, X8
-	VPXOR   X9, X9, X9
-	VPXOR   X10, X10, X10
-	VPXOR   X11, X11, X11
-	CMPQ    SI, DX
-	JGE     L13
-	NOP
-	PCALIGN $0x20
-
-L14:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y12
-	MOVQ         BX, R13
-	IMULQ        SI, R13
-	VMOVDQU      (R8)(R13*1), Y13
-	VFMADD231PD  Y13, Y12, Y0
-	LEAQ         1(SI), R14
-	VMOVDQU      32(R8)(R13*1), Y14
-	VFMADD231PD  Y14, Y12, Y1
-	VMOVDQU      64(R8)(R13*1), Y15
-	VFMADD231PD  Y15, Y12, Y2
-	VPBROADCASTQ (DI)(SI*8), Y12
-	VFMADD231PD  Y13, Y12, Y3
-	VFMADD231PD  Y14, Y12, Y4
-	VFMADD231PD  Y15, Y12, Y5
-	VPBROADCASTQ (R9)(SI*8), Y12
-	VFMADD231PD  Y13, Y12, Y6
-	VFMADD231PD  Y14, Y12, Y7
-	VFMADD231PD  Y15, Y12, Y8
-	VPBROADCASTQ (R11)(SI*8), Y12
-	VFMADD231PD  Y13, Y12, Y9
-	VFMADD231PD  Y14, Y12, Y10
-	VFMADD231PD  Y15, Y12, Y11
-	MOVQ         R14, SI
-	CMPQ         SI, DX
-	JLT          L14
-
-L13:
-	MOVQ    48(SP), R8
-	MOVQ    56(SP), R13
-	VMOVDQU Y0, (R13)(R8*8)
-	VMOVDQU Y1, 32(R13)(R8*8)
-	VMOVDQU Y2, 64(R13)(R8*8)
-	MOVQ    64(SP), R14
-	VMOVDQU Y3, (R14)(R8*8)
-	VMOVDQU Y4, 32(R14)(R8*8)
-	VMOVDQU Y5, 64(R14)(R8*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y6, (SI)(R8*8)
-	VMOVDQU Y7, 32(SI)(R8*8)
-	VMOVDQU Y8, 64(SI)(R8*8)
-	MOVQ    80(SP), SI
-	VMOVDQU Y9, (SI)(R8*8)
-	VMOVDQU Y10, 32(SI)(R8*8)
-	VMOVDQU Y11, 64(SI)(R8*8)
-	LEAQ    12(R8), R8
-	MOVQ    R8, SI
-	CMPQ    SI, AX
-	JLT     L12
-
-L11:
-	MOVQ  88(SP), AX
-	MOVQ  56(SP), R8
-	VPXOR X0, X0, X0
-	CMPQ  SI, AX
-	JGE   L15
-
-L16:
-	// 2 chains
-	MOVQ    SI, 96(SP)
-	MOVQ    SI, R10
-	SHLQ    $0x03, R10
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R10
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R10
 	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
@@ -4155,496 +7971,475 @@ L16:
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
-	CMPQ    SI, DX
-	JGE     L17
+	VMOVDQA Y0, Y9
+	VMOVDQA Y0, Y10
+	VMOVDQA Y0, Y11
+	VMOVDQA Y0, Y12
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, BX
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L18:
+L16:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y9
-	MOVQ         BX, R14
+	VPBROADCASTQ (CX)(SI*8), Y13
+	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU      (R10)(R14*1), Y10
-	VFMADD231PD  Y10, Y9, Y1
-	VMOVDQU      32(R10)(R14*1), Y11
-	VFMADD231PD  Y11, Y9, Y2
-	VPBROADCASTQ (DI)(SI*8), Y9
-	VFMADD231PD  Y10, Y9, Y3
-	VFMADD231PD  Y11, Y9, Y4
-	VPBROADCASTQ (R9)(SI*8), Y9
-	VFMADD231PD  Y10, Y9, Y5
-	VFMADD231PD  Y11, Y9, Y6
-	VPBROADCASTQ (R11)(SI*8), Y9
-	VFMADD231PD  Y10, Y9, Y7
-	VFMADD231PD  Y11, Y9, Y8
+	VMOVDQU      (R8)(R14*1), Y14
+	VFMADD231PD  Y14, Y13, Y1
+	VMOVDQU      32(R8)(R14*1), Y15
+	VFMADD231PD  Y15, Y13, Y2
+	VPBROADCASTQ (DI)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VPBROADCASTQ (R9)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y5
+	VFMADD231PD  Y15, Y13, Y6
+	VPBROADCASTQ (R11)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y7
+	VFMADD231PD  Y15, Y13, Y8
+	VPBROADCASTQ (R13)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VPBROADCASTQ (AX)(SI*8), Y13
+	VFMADD231PD  Y14, Y13, Y11
+	VFMADD231PD  Y15, Y13, Y12
 	ADDQ         $+1, SI
-	CMPQ         SI, DX
-	JLT          L18
-
-L17:
-	MOVQ    96(SP), R10
-	VMOVDQU Y1, (R8)(R10*8)
-	VMOVDQU Y2, 32(R8)(R10*8)
-	MOVQ    64(SP), R14
-	VMOVDQU Y3, (R14)(R10*8)
-	VMOVDQU Y4, 32(R14)(R10*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y5, (SI)(R10*8)
-	VMOVDQU Y6, 32(SI)(R10*8)
-	MOVQ    80(SP), SI
-	VMOVDQU Y7, (SI)(R10*8)
-	VMOVDQU Y8, 32(SI)(R10*8)
-	LEAQ    8(R10), R10
-	MOVQ    R10, SI
-	CMPQ    SI, AX
-	JLT     L16
+	CMPQ         SI, BX
+	JLT          L16
 
 L15:
-	MOVQ 104(SP), AX
-	MOVQ $+0, R8
-	CMPQ SI, AX
-	JGE  L19
-
-L20:
-	// 1 chain
-	MOVQ    SI, 112(SP)
-	MOVQ    SI, R10
-	SHLQ    $0x03, R10
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R10
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R10
+	MOVQ    64(SP), R8
+	MOVQ    72(SP), R14
+	VMOVDQU Y1, (R14)(R8*8)
+	VMOVDQU Y2, 32(R14)(R8*8)
+	MOVQ    80(SP), SI
+	VMOVDQU Y3, (SI)(R8*8)
+	VMOVDQU Y4, 32(SI)(R8*8)
+	MOVQ    88(SP), DX
+	VMOVDQU Y5, (DX)(R8*8)
+	VMOVDQU Y6, 32(DX)(R8*8)
+	MOVQ    96(SP), DX
+	VMOVDQU Y7, (DX)(R8*8)
+	VMOVDQU Y8, 32(DX)(R8*8)
+	MOVQ    104(SP), DX
+	VMOVDQU Y9, (DX)(R8*8)
+	VMOVDQU Y10, 32(DX)(R8*8)
+	MOVQ    112(SP), DX
+	VMOVDQU Y11, (DX)(R8*8)
+	VMOVDQU Y12, 32(DX)(R8*8)
+	LEAQ    8(R8), R8
 	MOVQ    R8, SI
+	MOVQ    56(SP), DX
+	CMPQ    SI, DX
+	JLT     L14
+
+L13:
+	MOVQ 120(SP), DX
+	CMPQ SI, DX
+	JGE  L17
+
+L18:
+	// 1 chain
+	MOVQ    SI, 128(SP)
+	MOVQ    SI, R8
+	SHLQ    $0x03, R8
+	MOVQ    panelStart_5+40(FP), R10
+	ADDQ    R10, R8
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R8
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    SI, DX
-	JGE     L21
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, BX
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L22:
+L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y5
-	MOVQ         BX, R14
+	VPBROADCASTQ (CX)(SI*8), Y7
+	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU      (R10)(R14*1), Y6
-	VFMADD231PD  Y6, Y5, Y1
-	VPBROADCASTQ (DI)(SI*8), Y5
-	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (R9)(SI*8), Y5
-	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R11)(SI*8), Y5
-	VFMADD231PD  Y6, Y5, Y4
+	VMOVDQU      (R8)(R14*1), Y8
+	VFMADD231PD  Y8, Y7, Y1
+	VPBROADCASTQ (DI)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y2
+	VPBROADCASTQ (R9)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y3
+	VPBROADCASTQ (R11)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y4
+	VPBROADCASTQ (R13)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y5
+	VPBROADCASTQ (AX)(SI*8), Y7
+	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $+1, SI
-	CMPQ         SI, DX
-	JLT          L22
-
-L21:
-	MOVQ    112(SP), R10
-	MOVQ    56(SP), R14
-	VMOVDQU Y1, (R14)(R10*8)
-	MOVQ    64(SP), SI
-	VMOVDQU Y2, (SI)(R10*8)
-	MOVQ    72(SP), SI
-	VMOVDQU Y3, (SI)(R10*8)
-	MOVQ    80(SP), SI
-	VMOVDQU Y4, (SI)(R10*8)
-	LEAQ    4(R10), R10
-	MOVQ    R10, SI
-	CMPQ    SI, AX
-	JLT     L20
+	CMPQ         SI, BX
+	JLT          L20
 
 L19:
-	MOVQ SI, 120(SP)
-	MOVQ columns_1+8(FP), R10
-	CMPQ SI, R10
-	JGE  L23
+	MOVQ    128(SP), R8
+	MOVQ    72(SP), R14
+	VMOVDQU Y1, (R14)(R8*8)
+	MOVQ    80(SP), SI
+	VMOVDQU Y2, (SI)(R8*8)
+	MOVQ    88(SP), DX
+	VMOVDQU Y3, (DX)(R8*8)
+	MOVQ    96(SP), DX
+	VMOVDQU Y4, (DX)(R8*8)
+	MOVQ    104(SP), DX
+	VMOVDQU Y5, (DX)(R8*8)
+	MOVQ    112(SP), DX
+	VMOVDQU Y6, (DX)(R8*8)
+	LEAQ    4(R8), R8
+	MOVQ    R8, SI
+	MOVQ    120(SP), DX
+	CMPQ    SI, DX
+	JLT     L18
+
+L17:
+	MOVQ SI, 136(SP)
+	MOVQ columns_1+8(FP), R8
+	CMPQ SI, R8
+	JGE  L21
 
 	// tail
-	MOVQ         R10, R12
-	SUBQ         SI, R12
-	MOVQ         $+4, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	VMOVQ        R12, X1
+	MOVQ         R8, R10
+	SUBQ         SI, R10
+	MOVQ         $+4, R12
+	CMPQ         R10, R12
+	CMOVQGT      R12, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	MOVQ         SI, R12
-	SHLQ         $0x03, R12
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	MOVQ         SI, R10
+	SHLQ         $0x03, R10
 	MOVQ         panelStart_5+40(FP), R14
-	ADDQ         R14, R12
-	MOVQ         panel_4+32(FP), R13
-	ADDQ         R13, R12
+	ADDQ         R14, R10
+	MOVQ         panel_4+32(FP), R12
+	ADDQ         R12, R10
+	MOVQ         $+0, SI
 	VMOVDQA      Y0, Y2
 	VMOVDQA      Y0, Y3
 	VMOVDQA      Y0, Y4
 	VMOVDQA      Y0, Y5
-	CMPQ         R8, DX
-	JGE          L25
+	VMOVDQA      Y0, Y6
+	VMOVDQA      Y0, Y7
+	MOVQ         panelStride_6+48(FP), DX
+	CMPQ         SI, BX
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L26:
+L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R8*8), Y6
-	MOVQ         BX, SI
-	IMULQ        R8, SI
-	VPMASKMOVQ   (R12)(SI*1), Y1, Y7
-	VFMADD231PD  Y7, Y6, Y2
-	VPBROADCASTQ (DI)(R8*8), Y6
-	VFMADD231PD  Y7, Y6, Y3
-	VPBROADCASTQ (R9)(R8*8), Y6
-	VFMADD231PD  Y7, Y6, Y4
-	VPBROADCASTQ (R11)(R8*8), Y6
-	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
-	JLT          L26
-
-L25:
-	MOVQ       120(SP), CX
-	MOVQ       56(SP), SI
-	VPMASKMOVQ Y2, Y1, (SI)(CX*8)
-	MOVQ       64(SP), SI
-	VPMASKMOVQ Y3, Y1, (SI)(CX*8)
-	MOVQ       72(SP), SI
-	VPMASKMOVQ Y4, Y1, (SI)(CX*8)
-	MOVQ       80(SP), SI
-	VPMASKMOVQ Y5, Y1, (SI)(CX*8)
-	MOVQ       $+0, R8
+	VPBROADCASTQ (CX)(SI*8), Y8
+	MOVQ         DX, R14
+	IMULQ        SI, R14
+	VPMASKMOVQ   (R10)(R14*1), Y1, Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VPBROADCASTQ (DI)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y3
+	VPBROADCASTQ (R9)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y4
+	VPBROADCASTQ (R11)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y5
+	VPBROADCASTQ (R13)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y6
+	VPBROADCASTQ (AX)(SI*8), Y8
+	VFMADD231PD  Y9, Y8, Y7
+	ADDQ         $+1, SI
+	CMPQ         SI, BX
+	JLT          L24
 
 L23:
-	MOVQ 128(SP), SI
-	ADDQ $+4, SI
-	MOVQ 136(SP), AX
-	CMPQ SI, AX
-	JLT  L10
+	MOVQ       136(SP), AX
+	MOVQ       72(SP), CX
+	VPMASKMOVQ Y2, Y1, (CX)(AX*8)
+	MOVQ       80(SP), CX
+	VPMASKMOVQ Y3, Y1, (CX)(AX*8)
+	MOVQ       88(SP), CX
+	VPMASKMOVQ Y4, Y1, (CX)(AX*8)
+	MOVQ       96(SP), CX
+	VPMASKMOVQ Y5, Y1, (CX)(AX*8)
+	MOVQ       104(SP), CX
+	VPMASKMOVQ Y6, Y1, (CX)(AX*8)
+	MOVQ       112(SP), CX
+	VPMASKMOVQ Y7, Y1, (CX)(AX*8)
+	MOVQ       120(SP), DX
 
-L9:
+L21:
+	MOVQ 144(SP), AX
+	ADDQ $+6, AX
+	MOVQ AX, BX
+	MOVQ 152(SP), AX
+	CMPQ BX, AX
+	JLT  L12
+
+L11:
 	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-1, AX
-	MOVQ    AX, 192(SP)
-	MOVQ    depth_9+72(FP), CX
-	MOVQ    panelStride_6+48(FP), DX
+	ADDQ    $-2, AX
+	MOVQ    AX, 216(SP)
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+32(SB), Y1
-	CMPQ    SI, AX
-	JGE     L27
+	VMOVDQU constants<>+160(SB), Y1
+	CMPQ    BX, AX
+	JGE     L25
 
-L28:
-	// 2 rows
-	MOVQ  SI, 184(SP)
-	MOVQ  16(SP), BX
-	IMULQ SI, BX
-	ADDQ  24(SP), BX
-	MOVQ  a_11+88(FP), DI
-	ADDQ  DI, BX
-	LEAQ  1(SI), R8
-	MOVQ  16(SP), R9
+L26:
+	// 3 rows
+	MOVQ  BX, 208(SP)
+	MOVQ  32(SP), CX
+	IMULQ BX, CX
+	ADDQ  40(SP), CX
+	MOVQ  a_11+88(FP), DX
+	ADDQ  DX, CX
+	LEAQ  1(BX), SI
+	MOVQ  32(SP), DI
+	IMULQ SI, DI
+	ADDQ  40(SP), DI
+	ADDQ  DX, DI
+	LEAQ  2(BX), R8
+	MOVQ  32(SP), R9
 	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  DI, R9
+	ADDQ  40(SP), R9
+	ADDQ  DX, R9
 	MOVQ  (SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
+	IMULQ BX, R10
+	ADDQ  48(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
+	MOVQ  R10, 200(SP)
+	IMULQ (SP), SI
+	ADDQ  48(SP), SI
+	ADDQ  R11, SI
+	MOVQ  SI, 184(SP)
 	IMULQ (SP), R8
-	ADDQ  32(SP), R8
+	ADDQ  48(SP), R8
 	ADDQ  R11, R8
-	MOVQ  R8, 176(SP)
-	MOVQ  $+0, DI
-	MOVQ  40(SP), AX
-	MOVQ  $+0, SI
-	CMPQ  DI, AX
-	JGE   L29
+	MOVQ  R8, 168(SP)
+	MOVQ  $+0, R8
+	MOVQ  56(SP), AX
+	MOVQ  depth_9+72(FP), DX
+	MOVQ  panelStride_6+48(FP), BX
+	CMPQ  R8, AX
+	JGE   L27
 
-L30:
-	// 3 chains of 4 lanes
-	MOVQ    DI, 144(SP)
-	MOVQ    DI, R11
+L28:
+	// 2 chains of 4 lanes
+	MOVQ    R8, 160(SP)
+	MOVQ    R8, R11
 	SHLQ    $0x03, R11
 	MOVQ    panelStart_5+40(FP), R12
 	ADDQ    R12, R11
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R11
-	MOVQ    SI, DI
+	MOVQ    $+0, R8
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	CMPQ    DI, CX
-	JGE     L31
+	CMPQ    R8, DX
+	JGE     L29
 	NOP
 	PCALIGN $0x20
 
-L32:
+L30:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (BX)(DI*8), Y8
-	MOVQ         DX, R14
-	IMULQ        DI, R14
+	VPBROADCASTQ (CX)(R8*8), Y8
+	MOVQ         BX, R14
+	IMULQ        R8, R14
 	VMOVDQU      (R11)(R14*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
 	VMOVDQU      32(R11)(R14*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
-	VMOVDQU      64(R11)(R14*1), Y11
-	VFMADD231PD  Y11, Y8, Y4
-	VPBROADCASTQ (R9)(DI*8), Y8
-	VFMADD231PD  Y9, Y8, Y5
-	VFMADD231PD  Y10, Y8, Y6
-	VFMADD231PD  Y11, Y8, Y7
-	ADDQ         $+1, DI
-	CMPQ         DI, CX
-	JLT          L32
-
-L31:
-	MOVQ    144(SP), R11
-	VMOVDQU Y2, (R10)(R11*8)
-	VMOVDQU Y3, 32(R10)(R11*8)
-	VMOVDQU Y4, 64(R10)(R11*8)
-	VMOVDQU Y5, (R8)(R11*8)
-	VMOVDQU Y6, 32(R8)(R11*8)
-	VMOVDQU Y7, 64(R8)(R11*8)
-	LEAQ    12(R11), DI
-	CMPQ    DI, AX
-	JLT     L30
+	VPBROADCASTQ (DI)(R8*8), Y8
+	VFMADD231PD  Y9, Y8, Y4
+	VFMADD231PD  Y10, Y8, Y5
+	VPBROADCASTQ (R9)(R8*8), Y8
+	VFMADD231PD  Y9, Y8, Y6
+	VFMADD231PD  Y10, Y8, Y7
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L30
 
 L29:
-	MOVQ 88(SP), AX
-	CMPQ DI, AX
-	JGE  L33
+	MOVQ    160(SP), R11
+	VMOVDQU Y2, (R10)(R11*8)
+	VMOVDQU Y3, 32(R10)(R11*8)
+	VMOVDQU Y4, (SI)(R11*8)
+	VMOVDQU Y5, 32(SI)(R11*8)
+	MOVQ    168(SP), R14
+	VMOVDQU Y6, (R14)(R11*8)
+	VMOVDQU Y7, 32(R14)(R11*8)
+	LEAQ    8(R11), R8
+	CMPQ    R8, AX
+	JLT     L28
 
-L34:
-	// 2 chains
-	MOVQ    DI, 152(SP)
-	MOVQ    DI, R11
+L27:
+	MOVQ 120(SP), AX
+	MOVQ $+0, SI
+	CMPQ R8, AX
+	JGE  L31
+
+L32:
+	// 1 chain
+	MOVQ    R8, 176(SP)
+	MOVQ    R8, R11
 	SHLQ    $0x03, R11
 	MOVQ    panelStart_5+40(FP), R12
 	ADDQ    R12, R11
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R11
-	MOVQ    SI, DI
+	MOVQ    SI, R8
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	CMPQ    DI, CX
-	JGE     L35
+	CMPQ    R8, DX
+	JGE     L33
 	NOP
 	PCALIGN $0x20
 
-L36:
+L34:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (BX)(DI*8), Y6
-	MOVQ         DX, R14
-	IMULQ        DI, R14
-	VMOVDQU      (R11)(R14*1), Y7
-	VFMADD231PD  Y7, Y6, Y2
-	VMOVDQU      32(R11)(R14*1), Y8
-	VFMADD231PD  Y8, Y6, Y3
-	VPBROADCASTQ (R9)(DI*8), Y6
-	VFMADD231PD  Y7, Y6, Y4
-	VFMADD231PD  Y8, Y6, Y5
-	ADDQ         $+1, DI
-	CMPQ         DI, CX
-	JLT          L36
-
-L35:
-	MOVQ    152(SP), R11
-	VMOVDQU Y2, (R10)(R11*8)
-	VMOVDQU Y3, 32(R10)(R11*8)
-	VMOVDQU Y4, (R8)(R11*8)
-	VMOVDQU Y5, 32(R8)(R11*8)
-	LEAQ    8(R11), DI
-	CMPQ    DI, AX
-	JLT     L34
+	VPBROADCASTQ (CX)(R8*8), Y5
+	MOVQ         BX, R14
+	IMULQ        R8, R14
+	VMOVDQU      (R11)(R14*1), Y6
+	VFMADD231PD  Y6, Y5, Y2
+	VPBROADCASTQ (DI)(R8*8), Y5
+	VFMADD231PD  Y6, Y5, Y3
+	VPBROADCASTQ (R9)(R8*8), Y5
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L34
 
 L33:
-	MOVQ 104(SP), AX
-	CMPQ DI, AX
-	JGE  L37
-
-L38:
-	// 1 chain
-	MOVQ    DI, 160(SP)
-	MOVQ    DI, R11
-	SHLQ    $0x03, R11
-	MOVQ    panelStart_5+40(FP), R12
-	ADDQ    R12, R11
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    SI, DI
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	CMPQ    DI, CX
-	JGE     L39
-	NOP
-	PCALIGN $0x20
-
-L40:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (BX)(DI*8), Y4
-	MOVQ         DX, R14
-	IMULQ        DI, R14
-	VMOVDQU      (R11)(R14*1), Y5
-	VFMADD231PD  Y5, Y4, Y2
-	VPBROADCASTQ (R9)(DI*8), Y4
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+1, DI
-	CMPQ         DI, CX
-	JLT          L40
-
-L39:
-	MOVQ    160(SP), R11
+	MOVQ    176(SP), R11
 	VMOVDQU Y2, (R10)(R11*8)
-	VMOVDQU Y3, (R8)(R11*8)
-	LEAQ    4(R11), DI
-	CMPQ    DI, AX
-	JLT     L38
+	MOVQ    184(SP), R14
+	VMOVDQU Y3, (R14)(R11*8)
+	MOVQ    168(SP), R8
+	VMOVDQU Y4, (R8)(R11*8)
+	LEAQ    4(R11), R11
+	MOVQ    R11, R8
+	CMPQ    R8, AX
+	JLT     L32
 
-L37:
-	MOVQ DI, 168(SP)
+L31:
+	MOVQ R8, 192(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ DI, R11
-	JGE  L41
+	CMPQ R8, R11
+	JGE  L35
 
 	// tail
 	MOVQ         R11, R12
-	SUBQ         DI, R12
+	SUBQ         R8, R12
 	MOVQ         $+4, R13
 	CMPQ         R12, R13
 	CMOVQGT      R13, R12
 	VMOVQ        R12, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     Y1, Y2, Y2
-	MOVQ         DI, R12
+	MOVQ         R8, R12
 	SHLQ         $0x03, R12
 	MOVQ         panelStart_5+40(FP), R14
 	ADDQ         R14, R12
 	MOVQ         panel_4+32(FP), R13
 	ADDQ         R13, R12
-	MOVQ         SI, DI
+	MOVQ         SI, R8
 	VMOVDQA      Y0, Y3
 	VMOVDQA      Y0, Y4
-	CMPQ         DI, CX
-	JGE          L43
+	VMOVDQA      Y0, Y5
+	CMPQ         R8, DX
+	JGE          L37
 	NOP
 	PCALIGN      $0x20
 
-L44:
+L38:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (BX)(DI*8), Y5
-	MOVQ         DX, R8
-	IMULQ        DI, R8
-	VPMASKMOVQ   (R12)(R8*1), Y2, Y6
-	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R9)(DI*8), Y5
-	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, DI
-	CMPQ         DI, CX
-	JLT          L44
+	VPBROADCASTQ (CX)(R8*8), Y6
+	MOVQ         BX, R10
+	IMULQ        R8, R10
+	VPMASKMOVQ   (R12)(R10*1), Y2, Y7
+	VFMADD231PD  Y7, Y6, Y3
+	VPBROADCASTQ (DI)(R8*8), Y6
+	VFMADD231PD  Y7, Y6, Y4
+	VPBROADCASTQ (R9)(R8*8), Y6
+	VFMADD231PD  Y7, Y6, Y5
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
+	JLT          L38
 
-L43:
-	MOVQ       168(SP), BX
-	VPMASKMOVQ Y3, Y2, (R10)(BX*8)
-	MOVQ       176(SP), DI
-	VPMASKMOVQ Y4, Y2, (DI)(BX*8)
+L37:
+	MOVQ       192(SP), CX
+	MOVQ       200(SP), DI
+	VPMASKMOVQ Y3, Y2, (DI)(CX*8)
+	MOVQ       184(SP), DI
+	VPMASKMOVQ Y4, Y2, (DI)(CX*8)
+	MOVQ       168(SP), DI
+	VPMASKMOVQ Y5, Y2, (DI)(CX*8)
 
-L41:
-	MOVQ 184(SP), BX
-	ADDQ $+2, BX
-	MOVQ BX, SI
-	MOVQ 192(SP), AX
-	CMPQ SI, AX
-	JLT  L28
+L35:
+	MOVQ 208(SP), CX
+	ADDQ $+3, CX
+	MOVQ CX, BX
+	MOVQ 216(SP), AX
+	CMPQ BX, AX
+	JLT  L26
 
-L27:
+L25:
 	MOVQ rows_3+24(FP), AX
-	MOVQ $+0, BX
-	MOVQ 40(SP), DI
-	CMPQ SI, AX
-	JGE  L45
+	MOVQ depth_9+72(FP), CX
+	MOVQ panelStride_6+48(FP), DX
+	MOVQ $+0, SI
+	MOVQ 56(SP), DI
+	CMPQ BX, AX
+	JGE  L39
 
-L46:
+L40:
 	// 1 row
-	MOVQ  SI, 216(SP)
-	MOVQ  16(SP), R8
-	IMULQ SI, R8
-	ADDQ  24(SP), R8
+	MOVQ  BX, 240(SP)
+	MOVQ  32(SP), R8
+	IMULQ BX, R8
+	ADDQ  40(SP), R8
 	MOVQ  a_11+88(FP), R9
 	ADDQ  R9, R8
 	MOVQ  (SP), R10
-	IMULQ SI, R10
-	ADDQ  32(SP), R10
+	IMULQ BX, R10
+	ADDQ  48(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  R10, 208(SP)
-	MOVQ  BX, R11
-	MOVQ  panel_4+32(FP), SI
+	MOVQ  R10, 232(SP)
+	MOVQ  SI, R11
+	MOVQ  panel_4+32(FP), BX
 	MOVQ  panelStart_5+40(FP), R9
 	CMPQ  R11, DI
-	JGE   L47
+	JGE   L41
 
-L48:
-	// 3 chains of 4 lanes
+L42:
+	// 2 chains of 4 lanes
 	MOVQ    R11, R12
 	SHLQ    $0x03, R12
 	ADDQ    R9, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	CMPQ    R13, CX
-	JGE     L49
-	NOP
-	PCALIGN $0x20
-
-L50:
-	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (R8)(R13*8), Y5
-	MOVQ         DX, R14
-	IMULQ        R13, R14
-	VFMADD231PD  (R12)(R14*1), Y5, Y2
-	VFMADD231PD  32(R12)(R14*1), Y5, Y3
-	VFMADD231PD  64(R12)(R14*1), Y5, Y4
-	ADDQ         $+1, R13
-	CMPQ         R13, CX
-	JLT          L50
-
-L49:
-	VMOVDQU Y2, (R10)(R11*8)
-	VMOVDQU Y3, 32(R10)(R11*8)
-	VMOVDQU Y4, 64(R10)(R11*8)
-	ADDQ    $+12, R11
-	CMPQ    R11, DI
-	JLT     L48
-
-L47:
-	MOVQ 88(SP), DI
-	CMPQ R11, DI
-	JGE  L51
-
-L52:
-	// 2 chains
-	MOVQ    R11, R12
-	SHLQ    $0x03, R12
-	ADDQ    R9, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
+	ADDQ    BX, R12
+	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	CMPQ    R13, CX
-	JGE     L53
+	JGE     L43
 	NOP
 	PCALIGN $0x20
 
-L54:
+L44:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (R8)(R13*8), Y4
 	MOVQ         DX, R14
@@ -4653,34 +8448,34 @@ L54:
 	VFMADD231PD  32(R12)(R14*1), Y4, Y3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L54
+	JLT          L44
 
-L53:
+L43:
 	VMOVDQU Y2, (R10)(R11*8)
 	VMOVDQU Y3, 32(R10)(R11*8)
 	ADDQ    $+8, R11
 	CMPQ    R11, DI
-	JLT     L52
+	JLT     L42
 
-L51:
-	MOVQ 104(SP), DI
+L41:
+	MOVQ 120(SP), DI
 	CMPQ R11, DI
-	JGE  L55
+	JGE  L45
 
-L56:
+L46:
 	// 1 chain
 	MOVQ    R11, R12
 	SHLQ    $0x03, R12
 	ADDQ    R9, R12
-	ADDQ    SI, R12
-	MOVQ    BX, R13
+	ADDQ    BX, R12
+	MOVQ    SI, R13
 	VMOVDQA Y0, Y2
 	CMPQ    R13, CX
-	JGE     L57
+	JGE     L47
 	NOP
 	PCALIGN $0x20
 
-L58:
+L48:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (R8)(R13*8), Y3
 	MOVQ         DX, R14
@@ -4688,19 +8483,19 @@ L58:
 	VFMADD231PD  (R12)(R14*1), Y3, Y2
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
-	JLT          L58
+	JLT          L48
 
-L57:
+L47:
 	VMOVDQU Y2, (R10)(R11*8)
 	ADDQ    $+4, R11
 	CMPQ    R11, DI
-	JLT     L56
+	JLT     L46
 
-L55:
-	MOVQ R11, 200(SP)
+L45:
+	MOVQ R11, 224(SP)
 	MOVQ columns_1+8(FP), R12
 	CMPQ R11, R12
-	JGE  L59
+	JGE  L49
 
 	// tail
 	MOVQ         R12, R13
@@ -4714,15 +8509,15 @@ L55:
 	MOVQ         R11, R13
 	SHLQ         $0x03, R13
 	ADDQ         R9, R13
-	ADDQ         SI, R13
-	MOVQ         BX, R10
+	ADDQ         BX, R13
+	MOVQ         SI, R10
 	VMOVDQA      Y0, Y3
 	CMPQ         R10, CX
-	JGE          L61
+	JGE          L51
 	NOP
 	PCALIGN      $0x20
 
-L62:
+L52:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (R8)(R10*8), Y4
 	MOVQ         DX, R11
@@ -4731,32 +8526,329 @@ L62:
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         $+1, R10
 	CMPQ         R10, CX
-	JLT          L62
+	JLT          L52
 
-L61:
-	MOVQ       200(SP), R8
-	MOVQ       208(SP), R10
+L51:
+	MOVQ       224(SP), R8
+	MOVQ       232(SP), R10
 	VPMASKMOVQ Y3, Y2, (R10)(R8*8)
 
-L59:
-	MOVQ 216(SP), R8
+L49:
+	MOVQ 240(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, SI
-	MOVQ 40(SP), DI
-	CMPQ SI, AX
-	JLT  L46
+	MOVQ R8, BX
+	MOVQ 56(SP), DI
+	CMPQ BX, AX
+	JLT  L40
 
-L45:
-	MOVQ SI, done+112(FP)
+L39:
+	MOVQ BX, done+112(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_2float64_avx2_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_MatMul_2float64_avx2_c8(SB), NOSPLIT, $0-72
-	// line 53 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_MatMul_2float64_avx512_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
+TEXT ·kerngen_MatMul_2float64_avx512_c12(SB), NOSPLIT, $0-72
+	// line 53 in 12 chains of 8 lanes, unaligned, masked tail
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-95, AX
+	MOVQ   cols_5+40(FP), CX
+	SHLQ   $0x03, CX
+	MOVQ   depth_2+16(FP), DX
+	SHLQ   $0x03, DX
+	MOVQ   i_3+24(FP), BX
+	IMULQ  BX, DX
+	MOVQ   a_4+32(FP), SI
+	ADDQ   SI, DX
+	MOVQ   index_1+8(FP), SI
+	SHLQ   $0x03, SI
+	SHLQ   $0x03, BX
+	MOVQ   cols_5+40(FP), DI
+	IMULQ  DI, BX
+	ADDQ   SI, BX
+	MOVQ   dst_7+56(FP), DI
+	ADDQ   DI, BX
+	MOVQ   $+0, R10
+	MOVQ   depth_2+16(FP), DI
+	MOVQ   $+0, R8
+	MOVQ   b_6+48(FP), R9
+	VPXORQ X0, X0, X0
+	CMPQ   R10, AX
+	JGE    L1
+
+L2:
+	// 12 chains of 8 lanes
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z0, Z8
+	VMOVDQA64 Z0, Z9
+	VMOVDQA64 Z0, Z10
+	VMOVDQA64 Z0, Z11
+	VMOVDQA64 Z0, Z12
+	CMPQ      R12, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R12*8), Z13
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z13, Z1
+	VFMADD231PD  64(R11)(R13*1), Z13, Z2
+	VFMADD231PD  128(R11)(R13*1), Z13, Z3
+	VFMADD231PD  192(R11)(R13*1), Z13, Z4
+	VFMADD231PD  256(R11)(R13*1), Z13, Z5
+	VFMADD231PD  320(R11)(R13*1), Z13, Z6
+	VFMADD231PD  384(R11)(R13*1), Z13, Z7
+	VFMADD231PD  448(R11)(R13*1), Z13, Z8
+	VFMADD231PD  512(R11)(R13*1), Z13, Z9
+	VFMADD231PD  576(R11)(R13*1), Z13, Z10
+	VFMADD231PD  640(R11)(R13*1), Z13, Z11
+	VFMADD231PD  704(R11)(R13*1), Z13, Z12
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L4
+
+L3:
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
+	VMOVDQU64 Z3, 128(BX)(R10*8)
+	VMOVDQU64 Z4, 192(BX)(R10*8)
+	VMOVDQU64 Z5, 256(BX)(R10*8)
+	VMOVDQU64 Z6, 320(BX)(R10*8)
+	VMOVDQU64 Z7, 384(BX)(R10*8)
+	VMOVDQU64 Z8, 448(BX)(R10*8)
+	VMOVDQU64 Z9, 512(BX)(R10*8)
+	VMOVDQU64 Z10, 576(BX)(R10*8)
+	VMOVDQU64 Z11, 640(BX)(R10*8)
+	VMOVDQU64 Z12, 704(BX)(R10*8)
+	ADDQ      $+96, R10
+	CMPQ      R10, AX
+	JLT       L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-47, AX
+	CMPQ R10, AX
+	JGE  L5
+
+L6:
+	// 6 chains
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	VMOVDQA64 Z0, Z4
+	VMOVDQA64 Z0, Z5
+	VMOVDQA64 Z0, Z6
+	CMPQ      R12, DI
+	JGE       L7
+	NOP
+	PCALIGN   $0x20
+
+L8:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R12*8), Z7
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z7, Z1
+	VFMADD231PD  64(R11)(R13*1), Z7, Z2
+	VFMADD231PD  128(R11)(R13*1), Z7, Z3
+	VFMADD231PD  192(R11)(R13*1), Z7, Z4
+	VFMADD231PD  256(R11)(R13*1), Z7, Z5
+	VFMADD231PD  320(R11)(R13*1), Z7, Z6
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L8
+
+L7:
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
+	VMOVDQU64 Z3, 128(BX)(R10*8)
+	VMOVDQU64 Z4, 192(BX)(R10*8)
+	VMOVDQU64 Z5, 256(BX)(R10*8)
+	VMOVDQU64 Z6, 320(BX)(R10*8)
+	ADDQ      $+48, R10
+	CMPQ      R10, AX
+	JLT       L6
+
+L5:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-23, AX
+	CMPQ R10, AX
+	JGE  L9
+
+L10:
+	// 3 chains
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      R12, DI
+	JGE       L11
+	NOP
+	PCALIGN   $0x20
+
+L12:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R12*8), Z4
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z4, Z1
+	VFMADD231PD  64(R11)(R13*1), Z4, Z2
+	VFMADD231PD  128(R11)(R13*1), Z4, Z3
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L12
+
+L11:
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
+	VMOVDQU64 Z3, 128(BX)(R10*8)
+	ADDQ      $+24, R10
+	CMPQ      R10, AX
+	JLT       L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ R10, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	CMPQ      R12, DI
+	JGE       L15
+	NOP
+	PCALIGN   $0x20
+
+L16:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R12*8), Z3
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z3, Z1
+	VFMADD231PD  64(R11)(R13*1), Z3, Z2
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L16
+
+L15:
+	VMOVDQU64 Z1, (BX)(R10*8)
+	VMOVDQU64 Z2, 64(BX)(R10*8)
+	ADDQ      $+16, R10
+	CMPQ      R10, AX
+	JLT       L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R10, AX
+	JGE  L17
+
+L18:
+	// 1 chain
+	MOVQ      R10, R11
+	SHLQ      $0x03, R11
+	ADDQ      SI, R11
+	ADDQ      R9, R11
+	MOVQ      R8, R12
+	VMOVDQA64 Z0, Z1
+	CMPQ      R12, DI
+	JGE       L19
+	NOP
+	PCALIGN   $0x20
+
+L20:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R12*8), Z2
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Z2, Z1
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L20
+
+L19:
+	VMOVDQU64 Z1, (BX)(R10*8)
+	ADDQ      $+8, R10
+	CMPQ      R10, AX
+	JLT       L18
+
+L17:
+	MOVQ R10, AX
+	MOVQ count_0+0(FP), R11
+	CMPQ R10, R11
+	JGE  L21
+
+	// tail
+	SUBQ         R10, R11
+	MOVQ         $+8, R12
+	CMPQ         R11, R12
+	CMOVQGT      R12, R11
+	VPBROADCASTQ R11, Z1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	MOVQ         R10, R12
+	SHLQ         $0x03, R12
+	ADDQ         R12, SI
+	ADDQ         SI, R9
+	CMPQ         R8, DI
+	JGE          L23
+	NOP
+	PCALIGN      $0x20
+
+L24:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R8*8), Z1
+	MOVQ         CX, AX
+	IMULQ        R8, AX
+	VMOVDQU64.Z  (R9)(AX*1), K1, Z2
+	VFMADD231PD  Z2, Z1, Z0
+	ADDQ         $+1, R8
+	CMPQ         R8, DI
+	JLT          L24
+
+L23:
+	VMOVDQU64 Z0, K1, (BX)(R10*8)
+	LEAQ      (R10)(R11*1), AX
+
+L21:
+	MOVQ AX, done+64(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
+TEXT ·kerngen_MatMul_2float64_avx2_c12(SB), NOSPLIT, $0-72
+	// line 53 in 12 chains of 4 lanes, unaligned, masked tail
 	MOVQ  count_0+0(FP), AX
-	ADDQ  $-31, AX
+	ADDQ  $-47, AX
 	MOVQ  cols_5+40(FP), CX
 	SHLQ  $0x03, CX
 	MOVQ  depth_2+16(FP), DX
@@ -4782,7 +8874,7 @@ TEXT ·kerngen_MatMul_2float64_avx2_c8(SB), NOSPLIT, $0-72
 	JGE   L1
 
 L2:
-	// 8 chains of 4 lanes
+	// 12 chains of 4 lanes
 	MOVQ    R10, R11
 	SHLQ    $0x03, R11
 	ADDQ    SI, R11
@@ -4796,6 +8888,10 @@ L2:
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
+	VMOVDQA Y0, Y9
+	VMOVDQA Y0, Y10
+	VMOVDQA Y0, Y11
+	VMOVDQA Y0, Y12
 	CMPQ    R12, DI
 	JGE     L3
 	NOP
@@ -4803,17 +8899,21 @@ L2:
 
 L4:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Y9
+	VPBROADCASTQ (DX)(R12*8), Y13
 	MOVQ         CX, R13
 	IMULQ        R12, R13
-	VFMADD231PD  (R11)(R13*1), Y9, Y1
-	VFMADD231PD  32(R11)(R13*1), Y9, Y2
-	VFMADD231PD  64(R11)(R13*1), Y9, Y3
-	VFMADD231PD  96(R11)(R13*1), Y9, Y4
-	VFMADD231PD  128(R11)(R13*1), Y9, Y5
-	VFMADD231PD  160(R11)(R13*1), Y9, Y6
-	VFMADD231PD  192(R11)(R13*1), Y9, Y7
-	VFMADD231PD  224(R11)(R13*1), Y9, Y8
+	VFMADD231PD  (R11)(R13*1), Y13, Y1
+	VFMADD231PD  32(R11)(R13*1), Y13, Y2
+	VFMADD231PD  64(R11)(R13*1), Y13, Y3
+	VFMADD231PD  96(R11)(R13*1), Y13, Y4
+	VFMADD231PD  128(R11)(R13*1), Y13, Y5
+	VFMADD231PD  160(R11)(R13*1), Y13, Y6
+	VFMADD231PD  192(R11)(R13*1), Y13, Y7
+	VFMADD231PD  224(R11)(R13*1), Y13, Y8
+	VFMADD231PD  256(R11)(R13*1), Y13, Y9
+	VFMADD231PD  288(R11)(R13*1), Y13, Y10
+	VFMADD231PD  320(R11)(R13*1), Y13, Y11
+	VFMADD231PD  352(R11)(R13*1), Y13, Y12
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
 	JLT          L4
@@ -4827,18 +8927,22 @@ L3:
 	VMOVDQU Y6, 160(BX)(R10*8)
 	VMOVDQU Y7, 192(BX)(R10*8)
 	VMOVDQU Y8, 224(BX)(R10*8)
-	ADDQ    $+32, R10
+	VMOVDQU Y9, 256(BX)(R10*8)
+	VMOVDQU Y10, 288(BX)(R10*8)
+	VMOVDQU Y11, 320(BX)(R10*8)
+	VMOVDQU Y12, 352(BX)(R10*8)
+	ADDQ    $+48, R10
 	CMPQ    R10, AX
 	JLT     L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
+	ADDQ $-23, AX
 	CMPQ R10, AX
 	JGE  L5
 
 L6:
-	// 4 chains
+	// 6 chains
 	MOVQ    R10, R11
 	SHLQ    $0x03, R11
 	ADDQ    SI, R11
@@ -4848,6 +8952,8 @@ L6:
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
 	CMPQ    R12, DI
 	JGE     L7
 	NOP
@@ -4855,13 +8961,15 @@ L6:
 
 L8:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R12*8), Y5
+	VPBROADCASTQ (DX)(R12*8), Y7
 	MOVQ         CX, R13
 	IMULQ        R12, R13
-	VFMADD231PD  (R11)(R13*1), Y5, Y1
-	VFMADD231PD  32(R11)(R13*1), Y5, Y2
-	VFMADD231PD  64(R11)(R13*1), Y5, Y3
-	VFMADD231PD  96(R11)(R13*1), Y5, Y4
+	VFMADD231PD  (R11)(R13*1), Y7, Y1
+	VFMADD231PD  32(R11)(R13*1), Y7, Y2
+	VFMADD231PD  64(R11)(R13*1), Y7, Y3
+	VFMADD231PD  96(R11)(R13*1), Y7, Y4
+	VFMADD231PD  128(R11)(R13*1), Y7, Y5
+	VFMADD231PD  160(R11)(R13*1), Y7, Y6
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
 	JLT          L8
@@ -4871,17 +8979,98 @@ L7:
 	VMOVDQU Y2, 32(BX)(R10*8)
 	VMOVDQU Y3, 64(BX)(R10*8)
 	VMOVDQU Y4, 96(BX)(R10*8)
-	ADDQ    $+16, R10
+	VMOVDQU Y5, 128(BX)(R10*8)
+	VMOVDQU Y6, 160(BX)(R10*8)
+	ADDQ    $+24, R10
 	CMPQ    R10, AX
 	JLT     L6
 
 L5:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-3, AX
+	ADDQ $-11, AX
 	CMPQ R10, AX
 	JGE  L9
 
 L10:
+	// 3 chains
+	MOVQ    R10, R11
+	SHLQ    $0x03, R11
+	ADDQ    SI, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	CMPQ    R12, DI
+	JGE     L11
+	NOP
+	PCALIGN $0x20
+
+L12:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R12*8), Y4
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y4, Y1
+	VFMADD231PD  32(R11)(R13*1), Y4, Y2
+	VFMADD231PD  64(R11)(R13*1), Y4, Y3
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L12
+
+L11:
+	VMOVDQU Y1, (BX)(R10*8)
+	VMOVDQU Y2, 32(BX)(R10*8)
+	VMOVDQU Y3, 64(BX)(R10*8)
+	ADDQ    $+12, R10
+	CMPQ    R10, AX
+	JLT     L10
+
+L9:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ R10, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	MOVQ    R10, R11
+	SHLQ    $0x03, R11
+	ADDQ    SI, R11
+	ADDQ    R9, R11
+	MOVQ    R8, R12
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	CMPQ    R12, DI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
+	// s += a[i*depth+k] * b[k*cols+j]
+	VPBROADCASTQ (DX)(R12*8), Y3
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VFMADD231PD  (R11)(R13*1), Y3, Y1
+	VFMADD231PD  32(R11)(R13*1), Y3, Y2
+	ADDQ         $+1, R12
+	CMPQ         R12, DI
+	JLT          L16
+
+L15:
+	VMOVDQU Y1, (BX)(R10*8)
+	VMOVDQU Y2, 32(BX)(R10*8)
+	ADDQ    $+8, R10
+	CMPQ    R10, AX
+	JLT     L14
+
+L13:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
+	CMPQ R10, AX
+	JGE  L17
+
+L18:
 	// 1 chain
 	MOVQ    R10, R11
 	SHLQ    $0x03, R11
@@ -4890,11 +9079,11 @@ L10:
 	MOVQ    R8, R12
 	VMOVDQA Y0, Y1
 	CMPQ    R12, DI
-	JGE     L11
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L12:
+L20:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (DX)(R12*8), Y2
 	MOVQ         CX, R13
@@ -4902,19 +9091,19 @@ L12:
 	VFMADD231PD  (R11)(R13*1), Y2, Y1
 	ADDQ         $+1, R12
 	CMPQ         R12, DI
-	JLT          L12
+	JLT          L20
 
-L11:
+L19:
 	VMOVDQU Y1, (BX)(R10*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, AX
-	JLT     L10
+	JLT     L18
 
-L9:
+L17:
 	MOVQ R10, AX
 	MOVQ count_0+0(FP), R11
 	CMPQ R10, R11
-	JGE  L13
+	JGE  L21
 
 	// tail
 	SUBQ         R10, R11
@@ -4923,17 +9112,17 @@ L9:
 	CMOVQGT      R12, R11
 	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	MOVQ         R10, R12
 	SHLQ         $0x03, R12
 	ADDQ         R12, SI
 	ADDQ         SI, R9
 	CMPQ         R8, DI
-	JGE          L15
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L16:
+L24:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (DX)(R8*8), Y2
 	MOVQ         CX, AX
@@ -4942,19 +9131,193 @@ L16:
 	VFMADD231PD  Y3, Y2, Y0
 	ADDQ         $+1, R8
 	CMPQ         R8, DI
-	JLT          L16
+	JLT          L24
 
-L15:
+L23:
 	VPMASKMOVQ Y0, Y1, (BX)(R10*8)
 	LEAQ       (R10)(R11*1), AX
 
-L13:
+L21:
 	MOVQ AX, done+64(FP)
 	VZEROUPPER
 	RET
 
+// func kerngen_MatMul_3float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_MatMul_3float64_avx512_c4(SB), NOSPLIT, $0-88
+	// line 55 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         i_3+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         depth_4+32(FP), DX
+	IMULQ        DX, CX
+	ADDQ         AX, CX
+	MOVQ         a_5+40(FP), DX
+	ADDQ         DX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	SHRQ         $0x03, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         DX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(DX), DI
+	MOVQ             DI, R8
+	NEGQ             R8
+	VPBROADCASTQ     R8, Z1
+	VMOVDQU64        constants<>+96(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(DI*8), K2, Z1
+	MOVQ             cols_6+48(FP), R8
+	SHLQ             $0x03, R8
+	VPBROADCASTQ     R8, Z3
+	VPMULLQ          Z3, Z2, Z3
+	IMULQ            R8, DI
+	MOVQ             cols_6+48(FP), R8
+	IMULQ            AX, R8
+	MOVQ             j_7+56(FP), R9
+	SHLQ             $0x03, R9
+	ADDQ             R9, R8
+	MOVQ             b_8+64(FP), R9
+	ADDQ             R9, R8
+	ADDQ             R8, DI
+	KMOVW            K2, K3
+	VPXORQ           X4, X4, X4
+	VPGATHERQQ       (DI)(Z3*1), K3, Z4
+	VFMADD213PD.BCST words<>+8(SB), Z4, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             DX, SI
+
+L1:
+	MOVQ         cols_6+48(FP), DX
+	SHLQ         $0x03, DX
+	VPBROADCASTQ DX, Z1
+	VPMULLQ      constants<>+96(SB), Z1, Z1
+	LEAQ         -31(BX), DI
+	MOVQ         cols_6+48(FP), R8
+	IMULQ        R8, AX
+	MOVQ         j_7+56(FP), R8
+	SHLQ         $0x03, R8
+	ADDQ         R8, AX
+	MOVQ         b_8+64(FP), R8
+	ADDQ         R8, AX
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	KXNORQ       K1, K1, K1
+	CMPQ         SI, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	MOVQ DX, R8
+
+	// s += a[i*depth+k] * b[k*cols+j]
+	IMULQ       SI, R8
+	ADDQ        AX, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD (CX)(SI*8), Z5, Z2
+	LEAQ        8(SI), R8
+	IMULQ       DX, R8
+	ADDQ        AX, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD 64(CX)(SI*8), Z5, Z3
+	LEAQ        16(SI), R8
+	IMULQ       DX, R8
+	ADDQ        AX, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD 128(CX)(SI*8), Z5, Z4
+	LEAQ        24(SI), R8
+	IMULQ       DX, R8
+	ADDQ        AX, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD 192(CX)(SI*8), Z5, Z0
+	ADDQ        $+32, SI
+	CMPQ        SI, DI
+	JLT         L4
+
+L3:
+	LEAQ -7(BX), DI
+	CMPQ SI, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	MOVQ        DX, R8
+	IMULQ       SI, R8
+	ADDQ        AX, R8
+	KMOVW       K1, K2
+	VPXORQ      X5, X5, X5
+	VPGATHERQQ  (R8)(Z1*1), K2, Z5
+	VFMADD231PD (CX)(SI*8), Z5, Z2
+	ADDQ        $+8, SI
+	VMOVDQA64   Z2, Z5
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z0, Z4
+	VMOVDQA64   Z5, Z0
+	CMPQ        SI, DI
+	JLT         L6
+
+L5:
+	MOVQ      SI, DI
+	VMOVDQA64 Z2, Z5
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+8, R8
+	CMPQ         BX, R8
+	CMOVQGT      R8, BX
+	VPBROADCASTQ BX, Z6
+	VMOVDQU64    constants<>+96(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z6
+	IMULQ        SI, DX
+	ADDQ         DX, AX
+	KMOVW        K1, K2
+	VPXORQ       X7, X7, X7
+	VPGATHERQQ   (AX)(Z1*1), K2, Z7
+	VFMADD213PD  Z2, Z7, Z6
+	VPBLENDMQ    Z6, Z2, K1, Z5
+	LEAQ         (SI)(BX*1), DI
+
+L7:
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z5, Z4, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          DI, done+72(FP)
+	VMOVSD        X0, carried1+80(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 55 in 4 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -4974,7 +9337,7 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	MOVQ    $+0, SI
 	CMPQ    BX, $+96
 	CMOVQLT SI, DX
-	VMOVDQU constants<>+160(SB), Y0
+	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    DX, $+0
 	JLE     L1
 
@@ -4984,15 +9347,15 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	NEGQ         R8
 	VMOVQ        R8, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
 	VPMASKMOVQ   (CX)(DI*8), Y2, Y3
 	MOVQ         cols_6+48(FP), R8
 	SHLQ         $0x03, R8
 	VMOVQ        R8, X4
 	VPBROADCASTQ X4, Y4
-	VPMULUDQ     constants<>+32(SB), Y4, Y5
-	VMOVDQU      constants<>+32(SB), Y6
+	VPMULUDQ     constants<>+160(SB), Y4, Y5
+	VMOVDQU      constants<>+160(SB), Y6
 	VPSRLQ       $0x20, Y6, Y7
 	VPMULUDQ     Y7, Y4, Y7
 	VPSRLQ       $0x20, Y4, Y4
@@ -5012,18 +9375,17 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	VMOVDQA      Y2, Y5
 	VPXOR        X7, X7, X7
 	VPGATHERQQ   Y5, (DI)(Y4*1), Y7
-	VFMADD213PD  constants<>+160(SB), Y7, Y3
-	VBLENDVPD    Y1, constants<>+160(SB), Y3, Y0
+	VFMADD213PD  constants<>+256(SB), Y7, Y3
+	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -15(BX), DX
-	MOVQ         cols_6+48(FP), DI
-	SHLQ         $0x03, DI
-	VMOVQ        DI, X1
+	MOVQ         cols_6+48(FP), DX
+	SHLQ         $0x03, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
-	VPMULUDQ     constants<>+32(SB), Y1, Y2
-	VMOVDQU      constants<>+32(SB), Y3
+	VPMULUDQ     constants<>+160(SB), Y1, Y2
+	VMOVDQU      constants<>+160(SB), Y3
 	VPSRLQ       $0x20, Y3, Y4
 	VPMULUDQ     Y4, Y1, Y4
 	VPSRLQ       $0x20, Y1, Y1
@@ -5031,6 +9393,7 @@ L1:
 	VPADDQ       Y1, Y4, Y1
 	VPSLLQ       $0x20, Y1, Y1
 	VPADDQ       Y1, Y2, Y1
+	LEAQ         -15(BX), DI
 	MOVQ         cols_6+48(FP), R8
 	IMULQ        R8, AX
 	MOVQ         j_7+56(FP), R8
@@ -5038,18 +9401,18 @@ L1:
 	ADDQ         R8, AX
 	MOVQ         b_8+64(FP), R8
 	ADDQ         R8, AX
-	VMOVDQU      constants<>+160(SB), Y4
-	VMOVDQU      constants<>+160(SB), Y5
-	VMOVDQU      constants<>+160(SB), Y6
-	VMOVDQU      constants<>+128(SB), Y2
-	CMPQ         SI, DX
+	VMOVDQU      constants<>+256(SB), Y4
+	VMOVDQU      constants<>+256(SB), Y5
+	VMOVDQU      constants<>+256(SB), Y6
+	VMOVDQU      constants<>+224(SB), Y2
+	CMPQ         SI, DI
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
 	// 4 chains of 4 lanes
-	MOVQ DI, R8
+	MOVQ DX, R8
 
 	// s += a[i*depth+k] * b[k*cols+j]
 	IMULQ       SI, R8
@@ -5059,38 +9422,38 @@ L4:
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
 	VFMADD231PD (CX)(SI*8), Y8, Y4
 	LEAQ        4(SI), R8
-	IMULQ       DI, R8
+	IMULQ       DX, R8
 	ADDQ        AX, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
 	VFMADD231PD 32(CX)(SI*8), Y8, Y5
 	LEAQ        8(SI), R8
-	IMULQ       DI, R8
+	IMULQ       DX, R8
 	ADDQ        AX, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
 	VFMADD231PD 64(CX)(SI*8), Y8, Y6
 	LEAQ        12(SI), R8
-	IMULQ       DI, R8
+	IMULQ       DX, R8
 	ADDQ        AX, R8
 	VMOVDQA     Y2, Y7
 	VPXOR       X8, X8, X8
 	VPGATHERQQ  Y7, (R8)(Y1*1), Y8
 	VFMADD231PD 96(CX)(SI*8), Y8, Y0
 	ADDQ        $+16, SI
-	CMPQ        SI, DX
+	CMPQ        SI, DI
 	JLT         L4
 
 L3:
-	LEAQ -3(BX), DX
-	CMPQ SI, DX
+	LEAQ -3(BX), DI
+	CMPQ SI, DI
 	JGE  L5
 
 L6:
 	// 1 chain
-	MOVQ        DI, R8
+	MOVQ        DX, R8
 	IMULQ       SI, R8
 	ADDQ        AX, R8
 	VMOVDQA     Y2, Y7
@@ -5103,11 +9466,11 @@ L6:
 	VMOVDQA     Y6, Y5
 	VMOVDQA     Y0, Y6
 	VMOVDQA     Y7, Y0
-	CMPQ        SI, DX
+	CMPQ        SI, DI
 	JLT         L6
 
 L5:
-	MOVQ    SI, DX
+	MOVQ    SI, DI
 	VMOVDQA Y4, Y2
 	CMPQ    SI, BX
 	JGE     L7
@@ -5121,14 +9484,14 @@ L5:
 	VPBROADCASTQ X7, Y7
 	VPCMPGTQ     Y3, Y7, Y3
 	VPMASKMOVQ   (CX)(SI*8), Y3, Y7
-	IMULQ        SI, DI
-	ADDQ         DI, AX
+	IMULQ        SI, DX
+	ADDQ         DX, AX
 	VMOVDQA      Y3, Y8
 	VPXOR        X9, X9, X9
 	VPGATHERQQ   Y8, (AX)(Y1*1), Y9
 	VFMADD213PD  Y4, Y9, Y7
 	VBLENDVPD    Y3, Y7, Y4, Y2
-	LEAQ         (SI)(BX*1), DX
+	LEAQ         (SI)(BX*1), DI
 
 L7:
 	VADDPD       Y0, Y5, Y0
@@ -5140,7 +9503,7 @@ L7:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+72(FP)
+	MOVQ         DI, done+72(FP)
 	VMOVSD       X0, carried1+80(FP)
 	VZEROUPPER
 	RET
@@ -5149,28 +9512,57 @@ DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
 DATA constants<>+16(SB)/8, $0x0000000500000004
 DATA constants<>+24(SB)/8, $0x0000000700000006
-DATA constants<>+32(SB)/8, $0x0000000000000000
-DATA constants<>+40(SB)/8, $0x0000000000000001
-DATA constants<>+48(SB)/8, $0x0000000000000002
-DATA constants<>+56(SB)/8, $0x0000000000000003
-DATA constants<>+64(SB)/8, $0x8000000080000000
-DATA constants<>+72(SB)/8, $0x8000000080000000
-DATA constants<>+80(SB)/8, $0x8000000080000000
-DATA constants<>+88(SB)/8, $0x8000000080000000
+DATA constants<>+32(SB)/8, $0x0000000900000008
+DATA constants<>+40(SB)/8, $0x0000000b0000000a
+DATA constants<>+48(SB)/8, $0x0000000d0000000c
+DATA constants<>+56(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0x0000000100000000
+DATA constants<>+72(SB)/8, $0x0000000300000002
+DATA constants<>+80(SB)/8, $0x0000000500000004
+DATA constants<>+88(SB)/8, $0x0000000700000006
 DATA constants<>+96(SB)/8, $0x0000000000000000
-DATA constants<>+104(SB)/8, $0x0000000000000000
-DATA constants<>+112(SB)/8, $0x0000000000000000
-DATA constants<>+120(SB)/8, $0x0000000000000000
-DATA constants<>+128(SB)/8, $0xffffffffffffffff
-DATA constants<>+136(SB)/8, $0xffffffffffffffff
-DATA constants<>+144(SB)/8, $0xffffffffffffffff
-DATA constants<>+152(SB)/8, $0xffffffffffffffff
-DATA constants<>+160(SB)/8, $0x8000000000000000
-DATA constants<>+168(SB)/8, $0x8000000000000000
-DATA constants<>+176(SB)/8, $0x8000000000000000
-DATA constants<>+184(SB)/8, $0x8000000000000000
-DATA constants<>+192(SB)/8, $0x0000000000000004
-DATA constants<>+200(SB)/8, $0x0000000000000005
-DATA constants<>+208(SB)/8, $0x0000000000000006
-DATA constants<>+216(SB)/8, $0x0000000000000007
-GLOBL constants<>(SB), RODATA|NOPTR, $224
+DATA constants<>+104(SB)/8, $0x0000000000000001
+DATA constants<>+112(SB)/8, $0x0000000000000002
+DATA constants<>+120(SB)/8, $0x0000000000000003
+DATA constants<>+128(SB)/8, $0x0000000000000004
+DATA constants<>+136(SB)/8, $0x0000000000000005
+DATA constants<>+144(SB)/8, $0x0000000000000006
+DATA constants<>+152(SB)/8, $0x0000000000000007
+DATA constants<>+160(SB)/8, $0x0000000000000000
+DATA constants<>+168(SB)/8, $0x0000000000000001
+DATA constants<>+176(SB)/8, $0x0000000000000002
+DATA constants<>+184(SB)/8, $0x0000000000000003
+DATA constants<>+192(SB)/8, $0x8000000080000000
+DATA constants<>+200(SB)/8, $0x8000000080000000
+DATA constants<>+208(SB)/8, $0x8000000080000000
+DATA constants<>+216(SB)/8, $0x8000000080000000
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
+DATA constants<>+232(SB)/8, $0xffffffffffffffff
+DATA constants<>+240(SB)/8, $0xffffffffffffffff
+DATA constants<>+248(SB)/8, $0xffffffffffffffff
+DATA constants<>+256(SB)/8, $0x8000000000000000
+DATA constants<>+264(SB)/8, $0x8000000000000000
+DATA constants<>+272(SB)/8, $0x8000000000000000
+DATA constants<>+280(SB)/8, $0x8000000000000000
+DATA constants<>+288(SB)/8, $0x0000000000000000
+DATA constants<>+296(SB)/8, $0x0000000000000000
+DATA constants<>+304(SB)/8, $0x0000000000000000
+DATA constants<>+312(SB)/8, $0x0000000000000000
+DATA constants<>+320(SB)/8, $0x0000000000000008
+DATA constants<>+328(SB)/8, $0x0000000000000009
+DATA constants<>+336(SB)/8, $0x000000000000000a
+DATA constants<>+344(SB)/8, $0x000000000000000b
+DATA constants<>+352(SB)/8, $0x000000000000000c
+DATA constants<>+360(SB)/8, $0x000000000000000d
+DATA constants<>+368(SB)/8, $0x000000000000000e
+DATA constants<>+376(SB)/8, $0x000000000000000f
+DATA constants<>+384(SB)/8, $0x0000000000000004
+DATA constants<>+392(SB)/8, $0x0000000000000005
+DATA constants<>+400(SB)/8, $0x0000000000000006
+DATA constants<>+408(SB)/8, $0x0000000000000007
+GLOBL constants<>(SB), RODATA|NOPTR, $416
+
+DATA words<>+0(SB)/8, $0x8000000080000000
+DATA words<>+8(SB)/8, $0x8000000000000000
+DATA words<>+16(SB)/8, $0xffffffffffffffff
+GLOBL words<>(SB), RODATA|NOPTR, $24

@@ -6,7 +6,15 @@ package vec
 
 const kerngen_Polynomial_has_amd64 = false
 
-func kerngen_Polynomial_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Polynomial_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Polynomial_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Polynomial_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -16,7 +24,15 @@ func kerngen_Polynomial_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerng
 
 const kerngen_Convolve_has_amd64 = false
 
-func kerngen_Convolve_1float32_avx2_r6_c2(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Convolve_1float32_avx512_c8(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Convolve_1float32_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -24,7 +40,15 @@ func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64
 	panic("not in this build")
 }
 
-func kerngen_Convolve_1float64_avx2_r6_c2(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Convolve_1float64_avx512_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Convolve_1float64_avx2_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -34,7 +58,15 @@ func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64
 
 const kerngen_MatVec_has_amd64 = false
 
-func kerngen_MatVec_1float32_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -42,7 +74,15 @@ func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_MatVec_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -52,23 +92,47 @@ func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, 
 
 const kerngen_MatMul_has_amd64 = false
 
+func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
 func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_MatMul_2float32_avx2_c6(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64) {
+func kerngen_MatMul_2float32_avx512_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_MatMul_1float64_avx2_r4_c3(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64) {
+func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
-func kerngen_MatMul_2float64_avx2_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64) {
+func kerngen_MatMul_3float32_avx2_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+	panic("not in this build")
+}
+
+func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatMul_1float64_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatMul_2float64_avx512_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64) {
+	panic("not in this build")
+}
+
+func kerngen_MatMul_3float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 

@@ -16,12 +16,12 @@ func Less[T Float](dst []bool, x []T, y []T) {
 // LessVariants lists the implementations of Less.
 func LessVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Less_available[:],
 		func(n int) int {
 			return kerngen_Less_best
 		},
-		19,
+		16,
 		less[T],
 		func(kgVariant int) func(dst []bool, x []T, y []T) {
 			return func(dst []bool, x []T, y []T) {
@@ -34,25 +34,31 @@ func LessVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T)] {
 // kerngen_Less_available says which variants this CPU and build can run.
 var kerngen_Less_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Less_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Less_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Less_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Less_best = kerngenFirst(kerngen_Less_available[:2])
+var kerngen_Less_best = kerngenFirst(kerngen_Less_available[:4])
 
 // kerngen_Less is less with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		less[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 4
 				kgV5 := int64(kgIndex1) - kgV4
@@ -65,7 +71,11 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				var kgV8 int64
 				switch kgVariant {
 				case 1:
+					kgV8 = kerngen_Less_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
 					kgV8 = kerngen_Less_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV8 = kerngen_Less_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV8)
 				if kgV8 == kgV1 {
@@ -78,11 +88,11 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 8
 				kgV5 := int64(kgIndex1) - kgV4
@@ -95,7 +105,11 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				var kgV8 int64
 				switch kgVariant {
 				case 1:
-					kgV8 = kerngen_Less_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV8 = kerngen_Less_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
+					kgV8 = kerngen_Less_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV8 = kerngen_Less_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV8)
 				if kgV8 == kgV1 {
@@ -107,7 +121,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -128,12 +142,12 @@ func LessOrEqual[T Float](dst []bool, x []T, y []T) {
 // LessOrEqualVariants lists the implementations of LessOrEqual.
 func LessOrEqualVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_LessOrEqual_available[:],
 		func(n int) int {
 			return kerngen_LessOrEqual_best
 		},
-		19,
+		16,
 		lessOrEqual[T],
 		func(kgVariant int) func(dst []bool, x []T, y []T) {
 			return func(dst []bool, x []T, y []T) {
@@ -146,25 +160,31 @@ func LessOrEqualVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T
 // kerngen_LessOrEqual_available says which variants this CPU and build can run.
 var kerngen_LessOrEqual_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_LessOrEqual_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_LessOrEqual_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_LessOrEqual_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_LessOrEqual_best = kerngenFirst(kerngen_LessOrEqual_available[:2])
+var kerngen_LessOrEqual_best = kerngenFirst(kerngen_LessOrEqual_available[:4])
 
 // kerngen_LessOrEqual is lessOrEqual with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		lessOrEqual[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 4
 				kgV5 := int64(kgIndex1) - kgV4
@@ -177,7 +197,11 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				var kgV8 int64
 				switch kgVariant {
 				case 1:
+					kgV8 = kerngen_LessOrEqual_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
 					kgV8 = kerngen_LessOrEqual_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV8 = kerngen_LessOrEqual_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV8)
 				if kgV8 == kgV1 {
@@ -190,11 +214,11 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 8
 				kgV5 := int64(kgIndex1) - kgV4
@@ -207,7 +231,11 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				var kgV8 int64
 				switch kgVariant {
 				case 1:
-					kgV8 = kerngen_LessOrEqual_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV8 = kerngen_LessOrEqual_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
+					kgV8 = kerngen_LessOrEqual_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV8 = kerngen_LessOrEqual_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV8)
 				if kgV8 == kgV1 {
@@ -219,7 +247,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -240,12 +268,12 @@ func Equal[T Float](dst []bool, x []T, y []T) {
 // EqualVariants lists the implementations of Equal.
 func EqualVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Equal_available[:],
 		func(n int) int {
 			return kerngen_Equal_best
 		},
-		19,
+		16,
 		equal[T],
 		func(kgVariant int) func(dst []bool, x []T, y []T) {
 			return func(dst []bool, x []T, y []T) {
@@ -258,25 +286,31 @@ func EqualVariants[T Float]() KernelVariants[func(dst []bool, x []T, y []T)] {
 // kerngen_Equal_available says which variants this CPU and build can run.
 var kerngen_Equal_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Equal_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Equal_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Equal_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Equal_best = kerngenFirst(kerngen_Equal_available[:2])
+var kerngen_Equal_best = kerngenFirst(kerngen_Equal_available[:4])
 
 // kerngen_Equal is equal with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		equal[T](dst, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 4
 				kgV5 := int64(kgIndex1) - kgV4
@@ -289,7 +323,11 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				var kgV8 int64
 				switch kgVariant {
 				case 1:
+					kgV8 = kerngen_Equal_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
 					kgV8 = kerngen_Equal_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV8 = kerngen_Equal_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV8)
 				if kgV8 == kgV1 {
@@ -302,11 +340,11 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
+				kgV2 := min(min(min(kgV1, min(kgV1, 130944)), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 8
 				kgV5 := int64(kgIndex1) - kgV4
@@ -319,7 +357,11 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				var kgV8 int64
 				switch kgVariant {
 				case 1:
-					kgV8 = kerngen_Equal_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV8 = kerngen_Equal_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 2:
+					kgV8 = kerngen_Equal_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+				case 3:
+					kgV8 = kerngen_Equal_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV8)
 				if kgV8 == kgV1 {
@@ -331,7 +373,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -352,12 +394,12 @@ func Above[T Float](dst []bool, x []T, a T) {
 // AboveVariants lists the implementations of Above.
 func AboveVariants[T Float]() KernelVariants[func(dst []bool, x []T, a T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Above_available[:],
 		func(n int) int {
 			return kerngen_Above_best
 		},
-		20,
+		16,
 		above[T],
 		func(kgVariant int) func(dst []bool, x []T, a T) {
 			return func(dst []bool, x []T, a T) {
@@ -370,25 +412,31 @@ func AboveVariants[T Float]() KernelVariants[func(dst []bool, x []T, a T)] {
 // kerngen_Above_available says which variants this CPU and build can run.
 var kerngen_Above_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Above_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Above_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Above_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Above_best = kerngenFirst(kerngen_Above_available[:2])
+var kerngen_Above_best = kerngenFirst(kerngen_Above_available[:4])
 
 // kerngen_Above is above with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		above[T](dst, x, a)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 4
 				kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
@@ -399,7 +447,11 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Above_1float32_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_Above_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+				case 2:
+					kgV6 = kerngen_Above_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Above_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -412,11 +464,11 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(dst))-int64(kgIndex1))), (int64(len(x)) - int64(kgIndex1)))
+				kgV2 := min(min(kgV1, min(kgV1, 130944)), (int64(len(x)) - int64(kgIndex1)))
 				kgV3 := kgV2 + -1
 				kgV4 := int64(kgIndex1) * 8
 				kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
@@ -427,7 +479,11 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
+					kgV6 = kerngen_Above_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+				case 2:
 					kgV6 = kerngen_Above_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+				case 3:
+					kgV6 = kerngen_Above_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -439,7 +495,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -460,12 +516,12 @@ func Count(mask []bool) (n int) {
 // CountVariants lists the implementations of Count.
 func CountVariants() KernelVariants[func(mask []bool) (n int)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neondot", "neon"},
 		kerngen_Count_available[:],
 		func(n int) int {
 			return kerngen_Count_best
 		},
-		20,
+		24,
 		count,
 		func(kgVariant int) func(mask []bool) (n int) {
 			return func(mask []bool) (n int) {
@@ -478,22 +534,28 @@ func CountVariants() KernelVariants[func(mask []bool) (n int)] {
 // kerngen_Count_available says which variants this CPU and build can run.
 var kerngen_Count_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Count_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Count_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Count_has_arm64 && cpu.ARM64.HasASIMD && cpu.ARM64.HasASIMDDP,
+	kerngenCanRun && kerngen_Count_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Count_best = kerngenFirst(kerngen_Count_available[:2])
+var kerngen_Count_best = kerngenFirst(kerngen_Count_available[:5])
 
 // kerngen_Count is count with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Count(kgVariant int, mask []bool) (n int) {
+	if kgVariant == 0 || len(mask) < 24 {
+		return count(mask)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (mask), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(mask)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -505,7 +567,13 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 				var kgV4 int64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Count_1_avx2_c6(kgV2, int64(n), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Count_1_avx512_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+				case 2:
+					kgV3, kgV4 = kerngen_Count_1_avx2_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+				case 3:
+					kgV3, kgV4 = kerngen_Count_1_neondot_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+				case 4:
+					kgV3, kgV4 = kerngen_Count_1_neon_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
 				}
 				n, kgIndex1 = int(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -517,7 +585,7 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(mask)) {
 				break
 			}
 		}
@@ -541,12 +609,12 @@ func Where[T Float](dst []T, mask []bool, x []T, y []T) {
 // WhereVariants lists the implementations of Where.
 func WhereVariants[T Float]() KernelVariants[func(dst []T, mask []bool, x []T, y []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Where_available[:],
 		func(n int) int {
 			return kerngen_Where_best
 		},
-		13,
+		16,
 		where[T],
 		func(kgVariant int) func(dst []T, mask []bool, x []T, y []T) {
 			return func(dst []T, mask []bool, x []T, y []T) {
@@ -559,25 +627,31 @@ func WhereVariants[T Float]() KernelVariants[func(dst []T, mask []bool, x []T, y
 // kerngen_Where_available says which variants this CPU and build can run.
 var kerngen_Where_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Where_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Where_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Where_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Where_best = kerngenFirst(kerngen_Where_available[:2])
+var kerngen_Where_best = kerngenFirst(kerngen_Where_available[:4])
 
 // kerngen_Where is where with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		where[T](dst, mask, x, y)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 13 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
+				kgV2 := min(kgV1, min(min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -600,7 +674,11 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				var kgV12 int64
 				switch kgVariant {
 				case 1:
+					kgV12 = kerngen_Where_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+				case 2:
 					kgV12 = kerngen_Where_1float32_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+				case 3:
+					kgV12 = kerngen_Where_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV12)
 				if kgV12 == kgV1 {
@@ -613,11 +691,11 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 13 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
-				kgV2 := min(min(min(min(min(kgV1, 124992), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
+				kgV2 := min(kgV1, min(min(min(min(kgV1, 124992), (int64(len(x))-int64(kgIndex1))), (int64(len(y))-int64(kgIndex1))), (int64(len(mask))-int64(kgIndex1))))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -640,7 +718,11 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				var kgV12 int64
 				switch kgVariant {
 				case 1:
-					kgV12 = kerngen_Where_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+					kgV12 = kerngen_Where_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+				case 2:
+					kgV12 = kerngen_Where_1float64_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+				case 3:
+					kgV12 = kerngen_Where_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV12)
 				if kgV12 == kgV1 {
@@ -652,7 +734,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -678,12 +760,12 @@ func Compress[T Float](dst []T, mask []bool, x []T) (n int) {
 // CompressVariants lists the implementations of Compress.
 func CompressVariants[T Float]() KernelVariants[func(dst []T, mask []bool, x []T) (n int)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Compress_available[:],
 		func(n int) int {
 			return kerngen_Compress_best
 		},
-		16,
+		24,
 		compress[T],
 		func(kgVariant int) func(dst []T, mask []bool, x []T) (n int) {
 			return func(dst []T, mask []bool, x []T) (n int) {
@@ -696,22 +778,27 @@ func CompressVariants[T Float]() KernelVariants[func(dst []T, mask []bool, x []T
 // kerngen_Compress_available says which variants this CPU and build can run.
 var kerngen_Compress_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Compress_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasPOPCNT,
 	kerngenCanRun && kerngen_Compress_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT,
+	kerngenCanRun && kerngen_Compress_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Compress_best = kerngenFirst(kerngen_Compress_available[:2])
+var kerngen_Compress_best = kerngenFirst(kerngen_Compress_available[:4])
 
 // kerngen_Compress is compress with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n int) {
+	if kgVariant == 0 || len(dst) < 24 {
+		return compress[T](dst, mask, x)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 16 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(min(min(kgV1, 45504), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
@@ -732,7 +819,11 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				var kgV10 int64
 				switch kgVariant {
 				case 1:
-					kgV9, kgV10 = kerngen_Compress_1float32_avx2_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					kgV9, kgV10 = kerngen_Compress_1float32_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV9, kgV10 = kerngen_Compress_1float32_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV9, kgV10 = kerngen_Compress_1float32_neon_c4(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
 				n, kgIndex1 = int(kgV10), int(int64(kgIndex1)+kgV9)
 				if kgV9 == kgV1 {
@@ -745,8 +836,8 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 16 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(min(min(min(kgV1, 43008), (int64(len(mask))-int64(kgIndex1))), (int64(len(dst))-int64(n))), (int64(len(x)) - int64(kgIndex1)))
@@ -767,7 +858,11 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				var kgV10 int64
 				switch kgVariant {
 				case 1:
-					kgV9, kgV10 = kerngen_Compress_1float64_avx2_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+					kgV9, kgV10 = kerngen_Compress_1float64_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+				case 2:
+					kgV9, kgV10 = kerngen_Compress_1float64_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV9, kgV10 = kerngen_Compress_1float64_neon_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 				}
 				n, kgIndex1 = int(kgV10), int(int64(kgIndex1)+kgV9)
 				if kgV9 == kgV1 {
@@ -779,7 +874,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}
@@ -804,12 +899,12 @@ func Find[T Float](x []T, a T) int {
 // FindVariants lists the implementations of Find.
 func FindVariants[T Float]() KernelVariants[func(x []T, a T) int] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Find_available[:],
 		func(n int) int {
 			return kerngen_Find_best
 		},
-		20,
+		16,
 		find[T],
 		func(kgVariant int) func(x []T, a T) int {
 			return func(x []T, a T) int {
@@ -822,22 +917,27 @@ func FindVariants[T Float]() KernelVariants[func(x []T, a T) int] {
 // kerngen_Find_available says which variants this CPU and build can run.
 var kerngen_Find_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Find_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Find_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Find_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Find_best = kerngenFirst(kerngen_Find_available[:2])
+var kerngen_Find_best = kerngenFirst(kerngen_Find_available[:4])
 
 // kerngen_Find is find with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
+	if kgVariant == 0 || len(x) < 16 {
+		return find[T](x, a)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -848,7 +948,11 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Find_1float32_avx2_c4(kgV2, int64(kgIndex1), kerngenData(kgRange1), float32(a))
+					kgV3 = kerngen_Find_1float32_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
+				case 2:
+					kgV3 = kerngen_Find_1float32_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
+				case 3:
+					kgV3 = kerngen_Find_1float32_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV3)
 				if kgV3 == kgV1 {
@@ -861,8 +965,8 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -873,7 +977,11 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Find_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(kgRange1), float64(a))
+					kgV3 = kerngen_Find_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
+				case 2:
+					kgV3 = kerngen_Find_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
+				case 3:
+					kgV3 = kerngen_Find_1float64_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV3)
 				if kgV3 == kgV1 {
@@ -885,7 +993,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -909,12 +1017,12 @@ func Gather[T Float](dst []T, index []int32, table []T) {
 // GatherVariants lists the implementations of Gather.
 func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table []T)] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Gather_available[:],
 		func(n int) int {
 			return kerngen_Gather_best
 		},
-		13,
+		16,
 		gather[T],
 		func(kgVariant int) func(dst []T, index []int32, table []T) {
 			return func(dst []T, index []int32, table []T) {
@@ -927,27 +1035,33 @@ func GatherVariants[T Float]() KernelVariants[func(dst []T, index []int32, table
 // kerngen_Gather_available says which variants this CPU and build can run.
 var kerngen_Gather_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Gather_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Gather_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:2])
+var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:4])
 
 // kerngen_Gather is gather with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
+	if kgVariant == 0 || len(dst) < 16 {
+		gather[T](dst, index, table)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (dst), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 13 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
 				kgV2 := int64(len(table)) + -1
 				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := min(min(min(kgV1, 43584), (int64(len(dst))-int64(kgIndex1))), (int64(len(index)) - int64(kgIndex1)))
+				kgV4 := min(min(kgV1, min(kgV1, 43584)), (int64(len(index)) - int64(kgIndex1)))
 				kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(index)))
 				kgV6 := kgV4
 				if int64(0) < kgV5 {
@@ -956,14 +1070,18 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				kgV7 := min(kgV4, kgV6)
 				kgV8 := int64(kgIndex1) * 4
 				kgV9 := ((((kgV7 + -1) * 4) + kgV8) + 4) - kgV8
-				if !(!(uint64(((kgV8+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV9)+-1) < uint64((int64(len(table))*4+kgV9)+-1)) && !(kgV2 < 0) && !(kgV7 < 8)) {
+				if !(!(int64(len(table))*4 < 4) && !(uint64(((kgV8+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table))))+kgV9)+-1) < uint64((int64(len(table))*4+kgV9)+-1)) && !(kgV2 < 0) && !(kgV7 < 8)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV10 int64
 				switch kgVariant {
 				case 1:
-					kgV10 = kerngen_Gather_1float32_avx2_c3(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+					kgV10 = kerngen_Gather_1float32_avx512_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+				case 2:
+					kgV10 = kerngen_Gather_1float32_avx2_c2(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+				case 3:
+					kgV10 = kerngen_Gather_1float32_neon_c8(kgV7, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV10)
 				if kgV10 == kgV1 {
@@ -976,25 +1094,29 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 13 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 16 {
 					break
 				}
 				kgV2 := int64(len(table)) + -1
 				kgV3 := uint32(min(kgV2, 2147483647))
-				kgV4 := min(min(min(kgV1, 41280), (int64(len(dst))-int64(kgIndex1))), (int64(len(index)) - int64(kgIndex1)))
+				kgV4 := min(min(kgV1, min(kgV1, 41280)), (int64(len(index)) - int64(kgIndex1)))
 				kgV5 := kgV4 + -1
 				kgV6 := int64(kgIndex1) * 8
 				kgV7 := int64(kgIndex1) * 4
 				kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-				if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+4)-kgV7))+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV8)+-1)) && !(kgV2 < 0) && !(kgV4 < 8)) {
+				if !(!(int64(len(table))*8 < 8) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(index)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+4)-kgV7))+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(table)))))+-1) < uint64((int64(len(table))*8+kgV8)+-1)) && !(kgV2 < 0) && !(kgV4 < 8)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
+					kgV9 = kerngen_Gather_1float64_avx512_c2(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+				case 2:
 					kgV9 = kerngen_Gather_1float64_avx2_c4(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
+				case 3:
+					kgV9 = kerngen_Gather_1float64_neon_c8(kgV4, int64(kgIndex1), kerngenData(index), kgV3, kerngenData(table), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV9)
 				if kgV9 == kgV1 {
@@ -1006,7 +1128,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}

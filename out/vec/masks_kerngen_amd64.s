@@ -4,175 +4,253 @@
 
 #include "textflag.h"
 
-// func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
-	// line 7 in 2 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+32
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+768
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Less_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 7 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+0(SB), Y0, Y0
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VMOVDQU      (R10)(R9*4), Y1
-	MOVQ         y_3+24(FP), R11
-	VCMPPS       $0x11, (R11)(R9*4), Y1, Y1
-	VMOVDQU      32(R10)(R9*4), Y2
-	VCMPPS       $0x11, 32(R11)(R9*4), Y2, Y2
-	VMOVDQU      64(R10)(R9*4), Y3
-	VCMPPS       $0x11, 64(R11)(R9*4), Y3, Y3
-	VMOVDQU      96(R10)(R9*4), Y4
-	VCMPPS       $0x11, 96(R11)(R9*4), Y4, Y4
-	VPACKSSDW    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y4, Y3, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPXOR        X2, X2, X2
-	VPSUBB       Y1, Y2, Y1
-	VMOVDQU      (SI), Y3
-	VPBLENDVB    Y0, Y1, Y3, Y0
-	VMOVDQU      Y0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*4), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPS       $0x11, (R9)(DI*4), Z0, K2
+	VMOVDQU64    64(R8)(DI*4), Z0
+	VCMPPS       $0x11, 64(R9)(DI*4), Z0, K3
+	VMOVDQU64    128(R8)(DI*4), Z0
+	VCMPPS       $0x11, 128(R9)(DI*4), Z0, K4
+	VMOVDQU64    192(R8)(DI*4), Z0
+	VCMPPS       $0x11, 192(R9)(DI*4), Z0, K5
+	KUNPCKWD     K2, K3, K2
+	KUNPCKWD     K4, K5, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -63(AX), DI
-	MOVQ    index_1+8(FP), R9
-	SHLQ    $0x02, R9
-	MOVQ    x_2+16(FP), R10
-	MOVQ    R9, R11
-	ADDQ    R10, R11
-	MOVQ    y_3+24(FP), R12
-	ADDQ    R12, R9
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    index_1+8(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    x_2+16(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    y_3+24(FP), R8
+	ADDQ    R8, DI
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
+	// 1 chain of 64 lanes
+	// dst[i] = x[i] < y[i]
+	VMOVDQU64 (R9)(SI*4), Z1
+	VCMPPS    $0x11, (DI)(SI*4), Z1, K1
+	VMOVDQU64 64(R9)(SI*4), Z1
+	VCMPPS    $0x11, 64(DI)(SI*4), Z1, K2
+	VMOVDQU64 128(R9)(SI*4), Z1
+	VCMPPS    $0x11, 128(DI)(SI*4), Z1, K3
+	VMOVDQU64 192(R9)(SI*4), Z1
+	VCMPPS    $0x11, 192(DI)(SI*4), Z1, K4
+	KUNPCKWD  K1, K2, K1
+	KUNPCKWD  K3, K4, K2
+	KUNPCKDQ  K1, K2, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*1)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
+	VMOVDQU32.Z  64(R9)(SI*4), K2, Z2
+	VMOVDQU32.Z  128(R9)(SI*4), K3, Z3
+	VMOVDQU32.Z  192(R9)(SI*4), K4, Z4
+	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VCMPPS       $0x11, Z5, Z1, K2
+	VCMPPS       $0x11, Z6, Z2, K3
+	VCMPPS       $0x11, Z7, Z3, K4
+	VCMPPS       $0x11, Z8, Z4, K5
+	KUNPCKWD     K2, K3, K2
+	KUNPCKWD     K4, K5, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z1
+	VPSUBB       Z1, Z0, Z0
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
+
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
+	// line 7 in 2 chains of 32 lanes, peel, early tail
+	MOVQ      count_0+0(FP), AX
+	CMPQ      AX, $+32
+	SETLT     CL
+	MOVBLZX   CL, CX
+	MOVQ      $+0, DX
+	CMPQ      AX, $+32
+	JLT       L1
+	MOVQ      index_1+8(FP), BX
+	SHLQ      $0x02, BX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      BX, DI
+	ADDQ      SI, DI
+	LEAQ      -32(AX), R8
+	VMOVDQU   (DI)(R8*4), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, BX
+	VCMPPS    $0x11, (BX)(R8*4), Y0, Y0
+	VMOVDQU   32(DI)(R8*4), Y1
+	VCMPPS    $0x11, 32(BX)(R8*4), Y1, Y1
+	VMOVDQU   64(DI)(R8*4), Y2
+	VCMPPS    $0x11, 64(BX)(R8*4), Y2, Y2
+	VMOVDQU   96(DI)(R8*4), Y3
+	VCMPPS    $0x11, 96(BX)(R8*4), Y3, Y3
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSDW Y3, Y2, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      index_1+8(FP), R10
+	VMOVDQU   (SI)(R10*4), Y3
+	VCMPPS    $0x11, (R9)(R10*4), Y3, Y3
+	VMOVDQU   32(SI)(R10*4), Y4
+	VCMPPS    $0x11, 32(R9)(R10*4), Y4, Y4
+	VMOVDQU   64(SI)(R10*4), Y5
+	VCMPPS    $0x11, 64(R9)(R10*4), Y5, Y5
+	VMOVDQU   96(SI)(R10*4), Y6
+	VCMPPS    $0x11, 96(R9)(R10*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	LEAQ      -1(AX), R11
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      R10, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	MOVQ      $+0, DX
+	CMPQ      R11, $+768
+	CMOVQLT   DX, R14
+	LEAQ      -64(AX), R11
+	CMPQ      R14, R11
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
 	// 2 chains of 32 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (R11)(DX*4), Y1
-	VCMPPS    $0x11, (R9)(DX*4), Y1, Y1
-	VMOVDQU   32(R11)(DX*4), Y2
-	VCMPPS    $0x11, 32(R9)(DX*4), Y2, Y2
-	VMOVDQU   64(R11)(DX*4), Y3
-	VCMPPS    $0x11, 64(R9)(DX*4), Y3, Y3
-	VMOVDQU   96(R11)(DX*4), Y4
-	VCMPPS    $0x11, 96(R9)(DX*4), Y4, Y4
-	VMOVDQU   128(R11)(DX*4), Y5
-	VCMPPS    $0x11, 128(R9)(DX*4), Y5, Y5
-	VMOVDQU   160(R11)(DX*4), Y6
-	VCMPPS    $0x11, 160(R9)(DX*4), Y6, Y6
-	VMOVDQU   192(R11)(DX*4), Y7
-	VCMPPS    $0x11, 192(R9)(DX*4), Y7, Y7
-	VMOVDQU   224(R11)(DX*4), Y8
-	VCMPPS    $0x11, 224(R9)(DX*4), Y8, Y8
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VPACKSSDW Y6, Y5, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y8, Y7, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSWB Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y0, Y2
-	VMOVDQU   Y1, (SI)(DX*1)
-	VMOVDQU   Y2, 32(SI)(DX*1)
-	ADDQ      $+64, DX
-	CMPQ      DX, DI
+	VMOVDQU   (DI)(R14*4), Y4
+	VCMPPS    $0x11, (BX)(R14*4), Y4, Y4
+	VMOVDQU   32(DI)(R14*4), Y5
+	VCMPPS    $0x11, 32(BX)(R14*4), Y5, Y5
+	VMOVDQU   64(DI)(R14*4), Y6
+	VCMPPS    $0x11, 64(BX)(R14*4), Y6, Y6
+	VMOVDQU   96(DI)(R14*4), Y7
+	VCMPPS    $0x11, 96(BX)(R14*4), Y7, Y7
+	VMOVDQU   128(DI)(R14*4), Y8
+	VCMPPS    $0x11, 128(BX)(R14*4), Y8, Y8
+	VMOVDQU   160(DI)(R14*4), Y9
+	VCMPPS    $0x11, 160(BX)(R14*4), Y9, Y9
+	VMOVDQU   192(DI)(R14*4), Y10
+	VCMPPS    $0x11, 192(BX)(R14*4), Y10, Y10
+	VMOVDQU   224(DI)(R14*4), Y11
+	VCMPPS    $0x11, 224(BX)(R14*4), Y11, Y11
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y11, Y10, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VPERMD    Y5, Y1, Y5
+	VPSUBB    Y5, Y2, Y5
+	VMOVDQU   Y4, (R13)(R14*1)
+	VMOVDQU   Y5, 32(R13)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, R11
+	JLT       L4
+
+L3:
+	CMPQ R14, R8
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU   (DI)(R14*4), Y4
+	VCMPPS    $0x11, (BX)(R14*4), Y4, Y4
+	VMOVDQU   32(DI)(R14*4), Y5
+	VCMPPS    $0x11, 32(BX)(R14*4), Y5, Y5
+	VMOVDQU   64(DI)(R14*4), Y6
+	VCMPPS    $0x11, 64(BX)(R14*4), Y6, Y6
+	VMOVDQU   96(DI)(R14*4), Y7
+	VCMPPS    $0x11, 96(BX)(R14*4), Y7, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   Y4, (R13)(R14*1)
+	ADDQ      $+32, R14
+	CMPQ      R14, R8
 	JLT       L6
 
 L5:
-	LEAQ -31(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU   (R11)(DX*4), Y1
-	VCMPPS    $0x11, (R9)(DX*4), Y1, Y1
-	VMOVDQU   32(R11)(DX*4), Y2
-	VCMPPS    $0x11, 32(R9)(DX*4), Y2, Y2
-	VMOVDQU   64(R11)(DX*4), Y3
-	VCMPPS    $0x11, 64(R9)(DX*4), Y3, Y3
-	VMOVDQU   96(R11)(DX*4), Y4
-	VCMPPS    $0x11, 96(R9)(DX*4), Y4, Y4
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVDQU   Y1, (SI)(DX*1)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
-
-	// tail
-	LEAQ         -32(AX), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
-	VMOVDQU      (R11)(R13*4), Y2
-	VCMPPS       $0x11, (R9)(R13*4), Y2, Y2
-	VMOVDQU      32(R11)(R13*4), Y3
-	VCMPPS       $0x11, 32(R9)(R13*4), Y3, Y3
-	VMOVDQU      64(R11)(R13*4), Y4
-	VCMPPS       $0x11, 64(R9)(R13*4), Y4, Y4
-	VMOVDQU      96(R11)(R13*4), Y5
-	VCMPPS       $0x11, 96(R9)(R13*4), Y5, Y5
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y5, Y4, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSWB    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y2
-	VPBLENDVB    Y1, (SI)(R13*1), Y2, Y1
-	VMOVDQU      Y1, (SI)(R13*1)
-	LEAQ         32(R13), DI
-
-L9:
-	MOVQ DI, DX
+	VMOVDQU Y0, (R13)(R8*1)
+	VMOVDQU Y3, (R13)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -181,71 +259,52 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L7
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	ADDQ    R9, SI
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    index_1+8(FP), R11
-	ADDQ    R10, R11
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	MOVQ      index_1+8(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      CX, DI
+	ADDQ      SI, DI
+	LEAQ      -8(AX), R8
+	VMOVDQU   (DI)(R8*4), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, CX
+	VCMPPS    $0x11, (CX)(R8*4), Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      index_1+8(FP), R11
+	ADDQ      R10, R11
+	CMPQ      DX, R8
+	JGE       L9
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
-L14:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (R8)(DX*4), Y1
-	VCMPPS    $0x11, (SI)(DX*4), Y1, Y1
-	VPACKSSDW Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVQ     X1, (R11)(DX*1)
+	VMOVDQU   (DI)(DX*4), Y3
+	VCMPPS    $0x11, (CX)(DX*4), Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (R11)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L14
+	CMPQ      DX, R8
+	JLT       L10
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L9:
+	VMOVQ X0, (R11)(R8*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VMOVDQU      (R8)(BX*4), Y2
-	VCMPPS       $0x11, (SI)(BX*4), Y2, Y2
-	VPACKSSDW    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y0
-	VPBROADCASTQ (R11)(BX*1), Y2
-	VPBLENDVB    Y1, Y2, Y0, Y0
-	VMOVQ        X0, (R11)(BX*1)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L7:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -260,9 +319,9 @@ L11:
 	MOVQ    index_1+8(FP), DI
 	ADDQ    DX, DI
 	CMPQ    BX, AX
-	JGE     L17
+	JGE     L11
 
-L18:
+L12:
 	// one at a time
 	VPBROADCASTD (SI)(BX*4), Y0
 	VPBROADCASTD (CX)(BX*4), Y1
@@ -272,197 +331,241 @@ L18:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), R8
 	MOVB         DL, (DI)(BX*1)
-	MOVQ         R8, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L12
 
-L17:
+L11:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Less_1float64_avx2_c2(SB), NOSPLIT, $0-48
-	// line 7 in 2 chains of 16 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+16
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+16
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+15, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+384
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Less_1float64_avx512_c1(SB), NOSPLIT, $0-48
+	// line 7 in 1 chain of 32 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+64(SB), Y0, Y0
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VMOVDQU      (R10)(R9*8), Y1
-	MOVQ         y_3+24(FP), R11
-	VCMPPD       $0x11, (R11)(R9*8), Y1, Y1
-	VMOVDQU      32(R10)(R9*8), Y2
-	VCMPPD       $0x11, 32(R11)(R9*8), Y2, Y2
-	VMOVDQU      64(R10)(R9*8), Y3
-	VCMPPD       $0x11, 64(R11)(R9*8), Y3, Y3
-	VMOVDQU      96(R10)(R9*8), Y4
-	VCMPPD       $0x11, 96(R11)(R9*8), Y4, Y4
-	VSHUFPS      $0x88, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VSHUFPS      $0x88, Y4, Y3, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSWB    Y1, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPXOR        X2, X2, X2
-	VPSUBB       Y1, Y2, Y1
-	VMOVDQU      (SI), X3
-	VPBLENDVB    Y0, Y1, Y3, Y0
-	VMOVDQU      X0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*8), Z1
+	MOVQ         y_3+24(FP), R9
+	VCMPPD       $0x11, (R9)(DI*8), Z1, K1
+	VMOVDQU64    64(R8)(DI*8), Z1
+	VCMPPD       $0x11, 64(R9)(DI*8), Z1, K2
+	VMOVDQU64    128(R8)(DI*8), Z1
+	VCMPPD       $0x11, 128(R9)(DI*8), Z1, K3
+	VMOVDQU64    192(R8)(DI*8), Z1
+	VCMPPD       $0x11, 192(R9)(DI*8), Z1, K4
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z1
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z1, Z2, Z1
+	MOVQ         $+4294967295, R10
+	KMOVQ        R10, K1
+	VMOVDQU64    constants<>+96(SB), Z3
+	VPCMPB       $0x01, Z0, Z3, K1, K1
+	VMOVDQU8     Z1, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -31(AX), DI
-	MOVQ    index_1+8(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    x_2+16(FP), R10
-	MOVQ    R9, R11
-	ADDQ    R10, R11
-	MOVQ    y_3+24(FP), R12
-	ADDQ    R12, R9
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    index_1+8(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    x_2+16(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    y_3+24(FP), R8
+	ADDQ    R8, DI
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 2 chains of 16 lanes
+L4:
+	// 1 chain of 32 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (R11)(DX*8), Y1
-	VCMPPD    $0x11, (R9)(DX*8), Y1, Y1
-	VMOVDQU   32(R11)(DX*8), Y2
-	VCMPPD    $0x11, 32(R9)(DX*8), Y2, Y2
-	VMOVDQU   64(R11)(DX*8), Y3
-	VCMPPD    $0x11, 64(R9)(DX*8), Y3, Y3
-	VMOVDQU   96(R11)(DX*8), Y4
-	VCMPPD    $0x11, 96(R9)(DX*8), Y4, Y4
-	VMOVDQU   128(R11)(DX*8), Y5
-	VCMPPD    $0x11, 128(R9)(DX*8), Y5, Y5
-	VMOVDQU   160(R11)(DX*8), Y6
-	VCMPPD    $0x11, 160(R9)(DX*8), Y6, Y6
-	VMOVDQU   192(R11)(DX*8), Y7
-	VCMPPD    $0x11, 192(R9)(DX*8), Y7, Y7
-	VMOVDQU   224(R11)(DX*8), Y8
-	VCMPPD    $0x11, 224(R9)(DX*8), Y8, Y8
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VSHUFPS   $0x88, Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VSHUFPS   $0x88, Y6, Y5, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VSHUFPS   $0x88, Y8, Y7, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y0, Y2
-	VMOVDQU   X1, (SI)(DX*1)
-	VMOVDQU   X2, 16(SI)(DX*1)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
-	JLT       L6
+	VMOVDQU64 (R9)(SI*8), Z1
+	VCMPPD    $0x11, (DI)(SI*8), Z1, K1
+	VMOVDQU64 64(R9)(SI*8), Z1
+	VCMPPD    $0x11, 64(DI)(SI*8), Z1, K2
+	VMOVDQU64 128(R9)(SI*8), Z1
+	VCMPPD    $0x11, 128(DI)(SI*8), Z1, K3
+	VMOVDQU64 192(R9)(SI*8), Z1
+	VCMPPD    $0x11, 192(DI)(SI*8), Z1, K4
+	KUNPCKBW  K1, K2, K1
+	KUNPCKBW  K3, K4, K2
+	KUNPCKWD  K1, K2, K1
+	KUNPCKDQ  K1, K1, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVDQU64 Y1, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	LEAQ -15(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU   (R11)(DX*8), Y1
-	VCMPPD    $0x11, (R9)(DX*8), Y1, Y1
-	VMOVDQU   32(R11)(DX*8), Y2
-	VCMPPD    $0x11, 32(R9)(DX*8), Y2, Y2
-	VMOVDQU   64(R11)(DX*8), Y3
-	VCMPPD    $0x11, 64(R9)(DX*8), Y3, Y3
-	VMOVDQU   96(R11)(DX*8), Y4
-	VCMPPD    $0x11, 96(R9)(DX*8), Y4, Y4
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VSHUFPS   $0x88, Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVDQU   X1, (SI)(DX*1)
-	ADDQ      $+16, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	LEAQ         -16(AX), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VMOVDQU      (R11)(R13*8), Y2
-	VCMPPD       $0x11, (R9)(R13*8), Y2, Y2
-	VMOVDQU      32(R11)(R13*8), Y3
-	VCMPPD       $0x11, 32(R9)(R13*8), Y3, Y3
-	VMOVDQU      64(R11)(R13*8), Y4
-	VCMPPD       $0x11, 64(R9)(R13*8), Y4, Y4
-	VMOVDQU      96(R11)(R13*8), Y5
-	VCMPPD       $0x11, 96(R9)(R13*8), Y5, Y5
-	VSHUFPS      $0x88, Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VSHUFPS      $0x88, Y5, Y4, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y2
-	VMOVDQU      (SI)(R13*1), X3
-	VPBLENDVB    Y1, Y3, Y2, Y1
-	VMOVDQU      X1, (SI)(R13*1)
-	LEAQ         16(R13), DI
+	SUBQ         SI, BX
+	MOVQ         $+32, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x08, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x08, K3, K4
+	VMOVDQU64.Z  (R9)(SI*8), K1, Z3
+	VMOVDQU64.Z  64(R9)(SI*8), K2, Z4
+	VMOVDQU64.Z  128(R9)(SI*8), K3, Z5
+	VMOVDQU64.Z  192(R9)(SI*8), K4, Z6
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z7
+	VMOVDQU64.Z  64(DI)(SI*8), K2, Z8
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z9
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z10
+	VCMPPD       $0x11, Z7, Z3, K1
+	VCMPPD       $0x11, Z8, Z4, K2
+	VCMPPD       $0x11, Z9, Z5, K3
+	VCMPPD       $0x11, Z10, Z6, K4
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z3
+	VPSUBB       Z3, Z0, Z0
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
+	VPCMPB       $0x01, Z1, Z2, K1, K1
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
 
-L9:
-	MOVQ DI, DX
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Less_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
+	// line 7 in 1 chain of 16 lanes, peel, early tail
+	MOVQ      count_0+0(FP), AX
+	CMPQ      AX, $+16
+	SETLT     CL
+	MOVBLZX   CL, CX
+	MOVQ      $+0, DX
+	CMPQ      AX, $+16
+	JLT       L1
+	MOVQ      index_1+8(FP), BX
+	SHLQ      $0x03, BX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      BX, DI
+	ADDQ      SI, DI
+	LEAQ      -16(AX), R8
+	VMOVDQU   (DI)(R8*8), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, BX
+	VCMPPD    $0x11, (BX)(R8*8), Y0, Y0
+	VMOVDQU   32(DI)(R8*8), Y1
+	VCMPPD    $0x11, 32(BX)(R8*8), Y1, Y1
+	VMOVDQU   64(DI)(R8*8), Y2
+	VCMPPD    $0x11, 64(BX)(R8*8), Y2, Y2
+	VMOVDQU   96(DI)(R8*8), Y3
+	VCMPPD    $0x11, 96(BX)(R8*8), Y3, Y3
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VSHUFPS   $0x88, Y3, Y2, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      index_1+8(FP), R10
+	VMOVDQU   (SI)(R10*8), Y3
+	VCMPPD    $0x11, (R9)(R10*8), Y3, Y3
+	VMOVDQU   32(SI)(R10*8), Y4
+	VCMPPD    $0x11, 32(R9)(R10*8), Y4, Y4
+	VMOVDQU   64(SI)(R10*8), Y5
+	VCMPPD    $0x11, 64(R9)(R10*8), Y5, Y5
+	VMOVDQU   96(SI)(R10*8), Y6
+	VCMPPD    $0x11, 96(R9)(R10*8), Y6, Y6
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	LEAQ      -1(AX), R11
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      R10, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+15, R14
+	MOVQ      $+0, DX
+	CMPQ      R11, $+384
+	CMOVQLT   DX, R14
+	CMPQ      R14, R8
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// dst[i] = x[i] < y[i]
+	VMOVDQU   (DI)(R14*8), Y4
+	VCMPPD    $0x11, (BX)(R14*8), Y4, Y4
+	VMOVDQU   32(DI)(R14*8), Y5
+	VCMPPD    $0x11, 32(BX)(R14*8), Y5, Y5
+	VMOVDQU   64(DI)(R14*8), Y6
+	VCMPPD    $0x11, 64(BX)(R14*8), Y6, Y6
+	VMOVDQU   96(DI)(R14*8), Y7
+	VCMPPD    $0x11, 96(BX)(R14*8), Y7, Y7
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VSHUFPS   $0x88, Y7, Y6, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   X4, (R13)(R14*1)
+	ADDQ      $+16, R14
+	CMPQ      R14, R8
+	JLT       L4
+
+L3:
+	VMOVDQU X0, (R13)(R8*1)
+	VMOVDQU X3, (R13)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -471,79 +574,60 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L5
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	ADDQ    R9, SI
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    index_1+8(FP), R11
-	ADDQ    R10, R11
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	MOVQ      index_1+8(FP), CX
+	SHLQ      $0x03, CX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      CX, DI
+	ADDQ      SI, DI
+	LEAQ      -8(AX), R8
+	VMOVDQU   (DI)(R8*8), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, CX
+	VCMPPD    $0x11, (CX)(R8*8), Y0, Y0
+	VMOVDQU   32(DI)(R8*8), Y1
+	VCMPPD    $0x11, 32(CX)(R8*8), Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      index_1+8(FP), R11
+	ADDQ      R10, R11
+	CMPQ      DX, R8
+	JGE       L7
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
-L14:
+L8:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (R8)(DX*8), Y1
-	VCMPPD    $0x11, (SI)(DX*8), Y1, Y1
-	VMOVDQU   32(R8)(DX*8), Y2
-	VCMPPD    $0x11, 32(SI)(DX*8), Y2, Y2
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVQ     X1, (R11)(DX*1)
+	VMOVDQU   (DI)(DX*8), Y3
+	VCMPPD    $0x11, (CX)(DX*8), Y3, Y3
+	VMOVDQU   32(DI)(DX*8), Y4
+	VCMPPD    $0x11, 32(CX)(DX*8), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (R11)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L14
+	CMPQ      DX, R8
+	JLT       L8
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L7:
+	VMOVQ X0, (R11)(R8*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VMOVDQU      (R8)(BX*8), Y2
-	VCMPPD       $0x11, (SI)(BX*8), Y2, Y2
-	VMOVDQU      32(R8)(BX*8), Y3
-	VCMPPD       $0x11, 32(SI)(BX*8), Y3, Y3
-	VSHUFPS      $0x88, Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y0
-	VPBROADCASTQ (R11)(BX*1), Y2
-	VPBLENDVB    Y1, Y2, Y0, Y0
-	VMOVQ        X0, (R11)(BX*1)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L5:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -558,9 +642,9 @@ L11:
 	MOVQ    index_1+8(FP), DI
 	ADDQ    DX, DI
 	CMPQ    BX, AX
-	JGE     L17
+	JGE     L9
 
-L18:
+L10:
 	// one at a time
 	VPBROADCASTQ (SI)(BX*8), Y0
 	VPBROADCASTQ (CX)(BX*8), Y1
@@ -570,186 +654,263 @@ L18:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), R8
 	MOVB         DL, (DI)(BX*1)
-	MOVQ         R8, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L10
 
-L17:
+L9:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
-	// line 16 in 2 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+32
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+768
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_LessOrEqual_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 16 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+0(SB), Y0, Y0
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VMOVDQU      (R10)(R9*4), Y1
-	MOVQ         y_3+24(FP), R11
-	VCMPPS       $0x12, (R11)(R9*4), Y1, Y1
-	VMOVDQU      32(R10)(R9*4), Y2
-	VCMPPS       $0x12, 32(R11)(R9*4), Y2, Y2
-	VMOVDQU      64(R10)(R9*4), Y3
-	VCMPPS       $0x12, 64(R11)(R9*4), Y3, Y3
-	VMOVDQU      96(R10)(R9*4), Y4
-	VCMPPS       $0x12, 96(R11)(R9*4), Y4, Y4
-	VPACKSSDW    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y4, Y3, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPXOR        X2, X2, X2
-	VPSUBB       Y1, Y2, Y1
-	VMOVDQU      (SI), Y3
-	VPBLENDVB    Y0, Y1, Y3, Y0
-	VMOVDQU      Y0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*4), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPS       $0x12, (R9)(DI*4), Z0, K2
+	VMOVDQU64    64(R8)(DI*4), Z0
+	VCMPPS       $0x12, 64(R9)(DI*4), Z0, K3
+	VMOVDQU64    128(R8)(DI*4), Z0
+	VCMPPS       $0x12, 128(R9)(DI*4), Z0, K4
+	VMOVDQU64    192(R8)(DI*4), Z0
+	VCMPPS       $0x12, 192(R9)(DI*4), Z0, K5
+	KUNPCKWD     K2, K3, K2
+	KUNPCKWD     K4, K5, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -63(AX), DI
-	MOVQ    index_1+8(FP), R9
-	SHLQ    $0x02, R9
-	MOVQ    x_2+16(FP), R10
-	MOVQ    R9, R11
-	ADDQ    R10, R11
-	MOVQ    y_3+24(FP), R12
-	ADDQ    R12, R9
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    index_1+8(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    x_2+16(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    y_3+24(FP), R8
+	ADDQ    R8, DI
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
+	// 1 chain of 64 lanes
+	// dst[i] = x[i] <= y[i]
+	VMOVDQU64 (R9)(SI*4), Z1
+	VCMPPS    $0x12, (DI)(SI*4), Z1, K1
+	VMOVDQU64 64(R9)(SI*4), Z1
+	VCMPPS    $0x12, 64(DI)(SI*4), Z1, K2
+	VMOVDQU64 128(R9)(SI*4), Z1
+	VCMPPS    $0x12, 128(DI)(SI*4), Z1, K3
+	VMOVDQU64 192(R9)(SI*4), Z1
+	VCMPPS    $0x12, 192(DI)(SI*4), Z1, K4
+	KUNPCKWD  K1, K2, K1
+	KUNPCKWD  K3, K4, K2
+	KUNPCKDQ  K1, K2, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*1)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
+	VMOVDQU32.Z  64(R9)(SI*4), K2, Z2
+	VMOVDQU32.Z  128(R9)(SI*4), K3, Z3
+	VMOVDQU32.Z  192(R9)(SI*4), K4, Z4
+	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VCMPPS       $0x12, Z5, Z1, K2
+	VCMPPS       $0x12, Z6, Z2, K3
+	VCMPPS       $0x12, Z7, Z3, K4
+	VCMPPS       $0x12, Z8, Z4, K5
+	KUNPCKWD     K2, K3, K2
+	KUNPCKWD     K4, K5, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z1
+	VPSUBB       Z1, Z0, Z0
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
+
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
+	// line 16 in 2 chains of 32 lanes, peel, early tail
+	MOVQ      count_0+0(FP), AX
+	CMPQ      AX, $+32
+	SETLT     CL
+	MOVBLZX   CL, CX
+	MOVQ      $+0, DX
+	CMPQ      AX, $+32
+	JLT       L1
+	MOVQ      index_1+8(FP), BX
+	SHLQ      $0x02, BX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      BX, DI
+	ADDQ      SI, DI
+	LEAQ      -32(AX), R8
+	VMOVDQU   (DI)(R8*4), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, BX
+	VCMPPS    $0x12, (BX)(R8*4), Y0, Y0
+	VMOVDQU   32(DI)(R8*4), Y1
+	VCMPPS    $0x12, 32(BX)(R8*4), Y1, Y1
+	VMOVDQU   64(DI)(R8*4), Y2
+	VCMPPS    $0x12, 64(BX)(R8*4), Y2, Y2
+	VMOVDQU   96(DI)(R8*4), Y3
+	VCMPPS    $0x12, 96(BX)(R8*4), Y3, Y3
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSDW Y3, Y2, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      index_1+8(FP), R10
+	VMOVDQU   (SI)(R10*4), Y3
+	VCMPPS    $0x12, (R9)(R10*4), Y3, Y3
+	VMOVDQU   32(SI)(R10*4), Y4
+	VCMPPS    $0x12, 32(R9)(R10*4), Y4, Y4
+	VMOVDQU   64(SI)(R10*4), Y5
+	VCMPPS    $0x12, 64(R9)(R10*4), Y5, Y5
+	VMOVDQU   96(SI)(R10*4), Y6
+	VCMPPS    $0x12, 96(R9)(R10*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	LEAQ      -1(AX), R11
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      R10, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	MOVQ      $+0, DX
+	CMPQ      R11, $+768
+	CMOVQLT   DX, R14
+	LEAQ      -64(AX), R11
+	CMPQ      R14, R11
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
 	// 2 chains of 32 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (R11)(DX*4), Y1
-	VCMPPS    $0x12, (R9)(DX*4), Y1, Y1
-	VMOVDQU   32(R11)(DX*4), Y2
-	VCMPPS    $0x12, 32(R9)(DX*4), Y2, Y2
-	VMOVDQU   64(R11)(DX*4), Y3
-	VCMPPS    $0x12, 64(R9)(DX*4), Y3, Y3
-	VMOVDQU   96(R11)(DX*4), Y4
-	VCMPPS    $0x12, 96(R9)(DX*4), Y4, Y4
-	VMOVDQU   128(R11)(DX*4), Y5
-	VCMPPS    $0x12, 128(R9)(DX*4), Y5, Y5
-	VMOVDQU   160(R11)(DX*4), Y6
-	VCMPPS    $0x12, 160(R9)(DX*4), Y6, Y6
-	VMOVDQU   192(R11)(DX*4), Y7
-	VCMPPS    $0x12, 192(R9)(DX*4), Y7, Y7
-	VMOVDQU   224(R11)(DX*4), Y8
-	VCMPPS    $0x12, 224(R9)(DX*4), Y8, Y8
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VPACKSSDW Y6, Y5, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y8, Y7, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSWB Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y0, Y2
-	VMOVDQU   Y1, (SI)(DX*1)
-	VMOVDQU   Y2, 32(SI)(DX*1)
-	ADDQ      $+64, DX
-	CMPQ      DX, DI
+	VMOVDQU   (DI)(R14*4), Y4
+	VCMPPS    $0x12, (BX)(R14*4), Y4, Y4
+	VMOVDQU   32(DI)(R14*4), Y5
+	VCMPPS    $0x12, 32(BX)(R14*4), Y5, Y5
+	VMOVDQU   64(DI)(R14*4), Y6
+	VCMPPS    $0x12, 64(BX)(R14*4), Y6, Y6
+	VMOVDQU   96(DI)(R14*4), Y7
+	VCMPPS    $0x12, 96(BX)(R14*4), Y7, Y7
+	VMOVDQU   128(DI)(R14*4), Y8
+	VCMPPS    $0x12, 128(BX)(R14*4), Y8, Y8
+	VMOVDQU   160(DI)(R14*4), Y9
+	VCMPPS    $0x12, 160(BX)(R14*4), Y9, Y9
+	VMOVDQU   192(DI)(R14*4), Y10
+	VCMPPS    $0x12, 192(BX)(R14*4), Y10, Y10
+	VMOVDQU   224(DI)(R14*4), Y11
+	VCMPPS    $0x12, 224(BX)(R14*4), Y11, Y11
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y11, Y10, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VPERMD    Y5, Y1, Y5
+	VPSUBB    Y5, Y2, Y5
+	VMOVDQU   Y4, (R13)(R14*1)
+	VMOVDQU   Y5, 32(R13)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, R11
+	JLT       L4
+
+L3:
+	CMPQ R14, R8
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU   (DI)(R14*4), Y4
+	VCMPPS    $0x12, (BX)(R14*4), Y4, Y4
+	VMOVDQU   32(DI)(R14*4), Y5
+	VCMPPS    $0x12, 32(BX)(R14*4), Y5, Y5
+	VMOVDQU   64(DI)(R14*4), Y6
+	VCMPPS    $0x12, 64(BX)(R14*4), Y6, Y6
+	VMOVDQU   96(DI)(R14*4), Y7
+	VCMPPS    $0x12, 96(BX)(R14*4), Y7, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   Y4, (R13)(R14*1)
+	ADDQ      $+32, R14
+	CMPQ      R14, R8
 	JLT       L6
 
 L5:
-	LEAQ -31(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU   (R11)(DX*4), Y1
-	VCMPPS    $0x12, (R9)(DX*4), Y1, Y1
-	VMOVDQU   32(R11)(DX*4), Y2
-	VCMPPS    $0x12, 32(R9)(DX*4), Y2, Y2
-	VMOVDQU   64(R11)(DX*4), Y3
-	VCMPPS    $0x12, 64(R9)(DX*4), Y3, Y3
-	VMOVDQU   96(R11)(DX*4), Y4
-	VCMPPS    $0x12, 96(R9)(DX*4), Y4, Y4
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVDQU   Y1, (SI)(DX*1)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
-
-	// tail
-	LEAQ         -32(AX), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
-	VMOVDQU      (R11)(R13*4), Y2
-	VCMPPS       $0x12, (R9)(R13*4), Y2, Y2
-	VMOVDQU      32(R11)(R13*4), Y3
-	VCMPPS       $0x12, 32(R9)(R13*4), Y3, Y3
-	VMOVDQU      64(R11)(R13*4), Y4
-	VCMPPS       $0x12, 64(R9)(R13*4), Y4, Y4
-	VMOVDQU      96(R11)(R13*4), Y5
-	VCMPPS       $0x12, 96(R9)(R13*4), Y5, Y5
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y5, Y4, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSWB    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y2
-	VPBLENDVB    Y1, (SI)(R13*1), Y2, Y1
-	VMOVDQU      Y1, (SI)(R13*1)
-	LEAQ         32(R13), DI
-
-L9:
-	MOVQ DI, DX
+	VMOVDQU Y0, (R13)(R8*1)
+	VMOVDQU Y3, (R13)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -758,71 +919,52 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L7
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	ADDQ    R9, SI
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    index_1+8(FP), R11
-	ADDQ    R10, R11
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	MOVQ      index_1+8(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      CX, DI
+	ADDQ      SI, DI
+	LEAQ      -8(AX), R8
+	VMOVDQU   (DI)(R8*4), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, CX
+	VCMPPS    $0x12, (CX)(R8*4), Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      index_1+8(FP), R11
+	ADDQ      R10, R11
+	CMPQ      DX, R8
+	JGE       L9
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
-L14:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (R8)(DX*4), Y1
-	VCMPPS    $0x12, (SI)(DX*4), Y1, Y1
-	VPACKSSDW Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVQ     X1, (R11)(DX*1)
+	VMOVDQU   (DI)(DX*4), Y3
+	VCMPPS    $0x12, (CX)(DX*4), Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (R11)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L14
+	CMPQ      DX, R8
+	JLT       L10
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L9:
+	VMOVQ X0, (R11)(R8*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VMOVDQU      (R8)(BX*4), Y2
-	VCMPPS       $0x12, (SI)(BX*4), Y2, Y2
-	VPACKSSDW    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y0
-	VPBROADCASTQ (R11)(BX*1), Y2
-	VPBLENDVB    Y1, Y2, Y0, Y0
-	VMOVQ        X0, (R11)(BX*1)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L7:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -837,9 +979,9 @@ L11:
 	MOVQ    index_1+8(FP), DI
 	ADDQ    DX, DI
 	CMPQ    BX, AX
-	JGE     L17
+	JGE     L11
 
-L18:
+L12:
 	// one at a time
 	VPBROADCASTD (SI)(BX*4), Y0
 	VPBROADCASTD (CX)(BX*4), Y1
@@ -849,197 +991,241 @@ L18:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), R8
 	MOVB         DL, (DI)(BX*1)
-	MOVQ         R8, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L12
 
-L17:
+L11:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_LessOrEqual_1float64_avx2_c2(SB), NOSPLIT, $0-48
-	// line 16 in 2 chains of 16 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+16
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+16
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+15, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+384
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_LessOrEqual_1float64_avx512_c1(SB), NOSPLIT, $0-48
+	// line 16 in 1 chain of 32 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+64(SB), Y0, Y0
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VMOVDQU      (R10)(R9*8), Y1
-	MOVQ         y_3+24(FP), R11
-	VCMPPD       $0x12, (R11)(R9*8), Y1, Y1
-	VMOVDQU      32(R10)(R9*8), Y2
-	VCMPPD       $0x12, 32(R11)(R9*8), Y2, Y2
-	VMOVDQU      64(R10)(R9*8), Y3
-	VCMPPD       $0x12, 64(R11)(R9*8), Y3, Y3
-	VMOVDQU      96(R10)(R9*8), Y4
-	VCMPPD       $0x12, 96(R11)(R9*8), Y4, Y4
-	VSHUFPS      $0x88, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VSHUFPS      $0x88, Y4, Y3, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSWB    Y1, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPXOR        X2, X2, X2
-	VPSUBB       Y1, Y2, Y1
-	VMOVDQU      (SI), X3
-	VPBLENDVB    Y0, Y1, Y3, Y0
-	VMOVDQU      X0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*8), Z1
+	MOVQ         y_3+24(FP), R9
+	VCMPPD       $0x12, (R9)(DI*8), Z1, K1
+	VMOVDQU64    64(R8)(DI*8), Z1
+	VCMPPD       $0x12, 64(R9)(DI*8), Z1, K2
+	VMOVDQU64    128(R8)(DI*8), Z1
+	VCMPPD       $0x12, 128(R9)(DI*8), Z1, K3
+	VMOVDQU64    192(R8)(DI*8), Z1
+	VCMPPD       $0x12, 192(R9)(DI*8), Z1, K4
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z1
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z1, Z2, Z1
+	MOVQ         $+4294967295, R10
+	KMOVQ        R10, K1
+	VMOVDQU64    constants<>+96(SB), Z3
+	VPCMPB       $0x01, Z0, Z3, K1, K1
+	VMOVDQU8     Z1, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -31(AX), DI
-	MOVQ    index_1+8(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    x_2+16(FP), R10
-	MOVQ    R9, R11
-	ADDQ    R10, R11
-	MOVQ    y_3+24(FP), R12
-	ADDQ    R12, R9
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    index_1+8(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    x_2+16(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    y_3+24(FP), R8
+	ADDQ    R8, DI
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 2 chains of 16 lanes
+L4:
+	// 1 chain of 32 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (R11)(DX*8), Y1
-	VCMPPD    $0x12, (R9)(DX*8), Y1, Y1
-	VMOVDQU   32(R11)(DX*8), Y2
-	VCMPPD    $0x12, 32(R9)(DX*8), Y2, Y2
-	VMOVDQU   64(R11)(DX*8), Y3
-	VCMPPD    $0x12, 64(R9)(DX*8), Y3, Y3
-	VMOVDQU   96(R11)(DX*8), Y4
-	VCMPPD    $0x12, 96(R9)(DX*8), Y4, Y4
-	VMOVDQU   128(R11)(DX*8), Y5
-	VCMPPD    $0x12, 128(R9)(DX*8), Y5, Y5
-	VMOVDQU   160(R11)(DX*8), Y6
-	VCMPPD    $0x12, 160(R9)(DX*8), Y6, Y6
-	VMOVDQU   192(R11)(DX*8), Y7
-	VCMPPD    $0x12, 192(R9)(DX*8), Y7, Y7
-	VMOVDQU   224(R11)(DX*8), Y8
-	VCMPPD    $0x12, 224(R9)(DX*8), Y8, Y8
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VSHUFPS   $0x88, Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VSHUFPS   $0x88, Y6, Y5, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VSHUFPS   $0x88, Y8, Y7, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y0, Y2
-	VMOVDQU   X1, (SI)(DX*1)
-	VMOVDQU   X2, 16(SI)(DX*1)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
-	JLT       L6
+	VMOVDQU64 (R9)(SI*8), Z1
+	VCMPPD    $0x12, (DI)(SI*8), Z1, K1
+	VMOVDQU64 64(R9)(SI*8), Z1
+	VCMPPD    $0x12, 64(DI)(SI*8), Z1, K2
+	VMOVDQU64 128(R9)(SI*8), Z1
+	VCMPPD    $0x12, 128(DI)(SI*8), Z1, K3
+	VMOVDQU64 192(R9)(SI*8), Z1
+	VCMPPD    $0x12, 192(DI)(SI*8), Z1, K4
+	KUNPCKBW  K1, K2, K1
+	KUNPCKBW  K3, K4, K2
+	KUNPCKWD  K1, K2, K1
+	KUNPCKDQ  K1, K1, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVDQU64 Y1, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	LEAQ -15(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU   (R11)(DX*8), Y1
-	VCMPPD    $0x12, (R9)(DX*8), Y1, Y1
-	VMOVDQU   32(R11)(DX*8), Y2
-	VCMPPD    $0x12, 32(R9)(DX*8), Y2, Y2
-	VMOVDQU   64(R11)(DX*8), Y3
-	VCMPPD    $0x12, 64(R9)(DX*8), Y3, Y3
-	VMOVDQU   96(R11)(DX*8), Y4
-	VCMPPD    $0x12, 96(R9)(DX*8), Y4, Y4
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VSHUFPS   $0x88, Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVDQU   X1, (SI)(DX*1)
-	ADDQ      $+16, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	LEAQ         -16(AX), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VMOVDQU      (R11)(R13*8), Y2
-	VCMPPD       $0x12, (R9)(R13*8), Y2, Y2
-	VMOVDQU      32(R11)(R13*8), Y3
-	VCMPPD       $0x12, 32(R9)(R13*8), Y3, Y3
-	VMOVDQU      64(R11)(R13*8), Y4
-	VCMPPD       $0x12, 64(R9)(R13*8), Y4, Y4
-	VMOVDQU      96(R11)(R13*8), Y5
-	VCMPPD       $0x12, 96(R9)(R13*8), Y5, Y5
-	VSHUFPS      $0x88, Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VSHUFPS      $0x88, Y5, Y4, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y2
-	VMOVDQU      (SI)(R13*1), X3
-	VPBLENDVB    Y1, Y3, Y2, Y1
-	VMOVDQU      X1, (SI)(R13*1)
-	LEAQ         16(R13), DI
+	SUBQ         SI, BX
+	MOVQ         $+32, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x08, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x08, K3, K4
+	VMOVDQU64.Z  (R9)(SI*8), K1, Z3
+	VMOVDQU64.Z  64(R9)(SI*8), K2, Z4
+	VMOVDQU64.Z  128(R9)(SI*8), K3, Z5
+	VMOVDQU64.Z  192(R9)(SI*8), K4, Z6
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z7
+	VMOVDQU64.Z  64(DI)(SI*8), K2, Z8
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z9
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z10
+	VCMPPD       $0x12, Z7, Z3, K1
+	VCMPPD       $0x12, Z8, Z4, K2
+	VCMPPD       $0x12, Z9, Z5, K3
+	VCMPPD       $0x12, Z10, Z6, K4
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z3
+	VPSUBB       Z3, Z0, Z0
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
+	VPCMPB       $0x01, Z1, Z2, K1, K1
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
 
-L9:
-	MOVQ DI, DX
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_LessOrEqual_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
+	// line 16 in 1 chain of 16 lanes, peel, early tail
+	MOVQ      count_0+0(FP), AX
+	CMPQ      AX, $+16
+	SETLT     CL
+	MOVBLZX   CL, CX
+	MOVQ      $+0, DX
+	CMPQ      AX, $+16
+	JLT       L1
+	MOVQ      index_1+8(FP), BX
+	SHLQ      $0x03, BX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      BX, DI
+	ADDQ      SI, DI
+	LEAQ      -16(AX), R8
+	VMOVDQU   (DI)(R8*8), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, BX
+	VCMPPD    $0x12, (BX)(R8*8), Y0, Y0
+	VMOVDQU   32(DI)(R8*8), Y1
+	VCMPPD    $0x12, 32(BX)(R8*8), Y1, Y1
+	VMOVDQU   64(DI)(R8*8), Y2
+	VCMPPD    $0x12, 64(BX)(R8*8), Y2, Y2
+	VMOVDQU   96(DI)(R8*8), Y3
+	VCMPPD    $0x12, 96(BX)(R8*8), Y3, Y3
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VSHUFPS   $0x88, Y3, Y2, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      index_1+8(FP), R10
+	VMOVDQU   (SI)(R10*8), Y3
+	VCMPPD    $0x12, (R9)(R10*8), Y3, Y3
+	VMOVDQU   32(SI)(R10*8), Y4
+	VCMPPD    $0x12, 32(R9)(R10*8), Y4, Y4
+	VMOVDQU   64(SI)(R10*8), Y5
+	VCMPPD    $0x12, 64(R9)(R10*8), Y5, Y5
+	VMOVDQU   96(SI)(R10*8), Y6
+	VCMPPD    $0x12, 96(R9)(R10*8), Y6, Y6
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	LEAQ      -1(AX), R11
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      R10, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+15, R14
+	MOVQ      $+0, DX
+	CMPQ      R11, $+384
+	CMOVQLT   DX, R14
+	CMPQ      R14, R8
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// dst[i] = x[i] <= y[i]
+	VMOVDQU   (DI)(R14*8), Y4
+	VCMPPD    $0x12, (BX)(R14*8), Y4, Y4
+	VMOVDQU   32(DI)(R14*8), Y5
+	VCMPPD    $0x12, 32(BX)(R14*8), Y5, Y5
+	VMOVDQU   64(DI)(R14*8), Y6
+	VCMPPD    $0x12, 64(BX)(R14*8), Y6, Y6
+	VMOVDQU   96(DI)(R14*8), Y7
+	VCMPPD    $0x12, 96(BX)(R14*8), Y7, Y7
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VSHUFPS   $0x88, Y7, Y6, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   X4, (R13)(R14*1)
+	ADDQ      $+16, R14
+	CMPQ      R14, R8
+	JLT       L4
+
+L3:
+	VMOVDQU X0, (R13)(R8*1)
+	VMOVDQU X3, (R13)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -1048,79 +1234,60 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L5
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	ADDQ    R9, SI
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    index_1+8(FP), R11
-	ADDQ    R10, R11
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	MOVQ      index_1+8(FP), CX
+	SHLQ      $0x03, CX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      CX, DI
+	ADDQ      SI, DI
+	LEAQ      -8(AX), R8
+	VMOVDQU   (DI)(R8*8), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, CX
+	VCMPPD    $0x12, (CX)(R8*8), Y0, Y0
+	VMOVDQU   32(DI)(R8*8), Y1
+	VCMPPD    $0x12, 32(CX)(R8*8), Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      index_1+8(FP), R11
+	ADDQ      R10, R11
+	CMPQ      DX, R8
+	JGE       L7
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
-L14:
+L8:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (R8)(DX*8), Y1
-	VCMPPD    $0x12, (SI)(DX*8), Y1, Y1
-	VMOVDQU   32(R8)(DX*8), Y2
-	VCMPPD    $0x12, 32(SI)(DX*8), Y2, Y2
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVQ     X1, (R11)(DX*1)
+	VMOVDQU   (DI)(DX*8), Y3
+	VCMPPD    $0x12, (CX)(DX*8), Y3, Y3
+	VMOVDQU   32(DI)(DX*8), Y4
+	VCMPPD    $0x12, 32(CX)(DX*8), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (R11)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L14
+	CMPQ      DX, R8
+	JLT       L8
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L7:
+	VMOVQ X0, (R11)(R8*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VMOVDQU      (R8)(BX*8), Y2
-	VCMPPD       $0x12, (SI)(BX*8), Y2, Y2
-	VMOVDQU      32(R8)(BX*8), Y3
-	VCMPPD       $0x12, 32(SI)(BX*8), Y3, Y3
-	VSHUFPS      $0x88, Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y0
-	VPBROADCASTQ (R11)(BX*1), Y2
-	VPBLENDVB    Y1, Y2, Y0, Y0
-	VMOVQ        X0, (R11)(BX*1)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L5:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -1135,9 +1302,9 @@ L11:
 	MOVQ    index_1+8(FP), DI
 	ADDQ    DX, DI
 	CMPQ    BX, AX
-	JGE     L17
+	JGE     L9
 
-L18:
+L10:
 	// one at a time
 	VPBROADCASTQ (SI)(BX*8), Y0
 	VPBROADCASTQ (CX)(BX*8), Y1
@@ -1147,186 +1314,263 @@ L18:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), R8
 	MOVB         DL, (DI)(BX*1)
-	MOVQ         R8, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L10
 
-L17:
+L9:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
-	// line 25 in 2 chains of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+32
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+768
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Equal_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 25 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+0(SB), Y0, Y0
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VMOVDQU      (R10)(R9*4), Y1
-	MOVQ         y_3+24(FP), R11
-	VCMPPS       $0x00, (R11)(R9*4), Y1, Y1
-	VMOVDQU      32(R10)(R9*4), Y2
-	VCMPPS       $0x00, 32(R11)(R9*4), Y2, Y2
-	VMOVDQU      64(R10)(R9*4), Y3
-	VCMPPS       $0x00, 64(R11)(R9*4), Y3, Y3
-	VMOVDQU      96(R10)(R9*4), Y4
-	VCMPPS       $0x00, 96(R11)(R9*4), Y4, Y4
-	VPACKSSDW    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSDW    Y4, Y3, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPXOR        X2, X2, X2
-	VPSUBB       Y1, Y2, Y1
-	VMOVDQU      (SI), Y3
-	VPBLENDVB    Y0, Y1, Y3, Y0
-	VMOVDQU      Y0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*4), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPS       $0x00, (R9)(DI*4), Z0, K2
+	VMOVDQU64    64(R8)(DI*4), Z0
+	VCMPPS       $0x00, 64(R9)(DI*4), Z0, K3
+	VMOVDQU64    128(R8)(DI*4), Z0
+	VCMPPS       $0x00, 128(R9)(DI*4), Z0, K4
+	VMOVDQU64    192(R8)(DI*4), Z0
+	VCMPPS       $0x00, 192(R9)(DI*4), Z0, K5
+	KUNPCKWD     K2, K3, K2
+	KUNPCKWD     K4, K5, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -63(AX), DI
-	MOVQ    index_1+8(FP), R9
-	SHLQ    $0x02, R9
-	MOVQ    x_2+16(FP), R10
-	MOVQ    R9, R11
-	ADDQ    R10, R11
-	MOVQ    y_3+24(FP), R12
-	ADDQ    R12, R9
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    index_1+8(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    x_2+16(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    y_3+24(FP), R8
+	ADDQ    R8, DI
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
+	// 1 chain of 64 lanes
+	// dst[i] = x[i] == y[i]
+	VMOVDQU64 (R9)(SI*4), Z1
+	VCMPPS    $0x00, (DI)(SI*4), Z1, K1
+	VMOVDQU64 64(R9)(SI*4), Z1
+	VCMPPS    $0x00, 64(DI)(SI*4), Z1, K2
+	VMOVDQU64 128(R9)(SI*4), Z1
+	VCMPPS    $0x00, 128(DI)(SI*4), Z1, K3
+	VMOVDQU64 192(R9)(SI*4), Z1
+	VCMPPS    $0x00, 192(DI)(SI*4), Z1, K4
+	KUNPCKWD  K1, K2, K1
+	KUNPCKWD  K3, K4, K2
+	KUNPCKDQ  K1, K2, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVDQU64 Z1, (CX)(SI*1)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  (R9)(SI*4), K1, Z1
+	VMOVDQU32.Z  64(R9)(SI*4), K2, Z2
+	VMOVDQU32.Z  128(R9)(SI*4), K3, Z3
+	VMOVDQU32.Z  192(R9)(SI*4), K4, Z4
+	VMOVDQU32.Z  (DI)(SI*4), K1, Z5
+	VMOVDQU32.Z  64(DI)(SI*4), K2, Z6
+	VMOVDQU32.Z  128(DI)(SI*4), K3, Z7
+	VMOVDQU32.Z  192(DI)(SI*4), K4, Z8
+	VCMPPS       $0x00, Z5, Z1, K2
+	VCMPPS       $0x00, Z6, Z2, K3
+	VCMPPS       $0x00, Z7, Z3, K4
+	VCMPPS       $0x00, Z8, Z4, K5
+	KUNPCKWD     K2, K3, K2
+	KUNPCKWD     K4, K5, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z1
+	VPSUBB       Z1, Z0, Z0
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
+
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
+	// line 25 in 2 chains of 32 lanes, peel, early tail
+	MOVQ      count_0+0(FP), AX
+	CMPQ      AX, $+32
+	SETLT     CL
+	MOVBLZX   CL, CX
+	MOVQ      $+0, DX
+	CMPQ      AX, $+32
+	JLT       L1
+	MOVQ      index_1+8(FP), BX
+	SHLQ      $0x02, BX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      BX, DI
+	ADDQ      SI, DI
+	LEAQ      -32(AX), R8
+	VMOVDQU   (DI)(R8*4), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, BX
+	VCMPPS    $0x00, (BX)(R8*4), Y0, Y0
+	VMOVDQU   32(DI)(R8*4), Y1
+	VCMPPS    $0x00, 32(BX)(R8*4), Y1, Y1
+	VMOVDQU   64(DI)(R8*4), Y2
+	VCMPPS    $0x00, 64(BX)(R8*4), Y2, Y2
+	VMOVDQU   96(DI)(R8*4), Y3
+	VCMPPS    $0x00, 96(BX)(R8*4), Y3, Y3
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSDW Y3, Y2, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      index_1+8(FP), R10
+	VMOVDQU   (SI)(R10*4), Y3
+	VCMPPS    $0x00, (R9)(R10*4), Y3, Y3
+	VMOVDQU   32(SI)(R10*4), Y4
+	VCMPPS    $0x00, 32(R9)(R10*4), Y4, Y4
+	VMOVDQU   64(SI)(R10*4), Y5
+	VCMPPS    $0x00, 64(R9)(R10*4), Y5, Y5
+	VMOVDQU   96(SI)(R10*4), Y6
+	VCMPPS    $0x00, 96(R9)(R10*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	LEAQ      -1(AX), R11
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      R10, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+31, R14
+	MOVQ      $+0, DX
+	CMPQ      R11, $+768
+	CMOVQLT   DX, R14
+	LEAQ      -64(AX), R11
+	CMPQ      R14, R11
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
 	// 2 chains of 32 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (R11)(DX*4), Y1
-	VCMPPS    $0x00, (R9)(DX*4), Y1, Y1
-	VMOVDQU   32(R11)(DX*4), Y2
-	VCMPPS    $0x00, 32(R9)(DX*4), Y2, Y2
-	VMOVDQU   64(R11)(DX*4), Y3
-	VCMPPS    $0x00, 64(R9)(DX*4), Y3, Y3
-	VMOVDQU   96(R11)(DX*4), Y4
-	VCMPPS    $0x00, 96(R9)(DX*4), Y4, Y4
-	VMOVDQU   128(R11)(DX*4), Y5
-	VCMPPS    $0x00, 128(R9)(DX*4), Y5, Y5
-	VMOVDQU   160(R11)(DX*4), Y6
-	VCMPPS    $0x00, 160(R9)(DX*4), Y6, Y6
-	VMOVDQU   192(R11)(DX*4), Y7
-	VCMPPS    $0x00, 192(R9)(DX*4), Y7, Y7
-	VMOVDQU   224(R11)(DX*4), Y8
-	VCMPPS    $0x00, 224(R9)(DX*4), Y8, Y8
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VPACKSSDW Y6, Y5, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y8, Y7, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSWB Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y0, Y2
-	VMOVDQU   Y1, (SI)(DX*1)
-	VMOVDQU   Y2, 32(SI)(DX*1)
-	ADDQ      $+64, DX
-	CMPQ      DX, DI
+	VMOVDQU   (DI)(R14*4), Y4
+	VCMPPS    $0x00, (BX)(R14*4), Y4, Y4
+	VMOVDQU   32(DI)(R14*4), Y5
+	VCMPPS    $0x00, 32(BX)(R14*4), Y5, Y5
+	VMOVDQU   64(DI)(R14*4), Y6
+	VCMPPS    $0x00, 64(BX)(R14*4), Y6, Y6
+	VMOVDQU   96(DI)(R14*4), Y7
+	VCMPPS    $0x00, 96(BX)(R14*4), Y7, Y7
+	VMOVDQU   128(DI)(R14*4), Y8
+	VCMPPS    $0x00, 128(BX)(R14*4), Y8, Y8
+	VMOVDQU   160(DI)(R14*4), Y9
+	VCMPPS    $0x00, 160(BX)(R14*4), Y9, Y9
+	VMOVDQU   192(DI)(R14*4), Y10
+	VCMPPS    $0x00, 192(BX)(R14*4), Y10, Y10
+	VMOVDQU   224(DI)(R14*4), Y11
+	VCMPPS    $0x00, 224(BX)(R14*4), Y11, Y11
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VPACKSSDW Y9, Y8, Y5
+	VPACKSSDW Y11, Y10, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VPERMD    Y5, Y1, Y5
+	VPSUBB    Y5, Y2, Y5
+	VMOVDQU   Y4, (R13)(R14*1)
+	VMOVDQU   Y5, 32(R13)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, R11
+	JLT       L4
+
+L3:
+	CMPQ R14, R8
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU   (DI)(R14*4), Y4
+	VCMPPS    $0x00, (BX)(R14*4), Y4, Y4
+	VMOVDQU   32(DI)(R14*4), Y5
+	VCMPPS    $0x00, 32(BX)(R14*4), Y5, Y5
+	VMOVDQU   64(DI)(R14*4), Y6
+	VCMPPS    $0x00, 64(BX)(R14*4), Y6, Y6
+	VMOVDQU   96(DI)(R14*4), Y7
+	VCMPPS    $0x00, 96(BX)(R14*4), Y7, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   Y4, (R13)(R14*1)
+	ADDQ      $+32, R14
+	CMPQ      R14, R8
 	JLT       L6
 
 L5:
-	LEAQ -31(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU   (R11)(DX*4), Y1
-	VCMPPS    $0x00, (R9)(DX*4), Y1, Y1
-	VMOVDQU   32(R11)(DX*4), Y2
-	VCMPPS    $0x00, 32(R9)(DX*4), Y2, Y2
-	VMOVDQU   64(R11)(DX*4), Y3
-	VCMPPS    $0x00, 64(R9)(DX*4), Y3, Y3
-	VMOVDQU   96(R11)(DX*4), Y4
-	VCMPPS    $0x00, 96(R9)(DX*4), Y4, Y4
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVDQU   Y1, (SI)(DX*1)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
-
-	// tail
-	LEAQ         -32(AX), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
-	VMOVDQU      (R11)(R13*4), Y2
-	VCMPPS       $0x00, (R9)(R13*4), Y2, Y2
-	VMOVDQU      32(R11)(R13*4), Y3
-	VCMPPS       $0x00, 32(R9)(R13*4), Y3, Y3
-	VMOVDQU      64(R11)(R13*4), Y4
-	VCMPPS       $0x00, 64(R9)(R13*4), Y4, Y4
-	VMOVDQU      96(R11)(R13*4), Y5
-	VCMPPS       $0x00, 96(R9)(R13*4), Y5, Y5
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y5, Y4, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSWB    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y2
-	VPBLENDVB    Y1, (SI)(R13*1), Y2, Y1
-	VMOVDQU      Y1, (SI)(R13*1)
-	LEAQ         32(R13), DI
-
-L9:
-	MOVQ DI, DX
+	VMOVDQU Y0, (R13)(R8*1)
+	VMOVDQU Y3, (R13)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -1335,71 +1579,52 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L7
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	ADDQ    R9, SI
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    index_1+8(FP), R11
-	ADDQ    R10, R11
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	MOVQ      index_1+8(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      CX, DI
+	ADDQ      SI, DI
+	LEAQ      -8(AX), R8
+	VMOVDQU   (DI)(R8*4), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, CX
+	VCMPPS    $0x00, (CX)(R8*4), Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      index_1+8(FP), R11
+	ADDQ      R10, R11
+	CMPQ      DX, R8
+	JGE       L9
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
-L14:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (R8)(DX*4), Y1
-	VCMPPS    $0x00, (SI)(DX*4), Y1, Y1
-	VPACKSSDW Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVQ     X1, (R11)(DX*1)
+	VMOVDQU   (DI)(DX*4), Y3
+	VCMPPS    $0x00, (CX)(DX*4), Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (R11)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L14
+	CMPQ      DX, R8
+	JLT       L10
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L9:
+	VMOVQ X0, (R11)(R8*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VMOVDQU      (R8)(BX*4), Y2
-	VCMPPS       $0x00, (SI)(BX*4), Y2, Y2
-	VPACKSSDW    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y0
-	VPBROADCASTQ (R11)(BX*1), Y2
-	VPBLENDVB    Y1, Y2, Y0, Y0
-	VMOVQ        X0, (R11)(BX*1)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L7:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -1414,9 +1639,9 @@ L11:
 	MOVQ    index_1+8(FP), DI
 	ADDQ    DX, DI
 	CMPQ    BX, AX
-	JGE     L17
+	JGE     L11
 
-L18:
+L12:
 	// one at a time
 	VPBROADCASTD (SI)(BX*4), Y0
 	VPBROADCASTD (CX)(BX*4), Y1
@@ -1426,197 +1651,241 @@ L18:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), R8
 	MOVB         DL, (DI)(BX*1)
-	MOVQ         R8, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L12
 
-L17:
+L11:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Equal_1float64_avx2_c2(SB), NOSPLIT, $0-48
-	// line 25 in 2 chains of 16 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+16
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+16
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+15, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+384
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Equal_1float64_avx512_c1(SB), NOSPLIT, $0-48
+	// line 25 in 1 chain of 32 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+64(SB), Y0, Y0
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VMOVDQU      (R10)(R9*8), Y1
-	MOVQ         y_3+24(FP), R11
-	VCMPPD       $0x00, (R11)(R9*8), Y1, Y1
-	VMOVDQU      32(R10)(R9*8), Y2
-	VCMPPD       $0x00, 32(R11)(R9*8), Y2, Y2
-	VMOVDQU      64(R10)(R9*8), Y3
-	VCMPPD       $0x00, 64(R11)(R9*8), Y3, Y3
-	VMOVDQU      96(R10)(R9*8), Y4
-	VCMPPD       $0x00, 96(R11)(R9*8), Y4, Y4
-	VSHUFPS      $0x88, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VSHUFPS      $0x88, Y4, Y3, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPACKSSWB    Y1, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPXOR        X2, X2, X2
-	VPSUBB       Y1, Y2, Y1
-	VMOVDQU      (SI), X3
-	VPBLENDVB    Y0, Y1, Y3, Y0
-	VMOVDQU      X0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*8), Z1
+	MOVQ         y_3+24(FP), R9
+	VCMPPD       $0x00, (R9)(DI*8), Z1, K1
+	VMOVDQU64    64(R8)(DI*8), Z1
+	VCMPPD       $0x00, 64(R9)(DI*8), Z1, K2
+	VMOVDQU64    128(R8)(DI*8), Z1
+	VCMPPD       $0x00, 128(R9)(DI*8), Z1, K3
+	VMOVDQU64    192(R8)(DI*8), Z1
+	VCMPPD       $0x00, 192(R9)(DI*8), Z1, K4
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z1
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z1, Z2, Z1
+	MOVQ         $+4294967295, R10
+	KMOVQ        R10, K1
+	VMOVDQU64    constants<>+96(SB), Z3
+	VPCMPB       $0x01, Z0, Z3, K1, K1
+	VMOVDQU8     Z1, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -31(AX), DI
-	MOVQ    index_1+8(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    x_2+16(FP), R10
-	MOVQ    R9, R11
-	ADDQ    R10, R11
-	MOVQ    y_3+24(FP), R12
-	ADDQ    R12, R9
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    index_1+8(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    x_2+16(FP), R8
+	MOVQ    DI, R9
+	ADDQ    R8, R9
+	MOVQ    y_3+24(FP), R8
+	ADDQ    R8, DI
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 2 chains of 16 lanes
+L4:
+	// 1 chain of 32 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (R11)(DX*8), Y1
-	VCMPPD    $0x00, (R9)(DX*8), Y1, Y1
-	VMOVDQU   32(R11)(DX*8), Y2
-	VCMPPD    $0x00, 32(R9)(DX*8), Y2, Y2
-	VMOVDQU   64(R11)(DX*8), Y3
-	VCMPPD    $0x00, 64(R9)(DX*8), Y3, Y3
-	VMOVDQU   96(R11)(DX*8), Y4
-	VCMPPD    $0x00, 96(R9)(DX*8), Y4, Y4
-	VMOVDQU   128(R11)(DX*8), Y5
-	VCMPPD    $0x00, 128(R9)(DX*8), Y5, Y5
-	VMOVDQU   160(R11)(DX*8), Y6
-	VCMPPD    $0x00, 160(R9)(DX*8), Y6, Y6
-	VMOVDQU   192(R11)(DX*8), Y7
-	VCMPPD    $0x00, 192(R9)(DX*8), Y7, Y7
-	VMOVDQU   224(R11)(DX*8), Y8
-	VCMPPD    $0x00, 224(R9)(DX*8), Y8, Y8
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VSHUFPS   $0x88, Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VSHUFPS   $0x88, Y6, Y5, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VSHUFPS   $0x88, Y8, Y7, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y0, Y2
-	VMOVDQU   X1, (SI)(DX*1)
-	VMOVDQU   X2, 16(SI)(DX*1)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
-	JLT       L6
+	VMOVDQU64 (R9)(SI*8), Z1
+	VCMPPD    $0x00, (DI)(SI*8), Z1, K1
+	VMOVDQU64 64(R9)(SI*8), Z1
+	VCMPPD    $0x00, 64(DI)(SI*8), Z1, K2
+	VMOVDQU64 128(R9)(SI*8), Z1
+	VCMPPD    $0x00, 128(DI)(SI*8), Z1, K3
+	VMOVDQU64 192(R9)(SI*8), Z1
+	VCMPPD    $0x00, 192(DI)(SI*8), Z1, K4
+	KUNPCKBW  K1, K2, K1
+	KUNPCKBW  K3, K4, K2
+	KUNPCKWD  K1, K2, K1
+	KUNPCKDQ  K1, K1, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVDQU64 Y1, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	LEAQ -15(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU   (R11)(DX*8), Y1
-	VCMPPD    $0x00, (R9)(DX*8), Y1, Y1
-	VMOVDQU   32(R11)(DX*8), Y2
-	VCMPPD    $0x00, 32(R9)(DX*8), Y2, Y2
-	VMOVDQU   64(R11)(DX*8), Y3
-	VCMPPD    $0x00, 64(R9)(DX*8), Y3, Y3
-	VMOVDQU   96(R11)(DX*8), Y4
-	VCMPPD    $0x00, 96(R9)(DX*8), Y4, Y4
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VSHUFPS   $0x88, Y4, Y3, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVDQU   X1, (SI)(DX*1)
-	ADDQ      $+16, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	LEAQ         -16(AX), R13
-	CMPQ         R13, DX
-	CMOVQGT      DX, R13
-	SUBQ         R13, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VMOVDQU      (R11)(R13*8), Y2
-	VCMPPD       $0x00, (R9)(R13*8), Y2, Y2
-	VMOVDQU      32(R11)(R13*8), Y3
-	VCMPPD       $0x00, 32(R9)(R13*8), Y3, Y3
-	VMOVDQU      64(R11)(R13*8), Y4
-	VCMPPD       $0x00, 64(R9)(R13*8), Y4, Y4
-	VMOVDQU      96(R11)(R13*8), Y5
-	VCMPPD       $0x00, 96(R9)(R13*8), Y5, Y5
-	VSHUFPS      $0x88, Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VSHUFPS      $0x88, Y5, Y4, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y2
-	VMOVDQU      (SI)(R13*1), X3
-	VPBLENDVB    Y1, Y3, Y2, Y1
-	VMOVDQU      X1, (SI)(R13*1)
-	LEAQ         16(R13), DI
+	SUBQ         SI, BX
+	MOVQ         $+32, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x08, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x08, K3, K4
+	VMOVDQU64.Z  (R9)(SI*8), K1, Z3
+	VMOVDQU64.Z  64(R9)(SI*8), K2, Z4
+	VMOVDQU64.Z  128(R9)(SI*8), K3, Z5
+	VMOVDQU64.Z  192(R9)(SI*8), K4, Z6
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z7
+	VMOVDQU64.Z  64(DI)(SI*8), K2, Z8
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z9
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z10
+	VCMPPD       $0x00, Z7, Z3, K1
+	VCMPPD       $0x00, Z8, Z4, K2
+	VCMPPD       $0x00, Z9, Z5, K3
+	VCMPPD       $0x00, Z10, Z6, K4
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z3
+	VPSUBB       Z3, Z0, Z0
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
+	VPCMPB       $0x01, Z1, Z2, K1, K1
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
 
-L9:
-	MOVQ DI, DX
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Equal_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
+	// line 25 in 1 chain of 16 lanes, peel, early tail
+	MOVQ      count_0+0(FP), AX
+	CMPQ      AX, $+16
+	SETLT     CL
+	MOVBLZX   CL, CX
+	MOVQ      $+0, DX
+	CMPQ      AX, $+16
+	JLT       L1
+	MOVQ      index_1+8(FP), BX
+	SHLQ      $0x03, BX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      BX, DI
+	ADDQ      SI, DI
+	LEAQ      -16(AX), R8
+	VMOVDQU   (DI)(R8*8), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, BX
+	VCMPPD    $0x00, (BX)(R8*8), Y0, Y0
+	VMOVDQU   32(DI)(R8*8), Y1
+	VCMPPD    $0x00, 32(BX)(R8*8), Y1, Y1
+	VMOVDQU   64(DI)(R8*8), Y2
+	VCMPPD    $0x00, 64(BX)(R8*8), Y2, Y2
+	VMOVDQU   96(DI)(R8*8), Y3
+	VCMPPD    $0x00, 96(BX)(R8*8), Y3, Y3
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VSHUFPS   $0x88, Y3, Y2, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      index_1+8(FP), R10
+	VMOVDQU   (SI)(R10*8), Y3
+	VCMPPD    $0x00, (R9)(R10*8), Y3, Y3
+	VMOVDQU   32(SI)(R10*8), Y4
+	VCMPPD    $0x00, 32(R9)(R10*8), Y4, Y4
+	VMOVDQU   64(SI)(R10*8), Y5
+	VCMPPD    $0x00, 64(R9)(R10*8), Y5, Y5
+	VMOVDQU   96(SI)(R10*8), Y6
+	VCMPPD    $0x00, 96(R9)(R10*8), Y6, Y6
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	LEAQ      -1(AX), R11
+	MOVQ      dst_4+32(FP), R12
+	MOVQ      R10, R13
+	ADDQ      R12, R13
+	MOVQ      R13, R14
+	NEGQ      R14
+	ANDQ      $+15, R14
+	MOVQ      $+0, DX
+	CMPQ      R11, $+384
+	CMOVQLT   DX, R14
+	CMPQ      R14, R8
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// dst[i] = x[i] == y[i]
+	VMOVDQU   (DI)(R14*8), Y4
+	VCMPPD    $0x00, (BX)(R14*8), Y4, Y4
+	VMOVDQU   32(DI)(R14*8), Y5
+	VCMPPD    $0x00, 32(BX)(R14*8), Y5, Y5
+	VMOVDQU   64(DI)(R14*8), Y6
+	VCMPPD    $0x00, 64(BX)(R14*8), Y6, Y6
+	VMOVDQU   96(DI)(R14*8), Y7
+	VCMPPD    $0x00, 96(BX)(R14*8), Y7, Y7
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VSHUFPS   $0x88, Y7, Y6, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   X4, (R13)(R14*1)
+	ADDQ      $+16, R14
+	CMPQ      R14, R8
+	JLT       L4
+
+L3:
+	VMOVDQU X0, (R13)(R8*1)
+	VMOVDQU X3, (R13)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -1625,79 +1894,60 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L5
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	ADDQ    R9, SI
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    index_1+8(FP), R11
-	ADDQ    R10, R11
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
+	MOVQ      index_1+8(FP), CX
+	SHLQ      $0x03, CX
+	MOVQ      x_2+16(FP), SI
+	MOVQ      CX, DI
+	ADDQ      SI, DI
+	LEAQ      -8(AX), R8
+	VMOVDQU   (DI)(R8*8), Y0
+	MOVQ      y_3+24(FP), R9
+	ADDQ      R9, CX
+	VCMPPD    $0x00, (CX)(R8*8), Y0, Y0
+	VMOVDQU   32(DI)(R8*8), Y1
+	VCMPPD    $0x00, 32(CX)(R8*8), Y1, Y1
+	VSHUFPS   $0x88, Y1, Y0, Y0
+	VPERMQ    $0xd8, Y0, Y0
+	VPACKSSDW Y0, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VMOVDQU   constants<>+64(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPXOR     X2, X2, X2
+	VPSUBB    Y0, Y2, Y0
+	MOVQ      dst_4+32(FP), R10
+	MOVQ      index_1+8(FP), R11
+	ADDQ      R10, R11
+	CMPQ      DX, R8
+	JGE       L7
 	NOP
-	PCALIGN $0x20
+	PCALIGN   $0x20
 
-L14:
+L8:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (R8)(DX*8), Y1
-	VCMPPD    $0x00, (SI)(DX*8), Y1, Y1
-	VMOVDQU   32(R8)(DX*8), Y2
-	VCMPPD    $0x00, 32(SI)(DX*8), Y2, Y2
-	VSHUFPS   $0x88, Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSDW Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPACKSSWB Y1, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VPSUBB    Y1, Y0, Y1
-	VMOVQ     X1, (R11)(DX*1)
+	VMOVDQU   (DI)(DX*8), Y3
+	VCMPPD    $0x00, (CX)(DX*8), Y3, Y3
+	VMOVDQU   32(DI)(DX*8), Y4
+	VCMPPD    $0x00, 32(CX)(DX*8), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPACKSSDW Y3, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVQ     X3, (R11)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L14
+	CMPQ      DX, R8
+	JLT       L8
 
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
+L7:
+	VMOVQ X0, (R11)(R8*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VMOVDQU      (R8)(BX*8), Y2
-	VCMPPD       $0x00, (SI)(BX*8), Y2, Y2
-	VMOVDQU      32(R8)(BX*8), Y3
-	VCMPPD       $0x00, 32(SI)(BX*8), Y3, Y3
-	VSHUFPS      $0x88, Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSDW    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBB       Y2, Y0, Y0
-	VPBROADCASTQ (R11)(BX*1), Y2
-	VPBLENDVB    Y1, Y2, Y0, Y0
-	VMOVQ        X0, (R11)(BX*1)
-	LEAQ         8(BX), CX
-
-L15:
-	MOVQ CX, BX
-
-L11:
+L5:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -1712,9 +1962,9 @@ L11:
 	MOVQ    index_1+8(FP), DI
 	ADDQ    DX, DI
 	CMPQ    BX, AX
-	JGE     L17
+	JGE     L9
 
-L18:
+L10:
 	// one at a time
 	VPBROADCASTQ (SI)(BX*8), Y0
 	VPBROADCASTQ (CX)(BX*8), Y1
@@ -1724,129 +1974,227 @@ L18:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), R8
 	MOVB         DL, (DI)(BX*1)
-	MOVQ         R8, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L10
 
-L17:
+L9:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Above_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Above_1float32_avx2_c1(SB), NOSPLIT, $0-48
-	// line 34 in 1 chain of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+32
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+768
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Above_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 34 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+0(SB), Y0, Y0
-	VBROADCASTSS a_3+24(FP), Y1
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VCMPPS       $0x11, (R10)(R9*4), Y1, Y2
-	VCMPPS       $0x11, 32(R10)(R9*4), Y1, Y3
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VCMPPS       $0x11, 64(R10)(R9*4), Y1, Y3
-	VCMPPS       $0x11, 96(R10)(R9*4), Y1, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSWB    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPXOR        X3, X3, X3
-	VPSUBB       Y2, Y3, Y2
-	VMOVDQU      (SI), Y4
-	VPBLENDVB    Y0, Y2, Y4, Y0
-	VMOVDQU      Y0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	VBROADCASTSS a_3+24(FP), Z0
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VCMPPS       $0x11, (R8)(DI*4), Z0, K2
+	VCMPPS       $0x11, 64(R8)(DI*4), Z0, K3
+	KUNPCKWD     K2, K3, K2
+	VCMPPS       $0x11, 128(R8)(DI*4), Z0, K3
+	VCMPPS       $0x11, 192(R8)(DI*4), Z0, K4
+	KUNPCKWD     K3, K4, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z2
+	VPXORQ       X3, X3, X3
+	VPSUBB       Z2, Z3, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ         -31(AX), DI
-	MOVQ         index_1+8(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         x_2+16(FP), R10
-	ADDQ         R10, R9
-	VBROADCASTSS a_3+24(FP), Y0
-	VPXOR        X1, X1, X1
-	CMPQ         DX, DI
-	JGE          L5
+L1:
+	LEAQ         -63(BX), DX
+	MOVQ         index_1+8(FP), DI
+	SHLQ         $0x02, DI
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, DI
+	VBROADCASTSS a_3+24(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 1 chain of 32 lanes
+L4:
+	// 1 chain of 64 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (R9)(DX*4), Y0, Y2
-	VCMPPS    $0x11, 32(R9)(DX*4), Y0, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VCMPPS    $0x11, 64(R9)(DX*4), Y0, Y3
-	VCMPPS    $0x11, 96(R9)(DX*4), Y0, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSWB Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y1, Y2
-	VMOVDQU   Y2, (SI)(DX*1)
-	ADDQ      $+32, DX
-	CMPQ      DX, DI
+	VCMPPS    $0x11, (DI)(SI*4), Z0, K1
+	VCMPPS    $0x11, 64(DI)(SI*4), Z0, K2
+	KUNPCKWD  K1, K2, K1
+	VCMPPS    $0x11, 128(DI)(SI*4), Z0, K2
+	VCMPPS    $0x11, 192(DI)(SI*4), Z0, K3
+	KUNPCKWD  K2, K3, K2
+	KUNPCKDQ  K1, K2, K1
+	VPMOVM2B  K1, Z2
+	VPSUBB    Z2, Z1, Z2
+	VMOVDQU64 Z2, (CX)(SI*1)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  (DI)(SI*4), K1, Z2
+	VMOVDQU32.Z  64(DI)(SI*4), K2, Z3
+	VMOVDQU32.Z  128(DI)(SI*4), K3, Z4
+	VMOVDQU32.Z  192(DI)(SI*4), K4, Z5
+	VCMPPS       $0x11, Z2, Z0, K2
+	VCMPPS       $0x11, Z3, Z0, K3
+	VCMPPS       $0x11, Z4, Z0, K4
+	VCMPPS       $0x11, Z5, Z0, K5
+	KUNPCKWD     K2, K3, K2
+	KUNPCKWD     K4, K5, K3
+	KUNPCKDQ     K2, K3, K2
+	VPMOVM2B     K2, Z0
+	VPSUBB       Z0, Z1, Z0
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
+
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
+	// line 34 in 2 chains of 32 lanes, peel, early tail
+	MOVQ         count_0+0(FP), AX
+	CMPQ         AX, $+32
+	SETLT        CL
+	MOVBLZX      CL, CX
+	MOVQ         $+0, DX
+	CMPQ         AX, $+32
+	JLT          L1
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         x_2+16(FP), SI
+	ADDQ         SI, BX
+	LEAQ         -32(AX), DI
+	VBROADCASTSS a_3+24(FP), Y0
+	VCMPPS       $0x11, (BX)(DI*4), Y0, Y1
+	VCMPPS       $0x11, 32(BX)(DI*4), Y0, Y2
+	VCMPPS       $0x11, 64(BX)(DI*4), Y0, Y3
+	VCMPPS       $0x11, 96(BX)(DI*4), Y0, Y4
+	VPACKSSDW    Y2, Y1, Y1
+	VPACKSSDW    Y4, Y3, Y2
+	VPACKSSWB    Y2, Y1, Y1
+	VMOVDQU      constants<>+64(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPXOR        X3, X3, X3
+	VPSUBB       Y1, Y3, Y1
+	MOVQ         index_1+8(FP), R8
+	VCMPPS       $0x11, (SI)(R8*4), Y0, Y4
+	VCMPPS       $0x11, 32(SI)(R8*4), Y0, Y5
+	VPACKSSDW    Y5, Y4, Y4
+	VCMPPS       $0x11, 64(SI)(R8*4), Y0, Y5
+	VCMPPS       $0x11, 96(SI)(R8*4), Y0, Y6
+	VPACKSSDW    Y6, Y5, Y5
+	VPACKSSWB    Y5, Y4, Y4
+	VPERMD       Y4, Y2, Y4
+	VPSUBB       Y4, Y3, Y4
+	LEAQ         -1(AX), R9
+	MOVQ         dst_4+32(FP), R10
+	MOVQ         R8, R11
+	ADDQ         R10, R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	ANDQ         $+31, R12
+	MOVQ         $+0, R13
+	CMPQ         R9, $+768
+	CMOVQLT      R13, R12
+	LEAQ         -64(AX), R9
+	CMPQ         R12, R9
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] > a
+	VCMPPS    $0x11, (BX)(R12*4), Y0, Y5
+	VCMPPS    $0x11, 32(BX)(R12*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VCMPPS    $0x11, 64(BX)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 96(BX)(R12*4), Y0, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VPERMD    Y5, Y2, Y5
+	VPSUBB    Y5, Y3, Y5
+	VCMPPS    $0x11, 128(BX)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 160(BX)(R12*4), Y0, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VCMPPS    $0x11, 192(BX)(R12*4), Y0, Y7
+	VCMPPS    $0x11, 224(BX)(R12*4), Y0, Y8
+	VPACKSSDW Y8, Y7, Y7
+	VPACKSSWB Y7, Y6, Y6
+	VPERMD    Y6, Y2, Y6
+	VPSUBB    Y6, Y3, Y6
+	VMOVDQU   Y5, (R11)(R12*1)
+	VMOVDQU   Y6, 32(R11)(R12*1)
+	ADDQ      $+64, R12
+	CMPQ      R12, R9
+	JLT       L4
+
+L3:
+	CMPQ R12, DI
+	JGE  L5
+
+L6:
+	// 1 chain
+	VCMPPS    $0x11, (BX)(R12*4), Y0, Y5
+	VCMPPS    $0x11, 32(BX)(R12*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VCMPPS    $0x11, 64(BX)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 96(BX)(R12*4), Y0, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VPERMD    Y5, Y2, Y5
+	VPSUBB    Y5, Y3, Y5
+	VMOVDQU   Y5, (R11)(R12*1)
+	ADDQ      $+32, R12
+	CMPQ      R12, DI
 	JLT       L6
 
 L5:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L7
-
-	// tail
-	LEAQ         -32(AX), R11
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	SUBQ         R11, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+0(SB), Y2, Y2
-	VCMPPS       $0x11, (R9)(R11*4), Y0, Y3
-	VCMPPS       $0x11, 32(R9)(R11*4), Y0, Y4
-	VCMPPS       $0x11, 64(R9)(R11*4), Y0, Y5
-	VCMPPS       $0x11, 96(R9)(R11*4), Y0, Y6
-	VPACKSSDW    Y4, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSDW    Y6, Y5, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKSSWB    Y4, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPSUBB       Y3, Y1, Y3
-	VPBLENDVB    Y2, (SI)(R11*1), Y3, Y2
-	VMOVDQU      Y2, (SI)(R11*1)
-	LEAQ         32(R11), DI
-
-L7:
-	MOVQ DI, DX
+	VMOVDQU Y1, (R11)(DI*1)
+	VMOVDQU Y4, (R11)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -1855,67 +2203,48 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L9
+	JEQ     L7
 
 	// too short for whole vectors
-	LEAQ         -7(AX), CX
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, SI
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), SI
+	ADDQ         SI, CX
+	LEAQ         -8(AX), DI
+	VBROADCASTSS a_3+24(FP), Y0
+	VCMPPS       $0x11, (CX)(DI*4), Y0, Y1
+	VPACKSSDW    Y1, Y1, Y1
+	VPACKSSWB    Y1, Y1, Y1
+	VMOVDQU      constants<>+64(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPXOR        X3, X3, X3
+	VPSUBB       Y1, Y3, Y1
 	MOVQ         dst_4+32(FP), R8
 	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
-	VBROADCASTSS a_3+24(FP), Y0
-	VPXOR        X1, X1, X1
-	CMPQ         DX, CX
-	JGE          L11
+	CMPQ         DX, DI
+	JGE          L9
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L10:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (SI)(DX*4), Y0, Y2
-	VPACKSSDW Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y1, Y2
-	VMOVQ     X2, (R9)(DX*1)
+	VCMPPS    $0x11, (CX)(DX*4), Y0, Y4
+	VPACKSSDW Y4, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VMOVQ     X4, (R9)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L12
-
-L11:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L13
-
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+32(SB), Y2, Y2
-	VCMPPS       $0x11, (SI)(BX*4), Y0, Y3
-	VPACKSSDW    Y3, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSWB    Y3, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPSUBB       Y3, Y1, Y1
-	VPBROADCASTQ (R9)(BX*1), Y3
-	VPBLENDVB    Y2, Y3, Y1, Y1
-	VMOVQ        X1, (R9)(BX*1)
-	LEAQ         8(BX), CX
-
-L13:
-	MOVQ CX, BX
+	CMPQ      DX, DI
+	JLT       L10
 
 L9:
+	VMOVQ X1, (R9)(DI*1)
+	MOVQ  AX, BX
+
+L7:
 	MOVQ         $+0, CX
 	CMPQ         AX, $+8
 	CMOVQGE      CX, AX
@@ -1928,9 +2257,9 @@ L9:
 	ADDQ         DX, SI
 	VBROADCASTSS a_3+24(FP), Y0
 	CMPQ         BX, AX
-	JGE          L15
+	JGE          L11
 
-L16:
+L12:
 	// one at a time
 	VPBROADCASTD (CX)(BX*4), Y1
 	VCMPPS       $0x11, Y1, Y0, Y1
@@ -1939,136 +2268,213 @@ L16:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), DI
 	MOVB         DL, (SI)(BX*1)
-	MOVQ         DI, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L16
+	JLT          L12
 
-L15:
+L11:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Above_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
-	// line 34 in 1 chain of 16 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+16
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+16
-	JLT     L1
-	MOVQ    dst_4+32(FP), BX
-	MOVQ    index_1+8(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+15, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+384
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Above_1float64_avx512_c1(SB), NOSPLIT, $0-48
+	// line 34 in 1 chain of 32 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+64(SB), Y0, Y0
-	VPBROADCASTQ a_3+24(FP), Y1
-	MOVQ         index_1+8(FP), R9
-	MOVQ         x_2+16(FP), R10
-	VCMPPD       $0x11, (R10)(R9*8), Y1, Y2
-	VCMPPD       $0x11, 32(R10)(R9*8), Y1, Y3
-	VSHUFPS      $0x88, Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VCMPPD       $0x11, 64(R10)(R9*8), Y1, Y3
-	VCMPPD       $0x11, 96(R10)(R9*8), Y1, Y4
-	VSHUFPS      $0x88, Y4, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSDW    Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPACKSSWB    Y2, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPXOR        X3, X3, X3
-	VPSUBB       Y2, Y3, Y2
-	VMOVDQU      (SI), X4
-	VPBLENDVB    Y0, Y2, Y4, Y0
-	VMOVDQU      X0, (SI)
-	MOVQ         DI, DX
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VPBROADCASTQ a_3+24(FP), Z1
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VCMPPD       $0x11, (R8)(DI*8), Z1, K1
+	VCMPPD       $0x11, 64(R8)(DI*8), Z1, K2
+	KUNPCKBW     K1, K2, K1
+	VCMPPD       $0x11, 128(R8)(DI*8), Z1, K2
+	VCMPPD       $0x11, 192(R8)(DI*8), Z1, K3
+	KUNPCKBW     K2, K3, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z2
+	VPXORQ       X3, X3, X3
+	VPSUBB       Z2, Z3, Z2
+	MOVQ         $+4294967295, R9
+	KMOVQ        R9, K1
+	VMOVDQU64    constants<>+96(SB), Z4
+	VPCMPB       $0x01, Z0, Z4, K1, K1
+	VMOVDQU8     Z2, K1, (CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ         -15(AX), DI
-	MOVQ         index_1+8(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         x_2+16(FP), R10
-	ADDQ         R10, R9
-	VPBROADCASTQ a_3+24(FP), Y0
-	VPXOR        X1, X1, X1
-	CMPQ         DX, DI
-	JGE          L5
+L1:
+	LEAQ         -31(BX), DX
+	MOVQ         index_1+8(FP), DI
+	SHLQ         $0x03, DI
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, DI
+	VPBROADCASTQ a_3+24(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 1 chain of 16 lanes
+L4:
+	// 1 chain of 32 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (R9)(DX*8), Y0, Y2
-	VCMPPD    $0x11, 32(R9)(DX*8), Y0, Y3
-	VSHUFPS   $0x88, Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VCMPPD    $0x11, 64(R9)(DX*8), Y0, Y3
-	VCMPPD    $0x11, 96(R9)(DX*8), Y0, Y4
-	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y1, Y2
-	VMOVDQU   X2, (SI)(DX*1)
-	ADDQ      $+16, DX
-	CMPQ      DX, DI
-	JLT       L6
+	VCMPPD    $0x11, (DI)(SI*8), Z0, K1
+	VCMPPD    $0x11, 64(DI)(SI*8), Z0, K2
+	KUNPCKBW  K1, K2, K1
+	VCMPPD    $0x11, 128(DI)(SI*8), Z0, K2
+	VCMPPD    $0x11, 192(DI)(SI*8), Z0, K3
+	KUNPCKBW  K2, K3, K2
+	KUNPCKWD  K1, K2, K1
+	KUNPCKDQ  K1, K1, K1
+	VPMOVM2B  K1, Z2
+	VPSUBB    Z2, Z1, Z2
+	VMOVDQU64 Y2, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L7
+L3:
+	MOVQ SI, CX
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	LEAQ         -16(AX), R11
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	SUBQ         R11, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VCMPPD       $0x11, (R9)(R11*8), Y0, Y3
-	VCMPPD       $0x11, 32(R9)(R11*8), Y0, Y4
-	VCMPPD       $0x11, 64(R9)(R11*8), Y0, Y5
-	VCMPPD       $0x11, 96(R9)(R11*8), Y0, Y6
-	VSHUFPS      $0x88, Y4, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VSHUFPS      $0x88, Y6, Y5, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VPACKSSDW    Y4, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSWB    Y3, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPSUBB       Y3, Y1, Y3
-	VMOVDQU      (SI)(R11*1), X4
-	VPBLENDVB    Y2, Y4, Y3, Y2
-	VMOVDQU      X2, (SI)(R11*1)
-	LEAQ         16(R11), DI
+	SUBQ         SI, BX
+	MOVQ         $+32, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z2
+	VMOVDQU64    constants<>+96(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	KSHIFTRQ     $0x08, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x08, K3, K4
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z4
+	VMOVDQU64.Z  64(DI)(SI*8), K2, Z5
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z6
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z7
+	VCMPPD       $0x11, Z4, Z0, K1
+	VCMPPD       $0x11, Z5, Z0, K2
+	VCMPPD       $0x11, Z6, Z0, K3
+	VCMPPD       $0x11, Z7, Z0, K4
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z0
+	VPSUBB       Z0, Z1, Z0
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
+	VPCMPB       $0x01, Z2, Z3, K1, K1
+	MOVQ         index_1+8(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8     Z0, K1, (AX)(DX*1)
+	LEAQ         (SI)(BX*1), CX
 
-L7:
-	MOVQ DI, DX
+L5:
+	MOVQ CX, done+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Above_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
+	// line 34 in 1 chain of 16 lanes, peel, early tail
+	MOVQ         count_0+0(FP), AX
+	CMPQ         AX, $+16
+	SETLT        CL
+	MOVBLZX      CL, CX
+	MOVQ         $+0, DX
+	CMPQ         AX, $+16
+	JLT          L1
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         x_2+16(FP), SI
+	ADDQ         SI, BX
+	LEAQ         -16(AX), DI
+	VPBROADCASTQ a_3+24(FP), Y0
+	VCMPPD       $0x11, (BX)(DI*8), Y0, Y1
+	VCMPPD       $0x11, 32(BX)(DI*8), Y0, Y2
+	VCMPPD       $0x11, 64(BX)(DI*8), Y0, Y3
+	VCMPPD       $0x11, 96(BX)(DI*8), Y0, Y4
+	VSHUFPS      $0x88, Y2, Y1, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VSHUFPS      $0x88, Y4, Y3, Y2
+	VPERMQ       $0xd8, Y2, Y2
+	VPACKSSDW    Y2, Y1, Y1
+	VPACKSSWB    Y1, Y1, Y1
+	VMOVDQU      constants<>+64(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPXOR        X3, X3, X3
+	VPSUBB       Y1, Y3, Y1
+	MOVQ         index_1+8(FP), R8
+	VCMPPD       $0x11, (SI)(R8*8), Y0, Y4
+	VCMPPD       $0x11, 32(SI)(R8*8), Y0, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y4
+	VPERMQ       $0xd8, Y4, Y4
+	VCMPPD       $0x11, 64(SI)(R8*8), Y0, Y5
+	VCMPPD       $0x11, 96(SI)(R8*8), Y0, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VPACKSSDW    Y5, Y4, Y4
+	VPACKSSWB    Y4, Y4, Y4
+	VPERMD       Y4, Y2, Y4
+	VPSUBB       Y4, Y3, Y4
+	LEAQ         -1(AX), R9
+	MOVQ         dst_4+32(FP), R10
+	MOVQ         R8, R11
+	ADDQ         R10, R11
+	MOVQ         R11, R12
+	NEGQ         R12
+	ANDQ         $+15, R12
+	MOVQ         $+0, R13
+	CMPQ         R9, $+384
+	CMOVQLT      R13, R12
+	CMPQ         R12, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// dst[i] = x[i] > a
+	VCMPPD    $0x11, (BX)(R12*8), Y0, Y5
+	VCMPPD    $0x11, 32(BX)(R12*8), Y0, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VCMPPD    $0x11, 64(BX)(R12*8), Y0, Y6
+	VCMPPD    $0x11, 96(BX)(R12*8), Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPERMQ    $0xd8, Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y5, Y5
+	VPERMD    Y5, Y2, Y5
+	VPSUBB    Y5, Y3, Y5
+	VMOVDQU   X5, (R11)(R12*1)
+	ADDQ      $+16, R12
+	CMPQ      R12, DI
+	JLT       L4
+
+L3:
+	VMOVDQU X1, (R11)(DI*1)
+	VMOVDQU X4, (R11)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -2077,73 +2483,54 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L9
+	JEQ     L5
 
 	// too short for whole vectors
-	LEAQ         -7(AX), CX
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         x_2+16(FP), DI
-	ADDQ         DI, SI
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_2+16(FP), SI
+	ADDQ         SI, CX
+	LEAQ         -8(AX), DI
+	VPBROADCASTQ a_3+24(FP), Y0
+	VCMPPD       $0x11, (CX)(DI*8), Y0, Y1
+	VCMPPD       $0x11, 32(CX)(DI*8), Y0, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VPACKSSDW    Y1, Y1, Y1
+	VPACKSSWB    Y1, Y1, Y1
+	VMOVDQU      constants<>+64(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPXOR        X3, X3, X3
+	VPSUBB       Y1, Y3, Y1
 	MOVQ         dst_4+32(FP), R8
 	MOVQ         index_1+8(FP), R9
 	ADDQ         R8, R9
-	VPBROADCASTQ a_3+24(FP), Y0
-	VPXOR        X1, X1, X1
-	CMPQ         DX, CX
-	JGE          L11
+	CMPQ         DX, DI
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L8:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (SI)(DX*8), Y0, Y2
-	VCMPPD    $0x11, 32(SI)(DX*8), Y0, Y3
-	VSHUFPS   $0x88, Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSDW Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSUBB    Y2, Y1, Y2
-	VMOVQ     X2, (R9)(DX*1)
+	VCMPPD    $0x11, (CX)(DX*8), Y0, Y4
+	VCMPPD    $0x11, 32(CX)(DX*8), Y0, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPACKSSDW Y4, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VMOVQ     X4, (R9)(DX*1)
 	ADDQ      $+8, DX
-	CMPQ      DX, CX
-	JLT       L12
+	CMPQ      DX, DI
+	JLT       L8
 
-L11:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L13
+L7:
+	VMOVQ X1, (R9)(DI*1)
+	MOVQ  AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+32(SB), Y2, Y2
-	VCMPPD       $0x11, (SI)(BX*8), Y0, Y3
-	VCMPPD       $0x11, 32(SI)(BX*8), Y0, Y4
-	VSHUFPS      $0x88, Y4, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSDW    Y3, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPACKSSWB    Y3, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPSUBB       Y3, Y1, Y1
-	VPBROADCASTQ (R9)(BX*1), Y3
-	VPBLENDVB    Y2, Y3, Y1, Y1
-	VMOVQ        X1, (R9)(BX*1)
-	LEAQ         8(BX), CX
-
-L13:
-	MOVQ CX, BX
-
-L9:
+L5:
 	MOVQ         $+0, CX
 	CMPQ         AX, $+8
 	CMOVQGE      CX, AX
@@ -2156,9 +2543,9 @@ L9:
 	ADDQ         DX, SI
 	VPBROADCASTQ a_3+24(FP), Y0
 	CMPQ         BX, AX
-	JGE          L15
+	JGE          L9
 
-L16:
+L10:
 	// one at a time
 	VPBROADCASTQ (CX)(BX*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y1
@@ -2167,21 +2554,147 @@ L16:
 	CMPQ         DX, $+0
 	SETNE        DL
 	MOVBLZX      DL, DX
-	LEAQ         1(BX), DI
 	MOVB         DL, (SI)(BX*1)
-	MOVQ         DI, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L16
+	JLT          L10
 
-L15:
+L9:
 	MOVQ BX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Count_1_avx2_c6(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Count_1_avx2_c6(SB), NOSPLIT, $0-48
-	// line 43 in 6 chains of 32 lanes, peel, overlapped tail
+// func kerngen_Count_1_avx512_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Count_1_avx512_c8(SB), NOSPLIT, $0-48
+	// line 43 in 8 chains of 64 lanes, peel, masked tail
+	MOVQ    mask_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+0
+	JLE     L1
+
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	VMOVDQU64    (CX), Z1
+	VPCMPUB      $0x04, constants<>+160(SB), Z1, K2
+	VMOVDQU8.Z   constants<>+224(SB), K2, Z1
+	VMOVDQU8.Z   Z1, K1, Z1
+	VPSADBW      constants<>+160(SB), Z1, Z0
+	MOVQ         DX, SI
+
+L1:
+	LEAQ         -511(BX), DX
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	CMPQ         SI, DX
+	JGE          L3
+
+L4:
+	// 8 chains of 64 lanes
+	VMOVDQU64  (CX)(SI*1), Z4
+	VPCMPUB    $0x04, Z1, Z4, K1
+	VMOVDQU64  64(CX)(SI*1), Z4
+	VPCMPUB    $0x04, Z1, Z4, K2
+	VMOVDQU64  128(CX)(SI*1), Z4
+	VPCMPUB    $0x04, Z1, Z4, K3
+	VMOVDQU64  192(CX)(SI*1), Z4
+	VPCMPUB    $0x04, Z1, Z4, K4
+	VMOVDQU64  256(CX)(SI*1), Z4
+	VPCMPUB    $0x04, Z1, Z4, K5
+	VMOVDQU64  320(CX)(SI*1), Z4
+	VPCMPUB    $0x04, Z1, Z4, K6
+	VMOVDQU64  384(CX)(SI*1), Z4
+	VPCMPUB    $0x04, Z1, Z4, K7
+	VMOVDQU8.Z Z3, K1, Z4
+	VMOVDQU64  448(CX)(SI*1), Z5
+	VPCMPUB    $0x04, Z1, Z5, K1
+	VPSUBB     Z2, Z4, K2, Z4
+	VPSUBB     Z2, Z4, K3, Z4
+	VPSUBB     Z2, Z4, K4, Z4
+	VPSUBB     Z2, Z4, K5, Z4
+	VPSUBB     Z2, Z4, K6, Z4
+	VPSUBB     Z2, Z4, K7, Z4
+	VPSUBB     Z2, Z4, K1, Z4
+	VPSADBW    Z1, Z4, Z4
+	VPADDD     Z4, Z0, Z0
+	ADDQ       $+512, SI
+	CMPQ       SI, DX
+	JLT        L4
+
+L3:
+	LEAQ -63(BX), DX
+	CMPQ SI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64  (CX)(SI*1), Z2
+	VPCMPUB    $0x04, Z1, Z2, K1
+	VMOVDQU8.Z Z3, K1, Z2
+	VPSADBW    Z1, Z2, Z2
+	VPADDD     Z2, Z0, Z0
+	ADDQ       $+64, SI
+	CMPQ       SI, DX
+	JLT        L6
+
+L5:
+	MOVQ      SI, CX
+	VMOVDQA64 Z0, Z2
+	CMPQ      SI, BX
+	JGE       L7
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, DX
+	CMPQ         BX, DX
+	CMOVQGT      DX, BX
+	MOVBQSX      BL, DX
+	VPBROADCASTB DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPB       $0x01, Z4, Z5, K1
+	MOVQ         index_2+16(FP), DX
+	ADDQ         SI, DX
+	VMOVDQU8.Z   (AX)(DX*1), K1, Z4
+	VPCMPUB      $0x04, Z1, Z4, K2
+	VMOVDQU8.Z   Z3, K2, Z3
+	VMOVDQU8.Z   Z3, K1, Z3
+	VPSADBW      Z1, Z3, Z1
+	VPADDD       Z1, Z0, Z2
+	LEAQ         (SI)(BX*1), CX
+
+L7:
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VPADDD        Z0, Z2, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVQ          n_1+8(FP), DX
+	ADDQ          DX, AX
+	MOVQ          CX, done+32(FP)
+	MOVQ          AX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Count_1_avx2_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Count_1_avx2_c8(SB), NOSPLIT, $0-48
+	// line 43 in 8 chains of 32 lanes, peel, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	CMPQ    AX, $+32
 	SETLT   CL
@@ -2208,26 +2721,26 @@ TEXT ·kerngen_Count_1_avx2_c6(SB), NOSPLIT, $0-48
 	MOVBQSX      R8, BX
 	VMOVQ        BX, X1
 	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
+	VPCMPGTB     constants<>+288(SB), Y1, Y1
 	VPXOR        X2, X2, X2
 	VPCMPEQB     (DI), Y2, Y3
-	VPXOR        constants<>+96(SB), Y3, Y3
+	VPXOR        constants<>+320(SB), Y3, Y3
 	VPSUBB       Y3, Y2, Y3
 	VPAND        Y1, Y3, Y1
 	VPSADBW      Y2, Y1, Y0
 	MOVQ         R8, DX
 
 L3:
-	LEAQ    -191(AX), R8
+	LEAQ    -255(AX), R8
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+320(SB), Y2
 	CMPQ    DX, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 6 chains of 32 lanes
+	// 8 chains of 32 lanes
 	// for _, set := range mask {
 	VPCMPEQB (DI)(DX*1), Y1, Y3
 
@@ -2243,15 +2756,21 @@ L6:
 	VPXOR    Y2, Y7, Y7
 	VPCMPEQB 160(DI)(DX*1), Y1, Y8
 	VPXOR    Y2, Y8, Y8
+	VPCMPEQB 192(DI)(DX*1), Y1, Y9
+	VPXOR    Y2, Y9, Y9
+	VPCMPEQB 224(DI)(DX*1), Y1, Y10
+	VPXOR    Y2, Y10, Y10
 	VPSUBB   Y3, Y1, Y3
 	VPSUBB   Y4, Y3, Y3
 	VPSUBB   Y5, Y3, Y3
 	VPSUBB   Y6, Y3, Y3
 	VPSUBB   Y7, Y3, Y3
 	VPSUBB   Y8, Y3, Y3
+	VPSUBB   Y9, Y3, Y3
+	VPSUBB   Y10, Y3, Y3
 	VPSADBW  Y1, Y3, Y3
 	VPADDD   Y3, Y0, Y0
-	ADDQ     $+192, DX
+	ADDQ     $+256, DX
 	CMPQ     DX, R8
 	JLT      L6
 
@@ -2285,7 +2804,7 @@ L7:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X4
 	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+0(SB), Y4, Y4
+	VPCMPGTB     constants<>+288(SB), Y4, Y4
 	VPCMPEQB     (DI)(R8*1), Y1, Y5
 	VPXOR        Y2, Y5, Y5
 	VPSUBB       Y5, Y1, Y5
@@ -2325,7 +2844,7 @@ L1:
 	ADDQ    R8, R9
 	VPXOR   X2, X2, X2
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    DX, CX
 	JGE     L13
 	NOP
@@ -2360,7 +2879,7 @@ L13:
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X4
 	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+32(SB), Y4, Y4
+	VPCMPGTB     constants<>+352(SB), Y4, Y4
 	VPBROADCASTQ (R9)(SI*1), Y5
 	VPCMPEQB     Y0, Y5, Y5
 	VPXOR        Y1, Y5, Y1
@@ -2405,106 +2924,169 @@ L17:
 	VZEROUPPER
 	RET
 
-// func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
-	// line 55 in 1 chain of 32 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+32
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+32
-	JLT     L1
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    dst_5+40(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+768
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Where_1float32_avx512_c1(SB), NOSPLIT, $0-56
+	// line 55 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x02, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+0(SB), Y0, Y0
-	MOVQ         mask_4+32(FP), R9
-	MOVQ         index_1+8(FP), R10
-	ADDQ         R9, R10
-	VPXOR        X1, X1, X1
-	VPCMPEQB     (R10), Y1, Y2
-	VPMOVSXBD    X2, Y3
-	VPSRLDQ      $0x08, X2, X4
-	VPMOVSXBD    X4, Y4
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVSXBD    X2, Y5
-	VPSRLDQ      $0x08, X2, X2
-	VPMOVSXBD    X2, Y2
-	MOVQ         y_3+24(FP), R10
-	MOVQ         BX, R11
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	MOVQ         mask_4+32(FP), DI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Z0
+	VPCMPUB      $0x00, constants<>+160(SB), Z0, K2
+	KSHIFTRQ     $0x10, K2, K3
+	KSHIFTRQ     $0x20, K2, K4
+	KSHIFTRQ     $0x30, K2, K5
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	MOVQ         x_2+16(FP), R10
+	MOVQ         AX, R11
 	ADDQ         R10, R11
-	MOVQ         x_2+16(FP), R12
-	MOVQ         BX, R13
-	ADDQ         R12, R13
-	VMOVDQU      (R13), Y6
-	VBLENDVPS    Y3, (R11), Y6, Y3
-	VMOVDQU      32(R13), Y6
-	VBLENDVPS    Y4, 32(R11), Y6, Y4
-	VMOVDQU      64(R13), Y6
-	VBLENDVPS    Y5, 64(R11), Y6, Y5
-	VMOVDQU      96(R13), Y6
-	VBLENDVPS    Y2, 96(R11), Y6, Y2
-	VPMOVSXBD    X0, Y6
-	VPSRLDQ      $0x08, X0, X7
-	VPMOVSXBD    X7, Y7
-	VEXTRACTI128 $0x01, Y0, X0
-	VPMOVSXBD    X0, Y8
-	VPSRLDQ      $0x08, X0, X0
-	VPMOVSXBD    X0, Y0
-	VMOVDQU      (SI), Y9
-	VBLENDVPS    Y6, Y3, Y9, Y3
-	VMOVDQU      32(SI), Y6
-	VBLENDVPS    Y7, Y4, Y6, Y4
-	VMOVDQU      64(SI), Y6
-	VBLENDVPS    Y8, Y5, Y6, Y5
-	VMOVDQU      96(SI), Y6
-	VBLENDVPS    Y0, Y2, Y6, Y0
-	VMOVDQU      Y3, (SI)
-	VMOVDQU      Y4, 32(SI)
-	VMOVDQU      Y5, 64(SI)
-	VMOVDQU      Y0, 96(SI)
-	MOVQ         DI, DX
+	VMOVDQU64    (R11), Z0
+	VPBLENDMD    (R9), Z0, K2, Z0
+	VMOVDQU64    64(R11), Z2
+	VPBLENDMD    64(R9), Z2, K3, Z2
+	VMOVDQU64    128(R11), Z3
+	VPBLENDMD    128(R9), Z3, K4, Z3
+	VMOVDQU64    192(R11), Z4
+	VPBLENDMD    192(R9), Z4, K5, Z4
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32    Z0, K1, (CX)
+	VMOVDQU32    Z2, K2, 64(CX)
+	VMOVDQU32    Z3, K3, 128(CX)
+	VMOVDQU32    Z4, K4, 192(CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -31(AX), DI
-	MOVQ    x_2+16(FP), R9
-	MOVQ    BX, R10
-	ADDQ    R9, R10
-	MOVQ    y_3+24(FP), R11
-	ADDQ    R11, BX
-	MOVQ    mask_4+32(FP), R12
-	MOVQ    index_1+8(FP), R13
-	ADDQ    R12, R13
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	MOVQ    mask_4+32(FP), DI
+	MOVQ    index_1+8(FP), R9
+	ADDQ    DI, R9
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 1 chain of 32 lanes
+L4:
+	// 1 chain of 64 lanes
 	// if !mask[i] {
-	VPCMPEQB (R13)(DX*1), Y0, Y1
+	VMOVDQU64 (R9)(SI*1), Z1
+	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
+	KSHIFTRQ $0x10, K1, K2
+	KSHIFTRQ $0x20, K1, K3
+	KSHIFTRQ $0x30, K1, K4
+
+	// v, other := x[i], y[i]
+	VMOVDQU64 (R8)(SI*4), Z1
+	VPBLENDMD (AX)(SI*4), Z1, K1, Z1
+	VMOVDQU64 64(R8)(SI*4), Z2
+	VPBLENDMD 64(AX)(SI*4), Z2, K2, Z2
+	VMOVDQU64 128(R8)(SI*4), Z3
+	VPBLENDMD 128(AX)(SI*4), Z3, K3, Z3
+	VMOVDQU64 192(R8)(SI*4), Z4
+	VPBLENDMD 192(AX)(SI*4), Z4, K4, Z4
+
+	// dst[i] = v
+	VMOVDQU64 Z1, (CX)(SI*4)
+	VMOVDQU64 Z2, 64(CX)(SI*4)
+	VMOVDQU64 Z3, 128(CX)(SI*4)
+	VMOVDQU64 Z4, 192(CX)(SI*4)
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
+
+L3:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L5
+
+	// tail
+	SUBQ         SI, BX
+	MOVQ         $+64, R9
+	CMPQ         BX, R9
+	CMOVQGT      R9, BX
+	MOVBQSX      BL, R9
+	VPBROADCASTB R9, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  (R8)(SI*4), K1, Z1
+	VMOVDQU32.Z  64(R8)(SI*4), K2, Z2
+	VMOVDQU32.Z  128(R8)(SI*4), K3, Z3
+	VMOVDQU32.Z  192(R8)(SI*4), K4, Z4
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z5
+	VMOVDQU32.Z  64(AX)(SI*4), K2, Z6
+	VMOVDQU32.Z  128(AX)(SI*4), K3, Z7
+	VMOVDQU32.Z  192(AX)(SI*4), K4, Z8
+	MOVQ         index_1+8(FP), AX
+	ADDQ         SI, AX
+	VMOVDQU8.Z   (DI)(AX*1), K1, Z9
+	VPCMPUB      $0x00, Z0, Z9, K5
+	VPBLENDMD    Z5, Z1, K5, Z0
+	VMOVDQU32    Z0, K1, (CX)(SI*4)
+	KSHIFTRQ     $0x10, K5, K1
+	KSHIFTRQ     $0x20, K5, K6
+	KSHIFTRQ     $0x30, K5, K5
+	VPBLENDMD    Z6, Z2, K1, Z0
+	VPBLENDMD    Z7, Z3, K6, Z1
+	VPBLENDMD    Z8, Z4, K5, Z2
+	VMOVDQU32    Z0, K2, 64(CX)(SI*4)
+	VMOVDQU32    Z1, K3, 128(CX)(SI*4)
+	VMOVDQU32    Z2, K4, 192(CX)(SI*4)
+	LEAQ         (SI)(BX*1), DX
+
+L5:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
+	// line 55 in 1 chain of 32 lanes, peel, early tail
+	MOVQ         count_0+0(FP), AX
+	CMPQ         AX, $+32
+	SETLT        CL
+	MOVBLZX      CL, CX
+	MOVQ         $+0, DX
+	CMPQ         AX, $+32
+	JLT          L1
+	MOVQ         mask_4+32(FP), BX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         BX, SI
+	LEAQ         -32(AX), DI
+	VPXOR        X0, X0, X0
+	VPCMPEQB     (SI)(DI*1), Y0, Y1
 	VPMOVSXBD    X1, Y2
 	VPSRLDQ      $0x08, X1, X3
 	VPMOVSXBD    X3, Y3
@@ -2512,75 +3094,97 @@ L6:
 	VPMOVSXBD    X1, Y4
 	VPSRLDQ      $0x08, X1, X1
 	VPMOVSXBD    X1, Y1
+	MOVQ         index_1+8(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         y_3+24(FP), R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         x_2+16(FP), R11
+	MOVQ         R8, R12
+	ADDQ         R11, R12
+	VMOVDQU      (R12)(DI*4), Y5
+	VBLENDVPS    Y2, (R10)(DI*4), Y5, Y2
+	VMOVDQU      32(R12)(DI*4), Y5
+	VBLENDVPS    Y3, 32(R10)(DI*4), Y5, Y3
+	VMOVDQU      64(R12)(DI*4), Y5
+	VBLENDVPS    Y4, 64(R10)(DI*4), Y5, Y4
+	VMOVDQU      96(R12)(DI*4), Y5
+	VBLENDVPS    Y1, 96(R10)(DI*4), Y5, Y1
+	VPCMPEQB     (SI), Y0, Y5
+	VPMOVSXBD    X5, Y6
+	VPSRLDQ      $0x08, X5, X7
+	VPMOVSXBD    X7, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVSXBD    X5, Y8
+	VPSRLDQ      $0x08, X5, X5
+	VPMOVSXBD    X5, Y5
+	MOVQ         index_1+8(FP), R13
+	VMOVDQU      (R11)(R13*4), Y9
+	VBLENDVPS    Y6, (R9)(R13*4), Y9, Y6
+	VMOVDQU      32(R11)(R13*4), Y9
+	VBLENDVPS    Y7, 32(R9)(R13*4), Y9, Y7
+	VMOVDQU      64(R11)(R13*4), Y9
+	VBLENDVPS    Y8, 64(R9)(R13*4), Y9, Y8
+	VMOVDQU      96(R11)(R13*4), Y9
+	VBLENDVPS    Y5, 96(R9)(R13*4), Y9, Y5
+	LEAQ         -1(AX), R14
+	MOVQ         dst_5+40(FP), DX
+	ADDQ         DX, R8
+	MOVQ         R8, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	SHRQ         $0x02, R11
+	MOVQ         $+0, R9
+	CMPQ         R14, $+768
+	CMOVQLT      R9, R11
+	CMPQ         R11, DI
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 1 chain of 32 lanes
+	// if !mask[i] {
+	VPCMPEQB (SI)(R11*1), Y0, Y9
+
+	// v = other
+	VPMOVSXBD    X9, Y10
+	VPSRLDQ      $0x08, X9, X11
+	VPMOVSXBD    X11, Y11
+	VEXTRACTI128 $0x01, Y9, X9
+	VPMOVSXBD    X9, Y12
+	VPSRLDQ      $0x08, X9, X9
+	VPMOVSXBD    X9, Y9
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R10)(DX*4), Y5
-	VBLENDVPS Y2, (BX)(DX*4), Y5, Y2
-	VMOVDQU   32(R10)(DX*4), Y5
-	VBLENDVPS Y3, 32(BX)(DX*4), Y5, Y3
-	VMOVDQU   64(R10)(DX*4), Y5
-	VBLENDVPS Y4, 64(BX)(DX*4), Y5, Y4
-	VMOVDQU   96(R10)(DX*4), Y5
-	VBLENDVPS Y1, 96(BX)(DX*4), Y5, Y1
+	VMOVDQU   (R12)(R11*4), Y13
+	VBLENDVPS Y10, (R10)(R11*4), Y13, Y10
+	VMOVDQU   32(R12)(R11*4), Y13
+	VBLENDVPS Y11, 32(R10)(R11*4), Y13, Y11
+	VMOVDQU   64(R12)(R11*4), Y13
+	VBLENDVPS Y12, 64(R10)(R11*4), Y13, Y12
+	VMOVDQU   96(R12)(R11*4), Y13
+	VBLENDVPS Y9, 96(R10)(R11*4), Y13, Y9
 
 	// dst[i] = v
-	VMOVDQU Y2, (SI)(DX*4)
-	VMOVDQU Y3, 32(SI)(DX*4)
-	VMOVDQU Y4, 64(SI)(DX*4)
-	VMOVDQU Y1, 96(SI)(DX*4)
-	ADDQ    $+32, DX
-	CMPQ    DX, DI
-	JLT     L6
+	VMOVDQU Y10, (R8)(R11*4)
+	VMOVDQU Y11, 32(R8)(R11*4)
+	VMOVDQU Y12, 64(R8)(R11*4)
+	VMOVDQU Y9, 96(R8)(R11*4)
+	ADDQ    $+32, R11
+	CMPQ    R11, DI
+	JLT     L4
 
-L5:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L7
-
-	// tail
-	LEAQ         -32(AX), R14
-	CMPQ         R14, DX
-	CMOVQGT      DX, R14
-	SUBQ         R14, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+0(SB), Y1, Y1
-	VPCMPEQB     (R13)(R14*1), Y0, Y2
-	VPMOVSXBD    X2, Y3
-	VPSRLDQ      $0x08, X2, X4
-	VPMOVSXBD    X4, Y4
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVSXBD    X2, Y5
-	VPSRLDQ      $0x08, X2, X2
-	VPMOVSXBD    X2, Y2
-	VMOVDQU      (R10)(R14*4), Y6
-	VBLENDVPS    Y3, (BX)(R14*4), Y6, Y3
-	VMOVDQU      32(R10)(R14*4), Y6
-	VBLENDVPS    Y4, 32(BX)(R14*4), Y6, Y4
-	VMOVDQU      64(R10)(R14*4), Y6
-	VBLENDVPS    Y5, 64(BX)(R14*4), Y6, Y5
-	VMOVDQU      96(R10)(R14*4), Y6
-	VBLENDVPS    Y2, 96(BX)(R14*4), Y6, Y2
-	VPMOVSXBD    X1, Y6
-	VPSRLDQ      $0x08, X1, X7
-	VPMOVSXBD    X7, Y7
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVSXBD    X1, Y8
-	VPSRLDQ      $0x08, X1, X1
-	VPMOVSXBD    X1, Y1
-	VBLENDVPS    Y6, (SI)(R14*4), Y3, Y3
-	VBLENDVPS    Y7, 32(SI)(R14*4), Y4, Y4
-	VBLENDVPS    Y8, 64(SI)(R14*4), Y5, Y5
-	VBLENDVPS    Y1, 96(SI)(R14*4), Y2, Y1
-	VMOVDQU      Y3, (SI)(R14*4)
-	VMOVDQU      Y4, 32(SI)(R14*4)
-	VMOVDQU      Y5, 64(SI)(R14*4)
-	VMOVDQU      Y1, 96(SI)(R14*4)
-	LEAQ         32(R14), DI
-
-L7:
-	MOVQ DI, DX
+L3:
+	VMOVDQU Y2, (R8)(DI*4)
+	VMOVDQU Y3, 32(R8)(DI*4)
+	VMOVDQU Y4, 64(R8)(DI*4)
+	VMOVDQU Y1, 96(R8)(DI*4)
+	VMOVDQU Y6, (DX)(R13*4)
+	VMOVDQU Y7, 32(DX)(R13*4)
+	VMOVDQU Y8, 64(DX)(R13*4)
+	VMOVDQU Y5, 96(DX)(R13*4)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -2589,76 +3193,58 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L9
+	JEQ     L5
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	MOVQ    SI, R10
-	ADDQ    R9, R10
-	MOVQ    mask_4+32(FP), R11
-	MOVQ    index_1+8(FP), R12
-	ADDQ    R11, R12
-	MOVQ    dst_5+40(FP), R13
-	ADDQ    R13, SI
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L11
+	MOVQ         mask_4+32(FP), CX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         CX, SI
+	LEAQ         -8(AX), DI
+	VPBROADCASTQ (SI)(DI*1), Y0
+	VPCMPEQB     constants<>+384(SB), Y0, Y0
+	VPMOVSXBD    X0, Y0
+	MOVQ         index_1+8(FP), R8
+	SHLQ         $0x02, R8
+	MOVQ         y_3+24(FP), R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         x_2+16(FP), R11
+	MOVQ         R8, R12
+	ADDQ         R11, R12
+	VMOVDQU      (R12)(DI*4), Y1
+	VBLENDVPS    Y0, (R10)(DI*4), Y1, Y0
+	MOVQ         dst_5+40(FP), R13
+	ADDQ         R13, R8
+	VPXOR        X1, X1, X1
+	CMPQ         DX, DI
+	JGE          L7
 	NOP
-	PCALIGN $0x20
+	PCALIGN      $0x20
 
-L12:
+L8:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
-	VPBROADCASTQ (R12)(DX*1), Y1
-	VPCMPEQB     Y0, Y1, Y1
+	VPBROADCASTQ (SI)(DX*1), Y2
+	VPCMPEQB     Y1, Y2, Y2
 
 	// v = other
-	VPMOVSXBD X1, Y1
+	VPMOVSXBD X2, Y2
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R8)(DX*4), Y2
-	VBLENDVPS Y1, (R10)(DX*4), Y2, Y1
+	VMOVDQU   (R12)(DX*4), Y3
+	VBLENDVPS Y2, (R10)(DX*4), Y3, Y2
 
 	// dst[i] = v
-	VMOVDQU Y1, (SI)(DX*4)
+	VMOVDQU Y2, (R8)(DX*4)
 	ADDQ    $+8, DX
-	CMPQ    DX, CX
-	JLT     L12
+	CMPQ    DX, DI
+	JLT     L8
 
-L11:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L13
+L7:
+	VMOVDQU Y0, (R8)(DI*4)
+	MOVQ    AX, BX
 
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VPBROADCASTQ (R12)(BX*1), Y2
-	VPCMPEQB     Y0, Y2, Y0
-	VPMOVSXBD    X0, Y0
-	VMOVDQU      (R8)(BX*4), Y2
-	VBLENDVPS    Y0, (R10)(BX*4), Y2, Y0
-	VPMOVSXBD    X1, Y1
-	VBLENDVPS    Y1, (SI)(BX*4), Y0, Y0
-	VMOVDQU      Y0, (SI)(BX*4)
-	LEAQ         8(BX), CX
-
-L13:
-	MOVQ CX, BX
-
-L9:
+L5:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -2676,9 +3262,9 @@ L9:
 	MOVQ    dst_5+40(FP), DX
 	ADDQ    DX, CX
 	CMPQ    BX, AX
-	JGE     L15
+	JGE     L9
 
-L16:
+L10:
 	// one at a time
 	MOVBQZX      (R8)(BX*1), DX
 	CMPQ         DX, $+0
@@ -2691,248 +3277,283 @@ L16:
 	VPBROADCASTD (DI)(BX*4), Y1
 	VPBROADCASTD (SI)(BX*4), Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
-	LEAQ         1(BX), DX
 	VMOVD        X0, (CX)(BX*4)
-	MOVQ         DX, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L16
+	JLT          L10
 
-L15:
+L9:
 	MOVQ BX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Where_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Where_1float64_avx2_c2(SB), NOSPLIT, $0-56
-	// line 55 in 2 chains of 16 lanes, peel, overlapped tail
-	MOVQ    count_0+0(FP), AX
-	CMPQ    AX, $+16
-	SETLT   CL
-	MOVBLZX CL, CX
-	MOVQ    $+0, DX
-	CMPQ    AX, $+16
-	JLT     L1
-	MOVQ    index_1+8(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    dst_5+40(FP), SI
-	ADDQ    BX, SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	MOVQ    $+0, R8
-	CMPQ    AX, $+384
-	CMOVQLT R8, DI
-	MOVQ    R8, DX
-	CMPQ    DI, $+0
-	JLE     L3
+// func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Where_1float64_avx512_c1(SB), NOSPLIT, $0-56
+	// line 55 in 1 chain of 32 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_5+40(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	SHRQ    $0x03, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+0
+	JLE     L1
 
 	// head
-	MOVBQSX      DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTB X0, Y0
-	VPCMPGTB     constants<>+64(SB), Y0, Y0
-	MOVQ         mask_4+32(FP), R9
-	MOVQ         index_1+8(FP), R10
-	ADDQ         R9, R10
-	VMOVDQU      (R10), X1
-	VPCMPEQB     constants<>+128(SB), Y1, Y1
-	VPMOVSXBQ    X1, Y2
-	VPSRLDQ      $0x04, X1, X3
-	VPMOVSXBQ    X3, Y3
-	VPSRLDQ      $0x08, X1, X4
-	VPMOVSXBQ    X4, Y4
-	VPSRLDQ      $0x0c, X1, X1
-	VPMOVSXBQ    X1, Y1
-	MOVQ         y_3+24(FP), R10
-	MOVQ         BX, R11
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z0
+	VMOVDQU64    constants<>+96(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K1
+	MOVQ         mask_4+32(FP), DI
+	MOVQ         index_1+8(FP), R8
+	ADDQ         DI, R8
+	VMOVDQU64    (R8), Y0
+	VPCMPUB      $0x00, constants<>+160(SB), Z0, K2
+	KSHIFTRQ     $0x08, K2, K3
+	KSHIFTRQ     $0x10, K2, K4
+	KSHIFTRQ     $0x08, K4, K5
+	MOVQ         y_3+24(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	MOVQ         x_2+16(FP), R10
+	MOVQ         AX, R11
 	ADDQ         R10, R11
-	MOVQ         x_2+16(FP), R12
-	MOVQ         BX, R13
-	ADDQ         R12, R13
-	VMOVDQU      (R13), Y5
-	VBLENDVPD    Y2, (R11), Y5, Y2
-	VMOVDQU      32(R13), Y5
-	VBLENDVPD    Y3, 32(R11), Y5, Y3
-	VMOVDQU      64(R13), Y5
-	VBLENDVPD    Y4, 64(R11), Y5, Y4
-	VMOVDQU      96(R13), Y5
-	VBLENDVPD    Y1, 96(R11), Y5, Y1
-	VPMOVSXBQ    X0, Y5
-	VPSRLDQ      $0x04, X0, X6
-	VPMOVSXBQ    X6, Y6
-	VPSRLDQ      $0x08, X0, X7
-	VPMOVSXBQ    X7, Y7
-	VPSRLDQ      $0x0c, X0, X0
-	VPMOVSXBQ    X0, Y0
-	VMOVDQU      (SI), Y8
-	VBLENDVPD    Y5, Y2, Y8, Y2
-	VMOVDQU      32(SI), Y5
-	VBLENDVPD    Y6, Y3, Y5, Y3
-	VMOVDQU      64(SI), Y5
-	VBLENDVPD    Y7, Y4, Y5, Y4
-	VMOVDQU      96(SI), Y5
-	VBLENDVPD    Y0, Y1, Y5, Y0
-	VMOVDQU      Y2, (SI)
-	VMOVDQU      Y3, 32(SI)
-	VMOVDQU      Y4, 64(SI)
-	VMOVDQU      Y0, 96(SI)
-	MOVQ         DI, DX
+	VMOVDQU64    (R11), Z0
+	VPBLENDMQ    (R9), Z0, K2, Z0
+	VMOVDQU64    64(R11), Z2
+	VPBLENDMQ    64(R9), Z2, K3, Z2
+	VMOVDQU64    128(R11), Z3
+	VPBLENDMQ    128(R9), Z3, K4, Z3
+	VMOVDQU64    192(R11), Z4
+	VPBLENDMQ    192(R9), Z4, K5, Z4
+	KSHIFTRQ     $0x08, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x08, K3, K4
+	VMOVDQU64    Z0, K1, (CX)
+	VMOVDQU64    Z2, K2, 64(CX)
+	VMOVDQU64    Z3, K3, 128(CX)
+	VMOVDQU64    Z4, K4, 192(CX)
+	MOVQ         DX, SI
 
-L3:
-	LEAQ    -31(AX), DI
-	MOVQ    x_2+16(FP), R9
-	MOVQ    BX, R10
-	ADDQ    R9, R10
-	MOVQ    y_3+24(FP), R11
-	ADDQ    R11, BX
-	MOVQ    mask_4+32(FP), R12
-	MOVQ    index_1+8(FP), R13
-	ADDQ    R12, R13
-	VPXOR   X0, X0, X0
-	CMPQ    DX, DI
-	JGE     L5
+L1:
+	LEAQ    -31(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    AX, R8
+	ADDQ    DI, R8
+	MOVQ    y_3+24(FP), DI
+	ADDQ    DI, AX
+	MOVQ    mask_4+32(FP), DI
+	MOVQ    index_1+8(FP), R9
+	ADDQ    DI, R9
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 2 chains of 16 lanes
+L4:
+	// 1 chain of 32 lanes
 	// if !mask[i] {
-	VMOVDQU  (R13)(DX*1), X1
-	VPCMPEQB Y0, Y1, Y1
-	VMOVDQU  16(R13)(DX*1), X2
-	VPCMPEQB Y0, Y2, Y2
+	VMOVDQU64 (R9)(SI*1), Y1
+	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
-	VPMOVSXBQ X1, Y3
-	VPSRLDQ   $0x04, X1, X4
-	VPMOVSXBQ X4, Y4
-	VPSRLDQ   $0x08, X1, X5
-	VPMOVSXBQ X5, Y5
-	VPSRLDQ   $0x0c, X1, X1
-	VPMOVSXBQ X1, Y1
+	KSHIFTRQ $0x08, K1, K2
+	KSHIFTRQ $0x10, K1, K3
+	KSHIFTRQ $0x08, K3, K4
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R10)(DX*8), Y6
-	VBLENDVPD Y3, (BX)(DX*8), Y6, Y3
-	VMOVDQU   32(R10)(DX*8), Y6
-	VBLENDVPD Y4, 32(BX)(DX*8), Y6, Y4
-	VMOVDQU   64(R10)(DX*8), Y6
-	VBLENDVPD Y5, 64(BX)(DX*8), Y6, Y5
-	VMOVDQU   96(R10)(DX*8), Y6
-	VBLENDVPD Y1, 96(BX)(DX*8), Y6, Y1
-	VPMOVSXBQ X2, Y6
-	VPSRLDQ   $0x04, X2, X7
-	VPMOVSXBQ X7, Y7
-	VPSRLDQ   $0x08, X2, X8
-	VPMOVSXBQ X8, Y8
-	VPSRLDQ   $0x0c, X2, X2
-	VPMOVSXBQ X2, Y2
-	VMOVDQU   128(R10)(DX*8), Y9
-	VBLENDVPD Y6, 128(BX)(DX*8), Y9, Y6
-	VMOVDQU   160(R10)(DX*8), Y9
-	VBLENDVPD Y7, 160(BX)(DX*8), Y9, Y7
-	VMOVDQU   192(R10)(DX*8), Y9
-	VBLENDVPD Y8, 192(BX)(DX*8), Y9, Y8
-	VMOVDQU   224(R10)(DX*8), Y9
-	VBLENDVPD Y2, 224(BX)(DX*8), Y9, Y2
+	VMOVDQU64 (R8)(SI*8), Z1
+	VPBLENDMQ (AX)(SI*8), Z1, K1, Z1
+	VMOVDQU64 64(R8)(SI*8), Z2
+	VPBLENDMQ 64(AX)(SI*8), Z2, K2, Z2
+	VMOVDQU64 128(R8)(SI*8), Z3
+	VPBLENDMQ 128(AX)(SI*8), Z3, K3, Z3
+	VMOVDQU64 192(R8)(SI*8), Z4
+	VPBLENDMQ 192(AX)(SI*8), Z4, K4, Z4
 
 	// dst[i] = v
-	VMOVDQU Y3, (SI)(DX*8)
-	VMOVDQU Y4, 32(SI)(DX*8)
-	VMOVDQU Y5, 64(SI)(DX*8)
-	VMOVDQU Y1, 96(SI)(DX*8)
-	VMOVDQU Y6, 128(SI)(DX*8)
-	VMOVDQU Y7, 160(SI)(DX*8)
-	VMOVDQU Y8, 192(SI)(DX*8)
-	VMOVDQU Y2, 224(SI)(DX*8)
-	ADDQ    $+32, DX
-	CMPQ    DX, DI
-	JLT     L6
+	VMOVDQU64 Z1, (CX)(SI*8)
+	VMOVDQU64 Z2, 64(CX)(SI*8)
+	VMOVDQU64 Z3, 128(CX)(SI*8)
+	VMOVDQU64 Z4, 192(CX)(SI*8)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	LEAQ -15(AX), DI
-	CMPQ DX, DI
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU   (R13)(DX*1), X1
-	VPCMPEQB  Y0, Y1, Y1
-	VPMOVSXBQ X1, Y2
-	VPSRLDQ   $0x04, X1, X3
-	VPMOVSXBQ X3, Y3
-	VPSRLDQ   $0x08, X1, X4
-	VPMOVSXBQ X4, Y4
-	VPSRLDQ   $0x0c, X1, X1
-	VPMOVSXBQ X1, Y1
-	VMOVDQU   (R10)(DX*8), Y5
-	VBLENDVPD Y2, (BX)(DX*8), Y5, Y2
-	VMOVDQU   32(R10)(DX*8), Y5
-	VBLENDVPD Y3, 32(BX)(DX*8), Y5, Y3
-	VMOVDQU   64(R10)(DX*8), Y5
-	VBLENDVPD Y4, 64(BX)(DX*8), Y5, Y4
-	VMOVDQU   96(R10)(DX*8), Y5
-	VBLENDVPD Y1, 96(BX)(DX*8), Y5, Y1
-	VMOVDQU   Y2, (SI)(DX*8)
-	VMOVDQU   Y3, 32(SI)(DX*8)
-	VMOVDQU   Y4, 64(SI)(DX*8)
-	VMOVDQU   Y1, 96(SI)(DX*8)
-	ADDQ      $+16, DX
-	CMPQ      DX, DI
-	JLT       L8
-
-L7:
-	MOVQ DX, DI
-	CMPQ DX, AX
-	JGE  L9
+L3:
+	MOVQ SI, DX
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	LEAQ         -16(AX), R14
-	CMPQ         R14, DX
-	CMOVQGT      DX, R14
-	SUBQ         R14, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VMOVDQU      (R13)(R14*1), X2
-	VPCMPEQB     Y0, Y2, Y2
-	VPMOVSXBQ    X2, Y3
-	VPSRLDQ      $0x04, X2, X4
-	VPMOVSXBQ    X4, Y4
-	VPSRLDQ      $0x08, X2, X5
-	VPMOVSXBQ    X5, Y5
-	VPSRLDQ      $0x0c, X2, X2
-	VPMOVSXBQ    X2, Y2
-	VMOVDQU      (R10)(R14*8), Y6
-	VBLENDVPD    Y3, (BX)(R14*8), Y6, Y3
-	VMOVDQU      32(R10)(R14*8), Y6
-	VBLENDVPD    Y4, 32(BX)(R14*8), Y6, Y4
-	VMOVDQU      64(R10)(R14*8), Y6
-	VBLENDVPD    Y5, 64(BX)(R14*8), Y6, Y5
-	VMOVDQU      96(R10)(R14*8), Y6
-	VBLENDVPD    Y2, 96(BX)(R14*8), Y6, Y2
-	VPMOVSXBQ    X1, Y6
-	VPSRLDQ      $0x04, X1, X7
-	VPMOVSXBQ    X7, Y7
-	VPSRLDQ      $0x08, X1, X8
-	VPMOVSXBQ    X8, Y8
-	VPSRLDQ      $0x0c, X1, X1
-	VPMOVSXBQ    X1, Y1
-	VBLENDVPD    Y6, (SI)(R14*8), Y3, Y3
-	VBLENDVPD    Y7, 32(SI)(R14*8), Y4, Y4
-	VBLENDVPD    Y8, 64(SI)(R14*8), Y5, Y5
-	VBLENDVPD    Y1, 96(SI)(R14*8), Y2, Y1
-	VMOVDQU      Y3, (SI)(R14*8)
-	VMOVDQU      Y4, 32(SI)(R14*8)
-	VMOVDQU      Y5, 64(SI)(R14*8)
-	VMOVDQU      Y1, 96(SI)(R14*8)
-	LEAQ         16(R14), DI
+	SUBQ         SI, BX
+	MOVQ         $+32, R9
+	CMPQ         BX, R9
+	CMOVQGT      R9, BX
+	MOVBQSX      BL, R9
+	VPBROADCASTB R9, Z1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	KSHIFTRQ     $0x08, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x08, K3, K4
+	VMOVDQU64.Z  (R8)(SI*8), K1, Z3
+	VMOVDQU64.Z  64(R8)(SI*8), K2, Z4
+	VMOVDQU64.Z  128(R8)(SI*8), K3, Z5
+	VMOVDQU64.Z  192(R8)(SI*8), K4, Z6
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z7
+	VMOVDQU64.Z  64(AX)(SI*8), K2, Z8
+	VMOVDQU64.Z  128(AX)(SI*8), K3, Z9
+	VMOVDQU64.Z  192(AX)(SI*8), K4, Z10
+	MOVQ         $+4294967295, AX
+	KMOVQ        AX, K5
+	VPCMPB       $0x01, Z1, Z2, K5, K5
+	MOVQ         index_1+8(FP), AX
+	ADDQ         SI, AX
+	VMOVDQU8.Z   (DI)(AX*1), K5, Z1
+	VPCMPUB      $0x00, Z0, Z1, K5
+	VPBLENDMQ    Z7, Z3, K5, Z0
+	VMOVDQU64    Z0, K1, (CX)(SI*8)
+	KSHIFTRQ     $0x08, K5, K1
+	KSHIFTRQ     $0x10, K5, K5
+	KSHIFTRQ     $0x08, K5, K6
+	VPBLENDMQ    Z8, Z4, K1, Z0
+	VPBLENDMQ    Z9, Z5, K5, Z1
+	VPBLENDMQ    Z10, Z6, K6, Z2
+	VMOVDQU64    Z0, K2, 64(CX)(SI*8)
+	VMOVDQU64    Z1, K3, 128(CX)(SI*8)
+	VMOVDQU64    Z2, K4, 192(CX)(SI*8)
+	LEAQ         (SI)(BX*1), DX
 
-L9:
-	MOVQ DI, DX
+L5:
+	MOVQ DX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
+	// line 55 in 1 chain of 16 lanes, peel, early tail
+	MOVQ      count_0+0(FP), AX
+	CMPQ      AX, $+16
+	SETLT     CL
+	MOVBLZX   CL, CX
+	MOVQ      $+0, DX
+	CMPQ      AX, $+16
+	JLT       L1
+	MOVQ      mask_4+32(FP), BX
+	MOVQ      index_1+8(FP), SI
+	ADDQ      BX, SI
+	LEAQ      -16(AX), DI
+	VMOVDQU   (SI)(DI*1), X0
+	VPCMPEQB  constants<>+384(SB), Y0, Y0
+	VPMOVSXBQ X0, Y1
+	VPSRLDQ   $0x04, X0, X2
+	VPMOVSXBQ X2, Y2
+	VPSRLDQ   $0x08, X0, X3
+	VPMOVSXBQ X3, Y3
+	VPSRLDQ   $0x0c, X0, X0
+	VPMOVSXBQ X0, Y0
+	MOVQ      index_1+8(FP), R8
+	SHLQ      $0x03, R8
+	MOVQ      y_3+24(FP), R9
+	MOVQ      R8, R10
+	ADDQ      R9, R10
+	MOVQ      x_2+16(FP), R11
+	MOVQ      R8, R12
+	ADDQ      R11, R12
+	VMOVDQU   (R12)(DI*8), Y4
+	VBLENDVPD Y1, (R10)(DI*8), Y4, Y1
+	VMOVDQU   32(R12)(DI*8), Y4
+	VBLENDVPD Y2, 32(R10)(DI*8), Y4, Y2
+	VMOVDQU   64(R12)(DI*8), Y4
+	VBLENDVPD Y3, 64(R10)(DI*8), Y4, Y3
+	VMOVDQU   96(R12)(DI*8), Y4
+	VBLENDVPD Y0, 96(R10)(DI*8), Y4, Y0
+	VMOVDQU   (SI), X4
+	VPCMPEQB  constants<>+384(SB), Y4, Y4
+	VPMOVSXBQ X4, Y5
+	VPSRLDQ   $0x04, X4, X6
+	VPMOVSXBQ X6, Y6
+	VPSRLDQ   $0x08, X4, X7
+	VPMOVSXBQ X7, Y7
+	VPSRLDQ   $0x0c, X4, X4
+	VPMOVSXBQ X4, Y4
+	MOVQ      index_1+8(FP), R13
+	VMOVDQU   (R11)(R13*8), Y8
+	VBLENDVPD Y5, (R9)(R13*8), Y8, Y5
+	VMOVDQU   32(R11)(R13*8), Y8
+	VBLENDVPD Y6, 32(R9)(R13*8), Y8, Y6
+	VMOVDQU   64(R11)(R13*8), Y8
+	VBLENDVPD Y7, 64(R9)(R13*8), Y8, Y7
+	VMOVDQU   96(R11)(R13*8), Y8
+	VBLENDVPD Y4, 96(R9)(R13*8), Y8, Y4
+	LEAQ      -1(AX), R14
+	MOVQ      dst_5+40(FP), DX
+	ADDQ      DX, R8
+	MOVQ      R8, R11
+	NEGQ      R11
+	ANDQ      $+31, R11
+	SHRQ      $0x03, R11
+	MOVQ      $+0, R9
+	CMPQ      R14, $+384
+	CMOVQLT   R9, R11
+	VPXOR     X8, X8, X8
+	CMPQ      R11, DI
+	JGE       L3
+	NOP
+	PCALIGN   $0x20
+
+L4:
+	// 1 chain of 16 lanes
+	// if !mask[i] {
+	VMOVDQU  (SI)(R11*1), X9
+	VPCMPEQB Y8, Y9, Y9
+
+	// v = other
+	VPMOVSXBQ X9, Y10
+	VPSRLDQ   $0x04, X9, X11
+	VPMOVSXBQ X11, Y11
+	VPSRLDQ   $0x08, X9, X12
+	VPMOVSXBQ X12, Y12
+	VPSRLDQ   $0x0c, X9, X9
+	VPMOVSXBQ X9, Y9
+
+	// v, other := x[i], y[i]
+	VMOVDQU   (R12)(R11*8), Y13
+	VBLENDVPD Y10, (R10)(R11*8), Y13, Y10
+	VMOVDQU   32(R12)(R11*8), Y13
+	VBLENDVPD Y11, 32(R10)(R11*8), Y13, Y11
+	VMOVDQU   64(R12)(R11*8), Y13
+	VBLENDVPD Y12, 64(R10)(R11*8), Y13, Y12
+	VMOVDQU   96(R12)(R11*8), Y13
+	VBLENDVPD Y9, 96(R10)(R11*8), Y13, Y9
+
+	// dst[i] = v
+	VMOVDQU Y10, (R8)(R11*8)
+	VMOVDQU Y11, 32(R8)(R11*8)
+	VMOVDQU Y12, 64(R8)(R11*8)
+	VMOVDQU Y9, 96(R8)(R11*8)
+	ADDQ    $+16, R11
+	CMPQ    R11, DI
+	JLT     L4
+
+L3:
+	VMOVDQU Y1, (R8)(DI*8)
+	VMOVDQU Y2, 32(R8)(DI*8)
+	VMOVDQU Y3, 64(R8)(DI*8)
+	VMOVDQU Y0, 96(R8)(DI*8)
+	VMOVDQU Y5, (DX)(R13*8)
+	VMOVDQU Y6, 32(DX)(R13*8)
+	VMOVDQU Y7, 64(DX)(R13*8)
+	VMOVDQU Y4, 96(DX)(R13*8)
+	MOVQ    AX, DX
 
 L1:
 	CMPQ    AX, $+8
@@ -2941,89 +3562,68 @@ L1:
 	ANDQ    BX, CX
 	MOVQ    DX, BX
 	TESTQ   CX, CX
-	JEQ     L11
+	JEQ     L5
 
 	// too short for whole vectors
-	LEAQ    -7(AX), CX
-	MOVQ    index_1+8(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    x_2+16(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    y_3+24(FP), R9
-	MOVQ    SI, R10
-	ADDQ    R9, R10
-	MOVQ    mask_4+32(FP), R11
-	MOVQ    index_1+8(FP), R12
-	ADDQ    R11, R12
-	MOVQ    dst_5+40(FP), R13
-	ADDQ    R13, SI
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L13
-	NOP
-	PCALIGN $0x20
-
-L14:
-	// 1 chain of 8 lanes
-	// if !mask[i] {
-	VPBROADCASTQ (R12)(DX*1), Y1
-	VPCMPEQB     Y0, Y1, Y1
-
-	// v = other
-	VPMOVSXBQ X1, Y2
-	VPSRLDQ   $0x04, X1, X1
-	VPMOVSXBQ X1, Y1
-
-	// v, other := x[i], y[i]
-	VMOVDQU   (R8)(DX*8), Y3
-	VBLENDVPD Y2, (R10)(DX*8), Y3, Y2
-	VMOVDQU   32(R8)(DX*8), Y3
-	VBLENDVPD Y1, 32(R10)(DX*8), Y3, Y1
-
-	// dst[i] = v
-	VMOVDQU Y2, (SI)(DX*8)
-	VMOVDQU Y1, 32(SI)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, CX
-	JLT     L14
-
-L13:
-	MOVQ DX, CX
-	CMPQ DX, AX
-	JGE  L15
-
-	// tail
-	LEAQ         -8(AX), BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+32(SB), Y1, Y1
-	VPBROADCASTQ (R12)(BX*1), Y2
-	VPCMPEQB     Y0, Y2, Y0
-	VPMOVSXBQ    X0, Y2
+	MOVQ         mask_4+32(FP), CX
+	MOVQ         index_1+8(FP), SI
+	ADDQ         CX, SI
+	LEAQ         -8(AX), DI
+	VPBROADCASTQ (SI)(DI*1), Y0
+	VPCMPEQB     constants<>+384(SB), Y0, Y0
+	VPMOVSXBQ    X0, Y1
 	VPSRLDQ      $0x04, X0, X0
 	VPMOVSXBQ    X0, Y0
-	VMOVDQU      (R8)(BX*8), Y3
-	VBLENDVPD    Y2, (R10)(BX*8), Y3, Y2
-	VMOVDQU      32(R8)(BX*8), Y3
-	VBLENDVPD    Y0, 32(R10)(BX*8), Y3, Y0
-	VPMOVSXBQ    X1, Y3
-	VPSRLDQ      $0x04, X1, X1
-	VPMOVSXBQ    X1, Y1
-	VBLENDVPD    Y3, (SI)(BX*8), Y2, Y2
-	VBLENDVPD    Y1, 32(SI)(BX*8), Y0, Y0
-	VMOVDQU      Y2, (SI)(BX*8)
-	VMOVDQU      Y0, 32(SI)(BX*8)
-	LEAQ         8(BX), CX
+	MOVQ         index_1+8(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         y_3+24(FP), R9
+	MOVQ         R8, R10
+	ADDQ         R9, R10
+	MOVQ         x_2+16(FP), R11
+	MOVQ         R8, R12
+	ADDQ         R11, R12
+	VMOVDQU      (R12)(DI*8), Y2
+	VBLENDVPD    Y1, (R10)(DI*8), Y2, Y1
+	VMOVDQU      32(R12)(DI*8), Y2
+	VBLENDVPD    Y0, 32(R10)(DI*8), Y2, Y0
+	MOVQ         dst_5+40(FP), R13
+	ADDQ         R13, R8
+	VPXOR        X2, X2, X2
+	CMPQ         DX, DI
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
-L15:
-	MOVQ CX, BX
+L8:
+	// 1 chain of 8 lanes
+	// if !mask[i] {
+	VPBROADCASTQ (SI)(DX*1), Y3
+	VPCMPEQB     Y2, Y3, Y3
 
-L11:
+	// v = other
+	VPMOVSXBQ X3, Y4
+	VPSRLDQ   $0x04, X3, X3
+	VPMOVSXBQ X3, Y3
+
+	// v, other := x[i], y[i]
+	VMOVDQU   (R12)(DX*8), Y5
+	VBLENDVPD Y4, (R10)(DX*8), Y5, Y4
+	VMOVDQU   32(R12)(DX*8), Y5
+	VBLENDVPD Y3, 32(R10)(DX*8), Y5, Y3
+
+	// dst[i] = v
+	VMOVDQU Y4, (R8)(DX*8)
+	VMOVDQU Y3, 32(R8)(DX*8)
+	ADDQ    $+8, DX
+	CMPQ    DX, DI
+	JLT     L8
+
+L7:
+	VMOVDQU Y1, (R8)(DI*8)
+	VMOVDQU Y0, 32(R8)(DI*8)
+	MOVQ    AX, BX
+
+L5:
 	MOVQ    $+0, CX
 	CMPQ    AX, $+8
 	CMOVQGE CX, AX
@@ -3041,9 +3641,9 @@ L11:
 	MOVQ    dst_5+40(FP), DX
 	ADDQ    DX, CX
 	CMPQ    BX, AX
-	JGE     L17
+	JGE     L9
 
-L18:
+L10:
 	// one at a time
 	MOVBQZX      (R8)(BX*1), DX
 	CMPQ         DX, $+0
@@ -3055,33 +3655,287 @@ L18:
 	VPBROADCASTQ (DI)(BX*8), Y1
 	VPBROADCASTQ (SI)(BX*8), Y2
 	VBLENDVPD    Y0, Y1, Y2, Y0
-	LEAQ         1(BX), DX
 	VMOVQ        X0, (CX)(BX*8)
-	MOVQ         DX, BX
+	ADDQ         $+1, BX
 	CMPQ         BX, AX
-	JLT          L18
+	JLT          L10
 
-L17:
+L9:
 	MOVQ BX, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Compress_1float32_avx2_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-// Requires: AVX, AVX2, CMOV, POPCNT
-TEXT ·kerngen_Compress_1float32_avx2_c2(SB), $40-64
-	// line 69 in 2 chains of 32 lanes, unaligned, overlapped tail
+// func kerngen_Compress_1float32_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Compress_1float32_avx512_c2(SB), NOSPLIT, $0-64
+	// line 69 in 2 chains of 64 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-191, AX
+	MOVQ    mask_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	ADDQ    CX, DX
+	MOVQ    index_2+16(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    x_4+32(FP), SI
+	ADDQ    SI, BX
+	MOVQ    $+0, DI
+	MOVQ    n_1+8(FP), R8
+	MOVQ    dst_5+40(FP), SI
+	VPXORQ  X0, X0, X0
+	CMPQ    DI, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 2 chains of 64 lanes
+	// if mask[i] {
+	VMOVDQU64 (DX)(DI*1), Z1
+	VPCMPUB   $0x04, Z0, Z1, K1
+	VMOVDQU64 64(DX)(DI*1), Z1
+	VPCMPUB   $0x04, Z0, Z1, K2
+
+	// dst[n] = x[i]
+	KMOVQ       K1, R9
+	POPCNTQ     R9, R9
+	ADDQ        R8, R9
+	KMOVQ       K2, R10
+	POPCNTQ     R10, R10
+	LEAQ        (R9)(R10*1), R10
+	VMOVDQU64   (SI)(R10*4), Z1
+	VMOVDQU64   64(SI)(R10*4), Z2
+	VMOVDQU64   128(SI)(R10*4), Z3
+	VMOVDQU64   192(SI)(R10*4), Z4
+	KSHIFTRQ    $0x10, K1, K3
+	KSHIFTRQ    $0x20, K1, K4
+	KSHIFTRQ    $0x30, K1, K5
+	KMOVW       K1, R11
+	POPCNTQ     R11, R11
+	VMOVDQU64   (BX)(DI*4), Z5
+	VPCOMPRESSD Z5, K1, Z5
+	VMOVDQU64   64(BX)(DI*4), Z6
+	VMOVDQU64   128(BX)(DI*4), Z7
+	VMOVDQU64   192(BX)(DI*4), Z8
+	VMOVDQU64   256(BX)(DI*4), Z9
+	VMOVDQU64   320(BX)(DI*4), Z10
+	VMOVDQU64   384(BX)(DI*4), Z11
+	VMOVDQU64   448(BX)(DI*4), Z12
+	VMOVDQU64   Z5, (SI)(R8*4)
+	MOVQ        R11, R12
+	SHLQ        $0x02, R12
+	SHLQ        $0x02, R8
+	ADDQ        R8, R12
+	KMOVW       K3, R13
+	POPCNTQ     R13, R13
+	VPCOMPRESSD Z6, K3, Z6
+	ADDQ        SI, R8
+	VMOVDQU64   Z6, (R8)(R11*4)
+	MOVQ        R13, R11
+	SHLQ        $0x02, R11
+	ADDQ        R12, R11
+	KMOVW       K4, R14
+	POPCNTQ     R14, R14
+	VPCOMPRESSD Z7, K4, Z7
+	ADDQ        SI, R12
+	VMOVDQU64   Z7, (R12)(R13*4)
+	VPCOMPRESSD Z8, K5, Z8
+	ADDQ        SI, R11
+	VMOVDQU64   Z8, (R11)(R14*4)
+	MOVQ        R9, R11
+	SHLQ        $0x02, R11
+	KSHIFTRQ    $0x10, K2, K1
+	KSHIFTRQ    $0x20, K2, K3
+	KSHIFTRQ    $0x30, K2, K4
+	KMOVW       K2, R12
+	POPCNTQ     R12, R12
+	VPCOMPRESSD Z9, K2, Z9
+	VMOVDQU64   Z9, (SI)(R9*4)
+	MOVQ        R12, R9
+	SHLQ        $0x02, R9
+	ADDQ        R11, R9
+	KMOVW       K1, R13
+	POPCNTQ     R13, R13
+	VPCOMPRESSD Z10, K1, Z10
+	ADDQ        SI, R11
+	VMOVDQU64   Z10, (R11)(R12*4)
+	MOVQ        R13, R11
+	SHLQ        $0x02, R11
+	ADDQ        R9, R11
+	KMOVW       K3, R12
+	POPCNTQ     R12, R12
+	VPCOMPRESSD Z11, K3, Z11
+	ADDQ        SI, R9
+	VMOVDQU64   Z11, (R9)(R13*4)
+	VPCOMPRESSD Z12, K4, Z12
+	ADDQ        SI, R11
+	VMOVDQU64   Z12, (R11)(R12*4)
+	VMOVDQU64   Z1, (SI)(R10*4)
+	VMOVDQU64   Z2, 64(SI)(R10*4)
+	VMOVDQU64   Z3, 128(SI)(R10*4)
+	VMOVDQU64   Z4, 192(SI)(R10*4)
+	ADDQ        $+128, DI
+	MOVQ        R10, R8
+	CMPQ        DI, AX
+	JLT         L2
+
+L1:
+	MOVQ      count_0+0(FP), AX
+	ADDQ      $-63, AX
+	VMOVDQU64 constants<>+416(SB), Z1
+	CMPQ      DI, AX
+	JGE       L3
+
+L4:
+	// 1 chain
+	VMOVDQU64    (DX)(DI*1), Z2
+	VPCMPUB      $0x04, Z0, Z2, K1
+	KMOVQ        K1, R9
+	POPCNTQ      R9, R9
+	KSHIFTRQ     $0x10, K1, K2
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	KMOVW        K1, R10
+	POPCNTQ      R10, R10
+	MOVLQSX      R10, R11
+	VPBROADCASTD R11, Z2
+	VPCMPD       $0x01, Z2, Z1, K5
+	VMOVDQU64    (BX)(DI*4), Z2
+	VPCOMPRESSD  Z2, K1, Z2
+	VMOVDQU64    64(BX)(DI*4), Z3
+	VMOVDQU64    128(BX)(DI*4), Z4
+	VMOVDQU64    192(BX)(DI*4), Z5
+	VMOVDQU32    Z2, K5, (SI)(R8*4)
+	MOVQ         R10, R11
+	SHLQ         $0x02, R11
+	MOVQ         R8, R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	KMOVW        K2, R13
+	POPCNTQ      R13, R13
+	MOVLQSX      R13, R14
+	VPBROADCASTD R14, Z2
+	VPCMPD       $0x01, Z2, Z1, K1
+	VPCOMPRESSD  Z3, K2, Z3
+	ADDQ         SI, R12
+	VMOVDQU32    Z3, K1, (R12)(R10*4)
+	MOVQ         R13, R10
+	SHLQ         $0x02, R10
+	ADDQ         R11, R10
+	KMOVW        K3, R12
+	POPCNTQ      R12, R12
+	MOVLQSX      R12, R14
+	VPBROADCASTD R14, Z2
+	VPCMPD       $0x01, Z2, Z1, K1
+	VPCOMPRESSD  Z4, K3, Z4
+	ADDQ         SI, R11
+	VMOVDQU32    Z4, K1, (R11)(R13*4)
+	KMOVW        K4, R11
+	POPCNTQ      R11, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z2
+	VPCMPD       $0x01, Z2, Z1, K1
+	VPCOMPRESSD  Z5, K4, Z5
+	ADDQ         SI, R10
+	VMOVDQU32    Z5, K1, (R10)(R12*4)
+	ADDQ         R9, R8
+	ADDQ         $+64, DI
+	CMPQ         DI, AX
+	JLT          L4
+
+L3:
+	MOVQ DI, AX
+	MOVQ R8, DX
+	MOVQ count_0+0(FP), R9
+	CMPQ DI, R9
+	JGE  L5
+
+	// tail
+	SUBQ         DI, R9
+	MOVQ         $+64, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	MOVBQSX      R9, R10
+	VPBROADCASTB R10, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	MOVQ         index_2+16(FP), R10
+	ADDQ         DI, R10
+	VMOVDQU8.Z   (CX)(R10*1), K1, Z2
+	VPCMPUB      $0x04, Z0, Z2, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x20, K1, K4
+	KSHIFTRQ     $0x30, K1, K5
+	VMOVDQU32.Z  (BX)(DI*4), K1, Z0
+	VMOVDQU32.Z  64(BX)(DI*4), K3, Z2
+	VMOVDQU32.Z  128(BX)(DI*4), K4, Z3
+	VMOVDQU32.Z  192(BX)(DI*4), K5, Z4
+	KMOVQ        K2, CX
+	POPCNTQ      CX, CX
+	KSHIFTRQ     $0x10, K2, K1
+	KSHIFTRQ     $0x20, K2, K3
+	KSHIFTRQ     $0x30, K2, K4
+	KMOVW        K2, BX
+	POPCNTQ      BX, BX
+	MOVLQSX      BX, R10
+	VPBROADCASTD R10, Z5
+	VPCMPD       $0x01, Z5, Z1, K5
+	VPCOMPRESSD  Z0, K2, Z0
+	VMOVDQU32    Z0, K5, (SI)(R8*4)
+	MOVQ         BX, R10
+	SHLQ         $0x02, R10
+	MOVQ         R8, R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	KMOVW        K1, R12
+	POPCNTQ      R12, R12
+	MOVLQSX      R12, R13
+	VPBROADCASTD R13, Z0
+	VPCMPD       $0x01, Z0, Z1, K2
+	VPCOMPRESSD  Z2, K1, Z2
+	ADDQ         SI, R11
+	VMOVDQU32    Z2, K2, (R11)(BX*4)
+	MOVQ         R12, BX
+	SHLQ         $0x02, BX
+	ADDQ         R10, BX
+	KMOVW        K3, R11
+	POPCNTQ      R11, R11
+	MOVLQSX      R11, R13
+	VPBROADCASTD R13, Z0
+	VPCMPD       $0x01, Z0, Z1, K1
+	VPCOMPRESSD  Z3, K3, Z3
+	ADDQ         SI, R10
+	VMOVDQU32    Z3, K1, (R10)(R12*4)
+	KMOVW        K4, R10
+	POPCNTQ      R10, R10
+	MOVLQSX      R10, R10
+	VPBROADCASTD R10, Z0
+	VPCMPD       $0x01, Z0, Z1, K1
+	VPCOMPRESSD  Z4, K4, Z4
+	ADDQ         BX, SI
+	VMOVDQU32    Z4, K1, (SI)(R11*4)
+	LEAQ         (R8)(CX*1), DX
+	LEAQ         (DI)(R9*1), AX
+
+L5:
+	MOVQ AX, done+48(FP)
+	MOVQ DX, carried1+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $32-64
+	// line 69 in 1 chain of 32 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	CMPQ    AX, $+32
 	SETLT   CL
 	MOVBLZX CL, CX
-	MOVQ    CX, 24(SP)
+	MOVQ    CX, 16(SP)
 	MOVQ    $+0, DX
 	MOVQ    n_1+8(FP), BX
 	CMPQ    AX, $+32
 	JLT     L1
 	LEAQ    -32(AX), SI
-	MOVQ    SI, 16(SP)
-	LEAQ    -95(AX), DI
+	MOVQ    SI, 8(SP)
+	LEAQ    -63(AX), DI
 	MOVQ    mask_3+24(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
@@ -3090,146 +3944,92 @@ TEXT ·kerngen_Compress_1float32_avx2_c2(SB), $40-64
 	SHLQ    $0x02, R10
 	MOVQ    x_4+32(FP), R11
 	ADDQ    R11, R10
-	MOVQ    R10, 8(SP)
-	MOVQ    $+0, DX
-	MOVQ    n_1+8(FP), BX
-	MOVQ    dst_5+40(FP), AX
-	LEAQ    constants<>+160(SB), CX
-	CMPQ    DX, DI
+	MOVQ    $+0, BX
+	MOVQ    n_1+8(FP), SI
+	MOVQ    dst_5+40(FP), CX
+	LEAQ    constants<>+480(SB), DX
+	VPXOR   X0, X0, X0
+	VMOVDQU constants<>+320(SB), Y1
+	CMPQ    BX, DI
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 32 lanes
-	MOVQ  (SP), SI
-	VPXOR X0, X0, X0
-
+	// 1 chain of 32 lanes
 	// if mask[i] {
-	VPCMPEQB (SI)(DX*1), Y0, Y1
-	VPXOR    constants<>+96(SB), Y1, Y1
-	VPCMPEQB 32(SI)(DX*1), Y0, Y2
-	VPXOR    constants<>+96(SB), Y2, Y2
+	VPCMPEQB (R9)(BX*1), Y0, Y2
+	VPXOR    Y1, Y2, Y2
 
 	// dst[n] = x[i]
-	VPMOVMSKB    Y1, R8
+	VPMOVMSKB    Y2, R8
 	POPCNTQ      R8, R8
-	ADDQ         BX, R8
-	VPMOVMSKB    Y2, R9
-	POPCNTQ      R9, R9
-	LEAQ         (R8)(R9*1), R9
-	VMOVDQU      (AX)(R9*4), Y3
-	VMOVDQU      32(AX)(R9*4), Y4
-	VMOVDQU      64(AX)(R9*4), Y5
-	VMOVDQU      96(AX)(R9*4), Y6
-	VPMOVSXBD    X1, Y7
-	VPSRLDQ      $0x08, X1, X8
+	LEAQ         (SI)(R8*1), R8
+	VMOVDQU      (CX)(R8*4), Y3
+	VMOVDQU      32(CX)(R8*4), Y4
+	VMOVDQU      64(CX)(R8*4), Y5
+	VMOVDQU      96(CX)(R8*4), Y6
+	VPMOVSXBD    X2, Y7
+	VPSRLDQ      $0x08, X2, X8
 	VPMOVSXBD    X8, Y8
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVSXBD    X1, Y9
-	VPSRLDQ      $0x08, X1, X1
-	VPMOVSXBD    X1, Y1
-	VMOVMSKPS    Y7, R10
-	POPCNTQ      R10, R11
-	VPMOVZXBD    (CX)(R10*8), Y7
-	MOVQ         8(SP), R10
-	VPERMD       (R10)(DX*4), Y7, Y7
-	VMOVMSKPS    Y8, R12
-	VMOVDQU      32(R10)(DX*4), Y8
-	VMOVDQU      64(R10)(DX*4), Y10
-	VMOVDQU      96(R10)(DX*4), Y11
-	VMOVDQU      128(R10)(DX*4), Y12
-	VMOVDQU      160(R10)(DX*4), Y13
-	VMOVDQU      192(R10)(DX*4), Y14
-	VMOVDQU      224(R10)(DX*4), Y15
-	VMOVDQU      Y7, (AX)(BX*4)
-	MOVQ         R11, R13
-	SHLQ         $0x02, R13
-	SHLQ         $0x02, BX
-	ADDQ         BX, R13
-	POPCNTQ      R12, R14
-	VMOVMSKPS    Y9, SI
-	VPMOVZXBD    (CX)(R12*8), Y7
-	VPERMD       Y8, Y7, Y7
-	ADDQ         AX, BX
-	VMOVDQU      Y7, (BX)(R11*4)
-	MOVQ         R14, R11
-	SHLQ         $0x02, R11
-	ADDQ         R13, R11
-	POPCNTQ      SI, R12
-	VPMOVZXBD    (CX)(SI*8), Y7
-	VPERMD       Y10, Y7, Y7
-	ADDQ         AX, R13
-	VMOVDQU      Y7, (R13)(R14*4)
-	VMOVMSKPS    Y1, SI
-	VPMOVZXBD    (CX)(SI*8), Y1
-	VPERMD       Y11, Y1, Y1
-	ADDQ         AX, R11
-	VMOVDQU      Y1, (R11)(R12*4)
-	MOVQ         R8, SI
-	SHLQ         $0x02, SI
-	VPMOVSXBD    X2, Y1
-	VPSRLDQ      $0x08, X2, X7
-	VPMOVSXBD    X7, Y7
 	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVSXBD    X2, Y8
+	VPMOVSXBD    X2, Y9
 	VPSRLDQ      $0x08, X2, X2
 	VPMOVSXBD    X2, Y2
-	VMOVMSKPS    Y1, R11
-	POPCNTQ      R11, R12
-	VPMOVZXBD    (CX)(R11*8), Y1
-	VPERMD       Y12, Y1, Y1
-	VMOVDQU      Y1, (AX)(R8*4)
-	MOVQ         R12, R8
-	SHLQ         $0x02, R8
-	ADDQ         SI, R8
 	VMOVMSKPS    Y7, R11
-	POPCNTQ      R11, R13
-	VPMOVZXBD    (CX)(R11*8), Y1
-	VPERMD       Y13, Y1, Y1
-	ADDQ         AX, SI
-	VMOVDQU      Y1, (SI)(R12*4)
-	MOVQ         R13, SI
-	SHLQ         $0x02, SI
-	ADDQ         R8, SI
-	VMOVMSKPS    Y8, R11
 	POPCNTQ      R11, R12
-	VPMOVZXBD    (CX)(R11*8), Y1
-	VPERMD       Y14, Y1, Y1
-	ADDQ         AX, R8
-	VMOVDQU      Y1, (R8)(R13*4)
-	VMOVMSKPS    Y2, R8
-	VPMOVZXBD    (CX)(R8*8), Y1
-	VPERMD       Y15, Y1, Y1
-	ADDQ         AX, SI
-	VMOVDQU      Y1, (SI)(R12*4)
-	VMOVDQU      Y3, (AX)(R9*4)
-	VMOVDQU      Y4, 32(AX)(R9*4)
-	VMOVDQU      Y5, 64(AX)(R9*4)
-	VMOVDQU      Y6, 96(AX)(R9*4)
-	ADDQ         $+64, DX
-	MOVQ         R9, BX
-	CMPQ         DX, DI
+	VPMOVZXBD    (DX)(R11*8), Y7
+	VPERMD       (R10)(BX*4), Y7, Y7
+	VMOVDQU      32(R10)(BX*4), Y10
+	VMOVDQU      64(R10)(BX*4), Y11
+	VMOVDQU      96(R10)(BX*4), Y12
+	VMOVDQU      Y7, (CX)(SI*4)
+	MOVQ         R12, R11
+	SHLQ         $0x02, R11
+	SHLQ         $0x02, SI
+	ADDQ         SI, R11
+	VMOVMSKPS    Y8, R13
+	POPCNTQ      R13, R14
+	VPMOVZXBD    (DX)(R13*8), Y7
+	VPERMD       Y10, Y7, Y7
+	ADDQ         CX, SI
+	VMOVDQU      Y7, (SI)(R12*4)
+	MOVQ         R14, R12
+	SHLQ         $0x02, R12
+	ADDQ         R11, R12
+	VMOVMSKPS    Y9, R13
+	POPCNTQ      R13, SI
+	VPMOVZXBD    (DX)(R13*8), Y7
+	VPERMD       Y11, Y7, Y7
+	ADDQ         CX, R11
+	VMOVDQU      Y7, (R11)(R14*4)
+	VMOVMSKPS    Y2, R11
+	VPMOVZXBD    (DX)(R11*8), Y2
+	VPERMD       Y12, Y2, Y2
+	ADDQ         CX, R12
+	VMOVDQU      Y2, (R12)(SI*4)
+	VMOVDQU      Y3, (CX)(R8*4)
+	VMOVDQU      Y4, 32(CX)(R8*4)
+	VMOVDQU      Y5, 64(CX)(R8*4)
+	VMOVDQU      Y6, 96(CX)(R8*4)
+	ADDQ         $+32, BX
+	MOVQ         R8, SI
+	CMPQ         BX, DI
 	JLT          L4
 
 L3:
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-31, SI
-	MOVQ    8(SP), DI
-	MOVQ    (SP), R8
-	VMOVDQU constants<>+2208(SB), Y0
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+96(SB), Y2
-	CMPQ    DX, SI
+	LEAQ    -31(AX), DI
+	VMOVDQU constants<>+2528(SB), Y2
+	CMPQ    BX, DI
 	JGE     L5
 
 L6:
 	// 1 chain
-	VPCMPEQB     (R8)(DX*1), Y1, Y3
-	VPXOR        Y2, Y3, Y3
-	VPMOVMSKB    Y3, R9
-	POPCNTQ      R9, R9
-	LEAQ         (BX)(R9*1), R9
+	MOVQ         (SP), AX
+	VPCMPEQB     (AX)(BX*1), Y0, Y3
+	VPXOR        Y1, Y3, Y3
+	VPMOVMSKB    Y3, CX
+	POPCNTQ      CX, CX
 	VPMOVSXBD    X3, Y4
 	VPSRLDQ      $0x08, X3, X5
 	VPMOVSXBD    X5, Y5
@@ -3237,145 +4037,150 @@ L6:
 	VPMOVSXBD    X3, Y6
 	VPSRLDQ      $0x08, X3, X3
 	VPMOVSXBD    X3, Y3
-	VMOVMSKPS    Y4, R10
-	POPCNTQ      R10, R11
+	VMOVMSKPS    Y4, R8
+	POPCNTQ      R8, R9
+	MOVLQSX      R9, R11
+	VMOVQ        R11, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (DX)(R8*8), Y7
+	VPERMD       (R10)(BX*4), Y7, Y7
+	VMOVDQU      32(R10)(BX*4), Y8
+	VMOVDQU      64(R10)(BX*4), Y9
+	VMOVDQU      96(R10)(BX*4), Y10
+	MOVQ         dst_5+40(FP), R8
+	VPMASKMOVD   Y7, Y4, (R8)(SI*4)
+	MOVQ         R9, R11
+	SHLQ         $0x02, R11
+	MOVQ         SI, R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	VMOVMSKPS    Y5, R13
+	POPCNTQ      R13, R14
+	MOVLQSX      R14, AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (DX)(R13*8), Y5
+	VPERMD       Y8, Y5, Y5
+	ADDQ         R8, R12
+	VPMASKMOVD   Y5, Y4, (R12)(R9*4)
+	MOVQ         R14, AX
+	SHLQ         $0x02, AX
+	ADDQ         R11, AX
+	VMOVMSKPS    Y6, R9
+	POPCNTQ      R9, R12
+	MOVLQSX      R12, R13
+	VMOVQ        R13, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (DX)(R9*8), Y5
+	VPERMD       Y9, Y5, Y5
+	ADDQ         R8, R11
+	VPMASKMOVD   Y5, Y4, (R11)(R14*4)
+	VMOVMSKPS    Y3, R9
+	POPCNTQ      R9, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     Y2, Y3, Y3
+	VPMOVZXBD    (DX)(R9*8), Y4
+	VPERMD       Y10, Y4, Y4
+	ADDQ         R8, AX
+	VPMASKMOVD   Y4, Y3, (AX)(R12*4)
+	ADDQ         CX, SI
+	ADDQ         $+32, BX
+	CMPQ         BX, DI
+	JLT          L6
+
+L5:
+	MOVQ BX, AX
+	MOVQ SI, CX
+	MOVQ count_0+0(FP), DI
+	CMPQ BX, DI
+	JGE  L7
+
+	// tail
+	MOVQ         8(SP), R8
+	CMPQ         R8, BX
+	CMOVQGT      BX, R8
+	SUBQ         R8, BX
+	MOVBQSX      BL, BX
+	VMOVQ        BX, X3
+	VPBROADCASTB X3, Y3
+	VPCMPGTB     constants<>+288(SB), Y3, Y3
+	VPXOR        Y1, Y3, Y3
+	MOVQ         (SP), BX
+	VPCMPEQB     (BX)(R8*1), Y0, Y4
+	VPANDN       Y3, Y4, Y3
+	VPMOVMSKB    Y3, BX
+	POPCNTQ      BX, BX
+	VPMOVSXBD    X3, Y4
+	VPSRLDQ      $0x08, X3, X5
+	VPMOVSXBD    X5, Y5
+	VEXTRACTI128 $0x01, Y3, X3
+	VPMOVSXBD    X3, Y6
+	VPSRLDQ      $0x08, X3, X3
+	VPMOVSXBD    X3, Y3
+	VMOVMSKPS    Y4, R9
+	POPCNTQ      R9, R11
 	MOVLQSX      R11, R12
 	VMOVQ        R12, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPMOVZXBD    (CX)(R10*8), Y7
-	VPERMD       (DI)(DX*4), Y7, Y7
-	VMOVDQU      32(DI)(DX*4), Y8
-	VMOVDQU      64(DI)(DX*4), Y9
-	VMOVDQU      96(DI)(DX*4), Y10
-	VPMASKMOVD   Y7, Y4, (AX)(BX*4)
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (DX)(R9*8), Y7
+	VPERMD       (R10)(R8*4), Y7, Y7
+	VMOVDQU      32(R10)(R8*4), Y8
+	VMOVDQU      64(R10)(R8*4), Y9
+	VMOVDQU      96(R10)(R8*4), Y10
+	MOVQ         dst_5+40(FP), R9
+	VPMASKMOVD   Y7, Y4, (R9)(SI*4)
 	MOVQ         R11, R10
 	SHLQ         $0x02, R10
-	SHLQ         $0x02, BX
-	ADDQ         BX, R10
-	VMOVMSKPS    Y5, R12
-	POPCNTQ      R12, R13
-	MOVLQSX      R13, R14
-	VMOVQ        R14, X4
+	MOVQ         SI, R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R10
+	VMOVMSKPS    Y5, R13
+	POPCNTQ      R13, R14
+	MOVLQSX      R14, AX
+	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPMOVZXBD    (CX)(R12*8), Y5
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (DX)(R13*8), Y5
 	VPERMD       Y8, Y5, Y5
-	ADDQ         AX, BX
-	VPMASKMOVD   Y5, Y4, (BX)(R11*4)
-	MOVQ         R13, R11
+	ADDQ         R9, R12
+	VPMASKMOVD   Y5, Y4, (R12)(R11*4)
+	MOVQ         R14, R11
 	SHLQ         $0x02, R11
 	ADDQ         R10, R11
 	VMOVMSKPS    Y6, R12
-	POPCNTQ      R12, R14
-	MOVLQSX      R14, BX
-	VMOVQ        BX, X4
+	POPCNTQ      R12, R13
+	MOVLQSX      R13, AX
+	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPMOVZXBD    (CX)(R12*8), Y5
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (DX)(R12*8), Y5
 	VPERMD       Y9, Y5, Y5
-	ADDQ         AX, R10
-	VPMASKMOVD   Y5, Y4, (R10)(R13*4)
+	ADDQ         R9, R10
+	VPMASKMOVD   Y5, Y4, (R10)(R14*4)
 	VMOVMSKPS    Y3, R10
 	POPCNTQ      R10, R12
 	MOVLQSX      R12, R12
 	VMOVQ        R12, X3
 	VPBROADCASTD X3, Y3
-	VPCMPGTD     Y0, Y3, Y3
-	VPMOVZXBD    (CX)(R10*8), Y4
+	VPCMPGTD     Y2, Y3, Y3
+	VPMOVZXBD    (DX)(R10*8), Y4
 	VPERMD       Y10, Y4, Y4
-	ADDQ         AX, R11
-	VPMASKMOVD   Y4, Y3, (R11)(R14*4)
-	ADDQ         $+32, DX
-	MOVQ         R9, BX
-	CMPQ         DX, SI
-	JLT          L6
-
-L5:
-	MOVQ DX, SI
-	MOVQ BX, R9
-	MOVQ count_0+0(FP), R10
-	CMPQ DX, R10
-	JGE  L7
-
-	// tail
-	MOVQ         16(SP), R11
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	SUBQ         R11, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X3
-	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+0(SB), Y3, Y3
-	VPXOR        Y2, Y3, Y3
-	VPCMPEQB     (R8)(R11*1), Y1, Y4
-	VPANDN       Y3, Y4, Y3
-	VPMOVMSKB    Y3, DX
-	POPCNTQ      DX, DX
-	LEAQ         (BX)(DX*1), R9
-	VPMOVSXBD    X3, Y4
-	VPSRLDQ      $0x08, X3, X5
-	VPMOVSXBD    X5, Y5
-	VEXTRACTI128 $0x01, Y3, X3
-	VPMOVSXBD    X3, Y6
-	VPSRLDQ      $0x08, X3, X3
-	VPMOVSXBD    X3, Y3
-	VMOVMSKPS    Y4, DX
-	POPCNTQ      DX, R8
-	MOVLQSX      R8, R12
-	VMOVQ        R12, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPMOVZXBD    (CX)(DX*8), Y7
-	VPERMD       (DI)(R11*4), Y7, Y7
-	VMOVDQU      32(DI)(R11*4), Y8
-	VMOVDQU      64(DI)(R11*4), Y9
-	VMOVDQU      96(DI)(R11*4), Y10
-	VPMASKMOVD   Y7, Y4, (AX)(BX*4)
-	MOVQ         R8, DX
-	SHLQ         $0x02, DX
-	SHLQ         $0x02, BX
-	ADDQ         BX, DX
-	VMOVMSKPS    Y5, DI
-	POPCNTQ      DI, R12
-	MOVLQSX      R12, R13
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPMOVZXBD    (CX)(DI*8), Y5
-	VPERMD       Y8, Y5, Y5
-	ADDQ         AX, BX
-	VPMASKMOVD   Y5, Y4, (BX)(R8*4)
-	MOVQ         R12, BX
-	SHLQ         $0x02, BX
-	ADDQ         DX, BX
-	VMOVMSKPS    Y6, DI
-	POPCNTQ      DI, R8
-	MOVLQSX      R8, R13
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPMOVZXBD    (CX)(DI*8), Y5
-	VPERMD       Y9, Y5, Y5
-	ADDQ         AX, DX
-	VPMASKMOVD   Y5, Y4, (DX)(R12*4)
-	VMOVMSKPS    Y3, DX
-	POPCNTQ      DX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     Y0, Y3, Y3
-	VPMOVZXBD    (CX)(DX*8), Y4
-	VPERMD       Y10, Y4, Y4
-	ADDQ         AX, BX
-	VPMASKMOVD   Y4, Y3, (BX)(R8*4)
-	LEAQ         32(R11), SI
+	ADDQ         R9, R11
+	VPMASKMOVD   Y4, Y3, (R11)(R13*4)
+	LEAQ         (SI)(BX*1), CX
+	LEAQ         32(R8), AX
 
 L7:
-	MOVQ SI, DX
-	MOVQ R9, BX
-	MOVQ R10, AX
-	MOVQ 24(SP), CX
+	MOVQ AX, DX
+	MOVQ CX, BX
+	MOVQ DI, AX
+	MOVQ 16(SP), CX
 
 L1:
 	CMPQ    AX, $+8
@@ -3389,7 +4194,7 @@ L1:
 
 	// too short for whole vectors
 	LEAQ    -8(AX), CX
-	MOVQ    CX, 32(SP)
+	MOVQ    CX, 24(SP)
 	LEAQ    -15(AX), R8
 	MOVQ    mask_3+24(FP), R9
 	MOVQ    index_2+16(FP), R10
@@ -3399,9 +4204,9 @@ L1:
 	MOVQ    x_4+32(FP), R12
 	ADDQ    R12, R11
 	MOVQ    dst_5+40(FP), SI
-	LEAQ    constants<>+160(SB), DI
+	LEAQ    constants<>+480(SB), DI
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    DX, R8
 	JGE     L11
 	NOP
@@ -3433,7 +4238,7 @@ L12:
 
 L11:
 	LEAQ    -7(AX), R8
-	VMOVDQU constants<>+2208(SB), Y2
+	VMOVDQU constants<>+2528(SB), Y2
 	CMPQ    DX, R8
 	JGE     L13
 
@@ -3445,7 +4250,6 @@ L14:
 	VPMOVMSKB    Y3, CX
 	ANDQ         $+255, CX
 	POPCNTQ      CX, CX
-	LEAQ         (BX)(CX*1), CX
 	VPMOVSXBD    X3, Y3
 	VMOVMSKPS    Y3, R13
 	POPCNTQ      R13, R14
@@ -3456,8 +4260,8 @@ L14:
 	VPMOVZXBD    (DI)(R13*8), Y4
 	VPERMD       (R11)(DX*4), Y4, Y4
 	VPMASKMOVD   Y4, Y3, (SI)(BX*4)
+	ADDQ         CX, BX
 	ADDQ         $+8, DX
-	MOVQ         CX, BX
 	CMPQ         DX, R8
 	JLT          L14
 
@@ -3468,14 +4272,14 @@ L13:
 	JGE  L15
 
 	// tail
-	MOVQ         32(SP), R13
+	MOVQ         24(SP), R13
 	CMPQ         R13, DX
 	CMOVQGT      DX, R13
 	SUBQ         R13, DX
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+32(SB), Y3, Y3
+	VPCMPGTB     constants<>+352(SB), Y3, Y3
 	VPXOR        Y1, Y3, Y1
 	VPBROADCASTQ (R10)(R13*1), Y3
 	VPCMPEQB     Y0, Y3, Y0
@@ -3483,17 +4287,17 @@ L13:
 	VPMOVMSKB    Y0, DX
 	ANDQ         $+255, DX
 	POPCNTQ      DX, DX
-	LEAQ         (BX)(DX*1), R8
 	VPMOVSXBD    X0, Y0
-	VMOVMSKPS    Y0, DX
-	POPCNTQ      DX, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X0
+	VMOVMSKPS    Y0, R10
+	POPCNTQ      R10, R14
+	MOVLQSX      R14, R14
+	VMOVQ        R14, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     Y2, Y0, Y0
-	VPMOVZXBD    (DI)(DX*8), Y1
+	VPMOVZXBD    (DI)(R10*8), Y1
 	VPERMD       (R11)(R13*4), Y1, Y1
 	VPMASKMOVD   Y1, Y0, (SI)(BX*4)
+	LEAQ         (BX)(DX*1), R8
 	LEAQ         8(R13), CX
 
 L15:
@@ -3517,9 +4321,9 @@ L9:
 
 L18:
 	// one at a time
+	VPBROADCASTD (CX)(SI*4), Y0
 	MOVQ         DI, R8
 	SHLQ         $0x02, R8
-	VPBROADCASTD (CX)(SI*4), Y0
 	MOVBQZX      (DX)(SI*1), R9
 	CMPQ         R9, $+0
 	SETNE        R10
@@ -3541,181 +4345,375 @@ L17:
 	VZEROUPPER
 	RET
 
-// func kerngen_Compress_1float64_avx2_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-// Requires: AVX, AVX2, CMOV, POPCNT
-TEXT ·kerngen_Compress_1float64_avx2_c2(SB), $40-64
-	// line 69 in 2 chains of 16 lanes, unaligned, overlapped tail
+// func kerngen_Compress_1float64_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Compress_1float64_avx512_c2(SB), NOSPLIT, $0-64
+	// line 69 in 2 chains of 32 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-95, AX
+	MOVQ    mask_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	ADDQ    CX, DX
+	MOVQ    index_2+16(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    x_4+32(FP), SI
+	ADDQ    SI, BX
+	MOVQ    $+0, R8
+	MOVQ    n_1+8(FP), R9
+	MOVQ    dst_5+40(FP), SI
+	MOVQ    $+4294967295, DI
+	VPXORQ  X0, X0, X0
+	CMPQ    R8, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
+
+L2:
+	// 2 chains of 32 lanes
+	// if mask[i] {
+	VMOVDQU64 (DX)(R8*1), Y1
+	VPCMPUB   $0x04, Z0, Z1, K1
+	VMOVDQU64 32(DX)(R8*1), Y1
+	VPCMPUB   $0x04, Z0, Z1, K2
+
+	// dst[n] = x[i]
+	KMOVQ       K1, R10
+	ANDQ        DI, R10
+	POPCNTQ     R10, R10
+	ADDQ        R9, R10
+	KMOVQ       K2, R11
+	ANDQ        DI, R11
+	POPCNTQ     R11, R11
+	LEAQ        (R10)(R11*1), R11
+	VMOVDQU64   (SI)(R11*8), Z1
+	VMOVDQU64   64(SI)(R11*8), Z2
+	VMOVDQU64   128(SI)(R11*8), Z3
+	VMOVDQU64   192(SI)(R11*8), Z4
+	KSHIFTRQ    $0x08, K1, K3
+	KSHIFTRQ    $0x10, K1, K4
+	KSHIFTRQ    $0x08, K4, K5
+	KMOVB       K1, R12
+	POPCNTQ     R12, R12
+	VMOVDQU64   (BX)(R8*8), Z5
+	VPCOMPRESSQ Z5, K1, Z5
+	VMOVDQU64   64(BX)(R8*8), Z6
+	VMOVDQU64   128(BX)(R8*8), Z7
+	VMOVDQU64   192(BX)(R8*8), Z8
+	VMOVDQU64   256(BX)(R8*8), Z9
+	VMOVDQU64   320(BX)(R8*8), Z10
+	VMOVDQU64   384(BX)(R8*8), Z11
+	VMOVDQU64   448(BX)(R8*8), Z12
+	VMOVDQU64   Z5, (SI)(R9*8)
+	MOVQ        R12, R13
+	SHLQ        $0x03, R13
+	SHLQ        $0x03, R9
+	ADDQ        R9, R13
+	KMOVB       K3, R14
+	POPCNTQ     R14, R14
+	VPCOMPRESSQ Z6, K3, Z6
+	ADDQ        SI, R9
+	VMOVDQU64   Z6, (R9)(R12*8)
+	MOVQ        R14, R12
+	SHLQ        $0x03, R12
+	ADDQ        R13, R12
+	KMOVB       K4, R9
+	POPCNTQ     R9, R9
+	VPCOMPRESSQ Z7, K4, Z7
+	ADDQ        SI, R13
+	VMOVDQU64   Z7, (R13)(R14*8)
+	VPCOMPRESSQ Z8, K5, Z8
+	ADDQ        SI, R12
+	VMOVDQU64   Z8, (R12)(R9*8)
+	MOVQ        R10, R12
+	SHLQ        $0x03, R12
+	KSHIFTRQ    $0x08, K2, K1
+	KSHIFTRQ    $0x10, K2, K3
+	KSHIFTRQ    $0x08, K3, K4
+	KMOVB       K2, R13
+	POPCNTQ     R13, R13
+	VPCOMPRESSQ Z9, K2, Z9
+	VMOVDQU64   Z9, (SI)(R10*8)
+	MOVQ        R13, R10
+	SHLQ        $0x03, R10
+	ADDQ        R12, R10
+	KMOVB       K1, R14
+	POPCNTQ     R14, R14
+	VPCOMPRESSQ Z10, K1, Z10
+	ADDQ        SI, R12
+	VMOVDQU64   Z10, (R12)(R13*8)
+	MOVQ        R14, R12
+	SHLQ        $0x03, R12
+	ADDQ        R10, R12
+	KMOVB       K3, R13
+	POPCNTQ     R13, R13
+	VPCOMPRESSQ Z11, K3, Z11
+	ADDQ        SI, R10
+	VMOVDQU64   Z11, (R10)(R14*8)
+	VPCOMPRESSQ Z12, K4, Z12
+	ADDQ        SI, R12
+	VMOVDQU64   Z12, (R12)(R13*8)
+	VMOVDQU64   Z1, (SI)(R11*8)
+	VMOVDQU64   Z2, 64(SI)(R11*8)
+	VMOVDQU64   Z3, 128(SI)(R11*8)
+	VMOVDQU64   Z4, 192(SI)(R11*8)
+	ADDQ        $+64, R8
+	MOVQ        R11, R9
+	CMPQ        R8, AX
+	JLT         L2
+
+L1:
+	MOVQ      count_0+0(FP), AX
+	ADDQ      $-31, AX
+	VMOVDQU64 constants<>+2560(SB), Z1
+	CMPQ      R8, AX
+	JGE       L3
+
+L4:
+	// 1 chain
+	VMOVDQU64    (DX)(R8*1), Y2
+	VPCMPUB      $0x04, Z0, Z2, K1
+	KMOVQ        K1, R10
+	ANDQ         DI, R10
+	POPCNTQ      R10, R10
+	KSHIFTRQ     $0x08, K1, K2
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x08, K3, K4
+	KMOVB        K1, R11
+	POPCNTQ      R11, R11
+	VPBROADCASTQ R11, Z2
+	VPCMPQ       $0x01, Z2, Z1, K5
+	VMOVDQU64    (BX)(R8*8), Z2
+	VPCOMPRESSQ  Z2, K1, Z2
+	VMOVDQU64    64(BX)(R8*8), Z3
+	VMOVDQU64    128(BX)(R8*8), Z4
+	VMOVDQU64    192(BX)(R8*8), Z5
+	VMOVDQU64    Z2, K5, (SI)(R9*8)
+	MOVQ         R11, R12
+	SHLQ         $0x03, R12
+	MOVQ         R9, R13
+	SHLQ         $0x03, R13
+	ADDQ         R13, R12
+	KMOVB        K2, R14
+	POPCNTQ      R14, R14
+	VPBROADCASTQ R14, Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	VPCOMPRESSQ  Z3, K2, Z3
+	ADDQ         SI, R13
+	VMOVDQU64    Z3, K1, (R13)(R11*8)
+	MOVQ         R14, R11
+	SHLQ         $0x03, R11
+	ADDQ         R12, R11
+	KMOVB        K3, R13
+	POPCNTQ      R13, R13
+	VPBROADCASTQ R13, Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	VPCOMPRESSQ  Z4, K3, Z4
+	ADDQ         SI, R12
+	VMOVDQU64    Z4, K1, (R12)(R14*8)
+	KMOVB        K4, R12
+	POPCNTQ      R12, R12
+	VPBROADCASTQ R12, Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	VPCOMPRESSQ  Z5, K4, Z5
+	ADDQ         SI, R11
+	VMOVDQU64    Z5, K1, (R11)(R13*8)
+	ADDQ         R10, R9
+	ADDQ         $+32, R8
+	CMPQ         R8, AX
+	JLT          L4
+
+L3:
+	MOVQ R8, AX
+	MOVQ R9, DX
+	MOVQ count_0+0(FP), R10
+	CMPQ R8, R10
+	JGE  L5
+
+	// tail
+	SUBQ         R8, R10
+	MOVQ         $+32, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	MOVBQSX      R10, R11
+	VPBROADCASTB R11, Z2
+	VMOVDQU64    constants<>+96(SB), Z3
+	VPCMPB       $0x01, Z2, Z3, K1
+	KMOVQ        DI, K2
+	VPCMPB       $0x01, Z2, Z3, K2, K2
+	MOVQ         index_2+16(FP), R11
+	ADDQ         R8, R11
+	VMOVDQU8.Z   (CX)(R11*1), K2, Z2
+	VPCMPUB      $0x04, Z0, Z2, K1, K2
+	KSHIFTRQ     $0x08, K1, K3
+	KSHIFTRQ     $0x10, K1, K4
+	KSHIFTRQ     $0x08, K4, K5
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  64(BX)(R8*8), K3, Z2
+	VMOVDQU64.Z  128(BX)(R8*8), K4, Z3
+	VMOVDQU64.Z  192(BX)(R8*8), K5, Z4
+	KMOVQ        K2, CX
+	ANDQ         DI, CX
+	POPCNTQ      CX, CX
+	KSHIFTRQ     $0x08, K2, K1
+	KSHIFTRQ     $0x10, K2, K3
+	KSHIFTRQ     $0x08, K3, K4
+	KMOVB        K2, BX
+	POPCNTQ      BX, BX
+	VPBROADCASTQ BX, Z5
+	VPCMPQ       $0x01, Z5, Z1, K5
+	VPCOMPRESSQ  Z0, K2, Z0
+	VMOVDQU64    Z0, K5, (SI)(R9*8)
+	MOVQ         BX, DI
+	SHLQ         $0x03, DI
+	MOVQ         R9, R11
+	SHLQ         $0x03, R11
+	ADDQ         R11, DI
+	KMOVB        K1, R12
+	POPCNTQ      R12, R12
+	VPBROADCASTQ R12, Z0
+	VPCMPQ       $0x01, Z0, Z1, K2
+	VPCOMPRESSQ  Z2, K1, Z2
+	ADDQ         SI, R11
+	VMOVDQU64    Z2, K2, (R11)(BX*8)
+	MOVQ         R12, BX
+	SHLQ         $0x03, BX
+	ADDQ         DI, BX
+	KMOVB        K3, R11
+	POPCNTQ      R11, R11
+	VPBROADCASTQ R11, Z0
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPCOMPRESSQ  Z3, K3, Z3
+	ADDQ         SI, DI
+	VMOVDQU64    Z3, K1, (DI)(R12*8)
+	KMOVB        K4, DI
+	POPCNTQ      DI, DI
+	VPBROADCASTQ DI, Z0
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPCOMPRESSQ  Z4, K4, Z4
+	ADDQ         BX, SI
+	VMOVDQU64    Z4, K1, (SI)(R11*8)
+	LEAQ         (R9)(CX*1), DX
+	LEAQ         (R8)(R10*1), AX
+
+L5:
+	MOVQ AX, done+48(FP)
+	MOVQ DX, carried1+56(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Compress_1float64_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Compress_1float64_avx2_c1(SB), $24-64
+	// line 69 in 1 chain of 16 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	CMPQ    AX, $+16
 	SETLT   CL
 	MOVBLZX CL, CX
-	MOVQ    CX, 24(SP)
+	MOVQ    CX, 8(SP)
 	MOVQ    $+0, DX
 	MOVQ    n_1+8(FP), BX
 	CMPQ    AX, $+16
 	JLT     L1
 	LEAQ    -16(AX), SI
-	MOVQ    SI, 16(SP)
-	LEAQ    -47(AX), DI
+	MOVQ    SI, (SP)
+	LEAQ    -31(AX), DI
 	MOVQ    mask_3+24(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
-	MOVQ    R9, (SP)
 	MOVQ    index_2+16(FP), R10
 	SHLQ    $0x03, R10
 	MOVQ    x_4+32(FP), R11
 	ADDQ    R11, R10
-	MOVQ    R10, 8(SP)
-	MOVQ    $+0, DX
-	MOVQ    n_1+8(FP), BX
-	MOVQ    dst_5+40(FP), AX
-	LEAQ    constants<>+160(SB), CX
-	CMPQ    DX, DI
+	MOVQ    $+0, BX
+	MOVQ    n_1+8(FP), SI
+	MOVQ    dst_5+40(FP), CX
+	LEAQ    constants<>+480(SB), DX
+	VPXOR   X0, X0, X0
+	VMOVDQU constants<>+320(SB), Y1
+	CMPQ    BX, DI
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 2 chains of 16 lanes
-	MOVQ (SP), SI
-
+	// 1 chain of 16 lanes
 	// if mask[i] {
-	VMOVDQU  (SI)(DX*1), X0
-	VPCMPEQB constants<>+128(SB), Y0, Y0
-	VMOVDQU  16(SI)(DX*1), X1
-	VPCMPEQB constants<>+128(SB), Y1, Y1
-	VPXOR    constants<>+96(SB), Y0, Y0
-	VPXOR    constants<>+96(SB), Y1, Y1
+	VMOVDQU  (R9)(BX*1), X2
+	VPCMPEQB Y0, Y2, Y2
+	VPXOR    Y1, Y2, Y2
 
 	// dst[n] = x[i]
-	VPMOVMSKB Y0, R8
+	VPMOVMSKB Y2, R8
 	ANDQ      $+65535, R8
 	POPCNTQ   R8, R8
-	ADDQ      BX, R8
-	VPMOVMSKB Y1, R9
-	ANDQ      $+65535, R9
-	POPCNTQ   R9, R9
-	LEAQ      (R8)(R9*1), R9
-	VMOVDQU   (AX)(R9*8), Y2
-	VMOVDQU   32(AX)(R9*8), Y3
-	VMOVDQU   64(AX)(R9*8), Y4
-	VMOVDQU   96(AX)(R9*8), Y5
-	VPMOVSXBQ X0, Y6
-	VPSRLDQ   $0x04, X0, X7
-	VPMOVSXBQ X7, Y7
-	VPSRLDQ   $0x08, X0, X8
+	LEAQ      (SI)(R8*1), R8
+	VMOVDQU   (CX)(R8*8), Y3
+	VMOVDQU   32(CX)(R8*8), Y4
+	VMOVDQU   64(CX)(R8*8), Y5
+	VMOVDQU   96(CX)(R8*8), Y6
+	VPMOVSXBQ X2, Y7
+	VPSRLDQ   $0x04, X2, X8
 	VPMOVSXBQ X8, Y8
-	VPSRLDQ   $0x0c, X0, X0
-	VPMOVSXBQ X0, Y0
-	VMOVMSKPD Y6, R10
-	POPCNTQ   R10, R10
-	VMOVMSKPS Y6, R11
-	VPMOVZXBD (CX)(R11*8), Y6
-	MOVQ      8(SP), R11
-	VPERMD    (R11)(DX*8), Y6, Y6
-	VMOVMSKPS Y0, R12
-	VMOVDQU   32(R11)(DX*8), Y0
-	VMOVDQU   64(R11)(DX*8), Y9
-	VMOVDQU   96(R11)(DX*8), Y10
-	VMOVDQU   128(R11)(DX*8), Y11
-	VMOVDQU   160(R11)(DX*8), Y12
-	VMOVDQU   192(R11)(DX*8), Y13
-	VMOVDQU   224(R11)(DX*8), Y14
-	VMOVDQU   Y6, (AX)(BX*8)
-	MOVQ      R10, R13
-	SHLQ      $0x03, R13
-	SHLQ      $0x03, BX
-	ADDQ      BX, R13
-	VMOVMSKPD Y7, R14
+	VPSRLDQ   $0x08, X2, X9
+	VPMOVSXBQ X9, Y9
+	VPSRLDQ   $0x0c, X2, X2
+	VPMOVSXBQ X2, Y2
+	VMOVMSKPD Y7, R11
+	POPCNTQ   R11, R11
+	VMOVMSKPS Y7, R12
+	VPMOVZXBD (DX)(R12*8), Y7
+	VPERMD    (R10)(BX*8), Y7, Y7
+	VMOVDQU   32(R10)(BX*8), Y10
+	VMOVDQU   64(R10)(BX*8), Y11
+	VMOVDQU   96(R10)(BX*8), Y12
+	VMOVDQU   Y7, (CX)(SI*8)
+	MOVQ      R11, R12
+	SHLQ      $0x03, R12
+	SHLQ      $0x03, SI
+	ADDQ      SI, R12
+	VMOVMSKPD Y8, R13
+	POPCNTQ   R13, R13
+	VMOVMSKPS Y8, R14
+	VPMOVZXBD (DX)(R14*8), Y7
+	VPERMD    Y10, Y7, Y7
+	ADDQ      CX, SI
+	VMOVDQU   Y7, (SI)(R11*8)
+	MOVQ      R13, R11
+	SHLQ      $0x03, R11
+	ADDQ      R12, R11
+	VMOVMSKPD Y9, R14
 	POPCNTQ   R14, R14
-	VMOVMSKPS Y7, SI
-	VPMOVZXBD (CX)(SI*8), Y6
-	VPERMD    Y0, Y6, Y0
-	ADDQ      AX, BX
-	VMOVDQU   Y0, (BX)(R10*8)
-	MOVQ      R14, SI
-	SHLQ      $0x03, SI
-	ADDQ      R13, SI
-	VMOVMSKPD Y8, R10
-	POPCNTQ   R10, R10
-	VMOVMSKPS Y8, BX
-	VPMOVZXBD (CX)(BX*8), Y0
-	VPERMD    Y9, Y0, Y0
-	ADDQ      AX, R13
-	VMOVDQU   Y0, (R13)(R14*8)
-	VPMOVZXBD (CX)(R12*8), Y0
-	VPERMD    Y10, Y0, Y0
-	ADDQ      AX, SI
-	VMOVDQU   Y0, (SI)(R10*8)
+	VMOVMSKPS Y9, SI
+	VPMOVZXBD (DX)(SI*8), Y7
+	VPERMD    Y11, Y7, Y7
+	ADDQ      CX, R12
+	VMOVDQU   Y7, (R12)(R13*8)
+	VMOVMSKPS Y2, R12
+	VPMOVZXBD (DX)(R12*8), Y2
+	VPERMD    Y12, Y2, Y2
+	ADDQ      CX, R11
+	VMOVDQU   Y2, (R11)(R14*8)
+	VMOVDQU   Y3, (CX)(R8*8)
+	VMOVDQU   Y4, 32(CX)(R8*8)
+	VMOVDQU   Y5, 64(CX)(R8*8)
+	VMOVDQU   Y6, 96(CX)(R8*8)
+	ADDQ      $+16, BX
 	MOVQ      R8, SI
-	SHLQ      $0x03, SI
-	VPMOVSXBQ X1, Y0
-	VPSRLDQ   $0x04, X1, X6
-	VPMOVSXBQ X6, Y6
-	VPSRLDQ   $0x08, X1, X7
-	VPMOVSXBQ X7, Y7
-	VPSRLDQ   $0x0c, X1, X1
-	VPMOVSXBQ X1, Y1
-	VMOVMSKPD Y0, R10
-	POPCNTQ   R10, R10
-	VMOVMSKPS Y0, R12
-	VPMOVZXBD (CX)(R12*8), Y0
-	VPERMD    Y11, Y0, Y0
-	VMOVDQU   Y0, (AX)(R8*8)
-	MOVQ      R10, R8
-	SHLQ      $0x03, R8
-	ADDQ      SI, R8
-	VMOVMSKPD Y6, R12
-	POPCNTQ   R12, R12
-	VMOVMSKPS Y6, R13
-	VPMOVZXBD (CX)(R13*8), Y0
-	VPERMD    Y12, Y0, Y0
-	ADDQ      AX, SI
-	VMOVDQU   Y0, (SI)(R10*8)
-	MOVQ      R12, SI
-	SHLQ      $0x03, SI
-	ADDQ      R8, SI
-	VMOVMSKPD Y7, R10
-	POPCNTQ   R10, R10
-	VMOVMSKPS Y7, R13
-	VPMOVZXBD (CX)(R13*8), Y0
-	VPERMD    Y13, Y0, Y0
-	ADDQ      AX, R8
-	VMOVDQU   Y0, (R8)(R12*8)
-	VMOVMSKPS Y1, R8
-	VPMOVZXBD (CX)(R8*8), Y0
-	VPERMD    Y14, Y0, Y0
-	ADDQ      AX, SI
-	VMOVDQU   Y0, (SI)(R10*8)
-	VMOVDQU   Y2, (AX)(R9*8)
-	VMOVDQU   Y3, 32(AX)(R9*8)
-	VMOVDQU   Y4, 64(AX)(R9*8)
-	VMOVDQU   Y5, 96(AX)(R9*8)
-	ADDQ      $+32, DX
-	MOVQ      R9, BX
-	CMPQ      DX, DI
+	CMPQ      BX, DI
 	JLT       L4
 
 L3:
-	MOVQ    count_0+0(FP), SI
-	ADDQ    $-15, SI
-	MOVQ    8(SP), DI
-	MOVQ    (SP), R8
-	VMOVDQU constants<>+2240(SB), Y0
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+96(SB), Y2
-	CMPQ    DX, SI
+	LEAQ    -15(AX), DI
+	VMOVDQU constants<>+2624(SB), Y2
+	CMPQ    BX, DI
 	JGE     L5
 
 L6:
 	// 1 chain
-	VMOVDQU      (R8)(DX*1), X3
-	VPCMPEQB     Y1, Y3, Y3
-	VPXOR        Y2, Y3, Y3
-	VPMOVMSKB    Y3, R9
-	ANDQ         $+65535, R9
-	POPCNTQ      R9, R9
-	LEAQ         (BX)(R9*1), R9
+	VMOVDQU      (R9)(BX*1), X3
+	VPCMPEQB     Y0, Y3, Y3
+	VPXOR        Y1, Y3, Y3
+	VPMOVMSKB    Y3, AX
+	ANDQ         $+65535, AX
+	POPCNTQ      AX, AX
 	VPMOVSXBQ    X3, Y4
 	VPSRLDQ      $0x04, X3, X5
 	VPMOVSXBQ    X5, Y5
@@ -3723,84 +4721,84 @@ L6:
 	VPMOVSXBQ    X6, Y6
 	VPSRLDQ      $0x0c, X3, X3
 	VPMOVSXBQ    X3, Y3
-	VMOVMSKPD    Y4, R10
-	POPCNTQ      R10, R10
-	VMOVQ        R10, X7
+	VMOVMSKPD    Y4, R8
+	POPCNTQ      R8, R8
+	VMOVQ        R8, X7
 	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y0, Y7, Y7
+	VPCMPGTQ     Y2, Y7, Y7
 	VMOVMSKPS    Y4, R11
-	VPMOVZXBD    (CX)(R11*8), Y4
-	VPERMD       (DI)(DX*8), Y4, Y4
-	VMOVDQU      32(DI)(DX*8), Y8
-	VMOVDQU      64(DI)(DX*8), Y9
-	VMOVDQU      96(DI)(DX*8), Y10
-	VPMASKMOVQ   Y4, Y7, (AX)(BX*8)
-	MOVQ         R10, R11
+	VPMOVZXBD    (DX)(R11*8), Y4
+	VPERMD       (R10)(BX*8), Y4, Y4
+	VMOVDQU      32(R10)(BX*8), Y8
+	VMOVDQU      64(R10)(BX*8), Y9
+	VMOVDQU      96(R10)(BX*8), Y10
+	VPMASKMOVQ   Y4, Y7, (CX)(SI*8)
+	MOVQ         R8, R11
 	SHLQ         $0x03, R11
-	SHLQ         $0x03, BX
-	ADDQ         BX, R11
-	VMOVMSKPD    Y5, R12
-	POPCNTQ      R12, R12
-	VMOVQ        R12, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
-	VMOVMSKPS    Y5, R13
-	VPMOVZXBD    (CX)(R13*8), Y5
-	VPERMD       Y8, Y5, Y5
-	ADDQ         AX, BX
-	VPMASKMOVQ   Y5, Y4, (BX)(R10*8)
-	MOVQ         R12, R10
-	SHLQ         $0x03, R10
-	ADDQ         R11, R10
-	VMOVMSKPD    Y6, R13
+	MOVQ         SI, R12
+	SHLQ         $0x03, R12
+	ADDQ         R12, R11
+	VMOVMSKPD    Y5, R13
 	POPCNTQ      R13, R13
 	VMOVQ        R13, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y4
+	VMOVMSKPS    Y5, R14
+	VPMOVZXBD    (DX)(R14*8), Y5
+	VPERMD       Y8, Y5, Y5
+	ADDQ         CX, R12
+	VPMASKMOVQ   Y5, Y4, (R12)(R8*8)
+	MOVQ         R13, R8
+	SHLQ         $0x03, R8
+	ADDQ         R11, R8
+	VMOVMSKPD    Y6, R12
+	POPCNTQ      R12, R12
+	VMOVQ        R12, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     Y2, Y4, Y4
 	VMOVMSKPS    Y6, R14
-	VPMOVZXBD    (CX)(R14*8), Y5
+	VPMOVZXBD    (DX)(R14*8), Y5
 	VPERMD       Y9, Y5, Y5
-	ADDQ         AX, R11
-	VPMASKMOVQ   Y5, Y4, (R11)(R12*8)
+	ADDQ         CX, R11
+	VPMASKMOVQ   Y5, Y4, (R11)(R13*8)
 	VMOVMSKPD    Y3, R11
 	POPCNTQ      R11, R11
 	VMOVQ        R11, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
+	VPCMPGTQ     Y2, Y4, Y4
 	VMOVMSKPS    Y3, R11
-	VPMOVZXBD    (CX)(R11*8), Y3
+	VPMOVZXBD    (DX)(R11*8), Y3
 	VPERMD       Y10, Y3, Y3
-	ADDQ         AX, R10
-	VPMASKMOVQ   Y3, Y4, (R10)(R13*8)
-	ADDQ         $+16, DX
-	MOVQ         R9, BX
-	CMPQ         DX, SI
+	ADDQ         CX, R8
+	VPMASKMOVQ   Y3, Y4, (R8)(R12*8)
+	ADDQ         AX, SI
+	ADDQ         $+16, BX
+	CMPQ         BX, DI
 	JLT          L6
 
 L5:
-	MOVQ DX, SI
-	MOVQ BX, R9
-	MOVQ count_0+0(FP), R10
-	CMPQ DX, R10
+	MOVQ BX, AX
+	MOVQ SI, DI
+	MOVQ count_0+0(FP), R8
+	CMPQ BX, R8
 	JGE  L7
 
 	// tail
-	MOVQ         16(SP), R11
-	CMPQ         R11, DX
-	CMOVQGT      DX, R11
-	SUBQ         R11, DX
-	MOVBQSX      DL, DX
-	VMOVQ        DX, X3
+	MOVQ         (SP), R11
+	CMPQ         R11, BX
+	CMOVQGT      BX, R11
+	SUBQ         R11, BX
+	MOVBQSX      BL, BX
+	VMOVQ        BX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+64(SB), Y3, Y3
-	VPXOR        Y2, Y3, Y3
-	VMOVDQU      (R8)(R11*1), X4
-	VPCMPEQB     Y1, Y4, Y4
+	VPCMPGTB     constants<>+2656(SB), Y3, Y3
+	VPXOR        Y1, Y3, Y3
+	VMOVDQU      (R9)(R11*1), X4
+	VPCMPEQB     Y0, Y4, Y4
 	VPANDN       Y3, Y4, Y3
-	VPMOVMSKB    Y3, DX
-	ANDQ         $+65535, DX
-	POPCNTQ      DX, DX
-	LEAQ         (BX)(DX*1), R9
+	VPMOVMSKB    Y3, BX
+	ANDQ         $+65535, BX
+	POPCNTQ      BX, BX
 	VPMOVSXBQ    X3, Y4
 	VPSRLDQ      $0x04, X3, X5
 	VPMOVSXBQ    X5, Y5
@@ -3808,62 +4806,64 @@ L5:
 	VPMOVSXBQ    X6, Y6
 	VPSRLDQ      $0x0c, X3, X3
 	VPMOVSXBQ    X3, Y3
-	VMOVMSKPD    Y4, DX
-	POPCNTQ      DX, DX
-	VMOVQ        DX, X7
+	VMOVMSKPD    Y4, R9
+	POPCNTQ      R9, R9
+	VMOVQ        R9, X7
 	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y0, Y7, Y7
-	VMOVMSKPS    Y4, R8
-	VPMOVZXBD    (CX)(R8*8), Y4
-	VPERMD       (DI)(R11*8), Y4, Y4
-	VMOVDQU      32(DI)(R11*8), Y8
-	VMOVDQU      64(DI)(R11*8), Y9
-	VMOVDQU      96(DI)(R11*8), Y10
-	VPMASKMOVQ   Y4, Y7, (AX)(BX*8)
-	MOVQ         DX, DI
-	SHLQ         $0x03, DI
-	SHLQ         $0x03, BX
-	ADDQ         BX, DI
-	VMOVMSKPD    Y5, R8
-	POPCNTQ      R8, R8
-	VMOVQ        R8, X4
+	VPCMPGTQ     Y2, Y7, Y7
+	VMOVMSKPS    Y4, R12
+	VPMOVZXBD    (DX)(R12*8), Y4
+	VPERMD       (R10)(R11*8), Y4, Y4
+	VMOVDQU      32(R10)(R11*8), Y8
+	VMOVDQU      64(R10)(R11*8), Y9
+	VMOVDQU      96(R10)(R11*8), Y10
+	VPMASKMOVQ   Y4, Y7, (CX)(SI*8)
+	MOVQ         R9, R10
+	SHLQ         $0x03, R10
+	MOVQ         SI, R12
+	SHLQ         $0x03, R12
+	ADDQ         R12, R10
+	VMOVMSKPD    Y5, R13
+	POPCNTQ      R13, R13
+	VMOVQ        R13, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
-	VMOVMSKPS    Y5, R12
-	VPMOVZXBD    (CX)(R12*8), Y5
+	VPCMPGTQ     Y2, Y4, Y4
+	VMOVMSKPS    Y5, R14
+	VPMOVZXBD    (DX)(R14*8), Y5
 	VPERMD       Y8, Y5, Y5
-	ADDQ         AX, BX
-	VPMASKMOVQ   Y5, Y4, (BX)(DX*8)
-	MOVQ         R8, DX
-	SHLQ         $0x03, DX
-	ADDQ         DI, DX
-	VMOVMSKPD    Y6, BX
-	POPCNTQ      BX, BX
-	VMOVQ        BX, X4
+	ADDQ         CX, R12
+	VPMASKMOVQ   Y5, Y4, (R12)(R9*8)
+	MOVQ         R13, R9
+	SHLQ         $0x03, R9
+	ADDQ         R10, R9
+	VMOVMSKPD    Y6, R12
+	POPCNTQ      R12, R12
+	VMOVQ        R12, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
-	VMOVMSKPS    Y6, R12
-	VPMOVZXBD    (CX)(R12*8), Y5
+	VPCMPGTQ     Y2, Y4, Y4
+	VMOVMSKPS    Y6, R14
+	VPMOVZXBD    (DX)(R14*8), Y5
 	VPERMD       Y9, Y5, Y5
-	ADDQ         AX, DI
-	VPMASKMOVQ   Y5, Y4, (DI)(R8*8)
-	VMOVMSKPD    Y3, DI
-	POPCNTQ      DI, DI
-	VMOVQ        DI, X4
+	ADDQ         CX, R10
+	VPMASKMOVQ   Y5, Y4, (R10)(R13*8)
+	VMOVMSKPD    Y3, R10
+	POPCNTQ      R10, R10
+	VMOVQ        R10, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
-	VMOVMSKPS    Y3, DI
-	VPMOVZXBD    (CX)(DI*8), Y3
+	VPCMPGTQ     Y2, Y4, Y4
+	VMOVMSKPS    Y3, R10
+	VPMOVZXBD    (DX)(R10*8), Y3
 	VPERMD       Y10, Y3, Y3
-	ADDQ         AX, DX
-	VPMASKMOVQ   Y3, Y4, (DX)(BX*8)
-	LEAQ         16(R11), SI
+	ADDQ         CX, R9
+	VPMASKMOVQ   Y3, Y4, (R9)(R12*8)
+	LEAQ         (SI)(BX*1), DI
+	LEAQ         16(R11), AX
 
 L7:
-	MOVQ SI, DX
-	MOVQ R9, BX
-	MOVQ R10, AX
-	MOVQ 24(SP), CX
+	MOVQ AX, DX
+	MOVQ DI, BX
+	MOVQ R8, AX
+	MOVQ 8(SP), CX
 
 L1:
 	CMPQ    AX, $+8
@@ -3877,7 +4877,7 @@ L1:
 
 	// too short for whole vectors
 	LEAQ    -8(AX), CX
-	MOVQ    CX, 32(SP)
+	MOVQ    CX, 16(SP)
 	LEAQ    -15(AX), R8
 	MOVQ    mask_3+24(FP), R9
 	MOVQ    index_2+16(FP), R10
@@ -3887,9 +4887,9 @@ L1:
 	MOVQ    x_4+32(FP), R12
 	ADDQ    R12, R11
 	MOVQ    dst_5+40(FP), CX
-	LEAQ    constants<>+160(SB), SI
+	LEAQ    constants<>+480(SB), SI
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    DX, R8
 	JGE     L11
 	NOP
@@ -3934,7 +4934,7 @@ L12:
 
 L11:
 	LEAQ    -7(AX), R8
-	VMOVDQU constants<>+2240(SB), Y2
+	VMOVDQU constants<>+2624(SB), Y2
 	CMPQ    DX, R8
 	JGE     L13
 
@@ -3946,7 +4946,6 @@ L14:
 	VPMOVMSKB    Y3, DI
 	ANDQ         $+255, DI
 	POPCNTQ      DI, DI
-	LEAQ         (BX)(DI*1), DI
 	VPMOVSXBQ    X3, Y4
 	VPSRLDQ      $0x04, X3, X3
 	VPMOVSXBQ    X3, Y3
@@ -3968,11 +4967,12 @@ L14:
 	VMOVMSKPS    Y3, R14
 	VPMOVZXBD    (SI)(R14*8), Y3
 	VPERMD       Y6, Y3, Y3
-	SHLQ         $0x03, BX
-	ADDQ         CX, BX
-	VPMASKMOVQ   Y3, Y4, (BX)(R13*8)
+	MOVQ         BX, R14
+	SHLQ         $0x03, R14
+	ADDQ         CX, R14
+	VPMASKMOVQ   Y3, Y4, (R14)(R13*8)
+	ADDQ         DI, BX
 	ADDQ         $+8, DX
-	MOVQ         DI, BX
 	CMPQ         DX, R8
 	JLT          L14
 
@@ -3983,14 +4983,14 @@ L13:
 	JGE  L15
 
 	// tail
-	MOVQ         32(SP), R13
+	MOVQ         16(SP), R13
 	CMPQ         R13, DX
 	CMOVQGT      DX, R13
 	SUBQ         R13, DX
 	MOVBQSX      DL, DX
 	VMOVQ        DX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+32(SB), Y3, Y3
+	VPCMPGTB     constants<>+352(SB), Y3, Y3
 	VPXOR        Y1, Y3, Y1
 	VPBROADCASTQ (R10)(R13*1), Y3
 	VPCMPEQB     Y0, Y3, Y0
@@ -3998,31 +4998,32 @@ L13:
 	VPMOVMSKB    Y0, DX
 	ANDQ         $+255, DX
 	POPCNTQ      DX, DX
-	LEAQ         (BX)(DX*1), R8
 	VPMOVSXBQ    X0, Y1
 	VPSRLDQ      $0x04, X0, X0
 	VPMOVSXBQ    X0, Y0
-	VMOVMSKPD    Y1, DX
-	POPCNTQ      DX, DX
-	VMOVQ        DX, X3
+	VMOVMSKPD    Y1, R10
+	POPCNTQ      R10, R10
+	VMOVQ        R10, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     Y2, Y3, Y3
-	VMOVMSKPS    Y1, R10
-	VPMOVZXBD    (SI)(R10*8), Y1
+	VMOVMSKPS    Y1, R14
+	VPMOVZXBD    (SI)(R14*8), Y1
 	VPERMD       (R11)(R13*8), Y1, Y1
 	VMOVDQU      32(R11)(R13*8), Y4
 	VPMASKMOVQ   Y1, Y3, (CX)(BX*8)
-	VMOVMSKPD    Y0, R10
-	POPCNTQ      R10, R10
-	VMOVQ        R10, X1
+	VMOVMSKPD    Y0, R11
+	POPCNTQ      R11, R11
+	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     Y2, Y1, Y1
-	VMOVMSKPS    Y0, R10
-	VPMOVZXBD    (SI)(R10*8), Y0
+	VMOVMSKPS    Y0, R11
+	VPMOVZXBD    (SI)(R11*8), Y0
 	VPERMD       Y4, Y0, Y0
-	SHLQ         $0x03, BX
-	ADDQ         CX, BX
-	VPMASKMOVQ   Y0, Y1, (BX)(DX*8)
+	MOVQ         BX, SI
+	SHLQ         $0x03, SI
+	ADDQ         CX, SI
+	VPMASKMOVQ   Y0, Y1, (SI)(R10*8)
+	LEAQ         (BX)(DX*1), R8
 	LEAQ         8(R13), DI
 
 L15:
@@ -4046,9 +5047,9 @@ L9:
 
 L18:
 	// one at a time
+	VPBROADCASTQ (CX)(SI*8), Y0
 	MOVQ         DI, R8
 	SHLQ         $0x03, R8
-	VPBROADCASTQ (CX)(SI*8), Y0
 	MOVBQZX      (DX)(SI*1), R9
 	CMPQ         R9, $+0
 	SETNE        R10
@@ -4070,8 +5071,83 @@ L17:
 	VZEROUPPER
 	RET
 
+// func kerngen_Find_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32) (done int64)
+TEXT ·kerngen_Find_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 82 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS a_3+24(FP), Z0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// if v == a {
+	VCMPPS $0x00, (CX)(DX*4), Z0, K1
+	VCMPPS $0x00, 128(CX)(DX*4), Z0, K2
+
+	// return i
+	KORW     K1, K2, K1
+	VCMPPS   $0x00, 64(CX)(DX*4), Z0, K2
+	VCMPPS   $0x00, 192(CX)(DX*4), Z0, K3
+	KORW     K2, K3, K2
+	KORTESTW K1, K2
+	JNE      L1
+	ADDQ     $+64, DX
+	CMPQ     DX, AX
+	JLT      L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VCMPPS   $0x00, (CX)(DX*4), Z0, K1
+	KORTESTW K1, K1
+	JNE      L3
+	ADDQ     $+16, DX
+	CMPQ     DX, AX
+	JLT      L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), BX
+	CMPQ DX, BX
+	JGE  L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+416(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z1
+	VCMPPS       $0x00, Z1, Z0, K1, K1
+	KMOVW        K1, CX
+	TZCNTQ       CX, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Find_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV
 TEXT ·kerngen_Find_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	// line 82 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -4136,7 +5212,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2208(SB), Y1, Y1
+	VPCMPGTD     constants<>+2528(SB), Y1, Y1
 	VPMASKMOVD   (CX)(DX*4), Y1, Y2
 	VCMPPS       $0x00, Y2, Y0, Y0
 	VPAND        Y0, Y1, Y0
@@ -4151,8 +5227,82 @@ L5:
 	VZEROUPPER
 	RET
 
+// func kerngen_Find_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64) (done int64)
+TEXT ·kerngen_Find_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 82 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ a_3+24(FP), Z0
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// if v == a {
+	VCMPPD $0x00, (CX)(DX*8), Z0, K1
+	VCMPPD $0x00, 128(CX)(DX*8), Z0, K2
+
+	// return i
+	KORB     K1, K2, K1
+	VCMPPD   $0x00, 64(CX)(DX*8), Z0, K2
+	VCMPPD   $0x00, 192(CX)(DX*8), Z0, K3
+	KORB     K2, K3, K2
+	KORTESTB K1, K2
+	JNE      L1
+	ADDQ     $+32, DX
+	CMPQ     DX, AX
+	JLT      L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
+	CMPQ DX, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VCMPPD   $0x00, (CX)(DX*8), Z0, K1
+	KORTESTB K1, K1
+	JNE      L3
+	ADDQ     $+8, DX
+	CMPQ     DX, AX
+	JLT      L4
+
+L3:
+	MOVQ DX, AX
+	MOVQ count_0+0(FP), BX
+	CMPQ DX, BX
+	JGE  L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+2560(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VCMPPD       $0x00, Z1, Z0, K1, K1
+	KMOVB        K1, CX
+	TZCNTQ       CX, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	LEAQ         (DX)(BX*1), AX
+
+L5:
+	MOVQ AX, done+32(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Find_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV
 TEXT ·kerngen_Find_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	// line 82 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -4216,7 +5366,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+2240(SB), Y1, Y1
+	VPCMPGTQ     constants<>+2624(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
 	VCMPPD       $0x00, Y2, Y0, Y0
 	VPAND        Y0, Y1, Y0
@@ -4231,16 +5381,13 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gather_1float32_avx2_c3(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·kerngen_Gather_1float32_avx2_c3(SB), NOSPLIT, $0-56
-	// line 94 in 3 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Gather_1float32_avx512_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float32_avx512_c2(SB), NOSPLIT, $0-56
+	// line 94 in 2 chains of 16 lanes, unaligned, masked tail
+	MOVLQZX      value_3+24(FP), AX
+	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-23, AX
-	MOVLQZX      value_3+24(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+2272(SB), Y0, Y0
+	ADDQ         $-31, AX
 	MOVQ         index_1+8(FP), CX
 	SHLQ         $0x02, CX
 	MOVQ         index_2+16(FP), DX
@@ -4250,15 +5397,118 @@ TEXT ·kerngen_Gather_1float32_avx2_c3(SB), NOSPLIT, $0-56
 	ADDQ         DX, CX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), DX
-	VMOVDQU      constants<>+2272(SB), Y1
-	VMOVDQU      constants<>+96(SB), Y2
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 3 chains of 8 lanes
+	// 2 chains of 16 lanes
+	// dst[i] = table[index[i]]
+	VMOVDQU64  (BX)(SI*4), Z1
+	VPCMPUD    $0x01, Z1, Z0, K1
+	VMOVDQU64  64(BX)(SI*4), Z2
+	VPCMPUD    $0x01, Z2, Z0, K2
+	VPCMPUD    $0x05, Z1, Z0, K3
+	VPCMPUD    $0x05, Z2, Z0, K4
+	KORTESTW   K1, K2
+	JNE        L1
+	KMOVW      K3, K1
+	VPXORQ     X3, X3, X3
+	VPGATHERDD (DX)(Z1*4), K1, Z3
+	KMOVW      K4, K1
+	VPXORQ     X1, X1, X1
+	VPGATHERDD (DX)(Z2*4), K1, Z1
+	VMOVDQU64  Z3, (CX)(SI*4)
+	VMOVDQU64  Z1, 64(CX)(SI*4)
+	ADDQ       $+32, SI
+	CMPQ       SI, AX
+	JLT        L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ SI, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64  (BX)(SI*4), Z1
+	VPCMPUD    $0x01, Z1, Z0, K1
+	VPCMPUD    $0x05, Z1, Z0, K2
+	KORTESTW   K1, K1
+	JNE        L3
+	KMOVW      K2, K1
+	VPXORQ     X2, X2, X2
+	VPGATHERDD (DX)(Z1*4), K1, Z2
+	VMOVDQU64  Z2, (CX)(SI*4)
+	ADDQ       $+16, SI
+	CMPQ       SI, AX
+	JLT        L4
+
+L3:
+	MOVQ SI, AX
+	MOVQ count_0+0(FP), DI
+	CMPQ SI, DI
+	JGE  L5
+
+	// tail
+	SUBQ         SI, DI
+	MOVQ         $+16, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z1
+	VMOVDQU64    constants<>+416(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (BX)(SI*4), K1, Z1
+	VPCMPUD      $0x01, Z1, Z0, K1, K2
+	KMOVW        K2, BX
+	TZCNTQ       BX, BX
+	CMPQ         DI, BX
+	CMOVQGT      BX, DI
+	MOVLQSX      DI, BX
+	VPBROADCASTD BX, Z3
+	VPCMPD       $0x01, Z3, Z2, K1, K2
+	VPCMPUD      $0x05, Z1, Z0, K1, K1
+	KMOVW        K1, K3
+	VPXORQ       X0, X0, X0
+	VPGATHERDD   (DX)(Z1*4), K3, Z0
+	VMOVDQU32    Z0, K2, (CX)(SI*4)
+	LEAQ         (SI)(DI*1), AX
+
+L5:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Gather_1float32_avx2_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float32_avx2_c2(SB), NOSPLIT, $0-56
+	// line 94 in 2 chains of 8 lanes, unaligned, masked tail
+	MOVLQZX      value_3+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        constants<>+2688(SB), Y0, Y0
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         index_2+16(FP), DX
+	MOVQ         CX, BX
+	ADDQ         DX, BX
+	MOVQ         dst_5+40(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, SI
+	MOVQ         table_4+32(FP), DX
+	VMOVDQU      constants<>+2688(SB), Y1
+	VMOVDQU      constants<>+320(SB), Y2
+	CMPQ         SI, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 8 lanes
 	// dst[i] = table[index[i]]
 	VMOVDQU    (BX)(SI*4), Y3
 	VPXOR      Y1, Y3, Y4
@@ -4266,30 +5516,21 @@ L2:
 	VMOVDQU    32(BX)(SI*4), Y5
 	VPXOR      Y1, Y5, Y6
 	VPCMPGTD   Y0, Y6, Y6
-	VMOVDQU    64(BX)(SI*4), Y7
-	VPXOR      Y1, Y7, Y8
-	VPCMPGTD   Y0, Y8, Y8
-	VPXOR      Y2, Y4, Y9
-	VPXOR      Y2, Y6, Y10
-	VPXOR      Y2, Y8, Y11
-	VPOR       Y8, Y4, Y4
-	VPOR       Y4, Y6, Y4
+	VPXOR      Y2, Y4, Y7
+	VPXOR      Y2, Y6, Y8
+	VPOR       Y6, Y4, Y4
 	VPMOVMSKB  Y4, DI
 	TESTL      DI, DI
 	JNE        L1
-	VMOVDQA    Y9, Y4
+	VMOVDQA    Y7, Y4
 	VPXOR      X6, X6, X6
 	VPGATHERDD Y4, (DX)(Y3*4), Y6
-	VMOVDQA    Y10, Y3
+	VMOVDQA    Y8, Y3
 	VPXOR      X4, X4, X4
 	VPGATHERDD Y3, (DX)(Y5*4), Y4
-	VMOVDQA    Y11, Y3
-	VPXOR      X5, X5, X5
-	VPGATHERDD Y3, (DX)(Y7*4), Y5
 	VMOVDQU    Y6, (CX)(SI*4)
 	VMOVDQU    Y4, 32(CX)(SI*4)
-	VMOVDQU    Y5, 64(CX)(SI*4)
-	ADDQ       $+24, SI
+	ADDQ       $+16, SI
 	CMPQ       SI, AX
 	JLT        L2
 
@@ -4330,7 +5571,7 @@ L3:
 	MOVLQSX      DI, R8
 	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+2208(SB), Y2, Y2
+	VPCMPGTD     constants<>+2528(SB), Y2, Y2
 	VPMASKMOVD   (BX)(SI*4), Y2, Y3
 	VPXOR        Y1, Y3, Y1
 	VPCMPGTD     Y0, Y1, Y0
@@ -4342,7 +5583,7 @@ L3:
 	MOVLQSX      DI, BX
 	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2208(SB), Y1, Y1
+	VPCMPGTD     constants<>+2528(SB), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPANDN       Y2, Y0, Y0
 	VMOVDQA      Y0, Y2
@@ -4356,16 +5597,13 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gather_1float64_avx2_c4(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·kerngen_Gather_1float64_avx2_c4(SB), NOSPLIT, $0-56
-	// line 94 in 4 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Gather_1float64_avx512_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float64_avx512_c2(SB), NOSPLIT, $0-56
+	// line 94 in 2 chains of 16 lanes, unaligned, masked tail
+	MOVLQZX      value_3+24(FP), AX
+	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-31, AX
-	MOVLQZX      value_3+24(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+2272(SB), Y0, Y0
 	MOVQ         index_1+8(FP), CX
 	SHLQ         $0x02, CX
 	MOVQ         index_2+16(FP), DX
@@ -4376,8 +5614,137 @@ TEXT ·kerngen_Gather_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	ADDQ         BX, DX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
-	VMOVDQU      constants<>+2272(SB), Y1
-	VMOVDQU      constants<>+96(SB), Y2
+	CMPQ         SI, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 2 chains of 16 lanes
+	// dst[i] = table[index[i]]
+	VMOVDQU64     (CX)(SI*4), Z1
+	VPCMPUD       $0x01, Z1, Z0, K1
+	VMOVDQU64     64(CX)(SI*4), Z2
+	VPCMPUD       $0x01, Z2, Z0, K2
+	VPCMPUD       $0x05, Z1, Z0, K3
+	VPCMPUD       $0x05, Z2, Z0, K4
+	KORTESTW      K1, K2
+	JNE           L1
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	KSHIFTRW      $0x08, K3, K1
+	KMOVW         K3, K2
+	VPXORQ        X4, X4, X4
+	VPGATHERDQ    (BX)(Y1*8), K2, Z4
+	KMOVW         K1, K2
+	VPXORQ        X1, X1, X1
+	VPGATHERDQ    (BX)(Y3*8), K2, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	KSHIFTRW      $0x08, K4, K1
+	KMOVW         K4, K2
+	VPXORQ        X5, X5, X5
+	VPGATHERDQ    (BX)(Y2*8), K2, Z5
+	KMOVW         K1, K2
+	VPXORQ        X2, X2, X2
+	VPGATHERDQ    (BX)(Y3*8), K2, Z2
+	VMOVDQU64     Z4, (DX)(SI*8)
+	VMOVDQU64     Z1, 64(DX)(SI*8)
+	VMOVDQU64     Z5, 128(DX)(SI*8)
+	VMOVDQU64     Z2, 192(DX)(SI*8)
+	ADDQ          $+32, SI
+	CMPQ          SI, AX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), AX
+	ADDQ $-15, AX
+	CMPQ SI, AX
+	JGE  L3
+
+L4:
+	// 1 chain
+	VMOVDQU64     (CX)(SI*4), Z1
+	VPCMPUD       $0x01, Z1, Z0, K1
+	VPCMPUD       $0x05, Z1, Z0, K2
+	KORTESTW      K1, K1
+	JNE           L3
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	KSHIFTRW      $0x08, K2, K1
+	KMOVW         K2, K3
+	VPXORQ        X3, X3, X3
+	VPGATHERDQ    (BX)(Y1*8), K3, Z3
+	KMOVW         K1, K2
+	VPXORQ        X1, X1, X1
+	VPGATHERDQ    (BX)(Y2*8), K2, Z1
+	VMOVDQU64     Z3, (DX)(SI*8)
+	VMOVDQU64     Z1, 64(DX)(SI*8)
+	ADDQ          $+16, SI
+	CMPQ          SI, AX
+	JLT           L4
+
+L3:
+	MOVQ SI, AX
+	MOVQ count_0+0(FP), DI
+	CMPQ SI, DI
+	JGE  L5
+
+	// tail
+	SUBQ          SI, DI
+	MOVQ          $+16, R8
+	CMPQ          DI, R8
+	CMOVQGT       R8, DI
+	MOVLQSX       DI, R8
+	VPBROADCASTD  R8, Z1
+	VMOVDQU64     constants<>+416(SB), Z2
+	VPCMPD        $0x01, Z1, Z2, K1
+	VMOVDQU32.Z   (CX)(SI*4), K1, Z1
+	VPCMPUD       $0x01, Z1, Z0, K1, K2
+	KMOVW         K2, CX
+	TZCNTQ        CX, CX
+	CMPQ          DI, CX
+	CMOVQGT       CX, DI
+	MOVLQSX       DI, CX
+	VPBROADCASTD  CX, Z3
+	VPCMPD        $0x01, Z3, Z2, K1, K2
+	VPCMPUD       $0x05, Z1, Z0, K1, K1
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	KSHIFTRW      $0x08, K1, K3
+	KMOVW         K1, K4
+	VPXORQ        X2, X2, X2
+	VPGATHERDQ    (BX)(Y1*8), K4, Z2
+	KMOVW         K3, K1
+	VPXORQ        X1, X1, X1
+	VPGATHERDQ    (BX)(Y0*8), K1, Z1
+	KSHIFTRW      $0x08, K2, K1
+	VMOVDQU64     Z2, K2, (DX)(SI*8)
+	VMOVDQU64     Z1, K1, 64(DX)(SI*8)
+	LEAQ          (SI)(DI*1), AX
+
+L5:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Gather_1float64_avx2_c4(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float64_avx2_c4(SB), NOSPLIT, $0-56
+	// line 94 in 4 chains of 8 lanes, unaligned, masked tail
+	MOVLQZX      value_3+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        constants<>+2688(SB), Y0, Y0
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
+	MOVQ         index_1+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         index_2+16(FP), DX
+	ADDQ         DX, CX
+	MOVQ         index_1+8(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         dst_5+40(FP), BX
+	ADDQ         BX, DX
+	MOVQ         $+0, SI
+	MOVQ         table_4+32(FP), BX
+	VMOVDQU      constants<>+2688(SB), Y1
+	VMOVDQU      constants<>+320(SB), Y2
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -4505,7 +5872,7 @@ L3:
 	MOVLQSX      DI, R8
 	VMOVQ        R8, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+2208(SB), Y2, Y2
+	VPCMPGTD     constants<>+2528(SB), Y2, Y2
 	VPMASKMOVD   (CX)(SI*4), Y2, Y3
 	VPXOR        Y1, Y3, Y1
 	VPCMPGTD     Y0, Y1, Y0
@@ -4517,7 +5884,7 @@ L3:
 	MOVLQSX      DI, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2208(SB), Y1, Y1
+	VPCMPGTD     constants<>+2528(SB), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPANDN       Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y3, X2
@@ -4546,288 +5913,344 @@ DATA constants<>+0(SB)/8, $0x0706050403020100
 DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+16(SB)/8, $0x1716151413121110
 DATA constants<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA constants<>+32(SB)/8, $0x0706050403020100
-DATA constants<>+40(SB)/8, $0x0706050403020100
-DATA constants<>+48(SB)/8, $0x0706050403020100
-DATA constants<>+56(SB)/8, $0x0706050403020100
-DATA constants<>+64(SB)/8, $0x0706050403020100
-DATA constants<>+72(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+80(SB)/8, $0x0706050403020100
-DATA constants<>+88(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+96(SB)/8, $0xffffffffffffffff
-DATA constants<>+104(SB)/8, $0xffffffffffffffff
-DATA constants<>+112(SB)/8, $0xffffffffffffffff
-DATA constants<>+120(SB)/8, $0xffffffffffffffff
-DATA constants<>+128(SB)/8, $0x0000000000000000
-DATA constants<>+136(SB)/8, $0x0000000000000000
-DATA constants<>+144(SB)/8, $0x0000000000000000
-DATA constants<>+152(SB)/8, $0x0000000000000000
-DATA constants<>+160(SB)/8, $0x0808080808080808
-DATA constants<>+168(SB)/8, $0x0808080808080800
-DATA constants<>+176(SB)/8, $0x0808080808080801
-DATA constants<>+184(SB)/8, $0x0808080808080100
-DATA constants<>+192(SB)/8, $0x0808080808080802
-DATA constants<>+200(SB)/8, $0x0808080808080200
-DATA constants<>+208(SB)/8, $0x0808080808080201
-DATA constants<>+216(SB)/8, $0x0808080808020100
-DATA constants<>+224(SB)/8, $0x0808080808080803
-DATA constants<>+232(SB)/8, $0x0808080808080300
-DATA constants<>+240(SB)/8, $0x0808080808080301
-DATA constants<>+248(SB)/8, $0x0808080808030100
-DATA constants<>+256(SB)/8, $0x0808080808080302
-DATA constants<>+264(SB)/8, $0x0808080808030200
-DATA constants<>+272(SB)/8, $0x0808080808030201
-DATA constants<>+280(SB)/8, $0x0808080803020100
-DATA constants<>+288(SB)/8, $0x0808080808080804
-DATA constants<>+296(SB)/8, $0x0808080808080400
-DATA constants<>+304(SB)/8, $0x0808080808080401
-DATA constants<>+312(SB)/8, $0x0808080808040100
-DATA constants<>+320(SB)/8, $0x0808080808080402
-DATA constants<>+328(SB)/8, $0x0808080808040200
-DATA constants<>+336(SB)/8, $0x0808080808040201
-DATA constants<>+344(SB)/8, $0x0808080804020100
-DATA constants<>+352(SB)/8, $0x0808080808080403
-DATA constants<>+360(SB)/8, $0x0808080808040300
-DATA constants<>+368(SB)/8, $0x0808080808040301
-DATA constants<>+376(SB)/8, $0x0808080804030100
-DATA constants<>+384(SB)/8, $0x0808080808040302
-DATA constants<>+392(SB)/8, $0x0808080804030200
-DATA constants<>+400(SB)/8, $0x0808080804030201
-DATA constants<>+408(SB)/8, $0x0808080403020100
-DATA constants<>+416(SB)/8, $0x0808080808080805
-DATA constants<>+424(SB)/8, $0x0808080808080500
-DATA constants<>+432(SB)/8, $0x0808080808080501
-DATA constants<>+440(SB)/8, $0x0808080808050100
-DATA constants<>+448(SB)/8, $0x0808080808080502
-DATA constants<>+456(SB)/8, $0x0808080808050200
-DATA constants<>+464(SB)/8, $0x0808080808050201
-DATA constants<>+472(SB)/8, $0x0808080805020100
-DATA constants<>+480(SB)/8, $0x0808080808080503
-DATA constants<>+488(SB)/8, $0x0808080808050300
-DATA constants<>+496(SB)/8, $0x0808080808050301
-DATA constants<>+504(SB)/8, $0x0808080805030100
-DATA constants<>+512(SB)/8, $0x0808080808050302
-DATA constants<>+520(SB)/8, $0x0808080805030200
-DATA constants<>+528(SB)/8, $0x0808080805030201
-DATA constants<>+536(SB)/8, $0x0808080503020100
-DATA constants<>+544(SB)/8, $0x0808080808080504
-DATA constants<>+552(SB)/8, $0x0808080808050400
-DATA constants<>+560(SB)/8, $0x0808080808050401
-DATA constants<>+568(SB)/8, $0x0808080805040100
-DATA constants<>+576(SB)/8, $0x0808080808050402
-DATA constants<>+584(SB)/8, $0x0808080805040200
-DATA constants<>+592(SB)/8, $0x0808080805040201
-DATA constants<>+600(SB)/8, $0x0808080504020100
-DATA constants<>+608(SB)/8, $0x0808080808050403
-DATA constants<>+616(SB)/8, $0x0808080805040300
-DATA constants<>+624(SB)/8, $0x0808080805040301
-DATA constants<>+632(SB)/8, $0x0808080504030100
-DATA constants<>+640(SB)/8, $0x0808080805040302
-DATA constants<>+648(SB)/8, $0x0808080504030200
-DATA constants<>+656(SB)/8, $0x0808080504030201
-DATA constants<>+664(SB)/8, $0x0808050403020100
-DATA constants<>+672(SB)/8, $0x0808080808080806
-DATA constants<>+680(SB)/8, $0x0808080808080600
-DATA constants<>+688(SB)/8, $0x0808080808080601
-DATA constants<>+696(SB)/8, $0x0808080808060100
-DATA constants<>+704(SB)/8, $0x0808080808080602
-DATA constants<>+712(SB)/8, $0x0808080808060200
-DATA constants<>+720(SB)/8, $0x0808080808060201
-DATA constants<>+728(SB)/8, $0x0808080806020100
-DATA constants<>+736(SB)/8, $0x0808080808080603
-DATA constants<>+744(SB)/8, $0x0808080808060300
-DATA constants<>+752(SB)/8, $0x0808080808060301
-DATA constants<>+760(SB)/8, $0x0808080806030100
-DATA constants<>+768(SB)/8, $0x0808080808060302
-DATA constants<>+776(SB)/8, $0x0808080806030200
-DATA constants<>+784(SB)/8, $0x0808080806030201
-DATA constants<>+792(SB)/8, $0x0808080603020100
-DATA constants<>+800(SB)/8, $0x0808080808080604
-DATA constants<>+808(SB)/8, $0x0808080808060400
-DATA constants<>+816(SB)/8, $0x0808080808060401
-DATA constants<>+824(SB)/8, $0x0808080806040100
-DATA constants<>+832(SB)/8, $0x0808080808060402
-DATA constants<>+840(SB)/8, $0x0808080806040200
-DATA constants<>+848(SB)/8, $0x0808080806040201
-DATA constants<>+856(SB)/8, $0x0808080604020100
-DATA constants<>+864(SB)/8, $0x0808080808060403
-DATA constants<>+872(SB)/8, $0x0808080806040300
-DATA constants<>+880(SB)/8, $0x0808080806040301
-DATA constants<>+888(SB)/8, $0x0808080604030100
-DATA constants<>+896(SB)/8, $0x0808080806040302
-DATA constants<>+904(SB)/8, $0x0808080604030200
-DATA constants<>+912(SB)/8, $0x0808080604030201
-DATA constants<>+920(SB)/8, $0x0808060403020100
-DATA constants<>+928(SB)/8, $0x0808080808080605
-DATA constants<>+936(SB)/8, $0x0808080808060500
-DATA constants<>+944(SB)/8, $0x0808080808060501
-DATA constants<>+952(SB)/8, $0x0808080806050100
-DATA constants<>+960(SB)/8, $0x0808080808060502
-DATA constants<>+968(SB)/8, $0x0808080806050200
-DATA constants<>+976(SB)/8, $0x0808080806050201
-DATA constants<>+984(SB)/8, $0x0808080605020100
-DATA constants<>+992(SB)/8, $0x0808080808060503
-DATA constants<>+1000(SB)/8, $0x0808080806050300
-DATA constants<>+1008(SB)/8, $0x0808080806050301
-DATA constants<>+1016(SB)/8, $0x0808080605030100
-DATA constants<>+1024(SB)/8, $0x0808080806050302
-DATA constants<>+1032(SB)/8, $0x0808080605030200
-DATA constants<>+1040(SB)/8, $0x0808080605030201
-DATA constants<>+1048(SB)/8, $0x0808060503020100
-DATA constants<>+1056(SB)/8, $0x0808080808060504
-DATA constants<>+1064(SB)/8, $0x0808080806050400
-DATA constants<>+1072(SB)/8, $0x0808080806050401
-DATA constants<>+1080(SB)/8, $0x0808080605040100
-DATA constants<>+1088(SB)/8, $0x0808080806050402
-DATA constants<>+1096(SB)/8, $0x0808080605040200
-DATA constants<>+1104(SB)/8, $0x0808080605040201
-DATA constants<>+1112(SB)/8, $0x0808060504020100
-DATA constants<>+1120(SB)/8, $0x0808080806050403
-DATA constants<>+1128(SB)/8, $0x0808080605040300
-DATA constants<>+1136(SB)/8, $0x0808080605040301
-DATA constants<>+1144(SB)/8, $0x0808060504030100
-DATA constants<>+1152(SB)/8, $0x0808080605040302
-DATA constants<>+1160(SB)/8, $0x0808060504030200
-DATA constants<>+1168(SB)/8, $0x0808060504030201
-DATA constants<>+1176(SB)/8, $0x0806050403020100
-DATA constants<>+1184(SB)/8, $0x0808080808080807
-DATA constants<>+1192(SB)/8, $0x0808080808080700
-DATA constants<>+1200(SB)/8, $0x0808080808080701
-DATA constants<>+1208(SB)/8, $0x0808080808070100
-DATA constants<>+1216(SB)/8, $0x0808080808080702
-DATA constants<>+1224(SB)/8, $0x0808080808070200
-DATA constants<>+1232(SB)/8, $0x0808080808070201
-DATA constants<>+1240(SB)/8, $0x0808080807020100
-DATA constants<>+1248(SB)/8, $0x0808080808080703
-DATA constants<>+1256(SB)/8, $0x0808080808070300
-DATA constants<>+1264(SB)/8, $0x0808080808070301
-DATA constants<>+1272(SB)/8, $0x0808080807030100
-DATA constants<>+1280(SB)/8, $0x0808080808070302
-DATA constants<>+1288(SB)/8, $0x0808080807030200
-DATA constants<>+1296(SB)/8, $0x0808080807030201
-DATA constants<>+1304(SB)/8, $0x0808080703020100
-DATA constants<>+1312(SB)/8, $0x0808080808080704
-DATA constants<>+1320(SB)/8, $0x0808080808070400
-DATA constants<>+1328(SB)/8, $0x0808080808070401
-DATA constants<>+1336(SB)/8, $0x0808080807040100
-DATA constants<>+1344(SB)/8, $0x0808080808070402
-DATA constants<>+1352(SB)/8, $0x0808080807040200
-DATA constants<>+1360(SB)/8, $0x0808080807040201
-DATA constants<>+1368(SB)/8, $0x0808080704020100
-DATA constants<>+1376(SB)/8, $0x0808080808070403
-DATA constants<>+1384(SB)/8, $0x0808080807040300
-DATA constants<>+1392(SB)/8, $0x0808080807040301
-DATA constants<>+1400(SB)/8, $0x0808080704030100
-DATA constants<>+1408(SB)/8, $0x0808080807040302
-DATA constants<>+1416(SB)/8, $0x0808080704030200
-DATA constants<>+1424(SB)/8, $0x0808080704030201
-DATA constants<>+1432(SB)/8, $0x0808070403020100
-DATA constants<>+1440(SB)/8, $0x0808080808080705
-DATA constants<>+1448(SB)/8, $0x0808080808070500
-DATA constants<>+1456(SB)/8, $0x0808080808070501
-DATA constants<>+1464(SB)/8, $0x0808080807050100
-DATA constants<>+1472(SB)/8, $0x0808080808070502
-DATA constants<>+1480(SB)/8, $0x0808080807050200
-DATA constants<>+1488(SB)/8, $0x0808080807050201
-DATA constants<>+1496(SB)/8, $0x0808080705020100
-DATA constants<>+1504(SB)/8, $0x0808080808070503
-DATA constants<>+1512(SB)/8, $0x0808080807050300
-DATA constants<>+1520(SB)/8, $0x0808080807050301
-DATA constants<>+1528(SB)/8, $0x0808080705030100
-DATA constants<>+1536(SB)/8, $0x0808080807050302
-DATA constants<>+1544(SB)/8, $0x0808080705030200
-DATA constants<>+1552(SB)/8, $0x0808080705030201
-DATA constants<>+1560(SB)/8, $0x0808070503020100
-DATA constants<>+1568(SB)/8, $0x0808080808070504
-DATA constants<>+1576(SB)/8, $0x0808080807050400
-DATA constants<>+1584(SB)/8, $0x0808080807050401
-DATA constants<>+1592(SB)/8, $0x0808080705040100
-DATA constants<>+1600(SB)/8, $0x0808080807050402
-DATA constants<>+1608(SB)/8, $0x0808080705040200
-DATA constants<>+1616(SB)/8, $0x0808080705040201
-DATA constants<>+1624(SB)/8, $0x0808070504020100
-DATA constants<>+1632(SB)/8, $0x0808080807050403
-DATA constants<>+1640(SB)/8, $0x0808080705040300
-DATA constants<>+1648(SB)/8, $0x0808080705040301
-DATA constants<>+1656(SB)/8, $0x0808070504030100
-DATA constants<>+1664(SB)/8, $0x0808080705040302
-DATA constants<>+1672(SB)/8, $0x0808070504030200
-DATA constants<>+1680(SB)/8, $0x0808070504030201
-DATA constants<>+1688(SB)/8, $0x0807050403020100
-DATA constants<>+1696(SB)/8, $0x0808080808080706
-DATA constants<>+1704(SB)/8, $0x0808080808070600
-DATA constants<>+1712(SB)/8, $0x0808080808070601
-DATA constants<>+1720(SB)/8, $0x0808080807060100
-DATA constants<>+1728(SB)/8, $0x0808080808070602
-DATA constants<>+1736(SB)/8, $0x0808080807060200
-DATA constants<>+1744(SB)/8, $0x0808080807060201
-DATA constants<>+1752(SB)/8, $0x0808080706020100
-DATA constants<>+1760(SB)/8, $0x0808080808070603
-DATA constants<>+1768(SB)/8, $0x0808080807060300
-DATA constants<>+1776(SB)/8, $0x0808080807060301
-DATA constants<>+1784(SB)/8, $0x0808080706030100
-DATA constants<>+1792(SB)/8, $0x0808080807060302
-DATA constants<>+1800(SB)/8, $0x0808080706030200
-DATA constants<>+1808(SB)/8, $0x0808080706030201
-DATA constants<>+1816(SB)/8, $0x0808070603020100
-DATA constants<>+1824(SB)/8, $0x0808080808070604
-DATA constants<>+1832(SB)/8, $0x0808080807060400
-DATA constants<>+1840(SB)/8, $0x0808080807060401
-DATA constants<>+1848(SB)/8, $0x0808080706040100
-DATA constants<>+1856(SB)/8, $0x0808080807060402
-DATA constants<>+1864(SB)/8, $0x0808080706040200
-DATA constants<>+1872(SB)/8, $0x0808080706040201
-DATA constants<>+1880(SB)/8, $0x0808070604020100
-DATA constants<>+1888(SB)/8, $0x0808080807060403
-DATA constants<>+1896(SB)/8, $0x0808080706040300
-DATA constants<>+1904(SB)/8, $0x0808080706040301
-DATA constants<>+1912(SB)/8, $0x0808070604030100
-DATA constants<>+1920(SB)/8, $0x0808080706040302
-DATA constants<>+1928(SB)/8, $0x0808070604030200
-DATA constants<>+1936(SB)/8, $0x0808070604030201
-DATA constants<>+1944(SB)/8, $0x0807060403020100
-DATA constants<>+1952(SB)/8, $0x0808080808070605
-DATA constants<>+1960(SB)/8, $0x0808080807060500
-DATA constants<>+1968(SB)/8, $0x0808080807060501
-DATA constants<>+1976(SB)/8, $0x0808080706050100
-DATA constants<>+1984(SB)/8, $0x0808080807060502
-DATA constants<>+1992(SB)/8, $0x0808080706050200
-DATA constants<>+2000(SB)/8, $0x0808080706050201
-DATA constants<>+2008(SB)/8, $0x0808070605020100
-DATA constants<>+2016(SB)/8, $0x0808080807060503
-DATA constants<>+2024(SB)/8, $0x0808080706050300
-DATA constants<>+2032(SB)/8, $0x0808080706050301
-DATA constants<>+2040(SB)/8, $0x0808070605030100
-DATA constants<>+2048(SB)/8, $0x0808080706050302
-DATA constants<>+2056(SB)/8, $0x0808070605030200
-DATA constants<>+2064(SB)/8, $0x0808070605030201
-DATA constants<>+2072(SB)/8, $0x0807060503020100
-DATA constants<>+2080(SB)/8, $0x0808080807060504
-DATA constants<>+2088(SB)/8, $0x0808080706050400
-DATA constants<>+2096(SB)/8, $0x0808080706050401
-DATA constants<>+2104(SB)/8, $0x0808070605040100
-DATA constants<>+2112(SB)/8, $0x0808080706050402
-DATA constants<>+2120(SB)/8, $0x0808070605040200
-DATA constants<>+2128(SB)/8, $0x0808070605040201
-DATA constants<>+2136(SB)/8, $0x0807060504020100
-DATA constants<>+2144(SB)/8, $0x0808080706050403
-DATA constants<>+2152(SB)/8, $0x0808070605040300
-DATA constants<>+2160(SB)/8, $0x0808070605040301
-DATA constants<>+2168(SB)/8, $0x0807060504030100
-DATA constants<>+2176(SB)/8, $0x0808070605040302
-DATA constants<>+2184(SB)/8, $0x0807060504030200
-DATA constants<>+2192(SB)/8, $0x0807060504030201
-DATA constants<>+2200(SB)/8, $0x0706050403020100
-DATA constants<>+2208(SB)/8, $0x0000000100000000
-DATA constants<>+2216(SB)/8, $0x0000000300000002
-DATA constants<>+2224(SB)/8, $0x0000000500000004
-DATA constants<>+2232(SB)/8, $0x0000000700000006
-DATA constants<>+2240(SB)/8, $0x0000000000000000
-DATA constants<>+2248(SB)/8, $0x0000000000000001
-DATA constants<>+2256(SB)/8, $0x0000000000000002
-DATA constants<>+2264(SB)/8, $0x0000000000000003
-DATA constants<>+2272(SB)/8, $0x8000000080000000
-DATA constants<>+2280(SB)/8, $0x8000000080000000
-DATA constants<>+2288(SB)/8, $0x8000000080000000
-DATA constants<>+2296(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $2304
+DATA constants<>+32(SB)/8, $0x2726252423222120
+DATA constants<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA constants<>+48(SB)/8, $0x3736353433323130
+DATA constants<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+DATA constants<>+64(SB)/8, $0x0000000400000000
+DATA constants<>+72(SB)/8, $0x0000000500000001
+DATA constants<>+80(SB)/8, $0x0000000600000002
+DATA constants<>+88(SB)/8, $0x0000000700000003
+DATA constants<>+96(SB)/8, $0x0706050403020100
+DATA constants<>+104(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+112(SB)/8, $0x1716151413121110
+DATA constants<>+120(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constants<>+128(SB)/8, $0x0706050403020100
+DATA constants<>+136(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+144(SB)/8, $0x1716151413121110
+DATA constants<>+152(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constants<>+160(SB)/8, $0x0000000000000000
+DATA constants<>+168(SB)/8, $0x0000000000000000
+DATA constants<>+176(SB)/8, $0x0000000000000000
+DATA constants<>+184(SB)/8, $0x0000000000000000
+DATA constants<>+192(SB)/8, $0x0000000000000000
+DATA constants<>+200(SB)/8, $0x0000000000000000
+DATA constants<>+208(SB)/8, $0x0000000000000000
+DATA constants<>+216(SB)/8, $0x0000000000000000
+DATA constants<>+224(SB)/8, $0x0101010101010101
+DATA constants<>+232(SB)/8, $0x0101010101010101
+DATA constants<>+240(SB)/8, $0x0101010101010101
+DATA constants<>+248(SB)/8, $0x0101010101010101
+DATA constants<>+256(SB)/8, $0x0101010101010101
+DATA constants<>+264(SB)/8, $0x0101010101010101
+DATA constants<>+272(SB)/8, $0x0101010101010101
+DATA constants<>+280(SB)/8, $0x0101010101010101
+DATA constants<>+288(SB)/8, $0x0706050403020100
+DATA constants<>+296(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+304(SB)/8, $0x1716151413121110
+DATA constants<>+312(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constants<>+320(SB)/8, $0xffffffffffffffff
+DATA constants<>+328(SB)/8, $0xffffffffffffffff
+DATA constants<>+336(SB)/8, $0xffffffffffffffff
+DATA constants<>+344(SB)/8, $0xffffffffffffffff
+DATA constants<>+352(SB)/8, $0x0706050403020100
+DATA constants<>+360(SB)/8, $0x0706050403020100
+DATA constants<>+368(SB)/8, $0x0706050403020100
+DATA constants<>+376(SB)/8, $0x0706050403020100
+DATA constants<>+384(SB)/8, $0x0000000000000000
+DATA constants<>+392(SB)/8, $0x0000000000000000
+DATA constants<>+400(SB)/8, $0x0000000000000000
+DATA constants<>+408(SB)/8, $0x0000000000000000
+DATA constants<>+416(SB)/8, $0x0000000100000000
+DATA constants<>+424(SB)/8, $0x0000000300000002
+DATA constants<>+432(SB)/8, $0x0000000500000004
+DATA constants<>+440(SB)/8, $0x0000000700000006
+DATA constants<>+448(SB)/8, $0x0000000900000008
+DATA constants<>+456(SB)/8, $0x0000000b0000000a
+DATA constants<>+464(SB)/8, $0x0000000d0000000c
+DATA constants<>+472(SB)/8, $0x0000000f0000000e
+DATA constants<>+480(SB)/8, $0x0808080808080808
+DATA constants<>+488(SB)/8, $0x0808080808080800
+DATA constants<>+496(SB)/8, $0x0808080808080801
+DATA constants<>+504(SB)/8, $0x0808080808080100
+DATA constants<>+512(SB)/8, $0x0808080808080802
+DATA constants<>+520(SB)/8, $0x0808080808080200
+DATA constants<>+528(SB)/8, $0x0808080808080201
+DATA constants<>+536(SB)/8, $0x0808080808020100
+DATA constants<>+544(SB)/8, $0x0808080808080803
+DATA constants<>+552(SB)/8, $0x0808080808080300
+DATA constants<>+560(SB)/8, $0x0808080808080301
+DATA constants<>+568(SB)/8, $0x0808080808030100
+DATA constants<>+576(SB)/8, $0x0808080808080302
+DATA constants<>+584(SB)/8, $0x0808080808030200
+DATA constants<>+592(SB)/8, $0x0808080808030201
+DATA constants<>+600(SB)/8, $0x0808080803020100
+DATA constants<>+608(SB)/8, $0x0808080808080804
+DATA constants<>+616(SB)/8, $0x0808080808080400
+DATA constants<>+624(SB)/8, $0x0808080808080401
+DATA constants<>+632(SB)/8, $0x0808080808040100
+DATA constants<>+640(SB)/8, $0x0808080808080402
+DATA constants<>+648(SB)/8, $0x0808080808040200
+DATA constants<>+656(SB)/8, $0x0808080808040201
+DATA constants<>+664(SB)/8, $0x0808080804020100
+DATA constants<>+672(SB)/8, $0x0808080808080403
+DATA constants<>+680(SB)/8, $0x0808080808040300
+DATA constants<>+688(SB)/8, $0x0808080808040301
+DATA constants<>+696(SB)/8, $0x0808080804030100
+DATA constants<>+704(SB)/8, $0x0808080808040302
+DATA constants<>+712(SB)/8, $0x0808080804030200
+DATA constants<>+720(SB)/8, $0x0808080804030201
+DATA constants<>+728(SB)/8, $0x0808080403020100
+DATA constants<>+736(SB)/8, $0x0808080808080805
+DATA constants<>+744(SB)/8, $0x0808080808080500
+DATA constants<>+752(SB)/8, $0x0808080808080501
+DATA constants<>+760(SB)/8, $0x0808080808050100
+DATA constants<>+768(SB)/8, $0x0808080808080502
+DATA constants<>+776(SB)/8, $0x0808080808050200
+DATA constants<>+784(SB)/8, $0x0808080808050201
+DATA constants<>+792(SB)/8, $0x0808080805020100
+DATA constants<>+800(SB)/8, $0x0808080808080503
+DATA constants<>+808(SB)/8, $0x0808080808050300
+DATA constants<>+816(SB)/8, $0x0808080808050301
+DATA constants<>+824(SB)/8, $0x0808080805030100
+DATA constants<>+832(SB)/8, $0x0808080808050302
+DATA constants<>+840(SB)/8, $0x0808080805030200
+DATA constants<>+848(SB)/8, $0x0808080805030201
+DATA constants<>+856(SB)/8, $0x0808080503020100
+DATA constants<>+864(SB)/8, $0x0808080808080504
+DATA constants<>+872(SB)/8, $0x0808080808050400
+DATA constants<>+880(SB)/8, $0x0808080808050401
+DATA constants<>+888(SB)/8, $0x0808080805040100
+DATA constants<>+896(SB)/8, $0x0808080808050402
+DATA constants<>+904(SB)/8, $0x0808080805040200
+DATA constants<>+912(SB)/8, $0x0808080805040201
+DATA constants<>+920(SB)/8, $0x0808080504020100
+DATA constants<>+928(SB)/8, $0x0808080808050403
+DATA constants<>+936(SB)/8, $0x0808080805040300
+DATA constants<>+944(SB)/8, $0x0808080805040301
+DATA constants<>+952(SB)/8, $0x0808080504030100
+DATA constants<>+960(SB)/8, $0x0808080805040302
+DATA constants<>+968(SB)/8, $0x0808080504030200
+DATA constants<>+976(SB)/8, $0x0808080504030201
+DATA constants<>+984(SB)/8, $0x0808050403020100
+DATA constants<>+992(SB)/8, $0x0808080808080806
+DATA constants<>+1000(SB)/8, $0x0808080808080600
+DATA constants<>+1008(SB)/8, $0x0808080808080601
+DATA constants<>+1016(SB)/8, $0x0808080808060100
+DATA constants<>+1024(SB)/8, $0x0808080808080602
+DATA constants<>+1032(SB)/8, $0x0808080808060200
+DATA constants<>+1040(SB)/8, $0x0808080808060201
+DATA constants<>+1048(SB)/8, $0x0808080806020100
+DATA constants<>+1056(SB)/8, $0x0808080808080603
+DATA constants<>+1064(SB)/8, $0x0808080808060300
+DATA constants<>+1072(SB)/8, $0x0808080808060301
+DATA constants<>+1080(SB)/8, $0x0808080806030100
+DATA constants<>+1088(SB)/8, $0x0808080808060302
+DATA constants<>+1096(SB)/8, $0x0808080806030200
+DATA constants<>+1104(SB)/8, $0x0808080806030201
+DATA constants<>+1112(SB)/8, $0x0808080603020100
+DATA constants<>+1120(SB)/8, $0x0808080808080604
+DATA constants<>+1128(SB)/8, $0x0808080808060400
+DATA constants<>+1136(SB)/8, $0x0808080808060401
+DATA constants<>+1144(SB)/8, $0x0808080806040100
+DATA constants<>+1152(SB)/8, $0x0808080808060402
+DATA constants<>+1160(SB)/8, $0x0808080806040200
+DATA constants<>+1168(SB)/8, $0x0808080806040201
+DATA constants<>+1176(SB)/8, $0x0808080604020100
+DATA constants<>+1184(SB)/8, $0x0808080808060403
+DATA constants<>+1192(SB)/8, $0x0808080806040300
+DATA constants<>+1200(SB)/8, $0x0808080806040301
+DATA constants<>+1208(SB)/8, $0x0808080604030100
+DATA constants<>+1216(SB)/8, $0x0808080806040302
+DATA constants<>+1224(SB)/8, $0x0808080604030200
+DATA constants<>+1232(SB)/8, $0x0808080604030201
+DATA constants<>+1240(SB)/8, $0x0808060403020100
+DATA constants<>+1248(SB)/8, $0x0808080808080605
+DATA constants<>+1256(SB)/8, $0x0808080808060500
+DATA constants<>+1264(SB)/8, $0x0808080808060501
+DATA constants<>+1272(SB)/8, $0x0808080806050100
+DATA constants<>+1280(SB)/8, $0x0808080808060502
+DATA constants<>+1288(SB)/8, $0x0808080806050200
+DATA constants<>+1296(SB)/8, $0x0808080806050201
+DATA constants<>+1304(SB)/8, $0x0808080605020100
+DATA constants<>+1312(SB)/8, $0x0808080808060503
+DATA constants<>+1320(SB)/8, $0x0808080806050300
+DATA constants<>+1328(SB)/8, $0x0808080806050301
+DATA constants<>+1336(SB)/8, $0x0808080605030100
+DATA constants<>+1344(SB)/8, $0x0808080806050302
+DATA constants<>+1352(SB)/8, $0x0808080605030200
+DATA constants<>+1360(SB)/8, $0x0808080605030201
+DATA constants<>+1368(SB)/8, $0x0808060503020100
+DATA constants<>+1376(SB)/8, $0x0808080808060504
+DATA constants<>+1384(SB)/8, $0x0808080806050400
+DATA constants<>+1392(SB)/8, $0x0808080806050401
+DATA constants<>+1400(SB)/8, $0x0808080605040100
+DATA constants<>+1408(SB)/8, $0x0808080806050402
+DATA constants<>+1416(SB)/8, $0x0808080605040200
+DATA constants<>+1424(SB)/8, $0x0808080605040201
+DATA constants<>+1432(SB)/8, $0x0808060504020100
+DATA constants<>+1440(SB)/8, $0x0808080806050403
+DATA constants<>+1448(SB)/8, $0x0808080605040300
+DATA constants<>+1456(SB)/8, $0x0808080605040301
+DATA constants<>+1464(SB)/8, $0x0808060504030100
+DATA constants<>+1472(SB)/8, $0x0808080605040302
+DATA constants<>+1480(SB)/8, $0x0808060504030200
+DATA constants<>+1488(SB)/8, $0x0808060504030201
+DATA constants<>+1496(SB)/8, $0x0806050403020100
+DATA constants<>+1504(SB)/8, $0x0808080808080807
+DATA constants<>+1512(SB)/8, $0x0808080808080700
+DATA constants<>+1520(SB)/8, $0x0808080808080701
+DATA constants<>+1528(SB)/8, $0x0808080808070100
+DATA constants<>+1536(SB)/8, $0x0808080808080702
+DATA constants<>+1544(SB)/8, $0x0808080808070200
+DATA constants<>+1552(SB)/8, $0x0808080808070201
+DATA constants<>+1560(SB)/8, $0x0808080807020100
+DATA constants<>+1568(SB)/8, $0x0808080808080703
+DATA constants<>+1576(SB)/8, $0x0808080808070300
+DATA constants<>+1584(SB)/8, $0x0808080808070301
+DATA constants<>+1592(SB)/8, $0x0808080807030100
+DATA constants<>+1600(SB)/8, $0x0808080808070302
+DATA constants<>+1608(SB)/8, $0x0808080807030200
+DATA constants<>+1616(SB)/8, $0x0808080807030201
+DATA constants<>+1624(SB)/8, $0x0808080703020100
+DATA constants<>+1632(SB)/8, $0x0808080808080704
+DATA constants<>+1640(SB)/8, $0x0808080808070400
+DATA constants<>+1648(SB)/8, $0x0808080808070401
+DATA constants<>+1656(SB)/8, $0x0808080807040100
+DATA constants<>+1664(SB)/8, $0x0808080808070402
+DATA constants<>+1672(SB)/8, $0x0808080807040200
+DATA constants<>+1680(SB)/8, $0x0808080807040201
+DATA constants<>+1688(SB)/8, $0x0808080704020100
+DATA constants<>+1696(SB)/8, $0x0808080808070403
+DATA constants<>+1704(SB)/8, $0x0808080807040300
+DATA constants<>+1712(SB)/8, $0x0808080807040301
+DATA constants<>+1720(SB)/8, $0x0808080704030100
+DATA constants<>+1728(SB)/8, $0x0808080807040302
+DATA constants<>+1736(SB)/8, $0x0808080704030200
+DATA constants<>+1744(SB)/8, $0x0808080704030201
+DATA constants<>+1752(SB)/8, $0x0808070403020100
+DATA constants<>+1760(SB)/8, $0x0808080808080705
+DATA constants<>+1768(SB)/8, $0x0808080808070500
+DATA constants<>+1776(SB)/8, $0x0808080808070501
+DATA constants<>+1784(SB)/8, $0x0808080807050100
+DATA constants<>+1792(SB)/8, $0x0808080808070502
+DATA constants<>+1800(SB)/8, $0x0808080807050200
+DATA constants<>+1808(SB)/8, $0x0808080807050201
+DATA constants<>+1816(SB)/8, $0x0808080705020100
+DATA constants<>+1824(SB)/8, $0x0808080808070503
+DATA constants<>+1832(SB)/8, $0x0808080807050300
+DATA constants<>+1840(SB)/8, $0x0808080807050301
+DATA constants<>+1848(SB)/8, $0x0808080705030100
+DATA constants<>+1856(SB)/8, $0x0808080807050302
+DATA constants<>+1864(SB)/8, $0x0808080705030200
+DATA constants<>+1872(SB)/8, $0x0808080705030201
+DATA constants<>+1880(SB)/8, $0x0808070503020100
+DATA constants<>+1888(SB)/8, $0x0808080808070504
+DATA constants<>+1896(SB)/8, $0x0808080807050400
+DATA constants<>+1904(SB)/8, $0x0808080807050401
+DATA constants<>+1912(SB)/8, $0x0808080705040100
+DATA constants<>+1920(SB)/8, $0x0808080807050402
+DATA constants<>+1928(SB)/8, $0x0808080705040200
+DATA constants<>+1936(SB)/8, $0x0808080705040201
+DATA constants<>+1944(SB)/8, $0x0808070504020100
+DATA constants<>+1952(SB)/8, $0x0808080807050403
+DATA constants<>+1960(SB)/8, $0x0808080705040300
+DATA constants<>+1968(SB)/8, $0x0808080705040301
+DATA constants<>+1976(SB)/8, $0x0808070504030100
+DATA constants<>+1984(SB)/8, $0x0808080705040302
+DATA constants<>+1992(SB)/8, $0x0808070504030200
+DATA constants<>+2000(SB)/8, $0x0808070504030201
+DATA constants<>+2008(SB)/8, $0x0807050403020100
+DATA constants<>+2016(SB)/8, $0x0808080808080706
+DATA constants<>+2024(SB)/8, $0x0808080808070600
+DATA constants<>+2032(SB)/8, $0x0808080808070601
+DATA constants<>+2040(SB)/8, $0x0808080807060100
+DATA constants<>+2048(SB)/8, $0x0808080808070602
+DATA constants<>+2056(SB)/8, $0x0808080807060200
+DATA constants<>+2064(SB)/8, $0x0808080807060201
+DATA constants<>+2072(SB)/8, $0x0808080706020100
+DATA constants<>+2080(SB)/8, $0x0808080808070603
+DATA constants<>+2088(SB)/8, $0x0808080807060300
+DATA constants<>+2096(SB)/8, $0x0808080807060301
+DATA constants<>+2104(SB)/8, $0x0808080706030100
+DATA constants<>+2112(SB)/8, $0x0808080807060302
+DATA constants<>+2120(SB)/8, $0x0808080706030200
+DATA constants<>+2128(SB)/8, $0x0808080706030201
+DATA constants<>+2136(SB)/8, $0x0808070603020100
+DATA constants<>+2144(SB)/8, $0x0808080808070604
+DATA constants<>+2152(SB)/8, $0x0808080807060400
+DATA constants<>+2160(SB)/8, $0x0808080807060401
+DATA constants<>+2168(SB)/8, $0x0808080706040100
+DATA constants<>+2176(SB)/8, $0x0808080807060402
+DATA constants<>+2184(SB)/8, $0x0808080706040200
+DATA constants<>+2192(SB)/8, $0x0808080706040201
+DATA constants<>+2200(SB)/8, $0x0808070604020100
+DATA constants<>+2208(SB)/8, $0x0808080807060403
+DATA constants<>+2216(SB)/8, $0x0808080706040300
+DATA constants<>+2224(SB)/8, $0x0808080706040301
+DATA constants<>+2232(SB)/8, $0x0808070604030100
+DATA constants<>+2240(SB)/8, $0x0808080706040302
+DATA constants<>+2248(SB)/8, $0x0808070604030200
+DATA constants<>+2256(SB)/8, $0x0808070604030201
+DATA constants<>+2264(SB)/8, $0x0807060403020100
+DATA constants<>+2272(SB)/8, $0x0808080808070605
+DATA constants<>+2280(SB)/8, $0x0808080807060500
+DATA constants<>+2288(SB)/8, $0x0808080807060501
+DATA constants<>+2296(SB)/8, $0x0808080706050100
+DATA constants<>+2304(SB)/8, $0x0808080807060502
+DATA constants<>+2312(SB)/8, $0x0808080706050200
+DATA constants<>+2320(SB)/8, $0x0808080706050201
+DATA constants<>+2328(SB)/8, $0x0808070605020100
+DATA constants<>+2336(SB)/8, $0x0808080807060503
+DATA constants<>+2344(SB)/8, $0x0808080706050300
+DATA constants<>+2352(SB)/8, $0x0808080706050301
+DATA constants<>+2360(SB)/8, $0x0808070605030100
+DATA constants<>+2368(SB)/8, $0x0808080706050302
+DATA constants<>+2376(SB)/8, $0x0808070605030200
+DATA constants<>+2384(SB)/8, $0x0808070605030201
+DATA constants<>+2392(SB)/8, $0x0807060503020100
+DATA constants<>+2400(SB)/8, $0x0808080807060504
+DATA constants<>+2408(SB)/8, $0x0808080706050400
+DATA constants<>+2416(SB)/8, $0x0808080706050401
+DATA constants<>+2424(SB)/8, $0x0808070605040100
+DATA constants<>+2432(SB)/8, $0x0808080706050402
+DATA constants<>+2440(SB)/8, $0x0808070605040200
+DATA constants<>+2448(SB)/8, $0x0808070605040201
+DATA constants<>+2456(SB)/8, $0x0807060504020100
+DATA constants<>+2464(SB)/8, $0x0808080706050403
+DATA constants<>+2472(SB)/8, $0x0808070605040300
+DATA constants<>+2480(SB)/8, $0x0808070605040301
+DATA constants<>+2488(SB)/8, $0x0807060504030100
+DATA constants<>+2496(SB)/8, $0x0808070605040302
+DATA constants<>+2504(SB)/8, $0x0807060504030200
+DATA constants<>+2512(SB)/8, $0x0807060504030201
+DATA constants<>+2520(SB)/8, $0x0706050403020100
+DATA constants<>+2528(SB)/8, $0x0000000100000000
+DATA constants<>+2536(SB)/8, $0x0000000300000002
+DATA constants<>+2544(SB)/8, $0x0000000500000004
+DATA constants<>+2552(SB)/8, $0x0000000700000006
+DATA constants<>+2560(SB)/8, $0x0000000000000000
+DATA constants<>+2568(SB)/8, $0x0000000000000001
+DATA constants<>+2576(SB)/8, $0x0000000000000002
+DATA constants<>+2584(SB)/8, $0x0000000000000003
+DATA constants<>+2592(SB)/8, $0x0000000000000004
+DATA constants<>+2600(SB)/8, $0x0000000000000005
+DATA constants<>+2608(SB)/8, $0x0000000000000006
+DATA constants<>+2616(SB)/8, $0x0000000000000007
+DATA constants<>+2624(SB)/8, $0x0000000000000000
+DATA constants<>+2632(SB)/8, $0x0000000000000001
+DATA constants<>+2640(SB)/8, $0x0000000000000002
+DATA constants<>+2648(SB)/8, $0x0000000000000003
+DATA constants<>+2656(SB)/8, $0x0706050403020100
+DATA constants<>+2664(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+2672(SB)/8, $0x0706050403020100
+DATA constants<>+2680(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+2688(SB)/8, $0x8000000080000000
+DATA constants<>+2696(SB)/8, $0x8000000080000000
+DATA constants<>+2704(SB)/8, $0x8000000080000000
+DATA constants<>+2712(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $2720
+
+DATA words<>+0(SB)/8, $0xffffffffffffffff
+DATA words<>+8(SB)/8, $0x0101010101010101
+GLOBL words<>(SB), RODATA|NOPTR, $16

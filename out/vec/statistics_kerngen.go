@@ -19,12 +19,12 @@ func Sum[T Float](x []T) (s T) {
 // SumVariants lists the implementations of Sum.
 func SumVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Sum_available[:],
 		func(n int) int {
 			return kerngen_Sum_best
 		},
-		20,
+		24,
 		sum[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -37,23 +37,28 @@ func SumVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 // kerngen_Sum_available says which variants this CPU and build can run.
 var kerngen_Sum_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Sum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Sum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:3])
+var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:5])
 
 // kerngen_Sum is sum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
+	if kgVariant == 0 || len(x) < 24 {
+		return sum[T](x)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -65,9 +70,13 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Sum_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Sum_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Sum_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Sum_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -80,8 +89,8 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -93,9 +102,13 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Sum_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Sum_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Sum_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Sum_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Sum_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -107,7 +120,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -177,12 +190,12 @@ func Mean[T Float](x []T) (s T) {
 // MeanVariants lists the implementations of Mean.
 func MeanVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Mean_available[:],
 		func(n int) int {
 			return kerngen_Mean_best
 		},
-		20,
+		24,
 		mean[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -195,23 +208,28 @@ func MeanVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 // kerngen_Mean_available says which variants this CPU and build can run.
 var kerngen_Mean_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Mean_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Mean_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Mean_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Mean_best = kerngenFirst(kerngen_Mean_available[:3])
+var kerngen_Mean_best = kerngenFirst(kerngen_Mean_available[:5])
 
 // kerngen_Mean is mean with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
+	if kgVariant == 0 || len(x) < 24 {
+		return mean[T](x)
+	}
 	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -223,9 +241,13 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Mean_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Mean_1float32_avx512_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Mean_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Mean_1float32_avx2_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Mean_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Mean_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -238,8 +260,8 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -251,9 +273,13 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Mean_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Mean_1float64_avx512_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Mean_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Mean_1float64_avx2_c8(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Mean_1float64_neon_c12(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Mean_1float64_go_c4(kgV2, float64(s), int64(kgIndex1), kerngenData(x))
 				}
 				s, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -265,7 +291,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -336,12 +362,12 @@ func Variance[T Float](x []T) (s T) {
 // VarianceVariants lists the implementations of Variance.
 func VarianceVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_Variance_available[:],
 		func(n int) int {
 			return kerngen_Variance_best
 		},
-		20,
+		24,
 		variance[T],
 		func(kgVariant int) func(x []T) (s T) {
 			return func(x []T) (s T) {
@@ -354,15 +380,20 @@ func VarianceVariants[T Float]() KernelVariants[func(x []T) (s T)] {
 // kerngen_Variance_available says which variants this CPU and build can run.
 var kerngen_Variance_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Variance_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_Variance_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
+	kerngenCanRun && kerngen_Variance_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_Variance_best = kerngenFirst(kerngen_Variance_available[:3])
+var kerngen_Variance_best = kerngenFirst(kerngen_Variance_available[:5])
 
 // kerngen_Variance is variance with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
+	if kgVariant == 0 || len(x) < 24 {
+		return variance[T](x)
+	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var m T
 	kgWait1, kgDelay1 = 0, 0
@@ -370,8 +401,8 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -383,9 +414,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Variance_1float32_avx2_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Variance_1float32_avx512_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Variance_1float32_go_c4(kgV2, float32(m), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Variance_1float32_avx2_c8(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Variance_1float32_neon_c12(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Variance_1float32_go_c4(kgV2, float32(m), int64(kgIndex1), kerngenData(x))
 				}
 				m, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -398,8 +433,8 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -411,9 +446,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Variance_1float64_avx2_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Variance_1float64_avx512_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
 				case 2:
-					kgV3, kgV4 = kerngen_Variance_1float64_go_c4(kgV2, float64(m), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Variance_1float64_avx2_c8(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Variance_1float64_neon_c12(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
+				case 4:
+					kgV3, kgV4 = kerngen_Variance_1float64_go_c4(kgV2, float64(m), int64(kgIndex1), kerngenData(x))
 				}
 				m, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -425,7 +464,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -440,8 +479,8 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 		if kgWait2--; kgWait2 < 0 {
 			kgWait2 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex2)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -453,9 +492,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Variance_2float32_avx2_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), float32(m))
+					kgV3, kgV4 = kerngen_Variance_2float32_avx512_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
 				case 2:
-					kgV3, kgV4 = kerngen_Variance_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(kgRange2), float32(m))
+					kgV3, kgV4 = kerngen_Variance_2float32_avx2_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+				case 3:
+					kgV3, kgV4 = kerngen_Variance_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
+				case 4:
+					kgV3, kgV4 = kerngen_Variance_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), float32(m))
 				}
 				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 				if kgV3 == kgV1 {
@@ -468,8 +511,8 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange2)) - int64(kgIndex2)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex2)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -481,9 +524,13 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Variance_2float64_avx2_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), float64(m))
+					kgV3, kgV4 = kerngen_Variance_2float64_avx512_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
 				case 2:
-					kgV3, kgV4 = kerngen_Variance_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(kgRange2), float64(m))
+					kgV3, kgV4 = kerngen_Variance_2float64_avx2_c8(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+				case 3:
+					kgV3, kgV4 = kerngen_Variance_2float64_neon_c12(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
+				case 4:
+					kgV3, kgV4 = kerngen_Variance_2float64_go_c4(kgV2, float64(s), int64(kgIndex2), kerngenData(x), float64(m))
 				}
 				s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 				if kgV3 == kgV1 {
@@ -495,7 +542,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex2 < len(kgRange2)) {
+			if !(kgIndex2 < len(x)) {
 				break
 			}
 		}
@@ -624,12 +671,12 @@ func Min[T Float](x []T) T {
 // MinVariants lists the implementations of Min.
 func MinVariants[T Float]() KernelVariants[func(x []T) T] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Min_available[:],
 		func(n int) int {
 			return kerngen_Min_best
 		},
-		20,
+		24,
 		least[T],
 		func(kgVariant int) func(x []T) T {
 			return func(x []T) T {
@@ -642,14 +689,19 @@ func MinVariants[T Float]() KernelVariants[func(x []T) T] {
 // kerngen_Min_available says which variants this CPU and build can run.
 var kerngen_Min_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Min_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Min_best = kerngenFirst(kerngen_Min_available[:2])
+var kerngen_Min_best = kerngenFirst(kerngen_Min_available[:4])
 
 // kerngen_Min is least with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Min[T Float](kgVariant int, x []T) T {
+	if kgVariant == 0 || len(x) < 24 {
+		return least[T](x)
+	}
 	var kgWait1, kgDelay1 int
 	best := T(math.Inf(1))
 	kgWait1, kgDelay1 = 0, 0
@@ -657,8 +709,8 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -670,7 +722,11 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Min_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Min_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4 = kerngen_Min_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Min_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -683,8 +739,8 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -696,7 +752,11 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Min_1float64_avx2_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Min_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4 = kerngen_Min_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Min_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -708,7 +768,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -733,12 +793,12 @@ func Max[T Float](x []T) T {
 // MaxVariants lists the implementations of Max.
 func MaxVariants[T Float]() KernelVariants[func(x []T) T] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_Max_available[:],
 		func(n int) int {
 			return kerngen_Max_best
 		},
-		20,
+		24,
 		greatest[T],
 		func(kgVariant int) func(x []T) T {
 			return func(x []T) T {
@@ -751,14 +811,19 @@ func MaxVariants[T Float]() KernelVariants[func(x []T) T] {
 // kerngen_Max_available says which variants this CPU and build can run.
 var kerngen_Max_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_Max_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_Max_best = kerngenFirst(kerngen_Max_available[:2])
+var kerngen_Max_best = kerngenFirst(kerngen_Max_available[:4])
 
 // kerngen_Max is greatest with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Max[T Float](kgVariant int, x []T) T {
+	if kgVariant == 0 || len(x) < 24 {
+		return greatest[T](x)
+	}
 	var kgWait1, kgDelay1 int
 	best := T(math.Inf(-1))
 	kgWait1, kgDelay1 = 0, 0
@@ -766,8 +831,8 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -779,7 +844,11 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				var kgV4 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Max_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Max_1float32_avx512_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4 = kerngen_Max_1float32_avx2_c4(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Max_1float32_neon_c8(kgV2, float32(best), int64(kgIndex1), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -792,8 +861,8 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -805,7 +874,11 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				var kgV4 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4 = kerngen_Max_1float64_avx2_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4 = kerngen_Max_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4 = kerngen_Max_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4 = kerngen_Max_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 				}
 				best, kgIndex1 = T(kgV4), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -817,7 +890,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -842,12 +915,12 @@ func ArgMin[T Float](x []T) int {
 // ArgMinVariants lists the implementations of ArgMin.
 func ArgMinVariants[T Float]() KernelVariants[func(x []T) int] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_ArgMin_available[:],
 		func(n int) int {
 			return kerngen_ArgMin_best
 		},
-		19,
+		24,
 		argMin[T],
 		func(kgVariant int) func(x []T) int {
 			return func(x []T) int {
@@ -860,14 +933,19 @@ func ArgMinVariants[T Float]() KernelVariants[func(x []T) int] {
 // kerngen_ArgMin_available says which variants this CPU and build can run.
 var kerngen_ArgMin_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_ArgMin_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_ArgMin_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_ArgMin_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_ArgMin_best = kerngenFirst(kerngen_ArgMin_available[:2])
+var kerngen_ArgMin_best = kerngenFirst(kerngen_ArgMin_available[:4])
 
 // kerngen_ArgMin is argMin with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
+	if kgVariant == 0 || len(x) < 24 {
+		return argMin[T](x)
+	}
 	var kgWait1, kgDelay1 int
 	at, best := min(len(x)-1, 0), T(math.Inf(1))
 	kgWait1, kgDelay1 = 0, 0
@@ -875,8 +953,8 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -889,7 +967,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				var kgV5 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -902,8 +984,8 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -916,7 +998,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				var kgV5 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4, kgV5 = kerngen_ArgMin_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -928,7 +1014,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -953,12 +1039,12 @@ func ArgMax[T Float](x []T) int {
 // ArgMaxVariants lists the implementations of ArgMax.
 func ArgMaxVariants[T Float]() KernelVariants[func(x []T) int] {
 	return kerngenList(
-		[]string{"source", "avx2"},
+		[]string{"source", "avx512", "avx2", "neon"},
 		kerngen_ArgMax_available[:],
 		func(n int) int {
 			return kerngen_ArgMax_best
 		},
-		19,
+		24,
 		argMax[T],
 		func(kgVariant int) func(x []T) int {
 			return func(x []T) int {
@@ -971,14 +1057,19 @@ func ArgMaxVariants[T Float]() KernelVariants[func(x []T) int] {
 // kerngen_ArgMax_available says which variants this CPU and build can run.
 var kerngen_ArgMax_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_ArgMax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_ArgMax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_ArgMax_has_arm64 && cpu.ARM64.HasASIMD,
 }
 
-var kerngen_ArgMax_best = kerngenFirst(kerngen_ArgMax_available[:2])
+var kerngen_ArgMax_best = kerngenFirst(kerngen_ArgMax_available[:4])
 
 // kerngen_ArgMax is argMax with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
+	if kgVariant == 0 || len(x) < 24 {
+		return argMax[T](x)
+	}
 	var kgWait1, kgDelay1 int
 	at, best := min(len(x)-1, 0), T(math.Inf(-1))
 	kgWait1, kgDelay1 = 0, 0
@@ -986,8 +1077,8 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -1000,7 +1091,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				var kgV5 float32
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -1013,8 +1108,8 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 19 {
+				kgV1 := int64(len(x)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
 				kgV2 := min(kgV1, min(kgV1, 130944))
@@ -1027,7 +1122,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				var kgV5 float64
 				switch kgVariant {
 				case 1:
-					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(kgRange1))
+					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 2:
+					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+				case 3:
+					kgV3, kgV4, kgV5 = kerngen_ArgMax_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 				}
 				at, best, kgIndex1 = int(kgV4), T(kgV5), int(int64(kgIndex1)+kgV3)
 				if kgV3 == kgV1 {
@@ -1039,7 +1138,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(x)) {
 				break
 			}
 		}
@@ -1063,12 +1162,12 @@ func CumSum[T Float](dst []T, x []T) {
 // CumSumVariants lists the implementations of CumSum.
 func CumSumVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 	return kerngenList(
-		[]string{"source", "avx2", "go"},
+		[]string{"source", "avx512", "avx2", "neon", "go"},
 		kerngen_CumSum_available[:],
 		func(n int) int {
 			return kerngen_CumSum_best
 		},
-		20,
+		24,
 		cumSum[T],
 		func(kgVariant int) func(dst []T, x []T) {
 			return func(dst []T, x []T) {
@@ -1081,15 +1180,21 @@ func CumSumVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_CumSum_available says which variants this CPU and build can run.
 var kerngen_CumSum_available = [...]bool{
 	true,
+	kerngenCanRun && kerngen_CumSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
 	kerngenCanRun && kerngen_CumSum_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_CumSum_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
 
-var kerngen_CumSum_best = kerngenFirst(kerngen_CumSum_available[:3])
+var kerngen_CumSum_best = kerngenFirst(kerngen_CumSum_available[:5])
 
 // kerngen_CumSum is cumSum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
+	if kgVariant == 0 || len(dst) < 24 {
+		cumSum[T](dst, x)
+		return
+	}
 	var kgWait1, kgDelay1 int
 	var s T
 	kgWait1, kgDelay1 = 0, 0
@@ -1097,11 +1202,11 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 		if kgWait1--; kgWait1 < 0 {
 			kgWait1 = kerngenNever
 			for kgVariant != 0 && kerngenIsFloat[T](4) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
+				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1116,8 +1221,12 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				var kgV7 float32
 				switch kgVariant {
 				case 1:
-					kgV6, kgV7 = kerngen_CumSum_1float32_avx2_c12(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6, kgV7 = kerngen_CumSum_1float32_avx512_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6, kgV7 = kerngen_CumSum_1float32_avx2_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6, kgV7 = kerngen_CumSum_1float32_neon_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6, kgV7 = kerngen_CumSum_1float32_go_c4(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
@@ -1131,11 +1240,11 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				kerngenYield()
 			}
 			for kgVariant != 0 && kerngenIsFloat[T](8) {
-				kgV1 := int64(len(kgRange1)) - int64(kgIndex1)
-				if kgV1 < 20 {
+				kgV1 := int64(len(dst)) - int64(kgIndex1)
+				if kgV1 < 24 {
 					break
 				}
-				kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(dst)) - int64(kgIndex1)))
+				kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
 				kgV3 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
 				kgV4 := kgV2
 				if int64(0) < kgV3 {
@@ -1150,8 +1259,12 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				var kgV7 float64
 				switch kgVariant {
 				case 1:
-					kgV6, kgV7 = kerngen_CumSum_1float64_avx2_c12(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6, kgV7 = kerngen_CumSum_1float64_avx512_c8(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
+					kgV6, kgV7 = kerngen_CumSum_1float64_avx2_c12(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 3:
+					kgV6, kgV7 = kerngen_CumSum_1float64_neon_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+				case 4:
 					kgV6, kgV7 = kerngen_CumSum_1float64_go_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
 				s, kgIndex1 = T(kgV7), int(int64(kgIndex1)+kgV6)
@@ -1164,7 +1277,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 				}
 				kerngenYield()
 			}
-			if !(kgIndex1 < len(kgRange1)) {
+			if !(kgIndex1 < len(dst)) {
 				break
 			}
 		}

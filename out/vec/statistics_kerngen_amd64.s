@@ -4,8 +4,131 @@
 
 #include "textflag.h"
 
+// func kerngen_Sum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $0-44
+	// line 9 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x02, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -16(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	MOVLQSX        DI, DI
+	VPBROADCASTD   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x01, Z1, Z2, K1
+	VPCMPD         $0x05, Z1, Z2, K2
+	VMOVDQU32.Z    (AX)(SI*4), K2, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -127(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// s += v
+	VADDPS (AX)(BX*4), Z1, Z1
+	VADDPS 64(AX)(BX*4), Z2, Z2
+	VADDPS 128(AX)(BX*4), Z3, Z3
+	VADDPS 192(AX)(BX*4), Z4, Z4
+	VADDPS 256(AX)(BX*4), Z5, Z5
+	VADDPS 320(AX)(BX*4), Z6, Z6
+	VADDPS 384(AX)(BX*4), Z7, Z7
+	VADDPS 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPS    (AX)(BX*4), Z1, Z8
+	ADDQ      $+16, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPD       $0x01, Z9, Z10, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VADDPS       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPS        Z6, Z2, Z1
+	VADDPS        Z7, Z3, Z2
+	VADDPS        Z0, Z4, Z0
+	VADDPS        Z8, Z5, Z3
+	VADDPS        Z0, Z1, Z0
+	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSS        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Sum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -20,7 +143,7 @@ TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVQ    $+0, BX
 	CMPQ    DX, $+192
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -31,21 +154,21 @@ TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVLQSX      DI, DI
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (AX)(SI*4), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -63(DX), CX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -100,7 +223,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+32(SB), Y9, Y9
+	VPCMPGTD     constants<>+96(SB), Y9, Y9
 	VPMASKMOVD   (AX)(BX*4), Y9, Y10
 	VADDPS       Y10, Y1, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
@@ -127,8 +250,127 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Sum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 9 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VPBROADCASTQ words<>+8(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// s += v
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPD        Z6, Z2, Z1
+	VADDPD        Z7, Z3, Z2
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z8, Z5, Z3
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Sum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 9 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -143,7 +385,7 @@ TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+96
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -153,21 +395,21 @@ TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -221,7 +463,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+128(SB), Y9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
 	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VADDPD       Y10, Y1, Y10
 	VBLENDVPD    Y9, Y10, Y1, Y8
@@ -246,8 +488,131 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Mean_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $0-44
+	// line 19 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x02, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -16(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	MOVLQSX        DI, DI
+	VPBROADCASTD   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x01, Z1, Z2, K1
+	VPCMPD         $0x05, Z1, Z2, K2
+	VMOVDQU32.Z    (AX)(SI*4), K2, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -127(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// s += v
+	VADDPS (AX)(BX*4), Z1, Z1
+	VADDPS 64(AX)(BX*4), Z2, Z2
+	VADDPS 128(AX)(BX*4), Z3, Z3
+	VADDPS 192(AX)(BX*4), Z4, Z4
+	VADDPS 256(AX)(BX*4), Z5, Z5
+	VADDPS 320(AX)(BX*4), Z6, Z6
+	VADDPS 384(AX)(BX*4), Z7, Z7
+	VADDPS 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPS    (AX)(BX*4), Z1, Z8
+	ADDQ      $+16, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPD       $0x01, Z9, Z10, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VADDPS       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPS        Z6, Z2, Z1
+	VADDPS        Z7, Z3, Z2
+	VADDPS        Z0, Z4, Z0
+	VADDPS        Z8, Z5, Z3
+	VADDPS        Z0, Z1, Z0
+	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSS        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Mean_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -262,7 +627,7 @@ TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVQ    $+0, BX
 	CMPQ    DX, $+192
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -273,21 +638,21 @@ TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVLQSX      DI, DI
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (AX)(SI*4), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -63(DX), CX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -342,7 +707,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+32(SB), Y9, Y9
+	VPCMPGTD     constants<>+96(SB), Y9, Y9
 	VPMASKMOVD   (AX)(BX*4), Y9, Y10
 	VADDPS       Y10, Y1, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
@@ -369,8 +734,127 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Mean_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 19 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VPBROADCASTQ words<>+8(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// s += v
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPD        Z6, Z2, Z1
+	VADDPD        Z7, Z3, Z2
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z8, Z5, Z3
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Mean_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 19 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -385,7 +869,7 @@ TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+96
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -395,21 +879,21 @@ TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -463,7 +947,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+128(SB), Y9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
 	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VADDPD       Y10, Y1, Y10
 	VBLENDVPD    Y9, Y10, Y1, Y8
@@ -488,8 +972,131 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Variance_1float32_avx512_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $0-44
+	// line 31 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x02, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -16(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	MOVLQSX        DI, DI
+	VPBROADCASTD   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x01, Z1, Z2, K1
+	VPCMPD         $0x05, Z1, Z2, K2
+	VMOVDQU32.Z    (AX)(SI*4), K2, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -127(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VPBROADCASTQ words<>+0(SB), Z5
+	VPBROADCASTQ words<>+0(SB), Z6
+	VPBROADCASTQ words<>+0(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// m += v
+	VADDPS (AX)(BX*4), Z1, Z1
+	VADDPS 64(AX)(BX*4), Z2, Z2
+	VADDPS 128(AX)(BX*4), Z3, Z3
+	VADDPS 192(AX)(BX*4), Z4, Z4
+	VADDPS 256(AX)(BX*4), Z5, Z5
+	VADDPS 320(AX)(BX*4), Z6, Z6
+	VADDPS 384(AX)(BX*4), Z7, Z7
+	VADDPS 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPS    (AX)(BX*4), Z1, Z8
+	ADDQ      $+16, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z9
+	VMOVDQU64    constants<>+0(SB), Z10
+	VPCMPD       $0x01, Z9, Z10, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z9
+	VADDPS       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPS        Z6, Z2, Z1
+	VADDPS        Z7, Z3, Z2
+	VADDPS        Z0, Z4, Z0
+	VADDPS        Z8, Z5, Z3
+	VADDPS        Z0, Z1, Z0
+	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  m_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSS        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -504,7 +1111,7 @@ TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVQ    $+0, BX
 	CMPQ    DX, $+192
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -515,21 +1122,21 @@ TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	MOVLQSX      DI, DI
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (AX)(SI*4), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -63(DX), CX
-	VMOVDQU constants<>+0(SB), Y1
-	VMOVDQU constants<>+0(SB), Y2
-	VMOVDQU constants<>+0(SB), Y3
-	VMOVDQU constants<>+0(SB), Y4
-	VMOVDQU constants<>+0(SB), Y5
-	VMOVDQU constants<>+0(SB), Y6
-	VMOVDQU constants<>+0(SB), Y7
+	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQU constants<>+64(SB), Y2
+	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+64(SB), Y5
+	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+64(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -584,7 +1191,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X9
 	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+32(SB), Y9, Y9
+	VPCMPGTD     constants<>+96(SB), Y9, Y9
 	VPMASKMOVD   (AX)(BX*4), Y9, Y10
 	VADDPS       Y10, Y1, Y10
 	VBLENDVPS    Y9, Y10, Y1, Y8
@@ -611,8 +1218,133 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Variance_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
+TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $0-52
+	// line 35 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x02, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -16(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	MOVLQSX          DI, DI
+	VPBROADCASTD     DI, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x01, Z1, Z2, K1
+	VPCMPD           $0x05, Z1, Z2, K2
+	VMOVDQU32.Z      (AX)(SI*4), K2, Z1
+	VBROADCASTSS     m_4+32(FP), Z3
+	VSUBPS           Z3, Z1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
+	MOVQ             CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPBROADCASTQ words<>+0(SB), Z3
+	VPBROADCASTQ words<>+0(SB), Z4
+	VBROADCASTSS m_4+32(FP), Z1
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 16 lanes
+	// for _, v := range x {
+	VMOVDQU64 (AX)(BX*4), Z5
+
+	// s += (v - m) * (v - m)
+	VSUBPS      Z1, Z5, Z5
+	VMOVDQU64   64(AX)(BX*4), Z6
+	VSUBPS      Z1, Z6, Z6
+	VMOVDQU64   128(AX)(BX*4), Z7
+	VSUBPS      Z1, Z7, Z7
+	VMOVDQU64   192(AX)(BX*4), Z8
+	VSUBPS      Z1, Z8, Z8
+	VFMADD231PS Z5, Z5, Z2
+	VFMADD231PS Z6, Z6, Z3
+	VFMADD231PS Z7, Z7, Z4
+	VFMADD231PS Z8, Z8, Z0
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(BX*4), Z5
+	VSUBPS      Z1, Z5, Z5
+	VFMADD231PS Z5, Z5, Z2
+	ADDQ        $+16, BX
+	VMOVDQA64   Z2, Z5
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z0, Z4
+	VMOVDQA64   Z5, Z0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z2, Z5
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+16, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	MOVLQSX      DX, SI
+	VPBROADCASTD SI, Z6
+	VMOVDQU64    constants<>+0(SB), Z7
+	VPCMPD       $0x01, Z6, Z7, K1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z6
+	VSUBPS       Z1, Z6, Z1
+	VFMADD213PS  Z2, Z1, Z1
+	VPBLENDMD    Z1, Z2, K1, Z5
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPS        Z0, Z3, Z0
+	VADDPS        Z5, Z4, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPS        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VADDPS        Z1, Z0, Z0
+	VBROADCASTSS  s_1+8(FP), Z1
+	VADDPS        Z1, Z0, Z0
+	MOVQ          CX, done+40(FP)
+	VMOVSS        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $0-52
 	// line 35 in 8 chains of 8 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -627,7 +1359,7 @@ TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $0-52
 	MOVQ    $+0, BX
 	CMPQ    DX, $+192
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+0(SB), Y0
+	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -638,24 +1370,24 @@ TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $0-52
 	MOVLQSX      DI, DI
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+32(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVD   (AX)(SI*4), Y2, Y2
 	VBROADCASTSS m_4+32(FP), Y3
 	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  constants<>+0(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+0(SB), Y2, Y0
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ         -63(DX), CX
-	VMOVDQU      constants<>+0(SB), Y2
-	VMOVDQU      constants<>+0(SB), Y3
-	VMOVDQU      constants<>+0(SB), Y4
-	VMOVDQU      constants<>+0(SB), Y5
-	VMOVDQU      constants<>+0(SB), Y6
-	VMOVDQU      constants<>+0(SB), Y7
-	VMOVDQU      constants<>+0(SB), Y8
+	VMOVDQU      constants<>+64(SB), Y2
+	VMOVDQU      constants<>+64(SB), Y3
+	VMOVDQU      constants<>+64(SB), Y4
+	VMOVDQU      constants<>+64(SB), Y5
+	VMOVDQU      constants<>+64(SB), Y6
+	VMOVDQU      constants<>+64(SB), Y7
+	VMOVDQU      constants<>+64(SB), Y8
 	VBROADCASTSS m_4+32(FP), Y1
 	CMPQ         BX, CX
 	JGE          L3
@@ -732,7 +1464,7 @@ L5:
 	MOVLQSX      DX, SI
 	VMOVQ        SI, X10
 	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+32(SB), Y10, Y10
+	VPCMPGTD     constants<>+96(SB), Y10, Y10
 	VPMASKMOVD   (AX)(BX*4), Y10, Y11
 	VSUBPS       Y1, Y11, Y1
 	VFMADD213PS  Y2, Y1, Y1
@@ -760,8 +1492,127 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Variance_1float64_avx512_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $0-48
+	// line 31 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x01, Z1, Z2, K1
+	VPCMPQ         $0x05, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K2, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
+	MOVQ           CX, BX
+
+L1:
+	LEAQ         -63(DX), CX
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VPBROADCASTQ words<>+8(SB), Z7
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// m += v
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
+	VMOVDQA64 Z2, Z1
+	VMOVDQA64 Z3, Z2
+	VMOVDQA64 Z4, Z3
+	VMOVDQA64 Z5, Z4
+	VMOVDQA64 Z6, Z5
+	VMOVDQA64 Z7, Z6
+	VMOVDQA64 Z0, Z7
+	VMOVDQA64 Z8, Z0
+	CMPQ      BX, CX
+	JLT       L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z1, Z8
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z9
+	VMOVDQU64    constants<>+160(SB), Z10
+	VPCMPQ       $0x01, Z9, Z10, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z9
+	VADDPD       Z9, Z1, K1, Z1
+	LEAQ         (BX)(DX*1), CX
+	VMOVDQA64    Z1, Z8
+
+L7:
+	VADDPD        Z6, Z2, Z1
+	VADDPD        Z7, Z3, Z2
+	VADDPD        Z0, Z4, Z0
+	VADDPD        Z8, Z5, Z3
+	VADDPD        Z0, Z1, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  m_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+32(FP)
+	VMOVSD        X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 31 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
@@ -776,7 +1627,7 @@ TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, BX
 	CMPQ    DX, $+96
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -786,21 +1637,21 @@ TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
 	LEAQ    -31(DX), CX
-	VMOVDQU constants<>+96(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+224(SB), Y1
+	VMOVDQU constants<>+224(SB), Y2
+	VMOVDQU constants<>+224(SB), Y3
+	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQU constants<>+224(SB), Y5
+	VMOVDQU constants<>+224(SB), Y6
+	VMOVDQU constants<>+224(SB), Y7
 	CMPQ    BX, CX
 	JGE     L3
 	NOP
@@ -854,7 +1705,7 @@ L5:
 	CMOVQGT      SI, DX
 	VMOVQ        DX, X9
 	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+128(SB), Y9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
 	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VADDPD       Y10, Y1, Y10
 	VBLENDVPD    Y9, Y10, Y1, Y8
@@ -879,10 +1730,131 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Variance_2float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·kerngen_Variance_2float64_avx2_c12(SB), NOSPLIT, $0-56
-	// line 35 in 12 chains of 4 lanes, peel, masked tail
+// func kerngen_Variance_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 35 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
+	ADDQ         CX, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	SHRQ         $0x03, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         CX, $+0
+	JLE          L1
+
+	// head
+	LEAQ             -8(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	VPBROADCASTQ     DI, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x01, Z1, Z2, K1
+	VPCMPQ           $0x05, Z1, Z2, K2
+	VMOVDQU64.Z      (AX)(SI*8), K2, Z1
+	VPBROADCASTQ     m_4+32(FP), Z3
+	VSUBPD           Z3, Z1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
+	MOVQ             CX, BX
+
+L1:
+	LEAQ         -31(DX), CX
+	VPBROADCASTQ words<>+8(SB), Z2
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+8(SB), Z4
+	VPBROADCASTQ m_4+32(FP), Z1
+	CMPQ         BX, CX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for _, v := range x {
+	VMOVDQU64 (AX)(BX*8), Z5
+
+	// s += (v - m) * (v - m)
+	VSUBPD      Z1, Z5, Z5
+	VMOVDQU64   64(AX)(BX*8), Z6
+	VSUBPD      Z1, Z6, Z6
+	VMOVDQU64   128(AX)(BX*8), Z7
+	VSUBPD      Z1, Z7, Z7
+	VMOVDQU64   192(AX)(BX*8), Z8
+	VSUBPD      Z1, Z8, Z8
+	VFMADD231PD Z5, Z5, Z2
+	VFMADD231PD Z6, Z6, Z3
+	VFMADD231PD Z7, Z7, Z4
+	VFMADD231PD Z8, Z8, Z0
+	ADDQ        $+32, BX
+	CMPQ        BX, CX
+	JLT         L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (AX)(BX*8), Z5
+	VSUBPD      Z1, Z5, Z5
+	VFMADD231PD Z5, Z5, Z2
+	ADDQ        $+8, BX
+	VMOVDQA64   Z2, Z5
+	VMOVDQA64   Z3, Z2
+	VMOVDQA64   Z4, Z3
+	VMOVDQA64   Z0, Z4
+	VMOVDQA64   Z5, Z0
+	CMPQ        BX, CX
+	JLT         L6
+
+L5:
+	MOVQ      BX, CX
+	VMOVDQA64 Z2, Z5
+	CMPQ      BX, DX
+	JGE       L7
+
+	// tail
+	SUBQ         BX, DX
+	MOVQ         $+8, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VPBROADCASTQ DX, Z6
+	VMOVDQU64    constants<>+160(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z6
+	VSUBPD       Z1, Z6, Z1
+	VFMADD213PD  Z2, Z1, Z1
+	VPBLENDMQ    Z1, Z2, K1, Z5
+	LEAQ         (BX)(DX*1), CX
+
+L7:
+	VADDPD        Z0, Z3, Z0
+	VADDPD        Z5, Z4, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VADDPD        Z1, Z0, Z0
+	VPBROADCASTQ  s_1+8(FP), Z1
+	VADDPD        Z1, Z0, Z0
+	MOVQ          CX, done+40(FP)
+	VMOVSD        X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Variance_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
+TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $0-56
+	// line 35 in 8 chains of 4 lanes, peel, masked tail
 	MOVQ    index_2+16(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    x_3+24(FP), CX
@@ -895,7 +1867,7 @@ TEXT ·kerngen_Variance_2float64_avx2_c12(SB), NOSPLIT, $0-56
 	MOVQ    $+0, BX
 	CMPQ    DX, $+96
 	CMOVQLT BX, CX
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    CX, $+0
 	JLE     L1
 
@@ -905,206 +1877,113 @@ TEXT ·kerngen_Variance_2float64_avx2_c12(SB), NOSPLIT, $0-56
 	NEGQ         DI
 	VMOVQ        DI, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VPXOR        constants<>+64(SB), Y1, Y2
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
 	VPBROADCASTQ m_4+32(FP), Y3
 	VSUBPD       Y3, Y2, Y2
-	VFMADD213PD  constants<>+96(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+96(SB), Y2, Y0
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
 	MOVQ         CX, BX
 
 L1:
-	LEAQ         -47(DX), SI
-	VMOVDQU      constants<>+96(SB), Y2
-	VMOVDQU      constants<>+96(SB), Y3
-	VMOVDQU      constants<>+96(SB), Y4
-	VMOVDQU      constants<>+96(SB), Y5
-	VMOVDQU      constants<>+96(SB), Y6
-	VMOVDQU      constants<>+96(SB), Y7
-	VMOVDQU      constants<>+96(SB), Y8
-	VMOVDQU      constants<>+96(SB), Y9
-	VMOVDQU      constants<>+96(SB), Y10
-	VMOVDQU      constants<>+96(SB), Y11
-	VMOVDQU      constants<>+96(SB), Y12
+	LEAQ         -31(DX), CX
+	VMOVDQU      constants<>+224(SB), Y2
+	VMOVDQU      constants<>+224(SB), Y3
+	VMOVDQU      constants<>+224(SB), Y4
+	VMOVDQU      constants<>+224(SB), Y5
+	VMOVDQU      constants<>+224(SB), Y6
+	VMOVDQU      constants<>+224(SB), Y7
+	VMOVDQU      constants<>+224(SB), Y8
 	VPBROADCASTQ m_4+32(FP), Y1
-	CMPQ         BX, SI
+	CMPQ         BX, CX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (AX)(BX*8), Y13
+	VMOVDQU (AX)(BX*8), Y9
 
 	// s += (v - m) * (v - m)
-	VSUBPD      Y1, Y13, Y13
-	VMOVDQU     32(AX)(BX*8), Y14
-	VSUBPD      Y1, Y14, Y14
-	VFMADD231PD Y13, Y13, Y2
-	VMOVDQU     64(AX)(BX*8), Y13
-	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y14, Y14, Y3
-	VMOVDQU     96(AX)(BX*8), Y14
-	VSUBPD      Y1, Y14, Y14
-	VFMADD231PD Y13, Y13, Y4
+	VSUBPD      Y1, Y9, Y9
+	VMOVDQU     32(AX)(BX*8), Y10
+	VSUBPD      Y1, Y10, Y10
+	VMOVDQU     64(AX)(BX*8), Y11
+	VSUBPD      Y1, Y11, Y11
+	VMOVDQU     96(AX)(BX*8), Y12
+	VSUBPD      Y1, Y12, Y12
 	VMOVDQU     128(AX)(BX*8), Y13
 	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y14, Y14, Y5
 	VMOVDQU     160(AX)(BX*8), Y14
 	VSUBPD      Y1, Y14, Y14
+	VFMADD231PD Y9, Y9, Y2
+	VMOVDQU     192(AX)(BX*8), Y9
+	VSUBPD      Y1, Y9, Y9
+	VFMADD231PD Y10, Y10, Y3
+	VMOVDQU     224(AX)(BX*8), Y10
+	VSUBPD      Y1, Y10, Y10
+	VFMADD231PD Y11, Y11, Y4
+	VFMADD231PD Y12, Y12, Y5
 	VFMADD231PD Y13, Y13, Y6
-	VMOVDQU     192(AX)(BX*8), Y13
-	VSUBPD      Y1, Y13, Y13
 	VFMADD231PD Y14, Y14, Y7
-	VMOVDQU     224(AX)(BX*8), Y14
-	VSUBPD      Y1, Y14, Y14
-	VFMADD231PD Y13, Y13, Y8
-	VMOVDQU     256(AX)(BX*8), Y13
-	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y14, Y14, Y9
-	VMOVDQU     288(AX)(BX*8), Y14
-	VSUBPD      Y1, Y14, Y14
-	VFMADD231PD Y13, Y13, Y10
-	VMOVDQU     320(AX)(BX*8), Y13
-	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y14, Y14, Y11
-	VMOVDQU     352(AX)(BX*8), Y14
-	VSUBPD      Y1, Y14, Y14
-	VFMADD231PD Y13, Y13, Y12
-	VFMADD231PD Y14, Y14, Y0
-	ADDQ        $+48, BX
-	CMPQ        BX, SI
+	VFMADD231PD Y9, Y9, Y8
+	VFMADD231PD Y10, Y10, Y0
+	ADDQ        $+32, BX
+	CMPQ        BX, CX
 	JLT         L4
 
 L3:
-	LEAQ    -3(DX), SI
-	MOVQ    BX, DI
-	CMPQ    DI, SI
-	JGE     L5
-	NOP
-	PCALIGN $0x20
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
 L6:
 	// 1 chain
-	// for _, v := range x {
-	VMOVDQU (AX)(DI*8), Y13
-
-	// s += (v - m) * (v - m)
-	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y13, Y13, Y2
-	ADDQ        $+4, DI
-	VMOVDQA     Y2, Y13
+	VMOVDQU     (AX)(BX*8), Y9
+	VSUBPD      Y1, Y9, Y9
+	VFMADD231PD Y9, Y9, Y2
+	ADDQ        $+4, BX
+	VMOVDQA     Y2, Y9
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
 	VMOVDQA     Y5, Y4
 	VMOVDQA     Y6, Y5
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y8, Y7
-	VMOVDQA     Y9, Y8
-	VMOVDQA     Y10, Y9
-	VMOVDQA     Y11, Y10
-	VMOVDQA     Y12, Y11
-	VMOVDQA     Y0, Y12
-	VMOVDQA     Y13, Y0
-	CMPQ        DI, SI
+	VMOVDQA     Y0, Y8
+	VMOVDQA     Y9, Y0
+	CMPQ        BX, CX
 	JLT         L6
 
 L5:
-	MOVQ    DI, SI
-	SUBQ    BX, SI
-	SHRQ    $0x02, SI
-	MOVQ    DI, BX
-	VMOVDQA Y2, Y13
-	CMPQ    DI, DX
+	MOVQ    BX, CX
+	VMOVDQA Y2, Y9
+	CMPQ    BX, DX
 	JGE     L7
 
 	// tail
-	SUBQ         DI, DX
-	MOVQ         $+4, R8
-	CMPQ         DX, R8
-	CMOVQGT      R8, DX
-	VMOVQ        DX, X14
-	VPBROADCASTQ X14, Y14
-	VPCMPGTQ     constants<>+128(SB), Y14, Y14
-	VPMASKMOVQ   (AX)(DI*8), Y14, Y15
-	VSUBPD       Y1, Y15, Y1
+	SUBQ         BX, DX
+	MOVQ         $+4, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VMOVQ        DX, X10
+	VPBROADCASTQ X10, Y10
+	VPCMPGTQ     constants<>+256(SB), Y10, Y10
+	VPMASKMOVQ   (AX)(BX*8), Y10, Y11
+	VSUBPD       Y1, Y11, Y1
 	VFMADD213PD  Y2, Y1, Y1
-	VBLENDVPD    Y14, Y1, Y2, Y13
-	LEAQ         (DI)(DX*1), BX
+	VBLENDVPD    Y10, Y1, Y2, Y9
+	LEAQ         (BX)(DX*1), CX
 
 L7:
-	MOVQ $+12, AX
-	CMPQ SI, AX
-	JGE  L9
-
-L10:
-	// turn the partial sums back
-	ADDQ    $+1, SI
-	VMOVDQA Y3, Y1
-	VMOVDQA Y4, Y3
-	VMOVDQA Y5, Y4
-	VMOVDQA Y6, Y5
-	VMOVDQA Y7, Y6
-	VMOVDQA Y8, Y7
-	VMOVDQA Y9, Y8
-	VMOVDQA Y10, Y9
-	VMOVDQA Y11, Y10
-	VMOVDQA Y12, Y11
-	VMOVDQA Y0, Y12
-	VMOVDQA Y13, Y0
-	VMOVDQA Y1, Y13
-	CMPQ    SI, AX
-	JLT     L10
-
-L9:
-	MOVQ $+4, AX
-	CMPQ CX, AX
-	JGE  L11
-
-L12:
-	// turn the partial sums back
-	VPERM2I128 $0x21, Y4, Y3, Y1
-	VPALIGNR   $0x08, Y3, Y1, Y1
-	VPERM2I128 $0x21, Y5, Y4, Y2
-	VPALIGNR   $0x08, Y4, Y2, Y4
-	VPERM2I128 $0x21, Y6, Y5, Y2
-	VPALIGNR   $0x08, Y5, Y2, Y5
-	VPERM2I128 $0x21, Y7, Y6, Y2
-	VPALIGNR   $0x08, Y6, Y2, Y6
-	VPERM2I128 $0x21, Y8, Y7, Y2
-	VPALIGNR   $0x08, Y7, Y2, Y7
-	VPERM2I128 $0x21, Y9, Y8, Y2
-	VPALIGNR   $0x08, Y8, Y2, Y8
-	VPERM2I128 $0x21, Y10, Y9, Y2
-	VPALIGNR   $0x08, Y9, Y2, Y9
-	VPERM2I128 $0x21, Y11, Y10, Y2
-	VPALIGNR   $0x08, Y10, Y2, Y10
-	VPERM2I128 $0x21, Y12, Y11, Y2
-	VPALIGNR   $0x08, Y11, Y2, Y11
-	VPERM2I128 $0x21, Y0, Y12, Y2
-	VPALIGNR   $0x08, Y12, Y2, Y12
-	VPERM2I128 $0x21, Y13, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y0
-	VPERM2I128 $0x21, Y3, Y13, Y2
-	VPALIGNR   $0x08, Y13, Y2, Y13
-	ADDQ       $+1, CX
-	VMOVDQA    Y1, Y3
-	CMPQ       CX, AX
-	JLT        L12
-
-L11:
-	VADDPD       Y9, Y3, Y1
-	VADDPD       Y10, Y4, Y2
-	VADDPD       Y11, Y5, Y3
-	VADDPD       Y12, Y6, Y4
-	VADDPD       Y0, Y7, Y0
-	VADDPD       Y13, Y8, Y5
-	VADDPD       Y4, Y1, Y1
-	VADDPD       Y0, Y2, Y0
-	VADDPD       Y5, Y3, Y2
-	VADDPD       Y2, Y1, Y1
+	VADDPD       Y7, Y3, Y1
+	VADDPD       Y8, Y4, Y2
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y9, Y6, Y3
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -1112,13 +1991,169 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         BX, done+40(FP)
+	MOVQ         CX, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+// func kerngen_Min_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Min_1float32_avx512_c4(SB), NOSPLIT, $0-44
+	// line 47 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS best_1+8(FP), Z0
+	VPXORQ       X1, X1, X1
+	VBROADCASTSS best_1+8(FP), Z2
+	VPXORQ       X3, X3, X3
+	VBROADCASTSS best_1+8(FP), Z4
+	VPXORQ       X5, X5, X5
+	VBROADCASTSS best_1+8(FP), Z6
+	VPXORQ       X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// for _, v := range x {
+	VMOVDQU64 (CX)(DX*4), Z8
+
+	// best = v
+	VMINPS    Z0, Z8, Z0
+	VMOVDQU64 64(CX)(DX*4), Z8
+	VMINPS    Z2, Z8, Z2
+	VMOVDQU64 128(CX)(DX*4), Z8
+	VMINPS    Z4, Z8, Z4
+	VMOVDQU64 192(CX)(DX*4), Z8
+	VMINPS    Z6, Z8, Z6
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z8
+	VMOVDQU32.Z Z8, K1, Z8
+	VMINPS      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z6, Z2, Z2
+	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
+	VCMPPS      $0x00, Z2, Z0, K1
+	VPXORQ      Z2, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z2, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-15, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*4), Z2
+	VMINPS    Z0, Z2, Z0
+	ADDQ      $+16, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
+	VMINPS       Z0, Z4, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z1, Z3
+
+L5:
+	VALIGND     $0x08, Z2, Z2, Z0
+	VALIGND     $0x08, Z3, Z3, Z1
+	VCMPPS      $0x00, Z0, Z2, K1
+	VPXORQ      Z0, Z2, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z0, Z2, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
+	VALIGND     $0x04, Z0, Z0, Z1
+	VALIGND     $0x04, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x02, Z0, Z0, Z1
+	VALIGND     $0x02, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x01, Z0, Z0, Z1
+	VALIGND     $0x01, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VCMPPS.BCST $0x00, words<>+16(SB), Z0, K1
+	VMOVQ       X3, DX
+	MOVLQSX     DX, DX
+	CMPQ        DX, $+0
+	SETLT       DL
+	MOVBLZX     DL, DX
+	KMOVW       K1, BX
+	ANDQ        $+1, BX
+	CMPQ        BX, $+0
+	SETNE       BL
+	MOVBLZX     BL, BX
+	ANDQ        BX, DX
+	TESTQ       DX, DX
+	JEQ         L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VBROADCASTSS best_1+8(FP), Z0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTD (CX)(DX*4), Z1
+	VCMPPS       $0x11, Z0, Z1, K1
+	VPBLENDMD    Z1, Z0, K1, Z0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Min_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 47 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -1206,7 +2241,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+32(SB), Y4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VMINPS       Y0, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y0, Y2
@@ -1242,7 +2277,7 @@ L5:
 	VMINPS     Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	VPOR       Y1, Y4, Y1
-	VCMPPS     $0x00, constants<>+160(SB), Y0, Y2
+	VCMPPS     $0x00, constants<>+288(SB), Y0, Y2
 	VMOVQ      X1, DX
 	MOVLQSX    DX, DX
 	CMPQ       DX, $+0
@@ -1278,12 +2313,162 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Min_1float64_avx2_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Min_1float64_avx2_c4(SB), NOSPLIT, $0-48
-	// line 47 in 4 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 47 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-31, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ best_1+8(FP), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ best_1+8(FP), Z2
+	VPXORQ       X3, X3, X3
+	VPBROADCASTQ best_1+8(FP), Z4
+	VPXORQ       X5, X5, X5
+	VPBROADCASTQ best_1+8(FP), Z6
+	VPXORQ       X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// for _, v := range x {
+	VMOVDQU64 (CX)(DX*8), Z8
+
+	// best = v
+	VMINPD    Z0, Z8, Z0
+	VMOVDQU64 64(CX)(DX*8), Z8
+	VMINPD    Z2, Z8, Z2
+	VMOVDQU64 128(CX)(DX*8), Z8
+	VMINPD    Z4, Z8, Z4
+	VMOVDQU64 192(CX)(DX*8), Z8
+	VMINPD    Z6, Z8, Z6
+	ADDQ      $+32, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z8
+	VMOVDQU64.Z Z8, K1, Z8
+	VMINPD      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
+	VCMPPD      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMINPD      Z6, Z2, Z2
+	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
+	VCMPPD      $0x00, Z2, Z0, K1
+	VPXORQ      Z2, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMINPD      Z2, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-7, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*8), Z2
+	VMINPD    Z0, Z2, Z0
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
+	VMINPD       Z0, Z4, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z1, Z3
+
+L5:
+	VALIGND     $0x08, Z2, Z2, Z0
+	VALIGND     $0x08, Z3, Z3, Z1
+	VCMPPD      $0x00, Z0, Z2, K1
+	VPXORQ      Z0, Z2, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMINPD      Z0, Z2, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
+	VALIGND     $0x04, Z0, Z0, Z1
+	VALIGND     $0x04, Z3, Z3, Z2
+	VCMPPD      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMINPD      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x02, Z0, Z0, Z1
+	VALIGND     $0x02, Z3, Z3, Z2
+	VCMPPD      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMINPD      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VCMPPD.BCST $0x00, words<>+16(SB), Z0, K1
+	VMOVQ       X3, DX
+	CMPQ        DX, $+0
+	SETLT       DL
+	MOVBLZX     DL, DX
+	KMOVB       K1, BX
+	ANDQ        $+1, BX
+	CMPQ        BX, $+0
+	SETNE       BL
+	MOVBLZX     BL, BX
+	ANDQ        BX, DX
+	TESTQ       DX, DX
+	JEQ         L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VPBROADCASTQ best_1+8(FP), Z0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTQ (CX)(DX*8), Z1
+	VCMPPD       $0x11, Z0, Z1, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSD X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Min_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Min_1float64_avx2_c8(SB), $96-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 47 in 8 chains of 4 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
 	MOVQ         index_2+16(FP), CX
 	SHLQ         $0x03, CX
 	MOVQ         x_3+24(FP), DX
@@ -1297,29 +2482,72 @@ TEXT ·kerngen_Min_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VPXOR        X5, X5, X5
 	VPBROADCASTQ best_1+8(FP), Y6
 	VPXOR        X7, X7, X7
+	VPBROADCASTQ best_1+8(FP), Y8
+	VPXOR        X9, X9, X9
+	VPBROADCASTQ best_1+8(FP), Y10
+	VPXOR        X11, X11, X11
+	VPBROADCASTQ best_1+8(FP), Y12
+	VPXOR        X13, X13, X13
+	VPBROADCASTQ best_1+8(FP), Y14
+	VMOVDQU      Y0, 32(R14)
+	VPXOR        X0, X0, X0
+	VMOVDQU      Y0, (R14)
+	VMOVDQU      32(R14), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*8), Y8
+	VMOVDQU (CX)(DX*8), Y15
 
 	// best = v
-	VMINPD  Y0, Y8, Y0
-	VMOVDQU 32(CX)(DX*8), Y8
-	VMINPD  Y2, Y8, Y2
-	VMOVDQU 64(CX)(DX*8), Y8
-	VMINPD  Y4, Y8, Y4
-	VMOVDQU 96(CX)(DX*8), Y8
-	VMINPD  Y6, Y8, Y6
-	ADDQ    $+16, DX
+	VMINPD  Y0, Y15, Y0
+	VMOVDQU 32(CX)(DX*8), Y15
+	VMINPD  Y2, Y15, Y2
+	VMOVDQU 64(CX)(DX*8), Y15
+	VMINPD  Y4, Y15, Y4
+	VMOVDQU 96(CX)(DX*8), Y15
+	VMINPD  Y6, Y15, Y6
+	VMOVDQU 128(CX)(DX*8), Y15
+	VMINPD  Y8, Y15, Y8
+	VMOVDQU 160(CX)(DX*8), Y15
+	VMINPD  Y10, Y15, Y10
+	VMOVDQU 192(CX)(DX*8), Y15
+	VMINPD  Y12, Y15, Y12
+	VMOVDQU 224(CX)(DX*8), Y15
+	VMINPD  Y14, Y15, Y14
+	ADDQ    $+32, DX
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
+	VPOR   Y9, Y1, Y1
+	VPOR   Y13, Y5, Y5
+	VPOR   Y11, Y3, Y3
+	VCMPPD $0x00, Y8, Y0, Y9
+	VPOR   (R14), Y7, Y7
+	VPXOR  Y8, Y0, Y11
+	VPAND  Y9, Y11, Y9
+	VMINPD Y8, Y0, Y0
+	VPOR   Y1, Y9, Y1
+	VCMPPD $0x00, Y10, Y2, Y8
+	VPXOR  Y10, Y2, Y9
+	VPAND  Y8, Y9, Y8
+	VMINPD Y10, Y2, Y2
+	VPOR   Y3, Y8, Y3
+	VCMPPD $0x00, Y12, Y4, Y8
+	VPXOR  Y12, Y4, Y9
+	VPAND  Y8, Y9, Y8
+	VMINPD Y12, Y4, Y4
+	VPOR   Y5, Y8, Y5
+	VCMPPD $0x00, Y14, Y6, Y8
+	VPXOR  Y14, Y6, Y9
+	VPAND  Y8, Y9, Y8
+	VMINPD Y14, Y6, Y6
+	VPOR   Y7, Y8, Y7
 	VCMPPD $0x00, Y4, Y0, Y8
 	VPXOR  Y4, Y0, Y9
 	VPAND  Y8, Y9, Y8
@@ -1366,7 +2594,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+128(SB), Y4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VMINPD       Y0, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y0, Y2
@@ -1392,7 +2620,7 @@ L5:
 	VMINPD     Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	VPOR       Y1, Y4, Y1
-	VCMPPD     $0x00, constants<>+160(SB), Y0, Y2
+	VCMPPD     $0x00, constants<>+288(SB), Y0, Y2
 	VMOVQ      X1, DX
 	CMPQ       DX, $+0
 	SETLT      DL
@@ -1427,8 +2655,164 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_Max_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Max_1float32_avx512_c4(SB), NOSPLIT, $0-44
+	// line 61 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS best_1+8(FP), Z0
+	VPXORQ       X1, X1, X1
+	VBROADCASTSS best_1+8(FP), Z2
+	VPXORQ       X3, X3, X3
+	VBROADCASTSS best_1+8(FP), Z4
+	VPXORQ       X5, X5, X5
+	VBROADCASTSS best_1+8(FP), Z6
+	VPXORQ       X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// for _, v := range x {
+	VMOVDQU64 (CX)(DX*4), Z8
+
+	// best = v
+	VMAXPS    Z0, Z8, Z0
+	VMOVDQU64 64(CX)(DX*4), Z8
+	VMAXPS    Z2, Z8, Z2
+	VMOVDQU64 128(CX)(DX*4), Z8
+	VMAXPS    Z4, Z8, Z4
+	VMOVDQU64 192(CX)(DX*4), Z8
+	VMAXPS    Z6, Z8, Z6
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VCMPPS      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z8
+	VMOVDQU32.Z Z8, K1, Z8
+	VMAXPS      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z6, Z2, Z2
+	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
+	VCMPPS      $0x00, Z2, Z0, K1
+	VPXORQ      Z2, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z2, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-15, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*4), Z2
+	VMAXPS    Z0, Z2, Z0
+	ADDQ      $+16, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
+	VMAXPS       Z0, Z4, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z1, Z3
+
+L5:
+	VALIGND     $0x08, Z2, Z2, Z0
+	VALIGND     $0x08, Z3, Z3, Z1
+	VCMPPS      $0x00, Z0, Z2, K1
+	VPXORQ      Z0, Z2, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z0, Z2, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
+	VALIGND     $0x04, Z0, Z0, Z1
+	VALIGND     $0x04, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x02, Z0, Z0, Z1
+	VALIGND     $0x02, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x01, Z0, Z0, Z1
+	VALIGND     $0x01, Z3, Z3, Z2
+	VCMPPS      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VCMPPS.BCST $0x00, words<>+16(SB), Z0, K1
+	VMOVQ       X3, DX
+	MOVLQSX     DX, DX
+	CMPQ        DX, $+0
+	SETLT       DL
+	MOVBLZX     DL, DX
+	KMOVW       K1, BX
+	ANDQ        $+1, BX
+	CMPQ        BX, $+0
+	SETNE       BL
+	MOVBLZX     BL, BX
+	ANDQ        BX, DX
+	TESTQ       DX, DX
+	JEQ         L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VBROADCASTSS best_1+8(FP), Z0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTD (CX)(DX*4), Z1
+	VCMPPS       $0x11, Z1, Z0, K1
+	VPBLENDMD    Z1, Z0, K1, Z0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_Max_1float32_avx2_c4(SB), NOSPLIT, $0-44
 	// line 61 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -1516,7 +2900,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+32(SB), Y4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VMAXPS       Y0, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y0, Y2
@@ -1552,7 +2936,7 @@ L5:
 	VMAXPS     Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	VPOR       Y1, Y4, Y1
-	VCMPPS     $0x00, constants<>+160(SB), Y0, Y2
+	VCMPPS     $0x00, constants<>+288(SB), Y0, Y2
 	VMOVQ      X1, DX
 	MOVLQSX    DX, DX
 	CMPQ       DX, $+0
@@ -1588,12 +2972,162 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Max_1float64_avx2_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·kerngen_Max_1float64_avx2_c4(SB), NOSPLIT, $0-48
-	// line 61 in 4 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 61 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-31, AX
+	MOVQ         index_2+16(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_3+24(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ best_1+8(FP), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ best_1+8(FP), Z2
+	VPXORQ       X3, X3, X3
+	VPBROADCASTQ best_1+8(FP), Z4
+	VPXORQ       X5, X5, X5
+	VPBROADCASTQ best_1+8(FP), Z6
+	VPXORQ       X7, X7, X7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 8 lanes
+	// for _, v := range x {
+	VMOVDQU64 (CX)(DX*8), Z8
+
+	// best = v
+	VMAXPD    Z0, Z8, Z0
+	VMOVDQU64 64(CX)(DX*8), Z8
+	VMAXPD    Z2, Z8, Z2
+	VMOVDQU64 128(CX)(DX*8), Z8
+	VMAXPD    Z4, Z8, Z4
+	VMOVDQU64 192(CX)(DX*8), Z8
+	VMAXPD    Z6, Z8, Z6
+	ADDQ      $+32, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VCMPPD      $0x00, Z4, Z0, K1
+	VPXORQ      Z4, Z0, Z8
+	VMOVDQU64.Z Z8, K1, Z8
+	VMAXPD      Z4, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z8, Z5, Z1
+	VCMPPD      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z6, Z2, Z2
+	VPTERNLOGQ  $0xfe, Z4, Z7, Z3
+	VCMPPD      $0x00, Z2, Z0, K1
+	VPXORQ      Z2, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z2, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-7, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64 (CX)(DX*8), Z2
+	VMAXPD    Z0, Z2, Z0
+	ADDQ      $+8, DX
+	CMPQ      DX, AX
+	JLT       L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
+	VMAXPD       Z0, Z4, K1, Z0
+	LEAQ         (DX)(BX*1), AX
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z1, Z3
+
+L5:
+	VALIGND     $0x08, Z2, Z2, Z0
+	VALIGND     $0x08, Z3, Z3, Z1
+	VCMPPD      $0x00, Z0, Z2, K1
+	VPXORQ      Z0, Z2, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z0, Z2, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z3
+	VALIGND     $0x04, Z0, Z0, Z1
+	VALIGND     $0x04, Z3, Z3, Z2
+	VCMPPD      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VALIGND     $0x02, Z0, Z0, Z1
+	VALIGND     $0x02, Z3, Z3, Z2
+	VCMPPD      $0x00, Z1, Z0, K1
+	VPXORQ      Z1, Z0, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z1, Z0, Z0
+	VPTERNLOGQ  $0xfe, Z4, Z2, Z3
+	VCMPPD.BCST $0x00, words<>+16(SB), Z0, K1
+	VMOVQ       X3, DX
+	CMPQ        DX, $+0
+	SETLT       DL
+	MOVBLZX     DL, DX
+	KMOVB       K1, BX
+	ANDQ        $+1, BX
+	CMPQ        BX, $+0
+	SETNE       BL
+	MOVBLZX     BL, BX
+	ANDQ        BX, DX
+	TESTQ       DX, DX
+	JEQ         L7
+
+	// zeros of both signs tie
+	MOVQ         $+0, DX
+	VPBROADCASTQ best_1+8(FP), Z0
+	CMPQ         DX, AX
+	JGE          L9
+
+L10:
+	VPBROADCASTQ (CX)(DX*8), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	ADDQ         $+1, DX
+	CMPQ         DX, AX
+	JLT          L10
+
+L9:
+L7:
+	MOVQ   AX, done+32(FP)
+	VMOVSD X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_Max_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Max_1float64_avx2_c8(SB), $96-48
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 61 in 8 chains of 4 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-31, AX
 	MOVQ         index_2+16(FP), CX
 	SHLQ         $0x03, CX
 	MOVQ         x_3+24(FP), DX
@@ -1607,29 +3141,72 @@ TEXT ·kerngen_Max_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VPXOR        X5, X5, X5
 	VPBROADCASTQ best_1+8(FP), Y6
 	VPXOR        X7, X7, X7
+	VPBROADCASTQ best_1+8(FP), Y8
+	VPXOR        X9, X9, X9
+	VPBROADCASTQ best_1+8(FP), Y10
+	VPXOR        X11, X11, X11
+	VPBROADCASTQ best_1+8(FP), Y12
+	VPXOR        X13, X13, X13
+	VPBROADCASTQ best_1+8(FP), Y14
+	VMOVDQU      Y0, 32(R14)
+	VPXOR        X0, X0, X0
+	VMOVDQU      Y0, (R14)
+	VMOVDQU      32(R14), Y0
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*8), Y8
+	VMOVDQU (CX)(DX*8), Y15
 
 	// best = v
-	VMAXPD  Y0, Y8, Y0
-	VMOVDQU 32(CX)(DX*8), Y8
-	VMAXPD  Y2, Y8, Y2
-	VMOVDQU 64(CX)(DX*8), Y8
-	VMAXPD  Y4, Y8, Y4
-	VMOVDQU 96(CX)(DX*8), Y8
-	VMAXPD  Y6, Y8, Y6
-	ADDQ    $+16, DX
+	VMAXPD  Y0, Y15, Y0
+	VMOVDQU 32(CX)(DX*8), Y15
+	VMAXPD  Y2, Y15, Y2
+	VMOVDQU 64(CX)(DX*8), Y15
+	VMAXPD  Y4, Y15, Y4
+	VMOVDQU 96(CX)(DX*8), Y15
+	VMAXPD  Y6, Y15, Y6
+	VMOVDQU 128(CX)(DX*8), Y15
+	VMAXPD  Y8, Y15, Y8
+	VMOVDQU 160(CX)(DX*8), Y15
+	VMAXPD  Y10, Y15, Y10
+	VMOVDQU 192(CX)(DX*8), Y15
+	VMAXPD  Y12, Y15, Y12
+	VMOVDQU 224(CX)(DX*8), Y15
+	VMAXPD  Y14, Y15, Y14
+	ADDQ    $+32, DX
 	CMPQ    DX, AX
 	JLT     L2
 
 L1:
+	VPOR   Y9, Y1, Y1
+	VPOR   Y13, Y5, Y5
+	VPOR   Y11, Y3, Y3
+	VCMPPD $0x00, Y8, Y0, Y9
+	VPOR   (R14), Y7, Y7
+	VPXOR  Y8, Y0, Y11
+	VPAND  Y9, Y11, Y9
+	VMAXPD Y8, Y0, Y0
+	VPOR   Y1, Y9, Y1
+	VCMPPD $0x00, Y10, Y2, Y8
+	VPXOR  Y10, Y2, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPD Y10, Y2, Y2
+	VPOR   Y3, Y8, Y3
+	VCMPPD $0x00, Y12, Y4, Y8
+	VPXOR  Y12, Y4, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPD Y12, Y4, Y4
+	VPOR   Y5, Y8, Y5
+	VCMPPD $0x00, Y14, Y6, Y8
+	VPXOR  Y14, Y6, Y9
+	VPAND  Y8, Y9, Y8
+	VMAXPD Y14, Y6, Y6
+	VPOR   Y7, Y8, Y7
 	VCMPPD $0x00, Y4, Y0, Y8
 	VPXOR  Y4, Y0, Y9
 	VPAND  Y8, Y9, Y8
@@ -1676,7 +3253,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+128(SB), Y4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VMAXPD       Y0, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y0, Y2
@@ -1702,7 +3279,7 @@ L5:
 	VMAXPD     Y2, Y0, Y0
 	VPOR       Y3, Y1, Y1
 	VPOR       Y1, Y4, Y1
-	VCMPPD     $0x00, constants<>+160(SB), Y0, Y2
+	VCMPPD     $0x00, constants<>+288(SB), Y0, Y2
 	VMOVQ      X1, DX
 	CMPQ       DX, $+0
 	SETLT      DL
@@ -1737,8 +3314,170 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_ArgMin_1float32_avx512_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMin_1float32_avx512_c4(SB), NOSPLIT, $0-60
+	// line 75 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_3+24(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_4+32(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS best_2+16(FP), Z0
+	VPBROADCASTQ words<>+24(SB), Z1
+	VBROADCASTSS best_2+16(FP), Z2
+	VPBROADCASTQ words<>+24(SB), Z3
+	VBROADCASTSS best_2+16(FP), Z4
+	VPBROADCASTQ words<>+24(SB), Z5
+	VBROADCASTSS best_2+16(FP), Z6
+	VPBROADCASTQ words<>+24(SB), Z7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(DX*4), Z8
+
+	// if v < best {
+	VCMPPS    $0x11, Z0, Z8, K1
+	VMOVDQU64 64(CX)(DX*4), Z9
+	VCMPPS    $0x11, Z2, Z9, K2
+	VMOVDQU64 128(CX)(DX*4), Z10
+	VCMPPS    $0x11, Z4, Z10, K3
+	VMOVDQU64 192(CX)(DX*4), Z11
+	VCMPPS    $0x11, Z6, Z11, K4
+
+	// at, best = i, v
+	VMINPS       Z0, Z8, Z0
+	VMINPS       Z2, Z9, Z2
+	VMINPS       Z4, Z10, Z4
+	VMINPS       Z6, Z11, Z6
+	MOVLQSX      DX, BX
+	VPBROADCASTD BX, Z8
+	VPBLENDMD    Z8, Z1, K1, Z1
+	VPBLENDMD    Z8, Z3, K2, Z3
+	VPBLENDMD    Z8, Z5, K3, Z5
+	VPBLENDMD    Z8, Z7, K4, Z7
+	ADDQ         $+64, DX
+	CMPQ         DX, AX
+	JLT          L2
+
+L1:
+	VPADDD.BCST words<>+32(SB), Z3, Z3
+	VPADDD.BCST words<>+40(SB), Z5, Z5
+	VPADDD.BCST words<>+48(SB), Z7, Z7
+	VPCMPUD     $0x01, Z1, Z5, K1
+	VCMPPS      $0x11, Z0, Z4, K2
+	VCMPPS      $0x00, Z4, Z0, K1, K1
+	KORW        K2, K1, K1
+	VPBLENDMD   Z4, Z0, K1, Z0
+	VPBLENDMD   Z5, Z1, K1, Z1
+	VPCMPUD     $0x01, Z3, Z7, K1
+	VCMPPS      $0x11, Z2, Z6, K2
+	VCMPPS      $0x00, Z6, Z2, K1, K1
+	KORW        K2, K1, K1
+	VPBLENDMD   Z6, Z2, K1, Z2
+	VPBLENDMD   Z7, Z3, K1, Z3
+	VPCMPUD     $0x01, Z1, Z3, K1
+	VCMPPS      $0x11, Z0, Z2, K2
+	VCMPPS      $0x00, Z2, Z0, K1, K1
+	KORW        K2, K1, K1
+	VPBLENDMD   Z2, Z0, K1, Z0
+	VPBLENDMD   Z3, Z1, K1, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-15, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64    (CX)(DX*4), Z2
+	VCMPPS       $0x11, Z0, Z2, K1
+	VMINPS       Z0, Z2, Z0
+	MOVLQSX      DX, BX
+	VPBROADCASTD BX, Z2
+	VPBLENDMD    Z2, Z1, K1, Z1
+	ADDQ         $+16, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z6
+	VCMPPS       $0x11, Z0, Z4, K1, K1
+	VPBLENDMD    Z4, Z0, K1, Z2
+	VPBLENDMD    Z6, Z1, K1, Z3
+	LEAQ         (DX)(BX*1), AX
+
+L5:
+	VPADDD    constants<>+0(SB), Z3, Z0
+	VALIGND   $0x08, Z2, Z2, Z1
+	VALIGND   $0x08, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z2, Z1, K2
+	VCMPPS    $0x00, Z1, Z2, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z1, Z2, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VALIGND   $0x04, Z1, Z1, Z2
+	VALIGND   $0x04, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z1, Z2, K2
+	VCMPPS    $0x00, Z2, Z1, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z2, Z1, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VALIGND   $0x02, Z1, Z1, Z2
+	VALIGND   $0x02, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z1, Z2, K2
+	VCMPPS    $0x00, Z2, Z1, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z2, Z1, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VALIGND   $0x01, Z1, Z1, Z2
+	VALIGND   $0x01, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z1, Z2, K2
+	VCMPPS    $0x00, Z2, Z1, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z2, Z1, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VMOVQ     X0, CX
+	MOVLQSX   CX, CX
+	MOVQ      index_3+24(FP), DX
+	ADDQ      CX, DX
+	MOVQ      at_1+8(FP), BX
+	CMPQ      CX, $+0
+	CMOVQLT   BX, DX
+	MOVQ      AX, done+40(FP)
+	MOVQ      DX, carried1+48(FP)
+	VMOVSS    X1, carried2+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_ArgMin_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMin_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	// line 75 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -1749,13 +3488,13 @@ TEXT ·kerngen_ArgMin_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	ADDQ         DX, CX
 	MOVQ         $+0, DX
 	VBROADCASTSS best_2+16(FP), Y0
-	VMOVDQU      constants<>+192(SB), Y1
+	VMOVDQU      constants<>+320(SB), Y1
 	VBROADCASTSS best_2+16(FP), Y2
-	VMOVDQU      constants<>+192(SB), Y3
+	VMOVDQU      constants<>+320(SB), Y3
 	VBROADCASTSS best_2+16(FP), Y4
-	VMOVDQU      constants<>+192(SB), Y5
+	VMOVDQU      constants<>+320(SB), Y5
 	VBROADCASTSS best_2+16(FP), Y6
-	VMOVDQU      constants<>+192(SB), Y7
+	VMOVDQU      constants<>+320(SB), Y7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -1792,11 +3531,11 @@ L2:
 	JLT          L2
 
 L1:
-	VPADDD    constants<>+224(SB), Y3, Y3
-	VPADDD    constants<>+256(SB), Y5, Y5
-	VPADDD    constants<>+288(SB), Y7, Y7
-	VPXOR     constants<>+0(SB), Y5, Y8
-	VPXOR     constants<>+0(SB), Y1, Y9
+	VPADDD    constants<>+352(SB), Y3, Y3
+	VPADDD    constants<>+384(SB), Y5, Y5
+	VPADDD    constants<>+416(SB), Y7, Y7
+	VPXOR     constants<>+64(SB), Y5, Y8
+	VPXOR     constants<>+64(SB), Y1, Y9
 	VPCMPGTD  Y8, Y9, Y8
 	VCMPPS    $0x11, Y0, Y4, Y9
 	VCMPPS    $0x00, Y4, Y0, Y10
@@ -1804,8 +3543,8 @@ L1:
 	VPOR      Y8, Y9, Y8
 	VBLENDVPS Y8, Y4, Y0, Y0
 	VBLENDVPS Y8, Y5, Y1, Y1
-	VPXOR     constants<>+0(SB), Y7, Y4
-	VPXOR     constants<>+0(SB), Y3, Y5
+	VPXOR     constants<>+64(SB), Y7, Y4
+	VPXOR     constants<>+64(SB), Y3, Y5
 	VPCMPGTD  Y4, Y5, Y4
 	VCMPPS    $0x11, Y2, Y6, Y5
 	VCMPPS    $0x00, Y6, Y2, Y8
@@ -1813,8 +3552,8 @@ L1:
 	VPOR      Y4, Y5, Y4
 	VBLENDVPS Y4, Y6, Y2, Y2
 	VBLENDVPS Y4, Y7, Y3, Y3
-	VPXOR     constants<>+0(SB), Y3, Y4
-	VPXOR     constants<>+0(SB), Y1, Y5
+	VPXOR     constants<>+64(SB), Y3, Y4
+	VPXOR     constants<>+64(SB), Y1, Y5
 	VPCMPGTD  Y4, Y5, Y4
 	VCMPPS    $0x11, Y0, Y2, Y5
 	VCMPPS    $0x00, Y2, Y0, Y6
@@ -1856,7 +3595,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+32(SB), Y4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VCMPPS       $0x11, Y0, Y5, Y6
 	MOVLQSX      DX, CX
@@ -1868,11 +3607,11 @@ L3:
 	LEAQ         (DX)(BX*1), AX
 
 L5:
-	VPADDD     constants<>+32(SB), Y3, Y0
+	VPADDD     constants<>+96(SB), Y3, Y0
 	VPERM2I128 $0x21, Y2, Y2, Y1
 	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPXOR      constants<>+0(SB), Y3, Y4
-	VPXOR      constants<>+0(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y3, Y4
+	VPXOR      constants<>+64(SB), Y0, Y5
 	VPCMPGTD   Y4, Y5, Y4
 	VCMPPS     $0x11, Y2, Y1, Y5
 	VCMPPS     $0x00, Y1, Y2, Y6
@@ -1884,8 +3623,8 @@ L5:
 	VPALIGNR   $0x08, Y1, Y2, Y2
 	VPERM2I128 $0x21, Y0, Y0, Y3
 	VPALIGNR   $0x08, Y0, Y3, Y3
-	VPXOR      constants<>+0(SB), Y3, Y4
-	VPXOR      constants<>+0(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y3, Y4
+	VPXOR      constants<>+64(SB), Y0, Y5
 	VPCMPGTD   Y4, Y5, Y4
 	VCMPPS     $0x11, Y1, Y2, Y5
 	VCMPPS     $0x00, Y2, Y1, Y6
@@ -1897,8 +3636,8 @@ L5:
 	VPALIGNR   $0x04, Y1, Y2, Y2
 	VPERM2I128 $0x21, Y0, Y0, Y3
 	VPALIGNR   $0x04, Y0, Y3, Y3
-	VPXOR      constants<>+0(SB), Y3, Y4
-	VPXOR      constants<>+0(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y3, Y4
+	VPXOR      constants<>+64(SB), Y0, Y5
 	VPCMPGTD   Y4, Y5, Y4
 	VCMPPS     $0x11, Y1, Y2, Y5
 	VCMPPS     $0x00, Y2, Y1, Y6
@@ -1919,8 +3658,209 @@ L5:
 	VZEROUPPER
 	RET
 
+// func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
+	// line 75 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_3+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_4+32(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ best_2+16(FP), Z0
+	VPBROADCASTQ words<>+56(SB), Z1
+	VPBROADCASTQ best_2+16(FP), Z2
+	VPBROADCASTQ words<>+56(SB), Z3
+	VPBROADCASTQ best_2+16(FP), Z4
+	VPBROADCASTQ words<>+56(SB), Z5
+	VPBROADCASTQ best_2+16(FP), Z6
+	VPBROADCASTQ words<>+56(SB), Z7
+	VPBROADCASTQ best_2+16(FP), Z8
+	VPBROADCASTQ words<>+56(SB), Z9
+	VPBROADCASTQ best_2+16(FP), Z10
+	VPBROADCASTQ words<>+56(SB), Z11
+	VPBROADCASTQ best_2+16(FP), Z12
+	VPBROADCASTQ words<>+56(SB), Z13
+	VPBROADCASTQ best_2+16(FP), Z14
+	VPBROADCASTQ words<>+56(SB), Z15
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(DX*8), Z16
+
+	// if v < best {
+	VCMPPD       $0x11, Z0, Z16, K1
+	VMOVDQU64    64(CX)(DX*8), Z17
+	VCMPPD       $0x11, Z2, Z17, K2
+	VPBROADCASTQ DX, Z18
+
+	// at, best = i, v
+	VPBLENDMQ Z18, Z1, K1, Z1
+	VMOVDQU64 128(CX)(DX*8), Z19
+	VCMPPD    $0x11, Z4, Z19, K1
+	VPBLENDMQ Z18, Z3, K2, Z3
+	VMOVDQU64 192(CX)(DX*8), Z20
+	VCMPPD    $0x11, Z6, Z20, K2
+	VPBLENDMQ Z18, Z5, K1, Z5
+	VMOVDQU64 256(CX)(DX*8), Z21
+	VCMPPD    $0x11, Z8, Z21, K1
+	VPBLENDMQ Z18, Z7, K2, Z7
+	VPBLENDMQ Z18, Z9, K1, Z9
+	VMOVDQU64 320(CX)(DX*8), Z22
+	VCMPPD    $0x11, Z10, Z22, K1
+	VPBLENDMQ Z18, Z11, K1, Z11
+	VMOVDQU64 384(CX)(DX*8), Z23
+	VCMPPD    $0x11, Z12, Z23, K1
+	VPBLENDMQ Z18, Z13, K1, Z13
+	VMOVDQU64 448(CX)(DX*8), Z24
+	VCMPPD    $0x11, Z14, Z24, K1
+	VMINPD    Z0, Z16, Z0
+	VMINPD    Z2, Z17, Z2
+	VMINPD    Z4, Z19, Z4
+	VMINPD    Z6, Z20, Z6
+	VMINPD    Z8, Z21, Z8
+	VMINPD    Z10, Z22, Z10
+	VMINPD    Z12, Z23, Z12
+	VMINPD    Z14, Z24, Z14
+	VPBLENDMQ Z18, Z15, K1, Z15
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VPADDQ.BCST words<>+64(SB), Z3, Z3
+	VPADDQ.BCST words<>+72(SB), Z5, Z5
+	VPADDQ.BCST words<>+80(SB), Z7, Z7
+	VPADDQ.BCST words<>+88(SB), Z9, Z9
+	VPADDQ.BCST words<>+96(SB), Z11, Z11
+	VPADDQ.BCST words<>+104(SB), Z13, Z13
+	VPADDQ.BCST words<>+112(SB), Z15, Z15
+	VPCMPUQ     $0x01, Z1, Z9, K1
+	VCMPPD      $0x11, Z0, Z8, K2
+	VCMPPD      $0x00, Z8, Z0, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z8, Z0, K1, Z0
+	VPBLENDMQ   Z9, Z1, K1, Z1
+	VPCMPUQ     $0x01, Z3, Z11, K1
+	VCMPPD      $0x11, Z2, Z10, K2
+	VCMPPD      $0x00, Z10, Z2, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z10, Z2, K1, Z2
+	VPBLENDMQ   Z11, Z3, K1, Z3
+	VPCMPUQ     $0x01, Z5, Z13, K1
+	VCMPPD      $0x11, Z4, Z12, K2
+	VCMPPD      $0x00, Z12, Z4, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z12, Z4, K1, Z4
+	VPBLENDMQ   Z13, Z5, K1, Z5
+	VPCMPUQ     $0x01, Z7, Z15, K1
+	VCMPPD      $0x11, Z6, Z14, K2
+	VCMPPD      $0x00, Z14, Z6, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z14, Z6, K1, Z6
+	VPBLENDMQ   Z15, Z7, K1, Z7
+	VPCMPUQ     $0x01, Z1, Z5, K1
+	VCMPPD      $0x11, Z0, Z4, K2
+	VCMPPD      $0x00, Z4, Z0, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z4, Z0, K1, Z0
+	VPBLENDMQ   Z5, Z1, K1, Z1
+	VPCMPUQ     $0x01, Z3, Z7, K1
+	VCMPPD      $0x11, Z2, Z6, K2
+	VCMPPD      $0x00, Z6, Z2, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z6, Z2, K1, Z2
+	VPBLENDMQ   Z7, Z3, K1, Z3
+	VPCMPUQ     $0x01, Z1, Z3, K1
+	VCMPPD      $0x11, Z0, Z2, K2
+	VCMPPD      $0x00, Z2, Z0, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z2, Z0, K1, Z0
+	VPBLENDMQ   Z3, Z1, K1, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-7, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64    (CX)(DX*8), Z2
+	VCMPPD       $0x11, Z0, Z2, K1
+	VMINPD       Z0, Z2, Z0
+	VPBROADCASTQ DX, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	ADDQ         $+8, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
+	VCMPPD       $0x11, Z0, Z4, K1, K1
+	VPBLENDMQ    Z4, Z0, K1, Z2
+	VPBROADCASTQ DX, Z0
+	VPBLENDMQ    Z0, Z1, K1, Z3
+	LEAQ         (DX)(BX*1), AX
+
+L5:
+	VPADDQ    constants<>+160(SB), Z3, Z0
+	VALIGND   $0x08, Z2, Z2, Z1
+	VALIGND   $0x08, Z0, Z0, Z3
+	VPCMPUQ   $0x01, Z0, Z3, K1
+	VCMPPD    $0x11, Z2, Z1, K2
+	VCMPPD    $0x00, Z1, Z2, K1, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z1, Z2, K1, Z1
+	VPBLENDMQ Z3, Z0, K1, Z0
+	VALIGND   $0x04, Z1, Z1, Z2
+	VALIGND   $0x04, Z0, Z0, Z3
+	VPCMPUQ   $0x01, Z0, Z3, K1
+	VCMPPD    $0x11, Z1, Z2, K2
+	VCMPPD    $0x00, Z2, Z1, K1, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z2, Z1, K1, Z1
+	VPBLENDMQ Z3, Z0, K1, Z0
+	VALIGND   $0x02, Z1, Z1, Z2
+	VALIGND   $0x02, Z0, Z0, Z3
+	VPCMPUQ   $0x01, Z0, Z3, K1
+	VCMPPD    $0x11, Z1, Z2, K2
+	VCMPPD    $0x00, Z2, Z1, K1, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z2, Z1, K1, Z1
+	VPBLENDMQ Z3, Z0, K1, Z0
+	VMOVQ     X0, CX
+	MOVQ      index_3+24(FP), DX
+	ADDQ      CX, DX
+	MOVQ      at_1+8(FP), BX
+	CMPQ      CX, $+0
+	CMOVQLT   BX, DX
+	MOVQ      AX, done+40(FP)
+	MOVQ      DX, carried1+48(FP)
+	VMOVSD    X1, carried2+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_ArgMin_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMin_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 75 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -1931,13 +3871,13 @@ TEXT ·kerngen_ArgMin_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	ADDQ         DX, CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_2+16(FP), Y0
-	VMOVDQU      constants<>+320(SB), Y1
+	VMOVDQU      constants<>+448(SB), Y1
 	VPBROADCASTQ best_2+16(FP), Y2
-	VMOVDQU      constants<>+320(SB), Y3
+	VMOVDQU      constants<>+448(SB), Y3
 	VPBROADCASTQ best_2+16(FP), Y4
-	VMOVDQU      constants<>+320(SB), Y5
+	VMOVDQU      constants<>+448(SB), Y5
 	VPBROADCASTQ best_2+16(FP), Y6
-	VMOVDQU      constants<>+320(SB), Y7
+	VMOVDQU      constants<>+448(SB), Y7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -1973,11 +3913,11 @@ L2:
 	JLT          L2
 
 L1:
-	VPADDQ    constants<>+352(SB), Y3, Y3
-	VPADDQ    constants<>+384(SB), Y5, Y5
-	VPADDQ    constants<>+416(SB), Y7, Y7
-	VPXOR     constants<>+96(SB), Y5, Y8
-	VPXOR     constants<>+96(SB), Y1, Y9
+	VPADDQ    constants<>+480(SB), Y3, Y3
+	VPADDQ    constants<>+512(SB), Y5, Y5
+	VPADDQ    constants<>+544(SB), Y7, Y7
+	VPXOR     constants<>+224(SB), Y5, Y8
+	VPXOR     constants<>+224(SB), Y1, Y9
 	VPCMPGTQ  Y8, Y9, Y8
 	VCMPPD    $0x11, Y0, Y4, Y9
 	VCMPPD    $0x00, Y4, Y0, Y10
@@ -1985,8 +3925,8 @@ L1:
 	VPOR      Y8, Y9, Y8
 	VBLENDVPD Y8, Y4, Y0, Y0
 	VBLENDVPD Y8, Y5, Y1, Y1
-	VPXOR     constants<>+96(SB), Y7, Y4
-	VPXOR     constants<>+96(SB), Y3, Y5
+	VPXOR     constants<>+224(SB), Y7, Y4
+	VPXOR     constants<>+224(SB), Y3, Y5
 	VPCMPGTQ  Y4, Y5, Y4
 	VCMPPD    $0x11, Y2, Y6, Y5
 	VCMPPD    $0x00, Y6, Y2, Y8
@@ -1994,8 +3934,8 @@ L1:
 	VPOR      Y4, Y5, Y4
 	VBLENDVPD Y4, Y6, Y2, Y2
 	VBLENDVPD Y4, Y7, Y3, Y3
-	VPXOR     constants<>+96(SB), Y3, Y4
-	VPXOR     constants<>+96(SB), Y1, Y5
+	VPXOR     constants<>+224(SB), Y3, Y4
+	VPXOR     constants<>+224(SB), Y1, Y5
 	VPCMPGTQ  Y4, Y5, Y4
 	VCMPPD    $0x11, Y0, Y2, Y5
 	VCMPPD    $0x00, Y2, Y0, Y6
@@ -2035,7 +3975,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+128(SB), Y4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VCMPPD       $0x11, Y0, Y5, Y6
 	VPAND        Y6, Y4, Y4
@@ -2046,11 +3986,11 @@ L3:
 	LEAQ         (DX)(BX*1), AX
 
 L5:
-	VPADDQ     constants<>+128(SB), Y3, Y0
+	VPADDQ     constants<>+256(SB), Y3, Y0
 	VPERM2I128 $0x21, Y2, Y2, Y1
 	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPXOR      constants<>+96(SB), Y3, Y4
-	VPXOR      constants<>+96(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y3, Y4
+	VPXOR      constants<>+224(SB), Y0, Y5
 	VPCMPGTQ   Y4, Y5, Y4
 	VCMPPD     $0x11, Y2, Y1, Y5
 	VCMPPD     $0x00, Y1, Y2, Y6
@@ -2062,8 +4002,8 @@ L5:
 	VPALIGNR   $0x08, Y1, Y2, Y2
 	VPERM2I128 $0x21, Y0, Y0, Y3
 	VPALIGNR   $0x08, Y0, Y3, Y3
-	VPXOR      constants<>+96(SB), Y3, Y4
-	VPXOR      constants<>+96(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y3, Y4
+	VPXOR      constants<>+224(SB), Y0, Y5
 	VPCMPGTQ   Y4, Y5, Y4
 	VCMPPD     $0x11, Y1, Y2, Y5
 	VCMPPD     $0x00, Y2, Y1, Y6
@@ -2083,8 +4023,170 @@ L5:
 	VZEROUPPER
 	RET
 
+// func kerngen_ArgMax_1float32_avx512_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMax_1float32_avx512_c4(SB), NOSPLIT, $0-60
+	// line 89 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_3+24(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         x_4+32(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VBROADCASTSS best_2+16(FP), Z0
+	VPBROADCASTQ words<>+24(SB), Z1
+	VBROADCASTSS best_2+16(FP), Z2
+	VPBROADCASTQ words<>+24(SB), Z3
+	VBROADCASTSS best_2+16(FP), Z4
+	VPBROADCASTQ words<>+24(SB), Z5
+	VBROADCASTSS best_2+16(FP), Z6
+	VPBROADCASTQ words<>+24(SB), Z7
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(DX*4), Z8
+
+	// if v > best {
+	VCMPPS    $0x11, Z8, Z0, K1
+	VMOVDQU64 64(CX)(DX*4), Z9
+	VCMPPS    $0x11, Z9, Z2, K2
+	VMOVDQU64 128(CX)(DX*4), Z10
+	VCMPPS    $0x11, Z10, Z4, K3
+	VMOVDQU64 192(CX)(DX*4), Z11
+	VCMPPS    $0x11, Z11, Z6, K4
+
+	// at, best = i, v
+	VMAXPS       Z0, Z8, Z0
+	VMAXPS       Z2, Z9, Z2
+	VMAXPS       Z4, Z10, Z4
+	VMAXPS       Z6, Z11, Z6
+	MOVLQSX      DX, BX
+	VPBROADCASTD BX, Z8
+	VPBLENDMD    Z8, Z1, K1, Z1
+	VPBLENDMD    Z8, Z3, K2, Z3
+	VPBLENDMD    Z8, Z5, K3, Z5
+	VPBLENDMD    Z8, Z7, K4, Z7
+	ADDQ         $+64, DX
+	CMPQ         DX, AX
+	JLT          L2
+
+L1:
+	VPADDD.BCST words<>+32(SB), Z3, Z3
+	VPADDD.BCST words<>+40(SB), Z5, Z5
+	VPADDD.BCST words<>+48(SB), Z7, Z7
+	VPCMPUD     $0x01, Z1, Z5, K1
+	VCMPPS      $0x11, Z4, Z0, K2
+	VCMPPS      $0x00, Z4, Z0, K1, K1
+	KORW        K2, K1, K1
+	VPBLENDMD   Z4, Z0, K1, Z0
+	VPBLENDMD   Z5, Z1, K1, Z1
+	VPCMPUD     $0x01, Z3, Z7, K1
+	VCMPPS      $0x11, Z6, Z2, K2
+	VCMPPS      $0x00, Z6, Z2, K1, K1
+	KORW        K2, K1, K1
+	VPBLENDMD   Z6, Z2, K1, Z2
+	VPBLENDMD   Z7, Z3, K1, Z3
+	VPCMPUD     $0x01, Z1, Z3, K1
+	VCMPPS      $0x11, Z2, Z0, K2
+	VCMPPS      $0x00, Z2, Z0, K1, K1
+	KORW        K2, K1, K1
+	VPBLENDMD   Z2, Z0, K1, Z0
+	VPBLENDMD   Z3, Z1, K1, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-15, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64    (CX)(DX*4), Z2
+	VCMPPS       $0x11, Z2, Z0, K1
+	VMAXPS       Z0, Z2, Z0
+	MOVLQSX      DX, BX
+	VPBROADCASTD BX, Z2
+	VPBLENDMD    Z2, Z1, K1, Z1
+	ADDQ         $+16, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	MOVLQSX      BX, SI
+	VPBROADCASTD SI, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z4
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z6
+	VCMPPS       $0x11, Z4, Z0, K1, K1
+	VPBLENDMD    Z4, Z0, K1, Z2
+	VPBLENDMD    Z6, Z1, K1, Z3
+	LEAQ         (DX)(BX*1), AX
+
+L5:
+	VPADDD    constants<>+0(SB), Z3, Z0
+	VALIGND   $0x08, Z2, Z2, Z1
+	VALIGND   $0x08, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z1, Z2, K2
+	VCMPPS    $0x00, Z1, Z2, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z1, Z2, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VALIGND   $0x04, Z1, Z1, Z2
+	VALIGND   $0x04, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z2, Z1, K2
+	VCMPPS    $0x00, Z2, Z1, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z2, Z1, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VALIGND   $0x02, Z1, Z1, Z2
+	VALIGND   $0x02, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z2, Z1, K2
+	VCMPPS    $0x00, Z2, Z1, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z2, Z1, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VALIGND   $0x01, Z1, Z1, Z2
+	VALIGND   $0x01, Z0, Z0, Z3
+	VPCMPUD   $0x01, Z0, Z3, K1
+	VCMPPS    $0x11, Z2, Z1, K2
+	VCMPPS    $0x00, Z2, Z1, K1, K1
+	KORW      K2, K1, K1
+	VPBLENDMD Z2, Z1, K1, Z1
+	VPBLENDMD Z3, Z0, K1, Z0
+	VMOVQ     X0, CX
+	MOVLQSX   CX, CX
+	MOVQ      index_3+24(FP), DX
+	ADDQ      CX, DX
+	MOVQ      at_1+8(FP), BX
+	CMPQ      CX, $+0
+	CMOVQLT   BX, DX
+	MOVQ      AX, done+40(FP)
+	MOVQ      DX, carried1+48(FP)
+	VMOVSS    X1, carried2+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_ArgMax_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMax_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	// line 89 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -2095,13 +4197,13 @@ TEXT ·kerngen_ArgMax_1float32_avx2_c4(SB), NOSPLIT, $0-60
 	ADDQ         DX, CX
 	MOVQ         $+0, DX
 	VBROADCASTSS best_2+16(FP), Y0
-	VMOVDQU      constants<>+192(SB), Y1
+	VMOVDQU      constants<>+320(SB), Y1
 	VBROADCASTSS best_2+16(FP), Y2
-	VMOVDQU      constants<>+192(SB), Y3
+	VMOVDQU      constants<>+320(SB), Y3
 	VBROADCASTSS best_2+16(FP), Y4
-	VMOVDQU      constants<>+192(SB), Y5
+	VMOVDQU      constants<>+320(SB), Y5
 	VBROADCASTSS best_2+16(FP), Y6
-	VMOVDQU      constants<>+192(SB), Y7
+	VMOVDQU      constants<>+320(SB), Y7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -2138,11 +4240,11 @@ L2:
 	JLT          L2
 
 L1:
-	VPADDD    constants<>+224(SB), Y3, Y3
-	VPADDD    constants<>+256(SB), Y5, Y5
-	VPADDD    constants<>+288(SB), Y7, Y7
-	VPXOR     constants<>+0(SB), Y5, Y8
-	VPXOR     constants<>+0(SB), Y1, Y9
+	VPADDD    constants<>+352(SB), Y3, Y3
+	VPADDD    constants<>+384(SB), Y5, Y5
+	VPADDD    constants<>+416(SB), Y7, Y7
+	VPXOR     constants<>+64(SB), Y5, Y8
+	VPXOR     constants<>+64(SB), Y1, Y9
 	VPCMPGTD  Y8, Y9, Y8
 	VCMPPS    $0x11, Y4, Y0, Y9
 	VCMPPS    $0x00, Y4, Y0, Y10
@@ -2150,8 +4252,8 @@ L1:
 	VPOR      Y8, Y9, Y8
 	VBLENDVPS Y8, Y4, Y0, Y0
 	VBLENDVPS Y8, Y5, Y1, Y1
-	VPXOR     constants<>+0(SB), Y7, Y4
-	VPXOR     constants<>+0(SB), Y3, Y5
+	VPXOR     constants<>+64(SB), Y7, Y4
+	VPXOR     constants<>+64(SB), Y3, Y5
 	VPCMPGTD  Y4, Y5, Y4
 	VCMPPS    $0x11, Y6, Y2, Y5
 	VCMPPS    $0x00, Y6, Y2, Y8
@@ -2159,8 +4261,8 @@ L1:
 	VPOR      Y4, Y5, Y4
 	VBLENDVPS Y4, Y6, Y2, Y2
 	VBLENDVPS Y4, Y7, Y3, Y3
-	VPXOR     constants<>+0(SB), Y3, Y4
-	VPXOR     constants<>+0(SB), Y1, Y5
+	VPXOR     constants<>+64(SB), Y3, Y4
+	VPXOR     constants<>+64(SB), Y1, Y5
 	VPCMPGTD  Y4, Y5, Y4
 	VCMPPS    $0x11, Y2, Y0, Y5
 	VCMPPS    $0x00, Y2, Y0, Y6
@@ -2202,7 +4304,7 @@ L3:
 	MOVLQSX      BX, SI
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+32(SB), Y4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
 	VPMASKMOVD   (CX)(DX*4), Y4, Y5
 	VCMPPS       $0x11, Y5, Y0, Y6
 	MOVLQSX      DX, CX
@@ -2214,11 +4316,11 @@ L3:
 	LEAQ         (DX)(BX*1), AX
 
 L5:
-	VPADDD     constants<>+32(SB), Y3, Y0
+	VPADDD     constants<>+96(SB), Y3, Y0
 	VPERM2I128 $0x21, Y2, Y2, Y1
 	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPXOR      constants<>+0(SB), Y3, Y4
-	VPXOR      constants<>+0(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y3, Y4
+	VPXOR      constants<>+64(SB), Y0, Y5
 	VPCMPGTD   Y4, Y5, Y4
 	VCMPPS     $0x11, Y1, Y2, Y5
 	VCMPPS     $0x00, Y1, Y2, Y6
@@ -2230,8 +4332,8 @@ L5:
 	VPALIGNR   $0x08, Y1, Y2, Y2
 	VPERM2I128 $0x21, Y0, Y0, Y3
 	VPALIGNR   $0x08, Y0, Y3, Y3
-	VPXOR      constants<>+0(SB), Y3, Y4
-	VPXOR      constants<>+0(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y3, Y4
+	VPXOR      constants<>+64(SB), Y0, Y5
 	VPCMPGTD   Y4, Y5, Y4
 	VCMPPS     $0x11, Y2, Y1, Y5
 	VCMPPS     $0x00, Y2, Y1, Y6
@@ -2243,8 +4345,8 @@ L5:
 	VPALIGNR   $0x04, Y1, Y2, Y2
 	VPERM2I128 $0x21, Y0, Y0, Y3
 	VPALIGNR   $0x04, Y0, Y3, Y3
-	VPXOR      constants<>+0(SB), Y3, Y4
-	VPXOR      constants<>+0(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y3, Y4
+	VPXOR      constants<>+64(SB), Y0, Y5
 	VPCMPGTD   Y4, Y5, Y4
 	VCMPPS     $0x11, Y2, Y1, Y5
 	VCMPPS     $0x00, Y2, Y1, Y6
@@ -2265,8 +4367,209 @@ L5:
 	VZEROUPPER
 	RET
 
+// func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
+	// line 89 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-63, AX
+	MOVQ         index_3+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         x_4+32(FP), DX
+	ADDQ         DX, CX
+	MOVQ         $+0, DX
+	VPBROADCASTQ best_2+16(FP), Z0
+	VPBROADCASTQ words<>+56(SB), Z1
+	VPBROADCASTQ best_2+16(FP), Z2
+	VPBROADCASTQ words<>+56(SB), Z3
+	VPBROADCASTQ best_2+16(FP), Z4
+	VPBROADCASTQ words<>+56(SB), Z5
+	VPBROADCASTQ best_2+16(FP), Z6
+	VPBROADCASTQ words<>+56(SB), Z7
+	VPBROADCASTQ best_2+16(FP), Z8
+	VPBROADCASTQ words<>+56(SB), Z9
+	VPBROADCASTQ best_2+16(FP), Z10
+	VPBROADCASTQ words<>+56(SB), Z11
+	VPBROADCASTQ best_2+16(FP), Z12
+	VPBROADCASTQ words<>+56(SB), Z13
+	VPBROADCASTQ best_2+16(FP), Z14
+	VPBROADCASTQ words<>+56(SB), Z15
+	CMPQ         DX, AX
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
+
+L2:
+	// 8 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 (CX)(DX*8), Z16
+
+	// if v > best {
+	VCMPPD       $0x11, Z16, Z0, K1
+	VMOVDQU64    64(CX)(DX*8), Z17
+	VCMPPD       $0x11, Z17, Z2, K2
+	VPBROADCASTQ DX, Z18
+
+	// at, best = i, v
+	VPBLENDMQ Z18, Z1, K1, Z1
+	VMOVDQU64 128(CX)(DX*8), Z19
+	VCMPPD    $0x11, Z19, Z4, K1
+	VPBLENDMQ Z18, Z3, K2, Z3
+	VMOVDQU64 192(CX)(DX*8), Z20
+	VCMPPD    $0x11, Z20, Z6, K2
+	VPBLENDMQ Z18, Z5, K1, Z5
+	VMOVDQU64 256(CX)(DX*8), Z21
+	VCMPPD    $0x11, Z21, Z8, K1
+	VPBLENDMQ Z18, Z7, K2, Z7
+	VPBLENDMQ Z18, Z9, K1, Z9
+	VMOVDQU64 320(CX)(DX*8), Z22
+	VCMPPD    $0x11, Z22, Z10, K1
+	VPBLENDMQ Z18, Z11, K1, Z11
+	VMOVDQU64 384(CX)(DX*8), Z23
+	VCMPPD    $0x11, Z23, Z12, K1
+	VPBLENDMQ Z18, Z13, K1, Z13
+	VMOVDQU64 448(CX)(DX*8), Z24
+	VCMPPD    $0x11, Z24, Z14, K1
+	VMAXPD    Z0, Z16, Z0
+	VMAXPD    Z2, Z17, Z2
+	VMAXPD    Z4, Z19, Z4
+	VMAXPD    Z6, Z20, Z6
+	VMAXPD    Z8, Z21, Z8
+	VMAXPD    Z10, Z22, Z10
+	VMAXPD    Z12, Z23, Z12
+	VMAXPD    Z14, Z24, Z14
+	VPBLENDMQ Z18, Z15, K1, Z15
+	ADDQ      $+64, DX
+	CMPQ      DX, AX
+	JLT       L2
+
+L1:
+	VPADDQ.BCST words<>+64(SB), Z3, Z3
+	VPADDQ.BCST words<>+72(SB), Z5, Z5
+	VPADDQ.BCST words<>+80(SB), Z7, Z7
+	VPADDQ.BCST words<>+88(SB), Z9, Z9
+	VPADDQ.BCST words<>+96(SB), Z11, Z11
+	VPADDQ.BCST words<>+104(SB), Z13, Z13
+	VPADDQ.BCST words<>+112(SB), Z15, Z15
+	VPCMPUQ     $0x01, Z1, Z9, K1
+	VCMPPD      $0x11, Z8, Z0, K2
+	VCMPPD      $0x00, Z8, Z0, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z8, Z0, K1, Z0
+	VPBLENDMQ   Z9, Z1, K1, Z1
+	VPCMPUQ     $0x01, Z3, Z11, K1
+	VCMPPD      $0x11, Z10, Z2, K2
+	VCMPPD      $0x00, Z10, Z2, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z10, Z2, K1, Z2
+	VPBLENDMQ   Z11, Z3, K1, Z3
+	VPCMPUQ     $0x01, Z5, Z13, K1
+	VCMPPD      $0x11, Z12, Z4, K2
+	VCMPPD      $0x00, Z12, Z4, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z12, Z4, K1, Z4
+	VPBLENDMQ   Z13, Z5, K1, Z5
+	VPCMPUQ     $0x01, Z7, Z15, K1
+	VCMPPD      $0x11, Z14, Z6, K2
+	VCMPPD      $0x00, Z14, Z6, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z14, Z6, K1, Z6
+	VPBLENDMQ   Z15, Z7, K1, Z7
+	VPCMPUQ     $0x01, Z1, Z5, K1
+	VCMPPD      $0x11, Z4, Z0, K2
+	VCMPPD      $0x00, Z4, Z0, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z4, Z0, K1, Z0
+	VPBLENDMQ   Z5, Z1, K1, Z1
+	VPCMPUQ     $0x01, Z3, Z7, K1
+	VCMPPD      $0x11, Z6, Z2, K2
+	VCMPPD      $0x00, Z6, Z2, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z6, Z2, K1, Z2
+	VPBLENDMQ   Z7, Z3, K1, Z3
+	VPCMPUQ     $0x01, Z1, Z3, K1
+	VCMPPD      $0x11, Z2, Z0, K2
+	VCMPPD      $0x00, Z2, Z0, K1, K1
+	KORB        K2, K1, K1
+	VPBLENDMQ   Z2, Z0, K1, Z0
+	VPBLENDMQ   Z3, Z1, K1, Z1
+	MOVQ        count_0+0(FP), AX
+	ADDQ        $-7, AX
+	CMPQ        DX, AX
+	JGE         L3
+
+L4:
+	// 1 chain
+	VMOVDQU64    (CX)(DX*8), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMAXPD       Z0, Z2, Z0
+	VPBROADCASTQ DX, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	ADDQ         $+8, DX
+	CMPQ         DX, AX
+	JLT          L4
+
+L3:
+	MOVQ      DX, AX
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z1, Z3
+	MOVQ      count_0+0(FP), BX
+	CMPQ      DX, BX
+	JGE       L5
+
+	// tail
+	SUBQ         DX, BX
+	MOVQ         $+8, SI
+	CMPQ         BX, SI
+	CMOVQGT      SI, BX
+	VPBROADCASTQ BX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z4
+	VCMPPD       $0x11, Z4, Z0, K1, K1
+	VPBLENDMQ    Z4, Z0, K1, Z2
+	VPBROADCASTQ DX, Z0
+	VPBLENDMQ    Z0, Z1, K1, Z3
+	LEAQ         (DX)(BX*1), AX
+
+L5:
+	VPADDQ    constants<>+160(SB), Z3, Z0
+	VALIGND   $0x08, Z2, Z2, Z1
+	VALIGND   $0x08, Z0, Z0, Z3
+	VPCMPUQ   $0x01, Z0, Z3, K1
+	VCMPPD    $0x11, Z1, Z2, K2
+	VCMPPD    $0x00, Z1, Z2, K1, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z1, Z2, K1, Z1
+	VPBLENDMQ Z3, Z0, K1, Z0
+	VALIGND   $0x04, Z1, Z1, Z2
+	VALIGND   $0x04, Z0, Z0, Z3
+	VPCMPUQ   $0x01, Z0, Z3, K1
+	VCMPPD    $0x11, Z2, Z1, K2
+	VCMPPD    $0x00, Z2, Z1, K1, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z2, Z1, K1, Z1
+	VPBLENDMQ Z3, Z0, K1, Z0
+	VALIGND   $0x02, Z1, Z1, Z2
+	VALIGND   $0x02, Z0, Z0, Z3
+	VPCMPUQ   $0x01, Z0, Z3, K1
+	VCMPPD    $0x11, Z2, Z1, K2
+	VCMPPD    $0x00, Z2, Z1, K1, K1
+	KORB      K2, K1, K1
+	VPBLENDMQ Z2, Z1, K1, Z1
+	VPBLENDMQ Z3, Z0, K1, Z0
+	VMOVQ     X0, CX
+	MOVQ      index_3+24(FP), DX
+	ADDQ      CX, DX
+	MOVQ      at_1+8(FP), BX
+	CMPQ      CX, $+0
+	CMOVQLT   BX, DX
+	MOVQ      AX, done+40(FP)
+	MOVQ      DX, carried1+48(FP)
+	VMOVSD    X1, carried2+56(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_ArgMax_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
-// Requires: AVX, AVX2, CMOV
 TEXT ·kerngen_ArgMax_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 89 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
@@ -2277,13 +4580,13 @@ TEXT ·kerngen_ArgMax_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	ADDQ         DX, CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ best_2+16(FP), Y0
-	VMOVDQU      constants<>+320(SB), Y1
+	VMOVDQU      constants<>+448(SB), Y1
 	VPBROADCASTQ best_2+16(FP), Y2
-	VMOVDQU      constants<>+320(SB), Y3
+	VMOVDQU      constants<>+448(SB), Y3
 	VPBROADCASTQ best_2+16(FP), Y4
-	VMOVDQU      constants<>+320(SB), Y5
+	VMOVDQU      constants<>+448(SB), Y5
 	VPBROADCASTQ best_2+16(FP), Y6
-	VMOVDQU      constants<>+320(SB), Y7
+	VMOVDQU      constants<>+448(SB), Y7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -2319,11 +4622,11 @@ L2:
 	JLT          L2
 
 L1:
-	VPADDQ    constants<>+352(SB), Y3, Y3
-	VPADDQ    constants<>+384(SB), Y5, Y5
-	VPADDQ    constants<>+416(SB), Y7, Y7
-	VPXOR     constants<>+96(SB), Y5, Y8
-	VPXOR     constants<>+96(SB), Y1, Y9
+	VPADDQ    constants<>+480(SB), Y3, Y3
+	VPADDQ    constants<>+512(SB), Y5, Y5
+	VPADDQ    constants<>+544(SB), Y7, Y7
+	VPXOR     constants<>+224(SB), Y5, Y8
+	VPXOR     constants<>+224(SB), Y1, Y9
 	VPCMPGTQ  Y8, Y9, Y8
 	VCMPPD    $0x11, Y4, Y0, Y9
 	VCMPPD    $0x00, Y4, Y0, Y10
@@ -2331,8 +4634,8 @@ L1:
 	VPOR      Y8, Y9, Y8
 	VBLENDVPD Y8, Y4, Y0, Y0
 	VBLENDVPD Y8, Y5, Y1, Y1
-	VPXOR     constants<>+96(SB), Y7, Y4
-	VPXOR     constants<>+96(SB), Y3, Y5
+	VPXOR     constants<>+224(SB), Y7, Y4
+	VPXOR     constants<>+224(SB), Y3, Y5
 	VPCMPGTQ  Y4, Y5, Y4
 	VCMPPD    $0x11, Y6, Y2, Y5
 	VCMPPD    $0x00, Y6, Y2, Y8
@@ -2340,8 +4643,8 @@ L1:
 	VPOR      Y4, Y5, Y4
 	VBLENDVPD Y4, Y6, Y2, Y2
 	VBLENDVPD Y4, Y7, Y3, Y3
-	VPXOR     constants<>+96(SB), Y3, Y4
-	VPXOR     constants<>+96(SB), Y1, Y5
+	VPXOR     constants<>+224(SB), Y3, Y4
+	VPXOR     constants<>+224(SB), Y1, Y5
 	VPCMPGTQ  Y4, Y5, Y4
 	VCMPPD    $0x11, Y2, Y0, Y5
 	VCMPPD    $0x00, Y2, Y0, Y6
@@ -2381,7 +4684,7 @@ L3:
 	CMOVQGT      SI, BX
 	VMOVQ        BX, X4
 	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+128(SB), Y4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
 	VPMASKMOVQ   (CX)(DX*8), Y4, Y5
 	VCMPPD       $0x11, Y5, Y0, Y6
 	VPAND        Y6, Y4, Y4
@@ -2392,11 +4695,11 @@ L3:
 	LEAQ         (DX)(BX*1), AX
 
 L5:
-	VPADDQ     constants<>+128(SB), Y3, Y0
+	VPADDQ     constants<>+256(SB), Y3, Y0
 	VPERM2I128 $0x21, Y2, Y2, Y1
 	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPXOR      constants<>+96(SB), Y3, Y4
-	VPXOR      constants<>+96(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y3, Y4
+	VPXOR      constants<>+224(SB), Y0, Y5
 	VPCMPGTQ   Y4, Y5, Y4
 	VCMPPD     $0x11, Y1, Y2, Y5
 	VCMPPD     $0x00, Y1, Y2, Y6
@@ -2408,8 +4711,8 @@ L5:
 	VPALIGNR   $0x08, Y1, Y2, Y2
 	VPERM2I128 $0x21, Y0, Y0, Y3
 	VPALIGNR   $0x08, Y0, Y3, Y3
-	VPXOR      constants<>+96(SB), Y3, Y4
-	VPXOR      constants<>+96(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y3, Y4
+	VPXOR      constants<>+224(SB), Y0, Y5
 	VPCMPGTQ   Y4, Y5, Y4
 	VCMPPD     $0x11, Y2, Y1, Y5
 	VCMPPD     $0x00, Y2, Y1, Y6
@@ -2429,16 +4732,211 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_CumSum_1float32_avx2_c12(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
-// Requires: AVX, AVX2
-TEXT ·kerngen_CumSum_1float32_avx2_c12(SB), NOSPLIT, $0-52
-	// line 102 in 12 chains of 8 lanes, unaligned, scalar tail
+// func kerngen_CumSum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_CumSum_1float32_avx512_c8(SB), NOSPLIT, $0-52
+	// line 102 in 8 chains of 16 lanes, unaligned, scalar tail
+	MOVQ         $+0, AX
+	VBROADCASTSS s_1+8(FP), Z0
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+16
+	JLT          L1
+	LEAQ         -127(CX), DX
+	MOVQ         index_2+16(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         x_3+24(FP), SI
+	MOVQ         BX, DI
+	ADDQ         SI, DI
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, BX
+	MOVQ         $+0, AX
+	VBROADCASTSS s_1+8(FP), Z2
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+120(SB), Z1
+	CMPQ         AX, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 16 lanes
+	// s += x[i]
+	VMOVDQU64 (DI)(AX*4), Z3
+	VALIGND   $0x0f, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VALIGND   $0x0e, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VALIGND   $0x0c, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VALIGND   $0x08, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VPERMD    Z3, Z1, Z4
+	VADDPS    Z3, Z2, Z3
+	VADDPS    Z4, Z2, Z4
+	VMOVDQU64 64(DI)(AX*4), Z5
+	VALIGND   $0x0f, Z0, Z5, Z6
+	VADDPS    Z6, Z5, Z5
+	VALIGND   $0x0e, Z0, Z5, Z6
+	VADDPS    Z6, Z5, Z5
+	VALIGND   $0x0c, Z0, Z5, Z6
+	VADDPS    Z6, Z5, Z5
+	VALIGND   $0x08, Z0, Z5, Z6
+	VADDPS    Z6, Z5, Z5
+	VPERMD    Z5, Z1, Z6
+	VADDPS    Z5, Z4, Z5
+	VADDPS    Z6, Z4, Z4
+	VMOVDQU64 128(DI)(AX*4), Z6
+	VALIGND   $0x0f, Z0, Z6, Z7
+	VADDPS    Z7, Z6, Z6
+	VALIGND   $0x0e, Z0, Z6, Z7
+	VADDPS    Z7, Z6, Z6
+	VALIGND   $0x0c, Z0, Z6, Z7
+	VADDPS    Z7, Z6, Z6
+	VALIGND   $0x08, Z0, Z6, Z7
+	VADDPS    Z7, Z6, Z6
+	VPERMD    Z6, Z1, Z7
+	VADDPS    Z6, Z4, Z6
+	VADDPS    Z7, Z4, Z4
+	VMOVDQU64 192(DI)(AX*4), Z7
+	VALIGND   $0x0f, Z0, Z7, Z8
+	VADDPS    Z8, Z7, Z7
+	VALIGND   $0x0e, Z0, Z7, Z8
+	VADDPS    Z8, Z7, Z7
+	VALIGND   $0x0c, Z0, Z7, Z8
+	VADDPS    Z8, Z7, Z7
+	VALIGND   $0x08, Z0, Z7, Z8
+	VADDPS    Z8, Z7, Z7
+	VPERMD    Z7, Z1, Z8
+	VADDPS    Z7, Z4, Z7
+	VADDPS    Z8, Z4, Z4
+	VMOVDQU64 256(DI)(AX*4), Z8
+	VALIGND   $0x0f, Z0, Z8, Z9
+	VADDPS    Z9, Z8, Z8
+	VALIGND   $0x0e, Z0, Z8, Z9
+	VADDPS    Z9, Z8, Z8
+	VALIGND   $0x0c, Z0, Z8, Z9
+	VADDPS    Z9, Z8, Z8
+	VALIGND   $0x08, Z0, Z8, Z9
+	VADDPS    Z9, Z8, Z8
+	VPERMD    Z8, Z1, Z9
+	VADDPS    Z8, Z4, Z8
+	VADDPS    Z9, Z4, Z4
+	VMOVDQU64 320(DI)(AX*4), Z9
+	VALIGND   $0x0f, Z0, Z9, Z10
+	VADDPS    Z10, Z9, Z9
+	VALIGND   $0x0e, Z0, Z9, Z10
+	VADDPS    Z10, Z9, Z9
+	VALIGND   $0x0c, Z0, Z9, Z10
+	VADDPS    Z10, Z9, Z9
+	VALIGND   $0x08, Z0, Z9, Z10
+	VADDPS    Z10, Z9, Z9
+	VPERMD    Z9, Z1, Z10
+	VADDPS    Z9, Z4, Z9
+	VADDPS    Z10, Z4, Z4
+	VMOVDQU64 384(DI)(AX*4), Z10
+	VALIGND   $0x0f, Z0, Z10, Z11
+	VADDPS    Z11, Z10, Z10
+	VALIGND   $0x0e, Z0, Z10, Z11
+	VADDPS    Z11, Z10, Z10
+	VALIGND   $0x0c, Z0, Z10, Z11
+	VADDPS    Z11, Z10, Z10
+	VALIGND   $0x08, Z0, Z10, Z11
+	VADDPS    Z11, Z10, Z10
+	VPERMD    Z10, Z1, Z11
+	VADDPS    Z10, Z4, Z10
+	VADDPS    Z11, Z4, Z4
+	VMOVDQU64 448(DI)(AX*4), Z11
+	VALIGND   $0x0f, Z0, Z11, Z12
+	VADDPS    Z12, Z11, Z11
+	VALIGND   $0x0e, Z0, Z11, Z12
+	VADDPS    Z12, Z11, Z11
+	VALIGND   $0x0c, Z0, Z11, Z12
+	VADDPS    Z12, Z11, Z11
+	VALIGND   $0x08, Z0, Z11, Z12
+	VADDPS    Z12, Z11, Z11
+	VPERMD    Z11, Z1, Z12
+	VADDPS    Z11, Z4, Z11
+	VADDPS    Z12, Z4, Z2
+
+	// dst[i] = s
+	VMOVDQU64 Z3, (BX)(AX*4)
+	VMOVDQU64 Z5, 64(BX)(AX*4)
+	VMOVDQU64 Z6, 128(BX)(AX*4)
+	VMOVDQU64 Z7, 192(BX)(AX*4)
+	VMOVDQU64 Z8, 256(BX)(AX*4)
+	VMOVDQU64 Z9, 320(BX)(AX*4)
+	VMOVDQU64 Z10, 384(BX)(AX*4)
+	VMOVDQU64 Z11, 448(BX)(AX*4)
+	ADDQ      $+128, AX
+	CMPQ      AX, DX
+	JLT       L4
+
+L3:
+	LEAQ -15(CX), DX
+	CMPQ AX, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (DI)(AX*4), Z3
+	VALIGND   $0x0f, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VALIGND   $0x0e, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VALIGND   $0x0c, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VALIGND   $0x08, Z0, Z3, Z4
+	VADDPS    Z4, Z3, Z3
+	VPERMD    Z3, Z1, Z4
+	VADDPS    Z3, Z2, Z3
+	VADDPS    Z4, Z2, Z2
+	VMOVDQU64 Z3, (BX)(AX*4)
+	ADDQ      $+16, AX
+	CMPQ      AX, DX
+	JLT       L6
+
+L5:
+	VMOVDQA64 Z2, Z0
+
+L1:
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// one at a time
+	// s += x[i]
+	VPBROADCASTD (SI)(AX*4), Z1
+	VADDPS       Z1, Z0, Z0
+
+	// dst[i] = s
+	VMOVD X0, (DX)(AX*4)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ   AX, done+40(FP)
+	VMOVSS X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+// func kerngen_CumSum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_CumSum_1float32_avx2_c8(SB), NOSPLIT, $0-52
+	// line 102 in 8 chains of 8 lanes, unaligned, scalar tail
 	MOVQ         $+0, AX
 	VBROADCASTSS s_1+8(FP), Y0
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
 	JLT          L1
-	LEAQ         -95(CX), DX
+	LEAQ         -63(CX), DX
 	MOVQ         index_2+16(FP), BX
 	SHLQ         $0x02, BX
 	MOVQ         x_3+24(FP), SI
@@ -2448,15 +4946,15 @@ TEXT ·kerngen_CumSum_1float32_avx2_c12(SB), NOSPLIT, $0-52
 	ADDQ         R8, BX
 	MOVQ         $+0, AX
 	VBROADCASTSS s_1+8(FP), Y2
-	VMOVDQU      constants<>+0(SB), Y0
-	VMOVDQU      constants<>+448(SB), Y1
+	VMOVDQU      constants<>+64(SB), Y0
+	VMOVDQU      constants<>+576(SB), Y1
 	CMPQ         AX, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 12 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// s += x[i]
 	VMOVDQU    (DI)(AX*4), Y3
 	VPERM2I128 $0x21, Y3, Y0, Y4
@@ -2561,59 +5059,7 @@ L4:
 	VPSHUFB    Y1, Y11, Y12
 	VPERM2I128 $0x11, Y12, Y12, Y12
 	VADDPS     Y11, Y4, Y11
-	VADDPS     Y12, Y4, Y4
-	VMOVDQU    256(DI)(AX*4), Y12
-	VPERM2I128 $0x21, Y12, Y0, Y13
-	VPALIGNR   $0x0c, Y13, Y12, Y13
-	VADDPS     Y13, Y12, Y12
-	VPERM2I128 $0x21, Y12, Y0, Y13
-	VPALIGNR   $0x08, Y13, Y12, Y13
-	VADDPS     Y13, Y12, Y12
-	VPERM2I128 $0x21, Y12, Y0, Y13
-	VADDPS     Y13, Y12, Y12
-	VPSHUFB    Y1, Y12, Y13
-	VPERM2I128 $0x11, Y13, Y13, Y13
-	VADDPS     Y12, Y4, Y12
-	VADDPS     Y13, Y4, Y4
-	VMOVDQU    288(DI)(AX*4), Y13
-	VPERM2I128 $0x21, Y13, Y0, Y14
-	VPALIGNR   $0x0c, Y14, Y13, Y14
-	VADDPS     Y14, Y13, Y13
-	VPERM2I128 $0x21, Y13, Y0, Y14
-	VPALIGNR   $0x08, Y14, Y13, Y14
-	VADDPS     Y14, Y13, Y13
-	VPERM2I128 $0x21, Y13, Y0, Y14
-	VADDPS     Y14, Y13, Y13
-	VPSHUFB    Y1, Y13, Y14
-	VPERM2I128 $0x11, Y14, Y14, Y14
-	VADDPS     Y13, Y4, Y13
-	VADDPS     Y14, Y4, Y4
-	VMOVDQU    320(DI)(AX*4), Y14
-	VPERM2I128 $0x21, Y14, Y0, Y15
-	VPALIGNR   $0x0c, Y15, Y14, Y15
-	VADDPS     Y15, Y14, Y14
-	VPERM2I128 $0x21, Y14, Y0, Y15
-	VPALIGNR   $0x08, Y15, Y14, Y15
-	VADDPS     Y15, Y14, Y14
-	VPERM2I128 $0x21, Y14, Y0, Y15
-	VADDPS     Y15, Y14, Y14
-	VPSHUFB    Y1, Y14, Y15
-	VPERM2I128 $0x11, Y15, Y15, Y15
-	VADDPS     Y14, Y4, Y14
-	VADDPS     Y15, Y4, Y4
-	VMOVDQU    352(DI)(AX*4), Y15
-	VPERM2I128 $0x21, Y15, Y0, Y2
-	VPALIGNR   $0x0c, Y2, Y15, Y2
-	VADDPS     Y2, Y15, Y15
-	VPERM2I128 $0x21, Y15, Y0, Y2
-	VPALIGNR   $0x08, Y2, Y15, Y2
-	VADDPS     Y2, Y15, Y15
-	VPERM2I128 $0x21, Y15, Y0, Y2
-	VADDPS     Y2, Y15, Y15
-	VPSHUFB    Y1, Y15, Y2
-	VPERM2I128 $0x11, Y2, Y2, Y2
-	VADDPS     Y15, Y4, Y15
-	VADDPS     Y2, Y4, Y2
+	VADDPS     Y12, Y4, Y2
 
 	// dst[i] = s
 	VMOVDQU Y3, (BX)(AX*4)
@@ -2624,24 +5070,17 @@ L4:
 	VMOVDQU Y9, 160(BX)(AX*4)
 	VMOVDQU Y10, 192(BX)(AX*4)
 	VMOVDQU Y11, 224(BX)(AX*4)
-	VMOVDQU Y12, 256(BX)(AX*4)
-	VMOVDQU Y13, 288(BX)(AX*4)
-	VMOVDQU Y14, 320(BX)(AX*4)
-	VMOVDQU Y15, 352(BX)(AX*4)
-	ADDQ    $+96, AX
+	ADDQ    $+64, AX
 	CMPQ    AX, DX
 	JLT     L4
 
 L3:
-	LEAQ    -7(CX), DX
-	CMPQ    AX, DX
-	JGE     L5
-	NOP
-	PCALIGN $0x20
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L5
 
 L6:
 	// 1 chain
-	// s += x[i]
 	VMOVDQU    (DI)(AX*4), Y3
 	VPERM2I128 $0x21, Y3, Y0, Y4
 	VPALIGNR   $0x0c, Y4, Y3, Y4
@@ -2655,12 +5094,10 @@ L6:
 	VPERM2I128 $0x11, Y4, Y4, Y4
 	VADDPS     Y3, Y2, Y3
 	VADDPS     Y4, Y2, Y2
-
-	// dst[i] = s
-	VMOVDQU Y3, (BX)(AX*4)
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L6
+	VMOVDQU    Y3, (BX)(AX*4)
+	ADDQ       $+8, AX
+	CMPQ       AX, DX
+	JLT        L6
 
 L5:
 	VMOVDQA Y2, Y0
@@ -2685,9 +5122,8 @@ L8:
 	VADDPS       Y1, Y0, Y0
 
 	// dst[i] = s
-	LEAQ  1(AX), BX
 	VMOVD X0, (DX)(AX*4)
-	MOVQ  BX, AX
+	ADDQ  $+1, AX
 	CMPQ  AX, CX
 	JLT   L8
 
@@ -2697,8 +5133,185 @@ L7:
 	VZEROUPPER
 	RET
 
+// func kerngen_CumSum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_CumSum_1float64_avx512_c8(SB), NOSPLIT, $0-56
+	// line 102 in 8 chains of 8 lanes, unaligned, scalar tail
+	MOVQ         $+0, AX
+	VPBROADCASTQ s_1+8(FP), Z0
+	MOVQ         count_0+0(FP), CX
+	CMPQ         CX, $+8
+	JLT          L1
+	LEAQ         -63(CX), DX
+	MOVQ         index_2+16(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         x_3+24(FP), SI
+	MOVQ         BX, DI
+	ADDQ         SI, DI
+	MOVQ         dst_4+32(FP), R8
+	ADDQ         R8, BX
+	MOVQ         $+0, AX
+	VPBROADCASTQ s_1+8(FP), Z2
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPBROADCASTQ words<>+128(SB), Z1
+	CMPQ         AX, DX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 8 chains of 8 lanes
+	// s += x[i]
+	VMOVDQU64 (DI)(AX*8), Z3
+	VALIGND   $0x0e, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z3
+	VALIGND   $0x0c, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z3
+	VALIGND   $0x08, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z3
+	VPERMQ    Z3, Z1, Z4
+	VADDPD    Z3, Z2, Z3
+	VADDPD    Z4, Z2, Z4
+	VMOVDQU64 64(DI)(AX*8), Z5
+	VALIGND   $0x0e, Z0, Z5, Z6
+	VADDPD    Z6, Z5, Z5
+	VALIGND   $0x0c, Z0, Z5, Z6
+	VADDPD    Z6, Z5, Z5
+	VALIGND   $0x08, Z0, Z5, Z6
+	VADDPD    Z6, Z5, Z5
+	VPERMQ    Z5, Z1, Z6
+	VADDPD    Z5, Z4, Z5
+	VADDPD    Z6, Z4, Z4
+	VMOVDQU64 128(DI)(AX*8), Z6
+	VALIGND   $0x0e, Z0, Z6, Z7
+	VADDPD    Z7, Z6, Z6
+	VALIGND   $0x0c, Z0, Z6, Z7
+	VADDPD    Z7, Z6, Z6
+	VALIGND   $0x08, Z0, Z6, Z7
+	VADDPD    Z7, Z6, Z6
+	VPERMQ    Z6, Z1, Z7
+	VADDPD    Z6, Z4, Z6
+	VADDPD    Z7, Z4, Z4
+	VMOVDQU64 192(DI)(AX*8), Z7
+	VALIGND   $0x0e, Z0, Z7, Z8
+	VADDPD    Z8, Z7, Z7
+	VALIGND   $0x0c, Z0, Z7, Z8
+	VADDPD    Z8, Z7, Z7
+	VALIGND   $0x08, Z0, Z7, Z8
+	VADDPD    Z8, Z7, Z7
+	VPERMQ    Z7, Z1, Z8
+	VADDPD    Z7, Z4, Z7
+	VADDPD    Z8, Z4, Z4
+	VMOVDQU64 256(DI)(AX*8), Z8
+	VALIGND   $0x0e, Z0, Z8, Z9
+	VADDPD    Z9, Z8, Z8
+	VALIGND   $0x0c, Z0, Z8, Z9
+	VADDPD    Z9, Z8, Z8
+	VALIGND   $0x08, Z0, Z8, Z9
+	VADDPD    Z9, Z8, Z8
+	VPERMQ    Z8, Z1, Z9
+	VADDPD    Z8, Z4, Z8
+	VADDPD    Z9, Z4, Z4
+	VMOVDQU64 320(DI)(AX*8), Z9
+	VALIGND   $0x0e, Z0, Z9, Z10
+	VADDPD    Z10, Z9, Z9
+	VALIGND   $0x0c, Z0, Z9, Z10
+	VADDPD    Z10, Z9, Z9
+	VALIGND   $0x08, Z0, Z9, Z10
+	VADDPD    Z10, Z9, Z9
+	VPERMQ    Z9, Z1, Z10
+	VADDPD    Z9, Z4, Z9
+	VADDPD    Z10, Z4, Z4
+	VMOVDQU64 384(DI)(AX*8), Z10
+	VALIGND   $0x0e, Z0, Z10, Z11
+	VADDPD    Z11, Z10, Z10
+	VALIGND   $0x0c, Z0, Z10, Z11
+	VADDPD    Z11, Z10, Z10
+	VALIGND   $0x08, Z0, Z10, Z11
+	VADDPD    Z11, Z10, Z10
+	VPERMQ    Z10, Z1, Z11
+	VADDPD    Z10, Z4, Z10
+	VADDPD    Z11, Z4, Z4
+	VMOVDQU64 448(DI)(AX*8), Z11
+	VALIGND   $0x0e, Z0, Z11, Z12
+	VADDPD    Z12, Z11, Z11
+	VALIGND   $0x0c, Z0, Z11, Z12
+	VADDPD    Z12, Z11, Z11
+	VALIGND   $0x08, Z0, Z11, Z12
+	VADDPD    Z12, Z11, Z11
+	VPERMQ    Z11, Z1, Z12
+	VADDPD    Z11, Z4, Z11
+	VADDPD    Z12, Z4, Z2
+
+	// dst[i] = s
+	VMOVDQU64 Z3, (BX)(AX*8)
+	VMOVDQU64 Z5, 64(BX)(AX*8)
+	VMOVDQU64 Z6, 128(BX)(AX*8)
+	VMOVDQU64 Z7, 192(BX)(AX*8)
+	VMOVDQU64 Z8, 256(BX)(AX*8)
+	VMOVDQU64 Z9, 320(BX)(AX*8)
+	VMOVDQU64 Z10, 384(BX)(AX*8)
+	VMOVDQU64 Z11, 448(BX)(AX*8)
+	ADDQ      $+64, AX
+	CMPQ      AX, DX
+	JLT       L4
+
+L3:
+	LEAQ -7(CX), DX
+	CMPQ AX, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (DI)(AX*8), Z3
+	VALIGND   $0x0e, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z3
+	VALIGND   $0x0c, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z3
+	VALIGND   $0x08, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z3
+	VPERMQ    Z3, Z1, Z4
+	VADDPD    Z3, Z2, Z3
+	VADDPD    Z4, Z2, Z2
+	VMOVDQU64 Z3, (BX)(AX*8)
+	ADDQ      $+8, AX
+	CMPQ      AX, DX
+	JLT       L6
+
+L5:
+	VMOVDQA64 Z2, Z0
+
+L1:
+	MOVQ    index_2+16(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    DX, SI
+	ADDQ    BX, SI
+	MOVQ    dst_4+32(FP), BX
+	ADDQ    BX, DX
+	CMPQ    AX, CX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// one at a time
+	// s += x[i]
+	VPBROADCASTQ (SI)(AX*8), Z1
+	VADDPD       Z1, Z0, Z0
+
+	// dst[i] = s
+	VMOVQ X0, (DX)(AX*8)
+	ADDQ  $+1, AX
+	CMPQ  AX, CX
+	JLT   L8
+
+L7:
+	MOVQ   AX, done+40(FP)
+	VMOVSD X0, carried1+48(FP)
+	VZEROUPPER
+	RET
+
 // func kerngen_CumSum_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
-// Requires: AVX, AVX2
 TEXT ·kerngen_CumSum_1float64_avx2_c12(SB), NOSPLIT, $0-56
 	// line 102 in 12 chains of 4 lanes, unaligned, scalar tail
 	MOVQ         $+0, AX
@@ -2716,7 +5329,7 @@ TEXT ·kerngen_CumSum_1float64_avx2_c12(SB), NOSPLIT, $0-56
 	ADDQ         R8, BX
 	MOVQ         $+0, AX
 	VPBROADCASTQ s_1+8(FP), Y1
-	VMOVDQU      constants<>+96(SB), Y0
+	VMOVDQU      constants<>+224(SB), Y0
 	CMPQ         AX, DX
 	JGE          L3
 	NOP
@@ -2895,9 +5508,8 @@ L8:
 	// one at a time
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VADDPD       Y1, Y0, Y0
-	LEAQ         1(AX), BX
 	VMOVQ        X0, (DX)(AX*8)
-	MOVQ         BX, AX
+	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L8
 
@@ -2907,64 +5519,99 @@ L7:
 	VZEROUPPER
 	RET
 
-DATA constants<>+0(SB)/8, $0x8000000080000000
-DATA constants<>+8(SB)/8, $0x8000000080000000
-DATA constants<>+16(SB)/8, $0x8000000080000000
-DATA constants<>+24(SB)/8, $0x8000000080000000
-DATA constants<>+32(SB)/8, $0x0000000100000000
-DATA constants<>+40(SB)/8, $0x0000000300000002
-DATA constants<>+48(SB)/8, $0x0000000500000004
-DATA constants<>+56(SB)/8, $0x0000000700000006
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-DATA constants<>+80(SB)/8, $0xffffffffffffffff
-DATA constants<>+88(SB)/8, $0xffffffffffffffff
-DATA constants<>+96(SB)/8, $0x8000000000000000
-DATA constants<>+104(SB)/8, $0x8000000000000000
-DATA constants<>+112(SB)/8, $0x8000000000000000
-DATA constants<>+120(SB)/8, $0x8000000000000000
-DATA constants<>+128(SB)/8, $0x0000000000000000
-DATA constants<>+136(SB)/8, $0x0000000000000001
-DATA constants<>+144(SB)/8, $0x0000000000000002
-DATA constants<>+152(SB)/8, $0x0000000000000003
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+16(SB)/8, $0x0000000500000004
+DATA constants<>+24(SB)/8, $0x0000000700000006
+DATA constants<>+32(SB)/8, $0x0000000900000008
+DATA constants<>+40(SB)/8, $0x0000000b0000000a
+DATA constants<>+48(SB)/8, $0x0000000d0000000c
+DATA constants<>+56(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0x8000000080000000
+DATA constants<>+72(SB)/8, $0x8000000080000000
+DATA constants<>+80(SB)/8, $0x8000000080000000
+DATA constants<>+88(SB)/8, $0x8000000080000000
+DATA constants<>+96(SB)/8, $0x0000000100000000
+DATA constants<>+104(SB)/8, $0x0000000300000002
+DATA constants<>+112(SB)/8, $0x0000000500000004
+DATA constants<>+120(SB)/8, $0x0000000700000006
+DATA constants<>+128(SB)/8, $0xffffffffffffffff
+DATA constants<>+136(SB)/8, $0xffffffffffffffff
+DATA constants<>+144(SB)/8, $0xffffffffffffffff
+DATA constants<>+152(SB)/8, $0xffffffffffffffff
 DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000000
-DATA constants<>+176(SB)/8, $0x0000000000000000
-DATA constants<>+184(SB)/8, $0x0000000000000000
-DATA constants<>+192(SB)/8, $0xc0000000c0000000
-DATA constants<>+200(SB)/8, $0xc0000000c0000000
-DATA constants<>+208(SB)/8, $0xc0000000c0000000
-DATA constants<>+216(SB)/8, $0xc0000000c0000000
-DATA constants<>+224(SB)/8, $0x0000000800000008
-DATA constants<>+232(SB)/8, $0x0000000800000008
-DATA constants<>+240(SB)/8, $0x0000000800000008
-DATA constants<>+248(SB)/8, $0x0000000800000008
-DATA constants<>+256(SB)/8, $0x0000001000000010
-DATA constants<>+264(SB)/8, $0x0000001000000010
-DATA constants<>+272(SB)/8, $0x0000001000000010
-DATA constants<>+280(SB)/8, $0x0000001000000010
-DATA constants<>+288(SB)/8, $0x0000001800000018
-DATA constants<>+296(SB)/8, $0x0000001800000018
-DATA constants<>+304(SB)/8, $0x0000001800000018
-DATA constants<>+312(SB)/8, $0x0000001800000018
-DATA constants<>+320(SB)/8, $0xffffffffc0000000
-DATA constants<>+328(SB)/8, $0xffffffffc0000000
-DATA constants<>+336(SB)/8, $0xffffffffc0000000
-DATA constants<>+344(SB)/8, $0xffffffffc0000000
-DATA constants<>+352(SB)/8, $0x0000000000000004
-DATA constants<>+360(SB)/8, $0x0000000000000004
-DATA constants<>+368(SB)/8, $0x0000000000000004
-DATA constants<>+376(SB)/8, $0x0000000000000004
-DATA constants<>+384(SB)/8, $0x0000000000000008
-DATA constants<>+392(SB)/8, $0x0000000000000008
-DATA constants<>+400(SB)/8, $0x0000000000000008
-DATA constants<>+408(SB)/8, $0x0000000000000008
-DATA constants<>+416(SB)/8, $0x000000000000000c
-DATA constants<>+424(SB)/8, $0x000000000000000c
-DATA constants<>+432(SB)/8, $0x000000000000000c
-DATA constants<>+440(SB)/8, $0x000000000000000c
-DATA constants<>+448(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+456(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+464(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+472(SB)/8, $0x0f0e0d0c0f0e0d0c
-GLOBL constants<>(SB), RODATA|NOPTR, $480
+DATA constants<>+168(SB)/8, $0x0000000000000001
+DATA constants<>+176(SB)/8, $0x0000000000000002
+DATA constants<>+184(SB)/8, $0x0000000000000003
+DATA constants<>+192(SB)/8, $0x0000000000000004
+DATA constants<>+200(SB)/8, $0x0000000000000005
+DATA constants<>+208(SB)/8, $0x0000000000000006
+DATA constants<>+216(SB)/8, $0x0000000000000007
+DATA constants<>+224(SB)/8, $0x8000000000000000
+DATA constants<>+232(SB)/8, $0x8000000000000000
+DATA constants<>+240(SB)/8, $0x8000000000000000
+DATA constants<>+248(SB)/8, $0x8000000000000000
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x0000000000000001
+DATA constants<>+272(SB)/8, $0x0000000000000002
+DATA constants<>+280(SB)/8, $0x0000000000000003
+DATA constants<>+288(SB)/8, $0x0000000000000000
+DATA constants<>+296(SB)/8, $0x0000000000000000
+DATA constants<>+304(SB)/8, $0x0000000000000000
+DATA constants<>+312(SB)/8, $0x0000000000000000
+DATA constants<>+320(SB)/8, $0xc0000000c0000000
+DATA constants<>+328(SB)/8, $0xc0000000c0000000
+DATA constants<>+336(SB)/8, $0xc0000000c0000000
+DATA constants<>+344(SB)/8, $0xc0000000c0000000
+DATA constants<>+352(SB)/8, $0x0000000800000008
+DATA constants<>+360(SB)/8, $0x0000000800000008
+DATA constants<>+368(SB)/8, $0x0000000800000008
+DATA constants<>+376(SB)/8, $0x0000000800000008
+DATA constants<>+384(SB)/8, $0x0000001000000010
+DATA constants<>+392(SB)/8, $0x0000001000000010
+DATA constants<>+400(SB)/8, $0x0000001000000010
+DATA constants<>+408(SB)/8, $0x0000001000000010
+DATA constants<>+416(SB)/8, $0x0000001800000018
+DATA constants<>+424(SB)/8, $0x0000001800000018
+DATA constants<>+432(SB)/8, $0x0000001800000018
+DATA constants<>+440(SB)/8, $0x0000001800000018
+DATA constants<>+448(SB)/8, $0xffffffffc0000000
+DATA constants<>+456(SB)/8, $0xffffffffc0000000
+DATA constants<>+464(SB)/8, $0xffffffffc0000000
+DATA constants<>+472(SB)/8, $0xffffffffc0000000
+DATA constants<>+480(SB)/8, $0x0000000000000004
+DATA constants<>+488(SB)/8, $0x0000000000000004
+DATA constants<>+496(SB)/8, $0x0000000000000004
+DATA constants<>+504(SB)/8, $0x0000000000000004
+DATA constants<>+512(SB)/8, $0x0000000000000008
+DATA constants<>+520(SB)/8, $0x0000000000000008
+DATA constants<>+528(SB)/8, $0x0000000000000008
+DATA constants<>+536(SB)/8, $0x0000000000000008
+DATA constants<>+544(SB)/8, $0x000000000000000c
+DATA constants<>+552(SB)/8, $0x000000000000000c
+DATA constants<>+560(SB)/8, $0x000000000000000c
+DATA constants<>+568(SB)/8, $0x000000000000000c
+DATA constants<>+576(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+584(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+592(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+600(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL constants<>(SB), RODATA|NOPTR, $608
+
+DATA words<>+0(SB)/8, $0x8000000080000000
+DATA words<>+8(SB)/8, $0x8000000000000000
+DATA words<>+16(SB)/8, $0x0000000000000000
+DATA words<>+24(SB)/8, $0xc0000000c0000000
+DATA words<>+32(SB)/8, $0x0000001000000010
+DATA words<>+40(SB)/8, $0x0000002000000020
+DATA words<>+48(SB)/8, $0x0000003000000030
+DATA words<>+56(SB)/8, $0xffffffffc0000000
+DATA words<>+64(SB)/8, $0x0000000000000008
+DATA words<>+72(SB)/8, $0x0000000000000010
+DATA words<>+80(SB)/8, $0x0000000000000018
+DATA words<>+88(SB)/8, $0x0000000000000020
+DATA words<>+96(SB)/8, $0x0000000000000028
+DATA words<>+104(SB)/8, $0x0000000000000030
+DATA words<>+112(SB)/8, $0x0000000000000038
+DATA words<>+120(SB)/8, $0x0000000f0000000f
+DATA words<>+128(SB)/8, $0x0000000000000007
+GLOBL words<>(SB), RODATA|NOPTR, $136

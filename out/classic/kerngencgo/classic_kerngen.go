@@ -9,93 +9,78 @@ package kerngencgo
 #cgo LDFLAGS: -lm
 #include "kerngen.h"
 
-// Loop 1 as cvector: line 13 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// Loop 1 as cvector: line 13 in 4 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_Add_1_cvector_c4
 #cgo nocallback kerngen_Add_1_cvector_c4
 typedef struct { u64 done; } kerngen_Add_1_cvector_c4_results;
 CVECTOR kerngen_Add_1_cvector_c4_results kerngen_Add_1_cvector_c4(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
 	bool v1 = (i64)count_0 < (i64)(u64)4;
 	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
+	u8x4 v3 = (u8)-1 - (u8x4){0};
+	u64 v4 = (u64)0;
 	if (v2) {
-		u64 v6 = count_0 + (u64)-15;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = (u64)0;
-		while ((i64)v8 < (i64)v6) {
+		u64 v5 = count_0 + (u64)-4;
+		u64 v6 = index_1 * (u64)8;
+		u64 v7 = v5 * (u64)8;
+		u64 v8 = v6 + v7;
+		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
+		f64x4 v10 = AT(f64x4, dst_3, v8);
+		f64x4 v11 = v9 + v10;
+		u64 v12 = count_0 + (u64)-16;
+		u64 v13 = (u64)0;
+		while ((i64)v13 < (i64)v12) {
 			// 4 chains of 4 lanes
-			u64 v9 = v8 * (u64)8;
-			u64 v10 = v7 + v9;
-			f64x4 v11 = UNWRITTEN(f64x4, src_2, v10);
-			f64x4 v12 = UNWRITTEN(f64x4, src_2, v10 + 32);
-			f64x4 v13 = UNWRITTEN(f64x4, src_2, v10 + 64);
-			f64x4 v14 = UNWRITTEN(f64x4, src_2, v10 + 96);
-			f64x4 v15 = AT(f64x4, dst_3, v10);
-			f64x4 v16 = AT(f64x4, dst_3, v10 + 32);
-			f64x4 v17 = AT(f64x4, dst_3, v10 + 64);
-			f64x4 v18 = AT(f64x4, dst_3, v10 + 96);
-			f64x4 v19 = v11 + v15;
-			f64x4 v20 = v12 + v16;
-			f64x4 v21 = v13 + v17;
-			f64x4 v22 = v14 + v18;
-			AT(f64x4, dst_3, v10) = v19;
-			AT(f64x4, dst_3, v10 + 32) = v20;
-			AT(f64x4, dst_3, v10 + 64) = v21;
-			AT(f64x4, dst_3, v10 + 96) = v22;
-			u64 v23 = v8 + (u64)16;
-			v8 = v23;
+			u64 v14 = v13 * (u64)8;
+			u64 v15 = v6 + v14;
+			f64x4 v16 = UNWRITTEN(f64x4, src_2, v15);
+			f64x4 v17 = UNWRITTEN(f64x4, src_2, v15 + 32);
+			f64x4 v18 = UNWRITTEN(f64x4, src_2, v15 + 64);
+			f64x4 v19 = UNWRITTEN(f64x4, src_2, v15 + 96);
+			f64x4 v20 = AT(f64x4, dst_3, v15);
+			f64x4 v21 = AT(f64x4, dst_3, v15 + 32);
+			f64x4 v22 = AT(f64x4, dst_3, v15 + 64);
+			f64x4 v23 = AT(f64x4, dst_3, v15 + 96);
+			f64x4 v24 = v16 + v20;
+			f64x4 v25 = v17 + v21;
+			f64x4 v26 = v18 + v22;
+			f64x4 v27 = v19 + v23;
+			AT(f64x4, dst_3, v15) = v24;
+			AT(f64x4, dst_3, v15 + 32) = v25;
+			AT(f64x4, dst_3, v15 + 64) = v26;
+			AT(f64x4, dst_3, v15 + 96) = v27;
+			u64 v28 = v13 + (u64)16;
+			v13 = v28;
 		}
-		u64 v24 = count_0 + (u64)-3;
-		u64 v25 = v8;
-		while ((i64)v25 < (i64)v24) {
+		u64 v29 = v13;
+		while ((i64)v29 < (i64)v5) {
 			// 1 chain
-			u64 v26 = v25 * (u64)8;
-			u64 v27 = v7 + v26;
-			f64x4 v28 = UNWRITTEN(f64x4, src_2, v27);
-			f64x4 v29 = AT(f64x4, dst_3, v27);
-			f64x4 v30 = v28 + v29;
-			AT(f64x4, dst_3, v27) = v30;
-			u64 v31 = v25 + (u64)4;
-			v25 = v31;
+			u64 v30 = v29 * (u64)8;
+			u64 v31 = v6 + v30;
+			f64x4 v32 = UNWRITTEN(f64x4, src_2, v31);
+			f64x4 v33 = AT(f64x4, dst_3, v31);
+			f64x4 v34 = v32 + v33;
+			AT(f64x4, dst_3, v31) = v34;
+			u64 v35 = v29 + (u64)4;
+			v29 = v35;
 		}
-		bool v32 = (i64)v25 < (i64)count_0;
-		u64 v33 = v25;
-		if (v32) {
-			// tail
-			u64 v34 = count_0 + (u64)-4;
-			u64 v35 = (i64)v25 < (i64)v34 ? v25 : v34;
-			u64 v36 = v25 - v35;
-			u64x4 v37 = v36 - (u64x4){0};
-			u64x4 v38 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v37), u64x4);
-			u64 v39 = v35 * (u64)8;
-			u64 v40 = v7 + v39;
-			f64x4 v41 = UNWRITTEN(f64x4, src_2, v40);
-			f64x4 v42 = AT(f64x4, dst_3, v40);
-			f64x4 v43 = v41 + v42;
-			f64x4 v44 = AT(f64x4, dst_3, v40);
-			f64x4 v45 = BLEND(f64x4, u64x4, v38, v44, v43);
-			AT(f64x4, dst_3, v40) = v45;
-			u64 v46 = v35 + (u64)4;
-			v33 = v46;
-		}
-		v5 = v33;
+		AT(f64x4, dst_3, v8) = v11;
+		v4 = count_0;
 	}
-	u64 v47 = v1 ? count_0 : (u64)0;
-	u64 v48 = index_1 * (u64)8;
-	u64 v49 = v5;
-	while ((i64)v49 < (i64)v47) {
+	u64 v36 = v1 ? count_0 : (u64)0;
+	u64 v37 = index_1 * (u64)8;
+	u64 v38 = v4;
+	while ((i64)v38 < (i64)v36) {
 		// one at a time
-		u64 v50 = v49 * (u64)8;
-		u64 v51 = v48 + v50;
-		f64 v52 = UNWRITTEN(f64, src_2, v51);
-		f64 v53 = AT(f64, dst_3, v51);
-		f64 v54 = v52 + v53;
-		u64 v55 = v49 + (u64)1;
-		AT(f64, dst_3, v51) = v54;
-		v49 = v55;
+		u64 v39 = v38 * (u64)8;
+		u64 v40 = v37 + v39;
+		f64 v41 = UNWRITTEN(f64, src_2, v40);
+		f64 v42 = AT(f64, dst_3, v40);
+		f64 v43 = v41 + v42;
+		u64 v44 = v38 + (u64)1;
+		AT(f64, dst_3, v40) = v43;
+		v38 = v44;
 	}
-	return (kerngen_Add_1_cvector_c4_results){v49};
+	return (kerngen_Add_1_cvector_c4_results){v38};
 }
 
 // Loop 1 as cscalar: line 13 in 4 chains.
@@ -144,56 +129,107 @@ CSCALAR kerngen_Add_1_cscalar_c4_results kerngen_Add_1_cscalar_c4(u64 count_0, u
 	return (kerngen_Add_1_cscalar_c4_results){v19};
 }
 
-// Loop 1 as cvector: line 13 in 1 chain of 4 lanes, unaligned, overlapped tail.
+// Loop 1 as cvector: line 13 in 1 chain of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_Add_1_cvector_c1
 #cgo nocallback kerngen_Add_1_cvector_c1
 typedef struct { u64 done; } kerngen_Add_1_cvector_c1_results;
 CVECTOR kerngen_Add_1_cvector_c1_results kerngen_Add_1_cvector_c1(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
 	bool v1 = (i64)count_0 < (i64)(u64)4;
 	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
+	u8x4 v3 = (u8)-1 - (u8x4){0};
+	u64 v4 = (u64)0;
 	if (v2) {
-		u64 v6 = count_0 + (u64)-3;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = (u64)0;
-		while ((i64)v8 < (i64)v6) {
+		u64 v5 = count_0 + (u64)-4;
+		u64 v6 = index_1 * (u64)8;
+		u64 v7 = v5 * (u64)8;
+		u64 v8 = v6 + v7;
+		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
+		f64x4 v10 = AT(f64x4, dst_3, v8);
+		f64x4 v11 = v9 + v10;
+		u64 v12 = (u64)0;
+		while ((i64)v12 < (i64)v5) {
 			// 1 chain of 4 lanes
-			u64 v9 = v8 * (u64)8;
-			u64 v10 = v7 + v9;
-			f64x4 v11 = UNWRITTEN(f64x4, src_2, v10);
-			f64x4 v12 = AT(f64x4, dst_3, v10);
-			f64x4 v13 = v11 + v12;
-			AT(f64x4, dst_3, v10) = v13;
-			u64 v14 = v8 + (u64)4;
-			v8 = v14;
+			u64 v13 = v12 * (u64)8;
+			u64 v14 = v6 + v13;
+			f64x4 v15 = UNWRITTEN(f64x4, src_2, v14);
+			f64x4 v16 = AT(f64x4, dst_3, v14);
+			f64x4 v17 = v15 + v16;
+			AT(f64x4, dst_3, v14) = v17;
+			u64 v18 = v12 + (u64)4;
+			v12 = v18;
 		}
-		bool v15 = (i64)v8 < (i64)count_0;
-		u64 v16 = v8;
-		if (v15) {
-			// tail
-			u64 v17 = count_0 + (u64)-4;
-			u64 v18 = (i64)v8 < (i64)v17 ? v8 : v17;
-			u64 v19 = v8 - v18;
-			u64x4 v20 = v19 - (u64x4){0};
-			u64x4 v21 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v20), u64x4);
-			u64 v22 = v18 * (u64)8;
-			u64 v23 = v7 + v22;
-			f64x4 v24 = UNWRITTEN(f64x4, src_2, v23);
-			f64x4 v25 = AT(f64x4, dst_3, v23);
-			f64x4 v26 = v24 + v25;
-			f64x4 v27 = AT(f64x4, dst_3, v23);
-			f64x4 v28 = BLEND(f64x4, u64x4, v21, v27, v26);
-			AT(f64x4, dst_3, v23) = v28;
-			u64 v29 = v18 + (u64)4;
-			v16 = v29;
+		AT(f64x4, dst_3, v8) = v11;
+		v4 = count_0;
+	}
+	u64 v19 = v1 ? count_0 : (u64)0;
+	u64 v20 = index_1 * (u64)8;
+	u64 v21 = v4;
+	while ((i64)v21 < (i64)v19) {
+		// one at a time
+		u64 v22 = v21 * (u64)8;
+		u64 v23 = v20 + v22;
+		f64 v24 = UNWRITTEN(f64, src_2, v23);
+		f64 v25 = AT(f64, dst_3, v23);
+		f64 v26 = v24 + v25;
+		u64 v27 = v21 + (u64)1;
+		AT(f64, dst_3, v23) = v26;
+		v21 = v27;
+	}
+	return (kerngen_Add_1_cvector_c1_results){v21};
+}
+
+// Loop 1 as cvector: line 13 in 2 chains of 4 lanes, unaligned, early tail.
+#cgo noescape kerngen_Add_1_cvector_c2
+#cgo nocallback kerngen_Add_1_cvector_c2
+typedef struct { u64 done; } kerngen_Add_1_cvector_c2_results;
+CVECTOR kerngen_Add_1_cvector_c2_results kerngen_Add_1_cvector_c2(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
+	bool v1 = (i64)count_0 < (i64)(u64)4;
+	bool v2 = !v1;
+	u8x4 v3 = (u8)-1 - (u8x4){0};
+	u64 v4 = (u64)0;
+	if (v2) {
+		u64 v5 = count_0 + (u64)-4;
+		u64 v6 = index_1 * (u64)8;
+		u64 v7 = v5 * (u64)8;
+		u64 v8 = v6 + v7;
+		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
+		f64x4 v10 = AT(f64x4, dst_3, v8);
+		f64x4 v11 = v9 + v10;
+		u64 v12 = count_0 + (u64)-8;
+		u64 v13 = (u64)0;
+		while ((i64)v13 < (i64)v12) {
+			// 2 chains of 4 lanes
+			u64 v14 = v13 * (u64)8;
+			u64 v15 = v6 + v14;
+			f64x4 v16 = UNWRITTEN(f64x4, src_2, v15);
+			f64x4 v17 = UNWRITTEN(f64x4, src_2, v15 + 32);
+			f64x4 v18 = AT(f64x4, dst_3, v15);
+			f64x4 v19 = AT(f64x4, dst_3, v15 + 32);
+			f64x4 v20 = v16 + v18;
+			f64x4 v21 = v17 + v19;
+			AT(f64x4, dst_3, v15) = v20;
+			AT(f64x4, dst_3, v15 + 32) = v21;
+			u64 v22 = v13 + (u64)8;
+			v13 = v22;
 		}
-		v5 = v16;
+		u64 v23 = v13;
+		while ((i64)v23 < (i64)v5) {
+			// 1 chain
+			u64 v24 = v23 * (u64)8;
+			u64 v25 = v6 + v24;
+			f64x4 v26 = UNWRITTEN(f64x4, src_2, v25);
+			f64x4 v27 = AT(f64x4, dst_3, v25);
+			f64x4 v28 = v26 + v27;
+			AT(f64x4, dst_3, v25) = v28;
+			u64 v29 = v23 + (u64)4;
+			v23 = v29;
+		}
+		AT(f64x4, dst_3, v8) = v11;
+		v4 = count_0;
 	}
 	u64 v30 = v1 ? count_0 : (u64)0;
 	u64 v31 = index_1 * (u64)8;
-	u64 v32 = v5;
+	u64 v32 = v4;
 	while ((i64)v32 < (i64)v30) {
 		// one at a time
 		u64 v33 = v32 * (u64)8;
@@ -205,193 +241,97 @@ CVECTOR kerngen_Add_1_cvector_c1_results kerngen_Add_1_cvector_c1(u64 count_0, u
 		AT(f64, dst_3, v34) = v37;
 		v32 = v38;
 	}
-	return (kerngen_Add_1_cvector_c1_results){v32};
+	return (kerngen_Add_1_cvector_c2_results){v32};
 }
 
-// Loop 1 as cvector: line 13 in 2 chains of 4 lanes, unaligned, overlapped tail.
-#cgo noescape kerngen_Add_1_cvector_c2
-#cgo nocallback kerngen_Add_1_cvector_c2
-typedef struct { u64 done; } kerngen_Add_1_cvector_c2_results;
-CVECTOR kerngen_Add_1_cvector_c2_results kerngen_Add_1_cvector_c2(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
-	bool v1 = (i64)count_0 < (i64)(u64)4;
-	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
-	if (v2) {
-		u64 v6 = count_0 + (u64)-7;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = (u64)0;
-		while ((i64)v8 < (i64)v6) {
-			// 2 chains of 4 lanes
-			u64 v9 = v8 * (u64)8;
-			u64 v10 = v7 + v9;
-			f64x4 v11 = UNWRITTEN(f64x4, src_2, v10);
-			f64x4 v12 = UNWRITTEN(f64x4, src_2, v10 + 32);
-			f64x4 v13 = AT(f64x4, dst_3, v10);
-			f64x4 v14 = AT(f64x4, dst_3, v10 + 32);
-			f64x4 v15 = v11 + v13;
-			f64x4 v16 = v12 + v14;
-			AT(f64x4, dst_3, v10) = v15;
-			AT(f64x4, dst_3, v10 + 32) = v16;
-			u64 v17 = v8 + (u64)8;
-			v8 = v17;
-		}
-		u64 v18 = count_0 + (u64)-3;
-		u64 v19 = v8;
-		while ((i64)v19 < (i64)v18) {
-			// 1 chain
-			u64 v20 = v19 * (u64)8;
-			u64 v21 = v7 + v20;
-			f64x4 v22 = UNWRITTEN(f64x4, src_2, v21);
-			f64x4 v23 = AT(f64x4, dst_3, v21);
-			f64x4 v24 = v22 + v23;
-			AT(f64x4, dst_3, v21) = v24;
-			u64 v25 = v19 + (u64)4;
-			v19 = v25;
-		}
-		bool v26 = (i64)v19 < (i64)count_0;
-		u64 v27 = v19;
-		if (v26) {
-			// tail
-			u64 v28 = count_0 + (u64)-4;
-			u64 v29 = (i64)v19 < (i64)v28 ? v19 : v28;
-			u64 v30 = v19 - v29;
-			u64x4 v31 = v30 - (u64x4){0};
-			u64x4 v32 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v31), u64x4);
-			u64 v33 = v29 * (u64)8;
-			u64 v34 = v7 + v33;
-			f64x4 v35 = UNWRITTEN(f64x4, src_2, v34);
-			f64x4 v36 = AT(f64x4, dst_3, v34);
-			f64x4 v37 = v35 + v36;
-			f64x4 v38 = AT(f64x4, dst_3, v34);
-			f64x4 v39 = BLEND(f64x4, u64x4, v32, v38, v37);
-			AT(f64x4, dst_3, v34) = v39;
-			u64 v40 = v29 + (u64)4;
-			v27 = v40;
-		}
-		v5 = v27;
-	}
-	u64 v41 = v1 ? count_0 : (u64)0;
-	u64 v42 = index_1 * (u64)8;
-	u64 v43 = v5;
-	while ((i64)v43 < (i64)v41) {
-		// one at a time
-		u64 v44 = v43 * (u64)8;
-		u64 v45 = v42 + v44;
-		f64 v46 = UNWRITTEN(f64, src_2, v45);
-		f64 v47 = AT(f64, dst_3, v45);
-		f64 v48 = v46 + v47;
-		u64 v49 = v43 + (u64)1;
-		AT(f64, dst_3, v45) = v48;
-		v43 = v49;
-	}
-	return (kerngen_Add_1_cvector_c2_results){v43};
-}
-
-// Loop 1 as cvector: line 13 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// Loop 1 as cvector: line 13 in 8 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_Add_1_cvector_c8
 #cgo nocallback kerngen_Add_1_cvector_c8
 typedef struct { u64 done; } kerngen_Add_1_cvector_c8_results;
 CVECTOR kerngen_Add_1_cvector_c8_results kerngen_Add_1_cvector_c8(u64 count_0, u64 index_1, ptr src_2, ptr dst_3) {
 	bool v1 = (i64)count_0 < (i64)(u64)4;
 	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v4 = (u8)-1 - (u8x4){0};
-	u64 v5 = (u64)0;
+	u8x4 v3 = (u8)-1 - (u8x4){0};
+	u64 v4 = (u64)0;
 	if (v2) {
-		u64 v6 = count_0 + (u64)-31;
-		u64 v7 = index_1 * (u64)8;
-		u64 v8 = (u64)0;
-		while ((i64)v8 < (i64)v6) {
+		u64 v5 = count_0 + (u64)-4;
+		u64 v6 = index_1 * (u64)8;
+		u64 v7 = v5 * (u64)8;
+		u64 v8 = v6 + v7;
+		f64x4 v9 = UNWRITTEN(f64x4, src_2, v8);
+		f64x4 v10 = AT(f64x4, dst_3, v8);
+		f64x4 v11 = v9 + v10;
+		u64 v12 = count_0 + (u64)-32;
+		u64 v13 = (u64)0;
+		while ((i64)v13 < (i64)v12) {
 			// 8 chains of 4 lanes
-			u64 v9 = v8 * (u64)8;
-			u64 v10 = v7 + v9;
-			f64x4 v11 = UNWRITTEN(f64x4, src_2, v10);
-			f64x4 v12 = UNWRITTEN(f64x4, src_2, v10 + 32);
-			f64x4 v13 = UNWRITTEN(f64x4, src_2, v10 + 64);
-			f64x4 v14 = UNWRITTEN(f64x4, src_2, v10 + 96);
-			f64x4 v15 = UNWRITTEN(f64x4, src_2, v10 + 128);
-			f64x4 v16 = UNWRITTEN(f64x4, src_2, v10 + 160);
-			f64x4 v17 = UNWRITTEN(f64x4, src_2, v10 + 192);
-			f64x4 v18 = UNWRITTEN(f64x4, src_2, v10 + 224);
-			f64x4 v19 = AT(f64x4, dst_3, v10);
-			f64x4 v20 = AT(f64x4, dst_3, v10 + 32);
-			f64x4 v21 = AT(f64x4, dst_3, v10 + 64);
-			f64x4 v22 = AT(f64x4, dst_3, v10 + 96);
-			f64x4 v23 = AT(f64x4, dst_3, v10 + 128);
-			f64x4 v24 = AT(f64x4, dst_3, v10 + 160);
-			f64x4 v25 = AT(f64x4, dst_3, v10 + 192);
-			f64x4 v26 = AT(f64x4, dst_3, v10 + 224);
-			f64x4 v27 = v11 + v19;
-			f64x4 v28 = v12 + v20;
-			f64x4 v29 = v13 + v21;
-			f64x4 v30 = v14 + v22;
-			f64x4 v31 = v15 + v23;
+			u64 v14 = v13 * (u64)8;
+			u64 v15 = v6 + v14;
+			f64x4 v16 = UNWRITTEN(f64x4, src_2, v15);
+			f64x4 v17 = UNWRITTEN(f64x4, src_2, v15 + 32);
+			f64x4 v18 = UNWRITTEN(f64x4, src_2, v15 + 64);
+			f64x4 v19 = UNWRITTEN(f64x4, src_2, v15 + 96);
+			f64x4 v20 = UNWRITTEN(f64x4, src_2, v15 + 128);
+			f64x4 v21 = UNWRITTEN(f64x4, src_2, v15 + 160);
+			f64x4 v22 = UNWRITTEN(f64x4, src_2, v15 + 192);
+			f64x4 v23 = UNWRITTEN(f64x4, src_2, v15 + 224);
+			f64x4 v24 = AT(f64x4, dst_3, v15);
+			f64x4 v25 = AT(f64x4, dst_3, v15 + 32);
+			f64x4 v26 = AT(f64x4, dst_3, v15 + 64);
+			f64x4 v27 = AT(f64x4, dst_3, v15 + 96);
+			f64x4 v28 = AT(f64x4, dst_3, v15 + 128);
+			f64x4 v29 = AT(f64x4, dst_3, v15 + 160);
+			f64x4 v30 = AT(f64x4, dst_3, v15 + 192);
+			f64x4 v31 = AT(f64x4, dst_3, v15 + 224);
 			f64x4 v32 = v16 + v24;
 			f64x4 v33 = v17 + v25;
 			f64x4 v34 = v18 + v26;
-			AT(f64x4, dst_3, v10) = v27;
-			AT(f64x4, dst_3, v10 + 32) = v28;
-			AT(f64x4, dst_3, v10 + 64) = v29;
-			AT(f64x4, dst_3, v10 + 96) = v30;
-			AT(f64x4, dst_3, v10 + 128) = v31;
-			AT(f64x4, dst_3, v10 + 160) = v32;
-			AT(f64x4, dst_3, v10 + 192) = v33;
-			AT(f64x4, dst_3, v10 + 224) = v34;
-			u64 v35 = v8 + (u64)32;
-			v8 = v35;
+			f64x4 v35 = v19 + v27;
+			f64x4 v36 = v20 + v28;
+			f64x4 v37 = v21 + v29;
+			f64x4 v38 = v22 + v30;
+			f64x4 v39 = v23 + v31;
+			AT(f64x4, dst_3, v15) = v32;
+			AT(f64x4, dst_3, v15 + 32) = v33;
+			AT(f64x4, dst_3, v15 + 64) = v34;
+			AT(f64x4, dst_3, v15 + 96) = v35;
+			AT(f64x4, dst_3, v15 + 128) = v36;
+			AT(f64x4, dst_3, v15 + 160) = v37;
+			AT(f64x4, dst_3, v15 + 192) = v38;
+			AT(f64x4, dst_3, v15 + 224) = v39;
+			u64 v40 = v13 + (u64)32;
+			v13 = v40;
 		}
-		u64 v36 = count_0 + (u64)-3;
-		u64 v37 = v8;
-		while ((i64)v37 < (i64)v36) {
+		u64 v41 = v13;
+		while ((i64)v41 < (i64)v5) {
 			// 1 chain
-			u64 v38 = v37 * (u64)8;
-			u64 v39 = v7 + v38;
-			f64x4 v40 = UNWRITTEN(f64x4, src_2, v39);
-			f64x4 v41 = AT(f64x4, dst_3, v39);
-			f64x4 v42 = v40 + v41;
-			AT(f64x4, dst_3, v39) = v42;
-			u64 v43 = v37 + (u64)4;
-			v37 = v43;
+			u64 v42 = v41 * (u64)8;
+			u64 v43 = v6 + v42;
+			f64x4 v44 = UNWRITTEN(f64x4, src_2, v43);
+			f64x4 v45 = AT(f64x4, dst_3, v43);
+			f64x4 v46 = v44 + v45;
+			AT(f64x4, dst_3, v43) = v46;
+			u64 v47 = v41 + (u64)4;
+			v41 = v47;
 		}
-		bool v44 = (i64)v37 < (i64)count_0;
-		u64 v45 = v37;
-		if (v44) {
-			// tail
-			u64 v46 = count_0 + (u64)-4;
-			u64 v47 = (i64)v37 < (i64)v46 ? v37 : v46;
-			u64 v48 = v37 - v47;
-			u64x4 v49 = v48 - (u64x4){0};
-			u64x4 v50 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v49), u64x4);
-			u64 v51 = v47 * (u64)8;
-			u64 v52 = v7 + v51;
-			f64x4 v53 = UNWRITTEN(f64x4, src_2, v52);
-			f64x4 v54 = AT(f64x4, dst_3, v52);
-			f64x4 v55 = v53 + v54;
-			f64x4 v56 = AT(f64x4, dst_3, v52);
-			f64x4 v57 = BLEND(f64x4, u64x4, v50, v56, v55);
-			AT(f64x4, dst_3, v52) = v57;
-			u64 v58 = v47 + (u64)4;
-			v45 = v58;
-		}
-		v5 = v45;
+		AT(f64x4, dst_3, v8) = v11;
+		v4 = count_0;
 	}
-	u64 v59 = v1 ? count_0 : (u64)0;
-	u64 v60 = index_1 * (u64)8;
-	u64 v61 = v5;
-	while ((i64)v61 < (i64)v59) {
+	u64 v48 = v1 ? count_0 : (u64)0;
+	u64 v49 = index_1 * (u64)8;
+	u64 v50 = v4;
+	while ((i64)v50 < (i64)v48) {
 		// one at a time
-		u64 v62 = v61 * (u64)8;
-		u64 v63 = v60 + v62;
-		f64 v64 = UNWRITTEN(f64, src_2, v63);
-		f64 v65 = AT(f64, dst_3, v63);
-		f64 v66 = v64 + v65;
-		u64 v67 = v61 + (u64)1;
-		AT(f64, dst_3, v63) = v66;
-		v61 = v67;
+		u64 v51 = v50 * (u64)8;
+		u64 v52 = v49 + v51;
+		f64 v53 = UNWRITTEN(f64, src_2, v52);
+		f64 v54 = AT(f64, dst_3, v52);
+		f64 v55 = v53 + v54;
+		u64 v56 = v50 + (u64)1;
+		AT(f64, dst_3, v52) = v55;
+		v50 = v56;
 	}
-	return (kerngen_Add_1_cvector_c8_results){v61};
+	return (kerngen_Add_1_cvector_c8_results){v50};
 }
 
 // Loop 1 as cscalar: line 13 in 1 chain.
@@ -2256,88 +2196,118 @@ CVECTOR kerngen_HornerDataFirst_1_cvector_c8_results kerngen_HornerDataFirst_1_c
 			u64 v66 = v45 + (u64)16;
 			v45 = v66;
 		}
-		u64 v67 = count_0 + (u64)-3;
+		u64 v67 = count_0 + (u64)-7;
 		u64 v68 = v45;
 		while ((i64)v68 < (i64)v67) {
-			// 1 chain
+			// 2 chains
 			u64 v69 = v68 * (u64)8;
 			u64 v70 = v8 + v69;
 			f64x4 v71 = UNWRITTEN(f64x4, x_2, v70);
-			u64 v72 = (u64)0;
-			f64x4 v73 = v5;
-			while ((i64)v72 < (i64)coefLen_3) {
-				u64 v74 = v72 * (u64)-8;
-				u64 v75 = v9 + v74;
-				f64 v76 = UNWRITTEN(f64, coef_4, v75 + -8);
-				f64x4 v77 = v76 - (f64x4){0};
-				f64x4 v78;
-				LANES(4) v78[l] = MATH64(fma)(v71[l], v73[l], v77[l]);
-				u64 v79 = v72 + (u64)1;
-				v72 = v79;
-				v73 = v78;
+			f64x4 v72 = UNWRITTEN(f64x4, x_2, v70 + 32);
+			u64 v73 = (u64)0;
+			f64x4 v74 = v5;
+			f64x4 v75 = v5;
+			while ((i64)v73 < (i64)coefLen_3) {
+				u64 v76 = v73 * (u64)-8;
+				u64 v77 = v9 + v76;
+				f64 v78 = UNWRITTEN(f64, coef_4, v77 + -8);
+				f64x4 v79 = v78 - (f64x4){0};
+				f64x4 v80;
+				LANES(4) v80[l] = MATH64(fma)(v71[l], v74[l], v79[l]);
+				f64x4 v81;
+				LANES(4) v81[l] = MATH64(fma)(v72[l], v75[l], v79[l]);
+				u64 v82 = v73 + (u64)1;
+				v73 = v82;
+				v74 = v80;
+				v75 = v81;
 			}
-			AT(f64x4, y_5, v70) = v73;
-			u64 v80 = v68 + (u64)4;
-			v68 = v80;
+			AT(f64x4, y_5, v70) = v74;
+			AT(f64x4, y_5, v70 + 32) = v75;
+			u64 v83 = v68 + (u64)8;
+			v68 = v83;
 		}
-		bool v81 = (i64)v68 < (i64)count_0;
-		u64 v82 = v68;
-		if (v81) {
+		u64 v84 = count_0 + (u64)-3;
+		u64 v85 = v68;
+		while ((i64)v85 < (i64)v84) {
+			// 1 chain
+			u64 v86 = v85 * (u64)8;
+			u64 v87 = v8 + v86;
+			f64x4 v88 = UNWRITTEN(f64x4, x_2, v87);
+			u64 v89 = (u64)0;
+			f64x4 v90 = v5;
+			while ((i64)v89 < (i64)coefLen_3) {
+				u64 v91 = v89 * (u64)-8;
+				u64 v92 = v9 + v91;
+				f64 v93 = UNWRITTEN(f64, coef_4, v92 + -8);
+				f64x4 v94 = v93 - (f64x4){0};
+				f64x4 v95;
+				LANES(4) v95[l] = MATH64(fma)(v88[l], v90[l], v94[l]);
+				u64 v96 = v89 + (u64)1;
+				v89 = v96;
+				v90 = v95;
+			}
+			AT(f64x4, y_5, v87) = v90;
+			u64 v97 = v85 + (u64)4;
+			v85 = v97;
+		}
+		bool v98 = (i64)v85 < (i64)count_0;
+		u64 v99 = v85;
+		if (v98) {
 			// tail
-			u64 v83 = count_0 + (u64)-4;
-			u64 v84 = (i64)v68 < (i64)v83 ? v68 : v83;
-			u64 v85 = v68 - v84;
-			u64x4 v86 = v85 - (u64x4){0};
-			u64x4 v87 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v86), u64x4);
-			u64 v88 = v84 * (u64)8;
-			u64 v89 = v8 + v88;
-			f64x4 v90 = UNWRITTEN(f64x4, x_2, v89);
-			u64 v91 = (u64)0;
-			f64x4 v92 = v5;
-			while ((i64)v91 < (i64)coefLen_3) {
-				u64 v93 = v91 * (u64)-8;
-				u64 v94 = v9 + v93;
-				f64 v95 = UNWRITTEN(f64, coef_4, v94 + -8);
-				f64x4 v96 = v95 - (f64x4){0};
-				f64x4 v97;
-				LANES(4) v97[l] = MATH64(fma)(v90[l], v92[l], v96[l]);
-				u64 v98 = v91 + (u64)1;
-				v91 = v98;
-				v92 = v97;
+			u64 v100 = count_0 + (u64)-4;
+			u64 v101 = (i64)v85 < (i64)v100 ? v85 : v100;
+			u64 v102 = v85 - v101;
+			u64x4 v103 = v102 - (u64x4){0};
+			u64x4 v104 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v103), u64x4);
+			u64 v105 = v101 * (u64)8;
+			u64 v106 = v8 + v105;
+			f64x4 v107 = UNWRITTEN(f64x4, x_2, v106);
+			u64 v108 = (u64)0;
+			f64x4 v109 = v5;
+			while ((i64)v108 < (i64)coefLen_3) {
+				u64 v110 = v108 * (u64)-8;
+				u64 v111 = v9 + v110;
+				f64 v112 = UNWRITTEN(f64, coef_4, v111 + -8);
+				f64x4 v113 = v112 - (f64x4){0};
+				f64x4 v114;
+				LANES(4) v114[l] = MATH64(fma)(v107[l], v109[l], v113[l]);
+				u64 v115 = v108 + (u64)1;
+				v108 = v115;
+				v109 = v114;
 			}
-			f64x4 v99 = AT(f64x4, y_5, v89);
-			f64x4 v100 = BLEND(f64x4, u64x4, v87, v99, v92);
-			AT(f64x4, y_5, v89) = v100;
-			u64 v101 = v84 + (u64)4;
-			v82 = v101;
+			f64x4 v116 = AT(f64x4, y_5, v106);
+			f64x4 v117 = BLEND(f64x4, u64x4, v104, v116, v109);
+			AT(f64x4, y_5, v106) = v117;
+			u64 v118 = v101 + (u64)4;
+			v99 = v118;
 		}
-		v6 = v82;
+		v6 = v99;
 	}
-	u64 v102 = v1 ? count_0 : (u64)0;
-	u64 v103 = index_1 * (u64)8;
-	u64 v104 = coefLen_3 * (u64)8;
-	u64 v105 = v6;
-	while ((i64)v105 < (i64)v102) {
+	u64 v119 = v1 ? count_0 : (u64)0;
+	u64 v120 = index_1 * (u64)8;
+	u64 v121 = coefLen_3 * (u64)8;
+	u64 v122 = v6;
+	while ((i64)v122 < (i64)v119) {
 		// one at a time
-		u64 v106 = v105 * (u64)8;
-		u64 v107 = v103 + v106;
-		f64 v108 = UNWRITTEN(f64, x_2, v107);
-		u64 v109 = (u64)0;
-		f64 v110 = 0.0;
-		while ((i64)v109 < (i64)coefLen_3) {
-			u64 v111 = v109 * (u64)-8;
-			u64 v112 = v104 + v111;
-			f64 v113 = UNWRITTEN(f64, coef_4, v112 + -8);
-			f64 v114 = MATH64(fma)(v108, v110, v113);
-			u64 v115 = v109 + (u64)1;
-			v109 = v115;
-			v110 = v114;
+		u64 v123 = v122 * (u64)8;
+		u64 v124 = v120 + v123;
+		f64 v125 = UNWRITTEN(f64, x_2, v124);
+		u64 v126 = (u64)0;
+		f64 v127 = 0.0;
+		while ((i64)v126 < (i64)coefLen_3) {
+			u64 v128 = v126 * (u64)-8;
+			u64 v129 = v121 + v128;
+			f64 v130 = UNWRITTEN(f64, coef_4, v129 + -8);
+			f64 v131 = MATH64(fma)(v125, v127, v130);
+			u64 v132 = v126 + (u64)1;
+			v126 = v132;
+			v127 = v131;
 		}
-		u64 v116 = v105 + (u64)1;
-		AT(f64, y_5, v107) = v110;
-		v105 = v116;
+		u64 v133 = v122 + (u64)1;
+		AT(f64, y_5, v124) = v127;
+		v122 = v133;
 	}
-	return (kerngen_HornerDataFirst_1_cvector_c8_results){v105};
+	return (kerngen_HornerDataFirst_1_cvector_c8_results){v122};
 }
 
 // Loop 1 as cscalar: line 45 in 1 chain.
@@ -2530,97 +2500,109 @@ CSCALAR kerngen_HornerDataFirst_1_cscalar_c8_results kerngen_HornerDataFirst_1_c
 		u64 v58 = v38 + (u64)4;
 		v38 = v58;
 	}
-	u64 v59 = v38;
-	while ((i64)v59 < (i64)count_0) {
-		// 1 chain
-		u64 v60 = v59 * (u64)8;
-		u64 v61 = v2 + v60;
-		f64 v62 = UNWRITTEN(f64, x_2, v61);
-		u64 v63 = (u64)0;
-		f64 v64 = 0.0;
-		while ((i64)v63 < (i64)coefLen_3) {
-			u64 v65 = v63 * (u64)-8;
-			u64 v66 = v3 + v65;
-			f64 v67 = UNWRITTEN(f64, coef_4, v66 + -8);
-			f64 v68 = MATH64(fma)(v62, v64, v67);
-			u64 v69 = v63 + (u64)1;
-			v63 = v69;
-			v64 = v68;
+	u64 v59 = count_0 + (u64)-1;
+	u64 v60 = v38;
+	while ((i64)v60 < (i64)v59) {
+		// 2 chains
+		u64 v61 = v60 * (u64)8;
+		u64 v62 = v2 + v61;
+		f64 v63 = UNWRITTEN(f64, x_2, v62);
+		f64 v64 = UNWRITTEN(f64, x_2, v62 + 8);
+		u64 v65 = (u64)0;
+		f64 v66 = 0.0;
+		f64 v67 = 0.0;
+		while ((i64)v65 < (i64)coefLen_3) {
+			u64 v68 = v65 * (u64)-8;
+			u64 v69 = v3 + v68;
+			f64 v70 = UNWRITTEN(f64, coef_4, v69 + -8);
+			f64 v71 = MATH64(fma)(v63, v66, v70);
+			f64 v72 = MATH64(fma)(v64, v67, v70);
+			u64 v73 = v65 + (u64)1;
+			v65 = v73;
+			v66 = v71;
+			v67 = v72;
 		}
-		AT(f64, y_5, v61) = v64;
-		u64 v70 = v59 + (u64)1;
-		v59 = v70;
+		AT(f64, y_5, v62) = v66;
+		AT(f64, y_5, v62 + 8) = v67;
+		u64 v74 = v60 + (u64)2;
+		v60 = v74;
 	}
-	return (kerngen_HornerDataFirst_1_cscalar_c8_results){v59};
+	u64 v75 = v60;
+	while ((i64)v75 < (i64)count_0) {
+		// 1 chain
+		u64 v76 = v75 * (u64)8;
+		u64 v77 = v2 + v76;
+		f64 v78 = UNWRITTEN(f64, x_2, v77);
+		u64 v79 = (u64)0;
+		f64 v80 = 0.0;
+		while ((i64)v79 < (i64)coefLen_3) {
+			u64 v81 = v79 * (u64)-8;
+			u64 v82 = v3 + v81;
+			f64 v83 = UNWRITTEN(f64, coef_4, v82 + -8);
+			f64 v84 = MATH64(fma)(v78, v80, v83);
+			u64 v85 = v79 + (u64)1;
+			v79 = v85;
+			v80 = v84;
+		}
+		AT(f64, y_5, v77) = v80;
+		u64 v86 = v75 + (u64)1;
+		v75 = v86;
+	}
+	return (kerngen_HornerDataFirst_1_cscalar_c8_results){v75};
 }
 
-// Loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// Loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c4
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c4
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c4_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c4_results kerngen_HornerCoefFirst_1_cvector_c4(u64 count_0, u64 index_1, ptr y_2) {
 	bool v1 = (i64)count_0 < (i64)(u64)4;
 	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	f64x4 v4 = 0.0 - (f64x4){0};
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
+	f64x4 v3 = 0.0 - (f64x4){0};
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u64 v5 = (u64)0;
 	if (v2) {
-		u64 v7 = count_0 + (u64)-15;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = (u64)0;
-		while ((i64)v9 < (i64)v7) {
+		u64 v6 = count_0 + (u64)-4;
+		u64 v7 = index_1 * (u64)8;
+		u64 v8 = v6 * (u64)8;
+		u64 v9 = v7 + v8;
+		u64 v10 = count_0 + (u64)-16;
+		u64 v11 = (u64)0;
+		while ((i64)v11 < (i64)v10) {
 			// 4 chains of 4 lanes
-			u64 v10 = v9 * (u64)8;
-			u64 v11 = v8 + v10;
-			AT(f64x4, y_2, v11) = v4;
-			AT(f64x4, y_2, v11 + 32) = v4;
-			AT(f64x4, y_2, v11 + 64) = v4;
-			AT(f64x4, y_2, v11 + 96) = v4;
-			u64 v12 = v9 + (u64)16;
-			v9 = v12;
+			u64 v12 = v11 * (u64)8;
+			u64 v13 = v7 + v12;
+			AT(f64x4, y_2, v13) = v3;
+			AT(f64x4, y_2, v13 + 32) = v3;
+			AT(f64x4, y_2, v13 + 64) = v3;
+			AT(f64x4, y_2, v13 + 96) = v3;
+			u64 v14 = v11 + (u64)16;
+			v11 = v14;
 		}
-		u64 v13 = count_0 + (u64)-3;
-		u64 v14 = v9;
-		while ((i64)v14 < (i64)v13) {
+		u64 v15 = v11;
+		while ((i64)v15 < (i64)v6) {
 			// 1 chain
-			u64 v15 = v14 * (u64)8;
-			u64 v16 = v8 + v15;
-			AT(f64x4, y_2, v16) = v4;
-			u64 v17 = v14 + (u64)4;
-			v14 = v17;
+			u64 v16 = v15 * (u64)8;
+			u64 v17 = v7 + v16;
+			AT(f64x4, y_2, v17) = v3;
+			u64 v18 = v15 + (u64)4;
+			v15 = v18;
 		}
-		bool v18 = (i64)v14 < (i64)count_0;
-		u64 v19 = v14;
-		if (v18) {
-			// tail
-			u64 v20 = count_0 + (u64)-4;
-			u64 v21 = (i64)v14 < (i64)v20 ? v14 : v20;
-			u64 v22 = v14 - v21;
-			u64x4 v23 = v22 - (u64x4){0};
-			u64x4 v24 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v23), u64x4);
-			u64 v25 = v21 * (u64)8;
-			u64 v26 = v8 + v25;
-			f64x4 v27 = AT(f64x4, y_2, v26);
-			f64x4 v28 = BLEND(f64x4, u64x4, v24, v27, v4);
-			AT(f64x4, y_2, v26) = v28;
-			u64 v29 = v21 + (u64)4;
-			v19 = v29;
-		}
-		v6 = v19;
+		AT(f64x4, y_2, v9) = v3;
+		v5 = count_0;
 	}
-	u64 v30 = v1 ? count_0 : (u64)0;
-	u64 v31 = index_1 * (u64)8;
-	u64 v32 = v6;
-	while ((i64)v32 < (i64)v30) {
+	u64 v19 = v1 ? count_0 : (u64)0;
+	u64 v20 = index_1 * (u64)8;
+	u64 v21 = v5;
+	while ((i64)v21 < (i64)v19) {
 		// one at a time
-		u64 v33 = v32 + (u64)1;
-		u64 v34 = v32 * (u64)8;
-		u64 v35 = v31 + v34;
-		AT(f64, y_2, v35) = 0.0;
-		v32 = v33;
+		u64 v22 = v21 + (u64)1;
+		u64 v23 = v21 * (u64)8;
+		u64 v24 = v20 + v23;
+		AT(f64, y_2, v24) = 0.0;
+		v21 = v22;
 	}
-	return (kerngen_HornerCoefFirst_1_cvector_c4_results){v32};
+	return (kerngen_HornerCoefFirst_1_cvector_c4_results){v21};
 }
 
 // Loop 1 as cscalar: line 60 in 4 chains.
@@ -2654,200 +2636,155 @@ CSCALAR kerngen_HornerCoefFirst_1_cscalar_c4_results kerngen_HornerCoefFirst_1_c
 	return (kerngen_HornerCoefFirst_1_cscalar_c4_results){v7};
 }
 
-// Loop 1 as cvector: line 60 in 1 chain of 4 lanes, unaligned, overlapped tail.
+// Loop 1 as cvector: line 60 in 1 chain of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c1
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c1
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c1_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c1_results kerngen_HornerCoefFirst_1_cvector_c1(u64 count_0, u64 index_1, ptr y_2) {
 	bool v1 = (i64)count_0 < (i64)(u64)4;
 	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	f64x4 v4 = 0.0 - (f64x4){0};
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
+	f64x4 v3 = 0.0 - (f64x4){0};
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u64 v5 = (u64)0;
 	if (v2) {
-		u64 v7 = count_0 + (u64)-3;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = (u64)0;
-		while ((i64)v9 < (i64)v7) {
+		u64 v6 = count_0 + (u64)-4;
+		u64 v7 = index_1 * (u64)8;
+		u64 v8 = v6 * (u64)8;
+		u64 v9 = v7 + v8;
+		u64 v10 = (u64)0;
+		while ((i64)v10 < (i64)v6) {
 			// 1 chain of 4 lanes
-			u64 v10 = v9 * (u64)8;
-			u64 v11 = v8 + v10;
-			AT(f64x4, y_2, v11) = v4;
-			u64 v12 = v9 + (u64)4;
-			v9 = v12;
+			u64 v11 = v10 * (u64)8;
+			u64 v12 = v7 + v11;
+			AT(f64x4, y_2, v12) = v3;
+			u64 v13 = v10 + (u64)4;
+			v10 = v13;
 		}
-		bool v13 = (i64)v9 < (i64)count_0;
-		u64 v14 = v9;
-		if (v13) {
-			// tail
-			u64 v15 = count_0 + (u64)-4;
-			u64 v16 = (i64)v9 < (i64)v15 ? v9 : v15;
-			u64 v17 = v9 - v16;
-			u64x4 v18 = v17 - (u64x4){0};
-			u64x4 v19 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v18), u64x4);
-			u64 v20 = v16 * (u64)8;
-			u64 v21 = v8 + v20;
-			f64x4 v22 = AT(f64x4, y_2, v21);
-			f64x4 v23 = BLEND(f64x4, u64x4, v19, v22, v4);
-			AT(f64x4, y_2, v21) = v23;
-			u64 v24 = v16 + (u64)4;
-			v14 = v24;
-		}
-		v6 = v14;
+		AT(f64x4, y_2, v9) = v3;
+		v5 = count_0;
 	}
-	u64 v25 = v1 ? count_0 : (u64)0;
-	u64 v26 = index_1 * (u64)8;
-	u64 v27 = v6;
-	while ((i64)v27 < (i64)v25) {
+	u64 v14 = v1 ? count_0 : (u64)0;
+	u64 v15 = index_1 * (u64)8;
+	u64 v16 = v5;
+	while ((i64)v16 < (i64)v14) {
 		// one at a time
-		u64 v28 = v27 + (u64)1;
-		u64 v29 = v27 * (u64)8;
-		u64 v30 = v26 + v29;
-		AT(f64, y_2, v30) = 0.0;
-		v27 = v28;
+		u64 v17 = v16 + (u64)1;
+		u64 v18 = v16 * (u64)8;
+		u64 v19 = v15 + v18;
+		AT(f64, y_2, v19) = 0.0;
+		v16 = v17;
 	}
-	return (kerngen_HornerCoefFirst_1_cvector_c1_results){v27};
+	return (kerngen_HornerCoefFirst_1_cvector_c1_results){v16};
 }
 
-// Loop 1 as cvector: line 60 in 2 chains of 4 lanes, unaligned, overlapped tail.
+// Loop 1 as cvector: line 60 in 2 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c2
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c2
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c2_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c2_results kerngen_HornerCoefFirst_1_cvector_c2(u64 count_0, u64 index_1, ptr y_2) {
 	bool v1 = (i64)count_0 < (i64)(u64)4;
 	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	f64x4 v4 = 0.0 - (f64x4){0};
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
+	f64x4 v3 = 0.0 - (f64x4){0};
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u64 v5 = (u64)0;
 	if (v2) {
-		u64 v7 = count_0 + (u64)-7;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = (u64)0;
-		while ((i64)v9 < (i64)v7) {
+		u64 v6 = count_0 + (u64)-4;
+		u64 v7 = index_1 * (u64)8;
+		u64 v8 = v6 * (u64)8;
+		u64 v9 = v7 + v8;
+		u64 v10 = count_0 + (u64)-8;
+		u64 v11 = (u64)0;
+		while ((i64)v11 < (i64)v10) {
 			// 2 chains of 4 lanes
-			u64 v10 = v9 * (u64)8;
-			u64 v11 = v8 + v10;
-			AT(f64x4, y_2, v11) = v4;
-			AT(f64x4, y_2, v11 + 32) = v4;
-			u64 v12 = v9 + (u64)8;
-			v9 = v12;
+			u64 v12 = v11 * (u64)8;
+			u64 v13 = v7 + v12;
+			AT(f64x4, y_2, v13) = v3;
+			AT(f64x4, y_2, v13 + 32) = v3;
+			u64 v14 = v11 + (u64)8;
+			v11 = v14;
 		}
-		u64 v13 = count_0 + (u64)-3;
-		u64 v14 = v9;
-		while ((i64)v14 < (i64)v13) {
+		u64 v15 = v11;
+		while ((i64)v15 < (i64)v6) {
 			// 1 chain
-			u64 v15 = v14 * (u64)8;
-			u64 v16 = v8 + v15;
-			AT(f64x4, y_2, v16) = v4;
-			u64 v17 = v14 + (u64)4;
-			v14 = v17;
+			u64 v16 = v15 * (u64)8;
+			u64 v17 = v7 + v16;
+			AT(f64x4, y_2, v17) = v3;
+			u64 v18 = v15 + (u64)4;
+			v15 = v18;
 		}
-		bool v18 = (i64)v14 < (i64)count_0;
-		u64 v19 = v14;
-		if (v18) {
-			// tail
-			u64 v20 = count_0 + (u64)-4;
-			u64 v21 = (i64)v14 < (i64)v20 ? v14 : v20;
-			u64 v22 = v14 - v21;
-			u64x4 v23 = v22 - (u64x4){0};
-			u64x4 v24 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v23), u64x4);
-			u64 v25 = v21 * (u64)8;
-			u64 v26 = v8 + v25;
-			f64x4 v27 = AT(f64x4, y_2, v26);
-			f64x4 v28 = BLEND(f64x4, u64x4, v24, v27, v4);
-			AT(f64x4, y_2, v26) = v28;
-			u64 v29 = v21 + (u64)4;
-			v19 = v29;
-		}
-		v6 = v19;
+		AT(f64x4, y_2, v9) = v3;
+		v5 = count_0;
 	}
-	u64 v30 = v1 ? count_0 : (u64)0;
-	u64 v31 = index_1 * (u64)8;
-	u64 v32 = v6;
-	while ((i64)v32 < (i64)v30) {
+	u64 v19 = v1 ? count_0 : (u64)0;
+	u64 v20 = index_1 * (u64)8;
+	u64 v21 = v5;
+	while ((i64)v21 < (i64)v19) {
 		// one at a time
-		u64 v33 = v32 + (u64)1;
-		u64 v34 = v32 * (u64)8;
-		u64 v35 = v31 + v34;
-		AT(f64, y_2, v35) = 0.0;
-		v32 = v33;
+		u64 v22 = v21 + (u64)1;
+		u64 v23 = v21 * (u64)8;
+		u64 v24 = v20 + v23;
+		AT(f64, y_2, v24) = 0.0;
+		v21 = v22;
 	}
-	return (kerngen_HornerCoefFirst_1_cvector_c2_results){v32};
+	return (kerngen_HornerCoefFirst_1_cvector_c2_results){v21};
 }
 
-// Loop 1 as cvector: line 60 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// Loop 1 as cvector: line 60 in 8 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c8
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c8
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c8_results;
 CVECTOR kerngen_HornerCoefFirst_1_cvector_c8_results kerngen_HornerCoefFirst_1_cvector_c8(u64 count_0, u64 index_1, ptr y_2) {
 	bool v1 = (i64)count_0 < (i64)(u64)4;
 	bool v2 = !v1;
-	u64x4 v3 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	f64x4 v4 = 0.0 - (f64x4){0};
-	u8x4 v5 = (u8)-1 - (u8x4){0};
-	u64 v6 = (u64)0;
+	f64x4 v3 = 0.0 - (f64x4){0};
+	u8x4 v4 = (u8)-1 - (u8x4){0};
+	u64 v5 = (u64)0;
 	if (v2) {
-		u64 v7 = count_0 + (u64)-31;
-		u64 v8 = index_1 * (u64)8;
-		u64 v9 = (u64)0;
-		while ((i64)v9 < (i64)v7) {
+		u64 v6 = count_0 + (u64)-4;
+		u64 v7 = index_1 * (u64)8;
+		u64 v8 = v6 * (u64)8;
+		u64 v9 = v7 + v8;
+		u64 v10 = count_0 + (u64)-32;
+		u64 v11 = (u64)0;
+		while ((i64)v11 < (i64)v10) {
 			// 8 chains of 4 lanes
-			u64 v10 = v9 * (u64)8;
-			u64 v11 = v8 + v10;
-			AT(f64x4, y_2, v11) = v4;
-			AT(f64x4, y_2, v11 + 32) = v4;
-			AT(f64x4, y_2, v11 + 64) = v4;
-			AT(f64x4, y_2, v11 + 96) = v4;
-			AT(f64x4, y_2, v11 + 128) = v4;
-			AT(f64x4, y_2, v11 + 160) = v4;
-			AT(f64x4, y_2, v11 + 192) = v4;
-			AT(f64x4, y_2, v11 + 224) = v4;
-			u64 v12 = v9 + (u64)32;
-			v9 = v12;
+			u64 v12 = v11 * (u64)8;
+			u64 v13 = v7 + v12;
+			AT(f64x4, y_2, v13) = v3;
+			AT(f64x4, y_2, v13 + 32) = v3;
+			AT(f64x4, y_2, v13 + 64) = v3;
+			AT(f64x4, y_2, v13 + 96) = v3;
+			AT(f64x4, y_2, v13 + 128) = v3;
+			AT(f64x4, y_2, v13 + 160) = v3;
+			AT(f64x4, y_2, v13 + 192) = v3;
+			AT(f64x4, y_2, v13 + 224) = v3;
+			u64 v14 = v11 + (u64)32;
+			v11 = v14;
 		}
-		u64 v13 = count_0 + (u64)-3;
-		u64 v14 = v9;
-		while ((i64)v14 < (i64)v13) {
+		u64 v15 = v11;
+		while ((i64)v15 < (i64)v6) {
 			// 1 chain
-			u64 v15 = v14 * (u64)8;
-			u64 v16 = v8 + v15;
-			AT(f64x4, y_2, v16) = v4;
-			u64 v17 = v14 + (u64)4;
-			v14 = v17;
+			u64 v16 = v15 * (u64)8;
+			u64 v17 = v7 + v16;
+			AT(f64x4, y_2, v17) = v3;
+			u64 v18 = v15 + (u64)4;
+			v15 = v18;
 		}
-		bool v18 = (i64)v14 < (i64)count_0;
-		u64 v19 = v14;
-		if (v18) {
-			// tail
-			u64 v20 = count_0 + (u64)-4;
-			u64 v21 = (i64)v14 < (i64)v20 ? v14 : v20;
-			u64 v22 = v14 - v21;
-			u64x4 v23 = v22 - (u64x4){0};
-			u64x4 v24 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v23), u64x4);
-			u64 v25 = v21 * (u64)8;
-			u64 v26 = v8 + v25;
-			f64x4 v27 = AT(f64x4, y_2, v26);
-			f64x4 v28 = BLEND(f64x4, u64x4, v24, v27, v4);
-			AT(f64x4, y_2, v26) = v28;
-			u64 v29 = v21 + (u64)4;
-			v19 = v29;
-		}
-		v6 = v19;
+		AT(f64x4, y_2, v9) = v3;
+		v5 = count_0;
 	}
-	u64 v30 = v1 ? count_0 : (u64)0;
-	u64 v31 = index_1 * (u64)8;
-	u64 v32 = v6;
-	while ((i64)v32 < (i64)v30) {
+	u64 v19 = v1 ? count_0 : (u64)0;
+	u64 v20 = index_1 * (u64)8;
+	u64 v21 = v5;
+	while ((i64)v21 < (i64)v19) {
 		// one at a time
-		u64 v33 = v32 + (u64)1;
-		u64 v34 = v32 * (u64)8;
-		u64 v35 = v31 + v34;
-		AT(f64, y_2, v35) = 0.0;
-		v32 = v33;
+		u64 v22 = v21 + (u64)1;
+		u64 v23 = v21 * (u64)8;
+		u64 v24 = v20 + v23;
+		AT(f64, y_2, v24) = 0.0;
+		v21 = v22;
 	}
-	return (kerngen_HornerCoefFirst_1_cvector_c8_results){v32};
+	return (kerngen_HornerCoefFirst_1_cvector_c8_results){v21};
 }
 
 // Loop 1 as cscalar: line 60 in 1 chain.
@@ -3577,91 +3514,123 @@ CVECTOR kerngen_HornerCoefFirst_2_cvector_c8_results kerngen_HornerCoefFirst_2_c
 			u64 v77 = v52 + (u64)16;
 			v52 = v77;
 		}
-		u64 v78 = columns_1 + (u64)-3;
+		u64 v78 = columns_1 + (u64)-7;
 		u64 v79 = v52;
 		while ((i64)v79 < (i64)v78) {
-			// 1 chain
+			// 2 chains
 			u64 v80 = v79 * (u64)8;
 			u64 v81 = v7 + v80;
 			f64x4 v82 = UNWRITTEN(f64x4, x_2, v81);
-			f64x4 v83 = AT(f64x4, y_3, v81);
-			u64 v84 = (u64)0;
-			f64x4 v85 = v83;
-			while ((i64)v84 < (i64)value_4) {
-				u64 v86 = v84 * (u64)-8;
-				u64 v87 = v8 + v86;
-				f64 v88 = UNWRITTEN(f64, coef_6, v87);
-				f64x4 v89 = v88 - (f64x4){0};
-				f64x4 v90;
-				LANES(4) v90[l] = MATH64(fma)(v82[l], v85[l], v89[l]);
-				u64 v91 = v84 + (u64)1;
-				v84 = v91;
-				v85 = v90;
+			f64x4 v83 = UNWRITTEN(f64x4, x_2, v81 + 32);
+			f64x4 v84 = AT(f64x4, y_3, v81);
+			f64x4 v85 = AT(f64x4, y_3, v81 + 32);
+			u64 v86 = (u64)0;
+			f64x4 v87 = v84;
+			f64x4 v88 = v85;
+			while ((i64)v86 < (i64)value_4) {
+				u64 v89 = v86 * (u64)-8;
+				u64 v90 = v8 + v89;
+				f64 v91 = UNWRITTEN(f64, coef_6, v90);
+				f64x4 v92 = v91 - (f64x4){0};
+				f64x4 v93;
+				LANES(4) v93[l] = MATH64(fma)(v82[l], v87[l], v92[l]);
+				f64x4 v94;
+				LANES(4) v94[l] = MATH64(fma)(v83[l], v88[l], v92[l]);
+				u64 v95 = v86 + (u64)1;
+				v86 = v95;
+				v87 = v93;
+				v88 = v94;
 			}
-			AT(f64x4, y_3, v81) = v85;
-			u64 v92 = v79 + (u64)4;
-			v79 = v92;
+			AT(f64x4, y_3, v81) = v87;
+			AT(f64x4, y_3, v81 + 32) = v88;
+			u64 v96 = v79 + (u64)8;
+			v79 = v96;
 		}
-		bool v93 = (i64)v79 < (i64)columns_1;
-		u64 v94 = v79;
-		if (v93) {
+		u64 v97 = columns_1 + (u64)-3;
+		u64 v98 = v79;
+		while ((i64)v98 < (i64)v97) {
+			// 1 chain
+			u64 v99 = v98 * (u64)8;
+			u64 v100 = v7 + v99;
+			f64x4 v101 = UNWRITTEN(f64x4, x_2, v100);
+			f64x4 v102 = AT(f64x4, y_3, v100);
+			u64 v103 = (u64)0;
+			f64x4 v104 = v102;
+			while ((i64)v103 < (i64)value_4) {
+				u64 v105 = v103 * (u64)-8;
+				u64 v106 = v8 + v105;
+				f64 v107 = UNWRITTEN(f64, coef_6, v106);
+				f64x4 v108 = v107 - (f64x4){0};
+				f64x4 v109;
+				LANES(4) v109[l] = MATH64(fma)(v101[l], v104[l], v108[l]);
+				u64 v110 = v103 + (u64)1;
+				v103 = v110;
+				v104 = v109;
+			}
+			AT(f64x4, y_3, v100) = v104;
+			u64 v111 = v98 + (u64)4;
+			v98 = v111;
+		}
+		bool v112 = (i64)v98 < (i64)columns_1;
+		u64 v113 = v98;
+		if (v112) {
 			// tail
-			u64 v95 = columns_1 + (u64)-4;
-			u64 v96 = (i64)v79 < (i64)v95 ? v79 : v95;
-			u64 v97 = v79 - v96;
-			u64x4 v98 = v97 - (u64x4){0};
-			u64x4 v99 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v98), u64x4);
-			u64 v100 = v96 * (u64)8;
-			u64 v101 = v7 + v100;
-			f64x4 v102 = UNWRITTEN(f64x4, x_2, v101);
-			f64x4 v103 = AT(f64x4, y_3, v101);
-			u64 v104 = (u64)0;
-			f64x4 v105 = v103;
-			while ((i64)v104 < (i64)value_4) {
-				u64 v106 = v104 * (u64)-8;
-				u64 v107 = v8 + v106;
-				f64 v108 = UNWRITTEN(f64, coef_6, v107);
-				f64x4 v109 = v108 - (f64x4){0};
-				f64x4 v110;
-				LANES(4) v110[l] = MATH64(fma)(v102[l], v105[l], v109[l]);
-				u64 v111 = v104 + (u64)1;
-				v104 = v111;
-				v105 = v110;
+			u64 v114 = columns_1 + (u64)-4;
+			u64 v115 = (i64)v98 < (i64)v114 ? v98 : v114;
+			u64 v116 = v98 - v115;
+			u64x4 v117 = v116 - (u64x4){0};
+			u64x4 v118 = __builtin_convertvector((i64x4)((i64x4)v3 < (i64x4)v117), u64x4);
+			u64 v119 = v115 * (u64)8;
+			u64 v120 = v7 + v119;
+			f64x4 v121 = UNWRITTEN(f64x4, x_2, v120);
+			f64x4 v122 = AT(f64x4, y_3, v120);
+			u64 v123 = (u64)0;
+			f64x4 v124 = v122;
+			while ((i64)v123 < (i64)value_4) {
+				u64 v125 = v123 * (u64)-8;
+				u64 v126 = v8 + v125;
+				f64 v127 = UNWRITTEN(f64, coef_6, v126);
+				f64x4 v128 = v127 - (f64x4){0};
+				f64x4 v129;
+				LANES(4) v129[l] = MATH64(fma)(v121[l], v124[l], v128[l]);
+				u64 v130 = v123 + (u64)1;
+				v123 = v130;
+				v124 = v129;
 			}
-			f64x4 v112 = AT(f64x4, y_3, v101);
-			f64x4 v113 = BLEND(f64x4, u64x4, v99, v112, v105);
-			AT(f64x4, y_3, v101) = v113;
-			u64 v114 = v96 + (u64)4;
-			v94 = v114;
+			f64x4 v131 = AT(f64x4, y_3, v120);
+			f64x4 v132 = BLEND(f64x4, u64x4, v118, v131, v124);
+			AT(f64x4, y_3, v120) = v132;
+			u64 v133 = v115 + (u64)4;
+			v113 = v133;
 		}
-		v5 = v94;
+		v5 = v113;
 	}
-	u64 v115 = v1 ? columns_1 : (u64)0;
-	u64 v116 = column_0 * (u64)8;
-	u64 v117 = j_5 * (u64)8;
-	u64 v118 = v5;
-	while ((i64)v118 < (i64)v115) {
+	u64 v134 = v1 ? columns_1 : (u64)0;
+	u64 v135 = column_0 * (u64)8;
+	u64 v136 = j_5 * (u64)8;
+	u64 v137 = v5;
+	while ((i64)v137 < (i64)v134) {
 		// one at a time
-		u64 v119 = v118 * (u64)8;
-		u64 v120 = v116 + v119;
-		f64 v121 = UNWRITTEN(f64, x_2, v120);
-		f64 v122 = AT(f64, y_3, v120);
-		u64 v123 = (u64)0;
-		f64 v124 = v122;
-		while ((i64)v123 < (i64)value_4) {
-			u64 v125 = v123 * (u64)-8;
-			u64 v126 = v117 + v125;
-			f64 v127 = UNWRITTEN(f64, coef_6, v126);
-			f64 v128 = MATH64(fma)(v121, v124, v127);
-			u64 v129 = v123 + (u64)1;
-			v123 = v129;
-			v124 = v128;
+		u64 v138 = v137 * (u64)8;
+		u64 v139 = v135 + v138;
+		f64 v140 = UNWRITTEN(f64, x_2, v139);
+		f64 v141 = AT(f64, y_3, v139);
+		u64 v142 = (u64)0;
+		f64 v143 = v141;
+		while ((i64)v142 < (i64)value_4) {
+			u64 v144 = v142 * (u64)-8;
+			u64 v145 = v136 + v144;
+			f64 v146 = UNWRITTEN(f64, coef_6, v145);
+			f64 v147 = MATH64(fma)(v140, v143, v146);
+			u64 v148 = v142 + (u64)1;
+			v142 = v148;
+			v143 = v147;
 		}
-		AT(f64, y_3, v120) = v124;
-		u64 v130 = v118 + (u64)1;
-		v118 = v130;
+		AT(f64, y_3, v139) = v143;
+		u64 v149 = v137 + (u64)1;
+		v137 = v149;
 	}
-	return (kerngen_HornerCoefFirst_2_cvector_c8_results){v118};
+	return (kerngen_HornerCoefFirst_2_cvector_c8_results){v137};
 }
 
 // Loop 2 as cscalar: line 64 in 1 chain.
@@ -3870,32 +3839,61 @@ CSCALAR kerngen_HornerCoefFirst_2_cscalar_c8_results kerngen_HornerCoefFirst_2_c
 		u64 v70 = v46 + (u64)4;
 		v46 = v70;
 	}
-	u64 v71 = v46;
-	while ((i64)v71 < (i64)columns_1) {
-		// 1 chain
-		u64 v72 = v71 * (u64)8;
-		u64 v73 = v2 + v72;
-		f64 v74 = UNWRITTEN(f64, x_2, v73);
-		f64 v75 = AT(f64, y_3, v73);
-		u64 v76 = (u64)0;
-		f64 v77 = v75;
-		while ((i64)v76 < (i64)value_4) {
-			u64 v78 = v76 * (u64)-8;
-			u64 v79 = v3 + v78;
-			f64 v80 = UNWRITTEN(f64, coef_6, v79);
-			f64 v81 = MATH64(fma)(v74, v77, v80);
-			u64 v82 = v76 + (u64)1;
-			v76 = v82;
-			v77 = v81;
+	u64 v71 = columns_1 + (u64)-1;
+	u64 v72 = v46;
+	while ((i64)v72 < (i64)v71) {
+		// 2 chains
+		u64 v73 = v72 * (u64)8;
+		u64 v74 = v2 + v73;
+		f64 v75 = UNWRITTEN(f64, x_2, v74);
+		f64 v76 = UNWRITTEN(f64, x_2, v74 + 8);
+		f64 v77 = AT(f64, y_3, v74);
+		f64 v78 = AT(f64, y_3, v74 + 8);
+		u64 v79 = (u64)0;
+		f64 v80 = v77;
+		f64 v81 = v78;
+		while ((i64)v79 < (i64)value_4) {
+			u64 v82 = v79 * (u64)-8;
+			u64 v83 = v3 + v82;
+			f64 v84 = UNWRITTEN(f64, coef_6, v83);
+			f64 v85 = MATH64(fma)(v75, v80, v84);
+			f64 v86 = MATH64(fma)(v76, v81, v84);
+			u64 v87 = v79 + (u64)1;
+			v79 = v87;
+			v80 = v85;
+			v81 = v86;
 		}
-		AT(f64, y_3, v73) = v77;
-		u64 v83 = v71 + (u64)1;
-		v71 = v83;
+		AT(f64, y_3, v74) = v80;
+		AT(f64, y_3, v74 + 8) = v81;
+		u64 v88 = v72 + (u64)2;
+		v72 = v88;
 	}
-	return (kerngen_HornerCoefFirst_2_cscalar_c8_results){v71};
+	u64 v89 = v72;
+	while ((i64)v89 < (i64)columns_1) {
+		// 1 chain
+		u64 v90 = v89 * (u64)8;
+		u64 v91 = v2 + v90;
+		f64 v92 = UNWRITTEN(f64, x_2, v91);
+		f64 v93 = AT(f64, y_3, v91);
+		u64 v94 = (u64)0;
+		f64 v95 = v93;
+		while ((i64)v94 < (i64)value_4) {
+			u64 v96 = v94 * (u64)-8;
+			u64 v97 = v3 + v96;
+			f64 v98 = UNWRITTEN(f64, coef_6, v97);
+			f64 v99 = MATH64(fma)(v92, v95, v98);
+			u64 v100 = v94 + (u64)1;
+			v94 = v100;
+			v95 = v99;
+		}
+		AT(f64, y_3, v91) = v95;
+		u64 v101 = v89 + (u64)1;
+		v89 = v101;
+	}
+	return (kerngen_HornerCoefFirst_2_cscalar_c8_results){v89};
 }
 
-// Loop 3 as cvector: line 64 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// Loop 3 as cvector: line 64 in 4 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_3_cvector_c4
 #cgo nocallback kerngen_HornerCoefFirst_3_cvector_c4
 typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c4_results;
@@ -3904,93 +3902,78 @@ CVECTOR kerngen_HornerCoefFirst_3_cvector_c4_results kerngen_HornerCoefFirst_3_c
 	f64 v2 = UNWRITTEN(f64, coef_4, v1);
 	bool v3 = (i64)count_0 < (i64)(u64)4;
 	bool v4 = !v3;
-	u64x4 v5 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v6 = (u8)-1 - (u8x4){0};
-	u64 v7 = (u64)0;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	u64 v6 = (u64)0;
 	if (v4) {
-		u64 v8 = count_0 + (u64)-15;
-		u64 v9 = index_1 * (u64)8;
-		f64x4 v10 = v2 - (f64x4){0};
-		u64 v11 = (u64)0;
-		while ((i64)v11 < (i64)v8) {
+		u64 v7 = count_0 + (u64)-4;
+		u64 v8 = index_1 * (u64)8;
+		u64 v9 = v7 * (u64)8;
+		u64 v10 = v8 + v9;
+		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
+		f64x4 v12 = AT(f64x4, y_3, v10);
+		f64x4 v13 = v2 - (f64x4){0};
+		f64x4 v14;
+		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
+		u64 v15 = count_0 + (u64)-16;
+		u64 v16 = (u64)0;
+		while ((i64)v16 < (i64)v15) {
 			// 4 chains of 4 lanes
-			u64 v12 = v11 * (u64)8;
-			u64 v13 = v9 + v12;
-			f64x4 v14 = UNWRITTEN(f64x4, x_2, v13);
-			f64x4 v15 = UNWRITTEN(f64x4, x_2, v13 + 32);
-			f64x4 v16 = UNWRITTEN(f64x4, x_2, v13 + 64);
-			f64x4 v17 = UNWRITTEN(f64x4, x_2, v13 + 96);
-			f64x4 v18 = AT(f64x4, y_3, v13);
-			f64x4 v19 = AT(f64x4, y_3, v13 + 32);
-			f64x4 v20 = AT(f64x4, y_3, v13 + 64);
-			f64x4 v21 = AT(f64x4, y_3, v13 + 96);
-			f64x4 v22;
-			LANES(4) v22[l] = MATH64(fma)(v14[l], v18[l], v10[l]);
-			f64x4 v23;
-			LANES(4) v23[l] = MATH64(fma)(v15[l], v19[l], v10[l]);
-			f64x4 v24;
-			LANES(4) v24[l] = MATH64(fma)(v16[l], v20[l], v10[l]);
-			f64x4 v25;
-			LANES(4) v25[l] = MATH64(fma)(v17[l], v21[l], v10[l]);
-			AT(f64x4, y_3, v13) = v22;
-			AT(f64x4, y_3, v13 + 32) = v23;
-			AT(f64x4, y_3, v13 + 64) = v24;
-			AT(f64x4, y_3, v13 + 96) = v25;
-			u64 v26 = v11 + (u64)16;
-			v11 = v26;
+			u64 v17 = v16 * (u64)8;
+			u64 v18 = v8 + v17;
+			f64x4 v19 = UNWRITTEN(f64x4, x_2, v18);
+			f64x4 v20 = UNWRITTEN(f64x4, x_2, v18 + 32);
+			f64x4 v21 = UNWRITTEN(f64x4, x_2, v18 + 64);
+			f64x4 v22 = UNWRITTEN(f64x4, x_2, v18 + 96);
+			f64x4 v23 = AT(f64x4, y_3, v18);
+			f64x4 v24 = AT(f64x4, y_3, v18 + 32);
+			f64x4 v25 = AT(f64x4, y_3, v18 + 64);
+			f64x4 v26 = AT(f64x4, y_3, v18 + 96);
+			f64x4 v27;
+			LANES(4) v27[l] = MATH64(fma)(v19[l], v23[l], v13[l]);
+			f64x4 v28;
+			LANES(4) v28[l] = MATH64(fma)(v20[l], v24[l], v13[l]);
+			f64x4 v29;
+			LANES(4) v29[l] = MATH64(fma)(v21[l], v25[l], v13[l]);
+			f64x4 v30;
+			LANES(4) v30[l] = MATH64(fma)(v22[l], v26[l], v13[l]);
+			AT(f64x4, y_3, v18) = v27;
+			AT(f64x4, y_3, v18 + 32) = v28;
+			AT(f64x4, y_3, v18 + 64) = v29;
+			AT(f64x4, y_3, v18 + 96) = v30;
+			u64 v31 = v16 + (u64)16;
+			v16 = v31;
 		}
-		u64 v27 = count_0 + (u64)-3;
-		u64 v28 = v11;
-		while ((i64)v28 < (i64)v27) {
+		u64 v32 = v16;
+		while ((i64)v32 < (i64)v7) {
 			// 1 chain
-			u64 v29 = v28 * (u64)8;
-			u64 v30 = v9 + v29;
-			f64x4 v31 = UNWRITTEN(f64x4, x_2, v30);
-			f64x4 v32 = AT(f64x4, y_3, v30);
-			f64x4 v33;
-			LANES(4) v33[l] = MATH64(fma)(v31[l], v32[l], v10[l]);
-			AT(f64x4, y_3, v30) = v33;
-			u64 v34 = v28 + (u64)4;
-			v28 = v34;
+			u64 v33 = v32 * (u64)8;
+			u64 v34 = v8 + v33;
+			f64x4 v35 = UNWRITTEN(f64x4, x_2, v34);
+			f64x4 v36 = AT(f64x4, y_3, v34);
+			f64x4 v37;
+			LANES(4) v37[l] = MATH64(fma)(v35[l], v36[l], v13[l]);
+			AT(f64x4, y_3, v34) = v37;
+			u64 v38 = v32 + (u64)4;
+			v32 = v38;
 		}
-		bool v35 = (i64)v28 < (i64)count_0;
-		u64 v36 = v28;
-		if (v35) {
-			// tail
-			u64 v37 = count_0 + (u64)-4;
-			u64 v38 = (i64)v28 < (i64)v37 ? v28 : v37;
-			u64 v39 = v28 - v38;
-			u64x4 v40 = v39 - (u64x4){0};
-			u64x4 v41 = __builtin_convertvector((i64x4)((i64x4)v5 < (i64x4)v40), u64x4);
-			u64 v42 = v38 * (u64)8;
-			u64 v43 = v9 + v42;
-			f64x4 v44 = UNWRITTEN(f64x4, x_2, v43);
-			f64x4 v45 = AT(f64x4, y_3, v43);
-			f64x4 v46;
-			LANES(4) v46[l] = MATH64(fma)(v44[l], v45[l], v10[l]);
-			f64x4 v47 = AT(f64x4, y_3, v43);
-			f64x4 v48 = BLEND(f64x4, u64x4, v41, v47, v46);
-			AT(f64x4, y_3, v43) = v48;
-			u64 v49 = v38 + (u64)4;
-			v36 = v49;
-		}
-		v7 = v36;
+		AT(f64x4, y_3, v10) = v14;
+		v6 = count_0;
 	}
-	u64 v50 = v3 ? count_0 : (u64)0;
-	u64 v51 = index_1 * (u64)8;
-	u64 v52 = v7;
-	while ((i64)v52 < (i64)v50) {
+	u64 v39 = v3 ? count_0 : (u64)0;
+	u64 v40 = index_1 * (u64)8;
+	u64 v41 = v6;
+	while ((i64)v41 < (i64)v39) {
 		// one at a time
-		u64 v53 = v52 * (u64)8;
-		u64 v54 = v51 + v53;
-		f64 v55 = UNWRITTEN(f64, x_2, v54);
-		f64 v56 = AT(f64, y_3, v54);
-		f64 v57 = MATH64(fma)(v55, v56, v2);
-		u64 v58 = v52 + (u64)1;
-		AT(f64, y_3, v54) = v57;
-		v52 = v58;
+		u64 v42 = v41 * (u64)8;
+		u64 v43 = v40 + v42;
+		f64 v44 = UNWRITTEN(f64, x_2, v43);
+		f64 v45 = AT(f64, y_3, v43);
+		f64 v46 = MATH64(fma)(v44, v45, v2);
+		u64 v47 = v41 + (u64)1;
+		AT(f64, y_3, v43) = v46;
+		v41 = v47;
 	}
-	return (kerngen_HornerCoefFirst_3_cvector_c4_results){v52};
+	return (kerngen_HornerCoefFirst_3_cvector_c4_results){v41};
 }
 
 // Loop 3 as cscalar: line 64 in 4 chains.
@@ -4041,7 +4024,7 @@ CSCALAR kerngen_HornerCoefFirst_3_cscalar_c4_results kerngen_HornerCoefFirst_3_c
 	return (kerngen_HornerCoefFirst_3_cscalar_c4_results){v21};
 }
 
-// Loop 3 as cvector: line 64 in 1 chain of 4 lanes, unaligned, overlapped tail.
+// Loop 3 as cvector: line 64 in 1 chain of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_3_cvector_c1
 #cgo nocallback kerngen_HornerCoefFirst_3_cvector_c1
 typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c1_results;
@@ -4050,52 +4033,110 @@ CVECTOR kerngen_HornerCoefFirst_3_cvector_c1_results kerngen_HornerCoefFirst_3_c
 	f64 v2 = UNWRITTEN(f64, coef_4, v1);
 	bool v3 = (i64)count_0 < (i64)(u64)4;
 	bool v4 = !v3;
-	u64x4 v5 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v6 = (u8)-1 - (u8x4){0};
-	u64 v7 = (u64)0;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	u64 v6 = (u64)0;
 	if (v4) {
-		u64 v8 = count_0 + (u64)-3;
-		u64 v9 = index_1 * (u64)8;
-		f64x4 v10 = v2 - (f64x4){0};
-		u64 v11 = (u64)0;
-		while ((i64)v11 < (i64)v8) {
+		u64 v7 = count_0 + (u64)-4;
+		u64 v8 = index_1 * (u64)8;
+		u64 v9 = v7 * (u64)8;
+		u64 v10 = v8 + v9;
+		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
+		f64x4 v12 = AT(f64x4, y_3, v10);
+		f64x4 v13 = v2 - (f64x4){0};
+		f64x4 v14;
+		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
+		u64 v15 = (u64)0;
+		while ((i64)v15 < (i64)v7) {
 			// 1 chain of 4 lanes
-			u64 v12 = v11 * (u64)8;
-			u64 v13 = v9 + v12;
-			f64x4 v14 = UNWRITTEN(f64x4, x_2, v13);
-			f64x4 v15 = AT(f64x4, y_3, v13);
-			f64x4 v16;
-			LANES(4) v16[l] = MATH64(fma)(v14[l], v15[l], v10[l]);
-			AT(f64x4, y_3, v13) = v16;
-			u64 v17 = v11 + (u64)4;
-			v11 = v17;
+			u64 v16 = v15 * (u64)8;
+			u64 v17 = v8 + v16;
+			f64x4 v18 = UNWRITTEN(f64x4, x_2, v17);
+			f64x4 v19 = AT(f64x4, y_3, v17);
+			f64x4 v20;
+			LANES(4) v20[l] = MATH64(fma)(v18[l], v19[l], v13[l]);
+			AT(f64x4, y_3, v17) = v20;
+			u64 v21 = v15 + (u64)4;
+			v15 = v21;
 		}
-		bool v18 = (i64)v11 < (i64)count_0;
-		u64 v19 = v11;
-		if (v18) {
-			// tail
-			u64 v20 = count_0 + (u64)-4;
-			u64 v21 = (i64)v11 < (i64)v20 ? v11 : v20;
-			u64 v22 = v11 - v21;
-			u64x4 v23 = v22 - (u64x4){0};
-			u64x4 v24 = __builtin_convertvector((i64x4)((i64x4)v5 < (i64x4)v23), u64x4);
-			u64 v25 = v21 * (u64)8;
-			u64 v26 = v9 + v25;
-			f64x4 v27 = UNWRITTEN(f64x4, x_2, v26);
-			f64x4 v28 = AT(f64x4, y_3, v26);
-			f64x4 v29;
-			LANES(4) v29[l] = MATH64(fma)(v27[l], v28[l], v10[l]);
-			f64x4 v30 = AT(f64x4, y_3, v26);
-			f64x4 v31 = BLEND(f64x4, u64x4, v24, v30, v29);
-			AT(f64x4, y_3, v26) = v31;
-			u64 v32 = v21 + (u64)4;
-			v19 = v32;
+		AT(f64x4, y_3, v10) = v14;
+		v6 = count_0;
+	}
+	u64 v22 = v3 ? count_0 : (u64)0;
+	u64 v23 = index_1 * (u64)8;
+	u64 v24 = v6;
+	while ((i64)v24 < (i64)v22) {
+		// one at a time
+		u64 v25 = v24 * (u64)8;
+		u64 v26 = v23 + v25;
+		f64 v27 = UNWRITTEN(f64, x_2, v26);
+		f64 v28 = AT(f64, y_3, v26);
+		f64 v29 = MATH64(fma)(v27, v28, v2);
+		u64 v30 = v24 + (u64)1;
+		AT(f64, y_3, v26) = v29;
+		v24 = v30;
+	}
+	return (kerngen_HornerCoefFirst_3_cvector_c1_results){v24};
+}
+
+// Loop 3 as cvector: line 64 in 2 chains of 4 lanes, unaligned, early tail.
+#cgo noescape kerngen_HornerCoefFirst_3_cvector_c2
+#cgo nocallback kerngen_HornerCoefFirst_3_cvector_c2
+typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c2_results;
+CVECTOR kerngen_HornerCoefFirst_3_cvector_c2_results kerngen_HornerCoefFirst_3_cvector_c2(u64 count_0, u64 index_1, ptr x_2, ptr y_3, ptr coef_4, u64 j_5) {
+	u64 v1 = j_5 * (u64)8;
+	f64 v2 = UNWRITTEN(f64, coef_4, v1);
+	bool v3 = (i64)count_0 < (i64)(u64)4;
+	bool v4 = !v3;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	u64 v6 = (u64)0;
+	if (v4) {
+		u64 v7 = count_0 + (u64)-4;
+		u64 v8 = index_1 * (u64)8;
+		u64 v9 = v7 * (u64)8;
+		u64 v10 = v8 + v9;
+		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
+		f64x4 v12 = AT(f64x4, y_3, v10);
+		f64x4 v13 = v2 - (f64x4){0};
+		f64x4 v14;
+		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
+		u64 v15 = count_0 + (u64)-8;
+		u64 v16 = (u64)0;
+		while ((i64)v16 < (i64)v15) {
+			// 2 chains of 4 lanes
+			u64 v17 = v16 * (u64)8;
+			u64 v18 = v8 + v17;
+			f64x4 v19 = UNWRITTEN(f64x4, x_2, v18);
+			f64x4 v20 = UNWRITTEN(f64x4, x_2, v18 + 32);
+			f64x4 v21 = AT(f64x4, y_3, v18);
+			f64x4 v22 = AT(f64x4, y_3, v18 + 32);
+			f64x4 v23;
+			LANES(4) v23[l] = MATH64(fma)(v19[l], v21[l], v13[l]);
+			f64x4 v24;
+			LANES(4) v24[l] = MATH64(fma)(v20[l], v22[l], v13[l]);
+			AT(f64x4, y_3, v18) = v23;
+			AT(f64x4, y_3, v18 + 32) = v24;
+			u64 v25 = v16 + (u64)8;
+			v16 = v25;
 		}
-		v7 = v19;
+		u64 v26 = v16;
+		while ((i64)v26 < (i64)v7) {
+			// 1 chain
+			u64 v27 = v26 * (u64)8;
+			u64 v28 = v8 + v27;
+			f64x4 v29 = UNWRITTEN(f64x4, x_2, v28);
+			f64x4 v30 = AT(f64x4, y_3, v28);
+			f64x4 v31;
+			LANES(4) v31[l] = MATH64(fma)(v29[l], v30[l], v13[l]);
+			AT(f64x4, y_3, v28) = v31;
+			u64 v32 = v26 + (u64)4;
+			v26 = v32;
+		}
+		AT(f64x4, y_3, v10) = v14;
+		v6 = count_0;
 	}
 	u64 v33 = v3 ? count_0 : (u64)0;
 	u64 v34 = index_1 * (u64)8;
-	u64 v35 = v7;
+	u64 v35 = v6;
 	while ((i64)v35 < (i64)v33) {
 		// one at a time
 		u64 v36 = v35 * (u64)8;
@@ -4107,98 +4148,10 @@ CVECTOR kerngen_HornerCoefFirst_3_cvector_c1_results kerngen_HornerCoefFirst_3_c
 		AT(f64, y_3, v37) = v40;
 		v35 = v41;
 	}
-	return (kerngen_HornerCoefFirst_3_cvector_c1_results){v35};
+	return (kerngen_HornerCoefFirst_3_cvector_c2_results){v35};
 }
 
-// Loop 3 as cvector: line 64 in 2 chains of 4 lanes, unaligned, overlapped tail.
-#cgo noescape kerngen_HornerCoefFirst_3_cvector_c2
-#cgo nocallback kerngen_HornerCoefFirst_3_cvector_c2
-typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c2_results;
-CVECTOR kerngen_HornerCoefFirst_3_cvector_c2_results kerngen_HornerCoefFirst_3_cvector_c2(u64 count_0, u64 index_1, ptr x_2, ptr y_3, ptr coef_4, u64 j_5) {
-	u64 v1 = j_5 * (u64)8;
-	f64 v2 = UNWRITTEN(f64, coef_4, v1);
-	bool v3 = (i64)count_0 < (i64)(u64)4;
-	bool v4 = !v3;
-	u64x4 v5 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v6 = (u8)-1 - (u8x4){0};
-	u64 v7 = (u64)0;
-	if (v4) {
-		u64 v8 = count_0 + (u64)-7;
-		u64 v9 = index_1 * (u64)8;
-		f64x4 v10 = v2 - (f64x4){0};
-		u64 v11 = (u64)0;
-		while ((i64)v11 < (i64)v8) {
-			// 2 chains of 4 lanes
-			u64 v12 = v11 * (u64)8;
-			u64 v13 = v9 + v12;
-			f64x4 v14 = UNWRITTEN(f64x4, x_2, v13);
-			f64x4 v15 = UNWRITTEN(f64x4, x_2, v13 + 32);
-			f64x4 v16 = AT(f64x4, y_3, v13);
-			f64x4 v17 = AT(f64x4, y_3, v13 + 32);
-			f64x4 v18;
-			LANES(4) v18[l] = MATH64(fma)(v14[l], v16[l], v10[l]);
-			f64x4 v19;
-			LANES(4) v19[l] = MATH64(fma)(v15[l], v17[l], v10[l]);
-			AT(f64x4, y_3, v13) = v18;
-			AT(f64x4, y_3, v13 + 32) = v19;
-			u64 v20 = v11 + (u64)8;
-			v11 = v20;
-		}
-		u64 v21 = count_0 + (u64)-3;
-		u64 v22 = v11;
-		while ((i64)v22 < (i64)v21) {
-			// 1 chain
-			u64 v23 = v22 * (u64)8;
-			u64 v24 = v9 + v23;
-			f64x4 v25 = UNWRITTEN(f64x4, x_2, v24);
-			f64x4 v26 = AT(f64x4, y_3, v24);
-			f64x4 v27;
-			LANES(4) v27[l] = MATH64(fma)(v25[l], v26[l], v10[l]);
-			AT(f64x4, y_3, v24) = v27;
-			u64 v28 = v22 + (u64)4;
-			v22 = v28;
-		}
-		bool v29 = (i64)v22 < (i64)count_0;
-		u64 v30 = v22;
-		if (v29) {
-			// tail
-			u64 v31 = count_0 + (u64)-4;
-			u64 v32 = (i64)v22 < (i64)v31 ? v22 : v31;
-			u64 v33 = v22 - v32;
-			u64x4 v34 = v33 - (u64x4){0};
-			u64x4 v35 = __builtin_convertvector((i64x4)((i64x4)v5 < (i64x4)v34), u64x4);
-			u64 v36 = v32 * (u64)8;
-			u64 v37 = v9 + v36;
-			f64x4 v38 = UNWRITTEN(f64x4, x_2, v37);
-			f64x4 v39 = AT(f64x4, y_3, v37);
-			f64x4 v40;
-			LANES(4) v40[l] = MATH64(fma)(v38[l], v39[l], v10[l]);
-			f64x4 v41 = AT(f64x4, y_3, v37);
-			f64x4 v42 = BLEND(f64x4, u64x4, v35, v41, v40);
-			AT(f64x4, y_3, v37) = v42;
-			u64 v43 = v32 + (u64)4;
-			v30 = v43;
-		}
-		v7 = v30;
-	}
-	u64 v44 = v3 ? count_0 : (u64)0;
-	u64 v45 = index_1 * (u64)8;
-	u64 v46 = v7;
-	while ((i64)v46 < (i64)v44) {
-		// one at a time
-		u64 v47 = v46 * (u64)8;
-		u64 v48 = v45 + v47;
-		f64 v49 = UNWRITTEN(f64, x_2, v48);
-		f64 v50 = AT(f64, y_3, v48);
-		f64 v51 = MATH64(fma)(v49, v50, v2);
-		u64 v52 = v46 + (u64)1;
-		AT(f64, y_3, v48) = v51;
-		v46 = v52;
-	}
-	return (kerngen_HornerCoefFirst_3_cvector_c2_results){v46};
-}
-
-// Loop 3 as cvector: line 64 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// Loop 3 as cvector: line 64 in 8 chains of 4 lanes, unaligned, early tail.
 #cgo noescape kerngen_HornerCoefFirst_3_cvector_c8
 #cgo nocallback kerngen_HornerCoefFirst_3_cvector_c8
 typedef struct { u64 done; } kerngen_HornerCoefFirst_3_cvector_c8_results;
@@ -4207,113 +4160,98 @@ CVECTOR kerngen_HornerCoefFirst_3_cvector_c8_results kerngen_HornerCoefFirst_3_c
 	f64 v2 = UNWRITTEN(f64, coef_4, v1);
 	bool v3 = (i64)count_0 < (i64)(u64)4;
 	bool v4 = !v3;
-	u64x4 v5 = {(u64)0, (u64)1, (u64)2, (u64)3};
-	u8x4 v6 = (u8)-1 - (u8x4){0};
-	u64 v7 = (u64)0;
+	u8x4 v5 = (u8)-1 - (u8x4){0};
+	u64 v6 = (u64)0;
 	if (v4) {
-		u64 v8 = count_0 + (u64)-31;
-		u64 v9 = index_1 * (u64)8;
-		f64x4 v10 = v2 - (f64x4){0};
-		u64 v11 = (u64)0;
-		while ((i64)v11 < (i64)v8) {
+		u64 v7 = count_0 + (u64)-4;
+		u64 v8 = index_1 * (u64)8;
+		u64 v9 = v7 * (u64)8;
+		u64 v10 = v8 + v9;
+		f64x4 v11 = UNWRITTEN(f64x4, x_2, v10);
+		f64x4 v12 = AT(f64x4, y_3, v10);
+		f64x4 v13 = v2 - (f64x4){0};
+		f64x4 v14;
+		LANES(4) v14[l] = MATH64(fma)(v11[l], v12[l], v13[l]);
+		u64 v15 = count_0 + (u64)-32;
+		u64 v16 = (u64)0;
+		while ((i64)v16 < (i64)v15) {
 			// 8 chains of 4 lanes
-			u64 v12 = v11 * (u64)8;
-			u64 v13 = v9 + v12;
-			f64x4 v14 = UNWRITTEN(f64x4, x_2, v13);
-			f64x4 v15 = UNWRITTEN(f64x4, x_2, v13 + 32);
-			f64x4 v16 = UNWRITTEN(f64x4, x_2, v13 + 64);
-			f64x4 v17 = UNWRITTEN(f64x4, x_2, v13 + 96);
-			f64x4 v18 = UNWRITTEN(f64x4, x_2, v13 + 128);
-			f64x4 v19 = UNWRITTEN(f64x4, x_2, v13 + 160);
-			f64x4 v20 = UNWRITTEN(f64x4, x_2, v13 + 192);
-			f64x4 v21 = UNWRITTEN(f64x4, x_2, v13 + 224);
-			f64x4 v22 = AT(f64x4, y_3, v13);
-			f64x4 v23 = AT(f64x4, y_3, v13 + 32);
-			f64x4 v24 = AT(f64x4, y_3, v13 + 64);
-			f64x4 v25 = AT(f64x4, y_3, v13 + 96);
-			f64x4 v26 = AT(f64x4, y_3, v13 + 128);
-			f64x4 v27 = AT(f64x4, y_3, v13 + 160);
-			f64x4 v28 = AT(f64x4, y_3, v13 + 192);
-			f64x4 v29 = AT(f64x4, y_3, v13 + 224);
-			f64x4 v30;
-			LANES(4) v30[l] = MATH64(fma)(v14[l], v22[l], v10[l]);
-			f64x4 v31;
-			LANES(4) v31[l] = MATH64(fma)(v15[l], v23[l], v10[l]);
-			f64x4 v32;
-			LANES(4) v32[l] = MATH64(fma)(v16[l], v24[l], v10[l]);
-			f64x4 v33;
-			LANES(4) v33[l] = MATH64(fma)(v17[l], v25[l], v10[l]);
-			f64x4 v34;
-			LANES(4) v34[l] = MATH64(fma)(v18[l], v26[l], v10[l]);
+			u64 v17 = v16 * (u64)8;
+			u64 v18 = v8 + v17;
+			f64x4 v19 = UNWRITTEN(f64x4, x_2, v18);
+			f64x4 v20 = UNWRITTEN(f64x4, x_2, v18 + 32);
+			f64x4 v21 = UNWRITTEN(f64x4, x_2, v18 + 64);
+			f64x4 v22 = UNWRITTEN(f64x4, x_2, v18 + 96);
+			f64x4 v23 = UNWRITTEN(f64x4, x_2, v18 + 128);
+			f64x4 v24 = UNWRITTEN(f64x4, x_2, v18 + 160);
+			f64x4 v25 = UNWRITTEN(f64x4, x_2, v18 + 192);
+			f64x4 v26 = UNWRITTEN(f64x4, x_2, v18 + 224);
+			f64x4 v27 = AT(f64x4, y_3, v18);
+			f64x4 v28 = AT(f64x4, y_3, v18 + 32);
+			f64x4 v29 = AT(f64x4, y_3, v18 + 64);
+			f64x4 v30 = AT(f64x4, y_3, v18 + 96);
+			f64x4 v31 = AT(f64x4, y_3, v18 + 128);
+			f64x4 v32 = AT(f64x4, y_3, v18 + 160);
+			f64x4 v33 = AT(f64x4, y_3, v18 + 192);
+			f64x4 v34 = AT(f64x4, y_3, v18 + 224);
 			f64x4 v35;
-			LANES(4) v35[l] = MATH64(fma)(v19[l], v27[l], v10[l]);
+			LANES(4) v35[l] = MATH64(fma)(v19[l], v27[l], v13[l]);
 			f64x4 v36;
-			LANES(4) v36[l] = MATH64(fma)(v20[l], v28[l], v10[l]);
+			LANES(4) v36[l] = MATH64(fma)(v20[l], v28[l], v13[l]);
 			f64x4 v37;
-			LANES(4) v37[l] = MATH64(fma)(v21[l], v29[l], v10[l]);
-			AT(f64x4, y_3, v13) = v30;
-			AT(f64x4, y_3, v13 + 32) = v31;
-			AT(f64x4, y_3, v13 + 64) = v32;
-			AT(f64x4, y_3, v13 + 96) = v33;
-			AT(f64x4, y_3, v13 + 128) = v34;
-			AT(f64x4, y_3, v13 + 160) = v35;
-			AT(f64x4, y_3, v13 + 192) = v36;
-			AT(f64x4, y_3, v13 + 224) = v37;
-			u64 v38 = v11 + (u64)32;
-			v11 = v38;
+			LANES(4) v37[l] = MATH64(fma)(v21[l], v29[l], v13[l]);
+			f64x4 v38;
+			LANES(4) v38[l] = MATH64(fma)(v22[l], v30[l], v13[l]);
+			f64x4 v39;
+			LANES(4) v39[l] = MATH64(fma)(v23[l], v31[l], v13[l]);
+			f64x4 v40;
+			LANES(4) v40[l] = MATH64(fma)(v24[l], v32[l], v13[l]);
+			f64x4 v41;
+			LANES(4) v41[l] = MATH64(fma)(v25[l], v33[l], v13[l]);
+			f64x4 v42;
+			LANES(4) v42[l] = MATH64(fma)(v26[l], v34[l], v13[l]);
+			AT(f64x4, y_3, v18) = v35;
+			AT(f64x4, y_3, v18 + 32) = v36;
+			AT(f64x4, y_3, v18 + 64) = v37;
+			AT(f64x4, y_3, v18 + 96) = v38;
+			AT(f64x4, y_3, v18 + 128) = v39;
+			AT(f64x4, y_3, v18 + 160) = v40;
+			AT(f64x4, y_3, v18 + 192) = v41;
+			AT(f64x4, y_3, v18 + 224) = v42;
+			u64 v43 = v16 + (u64)32;
+			v16 = v43;
 		}
-		u64 v39 = count_0 + (u64)-3;
-		u64 v40 = v11;
-		while ((i64)v40 < (i64)v39) {
+		u64 v44 = v16;
+		while ((i64)v44 < (i64)v7) {
 			// 1 chain
-			u64 v41 = v40 * (u64)8;
-			u64 v42 = v9 + v41;
-			f64x4 v43 = UNWRITTEN(f64x4, x_2, v42);
-			f64x4 v44 = AT(f64x4, y_3, v42);
-			f64x4 v45;
-			LANES(4) v45[l] = MATH64(fma)(v43[l], v44[l], v10[l]);
-			AT(f64x4, y_3, v42) = v45;
-			u64 v46 = v40 + (u64)4;
-			v40 = v46;
+			u64 v45 = v44 * (u64)8;
+			u64 v46 = v8 + v45;
+			f64x4 v47 = UNWRITTEN(f64x4, x_2, v46);
+			f64x4 v48 = AT(f64x4, y_3, v46);
+			f64x4 v49;
+			LANES(4) v49[l] = MATH64(fma)(v47[l], v48[l], v13[l]);
+			AT(f64x4, y_3, v46) = v49;
+			u64 v50 = v44 + (u64)4;
+			v44 = v50;
 		}
-		bool v47 = (i64)v40 < (i64)count_0;
-		u64 v48 = v40;
-		if (v47) {
-			// tail
-			u64 v49 = count_0 + (u64)-4;
-			u64 v50 = (i64)v40 < (i64)v49 ? v40 : v49;
-			u64 v51 = v40 - v50;
-			u64x4 v52 = v51 - (u64x4){0};
-			u64x4 v53 = __builtin_convertvector((i64x4)((i64x4)v5 < (i64x4)v52), u64x4);
-			u64 v54 = v50 * (u64)8;
-			u64 v55 = v9 + v54;
-			f64x4 v56 = UNWRITTEN(f64x4, x_2, v55);
-			f64x4 v57 = AT(f64x4, y_3, v55);
-			f64x4 v58;
-			LANES(4) v58[l] = MATH64(fma)(v56[l], v57[l], v10[l]);
-			f64x4 v59 = AT(f64x4, y_3, v55);
-			f64x4 v60 = BLEND(f64x4, u64x4, v53, v59, v58);
-			AT(f64x4, y_3, v55) = v60;
-			u64 v61 = v50 + (u64)4;
-			v48 = v61;
-		}
-		v7 = v48;
+		AT(f64x4, y_3, v10) = v14;
+		v6 = count_0;
 	}
-	u64 v62 = v3 ? count_0 : (u64)0;
-	u64 v63 = index_1 * (u64)8;
-	u64 v64 = v7;
-	while ((i64)v64 < (i64)v62) {
+	u64 v51 = v3 ? count_0 : (u64)0;
+	u64 v52 = index_1 * (u64)8;
+	u64 v53 = v6;
+	while ((i64)v53 < (i64)v51) {
 		// one at a time
-		u64 v65 = v64 * (u64)8;
-		u64 v66 = v63 + v65;
-		f64 v67 = UNWRITTEN(f64, x_2, v66);
-		f64 v68 = AT(f64, y_3, v66);
-		f64 v69 = MATH64(fma)(v67, v68, v2);
-		u64 v70 = v64 + (u64)1;
-		AT(f64, y_3, v66) = v69;
-		v64 = v70;
+		u64 v54 = v53 * (u64)8;
+		u64 v55 = v52 + v54;
+		f64 v56 = UNWRITTEN(f64, x_2, v55);
+		f64 v57 = AT(f64, y_3, v55);
+		f64 v58 = MATH64(fma)(v56, v57, v2);
+		u64 v59 = v53 + (u64)1;
+		AT(f64, y_3, v55) = v58;
+		v53 = v59;
 	}
-	return (kerngen_HornerCoefFirst_3_cvector_c8_results){v64};
+	return (kerngen_HornerCoefFirst_3_cvector_c8_results){v53};
 }
 
 // Loop 3 as cscalar: line 64 in 1 chain.

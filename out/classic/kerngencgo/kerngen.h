@@ -53,6 +53,15 @@ typedef GLOBAL char *ptr;
 #define AT(T, base, offset) (*(GLOBAL T *)(base + (i64)(offset)))
 #define CLAMP(x, least, most) ((x) < least ? least : (x) > most ? most : (x))
 
+// As Go's builtins: a NaN wins, and -0 is less than +0.
+#define EXTREME(bits, a, b, beats, joined) (a beats b || a != a ? a : a == b ? as_f##bits(as_u##bits(a) joined as_u##bits(b)) : b)
+#define MIN64(a, b) EXTREME(64, a, b, <, |)
+#define MAX64(a, b) EXTREME(64, a, b, >, &)
+#ifndef MIN32
+#define MIN32(a, b) EXTREME(32, a, b, <, |)
+#define MAX32(a, b) EXTREME(32, a, b, >, &)
+#endif
+
 // C leaves a float that is out of an integer's range undefined. These give what Go gives on the host.
 #define TO_I32(x) (MATH32(fabs)((f32)(x)) < 2e9f || ((x) > -2147483649.0 && (x) < 2147483648.0) ? (u32)(i32)(x) : BEYOND(x, (u32)1 << 31))
 #define TO_I64(x) ((x) >= -0x1p63f && (x) < 0x1p63f ? (u64)(i64)(x) : BEYOND(x, (u64)1 << 63))
