@@ -293,7 +293,7 @@ func SinVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Sin_available says which variants this CPU and build can run.
 var kerngen_Sin_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Sin_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Sin_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Sin_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_Sin_has_arm64 && cpu.ARM64.HasASIMD,
 }
