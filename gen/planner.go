@@ -21,6 +21,8 @@ const (
 	// largestTried is the size of a loop, in instructions, past which more chains are not tried.
 	largestTried    = 400
 	mostTriedChains = 12
+	// lightMap is the size of one chain up to which memory bounds a loop that carries nothing.
+	lightMap = 12
 )
 
 // attempt is a nest compiled for one plan with nothing left open but its alignment.
@@ -128,8 +130,12 @@ func (pl *planner) search(p plan.Plan) (best sketch) {
 // searchChains doubles the chains while that gains, and then tries the count that it stepped over.
 func (pl *planner) searchChains(p plan.Plan, rows int) sketch {
 	best := pl.sketch(p.ISA, rows, max(p.Chains, 1))
+	most := mostTriedChains
+	if root := pl.nest.Body.Root().Body; len(root.Params) == 1 && !root.Has(ir.OpLoop) && !root.Has(ir.OpStop) && best.size <= lightMap {
+		most = 4 // measured: longer bursts of loads and then stores only slow it
+	}
 	try := func(chains int) bool {
-		if p.Chains > 0 || chains > mostTriedChains || best.size*chains/best.chains > largestTried {
+		if p.Chains > 0 || chains > most || best.size*chains/best.chains > largestTried {
 			return false
 		}
 		s := pl.sketch(p.ISA, rows, chains)

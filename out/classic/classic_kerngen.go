@@ -128,11 +128,11 @@ func kerngen_Add(kgVariant int, dst []float64, src []float64) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Add_1_avx512_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx512_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Add_1_avx2_c8(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_avx2_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Add_1_neon_c12(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
+					kgV6 = kerngen_Add_1_neon_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 4, 45:
 					kgV6 = kerngen_Add_1_go_c4(kgV5, int64(kgIndex1), kerngenData(src), kerngenData(dst))
 				case 5, 49:
@@ -1592,11 +1592,11 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_HornerCoefFirst_1_avx512_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(y))
 				case 2:
-					kgV3 = kerngen_HornerCoefFirst_1_avx2_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(y))
 				case 3:
-					kgV3 = kerngen_HornerCoefFirst_1_neon_c8(kgV2, int64(kgIndex1), kerngenData(y))
+					kgV3 = kerngen_HornerCoefFirst_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(y))
 				case 4, 45:
 					kgV3 = kerngen_HornerCoefFirst_1_go_c4(kgV2, int64(kgIndex1), kerngenData(y))
 				case 5, 49:
@@ -1895,11 +1895,11 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_HornerCoefFirst_3_avx512_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx512_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 2:
-						kgV9 = kerngen_HornerCoefFirst_3_avx2_c8(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_avx2_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 3:
-						kgV9 = kerngen_HornerCoefFirst_3_neon_c12(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
+						kgV9 = kerngen_HornerCoefFirst_3_neon_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 4, 45:
 						kgV9 = kerngen_HornerCoefFirst_3_go_c4(kgV8, int64(kgIndex3), kerngenData(x), kerngenData(y), kerngenData(coef), int64(j))
 					case 5, 49:

@@ -6,15 +6,15 @@ package classic
 
 const kerngen_Add_has_amd64 = true
 
-// kerngen_Add_1_avx512_c8 is loop 1 as avx512: line 13 in 8 chains of 8 lanes, peel, masked tail.
+// kerngen_Add_1_avx512_c4 is loop 1 as avx512: line 13 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Add_1_avx512_c8(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Add_1_avx512_c4(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Add_1_avx2_c8 is loop 1 as avx2: line 13 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_Add_1_avx2_c4 is loop 1 as avx2: line 13 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Add_1_avx2_c8(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Add_1_avx2_c4(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_Add_1_avx512_c1_unaligned is loop 1 as avx512: line 13 in 1 chain of 8 lanes, unaligned, masked tail.
 //
@@ -534,15 +534,15 @@ func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2
 
 const kerngen_HornerCoefFirst_has_amd64 = true
 
-// kerngen_HornerCoefFirst_1_avx512_c8 is loop 1 as avx512: line 60 in 8 chains of 8 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_1_avx512_c4 is loop 1 as avx512: line 60 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_1_avx2_c8 is loop 1 as avx2: line 60 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_HornerCoefFirst_1_avx2_c4 is loop 1 as avx2: line 60 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c1_unaligned is loop 1 as avx512: line 60 in 1 chain of 8 lanes, unaligned, masked tail.
 //
@@ -794,15 +794,15 @@ func kerngen_HornerCoefFirst_2_avx2_c8_peel(column_0 int64, columns_1 int64, x_2
 //go:noescape
 func kerngen_HornerCoefFirst_2_avx2_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx512_c8 is loop 3 as avx512: line 64 in 8 chains of 8 lanes, peel, masked tail.
+// kerngen_HornerCoefFirst_3_avx512_c4 is loop 3 as avx512: line 64 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_3_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+func kerngen_HornerCoefFirst_3_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
-// kerngen_HornerCoefFirst_3_avx2_c8 is loop 3 as avx2: line 64 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_HornerCoefFirst_3_avx2_c4 is loop 3 as avx2: line 64 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_3_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+func kerngen_HornerCoefFirst_3_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
 // kerngen_HornerCoefFirst_3_avx512_c1_unaligned is loop 3 as avx512: line 64 in 1 chain of 8 lanes, unaligned, masked tail.
 //

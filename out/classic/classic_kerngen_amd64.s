@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1_avx512_c8(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Add_1_avx512_c8(SB), NOSPLIT, $0-40
-	// line 13 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Add_1_avx512_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx512_c4(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
@@ -35,7 +35,7 @@ TEXT ·kerngen_Add_1_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    src_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -44,7 +44,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] += src[i]
 	VMOVDQU64 (AX)(SI*8), Z0
 	VADDPD    (CX)(SI*8), Z0, Z0
@@ -54,23 +54,11 @@ L4:
 	VADDPD    128(CX)(SI*8), Z2, Z2
 	VMOVDQU64 192(AX)(SI*8), Z3
 	VADDPD    192(CX)(SI*8), Z3, Z3
-	VMOVDQU64 256(AX)(SI*8), Z4
-	VADDPD    256(CX)(SI*8), Z4, Z4
-	VMOVDQU64 320(AX)(SI*8), Z5
-	VADDPD    320(CX)(SI*8), Z5, Z5
-	VMOVDQU64 384(AX)(SI*8), Z6
-	VADDPD    384(CX)(SI*8), Z6, Z6
-	VMOVDQU64 448(AX)(SI*8), Z7
-	VADDPD    448(CX)(SI*8), Z7, Z7
 	VMOVDQU64 Z0, (CX)(SI*8)
 	VMOVDQU64 Z1, 64(CX)(SI*8)
 	VMOVDQU64 Z2, 128(CX)(SI*8)
 	VMOVDQU64 Z3, 192(CX)(SI*8)
-	VMOVDQU64 Z4, 256(CX)(SI*8)
-	VMOVDQU64 Z5, 320(CX)(SI*8)
-	VMOVDQU64 Z6, 384(CX)(SI*8)
-	VMOVDQU64 Z7, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -112,9 +100,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1_avx2_c8(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Add_1_avx2_c8(SB), NOSPLIT, $0-40
-	// line 13 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Add_1_avx2_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Add_1_avx2_c4(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -140,14 +128,14 @@ TEXT ·kerngen_Add_1_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ    $+0, R12
 	CMPQ    R10, $+96
 	CMOVQLT R12, R11
-	LEAQ    -32(CX), R10
+	LEAQ    -16(CX), R10
 	CMPQ    R11, R10
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] += src[i]
 	VMOVDQU (SI)(R11*8), Y2
 	VADDPD  (DX)(R11*8), Y2, Y2
@@ -157,23 +145,11 @@ L4:
 	VADDPD  64(DX)(R11*8), Y4, Y4
 	VMOVDQU 96(SI)(R11*8), Y5
 	VADDPD  96(DX)(R11*8), Y5, Y5
-	VMOVDQU 128(SI)(R11*8), Y6
-	VADDPD  128(DX)(R11*8), Y6, Y6
-	VMOVDQU 160(SI)(R11*8), Y7
-	VADDPD  160(DX)(R11*8), Y7, Y7
-	VMOVDQU 192(SI)(R11*8), Y8
-	VADDPD  192(DX)(R11*8), Y8, Y8
-	VMOVDQU 224(SI)(R11*8), Y9
-	VADDPD  224(DX)(R11*8), Y9, Y9
 	VMOVDQU Y2, (DX)(R11*8)
 	VMOVDQU Y3, 32(DX)(R11*8)
 	VMOVDQU Y4, 64(DX)(R11*8)
 	VMOVDQU Y5, 96(DX)(R11*8)
-	VMOVDQU Y6, 128(DX)(R11*8)
-	VMOVDQU Y7, 160(DX)(R11*8)
-	VMOVDQU Y8, 192(DX)(R11*8)
-	VMOVDQU Y9, 224(DX)(R11*8)
-	ADDQ    $+32, R11
+	ADDQ    $+16, R11
 	CMPQ    R11, R10
 	JLT     L4
 
@@ -12333,9 +12309,9 @@ L21:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c8(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c8(SB), NOSPLIT, $0-32
-	// line 60 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    y_2+16(FP), CX
@@ -12360,7 +12336,7 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c8(SB), NOSPLIT, $0-32
 	MOVQ         CX, BX
 
 L1:
-	LEAQ    -63(DX), CX
+	LEAQ    -31(DX), CX
 	VPXORQ  X0, X0, X0
 	CMPQ    BX, CX
 	JGE     L3
@@ -12368,17 +12344,13 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// y[i] = 0
 	VMOVDQU64 Z0, (AX)(BX*8)
 	VMOVDQU64 Z0, 64(AX)(BX*8)
 	VMOVDQU64 Z0, 128(AX)(BX*8)
 	VMOVDQU64 Z0, 192(AX)(BX*8)
-	VMOVDQU64 Z0, 256(AX)(BX*8)
-	VMOVDQU64 Z0, 320(AX)(BX*8)
-	VMOVDQU64 Z0, 384(AX)(BX*8)
-	VMOVDQU64 Z0, 448(AX)(BX*8)
-	ADDQ      $+64, BX
+	ADDQ      $+32, BX
 	CMPQ      BX, CX
 	JLT       L4
 
@@ -12415,9 +12387,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c8(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c8(SB), NOSPLIT, $0-32
-	// line 60 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -12435,7 +12407,7 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c8(SB), NOSPLIT, $0-32
 	MOVQ    $+0, R9
 	CMPQ    BX, $+96
 	CMOVQLT R9, R8
-	LEAQ    -32(CX), BX
+	LEAQ    -16(CX), BX
 	VPXOR   X0, X0, X0
 	CMPQ    R8, BX
 	JGE     L3
@@ -12443,17 +12415,13 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c8(SB), NOSPLIT, $0-32
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// y[i] = 0
 	VMOVDQU Y0, (SI)(R8*8)
 	VMOVDQU Y0, 32(SI)(R8*8)
 	VMOVDQU Y0, 64(SI)(R8*8)
 	VMOVDQU Y0, 96(SI)(R8*8)
-	VMOVDQU Y0, 128(SI)(R8*8)
-	VMOVDQU Y0, 160(SI)(R8*8)
-	VMOVDQU Y0, 192(SI)(R8*8)
-	VMOVDQU Y0, 224(SI)(R8*8)
-	ADDQ    $+32, R8
+	ADDQ    $+16, R8
 	CMPQ    R8, BX
 	JLT     L4
 
@@ -19197,9 +19165,9 @@ L21:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-TEXT ·kerngen_HornerCoefFirst_3_avx512_c8(SB), NOSPLIT, $0-56
-	// line 64 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_HornerCoefFirst_3_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx512_c4(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
@@ -19231,7 +19199,7 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8(SB), NOSPLIT, $0-56
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -19240,7 +19208,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// for i, v := range x {
 	VMOVDQU64 (AX)(SI*8), Z1
 
@@ -19252,23 +19220,11 @@ L4:
 	VFMADD132PD 128(CX)(SI*8), Z0, Z3
 	VMOVDQU64   192(AX)(SI*8), Z4
 	VFMADD132PD 192(CX)(SI*8), Z0, Z4
-	VMOVDQU64   256(AX)(SI*8), Z5
-	VFMADD132PD 256(CX)(SI*8), Z0, Z5
-	VMOVDQU64   320(AX)(SI*8), Z6
-	VFMADD132PD 320(CX)(SI*8), Z0, Z6
-	VMOVDQU64   384(AX)(SI*8), Z7
-	VFMADD132PD 384(CX)(SI*8), Z0, Z7
-	VMOVDQU64   448(AX)(SI*8), Z8
-	VFMADD132PD 448(CX)(SI*8), Z0, Z8
 	VMOVDQU64   Z1, (CX)(SI*8)
 	VMOVDQU64   Z2, 64(CX)(SI*8)
 	VMOVDQU64   Z3, 128(CX)(SI*8)
 	VMOVDQU64   Z4, 192(CX)(SI*8)
-	VMOVDQU64   Z5, 256(CX)(SI*8)
-	VMOVDQU64   Z6, 320(CX)(SI*8)
-	VMOVDQU64   Z7, 384(CX)(SI*8)
-	VMOVDQU64   Z8, 448(CX)(SI*8)
-	ADDQ        $+64, SI
+	ADDQ        $+32, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -19310,9 +19266,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_3_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
-TEXT ·kerngen_HornerCoefFirst_3_avx2_c8(SB), NOSPLIT, $0-56
-	// line 64 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_HornerCoefFirst_3_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_avx2_c4(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Y0
@@ -19341,14 +19297,14 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c8(SB), NOSPLIT, $0-56
 	MOVQ         $+0, R12
 	CMPQ         R10, $+96
 	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R10
+	LEAQ         -16(CX), R10
 	CMPQ         R11, R10
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// for i, v := range x {
 	VMOVDQU (SI)(R11*8), Y3
 
@@ -19360,23 +19316,11 @@ L4:
 	VFMADD132PD 64(DX)(R11*8), Y0, Y5
 	VMOVDQU     96(SI)(R11*8), Y6
 	VFMADD132PD 96(DX)(R11*8), Y0, Y6
-	VMOVDQU     128(SI)(R11*8), Y7
-	VFMADD132PD 128(DX)(R11*8), Y0, Y7
-	VMOVDQU     160(SI)(R11*8), Y8
-	VFMADD132PD 160(DX)(R11*8), Y0, Y8
-	VMOVDQU     192(SI)(R11*8), Y9
-	VFMADD132PD 192(DX)(R11*8), Y0, Y9
-	VMOVDQU     224(SI)(R11*8), Y10
-	VFMADD132PD 224(DX)(R11*8), Y0, Y10
 	VMOVDQU     Y3, (DX)(R11*8)
 	VMOVDQU     Y4, 32(DX)(R11*8)
 	VMOVDQU     Y5, 64(DX)(R11*8)
 	VMOVDQU     Y6, 96(DX)(R11*8)
-	VMOVDQU     Y7, 128(DX)(R11*8)
-	VMOVDQU     Y8, 160(DX)(R11*8)
-	VMOVDQU     Y9, 192(DX)(R11*8)
-	VMOVDQU     Y10, 224(DX)(R11*8)
-	ADDQ        $+32, R11
+	ADDQ        $+16, R11
 	CMPQ        R11, R10
 	JLT         L4
 

@@ -6,10 +6,10 @@ package classic
 
 const kerngen_Add_has_arm64 = true
 
-// kerngen_Add_1_neon_c12 is loop 1 as neon: line 13 in 12 chains of 2 lanes, peel, early tail.
+// kerngen_Add_1_neon_c4 is loop 1 as neon: line 13 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Add_1_neon_c12(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Add_1_neon_c4(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_Add_1_neon_c1_unaligned is loop 1 as neon: line 13 in 1 chain of 2 lanes, unaligned, early tail.
 //
@@ -274,10 +274,10 @@ func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2
 
 const kerngen_HornerCoefFirst_has_arm64 = true
 
-// kerngen_HornerCoefFirst_1_neon_c8 is loop 1 as neon: line 60 in 8 chains of 2 lanes, peel, early tail.
+// kerngen_HornerCoefFirst_1_neon_c4 is loop 1 as neon: line 60 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_neon_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
 
 // kerngen_HornerCoefFirst_1_neon_c1_unaligned is loop 1 as neon: line 60 in 1 chain of 2 lanes, unaligned, early tail.
 //
@@ -404,10 +404,10 @@ func kerngen_HornerCoefFirst_2_neon_c8_peel(column_0 int64, columns_1 int64, x_2
 //go:noescape
 func kerngen_HornerCoefFirst_2_neon_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 
-// kerngen_HornerCoefFirst_3_neon_c12 is loop 3 as neon: line 64 in 12 chains of 2 lanes, peel, early tail.
+// kerngen_HornerCoefFirst_3_neon_c4 is loop 3 as neon: line 64 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_3_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+func kerngen_HornerCoefFirst_3_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 
 // kerngen_HornerCoefFirst_3_neon_c1_unaligned is loop 3 as neon: line 64 in 1 chain of 2 lanes, unaligned, early tail.
 //

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1_neon_c12(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Add_1_neon_c12(SB), NOSPLIT, $0-40
-	// line 13 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Add_1_neon_c4(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Add_1_neon_c4(SB), NOSPLIT, $0-40
+	// line 13 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -32,14 +32,14 @@ TEXT ·kerngen_Add_1_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R11
 	CMP $48, R9
 	CSEL LT, R11, R10, R9
-	ADD $-24, R1, R10
+	ADD $-8, R1, R10
 	CMP R10, R9
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] += src[i]
 	ADD R9<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -51,41 +51,18 @@ L4:
 	FLDPQ 32(R12), (F6, F7)
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R12), (F8, F9)
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R12), (F10, F11)
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R12), (F12, F13)
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R12), (F14, F15)
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	FSTPQ (F2, F3), (R12)
 	FSTPQ (F4, F5), 32(R12)
-	FSTPQ (F6, F7), 64(R12)
-	FSTPQ (F8, F9), 96(R12)
-	FSTPQ (F10, F11), 128(R12)
-	FSTPQ (F12, F13), 160(R12)
-	ADD $24, R9, R9
+	ADD $8, R9, R9
 	CMP R10, R9
 	BLT L4
 
 L3:
 	CMP R5, R9
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] += src[i]
 	ADD R9<<3, R4, R0
 	FMOVQ (R0), F2
 	ADD R9<<3, R7, R0
@@ -7932,9 +7909,9 @@ L27:
 	MOVD R0, done+48(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c8(SB), NOSPLIT, $0-32
-	// line 60 in 8 chains of 2 lanes, peel, early tail
+// func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c4(SB), NOSPLIT, $0-32
+	// line 60 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -7950,7 +7927,7 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c8(SB), NOSPLIT, $0-32
 	MOVD $0, R8
 	CMP $48, R3
 	CSEL LT, R8, R7, R3
-	ADD $-16, R1, R7
+	ADD $-8, R1, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R7, R3
 	BGE L3
@@ -7958,14 +7935,12 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c8(SB), NOSPLIT, $0-32
 	PCALIGN $16
 
 L4:
-	// 8 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// y[i] = 0
 	ADD R3<<3, R6, R0
 	FSTPQ (F0, F0), (R0)
 	FSTPQ (F0, F0), 32(R0)
-	FSTPQ (F0, F0), 64(R0)
-	FSTPQ (F0, F0), 96(R0)
-	ADD $16, R3, R3
+	ADD $8, R3, R3
 	CMP R7, R3
 	BLT L4
 
@@ -12269,9 +12244,9 @@ L27:
 	MOVD R0, done+56(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_3_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
-TEXT ·kerngen_HornerCoefFirst_3_neon_c12(SB), NOSPLIT, $0-56
-	// line 64 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_HornerCoefFirst_3_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
+TEXT ·kerngen_HornerCoefFirst_3_neon_c4(SB), NOSPLIT, $0-56
+	// line 64 in 4 chains of 2 lanes, peel, early tail
 	MOVD j_5+40(FP), R0
 	LSL $3, R0, R0
 	MOVD coef_4+32(FP), R1
@@ -12304,14 +12279,14 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c12(SB), NOSPLIT, $0-56
 	MOVD $0, R11
 	CMP $48, R9
 	CSEL LT, R11, R10, R9
-	ADD $-24, R1, R10
+	ADD $-8, R1, R10
 	CMP R10, R9
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// for i, v := range x {
 	ADD R9<<3, R4, R0
 	FLDPQ (R0), (F1, F2)
@@ -12328,52 +12303,20 @@ L4:
 	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
 	VMOV V0.B16, V2.B16
 	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
-	FLDPQ 64(R0), (F5, F6)
-	FLDPQ 64(R12), (F8, F10)
-	VMOV V0.B16, V11.B16
-	WORD $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
-	VMOV V0.B16, V5.B16
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	FLDPQ 96(R0), (F6, F8)
-	FLDPQ 96(R12), (F10, F12)
-	VMOV V0.B16, V13.B16
-	WORD $0x4e6acccd // fmla v13.2d, v6.2d, v10.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x4e6ccd06 // fmla v6.2d, v8.2d, v12.2d
-	FLDPQ 128(R0), (F8, F10)
-	FLDPQ 128(R12), (F12, F14)
-	VMOV V0.B16, V15.B16
-	WORD $0x4e6ccd0f // fmla v15.2d, v8.2d, v12.2d
-	VMOV V0.B16, V8.B16
-	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
-	FLDPQ 160(R0), (F10, F12)
-	FLDPQ 160(R12), (F14, F16)
-	VMOV V0.B16, V17.B16
-	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
-	VMOV V0.B16, V10.B16
-	WORD $0x4e70cd8a // fmla v10.2d, v12.2d, v16.2d
 	FSTPQ (F7, F1), (R12)
 	FSTPQ (F9, F2), 32(R12)
-	FSTPQ (F11, F5), 64(R12)
-	FSTPQ (F13, F6), 96(R12)
-	FSTPQ (F15, F8), 128(R12)
-	FSTPQ (F17, F10), 160(R12)
-	ADD $24, R9, R9
+	ADD $8, R9, R9
 	CMP R10, R9
 	BLT L4
 
 L3:
 	CMP R5, R9
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// for i, v := range x {
 	ADD R9<<3, R4, R0
 	FMOVQ (R0), F1
-	// y[i] = y[i]*v + coef[j]
 	ADD R9<<3, R7, R0
 	FMOVQ (R0), F2
 	VMOV V0.B16, V5.B16

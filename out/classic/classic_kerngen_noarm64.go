@@ -6,7 +6,7 @@ package classic
 
 const kerngen_Add_has_arm64 = false
 
-func kerngen_Add_1_neon_c12(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Add_1_neon_c4(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -222,7 +222,7 @@ func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2
 
 const kerngen_HornerCoefFirst_has_arm64 = false
 
-func kerngen_HornerCoefFirst_1_neon_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -326,7 +326,7 @@ func kerngen_HornerCoefFirst_2_neon_c8_aligned(column_0 int64, columns_1 int64, 
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_3_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
+func kerngen_HornerCoefFirst_3_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64) {
 	panic("not in this build")
 }
 

@@ -1720,11 +1720,11 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
-						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 4:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
@@ -1845,9 +1845,9 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						case 1:
 							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
-							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 4:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}
@@ -2156,11 +2156,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										var kgV3 int64
 										switch kgVariant {
 										case 1:
-											kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
-											kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 4:
 											kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
@@ -2281,9 +2281,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											case 1:
 												kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
-												kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 4:
 												kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
@@ -2512,11 +2512,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 										var kgV4 int64
 										switch kgVariant {
 										case 1:
-											kgV4 = kerngen_Gemm_2_avx512_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_avx512_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 2:
-											kgV4 = kerngen_Gemm_2_avx2_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_avx2_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 3:
-											kgV4 = kerngen_Gemm_2_neon_c8(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
+											kgV4 = kerngen_Gemm_2_neon_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										case 4:
 											kgV4 = kerngen_Gemm_2_go_c4(kgV3, int64(kgIndex2), kerngenData(row), int32(beta))
 										}
@@ -2560,11 +2560,11 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
-						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 4:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
@@ -2750,9 +2750,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											case 1:
 												kgV7 = kerngen_Gemm_4_avx512_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 2:
-												kgV7 = kerngen_Gemm_4_avx2_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV7 = kerngen_Gemm_4_avx2_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 3:
-												kgV7 = kerngen_Gemm_4_neon_c8(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+												kgV7 = kerngen_Gemm_4_neon_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											case 4:
 												kgV7 = kerngen_Gemm_4_go_c4(kgV6, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 											}
@@ -2804,9 +2804,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						case 1:
 							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
-							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 4:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}

@@ -48,15 +48,15 @@ func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, r
 //go:noescape
 func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
 
-// kerngen_Gemm_2_avx512_c8 is loop 2 as avx512: line 25 in 8 chains of 16 lanes, peel, masked tail.
+// kerngen_Gemm_2_avx512_c4 is loop 2 as avx512: line 25 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Gemm_2_avx512_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
+func kerngen_Gemm_2_avx512_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
 
-// kerngen_Gemm_2_avx2_c8 is loop 2 as avx2: line 25 in 8 chains of 8 lanes, peel, early tail.
+// kerngen_Gemm_2_avx2_c4 is loop 2 as avx2: line 25 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
+func kerngen_Gemm_2_avx2_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
 
 // kerngen_Gemm_3_avx512_c8 is loop 3 as avx512: line 30 in 8 chains of 16 lanes, unaligned, masked tail.
 //
@@ -73,10 +73,10 @@ func kerngen_Gemm_3_avx2_c8(column_0 int64, columns_1 int64, row_2 kerngenPointe
 //go:noescape
 func kerngen_Gemm_4_avx512_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
 
-// kerngen_Gemm_4_avx2_c8 is loop 4 as avx2: line 30 in 8 chains of 8 lanes, peel, early tail.
+// kerngen_Gemm_4_avx2_c4 is loop 4 as avx2: line 30 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Gemm_4_avx2_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
+func kerngen_Gemm_4_avx2_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
 
 const kerngen_Gesummv_has_amd64 = true
 

@@ -4600,9 +4600,9 @@ L39:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_2_avx512_c8(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
-TEXT ·kerngen_Gemm_2_avx512_c8(SB), NOSPLIT, $0-40
-	// line 25 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Gemm_2_avx512_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
+TEXT ·kerngen_Gemm_2_avx512_c4(SB), NOSPLIT, $0-40
+	// line 25 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    row_2+16(FP), CX
@@ -4632,32 +4632,24 @@ TEXT ·kerngen_Gemm_2_avx512_c8(SB), NOSPLIT, $0-40
 L1:
 	MOVLQSX      beta_3+24(FP), CX
 	VPBROADCASTD CX, Z0
-	LEAQ         -127(DX), CX
+	LEAQ         -63(DX), CX
 	CMPQ         BX, CX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// row[j] *= beta
 	VPMULLD   (AX)(BX*4), Z0, Z1
 	VPMULLD   64(AX)(BX*4), Z0, Z2
 	VPMULLD   128(AX)(BX*4), Z0, Z3
 	VPMULLD   192(AX)(BX*4), Z0, Z4
-	VPMULLD   256(AX)(BX*4), Z0, Z5
-	VPMULLD   320(AX)(BX*4), Z0, Z6
-	VPMULLD   384(AX)(BX*4), Z0, Z7
-	VPMULLD   448(AX)(BX*4), Z0, Z8
 	VMOVDQU64 Z1, (AX)(BX*4)
 	VMOVDQU64 Z2, 64(AX)(BX*4)
 	VMOVDQU64 Z3, 128(AX)(BX*4)
 	VMOVDQU64 Z4, 192(AX)(BX*4)
-	VMOVDQU64 Z5, 256(AX)(BX*4)
-	VMOVDQU64 Z6, 320(AX)(BX*4)
-	VMOVDQU64 Z7, 384(AX)(BX*4)
-	VMOVDQU64 Z8, 448(AX)(BX*4)
-	ADDQ      $+128, BX
+	ADDQ      $+64, BX
 	CMPQ      BX, CX
 	JLT       L4
 
@@ -4698,9 +4690,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
-TEXT ·kerngen_Gemm_2_avx2_c8(SB), NOSPLIT, $0-40
-	// line 25 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Gemm_2_avx2_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
+TEXT ·kerngen_Gemm_2_avx2_c4(SB), NOSPLIT, $0-40
+	// line 25 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -4724,32 +4716,24 @@ TEXT ·kerngen_Gemm_2_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ         $+0, R11
 	CMPQ         R9, $+192
 	CMOVQLT      R11, R10
-	LEAQ         -64(CX), R9
+	LEAQ         -32(CX), R9
 	CMPQ         R10, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// row[j] *= beta
 	VPMULLD (DX)(R10*4), Y0, Y3
 	VPMULLD 32(DX)(R10*4), Y0, Y4
 	VPMULLD 64(DX)(R10*4), Y0, Y5
 	VPMULLD 96(DX)(R10*4), Y0, Y6
-	VPMULLD 128(DX)(R10*4), Y0, Y7
-	VPMULLD 160(DX)(R10*4), Y0, Y8
-	VPMULLD 192(DX)(R10*4), Y0, Y9
-	VPMULLD 224(DX)(R10*4), Y0, Y10
 	VMOVDQU Y3, (DX)(R10*4)
 	VMOVDQU Y4, 32(DX)(R10*4)
 	VMOVDQU Y5, 64(DX)(R10*4)
 	VMOVDQU Y6, 96(DX)(R10*4)
-	VMOVDQU Y7, 128(DX)(R10*4)
-	VMOVDQU Y8, 160(DX)(R10*4)
-	VMOVDQU Y9, 192(DX)(R10*4)
-	VMOVDQU Y10, 224(DX)(R10*4)
-	ADDQ    $+64, R10
+	ADDQ    $+32, R10
 	CMPQ    R10, R9
 	JLT     L4
 
@@ -5502,9 +5486,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_4_avx2_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
-TEXT ·kerngen_Gemm_4_avx2_c8(SB), NOSPLIT, $0-64
-	// line 30 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Gemm_4_avx2_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
+TEXT ·kerngen_Gemm_4_avx2_c4(SB), NOSPLIT, $0-64
+	// line 30 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -5541,7 +5525,7 @@ TEXT ·kerngen_Gemm_4_avx2_c8(SB), NOSPLIT, $0-64
 	MOVQ         $+0, R14
 	CMPQ         DI, $+192
 	CMOVQLT      R14, R13
-	LEAQ         -64(CX), DI
+	LEAQ         -32(CX), DI
 	ADDQ         R11, R9
 	CMPQ         R13, DI
 	JGE          L3
@@ -5549,7 +5533,7 @@ TEXT ·kerngen_Gemm_4_avx2_c8(SB), NOSPLIT, $0-64
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// row[j] += scaled * b[k*cols+j]
 	VPMULLD (R9)(R13*4), Y0, Y3
 	VPADDD  (R12)(R13*4), Y3, Y3
@@ -5559,23 +5543,11 @@ L4:
 	VPADDD  64(R12)(R13*4), Y5, Y5
 	VPMULLD 96(R9)(R13*4), Y0, Y6
 	VPADDD  96(R12)(R13*4), Y6, Y6
-	VPMULLD 128(R9)(R13*4), Y0, Y7
-	VPADDD  128(R12)(R13*4), Y7, Y7
-	VPMULLD 160(R9)(R13*4), Y0, Y8
-	VPADDD  160(R12)(R13*4), Y8, Y8
-	VPMULLD 192(R9)(R13*4), Y0, Y9
-	VPADDD  192(R12)(R13*4), Y9, Y9
-	VPMULLD 224(R9)(R13*4), Y0, Y10
-	VPADDD  224(R12)(R13*4), Y10, Y10
 	VMOVDQU Y3, (R12)(R13*4)
 	VMOVDQU Y4, 32(R12)(R13*4)
 	VMOVDQU Y5, 64(R12)(R13*4)
 	VMOVDQU Y6, 96(R12)(R13*4)
-	VMOVDQU Y7, 128(R12)(R13*4)
-	VMOVDQU Y8, 160(R12)(R13*4)
-	VMOVDQU Y9, 192(R12)(R13*4)
-	VMOVDQU Y10, 224(R12)(R13*4)
-	ADDQ    $+64, R13
+	ADDQ    $+32, R13
 	CMPQ    R13, DI
 	JLT     L4
 

@@ -28,20 +28,20 @@ const kerngen_Gemm_has_arm64 = true
 //go:noescape
 func kerngen_Gemm_1_neon_r4_c6(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
 
-// kerngen_Gemm_2_neon_c8 is loop 2 as neon: line 25 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_Gemm_2_neon_c4 is loop 2 as neon: line 25 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Gemm_2_neon_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
+func kerngen_Gemm_2_neon_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
 
 // kerngen_Gemm_3_neon_c12 is loop 3 as neon: line 30 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
 func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
 
-// kerngen_Gemm_4_neon_c8 is loop 4 as neon: line 30 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_Gemm_4_neon_c4 is loop 4 as neon: line 30 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Gemm_4_neon_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
+func kerngen_Gemm_4_neon_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
 
 const kerngen_Gesummv_has_arm64 = true
 

@@ -3240,9 +3240,9 @@ L67:
 	MOVD R3, done+128(FP)
 	RET
 
-// func kerngen_Gemm_2_neon_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
-TEXT ·kerngen_Gemm_2_neon_c8(SB), NOSPLIT, $0-40
-	// line 25 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Gemm_2_neon_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
+TEXT ·kerngen_Gemm_2_neon_c4(SB), NOSPLIT, $0-40
+	// line 25 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -3265,14 +3265,14 @@ TEXT ·kerngen_Gemm_2_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R8
 	CSEL LT, R10, R9, R8
-	ADD $-32, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// row[j] *= beta
 	ADD R8<<2, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -3281,17 +3281,9 @@ L4:
 	FLDPQ 32(R0), (F5, F6)
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
-	FLDPQ 96(R0), (F9, F10)
-	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
-	WORD $0x4eaa9c2a // mul v10.4s, v1.4s, v10.4s
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	ADD $32, R8, R8
+	ADD $16, R8, R8
 	CMP R9, R8
 	BLT L4
 
@@ -3721,9 +3713,9 @@ L27:
 	MOVD R0, done+88(FP)
 	RET
 
-// func kerngen_Gemm_4_neon_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
-TEXT ·kerngen_Gemm_4_neon_c8(SB), NOSPLIT, $0-64
-	// line 30 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Gemm_4_neon_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
+TEXT ·kerngen_Gemm_4_neon_c4(SB), NOSPLIT, $0-64
+	// line 30 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -3758,7 +3750,7 @@ TEXT ·kerngen_Gemm_4_neon_c8(SB), NOSPLIT, $0-64
 	MOVD $0, R14
 	CMP $96, R8
 	CSEL LT, R14, R13, R8
-	ADD $-32, R1, R13
+	ADD $-16, R1, R13
 	ADD R12, R10, R10
 	CMP R13, R8
 	BGE L3
@@ -3766,7 +3758,7 @@ TEXT ·kerngen_Gemm_4_neon_c8(SB), NOSPLIT, $0-64
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// row[j] += scaled * b[k*cols+j]
 	ADD R8<<2, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -3778,19 +3770,9 @@ L4:
 	FLDPQ 32(R15), (F7, F8)
 	WORD $0x4ea79445 // mla v5.4s, v2.4s, v7.4s
 	WORD $0x4ea89446 // mla v6.4s, v2.4s, v8.4s
-	FLDPQ 64(R0), (F7, F8)
-	FLDPQ 64(R15), (F9, F10)
-	WORD $0x4ea99447 // mla v7.4s, v2.4s, v9.4s
-	WORD $0x4eaa9448 // mla v8.4s, v2.4s, v10.4s
-	FLDPQ 96(R0), (F9, F10)
-	FLDPQ 96(R15), (F11, F12)
-	WORD $0x4eab9449 // mla v9.4s, v2.4s, v11.4s
-	WORD $0x4eac944a // mla v10.4s, v2.4s, v12.4s
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	ADD $32, R8, R8
+	ADD $16, R8, R8
 	CMP R13, R8
 	BLT L4
 

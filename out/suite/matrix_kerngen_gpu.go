@@ -775,11 +775,11 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Gemm_2_avx512_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx512_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 2:
-						kgV3 = kerngen_Gemm_2_avx2_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_avx2_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 3:
-						kgV3 = kerngen_Gemm_2_neon_c8(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
+						kgV3 = kerngen_Gemm_2_neon_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					case 4:
 						kgV3 = kerngen_Gemm_2_go_c4(kgV2, int64(kgIndex2), kerngenData(row), int32(beta))
 					}
@@ -900,9 +900,9 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 						case 1:
 							kgV6 = kerngen_Gemm_4_avx512_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 2:
-							kgV6 = kerngen_Gemm_4_avx2_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_avx2_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 3:
-							kgV6 = kerngen_Gemm_4_neon_c8(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
+							kgV6 = kerngen_Gemm_4_neon_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						case 4:
 							kgV6 = kerngen_Gemm_4_go_c4(kgV5, int64(kgIndex4), int64(k), int64(cols), kerngenData(b), int32(scaled), kerngenData(row))
 						}

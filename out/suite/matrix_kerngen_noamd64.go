@@ -40,11 +40,11 @@ func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, row
 	panic("not in this build")
 }
 
-func kerngen_Gemm_2_avx512_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
+func kerngen_Gemm_2_avx512_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gemm_2_avx2_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
+func kerngen_Gemm_2_avx2_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
 	panic("not in this build")
 }
 
@@ -60,7 +60,7 @@ func kerngen_Gemm_4_avx512_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 in
 	panic("not in this build")
 }
 
-func kerngen_Gemm_4_avx2_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
+func kerngen_Gemm_4_avx2_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

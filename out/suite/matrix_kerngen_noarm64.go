@@ -24,7 +24,7 @@ func kerngen_Gemm_1_neon_r4_c6(column_0 int64, columns_1 int64, row_2 int64, row
 	panic("not in this build")
 }
 
-func kerngen_Gemm_2_neon_c8(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
+func kerngen_Gemm_2_neon_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64) {
 	panic("not in this build")
 }
 
@@ -32,7 +32,7 @@ func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPoint
 	panic("not in this build")
 }
 
-func kerngen_Gemm_4_neon_c8(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
+func kerngen_Gemm_4_neon_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

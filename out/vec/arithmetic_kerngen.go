@@ -82,11 +82,11 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Add_1float32_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Add_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Add_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Add_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -125,11 +125,11 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Add_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Add_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Add_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Add_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Add_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -295,11 +295,11 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Sub_1float32_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Sub_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Sub_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Sub_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -338,11 +338,11 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Sub_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Sub_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Sub_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Sub_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Sub_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -508,11 +508,11 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Mul_1float32_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Mul_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Mul_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Mul_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -551,11 +551,11 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				var kgV9 int64
 				switch kgVariant {
 				case 1:
-					kgV9 = kerngen_Mul_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Mul_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Mul_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Mul_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Mul_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -928,11 +928,11 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_AddScalar_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_AddScalar_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_AddScalar_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_AddScalar_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				}
@@ -965,11 +965,11 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_AddScalar_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_AddScalar_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_AddScalar_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_AddScalar_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_AddScalar_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				}
@@ -1119,11 +1119,11 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Scale_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Scale_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Scale_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Scale_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
 				}
@@ -1156,11 +1156,11 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Scale_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Scale_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Scale_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+					kgV6 = kerngen_Scale_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Scale_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 				}
@@ -1310,11 +1310,11 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Axpy_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					kgV6 = kerngen_Axpy_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				case 2:
-					kgV6 = kerngen_Axpy_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					kgV6 = kerngen_Axpy_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				case 3:
-					kgV6 = kerngen_Axpy_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
+					kgV6 = kerngen_Axpy_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				case 4:
 					kgV6 = kerngen_Axpy_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float32(a))
 				}
@@ -1347,11 +1347,11 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Axpy_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					kgV6 = kerngen_Axpy_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				case 2:
-					kgV6 = kerngen_Axpy_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					kgV6 = kerngen_Axpy_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				case 3:
-					kgV6 = kerngen_Axpy_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
+					kgV6 = kerngen_Axpy_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				case 4:
 					kgV6 = kerngen_Axpy_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), float64(a))
 				}
@@ -1527,7 +1527,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				case 2:
 					kgV12 = kerngen_MulAdd_1float32_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				case 3:
-					kgV12 = kerngen_MulAdd_1float32_neon_c8(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					kgV12 = kerngen_MulAdd_1float32_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				case 4:
 					kgV12 = kerngen_MulAdd_1float32_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				}
@@ -1574,9 +1574,9 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				case 1:
 					kgV12 = kerngen_MulAdd_1float64_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				case 2:
-					kgV12 = kerngen_MulAdd_1float64_avx2_c8(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					kgV12 = kerngen_MulAdd_1float64_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				case 3:
-					kgV12 = kerngen_MulAdd_1float64_neon_c8(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+					kgV12 = kerngen_MulAdd_1float64_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				case 4:
 					kgV12 = kerngen_MulAdd_1float64_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
 				}
@@ -1746,11 +1746,11 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Neg_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Neg_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Neg_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Neg_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -1783,11 +1783,11 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Neg_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Neg_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Neg_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Neg_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Neg_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -1937,11 +1937,11 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Abs_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Abs_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Abs_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Abs_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -1974,11 +1974,11 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Abs_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Abs_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Abs_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Abs_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Abs_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -2327,9 +2327,9 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				case 1:
 					kgV9 = kerngen_Minimum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Minimum_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Minimum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Minimum_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Minimum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Minimum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -2370,9 +2370,9 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				case 1:
 					kgV9 = kerngen_Minimum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Minimum_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Minimum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Minimum_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Minimum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Minimum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -2540,9 +2540,9 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				case 1:
 					kgV9 = kerngen_Maximum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Maximum_1float32_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Maximum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Maximum_1float32_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Maximum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Maximum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -2583,9 +2583,9 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				case 1:
 					kgV9 = kerngen_Maximum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 2:
-					kgV9 = kerngen_Maximum_1float64_avx2_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Maximum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 3:
-					kgV9 = kerngen_Maximum_1float64_neon_c12(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+					kgV9 = kerngen_Maximum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				case 4:
 					kgV9 = kerngen_Maximum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 				}
@@ -2744,11 +2744,11 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Clamp_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Clamp_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Clamp_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -2779,11 +2779,11 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Clamp_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Clamp_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Clamp_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+					kgV6 = kerngen_Clamp_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV6)
 				if kgV6 == kgV1 {
@@ -2880,11 +2880,11 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Floor_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Floor_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Floor_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Floor_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -2917,11 +2917,11 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Floor_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Floor_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Floor_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Floor_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Floor_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -3071,11 +3071,11 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Ceil_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Ceil_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Ceil_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Ceil_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -3108,11 +3108,11 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_Ceil_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Ceil_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Ceil_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Ceil_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Ceil_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -3264,9 +3264,9 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				case 1:
 					kgV6 = kerngen_Round_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Round_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Round_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Round_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Round_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Round_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -3301,9 +3301,9 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				case 1:
 					kgV6 = kerngen_Round_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_Round_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Round_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_Round_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_Round_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_Round_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float32_avx512_c8(SB), NOSPLIT, $0-48
-	// line 9 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 9 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
@@ -39,7 +39,7 @@ TEXT ·kerngen_Add_1float32_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -127(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -51,7 +51,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = x[i] + y[i]
 	VMOVDQU64 (R8)(SI*4), Z0
 	VADDPS    (AX)(SI*4), Z0, Z0
@@ -61,23 +61,11 @@ L4:
 	VADDPS    128(AX)(SI*4), Z2, Z2
 	VMOVDQU64 192(R8)(SI*4), Z3
 	VADDPS    192(AX)(SI*4), Z3, Z3
-	VMOVDQU64 256(R8)(SI*4), Z4
-	VADDPS    256(AX)(SI*4), Z4, Z4
-	VMOVDQU64 320(R8)(SI*4), Z5
-	VADDPS    320(AX)(SI*4), Z5, Z5
-	VMOVDQU64 384(R8)(SI*4), Z6
-	VADDPS    384(AX)(SI*4), Z6, Z6
-	VMOVDQU64 448(R8)(SI*4), Z7
-	VADDPS    448(AX)(SI*4), Z7, Z7
 	VMOVDQU64 Z0, (CX)(SI*4)
 	VMOVDQU64 Z1, 64(CX)(SI*4)
 	VMOVDQU64 Z2, 128(CX)(SI*4)
 	VMOVDQU64 Z3, 192(CX)(SI*4)
-	VMOVDQU64 Z4, 256(CX)(SI*4)
-	VMOVDQU64 Z5, 320(CX)(SI*4)
-	VMOVDQU64 Z6, 384(CX)(SI*4)
-	VMOVDQU64 Z7, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -120,9 +108,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 9 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 9 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+8
@@ -151,14 +139,14 @@ TEXT ·kerngen_Add_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+192
 	CMOVQLT R14, R13
-	LEAQ    -64(CX), R11
+	LEAQ    -32(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
 	VMOVDQU (SI)(R13*4), Y2
 	VADDPS  (R9)(R13*4), Y2, Y2
@@ -168,23 +156,11 @@ L4:
 	VADDPS  64(R9)(R13*4), Y4, Y4
 	VMOVDQU 96(SI)(R13*4), Y5
 	VADDPS  96(R9)(R13*4), Y5, Y5
-	VMOVDQU 128(SI)(R13*4), Y6
-	VADDPS  128(R9)(R13*4), Y6, Y6
-	VMOVDQU 160(SI)(R13*4), Y7
-	VADDPS  160(R9)(R13*4), Y7, Y7
-	VMOVDQU 192(SI)(R13*4), Y8
-	VADDPS  192(R9)(R13*4), Y8, Y8
-	VMOVDQU 224(SI)(R13*4), Y9
-	VADDPS  224(R9)(R13*4), Y9, Y9
 	VMOVDQU Y2, (DX)(R13*4)
 	VMOVDQU Y3, 32(DX)(R13*4)
 	VMOVDQU Y4, 64(DX)(R13*4)
 	VMOVDQU Y5, 96(DX)(R13*4)
-	VMOVDQU Y6, 128(DX)(R13*4)
-	VMOVDQU Y7, 160(DX)(R13*4)
-	VMOVDQU Y8, 192(DX)(R13*4)
-	VMOVDQU Y9, 224(DX)(R13*4)
-	ADDQ    $+64, R13
+	ADDQ    $+32, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -238,9 +214,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 9 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 9 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
@@ -272,7 +248,7 @@ TEXT ·kerngen_Add_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -284,7 +260,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
 	VMOVDQU64 (R8)(SI*8), Z0
 	VADDPD    (AX)(SI*8), Z0, Z0
@@ -294,23 +270,11 @@ L4:
 	VADDPD    128(AX)(SI*8), Z2, Z2
 	VMOVDQU64 192(R8)(SI*8), Z3
 	VADDPD    192(AX)(SI*8), Z3, Z3
-	VMOVDQU64 256(R8)(SI*8), Z4
-	VADDPD    256(AX)(SI*8), Z4, Z4
-	VMOVDQU64 320(R8)(SI*8), Z5
-	VADDPD    320(AX)(SI*8), Z5, Z5
-	VMOVDQU64 384(R8)(SI*8), Z6
-	VADDPD    384(AX)(SI*8), Z6, Z6
-	VMOVDQU64 448(R8)(SI*8), Z7
-	VADDPD    448(AX)(SI*8), Z7, Z7
 	VMOVDQU64 Z0, (CX)(SI*8)
 	VMOVDQU64 Z1, 64(CX)(SI*8)
 	VMOVDQU64 Z2, 128(CX)(SI*8)
 	VMOVDQU64 Z3, 192(CX)(SI*8)
-	VMOVDQU64 Z4, 256(CX)(SI*8)
-	VMOVDQU64 Z5, 320(CX)(SI*8)
-	VMOVDQU64 Z6, 384(CX)(SI*8)
-	VMOVDQU64 Z7, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -352,9 +316,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 9 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 9 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -383,14 +347,14 @@ TEXT ·kerngen_Add_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+96
 	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
+	LEAQ    -16(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
 	VMOVDQU (SI)(R13*8), Y2
 	VADDPD  (R9)(R13*8), Y2, Y2
@@ -400,23 +364,11 @@ L4:
 	VADDPD  64(R9)(R13*8), Y4, Y4
 	VMOVDQU 96(SI)(R13*8), Y5
 	VADDPD  96(R9)(R13*8), Y5, Y5
-	VMOVDQU 128(SI)(R13*8), Y6
-	VADDPD  128(R9)(R13*8), Y6, Y6
-	VMOVDQU 160(SI)(R13*8), Y7
-	VADDPD  160(R9)(R13*8), Y7, Y7
-	VMOVDQU 192(SI)(R13*8), Y8
-	VADDPD  192(R9)(R13*8), Y8, Y8
-	VMOVDQU 224(SI)(R13*8), Y9
-	VADDPD  224(R9)(R13*8), Y9, Y9
 	VMOVDQU Y2, (DX)(R13*8)
 	VMOVDQU Y3, 32(DX)(R13*8)
 	VMOVDQU Y4, 64(DX)(R13*8)
 	VMOVDQU Y5, 96(DX)(R13*8)
-	VMOVDQU Y6, 128(DX)(R13*8)
-	VMOVDQU Y7, 160(DX)(R13*8)
-	VMOVDQU Y8, 192(DX)(R13*8)
-	VMOVDQU Y9, 224(DX)(R13*8)
-	ADDQ    $+32, R13
+	ADDQ    $+16, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -470,9 +422,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float32_avx512_c8(SB), NOSPLIT, $0-48
-	// line 18 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 18 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
@@ -505,7 +457,7 @@ TEXT ·kerngen_Sub_1float32_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -127(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -517,7 +469,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = x[i] - y[i]
 	VMOVDQU64 (R8)(SI*4), Z0
 	VSUBPS    (AX)(SI*4), Z0, Z0
@@ -527,23 +479,11 @@ L4:
 	VSUBPS    128(AX)(SI*4), Z2, Z2
 	VMOVDQU64 192(R8)(SI*4), Z3
 	VSUBPS    192(AX)(SI*4), Z3, Z3
-	VMOVDQU64 256(R8)(SI*4), Z4
-	VSUBPS    256(AX)(SI*4), Z4, Z4
-	VMOVDQU64 320(R8)(SI*4), Z5
-	VSUBPS    320(AX)(SI*4), Z5, Z5
-	VMOVDQU64 384(R8)(SI*4), Z6
-	VSUBPS    384(AX)(SI*4), Z6, Z6
-	VMOVDQU64 448(R8)(SI*4), Z7
-	VSUBPS    448(AX)(SI*4), Z7, Z7
 	VMOVDQU64 Z0, (CX)(SI*4)
 	VMOVDQU64 Z1, 64(CX)(SI*4)
 	VMOVDQU64 Z2, 128(CX)(SI*4)
 	VMOVDQU64 Z3, 192(CX)(SI*4)
-	VMOVDQU64 Z4, 256(CX)(SI*4)
-	VMOVDQU64 Z5, 320(CX)(SI*4)
-	VMOVDQU64 Z6, 384(CX)(SI*4)
-	VMOVDQU64 Z7, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -586,9 +526,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 18 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 18 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+8
@@ -617,14 +557,14 @@ TEXT ·kerngen_Sub_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+192
 	CMOVQLT R14, R13
-	LEAQ    -64(CX), R11
+	LEAQ    -32(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] - y[i]
 	VMOVDQU (SI)(R13*4), Y2
 	VSUBPS  (R9)(R13*4), Y2, Y2
@@ -634,23 +574,11 @@ L4:
 	VSUBPS  64(R9)(R13*4), Y4, Y4
 	VMOVDQU 96(SI)(R13*4), Y5
 	VSUBPS  96(R9)(R13*4), Y5, Y5
-	VMOVDQU 128(SI)(R13*4), Y6
-	VSUBPS  128(R9)(R13*4), Y6, Y6
-	VMOVDQU 160(SI)(R13*4), Y7
-	VSUBPS  160(R9)(R13*4), Y7, Y7
-	VMOVDQU 192(SI)(R13*4), Y8
-	VSUBPS  192(R9)(R13*4), Y8, Y8
-	VMOVDQU 224(SI)(R13*4), Y9
-	VSUBPS  224(R9)(R13*4), Y9, Y9
 	VMOVDQU Y2, (DX)(R13*4)
 	VMOVDQU Y3, 32(DX)(R13*4)
 	VMOVDQU Y4, 64(DX)(R13*4)
 	VMOVDQU Y5, 96(DX)(R13*4)
-	VMOVDQU Y6, 128(DX)(R13*4)
-	VMOVDQU Y7, 160(DX)(R13*4)
-	VMOVDQU Y8, 192(DX)(R13*4)
-	VMOVDQU Y9, 224(DX)(R13*4)
-	ADDQ    $+64, R13
+	ADDQ    $+32, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -704,9 +632,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 18 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 18 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
@@ -738,7 +666,7 @@ TEXT ·kerngen_Sub_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -750,7 +678,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] - y[i]
 	VMOVDQU64 (R8)(SI*8), Z0
 	VSUBPD    (AX)(SI*8), Z0, Z0
@@ -760,23 +688,11 @@ L4:
 	VSUBPD    128(AX)(SI*8), Z2, Z2
 	VMOVDQU64 192(R8)(SI*8), Z3
 	VSUBPD    192(AX)(SI*8), Z3, Z3
-	VMOVDQU64 256(R8)(SI*8), Z4
-	VSUBPD    256(AX)(SI*8), Z4, Z4
-	VMOVDQU64 320(R8)(SI*8), Z5
-	VSUBPD    320(AX)(SI*8), Z5, Z5
-	VMOVDQU64 384(R8)(SI*8), Z6
-	VSUBPD    384(AX)(SI*8), Z6, Z6
-	VMOVDQU64 448(R8)(SI*8), Z7
-	VSUBPD    448(AX)(SI*8), Z7, Z7
 	VMOVDQU64 Z0, (CX)(SI*8)
 	VMOVDQU64 Z1, 64(CX)(SI*8)
 	VMOVDQU64 Z2, 128(CX)(SI*8)
 	VMOVDQU64 Z3, 192(CX)(SI*8)
-	VMOVDQU64 Z4, 256(CX)(SI*8)
-	VMOVDQU64 Z5, 320(CX)(SI*8)
-	VMOVDQU64 Z6, 384(CX)(SI*8)
-	VMOVDQU64 Z7, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -818,9 +734,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 18 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 18 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -849,14 +765,14 @@ TEXT ·kerngen_Sub_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+96
 	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
+	LEAQ    -16(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
 	VMOVDQU (SI)(R13*8), Y2
 	VSUBPD  (R9)(R13*8), Y2, Y2
@@ -866,23 +782,11 @@ L4:
 	VSUBPD  64(R9)(R13*8), Y4, Y4
 	VMOVDQU 96(SI)(R13*8), Y5
 	VSUBPD  96(R9)(R13*8), Y5, Y5
-	VMOVDQU 128(SI)(R13*8), Y6
-	VSUBPD  128(R9)(R13*8), Y6, Y6
-	VMOVDQU 160(SI)(R13*8), Y7
-	VSUBPD  160(R9)(R13*8), Y7, Y7
-	VMOVDQU 192(SI)(R13*8), Y8
-	VSUBPD  192(R9)(R13*8), Y8, Y8
-	VMOVDQU 224(SI)(R13*8), Y9
-	VSUBPD  224(R9)(R13*8), Y9, Y9
 	VMOVDQU Y2, (DX)(R13*8)
 	VMOVDQU Y3, 32(DX)(R13*8)
 	VMOVDQU Y4, 64(DX)(R13*8)
 	VMOVDQU Y5, 96(DX)(R13*8)
-	VMOVDQU Y6, 128(DX)(R13*8)
-	VMOVDQU Y7, 160(DX)(R13*8)
-	VMOVDQU Y8, 192(DX)(R13*8)
-	VMOVDQU Y9, 224(DX)(R13*8)
-	ADDQ    $+32, R13
+	ADDQ    $+16, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -936,9 +840,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float32_avx512_c8(SB), NOSPLIT, $0-48
-	// line 27 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 27 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
@@ -971,7 +875,7 @@ TEXT ·kerngen_Mul_1float32_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -127(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -983,7 +887,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = x[i] * y[i]
 	VMOVDQU64 (R8)(SI*4), Z0
 	VMULPS    (AX)(SI*4), Z0, Z0
@@ -993,23 +897,11 @@ L4:
 	VMULPS    128(AX)(SI*4), Z2, Z2
 	VMOVDQU64 192(R8)(SI*4), Z3
 	VMULPS    192(AX)(SI*4), Z3, Z3
-	VMOVDQU64 256(R8)(SI*4), Z4
-	VMULPS    256(AX)(SI*4), Z4, Z4
-	VMOVDQU64 320(R8)(SI*4), Z5
-	VMULPS    320(AX)(SI*4), Z5, Z5
-	VMOVDQU64 384(R8)(SI*4), Z6
-	VMULPS    384(AX)(SI*4), Z6, Z6
-	VMOVDQU64 448(R8)(SI*4), Z7
-	VMULPS    448(AX)(SI*4), Z7, Z7
 	VMOVDQU64 Z0, (CX)(SI*4)
 	VMOVDQU64 Z1, 64(CX)(SI*4)
 	VMOVDQU64 Z2, 128(CX)(SI*4)
 	VMOVDQU64 Z3, 192(CX)(SI*4)
-	VMOVDQU64 Z4, 256(CX)(SI*4)
-	VMOVDQU64 Z5, 320(CX)(SI*4)
-	VMOVDQU64 Z6, 384(CX)(SI*4)
-	VMOVDQU64 Z7, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -1052,9 +944,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 27 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 27 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+8
@@ -1083,14 +975,14 @@ TEXT ·kerngen_Mul_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+192
 	CMOVQLT R14, R13
-	LEAQ    -64(CX), R11
+	LEAQ    -32(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] * y[i]
 	VMOVDQU (SI)(R13*4), Y2
 	VMULPS  (R9)(R13*4), Y2, Y2
@@ -1100,23 +992,11 @@ L4:
 	VMULPS  64(R9)(R13*4), Y4, Y4
 	VMOVDQU 96(SI)(R13*4), Y5
 	VMULPS  96(R9)(R13*4), Y5, Y5
-	VMOVDQU 128(SI)(R13*4), Y6
-	VMULPS  128(R9)(R13*4), Y6, Y6
-	VMOVDQU 160(SI)(R13*4), Y7
-	VMULPS  160(R9)(R13*4), Y7, Y7
-	VMOVDQU 192(SI)(R13*4), Y8
-	VMULPS  192(R9)(R13*4), Y8, Y8
-	VMOVDQU 224(SI)(R13*4), Y9
-	VMULPS  224(R9)(R13*4), Y9, Y9
 	VMOVDQU Y2, (DX)(R13*4)
 	VMOVDQU Y3, 32(DX)(R13*4)
 	VMOVDQU Y4, 64(DX)(R13*4)
 	VMOVDQU Y5, 96(DX)(R13*4)
-	VMOVDQU Y6, 128(DX)(R13*4)
-	VMOVDQU Y7, 160(DX)(R13*4)
-	VMOVDQU Y8, 192(DX)(R13*4)
-	VMOVDQU Y9, 224(DX)(R13*4)
-	ADDQ    $+64, R13
+	ADDQ    $+32, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -1170,9 +1050,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 27 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 27 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
@@ -1204,7 +1084,7 @@ TEXT ·kerngen_Mul_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    x_2+16(FP), DI
 	MOVQ    AX, R8
 	ADDQ    DI, R8
@@ -1216,7 +1096,7 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] * y[i]
 	VMOVDQU64 (R8)(SI*8), Z0
 	VMULPD    (AX)(SI*8), Z0, Z0
@@ -1226,23 +1106,11 @@ L4:
 	VMULPD    128(AX)(SI*8), Z2, Z2
 	VMOVDQU64 192(R8)(SI*8), Z3
 	VMULPD    192(AX)(SI*8), Z3, Z3
-	VMOVDQU64 256(R8)(SI*8), Z4
-	VMULPD    256(AX)(SI*8), Z4, Z4
-	VMOVDQU64 320(R8)(SI*8), Z5
-	VMULPD    320(AX)(SI*8), Z5, Z5
-	VMOVDQU64 384(R8)(SI*8), Z6
-	VMULPD    384(AX)(SI*8), Z6, Z6
-	VMOVDQU64 448(R8)(SI*8), Z7
-	VMULPD    448(AX)(SI*8), Z7, Z7
 	VMOVDQU64 Z0, (CX)(SI*8)
 	VMOVDQU64 Z1, 64(CX)(SI*8)
 	VMOVDQU64 Z2, 128(CX)(SI*8)
 	VMOVDQU64 Z3, 192(CX)(SI*8)
-	VMOVDQU64 Z4, 256(CX)(SI*8)
-	VMOVDQU64 Z5, 320(CX)(SI*8)
-	VMOVDQU64 Z6, 384(CX)(SI*8)
-	VMOVDQU64 Z7, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -1284,9 +1152,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 27 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 27 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -1315,14 +1183,14 @@ TEXT ·kerngen_Mul_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+96
 	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
+	LEAQ    -16(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
 	VMOVDQU (SI)(R13*8), Y2
 	VMULPD  (R9)(R13*8), Y2, Y2
@@ -1332,23 +1200,11 @@ L4:
 	VMULPD  64(R9)(R13*8), Y4, Y4
 	VMOVDQU 96(SI)(R13*8), Y5
 	VMULPD  96(R9)(R13*8), Y5, Y5
-	VMOVDQU 128(SI)(R13*8), Y6
-	VMULPD  128(R9)(R13*8), Y6, Y6
-	VMOVDQU 160(SI)(R13*8), Y7
-	VMULPD  160(R9)(R13*8), Y7, Y7
-	VMOVDQU 192(SI)(R13*8), Y8
-	VMULPD  192(R9)(R13*8), Y8, Y8
-	VMOVDQU 224(SI)(R13*8), Y9
-	VMULPD  224(R9)(R13*8), Y9, Y9
 	VMOVDQU Y2, (DX)(R13*8)
 	VMOVDQU Y3, 32(DX)(R13*8)
 	VMOVDQU Y4, 64(DX)(R13*8)
 	VMOVDQU Y5, 96(DX)(R13*8)
-	VMOVDQU Y6, 128(DX)(R13*8)
-	VMOVDQU Y7, 160(DX)(R13*8)
-	VMOVDQU Y8, 192(DX)(R13*8)
-	VMOVDQU Y9, 224(DX)(R13*8)
-	ADDQ    $+32, R13
+	ADDQ    $+16, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -1762,9 +1618,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_AddScalar_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float32_avx512_c8(SB), NOSPLIT, $0-48
-	// line 45 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 45 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
@@ -1794,7 +1650,7 @@ TEXT ·kerngen_AddScalar_1float32_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VBROADCASTSS a_3+24(FP), Z0
@@ -1804,25 +1660,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = x[i] + a
 	VADDPS    (AX)(SI*4), Z0, Z1
 	VADDPS    64(AX)(SI*4), Z0, Z2
 	VADDPS    128(AX)(SI*4), Z0, Z3
 	VADDPS    192(AX)(SI*4), Z0, Z4
-	VADDPS    256(AX)(SI*4), Z0, Z5
-	VADDPS    320(AX)(SI*4), Z0, Z6
-	VADDPS    384(AX)(SI*4), Z0, Z7
-	VADDPS    448(AX)(SI*4), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*4)
 	VMOVDQU64 Z2, 64(CX)(SI*4)
 	VMOVDQU64 Z3, 128(CX)(SI*4)
 	VMOVDQU64 Z4, 192(CX)(SI*4)
-	VMOVDQU64 Z5, 256(CX)(SI*4)
-	VMOVDQU64 Z6, 320(CX)(SI*4)
-	VMOVDQU64 Z7, 384(CX)(SI*4)
-	VMOVDQU64 Z8, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -1863,9 +1711,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_AddScalar_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 45 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 45 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -1890,32 +1738,24 @@ TEXT ·kerngen_AddScalar_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R12
 	CMPQ         R9, $+192
 	CMOVQLT      R12, R11
-	LEAQ         -64(CX), R9
+	LEAQ         -32(CX), R9
 	CMPQ         R11, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] + a
 	VADDPS  (SI)(R11*4), Y0, Y3
 	VADDPS  32(SI)(R11*4), Y0, Y4
 	VADDPS  64(SI)(R11*4), Y0, Y5
 	VADDPS  96(SI)(R11*4), Y0, Y6
-	VADDPS  128(SI)(R11*4), Y0, Y7
-	VADDPS  160(SI)(R11*4), Y0, Y8
-	VADDPS  192(SI)(R11*4), Y0, Y9
-	VADDPS  224(SI)(R11*4), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*4)
 	VMOVDQU Y4, 32(DX)(R11*4)
 	VMOVDQU Y5, 64(DX)(R11*4)
 	VMOVDQU Y6, 96(DX)(R11*4)
-	VMOVDQU Y7, 128(DX)(R11*4)
-	VMOVDQU Y8, 160(DX)(R11*4)
-	VMOVDQU Y9, 192(DX)(R11*4)
-	VMOVDQU Y10, 224(DX)(R11*4)
-	ADDQ    $+64, R11
+	ADDQ    $+32, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -1965,9 +1805,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_AddScalar_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 45 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 45 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
@@ -1996,7 +1836,7 @@ TEXT ·kerngen_AddScalar_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -31(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ a_3+24(FP), Z0
@@ -2006,25 +1846,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] + a
 	VADDPD    (AX)(SI*8), Z0, Z1
 	VADDPD    64(AX)(SI*8), Z0, Z2
 	VADDPD    128(AX)(SI*8), Z0, Z3
 	VADDPD    192(AX)(SI*8), Z0, Z4
-	VADDPD    256(AX)(SI*8), Z0, Z5
-	VADDPD    320(AX)(SI*8), Z0, Z6
-	VADDPD    384(AX)(SI*8), Z0, Z7
-	VADDPD    448(AX)(SI*8), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*8)
 	VMOVDQU64 Z2, 64(CX)(SI*8)
 	VMOVDQU64 Z3, 128(CX)(SI*8)
 	VMOVDQU64 Z4, 192(CX)(SI*8)
-	VMOVDQU64 Z5, 256(CX)(SI*8)
-	VMOVDQU64 Z6, 320(CX)(SI*8)
-	VMOVDQU64 Z7, 384(CX)(SI*8)
-	VMOVDQU64 Z8, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -2064,9 +1896,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_AddScalar_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 45 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 45 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+4
@@ -2091,32 +1923,24 @@ TEXT ·kerngen_AddScalar_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R12
 	CMPQ         R9, $+96
 	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R9
+	LEAQ         -16(CX), R9
 	CMPQ         R11, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] + a
 	VADDPD  (SI)(R11*8), Y0, Y3
 	VADDPD  32(SI)(R11*8), Y0, Y4
 	VADDPD  64(SI)(R11*8), Y0, Y5
 	VADDPD  96(SI)(R11*8), Y0, Y6
-	VADDPD  128(SI)(R11*8), Y0, Y7
-	VADDPD  160(SI)(R11*8), Y0, Y8
-	VADDPD  192(SI)(R11*8), Y0, Y9
-	VADDPD  224(SI)(R11*8), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*8)
 	VMOVDQU Y4, 32(DX)(R11*8)
 	VMOVDQU Y5, 64(DX)(R11*8)
 	VMOVDQU Y6, 96(DX)(R11*8)
-	VMOVDQU Y7, 128(DX)(R11*8)
-	VMOVDQU Y8, 160(DX)(R11*8)
-	VMOVDQU Y9, 192(DX)(R11*8)
-	VMOVDQU Y10, 224(DX)(R11*8)
-	ADDQ    $+32, R11
+	ADDQ    $+16, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -2166,9 +1990,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Scale_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float32_avx512_c8(SB), NOSPLIT, $0-48
-	// line 54 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 54 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_4+32(FP), CX
@@ -2198,7 +2022,7 @@ TEXT ·kerngen_Scale_1float32_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VBROADCASTSS a_3+24(FP), Z0
@@ -2208,25 +2032,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = x[i] * a
 	VMULPS    (AX)(SI*4), Z0, Z1
 	VMULPS    64(AX)(SI*4), Z0, Z2
 	VMULPS    128(AX)(SI*4), Z0, Z3
 	VMULPS    192(AX)(SI*4), Z0, Z4
-	VMULPS    256(AX)(SI*4), Z0, Z5
-	VMULPS    320(AX)(SI*4), Z0, Z6
-	VMULPS    384(AX)(SI*4), Z0, Z7
-	VMULPS    448(AX)(SI*4), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*4)
 	VMOVDQU64 Z2, 64(CX)(SI*4)
 	VMOVDQU64 Z3, 128(CX)(SI*4)
 	VMOVDQU64 Z4, 192(CX)(SI*4)
-	VMOVDQU64 Z5, 256(CX)(SI*4)
-	VMOVDQU64 Z6, 320(CX)(SI*4)
-	VMOVDQU64 Z7, 384(CX)(SI*4)
-	VMOVDQU64 Z8, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -2267,9 +2083,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Scale_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 54 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 54 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -2294,32 +2110,24 @@ TEXT ·kerngen_Scale_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R12
 	CMPQ         R9, $+192
 	CMOVQLT      R12, R11
-	LEAQ         -64(CX), R9
+	LEAQ         -32(CX), R9
 	CMPQ         R11, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] * a
 	VMULPS  (SI)(R11*4), Y0, Y3
 	VMULPS  32(SI)(R11*4), Y0, Y4
 	VMULPS  64(SI)(R11*4), Y0, Y5
 	VMULPS  96(SI)(R11*4), Y0, Y6
-	VMULPS  128(SI)(R11*4), Y0, Y7
-	VMULPS  160(SI)(R11*4), Y0, Y8
-	VMULPS  192(SI)(R11*4), Y0, Y9
-	VMULPS  224(SI)(R11*4), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*4)
 	VMOVDQU Y4, 32(DX)(R11*4)
 	VMOVDQU Y5, 64(DX)(R11*4)
 	VMOVDQU Y6, 96(DX)(R11*4)
-	VMOVDQU Y7, 128(DX)(R11*4)
-	VMOVDQU Y8, 160(DX)(R11*4)
-	VMOVDQU Y9, 192(DX)(R11*4)
-	VMOVDQU Y10, 224(DX)(R11*4)
-	ADDQ    $+64, R11
+	ADDQ    $+32, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -2369,9 +2177,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Scale_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 54 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 54 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_4+32(FP), CX
@@ -2400,7 +2208,7 @@ TEXT ·kerngen_Scale_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -31(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ a_3+24(FP), Z0
@@ -2410,25 +2218,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = x[i] * a
 	VMULPD    (AX)(SI*8), Z0, Z1
 	VMULPD    64(AX)(SI*8), Z0, Z2
 	VMULPD    128(AX)(SI*8), Z0, Z3
 	VMULPD    192(AX)(SI*8), Z0, Z4
-	VMULPD    256(AX)(SI*8), Z0, Z5
-	VMULPD    320(AX)(SI*8), Z0, Z6
-	VMULPD    384(AX)(SI*8), Z0, Z7
-	VMULPD    448(AX)(SI*8), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*8)
 	VMOVDQU64 Z2, 64(CX)(SI*8)
 	VMOVDQU64 Z3, 128(CX)(SI*8)
 	VMOVDQU64 Z4, 192(CX)(SI*8)
-	VMOVDQU64 Z5, 256(CX)(SI*8)
-	VMOVDQU64 Z6, 320(CX)(SI*8)
-	VMOVDQU64 Z7, 384(CX)(SI*8)
-	VMOVDQU64 Z8, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -2468,9 +2268,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Scale_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 54 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 54 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+4
@@ -2495,32 +2295,24 @@ TEXT ·kerngen_Scale_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R12
 	CMPQ         R9, $+96
 	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R9
+	LEAQ         -16(CX), R9
 	CMPQ         R11, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] * a
 	VMULPD  (SI)(R11*8), Y0, Y3
 	VMULPD  32(SI)(R11*8), Y0, Y4
 	VMULPD  64(SI)(R11*8), Y0, Y5
 	VMULPD  96(SI)(R11*8), Y0, Y6
-	VMULPD  128(SI)(R11*8), Y0, Y7
-	VMULPD  160(SI)(R11*8), Y0, Y8
-	VMULPD  192(SI)(R11*8), Y0, Y9
-	VMULPD  224(SI)(R11*8), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*8)
 	VMOVDQU Y4, 32(DX)(R11*8)
 	VMOVDQU Y5, 64(DX)(R11*8)
 	VMOVDQU Y6, 96(DX)(R11*8)
-	VMOVDQU Y7, 128(DX)(R11*8)
-	VMOVDQU Y8, 160(DX)(R11*8)
-	VMOVDQU Y9, 192(DX)(R11*8)
-	VMOVDQU Y10, 224(DX)(R11*8)
-	ADDQ    $+32, R11
+	ADDQ    $+16, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -2570,9 +2362,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Axpy_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
-TEXT ·kerngen_Axpy_1float32_avx512_c8(SB), NOSPLIT, $0-48
-	// line 63 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Axpy_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
+TEXT ·kerngen_Axpy_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 63 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
@@ -2603,7 +2395,7 @@ TEXT ·kerngen_Axpy_1float32_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VBROADCASTSS a_4+32(FP), Z0
@@ -2613,7 +2405,7 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] += a * x[i]
 	VMOVDQU64   (CX)(SI*4), Z1
 	VFMADD231PS (AX)(SI*4), Z0, Z1
@@ -2623,23 +2415,11 @@ L4:
 	VFMADD231PS 128(AX)(SI*4), Z0, Z3
 	VMOVDQU64   192(CX)(SI*4), Z4
 	VFMADD231PS 192(AX)(SI*4), Z0, Z4
-	VMOVDQU64   256(CX)(SI*4), Z5
-	VFMADD231PS 256(AX)(SI*4), Z0, Z5
-	VMOVDQU64   320(CX)(SI*4), Z6
-	VFMADD231PS 320(AX)(SI*4), Z0, Z6
-	VMOVDQU64   384(CX)(SI*4), Z7
-	VFMADD231PS 384(AX)(SI*4), Z0, Z7
-	VMOVDQU64   448(CX)(SI*4), Z8
-	VFMADD231PS 448(AX)(SI*4), Z0, Z8
 	VMOVDQU64   Z1, (CX)(SI*4)
 	VMOVDQU64   Z2, 64(CX)(SI*4)
 	VMOVDQU64   Z3, 128(CX)(SI*4)
 	VMOVDQU64   Z4, 192(CX)(SI*4)
-	VMOVDQU64   Z5, 256(CX)(SI*4)
-	VMOVDQU64   Z6, 320(CX)(SI*4)
-	VMOVDQU64   Z7, 384(CX)(SI*4)
-	VMOVDQU64   Z8, 448(CX)(SI*4)
-	ADDQ        $+128, SI
+	ADDQ        $+64, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -2682,9 +2462,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Axpy_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
-TEXT ·kerngen_Axpy_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 63 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Axpy_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
+TEXT ·kerngen_Axpy_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 63 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -2712,7 +2492,7 @@ TEXT ·kerngen_Axpy_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R12
 	CMPQ         R10, $+192
 	CMOVQLT      R12, R11
-	LEAQ         -64(CX), R10
+	LEAQ         -32(CX), R10
 	VBROADCASTSS a_4+32(FP), Y0
 	CMPQ         R11, R10
 	JGE          L3
@@ -2720,7 +2500,7 @@ TEXT ·kerngen_Axpy_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
 	VMOVDQU     (DX)(R11*4), Y3
 	VFMADD231PS (SI)(R11*4), Y0, Y3
@@ -2730,23 +2510,11 @@ L4:
 	VFMADD231PS 64(SI)(R11*4), Y0, Y5
 	VMOVDQU     96(DX)(R11*4), Y6
 	VFMADD231PS 96(SI)(R11*4), Y0, Y6
-	VMOVDQU     128(DX)(R11*4), Y7
-	VFMADD231PS 128(SI)(R11*4), Y0, Y7
-	VMOVDQU     160(DX)(R11*4), Y8
-	VFMADD231PS 160(SI)(R11*4), Y0, Y8
-	VMOVDQU     192(DX)(R11*4), Y9
-	VFMADD231PS 192(SI)(R11*4), Y0, Y9
-	VMOVDQU     224(DX)(R11*4), Y10
-	VFMADD231PS 224(SI)(R11*4), Y0, Y10
 	VMOVDQU     Y3, (DX)(R11*4)
 	VMOVDQU     Y4, 32(DX)(R11*4)
 	VMOVDQU     Y5, 64(DX)(R11*4)
 	VMOVDQU     Y6, 96(DX)(R11*4)
-	VMOVDQU     Y7, 128(DX)(R11*4)
-	VMOVDQU     Y8, 160(DX)(R11*4)
-	VMOVDQU     Y9, 192(DX)(R11*4)
-	VMOVDQU     Y10, 224(DX)(R11*4)
-	ADDQ        $+64, R11
+	ADDQ        $+32, R11
 	CMPQ        R11, R10
 	JLT         L4
 
@@ -2798,9 +2566,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Axpy_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
-TEXT ·kerngen_Axpy_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 63 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Axpy_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
+TEXT ·kerngen_Axpy_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 63 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
@@ -2830,7 +2598,7 @@ TEXT ·kerngen_Axpy_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -31(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ a_4+32(FP), Z0
@@ -2840,7 +2608,7 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
 	VMOVDQU64   (CX)(SI*8), Z1
 	VFMADD231PD (AX)(SI*8), Z0, Z1
@@ -2850,23 +2618,11 @@ L4:
 	VFMADD231PD 128(AX)(SI*8), Z0, Z3
 	VMOVDQU64   192(CX)(SI*8), Z4
 	VFMADD231PD 192(AX)(SI*8), Z0, Z4
-	VMOVDQU64   256(CX)(SI*8), Z5
-	VFMADD231PD 256(AX)(SI*8), Z0, Z5
-	VMOVDQU64   320(CX)(SI*8), Z6
-	VFMADD231PD 320(AX)(SI*8), Z0, Z6
-	VMOVDQU64   384(CX)(SI*8), Z7
-	VFMADD231PD 384(AX)(SI*8), Z0, Z7
-	VMOVDQU64   448(CX)(SI*8), Z8
-	VFMADD231PD 448(AX)(SI*8), Z0, Z8
 	VMOVDQU64   Z1, (CX)(SI*8)
 	VMOVDQU64   Z2, 64(CX)(SI*8)
 	VMOVDQU64   Z3, 128(CX)(SI*8)
 	VMOVDQU64   Z4, 192(CX)(SI*8)
-	VMOVDQU64   Z5, 256(CX)(SI*8)
-	VMOVDQU64   Z6, 320(CX)(SI*8)
-	VMOVDQU64   Z7, 384(CX)(SI*8)
-	VMOVDQU64   Z8, 448(CX)(SI*8)
-	ADDQ        $+64, SI
+	ADDQ        $+32, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -2908,9 +2664,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Axpy_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
-TEXT ·kerngen_Axpy_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 63 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Axpy_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
+TEXT ·kerngen_Axpy_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 63 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+4
@@ -2938,7 +2694,7 @@ TEXT ·kerngen_Axpy_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R12
 	CMPQ         R10, $+96
 	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R10
+	LEAQ         -16(CX), R10
 	VPBROADCASTQ a_4+32(FP), Y0
 	CMPQ         R11, R10
 	JGE          L3
@@ -2946,7 +2702,7 @@ TEXT ·kerngen_Axpy_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
 	VMOVDQU     (DX)(R11*8), Y3
 	VFMADD231PD (SI)(R11*8), Y0, Y3
@@ -2956,23 +2712,11 @@ L4:
 	VFMADD231PD 64(SI)(R11*8), Y0, Y5
 	VMOVDQU     96(DX)(R11*8), Y6
 	VFMADD231PD 96(SI)(R11*8), Y0, Y6
-	VMOVDQU     128(DX)(R11*8), Y7
-	VFMADD231PD 128(SI)(R11*8), Y0, Y7
-	VMOVDQU     160(DX)(R11*8), Y8
-	VFMADD231PD 160(SI)(R11*8), Y0, Y8
-	VMOVDQU     192(DX)(R11*8), Y9
-	VFMADD231PD 192(SI)(R11*8), Y0, Y9
-	VMOVDQU     224(DX)(R11*8), Y10
-	VFMADD231PD 224(SI)(R11*8), Y0, Y10
 	VMOVDQU     Y3, (DX)(R11*8)
 	VMOVDQU     Y4, 32(DX)(R11*8)
 	VMOVDQU     Y5, 64(DX)(R11*8)
 	VMOVDQU     Y6, 96(DX)(R11*8)
-	VMOVDQU     Y7, 128(DX)(R11*8)
-	VMOVDQU     Y8, 160(DX)(R11*8)
-	VMOVDQU     Y9, 192(DX)(R11*8)
-	VMOVDQU     Y10, 224(DX)(R11*8)
-	ADDQ        $+32, R11
+	ADDQ        $+16, R11
 	CMPQ        R11, R10
 	JLT         L4
 
@@ -3376,9 +3120,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_MulAdd_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_MulAdd_1float64_avx2_c8(SB), NOSPLIT, $0-56
-	// line 72 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-56
+	// line 72 in 4 chains of 4 lanes, peel, early tail
 	MOVQ        $+0, AX
 	MOVQ        count_0+0(FP), CX
 	CMPQ        CX, $+4
@@ -3412,14 +3156,14 @@ TEXT ·kerngen_MulAdd_1float64_avx2_c8(SB), NOSPLIT, $0-56
 	MOVQ        $+0, R10
 	CMPQ        R13, $+96
 	CMOVQLT     R10, AX
-	LEAQ        -32(CX), R13
+	LEAQ        -16(CX), R13
 	CMPQ        AX, R13
 	JGE         L3
 	NOP
 	PCALIGN     $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i]*y[i] + z[i]
 	VMOVDQU     (SI)(AX*8), Y0
 	VMOVDQU     (R11)(AX*8), Y3
@@ -3433,27 +3177,11 @@ L4:
 	VMOVDQU     96(SI)(AX*8), Y0
 	VMOVDQU     96(R11)(AX*8), Y6
 	VFMADD231PD 96(R9)(AX*8), Y0, Y6
-	VMOVDQU     128(SI)(AX*8), Y0
-	VMOVDQU     128(R11)(AX*8), Y7
-	VFMADD231PD 128(R9)(AX*8), Y0, Y7
-	VMOVDQU     160(SI)(AX*8), Y0
-	VMOVDQU     160(R11)(AX*8), Y8
-	VFMADD231PD 160(R9)(AX*8), Y0, Y8
-	VMOVDQU     192(SI)(AX*8), Y0
-	VMOVDQU     192(R11)(AX*8), Y9
-	VFMADD231PD 192(R9)(AX*8), Y0, Y9
-	VMOVDQU     224(SI)(AX*8), Y0
-	VMOVDQU     224(R11)(AX*8), Y10
-	VFMADD231PD 224(R9)(AX*8), Y0, Y10
 	VMOVDQU     Y3, (DX)(AX*8)
 	VMOVDQU     Y4, 32(DX)(AX*8)
 	VMOVDQU     Y5, 64(DX)(AX*8)
 	VMOVDQU     Y6, 96(DX)(AX*8)
-	VMOVDQU     Y7, 128(DX)(AX*8)
-	VMOVDQU     Y8, 160(DX)(AX*8)
-	VMOVDQU     Y9, 192(DX)(AX*8)
-	VMOVDQU     Y10, 224(DX)(AX*8)
-	ADDQ        $+32, AX
+	ADDQ        $+16, AX
 	CMPQ        AX, R13
 	JLT         L4
 
@@ -3512,9 +3240,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Neg_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float32_avx512_c8(SB), NOSPLIT, $0-40
-	// line 81 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 81 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
@@ -3544,7 +3272,7 @@ TEXT ·kerngen_Neg_1float32_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ words<>+0(SB), Z0
@@ -3554,25 +3282,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = -x[i]
 	VPXORQ    (AX)(SI*4), Z0, Z1
 	VPXORQ    64(AX)(SI*4), Z0, Z2
 	VPXORQ    128(AX)(SI*4), Z0, Z3
 	VPXORQ    192(AX)(SI*4), Z0, Z4
-	VPXORQ    256(AX)(SI*4), Z0, Z5
-	VPXORQ    320(AX)(SI*4), Z0, Z6
-	VPXORQ    384(AX)(SI*4), Z0, Z7
-	VPXORQ    448(AX)(SI*4), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*4)
 	VMOVDQU64 Z2, 64(CX)(SI*4)
 	VMOVDQU64 Z3, 128(CX)(SI*4)
 	VMOVDQU64 Z4, 192(CX)(SI*4)
-	VMOVDQU64 Z5, 256(CX)(SI*4)
-	VMOVDQU64 Z6, 320(CX)(SI*4)
-	VMOVDQU64 Z7, 384(CX)(SI*4)
-	VMOVDQU64 Z8, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -3613,9 +3333,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Neg_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 81 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 81 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+8
@@ -3640,32 +3360,24 @@ TEXT ·kerngen_Neg_1float32_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ    $+0, R12
 	CMPQ    R9, $+192
 	CMOVQLT R12, R11
-	LEAQ    -64(CX), R9
+	LEAQ    -32(CX), R9
 	CMPQ    R11, R9
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = -x[i]
 	VPXOR   (SI)(R11*4), Y0, Y3
 	VPXOR   32(SI)(R11*4), Y0, Y4
 	VPXOR   64(SI)(R11*4), Y0, Y5
 	VPXOR   96(SI)(R11*4), Y0, Y6
-	VPXOR   128(SI)(R11*4), Y0, Y7
-	VPXOR   160(SI)(R11*4), Y0, Y8
-	VPXOR   192(SI)(R11*4), Y0, Y9
-	VPXOR   224(SI)(R11*4), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*4)
 	VMOVDQU Y4, 32(DX)(R11*4)
 	VMOVDQU Y5, 64(DX)(R11*4)
 	VMOVDQU Y6, 96(DX)(R11*4)
-	VMOVDQU Y7, 128(DX)(R11*4)
-	VMOVDQU Y8, 160(DX)(R11*4)
-	VMOVDQU Y9, 192(DX)(R11*4)
-	VMOVDQU Y10, 224(DX)(R11*4)
-	ADDQ    $+64, R11
+	ADDQ    $+32, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -3715,9 +3427,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Neg_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float64_avx512_c8(SB), NOSPLIT, $0-40
-	// line 81 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 81 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
@@ -3746,7 +3458,7 @@ TEXT ·kerngen_Neg_1float64_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -31(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ words<>+8(SB), Z0
@@ -3756,25 +3468,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = -x[i]
 	VPXORQ    (AX)(SI*8), Z0, Z1
 	VPXORQ    64(AX)(SI*8), Z0, Z2
 	VPXORQ    128(AX)(SI*8), Z0, Z3
 	VPXORQ    192(AX)(SI*8), Z0, Z4
-	VPXORQ    256(AX)(SI*8), Z0, Z5
-	VPXORQ    320(AX)(SI*8), Z0, Z6
-	VPXORQ    384(AX)(SI*8), Z0, Z7
-	VPXORQ    448(AX)(SI*8), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*8)
 	VMOVDQU64 Z2, 64(CX)(SI*8)
 	VMOVDQU64 Z3, 128(CX)(SI*8)
 	VMOVDQU64 Z4, 192(CX)(SI*8)
-	VMOVDQU64 Z5, 256(CX)(SI*8)
-	VMOVDQU64 Z6, 320(CX)(SI*8)
-	VMOVDQU64 Z7, 384(CX)(SI*8)
-	VMOVDQU64 Z8, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -3814,9 +3518,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Neg_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float64_avx2_c8(SB), NOSPLIT, $0-40
-	// line 81 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 81 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -3841,32 +3545,24 @@ TEXT ·kerngen_Neg_1float64_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ    $+0, R12
 	CMPQ    R9, $+96
 	CMOVQLT R12, R11
-	LEAQ    -32(CX), R9
+	LEAQ    -16(CX), R9
 	CMPQ    R11, R9
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = -x[i]
 	VPXOR   (SI)(R11*8), Y0, Y3
 	VPXOR   32(SI)(R11*8), Y0, Y4
 	VPXOR   64(SI)(R11*8), Y0, Y5
 	VPXOR   96(SI)(R11*8), Y0, Y6
-	VPXOR   128(SI)(R11*8), Y0, Y7
-	VPXOR   160(SI)(R11*8), Y0, Y8
-	VPXOR   192(SI)(R11*8), Y0, Y9
-	VPXOR   224(SI)(R11*8), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*8)
 	VMOVDQU Y4, 32(DX)(R11*8)
 	VMOVDQU Y5, 64(DX)(R11*8)
 	VMOVDQU Y6, 96(DX)(R11*8)
-	VMOVDQU Y7, 128(DX)(R11*8)
-	VMOVDQU Y8, 160(DX)(R11*8)
-	VMOVDQU Y9, 192(DX)(R11*8)
-	VMOVDQU Y10, 224(DX)(R11*8)
-	ADDQ    $+32, R11
+	ADDQ    $+16, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -3916,9 +3612,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Abs_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float32_avx512_c8(SB), NOSPLIT, $0-40
-	// line 90 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 90 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
@@ -3948,7 +3644,7 @@ TEXT ·kerngen_Abs_1float32_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ words<>+16(SB), Z0
@@ -3958,25 +3654,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	VPANDQ    (AX)(SI*4), Z0, Z1
 	VPANDQ    64(AX)(SI*4), Z0, Z2
 	VPANDQ    128(AX)(SI*4), Z0, Z3
 	VPANDQ    192(AX)(SI*4), Z0, Z4
-	VPANDQ    256(AX)(SI*4), Z0, Z5
-	VPANDQ    320(AX)(SI*4), Z0, Z6
-	VPANDQ    384(AX)(SI*4), Z0, Z7
-	VPANDQ    448(AX)(SI*4), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*4)
 	VMOVDQU64 Z2, 64(CX)(SI*4)
 	VMOVDQU64 Z3, 128(CX)(SI*4)
 	VMOVDQU64 Z4, 192(CX)(SI*4)
-	VMOVDQU64 Z5, 256(CX)(SI*4)
-	VMOVDQU64 Z6, 320(CX)(SI*4)
-	VMOVDQU64 Z7, 384(CX)(SI*4)
-	VMOVDQU64 Z8, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -4017,9 +3705,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Abs_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 90 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 90 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+8
@@ -4044,32 +3732,24 @@ TEXT ·kerngen_Abs_1float32_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ    $+0, R12
 	CMPQ    R9, $+192
 	CMOVQLT R12, R11
-	LEAQ    -64(CX), R9
+	LEAQ    -32(CX), R9
 	CMPQ    R11, R9
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	VPAND   (SI)(R11*4), Y0, Y3
 	VPAND   32(SI)(R11*4), Y0, Y4
 	VPAND   64(SI)(R11*4), Y0, Y5
 	VPAND   96(SI)(R11*4), Y0, Y6
-	VPAND   128(SI)(R11*4), Y0, Y7
-	VPAND   160(SI)(R11*4), Y0, Y8
-	VPAND   192(SI)(R11*4), Y0, Y9
-	VPAND   224(SI)(R11*4), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*4)
 	VMOVDQU Y4, 32(DX)(R11*4)
 	VMOVDQU Y5, 64(DX)(R11*4)
 	VMOVDQU Y6, 96(DX)(R11*4)
-	VMOVDQU Y7, 128(DX)(R11*4)
-	VMOVDQU Y8, 160(DX)(R11*4)
-	VMOVDQU Y9, 192(DX)(R11*4)
-	VMOVDQU Y10, 224(DX)(R11*4)
-	ADDQ    $+64, R11
+	ADDQ    $+32, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -4119,9 +3799,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Abs_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float64_avx512_c8(SB), NOSPLIT, $0-40
-	// line 90 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 90 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
@@ -4150,7 +3830,7 @@ TEXT ·kerngen_Abs_1float64_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -31(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ words<>+24(SB), Z0
@@ -4160,25 +3840,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	VPANDQ    (AX)(SI*8), Z0, Z1
 	VPANDQ    64(AX)(SI*8), Z0, Z2
 	VPANDQ    128(AX)(SI*8), Z0, Z3
 	VPANDQ    192(AX)(SI*8), Z0, Z4
-	VPANDQ    256(AX)(SI*8), Z0, Z5
-	VPANDQ    320(AX)(SI*8), Z0, Z6
-	VPANDQ    384(AX)(SI*8), Z0, Z7
-	VPANDQ    448(AX)(SI*8), Z0, Z8
 	VMOVDQU64 Z1, (CX)(SI*8)
 	VMOVDQU64 Z2, 64(CX)(SI*8)
 	VMOVDQU64 Z3, 128(CX)(SI*8)
 	VMOVDQU64 Z4, 192(CX)(SI*8)
-	VMOVDQU64 Z5, 256(CX)(SI*8)
-	VMOVDQU64 Z6, 320(CX)(SI*8)
-	VMOVDQU64 Z7, 384(CX)(SI*8)
-	VMOVDQU64 Z8, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -4218,9 +3890,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Abs_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float64_avx2_c8(SB), NOSPLIT, $0-40
-	// line 90 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 90 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -4245,32 +3917,24 @@ TEXT ·kerngen_Abs_1float64_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ    $+0, R12
 	CMPQ    R9, $+96
 	CMOVQLT R12, R11
-	LEAQ    -32(CX), R9
+	LEAQ    -16(CX), R9
 	CMPQ    R11, R9
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	VPAND   (SI)(R11*8), Y0, Y3
 	VPAND   32(SI)(R11*8), Y0, Y4
 	VPAND   64(SI)(R11*8), Y0, Y5
 	VPAND   96(SI)(R11*8), Y0, Y6
-	VPAND   128(SI)(R11*8), Y0, Y7
-	VPAND   160(SI)(R11*8), Y0, Y8
-	VPAND   192(SI)(R11*8), Y0, Y9
-	VPAND   224(SI)(R11*8), Y0, Y10
 	VMOVDQU Y3, (DX)(R11*8)
 	VMOVDQU Y4, 32(DX)(R11*8)
 	VMOVDQU Y5, 64(DX)(R11*8)
 	VMOVDQU Y6, 96(DX)(R11*8)
-	VMOVDQU Y7, 128(DX)(R11*8)
-	VMOVDQU Y8, 160(DX)(R11*8)
-	VMOVDQU Y9, 192(DX)(R11*8)
-	VMOVDQU Y10, 224(DX)(R11*8)
-	ADDQ    $+32, R11
+	ADDQ    $+16, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -4747,9 +4411,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Minimum_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Minimum_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 108 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 108 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+8
@@ -4784,14 +4448,14 @@ TEXT ·kerngen_Minimum_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+192
 	CMOVQLT R14, R13
-	LEAQ    -64(CX), R11
+	LEAQ    -32(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = min(x[i], y[i])
 	VMOVDQU (SI)(R13*4), Y2
 	VMOVDQU (R9)(R13*4), Y3
@@ -4813,35 +4477,11 @@ L4:
 	VMINPS  Y6, Y5, Y7
 	VMINPS  Y5, Y6, Y5
 	VPOR    Y5, Y7, Y5
-	VMOVDQU 128(SI)(R13*4), Y6
-	VMOVDQU 128(R9)(R13*4), Y7
-	VMINPS  Y7, Y6, Y8
-	VMINPS  Y6, Y7, Y6
-	VPOR    Y6, Y8, Y6
-	VMOVDQU 160(SI)(R13*4), Y7
-	VMOVDQU 160(R9)(R13*4), Y8
-	VMINPS  Y8, Y7, Y9
-	VMINPS  Y7, Y8, Y7
-	VPOR    Y7, Y9, Y7
-	VMOVDQU 192(SI)(R13*4), Y8
-	VMOVDQU 192(R9)(R13*4), Y9
-	VMINPS  Y9, Y8, Y10
-	VMINPS  Y8, Y9, Y8
-	VPOR    Y8, Y10, Y8
-	VMOVDQU 224(SI)(R13*4), Y9
-	VMOVDQU 224(R9)(R13*4), Y10
-	VMINPS  Y10, Y9, Y11
-	VMINPS  Y9, Y10, Y9
-	VPOR    Y9, Y11, Y9
 	VMOVDQU Y2, (DX)(R13*4)
 	VMOVDQU Y3, 32(DX)(R13*4)
 	VMOVDQU Y4, 64(DX)(R13*4)
 	VMOVDQU Y5, 96(DX)(R13*4)
-	VMOVDQU Y6, 128(DX)(R13*4)
-	VMOVDQU Y7, 160(DX)(R13*4)
-	VMOVDQU Y8, 192(DX)(R13*4)
-	VMOVDQU Y9, 224(DX)(R13*4)
-	ADDQ    $+64, R13
+	ADDQ    $+32, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -5022,9 +4662,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Minimum_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Minimum_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 108 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 108 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -5059,14 +4699,14 @@ TEXT ·kerngen_Minimum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+96
 	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
+	LEAQ    -16(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = min(x[i], y[i])
 	VMOVDQU (SI)(R13*8), Y2
 	VMOVDQU (R9)(R13*8), Y3
@@ -5088,35 +4728,11 @@ L4:
 	VMINPD  Y6, Y5, Y7
 	VMINPD  Y5, Y6, Y5
 	VPOR    Y5, Y7, Y5
-	VMOVDQU 128(SI)(R13*8), Y6
-	VMOVDQU 128(R9)(R13*8), Y7
-	VMINPD  Y7, Y6, Y8
-	VMINPD  Y6, Y7, Y6
-	VPOR    Y6, Y8, Y6
-	VMOVDQU 160(SI)(R13*8), Y7
-	VMOVDQU 160(R9)(R13*8), Y8
-	VMINPD  Y8, Y7, Y9
-	VMINPD  Y7, Y8, Y7
-	VPOR    Y7, Y9, Y7
-	VMOVDQU 192(SI)(R13*8), Y8
-	VMOVDQU 192(R9)(R13*8), Y9
-	VMINPD  Y9, Y8, Y10
-	VMINPD  Y8, Y9, Y8
-	VPOR    Y8, Y10, Y8
-	VMOVDQU 224(SI)(R13*8), Y9
-	VMOVDQU 224(R9)(R13*8), Y10
-	VMINPD  Y10, Y9, Y11
-	VMINPD  Y9, Y10, Y9
-	VPOR    Y9, Y11, Y9
 	VMOVDQU Y2, (DX)(R13*8)
 	VMOVDQU Y3, 32(DX)(R13*8)
 	VMOVDQU Y4, 64(DX)(R13*8)
 	VMOVDQU Y5, 96(DX)(R13*8)
-	VMOVDQU Y6, 128(DX)(R13*8)
-	VMOVDQU Y7, 160(DX)(R13*8)
-	VMOVDQU Y8, 192(DX)(R13*8)
-	VMOVDQU Y9, 224(DX)(R13*8)
-	ADDQ    $+32, R13
+	ADDQ    $+16, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -5313,9 +4929,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Maximum_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Maximum_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 117 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 117 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+8
@@ -5354,14 +4970,14 @@ TEXT ·kerngen_Maximum_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+192
 	CMOVQLT R14, R13
-	LEAQ    -64(CX), R11
+	LEAQ    -32(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = max(x[i], y[i])
 	VMOVDQU (SI)(R13*4), Y2
 	VMOVDQU (R9)(R13*4), Y3
@@ -5391,43 +5007,11 @@ L4:
 	VPOR    Y5, Y7, Y6
 	VPXOR   Y5, Y7, Y5
 	VSUBPS  Y5, Y6, Y5
-	VMOVDQU 128(SI)(R13*4), Y6
-	VMOVDQU 128(R9)(R13*4), Y7
-	VMAXPS  Y7, Y6, Y8
-	VMAXPS  Y6, Y7, Y6
-	VPOR    Y6, Y8, Y7
-	VPXOR   Y6, Y8, Y6
-	VSUBPS  Y6, Y7, Y6
-	VMOVDQU 160(SI)(R13*4), Y7
-	VMOVDQU 160(R9)(R13*4), Y8
-	VMAXPS  Y8, Y7, Y9
-	VMAXPS  Y7, Y8, Y7
-	VPOR    Y7, Y9, Y8
-	VPXOR   Y7, Y9, Y7
-	VSUBPS  Y7, Y8, Y7
-	VMOVDQU 192(SI)(R13*4), Y8
-	VMOVDQU 192(R9)(R13*4), Y9
-	VMAXPS  Y9, Y8, Y10
-	VMAXPS  Y8, Y9, Y8
-	VPOR    Y8, Y10, Y9
-	VPXOR   Y8, Y10, Y8
-	VSUBPS  Y8, Y9, Y8
-	VMOVDQU 224(SI)(R13*4), Y9
-	VMOVDQU 224(R9)(R13*4), Y10
-	VMAXPS  Y10, Y9, Y11
-	VMAXPS  Y9, Y10, Y9
-	VPOR    Y9, Y11, Y10
-	VPXOR   Y9, Y11, Y9
-	VSUBPS  Y9, Y10, Y9
 	VMOVDQU Y2, (DX)(R13*4)
 	VMOVDQU Y3, 32(DX)(R13*4)
 	VMOVDQU Y4, 64(DX)(R13*4)
 	VMOVDQU Y5, 96(DX)(R13*4)
-	VMOVDQU Y6, 128(DX)(R13*4)
-	VMOVDQU Y7, 160(DX)(R13*4)
-	VMOVDQU Y8, 192(DX)(R13*4)
-	VMOVDQU Y9, 224(DX)(R13*4)
-	ADDQ    $+64, R13
+	ADDQ    $+32, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -5626,9 +5210,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Maximum_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Maximum_1float64_avx2_c8(SB), NOSPLIT, $0-48
-	// line 117 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-48
+	// line 117 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    $+0, AX
 	MOVQ    count_0+0(FP), CX
 	CMPQ    CX, $+4
@@ -5667,14 +5251,14 @@ TEXT ·kerngen_Maximum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ    $+0, R14
 	CMPQ    R11, $+96
 	CMOVQLT R14, R13
-	LEAQ    -32(CX), R11
+	LEAQ    -16(CX), R11
 	CMPQ    R13, R11
 	JGE     L3
 	NOP
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = max(x[i], y[i])
 	VMOVDQU (SI)(R13*8), Y2
 	VMOVDQU (R9)(R13*8), Y3
@@ -5704,43 +5288,11 @@ L4:
 	VPOR    Y5, Y7, Y6
 	VPXOR   Y5, Y7, Y5
 	VSUBPD  Y5, Y6, Y5
-	VMOVDQU 128(SI)(R13*8), Y6
-	VMOVDQU 128(R9)(R13*8), Y7
-	VMAXPD  Y7, Y6, Y8
-	VMAXPD  Y6, Y7, Y6
-	VPOR    Y6, Y8, Y7
-	VPXOR   Y6, Y8, Y6
-	VSUBPD  Y6, Y7, Y6
-	VMOVDQU 160(SI)(R13*8), Y7
-	VMOVDQU 160(R9)(R13*8), Y8
-	VMAXPD  Y8, Y7, Y9
-	VMAXPD  Y7, Y8, Y7
-	VPOR    Y7, Y9, Y8
-	VPXOR   Y7, Y9, Y7
-	VSUBPD  Y7, Y8, Y7
-	VMOVDQU 192(SI)(R13*8), Y8
-	VMOVDQU 192(R9)(R13*8), Y9
-	VMAXPD  Y9, Y8, Y10
-	VMAXPD  Y8, Y9, Y8
-	VPOR    Y8, Y10, Y9
-	VPXOR   Y8, Y10, Y8
-	VSUBPD  Y8, Y9, Y8
-	VMOVDQU 224(SI)(R13*8), Y9
-	VMOVDQU 224(R9)(R13*8), Y10
-	VMAXPD  Y10, Y9, Y11
-	VMAXPD  Y9, Y10, Y9
-	VPOR    Y9, Y11, Y10
-	VPXOR   Y9, Y11, Y9
-	VSUBPD  Y9, Y10, Y9
 	VMOVDQU Y2, (DX)(R13*8)
 	VMOVDQU Y3, 32(DX)(R13*8)
 	VMOVDQU Y4, 64(DX)(R13*8)
 	VMOVDQU Y5, 96(DX)(R13*8)
-	VMOVDQU Y6, 128(DX)(R13*8)
-	VMOVDQU Y7, 160(DX)(R13*8)
-	VMOVDQU Y8, 192(DX)(R13*8)
-	VMOVDQU Y9, 224(DX)(R13*8)
-	ADDQ    $+32, R13
+	ADDQ    $+16, R13
 	CMPQ    R13, R11
 	JLT     L4
 
@@ -5803,9 +5355,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Clamp_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float32_avx512_c8(SB), NOSPLIT, $0-48
-	// line 126 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 126 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_5+32(FP), CX
@@ -5837,7 +5389,7 @@ TEXT ·kerngen_Clamp_1float32_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -127(BX), DX
+	LEAQ         -63(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VBROADCASTSS lo_3+24(FP), Z0
@@ -5848,7 +5400,7 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// v = lo
 	VMAXPS (AX)(SI*4), Z0, Z2
 
@@ -5860,25 +5412,13 @@ L4:
 	VMINPS Z4, Z1, Z4
 	VMAXPS 192(AX)(SI*4), Z0, Z5
 	VMINPS Z5, Z1, Z5
-	VMAXPS 256(AX)(SI*4), Z0, Z6
-	VMINPS Z6, Z1, Z6
-	VMAXPS 320(AX)(SI*4), Z0, Z7
-	VMINPS Z7, Z1, Z7
-	VMAXPS 384(AX)(SI*4), Z0, Z8
-	VMINPS Z8, Z1, Z8
-	VMAXPS 448(AX)(SI*4), Z0, Z9
-	VMINPS Z9, Z1, Z9
 
 	// dst[i] = v
 	VMOVDQU64 Z2, (CX)(SI*4)
 	VMOVDQU64 Z3, 64(CX)(SI*4)
 	VMOVDQU64 Z4, 128(CX)(SI*4)
 	VMOVDQU64 Z5, 192(CX)(SI*4)
-	VMOVDQU64 Z6, 256(CX)(SI*4)
-	VMOVDQU64 Z7, 320(CX)(SI*4)
-	VMOVDQU64 Z8, 384(CX)(SI*4)
-	VMOVDQU64 Z9, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -5921,9 +5461,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Clamp_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float32_avx2_c8(SB), NOSPLIT, $0-48
-	// line 126 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-48
+	// line 126 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -5951,14 +5491,14 @@ TEXT ·kerngen_Clamp_1float32_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ         $+0, R12
 	CMPQ         R9, $+192
 	CMOVQLT      R12, R11
-	LEAQ         -64(CX), R9
+	LEAQ         -32(CX), R9
 	CMPQ         R11, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// v = lo
 	VMAXPS (SI)(R11*4), Y0, Y4
 
@@ -5970,25 +5510,13 @@ L4:
 	VMINPS Y6, Y2, Y6
 	VMAXPS 96(SI)(R11*4), Y0, Y7
 	VMINPS Y7, Y2, Y7
-	VMAXPS 128(SI)(R11*4), Y0, Y8
-	VMINPS Y8, Y2, Y8
-	VMAXPS 160(SI)(R11*4), Y0, Y9
-	VMINPS Y9, Y2, Y9
-	VMAXPS 192(SI)(R11*4), Y0, Y10
-	VMINPS Y10, Y2, Y10
-	VMAXPS 224(SI)(R11*4), Y0, Y11
-	VMINPS Y11, Y2, Y11
 
 	// dst[i] = v
 	VMOVDQU Y4, (DX)(R11*4)
 	VMOVDQU Y5, 32(DX)(R11*4)
 	VMOVDQU Y6, 64(DX)(R11*4)
 	VMOVDQU Y7, 96(DX)(R11*4)
-	VMOVDQU Y8, 128(DX)(R11*4)
-	VMOVDQU Y9, 160(DX)(R11*4)
-	VMOVDQU Y10, 192(DX)(R11*4)
-	VMOVDQU Y11, 224(DX)(R11*4)
-	ADDQ    $+64, R11
+	ADDQ    $+32, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -6041,9 +5569,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Clamp_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float64_avx512_c8(SB), NOSPLIT, $0-56
-	// line 126 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 126 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_5+40(FP), CX
@@ -6074,7 +5602,7 @@ TEXT ·kerngen_Clamp_1float64_avx512_c8(SB), NOSPLIT, $0-56
 	MOVQ         DX, SI
 
 L1:
-	LEAQ         -63(BX), DX
+	LEAQ         -31(BX), DX
 	MOVQ         x_2+16(FP), DI
 	ADDQ         DI, AX
 	VPBROADCASTQ lo_3+24(FP), Z0
@@ -6085,7 +5613,7 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// v = lo
 	VMAXPD (AX)(SI*8), Z0, Z2
 
@@ -6097,25 +5625,13 @@ L4:
 	VMINPD Z4, Z1, Z4
 	VMAXPD 192(AX)(SI*8), Z0, Z5
 	VMINPD Z5, Z1, Z5
-	VMAXPD 256(AX)(SI*8), Z0, Z6
-	VMINPD Z6, Z1, Z6
-	VMAXPD 320(AX)(SI*8), Z0, Z7
-	VMINPD Z7, Z1, Z7
-	VMAXPD 384(AX)(SI*8), Z0, Z8
-	VMINPD Z8, Z1, Z8
-	VMAXPD 448(AX)(SI*8), Z0, Z9
-	VMINPD Z9, Z1, Z9
 
 	// dst[i] = v
 	VMOVDQU64 Z2, (CX)(SI*8)
 	VMOVDQU64 Z3, 64(CX)(SI*8)
 	VMOVDQU64 Z4, 128(CX)(SI*8)
 	VMOVDQU64 Z5, 192(CX)(SI*8)
-	VMOVDQU64 Z6, 256(CX)(SI*8)
-	VMOVDQU64 Z7, 320(CX)(SI*8)
-	VMOVDQU64 Z8, 384(CX)(SI*8)
-	VMOVDQU64 Z9, 448(CX)(SI*8)
-	ADDQ      $+64, SI
+	ADDQ      $+32, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -6157,9 +5673,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Clamp_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float64_avx2_c8(SB), NOSPLIT, $0-56
-	// line 126 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-56
+	// line 126 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+4
@@ -6187,14 +5703,14 @@ TEXT ·kerngen_Clamp_1float64_avx2_c8(SB), NOSPLIT, $0-56
 	MOVQ         $+0, R12
 	CMPQ         R9, $+96
 	CMOVQLT      R12, R11
-	LEAQ         -32(CX), R9
+	LEAQ         -16(CX), R9
 	CMPQ         R11, R9
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// v = lo
 	VMAXPD (SI)(R11*8), Y0, Y4
 
@@ -6206,25 +5722,13 @@ L4:
 	VMINPD Y6, Y2, Y6
 	VMAXPD 96(SI)(R11*8), Y0, Y7
 	VMINPD Y7, Y2, Y7
-	VMAXPD 128(SI)(R11*8), Y0, Y8
-	VMINPD Y8, Y2, Y8
-	VMAXPD 160(SI)(R11*8), Y0, Y9
-	VMINPD Y9, Y2, Y9
-	VMAXPD 192(SI)(R11*8), Y0, Y10
-	VMINPD Y10, Y2, Y10
-	VMAXPD 224(SI)(R11*8), Y0, Y11
-	VMINPD Y11, Y2, Y11
 
 	// dst[i] = v
 	VMOVDQU Y4, (DX)(R11*8)
 	VMOVDQU Y5, 32(DX)(R11*8)
 	VMOVDQU Y6, 64(DX)(R11*8)
 	VMOVDQU Y7, 96(DX)(R11*8)
-	VMOVDQU Y8, 128(DX)(R11*8)
-	VMOVDQU Y9, 160(DX)(R11*8)
-	VMOVDQU Y10, 192(DX)(R11*8)
-	VMOVDQU Y11, 224(DX)(R11*8)
-	ADDQ    $+32, R11
+	ADDQ    $+16, R11
 	CMPQ    R11, R9
 	JLT     L4
 
@@ -6277,9 +5781,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float32_avx512_c8(SB), NOSPLIT, $0-40
-	// line 142 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 142 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
@@ -6308,7 +5812,7 @@ TEXT ·kerngen_Floor_1float32_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -127(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -6317,25 +5821,17 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	VRNDSCALEPS $0x09, (AX)(SI*4), Z0
 	VRNDSCALEPS $0x09, 64(AX)(SI*4), Z1
 	VRNDSCALEPS $0x09, 128(AX)(SI*4), Z2
 	VRNDSCALEPS $0x09, 192(AX)(SI*4), Z3
-	VRNDSCALEPS $0x09, 256(AX)(SI*4), Z4
-	VRNDSCALEPS $0x09, 320(AX)(SI*4), Z5
-	VRNDSCALEPS $0x09, 384(AX)(SI*4), Z6
-	VRNDSCALEPS $0x09, 448(AX)(SI*4), Z7
 	VMOVDQU64   Z0, (CX)(SI*4)
 	VMOVDQU64   Z1, 64(CX)(SI*4)
 	VMOVDQU64   Z2, 128(CX)(SI*4)
 	VMOVDQU64   Z3, 192(CX)(SI*4)
-	VMOVDQU64   Z4, 256(CX)(SI*4)
-	VMOVDQU64   Z5, 320(CX)(SI*4)
-	VMOVDQU64   Z6, 384(CX)(SI*4)
-	VMOVDQU64   Z7, 448(CX)(SI*4)
-	ADDQ        $+128, SI
+	ADDQ        $+64, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -6376,9 +5872,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 142 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 142 in 4 chains of 8 lanes, peel, early tail
 	MOVQ     $+0, AX
 	MOVQ     count_0+0(FP), CX
 	CMPQ     CX, $+8
@@ -6402,32 +5898,24 @@ TEXT ·kerngen_Floor_1float32_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ     $+0, R12
 	CMPQ     R9, $+192
 	CMOVQLT  R12, R11
-	LEAQ     -64(CX), R9
+	LEAQ     -32(CX), R9
 	CMPQ     R11, R9
 	JGE      L3
 	NOP
 	PCALIGN  $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	VROUNDPS $0x09, (SI)(R11*4), Y2
 	VROUNDPS $0x09, 32(SI)(R11*4), Y3
 	VROUNDPS $0x09, 64(SI)(R11*4), Y4
 	VROUNDPS $0x09, 96(SI)(R11*4), Y5
-	VROUNDPS $0x09, 128(SI)(R11*4), Y6
-	VROUNDPS $0x09, 160(SI)(R11*4), Y7
-	VROUNDPS $0x09, 192(SI)(R11*4), Y8
-	VROUNDPS $0x09, 224(SI)(R11*4), Y9
 	VMOVDQU  Y2, (DX)(R11*4)
 	VMOVDQU  Y3, 32(DX)(R11*4)
 	VMOVDQU  Y4, 64(DX)(R11*4)
 	VMOVDQU  Y5, 96(DX)(R11*4)
-	VMOVDQU  Y6, 128(DX)(R11*4)
-	VMOVDQU  Y7, 160(DX)(R11*4)
-	VMOVDQU  Y8, 192(DX)(R11*4)
-	VMOVDQU  Y9, 224(DX)(R11*4)
-	ADDQ     $+64, R11
+	ADDQ     $+32, R11
 	CMPQ     R11, R9
 	JLT      L4
 
@@ -6476,9 +5964,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float64_avx512_c8(SB), NOSPLIT, $0-40
-	// line 142 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 142 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
@@ -6506,7 +5994,7 @@ TEXT ·kerngen_Floor_1float64_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -6515,25 +6003,17 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	VRNDSCALEPD $0x09, (AX)(SI*8), Z0
 	VRNDSCALEPD $0x09, 64(AX)(SI*8), Z1
 	VRNDSCALEPD $0x09, 128(AX)(SI*8), Z2
 	VRNDSCALEPD $0x09, 192(AX)(SI*8), Z3
-	VRNDSCALEPD $0x09, 256(AX)(SI*8), Z4
-	VRNDSCALEPD $0x09, 320(AX)(SI*8), Z5
-	VRNDSCALEPD $0x09, 384(AX)(SI*8), Z6
-	VRNDSCALEPD $0x09, 448(AX)(SI*8), Z7
 	VMOVDQU64   Z0, (CX)(SI*8)
 	VMOVDQU64   Z1, 64(CX)(SI*8)
 	VMOVDQU64   Z2, 128(CX)(SI*8)
 	VMOVDQU64   Z3, 192(CX)(SI*8)
-	VMOVDQU64   Z4, 256(CX)(SI*8)
-	VMOVDQU64   Z5, 320(CX)(SI*8)
-	VMOVDQU64   Z6, 384(CX)(SI*8)
-	VMOVDQU64   Z7, 448(CX)(SI*8)
-	ADDQ        $+64, SI
+	ADDQ        $+32, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -6573,9 +6053,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float64_avx2_c8(SB), NOSPLIT, $0-40
-	// line 142 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 142 in 4 chains of 4 lanes, peel, early tail
 	MOVQ     $+0, AX
 	MOVQ     count_0+0(FP), CX
 	CMPQ     CX, $+4
@@ -6599,32 +6079,24 @@ TEXT ·kerngen_Floor_1float64_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ     $+0, R12
 	CMPQ     R9, $+96
 	CMOVQLT  R12, R11
-	LEAQ     -32(CX), R9
+	LEAQ     -16(CX), R9
 	CMPQ     R11, R9
 	JGE      L3
 	NOP
 	PCALIGN  $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	VROUNDPD $0x09, (SI)(R11*8), Y2
 	VROUNDPD $0x09, 32(SI)(R11*8), Y3
 	VROUNDPD $0x09, 64(SI)(R11*8), Y4
 	VROUNDPD $0x09, 96(SI)(R11*8), Y5
-	VROUNDPD $0x09, 128(SI)(R11*8), Y6
-	VROUNDPD $0x09, 160(SI)(R11*8), Y7
-	VROUNDPD $0x09, 192(SI)(R11*8), Y8
-	VROUNDPD $0x09, 224(SI)(R11*8), Y9
 	VMOVDQU  Y2, (DX)(R11*8)
 	VMOVDQU  Y3, 32(DX)(R11*8)
 	VMOVDQU  Y4, 64(DX)(R11*8)
 	VMOVDQU  Y5, 96(DX)(R11*8)
-	VMOVDQU  Y6, 128(DX)(R11*8)
-	VMOVDQU  Y7, 160(DX)(R11*8)
-	VMOVDQU  Y8, 192(DX)(R11*8)
-	VMOVDQU  Y9, 224(DX)(R11*8)
-	ADDQ     $+32, R11
+	ADDQ     $+16, R11
 	CMPQ     R11, R9
 	JLT      L4
 
@@ -6673,9 +6145,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float32_avx512_c8(SB), NOSPLIT, $0-40
-	// line 151 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 151 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
@@ -6704,7 +6176,7 @@ TEXT ·kerngen_Ceil_1float32_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -127(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -6713,25 +6185,17 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	VRNDSCALEPS $0x0a, (AX)(SI*4), Z0
 	VRNDSCALEPS $0x0a, 64(AX)(SI*4), Z1
 	VRNDSCALEPS $0x0a, 128(AX)(SI*4), Z2
 	VRNDSCALEPS $0x0a, 192(AX)(SI*4), Z3
-	VRNDSCALEPS $0x0a, 256(AX)(SI*4), Z4
-	VRNDSCALEPS $0x0a, 320(AX)(SI*4), Z5
-	VRNDSCALEPS $0x0a, 384(AX)(SI*4), Z6
-	VRNDSCALEPS $0x0a, 448(AX)(SI*4), Z7
 	VMOVDQU64   Z0, (CX)(SI*4)
 	VMOVDQU64   Z1, 64(CX)(SI*4)
 	VMOVDQU64   Z2, 128(CX)(SI*4)
 	VMOVDQU64   Z3, 192(CX)(SI*4)
-	VMOVDQU64   Z4, 256(CX)(SI*4)
-	VMOVDQU64   Z5, 320(CX)(SI*4)
-	VMOVDQU64   Z6, 384(CX)(SI*4)
-	VMOVDQU64   Z7, 448(CX)(SI*4)
-	ADDQ        $+128, SI
+	ADDQ        $+64, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -6772,9 +6236,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 151 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 151 in 4 chains of 8 lanes, peel, early tail
 	MOVQ     $+0, AX
 	MOVQ     count_0+0(FP), CX
 	CMPQ     CX, $+8
@@ -6798,32 +6262,24 @@ TEXT ·kerngen_Ceil_1float32_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ     $+0, R12
 	CMPQ     R9, $+192
 	CMOVQLT  R12, R11
-	LEAQ     -64(CX), R9
+	LEAQ     -32(CX), R9
 	CMPQ     R11, R9
 	JGE      L3
 	NOP
 	PCALIGN  $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	VROUNDPS $0x0a, (SI)(R11*4), Y2
 	VROUNDPS $0x0a, 32(SI)(R11*4), Y3
 	VROUNDPS $0x0a, 64(SI)(R11*4), Y4
 	VROUNDPS $0x0a, 96(SI)(R11*4), Y5
-	VROUNDPS $0x0a, 128(SI)(R11*4), Y6
-	VROUNDPS $0x0a, 160(SI)(R11*4), Y7
-	VROUNDPS $0x0a, 192(SI)(R11*4), Y8
-	VROUNDPS $0x0a, 224(SI)(R11*4), Y9
 	VMOVDQU  Y2, (DX)(R11*4)
 	VMOVDQU  Y3, 32(DX)(R11*4)
 	VMOVDQU  Y4, 64(DX)(R11*4)
 	VMOVDQU  Y5, 96(DX)(R11*4)
-	VMOVDQU  Y6, 128(DX)(R11*4)
-	VMOVDQU  Y7, 160(DX)(R11*4)
-	VMOVDQU  Y8, 192(DX)(R11*4)
-	VMOVDQU  Y9, 224(DX)(R11*4)
-	ADDQ     $+64, R11
+	ADDQ     $+32, R11
 	CMPQ     R11, R9
 	JLT      L4
 
@@ -6872,9 +6328,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float64_avx512_c8(SB), NOSPLIT, $0-40
-	// line 151 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 151 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_3+24(FP), CX
@@ -6902,7 +6358,7 @@ TEXT ·kerngen_Ceil_1float64_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -63(BX), DX
+	LEAQ    -31(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -6911,25 +6367,17 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	VRNDSCALEPD $0x0a, (AX)(SI*8), Z0
 	VRNDSCALEPD $0x0a, 64(AX)(SI*8), Z1
 	VRNDSCALEPD $0x0a, 128(AX)(SI*8), Z2
 	VRNDSCALEPD $0x0a, 192(AX)(SI*8), Z3
-	VRNDSCALEPD $0x0a, 256(AX)(SI*8), Z4
-	VRNDSCALEPD $0x0a, 320(AX)(SI*8), Z5
-	VRNDSCALEPD $0x0a, 384(AX)(SI*8), Z6
-	VRNDSCALEPD $0x0a, 448(AX)(SI*8), Z7
 	VMOVDQU64   Z0, (CX)(SI*8)
 	VMOVDQU64   Z1, 64(CX)(SI*8)
 	VMOVDQU64   Z2, 128(CX)(SI*8)
 	VMOVDQU64   Z3, 192(CX)(SI*8)
-	VMOVDQU64   Z4, 256(CX)(SI*8)
-	VMOVDQU64   Z5, 320(CX)(SI*8)
-	VMOVDQU64   Z6, 384(CX)(SI*8)
-	VMOVDQU64   Z7, 448(CX)(SI*8)
-	ADDQ        $+64, SI
+	ADDQ        $+32, SI
 	CMPQ        SI, DX
 	JLT         L4
 
@@ -6969,9 +6417,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float64_avx2_c8(SB), NOSPLIT, $0-40
-	// line 151 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 151 in 4 chains of 4 lanes, peel, early tail
 	MOVQ     $+0, AX
 	MOVQ     count_0+0(FP), CX
 	CMPQ     CX, $+4
@@ -6995,32 +6443,24 @@ TEXT ·kerngen_Ceil_1float64_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ     $+0, R12
 	CMPQ     R9, $+96
 	CMOVQLT  R12, R11
-	LEAQ     -32(CX), R9
+	LEAQ     -16(CX), R9
 	CMPQ     R11, R9
 	JGE      L3
 	NOP
 	PCALIGN  $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	VROUNDPD $0x0a, (SI)(R11*8), Y2
 	VROUNDPD $0x0a, 32(SI)(R11*8), Y3
 	VROUNDPD $0x0a, 64(SI)(R11*8), Y4
 	VROUNDPD $0x0a, 96(SI)(R11*8), Y5
-	VROUNDPD $0x0a, 128(SI)(R11*8), Y6
-	VROUNDPD $0x0a, 160(SI)(R11*8), Y7
-	VROUNDPD $0x0a, 192(SI)(R11*8), Y8
-	VROUNDPD $0x0a, 224(SI)(R11*8), Y9
 	VMOVDQU  Y2, (DX)(R11*8)
 	VMOVDQU  Y3, 32(DX)(R11*8)
 	VMOVDQU  Y4, 64(DX)(R11*8)
 	VMOVDQU  Y5, 96(DX)(R11*8)
-	VMOVDQU  Y6, 128(DX)(R11*8)
-	VMOVDQU  Y7, 160(DX)(R11*8)
-	VMOVDQU  Y8, 192(DX)(R11*8)
-	VMOVDQU  Y9, 224(DX)(R11*8)
-	ADDQ     $+32, R11
+	ADDQ     $+16, R11
 	CMPQ     R11, R9
 	JLT      L4
 
@@ -7190,12 +6630,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Round_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Round_1float32_avx2_c8(SB), $96-40
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 160 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 160 in 4 chains of 8 lanes, peel, early tail
 	MOVQ     $+0, AX
 	MOVQ     count_0+0(FP), CX
 	CMPQ     CX, $+8
@@ -7211,14 +6648,12 @@ TEXT ·kerngen_Round_1float32_avx2_c8(SB), $96-40
 	VPOR     constants<>+256(SB), Y1, Y1
 	VADDPS   Y1, Y0, Y0
 	VROUNDPS $0x0b, Y0, Y0
-	VMOVDQU  Y0, (R14)
 	MOVQ     index_1+8(FP), R8
 	VMOVDQU  (BX)(R8*4), Y1
 	VPAND    constants<>+128(SB), Y1, Y2
 	VPOR     constants<>+256(SB), Y2, Y2
 	VADDPS   Y2, Y1, Y1
 	VROUNDPS $0x0b, Y1, Y1
-	VMOVDQU  Y1, 32(R14)
 	LEAQ     -1(CX), R9
 	MOVQ     dst_3+24(FP), R10
 	ADDQ     R10, DX
@@ -7229,66 +6664,42 @@ TEXT ·kerngen_Round_1float32_avx2_c8(SB), $96-40
 	MOVQ     $+0, R12
 	CMPQ     R9, $+192
 	CMOVQLT  R12, R11
-	LEAQ     -64(CX), R9
-	VMOVDQU  constants<>+128(SB), Y0
-	VMOVDQU  constants<>+256(SB), Y1
+	LEAQ     -32(CX), R9
+	VMOVDQU  constants<>+128(SB), Y2
+	VMOVDQU  constants<>+256(SB), Y3
 	CMPQ     R11, R9
 	JGE      L3
 	NOP
 	PCALIGN  $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (SI)(R11*4), Y2
-	VPAND    Y0, Y2, Y3
-	VMOVDQU  32(SI)(R11*4), Y4
-	VPAND    Y0, Y4, Y5
-	VMOVDQU  64(SI)(R11*4), Y6
-	VPAND    Y0, Y6, Y7
-	VMOVDQU  96(SI)(R11*4), Y8
-	VPAND    Y0, Y8, Y9
-	VMOVDQU  128(SI)(R11*4), Y10
-	VPAND    Y0, Y10, Y11
-	VMOVDQU  160(SI)(R11*4), Y12
-	VPAND    Y0, Y12, Y13
-	VMOVDQU  192(SI)(R11*4), Y14
-	VPAND    Y0, Y14, Y15
-	VPOR     Y1, Y3, Y3
-	VADDPS   Y3, Y2, Y2
-	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  224(SI)(R11*4), Y3
-	VMOVDQU  Y2, (DX)(R11*4)
-	VPAND    Y0, Y3, Y2
-	VPOR     Y1, Y5, Y5
-	VPOR     Y1, Y7, Y7
-	VPOR     Y1, Y9, Y9
-	VPOR     Y1, Y11, Y11
-	VPOR     Y1, Y13, Y13
-	VPOR     Y1, Y15, Y15
-	VPOR     Y1, Y2, Y2
+	VMOVDQU  (SI)(R11*4), Y4
+	VPAND    Y2, Y4, Y5
+	VMOVDQU  32(SI)(R11*4), Y6
+	VPAND    Y2, Y6, Y7
+	VMOVDQU  64(SI)(R11*4), Y8
+	VPAND    Y2, Y8, Y9
+	VMOVDQU  96(SI)(R11*4), Y10
+	VPAND    Y2, Y10, Y11
+	VPOR     Y3, Y5, Y5
+	VPOR     Y3, Y7, Y7
+	VPOR     Y3, Y9, Y9
+	VPOR     Y3, Y11, Y11
 	VADDPS   Y5, Y4, Y4
 	VADDPS   Y7, Y6, Y5
 	VADDPS   Y9, Y8, Y6
 	VADDPS   Y11, Y10, Y7
-	VADDPS   Y13, Y12, Y8
-	VADDPS   Y15, Y14, Y9
-	VADDPS   Y2, Y3, Y2
-	VROUNDPS $0x0b, Y4, Y3
-	VROUNDPS $0x0b, Y5, Y4
-	VROUNDPS $0x0b, Y6, Y5
-	VROUNDPS $0x0b, Y7, Y6
-	VROUNDPS $0x0b, Y8, Y7
-	VROUNDPS $0x0b, Y9, Y8
-	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  Y3, 32(DX)(R11*4)
-	VMOVDQU  Y4, 64(DX)(R11*4)
-	VMOVDQU  Y5, 96(DX)(R11*4)
-	VMOVDQU  Y6, 128(DX)(R11*4)
-	VMOVDQU  Y7, 160(DX)(R11*4)
-	VMOVDQU  Y8, 192(DX)(R11*4)
-	VMOVDQU  Y2, 224(DX)(R11*4)
-	ADDQ     $+64, R11
+	VROUNDPS $0x0b, Y4, Y4
+	VROUNDPS $0x0b, Y5, Y5
+	VROUNDPS $0x0b, Y6, Y6
+	VROUNDPS $0x0b, Y7, Y7
+	VMOVDQU  Y4, (DX)(R11*4)
+	VMOVDQU  Y5, 32(DX)(R11*4)
+	VMOVDQU  Y6, 64(DX)(R11*4)
+	VMOVDQU  Y7, 96(DX)(R11*4)
+	ADDQ     $+32, R11
 	CMPQ     R11, R9
 	JLT      L4
 
@@ -7298,21 +6709,19 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU  (SI)(R11*4), Y2
-	VPAND    Y0, Y2, Y3
-	VPOR     Y1, Y3, Y3
-	VADDPS   Y3, Y2, Y2
-	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  Y2, (DX)(R11*4)
+	VMOVDQU  (SI)(R11*4), Y4
+	VPAND    Y2, Y4, Y5
+	VPOR     Y3, Y5, Y5
+	VADDPS   Y5, Y4, Y4
+	VROUNDPS $0x0b, Y4, Y4
+	VMOVDQU  Y4, (DX)(R11*4)
 	ADDQ     $+8, R11
 	CMPQ     R11, DI
 	JLT      L6
 
 L5:
-	VMOVDQU (R14), Y0
 	VMOVDQU Y0, (DX)(DI*4)
-	VMOVDQU 32(R14), Y0
-	VMOVDQU Y0, (R10)(R8*4)
+	VMOVDQU Y1, (R10)(R8*4)
 	MOVQ    CX, AX
 
 L1:
@@ -7470,12 +6879,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Round_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Round_1float64_avx2_c8(SB), $96-40
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 160 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 160 in 4 chains of 4 lanes, peel, early tail
 	MOVQ     $+0, AX
 	MOVQ     count_0+0(FP), CX
 	CMPQ     CX, $+4
@@ -7491,14 +6897,12 @@ TEXT ·kerngen_Round_1float64_avx2_c8(SB), $96-40
 	VPOR     constants<>+288(SB), Y1, Y1
 	VADDPD   Y1, Y0, Y0
 	VROUNDPD $0x0b, Y0, Y0
-	VMOVDQU  Y0, (R14)
 	MOVQ     index_1+8(FP), R8
 	VMOVDQU  (BX)(R8*8), Y1
 	VPAND    constants<>+160(SB), Y1, Y2
 	VPOR     constants<>+288(SB), Y2, Y2
 	VADDPD   Y2, Y1, Y1
 	VROUNDPD $0x0b, Y1, Y1
-	VMOVDQU  Y1, 32(R14)
 	LEAQ     -1(CX), R9
 	MOVQ     dst_3+24(FP), R10
 	ADDQ     R10, DX
@@ -7509,66 +6913,42 @@ TEXT ·kerngen_Round_1float64_avx2_c8(SB), $96-40
 	MOVQ     $+0, R12
 	CMPQ     R9, $+96
 	CMOVQLT  R12, R11
-	LEAQ     -32(CX), R9
-	VMOVDQU  constants<>+160(SB), Y0
-	VMOVDQU  constants<>+288(SB), Y1
+	LEAQ     -16(CX), R9
+	VMOVDQU  constants<>+160(SB), Y2
+	VMOVDQU  constants<>+288(SB), Y3
 	CMPQ     R11, R9
 	JGE      L3
 	NOP
 	PCALIGN  $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (SI)(R11*8), Y2
-	VPAND    Y0, Y2, Y3
-	VMOVDQU  32(SI)(R11*8), Y4
-	VPAND    Y0, Y4, Y5
-	VMOVDQU  64(SI)(R11*8), Y6
-	VPAND    Y0, Y6, Y7
-	VMOVDQU  96(SI)(R11*8), Y8
-	VPAND    Y0, Y8, Y9
-	VMOVDQU  128(SI)(R11*8), Y10
-	VPAND    Y0, Y10, Y11
-	VMOVDQU  160(SI)(R11*8), Y12
-	VPAND    Y0, Y12, Y13
-	VMOVDQU  192(SI)(R11*8), Y14
-	VPAND    Y0, Y14, Y15
-	VPOR     Y1, Y3, Y3
-	VADDPD   Y3, Y2, Y2
-	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  224(SI)(R11*8), Y3
-	VMOVDQU  Y2, (DX)(R11*8)
-	VPAND    Y0, Y3, Y2
-	VPOR     Y1, Y5, Y5
-	VPOR     Y1, Y7, Y7
-	VPOR     Y1, Y9, Y9
-	VPOR     Y1, Y11, Y11
-	VPOR     Y1, Y13, Y13
-	VPOR     Y1, Y15, Y15
-	VPOR     Y1, Y2, Y2
+	VMOVDQU  (SI)(R11*8), Y4
+	VPAND    Y2, Y4, Y5
+	VMOVDQU  32(SI)(R11*8), Y6
+	VPAND    Y2, Y6, Y7
+	VMOVDQU  64(SI)(R11*8), Y8
+	VPAND    Y2, Y8, Y9
+	VMOVDQU  96(SI)(R11*8), Y10
+	VPAND    Y2, Y10, Y11
+	VPOR     Y3, Y5, Y5
+	VPOR     Y3, Y7, Y7
+	VPOR     Y3, Y9, Y9
+	VPOR     Y3, Y11, Y11
 	VADDPD   Y5, Y4, Y4
 	VADDPD   Y7, Y6, Y5
 	VADDPD   Y9, Y8, Y6
 	VADDPD   Y11, Y10, Y7
-	VADDPD   Y13, Y12, Y8
-	VADDPD   Y15, Y14, Y9
-	VADDPD   Y2, Y3, Y2
-	VROUNDPD $0x0b, Y4, Y3
-	VROUNDPD $0x0b, Y5, Y4
-	VROUNDPD $0x0b, Y6, Y5
-	VROUNDPD $0x0b, Y7, Y6
-	VROUNDPD $0x0b, Y8, Y7
-	VROUNDPD $0x0b, Y9, Y8
-	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  Y3, 32(DX)(R11*8)
-	VMOVDQU  Y4, 64(DX)(R11*8)
-	VMOVDQU  Y5, 96(DX)(R11*8)
-	VMOVDQU  Y6, 128(DX)(R11*8)
-	VMOVDQU  Y7, 160(DX)(R11*8)
-	VMOVDQU  Y8, 192(DX)(R11*8)
-	VMOVDQU  Y2, 224(DX)(R11*8)
-	ADDQ     $+32, R11
+	VROUNDPD $0x0b, Y4, Y4
+	VROUNDPD $0x0b, Y5, Y5
+	VROUNDPD $0x0b, Y6, Y6
+	VROUNDPD $0x0b, Y7, Y7
+	VMOVDQU  Y4, (DX)(R11*8)
+	VMOVDQU  Y5, 32(DX)(R11*8)
+	VMOVDQU  Y6, 64(DX)(R11*8)
+	VMOVDQU  Y7, 96(DX)(R11*8)
+	ADDQ     $+16, R11
 	CMPQ     R11, R9
 	JLT      L4
 
@@ -7578,21 +6958,19 @@ L3:
 
 L6:
 	// 1 chain
-	VMOVDQU  (SI)(R11*8), Y2
-	VPAND    Y0, Y2, Y3
-	VPOR     Y1, Y3, Y3
-	VADDPD   Y3, Y2, Y2
-	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  Y2, (DX)(R11*8)
+	VMOVDQU  (SI)(R11*8), Y4
+	VPAND    Y2, Y4, Y5
+	VPOR     Y3, Y5, Y5
+	VADDPD   Y5, Y4, Y4
+	VROUNDPD $0x0b, Y4, Y4
+	VMOVDQU  Y4, (DX)(R11*8)
 	ADDQ     $+4, R11
 	CMPQ     R11, DI
 	JLT      L6
 
 L5:
-	VMOVDQU (R14), Y0
 	VMOVDQU Y0, (DX)(DI*8)
-	VMOVDQU 32(R14), Y0
-	VMOVDQU Y0, (R10)(R8*8)
+	VMOVDQU Y1, (R10)(R8*8)
 	MOVQ    CX, AX
 
 L1:

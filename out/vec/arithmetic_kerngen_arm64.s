@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Add_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 9 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Add_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Add_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 9 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -34,14 +34,14 @@ TEXT ·kerngen_Add_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $96, R8
 	CSEL LT, R12, R11, R8
-	ADD $-48, R1, R11
+	ADD $-16, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
 	ADD R8<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -53,42 +53,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	ADD R8<<2, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $48, R8, R8
+	ADD $16, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] + y[i]
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<2, R7, R0
@@ -137,9 +114,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Add_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Add_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 9 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Add_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Add_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 9 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -167,14 +144,14 @@ TEXT ·kerngen_Add_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $48, R8
 	CSEL LT, R12, R11, R8
-	ADD $-24, R1, R11
+	ADD $-8, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = x[i] + y[i]
 	ADD R8<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -186,42 +163,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	ADD R8<<3, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $24, R8, R8
+	ADD $8, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] + y[i]
 	ADD R8<<3, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<3, R7, R0
@@ -270,9 +224,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Sub_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Sub_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 18 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Sub_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Sub_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 18 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -300,14 +254,14 @@ TEXT ·kerngen_Sub_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $96, R8
 	CSEL LT, R12, R11, R8
-	ADD $-48, R1, R11
+	ADD $-16, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
 	ADD R8<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -319,42 +273,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	ADD R8<<2, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $48, R8, R8
+	ADD $16, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] - y[i]
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<2, R7, R0
@@ -403,9 +334,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Sub_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Sub_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 18 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Sub_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Sub_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 18 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -433,14 +364,14 @@ TEXT ·kerngen_Sub_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $48, R8
 	CSEL LT, R12, R11, R8
-	ADD $-24, R1, R11
+	ADD $-8, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = x[i] - y[i]
 	ADD R8<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -452,42 +383,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
 	ADD R8<<3, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $24, R8, R8
+	ADD $8, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] - y[i]
 	ADD R8<<3, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<3, R7, R0
@@ -536,9 +444,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Mul_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Mul_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 27 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Mul_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Mul_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 27 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -566,14 +474,14 @@ TEXT ·kerngen_Mul_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $96, R8
 	CSEL LT, R12, R11, R8
-	ADD $-48, R1, R11
+	ADD $-16, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
 	ADD R8<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -585,42 +493,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	ADD R8<<2, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $48, R8, R8
+	ADD $16, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] * y[i]
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<2, R7, R0
@@ -668,9 +553,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Mul_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Mul_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 27 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Mul_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Mul_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 27 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -698,14 +583,14 @@ TEXT ·kerngen_Mul_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $48, R8
 	CSEL LT, R12, R11, R8
-	ADD $-24, R1, R11
+	ADD $-8, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = x[i] * y[i]
 	ADD R8<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -717,42 +602,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	ADD R8<<3, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $24, R8, R8
+	ADD $8, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] * y[i]
 	ADD R8<<3, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<3, R7, R0
@@ -1010,9 +872,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_AddScalar_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_AddScalar_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 45 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_AddScalar_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_AddScalar_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 45 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -1037,14 +899,14 @@ TEXT ·kerngen_AddScalar_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-48, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] + a
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -1053,38 +915,19 @@ L4:
 	FLDPQ 32(R0), (F5, F6)
 	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
 	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
-	WORD $0x4e28d428 // fadd v8.4s, v1.4s, v8.4s
-	FLDPQ 96(R0), (F9, F10)
-	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
-	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
-	FLDPQ 128(R0), (F11, F12)
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
-	FLDPQ 160(R0), (F13, F14)
-	WORD $0x4e2dd42d // fadd v13.4s, v1.4s, v13.4s
-	WORD $0x4e2ed42e // fadd v14.4s, v1.4s, v14.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $48, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] + a
 	ADD R6<<2, R4, R0
 	FMOVQ (R0), F3
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
@@ -1129,9 +972,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_AddScalar_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_AddScalar_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 45 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_AddScalar_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_AddScalar_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 45 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -1156,14 +999,14 @@ TEXT ·kerngen_AddScalar_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-24, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = x[i] + a
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -1172,38 +1015,19 @@ L4:
 	FLDPQ 32(R0), (F5, F6)
 	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
 	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x4e67d427 // fadd v7.2d, v1.2d, v7.2d
-	WORD $0x4e68d428 // fadd v8.2d, v1.2d, v8.2d
-	FLDPQ 96(R0), (F9, F10)
-	WORD $0x4e69d429 // fadd v9.2d, v1.2d, v9.2d
-	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
-	FLDPQ 128(R0), (F11, F12)
-	WORD $0x4e6bd42b // fadd v11.2d, v1.2d, v11.2d
-	WORD $0x4e6cd42c // fadd v12.2d, v1.2d, v12.2d
-	FLDPQ 160(R0), (F13, F14)
-	WORD $0x4e6dd42d // fadd v13.2d, v1.2d, v13.2d
-	WORD $0x4e6ed42e // fadd v14.2d, v1.2d, v14.2d
 	ADD R6<<3, R8, R0
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $24, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] + a
 	ADD R6<<3, R4, R0
 	FMOVQ (R0), F3
 	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
@@ -1248,9 +1072,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Scale_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Scale_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 54 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Scale_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Scale_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 54 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -1275,14 +1099,14 @@ TEXT ·kerngen_Scale_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-48, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i] * a
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -1291,38 +1115,19 @@ L4:
 	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FLDPQ 96(R0), (F9, F10)
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	FLDPQ 128(R0), (F11, F12)
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	FLDPQ 160(R0), (F13, F14)
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $48, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] * a
 	ADD R6<<2, R4, R0
 	FMOVQ (R0), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
@@ -1366,9 +1171,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Scale_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Scale_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 54 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Scale_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Scale_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 54 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -1393,14 +1198,14 @@ TEXT ·kerngen_Scale_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-24, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = x[i] * a
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -1409,38 +1214,19 @@ L4:
 	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	FLDPQ 96(R0), (F9, F10)
-	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
-	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
-	FLDPQ 128(R0), (F11, F12)
-	WORD $0x6e6bdc2b // fmul v11.2d, v1.2d, v11.2d
-	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	FLDPQ 160(R0), (F13, F14)
-	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
-	WORD $0x6e6edc2e // fmul v14.2d, v1.2d, v14.2d
 	ADD R6<<3, R8, R0
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $24, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = x[i] * a
 	ADD R6<<3, R4, R0
 	FMOVQ (R0), F3
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
@@ -1484,9 +1270,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Axpy_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64)
-TEXT ·kerngen_Axpy_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 63 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Axpy_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64)
+TEXT ·kerngen_Axpy_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 63 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -1514,14 +1300,14 @@ TEXT ·kerngen_Axpy_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R11
 	CMP $96, R9
 	CSEL LT, R11, R10, R9
-	ADD $-48, R1, R10
+	ADD $-16, R1, R10
 	CMP R10, R9
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
 	ADD R9<<2, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -1533,41 +1319,18 @@ L4:
 	FLDPQ 32(R12), (F7, F8)
 	WORD $0x4e27cc45 // fmla v5.4s, v2.4s, v7.4s
 	WORD $0x4e28cc46 // fmla v6.4s, v2.4s, v8.4s
-	FLDPQ 64(R0), (F7, F8)
-	FLDPQ 64(R12), (F9, F10)
-	WORD $0x4e29cc47 // fmla v7.4s, v2.4s, v9.4s
-	WORD $0x4e2acc48 // fmla v8.4s, v2.4s, v10.4s
-	FLDPQ 96(R0), (F9, F10)
-	FLDPQ 96(R12), (F11, F12)
-	WORD $0x4e2bcc49 // fmla v9.4s, v2.4s, v11.4s
-	WORD $0x4e2ccc4a // fmla v10.4s, v2.4s, v12.4s
-	FLDPQ 128(R0), (F11, F12)
-	FLDPQ 128(R12), (F13, F14)
-	WORD $0x4e2dcc4b // fmla v11.4s, v2.4s, v13.4s
-	WORD $0x4e2ecc4c // fmla v12.4s, v2.4s, v14.4s
-	FLDPQ 160(R0), (F13, F14)
-	FLDPQ 160(R12), (F15, F16)
-	WORD $0x4e2fcc4d // fmla v13.4s, v2.4s, v15.4s
-	WORD $0x4e30cc4e // fmla v14.4s, v2.4s, v16.4s
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $48, R9, R9
+	ADD $16, R9, R9
 	CMP R10, R9
 	BLT L4
 
 L3:
 	CMP R5, R9
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] += a * x[i]
 	ADD R9<<2, R4, R0
 	FMOVQ (R0), F3
 	ADD R9<<2, R8, R10
@@ -1613,9 +1376,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Axpy_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64)
-TEXT ·kerngen_Axpy_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 63 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Axpy_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64)
+TEXT ·kerngen_Axpy_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 63 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -1643,14 +1406,14 @@ TEXT ·kerngen_Axpy_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R11
 	CMP $48, R9
 	CSEL LT, R11, R10, R9
-	ADD $-24, R1, R10
+	ADD $-8, R1, R10
 	CMP R10, R9
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] += a * x[i]
 	ADD R9<<3, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -1662,41 +1425,18 @@ L4:
 	FLDPQ 32(R12), (F7, F8)
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
 	WORD $0x4e68cc46 // fmla v6.2d, v2.2d, v8.2d
-	FLDPQ 64(R0), (F7, F8)
-	FLDPQ 64(R12), (F9, F10)
-	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
-	WORD $0x4e6acc48 // fmla v8.2d, v2.2d, v10.2d
-	FLDPQ 96(R0), (F9, F10)
-	FLDPQ 96(R12), (F11, F12)
-	WORD $0x4e6bcc49 // fmla v9.2d, v2.2d, v11.2d
-	WORD $0x4e6ccc4a // fmla v10.2d, v2.2d, v12.2d
-	FLDPQ 128(R0), (F11, F12)
-	FLDPQ 128(R12), (F13, F14)
-	WORD $0x4e6dcc4b // fmla v11.2d, v2.2d, v13.2d
-	WORD $0x4e6ecc4c // fmla v12.2d, v2.2d, v14.2d
-	FLDPQ 160(R0), (F13, F14)
-	FLDPQ 160(R12), (F15, F16)
-	WORD $0x4e6fcc4d // fmla v13.2d, v2.2d, v15.2d
-	WORD $0x4e70cc4e // fmla v14.2d, v2.2d, v16.2d
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $24, R9, R9
+	ADD $8, R9, R9
 	CMP R10, R9
 	BLT L4
 
 L3:
 	CMP R5, R9
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] += a * x[i]
 	ADD R9<<3, R4, R0
 	FMOVQ (R0), F3
 	ADD R9<<3, R8, R10
@@ -1742,9 +1482,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_MulAdd_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_MulAdd_1float32_neon_c8(SB), NOSPLIT, $0-56
-	// line 72 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_MulAdd_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+TEXT ·kerngen_MulAdd_1float32_neon_c4(SB), NOSPLIT, $0-56
+	// line 72 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -1777,14 +1517,14 @@ TEXT ·kerngen_MulAdd_1float32_neon_c8(SB), NOSPLIT, $0-56
 	MOVD $0, R14
 	CMP $96, R10
 	CSEL LT, R14, R13, R10
-	ADD $-32, R1, R13
+	ADD $-16, R1, R13
 	CMP R13, R10
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = x[i]*y[i] + z[i]
 	ADD R10<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -1799,22 +1539,10 @@ L4:
 	FLDPQ 32(R16), (F8, F9)
 	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
 	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R15), (F8, F9)
-	FLDPQ 64(R16), (F10, F11)
-	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R15), (F10, F11)
-	FLDPQ 96(R16), (F12, F13)
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
 	ADD R10<<2, R12, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $32, R10, R10
+	ADD $16, R10, R10
 	CMP R13, R10
 	BLT L4
 
@@ -1877,9 +1605,9 @@ L7:
 	MOVD R0, done+48(FP)
 	RET
 
-// func kerngen_MulAdd_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_MulAdd_1float64_neon_c8(SB), NOSPLIT, $0-56
-	// line 72 in 8 chains of 2 lanes, peel, early tail
+// func kerngen_MulAdd_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+TEXT ·kerngen_MulAdd_1float64_neon_c4(SB), NOSPLIT, $0-56
+	// line 72 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -1912,14 +1640,14 @@ TEXT ·kerngen_MulAdd_1float64_neon_c8(SB), NOSPLIT, $0-56
 	MOVD $0, R14
 	CMP $48, R10
 	CSEL LT, R14, R13, R10
-	ADD $-16, R1, R13
+	ADD $-8, R1, R13
 	CMP R13, R10
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = x[i]*y[i] + z[i]
 	ADD R10<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -1934,22 +1662,10 @@ L4:
 	FLDPQ 32(R16), (F8, F9)
 	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R15), (F8, F9)
-	FLDPQ 64(R16), (F10, F11)
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R15), (F10, F11)
-	FLDPQ 96(R16), (F12, F13)
-	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
-	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
 	ADD R10<<3, R12, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $16, R10, R10
+	ADD $8, R10, R10
 	CMP R13, R10
 	BLT L4
 
@@ -2012,9 +1728,9 @@ L7:
 	MOVD R0, done+48(FP)
 	RET
 
-// func kerngen_Neg_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Neg_1float32_neon_c12(SB), NOSPLIT, $0-40
-	// line 81 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Neg_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Neg_1float32_neon_c4(SB), NOSPLIT, $0-40
+	// line 81 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2037,14 +1753,14 @@ TEXT ·kerngen_Neg_1float32_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-48, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = -x[i]
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2053,38 +1769,19 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	FLDPQ 128(R0), (F10, F11)
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	FLDPQ 160(R0), (F12, F13)
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $48, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = -x[i]
 	ADD R6<<2, R4, R0
 	FMOVQ (R0), F2
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
@@ -2127,9 +1824,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Neg_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Neg_1float64_neon_c12(SB), NOSPLIT, $0-40
-	// line 81 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Neg_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Neg_1float64_neon_c4(SB), NOSPLIT, $0-40
+	// line 81 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -2152,14 +1849,14 @@ TEXT ·kerngen_Neg_1float64_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-24, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = -x[i]
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2168,38 +1865,19 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	FLDPQ 128(R0), (F10, F11)
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	FLDPQ 160(R0), (F12, F13)
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
 	ADD R6<<3, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $24, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = -x[i]
 	ADD R6<<3, R4, R0
 	FMOVQ (R0), F2
 	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
@@ -2242,9 +1920,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Abs_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Abs_1float32_neon_c12(SB), NOSPLIT, $0-40
-	// line 90 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Abs_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Abs_1float32_neon_c4(SB), NOSPLIT, $0-40
+	// line 90 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2267,14 +1945,14 @@ TEXT ·kerngen_Abs_1float32_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-48, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2283,38 +1961,19 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	FLDPQ 128(R0), (F10, F11)
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	FLDPQ 160(R0), (F12, F13)
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $48, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R6<<2, R4, R0
 	FMOVQ (R0), F2
 	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
@@ -2357,9 +2016,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Abs_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Abs_1float64_neon_c12(SB), NOSPLIT, $0-40
-	// line 90 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Abs_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Abs_1float64_neon_c4(SB), NOSPLIT, $0-40
+	// line 90 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -2382,14 +2041,14 @@ TEXT ·kerngen_Abs_1float64_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-24, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2398,38 +2057,19 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	FLDPQ 128(R0), (F10, F11)
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	FLDPQ 160(R0), (F12, F13)
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
 	ADD R6<<3, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $24, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R6<<3, R4, R0
 	FMOVQ (R0), F2
 	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
@@ -2656,9 +2296,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Minimum_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Minimum_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 108 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Minimum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Minimum_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 108 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2686,14 +2326,14 @@ TEXT ·kerngen_Minimum_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $96, R8
 	CSEL LT, R12, R11, R8
-	ADD $-48, R1, R11
+	ADD $-16, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = min(x[i], y[i])
 	ADD R8<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2705,42 +2345,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ea6f484 // fmin v4.4s, v4.4s, v6.4s
 	WORD $0x4ea7f4a5 // fmin v5.4s, v5.4s, v7.4s
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4ea8f4c6 // fmin v6.4s, v6.4s, v8.4s
-	WORD $0x4ea9f4e7 // fmin v7.4s, v7.4s, v9.4s
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4eaaf508 // fmin v8.4s, v8.4s, v10.4s
-	WORD $0x4eabf529 // fmin v9.4s, v9.4s, v11.4s
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4eacf54a // fmin v10.4s, v10.4s, v12.4s
-	WORD $0x4eadf56b // fmin v11.4s, v11.4s, v13.4s
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4eaef58c // fmin v12.4s, v12.4s, v14.4s
-	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
 	ADD R8<<2, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $48, R8, R8
+	ADD $16, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = min(x[i], y[i])
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<2, R7, R0
@@ -2789,9 +2406,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Minimum_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Minimum_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 108 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Minimum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Minimum_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 108 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -2819,14 +2436,14 @@ TEXT ·kerngen_Minimum_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $48, R8
 	CSEL LT, R12, R11, R8
-	ADD $-24, R1, R11
+	ADD $-8, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = min(x[i], y[i])
 	ADD R8<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2838,42 +2455,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4ee6f484 // fmin v4.2d, v4.2d, v6.2d
 	WORD $0x4ee7f4a5 // fmin v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4ee8f4c6 // fmin v6.2d, v6.2d, v8.2d
-	WORD $0x4ee9f4e7 // fmin v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4eeaf508 // fmin v8.2d, v8.2d, v10.2d
-	WORD $0x4eebf529 // fmin v9.2d, v9.2d, v11.2d
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4eecf54a // fmin v10.2d, v10.2d, v12.2d
-	WORD $0x4eedf56b // fmin v11.2d, v11.2d, v13.2d
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4eeef58c // fmin v12.2d, v12.2d, v14.2d
-	WORD $0x4eeff5ad // fmin v13.2d, v13.2d, v15.2d
 	ADD R8<<3, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $24, R8, R8
+	ADD $8, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = min(x[i], y[i])
 	ADD R8<<3, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<3, R7, R0
@@ -2922,9 +2516,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Maximum_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Maximum_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 117 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Maximum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Maximum_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 117 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2952,14 +2546,14 @@ TEXT ·kerngen_Maximum_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $96, R8
 	CSEL LT, R12, R11, R8
-	ADD $-48, R1, R11
+	ADD $-16, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = max(x[i], y[i])
 	ADD R8<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2971,42 +2565,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e26f484 // fmax v4.4s, v4.4s, v6.4s
 	WORD $0x4e27f4a5 // fmax v5.4s, v5.4s, v7.4s
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4e28f4c6 // fmax v6.4s, v6.4s, v8.4s
-	WORD $0x4e29f4e7 // fmax v7.4s, v7.4s, v9.4s
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
-	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4e2ef58c // fmax v12.4s, v12.4s, v14.4s
-	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
 	ADD R8<<2, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $48, R8, R8
+	ADD $16, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = max(x[i], y[i])
 	ADD R8<<2, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<2, R7, R0
@@ -3055,9 +2626,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Maximum_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Maximum_1float64_neon_c12(SB), NOSPLIT, $0-48
-	// line 117 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Maximum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Maximum_1float64_neon_c4(SB), NOSPLIT, $0-48
+	// line 117 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -3085,14 +2656,14 @@ TEXT ·kerngen_Maximum_1float64_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R12
 	CMP $48, R8
 	CSEL LT, R12, R11, R8
-	ADD $-24, R1, R11
+	ADD $-8, R1, R11
 	CMP R11, R8
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = max(x[i], y[i])
 	ADD R8<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -3104,42 +2675,19 @@ L4:
 	FLDPQ 32(R13), (F6, F7)
 	WORD $0x4e66f484 // fmax v4.2d, v4.2d, v6.2d
 	WORD $0x4e67f4a5 // fmax v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R0), (F6, F7)
-	FLDPQ 64(R13), (F8, F9)
-	WORD $0x4e68f4c6 // fmax v6.2d, v6.2d, v8.2d
-	WORD $0x4e69f4e7 // fmax v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R0), (F8, F9)
-	FLDPQ 96(R13), (F10, F11)
-	WORD $0x4e6af508 // fmax v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bf529 // fmax v9.2d, v9.2d, v11.2d
-	FLDPQ 128(R0), (F10, F11)
-	FLDPQ 128(R13), (F12, F13)
-	WORD $0x4e6cf54a // fmax v10.2d, v10.2d, v12.2d
-	WORD $0x4e6df56b // fmax v11.2d, v11.2d, v13.2d
-	FLDPQ 160(R0), (F12, F13)
-	FLDPQ 160(R13), (F14, F15)
-	WORD $0x4e6ef58c // fmax v12.2d, v12.2d, v14.2d
-	WORD $0x4e6ff5ad // fmax v13.2d, v13.2d, v15.2d
 	ADD R8<<3, R10, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	FSTPQ (F10, F11), 128(R0)
-	FSTPQ (F12, F13), 160(R0)
-	ADD $24, R8, R8
+	ADD $8, R8, R8
 	CMP R11, R8
 	BLT L4
 
 L3:
 	CMP R5, R8
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = max(x[i], y[i])
 	ADD R8<<3, R4, R0
 	FMOVQ (R0), F2
 	ADD R8<<3, R7, R0
@@ -3188,9 +2736,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Clamp_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Clamp_1float32_neon_c12(SB), NOSPLIT, $0-48
-	// line 126 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Clamp_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64)
+TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-48
+	// line 126 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -3223,14 +2771,14 @@ TEXT ·kerngen_Clamp_1float32_neon_c12(SB), NOSPLIT, $0-48
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-48, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// v := x[i]
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F4, F5)
@@ -3244,81 +2792,35 @@ L4:
 	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
 	WORD $0x6ea7e425 // fcmgt v5.4s, v1.4s, v7.4s
 	WORD $0x6e671c25 // bsl v5.16b, v1.16b, v7.16b
-	FLDPQ 64(R0), (F7, F9)
-	WORD $0x6ea7e42a // fcmgt v10.4s, v1.4s, v7.4s
-	WORD $0x6e671c2a // bsl v10.16b, v1.16b, v7.16b
-	WORD $0x6ea9e427 // fcmgt v7.4s, v1.4s, v9.4s
-	WORD $0x6e691c27 // bsl v7.16b, v1.16b, v9.16b
-	FLDPQ 96(R0), (F9, F11)
-	WORD $0x6ea9e42c // fcmgt v12.4s, v1.4s, v9.4s
-	WORD $0x6e691c2c // bsl v12.16b, v1.16b, v9.16b
-	WORD $0x6eabe429 // fcmgt v9.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c29 // bsl v9.16b, v1.16b, v11.16b
-	FLDPQ 128(R0), (F11, F13)
-	WORD $0x6eabe42e // fcmgt v14.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c2e // bsl v14.16b, v1.16b, v11.16b
-	WORD $0x6eade42b // fcmgt v11.4s, v1.4s, v13.4s
-	WORD $0x6e6d1c2b // bsl v11.16b, v1.16b, v13.16b
-	FLDPQ 160(R0), (F13, F15)
-	WORD $0x6eade430 // fcmgt v16.4s, v1.4s, v13.4s
-	WORD $0x6e6d1c30 // bsl v16.16b, v1.16b, v13.16b
-	WORD $0x6eafe42d // fcmgt v13.4s, v1.4s, v15.4s
-	WORD $0x6e6f1c2d // bsl v13.16b, v1.16b, v15.16b
 	// v = hi
-	WORD $0x6ea0e4cf // fcmgt v15.4s, v6.4s, v0.4s
-	WORD $0x6e661c0f // bsl v15.16b, v0.16b, v6.16b
+	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
+	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
 	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
 	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
 	WORD $0x6ea0e504 // fcmgt v4.4s, v8.4s, v0.4s
 	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
 	WORD $0x6ea0e4a8 // fcmgt v8.4s, v5.4s, v0.4s
 	WORD $0x6e651c08 // bsl v8.16b, v0.16b, v5.16b
-	WORD $0x6ea0e545 // fcmgt v5.4s, v10.4s, v0.4s
-	WORD $0x6e6a1c05 // bsl v5.16b, v0.16b, v10.16b
-	WORD $0x6ea0e4ea // fcmgt v10.4s, v7.4s, v0.4s
-	WORD $0x6e671c0a // bsl v10.16b, v0.16b, v7.16b
-	WORD $0x6ea0e587 // fcmgt v7.4s, v12.4s, v0.4s
-	WORD $0x6e6c1c07 // bsl v7.16b, v0.16b, v12.16b
-	WORD $0x6ea0e52c // fcmgt v12.4s, v9.4s, v0.4s
-	WORD $0x6e691c0c // bsl v12.16b, v0.16b, v9.16b
-	WORD $0x6ea0e5c9 // fcmgt v9.4s, v14.4s, v0.4s
-	WORD $0x6e6e1c09 // bsl v9.16b, v0.16b, v14.16b
-	WORD $0x6ea0e56e // fcmgt v14.4s, v11.4s, v0.4s
-	WORD $0x6e6b1c0e // bsl v14.16b, v0.16b, v11.16b
-	WORD $0x6ea0e60b // fcmgt v11.4s, v16.4s, v0.4s
-	WORD $0x6e701c0b // bsl v11.16b, v0.16b, v16.16b
-	WORD $0x6ea0e5b0 // fcmgt v16.4s, v13.4s, v0.4s
-	WORD $0x6e6d1c10 // bsl v16.16b, v0.16b, v13.16b
 	// dst[i] = v
 	ADD R6<<2, R8, R0
-	FSTPQ (F15, F6), (R0)
+	FSTPQ (F7, F6), (R0)
 	FSTPQ (F4, F8), 32(R0)
-	FSTPQ (F5, F10), 64(R0)
-	FSTPQ (F7, F12), 96(R0)
-	FSTPQ (F9, F14), 128(R0)
-	FSTPQ (F11, F16), 160(R0)
-	ADD $48, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// v := x[i]
 	ADD R6<<2, R4, R0
 	FMOVQ (R0), F4
-	// v = lo
 	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	// v = hi
 	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
 	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	// dst[i] = v
 	ADD R6<<2, R8, R0
 	FMOVQ F4, (R0)
 	ADD $4, R6, R6
@@ -3365,9 +2867,9 @@ L7:
 	MOVD R0, done+40(FP)
 	RET
 
-// func kerngen_Clamp_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Clamp_1float64_neon_c12(SB), NOSPLIT, $0-56
-	// line 126 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Clamp_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64)
+TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-56
+	// line 126 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -3400,14 +2902,14 @@ TEXT ·kerngen_Clamp_1float64_neon_c12(SB), NOSPLIT, $0-56
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-24, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// v := x[i]
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F4, F5)
@@ -3421,81 +2923,35 @@ L4:
 	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
 	WORD $0x6ee7e425 // fcmgt v5.2d, v1.2d, v7.2d
 	WORD $0x6e671c25 // bsl v5.16b, v1.16b, v7.16b
-	FLDPQ 64(R0), (F7, F9)
-	WORD $0x6ee7e42a // fcmgt v10.2d, v1.2d, v7.2d
-	WORD $0x6e671c2a // bsl v10.16b, v1.16b, v7.16b
-	WORD $0x6ee9e427 // fcmgt v7.2d, v1.2d, v9.2d
-	WORD $0x6e691c27 // bsl v7.16b, v1.16b, v9.16b
-	FLDPQ 96(R0), (F9, F11)
-	WORD $0x6ee9e42c // fcmgt v12.2d, v1.2d, v9.2d
-	WORD $0x6e691c2c // bsl v12.16b, v1.16b, v9.16b
-	WORD $0x6eebe429 // fcmgt v9.2d, v1.2d, v11.2d
-	WORD $0x6e6b1c29 // bsl v9.16b, v1.16b, v11.16b
-	FLDPQ 128(R0), (F11, F13)
-	WORD $0x6eebe42e // fcmgt v14.2d, v1.2d, v11.2d
-	WORD $0x6e6b1c2e // bsl v14.16b, v1.16b, v11.16b
-	WORD $0x6eede42b // fcmgt v11.2d, v1.2d, v13.2d
-	WORD $0x6e6d1c2b // bsl v11.16b, v1.16b, v13.16b
-	FLDPQ 160(R0), (F13, F15)
-	WORD $0x6eede430 // fcmgt v16.2d, v1.2d, v13.2d
-	WORD $0x6e6d1c30 // bsl v16.16b, v1.16b, v13.16b
-	WORD $0x6eefe42d // fcmgt v13.2d, v1.2d, v15.2d
-	WORD $0x6e6f1c2d // bsl v13.16b, v1.16b, v15.16b
 	// v = hi
-	WORD $0x6ee0e4cf // fcmgt v15.2d, v6.2d, v0.2d
-	WORD $0x6e661c0f // bsl v15.16b, v0.16b, v6.16b
+	WORD $0x6ee0e4c7 // fcmgt v7.2d, v6.2d, v0.2d
+	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
 	WORD $0x6ee0e486 // fcmgt v6.2d, v4.2d, v0.2d
 	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
 	WORD $0x6ee0e504 // fcmgt v4.2d, v8.2d, v0.2d
 	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
 	WORD $0x6ee0e4a8 // fcmgt v8.2d, v5.2d, v0.2d
 	WORD $0x6e651c08 // bsl v8.16b, v0.16b, v5.16b
-	WORD $0x6ee0e545 // fcmgt v5.2d, v10.2d, v0.2d
-	WORD $0x6e6a1c05 // bsl v5.16b, v0.16b, v10.16b
-	WORD $0x6ee0e4ea // fcmgt v10.2d, v7.2d, v0.2d
-	WORD $0x6e671c0a // bsl v10.16b, v0.16b, v7.16b
-	WORD $0x6ee0e587 // fcmgt v7.2d, v12.2d, v0.2d
-	WORD $0x6e6c1c07 // bsl v7.16b, v0.16b, v12.16b
-	WORD $0x6ee0e52c // fcmgt v12.2d, v9.2d, v0.2d
-	WORD $0x6e691c0c // bsl v12.16b, v0.16b, v9.16b
-	WORD $0x6ee0e5c9 // fcmgt v9.2d, v14.2d, v0.2d
-	WORD $0x6e6e1c09 // bsl v9.16b, v0.16b, v14.16b
-	WORD $0x6ee0e56e // fcmgt v14.2d, v11.2d, v0.2d
-	WORD $0x6e6b1c0e // bsl v14.16b, v0.16b, v11.16b
-	WORD $0x6ee0e60b // fcmgt v11.2d, v16.2d, v0.2d
-	WORD $0x6e701c0b // bsl v11.16b, v0.16b, v16.16b
-	WORD $0x6ee0e5b0 // fcmgt v16.2d, v13.2d, v0.2d
-	WORD $0x6e6d1c10 // bsl v16.16b, v0.16b, v13.16b
 	// dst[i] = v
 	ADD R6<<3, R8, R0
-	FSTPQ (F15, F6), (R0)
+	FSTPQ (F7, F6), (R0)
 	FSTPQ (F4, F8), 32(R0)
-	FSTPQ (F5, F10), 64(R0)
-	FSTPQ (F7, F12), 96(R0)
-	FSTPQ (F9, F14), 128(R0)
-	FSTPQ (F11, F16), 160(R0)
-	ADD $24, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// v := x[i]
 	ADD R6<<3, R4, R0
 	FMOVQ (R0), F4
-	// v = lo
 	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	// v = hi
 	WORD $0x6ee0e4a4 // fcmgt v4.2d, v5.2d, v0.2d
 	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	// dst[i] = v
 	ADD R6<<3, R8, R0
 	FMOVQ F4, (R0)
 	ADD $2, R6, R6
@@ -3542,9 +2998,9 @@ L7:
 	MOVD R0, done+48(FP)
 	RET
 
-// func kerngen_Floor_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Floor_1float32_neon_c8(SB), NOSPLIT, $0-40
-	// line 142 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Floor_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Floor_1float32_neon_c4(SB), NOSPLIT, $0-40
+	// line 142 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -3567,14 +3023,14 @@ TEXT ·kerngen_Floor_1float32_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-32, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -3583,18 +3039,10 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
 	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x4e219908 // frintm v8.4s, v8.4s
-	WORD $0x4e219929 // frintm v9.4s, v9.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $32, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
@@ -3646,9 +3094,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Floor_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Floor_1float64_neon_c8(SB), NOSPLIT, $0-40
-	// line 142 in 8 chains of 2 lanes, peel, early tail
+// func kerngen_Floor_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Floor_1float64_neon_c4(SB), NOSPLIT, $0-40
+	// line 142 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -3671,14 +3119,14 @@ TEXT ·kerngen_Floor_1float64_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -3687,18 +3135,10 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4e619884 // frintm v4.2d, v4.2d
 	WORD $0x4e6198a5 // frintm v5.2d, v5.2d
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x4e6198c6 // frintm v6.2d, v6.2d
-	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	WORD $0x4e619929 // frintm v9.2d, v9.2d
 	ADD R6<<3, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $16, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
@@ -3750,9 +3190,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Ceil_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Ceil_1float32_neon_c8(SB), NOSPLIT, $0-40
-	// line 151 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Ceil_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Ceil_1float32_neon_c4(SB), NOSPLIT, $0-40
+	// line 151 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -3775,14 +3215,14 @@ TEXT ·kerngen_Ceil_1float32_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-32, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -3791,18 +3231,10 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ea18884 // frintp v4.4s, v4.4s
 	WORD $0x4ea188a5 // frintp v5.4s, v5.4s
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
-	WORD $0x4ea188e7 // frintp v7.4s, v7.4s
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x4ea18908 // frintp v8.4s, v8.4s
-	WORD $0x4ea18929 // frintp v9.4s, v9.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $32, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
@@ -3854,9 +3286,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Ceil_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Ceil_1float64_neon_c8(SB), NOSPLIT, $0-40
-	// line 151 in 8 chains of 2 lanes, peel, early tail
+// func kerngen_Ceil_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Ceil_1float64_neon_c4(SB), NOSPLIT, $0-40
+	// line 151 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -3879,14 +3311,14 @@ TEXT ·kerngen_Ceil_1float64_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-16, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -3895,18 +3327,10 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4ee18884 // frintp v4.2d, v4.2d
 	WORD $0x4ee188a5 // frintp v5.2d, v5.2d
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x4ee188c6 // frintp v6.2d, v6.2d
-	WORD $0x4ee188e7 // frintp v7.2d, v7.2d
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x4ee18908 // frintp v8.2d, v8.2d
-	WORD $0x4ee18929 // frintp v9.2d, v9.2d
 	ADD R6<<3, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $16, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
@@ -3958,9 +3382,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Round_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Round_1float32_neon_c12(SB), NOSPLIT, $0-40
-	// line 160 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Round_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Round_1float32_neon_c4(SB), NOSPLIT, $0-40
+	// line 160 in 4 chains of 4 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -3992,14 +3416,14 @@ TEXT ·kerngen_Round_1float32_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-48, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F4, F5)
@@ -4008,74 +3432,31 @@ L4:
 	FLDPQ 32(R0), (F8, F9)
 	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
 	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	FLDPQ 64(R0), (F12, F13)
-	WORD $0x4e211d8e // and v14.16b, v12.16b, v1.16b
-	WORD $0x4e211daf // and v15.16b, v13.16b, v1.16b
-	FLDPQ 96(R0), (F16, F17)
-	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
-	WORD $0x4e211e33 // and v19.16b, v17.16b, v1.16b
-	FLDPQ 128(R0), (F20, F21)
-	WORD $0x4e211e96 // and v22.16b, v20.16b, v1.16b
-	WORD $0x4e211eb7 // and v23.16b, v21.16b, v1.16b
-	FLDPQ 160(R0), (F24, F25)
-	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
-	WORD $0x4e211f3b // and v27.16b, v25.16b, v1.16b
 	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
 	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
 	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
 	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4ea31dce // orr v14.16b, v14.16b, v3.16b
-	WORD $0x4ea31def // orr v15.16b, v15.16b, v3.16b
-	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
-	WORD $0x4ea31e73 // orr v19.16b, v19.16b, v3.16b
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x4ea31ef7 // orr v23.16b, v23.16b, v3.16b
-	WORD $0x4ea31f5a // orr v26.16b, v26.16b, v3.16b
-	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4e2ad506 // fadd v6.4s, v8.4s, v10.4s
 	WORD $0x4e2bd527 // fadd v7.4s, v9.4s, v11.4s
-	WORD $0x4e2ed588 // fadd v8.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5a9 // fadd v9.4s, v13.4s, v15.4s
-	WORD $0x4e32d60a // fadd v10.4s, v16.4s, v18.4s
-	WORD $0x4e33d62b // fadd v11.4s, v17.4s, v19.4s
-	WORD $0x4e36d68c // fadd v12.4s, v20.4s, v22.4s
-	WORD $0x4e37d6ad // fadd v13.4s, v21.4s, v23.4s
-	WORD $0x4e3ad70e // fadd v14.4s, v24.4s, v26.4s
-	WORD $0x4e3bd72f // fadd v15.4s, v25.4s, v27.4s
 	WORD $0x4ea19884 // frintz v4.4s, v4.4s
 	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
 	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
 	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
-	WORD $0x4ea19908 // frintz v8.4s, v8.4s
-	WORD $0x4ea19929 // frintz v9.4s, v9.4s
-	WORD $0x4ea1994a // frintz v10.4s, v10.4s
-	WORD $0x4ea1996b // frintz v11.4s, v11.4s
-	WORD $0x4ea1998c // frintz v12.4s, v12.4s
-	WORD $0x4ea199ad // frintz v13.4s, v13.4s
-	WORD $0x4ea199ce // frintz v14.4s, v14.4s
-	WORD $0x4ea199ef // frintz v15.4s, v15.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F4, F5), (R0)
 	FSTPQ (F6, F7), 32(R0)
-	FSTPQ (F8, F9), 64(R0)
-	FSTPQ (F10, F11), 96(R0)
-	FSTPQ (F12, F13), 128(R0)
-	FSTPQ (F14, F15), 160(R0)
-	ADD $48, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R6<<2, R4, R0
 	FMOVQ (R0), F4
 	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
@@ -4127,9 +3508,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_Round_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Round_1float64_neon_c12(SB), NOSPLIT, $0-40
-	// line 160 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Round_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Round_1float64_neon_c4(SB), NOSPLIT, $0-40
+	// line 160 in 4 chains of 2 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -4161,14 +3542,14 @@ TEXT ·kerngen_Round_1float64_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $48, R6
 	CSEL LT, R10, R9, R6
-	ADD $-24, R1, R9
+	ADD $-8, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F4, F5)
@@ -4177,74 +3558,31 @@ L4:
 	FLDPQ 32(R0), (F8, F9)
 	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
 	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	FLDPQ 64(R0), (F12, F13)
-	WORD $0x4e211d8e // and v14.16b, v12.16b, v1.16b
-	WORD $0x4e211daf // and v15.16b, v13.16b, v1.16b
-	FLDPQ 96(R0), (F16, F17)
-	WORD $0x4e211e12 // and v18.16b, v16.16b, v1.16b
-	WORD $0x4e211e33 // and v19.16b, v17.16b, v1.16b
-	FLDPQ 128(R0), (F20, F21)
-	WORD $0x4e211e96 // and v22.16b, v20.16b, v1.16b
-	WORD $0x4e211eb7 // and v23.16b, v21.16b, v1.16b
-	FLDPQ 160(R0), (F24, F25)
-	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
-	WORD $0x4e211f3b // and v27.16b, v25.16b, v1.16b
 	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
 	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
 	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
 	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4ea31dce // orr v14.16b, v14.16b, v3.16b
-	WORD $0x4ea31def // orr v15.16b, v15.16b, v3.16b
-	WORD $0x4ea31e52 // orr v18.16b, v18.16b, v3.16b
-	WORD $0x4ea31e73 // orr v19.16b, v19.16b, v3.16b
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x4ea31ef7 // orr v23.16b, v23.16b, v3.16b
-	WORD $0x4ea31f5a // orr v26.16b, v26.16b, v3.16b
-	WORD $0x4ea31f7b // orr v27.16b, v27.16b, v3.16b
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e6ad506 // fadd v6.2d, v8.2d, v10.2d
 	WORD $0x4e6bd527 // fadd v7.2d, v9.2d, v11.2d
-	WORD $0x4e6ed588 // fadd v8.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5a9 // fadd v9.2d, v13.2d, v15.2d
-	WORD $0x4e72d60a // fadd v10.2d, v16.2d, v18.2d
-	WORD $0x4e73d62b // fadd v11.2d, v17.2d, v19.2d
-	WORD $0x4e76d68c // fadd v12.2d, v20.2d, v22.2d
-	WORD $0x4e77d6ad // fadd v13.2d, v21.2d, v23.2d
-	WORD $0x4e7ad70e // fadd v14.2d, v24.2d, v26.2d
-	WORD $0x4e7bd72f // fadd v15.2d, v25.2d, v27.2d
 	WORD $0x4ee19884 // frintz v4.2d, v4.2d
 	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
 	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
 	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	WORD $0x4ee1998c // frintz v12.2d, v12.2d
-	WORD $0x4ee199ad // frintz v13.2d, v13.2d
-	WORD $0x4ee199ce // frintz v14.2d, v14.2d
-	WORD $0x4ee199ef // frintz v15.2d, v15.2d
 	ADD R6<<3, R8, R0
 	FSTPQ (F4, F5), (R0)
 	FSTPQ (F6, F7), 32(R0)
-	FSTPQ (F8, F9), 64(R0)
-	FSTPQ (F10, F11), 96(R0)
-	FSTPQ (F12, F13), 128(R0)
-	FSTPQ (F14, F15), 160(R0)
-	ADD $24, R6, R6
+	ADD $8, R6, R6
 	CMP R9, R6
 	BLT L4
 
 L3:
 	CMP R5, R6
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R6<<3, R4, R0
 	FMOVQ (R0), F4
 	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b

@@ -6,55 +6,55 @@ package vec
 
 const kerngen_Add_has_amd64 = false
 
-func kerngen_Add_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Add_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Add_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Add_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Sub_has_amd64 = false
 
-func kerngen_Sub_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sub_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sub_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sub_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Mul_has_amd64 = false
 
-func kerngen_Mul_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Mul_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Mul_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Mul_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -78,55 +78,55 @@ func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_AddScalar_has_amd64 = false
 
-func kerngen_AddScalar_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_AddScalar_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_AddScalar_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_AddScalar_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Scale_has_amd64 = false
 
-func kerngen_Scale_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Scale_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Scale_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Scale_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Axpy_has_amd64 = false
 
-func kerngen_Axpy_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64) {
+func kerngen_Axpy_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Axpy_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64) {
+func kerngen_Axpy_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Axpy_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64) {
+func kerngen_Axpy_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Axpy_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64) {
+func kerngen_Axpy_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64) {
 	panic("not in this build")
 }
 
@@ -144,43 +144,43 @@ func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngen
 	panic("not in this build")
 }
 
-func kerngen_MulAdd_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Neg_has_amd64 = false
 
-func kerngen_Neg_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Neg_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Neg_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Neg_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Abs_has_amd64 = false
 
-func kerngen_Abs_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Abs_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Abs_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Abs_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -208,7 +208,7 @@ func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_Minimum_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -216,7 +216,7 @@ func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_Minimum_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -226,7 +226,7 @@ func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_Maximum_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -234,61 +234,61 @@ func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kernge
 	panic("not in this build")
 }
 
-func kerngen_Maximum_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Clamp_has_amd64 = false
 
-func kerngen_Clamp_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Clamp_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Clamp_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Clamp_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Floor_has_amd64 = false
 
-func kerngen_Floor_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Floor_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Floor_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Floor_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Ceil_has_amd64 = false
 
-func kerngen_Ceil_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Ceil_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Ceil_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Ceil_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -298,7 +298,7 @@ func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenP
 	panic("not in this build")
 }
 
-func kerngen_Round_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -306,6 +306,6 @@ func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenP
 	panic("not in this build")
 }
 
-func kerngen_Round_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }

@@ -1143,11 +1143,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Softmax_3float32_avx512_c8(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					kgV3 = kerngen_Softmax_3float32_avx512_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
 				case 2:
-					kgV3 = kerngen_Softmax_3float32_avx2_c8(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					kgV3 = kerngen_Softmax_3float32_avx2_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
 				case 3:
-					kgV3 = kerngen_Softmax_3float32_neon_c12(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
+					kgV3 = kerngen_Softmax_3float32_neon_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
 				case 4:
 					kgV3 = kerngen_Softmax_3float32_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float32(s))
 				}
@@ -1174,11 +1174,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 				var kgV3 int64
 				switch kgVariant {
 				case 1:
-					kgV3 = kerngen_Softmax_3float64_avx512_c8(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					kgV3 = kerngen_Softmax_3float64_avx512_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
 				case 2:
-					kgV3 = kerngen_Softmax_3float64_avx2_c8(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					kgV3 = kerngen_Softmax_3float64_avx2_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
 				case 3:
-					kgV3 = kerngen_Softmax_3float64_neon_c12(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
+					kgV3 = kerngen_Softmax_3float64_neon_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
 				case 4:
 					kgV3 = kerngen_Softmax_3float64_go_c4(kgV2, int64(kgIndex3), kerngenData(dst), float64(s))
 				}

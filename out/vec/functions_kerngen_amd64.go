@@ -180,15 +180,15 @@ func kerngen_Softmax_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int6
 //go:noescape
 func kerngen_Softmax_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_Softmax_3float32_avx512_c8 is loop 3 as avx512: line 85 in 8 chains of 16 lanes, peel, masked tail.
+// kerngen_Softmax_3float32_avx512_c4 is loop 3 as avx512: line 85 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_3float32_avx512_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
+func kerngen_Softmax_3float32_avx512_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
 
-// kerngen_Softmax_3float32_avx2_c8 is loop 3 as avx2: line 85 in 8 chains of 8 lanes, peel, early tail.
+// kerngen_Softmax_3float32_avx2_c4 is loop 3 as avx2: line 85 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Softmax_3float32_avx2_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
+func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
 
 // kerngen_Softmax_1float64_avx512_c4 is loop 1 as avx512: line 74 in 4 chains of 8 lanes, unaligned, masked tail.
 //
@@ -210,12 +210,12 @@ func kerngen_Softmax_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int6
 //go:noescape
 func kerngen_Softmax_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_Softmax_3float64_avx512_c8 is loop 3 as avx512: line 85 in 8 chains of 8 lanes, peel, masked tail.
+// kerngen_Softmax_3float64_avx512_c4 is loop 3 as avx512: line 85 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_3float64_avx512_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)
+func kerngen_Softmax_3float64_avx512_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)
 
-// kerngen_Softmax_3float64_avx2_c8 is loop 3 as avx2: line 85 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_Softmax_3float64_avx2_c4 is loop 3 as avx2: line 85 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Softmax_3float64_avx2_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)
+func kerngen_Softmax_3float64_avx2_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)

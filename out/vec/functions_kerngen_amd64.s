@@ -9481,9 +9481,9 @@ L3:
 	VMOVDQU 64(R14), Y2
 	JMP     L1
 
-// func kerngen_Softmax_3float32_avx512_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
-TEXT ·kerngen_Softmax_3float32_avx512_c8(SB), NOSPLIT, $0-40
-	// line 85 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_Softmax_3float32_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
+TEXT ·kerngen_Softmax_3float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 85 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_2+16(FP), CX
@@ -9510,7 +9510,7 @@ TEXT ·kerngen_Softmax_3float32_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         CX, BX
 
 L1:
-	LEAQ         -127(DX), CX
+	LEAQ         -63(DX), CX
 	VBROADCASTSS s_3+24(FP), Z0
 	CMPQ         BX, CX
 	JGE          L3
@@ -9518,25 +9518,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] *= s
 	VMULPS    (AX)(BX*4), Z0, Z1
 	VMULPS    64(AX)(BX*4), Z0, Z2
 	VMULPS    128(AX)(BX*4), Z0, Z3
 	VMULPS    192(AX)(BX*4), Z0, Z4
-	VMULPS    256(AX)(BX*4), Z0, Z5
-	VMULPS    320(AX)(BX*4), Z0, Z6
-	VMULPS    384(AX)(BX*4), Z0, Z7
-	VMULPS    448(AX)(BX*4), Z0, Z8
 	VMOVDQU64 Z1, (AX)(BX*4)
 	VMOVDQU64 Z2, 64(AX)(BX*4)
 	VMOVDQU64 Z3, 128(AX)(BX*4)
 	VMOVDQU64 Z4, 192(AX)(BX*4)
-	VMOVDQU64 Z5, 256(AX)(BX*4)
-	VMOVDQU64 Z6, 320(AX)(BX*4)
-	VMOVDQU64 Z7, 384(AX)(BX*4)
-	VMOVDQU64 Z8, 448(AX)(BX*4)
-	ADDQ      $+128, BX
+	ADDQ      $+64, BX
 	CMPQ      BX, CX
 	JLT       L4
 
@@ -9577,9 +9569,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_3float32_avx2_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
-TEXT ·kerngen_Softmax_3float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 85 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
+TEXT ·kerngen_Softmax_3float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 85 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -9601,32 +9593,24 @@ TEXT ·kerngen_Softmax_3float32_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ         $+0, R10
 	CMPQ         R8, $+192
 	CMOVQLT      R10, R9
-	LEAQ         -64(CX), R8
+	LEAQ         -32(CX), R8
 	CMPQ         R9, R8
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] *= s
 	VMULPS  (DX)(R9*4), Y0, Y3
 	VMULPS  32(DX)(R9*4), Y0, Y4
 	VMULPS  64(DX)(R9*4), Y0, Y5
 	VMULPS  96(DX)(R9*4), Y0, Y6
-	VMULPS  128(DX)(R9*4), Y0, Y7
-	VMULPS  160(DX)(R9*4), Y0, Y8
-	VMULPS  192(DX)(R9*4), Y0, Y9
-	VMULPS  224(DX)(R9*4), Y0, Y10
 	VMOVDQU Y3, (DX)(R9*4)
 	VMOVDQU Y4, 32(DX)(R9*4)
 	VMOVDQU Y5, 64(DX)(R9*4)
 	VMOVDQU Y6, 96(DX)(R9*4)
-	VMOVDQU Y7, 128(DX)(R9*4)
-	VMOVDQU Y8, 160(DX)(R9*4)
-	VMOVDQU Y9, 192(DX)(R9*4)
-	VMOVDQU Y10, 224(DX)(R9*4)
-	ADDQ    $+64, R9
+	ADDQ    $+32, R9
 	CMPQ    R9, R8
 	JLT     L4
 
@@ -10644,9 +10628,9 @@ L3:
 	VMOVDQU 128(R14), Y4
 	JMP     L1
 
-// func kerngen_Softmax_3float64_avx512_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
-TEXT ·kerngen_Softmax_3float64_avx512_c8(SB), NOSPLIT, $0-40
-	// line 85 in 8 chains of 8 lanes, peel, masked tail
+// func kerngen_Softmax_3float64_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
+TEXT ·kerngen_Softmax_3float64_avx512_c4(SB), NOSPLIT, $0-40
+	// line 85 in 4 chains of 8 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    dst_2+16(FP), CX
@@ -10672,7 +10656,7 @@ TEXT ·kerngen_Softmax_3float64_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         CX, BX
 
 L1:
-	LEAQ         -63(DX), CX
+	LEAQ         -31(DX), CX
 	VPBROADCASTQ s_3+24(FP), Z0
 	CMPQ         BX, CX
 	JGE          L3
@@ -10680,25 +10664,17 @@ L1:
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] *= s
 	VMULPD    (AX)(BX*8), Z0, Z1
 	VMULPD    64(AX)(BX*8), Z0, Z2
 	VMULPD    128(AX)(BX*8), Z0, Z3
 	VMULPD    192(AX)(BX*8), Z0, Z4
-	VMULPD    256(AX)(BX*8), Z0, Z5
-	VMULPD    320(AX)(BX*8), Z0, Z6
-	VMULPD    384(AX)(BX*8), Z0, Z7
-	VMULPD    448(AX)(BX*8), Z0, Z8
 	VMOVDQU64 Z1, (AX)(BX*8)
 	VMOVDQU64 Z2, 64(AX)(BX*8)
 	VMOVDQU64 Z3, 128(AX)(BX*8)
 	VMOVDQU64 Z4, 192(AX)(BX*8)
-	VMOVDQU64 Z5, 256(AX)(BX*8)
-	VMOVDQU64 Z6, 320(AX)(BX*8)
-	VMOVDQU64 Z7, 384(AX)(BX*8)
-	VMOVDQU64 Z8, 448(AX)(BX*8)
-	ADDQ      $+64, BX
+	ADDQ      $+32, BX
 	CMPQ      BX, CX
 	JLT       L4
 
@@ -10738,9 +10714,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_3float64_avx2_c8(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
-TEXT ·kerngen_Softmax_3float64_avx2_c8(SB), NOSPLIT, $0-40
-	// line 85 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_Softmax_3float64_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
+TEXT ·kerngen_Softmax_3float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 85 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+4
@@ -10762,32 +10738,24 @@ TEXT ·kerngen_Softmax_3float64_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ         $+0, R10
 	CMPQ         R8, $+96
 	CMOVQLT      R10, R9
-	LEAQ         -32(CX), R8
+	LEAQ         -16(CX), R8
 	CMPQ         R9, R8
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] *= s
 	VMULPD  (DX)(R9*8), Y0, Y3
 	VMULPD  32(DX)(R9*8), Y0, Y4
 	VMULPD  64(DX)(R9*8), Y0, Y5
 	VMULPD  96(DX)(R9*8), Y0, Y6
-	VMULPD  128(DX)(R9*8), Y0, Y7
-	VMULPD  160(DX)(R9*8), Y0, Y8
-	VMULPD  192(DX)(R9*8), Y0, Y9
-	VMULPD  224(DX)(R9*8), Y0, Y10
 	VMOVDQU Y3, (DX)(R9*8)
 	VMOVDQU Y4, 32(DX)(R9*8)
 	VMOVDQU Y5, 64(DX)(R9*8)
 	VMOVDQU Y6, 96(DX)(R9*8)
-	VMOVDQU Y7, 128(DX)(R9*8)
-	VMOVDQU Y8, 160(DX)(R9*8)
-	VMOVDQU Y9, 192(DX)(R9*8)
-	VMOVDQU Y10, 224(DX)(R9*8)
-	ADDQ    $+32, R9
+	ADDQ    $+16, R9
 	CMPQ    R9, R8
 	JLT     L4
 

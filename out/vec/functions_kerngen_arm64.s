@@ -9229,9 +9229,9 @@ L5:
 	FMOVQ 0(R17), F0
 	B L3
 
-// func kerngen_Softmax_3float32_neon_c12(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
-TEXT ·kerngen_Softmax_3float32_neon_c12(SB), NOSPLIT, $0-40
-	// line 85 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
+TEXT ·kerngen_Softmax_3float32_neon_c4(SB), NOSPLIT, $0-40
+	// line 85 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -9254,14 +9254,14 @@ TEXT ·kerngen_Softmax_3float32_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R9
 	CMP $96, R7
 	CSEL LT, R9, R8, R7
-	ADD $-48, R1, R8
+	ADD $-16, R1, R8
 	CMP R8, R7
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] *= s
 	ADD R7<<2, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -9270,37 +9270,18 @@ L4:
 	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FLDPQ 96(R0), (F9, F10)
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	FLDPQ 128(R0), (F11, F12)
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	FLDPQ 160(R0), (F13, F14)
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $48, R7, R7
+	ADD $16, R7, R7
 	CMP R8, R7
 	BLT L4
 
 L3:
 	CMP R5, R7
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] *= s
 	ADD R7<<2, R4, R0
 	FMOVQ (R0), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
@@ -10191,9 +10172,9 @@ L5:
 	FMOVQ 32(RSP), F1
 	B L3
 
-// func kerngen_Softmax_3float64_neon_c12(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)
-TEXT ·kerngen_Softmax_3float64_neon_c12(SB), NOSPLIT, $0-40
-	// line 85 in 12 chains of 2 lanes, peel, early tail
+// func kerngen_Softmax_3float64_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64)
+TEXT ·kerngen_Softmax_3float64_neon_c4(SB), NOSPLIT, $0-40
+	// line 85 in 4 chains of 2 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $2, R1
@@ -10216,14 +10197,14 @@ TEXT ·kerngen_Softmax_3float64_neon_c12(SB), NOSPLIT, $0-40
 	MOVD $0, R9
 	CMP $48, R7
 	CSEL LT, R9, R8, R7
-	ADD $-24, R1, R8
+	ADD $-8, R1, R8
 	CMP R8, R7
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 12 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] *= s
 	ADD R7<<3, R4, R0
 	FLDPQ (R0), (F3, F4)
@@ -10232,37 +10213,18 @@ L4:
 	FLDPQ 32(R0), (F5, F6)
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	FLDPQ 96(R0), (F9, F10)
-	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
-	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
-	FLDPQ 128(R0), (F11, F12)
-	WORD $0x6e6bdc2b // fmul v11.2d, v1.2d, v11.2d
-	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	FLDPQ 160(R0), (F13, F14)
-	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
-	WORD $0x6e6edc2e // fmul v14.2d, v1.2d, v14.2d
 	FSTPQ (F3, F4), (R0)
 	FSTPQ (F5, F6), 32(R0)
-	FSTPQ (F7, F8), 64(R0)
-	FSTPQ (F9, F10), 96(R0)
-	FSTPQ (F11, F12), 128(R0)
-	FSTPQ (F13, F14), 160(R0)
-	ADD $24, R7, R7
+	ADD $8, R7, R7
 	CMP R8, R7
 	BLT L4
 
 L3:
 	CMP R5, R7
 	BGE L5
-	NOP
-	PCALIGN $16
 
 L6:
 	// 1 chain
-	// dst[i] *= s
 	ADD R7<<3, R4, R0
 	FMOVQ (R0), F3
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d

@@ -148,11 +148,11 @@ func kerngen_Softmax_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_Softmax_3float32_avx512_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64) {
+func kerngen_Softmax_3float32_avx512_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_3float32_avx2_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64) {
+func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64) {
 	panic("not in this build")
 }
 
@@ -172,10 +172,10 @@ func kerngen_Softmax_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_Softmax_3float64_avx512_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64) {
+func kerngen_Softmax_3float64_avx512_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Softmax_3float64_avx2_c8(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64) {
+func kerngen_Softmax_3float64_avx2_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64) {
 	panic("not in this build")
 }

@@ -84,7 +84,7 @@ func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_Softmax_3float32_neon_c12(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64) {
+func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64) {
 	panic("not in this build")
 }
 
@@ -96,6 +96,6 @@ func kerngen_Softmax_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64,
 	panic("not in this build")
 }
 
-func kerngen_Softmax_3float64_neon_c12(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64) {
+func kerngen_Softmax_3float64_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float64) (done int64) {
 	panic("not in this build")
 }

@@ -808,11 +808,11 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				var kgV6 int64
 				switch kgVariant {
 				case 1:
-					kgV6 = kerngen_FromInt32_1float32_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_FromInt32_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 2:
-					kgV6 = kerngen_FromInt32_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_FromInt32_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV6 = kerngen_FromInt32_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV6 = kerngen_FromInt32_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV6 = kerngen_FromInt32_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -1000,7 +1000,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 				case 2:
 					kgV7 = kerngen_ToFloat32_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV7 = kerngen_ToFloat32_1_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV7 = kerngen_ToFloat32_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV7 = kerngen_ToFloat32_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}
@@ -1124,7 +1124,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 				case 2:
 					kgV7 = kerngen_ToFloat64_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 3:
-					kgV7 = kerngen_ToFloat64_1_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+					kgV7 = kerngen_ToFloat64_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				case 4:
 					kgV7 = kerngen_ToFloat64_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 				}

@@ -98,15 +98,15 @@ func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_FromInt32_has_amd64 = true
 
-// kerngen_FromInt32_1float32_avx512_c8 is loop 1 as avx512: line 79 in 8 chains of 16 lanes, peel, masked tail.
+// kerngen_FromInt32_1float32_avx512_c4 is loop 1 as avx512: line 79 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_FromInt32_1float32_avx2_c8 is loop 1 as avx2: line 79 in 8 chains of 8 lanes, peel, early tail.
+// kerngen_FromInt32_1float32_avx2_c4 is loop 1 as avx2: line 79 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_FromInt32_1float64_avx512_c4 is loop 1 as avx512: line 79 in 4 chains of 16 lanes, peel, masked tail.
 //

@@ -2852,9 +2852,9 @@ L11:
 	VZEROUPPER
 	RET
 
-// func kerngen_FromInt32_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_FromInt32_1float32_avx512_c8(SB), NOSPLIT, $0-40
-	// line 79 in 8 chains of 16 lanes, peel, masked tail
+// func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_FromInt32_1float32_avx512_c4(SB), NOSPLIT, $0-40
+	// line 79 in 4 chains of 16 lanes, peel, masked tail
 	MOVQ    index_1+8(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    dst_3+24(FP), CX
@@ -2883,7 +2883,7 @@ TEXT ·kerngen_FromInt32_1float32_avx512_c8(SB), NOSPLIT, $0-40
 	MOVQ         DX, SI
 
 L1:
-	LEAQ    -127(BX), DX
+	LEAQ    -63(BX), DX
 	MOVQ    x_2+16(FP), DI
 	ADDQ    DI, AX
 	CMPQ    SI, DX
@@ -2892,25 +2892,17 @@ L1:
 	PCALIGN $0x20
 
 L4:
-	// 8 chains of 16 lanes
+	// 4 chains of 16 lanes
 	// dst[i] = T(x[i])
 	VCVTDQ2PS (AX)(SI*4), Z0
 	VCVTDQ2PS 64(AX)(SI*4), Z1
 	VCVTDQ2PS 128(AX)(SI*4), Z2
 	VCVTDQ2PS 192(AX)(SI*4), Z3
-	VCVTDQ2PS 256(AX)(SI*4), Z4
-	VCVTDQ2PS 320(AX)(SI*4), Z5
-	VCVTDQ2PS 384(AX)(SI*4), Z6
-	VCVTDQ2PS 448(AX)(SI*4), Z7
 	VMOVDQU64 Z0, (CX)(SI*4)
 	VMOVDQU64 Z1, 64(CX)(SI*4)
 	VMOVDQU64 Z2, 128(CX)(SI*4)
 	VMOVDQU64 Z3, 192(CX)(SI*4)
-	VMOVDQU64 Z4, 256(CX)(SI*4)
-	VMOVDQU64 Z5, 320(CX)(SI*4)
-	VMOVDQU64 Z6, 384(CX)(SI*4)
-	VMOVDQU64 Z7, 448(CX)(SI*4)
-	ADDQ      $+128, SI
+	ADDQ      $+64, SI
 	CMPQ      SI, DX
 	JLT       L4
 
@@ -2951,9 +2943,9 @@ L7:
 	VZEROUPPER
 	RET
 
-// func kerngen_FromInt32_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_FromInt32_1float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 79 in 8 chains of 8 lanes, peel, early tail
+// func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 79 in 4 chains of 8 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
 	CMPQ      CX, $+8
@@ -2977,32 +2969,24 @@ TEXT ·kerngen_FromInt32_1float32_avx2_c8(SB), NOSPLIT, $0-40
 	MOVQ      $+0, R12
 	CMPQ      R9, $+192
 	CMOVQLT   R12, R11
-	LEAQ      -64(CX), R9
+	LEAQ      -32(CX), R9
 	CMPQ      R11, R9
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
 
 L4:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(x[i])
 	VCVTDQ2PS (SI)(R11*4), Y2
 	VCVTDQ2PS 32(SI)(R11*4), Y3
 	VCVTDQ2PS 64(SI)(R11*4), Y4
 	VCVTDQ2PS 96(SI)(R11*4), Y5
-	VCVTDQ2PS 128(SI)(R11*4), Y6
-	VCVTDQ2PS 160(SI)(R11*4), Y7
-	VCVTDQ2PS 192(SI)(R11*4), Y8
-	VCVTDQ2PS 224(SI)(R11*4), Y9
 	VMOVDQU   Y2, (DX)(R11*4)
 	VMOVDQU   Y3, 32(DX)(R11*4)
 	VMOVDQU   Y4, 64(DX)(R11*4)
 	VMOVDQU   Y5, 96(DX)(R11*4)
-	VMOVDQU   Y6, 128(DX)(R11*4)
-	VMOVDQU   Y7, 160(DX)(R11*4)
-	VMOVDQU   Y8, 192(DX)(R11*4)
-	VMOVDQU   Y9, 224(DX)(R11*4)
-	ADDQ      $+64, R11
+	ADDQ      $+32, R11
 	CMPQ      R11, R9
 	JLT       L4
 

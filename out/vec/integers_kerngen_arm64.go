@@ -58,10 +58,10 @@ func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_FromInt32_has_arm64 = true
 
-// kerngen_FromInt32_1float32_neon_c8 is loop 1 as neon: line 79 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_FromInt32_1float32_neon_c4 is loop 1 as neon: line 79 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_FromInt32_1float64_neon_c4 is loop 1 as neon: line 79 in 4 chains of 4 lanes, peel, early tail.
 //
@@ -70,14 +70,14 @@ func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kernge
 
 const kerngen_ToFloat32_has_arm64 = true
 
-// kerngen_ToFloat32_1_neon_c8 is loop 1 as neon: line 88 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_ToFloat32_1_neon_c4 is loop 1 as neon: line 88 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_ToFloat32_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_ToFloat64_has_arm64 = true
 
-// kerngen_ToFloat64_1_neon_c8 is loop 1 as neon: line 97 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_ToFloat64_1_neon_c4 is loop 1 as neon: line 97 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_ToFloat64_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)

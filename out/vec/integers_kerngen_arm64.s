@@ -2095,9 +2095,9 @@ L11:
 	MOVD R3, done+40(FP)
 	RET
 
-// func kerngen_FromInt32_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_FromInt32_1float32_neon_c8(SB), NOSPLIT, $0-40
-	// line 79 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-40
+	// line 79 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2120,14 +2120,14 @@ TEXT ·kerngen_FromInt32_1float32_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-32, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(x[i])
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2136,18 +2136,10 @@ L4:
 	FLDPQ 32(R0), (F4, F5)
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FLDPQ 64(R0), (F6, F7)
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FLDPQ 96(R0), (F8, F9)
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	ADD R6<<2, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $32, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
@@ -2320,9 +2312,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_ToFloat32_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_ToFloat32_1_neon_c8(SB), NOSPLIT, $0-40
-	// line 88 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_ToFloat32_1_neon_c4(SB), NOSPLIT, $0-40
+	// line 88 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2347,14 +2339,14 @@ TEXT ·kerngen_ToFloat32_1_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-32, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = float32(x[i])
 	ADD R6<<3, R4, R0
 	FLDPQ (R0), (F2, F3)
@@ -2369,24 +2361,10 @@ L4:
 	FLDPQ 96(R0), (F5, F6)
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	FLDPQ 128(R0), (F6, F7)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	FLDPQ 160(R0), (F7, F8)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	FLDPQ 192(R0), (F8, F9)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
-	FLDPQ 224(R0), (F9, F10)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x4e616949 // fcvtn2 v9.4s, v10.2d
 	ADD R6<<2, R8, R0
 	FSTPQ (F2, F3), (R0)
 	FSTPQ (F4, F5), 32(R0)
-	FSTPQ (F6, F7), 64(R0)
-	FSTPQ (F8, F9), 96(R0)
-	ADD $32, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 
@@ -2440,9 +2418,9 @@ L7:
 	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_ToFloat64_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_ToFloat64_1_neon_c8(SB), NOSPLIT, $0-40
-	// line 97 in 8 chains of 4 lanes, peel, early tail
+// func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_ToFloat64_1_neon_c4(SB), NOSPLIT, $0-40
+	// line 97 in 4 chains of 4 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
 	CMP $4, R1
@@ -2467,14 +2445,14 @@ TEXT ·kerngen_ToFloat64_1_neon_c8(SB), NOSPLIT, $0-40
 	MOVD $0, R10
 	CMP $96, R6
 	CSEL LT, R10, R9, R6
-	ADD $-32, R1, R9
+	ADD $-16, R1, R9
 	CMP R9, R6
 	BGE L3
 	NOP
 	PCALIGN $16
 
 L4:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = float64(x[i])
 	ADD R6<<2, R4, R0
 	FLDPQ (R0), (F4, F5)
@@ -2487,26 +2465,12 @@ L4:
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FLDPQ 64(R0), (F12, F13)
-	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x0e6179af // fcvtl v15.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FLDPQ 96(R0), (F16, F17)
-	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x0e617a33 // fcvtl v19.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	ADD R6<<3, R8, R0
 	FSTPQ (F6, F4), (R0)
 	FSTPQ (F7, F5), 32(R0)
 	FSTPQ (F10, F8), 64(R0)
 	FSTPQ (F11, F9), 96(R0)
-	FSTPQ (F14, F12), 128(R0)
-	FSTPQ (F15, F13), 160(R0)
-	FSTPQ (F18, F16), 192(R0)
-	FSTPQ (F19, F17), 224(R0)
-	ADD $32, R6, R6
+	ADD $16, R6, R6
 	CMP R9, R6
 	BLT L4
 

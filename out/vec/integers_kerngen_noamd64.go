@@ -82,11 +82,11 @@ func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_FromInt32_has_amd64 = false
 
-func kerngen_FromInt32_1float32_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_FromInt32_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

@@ -50,7 +50,7 @@ func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_FromInt32_has_arm64 = false
 
-func kerngen_FromInt32_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -60,12 +60,12 @@ func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kernge
 
 const kerngen_ToFloat32_has_arm64 = false
 
-func kerngen_ToFloat32_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_ToFloat64_has_arm64 = false
 
-func kerngen_ToFloat64_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
 	panic("not in this build")
 }

@@ -20,11 +20,20 @@ func BenchmarkClock(b *testing.B) {
 	b.ReportMetric(4*float64(b.N)/float64(b.Elapsed()), "GHz")
 }
 
+// ones returns n elements that start skip past an aligned address. Pages that
+// were never written would all be one physical page, which caches handle badly.
+func ones[T float32 | float64](n, skip int) []T {
+	s := MakeAligned[T](n + skip)[skip:]
+	for i := range s {
+		s[i] = 1
+	}
+	return s
+}
+
 func BenchmarkLoads(b *testing.B) {
 	for _, bytes := range []int{16 << 10, 28 << 10} {
 		for _, skew := range []int{0, 8} {
-			x := MakeAligned[float64](bytes/8 + 1)[skew/8:][:bytes/8]
-			u, v := MakeAligned[float32](bytes/8 + 2)[skew/4:][:bytes/8], MakeAligned[float32](bytes/8 + 2)[skew/4:][:bytes/8]
+			x, u, v := ones[float64](bytes/8, skew/8), ones[float32](bytes/8, skew/4), ones[float32](bytes/8, skew/4)
 			b.Run(fmt.Sprintf("sum/bytes=%d/skew=%d", bytes, skew), func(b *testing.B) {
 				for range b.N {
 					sink64 = Sum(x)

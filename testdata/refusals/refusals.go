@@ -102,7 +102,7 @@ func perPlatform(x []int32) {
 }
 
 func advance(at *int) bool {
-	*at++ // refused at 2: condition stores to memory; move
+	*at++ // refused at 3: condition stores to memory; move
 	return *at < 100
 }
 
