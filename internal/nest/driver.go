@@ -73,12 +73,9 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 		limit, asked = outputs[0], outputs[0]
 	}
 	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
-	nest.Driver = ir.Rewrite(nest.Ranged, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-		if i := slices.Index(v.Args, most); i >= 0 {
-			return r.Of(v.Args[1-i])
-		}
-		return nil
-	})
+	unbounded := ir.NewRewriter(nest.Ranged)
+	unbounded.Set(most, unbounded.Int(math.MaxInt64))
+	nest.Driver = unbounded.Return(unbounded.CopyBlock(nest.Ranged.Body)...)
 	nest.Driver.Inputs = nest.Driver.Inputs[:most.Imm]
 	if v.reordered {
 		nest.Notes = append(nest.Notes, "loops interchanged")

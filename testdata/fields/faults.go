@@ -78,3 +78,22 @@ func addEmbeddings(dst, table []float32, ids []int32, dim int) {
 		}
 	}
 }
+
+// No part of the condition counts, so the loop has no limit.
+//
+//kerngen:kernel
+func terminated(b []byte) (n int) {
+	for b[n] != 0 {
+		n++
+	}
+	return n
+}
+
+// Both sides of the condition move.
+//
+//kerngen:kernel
+func reverse(x []int32) {
+	for i, j := 0, len(x)-1; i < j; i, j = i+1, j-1 {
+		x[i], x[j] = x[j], x[i]
+	}
+}
