@@ -114,7 +114,7 @@ func (r *Rewriter) Substitute(v, loop *Value, with map[*Value]*Value) *Value {
 	if !v.In(loop) || v.Op == OpParam || v.Op == OpResult {
 		return r.Of(v)
 	}
-	like, changed := *v, r.Of(v) == nil
+	like, changed := *v, r.Of(v) == nil || !r.Sees(r.Of(v))
 	like.Args = make([]*Value, len(v.Args))
 	for i, arg := range v.Args {
 		like.Args[i] = r.Substitute(arg, loop, with)

@@ -97,3 +97,16 @@ func reverse(x []int32) {
 		x[i], x[j] = x[j], x[i]
 	}
 }
+
+// The inner condition checks an index that it loads from the stored array.
+//
+//kerngen:kernel
+func repeatByTable(dst []uint32, times []uint8) (total int32) {
+	for i := range dst {
+		dst[i] = 1
+		for j := int32(0); j < int32(times[dst[i]&7]&7); j++ {
+			total += j
+		}
+	}
+	return total
+}
