@@ -136,6 +136,14 @@ func (k *kernel) compile() {
 	}
 	k.Defaults = len(slices.DeleteFunc(slices.Clone(k.Variants[:k.Defaults]), func(p plan.Plan) bool { return !has(p) }))
 	k.Variants = slices.DeleteFunc(k.Variants, func(p plan.Plan) bool { return !has(p) })
+	// Unrolled Go gains only by overlapping chains. For a plain map it is listed, but the source serves.
+	overlaps := func(loop *unit.Loop) bool {
+		root := loop.Nest.Body.Root().Body
+		return len(root.Params) > 1 || root.Has(ir.OpLoop)
+	}
+	if k.Defaults > 0 && k.Variants[k.Defaults-1] == (plan.Plan{ISA: plan.Go}) && !k.Options.Reproducible && !slices.ContainsFunc(k.Loops, overlaps) {
+		k.Defaults--
+	}
 	if k.Options.Parallel {
 		k.share()
 	}

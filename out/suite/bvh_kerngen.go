@@ -43,7 +43,7 @@ var kerngen_TriangleBounds_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[:5])
+var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[:4])
 
 // kerngen_TriangleBounds is triangleBounds with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.

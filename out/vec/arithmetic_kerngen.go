@@ -43,7 +43,7 @@ var kerngen_Add_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:5])
+var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:4])
 
 // kerngen_Add is add with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -256,7 +256,7 @@ var kerngen_Sub_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Sub_best = kerngenFirst(kerngen_Sub_available[:5])
+var kerngen_Sub_best = kerngenFirst(kerngen_Sub_available[:4])
 
 // kerngen_Sub is sub with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -469,7 +469,7 @@ var kerngen_Mul_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Mul_best = kerngenFirst(kerngen_Mul_available[:5])
+var kerngen_Mul_best = kerngenFirst(kerngen_Mul_available[:4])
 
 // kerngen_Mul is mul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -682,7 +682,7 @@ var kerngen_Div_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Div_best = kerngenFirst(kerngen_Div_available[:5])
+var kerngen_Div_best = kerngenFirst(kerngen_Div_available[:4])
 
 // kerngen_Div is div with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -895,7 +895,7 @@ var kerngen_AddScalar_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_AddScalar_best = kerngenFirst(kerngen_AddScalar_available[:5])
+var kerngen_AddScalar_best = kerngenFirst(kerngen_AddScalar_available[:4])
 
 // kerngen_AddScalar is addScalar with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1086,7 +1086,7 @@ var kerngen_Scale_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Scale_best = kerngenFirst(kerngen_Scale_available[:5])
+var kerngen_Scale_best = kerngenFirst(kerngen_Scale_available[:4])
 
 // kerngen_Scale is scale with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1277,7 +1277,7 @@ var kerngen_Axpy_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Axpy_best = kerngenFirst(kerngen_Axpy_available[:5])
+var kerngen_Axpy_best = kerngenFirst(kerngen_Axpy_available[:4])
 
 // kerngen_Axpy is axpy with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1478,7 +1478,7 @@ var kerngen_MulAdd_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_MulAdd_best = kerngenFirst(kerngen_MulAdd_available[:5])
+var kerngen_MulAdd_best = kerngenFirst(kerngen_MulAdd_available[:4])
 
 // kerngen_MulAdd is mulAdd with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1713,7 +1713,7 @@ var kerngen_Neg_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Neg_best = kerngenFirst(kerngen_Neg_available[:5])
+var kerngen_Neg_best = kerngenFirst(kerngen_Neg_available[:4])
 
 // kerngen_Neg is neg with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1904,7 +1904,7 @@ var kerngen_Abs_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Abs_best = kerngenFirst(kerngen_Abs_available[:5])
+var kerngen_Abs_best = kerngenFirst(kerngen_Abs_available[:4])
 
 // kerngen_Abs is abs with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -2095,7 +2095,7 @@ var kerngen_Sqrt_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Sqrt_best = kerngenFirst(kerngen_Sqrt_available[:5])
+var kerngen_Sqrt_best = kerngenFirst(kerngen_Sqrt_available[:4])
 
 // kerngen_Sqrt is sqrt with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -2286,7 +2286,7 @@ var kerngen_Minimum_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Minimum_best = kerngenFirst(kerngen_Minimum_available[:5])
+var kerngen_Minimum_best = kerngenFirst(kerngen_Minimum_available[:4])
 
 // kerngen_Minimum is minimum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -2499,7 +2499,7 @@ var kerngen_Maximum_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Maximum_best = kerngenFirst(kerngen_Maximum_available[:5])
+var kerngen_Maximum_best = kerngenFirst(kerngen_Maximum_available[:4])
 
 // kerngen_Maximum is maximum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -2847,7 +2847,7 @@ var kerngen_Floor_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Floor_best = kerngenFirst(kerngen_Floor_available[:5])
+var kerngen_Floor_best = kerngenFirst(kerngen_Floor_available[:4])
 
 // kerngen_Floor is floor with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -3038,7 +3038,7 @@ var kerngen_Ceil_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Ceil_best = kerngenFirst(kerngen_Ceil_available[:5])
+var kerngen_Ceil_best = kerngenFirst(kerngen_Ceil_available[:4])
 
 // kerngen_Ceil is ceil with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -3229,7 +3229,7 @@ var kerngen_Round_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Round_best = kerngenFirst(kerngen_Round_available[:5])
+var kerngen_Round_best = kerngenFirst(kerngen_Round_available[:4])
 
 // kerngen_Round is round with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.

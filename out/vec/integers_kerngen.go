@@ -653,7 +653,7 @@ var kerngen_Dequantize_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_Dequantize_best = kerngenFirst(kerngen_Dequantize_available[:5])
+var kerngen_Dequantize_best = kerngenFirst(kerngen_Dequantize_available[:4])
 
 // kerngen_Dequantize is dequantize with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -775,7 +775,7 @@ var kerngen_FromInt32_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_FromInt32_best = kerngenFirst(kerngen_FromInt32_available[:5])
+var kerngen_FromInt32_best = kerngenFirst(kerngen_FromInt32_available[:4])
 
 // kerngen_FromInt32 is fromInt32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -965,7 +965,7 @@ var kerngen_ToFloat32_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_ToFloat32_best = kerngenFirst(kerngen_ToFloat32_available[:5])
+var kerngen_ToFloat32_best = kerngenFirst(kerngen_ToFloat32_available[:4])
 
 // kerngen_ToFloat32 is toFloat32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
@@ -1089,7 +1089,7 @@ var kerngen_ToFloat64_available = [...]bool{
 	kerngenCanRun,
 }
 
-var kerngen_ToFloat64_best = kerngenFirst(kerngen_ToFloat64_available[:5])
+var kerngen_ToFloat64_best = kerngenFirst(kerngen_ToFloat64_available[:4])
 
 // kerngen_ToFloat64 is toFloat64 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
