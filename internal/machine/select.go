@@ -170,3 +170,12 @@ func operands(v *ir.Value, folded map[*ir.Value]bool) []*ir.Value {
 	}
 	return all
 }
+
+// ScalarConversion converts between integers that are kept extended to the whole register.
+// It calls extend only where the result's kind cannot hold every value of the argument's.
+func ScalarConversion(from, to ir.Kind, extend func(Emitter, *ir.Value) *ir.Value) Rule {
+	if from == ir.Bool || from.Size() < to.Size() && (to.IsSigned() || !from.IsSigned()) {
+		return func(e Emitter) *ir.Value { return e.Arg(0) }
+	}
+	return func(e Emitter) *ir.Value { return extend(e, e.Arg(0)) }
+}

@@ -105,10 +105,7 @@ func selectScalar(v *ir.Value) machine.Rule {
 	case ir.OpSelect:
 		return conditionalMove
 	case ir.OpConvert, ir.OpBitcast:
-		if from := x.Kind(); from == ir.Bool || from.Size() < v.Kind().Size() && (v.Kind().IsSigned() || !from.IsSigned()) {
-			return func(e machine.Emitter) *ir.Value { return e.Arg(0) }
-		}
-		return func(e machine.Emitter) *ir.Value { return extend(e, e.Arg(0)) }
+		return machine.ScalarConversion(x.Kind(), v.Kind(), extend)
 	case ir.OpPopCount:
 		return exact(plain(scalar, "POPCNTQ q0, qd"), 0, x)
 	case ir.OpTrailingZeros:
