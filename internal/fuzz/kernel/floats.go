@@ -18,7 +18,7 @@ func (g *generator) floatExpr(t *scalar, depth int) *node {
 		}},
 		choice{3, func() *node { return expression(t, "(-$0)", g.expr(t, depth)) }},
 		choice{14, func() *node {
-			return mathCall(pick(g, "Abs", "Abs", "Sqrt", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"), g.expr(t, depth))
+			return mathCall(t, pick(g, "Abs", "Abs", "Sqrt", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"), g.expr(t, depth))
 		}},
 		choice{2, func() *node {
 			return expression(t, "$T(math.Copysign(float64($0), float64($1)))", g.operand(t, depth), g.number(t, depth))
@@ -39,11 +39,11 @@ func (g *generator) floatExpr(t *scalar, depth int) *node {
 	)
 }
 
-func mathCall(name string, x *node) *node {
-	if x.typ == float64Type {
-		return expression(x.typ, "math."+name+"($0)", x)
+func mathCall(t *scalar, name string, x *node) *node {
+	if t == float64Type {
+		return expression(t, "math."+name+"($0)", x)
 	}
-	return expression(x.typ, "$T(math."+name+"(float64($0)))", x)
+	return expression(t, "$T(math."+name+"(float64($0)))", x)
 }
 
 // number returns a float that is not NaN, for uses that would expose a NaN's
@@ -57,12 +57,18 @@ func (g *generator) number(t *scalar, depth int) *node {
 	return syntax(name+"($0)", g.expr(t, depth))
 }
 
-// complexExpr multiplies only small whole numbers, since Go may fuse inside a complex product.
+// complexExpr multiplies only small whole numbers, since a product may be fused,
+// and computed in float32. An exact complex64 product is the exception: its
+// float64 terms do not round, so fusing them changes nothing.
 func (g *generator) complexExpr(t *scalar, depth int) *node {
 	part := floatOfWidth[t.width/2]
 	return g.choose(
 		choice{4, func() *node { return g.binary(t, depth, "($0 + $1)", "($0 - $1)") }},
 		choice{3, func() *node { return g.wholeTerm(t) }},
+		choice{when(g.exact && t.width == 64, 8), func() *node {
+			g.needsExact = true
+			return g.binary(t, depth, "($0 * $1)")
+		}},
 		choice{2, func() *node { return expression(t, "complex($0, $1)", g.expr(part, depth), g.operand(part, depth)) }},
 		choice{1, func() *node { return expression(t, pick(g, "(-$0)", "complex(real($0), -imag($0))"), g.leaf(t)) }},
 	)
@@ -105,11 +111,17 @@ func (g *generator) addend(t *scalar) *node {
 // transcendental stores a function of package math where nothing else reads it.
 func (g *generator) transcendental() *node {
 	t, fill := g.floatType(), trial.Approx
-	if g.mayRound() {
+	name := pick(g, "Exp", "Exp", "Exp2", "Expm1", "Log", "Log", "Log10", "Log1p", "Sin", "Cos", "Tan", "Atan", "Tanh", "Erf", "Cbrt")
+	argument := g.expr(t, 1)
+	switch periodic := t.width == 64 && (name == "Sin" || name == "Cos" || name == "Tan"); {
+	case g.mayRound():
 		fill = trial.Any
+	case periodic && g.chance(50):
+		fill = trial.Periodic
+	case periodic: // package math is good to a few ULP only for moderate angles
+		argument = syntax("min(max($0, -1e6), 1e6)", argument)
 	}
-	name := pick(g, "Exp", "Exp", "Exp2", "Expm1", "Log", "Log", "Log10", "Log1p", "Sin", "Cos", "Atan", "Tanh", "Erf", "Cbrt")
-	call := mathCall(name, g.expr(t, 1))
+	call := mathCall(t, name, argument)
 	call.typ = nil // shrinking must not move the call to where it is compared exactly
 	return syntax("$0 = $1", g.target(t, fill), call)
 }

@@ -32,7 +32,7 @@ func (g *generator) parameter(want param) *param {
 			reuse = when(g.Depth == 1 || !p.rounds && !want.rounds, 12)
 		}
 		if p.typ == want.typ && p.Fill == want.Fill && p.Len == want.Len && p.RowLen == want.RowLen &&
-			p.Bound == want.Bound && p.Fill != trial.Total && p.Fill != trial.Approx &&
+			p.Bound == want.Bound && shareable(p.Fill) &&
 			!want.fixed && (!p.fixed || want.slack == 0) && (sharedFill || g.chance(reuse)) {
 			p.slack, p.Written = max(p.slack, want.slack), p.Written || want.Written
 			return p
@@ -52,6 +52,11 @@ func (g *generator) parameter(want param) *param {
 	want.Name = g.fresh(prefix)
 	g.params = append(g.params, &want)
 	return &want
+}
+
+// shareable reports whether a second statement may use an argument with this fill.
+func shareable(fill trial.Fill) bool {
+	return fill != trial.Total && fill != trial.Approx && fill != trial.Periodic
 }
 
 func (a access) param(typ, length string, slack int) param {

@@ -46,7 +46,7 @@ func (in *input) compare(function reflect.Value, want behaviour) string {
 	for i, result := range got.results {
 		g, w := bytesOf(result), bytesOf(want.results[i])
 		for _, c := range cellsOf(result.Type(), 0) {
-			if !c.agree(g, w, 0) {
+			if !c.agree(g, w, Any) {
 				return fmt.Sprintf("result %d is %v, want %v", i, result, want.results[i])
 			}
 		}
@@ -69,14 +69,10 @@ func (b *buffer) compare(want []byte) string {
 	if bytes.Equal(b.memory, want) {
 		return ""
 	}
-	var ulp uint64
-	if b.arg.Fill == Approx {
-		ulp = approxULP
-	}
 	size := int(b.element.Size())
 	for at := 0; at < len(want); at += size {
 		for _, c := range b.cells {
-			if g, w := b.memory[at:], want[at:]; !c.agree(g, w, ulp) {
+			if g, w := b.memory[at:], want[at:]; !c.agree(g, w, b.arg.Fill) {
 				return fmt.Sprintf("%s[%d] holds %v, want %v (it was %v)",
 					b.arg.Name, at/size-b.margin, c.value(g), c.value(w), c.value(b.initial[at:]))
 			}

@@ -62,9 +62,13 @@ func (c cell) floatBits(x float64) uint64 {
 // approxULP allows 4 ULP to kerngen and as many to package math.
 const approxULP = 8
 
-// agree compares bits, except that all NaNs are equal and that finite floats
-// may be ulp steps apart.
-func (c cell) agree(got, want []byte, ulp uint64) bool {
+// angleError bounds what package math loses when it reduces an angle of 2^29 or
+// more. The loss is absolute, so near a zero or a pole it is any number of ULP.
+const angleError = 0x1p-52
+
+// agree compares bits, except that all NaNs are equal and that the fill may
+// allow finite floats to differ.
+func (c cell) agree(got, want []byte, fill Fill) bool {
 	if !c.isFloat() {
 		return c.value(got).Equal(c.value(want))
 	}
@@ -75,6 +79,9 @@ func (c cell) agree(got, want []byte, ulp uint64) bool {
 	if math.IsInf(x, 0) || math.IsInf(y, 0) {
 		return x == y
 	}
+	if slope := 1 + y*y; fill == Periodic && x != y && math.Abs(x-y) <= angleError*slope {
+		return true
+	}
 	a, b := c.floatBits(x), c.floatBits(y)
-	return max(a, b)-min(a, b) <= ulp
+	return a == b || (fill == Approx || fill == Periodic) && max(a, b)-min(a, b) <= approxULP
 }

@@ -17,18 +17,19 @@ type Fill int
 // The fills. Those that keep a kernel from panicking are broken on purpose in
 // a few trials.
 const (
-	Any     Fill = iota // every value of the type
-	Small               // whole numbers from -4 to 4, whose sums and products are exact
-	Total               // starts as Small and is summed into, so it overlaps nothing
-	Factor              // 1 or -1 but for a few powers of two, so that products are exact
-	Approx              // an output that may be off by a few ULP
-	Rare                // below Sentinel, but for an element or two
-	NonZero             // a divisor
-	Count               // a shift count from 0 to 70
-	Index               // from 0 to below Bound
-	Offsets             // rising from 0 to at most Bound
-	Size                // the value of Bound; may limit a loop, so it is never huge
-	Stride              // the value of Bound; never limits a loop
+	Any      Fill = iota // every value of the type
+	Small                // whole numbers from -4 to 4, whose sums and products are exact
+	Total                // starts as Small and is summed into, so it overlaps nothing
+	Factor               // 1 or -1 but for a few powers of two, so that products are exact
+	Approx               // an output that may be off by a few ULP
+	Periodic             // like Approx, for a Sin, Cos or Tan whose argument may be large
+	Rare                 // below Sentinel, but for an element or two
+	NonZero              // a divisor
+	Count                // a shift count from 0 to 70
+	Index                // from 0 to below Bound
+	Offsets              // rising from 0 to at most Bound
+	Size                 // the value of Bound; may limit a loop, so it is never huge
+	Stride               // the value of Bound; never limits a loop
 )
 
 // Sentinel is the value that is planted in a Rare argument.

@@ -28,6 +28,10 @@ func adjusted(change func(float64) float64) mapping {
 
 func nextFloat(v float64) float64 { return math.Nextafter(v, 2*v) }
 
+func offBy(distance float64) func(float64) float64 {
+	return func(v float64) float64 { return v + math.Copysign(min(distance, math.Abs(v)), v) }
+}
+
 var sink float64
 
 func TestCheck(t *testing.T) {
@@ -53,6 +57,9 @@ func TestCheck(t *testing.T) {
 		{"one ULP in an exact output", Any, adjusted(nextFloat), "out["},
 		{"one ULP in an approximate output", Approx, adjusted(nextFloat), ""},
 		{"many ULP in an approximate output", Approx, adjusted(func(v float64) float64 { return float64(float32(v)) }), "out["},
+		{"a small absolute error in an approximate output", Approx, adjusted(offBy(1e-16)), "out["},
+		{"a small absolute error in a periodic output", Periodic, adjusted(offBy(1e-16)), ""},
+		{"a larger absolute error in a periodic output", Periodic, adjusted(offBy(1e-15)), "out["},
 		{"ignores overlap", Any, func(out, x []float64) { double(out, slices.Clone(x)) }, "out starts at element"},
 		{"panics early", Any, func(out, x []float64) { double(out[:len(x):len(out)], x) }, "panic is"},
 		{"reads past the end", Any, func(out, x []float64) {
