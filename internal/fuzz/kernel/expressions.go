@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/kerngen/kerngen/internal/fuzz/trial"
 )
@@ -75,7 +76,9 @@ func (g *generator) constant(t *scalar) *node {
 	case t.class == signed && g.chance(25):
 		text = pick(g, "-1", "-3", "-128", fmt.Sprint("-1 << ", t.width-1))
 	}
-	return expression(t, "$T("+text+")")
+	constant := expression(t, "$T("+text+")")
+	constant.isConstant = true
+	return constant
 }
 
 // converted returns the real number x as a value of any real type or bool.
@@ -103,6 +106,23 @@ func (g *generator) conversion(t *scalar, depth int) *node {
 
 func (g *generator) binary(t *scalar, depth int, forms ...string) *node {
 	return expression(t, pick(g, forms...), g.expr(t, depth), g.operand(t, depth))
+}
+
+// clamp limits x on one side or both, in one of the usual spellings.
+func (g *generator) clamp(x *node, low, high string) *node {
+	t := x.typ
+	form := pick(g, "min(max($0, LO), HI)", "max(LO, min(HI, $0))", "max($0, LO)", "min($0, HI)")
+	switch {
+	case g.chance(35):
+		name := g.fresh(ownName + "_clamp")
+		g.declareOnce(name, fmt.Sprintf("func %s(x %s) %[2]s {\nif %s {\n%s %s\n}\nif %s {\nreturn %s\n}\nreturn x\n}", name, t.name,
+			fmt.Sprintf(pick(g, "x < %s", "x <= %s", "!(x > %s)"), low), pick(g, "return", "x ="), low,
+			fmt.Sprintf(pick(g, "x > %s", "x >= %s", "!(x < %s)"), high), high))
+		form = name + "($0)"
+	case t.class == floating && g.chance(20):
+		form = pick(g, "$T(math.Min(math.Max(float64($0), float64(LO)), float64(HI)))", "$T(math.Max(float64(LO), float64($0)))")
+	}
+	return expression(t, strings.NewReplacer("LO", low, "HI", high).Replace(form), x)
 }
 
 func (g *generator) condition(depth int) *node {

@@ -16,6 +16,7 @@ func (g *generator) floatExpr(t *scalar, depth int) *node {
 		choice{3, func() *node {
 			return g.binary(t, depth, "$T(math.Min(float64($0), float64($1)))", "$T(math.Max(float64($0), float64($1)))")
 		}},
+		choice{5, func() *node { return g.floatClamp(t, depth) }},
 		choice{3, func() *node { return expression(t, "(-$0)", g.expr(t, depth)) }},
 		choice{14, func() *node {
 			return mathCall(t, pick(g, "Abs", "Abs", "Sqrt", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"), g.expr(t, depth))
@@ -37,6 +38,14 @@ func (g *generator) floatExpr(t *scalar, depth int) *node {
 			return expression(t, "$T("+pick(g, "real", "imag")+"($0))", g.expr(complexOfWidth[2*t.width], depth))
 		}},
 	)
+}
+
+// floatClamp favours the limits at which a vector minimum or maximum departs from Go's.
+func (g *generator) floatClamp(t *scalar, depth int) *node {
+	const minusZero = "math.Copysign(0, -1)"
+	low := pick(g, "0", "0", "0", minusZero, minusZero, "-1", "0.5", "math.Inf(-1)")
+	high := pick(g, "0", "0", minusZero, "1", "1", "6", "-0.5", pick(g, "math.Inf(1)", "math.NaN()"))
+	return g.clamp(g.expr(t, depth), t.name+"("+low+")", t.name+"("+high+")")
 }
 
 func mathCall(t *scalar, name string, x *node) *node {

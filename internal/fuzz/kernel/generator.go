@@ -25,7 +25,10 @@ type generator struct {
 	r       *rand.Rand
 	palette []*scalar
 	exact   bool
-	names   int
+	// textbook asks for one idiom with the plainest indices, since any other
+	// statement or index may keep an optimisation from applying.
+	textbook bool
+	names    int
 }
 
 // New returns the kernel with the given number in the sequence of a seed.
@@ -34,6 +37,7 @@ func New(seed uint64, number int) *Kernel {
 	g := &generator{r: r, Kernel: &Kernel{Number: number, InputSeed: r.Uint64(), body: block(), helpers: block()}}
 	g.namedResults = g.chance(50)
 	g.Depth = pick(g, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3)
+	g.textbook = g.Depth < 3 && g.chance(40)
 	g.chooseOptions()
 	g.newPalette()
 	loops := []*node{g.nest(g.Depth)}

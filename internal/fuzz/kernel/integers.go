@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/kerngen/kerngen/internal/fuzz/trial"
 )
@@ -21,6 +20,9 @@ func (g *generator) integerExpr(t *scalar, depth int) *node {
 		choice{16, func() *node { return g.conversion(t, depth) }},
 		choice{5, func() *node { return convert(t, g.bitsCall(t, depth)) }},
 		choice{when(t.width <= 32, 8), func() *node { return g.widened(t) }},
+		choice{when(t.width <= 16, 6), func() *node { return g.fixedPoint(t) }},
+		choice{when(t.width == 64, 5), func() *node { return g.hashStep(t, min(depth, 1)) }},
+		choice{1 + when(t.width == 8, 3), func() *node { return convert(t, g.lookup()) }},
 		choice{when(t.width >= 32, 2), func() *node {
 			call := fmt.Sprintf("math.Float%dbits($0)", t.width)
 			return convert(t, expression(unsignedOfWidth[t.width], call, g.number(floatOfWidth[t.width], depth)))
@@ -72,19 +74,20 @@ func (g *generator) bitsCall(t *scalar, depth int) *node {
 	)
 }
 
-// widened computes in a wider type and narrows again: averages, saturation,
-// absolute differences and high products, which have instructions of their own.
-func (g *generator) widened(t *scalar) *node {
-	low, high := "0", fmt.Sprintf("1<<%d-1", t.valueBits())
-	if t.class == signed {
-		low = fmt.Sprint("-1<<", t.valueBits())
+// hashStep multiplies and rotates 64-bit integers, as hash functions do.
+func (g *generator) hashStep(t *scalar, depth int) *node {
+	x := g.leaf(t)
+	if depth > 0 {
+		x = g.hashStep(t, depth-1)
 	}
-	wide := pick(g, "int", "int64")
-	if t.width < 32 {
-		wide = pick(g, "int", "int32")
-	}
-	form := pick(g, "(A + B + 1) >> 1", "(A + B) / 2", "min(max(A+B, LO), HI)", "min(max(A-B, LO), HI)", "min(A+B, HI)",
-		"max(A-B, B-A)", fmt.Sprint("A * B >> ", t.width), "(A*77 + B*150 + 128) >> 8", "A * B / 255")
-	form = strings.NewReplacer("A", wide+"($0)", "B", wide+"($1)", "LO", low, "HI", high).Replace(form)
-	return expression(t, "$T("+form+")", g.leaf(t), g.leaf(t))
+	count := 1 + g.r.IntN(63)
+	factor := fmt.Sprintf("%#x", g.r.Uint64()>>pick(g, 1, 1, 31, 32, 33, 56))
+	high := ownName + "_high"
+	g.declareOnce(high, "func "+high+"(a, b uint64) uint64 {\nhi, lo := bits.Mul64(a, b)\nreturn hi ^ lo\n}")
+	return expression(t, pick(g,
+		"($0 * "+factor+")", "($0 * "+factor+")", "($0 * $1)", "$T("+high+"(uint64($0), uint64($2)))",
+		pick(g, "($T(uint32($0)) * $T(uint32($2)))", "($T(int32($0)) * $T(int32($2)))", "($T(int32($0)) * $T(uint32($2)))", "(($0 >> 32) * $2)"),
+		fmt.Sprintf("$T(bits.RotateLeft64(uint64($0), %d))", pick(g, count, -count, 8, 16, 32)), "$T(bits.RotateLeft64(uint64($0), int($2)))",
+		fmt.Sprintf("($0<<%d %s $0>>%d)", count, pick(g, "|", "|", "^", "+"), pick(g, 64, 64, 64, 63, 65)-count),
+	), x, g.operand(t, 0), g.leaf(t))
 }

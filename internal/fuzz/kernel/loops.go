@@ -13,6 +13,8 @@ type loop struct {
 	first  int
 	length string // a formula of package trial
 	size   string // the length in the kernel's own terms, if it has one
+	step   int    // if it is constant and above 1
+	sparse bool   // it walks a compressed row
 	row    *row
 
 	// before and after go around the loop: they declare and use carried values.
@@ -49,10 +51,12 @@ func (g *generator) nest(depth int) *node {
 	header := g.header(l)
 	g.loops = append(g.loops, l)
 	var body []*node
-	if depth > 1 {
-		body = append(body, g.statements(pick(g, 0, 0, 0, 1), 0)...)
-		body = append(body, g.nest(depth-1))
-	} else {
+	switch {
+	case depth > 1:
+		body = append(g.statements(when(!g.textbook && g.chance(25), 1), 0), g.nest(depth-1))
+	case g.textbook:
+		body = append(body, g.idiom())
+	default:
 		body = g.statements(pick(g, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4), pick(g, 1, 1, 2))
 	}
 	leave()
@@ -100,13 +104,13 @@ func (g *generator) header(l *loop) *node {
 		choice{45, func() *node { return g.countedHeader(l) }},
 		choice{5, func() *node { return g.narrowHeader(l) }},
 		choice{when(inner, 20), func() *node { return g.rowHeader(l) }},
-		choice{when(inner, 12), func() *node {
-			l.length = fmt.Sprint(pick(g, 2, 3, 3, 4, 5, 8))
+		choice{when(inner, 20), func() *node {
+			l.length = fmt.Sprint(pick(g, 2, 3, 3, 4, 4, 5, 8, 6+g.r.IntN(28)))
 			l.size = l.length
 			return syntax(fmt.Sprintf("for %[1]s := 0; %[1]s < %s; %[1]s++", l.index, l.size))
 		}},
 		choice{when(pair, 10), func() *node { return g.triangularHeader(l) }},
-		choice{when(pair, 8), func() *node { return g.sparseHeader(l) }},
+		choice{when(pair, 12+when(g.textbook, 30)), func() *node { return g.sparseHeader(l) }},
 		choice{when(inner, 8), func() *node { return g.dataHeader(l) }},
 	)
 }
@@ -132,9 +136,9 @@ func (g *generator) countedHeader(l *loop) *node {
 	}
 	l.first = pick(g, 0, 0, 0, 0, 1, 1, 3)
 	up, down := "i++", "i--"
-	if g.chance(15) {
-		step := fmt.Sprint(pick(g, 2, 2, 3, 4, 7))
-		up, down = "i += "+step, "i -= "+step
+	if g.chance(15 + when(g.textbook, 15)) {
+		l.step = pick(g, 2, 2, 3, 4, 4, 7)
+		up, down = fmt.Sprint("i += ", l.step), fmt.Sprint("i -= ", l.step)
 	}
 	clause := "for i := FIRST; " + pick(g, "i < N", "i < N", "i < N", "i <= N-1", "N > i", "i+1 < N") + "; " + up
 	if g.chance(20) {
@@ -179,8 +183,8 @@ func (g *generator) triangularHeader(l *loop) *node {
 
 // sparseHeader walks one row of a compressed sparse matrix.
 func (g *generator) sparseHeader(l *loop) *node {
-	outer, t := g.innermost(), pick(g, intType, int32Type)
-	l.index, l.length = "int(j)", "8*m"
+	outer, t := g.innermost(), pick(g, intType, intType, int32Type, int32Type, int64Type, unsignedOfWidth[16])
+	l.index, l.length, l.sparse = "int(j)", "2*n+8*m", true
 	starts := g.parameter(access{fill: trial.Offsets, bound: l.length}.param("[]"+t.name, outer.length+"+1", 0))
 	return syntax(fmt.Sprintf("for j := %[1]s[%[2]s]; j < %[1]s[%[2]s+1]; j++", starts.Name, outer.index))
 }

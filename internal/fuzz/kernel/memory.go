@@ -91,6 +91,9 @@ func (g *generator) element(a access) *node {
 		row.of.Written = row.of.Written || a.write
 		return syntax(row.name + "[" + inner.index + "]")
 	}
+	if g.textbook {
+		return g.indexed(a, "[]"+a.typ.name, g.textbookSubscript(), "")
+	}
 	plain := a.fill == trial.Any
 	return g.choose(
 		choice{80, func() *node { return g.indexed(a, "[]"+a.typ.name, g.subscript(a.write), "") }},
@@ -114,24 +117,6 @@ func (g *generator) indexed(a access, typ string, s subscript, field string) *no
 	return syntax(g.parameter(a.param(typ, s.length, s.slack)).Name+"[$0]"+field, s.index)
 }
 
-// tableEntry indexes an array, a pointer to one or a short slice by a computed value.
-func (g *generator) tableEntry(a access) *node {
-	size := pick(g, 4, 8, 16, 32, 256)
-	form := fmt.Sprint("$0&", size-1)
-	if size == 256 {
-		form = "uint8($0)"
-	}
-	index := syntax(form, g.leaf(g.integerType()))
-	array := fmt.Sprintf("[%d]%s", size, a.typ.name)
-	switch {
-	case g.chance(40):
-		return g.indexed(a, "[]"+a.typ.name, subscript{index: index, length: fmt.Sprint(size)}, "")
-	case a.write || g.chance(70):
-		array = "*" + array
-	}
-	return g.indexed(a, array, subscript{index: index}, "")
-}
-
 func (g *generator) twoLoops() (outer, inner *loop) {
 	second := 1 + g.r.IntN(len(g.loops)-1)
 	outer, inner = g.loops[g.r.IntN(second)], g.loops[second]
@@ -139,6 +124,16 @@ func (g *generator) twoLoops() (outer, inner *loop) {
 		return inner, outer
 	}
 	return outer, inner
+}
+
+// textbookSubscript is the innermost index, or in a nest mostly that of a matrix by rows.
+func (g *generator) textbookSubscript() subscript {
+	inner := g.innermost()
+	if len(g.loops) == 1 || inner.size == "" || g.chance(20) {
+		return inner.subscript()
+	}
+	outer := g.loops[len(g.loops)-2]
+	return subscript{index: syntax(outer.index + "*" + inner.size + "+" + inner.index), length: product(outer.length, inner.length)}
 }
 
 func (g *generator) subscript(write bool) subscript {
@@ -183,11 +178,20 @@ func (g *generator) flatSubscript(l *loop) subscript {
 	case roll == 30:
 		return subscript{syntax("0"), n, 1}
 	case 31 <= roll && roll < 35:
-		t := pick(g, int32Type, int32Type, intType, pick(g, integerTypes...))
-		indices := access{typ: t, fill: trial.Index, bound: n + "+1"}
-		return subscript{g.indexed(indices, "[]"+t.name, l.subscript(), ""), n, 1}
+		return g.loadedSubscript(l)
 	}
 	return l.subscript()
+}
+
+// loadedSubscript reads an index from a slice. Some tables are long enough for
+// an unsigned index to have its top bit set.
+func (g *generator) loadedSubscript(l *loop) subscript {
+	t, length := pick(g, int32Type, pick(g, integerTypes...), pick(g, integerTypes...)), l.length+"+1"
+	if t.class == unsigned && t.width <= 16 && g.chance(50) {
+		length = fmt.Sprint(3 << (t.width - 2))
+	}
+	indices := access{typ: t, fill: trial.Index, bound: length}
+	return subscript{index: g.indexed(indices, "[]"+t.name, l.subscript(), ""), length: length}
 }
 
 // encoded returns the bytes at which encoding/binary loads or stores a value of type t.

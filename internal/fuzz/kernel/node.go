@@ -21,8 +21,9 @@ type node struct {
 	text string // with $0 to $9 for the kids
 	kids []*node
 
-	typ   *scalar // of an expression that may be swapped
-	grade grade
+	typ        *scalar // of an expression that may be swapped
+	grade      grade
+	isConstant bool
 
 	isBlock  bool     // the kids are statements
 	declares string   // the statement is left out unless later ones use this name
@@ -44,6 +45,19 @@ func declaration(name, text string, kids ...*node) *node {
 func (n *node) graded(g grade) *node {
 	n.grade = g
 	return n
+}
+
+// mapLeaves returns a copy of n in which replace has been applied to each node without kids.
+func (n *node) mapLeaves(replace func(*node) *node) *node {
+	if len(n.kids) == 0 {
+		return replace(n)
+	}
+	mapped := *n
+	mapped.kids = nil
+	for _, kid := range n.kids {
+		mapped.kids = append(mapped.kids, kid.mapLeaves(replace))
+	}
+	return &mapped
 }
 
 var blankRangeVariables = strings.NewReplacer("for _, _ := range", "for range", "for _ := range", "for range", ", _ := range", " := range")

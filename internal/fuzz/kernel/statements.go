@@ -32,6 +32,7 @@ func (g *generator) branch(depth int) *node {
 func (g *generator) statement(depth int) *node {
 	return g.choose(
 		choice{36, g.store},
+		choice{12, g.idiom},
 		choice{10 + when(len(g.loops) > 1, 20), g.update},
 		choice{22, g.reduction},
 		choice{8, g.extremum},
@@ -74,10 +75,9 @@ func (g *generator) store() *node {
 }
 
 func (g *generator) interleavedStores(t *scalar) *node {
-	l, stride, stores := g.innermost(), pick(g, 2, 3, 4), block()
-	p := g.parameter(access{write: true}.param("[]"+t.name, product(fmt.Sprint(stride), l.length), 0))
-	for _, offset := range g.r.Perm(stride) {
-		stores.kids = append(stores.kids, syntax(fmt.Sprintf("%s[%d*%s+%d] = $0", p.Name, stride, l.index, offset), g.operand(t, 1)))
+	fields, stores := g.interleaved(access{typ: t, write: true}, pick(g, 2, 3, 4)), block()
+	for _, f := range g.r.Perm(len(fields)) {
+		stores.kids = append(stores.kids, syntax(fields[f].text+" = $0", g.operand(t, 1)))
 	}
 	return stores
 }

@@ -26,6 +26,7 @@ var (
 	int32Type   = &scalar{"int32", signed, 32}
 	int64Type   = &scalar{"int64", signed, 64}
 	byteType    = unsignedOfWidth[8]
+	uint64Type  = unsignedOfWidth[64]
 	float32Type = &scalar{"float32", floating, 32}
 	float64Type = &scalar{"float64", floating, 64}
 
@@ -38,7 +39,7 @@ var (
 	// integerTypes repeats the commonest ones.
 	integerTypes = []*scalar{
 		{"int8", signed, 8}, int16Type, int32Type, int32Type, int64Type, intType, {"uint", unsigned, 64},
-		byteType, byteType, unsignedOfWidth[16], unsignedOfWidth[32], unsignedOfWidth[64],
+		byteType, byteType, unsignedOfWidth[16], unsignedOfWidth[32], uint64Type,
 	}
 )
 
@@ -93,6 +94,10 @@ func (g *generator) integerType() *scalar {
 		return t
 	}
 	return pick(g, integerTypes...)
+}
+
+func (g *generator) narrowType() *scalar {
+	return pick(g, byteType, byteType, int16Type, int16Type, integerTypes[0], unsignedOfWidth[16])
 }
 
 func (g *generator) floatType() *scalar {

@@ -12,13 +12,19 @@ type cell struct {
 	typ          reflect.Type
 }
 
-// cellsOf flattens a scalar, complex number or struct.
+// cellsOf flattens a scalar, complex number, array or struct.
 func cellsOf(t reflect.Type, offset int) []cell {
 	switch t.Kind() {
 	case reflect.Struct:
 		var cells []cell
 		for field := range t.Fields() {
 			cells = append(cells, cellsOf(field.Type, offset+int(field.Offset))...)
+		}
+		return cells
+	case reflect.Array:
+		var cells []cell
+		for i := range t.Len() {
+			cells = append(cells, cellsOf(t.Elem(), offset+i*int(t.Elem().Size()))...)
 		}
 		return cells
 	case reflect.Complex64:

@@ -68,12 +68,16 @@ func (f filler) source(c cell, count int) func() uint64 {
 		limit := pick(r, 8, 8, 33, 71)
 		return func() uint64 { return uint64(r.IntN(limit)) }
 	case Index:
-		limit := max(1, min(f.bound, 1<<min(8*c.size-1, 30), pick(r, 3, math.MaxInt, math.MaxInt)))
+		valueBits := 8 * c.size
+		if reflect.Zero(c.typ).CanInt() {
+			valueBits--
+		}
+		limit := max(1, min(f.bound, 1<<min(valueBits, 30), pick(r, 3, math.MaxInt, math.MaxInt)))
 		return func() uint64 { return uint64(r.IntN(limit)) }
 	case Offsets:
-		at := 0
+		at, longest := 0, pick(r, 1, 3, 2*f.bound/max(count, 1), 2*f.bound/max(count, 1))
 		return func() uint64 {
-			at = min(f.bound, at+r.IntN(2*f.bound/count+1))
+			at = min(f.bound, at+r.IntN(longest+1)*min(r.IntN(6), 1))
 			return uint64(at)
 		}
 	case Size, Stride:
